@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(Voxwright VERSION 0.1.0 LANGUAGES C CXX)
+
+option(VOXWRIGHT_WINDOW "Build the window, which needs Qt" ON)
+option(VOXWRIGHT_TESTS "Build the tests" ON)
+set(VOXWRIGHT_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as thread")
+
+include(cmake/Settings.cmake)
+include(cmake/Embed.cmake)
+
+# From the bottom layer up.
+add_subdirectory(core)
+add_subdirectory(filters)
+add_subdirectory(classify)
+add_subdirectory(render)
+add_subdirectory(app/document)
+add_subdirectory(app/cli)
+if(VOXWRIGHT_WINDOW)
+  add_subdirectory(app/window)
+endif()
+if(VOXWRIGHT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

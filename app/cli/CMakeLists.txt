@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(voxwright-cli ${sources})
+target_compile_definitions(voxwright-cli PRIVATE VOXWRIGHT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(voxwright-cli PRIVATE voxwright_document CLI11::CLI11)

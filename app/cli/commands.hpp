@@ -1,0 +1,50 @@
+#pragma once
+
+// Each subcommand is a function in a file of its own. main.cpp fills in their options.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "classify/adaboost.hpp"
+
+namespace voxwright::cli {
+
+/// The options of all subcommands. Each takes only those that apply to it.
+struct Options {
+    std::string input;
+    std::string output;
+    std::vector<std::string> steps;
+    std::string labels;
+    bool json = false;
+
+    std::string device;
+    std::optional<std::int64_t> memory;
+    std::string kind;
+    bool quiet = false;
+    std::string report;
+    std::optional<int> repeat;
+
+    std::vector<std::string> training_scans;
+    std::vector<std::string> training_strokes;
+    Training training;
+
+    std::string preset;
+    std::string size = "1024x1024";
+    std::string view = "anterior";
+    std::string slice;
+    std::vector<int> hide;
+
+    std::string step_name;
+    bool markdown = false;
+};
+
+void info_command(const Options& options);
+void run_command(const Options& options);
+void train_command(const Options& options);
+void segment_command(const Options& options);
+void render_command(const Options& options);
+void steps_command(const Options& options);
+void devices_command(const Options& options);
+
+}  // namespace voxwright::cli

@@ -1,0 +1,54 @@
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/commands.hpp"
+#include "core/io/own_format.hpp"
+#include "core/text.hpp"
+#include "render/gl/context.hpp"
+#include "render/interop/connection.hpp"
+
+namespace voxwright::cli {
+
+namespace {
+
+/// How `render` would draw. Computing works without OpenGL, so its absence is no failure here.
+Json describe_drawing(const Options& options) {
+    try {
+        const gl::HeadlessContext context;
+        const Connection connection = connect_to_opengl({.device = options.device});
+        return {{"renderer", gl::renderer_name()},
+                {"route", name_of(connection.staging.route)},
+                {"reason", connection.reason}};
+    } catch (const Error& failure) {
+        return {{"renderer", "none"}, {"route", "none"}, {"reason", failure.what()}};
+    }
+}
+
+}  // namespace
+
+void devices_command(const Options& options) {
+    const DeviceInfo chosen = choose_devices(options.device).front();
+    const Json drawing = describe_drawing(options);
+    Json list = Json::array();
+    std::string text;
+    for (const DeviceInfo& device : list_devices()) {
+        const char* type = device.is_gpu ? "gpu" : "cpu";
+        list.push_back({{"index", device.index},
+                        {"name", device.name},
+                        {"type", type},
+                        {"platform", device.platform},
+                        {"driver", device.driver},
+                        {"compute_units", device.compute_units},
+                        {"memory_bytes", device.memory_bytes},
+                        {"chosen", device.index == chosen.index}});
+        text += fmt::format("{} {}  {} ({}, {}, {} compute units, {})\n", device.index == chosen.index ? '*' : ' ',
+                            device.index, device.name, type, device.platform, device.compute_units,
+                            describe_bytes(device.memory_bytes));
+    }
+    const auto field = [&](const char* key) { return drawing[key].get<std::string>(); };
+    text += fmt::format("OpenGL: {}\nRoute into the texture: {}. {}\n", field("renderer"), field("route"), field("reason"));
+    if (chosen.is_gpu) text += "The window tests a shared context when it starts, and names its route in the overlay.\n";
+    std::cout << (options.json ? json_text({{"devices", list}, {"opengl", drawing}}) : text);
+}
+
+}  // namespace voxwright::cli

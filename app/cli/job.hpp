@@ -1,0 +1,42 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/console.hpp"
+#include "core/io/own_format.hpp"
+#include "core/pipeline/step.hpp"
+
+namespace voxwright::cli {
+
+DeviceOptions device_options(const Options& options);
+
+/// What the subcommands that compute have in common: the device, progress, warnings and the report.
+class Job {
+public:
+    /// With no device given, it takes the one that the options choose.
+    explicit Job(const Options& options, std::unique_ptr<Device> device = nullptr);
+
+    [[nodiscard]] Device& device() const { return *device_; }
+    /// How many timed runs follow a warm-up. With none, work is done just once.
+    [[nodiscard]] int repeats() const;
+
+    /// `plans` are those that will follow, so that too little memory shows before any work.
+    DeviceVolume load(const Input& input, const std::vector<Plan>& plans = {});
+    DeviceVolume apply(const Invocation& invocation, DeviceVolume volume);
+    void save(const DeviceVolume& volume, Writer& writer);
+
+    /// Runs `work` as `repeats` asks, and returns its median time.
+    double time(const std::function<void()>& work) const;
+    /// The report so far, to add to.
+    Json& report() { return report_; }
+    /// Writes the report, if one was asked for.
+    void finish();
+
+private:
+    const Options& options_;
+    std::unique_ptr<Device> device_;
+    std::optional<AtomicFile> report_file_;
+    Json report_;
+};
+
+}  // namespace voxwright::cli

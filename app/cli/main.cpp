@@ -1,0 +1,170 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <iostream>
+
+#include "app/cli/commands.hpp"
+#include "core/text.hpp"
+#include "render/camera.hpp"
+
+namespace voxwright::cli {
+
+namespace {
+
+std::int64_t parse_memory(const std::string& text) {
+    const std::string lower = lower_case(text);
+    const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
+    const auto amount = parse_number(std::string_view(lower).substr(0, digits));
+    const std::string unit = lower.substr(digits);
+    double bytes = amount.value_or(0);
+    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+        if ((unit == prefix || unit == prefix + "b" || unit == prefix + "ib") && bytes >= 1 && bytes < 1e18) {
+            return static_cast<std::int64_t>(bytes);
+        }
+        bytes *= 1024;
+    }
+    throw UsageError("--memory must be a size such as 512M or 2G, not '{}'.", text);
+}
+
+/// Adds a subcommand, and then the groups of options that it takes.
+class Command {
+public:
+    Command(CLI::App& app, Options& options, const std::string& name, const std::string& summary,
+            void (*function)(const Options&))
+        : command_(*app.add_subcommand(name, summary)), options_(options) {
+        command_.callback([function, &options] { function(options); });
+        command_.add_flag("--quiet", options.quiet, "Print no warnings and no progress");
+    }
+
+    CLI::App* operator->() { return &command_; }
+
+    Command& input() {
+        command_.add_option("IN", options_.input, "A NRRD file, or a DICOM file or folder")->required();
+        command_.add_option("--kind", options_.kind, "What the voxels are, for files that do not say")
+            ->check(CLI::IsMember({"intensity", "labels"}));
+        return *this;
+    }
+
+    Command& steps() {
+        command_.add_option("STEP", options_.steps, "name or name:key=value,key=value; see 'steps'");
+        return *this;
+    }
+
+    Command& output(const std::string& help) {
+        command_.add_option("-o,--output", options_.output, help)->required();
+        return *this;
+    }
+
+    Command& json() {
+        command_.add_flag("--json", options_.json, "Print JSON");
+        return *this;
+    }
+
+    Command& device() {
+        command_.add_option("--device", options_.device, "A number from 'devices', gpu or cpu");
+        return *this;
+    }
+
+    Command& computing() {
+        device();
+        command_.add_option_function<std::string>(
+            "--memory", [&options = options_](const std::string& text) { options.memory = parse_memory(text); },
+            "The most device memory to use, such as 512M");
+        command_.add_option("--report", options_.report, "Write times and memory to this JSON file");
+        command_.add_option("--repeat", options_.repeat, "Time this many runs of each step, after a warm-up")
+            ->check(CLI::Range(1, 100000));
+        return *this;
+    }
+
+    Command& training() {
+        command_.add_option("--features", "The features to learn from; the default ones are the paper's")
+            ->check(CLI::IsMember({"default", "paper"}));
+        command_.add_option("--rounds", options_.training.rounds, "Stumps per class")
+            ->check(CLI::Range(1, Training::most_rounds))
+            ->capture_default_str();
+        return *this;
+    }
+
+private:
+    CLI::App& command_;
+    Options& options_;
+};
+
+void add_render(CLI::App& app, Options& options) {
+    Command render(app, options, "render", "Draw a picture, with no display", render_command);
+    render.input().steps().output("The PNG file to write").computing();
+    render->add_option("--preset", options.preset, "A preset's name or file; by default, one that suits the volume");
+    render->add_option("--size", options.size, "WIDTHxHEIGHT in pixels")->capture_default_str();
+    render->add_option("--view", options.view, "Where the camera stands")
+        ->check(CLI::IsMember(std::vector<std::string>(side_names.begin(), side_names.end())))
+        ->capture_default_str();
+    render->add_option("--mode", "How the volume is drawn")->check(CLI::IsMember({"slicing"}));
+    render->add_option("--labels", options.labels, "A label volume to draw over the scan");
+    render->add_option("--hide", options.hide, "A label to leave out; may be repeated")
+        ->check(CLI::Range(0, 255))
+        ->allow_extra_args(false);
+    render->add_option("--slice", options.slice, "Draw one slice instead, such as z=40");
+}
+
+void add_commands(CLI::App& app, Options& options) {
+    Command(app, options, "info", "Describe a volume", info_command).input().json();
+    Command(app, options, "run", "Apply steps to a volume, or with none convert it", run_command)
+        .input()
+        .steps()
+        .output("The NRRD file to write")
+        .computing();
+
+    const std::string strokes_help = "Strokes: a label volume on the scan's grid, with 0 for unpainted";
+    Command train(app, options, "train", "Train a model on strokes, for the classify step", train_command);
+    train->add_option("IN", options.training_scans, "Scans, each with its own --labels")->required();
+    train->add_option("--labels", options.training_strokes, strokes_help)->required()->allow_extra_args(false);
+    train.output("The model to write, as JSON").training().computing();
+
+    Command segment(app, options, "segment", "Apply steps, train on strokes and classify", segment_command);
+    segment.input().steps()->add_option("--labels", options.labels, strokes_help)->required();
+    segment.output("The NRRD file of labels to write").training().computing();
+
+    add_render(app, options);
+
+    Command steps(app, options, "steps", "List the steps, or describe one", steps_command);
+    steps.json()->add_option("NAME", options.step_name, "The step to describe");
+    steps->add_flag("--markdown", options.markdown, "Print the reference page")->excludes("--json");
+
+    Command(app, options, "devices", "List the OpenCL devices, and how results reach OpenGL", devices_command)
+        .json()
+        .device();
+}
+
+int parse_and_run(int argc, char** argv) {
+    CLI::App app("Filter, segment and draw CT, MR and micro-CT scans.", "voxwright-cli");
+    app.set_version_flag("--version", "Voxwright " VOXWRIGHT_VERSION);
+    app.require_subcommand(0, 1);
+    Options options;
+    add_commands(app, options);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& problem) {
+        if (problem.get_exit_code() == 0) return app.exit(problem);
+        throw UsageError("{}; see --help.", problem.what());
+    }
+    if (app.get_subcommands().empty()) {
+        std::cerr << app.help();
+        return 2;
+    }
+    if (!std::cout.flush()) throw Error("Cannot write to standard output.");
+    return 0;
+}
+
+}  // namespace
+
+}  // namespace voxwright::cli
+
+int main(int argc, char** argv) {
+    // A file size limit then fails the write, which gives a message and removes the partial file.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    try {
+        return voxwright::cli::parse_and_run(argc, argv);
+    } catch (const std::exception& failure) {
+        std::cerr << "voxwright-cli: " << voxwright::sentence_for(failure) << '\n';
+        return dynamic_cast<const voxwright::UsageError*>(&failure) != nullptr ? 2 : 1;
+    }
+}

@@ -1,0 +1,115 @@
+#include "classify/adaboost.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <numeric>
+
+namespace voxwright {
+
+namespace {
+
+/// The samples in the order of one feature, sorted once for all rounds and classes.
+struct Ranking {
+    struct Entry {
+        float value;
+        std::uint32_t sample;
+    };
+    std::vector<Entry> entries;
+
+    Ranking(const std::vector<Sample>& samples, std::size_t feature) {
+        // Thresholds must be finite to be stored. NaN is above none of them, like the lowest value.
+        constexpr float largest = std::numeric_limits<float>::max();
+        for (const Sample& sample : samples) {
+            const float value = sample.features[feature];
+            entries.push_back({std::isnan(value) ? -largest : std::clamp(value, -largest, largest),
+                               static_cast<std::uint32_t>(entries.size())});
+        }
+        std::ranges::stable_sort(entries, {}, &Entry::value);
+    }
+};
+
+float between(float below, float above) {
+    const float middle = std::midpoint(below, above);
+    return middle < above ? middle : below;
+}
+
+/// `pulls` holds each sample's weight, negated if it is not of the class. The stump's weight is returned as its edge:
+/// the weight that it gets right less the weight that it gets wrong, negative if it should be turned round.
+Stump best_stump(const std::vector<Ranking>& rankings, const std::vector<double>& pulls) {
+    const double total = std::accumulate(pulls.begin(), pulls.end(), 0.0);
+    // Every x is above -1. Without such a constant vote, stumps could not enclose a range of values.
+    Stump best{.feature = 0, .threshold = -1, .weight = total};
+    double best_clearance = 0;
+    for (std::size_t feature = 0; feature < rankings.size(); ++feature) {
+        const auto& entries = rankings[feature].entries;
+        const double extent = double{entries.back().value} - entries.front().value;
+        double edge = total;
+        for (std::size_t i = 0; i + 1 < entries.size(); ++i) {
+            edge -= 2 * pulls[entries[i].sample];
+            constexpr double rounding = 1e-9;
+            const double gain = std::abs(edge) - std::abs(best.weight);
+            if (gain < -rounding || entries[i].value == entries[i + 1].value) continue;
+            // A few strokes can often be told apart perfectly in several ways. The widest gap is the safest.
+            const double clearance = (double{entries[i + 1].value} - entries[i].value) / extent;
+            if (gain <= rounding && clearance <= best_clearance) continue;
+            best = {static_cast<int>(feature), between(entries[i].value, entries[i + 1].value), edge};
+            best_clearance = clearance;
+        }
+    }
+    return best;
+}
+
+Ensemble boost(const std::vector<Sample>& samples, const std::vector<Ranking>& rankings, std::uint8_t label, int rounds,
+               const Progress& progress) {
+    std::vector<double> pulls(samples.size());
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        pulls[i] = (samples[i].label == label ? 1 : -1) / static_cast<double>(samples.size());
+    }
+
+    Ensemble ensemble{.label = label};
+    for (int round = 0; round < rounds; ++round) {
+        progress.advance(static_cast<double>(round) / rounds);
+        Stump stump = best_stump(rankings, pulls);
+        constexpr double negligible = 1e-9;
+        const double edge = std::clamp(stump.weight, negligible - 1, 1 - negligible);
+        if (std::abs(edge) < negligible) break;
+        stump.weight = std::atanh(edge);
+        ensemble.stumps.push_back(stump);
+        if (std::abs(edge) >= 1 - negligible) break;
+
+        // After this the weights sum to one again, half of it on the samples that the stump got wrong.
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            const bool above = samples[i].features[stump.feature] > stump.threshold;
+            pulls[i] /= above == (pulls[i] > 0) ? 1 + edge : 1 - edge;
+        }
+    }
+    return ensemble;
+}
+
+}  // namespace
+
+Model train_model(const std::vector<Sample>& samples, const Training& training, const Progress& progress) {
+    std::map<std::uint8_t, int> counts;
+    for (const Sample& sample : samples) ++counts[sample.label];
+    if (counts.size() < 2) {
+        throw Error("The strokes hold {}; paint at least two, such as an organ and what is around it.",
+                    counts.empty() ? "no class" : "only one class");
+    }
+
+    std::vector<Ranking> rankings;
+    for (std::size_t feature = 0; feature < feature_names.size(); ++feature) {
+        progress.check();
+        rankings.emplace_back(samples, feature);
+    }
+    Model model;
+    const double share = 1 / static_cast<double>(counts.size());
+    for (const auto& [label, count] : counts) {
+        const double done = share * static_cast<double>(model.classes.size());
+        model.classes.push_back(boost(samples, rankings, label, training.rounds, progress.part(done, done + share)));
+    }
+    return model;
+}
+
+}  // namespace voxwright

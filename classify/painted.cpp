@@ -1,0 +1,35 @@
+#include "classify/painted.hpp"
+
+#include <cmath>
+
+#include "core/io/formats.hpp"
+
+namespace voxwright {
+
+Painted read_painted(const std::string& path, const Grid& grid) {
+    const Volume strokes = read_volume(path);
+    check_same_grid(strokes.header().grid, grid, fmt::format("The strokes in '{}'", path));
+
+    Painted painted;
+    with_type(strokes.header().type, [&]<typename T>(T) {
+        const std::span<const T> voxels = voxels_in<T>(strokes.bytes());
+        for (std::int64_t offset = 0; offset < std::ssize(voxels); ++offset) {
+            const auto value = static_cast<double>(voxels[offset]);
+            if (value == 0) continue;
+            if (value < 1 || value > 255 || value != std::floor(value)) {
+                throw Error("The strokes in '{}' hold the value {}, but classes are whole numbers from 1 to 255.", path,
+                            value);
+            }
+            painted.push_back({offset, static_cast<std::uint8_t>(value)});
+        }
+    });
+    return painted;
+}
+
+Volume as_label_volume(const Painted& painted, const Grid& grid) {
+    Volume volume({.type = VoxelType::uint8, .kind = Kind::labels, .grid = grid});
+    for (const PaintedVoxel& voxel : painted) volume.bytes()[voxel.offset] = std::byte{voxel.label};
+    return volume;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/volume.hpp"
+
+namespace voxwright {
+
+struct PaintedVoxel {
+    std::int64_t offset = 0;
+    std::uint8_t label = 0;
+
+    bool operator==(const PaintedVoxel&) const = default;
+};
+
+/// The voxels that carry a class, in storage order. The order of painting is not part of it.
+using Painted = std::vector<PaintedVoxel>;
+
+/// Reads strokes from a label volume, where 0 is unpainted. It must lie on `grid`.
+Painted read_painted(const std::string& path, const Grid& grid);
+
+Volume as_label_volume(const Painted& painted, const Grid& grid);
+
+}  // namespace voxwright

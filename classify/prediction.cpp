@@ -1,0 +1,51 @@
+#include "classify/prediction.hpp"
+
+#include <bit>
+#include <cmath>
+#include <map>
+
+#include "classify/features.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// What all of a class's weight comes to.
+constexpr double full_vote = 1 << 28;
+
+}  // namespace
+
+PackedModel::PackedModel(const Model& model) : classes_(static_cast<std::int32_t>(model.classes.size())) {
+    for (const Ensemble& ensemble : model.classes) {
+        double total = 0;
+        for (const Stump& stump : ensemble.stumps) total += std::abs(stump.weight);
+
+        // A class starts with every stump's vote for "not above", and each test that holds turns one round.
+        // Boosting often picks a split again, and then one test serves both stumps.
+        std::int32_t start = 0;
+        std::array<std::map<float, std::int32_t>, feature_names.size()> tests;
+        for (const Stump& stump : ensemble.stumps) {
+            const auto vote = total > 0 ? static_cast<std::int32_t>(std::lround(stump.weight / total * full_vote)) : 0;
+            start -= vote;
+            tests.at(stump.feature)[stump.threshold] += 2 * vote;
+        }
+
+        table_.insert(table_.end(), {ensemble.label, start});
+        for (const auto& of_feature : tests) table_.push_back(static_cast<std::int32_t>(of_feature.size()));
+        for (const auto& of_feature : tests) {
+            for (const auto& [threshold, change] : of_feature) {
+                table_.insert(table_.end(), {std::bit_cast<std::int32_t>(threshold), change});
+            }
+        }
+    }
+}
+
+void PackedModel::predict(Device& device, const Block& input, const Block& labels) const {
+    std::array<std::int32_t, 4> origin{};
+    for (int axis = 0; axis < 3; ++axis) origin[axis] = static_cast<std::int32_t>(input.box.origin[axis]);
+    const std::int64_t vectors = input.padded_voxels() / lanes_for(device, VoxelType::float32);
+    device.launch_each(classifier_program(device, input.type), "classify", vectors,
+                       {input.buffer, input.shape(), origin, device.upload(table_), classes_, vectors, labels.buffer});
+}
+
+}  // namespace voxwright

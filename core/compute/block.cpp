@@ -1,0 +1,55 @@
+#include "core/compute/block.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Rows rows_of(const Block& block, std::int64_t first_slice, std::size_t bytes) {
+    const std::int64_t row_bytes = block.size()[0] * bytes_per_voxel(block.type);
+    return {.first = first_slice * block.size()[1],
+            .count = static_cast<std::int64_t>(bytes) / row_bytes,
+            .bytes = row_bytes,
+            .pitch_bytes = block.pitch() * bytes_per_voxel(block.type)};
+}
+
+}  // namespace
+
+KernelShape Block::shape() const {
+    const auto narrow = [](std::int64_t value) { return static_cast<std::int32_t>(value); };
+    return {narrow(size()[0]), narrow(size()[1]), narrow(size()[2]), narrow(pitch())};
+}
+
+std::int64_t block_bytes(VoxelType type, const Index3& size) {
+    return Block{.type = type, .box = {.size = size}}.bytes();
+}
+
+Block allocate_block(Device& device, VoxelType type, const Box& box) {
+    return {device.allocate(block_bytes(type, box.size)), type, box};
+}
+
+void write_slices(Device& device, const Block& block, std::int64_t first, std::span<const std::byte> bytes) {
+    device.write(block.buffer, rows_of(block, first, bytes.size()), bytes.data());
+}
+
+void read_slices(Device& device, const Block& block, std::int64_t first, std::span<std::byte> bytes) {
+    device.read(block.buffer, rows_of(block, first, bytes.size()), bytes.data());
+}
+
+DeviceVolume upload(Device& device, const Volume& volume) {
+    DeviceVolume uploaded{volume.header(), allocate_block(device, volume.header().type, {.size = volume.size()})};
+    write_slices(device, uploaded.block, 0, volume.bytes());
+    return uploaded;
+}
+
+Volume download(Device& device, const DeviceVolume& volume) {
+    Volume downloaded(volume.header);
+    read_slices(device, volume.block, 0, downloaded.bytes());
+    return downloaded;
+}
+
+std::int64_t lanes_for(const Device& device, VoxelType widest) {
+    // A GPU moves memory best in 16 bytes per work-item.
+    return device.style() == KernelStyle::gpu ? 16 / bytes_per_voxel(widest) : 16;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+
+#include "core/compute/device.hpp"
+#include "core/volume.hpp"
+
+namespace voxwright {
+
+/// The `Shape` of prelude.cl.
+struct KernelShape {
+    std::int32_t x, y, z, pitch;
+};
+
+/// A box of voxels on the device. Each row is padded to a multiple of 16 voxels, so that kernels load and store
+/// whole aligned vectors at any size. What the padding holds is undefined.
+struct Block {
+    Buffer buffer;
+    VoxelType type = VoxelType::uint8;
+    /// Its place in the whole grid.
+    Box box;
+
+    [[nodiscard]] const Index3& size() const { return box.size; }
+    [[nodiscard]] std::int64_t pitch() const { return round_up(box.size[0], 16); }
+    [[nodiscard]] std::int64_t rows() const { return box.size[1] * box.size[2]; }
+    [[nodiscard]] std::int64_t padded_voxels() const { return pitch() * rows(); }
+    [[nodiscard]] std::int64_t bytes() const { return padded_voxels() * bytes_per_voxel(type); }
+    [[nodiscard]] KernelShape shape() const;
+};
+
+/// The device memory that a block would take.
+std::int64_t block_bytes(VoxelType type, const Index3& size);
+Block allocate_block(Device& device, VoxelType type, const Box& box);
+
+/// These move whole slices, as many as `bytes` holds, beginning at the block's slice `first`.
+void write_slices(Device& device, const Block& block, std::int64_t first, std::span<const std::byte> bytes);
+void read_slices(Device& device, const Block& block, std::int64_t first, std::span<std::byte> bytes);
+
+/// A volume that lives on the device.
+struct DeviceVolume {
+    Header header;
+    Block block;
+};
+
+DeviceVolume upload(Device& device, const Volume& volume);
+Volume download(Device& device, const DeviceVolume& volume);
+
+/// How many voxels a work-item takes at once, where the widest type that it reads or writes is `widest`.
+std::int64_t lanes_for(const Device& device, VoxelType widest);
+
+}  // namespace voxwright

@@ -1,0 +1,66 @@
+#include "core/compute/buffer_pool.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr std::size_t most_idle_buffers = 64;
+
+}  // namespace
+
+Buffer BufferPool::allocate(std::int64_t bytes) {
+    auto native = std::make_unique<Buffer::Native>(take(round_up(std::max<std::int64_t>(bytes, 1), 256)));
+    return Buffer({native.release(), [pool = shared_from_this()](Buffer::Native* returned) {
+                       const std::unique_ptr<Buffer::Native> owned(returned);
+                       pool->give_back(std::move(*owned));
+                   }});
+}
+
+MemoryUse BufferPool::use() const {
+    const std::scoped_lock lock(mutex_);
+    return {.in_use = in_use_, .peak = most_held_, .budget = limits_.budget};
+}
+
+Buffer::Native BufferPool::take(std::int64_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    if (bytes > limits_.largest_buffer) {
+        throw Error("The work needs {} in one piece, but the device allows only {}.", describe_bytes(bytes),
+                    describe_bytes(limits_.largest_buffer));
+    }
+    if (in_use_ + bytes > limits_.budget) {
+        throw Error("The work needs at least {} of device memory, but only {} may be used.",
+                    describe_bytes(in_use_ + bytes), describe_bytes(limits_.budget));
+    }
+    most_in_use_ = std::max(most_in_use_, in_use_ + bytes);
+
+    Buffer::Native buffer{.bytes = bytes};
+    if (const auto fitting = std::ranges::find(idle_, bytes, &Buffer::Native::bytes); fitting != idle_.end()) {
+        buffer = std::move(*fitting);
+        idle_.erase(fitting);
+    } else {
+        const std::int64_t allowed = std::min(limits_.budget, most_in_use_ + limits_.spare);
+        for (; held_ + bytes > allowed || idle_.size() > most_idle_buffers; idle_.pop_front()) {
+            held_ -= idle_.front().bytes;
+        }
+        cl_int status = CL_SUCCESS;
+        buffer.memory = cl::Buffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
+        check_opencl(status, "allocate " + describe_bytes(bytes));
+        held_ += bytes;
+        most_held_ = std::max(most_held_, held_);
+    }
+    in_use_ += bytes;
+    return buffer;
+}
+
+void BufferPool::give_back(Buffer::Native buffer) {
+    const std::scoped_lock lock(mutex_);
+    in_use_ -= buffer.bytes;
+    idle_.push_back(std::move(buffer));
+}
+
+}  // namespace voxwright

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "core/compute/opencl.hpp"
+
+namespace voxwright {
+
+/// Hands out device memory within a budget, and keeps returned buffers for the next request of their size:
+/// a fresh allocation costs as much as a fast filter.
+class BufferPool : public std::enable_shared_from_this<BufferPool> {
+public:
+    struct Limits {
+        std::int64_t budget = 0;
+        std::int64_t largest_buffer = 0;
+        /// How far idle buffers may raise the memory held above the most that was ever in use.
+        std::int64_t spare = 0;
+    };
+
+    BufferPool(cl::Context context, Limits limits) : context_(std::move(context)), limits_(limits) {}
+
+    Buffer allocate(std::int64_t bytes);
+    [[nodiscard]] MemoryUse use() const;
+
+private:
+    Buffer::Native take(std::int64_t bytes);
+    void give_back(Buffer::Native buffer);
+
+    cl::Context context_;
+    Limits limits_;
+    mutable std::mutex mutex_;
+    std::deque<Buffer::Native> idle_;  // oldest first
+    std::int64_t in_use_ = 0;
+    std::int64_t held_ = 0;
+    std::int64_t most_in_use_ = 0;
+    std::int64_t most_held_ = 0;
+};
+
+}  // namespace voxwright

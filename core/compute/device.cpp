@@ -1,0 +1,161 @@
+#include "core/compute/device.hpp"
+
+#include <algorithm>
+
+#include "core/compute/buffer_pool.hpp"
+#include "core/compute/opencl.hpp"
+#include "core/compute/program_cache.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr std::int64_t gpu_group_size = 256;
+constexpr std::int64_t cpu_items_per_work_item = 1024;
+/// A CPU gets through this many items, of 16 or 32 voxels each, in some tens of milliseconds at most.
+constexpr std::int64_t cpu_items_per_launch = 1 << 19;
+
+cl::Context make_context(const cl::Device& device, const std::optional<GlxHandles>& gl) {
+    const auto property = [](const void* handle) { return reinterpret_cast<cl_context_properties>(handle); };
+    std::vector<cl_context_properties> properties{CL_CONTEXT_PLATFORM, property(device.getInfo<CL_DEVICE_PLATFORM>())};
+    if (gl) {
+        properties.insert(properties.end(),
+                          {CL_GL_CONTEXT_KHR, property(gl->context), CL_GLX_DISPLAY_KHR, property(gl->display)});
+    }
+    properties.push_back(0);
+    cl_int status = CL_SUCCESS;
+    cl::Context context(device, properties.data(), nullptr, nullptr, &status);
+    check_opencl(status, gl ? "share the OpenGL context" : "start");
+    return context;
+}
+
+std::string common_options(const DeviceInfo& info, KernelStyle style) {
+    const bool gpu = style == KernelStyle::gpu;
+    Program common{.options = "-cl-std=CL1.2 -w"};
+    common.define("GPU_STYLE", gpu ? 1 : 0);
+    common.define("ITEMS_PER_WORK_ITEM", gpu ? 1 : cpu_items_per_work_item);
+    common.define("SIMULATED", info.platform == "Oclgrind" ? 1 : 0);
+    return common.options;
+}
+
+cl::array<cl::size_type, 3> corner(std::int64_t x, std::int64_t y, std::int64_t z) {
+    return {static_cast<cl::size_type>(x), static_cast<cl::size_type>(y), static_cast<cl::size_type>(z)};
+}
+
+}  // namespace
+
+Device::Watch::Watch(Device& device, Progress progress)
+    : device_(device), outer_(std::exchange(device.progress_, std::move(progress))) {}
+
+Device::Watch::~Watch() {
+    device_.progress_ = std::move(outer_);
+}
+
+Device::Device(DeviceInfo info, const DeviceOptions& options)
+    : info_(std::move(info)),
+      style_(options.style.value_or(info_.is_gpu ? KernelStyle::gpu : KernelStyle::cpu)),
+      native_(std::make_unique<Native>()) {
+    native_->device = opencl_devices().at(info_.index);
+    native_->context = make_context(native_->device, options.share_with);
+    cl_int status = CL_SUCCESS;
+    native_->queue = cl::CommandQueue(native_->context, native_->device, 0, &status);
+    check_opencl(status, "make a queue");
+    programs_ = std::make_unique<ProgramCache>(*native_, info_, common_options(info_, style_));
+
+    // Kernels count vectors of four voxels in 32 bits.
+    constexpr std::int64_t largest_addressable = (std::int64_t{1} << 34) - 1;
+    pool_ = std::make_shared<BufferPool>(
+        native_->context,
+        BufferPool::Limits{.budget = std::min(info_.memory_bytes, options.memory_budget.value_or(info_.memory_bytes)),
+                           .largest_buffer = std::min(info_.largest_buffer_bytes, largest_addressable),
+                           .spare = options.spare_bytes});
+}
+
+Device::~Device() {
+    native_->queue.finish();
+}
+
+MemoryUse Device::memory() const {
+    return pool_->use();
+}
+
+Buffer Device::allocate(std::int64_t bytes) {
+    return pool_->allocate(bytes);
+}
+
+void Device::write(const Buffer& buffer, const Rows& rows, const void* source) {
+    if (rows.count * rows.bytes == 0) return;
+    const cl::Buffer& memory = buffer.native().memory;
+    const cl_int status =
+        rows.bytes == rows.pitch_bytes
+            ? native_->queue.enqueueWriteBuffer(memory, CL_TRUE, rows.first * rows.bytes, rows.count * rows.bytes,
+                                                source)
+            : native_->queue.enqueueWriteBufferRect(memory, CL_TRUE, corner(0, rows.first, 0), corner(0, 0, 0),
+                                                    corner(rows.bytes, rows.count, 1), rows.pitch_bytes, 0, rows.bytes,
+                                                    0, source);
+    check_opencl(status, "take the data");
+}
+
+void Device::read(const Buffer& buffer, const Rows& rows, void* target) {
+    if (rows.count * rows.bytes == 0) return;
+    const cl::Buffer& memory = buffer.native().memory;
+    const cl_int status =
+        rows.bytes == rows.pitch_bytes
+            ? native_->queue.enqueueReadBuffer(memory, CL_TRUE, rows.first * rows.bytes, rows.count * rows.bytes,
+                                               target)
+            : native_->queue.enqueueReadBufferRect(memory, CL_TRUE, corner(0, rows.first, 0), corner(0, 0, 0),
+                                                   corner(rows.bytes, rows.count, 1), rows.pitch_bytes, 0, rows.bytes,
+                                                   0, target);
+    check_opencl(status, "return the result");
+    downloaded_bytes_ += rows.count * rows.bytes;
+}
+
+void Device::copy(const Buffer& source, const Buffer& target, std::int64_t bytes) {
+    if (source == target) return;
+    check_opencl(native_->queue.enqueueCopyBuffer(source.native().memory, target.native().memory, 0, 0, bytes),
+                 "copy a volume");
+}
+
+void Device::launch(const Program& program, const std::string& kernel, std::int64_t groups, std::int64_t group_size,
+                    KernelArguments arguments) {
+    enqueue(program, kernel, {.count = groups * group_size, .group_size = group_size}, arguments);
+}
+
+void Device::launch_each(const Program& program, const std::string& kernel, std::int64_t count,
+                         KernelArguments arguments) {
+    if (style_ == KernelStyle::gpu) {
+        launch(program, kernel, divide_up(count, gpu_group_size), gpu_group_size, arguments);
+        return;
+    }
+    const std::int64_t work_items = divide_up(count, cpu_items_per_work_item);
+    const std::int64_t piece = cpu_items_per_launch / cpu_items_per_work_item;
+    for (std::int64_t first = 0; first < work_items; first += piece) {
+        enqueue(program, kernel, {.first = first, .count = std::min(piece, work_items - first)}, arguments);
+    }
+}
+
+void Device::enqueue(const Program& program, const std::string& kernel, const Range& range,
+                     KernelArguments arguments) {
+    progress_.check();
+    if (range.count == 0) return;
+    cl::Kernel& function = programs_->kernel(program, kernel);
+    const std::string action = "run " + kernel;
+    cl_uint index = 0;
+    for (const KernelArgument& argument : arguments) {
+        check_opencl(argument.buffer_ != nullptr ? function.setArg(index, argument.buffer_->native().memory)
+                                                 : function.setArg(index, argument.bytes_.size(), argument.bytes_.data()),
+                     action);
+        ++index;
+    }
+    check_opencl(native_->queue.enqueueNDRangeKernel(function, cl::NDRange(range.first), cl::NDRange(range.count),
+                                                     cl::NDRange(range.group_size)),
+                 action);
+    // Work in the queue cannot be cancelled, and on a CPU it lasts long enough to matter.
+    if (!info_.is_gpu) finish();
+}
+
+void Device::finish() {
+    check_opencl(native_->queue.finish(), "finish its work");
+}
+
+}  // namespace voxwright

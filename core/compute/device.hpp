@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "core/compute/buffer.hpp"
+#include "core/compute/device_list.hpp"
+#include "core/compute/program.hpp"
+#include "core/grid.hpp"
+#include "core/progress.hpp"
+
+namespace voxwright {
+
+class BufferPool;
+class ProgramCache;
+
+/// GPUs want many small work-items and tiles in local memory; CPUs want few, which loop along rows in wide vectors.
+enum class KernelStyle { gpu, cpu };
+
+/// The handles of an OpenGL context on X11, for OpenCL to share its textures.
+struct GlxHandles {
+    void* display = nullptr;
+    void* context = nullptr;
+};
+
+struct DeviceOptions {
+    /// The most memory to hold at once. By default, all that the device has.
+    std::optional<std::int64_t> memory_budget;
+    /// Idle buffers to keep beyond need, so that work which is done again and again allocates nothing.
+    std::int64_t spare_bytes = 0;
+    /// By default, the style that suits the device. Tests run both on any device.
+    std::optional<KernelStyle> style;
+    std::optional<GlxHandles> share_with;
+};
+
+struct MemoryUse {
+    std::int64_t in_use = 0;
+    std::int64_t peak = 0;
+    std::int64_t budget = 0;
+};
+
+/// Refers to one argument of a kernel for the length of a launch: a buffer, or plain bytes.
+class KernelArgument {
+public:
+    KernelArgument(const Buffer& buffer) : buffer_(&buffer) {}
+
+    template <typename T>
+        requires std::is_trivially_copyable_v<T>
+    KernelArgument(const T& value) : bytes_(std::as_bytes(std::span(&value, 1))) {}
+
+private:
+    friend class Device;
+    const Buffer* buffer_ = nullptr;
+    std::span<const std::byte> bytes_;
+};
+
+using KernelArguments = std::initializer_list<KernelArgument>;
+
+/// Rows of bytes in a buffer, which lie next to each other on the host.
+struct Rows {
+    std::int64_t first = 0;
+    std::int64_t count = 0;
+    std::int64_t bytes = 0;
+    std::int64_t pitch_bytes = 0;
+};
+
+/// One OpenCL device with its queue, programs and memory. One thread uses it at a time.
+class Device {
+public:
+    struct Native;
+
+    /// While it lives, every launch may throw `Cancelled`, and launchers tell `progress` how far they are.
+    class Watch {
+    public:
+        Watch(Device& device, Progress progress);
+        ~Watch();
+        Watch(const Watch&) = delete;
+        Watch& operator=(const Watch&) = delete;
+
+    private:
+        Device& device_;
+        Progress outer_;
+    };
+
+    explicit Device(DeviceInfo info, const DeviceOptions& options = {});
+    ~Device();
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+
+    [[nodiscard]] const DeviceInfo& info() const { return info_; }
+    [[nodiscard]] KernelStyle style() const { return style_; }
+    [[nodiscard]] const Native& native() const { return *native_; }
+    [[nodiscard]] const Progress& progress() const { return progress_; }
+    [[nodiscard]] MemoryUse memory() const;
+    /// All bytes ever read back to the host.
+    [[nodiscard]] std::int64_t downloaded_bytes() const { return downloaded_bytes_; }
+
+    Buffer allocate(std::int64_t bytes);
+    void write(const Buffer& buffer, const Rows& rows, const void* source);
+    void read(const Buffer& buffer, const Rows& rows, void* target);
+    void copy(const Buffer& source, const Buffer& target, std::int64_t bytes);
+
+    template <typename T>
+    Buffer upload(const std::vector<T>& values) {
+        const auto bytes = static_cast<std::int64_t>(values.size() * sizeof(T));
+        Buffer buffer = allocate(bytes);
+        write(buffer, {0, 1, bytes, bytes}, values.data());
+        return buffer;
+    }
+
+    template <typename T>
+    std::vector<T> download(const Buffer& buffer, std::int64_t count) {
+        std::vector<T> values(count);
+        const auto bytes = static_cast<std::int64_t>(count * sizeof(T));
+        read(buffer, {0, 1, bytes, bytes}, values.data());
+        return values;
+    }
+
+    /// Runs `groups` work-groups in one dimension. PoCL compiles again for each `group_size`, so keep it fixed.
+    void launch(const Program& program, const std::string& kernel, std::int64_t groups, std::int64_t group_size,
+                KernelArguments arguments);
+    /// Runs a kernel whose body is a FOR_EACH over `count` items.
+    void launch_each(const Program& program, const std::string& kernel, std::int64_t count, KernelArguments arguments);
+    void finish();
+
+private:
+    struct Range {
+        std::int64_t first = 0;
+        std::int64_t count = 0;
+        std::int64_t group_size = 1;
+    };
+
+    void enqueue(const Program& program, const std::string& kernel, const Range& range, KernelArguments arguments);
+
+    DeviceInfo info_;
+    KernelStyle style_;
+    std::unique_ptr<Native> native_;
+    std::unique_ptr<ProgramCache> programs_;
+    std::shared_ptr<BufferPool> pool_;
+    Progress progress_;
+    std::int64_t downloaded_bytes_ = 0;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/voxel_type.hpp"
+
+namespace voxwright {
+
+/// Names an OpenCL program: files of shaders/cl, joined in order after prelude.cl, and its macros.
+/// Sizes and radii are never macros, so neither a new file nor a slider compiles anything.
+struct Program {
+    std::vector<std::string> files;
+    std::string options;
+
+    Program& define(std::string_view name, std::string_view value);
+    Program& define(std::string_view name, std::int64_t value);
+    /// Defines NAME as the OpenCL type, and NAME_BYTES, NAME_IS_FLOAT, NAME_LOWEST and NAME_HIGHEST.
+    Program& define(std::string_view name, VoxelType type);
+
+    [[nodiscard]] std::string source() const;
+
+    auto operator<=>(const Program&) const = default;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "core/compute/opencl.hpp"
+#include "core/compute/program.hpp"
+
+namespace voxwright {
+
+/// Builds each program once, and keeps its binary on disk for later runs.
+class ProgramCache {
+public:
+    /// `options` are added to those of every program.
+    ProgramCache(const Device::Native& native, const DeviceInfo& info, std::string options);
+
+    cl::Kernel& kernel(const Program& program, const std::string& name);
+
+private:
+    struct Built {
+        cl::Program program;
+        std::map<std::string, cl::Kernel> kernels;
+    };
+
+    [[nodiscard]] cl::Program build(const Program& program) const;
+
+    cl::Context context_;
+    cl::Device device_;
+    std::string driver_;
+    std::string options_;
+    std::filesystem::path folder_;  // empty where binaries are not kept
+    std::map<Program, Built> built_;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,91 @@
+#include "core/compute/reduce.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace voxwright {
+
+namespace {
+
+constexpr std::int64_t most_bins = 1024;
+constexpr std::int64_t sampled_voxels = 1 << 21;
+
+class Reduction {
+public:
+    Reduction(Device& device, const Block& block)
+        : device_(device),
+          block_(block),
+          group_size_(device.style() == KernelStyle::gpu ? 256 : 1),
+          groups_(std::min<std::int64_t>(block.rows(), 8 * std::int64_t{device.info().compute_units})) {
+        program_.define("INPUT", block.type).define("LANES", lanes_for(device, block.type));
+        program_.define("GROUP_SIZE", group_size_).define("MOST_BINS", most_bins);
+    }
+
+    ValueRange finite_range() {
+        const Buffer ends = device_.allocate(groups_ * 8);
+        device_.launch(program_, "finite_range", groups_, group_size_, {block_.buffer, block_.shape(), ends});
+        ValueRange range{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
+        for (const auto& [low, high] : device_.download<std::array<float, 2>>(ends, groups_)) {
+            range = {std::min<double>(range.low, low), std::max<double>(range.high, high)};
+        }
+        return range.low <= range.high ? range : ValueRange{0, 0};
+    }
+
+    Histogram count(ValueRange range) {
+        std::int64_t bins = most_bins;
+        if (block_.type != VoxelType::float32) {
+            // Each bin takes the same number of whole values, or the plot would look like a comb.
+            range = {std::ceil(range.low) - 0.5, std::floor(range.high) + 0.5};
+            const double per_bin = std::ceil(range.width() / most_bins);
+            bins = std::llround(std::ceil(range.width() / per_bin));
+            range.high = range.low + per_bin * static_cast<double>(bins);
+        }
+        // An odd step does not keep meeting the same rows of volumes whose height is a power of two.
+        const auto row_step = static_cast<std::int32_t>(voxel_count(block_.size()) / sampled_voxels | 1);
+        const Buffer counts = device_.upload(std::vector<std::uint32_t>(bins));
+        device_.launch(program_, "count_bins", groups_, group_size_,
+                       {block_.buffer, block_.shape(), row_step, static_cast<float>(range.low),
+                        static_cast<float>(static_cast<double>(bins) / range.width()), static_cast<std::int32_t>(bins),
+                        counts});
+        return {range, device_.download<std::uint32_t>(counts, bins)};
+    }
+
+private:
+    Device& device_;
+    const Block& block_;
+    std::int64_t group_size_;
+    std::int64_t groups_;
+    Program program_{{"reduce.cl"}};
+};
+
+/// Whether nearly all voxels have one and the same value, as in a sparse mask. The rest are then the subject.
+bool is_one_value(const ValueRange& bulk, VoxelType type) {
+    if (type != VoxelType::float32) return bulk.width() <= 1;
+    return bulk.width() <= 1e-6 * std::max({std::abs(bulk.low), std::abs(bulk.high), 1e-24});
+}
+
+}  // namespace
+
+ValueRange finite_range(Device& device, const Block& block) {
+    return Reduction(device, block).finite_range();
+}
+
+Histogram display_histogram(Device& device, const Block& block) {
+    Reduction reduction(device, block);
+    ValueRange range = reduction.finite_range();
+    if (range.width() == 0) {
+        const double margin = std::max(0.5, std::abs(range.low) * 1e-3);
+        return reduction.count({range.low - margin, range.high + margin});
+    }
+
+    Histogram whole = reduction.count(range);
+    for (Histogram narrowed = whole;;) {
+        const ValueRange bulk = narrowed.bulk(5e-4);
+        if (is_one_value(bulk, block.type)) return whole;
+        if (bulk.width() > narrowed.range.width() / 8) return narrowed;
+        narrowed = reduction.count({std::max(range.low, bulk.at(-0.25)), std::min(range.high, bulk.at(1.25))});
+    }
+}
+
+}  // namespace voxwright

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/compute/block.hpp"
+#include "core/histogram.hpp"
+
+namespace voxwright {
+
+/// The lowest and highest finite voxel, to the precision of float; 0 to 0 if there is none.
+ValueRange finite_range(Device& device, const Block& block);
+
+/// A histogram for display, counted on the device. Its range narrows until far outliers no longer squeeze the other
+/// voxels into a few bins. Large volumes are counted on an even sample of their rows.
+Histogram display_histogram(Device& device, const Block& block);
+
+}  // namespace voxwright

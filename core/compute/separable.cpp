@@ -1,0 +1,200 @@
+#include "core/compute/separable.hpp"
+
+#include <algorithm>
+
+namespace voxwright {
+
+namespace {
+
+/// The `Axis` of separable_common.cl.
+struct KernelAxis {
+    std::int32_t radius, first_tap;
+};
+
+std::int32_t narrow(std::int64_t value) {
+    return static_cast<std::int32_t>(value);
+}
+
+// These mirror separable_gpu.cl.
+constexpr std::int64_t gpu_group_size = 256;
+constexpr std::int64_t gpu_span = 8;
+constexpr std::int64_t gpu_columns_per_group = 32;
+constexpr std::int64_t gpu_tile_values = gpu_group_size * gpu_span * 4;
+
+/// The `Tiling` of separable_gpu.cl: how the plane is cut into tiles that fit local memory.
+struct Tiling {
+    std::int32_t width, halo, height, across, down;
+};
+
+Tiling tiling_for(const Block& block, std::int64_t radius_x) {
+    constexpr std::int64_t most_columns = gpu_tile_values / gpu_span;
+    // A tile that spans whole rows needs no halo.
+    const std::int64_t halo = block.pitch() <= most_columns ? 0 : round_up(radius_x, 8);
+    const std::int64_t across = divide_up(block.pitch(), most_columns - 2 * halo);
+    const std::int64_t width = round_up(divide_up(block.pitch(), across), 16);
+    const std::int64_t height = most_columns / (width + 2 * halo) * gpu_span;
+    return {narrow(width), narrow(halo), narrow(height), narrow(divide_up(block.pitch(), width)),
+            narrow(divide_up(block.size()[1], height))};
+}
+
+/// The `Workspace` of separable_cpu.cl: the rows that each work-item keeps in its cache. Lengths count vectors.
+struct Workspace {
+    std::int32_t stretch, row_stride, per_worker;
+};
+
+Workspace workspace_for(std::int64_t pitch, const Index3& radius, VoxelType work) {
+    const std::int64_t row = pitch / 16;
+    const std::int64_t stretch = 4096 / (16 * bytes_per_voxel(work));
+    // An odd stride spreads the rows of the ring over the cache's sets.
+    const std::int64_t row_stride = round_up(row, 4) + 1;
+    const std::int64_t for_z = (2 * radius[2] + 3) * (stretch + 1);
+    const std::int64_t for_yx = (2 * radius[1] + 4) * row_stride + 2 * divide_up(radius[0], 16) + 4;
+    return {narrow(stretch), narrow(row_stride), narrow(round_up(std::max(for_z, for_yx), 8))};
+}
+
+std::int64_t cpu_workers(const Device& device) {
+    return 2 * std::int64_t{device.info().compute_units};
+}
+
+std::int64_t workspace_bytes(const Device& device, std::int64_t pitch, const Index3& radius, VoxelType work) {
+    if (device.style() == KernelStyle::gpu) return 0;
+    return cpu_workers(device) * workspace_for(pitch, radius, work).per_worker * 16 * bytes_per_voxel(work);
+}
+
+}  // namespace
+
+/// Launches the two kernels on slabs of slices, in the style of the device.
+class SeparableFilter::Passes {
+public:
+    Passes(Device& device, const SeparableFilter& filter, const Block& input)
+        : device_(device),
+          filter_(filter),
+          gpu_(device.style() == KernelStyle::gpu),
+          work_(filter.type_between_passes(input.type)),
+          taps_(device.upload(filter.taps_)),
+          rows_(device.allocate(workspace_bytes(device, input.pitch(), filter.radius_, work_))),
+          workspace_(workspace_for(input.pitch(), filter.radius_, work_)) {}
+
+    /// Fills `count` slices of `slab` from those of `input` that begin at `first`.
+    void along_z(const Block& input, std::int64_t first, std::int64_t count, const Block& slab) {
+        const Program code = program(input.type, slab.type);
+        if (gpu_) {
+            const std::int64_t groups = divide_up(input.pitch() * input.size()[1] / 4, gpu_columns_per_group) *
+                                        divide_up(count, gpu_group_size / gpu_columns_per_group * gpu_span);
+            device_.launch(code, "filter_z", groups, gpu_group_size,
+                           {input.buffer, slab.buffer, input.shape(), narrow(first), narrow(count), taps_, axis(2)});
+        } else {
+            device_.launch(code, "filter_z", cpu_workers(device_), 1,
+                           {input.buffer, slab.buffer, input.shape(), narrow(first), narrow(count), taps_, axis(2),
+                            rows_, workspace_});
+        }
+    }
+
+    /// Fills the slices of `output` that begin at `first` from `count` slices of `slab`.
+    void along_y_and_x(const Block& slab, std::int64_t first, std::int64_t count, const Block& output) {
+        const Program code = program(slab.type, output.type);
+        if (gpu_) {
+            const Tiling tiling = tiling_for(output, filter_.radius_[0]);
+            device_.launch(code, "filter_yx", count * tiling.across * tiling.down, gpu_group_size,
+                           {slab.buffer, output.buffer, output.shape(), narrow(first), taps_, axis(1), axis(0), tiling});
+        } else {
+            device_.launch(code, "filter_yx", cpu_workers(device_), 1,
+                           {slab.buffer, output.buffer, output.shape(), narrow(first), narrow(count), taps_, axis(1),
+                            axis(0), rows_, workspace_});
+        }
+    }
+
+private:
+    [[nodiscard]] Program program(VoxelType from, VoxelType to) const {
+        Program code = filter_.arithmetic_;
+        code.files.insert(code.files.begin(), {"separable_common.cl", gpu_ ? "separable_gpu.cl" : "separable_cpu.cl"});
+        code.define("INPUT", from).define("OUTPUT", to).define("BETWEEN", work_).define("LANES", gpu_ ? 4 : 16);
+        return code;
+    }
+
+    [[nodiscard]] KernelAxis axis(int index) const {
+        std::int64_t first_tap = 0;
+        for (int before = 0; before < index; ++before) first_tap += 2 * filter_.radius_[before] + 1;
+        return {narrow(filter_.radius_[index]), narrow(first_tap)};
+    }
+
+    Device& device_;
+    const SeparableFilter& filter_;
+    bool gpu_;
+    VoxelType work_;
+    Buffer taps_;
+    Buffer rows_;
+    Workspace workspace_;
+};
+
+SeparableFilter SeparableFilter::weighted_sum(const std::array<std::vector<float>, 3>& taps) {
+    SeparableFilter filter;
+    filter.arithmetic_ = {{"weighted_sum.cl"}};
+    for (int axis = 0; axis < 3; ++axis) {
+        filter.radius_[axis] = std::ssize(taps[axis]) / 2;
+        filter.taps_.insert(filter.taps_.end(), taps[axis].begin(), taps[axis].end());
+    }
+    return filter;
+}
+
+SeparableFilter SeparableFilter::maximum(const Index3& radius) {
+    SeparableFilter filter;
+    filter.arithmetic_ = Program{{"extremum.cl"}}.define("MAXIMUM", 1);
+    filter.radius_ = radius;
+    return filter;
+}
+
+SeparableFilter SeparableFilter::minimum(const Index3& radius) {
+    SeparableFilter filter = maximum(radius);
+    filter.arithmetic_ = Program{{"extremum.cl"}}.define("MAXIMUM", 0);
+    return filter;
+}
+
+VoxelType SeparableFilter::type_between_passes(VoxelType input) const {
+    return taps_.empty() ? input : VoxelType::float32;
+}
+
+std::int64_t SeparableFilter::slab_depth(const Device& device, VoxelType input, const Index3& size) const {
+    // Two slabs live at a time, and together they take no more room than the input.
+    const std::int64_t growth = bytes_per_voxel(type_between_passes(input)) / bytes_per_voxel(input);
+    std::int64_t depth = growth == 1 ? size[2] : size[2] / (2 * growth);
+    if (device.style() == KernelStyle::cpu) {
+        // Short launches can be cancelled, but each reads the filter's reach anew.
+        constexpr std::int64_t voxels_per_launch = 1 << 23;
+        const std::int64_t brief = std::max(voxels_per_launch / (size[0] * size[1]), 8 * radius_[2]);
+        if (2 * brief <= size[2]) depth = std::min(depth, brief);
+    }
+    return std::clamp<std::int64_t>(std::max(depth, radius_[2]), 1, size[2]);
+}
+
+std::int64_t SeparableFilter::scratch_bytes(const Device& device, VoxelType input, const Index3& size) const {
+    const VoxelType work = type_between_passes(input);
+    const std::int64_t depth = slab_depth(device, input, size);
+    constexpr std::int64_t taps_and_rounding = 8192;
+    return block_bytes(work, {size[0], size[1], depth < size[2] ? 2 * depth : depth}) +
+           workspace_bytes(device, round_up(size[0], 16), radius_, work) + taps_and_rounding;
+}
+
+void SeparableFilter::apply(Device& device, const Block& input, const Block& output) const {
+    const Index3& size = input.size();
+    const std::int64_t depth = slab_depth(device, input.type, size);
+    Passes passes(device, *this, input);
+    const auto slab_from = [&](std::int64_t first) {
+        Block slab = allocate_block(device, type_between_passes(input.type), {.size = {size[0], size[1], depth}});
+        passes.along_z(input, first, std::min(depth, size[2] - first), slab);
+        return slab;
+    };
+
+    // The pass along z stays one slab ahead, so the output may overwrite the input: no later slab reaches back
+    // beyond the one before it.
+    Block slab = slab_from(0);
+    for (std::int64_t first = 0; first < size[2]; first += depth) {
+        Block next = first + depth < size[2] ? slab_from(first + depth) : Block{};
+        const std::int64_t count = std::min(depth, size[2] - first);
+        passes.along_y_and_x(slab, first, count, output);
+        slab = std::move(next);
+        device.progress().advance(static_cast<double>(first + count) / static_cast<double>(size[2]));
+    }
+}
+
+}  // namespace voxwright

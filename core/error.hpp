@@ -1,0 +1,34 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace voxwright {
+
+/// Carries one sentence for the user: what failed, in which file or step, and what to do.
+class Error : public std::runtime_error {
+public:
+    template <typename... Values>
+    explicit Error(fmt::format_string<Values...> sentence, Values&&... values)
+        : std::runtime_error(fmt::format(sentence, std::forward<Values>(values)...)) {}
+};
+
+/// The request itself is wrong, such as an unknown step. The command line exits with 2.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+/// Unwinds work that is no longer wanted. It is no failure, so it is no `Error`.
+class Cancelled : public std::exception {};
+
+/// The sentence to show for any exception.
+inline std::string sentence_for(const std::exception& failure) {
+    if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr) return "There is not enough memory for this work.";
+    return failure.what();
+}
+
+}  // namespace voxwright

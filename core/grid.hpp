@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace voxwright {
+
+using Index3 = std::array<std::int64_t, 3>;
+using Vector3 = std::array<double, 3>;
+
+constexpr std::int64_t voxel_count(const Index3& size) {
+    return size[0] * size[1] * size[2];
+}
+
+/// The place of a voxel in a volume stored with x fastest.
+constexpr std::int64_t offset_of(const Index3& voxel, const Index3& size) {
+    return voxel[0] + size[0] * (voxel[1] + size[1] * voxel[2]);
+}
+
+constexpr Index3 voxel_at(std::int64_t offset, const Index3& size) {
+    return {offset % size[0], offset / size[0] % size[1], offset / size[0] / size[1]};
+}
+
+constexpr Vector3 centre_of(const Index3& voxel) {
+    return {static_cast<double>(voxel[0]), static_cast<double>(voxel[1]), static_cast<double>(voxel[2])};
+}
+
+constexpr std::int64_t divide_up(std::int64_t value, std::int64_t divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+constexpr std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
+    return divide_up(value, multiple) * multiple;
+}
+
+double dot(const Vector3& a, const Vector3& b);
+Vector3 cross(const Vector3& a, const Vector3& b);
+double length_of(const Vector3& vector);
+Vector3 scaled(const Vector3& vector, double factor);
+Vector3 difference(const Vector3& a, const Vector3& b);
+
+/// Such as "256 × 256 × 108".
+std::string describe(const Index3& size);
+
+/// A part of a grid.
+struct Box {
+    Index3 origin{};
+    Index3 size{};
+
+    bool operator==(const Box&) const = default;
+};
+
+/// Where the voxels lie in patient space (LPS, mm).
+struct Grid {
+    Index3 size{1, 1, 1};
+    Vector3 spacing{1, 1, 1};
+    /// The centre of the first voxel.
+    Vector3 origin{};
+    /// The unit direction of each index. They need not be perpendicular: a tilted gantry shears them.
+    std::array<Vector3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    /// Whether the file said how the patient lies.
+    bool oriented = false;
+    /// False where the file gave no spacing, so that lengths are in voxels.
+    bool physical = false;
+
+    [[nodiscard]] Vector3 position_of(const Vector3& index) const;
+    /// The voxel that a fractional index falls in, if it is within the grid.
+    [[nodiscard]] std::optional<Index3> voxel_nearest(const Vector3& index) const;
+    [[nodiscard]] const char* unit() const { return physical ? "mm" : "voxel"; }
+    /// False if the axes lie in one plane, or any number is not finite.
+    [[nodiscard]] bool spans_space() const;
+
+    bool operator==(const Grid&) const = default;
+};
+
+/// Throws unless `own` has the size of the scan's grid and, where both state an orientation, puts every voxel within a
+/// tenth of a voxel of the same place. `subject` begins the sentence, in the plural.
+void check_same_grid(const Grid& own, const Grid& scan, const std::string& subject);
+
+}  // namespace voxwright

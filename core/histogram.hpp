@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace voxwright {
+
+struct ValueRange {
+    double low = 0;
+    double high = 1;
+
+    [[nodiscard]] double width() const { return high - low; }
+    [[nodiscard]] double at(double fraction) const { return low + fraction * width(); }
+    [[nodiscard]] double fraction_of(double value) const { return (value - low) / width(); }
+
+    bool operator==(const ValueRange&) const = default;
+};
+
+/// Counts of finite voxels in equal bins. Values beyond the range count in the first or the last bin.
+struct Histogram {
+    ValueRange range;
+    std::vector<std::uint32_t> counts;
+
+    /// The value at which a bin begins.
+    [[nodiscard]] double edge(std::size_t bin) const;
+    /// The bins that remain when the fraction `tail` of the voxels is left out at each end.
+    [[nodiscard]] ValueRange bulk(double tail) const;
+    /// The value that best parts dark from bright, by Otsu's criterion.
+    [[nodiscard]] double split() const;
+};
+
+}  // namespace voxwright

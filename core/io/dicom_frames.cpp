@@ -1,0 +1,230 @@
+#include "core/io/dicom_frames.hpp"
+
+#include <dcmtk/dcmdata/dcdeftag.h>
+#include <dcmtk/dcmdata/dcdict.h>
+#include <dcmtk/dcmdata/dcfilefo.h>
+#include <dcmtk/dcmdata/dcmetinf.h>
+#include <dcmtk/dcmdata/dcrledrg.h>
+#include <dcmtk/dcmdata/dcuid.h>
+#include <dcmtk/dcmjpeg/djdecode.h>
+#include <dcmtk/dcmjpls/djdecode.h>
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr int most_frames = 1 << 20;
+
+bool start_dcmtk() {
+    OFLog::configure(OFLogger::OFF_LOG_LEVEL);
+    DcmRLEDecoderRegistration::registerCodecs();
+    DJDecoderRegistration::registerCodecs();
+    DJLSDecoderRegistration::registerCodecs();
+    return dcmDataDict.isDictionaryLoaded();
+}
+
+/// Long values, and so the pixels, stay on disk until they are asked for.
+std::unique_ptr<DcmFileFormat> load(const Path& path) {
+    // Without its dictionary DCMTK misreads files with implicit types.
+    static const bool ready = start_dcmtk();
+    if (!ready) throw Error("DCMTK's data dictionary is missing; reinstall DCMTK, or set DCMDICTPATH");
+    auto file = std::make_unique<DcmFileFormat>();
+    if (file->loadFile(path.c_str()).bad()) throw Error("the DICOM file '{}' is cut off or damaged", path.filename().string());
+    return file;
+}
+
+/// Looks an attribute up where it may stand for one frame: in the frame's own groups, the shared ones, or the file.
+class Attributes {
+public:
+    Attributes(DcmItem& file, int frame) : file_(file) {
+        file.findAndGetSequenceItem(DCM_PerFrameFunctionalGroupsSequence, groups_[0], frame);
+        file.findAndGetSequenceItem(DCM_SharedFunctionalGroupsSequence, groups_[1]);
+    }
+
+    [[nodiscard]] std::optional<double> number(const DcmTagKey& tag, int place = 0) const {
+        OFString text;
+        for (DcmItem* item : {groups_[0], groups_[1], &file_}) {
+            if (item != nullptr && item->findAndGetOFString(tag, text, place, item != &file_).good()) {
+                return parse_number(text.c_str());
+            }
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] int whole(const DcmTagKey& tag, int otherwise) const {
+        return static_cast<int>(std::clamp<double>(number(tag).value_or(otherwise), -2e9, 2e9));
+    }
+
+    [[nodiscard]] std::optional<double> length(const DcmTagKey& tag, int place = 0) const {
+        const double value = std::abs(number(tag, place).value_or(0));
+        return value > 0 ? std::optional(value) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<Vector3> vector(const DcmTagKey& tag, int first = 0) const {
+        const auto x = number(tag, first);
+        const auto y = number(tag, first + 1);
+        const auto z = number(tag, first + 2);
+        return x && y && z ? std::optional(Vector3{*x, *y, *z}) : std::nullopt;
+    }
+
+private:
+    DcmItem& file_;
+    std::array<DcmItem*, 2> groups_{};
+};
+
+DicomPixels pixels_of(const Attributes& attributes) {
+    DicomPixels pixels{.columns = attributes.whole(DCM_Columns, 0),
+                       .rows = attributes.whole(DCM_Rows, 0),
+                       .bits_allocated = attributes.whole(DCM_BitsAllocated, 0),
+                       .is_signed = attributes.whole(DCM_PixelRepresentation, 0) == 1};
+    pixels.bits_stored = attributes.whole(DCM_BitsStored, pixels.bits_allocated);
+    pixels.high_bit = attributes.whole(DCM_HighBit, pixels.bits_stored - 1);
+    return pixels;
+}
+
+std::string obstacle_to_reading(DcmDataset& dataset, const Attributes& attributes, const DicomPixels& pixels) {
+    OFString interpretation;
+    dataset.findAndGetOFString(DCM_PhotometricInterpretation, interpretation);
+    if (attributes.whole(DCM_SamplesPerPixel, 1) != 1 || interpretation == "PALETTE COLOR") {
+        return "its images are in colour, and only grey values are supported";
+    }
+    if (pixels.bits_allocated != 8 && pixels.bits_allocated != 16 && pixels.bits_allocated != 32) {
+        return fmt::format("its pixels have {} bits, and only 8, 16 and 32 are supported", pixels.bits_allocated);
+    }
+    if (pixels.rows < 1 || pixels.columns < 1 || pixels.bits_stored < 1 || pixels.high_bit < pixels.bits_stored - 1 ||
+        pixels.high_bit >= pixels.bits_allocated) {
+        return "its description of the pixels is damaged";
+    }
+    if (dataset.tagExistsWithValue(DCM_ModalityLUTSequence)) return "it needs a modality LUT, which is not supported";
+    return "";
+}
+
+void read_geometry(const Attributes& attributes, DicomFrame& frame) {
+    frame.position = attributes.vector(DCM_ImagePositionPatient);
+    const auto along_row = attributes.vector(DCM_ImageOrientationPatient);
+    const auto along_column = attributes.vector(DCM_ImageOrientationPatient, 3);
+    if (along_row && along_column && length_of(cross(*along_row, *along_column)) > 0.5) {
+        const auto unit = [](const Vector3& vector) { return scaled(vector, 1 / length_of(vector)); };
+        frame.orientation = {unit(*along_row), unit(*along_column)};
+        // A dose grid places its frames by offsets from the first.
+        const auto first_offset = attributes.number(DCM_GridFrameOffsetVector);
+        const auto offset = attributes.number(DCM_GridFrameOffsetVector, frame.index);
+        if (frame.position && first_offset && offset) {
+            frame.position =
+                difference(*frame.position, scaled(unit(cross(*along_row, *along_column)), *first_offset - *offset));
+        }
+    }
+    for (const DcmTagKey& tag : {DCM_ImagerPixelSpacing, DCM_PixelSpacing}) {
+        const auto between_rows = attributes.length(tag, 0);
+        const auto between_columns = attributes.length(tag, 1);
+        if (between_rows && between_columns) frame.spacing = {*between_columns, *between_rows};
+    }
+    frame.thickness = attributes.length(DCM_SpacingBetweenSlices);
+    if (!frame.thickness) frame.thickness = attributes.length(DCM_SliceThickness);
+}
+
+/// A file that is cut between two attributes parses well, and merely lacks the pixels that its class calls for.
+bool should_have_pixels(DcmFileFormat& file) {
+    OFString kind;
+    file.getMetaInfo()->findAndGetOFString(DCM_MediaStorageSOPClassUID, kind);
+    return kind == UID_CTImageStorage || kind == UID_MRImageStorage || kind == UID_EnhancedCTImageStorage ||
+           kind == UID_EnhancedMRImageStorage;
+}
+
+template <typename Word>
+void rescale(const DicomFrame& frame, const Word* stored, std::vector<double>& values) {
+    const DicomPixels& pixels = frame.pixels;
+    // The bits above the stored ones may hold anything, so they are shifted out.
+    const int above = 63 - pixels.high_bit;
+    const int below = 64 - pixels.bits_stored;
+    for (double& value : values) {
+        const std::uint64_t bits = std::uint64_t{*stored++} << above;
+        const std::int64_t number =
+            pixels.is_signed ? static_cast<std::int64_t>(bits) >> below : static_cast<std::int64_t>(bits >> below);
+        value = static_cast<double>(number) * frame.slope + frame.intercept;
+    }
+}
+
+}  // namespace
+
+bool looks_like_dicom(std::string_view start) {
+    using namespace std::string_view_literals;
+    if (start.size() >= 132 && start.substr(128, 4) == "DICM") return true;
+    // Without a preamble, a file begins with one of the first tags of group 2 or 8.
+    return start.size() >= 8 && (start.starts_with("\x08\0"sv) || start.starts_with("\x02\0"sv)) && start[3] == '\0';
+}
+
+std::vector<DicomFrame> read_dicom_frames(const Path& file) {
+    const auto loaded = load(file);
+    DcmDataset& dataset = *loaded->getDataset();
+    const Attributes common(dataset, 0);
+    const int count = std::max(1, common.whole(DCM_NumberOfFrames, 1));
+    const bool has_pixels = dataset.tagExists(DCM_PixelData);
+    if (count > most_frames || (!has_pixels && should_have_pixels(*loaded))) {
+        throw Error("the DICOM file '{}' is cut off or damaged", file.filename().string());
+    }
+    if (!has_pixels) return {};
+
+    OFString series;
+    dataset.findAndGetOFString(DCM_SeriesInstanceUID, series);
+    DicomFrame shared{.file = file,
+                      .series = series.c_str(),
+                      .series_number = common.whole(DCM_SeriesNumber, 0),
+                      .instance_number = common.whole(DCM_InstanceNumber, 0),
+                      .pixels = pixels_of(common)};
+    shared.obstacle = obstacle_to_reading(dataset, common, shared.pixels);
+
+    std::vector<DicomFrame> frames(count, shared);
+    for (int index = 0; index < count; ++index) {
+        DicomFrame& frame = frames[index];
+        const Attributes attributes(dataset, index);
+        frame.index = index;
+        frame.slope = attributes.number(DCM_RescaleSlope).value_or(attributes.number(DCM_DoseGridScaling).value_or(1));
+        frame.intercept = attributes.number(DCM_RescaleIntercept).value_or(0);
+        read_geometry(attributes, frame);
+    }
+    return frames;
+}
+
+DicomDecoder::DicomDecoder() = default;
+DicomDecoder::~DicomDecoder() = default;
+
+const std::vector<double>& DicomDecoder::decode(const DicomFrame& frame) {
+    const std::string name = frame.file.filename().string();
+    if (frame.file != path_) {
+        auto file = load(frame.file);
+        DcmDataset& dataset = *file->getDataset();
+        if (dataset.chooseRepresentation(EXS_LittleEndianExplicit, nullptr).bad()) {
+            throw Error("the pixels of '{}' are damaged, or their compression is not supported ({})", name,
+                        DcmXfer(dataset.getOriginalXfer()).getXferName());
+        }
+        file_ = std::move(file);
+        path_ = frame.file;
+    }
+
+    const std::int64_t count = std::int64_t{frame.pixels.columns} * frame.pixels.rows;
+    const std::int64_t first = count * frame.index;
+    DcmElement* element = nullptr;
+    Uint8* bytes = nullptr;
+    if (file_->getDataset()->findAndGetElement(DCM_PixelData, element).bad() || element->getUint8Array(bytes).bad() ||
+        bytes == nullptr || element->getLength() < (first + count) * frame.pixels.bits_allocated / 8) {
+        throw Error("the DICOM file '{}' is cut off before its last pixel", name);
+    }
+    // DCMTK gives the bytes of words in little-endian order, whatever the file's.
+    values_.resize(count);
+    if (frame.pixels.bits_allocated == 8) {
+        rescale(frame, bytes + first, values_);
+    } else if (frame.pixels.bits_allocated == 16) {
+        rescale(frame, reinterpret_cast<const std::uint16_t*>(bytes) + first, values_);
+    } else {
+        rescale(frame, reinterpret_cast<const std::uint32_t*>(bytes) + first, values_);
+    }
+    return values_;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/grid.hpp"
+#include "core/io/files.hpp"
+
+class DcmFileFormat;
+
+namespace voxwright {
+
+/// How a DICOM image stores its pixels.
+struct DicomPixels {
+    int columns = 0;
+    int rows = 0;
+    int bits_allocated = 0;
+    int bits_stored = 0;
+    int high_bit = 0;
+    bool is_signed = false;
+
+    bool operator==(const DicomPixels&) const = default;
+};
+
+/// One image of a DICOM file, without its pixels.
+struct DicomFrame {
+    Path file;
+    int index = 0;
+    std::string series;
+    int series_number = 0;
+    int instance_number = 0;
+    DicomPixels pixels;
+    /// Why the pixels cannot be read, or empty.
+    std::string obstacle;
+    std::optional<Vector3> position;
+    std::optional<std::array<Vector3, 2>> orientation;
+    /// Along a row, then along a column.
+    std::optional<std::array<double, 2>> spacing;
+    std::optional<double> thickness;
+    double slope = 1;
+    double intercept = 0;
+};
+
+/// Whether a file that begins so is DICOM, with or without the preamble.
+bool looks_like_dicom(std::string_view start);
+
+/// None for a file without pixels, such as a report.
+std::vector<DicomFrame> read_dicom_frames(const Path& file);
+
+/// Keeps the last file open, since one file may hold many frames.
+class DicomDecoder {
+public:
+    DicomDecoder();
+    ~DicomDecoder();
+    DicomDecoder(const DicomDecoder&) = delete;
+    DicomDecoder& operator=(const DicomDecoder&) = delete;
+
+    /// The frame's values, after rescaling. They last until the next call.
+    const std::vector<double>& decode(const DicomFrame& frame);
+
+private:
+    Path path_;
+    std::unique_ptr<DcmFileFormat> file_;
+    std::vector<double> values_;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/dicom_series.hpp"
+#include "core/io/format.hpp"
+
+namespace voxwright {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<Path> files_under(const Path& folder, const Progress& progress) {
+    std::vector<Path> files;
+    for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+        progress.check();
+        if (entry.is_regular_file()) files.push_back(entry.path());
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+std::vector<DicomFrame> frames_under(const Path& folder, const Progress& progress) {
+    const std::vector<Path> files = files_under(folder, progress);
+    std::vector<DicomFrame> frames;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        progress.advance(static_cast<double>(i) / static_cast<double>(files.size()));
+        if (!looks_like_dicom(read_start(files[i], 132))) continue;
+        std::ranges::move(read_dicom_frames(files[i]), std::back_inserter(frames));
+    }
+    if (frames.empty()) throw Error("the folder holds no DICOM images");
+    return frames;
+}
+
+VoxelType stored_type(const DicomPixels& pixels) {
+    if (pixels.bits_allocated == 8) return pixels.is_signed ? VoxelType::int8 : VoxelType::uint8;
+    if (pixels.bits_allocated == 16) return pixels.is_signed ? VoxelType::int16 : VoxelType::uint16;
+    return pixels.is_signed ? VoxelType::int32 : VoxelType::uint32;
+}
+
+bool fits_int16(double value) {
+    return value >= -32768 && value <= 32767 && value == std::floor(value);
+}
+
+/// Whether every value that the frame's bits allow rescales into int16.
+bool always_fits_int16(const DicomFrame& frame) {
+    const double values = std::ldexp(1, frame.pixels.bits_stored);
+    const double lowest = frame.pixels.is_signed ? -values / 2 : 0;
+    return std::ranges::all_of(std::array{lowest, lowest + 1, lowest + values - 1},
+                               [&](double stored) { return fits_int16(stored * frame.slope + frame.intercept); });
+}
+
+class DicomReader : public Reader {
+public:
+    DicomReader(DicomSeries series, const Progress& progress) : frames_(std::move(series.frames)) {
+        for (const DicomFrame& frame : frames_) {
+            if (!frame.obstacle.empty()) throw Error("{}", frame.obstacle);
+        }
+        // A size that the pixels do not bear out must fail before anything is allocated for it.
+        decoder_.decode(frames_.back());
+        header_ = {.type = exact_type(progress), .grid = series.grid, .warnings = std::move(series.warnings)};
+    }
+
+    [[nodiscard]] const Header& header() const override { return header_; }
+
+    void read(std::int64_t first, std::span<std::byte> slices) override {
+        with_type(header_.type, [&]<typename T>(T) {
+            const std::span<T> voxels = writable_voxels_in<T>(slices);
+            for (auto next = voxels.begin(); next != voxels.end();) {
+                next = std::ranges::transform(decoder_.decode(frames_.at(first++)), next, [](double value) {
+                           return static_cast<T>(value);
+                       }).out;
+            }
+        });
+    }
+
+private:
+    VoxelType exact_type(const Progress& progress) {
+        const VoxelType stored = stored_type(frames_.front().pixels);
+        const auto is_as_stored = [&](const DicomFrame& frame) {
+            return frame.slope == 1 && frame.intercept == 0 && stored_type(frame.pixels) == stored;
+        };
+        if (std::ranges::all_of(frames_, is_as_stored)) return stored;
+        for (std::size_t i = 0; i < frames_.size(); ++i) {
+            progress.advance(static_cast<double>(i) / static_cast<double>(frames_.size()));
+            if (!always_fits_int16(frames_[i]) && !std::ranges::all_of(decoder_.decode(frames_[i]), fits_int16)) {
+                return VoxelType::float32;
+            }
+        }
+        return VoxelType::int16;
+    }
+
+    std::vector<DicomFrame> frames_;
+    DicomDecoder decoder_;
+    Header header_;
+};
+
+std::unique_ptr<Reader> open_dicom(const Path& path, const Progress& progress) {
+    std::vector<DicomFrame> frames;
+    if (fs::is_directory(path)) {
+        frames = frames_under(path, progress.part(0, 0.5));
+    } else if (path.filename() == "DICOMDIR") {
+        frames = frames_under(fs::absolute(path).parent_path(), progress.part(0, 0.5));
+    } else {
+        frames = read_dicom_frames(path);
+        if (frames.empty()) throw Error("it is a DICOM file with no pixels, such as a report or a set of contours");
+    }
+    return std::make_unique<DicomReader>(assemble_series(frames), progress.part(0.5, 1));
+}
+
+bool is_dicom(const Path& path, std::string_view start) {
+    return fs::is_directory(path) || looks_like_dicom(start);
+}
+
+}  // namespace
+
+constinit const Format dicom_format{.name = "DICOM", .recognises = is_dicom, .open = open_dicom};
+
+}  // namespace voxwright

@@ -1,0 +1,88 @@
+#include "core/io/files.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+std::string last_cause() {
+    return lower_case(std::generic_category().message(errno));
+}
+
+}  // namespace
+
+std::string read_start(const Path& path, std::size_t most_bytes) {
+    const File file(std::fopen(path.c_str(), "rb"));
+    std::string start;
+    while (file && start.size() < most_bytes && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+        const std::size_t had = start.size();
+        start.resize(std::min(most_bytes, had + 65536));
+        start.resize(had + std::fread(&start[had], 1, start.size() - had, file.get()));
+    }
+    if (!file || std::ferror(file.get()) != 0) throw Error("Cannot read '{}': {}.", path.string(), last_cause());
+    return start;
+}
+
+std::string read_text(const Path& path) {
+    constexpr std::size_t limit = 64 << 20;
+    std::string text = read_start(path, limit + 1);
+    if (text.size() > limit) {
+        throw Error("Cannot read '{}': it is larger than {}.", path.string(), describe_bytes(limit));
+    }
+    return text;
+}
+
+AtomicFile::AtomicFile(Path target) : target_(std::move(target)) {
+    std::error_code ignored;
+    if (fs::exists(target_, ignored) && !fs::is_regular_file(target_, ignored)) {
+        file_.reset(std::fopen(target_.c_str(), "wb"));
+    } else {
+        // Renaming onto a link would replace the link, and leave the file behind it as it was.
+        if (fs::is_symlink(target_, ignored) && fs::exists(target_, ignored)) target_ = fs::canonical(target_);
+        partial_ = target_.parent_path() / fmt::format(".voxwright-{:08x}.part", std::random_device{}());
+        file_.reset(std::fopen(partial_.c_str(), "wbx"));
+    }
+    if (!file_) fail();
+}
+
+AtomicFile::~AtomicFile() {
+    std::error_code ignored;
+    if (!partial_.empty()) fs::remove(partial_, ignored);
+}
+
+void AtomicFile::write(std::span<const std::byte> bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
+}
+
+void AtomicFile::write(std::string_view text) {
+    write(std::as_bytes(std::span(text)));
+}
+
+void AtomicFile::commit() {
+    if (std::fflush(file_.get()) != 0) fail();
+    if (partial_.empty()) return;
+    if (fsync(fileno(file_.get())) != 0 || std::rename(partial_.c_str(), target_.c_str()) != 0) fail();
+    partial_.clear();
+}
+
+void AtomicFile::fail() const {
+    throw Error("Cannot write '{}': {}.", target_.string(), last_cause());
+}
+
+void write_text(const Path& path, std::string_view text) {
+    AtomicFile file(path);
+    file.write(text);
+    file.commit();
+}
+
+}  // namespace voxwright

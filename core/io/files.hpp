@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace voxwright {
+
+using Path = std::filesystem::path;
+
+struct FileCloser {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+/// The first `most_bytes` of a file, or all of it if it is shorter.
+std::string read_start(const Path& path, std::size_t most_bytes);
+
+/// A whole file of text, such as a model.
+std::string read_text(const Path& path);
+
+/// Writes beside its target and renames at the end, so that a failed save leaves the old file whole.
+class AtomicFile {
+public:
+    explicit AtomicFile(Path target);
+    /// Removes what was written, unless it was committed.
+    ~AtomicFile();
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+
+    void write(std::span<const std::byte> bytes);
+    void write(std::string_view text);
+    void commit();
+
+private:
+    [[noreturn]] void fail() const;
+
+    Path target_;
+    Path partial_;  // empty once committed, and for a target such as a pipe, which is written directly
+    File file_;
+};
+
+void write_text(const Path& path, std::string_view text);
+
+}  // namespace voxwright

@@ -1,0 +1,93 @@
+#include "core/io/formats.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+const std::array formats{&nrrd_format, &dicom_format};
+
+template <typename Function>
+auto naming(const Path& path, Function function) {
+    try {
+        return function();
+    } catch (const Error& cause) {
+        throw Error("Cannot read '{}': {}.", path.string(), cause.what());
+    } catch (const std::filesystem::filesystem_error& cause) {
+        throw Error("Cannot read '{}': {}.", path.string(), lower_case(cause.code().message()));
+    }
+}
+
+class NamingReader : public Reader {
+public:
+    NamingReader(Path path, std::unique_ptr<Reader> reader) : path_(std::move(path)), reader_(std::move(reader)) {}
+
+    [[nodiscard]] const Header& header() const override { return reader_->header(); }
+
+    void read(std::int64_t first, std::span<std::byte> slices) override {
+        naming(path_, [&] { reader_->read(first, slices); });
+    }
+
+private:
+    Path path_;
+    std::unique_ptr<Reader> reader_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress) {
+    std::error_code ignored;
+    const bool is_folder = std::filesystem::is_directory(path, ignored);
+    const std::string start = is_folder ? "" : read_start(path, 256);
+    return naming(path, [&]() -> std::unique_ptr<Reader> {
+        if (!is_folder && start.empty()) throw Error("the file is empty");
+        std::vector<std::string> names;
+        for (const Format* format : formats) {
+            if (format->recognises(path, start)) {
+                return std::make_unique<NamingReader>(path, format->open(path, progress));
+            }
+            names.emplace_back(format->name);
+        }
+        throw Error("it is not a {} file", list_alternatives(names));
+    });
+}
+
+std::unique_ptr<Writer> create_volume(const Path& path, const Header& header) {
+    std::vector<std::string> extensions;
+    for (const Format* format : formats) {
+        if (format->create == nullptr) continue;
+        if (lower_case(path.string()).ends_with(format->extension)) return format->create(path, header);
+        extensions.emplace_back(format->extension);
+    }
+    throw UsageError("Cannot write '{}': the name must end in {}.", path.string(), list_alternatives(extensions));
+}
+
+void for_each_slab(const Header& header, const Progress& progress,
+                   const std::function<void(std::int64_t, std::span<std::byte>)>& visit) {
+    constexpr std::int64_t slab_bytes = 4 << 20;
+    const std::int64_t slices = header.grid.size[2];
+    const std::int64_t depth = std::clamp<std::int64_t>(slab_bytes / header.slice_bytes(), 1, slices);
+    std::vector<std::byte> staging(depth * header.slice_bytes());
+    for (std::int64_t first = 0; first < slices; first += depth) {
+        progress.advance(static_cast<double>(first) / static_cast<double>(slices));
+        visit(first, std::span(staging).first(std::min(depth, slices - first) * header.slice_bytes()));
+    }
+}
+
+Volume read_volume(const Path& path) {
+    const auto reader = open_volume(path);
+    Volume volume(reader->header());
+    reader->read(0, volume.bytes());
+    return volume;
+}
+
+void write_volume(const Path& path, const Volume& volume) {
+    const auto writer = create_volume(path, volume.header());
+    writer->write(volume.bytes());
+    writer->finish();
+}
+
+}  // namespace voxwright

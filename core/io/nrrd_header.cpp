@@ -1,0 +1,166 @@
+#include "core/io/nrrd_header.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/io/nrrd.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr std::size_t longest_axis = 1 << 20;
+
+std::optional<VoxelType> voxel_type_of(int type) {
+    switch (type) {
+        case nrrdTypeUChar: return VoxelType::uint8;
+        case nrrdTypeChar: return VoxelType::int8;
+        case nrrdTypeUShort: return VoxelType::uint16;
+        case nrrdTypeShort: return VoxelType::int16;
+        case nrrdTypeUInt: return VoxelType::uint32;
+        case nrrdTypeInt: return VoxelType::int32;
+        case nrrdTypeFloat: return VoxelType::float32;
+        case nrrdTypeBlock: throw Error("it holds blocks of bytes, not numbers");
+        default: return std::nullopt;
+    }
+}
+
+bool has_direction(const NrrdAxisInfo& axis) {
+    return std::isfinite(axis.spaceDirection[0]);
+}
+
+std::vector<unsigned> spatial_axes(const Nrrd& nrrd) {
+    const bool any_direction = std::any_of(nrrd.axis, nrrd.axis + nrrd.dim, has_direction);
+    std::vector<unsigned> axes;
+    for (unsigned index = 0; index < nrrd.dim && axes.size() < 3; ++index) {
+        const NrrdAxisInfo& axis = nrrd.axis[index];
+        const bool may_be_space = axis.kind == nrrdKindUnknown || axis.kind == nrrdKindDomain || axis.kind == nrrdKindSpace;
+        if (may_be_space && (!any_direction || has_direction(axis))) axes.push_back(index);
+    }
+    if (axes.empty()) throw Error("none of its axes lies in space");
+    return axes;
+}
+
+/// The signs that turn the file's space into LPS, if it is a patient's space.
+std::optional<Vector3> signs_to_lps(int space) {
+    switch (space) {
+        case nrrdSpaceRightAnteriorSuperior:
+        case nrrdSpaceRightAnteriorSuperiorTime: return Vector3{-1, -1, 1};
+        case nrrdSpaceLeftAnteriorSuperior:
+        case nrrdSpaceLeftAnteriorSuperiorTime: return Vector3{1, -1, 1};
+        case nrrdSpaceLeftPosteriorSuperior:
+        case nrrdSpaceLeftPosteriorSuperiorTime: return Vector3{1, 1, 1};
+        default: return std::nullopt;
+    }
+}
+
+class GeometryReader {
+public:
+    GeometryReader(const Nrrd& nrrd, Header& header)
+        : nrrd_(nrrd), header_(header), signs_(signs_to_lps(nrrd.space).value_or(Vector3{1, 1, 1})) {}
+
+    void read(const std::vector<unsigned>& axes) {
+        Grid& grid = header_.grid;
+        for (std::size_t i = 0; i < axes.size(); ++i) read_axis(nrrd_.axis[axes[i]], i);
+        if (nrrd_.spaceDim > 0 && std::isfinite(nrrd_.spaceOrigin[0])) grid.origin = in_lps(nrrd_.spaceOrigin);
+        if (axes.size() == 2) grid.axes[2] = cross(grid.axes[0], grid.axes[1]);
+        if (!grid.spans_space()) throw Error("its space directions do not span three dimensions");
+        grid.oriented = signs_to_lps(nrrd_.space).has_value();
+        grid.physical = has_spacing_ && (has_unit_ || grid.oriented || grid.spacing != Vector3{1, 1, 1});
+    }
+
+private:
+    void read_axis(const NrrdAxisInfo& axis, std::size_t index) {
+        Grid& grid = header_.grid;
+        Vector3 step{};
+        if (has_direction(axis)) {
+            step = in_lps(axis.spaceDirection);
+        } else {
+            const double millimetres = in_millimetres(axis.units);
+            const double cells = static_cast<double>(axis.size) - (axis.center == nrrdCenterNode ? 1 : 0);
+            const double spacing = std::isfinite(axis.spacing) ? axis.spacing : (axis.max - axis.min) / cells;
+            step[index] = spacing * millimetres * signs_[index];
+            if (std::isfinite(axis.min + spacing)) {
+                const double first = axis.min + (axis.center == nrrdCenterNode ? 0 : spacing / 2);
+                grid.origin[index] = first * millimetres * signs_[index];
+            }
+        }
+        const double spacing = length_of(step);
+        if (!std::isnormal(spacing)) return;
+        has_spacing_ = true;
+        grid.spacing[index] = spacing;
+        for (int i = 0; i < 3; ++i) grid.axes[index][i] = step[i] / spacing + 0.0;
+    }
+
+    Vector3 in_lps(const double* coordinates) {
+        Vector3 vector{};
+        for (unsigned i = 0; i < std::min(nrrd_.spaceDim, 3U); ++i) {
+            vector[i] = coordinates[i] * signs_[i] * in_millimetres(nrrd_.spaceUnits[i]) + 0.0;
+        }
+        return vector;
+    }
+
+    double in_millimetres(const char* unit) {
+        static const std::map<std::string, double> known{
+            {"m", 1e3},   {"meter", 1e3}, {"cm", 10},       {"mm", 1},         {"millimeter", 1},    {"um", 1e-3},
+            {"µm", 1e-3}, {"μm", 1e-3},   {"micron", 1e-3}, {"microns", 1e-3}, {"micrometer", 1e-3}, {"nm", 1e-6}};
+        if (unit == nullptr || *unit == '\0') return 1;
+        if (const auto found = known.find(lower_case(unit)); found != known.end()) {
+            has_unit_ = true;
+            return found->second;
+        }
+        const std::string warning = fmt::format("The unit '{}' is unknown, so lengths are taken as they stand.", unit);
+        if (std::ranges::count(header_.warnings, warning) == 0) header_.warnings.push_back(warning);
+        return 1;
+    }
+
+    const Nrrd& nrrd_;
+    Header& header_;
+    Vector3 signs_;
+    bool has_spacing_ = false;
+    bool has_unit_ = false;
+};
+
+Kind kind_of(const Nrrd& nrrd) {
+    for (std::size_t pair = 0; pair < nrrdKeyValueSize(&nrrd); ++pair) {
+        const std::string_view key = nrrd.kvp[2 * pair];
+        if (key == nrrd_kind_key) return kind_named(nrrd.kvp[2 * pair + 1]).value_or(Kind::intensity);
+        if (key == "Segment0_ID") return Kind::labels;  // a segmentation of 3D Slicer
+    }
+    return Kind::intensity;
+}
+
+}  // namespace
+
+NrrdLayout interpret_nrrd_header(const Nrrd& nrrd) {
+    NrrdLayout layout;
+    Header& header = layout.header;
+    header.type = voxel_type_of(nrrd.type).value_or(VoxelType::float32);
+    header.kind = kind_of(nrrd);
+    layout.is_plain = voxel_type_of(nrrd.type).has_value();
+
+    const std::vector<unsigned> axes = spatial_axes(nrrd);
+    std::int64_t stride = 1;
+    for (unsigned index = 0; index < nrrd.dim; ++index) {
+        const std::size_t size = nrrd.axis[index].size;
+        if (size > longest_axis || stride > (std::int64_t{1} << 48) / static_cast<std::int64_t>(size)) {
+            throw Error("its header claims a size that no scan has (at most {} voxels along an axis)", longest_axis);
+        }
+        if (const auto place = std::ranges::find(axes, index); place != axes.end()) {
+            header.grid.size.at(place - axes.begin()) = static_cast<std::int64_t>(size);
+            layout.strides.at(place - axes.begin()) = stride;
+        } else if (size > 1) {
+            layout.is_plain = false;
+            header.warnings.push_back(
+                fmt::format("The file holds {} channels or time points along axis {}; the first was taken.", size, index));
+        }
+        stride *= static_cast<std::int64_t>(size);
+    }
+    GeometryReader(nrrd, header).read(axes);
+    return layout;
+}
+
+}  // namespace voxwright

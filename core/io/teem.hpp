@@ -1,0 +1,30 @@
+#pragma once
+
+#include <teem/nrrd.h>
+
+#include <memory>
+
+#include "core/io/files.hpp"
+
+namespace voxwright {
+
+struct TeemDeleter {
+    void operator()(Nrrd* nrrd) const { nrrdNuke(nrrd); }
+    void operator()(NrrdIoState* state) const { nrrdIoStateNix(state); }
+};
+
+/// What Teem has read of a NRRD file.
+struct TeemFile {
+    std::unique_ptr<Nrrd, TeemDeleter> nrrd;
+    std::unique_ptr<NrrdIoState, TeemDeleter> state;
+    /// After `read_teem_header`: the one file that holds the data, standing at its start. Empty if there are several.
+    File data;
+};
+
+/// Refuses headers that Teem would crash on, or follow out of their folder.
+TeemFile read_teem_header(const Path& path);
+
+/// Loads everything. Teem allocates whatever the header claims, so check the header first.
+TeemFile read_teem_whole(const Path& path);
+
+}  // namespace voxwright

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "core/compute/block.hpp"
+#include "core/pipeline/parameter.hpp"
+
+namespace voxwright {
+
+class Invocation;
+
+/// Values that a step found by itself, by name.
+using Findings = std::map<std::string, double>;
+
+/// What a running step works with. Both blocks cover the same box.
+struct Run {
+    Device& device;
+    const Block& input;
+    const Block& output;
+    Findings findings;
+};
+
+/// All that a step can tell without running.
+struct Plan {
+    Header output;
+    /// How far a result looks along each axis. A step that has a reach is local: it runs on any box of the grid, and
+    /// is right wherever the box holds all that lies within reach. A step without one needs the whole volume.
+    std::optional<Index3> reach;
+    /// Whether the output may be the input's own buffer, if their voxels are equally wide.
+    bool in_place = false;
+    /// At most what `run` allocates for a box of this size. May be empty.
+    std::function<std::int64_t(const Device& device, const Index3& size)> scratch_bytes;
+    std::function<void(Run& run)> run;
+    /// Clauses, like the messages of a planner's errors: the step's name is put before them.
+    std::vector<std::string> warnings;
+};
+
+/// The only place that knows a step's name, help and parameters.
+struct Step {
+    std::string name;
+    /// Its name in the window, and the heading that it stands under.
+    std::string title;
+    std::string group;
+    std::string summary;
+    std::vector<Parameter> parameters;
+    std::function<Plan(const Invocation& given, const Header& input)> plan;
+
+    /// Throws a `UsageError` if there is none of that name.
+    [[nodiscard]] const Parameter& parameter(std::string_view key) const;
+};
+
+using StepList = std::vector<const Step*>;
+
+/// Throws a `UsageError` if there is none of that name.
+const Step& find_step(const StepList& steps, std::string_view name);
+
+/// A step with a value for each of its parameters.
+class Invocation {
+public:
+    /// Every parameter starts at its default.
+    explicit Invocation(const Step& step);
+
+    [[nodiscard]] const Step& step() const { return *step_; }
+    [[nodiscard]] const Value& value(const std::string& name) const { return values_.at(name); }
+    void set(const std::string& name, Value value) { values_.at(name) = std::move(value); }
+
+    /// A length in voxels of `grid`, within its parameter's limit.
+    [[nodiscard]] Vector3 voxels(const std::string& name, const Grid& grid) const;
+    [[nodiscard]] std::optional<double> level(const std::string& name) const;
+    [[nodiscard]] const std::string& word(const std::string& name) const;
+    /// Null if it is left out.
+    [[nodiscard]] const TextFile* file(const std::string& name) const;
+
+    /// Errors and warnings come as sentences that name the step.
+    [[nodiscard]] Plan plan(const Header& input) const;
+
+    bool operator==(const Invocation&) const = default;
+
+private:
+    const Step* step_;
+    std::map<std::string, Value> values_;
+};
+
+using Recipe = std::vector<Invocation>;
+
+}  // namespace voxwright

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "core/error.hpp"
+
+namespace voxwright {
+
+/// How long work tells how far it is, and learns that it should stop. Both members may be empty.
+struct Progress {
+    std::function<void(double fraction)> on_advance;
+    std::function<bool()> should_stop;
+
+    /// Throws `Cancelled` if the work should stop.
+    void check() const {
+        if (should_stop && should_stop()) throw Cancelled();
+    }
+
+    void advance(double fraction) const {
+        check();
+        if (on_advance) on_advance(fraction);
+    }
+
+    /// The progress of a task that fills the stretch from `begin` to `end` of this one.
+    [[nodiscard]] Progress part(double begin, double end) const {
+        return {[whole = *this, begin, end](double fraction) { whole.advance(begin + fraction * (end - begin)); },
+                should_stop};
+    }
+};
+
+}  // namespace voxwright

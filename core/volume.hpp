@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/grid.hpp"
+#include "core/voxel_type.hpp"
+
+namespace voxwright {
+
+enum class Kind { intensity, mask, labels };
+
+std::string_view name_of(Kind kind);
+std::optional<Kind> kind_named(std::string_view name);
+
+/// All that is known of a volume apart from its voxels. It travels with every result to every export.
+struct Header {
+    VoxelType type = VoxelType::uint8;
+    Kind kind = Kind::intensity;
+    Grid grid;
+    /// Sentences, one for each choice made for the user.
+    std::vector<std::string> warnings;
+
+    [[nodiscard]] std::int64_t slice_bytes() const { return grid.size[0] * grid.size[1] * bytes_per_voxel(type); }
+    [[nodiscard]] std::int64_t bytes() const { return slice_bytes() * grid.size[2]; }
+};
+
+/// Views raw bytes as voxels.
+template <typename T>
+std::span<const T> voxels_in(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
+template <typename T>
+std::span<T> writable_voxels_in(std::span<std::byte> bytes) {
+    return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
+/// A volume in host memory, with x fastest.
+class Volume {
+public:
+    /// All voxels start at zero.
+    explicit Volume(Header header);
+
+    [[nodiscard]] const Header& header() const { return header_; }
+    [[nodiscard]] const Index3& size() const { return header_.grid.size; }
+    [[nodiscard]] std::span<std::byte> bytes() { return bytes_; }
+    [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+
+    /// Any voxel type, one voxel at a time. For bulk work use `bytes`.
+    [[nodiscard]] double at(const Index3& voxel) const;
+    void set(const Index3& voxel, double value);
+
+private:
+    Header header_;
+    std::vector<std::byte> bytes_;
+};
+
+}  // namespace voxwright

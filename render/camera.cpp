@@ -1,0 +1,66 @@
+#include "render/camera.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace voxwright {
+
+namespace {
+
+/// Turns `from` towards `to`, which is perpendicular to it. Normalising keeps rounding from adding up.
+Vector3 turned(const Vector3& from, const Vector3& to, double angle) {
+    const Vector3 vector = difference(scaled(from, std::cos(angle)), scaled(to, -std::sin(angle)));
+    return scaled(vector, 1 / length_of(vector));
+}
+
+}  // namespace
+
+std::array<Vector3, 8> corners_of(const Grid& grid) {
+    std::array<Vector3, 8> corners{};
+    for (int corner = 0; corner < 8; ++corner) {
+        Vector3 index{};
+        for (int axis = 0; axis < 3; ++axis) index[axis] = static_cast<double>((corner >> axis & 1) * grid.size[axis]) - 0.5;
+        corners.at(corner) = grid.position_of(index);
+    }
+    return corners;
+}
+
+double longest_side(const Grid& grid) {
+    double longest = 0;
+    for (int axis = 0; axis < 3; ++axis) longest = std::max(longest, static_cast<double>(grid.size[axis]) * grid.spacing[axis]);
+    return longest;
+}
+
+Camera Camera::facing(const Grid& grid, Side side) {
+    constexpr std::array<Vector3, 6> stands{{{0, -1, 0}, {0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}};
+    const auto corners = corners_of(grid);
+    Camera camera{.target = scaled(difference(corners.front(), scaled(corners.back(), -1)), 0.5),
+                  .back = stands.at(static_cast<std::size_t>(side)),
+                  .up = side == Side::superior || side == Side::inferior ? Vector3{0, -1, 0} : Vector3{0, 0, 1},
+                  .distance = 0};
+    for (const Vector3& corner : corners) {
+        const Vector3 offset = difference(corner, camera.target);
+        const double aside = std::max(std::abs(dot(offset, camera.right())), std::abs(dot(offset, camera.up)));
+        constexpr double margin = 1.03;
+        camera.distance = std::max(camera.distance, dot(offset, camera.back) + margin * aside / half_view);
+    }
+    return camera;
+}
+
+void Camera::orbit(double rightward, double downward) {
+    back = turned(back, right(), -rightward);
+    const Vector3 side = right();
+    back = turned(back, up, downward);
+    up = cross(back, scaled(side, 1 / length_of(side)));
+}
+
+void Camera::pan(double rightward, double downward) {
+    const double span = 2 * half_view * distance;
+    target = difference(difference(target, scaled(right(), rightward * span)), scaled(up, -downward * span));
+}
+
+void Camera::zoom(double factor, const Grid& grid) {
+    distance = std::clamp(distance / factor, std::ranges::min(grid.spacing), 40 * longest_side(grid));
+}
+
+}  // namespace voxwright

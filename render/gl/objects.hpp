@@ -1,0 +1,102 @@
+#pragma once
+
+#include <GL/glew.h>
+
+#include <glm/glm.hpp>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+namespace voxwright::gl {
+
+/// Owns the name of one OpenGL object. Its context must be current when it goes.
+template <typename Kind>
+class Object {
+public:
+    Object() = default;
+    explicit Object(GLuint name) : name_(name) {}
+    ~Object() {
+        if (name_ != 0) Kind::destroy(name_);
+    }
+    Object(Object&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+    Object& operator=(Object&& other) noexcept {
+        std::swap(name_, other.name_);
+        return *this;
+    }
+
+    [[nodiscard]] GLuint name() const { return name_; }
+
+private:
+    GLuint name_ = 0;
+};
+
+struct TextureKind {
+    static void destroy(GLuint name) { glDeleteTextures(1, &name); }
+};
+struct FramebufferKind {
+    static void destroy(GLuint name) { glDeleteFramebuffers(1, &name); }
+};
+struct BufferKind {
+    static void destroy(GLuint name) { glDeleteBuffers(1, &name); }
+};
+struct VertexArrayKind {
+    static void destroy(GLuint name) { glDeleteVertexArrays(1, &name); }
+};
+struct ShaderKind {
+    static void destroy(GLuint name) { glDeleteShader(name); }
+};
+struct ProgramKind {
+    static void destroy(GLuint name) { glDeleteProgram(name); }
+};
+
+using Texture = Object<TextureKind>;
+using Framebuffer = Object<FramebufferKind>;
+using Buffer = Object<BufferKind>;
+using VertexArray = Object<VertexArrayKind>;
+
+/// Edges are clamped. `filter` must be GL_NEAREST for integer formats.
+Texture make_texture(GLenum format, glm::ivec2 size, GLint filter);
+Texture make_texture(GLenum format, glm::ivec3 size, GLint filter);
+/// Either texture may be null.
+Framebuffer make_framebuffer(const Texture* colour, const Texture* depth);
+Buffer make_buffer();
+VertexArray make_vertex_array();
+
+/// Throws if OpenGL has recorded an error. `action` completes "The graphics driver failed to ...".
+void check(std::string_view action);
+
+class Program {
+public:
+    using Files = std::initializer_list<std::string_view>;
+
+    /// Each stage joins files of shaders/gl, after the lines of `definitions`.
+    Program(Files vertex, Files fragment, std::string_view definitions = "");
+
+    void use() const { glUseProgram(program_.name()); }
+    void set(const char* uniform, int value) const;
+    void set(const char* uniform, float value) const;
+    void set(const char* uniform, glm::ivec2 value) const;
+    void set(const char* uniform, glm::vec2 value) const;
+    void set(const char* uniform, glm::vec3 value) const;
+    void set(const char* uniform, const glm::mat3& value) const;
+    void set(const char* uniform, const glm::mat4& value) const;
+
+private:
+    [[nodiscard]] GLint place_of(const char* uniform) const { return glGetUniformLocation(program_.name(), uniform); }
+
+    Object<ProgramKind> program_;
+};
+
+/// A program that shades every pixel of the viewport. Its fragment stage gets `place`, from 0 to 1.
+class ScreenPass : public Program {
+public:
+    explicit ScreenPass(Files fragment, std::string_view definitions = "")
+        : Program({"screen.vert"}, fragment, definitions) {}
+
+    void draw() const;
+
+private:
+    VertexArray no_vertices_ = make_vertex_array();
+};
+
+}  // namespace voxwright::gl

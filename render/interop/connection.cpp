@@ -1,0 +1,62 @@
+#include "render/interop/connection.hpp"
+
+#include "render/interop/volume_texture.hpp"
+
+// Declared here because glx.h would bring in the macros of Xlib.
+extern "C" void* glXGetCurrentContext();  // NOLINT(readability-identifier-naming)
+extern "C" void* glXGetCurrentDisplay();  // NOLINT(readability-identifier-naming)
+
+namespace voxwright {
+
+namespace {
+
+/// Drivers do not tell truly whether they share: NVIDIA's does without listing the extension. So a small volume of
+/// every format is sent through and compared.
+void test_sharing(Device& device) {
+    const Index3 size{5, 3, 2};
+    for (const TexelFormat format :
+         {TexelFormat::unorm8, TexelFormat::unorm16, TexelFormat::float32, TexelFormat::uint8, TexelFormat::uint32}) {
+        std::vector<std::byte> sent(voxel_count(size) * bytes_per_texel(format));
+        for (std::size_t i = 0; i < sent.size(); ++i) sent[i] = static_cast<std::byte>(1 + i);
+        VolumeTexture texture(device);
+        texture.fill({.format = format, .size = size, .on_device = device.upload(sent)});
+        if (texture.read({.size = size}) != sent) throw Error("Voxels changed on their way through a shared texture.");
+    }
+}
+
+}  // namespace
+
+Connection connect_to_opengl(const ConnectionOptions& options) {
+    Connection connection;
+    GLint largest_side = 0;
+    glGetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &largest_side);
+    connection.staging.largest_side = largest_side;
+
+    const std::vector<DeviceInfo> candidates = choose_devices(options.device);
+    const GlxHandles handles{glXGetCurrentDisplay(), glXGetCurrentContext()};
+    if (!candidates.front().is_gpu) {
+        // PoCL accepts a shared context, and may then end the process.
+        connection.reason = "The device is not a GPU.";
+    } else if (!options.try_sharing) {
+        connection.reason = "Sharing is switched off.";
+    } else if (handles.context == nullptr) {
+        connection.reason = "Drivers share a context only on X11.";
+    } else {
+        DeviceOptions sharing = options.device_options;
+        sharing.share_with = handles;
+        for (const DeviceInfo& candidate : candidates) {
+            if (!candidate.is_gpu) break;
+            try {
+                auto device = std::make_unique<Device>(candidate, sharing);
+                test_sharing(*device);
+                return {std::move(device), {Route::shared_context, largest_side}, ""};
+            } catch (const Error& failure) {
+                connection.reason = failure.what();
+            }
+        }
+    }
+    connection.device = std::make_unique<Device>(candidates.front(), options.device_options);
+    return connection;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "render/interop/staging.hpp"
+
+namespace voxwright {
+
+/// An OpenCL device, and the way from it into the textures of one OpenGL context.
+struct Connection {
+    std::unique_ptr<Device> device;
+    Staging staging;
+    /// Why the route is the host copy; empty if it is not.
+    std::string reason;
+};
+
+struct ConnectionOptions {
+    /// As for `choose_devices`.
+    std::string device;
+    DeviceOptions device_options;
+    bool try_sharing = true;
+};
+
+/// Needs a current OpenGL context. Prefers a GPU that shares it and passes a self-test, which is the one that draws.
+Connection connect_to_opengl(const ConnectionOptions& options);
+
+}  // namespace voxwright

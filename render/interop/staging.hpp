@@ -1,0 +1,74 @@
+#pragma once
+
+// The half of the way into a texture that runs where OpenCL does. It needs no OpenGL context.
+
+#include <memory>
+
+#include "core/compute/block.hpp"
+#include "core/histogram.hpp"
+#include "render/colour.hpp"
+
+namespace voxwright {
+
+enum class Route { host_copy, shared_context };
+
+std::string_view name_of(Route route);
+
+enum class TexelFormat { unorm8, unorm16, float32, uint8, uint32 };
+
+VoxelType storage_of(TexelFormat format);
+
+inline std::int64_t bytes_per_texel(TexelFormat format) {
+    return bytes_per_voxel(storage_of(format));
+}
+
+/// Voxels without padding, in a format that every OpenGL driver filters.
+struct Texels {
+    TexelFormat format = TexelFormat::unorm8;
+    Index3 size{};
+    /// One of these two holds them, according to the route.
+    Buffer on_device;
+    std::shared_ptr<const std::vector<std::byte>> on_host;
+};
+
+struct StagedIntensity {
+    Header header;
+    Texels texels;
+    /// The voxel values that a shader reads as 0 and 1.
+    ValueRange unit_range;
+    Histogram histogram;
+};
+
+struct StagedLabels {
+    Header header;
+    Texels labels;
+    /// Above one half at the voxels of visible labels, and smooth enough to light.
+    Texels coverage;
+    HiddenLabels hidden;
+};
+
+/// What the views show. Either part may be missing; where both are there, they share a grid.
+struct Scene {
+    std::shared_ptr<const StagedIntensity> intensity;
+    std::shared_ptr<const StagedLabels> labels;
+
+    [[nodiscard]] bool is_empty() const { return !intensity && !labels; }
+    [[nodiscard]] const Grid& grid() const { return intensity ? intensity->header.grid : labels->header.grid; }
+
+    bool operator==(const Scene&) const = default;
+};
+
+struct Staging {
+    Route route = Route::host_copy;
+    std::int64_t largest_side = 2048;
+
+    /// Throws if no texture can hold a volume of this size.
+    void check_fits(const Index3& size) const;
+
+    std::shared_ptr<const StagedIntensity> intensity(Device& device, const DeviceVolume& volume) const;
+    /// With no `hidden` given: where no voxel is 0 and labels differ, the lowest is taken for the background.
+    std::shared_ptr<const StagedLabels> labels(Device& device, const DeviceVolume& volume,
+                                               std::optional<HiddenLabels> hidden) const;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,122 @@
+#include "render/interop/volume_texture.hpp"
+
+#include "core/compute/opencl.hpp"
+
+namespace voxwright {
+
+namespace {
+
+struct GlFormat {
+    GLenum internal, layout, type;
+    /// The stored number that a shader reads as 1.
+    double one;
+};
+
+GlFormat gl_format(TexelFormat format) {
+    constexpr std::array<GlFormat, 5> formats{{{GL_R8, GL_RED, GL_UNSIGNED_BYTE, 255},
+                                               {GL_R16, GL_RED, GL_UNSIGNED_SHORT, 65535},
+                                               {GL_R32F, GL_RED, GL_FLOAT, 1},
+                                               {GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, 1},
+                                               {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 1}}};
+    return formats.at(static_cast<std::size_t>(format));
+}
+
+glm::ivec3 narrow(const Index3& index) {
+    return {index[0], index[1], index[2]};
+}
+
+/// While it lives, OpenCL owns the texture and OpenGL must leave it alone.
+class Acquired {
+public:
+    Acquired(const cl::CommandQueue& queue, const cl::Memory& image) : queue_(queue), images_{image} {
+        glFinish();
+        check_opencl(queue_.enqueueAcquireGLObjects(&images_), "take over the texture");
+    }
+    ~Acquired() {
+        queue_.enqueueReleaseGLObjects(&images_);
+        queue_.finish();
+    }
+    Acquired(const Acquired&) = delete;
+    Acquired& operator=(const Acquired&) = delete;
+
+private:
+    const cl::CommandQueue& queue_;
+    std::vector<cl::Memory> images_;
+};
+
+}  // namespace
+
+struct VolumeTexture::Sharing {
+    cl::Device device;
+    cl::Context context;
+    cl::CommandQueue queue;
+    cl::ImageGL image;
+};
+
+VolumeTexture::VolumeTexture(const Device& device)
+    : sharing_(std::make_unique<Sharing>(Sharing{device.native().device, device.native().context, {}, {}})) {}
+
+VolumeTexture::~VolumeTexture() = default;
+
+void VolumeTexture::release() {
+    sharing_->image = cl::ImageGL();
+    texture_ = {};
+    size_ = {};
+}
+
+void VolumeTexture::fill(const Texels& texels) {
+    const GlFormat format = gl_format(texels.format);
+    const glm::ivec3 size = narrow(texels.size);
+    if (texels.format != format_ || texels.size != size_) {
+        release();
+        texture_ = gl::make_texture(format.internal, size, format.layout == GL_RED ? GL_LINEAR : GL_NEAREST);
+        format_ = texels.format;
+        size_ = texels.size;
+    }
+    if (!texels.on_host) {
+        fill_from_device(texels.on_device);
+        return;
+    }
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTextureSubImage3D(texture_.name(), 0, 0, 0, 0, size.x, size.y, size.z, format.layout, format.type,
+                        texels.on_host->data());
+    gl::check("take the volume");
+}
+
+void VolumeTexture::fill_from_device(const Buffer& texels) {
+    cl_int status = CL_SUCCESS;
+    if (sharing_->queue() == nullptr) {
+        sharing_->queue = cl::CommandQueue(sharing_->context, sharing_->device, 0, &status);
+        check_opencl(status, "make a queue");
+    }
+    if (sharing_->image() == nullptr) {
+        glFinish();
+        sharing_->image = cl::ImageGL(sharing_->context, CL_MEM_WRITE_ONLY, GL_TEXTURE_3D, 0, texture_.name(), &status);
+        check_opencl(status, "share a texture");
+    }
+    const Acquired acquired(sharing_->queue, sharing_->image);
+    const auto extent = [&](int axis) { return static_cast<cl::size_type>(size_[axis]); };
+    check_opencl(sharing_->queue.enqueueCopyBufferToImage(texels.native().memory, sharing_->image, 0, {0, 0, 0},
+                                                          {extent(0), extent(1), extent(2)}),
+                 "fill the texture");
+}
+
+std::vector<std::byte> VolumeTexture::read(const Box& box) const {
+    const GlFormat format = gl_format(format_);
+    const glm::ivec3 origin = narrow(box.origin);
+    const glm::ivec3 size = narrow(box.size);
+    std::vector<std::byte> bytes(voxel_count(box.size) * bytes_per_texel(format_));
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glGetTextureSubImage(texture_.name(), 0, origin.x, origin.y, origin.z, size.x, size.y, size.z, format.layout,
+                         format.type, static_cast<GLsizei>(bytes.size()), bytes.data());
+    gl::check("read the texture");
+    return bytes;
+}
+
+double VolumeTexture::sample(const Index3& voxel) const {
+    const std::vector<std::byte> bytes = read({voxel, {1, 1, 1}});
+    return with_type(storage_of(format_), [&]<typename T>(T) { return static_cast<double>(voxels_in<T>(bytes).front()); }) /
+           gl_format(format_).one;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/gl/objects.hpp"
+#include "render/interop/staging.hpp"
+
+namespace voxwright {
+
+/// A 3D texture that takes texels by either route. It lives on the thread of its OpenGL context, and has an OpenCL
+/// queue of its own, so it never waits behind the worker's kernels.
+class VolumeTexture {
+public:
+    explicit VolumeTexture(const Device& device);
+    ~VolumeTexture();
+    VolumeTexture(const VolumeTexture&) = delete;
+    VolumeTexture& operator=(const VolumeTexture&) = delete;
+
+    void fill(const Texels& texels);
+    void release();
+    void bind(GLuint unit) const { glBindTextureUnit(unit, texture_.name()); }
+
+    [[nodiscard]] std::vector<std::byte> read(const Box& box) const;
+    /// What a shader would read at a voxel.
+    [[nodiscard]] double sample(const Index3& voxel) const;
+
+private:
+    struct Sharing;
+
+    void fill_from_device(const Buffer& texels);
+
+    TexelFormat format_ = TexelFormat::unorm8;
+    Index3 size_{};
+    gl::Texture texture_;
+    std::unique_ptr<Sharing> sharing_;  // after the texture, since OpenCL must let go first
+};
+
+}  // namespace voxwright

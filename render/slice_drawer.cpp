@@ -1,0 +1,38 @@
+#include "render/slice_drawer.hpp"
+
+namespace voxwright {
+
+void SliceDrawer::draw(const SceneTextures& textures, const View& view, const SliceFrame& frame,
+                       std::span<const std::uint8_t> strokes) {
+    const Scene& scene = textures.scene();
+    const Index3& size = scene.grid().size;
+    const SliceAxes& axes = frame.axes();
+    if (!strokes.empty()) {
+        const glm::ivec2 extent(size[axes.across], size[axes.down]);
+        gl::Texture& texture = strokes_.at(axes.through);
+        if (stroke_sizes_.at(axes.through) != extent) texture = gl::make_texture(GL_R8UI, extent, GL_NEAREST);
+        stroke_sizes_.at(axes.through) = extent;
+        glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+        glTextureSubImage2D(texture.name(), 0, 0, 0, extent.x, extent.y, GL_RED_INTEGER, GL_UNSIGNED_BYTE, strokes.data());
+        glBindTextureUnit(6, texture.name());
+    }
+
+    const Rectangle& area = frame.area();
+    const auto in_voxels = [&](int x, int y) {
+        const Vector3 index = frame.index_at({static_cast<double>(x), static_cast<double>(y)});
+        return glm::vec3(index[0], index[1], index[2]) + 0.5F;
+    };
+    const glm::vec3 corner = in_voxels(area.x, area.y + area.height);
+    textures.bind(pass_, view.look.window);
+    pass_.set("corner", corner);
+    pass_.set("rightward", in_voxels(area.x + area.width, area.y + area.height) - corner);
+    pass_.set("upward", in_voxels(area.x, area.y) - corner);
+    pass_.set("size", glm::vec3(size[0], size[1], size[2]));
+    pass_.set("stroke_axes", glm::ivec2(axes.across, axes.down));
+    pass_.set("has_intensity", scene.intensity ? 1 : 0);
+    pass_.set("has_strokes", strokes.empty() ? 0 : 1);
+    pass_.set("label_opacity", !scene.labels ? 0.0F : scene.intensity ? static_cast<float>(view.label_opacity) : 1.0F);
+    pass_.draw();
+}
+
+}  // namespace voxwright

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "render/scene_textures.hpp"
+#include "render/view.hpp"
+
+namespace voxwright {
+
+/// Draws one slice view into the current viewport.
+class SliceDrawer {
+public:
+    /// `strokes` is empty, or holds the painted class of each voxel of the slice, with the `across` axis fastest.
+    void draw(const SceneTextures& textures, const View& view, const SliceFrame& frame,
+              std::span<const std::uint8_t> strokes);
+
+private:
+    gl::ScreenPass pass_{{"scene.glsl", "slice_view.frag"}};
+    std::array<gl::Texture, 3> strokes_;  // by the axis that the view looks along
+    std::array<glm::ivec2, 3> stroke_sizes_{};
+};
+
+}  // namespace voxwright

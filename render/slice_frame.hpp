@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "core/grid.hpp"
+
+namespace voxwright {
+
+enum class Plane { axial, coronal, sagittal };
+
+inline constexpr std::array all_planes{Plane::axial, Plane::coronal, Plane::sagittal};
+
+/// In pixels from the top left corner.
+struct Point {
+    double x = 0;
+    double y = 0;
+
+    bool operator==(const Point&) const = default;
+};
+
+struct Rectangle {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+
+    [[nodiscard]] bool contains(Point point) const {
+        return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
+    }
+    [[nodiscard]] Point centre() const { return {x + width / 2.0, y + height / 2.0}; }
+};
+
+/// How far the user has zoomed and panned one slice view. The shift is in the grid's unit of length.
+struct SlicePose {
+    double zoom = 1;
+    Point shift;
+};
+
+/// Which of a grid's axes run rightward, downward and through a slice view. They are those nearest to the patient's
+/// axes, in radiological convention, so that a view always shows whole voxels.
+struct SliceAxes {
+    int across = 0;
+    int down = 1;
+    int through = 2;
+    bool across_reversed = false;
+    bool down_reversed = false;
+
+    SliceAxes(const Grid& grid, Plane plane);
+};
+
+/// The plane whose view looks along `axis` of the grid.
+Plane plane_through(const Grid& grid, int axis);
+
+/// Maps between the pixels of one slice view and voxel indices, where whole numbers are voxel centres.
+class SliceFrame {
+public:
+    SliceFrame(const Grid& grid, Plane plane, std::int64_t slice, const SlicePose& pose, const Rectangle& area);
+
+    [[nodiscard]] const SliceAxes& axes() const { return axes_; }
+    [[nodiscard]] const Rectangle& area() const { return area_; }
+    [[nodiscard]] double pixels_per_length() const { return scale_; }
+    [[nodiscard]] Vector3 index_at(Point pixel) const;
+    [[nodiscard]] Point pixel_of(const Vector3& index) const;
+
+private:
+    SliceAxes axes_;
+    Rectangle area_;
+    double scale_;
+    Vector3 middle_{};
+    Point middle_pixel_;
+    Point pixels_per_voxel_;  // negative along a reversed axis
+};
+
+}  // namespace voxwright

@@ -1,0 +1,152 @@
+#include "render/slicer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/matrix_transform.hpp>
+
+namespace voxwright {
+
+namespace {
+
+constexpr int table_size = 2048;
+constexpr GLuint table_unit = 4;
+constexpr GLuint frame_unit = 5;
+/// After this many slices, pixels that have become opaque are masked, and cost nothing more.
+constexpr int slices_per_mask = 24;
+
+glm::dvec3 as_glm(const Vector3& vector) {
+    return {vector[0], vector[1], vector[2]};
+}
+
+}  // namespace
+
+Shot Shot::of(const Grid& grid, const View& view, glm::ivec2 size) {
+    // Coarse volumes need more than one slice per voxel to look smooth, and extreme spacings must not take for ever.
+    const double longest = longest_side(grid);
+    return {view.camera, view.look.transfer, view.scan_opacity, size,
+            std::clamp(std::ranges::min(grid.spacing), longest / 8192, longest / 384)};
+}
+
+Slicer::Slicer() : transfer_table_(gl::make_texture(GL_RGBA32F, glm::ivec2(table_size, 1), GL_LINEAR)) {
+    glVertexArrayVertexBuffer(layout_.name(), 0, vertices_.name(), 0, sizeof(glm::vec3));
+    glVertexArrayAttribFormat(layout_.name(), 0, 3, GL_FLOAT, GL_FALSE, 0);
+    glEnableVertexArrayAttrib(layout_.name(), 0);
+}
+
+const gl::Program& Slicer::program_for(const Scene& scene) {
+    const std::pair parts(scene.intensity != nullptr, scene.labels != nullptr);
+    const std::string definitions =
+        fmt::format("#define HAS_INTENSITY {:d}\n#define HAS_LABELS {:d}", parts.first, parts.second);
+    return programs_
+        .try_emplace(parts, gl::Program::Files{"slicing.vert"},
+                     gl::Program::Files{"scene.glsl", "shading.glsl", "slicing.frag"}, definitions)
+        .first->second;
+}
+
+void Slicer::prepare_target(glm::ivec2 size) {
+    // Hundreds of faint slices add up wrongly in anything less than float.
+    if (size != size_) frame_ = gl::make_texture(GL_RGBA32F, size, GL_LINEAR);
+    if (size != depth_size_) depth_ = gl::make_texture(GL_DEPTH_COMPONENT32F, size, GL_NEAREST);
+    size_ = depth_size_ = size;
+    target_ = gl::make_framebuffer(&frame_, &depth_);
+    depth_target_ = gl::make_framebuffer(nullptr, &depth_);
+    std::array<float, 4> clear{};
+    float farthest = 1;
+    glDisable(GL_SCISSOR_TEST);
+    glDepthMask(GL_TRUE);
+    glClearNamedFramebufferfv(target_.name(), GL_COLOR, 0, clear.data());
+    glClearNamedFramebufferfv(target_.name(), GL_DEPTH, 0, &farthest);
+}
+
+void Slicer::fill_transfer_table(const TransferFunction& transfer) {
+    // A margin of one entry keeps the values beyond the ends exactly those of the end points.
+    const ValueRange range = transfer.range();
+    table_range_ = {range.at(-1.5 / (table_size - 3)), range.at(1 + 1.5 / (table_size - 3))};
+    std::vector<glm::vec4> table(table_size);
+    for (int entry = 0; entry < table_size; ++entry) {
+        const TransferPoint point = transfer.at(table_range_.at((entry + 0.5) / table_size));
+        const double extinction = -std::log(1 - std::min(point.opacity, 0.9999));
+        table[entry] = {point.colour[0], point.colour[1], point.colour[2], extinction};
+    }
+    glTextureSubImage2D(transfer_table_.name(), 0, 0, 0, table_size, 1, GL_RGBA, GL_FLOAT, table.data());
+}
+
+void Slicer::set_geometry(const Grid& grid, const Shot& shot) const {
+    // Lengths are in layers of opacity from here on, which also keeps them near 1 whatever the unit.
+    const double layer = longest_side(grid) * opacity_layer_share;
+    const auto corners = corners_of(grid);
+    const auto in_layers = [&](const Vector3& position) { return as_glm(difference(position, corners[0])) / layer; };
+    const glm::dmat4 to_world(glm::dmat3(in_layers(corners[1]), in_layers(corners[2]), in_layers(corners[4])));
+    const glm::dmat4 to_eye =
+        glm::lookAt(in_layers(shot.camera.eye()), in_layers(shot.camera.target), as_glm(shot.camera.up)) * to_world;
+
+    const glm::dvec2 half_view = Camera::half_view * glm::dvec2(shot.size) / double(std::min(shot.size.x, shot.size.y));
+    program_->set("texture_to_eye", glm::mat4(to_eye));
+    program_->set("eye_to_texture", glm::mat3(glm::inverse(glm::dmat3(to_eye))));
+    program_->set("half_view", glm::vec2(half_view));
+    program_->set("slice_spacing", static_cast<float>(shot.spacing / layer));
+    program_->set("voxel", 1.0F / glm::vec3(grid.size[0], grid.size[1], grid.size[2]));
+}
+
+void Slicer::begin(const SceneTextures& textures, const Shot& shot) {
+    const Scene& scene = textures.scene();
+    textures_ = &textures;
+    program_ = &program_for(scene);
+    prepare_target(shot.size);
+    fill_transfer_table(shot.transfer);
+    set_geometry(scene.grid(), shot);
+    program_->set("scan_opacity", scene.labels ? static_cast<float>(shot.scan_opacity) : 1.0F);
+
+    stack_ = SliceStack(scene.grid(), shot.camera, shot.spacing);
+    drawn_ = 0;
+    glNamedBufferData(vertices_.name(), std::ssize(stack_.vertices) * GLsizeiptr{sizeof(glm::vec3)},
+                      stack_.vertices.data(), GL_STREAM_DRAW);
+}
+
+void Slicer::draw(int slices) {
+    textures_->bind(*program_, table_range_);
+    glBindTextureUnit(table_unit, transfer_table_.name());
+    glViewport(0, 0, size_.x, size_.y);
+    glDisable(GL_SCISSOR_TEST);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LESS);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE_MINUS_DST_ALPHA, GL_ONE);
+
+    for (const int end = drawn_ + std::min(slices, remaining()); drawn_ < end;) {
+        const int batch_end = std::min(end, (drawn_ / slices_per_mask + 1) * slices_per_mask);
+        glBindFramebuffer(GL_FRAMEBUFFER, target_.name());
+        glDepthMask(GL_FALSE);
+        program_->use();
+        glBindVertexArray(layout_.name());
+        glDrawArrays(GL_TRIANGLES, stack_.starts[drawn_], stack_.starts[batch_end] - stack_.starts[drawn_]);
+        drawn_ = batch_end;
+        if (drawn_ % slices_per_mask == 0) mask_opaque_pixels();
+    }
+    glDepthMask(GL_TRUE);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+    gl::check("draw the volume");
+}
+
+void Slicer::mask_opaque_pixels() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, depth_target_.name());
+    glDepthMask(GL_TRUE);
+    glBindTextureUnit(frame_unit, frame_.name());
+    mask_opaque_.draw();
+    glBindTextureUnit(frame_unit, 0);
+}
+
+void Slicer::swap_frame(gl::Texture& frame, glm::ivec2& size) {
+    std::swap(frame_, frame);
+    std::swap(size_, size);
+}
+
+void FramePresenter::draw(const gl::Texture* frame) const {
+    glBindTextureUnit(frame_unit, frame != nullptr ? frame->name() : 0);
+    pass_.set("has_frame", frame != nullptr ? 1 : 0);
+    pass_.draw();
+    glBindTextureUnit(frame_unit, 0);
+}
+
+}  // namespace voxwright

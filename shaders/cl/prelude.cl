@@ -1,0 +1,45 @@
+// Stands at the head of every program. core/compute defines the macros in capitals that it relies on.
+
+#define JOIN_NOW(a, b) a##b
+#define JOIN(a, b) JOIN_NOW(a, b)
+
+// A vector of LANES values of a scalar type, and a conversion to it.
+#define VECTOR(type) JOIN(type, LANES)
+#define CONVERT(type) JOIN(convert_, VECTOR(type))
+#define LOAD_UNALIGNED(pointer) JOIN(vload, LANES)(0, pointer)
+#define STORE_UNALIGNED(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
+
+// Arrays of vectors stay in registers only in functions that are inlined and loops that are unrolled.
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+// The size of a block, and the padded length of its rows.
+typedef struct {
+    int x, y, z, pitch;
+} Shape;
+
+// The body of a kernel started by Device::launch_each. A work-item takes one item on a GPU, and a stretch on a CPU.
+#define FOR_EACH(item, count)                                                                              \
+    for (long item = get_global_id(0) * ITEMS_PER_WORK_ITEM,                                               \
+              item##_end = min(item + ITEMS_PER_WORK_ITEM, (long)(count));                                 \
+         item < item##_end; ++item)
+
+// The column, y and z of an item, where each row holds `per_row` items. Division in 64 bits is slow on a GPU.
+INLINE int3 locate(uint item, uint per_row, uint height) {
+    const uint row = item / per_row;
+    return (int3)(item - row * per_row, row % height, row / height);
+}
+
+INLINE long row_start(Shape shape, int y, int z) {
+    return ((long)z * shape.y + y) * shape.pitch;
+}
+
+#ifdef LANES
+#if LANES == 4
+#define LANE_INDICES (int4)(0, 1, 2, 3)
+#elif LANES == 8
+#define LANE_INDICES (int8)(0, 1, 2, 3, 4, 5, 6, 7)
+#else
+#define LANE_INDICES (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#endif
+#endif

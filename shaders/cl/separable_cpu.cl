@@ -1,0 +1,86 @@
+// Separable filters on a CPU. Memory is read and written once, in long stretches. Each work-item keeps the latest
+// rows in a ring that stays in its cache, and all arithmetic runs along rows in wide vectors.
+
+// Lengths count vectors. Rows are allocated to a multiple of four, so the arithmetic may take four at a time.
+typedef struct {
+    int stretch, row_stride, per_worker;
+} Workspace;
+
+// The latest 2 * radius + 1 rows, and after them one spare row for the arithmetic.
+typedef struct {
+    global Lanes* rows;
+    int stride, length, size;
+    int newest;
+} Ring;
+
+INLINE global Lanes* ring_row(Ring ring, int slot) {
+    return ring.rows + (long)slot * ring.stride;
+}
+
+INLINE void push_row(Ring* ring, global const VECTOR(INPUT)* restrict row) {
+    ring->newest = ring->newest + 1 == ring->size ? 0 : ring->newest + 1;
+    global Lanes* restrict slot = ring_row(*ring, ring->newest);
+    for (int i = 0; i < ring->length; ++i) slot[i] = from_input(row[i]);
+}
+
+INLINE void store_row(global const Lanes* restrict row, int length, global VECTOR(OUTPUT)* restrict target) {
+    for (int i = 0; i < length; ++i) target[i] = to_output(row[i]);
+}
+
+// The arithmetic supplies these. The first is called after every push, and owes a result once the ring is full.
+// The second finds the values of a row with `radius` more on either side, and may overwrite them.
+INLINE void filter_across_rows(Ring ring, bool full, constant float* taps, global Lanes* restrict result);
+INLINE void filter_along_row(global WORK* restrict values, int length, constant float* taps, int radius,
+                             global Lanes* restrict result);
+
+// Here a "row" is a stretch of a slice, followed through the slab.
+kernel void filter_z(global const VECTOR(INPUT)* input, global VECTOR(OUTPUT)* slab, Shape shape, int first, int count,
+                     constant float* taps, Axis z, global Lanes* rows, Workspace workspace) {
+    const long plane = (long)shape.pitch * shape.y / LANES;
+    Ring ring = {.rows = rows + get_global_id(0) * workspace.per_worker,
+                 .stride = workspace.stretch + 1,
+                 .size = 2 * z.radius + 1};
+    global Lanes* result = ring_row(ring, ring.size + 1);
+
+    for (long start = get_global_id(0) * workspace.stretch; start < plane;
+         start += get_global_size(0) * workspace.stretch) {
+        ring.length = min((long)workspace.stretch, plane - start);
+        ring.newest = -1;
+        for (int slice = -2 * z.radius; slice < count; ++slice) {
+            push_row(&ring, input + clamp(first + slice + z.radius, 0, shape.z - 1) * plane + start);
+            filter_across_rows(ring, slice >= 0, taps + z.first_tap, result);
+            if (slice >= 0) store_row(result, ring.length, slab + slice * plane + start);
+        }
+    }
+}
+
+INLINE void repeat_ends(global WORK* values, int count, int radius) {
+    const Lanes first = values[0];
+    const Lanes last = values[count - 1];
+    for (int i = 0; i < radius; i += LANES) {
+        STORE_UNALIGNED(first, values - LANES - i);
+        STORE_UNALIGNED(last, values + count + i);
+    }
+}
+
+kernel void filter_yx(global const VECTOR(INPUT)* slab, global VECTOR(OUTPUT)* output, Shape shape, int first,
+                      int count, constant float* taps, Axis y, Axis x, global Lanes* rows, Workspace workspace) {
+    Ring ring = {.rows = rows + get_global_id(0) * workspace.per_worker,
+                 .stride = workspace.row_stride,
+                 .length = shape.pitch / LANES,
+                 .size = 2 * y.radius + 1};
+    global Lanes* result = ring_row(ring, ring.size + 1);
+    global Lanes* between = ring_row(ring, ring.size + 2) + (x.radius + LANES - 1) / LANES;
+
+    for (int slice = get_global_id(0); slice < count; slice += get_global_size(0)) {
+        ring.newest = -1;
+        for (int row = -2 * y.radius; row < shape.y; ++row) {
+            push_row(&ring, slab + row_start(shape, clamp(row + y.radius, 0, shape.y - 1), slice) / LANES);
+            filter_across_rows(ring, row >= 0, taps + y.first_tap, between);
+            if (row < 0) continue;
+            repeat_ends((global WORK*)between, shape.x, x.radius);
+            filter_along_row((global WORK*)between - x.radius, ring.length, taps + x.first_tap, x.radius, result);
+            store_row(result, ring.length, output + row_start(shape, row, first + slice) / LANES);
+        }
+    }
+}

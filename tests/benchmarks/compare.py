@@ -1,0 +1,35 @@
+"""Prints our times beside those of our peers, as the tables of docs/performance.md. Run by scripts/benchmark."""
+
+import argparse
+import importlib
+import importlib.util
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from harness import Ours, read_nrrd
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="voxwright-cli")
+    parser.add_argument("scan", type=Path, help="an int16 CT, which is tiled up to size")
+    parser.add_argument("--only", choices=["cpu", "gpu"])
+    arguments = parser.parse_args()
+
+    listing = subprocess.run([arguments.program, "devices", "--json"], check=True, capture_output=True).stdout
+    present = {device["type"] for device in json.loads(listing)["devices"]}
+    for device, peer in (("cpu", "SimpleITK"), ("gpu", "cupy")):
+        if arguments.only not in (None, device):
+            continue
+        if device not in present or importlib.util.find_spec(peer) is None:
+            print(f"\nNo {device.upper()} table: it needs such an OpenCL device, and the Python package {peer}.")
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            ours = Ours(arguments.program, device, Path(folder), repeats=11)
+            importlib.import_module(f"on_{device}").run(ours, read_nrrd(arguments.scan))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""Our steps beside SciPy, SimpleITK and the fastest other libraries for a CPU, at 256³."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import cc3d
+import diplib
+import fastmorph
+import numpy as np
+import scipy
+import SimpleITK
+from harness import (
+    Ours,
+    Voxels,
+    median_ms,
+    print_heading,
+    print_row,
+    ratio_cell,
+    require_agreement,
+    tiled,
+    write_nrrd,
+)
+from scipy import ndimage
+
+SIDE = 256
+PEERS = ("SciPy", "SimpleITK", "DIPlib", "fastmorph or cc3d")
+CORES = len(os.sched_getaffinity(0))
+
+
+@dataclass
+class Job:
+    title: str
+    step: str
+    goal: str
+    voxels: Voxels
+    peers: list[Callable[[], Any] | None]
+    # Without it, each peer's own result is compared with ours.
+    reference: Voxels | None = None
+    tolerance: float = 0
+
+
+def box(voxels: Voxels, width: int, goal: str, content: str = "") -> Job:
+    image = SimpleITK.GetImageFromArray(voxels)
+    peers: list[Callable[[], Any] | None] = [
+        partial(ndimage.maximum_filter, voxels, width, mode="nearest"),
+        partial(SimpleITK.GrayscaleDilate, image, [width // 2] * 3, SimpleITK.sitkBox),
+        partial(diplib.Dilation, voxels, diplib.SE(width, "rectangular")),
+        None,
+    ]
+    if width == 3:  # its only width
+        peers[3] = partial(fastmorph.dilate, voxels, mode=fastmorph.Mode.grey, parallel=CORES)
+    return Job(f"Box dilation{content}, width {width}", f"dilate:radius={width // 2}", goal, voxels, peers)
+
+
+def gaussian(voxels: Voxels, sigma: int, goal: str) -> Job:
+    """Each peer has its own taps and rounding, so ours is checked against SciPy in float instead."""
+    peers: list[Callable[[], Any] | None] = [
+        partial(ndimage.gaussian_filter, voxels, sigma, mode="nearest"),
+        partial(SimpleITK.SmoothingRecursiveGaussian, SimpleITK.GetImageFromArray(voxels), sigma),
+        partial(diplib.Gauss, voxels, [sigma], method="FIR", boundaryCondition=["zero order"], truncation=4),
+        None,
+    ]
+    reference = ndimage.gaussian_filter(voxels.astype(np.float32), sigma, mode="nearest")
+    return Job(f"Gaussian, σ {sigma}", f"gaussian:sigma={sigma}", goal, voxels, peers, reference, tolerance=0.501)
+
+
+def label(mask: Voxels, content: str) -> Job:
+    peers: list[Callable[[], Any] | None] = [
+        lambda: ndimage.label(mask, np.ones((3, 3, 3)))[0],
+        partial(SimpleITK.ConnectedComponent, SimpleITK.GetImageFromArray(mask), True),
+        None,
+        partial(cc3d.connected_components, mask, connectivity=26),
+    ]
+    return Job(f"Labelling, {content}", "label", "2× SciPy, 1.5× cc3d", mask, peers)
+
+
+def compare(ours: Ours, job: Job) -> None:
+    path = ours.folder / "input.nrrd"
+    write_nrrd(path, job.voxels)
+    our_ms, result = ours.run(path, job.step)
+    copy_ms, _ = median_ms(partial(np.copyto, np.empty_like(job.voxels), job.voxels), 9)
+    if job.reference is not None:
+        require_agreement(job.title, "the reference", result, job.reference, job.tolerance)
+    cells = []
+    for name, peer in zip(PEERS, job.peers, strict=True):
+        if peer is None:
+            cells.append("")
+            continue
+        peer_ms, theirs = median_ms(peer, 3)
+        if job.reference is None:
+            voxels = SimpleITK.GetArrayViewFromImage(theirs) if name == "SimpleITK" else np.asarray(theirs)
+            require_agreement(job.title, name, result, voxels, job.tolerance)
+        cells.append(ratio_cell(peer_ms, our_ms))
+    print_row(job.title, f"{our_ms:.1f} ms", f"{our_ms / copy_ms:.1f}", *cells, job.goal)
+
+
+def run(ours: Ours, scan: Voxels) -> None:
+    print(f"\n{CORES} CPU cores, {SIDE}³ int16, SciPy {scipy.__version__}, SimpleITK {SimpleITK.__version__}")
+    print_heading("Job", "Voxwright", "Copies", *PEERS, "Target")
+    ct = tiled(scan, SIDE)
+    random = np.random.default_rng(1)
+    for width in (3, 7, 15, 25, 129):
+        compare(ours, box(ct, width, "20× SciPy" if width <= 25 else ""))
+    compare(ours, box(random.integers(-32768, 32768, ct.shape, np.int16), 7, "20× SciPy", " of noise"))
+    compare(ours, gaussian(ct, 2, "8× SciPy and SimpleITK"))
+    compare(ours, label((ct >= 300).astype(np.uint8), "bone"))
+    compare(ours, label((random.random(ct.shape) < 0.5).astype(np.uint8), "50% noise"))

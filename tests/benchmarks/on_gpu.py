@@ -1,0 +1,81 @@
+"""Our steps beside CuPy, at 512³."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import cupy
+import numpy as np
+from cupyx.scipy import ndimage
+from harness import (
+    Ours,
+    Voxels,
+    median_ms,
+    print_heading,
+    print_row,
+    ratio_cell,
+    require_agreement,
+    tiled,
+    write_nrrd,
+)
+
+SIDE = 512
+
+
+def compare(ours: Ours, voxels: Voxels, jobs: list[tuple[str, str, Any, str]], tolerance: float = 0) -> None:
+    """Each job is a title, our step, the peer's function and the target."""
+    path = ours.folder / "input.nrrd"
+    write_nrrd(path, voxels)
+    resident = cupy.asarray(voxels)
+    target = cupy.empty_like(resident)
+    wait = cupy.cuda.Device().synchronize
+    copy_ms, _ = median_ms(partial(cupy.copyto, target, resident), 21, wait)
+    for title, step, peer, goal in jobs:
+        our_ms, result = ours.run(path, step)
+        peer_ms, expected = median_ms(partial(peer, resident), 7, wait)
+        require_agreement(title, "CuPy", result, cupy.asnumpy(expected), tolerance)
+        print_row(title, f"{our_ms:.2f} ms", f"{our_ms / copy_ms:.1f}", ratio_cell(peer_ms, our_ms), goal)
+
+
+def box(width: int, goal: str, content: str = "") -> tuple[str, str, Any, str]:
+    peer = partial(ndimage.maximum_filter, size=width, mode="nearest")
+    return f"Box dilation, uint16{content}, width {width}", f"dilate:radius={width // 2}", peer, goal
+
+
+def gaussian(sigma: int, goal: str) -> tuple[str, str, Any, str]:
+    peer = partial(ndimage.gaussian_filter, sigma=sigma, mode="nearest")
+    return f"Gaussian, float32, σ {sigma}", f"gaussian:sigma={sigma}", peer, goal
+
+
+def label(mask: Any) -> Any:
+    return ndimage.label(mask, cupy.ones((3, 3, 3)))[0]
+
+
+def time_classifier(ours: Ours, scan: Voxels) -> None:
+    """Two classes of 30 stumps each, with no two tests alike, over all eight features."""
+    features = ["x", "y", "z", "value", "gradient_x", "gradient_y", "gradient_z", "gradient_magnitude_squared"]
+    stumps = [{"feature": features[i % 8], "threshold": 7 * i, "weight": (-1) ** i} for i in range(30)]
+    classes = [{"label": 1, "stumps": stumps}, {"label": 2, "stumps": [{**s, "weight": 1} for s in stumps]}]
+    model: Path = ours.folder / "model.json"
+    model.write_text(json.dumps({"format": "voxwright-model", "version": 1, "features": "paper", "classes": classes}))
+    path = ours.folder / "input.nrrd"
+    write_nrrd(path, tiled(scan, 400))
+    milliseconds, _ = ours.run(path, f"classify:model={model}")
+    print_row("2 × 30 stumps over 400³, int16", f"{milliseconds:.2f} ms", "", "", "1.5 ms")
+
+
+def run(ours: Ours, scan: Voxels) -> None:
+    name = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
+    print(f"\n{name}, {SIDE}³, CuPy {cupy.__version__}")
+    print_heading("Job", "Voxwright", "Copies", "CuPy", "Target")
+    ct = tiled(scan, SIDE)
+    random = np.random.default_rng(1)
+    boxes = [box(3, "5×"), box(7, "7×"), box(15, "10×"), box(25, "10×"), box(65, ""), box(129, "")]
+    compare(ours, (ct + 1024).astype(np.uint16), boxes)
+    compare(ours, random.integers(0, 65536, ct.shape, np.uint16), [box(7, "7×", " noise")])
+    compare(ours, ct.astype(np.float32), [gaussian(1, "5×"), gaussian(2, "6×"), gaussian(4, "6×")], tolerance=0.01)
+    for percent, goal in ((10, "6×"), (50, "8×")):
+        mask = (random.integers(0, 100, ct.shape, np.uint8) < percent).astype(np.uint8)
+        compare(ours, mask, [(f"Labelling, {percent}% noise", "label", label, goal)])
+    time_classifier(ours, scan)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "core/pipeline/step.hpp"
+#include "tests/support/environment.hpp"
+
+namespace voxwright::test {
+
+void for_each_voxel(const Index3& size, const std::function<void(const Index3&)>& visit);
+
+Volume make_volume(VoxelType type, const Index3& size, const std::function<double(const Index3&)>& value);
+Volume make_volume(const Header& header, const std::function<double(const Index3&)>& value);
+
+/// Over the whole range of an integer type, or from -1000 to 1000.
+Volume noise(VoxelType type, const Index3& size, unsigned seed = 1);
+Volume random_mask(VoxelType type, const Index3& size, double share, unsigned seed = 1);
+
+/// A ball of soft tissue in air, with a core of bone off its centre; in Hounsfield units, with some noise.
+Volume phantom();
+
+/// Each has three different odd sides, apart from the single voxel. No row fills its vectors.
+std::vector<Index3> awkward_sizes();
+
+/// Runs steps as the command line spells them.
+Volume run_steps(Device& device, const Volume& input, const std::vector<std::string>& steps);
+
+/// The same type, size and voxels. NaN equals NaN.
+testing::AssertionResult same_voxels(const Volume& actual, const Volume& expected);
+
+}  // namespace voxwright::test
