@@ -1,8 +1,16 @@
 #include "core/histogram.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace voxwright {
+
+double rounded_within(double value, const ValueRange& range) {
+    const double digits = std::ceil(2 - std::log10(range.width()));
+    const double scale = std::pow(10, std::max(digits, 0.0));
+    return std::round(value * scale) / scale + 0.0;
+}
 
 double Histogram::edge(std::size_t bin) const {
     return range.at(static_cast<double>(bin) / static_cast<double>(counts.size()));

@@ -16,6 +16,9 @@ struct ValueRange {
     bool operator==(const ValueRange&) const = default;
 };
 
+/// Drops the digits of `value` that are finer than about a thousandth of `range`, for values that a mouse picks.
+double rounded_within(double value, const ValueRange& range);
+
 /// Counts of finite voxels in equal bins. Values beyond the range count in the first or the last bin.
 struct Histogram {
     ValueRange range;

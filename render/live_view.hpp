@@ -14,6 +14,7 @@ public:
     void update(const SceneTextures& textures, const Shot& shot);
 
     [[nodiscard]] bool is_final() const { return is_final_; }
+    [[nodiscard]] bool is_refining() const { return !is_final_ && refined_for_.has_value(); }
     /// Works on the full frame for about one frame's time.
     void refine(const SceneTextures& textures);
 

@@ -15,7 +15,7 @@ public:
               std::span<const std::uint8_t> strokes);
 
 private:
-    gl::ScreenPass pass_{{"scene.glsl", "slice_view.frag"}};
+    gl::ScreenPass pass_{gl::Program::Files{"scene.glsl", "slice_view.frag"}};
     std::array<gl::Texture, 3> strokes_;  // by the axis that the view looks along
     std::array<glm::ivec2, 3> stroke_sizes_{};
 };

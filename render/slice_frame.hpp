@@ -35,6 +35,10 @@ struct Rectangle {
 struct SlicePose {
     double zoom = 1;
     Point shift;
+
+    void pan(Point pixels, double pixels_per_length) {
+        shift = {shift.x + pixels.x / pixels_per_length, shift.y + pixels.y / pixels_per_length};
+    }
 };
 
 /// Which of a grid's axes run rightward, downward and through a slice view. They are those nearest to the patient's

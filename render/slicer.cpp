@@ -85,6 +85,7 @@ void Slicer::set_geometry(const Grid& grid, const Shot& shot) const {
     program_->set("eye_to_texture", glm::mat3(glm::inverse(glm::dmat3(to_eye))));
     program_->set("half_view", glm::vec2(half_view));
     program_->set("slice_spacing", static_cast<float>(shot.spacing / layer));
+    program_->set("face_depth", static_cast<float>(3 + shot.spacing / layer));
     program_->set("voxel", 1.0F / glm::vec3(grid.size[0], grid.size[1], grid.size[2]));
 }
 
@@ -95,7 +96,15 @@ void Slicer::begin(const SceneTextures& textures, const Shot& shot) {
     prepare_target(shot.size);
     fill_transfer_table(shot.transfer);
     set_geometry(scene.grid(), shot);
-    program_->set("scan_opacity", scene.labels ? static_cast<float>(shot.scan_opacity) : 1.0F);
+    const double scan_opacity = scene.labels ? shot.scan_opacity : 1;
+    program_->set("scan_opacity", static_cast<float>(scan_opacity));
+    if (scene.intensity) {
+        // The table blurs each point over one entry.
+        const ValueRange visible = scan_opacity > 0 ? shot.transfer.visible_range() : ValueRange{1, 0};
+        const double blur = table_range_.width() / table_size;
+        const ValueRange& unit = scene.intensity->unit_range;
+        program_->set("visible_texels", glm::vec2(unit.fraction_of(visible.low - blur), unit.fraction_of(visible.high + blur)));
+    }
 
     stack_ = SliceStack(scene.grid(), shot.camera, shot.spacing);
     drawn_ = 0;

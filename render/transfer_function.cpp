@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace voxwright {
 
@@ -20,6 +21,17 @@ TransferPoint TransferFunction::at(double value) const {
 ValueRange TransferFunction::range() const {
     const ValueRange range{points.front().value, points.back().value};
     return range.width() > 0 ? range : ValueRange{range.low - 0.5, range.high + 0.5};
+}
+
+ValueRange TransferFunction::visible_range() const {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    ValueRange visible{infinity, -infinity};
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        if (points[i].opacity == 0) continue;
+        visible.low = std::min(visible.low, i > 0 ? points[i - 1].value : -infinity);
+        visible.high = i + 1 < points.size() ? points[i + 1].value : infinity;
+    }
+    return visible;
 }
 
 }  // namespace voxwright

@@ -26,6 +26,8 @@ struct TransferFunction {
     [[nodiscard]] TransferPoint at(double value) const;
     /// From the first point to the last, and never empty.
     [[nodiscard]] ValueRange range() const;
+    /// No value outside this has any opacity. Its ends may be infinite, or in the wrong order.
+    [[nodiscard]] ValueRange visible_range() const;
 
     bool operator==(const TransferFunction&) const = default;
 };

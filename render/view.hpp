@@ -19,15 +19,17 @@ struct View {
     double scan_opacity = 0.02;
 
     /// From the front, with the slices through the middle.
-    static View of(const Grid& grid, const Look& look) {
-        return {.camera = Camera::facing(grid, Side::anterior),
-                .look = look,
-                .cursor = {grid.size[0] / 2, grid.size[1] / 2, grid.size[2] / 2}};
-    }
+    static View of(const Grid& grid, const Look& look);
 
-    [[nodiscard]] SliceFrame frame(const Grid& grid, Plane plane, const Rectangle& area) const {
-        return {grid, plane, cursor[SliceAxes(grid, plane).through], poses.at(static_cast<std::size_t>(plane)), area};
-    }
+    [[nodiscard]] SliceFrame frame(const Grid& grid, Plane plane, const Rectangle& area) const;
+    SlicePose& pose(Plane plane) { return poses.at(static_cast<std::size_t>(plane)); }
+
+    /// To the nearest voxel of the grid.
+    void move_cursor(const Vector3& index, const Grid& grid);
+    /// What lies at the pixel `fixed` stays there.
+    void zoom_slice(const Grid& grid, Plane plane, const Rectangle& area, Point fixed, double factor);
+    /// Multiplies the window's width, and raises its level by a share of the width.
+    void adjust_window(double widening, double raising);
 };
 
 }  // namespace voxwright

@@ -98,6 +98,10 @@ bool Viewport::is_final() const {
     return parts_->textures.scene().is_empty() || parts_->live.is_final();
 }
 
+bool Viewport::is_refining() const {
+    return parts_->live.is_refining();
+}
+
 void Viewport::refine() {
     parts_->live.refine(parts_->textures);
 }

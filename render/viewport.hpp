@@ -32,6 +32,7 @@ public:
 
     /// Whether the 3D picture has its full quality. Until then, call `refine` when idle, and draw once more after it.
     [[nodiscard]] bool is_final() const;
+    [[nodiscard]] bool is_refining() const;
     void refine();
 
     /// The table of the last frame.

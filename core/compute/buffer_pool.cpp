@@ -1,6 +1,9 @@
 #include "core/compute/buffer_pool.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -10,6 +13,22 @@ namespace voxwright {
 namespace {
 
 constexpr std::size_t most_idle_buffers = 64;
+constexpr std::int64_t huge_page = 2 << 20;
+
+cl::Buffer make_buffer(const cl::Context& context, std::int64_t bytes, bool in_host_memory) {
+    // PoCL would take small pages. They fault one by one when first used, and a walk along z meets a new one each step.
+    std::unique_ptr<void, decltype(&std::free)> pages(nullptr, &std::free);
+    if (in_host_memory && bytes >= huge_page) {
+        pages.reset(std::aligned_alloc(huge_page, round_up(bytes, huge_page)));
+        if (!pages) throw std::bad_alloc();
+        madvise(pages.get(), round_up(bytes, huge_page), MADV_HUGEPAGE);
+    }
+    cl_int status = CL_SUCCESS;
+    cl::Buffer buffer(context, CL_MEM_READ_WRITE | (pages ? CL_MEM_USE_HOST_PTR : 0), bytes, pages.get(), &status);
+    check_opencl(status, "allocate " + describe_bytes(bytes));
+    if (pages) buffer.setDestructorCallback([](cl_mem /*buffer*/, void* memory) { std::free(memory); }, pages.release());
+    return buffer;
+}
 
 }  // namespace
 
@@ -23,18 +42,18 @@ Buffer BufferPool::allocate(std::int64_t bytes) {
 
 MemoryUse BufferPool::use() const {
     const std::scoped_lock lock(mutex_);
-    return {.in_use = in_use_, .peak = most_held_, .budget = limits_.budget};
+    return {.in_use = in_use_, .peak = most_held_, .budget = settings_.budget};
 }
 
 Buffer::Native BufferPool::take(std::int64_t bytes) {
     const std::scoped_lock lock(mutex_);
-    if (bytes > limits_.largest_buffer) {
+    if (bytes > settings_.largest_buffer) {
         throw Error("The work needs {} in one piece, but the device allows only {}.", describe_bytes(bytes),
-                    describe_bytes(limits_.largest_buffer));
+                    describe_bytes(settings_.largest_buffer));
     }
-    if (in_use_ + bytes > limits_.budget) {
+    if (in_use_ + bytes > settings_.budget) {
         throw Error("The work needs at least {} of device memory, but only {} may be used.",
-                    describe_bytes(in_use_ + bytes), describe_bytes(limits_.budget));
+                    describe_bytes(in_use_ + bytes), describe_bytes(settings_.budget));
     }
     most_in_use_ = std::max(most_in_use_, in_use_ + bytes);
 
@@ -43,13 +62,11 @@ Buffer::Native BufferPool::take(std::int64_t bytes) {
         buffer = std::move(*fitting);
         idle_.erase(fitting);
     } else {
-        const std::int64_t allowed = std::min(limits_.budget, most_in_use_ + limits_.spare);
+        const std::int64_t allowed = std::min(settings_.budget, most_in_use_ + settings_.spare);
         for (; held_ + bytes > allowed || idle_.size() > most_idle_buffers; idle_.pop_front()) {
             held_ -= idle_.front().bytes;
         }
-        cl_int status = CL_SUCCESS;
-        buffer.memory = cl::Buffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
-        check_opencl(status, "allocate " + describe_bytes(bytes));
+        buffer.memory = make_buffer(context_, bytes, settings_.in_host_memory);
         held_ += bytes;
         most_held_ = std::max(most_held_, held_);
     }

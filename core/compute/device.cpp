@@ -34,6 +34,7 @@ std::string common_options(const DeviceInfo& info, KernelStyle style) {
     Program common{.options = "-cl-std=CL1.2 -w"};
     common.define("GPU_STYLE", gpu ? 1 : 0);
     common.define("ITEMS_PER_WORK_ITEM", gpu ? 1 : cpu_items_per_work_item);
+    common.define("ON_CPU", info.is_gpu ? 0 : 1);
     common.define("SIMULATED", info.platform == "Oclgrind" ? 1 : 0);
     return common.options;
 }
@@ -66,9 +67,10 @@ Device::Device(DeviceInfo info, const DeviceOptions& options)
     constexpr std::int64_t largest_addressable = (std::int64_t{1} << 34) - 1;
     pool_ = std::make_shared<BufferPool>(
         native_->context,
-        BufferPool::Limits{.budget = std::min(info_.memory_bytes, options.memory_budget.value_or(info_.memory_bytes)),
+        BufferPool::Settings{.budget = std::min(info_.memory_bytes, options.memory_budget.value_or(info_.memory_bytes)),
                            .largest_buffer = std::min(info_.largest_buffer_bytes, largest_addressable),
-                           .spare = options.spare_bytes});
+                           .spare = options.spare_bytes,
+ .in_host_memory = !info_.is_gpu});
 }
 
 Device::~Device() {

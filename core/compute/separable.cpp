@@ -39,7 +39,7 @@ Tiling tiling_for(const Block& block, std::int64_t radius_x) {
 
 /// The `Workspace` of separable_cpu.cl: the rows that each work-item keeps in its cache. Lengths count vectors.
 struct Workspace {
-    std::int32_t stretch, row_stride, per_worker;
+    std::int32_t stretch, row_stride, batch_stride, per_worker;
 };
 
 Workspace workspace_for(std::int64_t pitch, const Index3& radius, VoxelType work) {
@@ -48,8 +48,10 @@ Workspace workspace_for(std::int64_t pitch, const Index3& radius, VoxelType work
     // An odd stride spreads the rows of the ring over the cache's sets.
     const std::int64_t row_stride = round_up(row, 4) + 1;
     const std::int64_t for_z = (2 * radius[2] + 3) * (stretch + 1);
-    const std::int64_t for_yx = (2 * radius[1] + 4) * row_stride + 2 * divide_up(radius[0], 16) + 4;
-    return {narrow(stretch), narrow(row_stride), narrow(round_up(std::max(for_z, for_yx), 8))};
+    const std::int64_t batch_stride = row_stride + 2 * divide_up(radius[0], 16) + 1;
+    constexpr std::int64_t batch_rows = 8;
+    const std::int64_t for_yx = (2 * radius[1] + 3) * row_stride + batch_rows * batch_stride;
+    return {narrow(stretch), narrow(row_stride), narrow(batch_stride), narrow(round_up(std::max(for_z, for_yx), 8))};
 }
 
 std::int64_t cpu_workers(const Device& device) {

@@ -21,6 +21,10 @@ std::string last_cause() {
 
 }  // namespace
 
+std::string name_of_source(const Path& path) {
+    return (path.has_filename() ? path : path.parent_path()).filename();
+}
+
 std::string read_start(const Path& path, std::size_t most_bytes) {
     const File file(std::fopen(path.c_str(), "rb"));
     std::string start;

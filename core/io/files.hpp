@@ -16,6 +16,9 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
+/// The last part of a path, also of a folder that ends in a slash.
+std::string name_of_source(const Path& path);
+
 /// The first `most_bytes` of a file, or all of it if it is shorter.
 std::string read_start(const Path& path, std::size_t most_bytes);
 

@@ -11,7 +11,7 @@ std::string encode_png(const Picture& picture) {
     const auto append = [](void* target, void* bytes, int count) {
         static_cast<std::string*>(target)->append(static_cast<const char*>(bytes), count);
     };
-    if (stbi_write_png_to_func(append, &encoded, picture.width, picture.height, 4, picture.pixels.data(), 4 * picture.width) == 0) {
+    if (stbi_write_png_to_func(append, &encoded, picture.width, picture.height, 4, picture.pixels.data(), 0) == 0) {
         throw std::bad_alloc();
     }
     return encoded;

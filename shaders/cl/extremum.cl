@@ -93,17 +93,27 @@ INLINE void filter_across_rows(Ring ring, bool full, constant float* taps, globa
 }
 
 // Along a row, each pass triples the width of the windows, and the last joins three that overlap.
-INLINE void filter_along_row(global WORK* restrict values, int length, constant float* taps, int radius,
-                             global Lanes* restrict result) {
-    const int wanted = 2 * radius + 1;
+INLINE int prepared_width(int radius) {
     int width = 1;
-    for (; 3 * width < wanted; width *= 3) {
-        for (int i = 0; i < length * LANES + wanted - 3 * width; i += LANES) {
-            const Lanes two = best(LOAD_UNALIGNED(values + i), LOAD_UNALIGNED(values + i + width));
-            STORE_UNALIGNED(best(two, LOAD_UNALIGNED(values + i + 2 * width)), values + i);
+    while (3 * width < 2 * radius + 1) width *= 3;
+    return width;
+}
+
+INLINE void prepare_batch(Batch batch, int radius) {
+    for (int width = 1; width < prepared_width(radius); width *= 3) {
+        for (int row = 0; row < batch.rows; ++row) {
+            global WORK* values = batch.values + row * batch.stride;
+            for (int i = 0; i <= batch.length * LANES + 2 * radius - 3 * width; i += LANES) {
+                const Lanes two = best(LOAD_UNALIGNED(values + i), LOAD_UNALIGNED(values + i + width));
+                STORE_UNALIGNED(best(two, LOAD_UNALIGNED(values + i + 2 * width)), values + i);
+            }
         }
     }
-    const int last = wanted - width;
+}
+
+INLINE void filter_along_row(global const WORK* restrict values, int length, constant float* taps, int radius,
+                             global Lanes* restrict result) {
+    const int last = 2 * radius + 1 - prepared_width(radius);
     for (int i = 0; i < length; ++i) {
         global const WORK* window = values + i * LANES;
         result[i] = best(best(LOAD_UNALIGNED(window), LOAD_UNALIGNED(window + last / 2)), LOAD_UNALIGNED(window + last));

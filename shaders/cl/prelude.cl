@@ -13,6 +13,13 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 
+// A hint, which may point past the end of a buffer.
+#if ON_CPU && defined(__clang__)
+#define PREFETCH(pointer) __builtin_prefetch(pointer, 0, 2)
+#else
+#define PREFETCH(pointer)
+#endif
+
 // The size of a block, and the padded length of its rows.
 typedef struct {
     int x, y, z, pitch;

@@ -3,7 +3,7 @@
 
 // Lengths count vectors. Rows are allocated to a multiple of four, so the arithmetic may take four at a time.
 typedef struct {
-    int stretch, row_stride, per_worker;
+    int stretch, row_stride, batch_stride, per_worker;
 } Workspace;
 
 // The latest 2 * radius + 1 rows, and after them one spare row for the arithmetic.
@@ -17,20 +17,36 @@ INLINE global Lanes* ring_row(Ring ring, int slot) {
     return ring.rows + (long)slot * ring.stride;
 }
 
-INLINE void push_row(Ring* ring, global const VECTOR(INPUT)* restrict row) {
+// `ahead` is the way to a row that is due soon. The processor would not guess jumps from slice to slice.
+INLINE void push_row(Ring* ring, global const VECTOR(INPUT)* restrict row, long ahead) {
     ring->newest = ring->newest + 1 == ring->size ? 0 : ring->newest + 1;
     global Lanes* restrict slot = ring_row(*ring, ring->newest);
-    for (int i = 0; i < ring->length; ++i) slot[i] = from_input(row[i]);
+    for (int i = 0; i < ring->length; ++i) {
+        PREFETCH(row + ahead + i);
+        slot[i] = from_input(row[i]);
+    }
 }
 
-INLINE void store_row(global const Lanes* restrict row, int length, global VECTOR(OUTPUT)* restrict target) {
-    for (int i = 0; i < length; ++i) target[i] = to_output(row[i]);
+INLINE void store_row(global const Lanes* restrict row, int length, global VECTOR(OUTPUT)* restrict target, long ahead) {
+    for (int i = 0; i < length; ++i) {
+        PREFETCH(target + ahead + i);
+        target[i] = to_output(row[i]);
+    }
 }
+
+// Rows that wait to be filtered along x, each with `radius` more values on either side. They go several at a time,
+// because an unaligned load stalls if its values were stored just before.
+#define BATCH 8
+typedef struct {
+    global WORK* values;
+    int stride, length, rows;  // the stride counts values, the length vectors
+} Batch;
 
 // The arithmetic supplies these. The first is called after every push, and owes a result once the ring is full.
-// The second finds the values of a row with `radius` more on either side, and may overwrite them.
+// The second may overwrite the batch; the third is then called for each of its rows.
 INLINE void filter_across_rows(Ring ring, bool full, constant float* taps, global Lanes* restrict result);
-INLINE void filter_along_row(global WORK* restrict values, int length, constant float* taps, int radius,
+INLINE void prepare_batch(Batch batch, int radius);
+INLINE void filter_along_row(global const WORK* restrict values, int length, constant float* taps, int radius,
                              global Lanes* restrict result);
 
 // Here a "row" is a stretch of a slice, followed through the slab.
@@ -47,9 +63,9 @@ kernel void filter_z(global const VECTOR(INPUT)* input, global VECTOR(OUTPUT)* s
         ring.length = min((long)workspace.stretch, plane - start);
         ring.newest = -1;
         for (int slice = -2 * z.radius; slice < count; ++slice) {
-            push_row(&ring, input + clamp(first + slice + z.radius, 0, shape.z - 1) * plane + start);
+            push_row(&ring, input + clamp(first + slice + z.radius, 0, shape.z - 1) * plane + start, 2 * plane);
             filter_across_rows(ring, slice >= 0, taps + z.first_tap, result);
-            if (slice >= 0) store_row(result, ring.length, slab + slice * plane + start);
+            if (slice >= 0) store_row(result, ring.length, slab + slice * plane + start, 2 * plane);
         }
     }
 }
@@ -71,16 +87,24 @@ kernel void filter_yx(global const VECTOR(INPUT)* slab, global VECTOR(OUTPUT)* o
                  .size = 2 * y.radius + 1};
     global Lanes* result = ring_row(ring, ring.size + 1);
     global Lanes* between = ring_row(ring, ring.size + 2) + (x.radius + LANES - 1) / LANES;
+    Batch batch = {(global WORK*)between - x.radius, workspace.batch_stride * LANES, ring.length, 0};
 
     for (int slice = get_global_id(0); slice < count; slice += get_global_size(0)) {
+        global VECTOR(OUTPUT)* target = output + row_start(shape, 0, first + slice) / LANES;
         ring.newest = -1;
         for (int row = -2 * y.radius; row < shape.y; ++row) {
-            push_row(&ring, slab + row_start(shape, clamp(row + y.radius, 0, shape.y - 1), slice) / LANES);
-            filter_across_rows(ring, row >= 0, taps + y.first_tap, between);
-            if (row < 0) continue;
-            repeat_ends((global WORK*)between, shape.x, x.radius);
-            filter_along_row((global WORK*)between - x.radius, ring.length, taps + x.first_tap, x.radius, result);
-            store_row(result, ring.length, output + row_start(shape, row, first + slice) / LANES);
+            push_row(&ring, slab + row_start(shape, clamp(row + y.radius, 0, shape.y - 1), slice) / LANES,
+                     BATCH * ring.length);
+            filter_across_rows(ring, row >= 0, taps + y.first_tap, between + batch.rows * workspace.batch_stride);
+            if (row < 0 || (++batch.rows < BATCH && row + 1 < shape.y)) continue;
+
+            for (int i = 0; i < batch.rows; ++i) repeat_ends(batch.values + i * batch.stride + x.radius, shape.x, x.radius);
+            prepare_batch(batch, x.radius);
+            for (int i = 0; i < batch.rows; ++i, target += ring.length) {
+                filter_along_row(batch.values + i * batch.stride, ring.length, taps + x.first_tap, x.radius, result);
+                store_row(result, ring.length, target, BATCH * ring.length);
+            }
+            batch.rows = 0;
         }
     }
 }

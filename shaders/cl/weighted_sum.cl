@@ -45,7 +45,9 @@ INLINE void filter_across_rows(Ring ring, bool full, constant float* taps, globa
     }
 }
 
-INLINE void filter_along_row(global float* restrict values, int length, constant float* taps, int radius,
+INLINE void prepare_batch(Batch batch, int radius) {}
+
+INLINE void filter_along_row(global const float* restrict values, int length, constant float* taps, int radius,
                              global Lanes* restrict result) {
     for (int i = 0; i < length; i += AT_ONCE) {
         Lanes sums[AT_ONCE] = {0};

@@ -4,22 +4,28 @@ layout(binding = 4) uniform sampler2D transfer_table;
 uniform mat3 eye_to_texture;
 uniform vec3 voxel;  // its size in texture coordinates
 uniform float scan_opacity;
+uniform float face_depth;
+uniform vec2 visible_texels;  // no texel of the intensities outside this range has any opacity
+uniform int probe_taps = 7;
 
 const float label_extinction = 6.0;
+const float steep = 0.01;
 
-// In texture coordinates, by central differences.
-vec3 gradient_of(sampler3D field, vec3 place) {
-    vec3 gradient;
-    for (int axis = 0; axis < 3; ++axis) {
-        vec3 offset = vec3(0.0);
-        offset[axis] = voxel[axis];
-        gradient[axis] = textureLod(field, place + offset, 0.0).r - textureLod(field, place - offset, 0.0).r;
+// The gradient of a field in texture coordinates, and in w its value. Outside `visible` only the value is taken.
+// Software renderers run both sides of every branch, but they do leave a loop early, unless it is unrolled.
+vec4 probe(sampler3D field, vec3 place, vec2 visible) {
+    vec4 sums = vec4(0.0);
+    for (int tap = 0; tap < probe_taps; ++tap) {
+        const vec4 weight = vec4(equal(ivec4((tap + 1) >> 1), ivec4(1, 2, 3, 0))) * float(1 - 2 * (tap & 1));
+        const float value = textureLod(field, place + weight.xyz * voxel, 0.0).r;
+        sums += mix(vec4(0.0), weight * value, notEqual(weight, vec4(0.0)));
+        if (!(sums.w >= visible.x && sums.w <= visible.y)) break;
     }
-    return gradient / (2.0 * voxel);
+    return vec4(sums.xyz / (2.0 * voxel), sums.w);
 }
 
 // `slope` is the gradient as the eye sees it. Where it is well below `steep` there is no surface, and light is even.
-vec3 lit(vec3 colour, vec3 slope, float steep, vec3 to_eye) {
+vec3 lit(vec3 colour, vec3 slope, vec3 to_eye) {
     const float strength = length(slope);
     if (!(strength > 0.0) || isinf(strength)) return 0.8 * colour;
     const vec3 normal = faceforward(slope / strength, -to_eye, slope);
@@ -29,37 +35,41 @@ vec3 lit(vec3 colour, vec3 slope, float steep, vec3 to_eye) {
     return mix(0.8 * colour, diffuse * colour + gloss, min(strength / steep, 1.0));
 }
 
-// Within a voxel of the volume's faces the data is cut open, and the face is the surface.
-vec3 slope_at(sampler3D field, vec3 place, float scale, float at_face) {
-    const vec3 inward = step(place, voxel) - step(1.0 - voxel, place);
-    return (gradient_of(field, place) * scale + at_face * inward / voxel) * eye_to_texture;
+// Where a ray has just entered the volume the data is cut open, and the volume's face is the surface.
+vec3 face_slope(vec3 place, vec3 to_eye) {
+    const vec3 back = place + eye_to_texture * to_eye * face_depth;
+    return (step(back, vec3(0.0)) - step(1.0, back)) / voxel;
+}
+
+// The smooth surface of a label also passes through voxels just outside it. They take the colour from within.
+vec4 label_near(vec3 place, vec3 inward, bool wanted) {
+    vec4 colour = vec4(0.0);
+    for (int corner = 0; corner <= probe_taps; ++corner) {
+        const vec3 offset = vec3(corner & 1, corner >> 1 & 1, corner >> 2) * inward * 0.6 * voxel;
+        colour = colour_of_label(textureLod(labels, place + offset, 0.0).r);
+        if (colour.a > 0.0 || !wanted) break;
+    }
+    return colour;
 }
 
 // The lit colour, and the extinction per layer.
 vec4 shade(vec3 place, vec3 to_eye) {
-#if HAS_LABELS
-    const float covered = textureLod(coverage, place, 0.0).r;
-    if (covered > 0.45) {
-        const vec3 slope = slope_at(coverage, place, 1.0, 1.0);
-        vec4 colour = colour_of_label(textureLod(labels, place, 0.0).r);
-        if (colour.a == 0.0) {
-            // The smooth surface passes through voxels just outside the label.
-            const vec3 inward = sign(gradient_of(coverage, place));
-            for (int corner = 1; corner < 8 && colour.a == 0.0; ++corner) {
-                const vec3 offset = vec3(corner & 1, corner >> 1 & 1, corner >> 2) * inward * 0.6 * voxel;
-                colour = colour_of_label(textureLod(labels, place + offset, 0.0).r);
-            }
-        }
-        return vec4(lit(colour.rgb, slope, 0.005, to_eye), colour.a * label_extinction * smoothstep(0.45, 0.55, covered));
-    }
-#endif
+    vec4 matter = vec4(0.0);
+    vec3 gradient = vec3(0.0);
 #if HAS_INTENSITY
-    const float intensity = intensity_at(place);
-    const vec4 classified = textureLod(transfer_table, vec2(intensity, 0.5), 0.0);
-    if (classified.a * scan_opacity > 0.0 && !isnan(intensity)) {
-        const vec3 slope = slope_at(intensities, place, intensity_mapping.x, 1.0);
-        return vec4(lit(classified.rgb, slope, 0.01, to_eye), classified.a * scan_opacity);
+    const vec4 scan = probe(intensities, place, visible_texels);
+    matter = textureLod(transfer_table, vec2(scan.w * intensity_mapping.x + intensity_mapping.y, 0.5), 0.0);
+    matter.a = isnan(scan.w) ? 0.0 : matter.a * scan_opacity;
+    gradient = scan.xyz * intensity_mapping.x;
+#endif
+#if HAS_LABELS
+    const vec4 covered = probe(coverage, place, vec2(0.45, 2.0));
+    const vec4 label = label_near(place, sign(covered.xyz), covered.w >= 0.45);
+    if (covered.w >= 0.45) {
+        matter = vec4(label.rgb, label.a * label_extinction * smoothstep(0.45, 0.55, covered.w));
+        gradient = covered.xyz;
     }
 #endif
-    return vec4(0.0);
+    if (matter.a == 0.0) return vec4(0.0);
+    return vec4(lit(matter.rgb, (gradient + face_slope(place, to_eye)) * eye_to_texture, to_eye), matter.a);
 }

@@ -1,0 +1,117 @@
+#pragma once
+
+#include "app/document/evaluator.hpp"
+#include "app/document/worker.hpp"
+#include "core/io/files.hpp"
+#include "render/interop/connection.hpp"
+#include "render/view.hpp"
+
+namespace voxwright {
+
+/// Something to tell the user, without stopping them.
+struct Notice {
+    enum class Level { information, warning, error };
+
+    Level level = Level::information;
+    std::string text;
+};
+
+/// What is open: the volume, the work on it, and the view of it. It needs no window. All calls come from one thread
+/// and return at once; results arrive through `poll`.
+class Document {
+public:
+    /// `wake` is called from another thread whenever `poll` has something to do.
+    void connect(Connection connection, std::function<void()> wake);
+    /// Without a device, every attempt to open a volume repeats `sentence`.
+    void fail_to_connect(const std::string& sentence);
+    /// Finishes exports, cancels all else, and lets go of the device and of all listeners.
+    void disconnect();
+    /// Null unless connected.
+    [[nodiscard]] const Connection* connection() const { return engine_ ? &engine_->connection : nullptr; }
+
+    /// Listeners are called after every change, and find out for themselves what concerns them.
+    void subscribe(std::function<void()> listener) { listeners_.push_back(std::move(listener)); }
+    /// For changes outside the document that concern its listeners.
+    void notify() const;
+    void poll();
+    [[nodiscard]] bool is_idle() const { return !engine_ || engine_->worker.is_idle(); }
+    [[nodiscard]] std::optional<Activity> activity() const { return engine_ ? engine_->worker.activity() : std::nullopt; }
+    [[nodiscard]] const std::optional<Notice>& notice() const { return notice_; }
+    void set_notice(std::optional<Notice> notice);
+
+    /// What was open stays until the new volume is ready, and for good if that fails or is cancelled.
+    void open(const Path& path);
+    void export_result(const Path& path);
+    void export_strokes(const Path& path);
+    void cancel_task();
+    [[nodiscard]] bool is_open() const { return original_ != nullptr; }
+    [[nodiscard]] const Path& path() const { return path_; }
+    [[nodiscard]] const Header& header() const { return original_->header; }
+    [[nodiscard]] bool has_unsaved_strokes() const { return !work().strokes.empty() && work().strokes != saved_strokes_; }
+
+    [[nodiscard]] const Work& work() const { return history_.present(); }
+    [[nodiscard]] const History& history() const { return history_; }
+    [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+    void undo();
+    void redo();
+
+    /// It goes after the step that is shown, and is shown in its place.
+    void add_step(const Step& step);
+    void remove_step(std::size_t index);
+    void move_step(std::size_t from, std::size_t to);
+    void enable_step(std::size_t index, bool enabled);
+    /// Changes of one parameter are undone together, until `end_gesture`.
+    void set_value(StepId id, const std::string& name, Value value);
+    void end_gesture() { history_.end_gesture(); }
+    void show(std::size_t entries);
+
+    /// A stroke shows while it grows. When it ends, a step that learns from strokes is added if need be, and shown.
+    void begin_stroke(const SliceAxes& axes, double radius, std::uint8_t label);
+    void extend_stroke(const Vector3& index);
+    void end_stroke();
+    void clear_strokes();
+    /// With the one that is being painted.
+    [[nodiscard]] Strokes visible_strokes() const;
+    [[nodiscard]] const HiddenLabels& hidden_classes() const { return hidden_classes_; }
+    void hide_class(std::uint8_t label, bool hidden);
+
+    [[nodiscard]] const View& view() const { return view_; }
+    void change_view(const std::function<void(View&)>& change);
+
+private:
+    struct Engine {
+        Connection connection;
+        Evaluator evaluator;
+        Worker worker;  // last, so that it ends first
+
+        Engine(Connection own, std::function<void()> wake, std::function<void(const std::string&)> fail);
+    };
+
+    void adopt(const Path& path, std::shared_ptr<const DeviceVolume> original, Outcome outcome);
+    void accept(Outcome outcome);
+    void edit(const std::function<void(Work&)>& change, std::string gesture = "");
+    void show_classifier(Work& work);
+    [[nodiscard]] Request request() const { return {original_, work(), hidden_classes_}; }
+    void recompute();
+
+    std::unique_ptr<Engine> engine_;
+    std::string connection_failure_ = "No device is ready yet.";
+    std::vector<std::function<void()>> listeners_;
+    std::optional<Notice> notice_;
+
+    Path path_;
+    std::shared_ptr<const DeviceVolume> original_;
+    History history_;
+    StepId last_id_ = 0;
+    std::optional<Brush> brush_;
+    Strokes saved_strokes_;
+    /// Class 1 is the background.
+    HiddenLabels hidden_classes_{0b10};
+
+    Outcome outcome_;
+    View view_;
+    /// The looks of other scales of intensity, for when they are shown again.
+    std::map<StepId, Look> other_looks_;
+};
+
+}  // namespace voxwright

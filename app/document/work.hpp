@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/document/strokes.hpp"
+#include "core/pipeline/step.hpp"
+
+namespace voxwright {
+
+/// Stays with a step when the stack is reordered. 0 stands for the original volume.
+using StepId = int;
+
+struct StackEntry {
+    StepId id = 0;
+    Invocation invocation;
+    bool enabled = true;
+
+    bool operator==(const StackEntry&) const = default;
+};
+
+/// All that the user has made, and so all that undo restores. It holds no volume.
+struct Work {
+    std::vector<StackEntry> stack;
+    Strokes strokes;
+    /// How many entries of the stack lead to what the views show: 0 for the original.
+    std::size_t shown = 0;
+
+    /// Null while the original is shown.
+    [[nodiscard]] const StackEntry* selected() const { return shown > 0 ? &stack.at(shown - 1) : nullptr; }
+
+    bool operator==(const Work&) const = default;
+};
+
+/// The present `Work`, and those before and after it.
+class History {
+public:
+    [[nodiscard]] const Work& present() const { return present_; }
+    [[nodiscard]] bool can_undo() const { return !past_.empty(); }
+    [[nodiscard]] bool can_redo() const { return !future_.empty(); }
+
+    /// Edits in a row that name the same `gesture`, such as one drag of a slider, are undone as one.
+    void record(Work work, std::string gesture = "");
+    void end_gesture() { gesture_.clear(); }
+    /// Looking at another step is no edit.
+    void show(std::size_t shown) { present_.shown = shown; }
+    void undo() { travel(past_, future_); }
+    void redo() { travel(future_, past_); }
+
+private:
+    void travel(std::vector<Work>& from, std::vector<Work>& to);
+
+    std::vector<Work> past_;
+    Work present_;
+    std::vector<Work> future_;
+    std::string gesture_;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,41 @@
+#include "app/window/file_dialog.hpp"
+
+#include <QFileDialog>
+
+namespace voxwright {
+
+namespace {
+
+QFileDialog* make_dialog(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen) {
+    auto* dialog = new QFileDialog(parent, title, QString::fromStdString(start));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent,
+                     [on_chosen = std::move(on_chosen)](const QString& path) { on_chosen(path.toStdString()); });
+    return dialog;
+}
+
+}  // namespace
+
+void ask_for_file(QWidget* parent, const QString& title, const Path& start, const QString& filter, PathHandler on_chosen) {
+    QFileDialog* dialog = make_dialog(parent, title, start, std::move(on_chosen));
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setNameFilter(filter + ";;All files (*)");
+    dialog->open();
+}
+
+void ask_for_folder(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen) {
+    QFileDialog* dialog = make_dialog(parent, title, start, std::move(on_chosen));
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->open();
+}
+
+void ask_where_to_save(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen) {
+    QFileDialog* dialog = make_dialog(parent, title, start, std::move(on_chosen));
+    const QString extension = QString::fromStdString(start.extension());
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilter("*" + extension);
+    dialog->setDefaultSuffix(extension);
+    dialog->open();
+}
+
+}  // namespace voxwright

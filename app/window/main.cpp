@@ -1,0 +1,44 @@
+#include <QApplication>
+#include <QCommandLineParser>
+#include <iostream>
+
+#include "app/window/main_window.hpp"
+#include "app/window/theme.hpp"
+
+int main(int argc, char** argv) {
+    // Arguments are read before Qt needs a display, so that --help works anywhere.
+    QStringList arguments;
+    for (const char* argument : std::span(argv, argc)) arguments << QString::fromLocal8Bit(argument);
+    QCommandLineParser parser;
+    const QCommandLineOption device("device", "", "choice");
+    const QCommandLineOption no_sharing("no-sharing");
+    const QCommandLineOption help(QStringList{"h", "help"});
+    const QCommandLineOption version("version");
+    parser.addOptions({device, no_sharing, help, version});
+    const bool understood = parser.parse(arguments);
+    if (!understood || parser.positionalArguments().size() > 1) {
+        std::cerr << "voxwright: " << (understood ? "Give one volume at most." : parser.errorText().toStdString()) << '\n';
+        return 2;
+    }
+    if (parser.isSet(help) || parser.isSet(version)) {
+        std::cout << (parser.isSet(version) ? "Voxwright " VOXWRIGHT_VERSION "\n"
+                                            : "Usage: voxwright [VOLUME] [--device N|gpu|cpu] [--no-sharing]\n\n"
+                                              "  VOLUME        A NRRD file, or a DICOM file or folder\n"
+                                              "  --device      The OpenCL device; 'voxwright-cli devices' lists them\n"
+                                              "  --no-sharing  Copy results into the texture through the host\n");
+        return 0;
+    }
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+        std::cerr << "voxwright: There is no display to open a window on; voxwright-cli needs none.\n";
+        return 1;
+    }
+
+    voxwright::prepare_platform();
+    const QApplication application(argc, argv);
+    voxwright::apply_theme();
+    voxwright::Document document;
+    voxwright::MainWindow window(document, {.device = parser.value(device).toStdString(), .try_sharing = !parser.isSet(no_sharing)},
+                                 parser.positionalArguments().value(0).toStdString());
+    window.show();
+    return QApplication::exec();
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "app/document/document.hpp"
+#include "app/window/tools.hpp"
+
+namespace voxwright {
+
+class MainWindow : public QMainWindow {
+public:
+    /// `document` must outlive the window. `volume` is opened once a device is ready, unless it is empty.
+    MainWindow(Document& document, const ConnectionOptions& options, const Path& volume);
+    ~MainWindow() override;
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    QWidget* make_side_panel();
+    void add_file_actions(QToolBar& bar);
+    void add_edit_actions(QToolBar& bar);
+    void add_view_actions(QToolBar& bar);
+    void add_status_bar();
+    /// Keeps `action` enabled for just as long as `condition` holds.
+    void enable_while(QAction* action, const std::function<bool()>& condition);
+
+    void open(const Path& path);
+    /// Asks first if strokes would be lost.
+    void leave_volume(const std::function<void()>& proceed);
+    void export_strokes();
+    [[nodiscard]] Path beside_volume(const std::string& ending) const;
+
+    Document& document_;
+    Tools tools_;
+    bool may_close_ = false;
+};
+
+}  // namespace voxwright

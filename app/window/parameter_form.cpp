@@ -1,0 +1,142 @@
+#include "app/window/parameter_form.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+
+#include "app/window/file_dialog.hpp"
+#include "app/window/theme.hpp"
+#include "app/window/value_slider.hpp"
+
+namespace voxwright {
+
+namespace {
+
+QString name_of(const Parameter& parameter) {
+    return QString::fromStdString(parameter.name);
+}
+
+QString title_of(const Parameter& parameter) {
+    const QString name = name_of(parameter).replace('-', ' ');
+    return name.left(1).toUpper() + name.mid(1);
+}
+
+}  // namespace
+
+ParameterForm::ParameterForm(Document& document, const StackEntry& entry)
+    : document_(document), id_(entry.id), rows_(new QFormLayout(this)) {
+    rows_->setContentsMargins(0, 0, 0, 0);
+    rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    for (const Parameter& parameter : entry.invocation.step().parameters) {
+        displays_[parameter.name] = std::visit([&](const auto& type) { return add_control(parameter, type); }, parameter.type);
+    }
+}
+
+void ParameterForm::display(const Invocation& invocation) {
+    for (const auto& [name, show_value] : displays_) show_value(invocation.value(name));
+}
+
+void ParameterForm::add_row(const Parameter& parameter, QWidget* label, QWidget* control, const QString& advice) {
+    for (QWidget* widget : {label, control}) widget->setToolTip(QString::fromStdString(parameter.help) + "." + advice);
+    rows_->addRow(label, control);
+}
+
+void ParameterForm::commit(const Parameter& parameter, Value value) {
+    document_.end_gesture();
+    document_.set_value(id_, parameter.name, std::move(value));
+    document_.end_gesture();
+}
+
+void ParameterForm::commit_text(const Parameter& parameter, const std::string& text) {
+    try {
+        commit(parameter, parameter.parse(text));
+        document_.set_notice(std::nullopt);
+    } catch (const UsageError& cause) {
+        document_.set_notice({{Notice::Level::error, fmt::format("The {}.", cause.what())}});
+    } catch (const Error& failure) {
+        document_.set_notice({{Notice::Level::error, failure.what()}});
+    }
+}
+
+ValueRange ParameterForm::level_range() const {
+    const auto& intensity = document_.outcome().scene.intensity;
+    return intensity ? intensity->histogram.range : ValueRange{0, 255};
+}
+
+ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const LengthType& type) {
+    // The slider keeps the unit that was typed last.
+    const auto unit = std::make_shared<LengthUnit>(LengthUnit::voxel);
+    auto* slider = new ValueSlider(
+        name_of(parameter),
+        {.on_slide = [this, &parameter, unit](double amount) { document_.set_value(id_, parameter.name, Length::uniform(amount, *unit)); },
+         .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
+         .on_release = [this] { document_.end_gesture(); }});
+    add_row(parameter, new QLabel(title_of(parameter)), slider, "\nIn voxels; or type 2x2x1, 1.5mm or 40um.");
+    return [this, slider, unit, type](const Value& value) {
+        const auto& length = std::get<Length>(value);
+        *unit = length.unit;
+        const double millimetres = std::ranges::min(document_.header().grid.spacing);
+        const double per_voxel = length.unit == LengthUnit::voxel ? 1 : millimetres * (length.unit == LengthUnit::um ? 1000 : 1);
+        slider->display(std::ranges::max(length.amounts), length.text(), {0, type.usual * per_voxel},
+                        qRound(type.usual / type.notch));
+    };
+}
+
+ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const LevelType& /*type*/) {
+    auto* given = new QCheckBox(title_of(parameter));
+    given->setObjectName(name_of(parameter) + "_given");
+    auto* slider = new ValueSlider(
+        name_of(parameter),
+        {.on_slide = [this, &parameter](double level) { document_.set_value(id_, parameter.name, level); },
+         .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
+         .on_release = [this] { document_.end_gesture(); }});
+    const auto last_level = std::make_shared<double>(rounded_within(level_range().at(0.75), level_range()));
+    connect(given, &QCheckBox::clicked, this,
+            [this, &parameter, last_level](bool on) { commit(parameter, on ? Value(*last_level) : Value()); });
+    add_row(parameter, given, slider);
+    return [this, given, slider, last_level](const Value& value) {
+        const auto* level = std::get_if<double>(&value);
+        if (level != nullptr) *last_level = *level;
+        given->setChecked(level != nullptr);
+        slider->setEnabled(level != nullptr);
+        slider->display(*last_level, text_of(value), level_range(), 1000);
+    };
+}
+
+ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const ChoiceType& type) {
+    auto* box = new QComboBox;
+    box->setObjectName(name_of(parameter) + "_choice");
+    for (const std::string& word : type.words) box->addItem(QString::fromStdString(word));
+    connect(box, &QComboBox::textActivated, this, [this, &parameter](const QString& word) { commit(parameter, word.toStdString()); });
+    add_row(parameter, new QLabel(title_of(parameter)), box);
+    return [box](const Value& value) { box->setCurrentText(QString::fromStdString(text_of(value))); };
+}
+
+ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const FileType& type) {
+    auto* choose = new QPushButton;
+    auto* leave_out = new QToolButton;
+    choose->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    leave_out->setIcon(icon(Symbol::remove));
+    leave_out->setToolTip(QString::fromStdString(type.otherwise));
+    connect(choose, &QPushButton::clicked, this, [this, &parameter, &type] {
+        ask_for_file(this, QString::fromStdString(parameter.help), document_.path().parent_path(),
+                     QString::fromStdString(type.pattern), [this, &parameter](const Path& path) { commit_text(parameter, path); });
+    });
+    connect(leave_out, &QToolButton::clicked, this, [this, &parameter] { commit(parameter, {}); });
+
+    auto* both = new QWidget;
+    auto* row = new QHBoxLayout(both);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->addWidget(choose, 1);
+    row->addWidget(leave_out);
+    add_row(parameter, new QLabel(title_of(parameter)), both);
+    return [choose, leave_out, &type](const Value& value) {
+        const std::string name = name_of_source(text_of(value));
+        choose->setText(QString::fromStdString(name.empty() ? type.otherwise : name).replace('&', "&&"));
+        leave_out->setVisible(!name.empty());
+    };
+}
+
+}  // namespace voxwright

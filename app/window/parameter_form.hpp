@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QFormLayout>
+#include <QWidget>
+
+#include "app/document/document.hpp"
+
+namespace voxwright {
+
+/// The controls of one step of the stack, made from its description alone.
+class ParameterForm : public QWidget {
+public:
+    ParameterForm(Document& document, const StackEntry& entry);
+
+    [[nodiscard]] StepId id() const { return id_; }
+    void display(const Invocation& invocation);
+
+private:
+    using Display = std::function<void(const Value&)>;
+
+    Display add_control(const Parameter& parameter, const LengthType& type);
+    Display add_control(const Parameter& parameter, const LevelType& type);
+    Display add_control(const Parameter& parameter, const ChoiceType& type);
+    Display add_control(const Parameter& parameter, const FileType& type);
+    void add_row(const Parameter& parameter, QWidget* label, QWidget* control, const QString& advice = "");
+
+    /// Each is one step of undo.
+    void commit(const Parameter& parameter, Value value);
+    void commit_text(const Parameter& parameter, const std::string& text);
+    [[nodiscard]] ValueRange level_range() const;
+
+    Document& document_;
+    StepId id_;
+    QFormLayout* rows_;
+    std::map<std::string, Display> displays_;
+};
+
+}  // namespace voxwright

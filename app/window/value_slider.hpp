@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QLineEdit>
+#include <QSlider>
+#include <functional>
+
+#include "core/histogram.hpp"
+
+namespace voxwright {
+
+/// A text field that tells only of text that the user has typed, and is not overwritten meanwhile.
+class ValueField : public QLineEdit {
+public:
+    explicit ValueField(std::function<void(const std::string&)> on_typed);
+
+    void display(const std::string& text);
+};
+
+/// A slider over real values, with a field beside it for exact ones.
+class ValueSlider : public QWidget {
+public:
+    struct Handlers {
+        std::function<void(double)> on_slide;
+        std::function<void(const std::string&)> on_typed;
+        /// A drag has ended. May be empty.
+        std::function<void()> on_release;
+    };
+
+    /// The slider is named `name` + "_slider", and the field `name` + "_field".
+    ValueSlider(const QString& name, const Handlers& handlers);
+
+    /// It calls no handler. While the user drags, the slider's scale stays as it is.
+    void display(double value, const std::string& text, const ValueRange& range, int notches);
+
+private:
+    QSlider* slider_;
+    ValueField* field_;
+    ValueRange range_;
+};
+
+}  // namespace voxwright

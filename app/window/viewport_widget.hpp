@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QOpenGLWidget>
+#include <QTimer>
+
+#include "app/document/document.hpp"
+#include "app/window/tools.hpp"
+#include "render/viewport.hpp"
+
+namespace voxwright {
+
+/// Hosts the viewport, and turns the mouse into changes of the document. It connects the document to a device as
+/// soon as it has an OpenGL context, and must never be given another parent, since that would end the context.
+class ViewportWidget : public QOpenGLWidget {
+public:
+    ViewportWidget(Document& document, const Tools& tools, ConnectionOptions options, std::function<void()> on_ready);
+    ~ViewportWidget() override;
+
+    /// In pixels of the surface.
+    [[nodiscard]] Layout view_layout() const;
+    /// Whether the last frame showed the document's present scene, at full quality.
+    [[nodiscard]] bool is_settled() const;
+    [[nodiscard]] std::vector<Fact> facts() const { return viewport_ ? viewport_->facts() : std::vector<Fact>(); }
+
+protected:
+    void initializeGL() override;
+    void paintGL() override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    enum class Drag { none, orbit, pan_camera, crosshair, paint, pan_slice, window_level };
+
+    [[nodiscard]] Point on_surface(const QPointF& position) const;
+    [[nodiscard]] SliceFrame frame_of(Plane plane) const;
+    [[nodiscard]] Drag drag_for(const QMouseEvent& event, bool on_slice) const;
+    void continue_drag(Point from, Point to);
+    [[nodiscard]] Decoration decoration() const;
+    [[nodiscard]] std::vector<Fact> document_facts() const;
+    void refine();
+    void guarded(const std::function<void()>& drawing);
+
+    Document& document_;
+    const Tools& tools_;
+    ConnectionOptions options_;
+    std::function<void()> on_ready_;
+    std::unique_ptr<Viewport> viewport_;
+    QTimer refinement_;
+    bool needs_frame_ = true;
+    std::string last_failure_;
+
+    std::optional<Point> pointer_;
+    Drag drag_ = Drag::none;
+    Qt::MouseButton drag_button_ = Qt::NoButton;
+    Plane drag_plane_ = Plane::axial;
+    int wheel_remainder_ = 0;
+};
+
+}  // namespace voxwright
