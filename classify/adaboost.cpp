@@ -51,8 +51,10 @@ Stump best_stump(const std::vector<Ranking>& rankings, const std::vector<double>
             constexpr double rounding = 1e-9;
             const double gain = std::abs(edge) - std::abs(best.weight);
             if (gain < -rounding || entries[i].value == entries[i + 1].value) continue;
-            // A few strokes can often be told apart perfectly in several ways. The widest gap is the safest.
-            const double clearance = (double{entries[i + 1].value} - entries[i].value) / extent;
+            // A few strokes can often be told apart perfectly in several ways. The widest gap is the safest,
+            // but strokes lie far apart by chance, so a gap in position counts for little.
+            const double trust = feature < position_features ? 0.01 : 1;
+            const double clearance = trust * (double{entries[i + 1].value} - entries[i].value) / extent;
             if (gain <= rounding && clearance <= best_clearance) continue;
             best = {static_cast<int>(feature), between(entries[i].value, entries[i + 1].value), edge};
             best_clearance = clearance;

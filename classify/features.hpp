@@ -13,6 +13,8 @@ namespace voxwright {
 inline constexpr std::array<std::string_view, 8> feature_names{
     "x", "y", "z", "value", "gradient_x", "gradient_y", "gradient_z", "gradient_magnitude_squared"};
 
+inline constexpr std::size_t position_features = 3;
+
 using Features = std::array<float, feature_names.size()>;
 
 struct Sample {

@@ -14,3 +14,14 @@ add_executable(voxwright-tests ${sources})
 target_link_libraries(voxwright-tests PRIVATE voxwright_test_support GTest::gmock_main ${STB})
 add_dependencies(voxwright-tests voxwright-cli)
 gtest_discover_tests(voxwright-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+if(VOXWRIGHT_WINDOW)
+  find_package(Qt6 REQUIRED COMPONENTS Test)
+  file(GLOB sources CONFIGURE_DEPENDS app/window/*.cpp)
+  add_executable(voxwright-window-tests ${sources})
+  target_link_libraries(voxwright-window-tests PRIVATE voxwright_test_support voxwright_window Qt6::Test)
+  # Qt's offscreen platform cannot host OpenGL, so these get a display of their own.
+  add_test(NAME Window COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24"
+           $<TARGET_FILE:voxwright-window-tests>)
+  set_tests_properties(Window PROPERTIES TIMEOUT 900 RUN_SERIAL ON)
+endif()

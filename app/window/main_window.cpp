@@ -87,9 +87,8 @@ QWidget* MainWindow::make_side_panel() {
     auto* panels = new QWidget;
     auto* column = new QVBoxLayout(panels);
     column->setContentsMargins(12, 12, 12, 10);
-    column->addWidget(new StepsPanel(document_));
+    column->addWidget(new StepsPanel(document_), 1);
     column->addSpacing(12);
-    column->addStretch();
     column->addWidget(new PaintPanel(document_, tools_));
     auto* scroller = new QScrollArea;
     scroller->setWidget(panels);

@@ -72,6 +72,7 @@ StepsPanel::StepsPanel(Document& document)
     column->addWidget(summary_);
     column->addLayout(form_place_);
     column->addWidget(notes_);
+    column->addStretch();
 
     follow_list();
     document.subscribe([this] { refresh(); });

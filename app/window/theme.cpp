@@ -68,6 +68,8 @@ void prepare_platform() {
 
 void apply_theme() {
     QApplication::setApplicationName("Voxwright");
+    // Dropping mouse moves while a frame is drawn would cut the corners of a stroke. X11 switches this on at start.
+    QApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents, false);
     QApplication::setStyle("Fusion");
     QPalette palette(QColor(0x2b, 0x2f, 0x37), theme::panel);
     palette.setColor(QPalette::Base, theme::well);

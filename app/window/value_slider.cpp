@@ -7,7 +7,7 @@
 namespace voxwright {
 
 ValueField::ValueField(std::function<void(const std::string&)> on_typed) {
-    setFixedWidth(66);
+    setFixedWidth(72);
     setAlignment(Qt::AlignRight);
     connect(this, &QLineEdit::editingFinished, this, [this, on_typed = std::move(on_typed)] {
         if (!isModified()) return;

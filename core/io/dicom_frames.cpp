@@ -132,7 +132,7 @@ void read_geometry(const Attributes& attributes, DicomFrame& frame) {
 bool should_have_pixels(DcmFileFormat& file) {
     OFString kind;
     file.getMetaInfo()->findAndGetOFString(DCM_MediaStorageSOPClassUID, kind);
-    return kind == UID_CTImageStorage || kind == UID_MRImageStorage || kind == UID_EnhancedCTImageStorage ||
+    return file.getDataset()->card() == 0 || kind == UID_CTImageStorage || kind == UID_MRImageStorage || kind == UID_EnhancedCTImageStorage ||
            kind == UID_EnhancedMRImageStorage;
 }
 

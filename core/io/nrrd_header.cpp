@@ -79,7 +79,7 @@ private:
         if (has_direction(axis)) {
             step = in_lps(axis.spaceDirection);
         } else {
-            const double millimetres = in_millimetres(axis.units);
+            const double millimetres = in_millimetres(axis.units != nullptr ? axis.units : nrrd_.spaceUnits[index]);
             const double cells = static_cast<double>(axis.size) - (axis.center == nrrdCenterNode ? 1 : 0);
             const double spacing = std::isfinite(axis.spacing) ? axis.spacing : (axis.max - axis.min) / cells;
             step[index] = spacing * millimetres * signs_[index];

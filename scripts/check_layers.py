@@ -1,0 +1,61 @@
+"""Refuses an include that points upward in the layers, or a library's header outside the folders that own it."""
+
+import re
+import sys
+from pathlib import Path
+
+# What each folder may include beside itself and the files directly in core/.
+CORE = ("core/io", "core/compute", "core/pipeline")
+BELOW_APP = (*CORE, "filters", "classify", "render")
+LAYERS: dict[str, tuple[str, ...]] = {
+    "core": (),
+    "core/io": (),
+    "core/compute": (),
+    "core/pipeline": CORE,
+    "filters": CORE,
+    "classify": (*CORE, "filters"),
+    "render": ("core/io", "core/compute"),
+    "app/document": BELOW_APP,
+    "app/cli": (*BELOW_APP, "app/document"),
+    "app/window": (*BELOW_APP, "app/document"),
+}
+
+# Our own headers that bring a library with them count as that library's.
+OWNERS: dict[str, tuple[str, ...]] = {
+    r"Q[A-Za-z]+$": ("app/window/",),
+    r"CLI/": ("app/cli/",),
+    r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
+    r"GL/|EGL/|glm/|imgui|backends/|render/gl/objects\.hpp": ("render/",),
+    r"teem/|dcmtk/|zlib\.h|stb/|core/io/(teem|gzip|nrrd_header)\.hpp": ("core/io/",),
+}
+
+
+def layer_of(path: str) -> str | None:
+    return max((layer for layer in LAYERS if path.startswith(layer + "/")), key=len, default=None)
+
+
+def fault(path: str, header: str) -> str | None:
+    own, other = layer_of(path), layer_of(header)
+    if own is None:
+        return None
+    if header.startswith("tests/") or (other is not None and other not in (own, "core", *LAYERS[own])):
+        return f"{own} may not use it"
+    for pattern, folders in OWNERS.items():
+        if re.match(pattern, header) and not path.startswith(folders):
+            return f"it belongs in {' or '.join(folders)}"
+    return None
+
+
+def main() -> None:
+    faults = [
+        f"{path} includes {header}, but {cause}."
+        for path in sys.argv[1:]
+        for header in re.findall(r'^#include [<"](.+)[>"]', Path(path).read_text(encoding="utf-8"), re.MULTILINE)
+        if (cause := fault(path, header))
+    ]
+    if faults:
+        sys.exit("\n".join(faults))
+
+
+if __name__ == "__main__":
+    main()

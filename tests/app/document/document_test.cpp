@@ -1,0 +1,188 @@
+#include "app/document/document.hpp"
+
+#include <semaphore>
+
+#include "app/document/catalogue.hpp"
+#include "core/io/formats.hpp"
+#include "tests/support/volumes.hpp"
+
+namespace voxwright::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class DocumentTest : public testing::Test {
+protected:
+    void SetUp() override { start({}); }
+    void TearDown() override { document_.disconnect(); }
+
+    void start(const DeviceOptions& options) {
+        write_volume(folder_ / "scan.nrrd", scan_);
+        document_.connect({.device = std::make_unique<Device>(device().info(), options)}, [this] {
+            if (hold_worker_.exchange(false)) release_worker_.acquire();
+        });
+        document_.open(folder_ / "scan.nrrd");
+        settle();
+    }
+
+    void settle() {
+        for (; !document_.is_idle(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) document_.poll();
+    }
+
+    StepId add(const char* name) {
+        document_.add_step(find_step(all_steps(), name));
+        return document_.work().selected()->id;
+    }
+
+    void paint(std::uint8_t label, const Vector3& from, const Vector3& to) {
+        document_.begin_stroke(SliceAxes(scan_.header().grid, Plane::axial), 1.5, label);
+        document_.extend_stroke(from);
+        document_.extend_stroke(to);
+        document_.end_stroke();
+        settle();
+    }
+
+    Volume result() {
+        document_.export_result(folder_ / "result.nrrd");
+        settle();
+        return read_volume(folder_ / "result.nrrd");
+    }
+
+    testing::AssertionResult shows(const std::vector<std::string>& steps) {
+        return same_voxels(result(), run_steps(device(), scan_, steps));
+    }
+
+    std::vector<std::string> stack() const {
+        std::vector<std::string> names;
+        for (const StackEntry& entry : document_.work().stack) names.push_back(entry.invocation.step().name);
+        return names;
+    }
+
+    std::string notice() const { return document_.notice().value_or(Notice{}).text; }
+
+    TemporaryFolder folder_;
+    Volume scan_ = phantom();
+    std::atomic<bool> hold_worker_ = false;
+    std::binary_semaphore release_worker_{0};
+    Document document_;
+};
+
+TEST_F(DocumentTest, EveryEditOfTheStackShowsAndIsUndone) {
+    add("dilate");
+    const StepId gaussian = add("gaussian");
+    for (const double sigma : {1.2, 1.6, 2.0}) document_.set_value(gaussian, "sigma", Length::uniform(sigma));
+    EXPECT_TRUE(shows({"dilate", "gaussian:sigma=2"}));
+    document_.move_step(0, 1);
+    EXPECT_TRUE(shows({"gaussian:sigma=2", "dilate"}));
+    document_.enable_step(0, false);
+    EXPECT_TRUE(shows({"dilate"}));
+    document_.remove_step(1);
+    EXPECT_TRUE(shows({}));
+
+    // The three values were one drag.
+    for (int i = 0; i < 4; ++i) document_.undo();
+    EXPECT_TRUE(shows({"dilate", "gaussian"}));
+    document_.redo();
+    EXPECT_TRUE(shows({"dilate", "gaussian:sigma=2"}));
+    document_.show(1);
+    EXPECT_TRUE(shows({"dilate"}));
+}
+
+TEST_F(DocumentTest, AnEditRerunsOnlyItsOwnStepAndKeepsTheScanBelowTheLabels) {
+    add("gaussian");
+    const StepId threshold = add("threshold");
+    settle();
+    const Outcome before = document_.outcome();
+    document_.set_value(threshold, "low", 500.0);
+    settle();
+    const Outcome& after = document_.outcome();
+    // A step that ran again would not take the same number of nanoseconds.
+    EXPECT_EQ(after.steps.at(0).milliseconds, before.steps.at(0).milliseconds);
+    EXPECT_EQ(after.scene.intensity, before.scene.intensity);
+    EXPECT_NE(after.scene.labels, before.scene.labels);
+}
+
+TEST_F(DocumentTest, ALongStackRunsInLittleMemory) {
+    document_.disconnect();
+    start({.memory_budget = 9 * block_bytes(VoxelType::int16, scan_.size()), .style = KernelStyle::gpu});
+    for (int i = 0; i < 12; ++i) add("dilate");
+    EXPECT_TRUE(shows({"dilate:radius=12"}));
+    document_.show(2);
+    EXPECT_TRUE(shows({"dilate:radius=2"}));
+}
+
+TEST_F(DocumentTest, StrokesTrainAClassifierBeforeAnySegmentationAndOutliveIt) {
+    add("gaussian");
+    add("threshold");
+    paint(2, {31, 24, 20}, {37, 24, 20});
+    EXPECT_THAT(stack(), ElementsAre("gaussian", "classify", "threshold"));
+    EXPECT_THAT(document_.outcome().steps.back().notes, ElementsAre(HasSubstr("only one class")));
+
+    paint(1, {2, 24, 20}, {18, 24, 20});
+    const Volume labels = result();
+    EXPECT_EQ(labels.at({34, 24, 17}), 2);
+    EXPECT_EQ(labels.at({46, 24, 20}), 1);
+    EXPECT_EQ(document_.outcome().scene.labels->hidden, HiddenLabels(0b10));
+
+    // Erased strokes no longer train.
+    paint(0, {31, 24, 20}, {37, 24, 20});
+    EXPECT_TRUE(document_.outcome().steps.back().failed);
+    document_.undo();
+    document_.remove_step(1);
+    add("classify");
+    EXPECT_TRUE(same_voxels(result(), labels));
+
+    EXPECT_TRUE(document_.has_unsaved_strokes());
+    document_.export_strokes(folder_ / "strokes.nrrd");
+    settle();
+    EXPECT_FALSE(document_.has_unsaved_strokes());
+    EXPECT_EQ(read_painted(folder_ / "strokes.nrrd", scan_.header().grid), flatten(document_.work().strokes, scan_.size()));
+}
+
+TEST_F(DocumentTest, AFailedOrCancelledOpenKeepsWhatWasOpen) {
+    add("erode");
+    write_text(folder_ / "cut.nrrd", read_text(folder_ / "scan.nrrd").substr(0, 5000));
+    document_.open(folder_ / "cut.nrrd");
+    settle();
+    EXPECT_THAT(notice(), HasSubstr("cut off"));
+
+    write_volume(folder_ / "long.nrrd", noise(VoxelType::uint8, {2049, 1, 1}));
+    document_.open(folder_ / "long.nrrd");
+    settle();
+    EXPECT_THAT(notice(), HasSubstr("cannot be drawn"));
+
+    write_volume(folder_ / "other.nrrd", noise(VoxelType::uint8, {9, 9, 9}));
+    hold_worker_ = true;
+    document_.show(0);
+    while (hold_worker_) std::this_thread::yield();
+    document_.open(folder_ / "other.nrrd");
+    document_.cancel_task();
+    release_worker_.release();
+    document_.show(1);
+    settle();
+    EXPECT_EQ(document_.path(), folder_ / "scan.nrrd");
+    EXPECT_TRUE(shows({"erode"}));
+}
+
+TEST_F(DocumentTest, AnotherScaleOfValuesGetsItsOwnLookAndTheFirstComesBack) {
+    document_.change_view([](View& view) { view.look.window = {-5, 77}; });
+    add("threshold");
+    add("gaussian");
+    settle();
+    EXPECT_LT(document_.view().look.window.high, 2);
+    document_.show(0);
+    settle();
+    EXPECT_EQ(document_.view().look.window, (ValueRange{-5, 77}));
+}
+
+TEST(DocumentWithoutDevice, SaysWhyItCannotOpenAnything) {
+    Document document;
+    document.fail_to_connect("Install a driver.");
+    document.set_notice(std::nullopt);
+    document.open("scan.nrrd");
+    EXPECT_EQ(document.notice().value_or(Notice{}).text, "Install a driver.");
+}
+
+}  // namespace
+}  // namespace voxwright::test

@@ -1,0 +1,129 @@
+#include "tests/app/window/driver.hpp"
+
+#include <QDropEvent>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMenu>
+#include <QMimeData>
+#include <QPushButton>
+#include <QTest>
+
+#include "core/io/formats.hpp"
+
+namespace voxwright::test {
+
+void WindowTest::start(const Path& volume, const ConnectionOptions& options) {
+    window_ = std::make_unique<MainWindow>(document_, options, volume);
+    window_->resize(1200, 860);
+    window_->show();
+    window_->activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get(), 60000));
+    settle();
+}
+
+void WindowTest::settle() {
+    QTest::qWait(20);
+    ASSERT_TRUE(QTest::qWaitFor([&] { return document_.is_idle() && viewport()->is_settled(); }, 120000));
+}
+
+void WindowTest::click(const char* name) {
+    QTest::mouseClick(find(name), Qt::LeftButton);
+    settle();
+}
+
+void WindowTest::click_row(const char* list, int row, bool on_tick) {
+    const auto* rows = find<QListWidget>(list);
+    const QRect area = rows->visualItemRect(rows->item(row));
+    QTest::mouseClick(rows->viewport(), Qt::LeftButton, {}, {on_tick ? area.left() + 13 : area.center().x(), area.center().y()});
+    settle();
+}
+
+void WindowTest::pick_from_menu(const char* button, const char* action) {
+    QMenu* menu = find<QPushButton>(button)->menu();
+    // The click returns only when the menu has closed.
+    QTimer::singleShot(50, menu, [menu, action] {
+        const QPoint place = menu->actionGeometry(menu->findChild<QAction*>(action)).center();
+        QTest::mouseClick(menu, Qt::LeftButton, {}, place);
+    });
+    click(button);
+}
+
+void WindowTest::type_into(const char* field, const QString& text) {
+    auto* edit = find<QLineEdit>(field);
+    edit->selectAll();
+    QTest::keyClicks(edit, text);
+    QTest::keyClick(edit, Qt::Key_Return);
+    settle();
+}
+
+void WindowTest::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    window_->activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get(), 60000));
+    viewport()->setFocus();
+    QTest::keyClick(viewport(), key, modifiers);
+    settle();
+}
+
+void WindowTest::drag(QWidget* widget, QPoint from, QPoint to, Qt::MouseButton button) {
+    constexpr int moves = 5;
+    QTest::mousePress(widget, button, {}, from);
+    for (int move = 1; move <= moves; ++move) {
+        QTest::mouseMove(widget, from + (to - from) * move / moves);
+        QTest::qWait(5);
+    }
+    QTest::mouseRelease(widget, button, {}, to);
+    settle();
+}
+
+void WindowTest::turn_wheel(QPoint at, int notches, Qt::KeyboardModifiers modifiers) {
+    QWheelEvent event(at, viewport()->mapToGlobal(at), {}, {0, 120 * notches}, {}, modifiers, Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(viewport(), &event);
+    settle();
+}
+
+void WindowTest::drop(const Path& path) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+    QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent let_go({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(window_.get(), &enter);
+    ASSERT_TRUE(enter.isAccepted());
+    QCoreApplication::sendEvent(window_.get(), &let_go);
+}
+
+QPoint WindowTest::pixel_of(Plane plane, const Vector3& index) const {
+    const Point pixel = document_.view().frame(document_.header().grid, plane, viewport()->view_layout().of(plane)).pixel_of(index);
+    return {static_cast<int>(pixel.x), static_cast<int>(pixel.y)};
+}
+
+QPoint WindowTest::middle_of_3d() const {
+    const Point middle = viewport()->view_layout().volume.centre();
+    return QPointF(middle.x, middle.y).toPoint();
+}
+
+int WindowTest::count_in_3d(const std::function<bool(const QColor&)>& test) const {
+    const QImage image = frame();
+    const Rectangle area = viewport()->view_layout().volume;
+    int count = 0;
+    for (int y = area.y + area.height * 2 / 5; y < area.y + area.height; ++y) {
+        for (int x = area.x; x < area.x + area.width; ++x) count += test(image.pixelColor(x, y)) ? 1 : 0;
+    }
+    return count;
+}
+
+std::string WindowTest::fact(const std::string& name) const {
+    for (const Fact& fact : viewport()->facts()) {
+        if (fact.name == name) return fact.value;
+    }
+    return "";
+}
+
+Volume WindowTest::result() {
+    document_.export_result(folder_ / "result.nrrd");
+    settle();
+    document_.set_notice(std::nullopt);
+    settle();
+    return read_volume(folder_ / "result.nrrd");
+}
+
+}  // namespace voxwright::test

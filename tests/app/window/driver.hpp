@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QImage>
+#include <QPoint>
+
+#include "app/window/main_window.hpp"
+#include "app/window/viewport_widget.hpp"
+#include "tests/support/environment.hpp"
+
+namespace voxwright::test {
+
+/// Works the real window with mouse and keys, as a user would, and looks at its pixels.
+class WindowTest : public testing::Test {
+protected:
+    void start(const Path& volume, const ConnectionOptions& options = {});
+    /// Waits until all work is done and drawn at full quality.
+    void settle();
+
+    template <typename Widget = QWidget>
+    Widget* find(const char* name) const {
+        for (Widget* widget : window_->findChildren<Widget*>(name)) {
+            if (widget->isVisible()) return widget;
+        }
+        throw Error("No widget named {} is visible.", name);
+    }
+    [[nodiscard]] ViewportWidget* viewport() const { return dynamic_cast<ViewportWidget*>(find("viewport")); }
+
+    void click(const char* name);
+    void click_row(const char* list, int row, bool on_tick = false);
+    void pick_from_menu(const char* button, const char* action);
+    void type_into(const char* field, const QString& text);
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void drag(QWidget* widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton);
+    void turn_wheel(QPoint at, int notches, Qt::KeyboardModifiers modifiers = {});
+    void drop(const Path& path);
+
+    /// Where the viewport shows a voxel of the plane's present slice.
+    [[nodiscard]] QPoint pixel_of(Plane plane, const Vector3& index) const;
+    [[nodiscard]] QPoint middle_of_3d() const;
+    [[nodiscard]] QImage frame() const { return viewport()->grabFramebuffer(); }
+    /// How many pixels of the 3D view, below the overlay's table, pass the test.
+    [[nodiscard]] int count_in_3d(const std::function<bool(const QColor&)>& test) const;
+    [[nodiscard]] std::string fact(const std::string& name) const;
+    /// The shown result, by way of an export.
+    Volume result();
+
+    TemporaryFolder folder_;
+    Document document_;
+    std::unique_ptr<MainWindow> window_;
+};
+
+}  // namespace voxwright::test

@@ -1,0 +1,103 @@
+#include "tests/support/dicom.hpp"
+
+#include "core/io/formats.hpp"
+#include "tests/support/environment.hpp"
+
+namespace voxwright::test {
+namespace {
+
+using testing::AllOf;
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pointwise;
+
+class Dicom : public testing::Test {
+protected:
+    void add(DicomSlice slice) {
+        slice.instance = ++count_;
+        write_dicom(folder_ / std::to_string(count_), slice);
+    }
+
+    void add_at_heights(std::initializer_list<double> heights, int series = 1) {
+        for (const double height : heights) add({.position = fmt::format(R"(0\0\{})", height), .series = series});
+    }
+
+    Volume read() { return read_volume(folder_.path()); }
+
+    TemporaryFolder folder_;
+    int count_ = 0;
+};
+
+TEST_F(Dicom, SlicesGoByPositionWithTheirTrueGeometry) {
+    // Sagittal, so the normal points to the patient's right. Names and numbers are in another order.
+    for (const int x : {8, 12, 10}) {
+        add({.position = fmt::format(R"({}\-5\30)", x), .orientation = R"(0\1\0\0\0\-1)", .intercept = std::to_string(-100 * x)});
+    }
+    write_text(folder_ / "notes.txt", "Not an image.");
+    const Volume volume = read();
+    const Grid& grid = volume.header().grid;
+    EXPECT_THAT(grid.size, ElementsAre(3, 2, 3));
+    EXPECT_THAT(grid.spacing, ElementsAre(0.25, 0.5, 2));
+    EXPECT_THAT(grid.position_of({2, 1, 2}), Pointwise(DoubleNear(1e-9), Vector3{8, -4.5, 29.5}));
+    EXPECT_TRUE(grid.oriented && grid.physical);
+    EXPECT_EQ(volume.header().type, VoxelType::int16);
+    EXPECT_EQ(volume.at({2, 1, 0}), -1195);
+    EXPECT_EQ(volume.at({1, 0, 2}), -799);
+    EXPECT_THAT(volume.header().warnings, ElementsAre());
+}
+
+TEST_F(Dicom, RescaledValuesAreFloatOnlyWhereInt16WouldBeWrong) {
+    add({.stored = {0, 1, 2, 3, 4, 33791}, .intercept = "-1024"});
+    EXPECT_EQ(read().header().type, VoxelType::int16);
+    add({.stored = {0, 1, 2, 3, 4, 33792}, .position = R"(0\0\1)", .intercept = "-1024"});
+    EXPECT_EQ(read().at({2, 1, 1}), 32768);
+    add({.position = R"(0\0\2)", .slope = "0.5"});
+    EXPECT_EQ(read().at({1, 0, 2}), 0.5);
+}
+
+TEST_F(Dicom, UnusedHighBitsAndBigEndian) {
+    add({.stored = {0x0fff, 0xa001, 0x0800, 0, 0, 0}, .bits_stored = 12, .is_signed = true, .big_endian = true});
+    const Volume volume = read();
+    EXPECT_THAT((std::array{volume.at({0, 0, 0}), volume.at({1, 0, 0}), volume.at({2, 0, 0})}), ElementsAre(-1, 1, -2048));
+    EXPECT_EQ(volume.header().grid.spacing[2], 7);
+}
+
+TEST_F(Dicom, EachChoiceForTheUserIsAWarning) {
+    add_at_heights({0, 1}, 4);
+    add_at_heights({0, 1, 1, 3}, 9);
+    const Volume volume = read();
+    EXPECT_EQ(volume.size()[2], 3);
+    EXPECT_THAT(volume.header().warnings, ElementsAre(HasSubstr("series 9"), HasSubstr("repeat"), HasSubstr("missing")));
+}
+
+TEST_F(Dicom, ATiltedGantryKeepsItsShear) {
+    add({.position = R"(0\0\0)"});
+    add({.position = R"(0\3\4)"});
+    const Header header = read().header();
+    EXPECT_THAT(header.grid.position_of({0, 0, 1}), Pointwise(DoubleNear(1e-9), Vector3{0, 3, 4}));
+    EXPECT_THAT(header.warnings, ElementsAre(HasSubstr("36.9°")));
+}
+
+TEST_F(Dicom, ACutOffSliceIsNeverPassedOver) {
+    add_at_heights({0, 1, 2});
+    const std::string whole = read_text(folder_ / "3");
+    for (std::size_t length = 132; length < whole.size(); ++length) {
+        write_text(folder_ / "3", whole.substr(0, length));
+        EXPECT_THAT(error_of([&] { read(); }), AllOf(HasSubstr("'3'"), HasSubstr("cut off"))) << length;
+    }
+}
+
+TEST_F(Dicom, AFolderWithoutImagesAndTooFewPixels) {
+    EXPECT_THAT(error_of([&] { read(); }), HasSubstr("no DICOM images"));
+    add({.stored = {1, 2}});
+    EXPECT_THAT(error_of([&] { read(); }), HasSubstr("before its last pixel"));
+}
+
+TEST_F(Dicom, OpeningCanBeCancelled) {
+    add_at_heights({0, 1});
+    EXPECT_THROW(open_volume(folder_.path(), {.should_stop = [] { return true; }}), Cancelled);
+}
+
+}  // namespace
+}  // namespace voxwright::test

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "core/io/files.hpp"
+
+namespace voxwright::test {
+
+/// One CT slice of 3 by 2 pixels. Text fields are in DICOM's spelling.
+struct DicomSlice {
+    std::vector<std::uint16_t> stored{0, 1, 2, 3, 4, 5};
+    std::string position = R"(0\0\0)";
+    std::string orientation = R"(1\0\0\0\1\0)";
+    std::string spacing = R"(0.5\0.25)";
+    std::string slope = "1";
+    std::string intercept = "0";
+    int series = 1;
+    int instance = 1;
+    int bits_stored = 16;
+    bool is_signed = false;
+    bool big_endian = false;
+};
+
+void write_dicom(const Path& path, const DicomSlice& slice);
+
+}  // namespace voxwright::test

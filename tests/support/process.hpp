@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace voxwright::test {
+
+struct Finished {
+    int status = 0;
+    std::string out;
+    std::string error;
+};
+
+/// Runs the voxwright-cli that lies beside this program, with no display. `settings` are such as "NAME=value".
+Finished run_cli(const std::vector<std::string>& arguments, const std::vector<std::string>& settings = {});
+
+}  // namespace voxwright::test
