@@ -42,8 +42,9 @@ std::string model_to_text(const Model& model) {
     for (const Ensemble& ensemble : model.classes) {
         Json stumps = Json::array();
         for (const Stump& stump : ensemble.stumps) {
-            stumps.push_back(
-                {{"feature", feature_names.at(stump.feature)}, {"threshold", stump.threshold}, {"weight", stump.weight}});
+            stumps.push_back({{"feature", feature_names.at(stump.feature)},
+                              {"threshold", stump.threshold},
+                              {"weight", stump.weight}});
         }
         classes.push_back({{"label", ensemble.label}, {"stumps", stumps}});
     }

@@ -61,8 +61,10 @@ void check_same_grid(const Grid& own, const Grid& scan, const std::string& subje
     if (!own.oriented || !scan.oriented) return;
     for (int corner = 0; corner < 8; ++corner) {
         Vector3 index{};
-        for (int axis = 0; axis < 3; ++axis) index[axis] = static_cast<double>((corner >> axis & 1) * (own.size[axis] - 1));
-        if (length_of(difference(own.position_of(index), scan.position_of(index))) > 0.1 * std::ranges::min(scan.spacing)) {
+        for (int axis = 0; axis < 3; ++axis)
+            index[axis] = static_cast<double>((corner >> axis & 1) * (own.size[axis] - 1));
+        if (length_of(difference(own.position_of(index), scan.position_of(index))) >
+            0.1 * std::ranges::min(scan.spacing)) {
             throw Error("{} lie on another grid than the scan: origin, spacing or direction differ.", subject);
         }
     }

@@ -19,7 +19,8 @@ std::array<Vector3, 8> corners_of(const Grid& grid) {
     std::array<Vector3, 8> corners{};
     for (int corner = 0; corner < 8; ++corner) {
         Vector3 index{};
-        for (int axis = 0; axis < 3; ++axis) index[axis] = static_cast<double>((corner >> axis & 1) * grid.size[axis]) - 0.5;
+        for (int axis = 0; axis < 3; ++axis)
+            index[axis] = static_cast<double>((corner >> axis & 1) * grid.size[axis]) - 0.5;
         corners.at(corner) = grid.position_of(index);
     }
     return corners;
@@ -27,7 +28,8 @@ std::array<Vector3, 8> corners_of(const Grid& grid) {
 
 double longest_side(const Grid& grid) {
     double longest = 0;
-    for (int axis = 0; axis < 3; ++axis) longest = std::max(longest, static_cast<double>(grid.size[axis]) * grid.spacing[axis]);
+    for (int axis = 0; axis < 3; ++axis)
+        longest = std::max(longest, static_cast<double>(grid.size[axis]) * grid.spacing[axis]);
     return longest;
 }
 

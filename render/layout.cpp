@@ -20,7 +20,8 @@ Layout::Layout(Arrangement arrangement, int surface_width, int surface_height)
         const int x = width / 2;
         const int y = height / 2;
         volume = between(0, 0, x, y);
-        slices = {between(x + gap, 0, width, y), between(0, y + gap, x, height), between(x + gap, y + gap, width, height)};
+        slices = {between(x + gap, 0, width, y), between(0, y + gap, x, height),
+                  between(x + gap, y + gap, width, height)};
         return;
     }
     const int x = width - std::min(width * 2 / 5, height / 2);

@@ -94,10 +94,11 @@ void Overlay::annotate_slice(const Grid& grid, const View& view, Plane plane, co
     constexpr std::string_view axis_names = "XYZ";
     const auto index = static_cast<std::size_t>(plane);
     const double margin = 7.0 * scale_;
-    const std::string title = grid.oriented ? titles.at(index) : std::string{axis_names[axes.across], axis_names[axes.down]};
+    const std::string title =
+        grid.oriented ? titles.at(index) : std::string{axis_names[axes.across], axis_names[axes.down]};
     canvas.write(title, {left + margin, top + margin}, {0, 0}, colour_of(plane, 255));
-    canvas.write(fmt::format("{} = {}", "xyz"[axes.through], view.cursor[axes.through]), {left + margin, bottom - margin},
-                 {0, 1}, dim_text);
+    canvas.write(fmt::format("{} = {}", "xyz"[axes.through], view.cursor[axes.through]),
+                 {left + margin, bottom - margin}, {0, 1}, dim_text);
     if (!grid.oriented) return;
     const auto side = [&](int which) { return std::string(1, sides.at(index)[which]); };
     canvas.write(side(0), {left + margin, area.centre().y}, {0, 0.5}, bright_text);

@@ -22,7 +22,8 @@ Preset preset_from(const Json& stored, const std::string& name) {
     for (const Json& entry : stored.at("points")) {
         const TransferPoint& point = points.emplace_back(TransferPoint{
             entry.at("value").get<double>(), entry.at("colour").get<Colour>(), entry.at("opacity").get<double>()});
-        const auto [least, most] = std::minmax<double>({point.colour[0], point.colour[1], point.colour[2], point.opacity});
+        const auto [least, most] =
+            std::minmax<double>({point.colour[0], point.colour[1], point.colour[2], point.opacity});
         if (least < 0 || most > 1) throw Error("colours and opacities must be from 0 to 1");
     }
     if (points.size() < 2 || !std::ranges::is_sorted(points, {}, &TransferPoint::value)) {
@@ -58,7 +59,8 @@ const std::vector<Preset>& built_in_presets() {
     static const std::vector<Preset> presets = [] {
         std::vector<Preset> found;
         for (const auto& [path, text] : embedded_files()) {
-            if (path.starts_with("resources/presets/")) found.push_back(parse_preset(std::string(text), Path(path).stem()));
+            if (path.starts_with("resources/presets/"))
+                found.push_back(parse_preset(std::string(text), Path(path).stem()));
         }
         return found;
     }();

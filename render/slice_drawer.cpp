@@ -13,7 +13,8 @@ void SliceDrawer::draw(const SceneTextures& textures, const View& view, const Sl
         if (stroke_sizes_.at(axes.through) != extent) texture = gl::make_texture(GL_R8UI, extent, GL_NEAREST);
         stroke_sizes_.at(axes.through) = extent;
         glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-        glTextureSubImage2D(texture.name(), 0, 0, 0, extent.x, extent.y, GL_RED_INTEGER, GL_UNSIGNED_BYTE, strokes.data());
+        glTextureSubImage2D(texture.name(), 0, 0, 0, extent.x, extent.y, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
+                            strokes.data());
         glBindTextureUnit(6, texture.name());
     }
 

@@ -27,8 +27,9 @@ std::vector<Corner> cut(const std::array<Corner, 8>& box, double depth) {
         }
     }
     centre /= static_cast<double>(std::max<std::size_t>(polygon.size(), 1));
-    std::ranges::sort(polygon, {},
-                      [&](const Corner& corner) { return std::atan2(corner.seen.y - centre.y, corner.seen.x - centre.x); });
+    std::ranges::sort(polygon, {}, [&](const Corner& corner) {
+        return std::atan2(corner.seen.y - centre.y, corner.seen.x - centre.x);
+    });
     return polygon;
 }
 

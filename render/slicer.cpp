@@ -103,7 +103,8 @@ void Slicer::begin(const SceneTextures& textures, const Shot& shot) {
         const ValueRange visible = scan_opacity > 0 ? shot.transfer.visible_range() : ValueRange{1, 0};
         const double blur = table_range_.width() / table_size;
         const ValueRange& unit = scene.intensity->unit_range;
-        program_->set("visible_texels", glm::vec2(unit.fraction_of(visible.low - blur), unit.fraction_of(visible.high + blur)));
+        program_->set("visible_texels",
+                      glm::vec2(unit.fraction_of(visible.low - blur), unit.fraction_of(visible.high + blur)));
     }
 
     stack_ = SliceStack(scene.grid(), shot.camera, shot.spacing);

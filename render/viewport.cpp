@@ -57,7 +57,8 @@ private:
             aim_at(area, layout);
             slices_.draw(textures, view, frame, decoration.strokes.at(static_cast<std::size_t>(plane)));
             overlay_.annotate_slice(grid, view, plane, area);
-            if (decoration.brush && area.contains(decoration.brush->centre)) overlay_.outline_brush(*decoration.brush, frame);
+            if (decoration.brush && area.contains(decoration.brush->centre))
+                overlay_.outline_brush(*decoration.brush, frame);
         }
     }
 

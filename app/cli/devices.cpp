@@ -46,8 +46,10 @@ void devices_command(const Options& options) {
                             describe_bytes(device.memory_bytes));
     }
     const auto field = [&](const char* key) { return drawing[key].get<std::string>(); };
-    text += fmt::format("OpenGL: {}\nRoute into the texture: {}. {}\n", field("renderer"), field("route"), field("reason"));
-    if (chosen.is_gpu) text += "The window tests a shared context when it starts, and names its route in the overlay.\n";
+    text +=
+        fmt::format("OpenGL: {}\nRoute into the texture: {}. {}\n", field("renderer"), field("route"), field("reason"));
+    if (chosen.is_gpu)
+        text += "The window tests a shared context when it starts, and names its route in the overlay.\n";
     std::cout << (options.json ? json_text({{"devices", list}, {"opengl", drawing}}) : text);
 }
 

@@ -26,7 +26,8 @@ int Job::repeats() const {
 DeviceVolume Job::load(const Input& input, const std::vector<Plan>& plans) {
     warn(options_, input.header.warnings);
     const MemoryUse memory = device_->memory();
-    if (const std::int64_t needed = memory.in_use + memory_needed(*device_, input.header, plans); needed > memory.budget) {
+    if (const std::int64_t needed = memory.in_use + memory_needed(*device_, input.header, plans);
+        needed > memory.budget) {
         throw Error("The work on this volume of {} voxels needs {} of device memory, but only {} may be used.",
                     describe(input.header.grid.size), describe_bytes(needed), describe_bytes(memory.budget));
     }

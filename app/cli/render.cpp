@@ -44,7 +44,8 @@ std::optional<SliceChoice> parse_slice(const std::string& text, const Index3& si
     const bool well_formed = axis < 3 && text.size() > 2 && text[1] == '=';
     const auto index = well_formed ? whole_number(text.substr(2), 0, size[axis] - 1) : std::nullopt;
     if (!index) {
-        throw UsageError("--slice must be x=N, y=N or z=N, counted from 0 within {} voxels, not '{}'.", describe(size), text);
+        throw UsageError("--slice must be x=N, y=N or z=N, counted from 0 within {} voxels, not '{}'.", describe(size),
+                         text);
     }
     return SliceChoice{static_cast<int>(axis), *index};
 }

@@ -30,8 +30,9 @@ void print_step(const Step& step) {
     std::cout << fmt::format("{}: {}.\n", step.name, step.summary);
     for (const Parameter& parameter : step.parameters) {
         const std::string initial = text_of(parameter.initial());
-        std::cout << fmt::format("  {:<18} {}; {}.\n", initial.empty() ? parameter.name : parameter.name + "=" + initial,
-                                 parameter.help, parameter.accepts());
+        std::cout << fmt::format("  {:<18} {}; {}.\n",
+                                 initial.empty() ? parameter.name : parameter.name + "=" + initial, parameter.help,
+                                 parameter.accepts());
     }
 }
 
@@ -45,17 +46,20 @@ void print_list() {
 }
 
 void print_reference(const StepList& steps) {
-    std::cout << "# Steps\n\n`voxwright-cli steps --markdown` writes this page. [Commands](commands.md#steps) tells how "
-                 "to spell a step, and the rules that all steps share.\n";
+    std::cout
+        << "# Steps\n\n`voxwright-cli steps --markdown` writes this page. [Commands](commands.md#steps) tells how "
+           "to spell a step, and the rules that all steps share.\n";
     std::string group;
     for (const Step* step : steps) {
         if (std::exchange(group, step->group) != step->group) std::cout << "\n## " << group << '\n';
-        std::cout << fmt::format("\n### `{}`\n\n{}.\n\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n",
-                                 step->name, step->summary);
+        std::cout << fmt::format(
+            "\n### `{}`\n\n{}.\n\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n", step->name,
+            step->summary);
         for (const Parameter& parameter : step->parameters) {
             const std::string initial = text_of(parameter.initial());
             std::cout << fmt::format("| `{}` | {} | {} | {} |\n", parameter.name,
-                                     initial.empty() ? "none" : "`" + initial + "`", parameter.accepts(), parameter.help);
+                                     initial.empty() ? "none" : "`" + initial + "`", parameter.accepts(),
+                                     parameter.help);
         }
     }
 }

@@ -82,8 +82,8 @@ void Document::open(const Path& path) {
         const auto reader = open_volume(path, progress.part(0, 0.2));
         engine.connection.staging.check_fits(reader->header().grid.size);
         engine.evaluator.forget();
-        const auto volume =
-            std::make_shared<const DeviceVolume>(load_volume(*engine.connection.device, *reader, progress.part(0.2, 0.95)));
+        const auto volume = std::make_shared<const DeviceVolume>(
+            load_volume(*engine.connection.device, *reader, progress.part(0.2, 0.95)));
         const Outcome outcome = engine.evaluator.evaluate({.original = volume}, progress.part(0.95, 1));
         progress.check();
         return [this, path, volume, outcome] { adopt(path, volume, outcome); };
@@ -108,7 +108,8 @@ void Document::adopt(const Path& path, std::shared_ptr<const DeviceVolume> origi
 
 void Document::export_result(const Path& path) {
     if (!is_open()) return;
-    const auto save = [this, path, wanted = request(), &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+    const auto save = [this, path, wanted = request(),
+                       &engine = *engine_](const Progress& progress) -> Worker::Delivery {
         const DeviceVolume volume = engine.evaluator.result(wanted, progress.part(0, 0.3));
         save_volume(*engine.connection.device, volume, *create_volume(path, volume.header), progress.part(0.3, 1));
         return [this, path] { notice_ = {.text = fmt::format("The result is in '{}'.", path.string())}; };
@@ -119,7 +120,8 @@ void Document::export_result(const Path& path) {
 
 void Document::export_strokes(const Path& path) {
     if (!is_open()) return;
-    const auto save = [this, path, strokes = work().strokes, grid = header().grid](const Progress&) -> Worker::Delivery {
+    const auto save = [this, path, strokes = work().strokes,
+                       grid = header().grid](const Progress&) -> Worker::Delivery {
         write_volume(path, as_label_volume(flatten(strokes, grid.size), grid));
         return [this, path, strokes] {
             saved_strokes_ = strokes;
@@ -178,7 +180,9 @@ void Document::add_step(const Step& step) {
         const auto* level = std::get_if<LevelType>(&parameter.type);
         if (level == nullptr || !level->suggested || !is_open()) continue;
         const Scene& scene = outcome_.scene;
-        invocation.set(parameter.name, scene.labels ? 1 : rounded_within(scene.intensity->histogram.split(), scene.intensity->histogram.range));
+        invocation.set(
+            parameter.name,
+            scene.labels ? 1 : rounded_within(scene.intensity->histogram.split(), scene.intensity->histogram.range));
     }
     edit([&](Work& changed) {
         changed.stack.insert(iterator_at(changed.stack, changed.shown), {++last_id_, invocation});

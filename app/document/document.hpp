@@ -35,7 +35,9 @@ public:
     void notify() const;
     void poll();
     [[nodiscard]] bool is_idle() const { return !engine_ || engine_->worker.is_idle(); }
-    [[nodiscard]] std::optional<Activity> activity() const { return engine_ ? engine_->worker.activity() : std::nullopt; }
+    [[nodiscard]] std::optional<Activity> activity() const {
+        return engine_ ? engine_->worker.activity() : std::nullopt;
+    }
     [[nodiscard]] const std::optional<Notice>& notice() const { return notice_; }
     void set_notice(std::optional<Notice> notice);
 
@@ -47,7 +49,9 @@ public:
     [[nodiscard]] bool is_open() const { return original_ != nullptr; }
     [[nodiscard]] const Path& path() const { return path_; }
     [[nodiscard]] const Header& header() const { return original_->header; }
-    [[nodiscard]] bool has_unsaved_strokes() const { return !work().strokes.empty() && work().strokes != saved_strokes_; }
+    [[nodiscard]] bool has_unsaved_strokes() const {
+        return !work().strokes.empty() && work().strokes != saved_strokes_;
+    }
 
     [[nodiscard]] const Work& work() const { return history_.present(); }
     [[nodiscard]] const History& history() const { return history_; }

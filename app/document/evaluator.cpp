@@ -94,7 +94,8 @@ Evaluator::State Evaluator::run_entry(const StackEntry& entry, const Strokes& st
     const Plan plan = invocation.plan(header);
 
     // The oldest results go first. A third of the memory is left to the textures.
-    const std::int64_t needed = memory_needed(device_, header, {plan}) + block_bytes(plan.output.type, header.grid.size);
+    const std::int64_t needed =
+        memory_needed(device_, header, {plan}) + block_bytes(plan.output.type, header.grid.size);
     for (Stage& stage : stages_) {
         if (device_.memory().in_use + needed > device_.memory().budget / 3 * 2) stage.state.reset();
     }

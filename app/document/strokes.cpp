@@ -8,7 +8,8 @@ namespace voxwright {
 Painted flatten(const Strokes& strokes, const Index3& size) {
     Painted painted;
     for (auto stroke = strokes.rbegin(); stroke != strokes.rend(); ++stroke) {
-        for (const auto& [x, y, z] : (*stroke)->voxels) painted.push_back({offset_of({x, y, z}, size), (*stroke)->label});
+        for (const auto& [x, y, z] : (*stroke)->voxels)
+            painted.push_back({offset_of({x, y, z}, size), (*stroke)->label});
     }
     std::ranges::stable_sort(painted, {}, &PaintedVoxel::offset);
     painted.erase(std::ranges::unique(painted, {}, &PaintedVoxel::offset).begin(), painted.end());
@@ -44,11 +45,13 @@ void Brush::move_to(const Vector3& index) {
     for (int axis = 0; axis < 3; ++axis) {
         const double reach = axis == axes_.through ? 0 : radius_ / grid_.spacing[axis];
         first[axis] = std::max<std::int64_t>(std::llround(std::min(from[axis], index[axis]) - reach), 0);
-        last[axis] = std::min<std::int64_t>(std::llround(std::max(from[axis], index[axis]) + reach), grid_.size[axis] - 1);
+        last[axis] =
+            std::min<std::int64_t>(std::llround(std::max(from[axis], index[axis]) + reach), grid_.size[axis] - 1);
     }
     Index3 voxel = first;
     for (voxel[axes_.down] = first[axes_.down]; voxel[axes_.down] <= last[axes_.down]; ++voxel[axes_.down]) {
-        for (voxel[axes_.across] = first[axes_.across]; voxel[axes_.across] <= last[axes_.across]; ++voxel[axes_.across]) {
+        for (voxel[axes_.across] = first[axes_.across]; voxel[axes_.across] <= last[axes_.across];
+             ++voxel[axes_.across]) {
             const Vector3 offset = physical(difference(centre_of(voxel), from));
             const double along = dot(path, path) > 0 ? std::clamp(dot(offset, path) / dot(path, path), 0.0, 1.0) : 0;
             const Vector3 aside = difference(offset, scaled(path, along));

@@ -86,7 +86,8 @@ std::optional<Worker::Job> Worker::take_job() {
     const bool is_preview = tasks_.empty();
     std::optional<Job> job = is_preview ? std::exchange(preview_, std::nullopt) : std::move(tasks_.front());
     if (!is_preview) tasks_.pop_front();
-    if (job) running_ = {.job = {.title = job->title, .outlasts_closing = job->outlasts_closing}, .is_preview = is_preview};
+    if (job)
+        running_ = {.job = {.title = job->title, .outlasts_closing = job->outlasts_closing}, .is_preview = is_preview};
     is_running_ = job.has_value();
     return job;
 }

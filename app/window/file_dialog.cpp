@@ -16,7 +16,8 @@ QFileDialog* make_dialog(QWidget* parent, const QString& title, const Path& star
 
 }  // namespace
 
-void ask_for_file(QWidget* parent, const QString& title, const Path& start, const QString& filter, PathHandler on_chosen) {
+void ask_for_file(QWidget* parent, const QString& title, const Path& start, const QString& filter,
+                  PathHandler on_chosen) {
     QFileDialog* dialog = make_dialog(parent, title, start, std::move(on_chosen));
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilter(filter + ";;All files (*)");

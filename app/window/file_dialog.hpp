@@ -12,7 +12,8 @@ namespace voxwright {
 
 using PathHandler = std::function<void(const Path&)>;
 
-void ask_for_file(QWidget* parent, const QString& title, const Path& start, const QString& filter, PathHandler on_chosen);
+void ask_for_file(QWidget* parent, const QString& title, const Path& start, const QString& filter,
+                  PathHandler on_chosen);
 void ask_for_folder(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen);
 /// The extension of `start` is added to a name that has none.
 void ask_where_to_save(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen);

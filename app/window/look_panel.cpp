@@ -21,12 +21,14 @@ LookPanel::LookPanel(Document& document)
       })),
       level_(new ValueField([&document](const std::string& text) {
           document.change_view([&](View& view) {
-              if (const auto level = parse_number(text)) view.adjust_window(1, view.look.window.fraction_of(*level) - 0.5);
+              if (const auto level = parse_number(text))
+                  view.adjust_window(1, view.look.window.fraction_of(*level) - 0.5);
           });
       })) {
     width_->setObjectName("window_field");
     level_->setObjectName("level_field");
-    width_->setToolTip("The range of values from black to white in the slices. Right-drag a slice sideways to change it.");
+    width_->setToolTip(
+        "The range of values from black to white in the slices. Right-drag a slice sideways to change it.");
     level_->setToolTip("The value that is middle grey in the slices. Right-drag a slice up or down to change it.");
 
     QLabel* hint = plain_label("hint");
@@ -73,7 +75,9 @@ void LookPanel::refresh() {
     const bool has_intensity = document_.outcome().scene.intensity != nullptr;
     setEnabled(has_intensity);
     const ValueRange& window = document_.view().look.window;
-    const auto text = [&](double value) { return has_intensity ? fmt::format("{:.6g}", rounded_within(value, window)) : ""; };
+    const auto text = [&](double value) {
+        return has_intensity ? fmt::format("{:.6g}", rounded_within(value, window)) : "";
+    };
     width_->display(text(window.width()));
     level_->display(text(window.at(0.5)));
 }

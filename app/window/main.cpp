@@ -17,7 +17,8 @@ int main(int argc, char** argv) {
     parser.addOptions({device, no_sharing, help, version});
     const bool understood = parser.parse(arguments);
     if (!understood || parser.positionalArguments().size() > 1) {
-        std::cerr << "voxwright: " << (understood ? "Give one volume at most." : parser.errorText().toStdString()) << '\n';
+        std::cerr << "voxwright: " << (understood ? "Give one volume at most." : parser.errorText().toStdString())
+                  << '\n';
         return 2;
     }
     if (parser.isSet(help) || parser.isSet(version)) {
@@ -37,8 +38,9 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     voxwright::apply_theme();
     voxwright::Document document;
-    voxwright::MainWindow window(document, {.device = parser.value(device).toStdString(), .try_sharing = !parser.isSet(no_sharing)},
-                                 parser.positionalArguments().value(0).toStdString());
+    voxwright::MainWindow window(
+        document, {.device = parser.value(device).toStdString(), .try_sharing = !parser.isSet(no_sharing)},
+        parser.positionalArguments().value(0).toStdString());
     window.show();
     return QApplication::exec();
 }

@@ -58,8 +58,8 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
     column->setSpacing(0);
     column->addWidget(make_banner(document));
     column->addWidget(viewport, 1);
-    setCentralWidget(split(Qt::Horizontal, make_side_panel(), split(Qt::Vertical, views, new LookPanel(document), {700, 160}),
-                           {310, 1190}));
+    setCentralWidget(split(Qt::Horizontal, make_side_panel(),
+                           split(Qt::Vertical, views, new LookPanel(document), {700, 160}), {310, 1190}));
 
     QToolBar& bar = *addToolBar("Main");
     bar.setMovable(false);
@@ -106,11 +106,12 @@ void MainWindow::add_file_actions(QToolBar& bar) {
     QMenu& menu = *menuBar()->addMenu("&File");
     const auto on_chosen = [this](const Path& path) { open(path); };
     QAction* file = menu.addAction(icon(Symbol::file), "&Open file…", QKeySequence::Open, [this, on_chosen] {
-        ask_for_file(this, "Open a volume", document_.path().parent_path(), "Volumes (*.nrrd *.nhdr *.dcm DICOMDIR)", on_chosen);
+        ask_for_file(this, "Open a volume", document_.path().parent_path(), "Volumes (*.nrrd *.nhdr *.dcm DICOMDIR)",
+                     on_chosen);
     });
-    QAction* folder = menu.addAction(icon(Symbol::folder), "Open &DICOM folder…", QKeySequence("Ctrl+Shift+O"), [this, on_chosen] {
-        ask_for_folder(this, "Open a DICOM folder", document_.path().parent_path(), on_chosen);
-    });
+    QAction* folder = menu.addAction(
+        icon(Symbol::folder), "Open &DICOM folder…", QKeySequence("Ctrl+Shift+O"),
+        [this, on_chosen] { ask_for_folder(this, "Open a DICOM folder", document_.path().parent_path(), on_chosen); });
     menu.addSeparator();
     QAction* result = menu.addAction(icon(Symbol::save), "&Export result…", QKeySequence("Ctrl+E"), [this] {
         ask_where_to_save(this, "Export the selected step's result", beside_volume("_result.nrrd"),
@@ -154,7 +155,8 @@ void MainWindow::add_view_actions(QToolBar& bar) {
         });
         action->setCheckable(true);
         action->setChecked(index == 0);
-        action->setToolTip(QString(index < 4 ? "Make this view the large one (F%1)" : "Four equal views (F%1)").arg(index + 1));
+        action->setToolTip(
+            QString(index < 4 ? "Make this view the large one (F%1)" : "Four equal views (F%1)").arg(index + 1));
         bar.addAction(arrangements->addAction(action));
     }
 
@@ -186,7 +188,8 @@ void MainWindow::add_status_bar() {
     statusBar()->addPermanentWidget(hint, 1);
     statusBar()->addPermanentWidget(make_activity_bar(document_));
     document_.subscribe([this, hint] {
-        const QString left = tools_.tool == Tool::crosshair ? "click to locate" : "drag to paint, Shift+click to locate";
+        const QString left =
+            tools_.tool == Tool::crosshair ? "click to locate" : "drag to paint, Shift+click to locate";
         hint->setText("3D: drag to orbit, right-drag to pan, wheel to zoom.      Slices: " + left +
                       ", wheel to step, Ctrl+wheel to zoom, Ctrl+drag to pan, right-drag for window and level.");
     });

@@ -31,9 +31,8 @@ PaintPanel::PaintPanel(Document& document, Tools& tools)
     classes_->setToolTip("Pick the class to paint (keys 1 to 9). Its tick shows or hides the class in the result.");
     for (int i = 0; i < 3; ++i) add_class();
     classes_->setCurrentRow(tools.label - 1);
-    connect(classes_, &QListWidget::currentRowChanged, this, [this](int row) {
-        tools_.label = static_cast<std::uint8_t>(row + 1);
-    });
+    connect(classes_, &QListWidget::currentRowChanged, this,
+            [this](int row) { tools_.label = static_cast<std::uint8_t>(row + 1); });
     connect(classes_, &QListWidget::itemClicked, this, [this] { choose(Tool::brush); });
     connect(classes_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
         document_.hide_class(static_cast<std::uint8_t>(classes_->row(item) + 1), item->checkState() != Qt::Checked);
@@ -47,8 +46,10 @@ PaintPanel::PaintPanel(Document& document, Tools& tools)
     column->addLayout(make_class_buttons());
     column->addLayout(make_sliders());
 
-    connect(new QShortcut(Qt::Key_BracketLeft, this), &QShortcut::activated, this, [this] { set_radius(tools_.radius / 1.25); });
-    connect(new QShortcut(Qt::Key_BracketRight, this), &QShortcut::activated, this, [this] { set_radius(tools_.radius * 1.25); });
+    connect(new QShortcut(Qt::Key_BracketLeft, this), &QShortcut::activated, this,
+            [this] { set_radius(tools_.radius / 1.25); });
+    connect(new QShortcut(Qt::Key_BracketRight, this), &QShortcut::activated, this,
+            [this] { set_radius(tools_.radius * 1.25); });
     document.subscribe([this] { refresh(); });
     refresh();
 }
@@ -93,10 +94,10 @@ QLayout* PaintPanel::make_class_buttons() {
 }
 
 QLayout* PaintPanel::make_sliders() {
-    radius_ = new ValueSlider("brush", {.on_slide = [this](double radius) { set_radius(radius); },
-                                        .on_typed = [this](const std::string& text) {
-                                            set_radius(number_in(text, "mm").value_or(tools_.radius));
-                                        }});
+    radius_ = new ValueSlider(
+        "brush",
+        {.on_slide = [this](double radius) { set_radius(radius); },
+         .on_typed = [this](const std::string& text) { set_radius(number_in(text, "mm").value_or(tools_.radius)); }});
     label_opacity_ = make_percentage("label_opacity", &View::label_opacity);
     scan_opacity_ = make_percentage("scan_opacity", &View::scan_opacity);
     radius_->setToolTip("The radius of the brush (keys [ and ])");
@@ -115,12 +116,14 @@ ValueSlider* PaintPanel::make_percentage(const QString& name, double View::*memb
             if (percent) view.*member = std::clamp(*percent / 100, 0.0, 1.0);
         });
     };
-    return new ValueSlider(name, {.on_slide = set, .on_typed = [set](const std::string& text) { set(number_in(text, "%")); }});
+    return new ValueSlider(
+        name, {.on_slide = set, .on_typed = [set](const std::string& text) { set(number_in(text, "%")); }});
 }
 
 void PaintPanel::add_class() {
     const int label = classes_->count() + 1;
-    auto* item = new QListWidgetItem(swatch(label_colour(label)), label == 1 ? "1   Background" : QString("%1   Class %1").arg(label));
+    auto* item = new QListWidgetItem(swatch(label_colour(label)),
+                                     label == 1 ? "1   Background" : QString("%1   Class %1").arg(label));
     item->setCheckState(document_.hidden_classes()[label] ? Qt::Unchecked : Qt::Checked);
     classes_->addItem(item);
     if (label > 9) return;

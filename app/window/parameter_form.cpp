@@ -30,7 +30,8 @@ ParameterForm::ParameterForm(Document& document, const StackEntry& entry)
     rows_->setContentsMargins(0, 0, 0, 0);
     rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     for (const Parameter& parameter : entry.invocation.step().parameters) {
-        displays_[parameter.name] = std::visit([&](const auto& type) { return add_control(parameter, type); }, parameter.type);
+        displays_[parameter.name] =
+            std::visit([&](const auto& type) { return add_control(parameter, type); }, parameter.type);
     }
 }
 
@@ -70,7 +71,8 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     const auto unit = std::make_shared<LengthUnit>(LengthUnit::voxel);
     auto* slider = new ValueSlider(
         name_of(parameter),
-        {.on_slide = [this, &parameter, unit](double amount) { document_.set_value(id_, parameter.name, Length::uniform(amount, *unit)); },
+        {.on_slide = [this, &parameter, unit](
+                         double amount) { document_.set_value(id_, parameter.name, Length::uniform(amount, *unit)); },
          .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
          .on_release = [this] { document_.end_gesture(); }});
     add_row(parameter, new QLabel(title_of(parameter)), slider, "\nIn voxels; or type 2x2x1, 1.5mm or 40um.");
@@ -78,7 +80,8 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
         const auto& length = std::get<Length>(value);
         *unit = length.unit;
         const double millimetres = std::ranges::min(document_.header().grid.spacing);
-        const double per_voxel = length.unit == LengthUnit::voxel ? 1 : millimetres * (length.unit == LengthUnit::um ? 1000 : 1);
+        const double per_voxel =
+            length.unit == LengthUnit::voxel ? 1 : millimetres * (length.unit == LengthUnit::um ? 1000 : 1);
         slider->display(std::ranges::max(length.amounts), length.text(), {0, type.usual * per_voxel},
                         qRound(type.usual / type.notch));
     };
@@ -109,7 +112,8 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     auto* box = new QComboBox;
     box->setObjectName(name_of(parameter) + "_choice");
     for (const std::string& word : type.words) box->addItem(QString::fromStdString(word));
-    connect(box, &QComboBox::textActivated, this, [this, &parameter](const QString& word) { commit(parameter, word.toStdString()); });
+    connect(box, &QComboBox::textActivated, this,
+            [this, &parameter](const QString& word) { commit(parameter, word.toStdString()); });
     add_row(parameter, new QLabel(title_of(parameter)), box);
     return [box](const Value& value) { box->setCurrentText(QString::fromStdString(text_of(value))); };
 }
@@ -122,7 +126,8 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     leave_out->setToolTip(QString::fromStdString(type.otherwise));
     connect(choose, &QPushButton::clicked, this, [this, &parameter, &type] {
         ask_for_file(this, QString::fromStdString(parameter.help), document_.path().parent_path(),
-                     QString::fromStdString(type.pattern), [this, &parameter](const Path& path) { commit_text(parameter, path); });
+                     QString::fromStdString(type.pattern),
+                     [this, &parameter](const Path& path) { commit_text(parameter, path); });
     });
     connect(leave_out, &QToolButton::clicked, this, [this, &parameter] { commit(parameter, {}); });
 

@@ -23,7 +23,8 @@ QMenu* menu_of_steps(Document& document, QWidget* parent) {
             menu->addSeparator();
             menu->addAction(QString::fromStdString(group))->setEnabled(false);
         }
-        QAction* action = menu->addAction(QString::fromStdString(step->title), [&document, step] { document.add_step(*step); });
+        QAction* action =
+            menu->addAction(QString::fromStdString(step->title), [&document, step] { document.add_step(*step); });
         action->setObjectName(QString::fromStdString("add_" + step->name));
         action->setToolTip(QString::fromStdString(step->summary));
     }
@@ -44,7 +45,8 @@ QString row_text(const Invocation& invocation) {
 
 std::string describe(const Header& header) {
     const Grid& grid = header.grid;
-    const std::string spacing = grid.physical ? fmt::format("{:.3g} mm", fmt::join(grid.spacing, " × ")) : "No spacing is stated";
+    const std::string spacing =
+        grid.physical ? fmt::format("{:.3g} mm", fmt::join(grid.spacing, " × ")) : "No spacing is stated";
     return fmt::format("{} voxels, {}\n{}", voxwright::describe(grid.size), name_of(header.type), spacing);
 }
 
@@ -88,7 +90,8 @@ QLayout* StepsPanel::make_buttons() {
     row->addWidget(add);
     row->addStretch();
 
-    const auto button = [&](Symbol symbol, const char* name, const char* tip, const std::function<void(std::size_t)>& act) {
+    const auto button = [&](Symbol symbol, const char* name, const char* tip,
+                            const std::function<void(std::size_t)>& act) {
         auto* made = new QToolButton;
         made->setIcon(icon(symbol));
         made->setObjectName(name);
@@ -97,9 +100,12 @@ QLayout* StepsPanel::make_buttons() {
         row->addWidget(made);
         return made;
     };
-    up_ = button(Symbol::up, "move_up", "Run this step earlier", [this](std::size_t at) { document_.move_step(at, at - 1); });
-    down_ = button(Symbol::down, "move_down", "Run this step later", [this](std::size_t at) { document_.move_step(at, at + 1); });
-    remove_ = button(Symbol::remove, "remove_step", "Remove this step (Delete)", [this](std::size_t at) { document_.remove_step(at); });
+    up_ = button(Symbol::up, "move_up", "Run this step earlier",
+                 [this](std::size_t at) { document_.move_step(at, at - 1); });
+    down_ = button(Symbol::down, "move_down", "Run this step later",
+                   [this](std::size_t at) { document_.move_step(at, at + 1); });
+    remove_ = button(Symbol::remove, "remove_step", "Remove this step (Delete)",
+                     [this](std::size_t at) { document_.remove_step(at); });
     connect(new QShortcut(QKeySequence::Delete, list_, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated,
             remove_, &QToolButton::click);
     return row;
@@ -160,7 +166,8 @@ void StepsPanel::refresh_rows() {
         QListWidgetItem* item = list_->item(row);
         item->setText(row_text(entry.invocation));
         item->setCheckState(entry.enabled ? Qt::Checked : Qt::Unchecked);
-        if (item->icon().isNull() == failed) item->setData(Qt::DecorationRole, failed ? QVariant(warning_) : QVariant());
+        if (item->icon().isNull() == failed)
+            item->setData(Qt::DecorationRole, failed ? QVariant(warning_) : QVariant());
         set_flags(item, usable | Qt::ItemIsUserCheckable | Qt::ItemIsDragEnabled);
     }
     if (list_->currentRow() != static_cast<int>(work.shown)) list_->setCurrentRow(static_cast<int>(work.shown));

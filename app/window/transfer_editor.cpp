@@ -96,7 +96,8 @@ void TransferEditor::mousePressEvent(QMouseEvent* event) {
     if (active_) return;
     change_points([&](auto& points) {
         const TransferPoint point = point_at(event->position());
-        const auto added = points.insert(std::ranges::upper_bound(points, point.value, {}, &TransferPoint::value), point);
+        const auto added =
+            points.insert(std::ranges::upper_bound(points, point.value, {}, &TransferPoint::value), point);
         active_ = added - points.begin();
     });
 }
@@ -187,7 +188,8 @@ void TransferEditor::paint_scale(QPainter& painter) const {
     painter.setPen(theme::dim_text);
     const ValueRange& range = histogram_.range;
     const double step = round_step(range.width() * 90 / plot().width());
-    for (auto tick = std::llround(std::ceil(range.low / step)); static_cast<double>(tick) * step <= range.high; ++tick) {
+    for (auto tick = std::llround(std::ceil(range.low / step)); static_cast<double>(tick) * step <= range.high;
+         ++tick) {
         const double value = static_cast<double>(tick) * step;
         const double x = std::clamp(x_of(value), 20.0, width() - 20.0);
         painter.drawLine(QPointF(x_of(value), plot().bottom() + 2), QPointF(x_of(value), plot().bottom() + 5));

@@ -17,7 +17,8 @@ namespace {
 constexpr int rest_milliseconds = 120;
 
 std::string overlay_font() {
-    for (const char* name : {"fonts/truetype/dejavu/DejaVuSans.ttf", "fonts/TTF/DejaVuSans.ttf", "fonts/DejaVuSans.ttf"}) {
+    for (const char* name :
+         {"fonts/truetype/dejavu/DejaVuSans.ttf", "fonts/TTF/DejaVuSans.ttf", "fonts/DejaVuSans.ttf"}) {
         const QString path = QStandardPaths::locate(QStandardPaths::GenericDataLocation, name);
         if (!path.isEmpty()) return path.toStdString();
     }
@@ -58,13 +59,16 @@ void ViewportWidget::initializeGL() {
         Connection connection = connect_to_opengl(options_);
         viewport_ = std::make_unique<Viewport>(*connection.device,
                                                OverlayStyle{overlay_font(), static_cast<float>(devicePixelRatioF())});
-        document_.connect(std::move(connection),
-                          [this] { QMetaObject::invokeMethod(this, [this] { document_.poll(); }, Qt::QueuedConnection); });
+        document_.connect(std::move(connection), [this] {
+            QMetaObject::invokeMethod(
+                this, [this] { document_.poll(); }, Qt::QueuedConnection);
+        });
     } catch (const std::exception& cause) {
         failure = sentence_for(cause);
         std::cerr << "voxwright: " << failure << '\n';
     }
-    QTimer::singleShot(0, this, [this, failure] { failure.empty() ? on_ready_() : document_.fail_to_connect(failure); });
+    QTimer::singleShot(0, this,
+                       [this, failure] { failure.empty() ? on_ready_() : document_.fail_to_connect(failure); });
 }
 
 Layout ViewportWidget::view_layout() const {
@@ -117,7 +121,8 @@ void ViewportWidget::refine() {
 }
 
 Decoration ViewportWidget::decoration() const {
-    Decoration decoration{.pointer = pointer_, .invitation = "Drop a NRRD file or a DICOM folder here, or press Ctrl+O"};
+    Decoration decoration{.pointer = pointer_,
+                          .invitation = "Drop a NRRD file or a DICOM folder here, or press Ctrl+O"};
     if (tools_.shows_facts) decoration.facts = document_facts();
     if (!document_.is_open()) return decoration;
 
@@ -129,18 +134,21 @@ Decoration ViewportWidget::decoration() const {
             strokes_in_slice(strokes, grid.size, axes, document_.view().cursor[axes.through]);
     }
     if (pointer_ && tools_.tool != Tool::crosshair) {
-        decoration.brush = {*pointer_, tools_.radius, tools_.tool == Tool::brush ? label_colour(tools_.label) : Colour{1, 1, 1}};
+        decoration.brush = {*pointer_, tools_.radius,
+                            tools_.tool == Tool::brush ? label_colour(tools_.label) : Colour{1, 1, 1}};
     }
     return decoration;
 }
 
 std::vector<Fact> ViewportWidget::document_facts() const {
     const Connection& connection = *document_.connection();
-    std::vector<Fact> facts{{"Device", connection.device->info().name}, {"Route", std::string(name_of(connection.staging.route))}};
+    std::vector<Fact> facts{{"Device", connection.device->info().name},
+                            {"Route", std::string(name_of(connection.staging.route))}};
     if (!document_.is_open()) return facts;
     facts.push_back({"To host", describe_bytes(document_.outcome().downloaded_bytes)});
     for (const StepStatus& step : document_.outcome().steps) {
-        if (step.training_milliseconds) facts.push_back({"train", fmt::format("{:.1f} ms", *step.training_milliseconds)});
+        if (step.training_milliseconds)
+            facts.push_back({"train", fmt::format("{:.1f} ms", *step.training_milliseconds)});
         if (!step.failed) facts.push_back({step.name, fmt::format("{:.1f} ms", step.milliseconds)});
     }
     return facts;
@@ -172,7 +180,8 @@ void ViewportWidget::mousePressEvent(QMouseEvent* event) {
     drag_button_ = event->button();
     drag_plane_ = plane.value_or(Plane::axial);
     if (drag_ == Drag::paint) {
-        document_.begin_stroke(frame_of(drag_plane_).axes(), tools_.radius, tools_.tool == Tool::eraser ? 0 : tools_.label);
+        document_.begin_stroke(frame_of(drag_plane_).axes(), tools_.radius,
+                               tools_.tool == Tool::eraser ? 0 : tools_.label);
     }
     if (drag_ == Drag::paint || drag_ == Drag::crosshair) continue_drag(point, point);
 }

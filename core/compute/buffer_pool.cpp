@@ -26,7 +26,8 @@ cl::Buffer make_buffer(const cl::Context& context, std::int64_t bytes, bool in_h
     cl_int status = CL_SUCCESS;
     cl::Buffer buffer(context, CL_MEM_READ_WRITE | (pages ? CL_MEM_USE_HOST_PTR : 0), bytes, pages.get(), &status);
     check_opencl(status, "allocate " + describe_bytes(bytes));
-    if (pages) buffer.setDestructorCallback([](cl_mem /*buffer*/, void* memory) { std::free(memory); }, pages.release());
+    if (pages)
+        buffer.setDestructorCallback([](cl_mem /*buffer*/, void* memory) { std::free(memory); }, pages.release());
     return buffer;
 }
 

@@ -68,9 +68,9 @@ Device::Device(DeviceInfo info, const DeviceOptions& options)
     pool_ = std::make_shared<BufferPool>(
         native_->context,
         BufferPool::Settings{.budget = std::min(info_.memory_bytes, options.memory_budget.value_or(info_.memory_bytes)),
-                           .largest_buffer = std::min(info_.largest_buffer_bytes, largest_addressable),
-                           .spare = options.spare_bytes,
- .in_host_memory = !info_.is_gpu});
+                             .largest_buffer = std::min(info_.largest_buffer_bytes, largest_addressable),
+                             .spare = options.spare_bytes,
+                             .in_host_memory = !info_.is_gpu});
 }
 
 Device::~Device() {
@@ -88,26 +88,24 @@ Buffer Device::allocate(std::int64_t bytes) {
 void Device::write(const Buffer& buffer, const Rows& rows, const void* source) {
     if (rows.count * rows.bytes == 0) return;
     const cl::Buffer& memory = buffer.native().memory;
-    const cl_int status =
-        rows.bytes == rows.pitch_bytes
-            ? native_->queue.enqueueWriteBuffer(memory, CL_TRUE, rows.first * rows.bytes, rows.count * rows.bytes,
-                                                source)
-            : native_->queue.enqueueWriteBufferRect(memory, CL_TRUE, corner(0, rows.first, 0), corner(0, 0, 0),
-                                                    corner(rows.bytes, rows.count, 1), rows.pitch_bytes, 0, rows.bytes,
-                                                    0, source);
+    const cl_int status = rows.bytes == rows.pitch_bytes
+                              ? native_->queue.enqueueWriteBuffer(memory, CL_TRUE, rows.first * rows.bytes,
+                                                                  rows.count * rows.bytes, source)
+                              : native_->queue.enqueueWriteBufferRect(
+                                    memory, CL_TRUE, corner(0, rows.first, 0), corner(0, 0, 0),
+                                    corner(rows.bytes, rows.count, 1), rows.pitch_bytes, 0, rows.bytes, 0, source);
     check_opencl(status, "take the data");
 }
 
 void Device::read(const Buffer& buffer, const Rows& rows, void* target) {
     if (rows.count * rows.bytes == 0) return;
     const cl::Buffer& memory = buffer.native().memory;
-    const cl_int status =
-        rows.bytes == rows.pitch_bytes
-            ? native_->queue.enqueueReadBuffer(memory, CL_TRUE, rows.first * rows.bytes, rows.count * rows.bytes,
-                                               target)
-            : native_->queue.enqueueReadBufferRect(memory, CL_TRUE, corner(0, rows.first, 0), corner(0, 0, 0),
-                                                   corner(rows.bytes, rows.count, 1), rows.pitch_bytes, 0, rows.bytes,
-                                                   0, target);
+    const cl_int status = rows.bytes == rows.pitch_bytes
+                              ? native_->queue.enqueueReadBuffer(memory, CL_TRUE, rows.first * rows.bytes,
+                                                                 rows.count * rows.bytes, target)
+                              : native_->queue.enqueueReadBufferRect(memory, CL_TRUE, corner(0, rows.first, 0),
+                                                                     corner(0, 0, 0), corner(rows.bytes, rows.count, 1),
+                                                                     rows.pitch_bytes, 0, rows.bytes, 0, target);
     check_opencl(status, "return the result");
     downloaded_bytes_ += rows.count * rows.bytes;
 }
@@ -136,16 +134,16 @@ void Device::launch_each(const Program& program, const std::string& kernel, std:
     }
 }
 
-void Device::enqueue(const Program& program, const std::string& kernel, const Range& range,
-                     KernelArguments arguments) {
+void Device::enqueue(const Program& program, const std::string& kernel, const Range& range, KernelArguments arguments) {
     progress_.check();
     if (range.count == 0) return;
     cl::Kernel& function = programs_->kernel(program, kernel);
     const std::string action = "run " + kernel;
     cl_uint index = 0;
     for (const KernelArgument& argument : arguments) {
-        check_opencl(argument.buffer_ != nullptr ? function.setArg(index, argument.buffer_->native().memory)
-                                                 : function.setArg(index, argument.bytes_.size(), argument.bytes_.data()),
+        check_opencl(argument.buffer_ != nullptr
+                         ? function.setArg(index, argument.buffer_->native().memory)
+                         : function.setArg(index, argument.bytes_.size(), argument.bytes_.data()),
                      action);
         ++index;
     }

@@ -44,10 +44,10 @@ public:
         // An odd step does not keep meeting the same rows of volumes whose height is a power of two.
         const auto row_step = static_cast<std::int32_t>(voxel_count(block_.size()) / sampled_voxels | 1);
         const Buffer counts = device_.upload(std::vector<std::uint32_t>(bins));
-        device_.launch(program_, "count_bins", groups_, group_size_,
-                       {block_.buffer, block_.shape(), row_step, static_cast<float>(range.low),
-                        static_cast<float>(static_cast<double>(bins) / range.width()), static_cast<std::int32_t>(bins),
-                        counts});
+        device_.launch(
+            program_, "count_bins", groups_, group_size_,
+            {block_.buffer, block_.shape(), row_step, static_cast<float>(range.low),
+             static_cast<float>(static_cast<double>(bins) / range.width()), static_cast<std::int32_t>(bins), counts});
         return {range, device_.download<std::uint32_t>(counts, bins)};
     }
 

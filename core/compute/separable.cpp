@@ -97,8 +97,9 @@ public:
         const Program code = program(slab.type, output.type);
         if (gpu_) {
             const Tiling tiling = tiling_for(output, filter_.radius_[0]);
-            device_.launch(code, "filter_yx", count * tiling.across * tiling.down, gpu_group_size,
-                           {slab.buffer, output.buffer, output.shape(), narrow(first), taps_, axis(1), axis(0), tiling});
+            device_.launch(
+                code, "filter_yx", count * tiling.across * tiling.down, gpu_group_size,
+                {slab.buffer, output.buffer, output.shape(), narrow(first), taps_, axis(1), axis(0), tiling});
         } else {
             device_.launch(code, "filter_yx", cpu_workers(device_), 1,
                            {slab.buffer, output.buffer, output.shape(), narrow(first), narrow(count), taps_, axis(1),

@@ -34,7 +34,8 @@ std::unique_ptr<DcmFileFormat> load(const Path& path) {
     static const bool ready = start_dcmtk();
     if (!ready) throw Error("DCMTK's data dictionary is missing; reinstall DCMTK, or set DCMDICTPATH");
     auto file = std::make_unique<DcmFileFormat>();
-    if (file->loadFile(path.c_str()).bad()) throw Error("the DICOM file '{}' is cut off or damaged", path.filename().string());
+    if (file->loadFile(path.c_str()).bad())
+        throw Error("the DICOM file '{}' is cut off or damaged", path.filename().string());
     return file;
 }
 
@@ -132,8 +133,8 @@ void read_geometry(const Attributes& attributes, DicomFrame& frame) {
 bool should_have_pixels(DcmFileFormat& file) {
     OFString kind;
     file.getMetaInfo()->findAndGetOFString(DCM_MediaStorageSOPClassUID, kind);
-    return file.getDataset()->card() == 0 || kind == UID_CTImageStorage || kind == UID_MRImageStorage || kind == UID_EnhancedCTImageStorage ||
-           kind == UID_EnhancedMRImageStorage;
+    return file.getDataset()->card() == 0 || kind == UID_CTImageStorage || kind == UID_MRImageStorage ||
+           kind == UID_EnhancedCTImageStorage || kind == UID_EnhancedMRImageStorage;
 }
 
 template <typename Word>

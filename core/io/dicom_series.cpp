@@ -111,7 +111,8 @@ DicomSeries assemble_series(const std::vector<DicomFrame>& frames) {
         order_by_position(series);
         if (series.frames.size() > 1) measure_steps(series);
     } else if (series.frames.size() > 1) {
-        series.warnings.emplace_back("The images state no positions, so they were stacked in the order of their numbers.");
+        series.warnings.emplace_back(
+            "The images state no positions, so they were stacked in the order of their numbers.");
     }
     grid.origin = position_of(series.frames.front());
     grid.size = {first.pixels.columns, first.pixels.rows, std::ssize(series.frames)};

@@ -37,7 +37,8 @@ std::vector<unsigned> spatial_axes(const Nrrd& nrrd) {
     std::vector<unsigned> axes;
     for (unsigned index = 0; index < nrrd.dim && axes.size() < 3; ++index) {
         const NrrdAxisInfo& axis = nrrd.axis[index];
-        const bool may_be_space = axis.kind == nrrdKindUnknown || axis.kind == nrrdKindDomain || axis.kind == nrrdKindSpace;
+        const bool may_be_space =
+            axis.kind == nrrdKindUnknown || axis.kind == nrrdKindDomain || axis.kind == nrrdKindSpace;
         if (may_be_space && (!any_direction || has_direction(axis))) axes.push_back(index);
     }
     if (axes.empty()) throw Error("none of its axes lies in space");
@@ -154,8 +155,8 @@ NrrdLayout interpret_nrrd_header(const Nrrd& nrrd) {
             layout.strides.at(place - axes.begin()) = stride;
         } else if (size > 1) {
             layout.is_plain = false;
-            header.warnings.push_back(
-                fmt::format("The file holds {} channels or time points along axis {}; the first was taken.", size, index));
+            header.warnings.push_back(fmt::format(
+                "The file holds {} channels or time points along axis {}; the first was taken.", size, index));
         }
         stride *= static_cast<std::int64_t>(size);
     }

@@ -122,7 +122,8 @@ std::unique_ptr<Reader> open_nrrd(const Path& path, const Progress& progress) {
     TeemFile file = read_teem_header(path);
     NrrdLayout layout = interpret_nrrd_header(*file.nrrd);
     const NrrdIoState& state = *file.state;
-    const bool streams = state.encoding == nrrdEncodingRaw || (state.encoding == nrrdEncodingGzip && state.byteSkip >= 0);
+    const bool streams =
+        state.encoding == nrrdEncodingRaw || (state.encoding == nrrdEncodingGzip && state.byteSkip >= 0);
     if (layout.is_plain && streams && file.data) {
         return std::make_unique<StreamingReader>(std::move(layout.header), std::move(file));
     }

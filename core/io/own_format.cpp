@@ -13,7 +13,9 @@ Json OwnFormat::start() const {
 
 void OwnFormat::read(const std::string& text, const std::string& name,
                      const std::function<void(const Json&)>& take) const {
-    const auto refusal = [&](std::string_view cause) { return Error("the {} '{}' cannot be used: {}", noun, name, cause); };
+    const auto refusal = [&](std::string_view cause) {
+        return Error("the {} '{}' cannot be used: {}", noun, name, cause);
+    };
     const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
         if (depth > 32) throw Error("it is nested too deeply");
         return true;

@@ -56,12 +56,12 @@ std::string Parameter::accepts() const {
 }
 
 std::string text_of(const Value& value) {
-    return std::visit(Overloaded{[](std::monostate) { return std::string(); },
-                                 [](double number) { return fmt::format("{}", number); },
-                                 [](const Length& length) { return length.text(); },
-                                 [](const std::string& word) { return word; },
-                                 [](const TextFile& file) { return file.name; }},
-                      value);
+    return std::visit(
+        Overloaded{[](std::monostate) { return std::string(); },
+                   [](double number) { return fmt::format("{}", number); },
+                   [](const Length& length) { return length.text(); }, [](const std::string& word) { return word; },
+                   [](const TextFile& file) { return file.name; }},
+        value);
 }
 
 }  // namespace voxwright

@@ -59,7 +59,9 @@ Plan plan_label(const Invocation& given, const Header& input) {
     Plan plan{.output = input, .in_place = true, .scratch_bytes = scratch_bytes};
     plan.output.type = VoxelType::uint32;
     plan.output.kind = Kind::labels;
-    plan.run = [connectivity = std::stoi(given.word("connectivity"))](Run& run) { label_components(run, connectivity); };
+    plan.run = [connectivity = std::stoi(given.word("connectivity"))](Run& run) {
+        label_components(run, connectivity);
+    };
     return plan;
 }
 

@@ -53,7 +53,8 @@ HeadlessContext::HeadlessContext() {
         }
         stop();
     }
-    throw Error("Drawing needs OpenGL 4.5 through EGL; install your GPU's driver, or libegl-mesa0 and libgl1-mesa-dri.");
+    throw Error(
+        "Drawing needs OpenGL 4.5 through EGL; install your GPU's driver, or libegl-mesa0 and libgl1-mesa-dri.");
 }
 
 HeadlessContext::~HeadlessContext() {
@@ -64,10 +65,9 @@ bool HeadlessContext::start_on(void* display) {
     if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) return false;
     display_ = display;
     eglBindAPI(EGL_OPENGL_API);
-    constexpr std::array<EGLint, 7> wanted{EGL_CONTEXT_MAJOR_VERSION,       4,
-                                           EGL_CONTEXT_MINOR_VERSION,       5,
-                                           EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                           EGL_NONE};
+    constexpr std::array<EGLint, 7> wanted{
+        EGL_CONTEXT_MAJOR_VERSION,           4,       EGL_CONTEXT_MINOR_VERSION, 5, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
     context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted.data());
     return context_ != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
 }

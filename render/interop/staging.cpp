@@ -36,7 +36,8 @@ public:
             if (label == 0 || hidden[label]) shown[label] = 0;
         }
         const Block sharp = allocate_block(device_, VoxelType::uint8, block_.box);
-        device_.launch_each(program_, "mark_shown", vectors_, {block_.buffer, vectors_, device_.upload(shown), sharp.buffer});
+        device_.launch_each(program_, "mark_shown", vectors_,
+                            {block_.buffer, vectors_, device_.upload(shown), sharp.buffer});
         const Block smooth = allocate_block(device_, VoxelType::uint8, block_.box);
         SeparableFilter::weighted_sum(gaussian_taps({1.1, 1.1, 1.1})).apply(device_, sharp, smooth);
         const Buffer packed = allocate(TexelFormat::unorm8);
@@ -59,7 +60,8 @@ private:
             device_.finish();
             texels.on_device = packed;
         } else {
-            texels.on_host = std::make_shared<std::vector<std::byte>>(device_.download<std::byte>(packed, bytes(format)));
+            texels.on_host =
+                std::make_shared<std::vector<std::byte>>(device_.download<std::byte>(packed, bytes(format)));
         }
         return texels;
     }
@@ -76,7 +78,8 @@ private:
 HiddenLabels background_of(Device& device, const Block& labels) {
     HiddenLabels hidden;
     const ValueRange range = finite_range(device, labels);
-    if (range.low >= 1 && range.low < palette_size && range.width() > 0) hidden.set(static_cast<std::size_t>(range.low));
+    if (range.low >= 1 && range.low < palette_size && range.width() > 0)
+        hidden.set(static_cast<std::size_t>(range.low));
     return hidden;
 }
 
@@ -103,7 +106,9 @@ std::shared_ptr<const StagedIntensity> Staging::intensity(Device& device, const 
     check_fits(volume.block.size());
     const VoxelType type = volume.header.type;
     const std::int64_t width = bytes_per_voxel(type);
-    const TexelFormat format = width == 1 ? TexelFormat::unorm8 : width == 2 ? TexelFormat::unorm16 : TexelFormat::float32;
+    const TexelFormat format = width == 1   ? TexelFormat::unorm8
+                               : width == 2 ? TexelFormat::unorm16
+                                            : TexelFormat::float32;
     const ValueRange unit_range = width == 4 ? ValueRange{0, 1} : ValueRange{lowest_value(type), highest_value(type)};
     return std::make_shared<StagedIntensity>(StagedIntensity{
         .header = volume.header,
@@ -118,7 +123,8 @@ std::shared_ptr<const StagedLabels> Staging::labels(Device& device, const Device
     if (!hidden) hidden = volume.header.kind == Kind::mask ? HiddenLabels() : background_of(device, volume.block);
     Packer packer(device, route, volume.block,
                   bytes_per_voxel(volume.header.type) == 1 ? TexelFormat::uint8 : TexelFormat::uint32);
-    return std::make_shared<StagedLabels>(StagedLabels{volume.header, packer.pack(0), packer.coverage(*hidden), *hidden});
+    return std::make_shared<StagedLabels>(
+        StagedLabels{volume.header, packer.pack(0), packer.coverage(*hidden), *hidden});
 }
 
 }  // namespace voxwright

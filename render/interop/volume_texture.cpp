@@ -115,7 +115,8 @@ std::vector<std::byte> VolumeTexture::read(const Box& box) const {
 
 double VolumeTexture::sample(const Index3& voxel) const {
     const std::vector<std::byte> bytes = read({voxel, {1, 1, 1}});
-    return with_type(storage_of(format_), [&]<typename T>(T) { return static_cast<double>(voxels_in<T>(bytes).front()); }) /
+    return with_type(storage_of(format_),
+                     [&]<typename T>(T) { return static_cast<double>(voxels_in<T>(bytes).front()); }) /
            gl_format(format_).one;
 }
 

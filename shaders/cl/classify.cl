@@ -13,7 +13,7 @@ typedef struct __attribute__((aligned(8))) {
 
 kernel void classify(global const INPUT* restrict input, Shape shape, int4 origin, global const Class* restrict table,
                      int classes, long vectors, global VECTOR(uchar)* restrict labels) {
-    FOR_EACH(i, vectors) {
+    FOR_EACH (i, vectors) {
         const int3 place = locate(i, shape.pitch / LANES, shape.y);
         Lanes features[FEATURES];
         features_at(input, shape, origin.xyz, (int3)(place.x * LANES, place.y, place.z), features);

@@ -116,7 +116,8 @@ INLINE void filter_along_row(global const WORK* restrict values, int length, con
     const int last = 2 * radius + 1 - prepared_width(radius);
     for (int i = 0; i < length; ++i) {
         global const WORK* window = values + i * LANES;
-        result[i] = best(best(LOAD_UNALIGNED(window), LOAD_UNALIGNED(window + last / 2)), LOAD_UNALIGNED(window + last));
+        result[i] =
+            best(best(LOAD_UNALIGNED(window), LOAD_UNALIGNED(window + last / 2)), LOAD_UNALIGNED(window + last));
     }
 }
 

@@ -30,7 +30,8 @@ INLINE void features_at(global const INPUT* input, Shape shape, int3 origin, int
     const Lanes left = SHIFT_IN_FIRST((float)here[at.x > 0 ? -1 : 0], value);
     const Lanes right = SHIFT_IN_LAST(value, (float)here[at.x + LANES < shape.x ? LANES : 0]);
     const Lanes along_x = 0.5f * ((x + 1 < shape.x ? right : value) - left);
-    const Lanes along_y = 0.5f * (values_at(here + (at.y + 1 < shape.y ? row : 0)) - values_at(here - (at.y > 0 ? row : 0)));
+    const Lanes along_y =
+        0.5f * (values_at(here + (at.y + 1 < shape.y ? row : 0)) - values_at(here - (at.y > 0 ? row : 0)));
     const Lanes along_z =
         0.5f * (values_at(here + (at.z + 1 < shape.z ? slice : 0)) - values_at(here - (at.z > 0 ? slice : 0)));
 
@@ -46,7 +47,7 @@ INLINE void features_at(global const INPUT* input, Shape shape, int3 origin, int
 
 kernel void gather_features(global const INPUT* input, Shape shape, global const int4* places, long count,
                             global float* gathered) {
-    FOR_EACH(i, count) {
+    FOR_EACH (i, count) {
         const int3 place = places[i].xyz;
         const int lane = place.x % LANES;
         Lanes features[FEATURES];

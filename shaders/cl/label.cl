@@ -36,7 +36,7 @@ INLINE uint foreground_bits(JOIN(INPUT, 16) values) {
 
 kernel void pack(global const INPUT* input, Shape shape, int words_per_row, long words, global uint* bits,
                  global uint* run_counts) {
-    FOR_EACH(i, words) {
+    FOR_EACH (i, words) {
         const uint row = (uint)i / words_per_row;
         const int x = ((uint)i - row * words_per_row) * 32;
         global const INPUT* voxels = input + (long)row * shape.pitch + x;
@@ -51,7 +51,7 @@ kernel void pack(global const INPUT* input, Shape shape, int words_per_row, long
 }
 
 kernel void separate_runs(global uint* parents, long runs) {
-    FOR_EACH(i, runs) {
+    FOR_EACH (i, runs) {
         parents[i] = i;
     }
 }
@@ -107,7 +107,7 @@ kernel void join_runs(global const uint* bits, global const uint* runs_before, i
                       Shape shape, int connectivity, volatile global uint* parents) {
     const Mask mask = {bits, runs_before, words_per_row};
     const long slice = (long)words_per_row * shape.y;
-    FOR_EACH(i, words) {
+    FOR_EACH (i, words) {
         const int3 place = locate(i, words_per_row, shape.y);
         const Word own = word_at(mask, i, place.x);
         if ((own.set | own.after_set) == 0) continue;
@@ -126,7 +126,7 @@ kernel void join_runs(global const uint* bits, global const uint* runs_before, i
 
 // Notes the roots among each 32 runs, as bits and as a count.
 kernel void mark_roots(global const uint* parents, long runs, global uint* root_bits, global uint* root_counts) {
-    FOR_EACH(i, (runs + 31) / 32) {
+    FOR_EACH (i, (runs + 31) / 32) {
         uint roots = 0;
         for (uint bit = 0; bit < 32 && i * 32 + bit < runs; ++bit) {
             roots |= (uint)(parents[i * 32 + bit] == i * 32 + bit) << bit;
@@ -138,7 +138,7 @@ kernel void mark_roots(global const uint* parents, long runs, global uint* root_
 
 kernel void number_runs(volatile global uint* parents, long runs, global const uint* root_bits,
                         global const uint* roots_before, global uint* run_labels) {
-    FOR_EACH(i, runs) {
+    FOR_EACH (i, runs) {
         const uint root = find_root(parents, i);
         run_labels[i] = roots_before[root / 32] + popcount(root_bits[root / 32] << (31 - root % 32));
     }
@@ -148,7 +148,7 @@ kernel void write_labels(global const uint* bits, global const uint* runs_before
                          global const uint* run_labels, Shape shape, long vectors, global VECTOR(uint)* output) {
     const Mask mask = {bits, runs_before, words_per_row};
     const uint per_row = shape.pitch / LANES;
-    FOR_EACH(i, vectors) {
+    FOR_EACH (i, vectors) {
         const uint row = (uint)i / per_row;
         const uint x = ((uint)i - row * per_row) * LANES;
         const Word word = word_at(mask, (long)row * words_per_row + x / 32, x / 32);

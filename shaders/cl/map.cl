@@ -3,7 +3,7 @@
 //   VECTOR(OUTPUT) map_lanes(VECTOR(INPUT) values, Parameters parameters);
 
 kernel void map(global const VECTOR(INPUT)* input, global VECTOR(OUTPUT)* output, long count, Parameters parameters) {
-    FOR_EACH(i, count) {
+    FOR_EACH (i, count) {
         output[i] = map_lanes(input[i], parameters);
     }
 }

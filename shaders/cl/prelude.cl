@@ -26,9 +26,9 @@ typedef struct {
 } Shape;
 
 // The body of a kernel started by Device::launch_each. A work-item takes one item on a GPU, and a stretch on a CPU.
-#define FOR_EACH(item, count)                                                                              \
-    for (long item = get_global_id(0) * ITEMS_PER_WORK_ITEM,                                               \
-              item##_end = min(item + ITEMS_PER_WORK_ITEM, (long)(count));                                 \
+#define FOR_EACH(item, count)                                              \
+    for (long item = get_global_id(0) * ITEMS_PER_WORK_ITEM,               \
+              item##_end = min(item + ITEMS_PER_WORK_ITEM, (long)(count)); \
          item < item##_end; ++item)
 
 // The column, y and z of an item, where each row holds `per_row` items. Division in 64 bits is slow on a GPU.

@@ -28,7 +28,7 @@ kernel void scan_chunks(global uint* numbers, long count, global uint* totals) {
 }
 
 kernel void add_chunk_offsets(global uint* numbers, long count, global const uint* offsets) {
-    FOR_EACH(i, count) {
+    FOR_EACH (i, count) {
         numbers[i] += offsets[i / CHUNK];
     }
 }

@@ -27,7 +27,8 @@ INLINE void push_row(Ring* ring, global const VECTOR(INPUT)* restrict row, long 
     }
 }
 
-INLINE void store_row(global const Lanes* restrict row, int length, global VECTOR(OUTPUT)* restrict target, long ahead) {
+INLINE void store_row(global const Lanes* restrict row, int length, global VECTOR(OUTPUT)* restrict target,
+                      long ahead) {
     for (int i = 0; i < length; ++i) {
         PREFETCH(target + ahead + i);
         target[i] = to_output(row[i]);
@@ -98,7 +99,8 @@ kernel void filter_yx(global const VECTOR(INPUT)* slab, global VECTOR(OUTPUT)* o
             filter_across_rows(ring, row >= 0, taps + y.first_tap, between + batch.rows * workspace.batch_stride);
             if (row < 0 || (++batch.rows < BATCH && row + 1 < shape.y)) continue;
 
-            for (int i = 0; i < batch.rows; ++i) repeat_ends(batch.values + i * batch.stride + x.radius, shape.x, x.radius);
+            for (int i = 0; i < batch.rows; ++i)
+                repeat_ends(batch.values + i * batch.stride + x.radius, shape.x, x.radius);
             prepare_batch(batch, x.radius);
             for (int i = 0; i < batch.rows; ++i, target += ring.length) {
                 filter_along_row(batch.values + i * batch.stride, ring.length, taps + x.first_tap, x.radius, result);

@@ -33,9 +33,10 @@ INLINE void filter_span(Line line, constant float* taps, int radius, Lanes resul
 
 // A group takes a few columns through 64 slices, so its work-items find each other's loads in the first-level cache.
 // Groups that follow each other along z find them in the second.
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_z(
-    global const VECTOR(INPUT)* restrict input, global VECTOR(OUTPUT)* restrict slab, Shape shape, int first, int count,
-    constant float* taps, Axis z) {
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_z(global const VECTOR(INPUT)* restrict input,
+                                                                             global VECTOR(OUTPUT)* restrict slab,
+                                                                             Shape shape, int first, int count,
+                                                                             constant float* taps, Axis z) {
     const int plane = (long)shape.pitch * shape.y / LANES;
     const uint slices_per_group = GROUP_SIZE / COLUMNS_PER_GROUP * SPAN;
     const uint groups_deep = (count + slices_per_group - 1) / slices_per_group;
@@ -67,9 +68,11 @@ INLINE void transpose(const Lanes from[4], Lanes to[4]) {
 }
 
 // Filters along y into a tile whose lanes are four rows, so that the same arithmetic then filters along x.
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_yx(
-    global const VECTOR(INPUT)* restrict slab, global OUTPUT* restrict output, Shape shape, int first,
-    constant float* taps, Axis y, Axis x, Tiling tiling) {
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_yx(global const VECTOR(INPUT)* restrict slab,
+                                                                              global OUTPUT* restrict output,
+                                                                              Shape shape, int first,
+                                                                              constant float* taps, Axis y, Axis x,
+                                                                              Tiling tiling) {
     local Lanes tile[GROUP_SIZE * SPAN];
     const int3 place = locate(get_group_id(0), tiling.across, tiling.down);
     const int left = place.x * tiling.width;

@@ -19,7 +19,8 @@ void main() {
             const vec4 label = colour_of_label(texelFetch(labels, voxel, 0).r);
             shown = mix(shown, label.rgb, label.a * label_opacity);
         }
-        const uint painted = has_strokes ? texelFetch(strokes, ivec2(voxel[stroke_axes.x], voxel[stroke_axes.y]), 0).r : 0u;
+        const uint painted =
+            has_strokes ? texelFetch(strokes, ivec2(voxel[stroke_axes.x], voxel[stroke_axes.y]), 0).r : 0u;
         if (painted != 0u) shown = colour_of_label(painted).rgb;
     }
     colour = vec4(shown, 1.0);

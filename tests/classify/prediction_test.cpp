@@ -49,7 +49,8 @@ Model random_model(const Volume& volume) {
     for (Ensemble& ensemble : model.classes) {
         for (int i = 0; i < 30; ++i) {
             const auto feature = static_cast<int>(random() % feature_names.size());
-            const Index3 voxel = voxel_at(static_cast<std::int64_t>(random() % voxel_count(volume.size())), volume.size());
+            const Index3 voxel =
+                voxel_at(static_cast<std::int64_t>(random() % voxel_count(volume.size())), volume.size());
             const float threshold = plain_features(volume, voxel).at(feature);
             ensemble.stumps.push_back({feature, std::isnan(threshold) ? 0 : threshold,
                                        std::uniform_real_distribution<double>(-1, 1)(random)});
@@ -66,7 +67,8 @@ TEST_P(Prediction, EqualsThePlainSumOfVotes) {
         Volume input = noise(type(), size);
         if (type() == VoxelType::float32) input.set({size[0] / 2, 0, 0}, std::nan(""));
         const Model model = random_model(input);
-        const DeviceVolume labels{{.grid = input.header().grid}, allocate_block(styled_device(), VoxelType::uint8, {.size = size})};
+        const DeviceVolume labels{{.grid = input.header().grid},
+                                  allocate_block(styled_device(), VoxelType::uint8, {.size = size})};
         PackedModel(model).predict(styled_device(), upload(styled_device(), input).block, labels.block);
         const auto expected = [&](const Index3& voxel) { return plain_label(model, plain_features(input, voxel)); };
         EXPECT_TRUE(same_voxels(download(styled_device(), labels), make_volume(VoxelType::uint8, size, expected)));

@@ -22,7 +22,8 @@ std::vector<Sample> overlapping_classes() {
     std::vector<Sample> samples(120);
     for (Sample& sample : samples) {
         sample.label = static_cast<std::uint8_t>(1 + random() % 3);
-        for (float& feature : sample.features) feature = static_cast<float>(random() % 30 + sample.label * (random() % 8));
+        for (float& feature : sample.features)
+            feature = static_cast<float>(random() % 30 + sample.label * (random() % 8));
     }
     return samples;
 }
@@ -85,7 +86,8 @@ TEST(ModelFile, KeepsEveryBitAndRefusesWhatIsNotAModel) {
     EXPECT_EQ(model_from_text(text, "m.json"), model);
 
     const auto refusal = [&](const std::string& from, const std::string& to) {
-        return error_of([&] { model_from_text(std::string(text).replace(text.find(from), from.size(), to), "m.json"); });
+        return error_of(
+            [&] { model_from_text(std::string(text).replace(text.find(from), from.size(), to), "m.json"); });
     };
     EXPECT_THAT(refusal("\"version\": 1", "\"version\": 2"), AllOf(HasSubstr("m.json"), HasSubstr("newer version")));
     EXPECT_THAT(refusal("voxwright-model", "other"), HasSubstr("not a Voxwright model"));
@@ -99,7 +101,8 @@ TEST(ModelFile, KeepsEveryBitAndRefusesWhatIsNotAModel) {
 TEST(Samples, OnlyALargeClassIsThinned) {
     const Volume input = noise(VoxelType::uint8, {50, 50, 21});
     Painted painted;
-    for (std::int64_t offset = 0; offset < 52500; ++offset) painted.push_back({offset, offset < 9 ? std::uint8_t{2} : std::uint8_t{1}});
+    for (std::int64_t offset = 0; offset < 52500; ++offset)
+        painted.push_back({offset, offset < 9 ? std::uint8_t{2} : std::uint8_t{1}});
     const std::vector<Sample> samples = gather_samples(device(), upload(device(), input).block, painted);
     EXPECT_EQ(std::ranges::count(samples, 1, &Sample::label), most_samples_per_class);
     EXPECT_EQ(std::ranges::count(samples, 2, &Sample::label), 9);

@@ -62,7 +62,8 @@ TEST_P(Gaussian, TheWidestFilterAndRowsWiderThanATile) {
 }
 
 TEST_P(Gaussian, KeepsTheEndsOfTheRange) {
-    if (type() == VoxelType::float32) return expect_smoothed(make_volume(type(), {9, 5, 3}, [](const Index3&) { return 1000; }), {1, 1, 1});
+    if (type() == VoxelType::float32)
+        return expect_smoothed(make_volume(type(), {9, 5, 3}, [](const Index3&) { return 1000; }), {1, 1, 1});
     for (const double end : {lowest_value(type()), highest_value(type())}) {
         expect_smoothed(make_volume(type(), {9, 5, 3}, [&](const Index3&) { return end; }), {1, 1, 1});
     }
@@ -81,7 +82,8 @@ TEST(GaussianKernels, NanSpreadsExactlyAsFarAsTheTaps) {
     for (const KernelStyle style : {KernelStyle::cpu, KernelStyle::gpu}) {
         const Volume result = run_steps(device(style), input, {"gaussian:sigma=1.2x0.7x0.3"});
         for_each_voxel(input.size(), [&](const Index3& voxel) {
-            const bool reached = std::abs(voxel[0] - 10) <= 5 && std::abs(voxel[1] - 6) <= 3 && std::abs(voxel[2] - 5) <= 1;
+            const bool reached =
+                std::abs(voxel[0] - 10) <= 5 && std::abs(voxel[1] - 6) <= 3 && std::abs(voxel[2] - 5) <= 1;
             ASSERT_EQ(std::isnan(result.at(voxel)), reached);
         });
     }

@@ -39,15 +39,18 @@ class Morphology : public KernelTest {
 protected:
     static void expect_extrema(const Volume& input, const Index3& radius) {
         SCOPED_TRACE(with_radius("", radius));
-        EXPECT_TRUE(same_voxels(run_steps(styled_device(), input, {with_radius("dilate", radius)}), extremum(input, radius, true)));
-        EXPECT_TRUE(same_voxels(run_steps(styled_device(), input, {with_radius("erode", radius)}), extremum(input, radius, false)));
+        EXPECT_TRUE(same_voxels(run_steps(styled_device(), input, {with_radius("dilate", radius)}),
+                                extremum(input, radius, true)));
+        EXPECT_TRUE(same_voxels(run_steps(styled_device(), input, {with_radius("erode", radius)}),
+                                extremum(input, radius, false)));
     }
 };
 
 TEST_P(Morphology, DilationAndErosionEqualTheDefinition) {
     for (const Index3& size : awkward_sizes()) {
         const Volume input = noise(type(), size);
-        for (const Index3& radius : {Index3{1, 1, 1}, {2, 3, 0}, {0, 2, 4}, {5, 0, 3}, {3, 6, 2}}) expect_extrema(input, radius);
+        for (const Index3& radius : {Index3{1, 1, 1}, {2, 3, 0}, {0, 2, 4}, {5, 0, 3}, {3, 6, 2}})
+            expect_extrema(input, radius);
     }
 }
 
@@ -92,13 +95,16 @@ TEST(MorphologyKernels, NanTakesNoPart) {
         const Volume dilated = run_steps(device(style), input, {"dilate"});
         EXPECT_TRUE(same_voxels(dilated, extremum(input, {1, 1, 1}, true)));
         EXPECT_EQ(dilated.at({0, 0, 0}), -infinity);
-        EXPECT_TRUE(same_voxels(run_steps(device(style), input, {"erode:radius=4"}), extremum(input, {4, 4, 4}, false)));
-        EXPECT_TRUE(same_voxels(run_steps(device(style), input, {"dilate:radius=0"}), extremum(input, {0, 0, 0}, true)));
+        EXPECT_TRUE(
+            same_voxels(run_steps(device(style), input, {"erode:radius=4"}), extremum(input, {4, 4, 4}, false)));
+        EXPECT_TRUE(
+            same_voxels(run_steps(device(style), input, {"dilate:radius=0"}), extremum(input, {0, 0, 0}, true)));
     }
 }
 
 TEST(MorphologySteps, MillimetresFollowTheSpacing) {
-    const Header header{.type = VoxelType::uint8, .grid = {.size = {15, 11, 9}, .spacing = {0.1, 0.2, 0.5}, .physical = true}};
+    const Header header{.type = VoxelType::uint8,
+                        .grid = {.size = {15, 11, 9}, .spacing = {0.1, 0.2, 0.5}, .physical = true}};
     const Volume point = make_volume(header, [](const Index3& voxel) { return voxel == Index3{7, 5, 4} ? 9 : 0; });
     // In floating point 0.3 / 0.1 is just below 3.
     EXPECT_TRUE(same_voxels(run_steps(device(), point, {"dilate:radius=0.3mm"}), extremum(point, {3, 1, 0}, true)));
@@ -107,7 +113,9 @@ TEST(MorphologySteps, MillimetresFollowTheSpacing) {
 
 TEST(MorphologySteps, NoSeamShowsBetweenLaunches) {
     const Index3 size{256, 256, 300};
-    const auto spikes = [](const Index3& voxel) { return voxel[0] == 9 && voxel[1] == 200 && voxel[2] % 11 == 0 ? voxel[2] % 256 : 0; };
+    const auto spikes = [](const Index3& voxel) {
+        return voxel[0] == 9 && voxel[1] == 200 && voxel[2] % 11 == 0 ? voxel[2] % 256 : 0;
+    };
     const Volume result = run_steps(device(), make_volume(VoxelType::uint8, size, spikes), {"dilate:radius=4"});
     for (std::int64_t z = 0; z < size[2]; ++z) {
         const std::int64_t nearest = (z + 5) / 11 * 11;

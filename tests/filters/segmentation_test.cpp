@@ -10,7 +10,8 @@ Volume flooded(const Volume& mask, int connectivity) {
     Volume labels({.type = VoxelType::uint32, .grid = mask.header().grid});
     const int most_steps = connectivity == 6 ? 1 : connectivity == 18 ? 2 : 3;
     const auto is_open = [&](const Index3& voxel) {
-        return mask.header().grid.voxel_nearest(centre_of(voxel)) && std::abs(mask.at(voxel)) > 0 && labels.at(voxel) == 0;
+        return mask.header().grid.voxel_nearest(centre_of(voxel)) && std::abs(mask.at(voxel)) > 0 &&
+               labels.at(voxel) == 0;
     };
     int count = 0;
     for_each_voxel(mask.size(), [&](const Index3& seed) {
@@ -34,7 +35,9 @@ class Threshold : public KernelTest {
 protected:
     static void expect_mask(const Volume& input, const std::string& bounds, double low, double high) {
         const Volume result = run_steps(styled_device(), input, {"threshold:" + bounds});
-        const auto is_within = [&](const Index3& voxel) { return input.at(voxel) >= low && input.at(voxel) <= high ? 1 : 0; };
+        const auto is_within = [&](const Index3& voxel) {
+            return input.at(voxel) >= low && input.at(voxel) <= high ? 1 : 0;
+        };
         EXPECT_TRUE(same_voxels(result, make_volume(VoxelType::uint8, input.size(), is_within))) << bounds;
         EXPECT_EQ(result.header().kind, Kind::mask);
     }
@@ -66,7 +69,8 @@ class Label : public KernelTest {
 protected:
     static void expect_labels(const Volume& mask) {
         for (const int connectivity : {6, 18, 26}) {
-            const Volume labels = run_steps(styled_device(), mask, {fmt::format("label:connectivity={}", connectivity)});
+            const Volume labels =
+                run_steps(styled_device(), mask, {fmt::format("label:connectivity={}", connectivity)});
             EXPECT_TRUE(same_voxels(labels, flooded(mask, connectivity))) << connectivity;
         }
     }

@@ -13,9 +13,13 @@ constexpr int background = 11;  // its red
 
 class Drawing : public testing::Test {
 protected:
-    static Scene scene_of(const Volume& volume) { return {.intensity = Staging().intensity(device(), upload(device(), volume))}; }
+    static Scene scene_of(const Volume& volume) {
+        return {.intensity = Staging().intensity(device(), upload(device(), volume))};
+    }
 
-    static View view_of(const Scene& scene) { return View::of(scene.grid(), automatic_look(scene.intensity->histogram)); }
+    static View view_of(const Scene& scene) {
+        return View::of(scene.grid(), automatic_look(scene.intensity->histogram));
+    }
 
     static Picture volume_picture(const Scene& scene, const View& view, double sampling = 1) {
         Figure figure(device(), scene, side, side);
@@ -54,7 +58,8 @@ protected:
         Grid grid{.size = {60, 40, 24}, .spacing = {1, 1.5, 2.5}, .axes = axes, .oriented = true, .physical = true};
         grid.origin = scaled(grid.position_of({29.5, 19.5, 11.5}), -1);
         return make_volume({.grid = grid}, [&](const Index3& voxel) {
-            return std::clamp(100 + 30 * (radius - length_of(difference(grid.position_of(centre_of(voxel)), centre))), 0.0, 200.0);
+            return std::clamp(100 + 30 * (radius - length_of(difference(grid.position_of(centre_of(voxel)), centre))),
+                              0.0, 200.0);
         });
     }
 
@@ -103,7 +108,8 @@ TEST_F(Drawing, ABallOnUnequalSpacingHasTheOutlineOfABallAndIsLit) {
 
 TEST_F(Drawing, ASlabHasItsCalculatedOpacityAtAnySliceDistance) {
     // Black matter dims only what lies behind it: an opaque white wall.
-    const Scene scene = scene_of(make_volume(VoxelType::uint8, {64, 64, 64}, [](const Index3& voxel) { return voxel[1] < 32 ? 100 : 101; }));
+    const Scene scene = scene_of(
+        make_volume(VoxelType::uint8, {64, 64, 64}, [](const Index3& voxel) { return voxel[1] < 32 ? 100 : 101; }));
     View view = view_of(scene);
     const auto brightness = [&](double opacity, double sampling) {
         view.look.transfer.points = {{100.45, {0, 0, 0}, opacity}, {100.55, {1, 1, 1}, 1}};
@@ -116,7 +122,8 @@ TEST_F(Drawing, ASlabHasItsCalculatedOpacityAtAnySliceDistance) {
 
 TEST_F(Drawing, WindowAndLevelMapEveryTypeToTheSameGrey) {
     for (const VoxelType type : all_voxel_types) {
-        const Scene scene = scene_of(make_volume(type, {3, 1, 1}, [](const Index3& voxel) { return 20 + 40 * voxel[0]; }));
+        const Scene scene =
+            scene_of(make_volume(type, {3, 1, 1}, [](const Index3& voxel) { return 20 + 40 * voxel[0]; }));
         View view = view_of(scene);
         view.look.window = {50, 90};
         const Picture picture = slice_picture(scene, view, Plane::axial);
@@ -127,9 +134,10 @@ TEST_F(Drawing, WindowAndLevelMapEveryTypeToTheSameGrey) {
 }
 
 TEST_F(Drawing, LabelsHaveTheirColourAndHiddenOnesAreLeftOut) {
-    const Volume labels = make_volume({VoxelType::uint32, Kind::labels, {.size = {30, 21, 15}}}, [](const Index3& voxel) {
-        return voxel[1] < 5 ? 1 : voxel[0] < 15 ? 3 : 4 + 255 * 400;
-    });
+    const Volume labels =
+        make_volume({VoxelType::uint32, Kind::labels, {.size = {30, 21, 15}}}, [](const Index3& voxel) {
+            return voxel[1] < 5 ? 1 : voxel[0] < 15 ? 3 : 4 + 255 * 400;
+        });
     const Scene scene{.labels = Staging().labels(device(), upload(device(), labels), HiddenLabels(0b10))};
     const View view = View::of(scene.grid(), {});
     for (const Picture& picture : {volume_picture(scene, view), slice_picture(scene, view, Plane::coronal)}) {
@@ -156,7 +164,8 @@ TEST_F(Drawing, AnyScaleOfValuesLooksTheSameWhenOpenedDespiteAHotVoxelAndNan) {
 }
 
 TEST(Presets, HounsfieldUnitsGetBoneAndABadFileIsRefused) {
-    EXPECT_EQ(automatic_look(Staging().intensity(device(), upload(device(), phantom()))->histogram), find_preset("ct-bone").look);
+    EXPECT_EQ(automatic_look(Staging().intensity(device(), upload(device(), phantom()))->histogram),
+              find_preset("ct-bone").look);
     EXPECT_THROW(find_preset("bones"), UsageError);
     const TemporaryFolder folder;
     write_text(folder / "p.json", R"({"format": "voxwright-preset", "version": 1, "window": [0, 1], "points": []})");

@@ -18,7 +18,8 @@ TEST_P(Texel, IntensitiesLoseOnlyTheirPadding) {
         const Volume input = noise(type(), size);
         const auto staged = Staging().intensity(styled_device(), upload(styled_device(), input));
         const auto stored = [&](const Index3& voxel) { return input.at(voxel) - staged->unit_range.low; };
-        EXPECT_TRUE(same_voxels(as_volume(staged->texels), make_volume(storage_of(staged->texels.format), size, stored)));
+        EXPECT_TRUE(
+            same_voxels(as_volume(staged->texels), make_volume(storage_of(staged->texels.format), size, stored)));
     }
 }
 
@@ -26,7 +27,8 @@ TEST_P(Texel, CoverageIsAboveOneHalfExactlyAtVisibleLabels) {
     const auto label = [](const Index3& voxel) { return voxel[0] > 12 || voxel == Index3{3, 2, 1} ? voxel[0] % 5 : 0; };
     const Volume input = make_volume({type(), Kind::labels, {.size = {37, 5, 3}}}, label);
     const auto staged = Staging().labels(styled_device(), upload(styled_device(), input), HiddenLabels(0b100));
-    EXPECT_TRUE(same_voxels(as_volume(staged->labels), make_volume(storage_of(staged->labels.format), input.size(), label)));
+    EXPECT_TRUE(
+        same_voxels(as_volume(staged->labels), make_volume(storage_of(staged->labels.format), input.size(), label)));
     const Volume coverage = as_volume(staged->coverage);
     for_each_voxel(input.size(), [&](const Index3& voxel) {
         ASSERT_EQ(coverage.at(voxel) > 127, label(voxel) != 0 && label(voxel) != 2);

@@ -20,7 +20,8 @@ auto* const devices = static_cast<Devices*>(testing::AddGlobalTestEnvironment(ne
 }  // namespace
 
 Device& device(std::optional<KernelStyle> style) {
-    return devices->by_style.try_emplace(style, choose_devices("").front(), DeviceOptions{.style = style}).first->second;
+    return devices->by_style.try_emplace(style, choose_devices("").front(), DeviceOptions{.style = style})
+        .first->second;
 }
 
 bool is_simulated() {

@@ -26,7 +26,8 @@ Finished run_cli(const std::vector<std::string>& arguments, const std::vector<st
     int status = posix_spawnp(&child, "env", &actions, nullptr, pointers.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     if (status != 0 || waitpid(child, &status, 0) != child) throw Error("Cannot run voxwright-cli.");
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_text(folder / "out"), read_text(folder / "error")};
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_text(folder / "out"),
+            read_text(folder / "error")};
 }
 
 }  // namespace voxwright::test

@@ -26,7 +26,8 @@ Volume make_volume(VoxelType type, const Index3& size, const std::function<doubl
 Volume noise(VoxelType type, const Index3& size, unsigned seed) {
     std::mt19937 random(seed);
     const bool real = type == VoxelType::float32;
-    std::uniform_real_distribution<double> values(real ? -1000 : lowest_value(type), real ? 1000 : highest_value(type) + 1);
+    std::uniform_real_distribution<double> values(real ? -1000 : lowest_value(type),
+                                                  real ? 1000 : highest_value(type) + 1);
     return make_volume(type, size, [&](const Index3&) { return real ? values(random) : std::floor(values(random)); });
 }
 
@@ -69,8 +70,9 @@ Volume run_steps(Device& device, const Volume& input, const std::vector<std::str
 
 testing::AssertionResult same_voxels(const Volume& actual, const Volume& expected) {
     if (actual.header().type != expected.header().type || actual.size() != expected.size()) {
-        return testing::AssertionFailure() << "got " << name_of(actual.header().type) << ' ' << describe(actual.size())
-                                           << ", not " << name_of(expected.header().type) << ' ' << describe(expected.size());
+        return testing::AssertionFailure()
+               << "got " << name_of(actual.header().type) << ' ' << describe(actual.size()) << ", not "
+               << name_of(expected.header().type) << ' ' << describe(expected.size());
     }
     for (std::int64_t offset = 0; offset < voxel_count(actual.size()); ++offset) {
         const Index3 voxel = voxel_at(offset, actual.size());

@@ -30,7 +30,10 @@ protected:
         write_volume(scan_, phantom());
         write_volume(strokes_, make_volume({.grid = phantom().header().grid}, [](const Index3& voxel) {
                          if (voxel[1] != 24 || voxel[2] != 20) return 0;
-                         return voxel[0] < 4 || voxel[0] > 53 ? 1 : std::abs(voxel[0] - 34) < 6 ? 7 : std::abs(voxel[0] - 16) < 6 ? 3 : 0;
+                         return voxel[0] < 4 || voxel[0] > 53 ? 1
+                                : std::abs(voxel[0] - 34) < 6 ? 7
+                                : std::abs(voxel[0] - 16) < 6 ? 3
+                                                              : 0;
                      }));
     }
 
@@ -60,8 +63,9 @@ protected:
 
 TEST_F(Cli, InfoGivesGeometryAndSumsWithoutADevice) {
     const Grid grid{{3, 2, 1}, {0.5, 2, 3}, {1, -2, 3}, {{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}}, true, true};
-    write_volume(scan_, make_volume({.type = VoxelType::float32, .grid = grid},
-                                    [](const Index3& voxel) { return voxel[1] == 1 ? std::nan("") : 1.5 * static_cast<double>(voxel[0]) - 1; }));
+    write_volume(scan_, make_volume({.type = VoxelType::float32, .grid = grid}, [](const Index3& voxel) {
+                     return voxel[1] == 1 ? std::nan("") : 1.5 * static_cast<double>(voxel[0]) - 1;
+                 }));
     const Finished finished = run_cli({"info", scan_, "--json"}, {"OCL_ICD_VENDORS=" + folder_ / "none"});
     EXPECT_EQ(json::parse(finished.out), json::parse(R"({
         "size": [3, 2, 1], "type": "float32", "kind": "intensity", "spacing": [0.5, 2, 3], "unit": "mm",
@@ -87,14 +91,16 @@ TEST_F(Cli, RunAppliesStepsInOrderAndReportsThem) {
 TEST_F(Cli, SegmentEqualsTrainAndThenClassify) {
     succeed({"segment", scan_, "--labels", strokes_, "-o", out_, "--features", "paper"});
     const Volume labels = read_volume(out_);
-    EXPECT_THAT((std::array{labels.at({2, 3, 4}), labels.at({18, 20, 17}), labels.at({34, 22, 22})}), ElementsAre(1, 3, 7));
+    EXPECT_THAT((std::array{labels.at({2, 3, 4}), labels.at({18, 20, 17}), labels.at({34, 22, 22})}),
+                ElementsAre(1, 3, 7));
 
     const std::string model = folder_ / "model.json";
     succeed({"train", scan_, "--labels", strokes_, "-o", model});
     succeed({"run", scan_, "-o", out_, "classify:model=" + model});
     EXPECT_TRUE(same_voxels(read_volume(out_), labels));
 
-    succeed({"train", scan_, "--labels", strokes_, scan_, "--labels", strokes_, "-o", model, "--rounds", "2", "--report", report_});
+    succeed({"train", scan_, "--labels", strokes_, scan_, "--labels", strokes_, "-o", model, "--rounds", "2",
+             "--report", report_});
     EXPECT_EQ(report()["steps"][0]["samples"], 2 * 29);
     EXPECT_EQ(json::parse(read_text(model))["classes"][1]["stumps"].size(), 2);
 }
@@ -128,7 +134,8 @@ TEST_F(Cli, StepsAndDevicesDescribeThemselves) {
 TEST_F(Cli, TheReferenceOfStepsIsUpToDate) {
     const Path page = source_folder() / "docs" / "steps.md";
     if (!std::filesystem::exists(source_folder())) GTEST_SKIP() << "the sources are not on this machine";
-    EXPECT_EQ(read_text(page), succeed({"steps", "--markdown"})) << "Run: voxwright-cli steps --markdown > docs/steps.md";
+    EXPECT_EQ(read_text(page), succeed({"steps", "--markdown"}))
+        << "Run: voxwright-cli steps --markdown > docs/steps.md";
 }
 
 TEST_F(Cli, WrongUsageExitsWithTwo) {

@@ -15,7 +15,9 @@ std::shared_ptr<const Stroke> stroke(Plane plane, double radius, std::uint8_t la
 
 TEST(Brush, IsRoundInMillimetresAndStaysInItsSliceAndTheGrid) {
     const Volume painted = as_label_volume(flatten({stroke(Plane::coronal, 6, 2, {{3, 7, 10}})}, grid.size), grid);
-    const auto disc = [](const Index3& voxel) { return voxel[1] == 7 && std::hypot(voxel[0] - 3, 2 * (voxel[2] - 10)) <= 6 ? 2 : 0; };
+    const auto disc = [](const Index3& voxel) {
+        return voxel[1] == 7 && std::hypot(voxel[0] - 3, 2 * (voxel[2] - 10)) <= 6 ? 2 : 0;
+    };
     EXPECT_TRUE(same_voxels(painted, make_volume(VoxelType::uint8, grid.size, disc)));
 }
 
@@ -28,8 +30,8 @@ TEST(Brush, AFastThinStrokeHasNoGaps) {
 }
 
 TEST(Strokes, TheLastOneWinsAndErasedVoxelsAreGone) {
-    const Strokes strokes{stroke(Plane::axial, 0.5, 1, {{0, 0, 0}, {3, 0, 0}}), stroke(Plane::axial, 0.5, 2, {{1, 0, 0}}),
-                          stroke(Plane::sagittal, 0.5, 0, {{2, 0, 0}})};
+    const Strokes strokes{stroke(Plane::axial, 0.5, 1, {{0, 0, 0}, {3, 0, 0}}),
+                          stroke(Plane::axial, 0.5, 2, {{1, 0, 0}}), stroke(Plane::sagittal, 0.5, 0, {{2, 0, 0}})};
     EXPECT_EQ(flatten(strokes, grid.size), (Painted{{0, 1}, {1, 2}, {3, 1}}));
     const auto slice = strokes_in_slice(strokes, grid.size, SliceAxes(grid, Plane::coronal), 0);
     EXPECT_THAT(std::vector(slice.begin(), slice.begin() + 5), testing::ElementsAre(1, 2, 0, 1, 0));

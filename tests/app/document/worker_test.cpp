@@ -13,7 +13,8 @@ using testing::ElementsAre;
 class WorkerTest : public testing::Test {
 protected:
     Worker::Job noting(const std::string& name) {
-        return {name, [this, name](const Progress&) -> Worker::Delivery { return [this, name] { log_.push_back(name); }; }};
+        return {name,
+                [this, name](const Progress&) -> Worker::Delivery { return [this, name] { log_.push_back(name); }; }};
     }
 
     /// Only cancelling ends it.
@@ -30,7 +31,8 @@ protected:
 
     std::vector<std::string> log_;
     std::latch started_{1};
-    std::unique_ptr<Worker> worker_ = std::make_unique<Worker>([] {}, [this](const std::string& sentence) { log_.push_back(sentence); });
+    std::unique_ptr<Worker> worker_ =
+        std::make_unique<Worker>([] {}, [this](const std::string& sentence) { log_.push_back(sentence); });
 };
 
 TEST_F(WorkerTest, TasksAreKeptAndOnlyTheNewestPreviewRuns) {

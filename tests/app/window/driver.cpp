@@ -34,7 +34,8 @@ void WindowTest::click(const char* name) {
 void WindowTest::click_row(const char* list, int row, bool on_tick) {
     const auto* rows = find<QListWidget>(list);
     const QRect area = rows->visualItemRect(rows->item(row));
-    QTest::mouseClick(rows->viewport(), Qt::LeftButton, {}, {on_tick ? area.left() + 13 : area.center().x(), area.center().y()});
+    QTest::mouseClick(rows->viewport(), Qt::LeftButton, {},
+                      {on_tick ? area.left() + 13 : area.center().x(), area.center().y()});
     settle();
 }
 
@@ -92,7 +93,8 @@ void WindowTest::drop(const Path& path) {
 }
 
 QPoint WindowTest::pixel_of(Plane plane, const Vector3& index) const {
-    const Point pixel = document_.view().frame(document_.header().grid, plane, viewport()->view_layout().of(plane)).pixel_of(index);
+    const Point pixel =
+        document_.view().frame(document_.header().grid, plane, viewport()->view_layout().of(plane)).pixel_of(index);
     return {static_cast<int>(pixel.x), static_cast<int>(pixel.y)};
 }
 

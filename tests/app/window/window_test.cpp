@@ -62,7 +62,9 @@ TEST_F(Window, OpenFilterShapeTheTransferFunctionPaintAndClassify) {
     const int sharp = colour_at(Plane::axial, beside_bone).red();
     pick_from_menu("add_step", "add_gaussian");
     QWidget* slider = find("sigma_slider");
-    const auto handle_at = [&](double sigma) { return QPoint(7 + qRound(sigma / 8 * (slider->width() - 14)), slider->height() / 2); };
+    const auto handle_at = [&](double sigma) {
+        return QPoint(7 + qRound(sigma / 8 * (slider->width() - 14)), slider->height() / 2);
+    };
     drag(slider, handle_at(1), handle_at(2));
     const std::string step = "gaussian:sigma=" + find<QLineEdit>("sigma_field")->text().toStdString();
     EXPECT_THAT(step, testing::MatchesRegex("gaussian:sigma=(1.9|2|2.1)"));
@@ -87,7 +89,8 @@ TEST_F(Window, OpenFilterShapeTheTransferFunctionPaintAndClassify) {
     paint({24, 10, 20}, {30, 10, 20});
 
     const Volume labels = result();
-    EXPECT_THAT((std::array{labels.at({34, 24, 18}), labels.at({18, 24, 17}), labels.at({2, 44, 38})}), ElementsAre(2, 3, 1));
+    EXPECT_THAT((std::array{labels.at({34, 24, 18}), labels.at({18, 24, 17}), labels.at({2, 44, 38})}),
+                ElementsAre(2, 3, 1));
     EXPECT_TRUE(is_yellow(colour_at(Plane::axial, {33, 28, 20})));
     EXPECT_TRUE(is_yellow(colour_at(Plane::coronal, {34, 24, 22})));
     EXPECT_TRUE(is_red(colour_at(Plane::coronal, {18, 24, 23})));
@@ -100,7 +103,8 @@ TEST_F(Window, OpenFilterShapeTheTransferFunctionPaintAndClassify) {
     // The command line gives exactly what the window shows.
     document_.export_strokes(folder_ / "strokes.nrrd");
     settle();
-    ASSERT_EQ(run_cli({"segment", scan_, "--labels", folder_ / "strokes.nrrd", "-o", folder_ / "cli.nrrd", step}).status, 0);
+    ASSERT_EQ(
+        run_cli({"segment", scan_, "--labels", folder_ / "strokes.nrrd", "-o", folder_ / "cli.nrrd", step}).status, 0);
     EXPECT_TRUE(same_voxels(read_volume(folder_ / "cli.nrrd"), labels));
 
     press(Qt::Key_E);
@@ -114,7 +118,9 @@ TEST_F(Window, OpenFilterShapeTheTransferFunctionPaintAndClassify) {
 
 TEST_F(Window, StepsAreReorderedSwitchedOffRemovedAndRestored) {
     start(scan_);
-    const auto shows = [&](const std::vector<std::string>& steps) { return same_voxels(result(), run_steps(device(), phantom(), steps)); };
+    const auto shows = [&](const std::vector<std::string>& steps) {
+        return same_voxels(result(), run_steps(device(), phantom(), steps));
+    };
     pick_from_menu("add_step", "add_erode");
     type_into("radius_field", "2,5 mm");
     pick_from_menu("add_step", "add_gaussian");
@@ -177,7 +183,8 @@ TEST_F(Window, ABadDropKeepsTheScanAndStrokesAreNotLostUnasked) {
     write_text(folder_ / "<b>letter.txt", "Dear colleague");
     drop(folder_ / "<b>letter.txt");
     settle();
-    EXPECT_THAT(find<QLabel>("notice")->text().toStdString(), HasSubstr("<b>letter.txt': it is not a NRRD or DICOM file"));
+    EXPECT_THAT(find<QLabel>("notice")->text().toStdString(),
+                HasSubstr("<b>letter.txt': it is not a NRRD or DICOM file"));
     EXPECT_GT(count_in_3d(is_drawn), 3000);
 
     press(Qt::Key_2);

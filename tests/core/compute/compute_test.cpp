@@ -15,8 +15,10 @@ using Reduce = KernelTest;
 TEST_P(Reduce, RangeAndHistogramLeaveThePaddingOut) {
     for (const Index3& size : awkward_sizes()) {
         // The buffer comes back from the pool with its padding full of other values.
-        upload(styled_device(), make_volume(type(), {round_up(size[0], 16), size[1], size[2]}, [](const Index3&) { return 127; }));
-        const Volume input = make_volume(type(), size, [&](const Index3& voxel) { return 5 + offset_of(voxel, size) % 90; });
+        upload(styled_device(),
+               make_volume(type(), {round_up(size[0], 16), size[1], size[2]}, [](const Index3&) { return 127; }));
+        const Volume input =
+            make_volume(type(), size, [&](const Index3& voxel) { return 5 + offset_of(voxel, size) % 90; });
         const DeviceVolume volume = upload(styled_device(), input);
         const double highest = 4 + static_cast<double>(std::min<std::int64_t>(voxel_count(size), 90));
         EXPECT_EQ(finite_range(styled_device(), volume.block), (ValueRange{5, highest}));
@@ -59,7 +61,8 @@ TEST(ScanKernels, EqualsARunningSum) {
             std::vector<std::uint32_t> numbers(count);
             for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<std::uint32_t>(1 + i * 7 % 13);
             const Buffer buffer = device(style).upload(numbers);
-            EXPECT_EQ(exclusive_scan(device(style), buffer, count), std::accumulate(numbers.begin(), numbers.end(), 0U));
+            EXPECT_EQ(exclusive_scan(device(style), buffer, count),
+                      std::accumulate(numbers.begin(), numbers.end(), 0U));
             std::exclusive_scan(numbers.begin(), numbers.end(), numbers.begin(), 0U);
             EXPECT_TRUE(device(style).download<std::uint32_t>(buffer, count) == numbers);
         }

@@ -32,7 +32,9 @@ protected:
 TEST_F(Dicom, SlicesGoByPositionWithTheirTrueGeometry) {
     // Sagittal, so the normal points to the patient's right. Names and numbers are in another order.
     for (const int x : {8, 12, 10}) {
-        add({.position = fmt::format(R"({}\-5\30)", x), .orientation = R"(0\1\0\0\0\-1)", .intercept = std::to_string(-100 * x)});
+        add({.position = fmt::format(R"({}\-5\30)", x),
+             .orientation = R"(0\1\0\0\0\-1)",
+             .intercept = std::to_string(-100 * x)});
     }
     write_text(folder_ / "notes.txt", "Not an image.");
     const Volume volume = read();
@@ -59,7 +61,8 @@ TEST_F(Dicom, RescaledValuesAreFloatOnlyWhereInt16WouldBeWrong) {
 TEST_F(Dicom, UnusedHighBitsAndBigEndian) {
     add({.stored = {0x0fff, 0xa001, 0x0800, 0, 0, 0}, .bits_stored = 12, .is_signed = true, .big_endian = true});
     const Volume volume = read();
-    EXPECT_THAT((std::array{volume.at({0, 0, 0}), volume.at({1, 0, 0}), volume.at({2, 0, 0})}), ElementsAre(-1, 1, -2048));
+    EXPECT_THAT((std::array{volume.at({0, 0, 0}), volume.at({1, 0, 0}), volume.at({2, 0, 0})}),
+                ElementsAre(-1, 1, -2048));
     EXPECT_EQ(volume.header().grid.spacing[2], 7);
 }
 
@@ -68,7 +71,8 @@ TEST_F(Dicom, EachChoiceForTheUserIsAWarning) {
     add_at_heights({0, 1, 1, 3}, 9);
     const Volume volume = read();
     EXPECT_EQ(volume.size()[2], 3);
-    EXPECT_THAT(volume.header().warnings, ElementsAre(HasSubstr("series 9"), HasSubstr("repeat"), HasSubstr("missing")));
+    EXPECT_THAT(volume.header().warnings,
+                ElementsAre(HasSubstr("series 9"), HasSubstr("repeat"), HasSubstr("missing")));
 }
 
 TEST_F(Dicom, ATiltedGantryKeepsItsShear) {

@@ -38,7 +38,8 @@ TEST_F(Nrrd, WhatIsWrittenReadsBackWithItsGeometry) {
         for (const VoxelType type : all_voxel_types) {
             for (const Kind kind : {Kind::intensity, Kind::labels}) {
                 const Volume values = noise(type, grid.size);
-                write_volume(path_, make_volume({type, kind, grid}, [&](const Index3& voxel) { return values.at(voxel); }));
+                write_volume(path_,
+                             make_volume({type, kind, grid}, [&](const Index3& voxel) { return values.at(voxel); }));
                 const Volume back = read_volume(path_);
                 const Grid& got = back.header().grid;
                 EXPECT_TRUE(same_voxels(back, values));
@@ -79,9 +80,11 @@ TEST_F(Nrrd, TheUnitIsVoxelOnlyWhereNothingSaysOtherwise) {
 }
 
 TEST_F(Nrrd, BigEndianTextChannelsAndWideTypes) {
-    EXPECT_EQ(read("type: short\ndimension: 1\nsizes: 1\nendian: big\nencoding: raw\n", "\xff\x02").at({0, 0, 0}), -254);
+    EXPECT_EQ(read("type: short\ndimension: 1\nsizes: 1\nendian: big\nencoding: raw\n", "\xff\x02").at({0, 0, 0}),
+              -254);
 
-    const Volume channels = read("type: int\ndimension: 3\nsizes: 2 2 1\nkinds: list domain domain\nencoding: text\n", "1 2 3 4");
+    const Volume channels =
+        read("type: int\ndimension: 3\nsizes: 2 2 1\nkinds: list domain domain\nencoding: text\n", "1 2 3 4");
     EXPECT_EQ(channels.at({1, 0, 0}), 3);
     EXPECT_THAT(channels.header().warnings, ElementsAre(HasSubstr("the first was taken")));
 
@@ -94,7 +97,8 @@ TEST_F(Nrrd, BigEndianTextChannelsAndWideTypes) {
 
 TEST_F(Nrrd, EveryCutOfAFileIsRefusedByName) {
     for (const Kind kind : {Kind::intensity, Kind::labels}) {
-        write_volume(path_, make_volume({.kind = kind, .grid = {.size = {5, 3, 2}}}, [](const Index3& voxel) { return voxel[0]; }));
+        write_volume(path_, make_volume({.kind = kind, .grid = {.size = {5, 3, 2}}},
+                                        [](const Index3& voxel) { return voxel[0]; }));
         const std::string whole = read_text(path_);
         for (std::size_t length = 8; length < whole.size(); ++length) {
             write_text(path_, whole.substr(0, length));
@@ -112,7 +116,9 @@ TEST_F(Nrrd, AWrongChecksumIsNoticed) {
 }
 
 TEST_F(Nrrd, BadHeadersNameTheirCause) {
-    const auto refusal = [&](const std::string& fields) { return error_of([&] { read("type: uint8\ndimension: 3\n" + fields, "x"); }); };
+    const auto refusal = [&](const std::string& fields) {
+        return error_of([&] { read("type: uint8\ndimension: 3\n" + fields, "x"); });
+    };
     const std::string small = "sizes: 1 1 1\nencoding: raw\n";
     EXPECT_THAT(refusal("sizes: 50000 50000 50000\nencoding: gzip\n"), HasSubstr("cut off"));
     EXPECT_THAT(refusal("sizes: 50000 50000 50000\nencoding: text\n"), HasSubstr("memory"));
@@ -120,7 +126,8 @@ TEST_F(Nrrd, BadHeadersNameTheirCause) {
     EXPECT_THAT(refusal(small + "spacings: " + std::string(2000, 'z') + "\n"), HasSubstr("too long"));
     EXPECT_THAT(refusal(small + "data file: ../elsewhere.raw\n"), HasSubstr("outside the header's folder"));
     EXPECT_THAT(refusal(small + "data file: %s%d.raw 1 1 1\n"), HasSubstr("pattern"));
-    EXPECT_THAT(refusal(small + "space: LPS\nspace directions: (1,0,0) (1,0,0) (0,0,1)\n"), HasSubstr("three dimensions"));
+    EXPECT_THAT(refusal(small + "space: LPS\nspace directions: (1,0,0) (1,0,0) (0,0,1)\n"),
+                HasSubstr("three dimensions"));
     EXPECT_THAT(refusal("sizes: 1 1\nencoding: raw\n"), HasSubstr("not valid NRRD"));
 }
 

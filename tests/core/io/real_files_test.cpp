@@ -12,8 +12,9 @@ namespace {
 using testing::HasSubstr;
 
 /// These use what docs/formats.md lists as not supported, so they must be refused.
-const std::set<std::string> unsupported{"dicom/single/693_J2KR.dcm", "dicom/series/jpeg2000", "dicom/single/mlut_18.dcm",
-                                        "dicom/single/SC_rgb_rle_2frame.dcm", "dicom/single/seg_image_ct_binary.dcm"};
+const std::set<std::string> unsupported{"dicom/single/693_J2KR.dcm", "dicom/series/jpeg2000",
+                                        "dicom/single/mlut_18.dcm", "dicom/single/SC_rgb_rle_2frame.dcm",
+                                        "dicom/single/seg_image_ct_binary.dcm"};
 
 Vector3 centroid_index(const Volume& volume, double lowest) {
     Vector3 moment{};
@@ -34,7 +35,8 @@ void expect_numbers(const Volume& volume, const nlohmann::json& expected) {
     statistics.add(volume.header().type, volume.bytes());
     const auto sum = expected["sum"].get<double>();
     const bool lossy = expected["covers"].get<std::string>().starts_with("lossy");
-    EXPECT_NEAR(static_cast<double>(statistics.sum), sum, lossy ? static_cast<double>(voxel_count(grid.size)) : 1e-6 * std::abs(sum));
+    EXPECT_NEAR(static_cast<double>(statistics.sum), sum,
+                lossy ? static_cast<double>(voxel_count(grid.size)) : 1e-6 * std::abs(sum));
     for (int axis = 0; axis < 3 && expected.contains("spacing_stated"); ++axis) {
         if (expected["spacing_stated"][axis] == false) continue;
         EXPECT_NEAR(grid.spacing[axis] / expected["spacing"][axis].get<double>(), 1, 1e-3);
@@ -42,7 +44,8 @@ void expect_numbers(const Volume& volume, const nlohmann::json& expected) {
     // The centroid shows a flip or a wrong order of slices, which the sum cannot.
     if (expected.contains("centroid_lps") && !expected.contains("slice_gaps") && statistics.max > statistics.min) {
         const Vector3 centroid = grid.position_of(centroid_index(volume, statistics.min));
-        EXPECT_LT(length_of(difference(centroid, expected["centroid_lps"].get<Vector3>())), 0.05 * std::ranges::min(grid.spacing));
+        EXPECT_LT(length_of(difference(centroid, expected["centroid_lps"].get<Vector3>())),
+                  0.05 * std::ranges::min(grid.spacing));
     }
 }
 

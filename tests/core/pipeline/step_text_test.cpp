@@ -50,7 +50,9 @@ TEST(StepText, EachMistakeIsWrongUsageAndNamed) {
 }
 
 TEST(StepPlans, PhysicalLengthsAreCheckedAgainstTheVolume) {
-    const auto problem = [](const Grid& grid) { return error_of([&] { std::ignore = parse("dilate:radius=2mm").plan({.grid = grid}); }); };
+    const auto problem = [](const Grid& grid) {
+        return error_of([&] { std::ignore = parse("dilate:radius=2mm").plan({.grid = grid}); });
+    };
     EXPECT_EQ(problem({}), "In step dilate, the volume has no spacing, so 2mm must be given in voxels.");
     EXPECT_THAT(problem({.spacing = {0.01, 1, 1}, .physical = true}), HasSubstr("200 voxels, and the limit is 64"));
     EXPECT_THAT(parse("dilate:radius=2mm").plan({.grid = {.spacing = {3, 3, 3}, .physical = true}}).warnings,
