@@ -31,7 +31,7 @@ OWNERS: dict[str, tuple[str, ...]] = {
 
 
 def layer_of(path: str) -> str | None:
-    return max((layer for layer in LAYERS if path.startswith(layer + "/")), key=len, default=None)
+    return next((folder.as_posix() for folder in Path(path).parents if folder.as_posix() in LAYERS), None)
 
 
 def fault(path: str, header: str) -> str | None:

@@ -7,10 +7,11 @@ namespace voxwright {
 
 Painted flatten(const Strokes& strokes, const Index3& size) {
     Painted painted;
-    for (auto stroke = strokes.rbegin(); stroke != strokes.rend(); ++stroke) {
-        for (const auto& [x, y, z] : (*stroke)->voxels)
-            painted.push_back({offset_of({x, y, z}, size), (*stroke)->label});
+    for (const auto& stroke : strokes) {
+        for (const auto& [x, y, z] : stroke->voxels) painted.push_back({offset_of({x, y, z}, size), stroke->label});
     }
+    // Of the entries for one voxel, the first is kept.
+    std::ranges::reverse(painted);
     std::ranges::stable_sort(painted, {}, &PaintedVoxel::offset);
     painted.erase(std::ranges::unique(painted, {}, &PaintedVoxel::offset).begin(), painted.end());
     std::erase_if(painted, [](const PaintedVoxel& voxel) { return voxel.label == 0; });

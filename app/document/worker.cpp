@@ -68,9 +68,13 @@ bool Worker::is_idle() const {
 }
 
 void Worker::loop() {
-    while (auto job = take_job()) {
-        Delivery delivery = attempt(*job);
-        job.reset();
+    while (true) {
+        Delivery delivery;
+        if (const auto job = take_job()) {
+            delivery = attempt(*job);
+        } else {
+            return;
+        }
         {
             const std::scoped_lock lock(mutex_);
             if (delivery) finished_.push_back(std::move(delivery));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ namespace voxwright {
 struct Program {
     std::vector<std::string> files;
     std::string options;
+    /// Where the driver takes such a limit. Fewer registers let more work-groups run at once.
+    std::optional<int> most_registers;
 
     Program& define(std::string_view name, std::string_view value);
     Program& define(std::string_view name, std::int64_t value);

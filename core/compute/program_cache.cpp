@@ -56,7 +56,8 @@ ProgramCache::ProgramCache(const Device::Native& native, const DeviceInfo& info,
     : context_(native.context),
       device_(native.device),
       driver_(info.platform + info.name + info.driver),
-      options_(std::move(options)) {
+      options_(std::move(options)),
+      limits_registers_(device_.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos) {
     // PoCL has a disk cache of its own, and compiles every kernel once more when asked for a binary.
     if (info.platform != "Portable Computing Language" && info.platform != "Oclgrind") folder_ = cache_folder();
 }
@@ -75,7 +76,9 @@ cl::Kernel& ProgramCache::kernel(const Program& program, const std::string& name
 
 cl::Program ProgramCache::build(const Program& program) const {
     const std::string source = program.source();
-    const std::string options = options_ + program.options;
+    std::string options = options_ + program.options;
+    if (program.most_registers && limits_registers_)
+        options += fmt::format(" -cl-nv-maxrregcount={}", *program.most_registers);
     const fs::path path = folder_ / fmt::format("{:016x}.bin", std::hash<std::string>{}(driver_ + options + source));
 
     if (const auto binary = folder_.empty() ? std::nullopt : load_binary(path)) {

@@ -29,6 +29,7 @@ private:
     cl::Device device_;
     std::string driver_;
     std::string options_;
+    bool limits_registers_;
     std::filesystem::path folder_;  // empty where binaries are not kept
     std::map<Program, Built> built_;
 };

@@ -112,6 +112,8 @@ private:
         Program code = filter_.arithmetic_;
         code.files.insert(code.files.begin(), {"separable_common.cl", gpu_ ? "separable_gpu.cl" : "separable_cpu.cl"});
         code.define("INPUT", from).define("OUTPUT", to).define("BETWEEN", work_).define("LANES", gpu_ ? 4 : 16);
+        // With three groups on each multiprocessor instead of two, one loads while the others compute.
+        if (gpu_) code.most_registers = 80;
         return code;
     }
 
@@ -181,6 +183,9 @@ std::int64_t SeparableFilter::scratch_bytes(const Device& device, VoxelType inpu
 void SeparableFilter::apply(Device& device, const Block& input, const Block& output) const {
     const Index3& size = input.size();
     const std::int64_t depth = slab_depth(device, input.type, size);
+    if (device.style() == KernelStyle::gpu && block_bytes(input.type, {size[0], size[1], 1}) >> 32 != 0) {
+        throw Error("A slice of this volume takes 4 GiB or more, which is too much to filter on a GPU.");
+    }
     Passes passes(device, *this, input);
     const auto slab_from = [&](std::int64_t first) {
         Block slab = allocate_block(device, type_between_passes(input.type), {.size = {size[0], size[1], depth}});

@@ -51,7 +51,7 @@ public:
         OFString text;
         for (DcmItem* item : {groups_[0], groups_[1], &file_}) {
             if (item != nullptr && item->findAndGetOFString(tag, text, place, item != &file_).good()) {
-                return parse_number(text.c_str());
+                return parse_number(text);
             }
         }
         return std::nullopt;
@@ -174,7 +174,7 @@ std::vector<DicomFrame> read_dicom_frames(const Path& file) {
     OFString series;
     dataset.findAndGetOFString(DCM_SeriesInstanceUID, series);
     DicomFrame shared{.file = file,
-                      .series = series.c_str(),
+                      .series = series,
                       .series_number = common.whole(DCM_SeriesNumber, 0),
                       .instance_number = common.whole(DCM_InstanceNumber, 0),
                       .pixels = pixels_of(common)};

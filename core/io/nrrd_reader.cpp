@@ -74,7 +74,7 @@ private:
 };
 
 /// For the rarer kinds of NRRD: Teem loads the whole file, and the voxels are picked from that.
-class LoadedReader : public Reader {
+class LoadedReader final : public Reader {
 public:
     LoadedReader(NrrdLayout layout, TeemFile file) : layout_(std::move(layout)), file_(std::move(file)) {
         if (nrrdElementSize(file_.nrrd.get()) == 8) narrow_type();

@@ -21,16 +21,19 @@ INLINE Lanes admit(Lanes values) {
 
 #if GPU_STYLE
 
-// `radius` is a constant wherever this is inlined.
-INLINE void filter_narrow(Line line, int radius, Lanes results[SPAN]) {
-    Lanes values[SPAN + 6];
-    UNROLL for (int i = 0; i < SPAN + 6; ++i) {
+INLINE Lanes filter_alone(Lanes values, constant float* taps) {
+    return values;
+}
+
+INLINE void filter_narrow(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
+    Lanes values[SPAN + 2 * NARROW];
+    UNROLL for (int i = 0; i < SPAN + 2 * NARROW; ++i) {
         if (i < SPAN + 2 * radius) values[i] = fetch(line, i - radius);
     }
     // Two neighbouring windows share all but their outer values.
     UNROLL for (int k = 0; k < SPAN; k += 2) {
         Lanes shared = values[k + 1];
-        UNROLL for (int i = 2; i <= 6; ++i) {
+        UNROLL for (int i = 2; i <= 2 * NARROW; ++i) {
             if (i <= 2 * radius) shared = best(shared, values[k + i]);
         }
         results[k] = best(values[k], shared);
@@ -39,7 +42,7 @@ INLINE void filter_narrow(Line line, int radius, Lanes results[SPAN]) {
 }
 
 // All SPAN windows share a middle part. Each adds the end of the SPAN values before it, and the start of those after.
-INLINE void filter_wide(Line line, int radius, Lanes results[SPAN]) {
+INLINE void filter_wide(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
     Lanes after[SPAN];
     UNROLL for (int k = 0; k < SPAN; ++k) results[k] = fetch(line, k - radius);
     UNROLL for (int k = 0; k < SPAN; ++k) after[k] = fetch(line, k + radius);
@@ -52,20 +55,6 @@ INLINE void filter_wide(Line line, int radius, Lanes results[SPAN]) {
     UNROLL for (int k = 0; k < SPAN; ++k) {
         running = best(running, after[k]);
         results[k] = best(results[k], running);
-    }
-}
-
-INLINE void filter_span(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
-    if (radius == 0) {
-        UNROLL for (int k = 0; k < SPAN; ++k) results[k] = fetch(line, k);
-    } else if (radius == 1) {
-        filter_narrow(line, 1, results);
-    } else if (radius == 2) {
-        filter_narrow(line, 2, results);
-    } else if (radius == 3) {
-        filter_narrow(line, 3, results);
-    } else {
-        filter_wide(line, radius, results);
     }
 }
 

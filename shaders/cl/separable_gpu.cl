@@ -10,7 +10,7 @@ typedef struct {
     bool in_tile;
     global const VECTOR(INPUT)* volume;
     local const Lanes* tile;
-    int stride;     // in the volume: vectors from one position to the next
+    uint stride;    // in the volume: bytes from one position to the next
     int tile_base;  // in a tile: where position 0 lies
     int start;      // the position of the first result
     int first, last;
@@ -25,18 +25,34 @@ INLINE int tile_slot(int position) {
 INLINE Lanes fetch(Line line, int offset) {
     const int position = clamp(line.start + offset, line.first, line.last);
     if (line.in_tile) return line.tile[tile_slot(line.tile_base + position)];
-    return from_input(line.volume[(long)position * line.stride]);
+    return from_input(
+        *(global const VECTOR(INPUT)*)((global const char*)line.volume + (ulong)(uint)position * line.stride));
 }
 
-// The arithmetic supplies this.
-INLINE void filter_span(Line line, constant float* taps, int radius, Lanes results[SPAN]);
+// The arithmetic supplies these. They serve a constant radius from 1 to NARROW, any larger one, and 0.
+#define NARROW 3
+INLINE void filter_narrow(Line line, constant float* taps, int radius, Lanes results[SPAN]);
+INLINE void filter_wide(Line line, constant float* taps, int radius, Lanes results[SPAN]);
+INLINE Lanes filter_alone(Lanes values, constant float* taps);
+
+INLINE void filter_span(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
+    if (radius > NARROW) {
+        filter_wide(line, taps, radius, results);
+    } else if (radius == 3) {
+        filter_narrow(line, taps, 3, results);
+    } else if (radius == 2) {
+        filter_narrow(line, taps, 2, results);
+    } else if (radius == 1) {
+        filter_narrow(line, taps, 1, results);
+    } else {
+        UNROLL for (int k = 0; k < SPAN; ++k) results[k] = filter_alone(fetch(line, k), taps);
+    }
+}
 
 // A group takes a few columns through 64 slices, so its work-items find each other's loads in the first-level cache.
 // Groups that follow each other along z find them in the second.
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_z(global const VECTOR(INPUT)* restrict input,
-                                                                             global VECTOR(OUTPUT)* restrict slab,
-                                                                             Shape shape, int first, int count,
-                                                                             constant float* taps, Axis z) {
+kernel void filter_z(global const VECTOR(INPUT)* restrict input, global VECTOR(OUTPUT)* restrict slab, Shape shape,
+                     int first, int count, constant float* taps, Axis z) {
     const int plane = (long)shape.pitch * shape.y / LANES;
     const uint slices_per_group = GROUP_SIZE / COLUMNS_PER_GROUP * SPAN;
     const uint groups_deep = (count + slices_per_group - 1) / slices_per_group;
@@ -46,7 +62,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_z(glo
     const int slice = group % groups_deep * slices_per_group + id / COLUMNS_PER_GROUP * SPAN;
     if (column >= plane || slice >= count) return;
 
-    const Line line = {.volume = input + column, .stride = plane, .start = first + slice, .last = shape.z - 1};
+    const Line line = {
+        .volume = input + column, .stride = plane * LANES * INPUT_BYTES, .start = first + slice, .last = shape.z - 1};
     Lanes results[SPAN];
     filter_span(line, taps + z.first_tap, z.radius, results);
     UNROLL for (int k = 0; k < SPAN; ++k) {
@@ -68,11 +85,8 @@ INLINE void transpose(const Lanes from[4], Lanes to[4]) {
 }
 
 // Filters along y into a tile whose lanes are four rows, so that the same arithmetic then filters along x.
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_yx(global const VECTOR(INPUT)* restrict slab,
-                                                                              global OUTPUT* restrict output,
-                                                                              Shape shape, int first,
-                                                                              constant float* taps, Axis y, Axis x,
-                                                                              Tiling tiling) {
+kernel void filter_yx(global const VECTOR(INPUT)* restrict slab, global OUTPUT* restrict output, Shape shape, int first,
+                      constant float* taps, Axis y, Axis x, Tiling tiling) {
     local Lanes tile[GROUP_SIZE * SPAN];
     const int3 place = locate(get_group_id(0), tiling.across, tiling.down);
     const int left = place.x * tiling.width;
@@ -87,7 +101,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_yx(gl
     int row = id / (columns / LANES) * SPAN;
     if (row < tiling.height && top + row < shape.y && tile_left + column >= 0 && tile_left + column < shape.x) {
         const Line line = {.volume = slab + (row_start(shape, 0, place.z) + tile_left + column) / LANES,
-                           .stride = shape.pitch / LANES,
+                           .stride = shape.pitch * INPUT_BYTES,
                            .start = top + row,
                            .last = shape.y - 1};
         filter_span(line, taps + y.first_tap, y.radius, results);

@@ -7,23 +7,33 @@ INLINE Lanes admit(Lanes values) {
 
 #if GPU_STYLE
 
-INLINE void filter_span(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
-    Lanes window[2 * SPAN];
-    UNROLL for (int k = 0; k < SPAN; ++k) window[SPAN + k] = fetch(line, k - radius);
-    UNROLL for (int k = 0; k < SPAN; ++k) results[k] = taps[0] * window[SPAN + k];
+INLINE Lanes filter_alone(Lanes values, constant float* taps) {
+    return taps[0] * values;
+}
 
-    // The window slides by SPAN taps at a time, so that its indices are constants and its loads overlap.
-    for (int done = 0; done < 2 * radius; done += SPAN) {
-        UNROLL for (int k = 0; k < SPAN; ++k) {
-            window[k] = window[SPAN + k];
-            window[SPAN + k] = fetch(line, done + SPAN + k - radius);
-        }
-        UNROLL for (int tap = 1; tap <= SPAN; ++tap) {
-            if (tap % 2 == 1 && done + tap > 2 * radius) break;
-            const float weight = taps[done + tap];
-            UNROLL for (int k = 0; k < SPAN; ++k) results[k] += weight * window[tap + k];
-        }
+// Adds the values at `index`, counted from the first that any result reaches, to the results `first` to `last`.
+INLINE void spread(Lanes values, int index, int first, int last, constant float* taps, Lanes results[SPAN]) {
+    UNROLL for (int k = 0; k < SPAN; ++k) {
+        if (k >= first && k <= last) results[k] += taps[index - k] * values;
     }
+}
+
+INLINE void filter_narrow(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
+    UNROLL for (int k = 0; k < SPAN; ++k) results[k] = 0;
+    UNROLL for (int i = 0; i < SPAN + 2 * NARROW; ++i) {
+        if (i < SPAN + 2 * radius) spread(fetch(line, i - radius), i, i - 2 * radius, i, taps, results);
+    }
+}
+
+// The first and the last SPAN values reach only some of the results, and those between reach all.
+INLINE void filter_wide(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
+    UNROLL for (int k = 0; k < SPAN; ++k) results[k] = 0;
+    UNROLL for (int i = 0; i < SPAN; ++i) spread(fetch(line, i - radius), i, 0, i, taps, results);
+    _Pragma("unroll 4") for (int i = SPAN; i < 2 * radius; i += 2) {
+        spread(fetch(line, i - radius), i, 0, SPAN, taps, results);
+        spread(fetch(line, i + 1 - radius), i + 1, 0, SPAN, taps, results);
+    }
+    UNROLL for (int i = 0; i < SPAN; ++i) spread(fetch(line, radius + i), 2 * radius + i, i, SPAN, taps, results);
 }
 
 #else
