@@ -53,7 +53,10 @@ struct Scene {
     std::shared_ptr<const StagedLabels> labels;
 
     [[nodiscard]] bool is_empty() const { return !intensity && !labels; }
-    [[nodiscard]] const Grid& grid() const { return intensity ? intensity->header.grid : labels->header.grid; }
+    [[nodiscard]] const Grid& grid() const {
+        if (is_empty()) throw std::logic_error("An empty scene has no grid.");
+        return intensity ? intensity->header.grid : labels->header.grid;
+    }
 
     bool operator==(const Scene&) const = default;
 };
