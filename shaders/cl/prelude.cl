@@ -1,5 +1,11 @@
 // Stands at the head of every program. core/compute defines the macros in capitals that it relies on.
 
+// Oclgrind cannot run what LLVM makes of `restrict` in an inlined function. It also gets min, max and clamp wrong if
+// one operand is a vector and another a scalar, so we never mix those.
+#if SIMULATED
+#define restrict
+#endif
+
 #define JOIN_NOW(a, b) a##b
 #define JOIN(a, b) JOIN_NOW(a, b)
 

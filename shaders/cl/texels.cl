@@ -32,7 +32,7 @@ kernel void mark_shown(global const VECTOR(INPUT)* input, long vectors, global c
     FOR_EACH (i, vectors) {
         uint labels[LANES];
         uchar marks[LANES];
-        STORE_UNALIGNED(min(CONVERT(uint)(CONVERT(OUTPUT)(input[i])), 256u), labels);
+        STORE_UNALIGNED(min(CONVERT(uint)(CONVERT(OUTPUT)(input[i])), (VECTOR(uint))256), labels);
         UNROLL for (int lane = 0; lane < LANES; ++lane) marks[lane] = shown[labels[lane]];
         sharp[i] = LOAD_UNALIGNED(marks);
     }
@@ -44,7 +44,7 @@ kernel void pack_coverage(global const VECTOR(uchar)* sharp, global const VECTOR
     FOR_EACH (i, vectors) {
         const VECTOR(uchar) coverage = smooth[i];
         // Where smoothing leaves little of a structure, it is raised so far that slices do not miss it.
-        const VECTOR(uchar) inside = max(coverage, (VECTOR(uchar))235 - min(coverage, (uchar)100));
-        store_coverage(sharp[i] != (uchar)0 ? inside : min(coverage, (uchar)120), shape, i, texels);
+        const VECTOR(uchar) inside = max(coverage, (VECTOR(uchar))235 - min(coverage, (VECTOR(uchar))100));
+        store_coverage(sharp[i] != (uchar)0 ? inside : min(coverage, (VECTOR(uchar))120), shape, i, texels);
     }
 }
