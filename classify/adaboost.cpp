@@ -106,10 +106,9 @@ Model train_model(const std::vector<Sample>& samples, const Training& training, 
         rankings.emplace_back(samples, feature);
     }
     Model model;
-    const double share = 1 / static_cast<double>(counts.size());
     for (const auto& [label, count] : counts) {
-        const double done = share * static_cast<double>(model.classes.size());
-        model.classes.push_back(boost(samples, rankings, label, training.rounds, progress.part(done, done + share)));
+        model.classes.push_back(
+            boost(samples, rankings, label, training.rounds, progress.share(model.classes.size(), counts.size())));
     }
     return model;
 }

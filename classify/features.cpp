@@ -29,10 +29,7 @@ Program classifier_program(const Device& device, VoxelType input) {
 std::vector<Sample> gather_samples(Device& device, const Block& volume, const Painted& painted) {
     const Painted chosen = thinned(painted);
     std::vector<std::array<std::int32_t, 4>> places(chosen.size());
-    for (std::size_t i = 0; i < chosen.size(); ++i) {
-        const Index3 voxel = voxel_at(chosen[i].offset, volume.size());
-        for (int axis = 0; axis < 3; ++axis) places[i][axis] = static_cast<std::int32_t>(voxel[axis]);
-    }
+    for (std::size_t i = 0; i < chosen.size(); ++i) places[i] = as_int4(voxel_at(chosen[i].offset, volume.size()));
 
     const std::int64_t count = std::ssize(chosen);
     const Buffer gathered = device.allocate(count * std::int64_t{sizeof(Features)});

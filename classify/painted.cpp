@@ -1,5 +1,6 @@
 #include "classify/painted.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/io/formats.hpp"
@@ -24,6 +25,19 @@ Painted read_painted(const std::string& path, const Grid& grid) {
         }
     });
     return painted;
+}
+
+Painted carried_over(const Painted& painted, const Header& result) {
+    if (!result.original_size) return painted;
+    Painted carried;
+    for (const auto& [offset, label] : painted) {
+        const Vector3 index = result.placement.from_original(centre_of(voxel_at(offset, *result.original_size)));
+        if (const auto voxel = result.grid.voxel_nearest(index))
+            carried.push_back({offset_of(*voxel, result.grid.size), label});
+    }
+    std::ranges::stable_sort(carried, {}, &PaintedVoxel::offset);
+    carried.erase(std::ranges::unique(carried, {}, &PaintedVoxel::offset).begin(), carried.end());
+    return carried;
 }
 
 Volume as_label_volume(const Painted& painted, const Grid& grid) {

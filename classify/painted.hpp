@@ -21,6 +21,9 @@ using Painted = std::vector<PaintedVoxel>;
 /// Reads strokes from a label volume, where 0 is unpainted. It must lie on `grid`.
 Painted read_painted(const std::string& path, const Grid& grid);
 
+/// Moves strokes from the original grid to that of a result, which may be cropped or resampled.
+Painted carried_over(const Painted& painted, const Header& result);
+
 Volume as_label_volume(const Painted& painted, const Grid& grid);
 
 }  // namespace voxwright

@@ -41,11 +41,10 @@ PackedModel::PackedModel(const Model& model) : classes_(static_cast<std::int32_t
 }
 
 void PackedModel::predict(Device& device, const Block& input, const Block& labels) const {
-    std::array<std::int32_t, 4> origin{};
-    for (int axis = 0; axis < 3; ++axis) origin[axis] = static_cast<std::int32_t>(input.box.origin[axis]);
     const std::int64_t vectors = input.padded_voxels() / lanes_for(device, VoxelType::float32);
     device.launch_each(classifier_program(device, input.type), "classify", vectors,
-                       {input.buffer, input.shape(), origin, device.upload(table_), classes_, vectors, labels.buffer});
+                       {input.buffer, input.shape(), as_int4(input.box.origin), device.upload(table_), classes_,
+                        vectors, labels.buffer});
 }
 
 }  // namespace voxwright

@@ -10,20 +10,20 @@ namespace voxwright {
 namespace {
 
 Plan plan_classify(const Invocation& given, const Header& input) {
-    const TextFile* file = given.file("model");
+    const TextFile* file = given.find<TextFile>("model");
     if (file == nullptr) throw UsageError("model=FILE is missing; 'voxwright-cli train' writes such a file");
     const PackedModel model(model_from_text(file->text, file->name));
     Plan plan{.output = input, .reach = Index3{1, 1, 1}};
     plan.output.type = VoxelType::uint8;
     plan.output.kind = Kind::labels;
+    plan.output.quantity = classes_quantity;
     plan.scratch_bytes = [bytes = model.bytes()](const Device&, const Index3&) { return round_up(bytes, 256); };
     plan.run = [model](Run& run) { model.predict(run.device, run.input, run.output); };
     return plan;
 }
 
-Invocation classify_with(const Model& model) {
-    Invocation invocation(classify_step);
-    invocation.set("model", TextFile{"strokes", model_to_text(model)});
+Invocation with_model(Invocation invocation, const Model& model) {
+    invocation.set("model", TextFile{"model.json", model_to_text(model)});
     return invocation;
 }
 
@@ -43,17 +43,25 @@ const StepList& classify_steps() {
     return steps;
 }
 
+bool is_classifier(const Invocation& invocation) {
+    return &invocation.step() == &classify_step;
+}
+
 bool learns_from_strokes(const Invocation& invocation) {
-    return &invocation.step() == &classify_step && invocation.file("model") == nullptr;
+    return is_classifier(invocation) && invocation.find<TextFile>("model") == nullptr;
 }
 
 Recipe with_stand_in_models(Recipe recipe) {
-    std::ranges::replace_if(recipe, learns_from_strokes, classify_with({{{.label = 1}, {.label = 2}}}));
+    for (Invocation& invocation : recipe) {
+        if (learns_from_strokes(invocation)) invocation = with_model(invocation, {{{.label = 1}, {.label = 2}}});
+    }
     return recipe;
 }
 
-Invocation trained_step(Device& device, const DeviceVolume& input, const Painted& painted, const Training& training) {
-    return classify_with(train_model(gather_samples(device, input.block, painted), training, device.progress()));
+Invocation trained_step(const Invocation& untrained, Device& device, const DeviceVolume& input, const Painted& painted,
+                        const Training& training) {
+    const std::vector<Sample> samples = gather_samples(device, input.block, carried_over(painted, input.header));
+    return with_model(untrained, train_model(samples, training, device.progress()));
 }
 
 }  // namespace voxwright

@@ -32,6 +32,14 @@ std::string describe(const Index3& size) {
     return fmt::format("{} × {} × {}", size[0], size[1], size[2]);
 }
 
+Vector3 Placement::to_original(const Vector3& index) const {
+    return {offset[0] + scale[0] * index[0], offset[1] + scale[1] * index[1], offset[2] + scale[2] * index[2]};
+}
+
+Vector3 Placement::from_original(const Vector3& index) const {
+    return {(index[0] - offset[0]) / scale[0], (index[1] - offset[1]) / scale[1], (index[2] - offset[2]) / scale[2]};
+}
+
 Vector3 Grid::position_of(const Vector3& index) const {
     Vector3 position = origin;
     for (int axis = 0; axis < 3; ++axis) {

@@ -52,6 +52,17 @@ struct Box {
     bool operator==(const Box&) const = default;
 };
 
+/// Where a grid that was cropped or resampled lies in the original's indices.
+struct Placement {
+    Vector3 offset{};
+    Vector3 scale{1, 1, 1};
+
+    [[nodiscard]] Vector3 to_original(const Vector3& index) const;
+    [[nodiscard]] Vector3 from_original(const Vector3& index) const;
+
+    bool operator==(const Placement&) const = default;
+};
+
 /// Where the voxels lie in patient space (LPS, mm).
 struct Grid {
     Index3 size{1, 1, 1};

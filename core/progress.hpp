@@ -26,6 +26,14 @@ struct Progress {
         return {[whole = *this, begin, end](double fraction) { whole.advance(begin + fraction * (end - begin)); },
                 should_stop};
     }
+
+    /// The progress of one among `count` equal tasks.
+    [[nodiscard]] Progress share(std::size_t index, std::size_t count) const {
+        const auto fraction = [&](std::size_t tasks) {
+            return static_cast<double>(tasks) / static_cast<double>(count);
+        };
+        return part(fraction(index), fraction(index + 1));
+    }
 };
 
 }  // namespace voxwright

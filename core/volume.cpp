@@ -16,6 +16,33 @@ std::optional<Kind> kind_named(std::string_view name) {
     return std::nullopt;
 }
 
+Header Header::regridded(const Index3& size, const Placement& within) const {
+    Header header = *this;
+    header.grid.size = size;
+    header.grid.origin = grid.position_of(within.offset);
+    header.placement.offset = placement.to_original(within.offset);
+    for (int axis = 0; axis < 3; ++axis) {
+        header.grid.spacing[axis] *= within.scale[axis];
+        header.placement.scale[axis] *= within.scale[axis];
+    }
+    header.original_size = original_size.value_or(grid.size);
+    return header;
+}
+
+Region Header::region_of(const Box& box, bool is_cylinder) const {
+    const Vector3 low = difference(centre_of(box.origin), {0.5, 0.5, 0.5});
+    const Vector3 high = difference(low, scaled(centre_of(box.size), -1));
+    return {placement.to_original(low), placement.to_original(high), is_cylinder};
+}
+
+Grid Header::original_grid() const {
+    Grid original = grid;
+    original.size = original_size.value_or(grid.size);
+    original.origin = grid.position_of(placement.from_original({}));
+    for (int axis = 0; axis < 3; ++axis) original.spacing[axis] /= placement.scale[axis];
+    return original;
+}
+
 Volume::Volume(Header header) : header_(std::move(header)), bytes_(header_.bytes()) {}
 
 double Volume::at(const Index3& voxel) const {

@@ -17,6 +17,14 @@ enum class Kind { intensity, mask, labels };
 std::string_view name_of(Kind kind);
 std::optional<Kind> kind_named(std::string_view name);
 
+/// The sample without its holder: a box, or the cylinder along z within it.
+struct Region {
+    /// Its outer corners, in the original's indices.
+    Vector3 low{};
+    Vector3 high{};
+    bool is_cylinder = false;
+};
+
 /// All that is known of a volume apart from its voxels. It travels with every result to every export.
 struct Header {
     VoxelType type = VoxelType::uint8;
@@ -24,6 +32,21 @@ struct Header {
     Grid grid;
     /// Sentences, one for each choice made for the user.
     std::vector<std::string> warnings;
+    /// What the values measure, if not what the original's did, such as "gradient". Each gets its own look.
+    std::string quantity;
+    /// Whether zero is the middle of the values, as for a derivative.
+    bool is_signed = false;
+    std::optional<Region> region;
+    Placement placement;
+    /// The size of the grid that `placement` refers to, if that is not this one.
+    std::optional<Index3> original_size;
+
+    /// The header of a grid of `size` voxels that lies in this one as `within` tells.
+    [[nodiscard]] Header regridded(const Index3& size, const Placement& within) const;
+    /// A box of this grid's voxels as a region.
+    [[nodiscard]] Region region_of(const Box& box, bool is_cylinder) const;
+    /// The grid before any cropping and resampling, with any corrected spacing.
+    [[nodiscard]] Grid original_grid() const;
 
     [[nodiscard]] std::int64_t slice_bytes() const { return grid.size[0] * grid.size[1] * bytes_per_voxel(type); }
     [[nodiscard]] std::int64_t bytes() const { return slice_bytes() * grid.size[2]; }

@@ -5,11 +5,12 @@
 namespace voxwright {
 
 std::string_view name_of(VoxelType type) {
-    constexpr std::array names{"uint8", "int8", "uint16", "int16", "uint32", "int32", "float32"};
+    constexpr std::array names{"uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "int64"};
     return names.at(static_cast<std::size_t>(type));
 }
 
 std::int64_t bytes_per_voxel(VoxelType type) {
+    if (type == VoxelType::int64) return 8;
     return with_type(type, [](auto zero) { return std::int64_t{sizeof zero}; });
 }
 

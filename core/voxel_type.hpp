@@ -2,12 +2,23 @@
 
 #include <array>
 #include <cstdint>
+#include <stdexcept>
 #include <string_view>
 #include <type_traits>
 
 namespace voxwright {
 
-enum class VoxelType { uint8, int8, uint16, int16, uint32, int32, float32 };
+enum class VoxelType {
+    uint8,
+    int8,
+    uint16,
+    int16,
+    uint32,
+    int32,
+    float32,
+    /// Only between the passes of a step, on the device. No volume has it, and `with_type` does not take it.
+    int64,
+};
 
 inline constexpr std::array all_voxel_types{VoxelType::uint8,  VoxelType::int8,  VoxelType::uint16, VoxelType::int16,
                                             VoxelType::uint32, VoxelType::int32, VoxelType::float32};
@@ -22,9 +33,10 @@ decltype(auto) with_type(VoxelType type, Function&& function) {
         case VoxelType::int16: return function(std::int16_t{});
         case VoxelType::uint32: return function(std::uint32_t{});
         case VoxelType::int32: return function(std::int32_t{});
-        case VoxelType::float32: break;
+        case VoxelType::float32: return function(float{});
+        case VoxelType::int64: break;
     }
-    return function(float{});
+    throw std::logic_error("No volume holds int64.");
 }
 
 std::string_view name_of(VoxelType type);

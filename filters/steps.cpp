@@ -8,7 +8,28 @@ namespace voxwright {
     STEP(erode_step)                 \
     STEP(open_step)                  \
     STEP(close_step)                 \
+    STEP(tophat_step)                \
+    STEP(blackhat_step)              \
+    STEP(morph_gradient_step)        \
+    STEP(scales_step)                \
     STEP(gaussian_step)              \
+    STEP(mean_step)                  \
+    STEP(median_step)                \
+    STEP(bilateral_step)             \
+    STEP(unsharp_step)               \
+    STEP(derivative_step)            \
+    STEP(gradient_step)              \
+    STEP(laplacian_step)             \
+    STEP(dog_step)                   \
+    STEP(convolve_step)              \
+    STEP(crop_step)                  \
+    STEP(region_step)                \
+    STEP(resample_step)              \
+    STEP(spacing_step)               \
+    STEP(convert_step)               \
+    STEP(invert_step)                \
+    STEP(mask_step)                  \
+    STEP(combine_step)               \
     STEP(threshold_step)             \
     STEP(label_step)
 

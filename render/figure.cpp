@@ -49,7 +49,8 @@ void Figure::draw_volume(const View& view, double sampling) {
 void Figure::draw_slice(const View& view, Plane plane) {
     parts_->aim_at_picture();
     const Rectangle area{0, 0, parts_->size.x, parts_->size.y};
-    parts_->slices.draw(parts_->textures, view, view.frame(parts_->textures.scene().grid(), plane, area), {});
+    parts_->slices.draw(parts_->textures, view,
+                        view.frame(parts_->textures.scene().header().original_grid(), plane, area), {});
     glFinish();
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace voxwright {
 
@@ -113,6 +114,36 @@ void Overlay::outline_brush(const BrushOutline& brush, const SliceFrame& frame) 
     const ImVec2 centre = at(brush.centre.x, brush.centre.y);
     canvas->AddCircle(centre, radius, IM_COL32(0, 0, 0, 160), 48, 3 * scale_);
     canvas->AddCircle(centre, radius, ImColor(brush.colour[0], brush.colour[1], brush.colour[2]), 48, 1.5F * scale_);
+}
+
+void Overlay::outline_box(const Region& box, const SliceFrame& frame) const {
+    constexpr ImU32 colour = IM_COL32(76, 158, 250, 255);
+    const Canvas canvas(frame.area());
+    const Point low = frame.pixel_of(box.low);
+    const Point high = frame.pixel_of(box.high);
+    const Point middle{(low.x + high.x) / 2, (low.y + high.y) / 2};
+    canvas->AddRect(at(low.x, low.y), at(high.x, high.y), colour, 0, 0, scale_);
+    if (box.is_cylinder && frame.axes().through == 2) {
+        constexpr int corners = 64;
+        for (int corner = 0; corner < corners; ++corner) {
+            const double angle = 2 * std::numbers::pi * corner / corners;
+            canvas->PathLineTo(
+                at(middle.x + (high.x - middle.x) * std::cos(angle), middle.y + (high.y - middle.y) * std::sin(angle)));
+        }
+        canvas->PathStroke(colour, ImDrawFlags_Closed, scale_);
+    }
+    for (const Point handle : {Point{low.x, middle.y}, {high.x, middle.y}, {middle.x, low.y}, {middle.x, high.y}}) {
+        canvas->AddCircleFilled(at(handle.x, handle.y), 5 * scale_, colour);
+    }
+}
+
+void Overlay::mark_split(const Rectangle& area, int x, bool with_words) const {
+    const Canvas canvas(area);
+    canvas->AddLine(at(x, area.y), at(x, area.y + area.height), bright_text, scale_);
+    if (!with_words) return;
+    const double margin = 8.0 * scale_;
+    canvas.write("Before", {x - margin, area.y + area.height - margin}, {1, 1}, bright_text);
+    canvas.write("After", {x + margin, area.y + area.height - margin}, {0, 1}, bright_text);
 }
 
 void Overlay::list_facts(const std::vector<Fact>& facts, const Rectangle& area) const {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/volume.hpp"
 #include "render/colour.hpp"
 #include "render/layout.hpp"
 #include "render/view.hpp"
@@ -43,6 +44,9 @@ public:
     void begin(const Layout& layout);
     void annotate_slice(const Grid& grid, const View& view, Plane plane, const Rectangle& area) const;
     void outline_brush(const BrushOutline& brush, const SliceFrame& frame) const;
+    /// With a handle on each side.
+    void outline_box(const Region& box, const SliceFrame& frame) const;
+    void mark_split(const Rectangle& area, int x, bool with_words) const;
     void list_facts(const std::vector<Fact>& facts, const Rectangle& area) const;
     static void write_centred(const std::string& text, const Rectangle& area);
     /// Draws into the current framebuffer.

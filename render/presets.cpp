@@ -100,4 +100,15 @@ Look automatic_look(const Histogram& histogram) {
             .window = bulk};
 }
 
+Look diverging_look(const Histogram& histogram) {
+    const ValueRange bulk = histogram.bulk(2e-3);
+    const double reach = std::max(std::abs(bulk.low), std::abs(bulk.high));
+    constexpr Colour blue{0.25F, 0.55F, 1};
+    constexpr Colour orange{1, 0.55F, 0.2F};
+    return {
+        .transfer = {{{-reach, blue, 0.7}, {-0.35 * reach, blue, 0}, {0.35 * reach, orange, 0}, {reach, orange, 0.7}}},
+        .window = {-reach, reach},
+        .diverges = true};
+}
+
 }  // namespace voxwright

@@ -13,6 +13,8 @@ struct Look {
     TransferFunction transfer;
     /// The values that the slices show as black and as white.
     ValueRange window;
+    /// Whether the slices run from blue through black to orange instead.
+    bool diverges = false;
 
     bool operator==(const Look&) const = default;
 };
@@ -30,5 +32,8 @@ Preset find_preset(const std::string& name_or_path);
 
 /// Bone for what looks like CT in Hounsfield units; for anything else, the bright part of the histogram.
 Look automatic_look(const Histogram& histogram);
+
+/// For signed values: centred on zero, which is clear.
+Look diverging_look(const Histogram& histogram);
 
 }  // namespace voxwright

@@ -2,10 +2,18 @@
 
 namespace voxwright {
 
+namespace {
+
+glm::vec3 as_vec3(const Vector3& vector) {
+    return {vector[0], vector[1], vector[2]};
+}
+
+}  // namespace
+
 void SliceDrawer::draw(const SceneTextures& textures, const View& view, const SliceFrame& frame,
                        std::span<const std::uint8_t> strokes) {
     const Scene& scene = textures.scene();
-    const Index3& size = scene.grid().size;
+    const Index3 size = scene.header().original_grid().size;
     const SliceAxes& axes = frame.axes();
     if (!strokes.empty()) {
         const glm::ivec2 extent(size[axes.across], size[axes.down]);
@@ -20,15 +28,19 @@ void SliceDrawer::draw(const SceneTextures& textures, const View& view, const Sl
 
     const Rectangle& area = frame.area();
     const auto in_voxels = [&](int x, int y) {
-        const Vector3 index = frame.index_at({static_cast<double>(x), static_cast<double>(y)});
-        return glm::vec3(index[0], index[1], index[2]) + 0.5F;
+        return as_vec3(frame.index_at({static_cast<double>(x), static_cast<double>(y)})) + 0.5F;
     };
     const glm::vec3 corner = in_voxels(area.x, area.y + area.height);
     textures.bind(pass_, view.look.window);
     pass_.set("corner", corner);
     pass_.set("rightward", in_voxels(area.x + area.width, area.y + area.height) - corner);
     pass_.set("upward", in_voxels(area.x, area.y) - corner);
-    pass_.set("size", glm::vec3(size[0], size[1], size[2]));
+    const Placement& placement = scene.header().placement;
+    pass_.set("original_size", as_vec3(centre_of(size)));
+    pass_.set("size", as_vec3(centre_of(scene.grid().size)));
+    pass_.set("scale", as_vec3(placement.scale));
+    pass_.set("shift", as_vec3(placement.from_original({-0.5, -0.5, -0.5})) + 0.5F);
+    pass_.set("diverges", view.look.diverges ? 1 : 0);
     pass_.set("stroke_axes", glm::ivec2(axes.across, axes.down));
     pass_.set("has_intensity", scene.intensity ? 1 : 0);
     pass_.set("has_strokes", strokes.empty() ? 0 : 1);

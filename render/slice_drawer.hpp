@@ -10,7 +10,8 @@ namespace voxwright {
 /// Draws one slice view into the current viewport.
 class SliceDrawer {
 public:
-    /// `strokes` is empty, or holds the painted class of each voxel of the slice, with the `across` axis fastest.
+    /// `frame` lies on the original grid. `strokes` is empty, or holds the painted class of each voxel of the slice,
+    /// with the `across` axis fastest.
     void draw(const SceneTextures& textures, const View& view, const SliceFrame& frame,
               std::span<const std::uint8_t> strokes);
 

@@ -28,6 +28,8 @@ struct Rectangle {
     [[nodiscard]] bool contains(Point point) const {
         return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
     }
+    /// The column at a share of the width.
+    [[nodiscard]] int x_at(double share) const { return x + static_cast<int>(share * width); }
     [[nodiscard]] Point centre() const { return {x + width / 2.0, y + height / 2.0}; }
 };
 

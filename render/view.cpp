@@ -5,6 +5,12 @@
 
 namespace voxwright {
 
+Look automatic_look(const Scene& scene) {
+    if (!scene.intensity) return {};
+    const Histogram& histogram = scene.intensity->histogram;
+    return scene.header().is_signed ? diverging_look(histogram) : automatic_look(histogram);
+}
+
 View View::of(const Grid& grid, const Look& look) {
     return {.camera = Camera::facing(grid, Side::anterior),
             .look = look,
@@ -13,6 +19,11 @@ View View::of(const Grid& grid, const Look& look) {
 
 SliceFrame View::frame(const Grid& grid, Plane plane, const Rectangle& area) const {
     return {grid, plane, cursor[SliceAxes(grid, plane).through], poses.at(static_cast<std::size_t>(plane)), area};
+}
+
+void View::reset_poses(const Grid& grid) {
+    camera = Camera::facing(grid, Side::anterior);
+    poses = {};
 }
 
 void View::move_cursor(const Vector3& index, const Grid& grid) {

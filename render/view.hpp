@@ -1,16 +1,20 @@
 #pragma once
 
 #include "render/camera.hpp"
+#include "render/interop/staging.hpp"
 #include "render/presets.hpp"
 #include "render/slice_frame.hpp"
 
 namespace voxwright {
 
+/// The look that suits a scene when it is first shown.
+Look automatic_look(const Scene& scene);
+
 /// How the user looks at a scene.
 struct View {
     Camera camera;
     Look look;
-    /// The voxel that the three slices go through.
+    /// The voxel that the three slices go through. Slices always lie on the original grid, whatever is cropped.
     Index3 cursor{};
     std::array<SlicePose, 3> poses;
     /// How strongly labels tint the slices.
@@ -18,12 +22,17 @@ struct View {
     /// How much of its opacity the scan keeps in 3D while labels are shown.
     double scan_opacity = 0.02;
 
+    /// Where each view is parted, if a step's input is shown to the left of its result: from 0 to 1.
+    double split = 0.5;
+
     /// From the front, with the slices through the middle.
     static View of(const Grid& grid, const Look& look);
 
     [[nodiscard]] SliceFrame frame(const Grid& grid, Plane plane, const Rectangle& area) const;
     SlicePose& pose(Plane plane) { return poses.at(static_cast<std::size_t>(plane)); }
 
+    /// Shows the whole grid again, from the front.
+    void reset_poses(const Grid& grid);
     /// To the nearest voxel of the grid.
     void move_cursor(const Vector3& index, const Grid& grid);
     /// What lies at the pixel `fixed` stays there.

@@ -7,12 +7,28 @@
 
 namespace voxwright {
 
+/// A scene that may need another look than the view's.
+struct Exhibit {
+    Scene scene;
+    Look look;
+};
+
+/// What the views show.
+struct Display {
+    Scene scene;
+    /// The input of the step, if it is to be shown beside the result.
+    Exhibit before;
+    /// For each axis, one slice of a result that is still on its way.
+    std::array<Exhibit, 3> early_slices;
+};
+
 /// What one frame of the viewport shows beside the scene.
 struct Decoration {
     /// For each plane, as `SliceDrawer` takes them.
     std::array<std::vector<std::uint8_t>, 3> strokes;
     std::optional<Point> pointer;
     std::optional<BrushOutline> brush;
+    std::optional<Region> box;
     /// The viewport adds its own times to these, and the value under the pointer. With none, it shows no table.
     std::vector<Fact> facts;
     /// Shown while the scene is empty.
@@ -27,7 +43,7 @@ public:
     Viewport(const Viewport&) = delete;
     Viewport& operator=(const Viewport&) = delete;
 
-    void show(const Scene& scene);
+    void show(const Display& display);
     void draw(unsigned framebuffer, const Layout& layout, const View& view, const Decoration& decoration);
 
     /// Whether the 3D picture has its full quality. Until then, call `refine` when idle, and draw once more after it.

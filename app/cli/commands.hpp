@@ -15,6 +15,7 @@ struct Options {
     std::string input;
     std::string output;
     std::vector<std::string> steps;
+    std::string recipe;
     std::string labels;
     bool json = false;
 

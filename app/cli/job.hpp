@@ -4,11 +4,14 @@
 
 #include "app/cli/console.hpp"
 #include "core/io/own_format.hpp"
-#include "core/pipeline/step.hpp"
+#include "core/pipeline/chain.hpp"
 
 namespace voxwright::cli {
 
 DeviceOptions device_options(const Options& options);
+
+/// The steps that the options give, in either way.
+Recipe recipe_of(const Options& options);
 
 /// What the subcommands that compute have in common: the device, progress, warnings and the report.
 class Job {
@@ -20,9 +23,10 @@ public:
     /// How many timed runs follow a warm-up. With none, work is done just once.
     [[nodiscard]] int repeats() const;
 
-    /// `plans` are those that will follow, so that too little memory shows before any work.
-    DeviceVolume load(const Input& input, const std::vector<Plan>& plans = {});
-    DeviceVolume apply(const Invocation& invocation, DeviceVolume volume);
+    /// `recipe` is what will follow, so that too little memory shows before any work.
+    DeviceVolume load(const Input& input, const Recipe& recipe = {});
+    /// Loads a volume and runs the steps on it. Those that learn from strokes are trained on `painted`.
+    Link run(const Input& input, const Recipe& recipe, const Painted& painted = {}, bool keeps_backdrop = false);
     void save(const DeviceVolume& volume, Writer& writer);
 
     /// Runs `work` as `repeats` asks, and returns its median time.

@@ -46,6 +46,11 @@ public:
 
     Command& steps() {
         command_.add_option("STEP", options_.steps, "name or name:key=value,key=value; see 'steps'");
+        return recipe();
+    }
+
+    Command& recipe() {
+        command_.add_option("--recipe", options_.recipe, "A file of steps, as the window saves it");
         return *this;
     }
 
@@ -117,7 +122,7 @@ void add_commands(CLI::App& app, Options& options) {
     Command train(app, options, "train", "Train a model on strokes, for the classify step", train_command);
     train->add_option("IN", options.training_scans, "Scans, each with its own --labels")->required();
     train->add_option("--labels", options.training_strokes, strokes_help)->required()->allow_extra_args(false);
-    train.output("The model to write, as JSON").training().computing();
+    train.output("The model to write, as JSON").recipe().training().computing();
 
     Command segment(app, options, "segment", "Apply steps, train on strokes and classify", segment_command);
     segment.input().steps()->add_option("--labels", options.labels, strokes_help)->required();

@@ -2,10 +2,7 @@
 #include <numbers>
 
 #include "app/cli/job.hpp"
-#include "app/document/catalogue.hpp"
 #include "core/io/png.hpp"
-#include "core/pipeline/runner.hpp"
-#include "core/pipeline/step_text.hpp"
 #include "core/text.hpp"
 #include "render/figure.hpp"
 #include "render/gl/context.hpp"
@@ -59,19 +56,17 @@ std::optional<HiddenLabels> hidden_labels(const Options& options) {
 
 /// Labels are drawn over the last intensities before them.
 Scene make_scene(const Options& options, Job& job, const Staging& staging, const Input& input, const Recipe& recipe) {
-    const std::vector<Plan> plans = plan_recipe(recipe, input.header);
+    const Link result = job.run(input, recipe, {}, true);
+    // A figure shows the result alone, not its place in the original.
+    const auto alone = [](DeviceVolume volume) {
+        volume.header.placement = {};
+        volume.header.original_size.reset();
+        return volume;
+    };
     Scene scene;
-    DeviceVolume volume = job.load(input, plans);
-    for (std::size_t i = 0; i < recipe.size(); ++i) {
-        if (volume.header.kind == Kind::intensity && plans[i].output.kind != Kind::intensity) {
-            scene.intensity = staging.intensity(job.device(), volume);
-        }
-        volume = job.apply(recipe[i], std::move(volume));
-    }
-    if (volume.header.kind == Kind::intensity) {
-        scene.intensity = staging.intensity(job.device(), volume);
-    } else {
-        scene.labels = staging.labels(job.device(), volume, hidden_labels(options));
+    if (result.backdrop) scene.intensity = staging.intensity(job.device(), alone(*result.backdrop));
+    if (result.volume.header.kind != Kind::intensity) {
+        scene.labels = staging.labels(job.device(), alone(result.volume), hidden_labels(options));
     }
 
     if (!options.labels.empty()) {
@@ -86,24 +81,24 @@ Scene make_scene(const Options& options, Job& job, const Staging& staging, const
 }  // namespace
 
 void render_command(const Options& options) {
-    const Recipe recipe = parse_steps(all_steps(), options.steps);
+    const Recipe recipe = recipe_of(options);
     const auto [width, height] = parse_size(options.size);
     if (!lower_case(options.output).ends_with(".png")) {
         throw UsageError("Cannot write '{}': the name must end in .png.", options.output);
     }
     const auto preset = options.preset.empty() ? std::nullopt : std::optional(find_preset(options.preset));
     const Input input(options, options.input);
-    const auto slice = parse_slice(options.slice, input.header.grid.size);
+    const Index3 size = plan_recipe(recipe, input.header).grid.size;
+    const auto slice = parse_slice(options.slice, size);
     AtomicFile output(options.output);
 
     const gl::HeadlessContext context;
     Connection connection = connect_to_opengl({options.device, device_options(options)});
-    connection.staging.check_fits(input.header.grid.size);
+    connection.staging.check_fits(size);
     Job job(options, std::move(connection.device));
     const Scene scene = make_scene(options, job, connection.staging, input, recipe);
 
-    const Look own_look = scene.intensity ? automatic_look(scene.intensity->histogram) : Look{};
-    View view = View::of(scene.grid(), preset ? preset->look : own_look);
+    View view = View::of(scene.grid(), preset ? preset->look : automatic_look(scene));
     view.camera = Camera::facing(scene.grid(), Side(std::ranges::find(side_names, options.view) - side_names.begin()));
     if (slice) view.cursor[slice->axis] = slice->index;
 

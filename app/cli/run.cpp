@@ -1,20 +1,13 @@
 #include "app/cli/job.hpp"
-#include "app/document/catalogue.hpp"
-#include "core/pipeline/runner.hpp"
-#include "core/pipeline/step_text.hpp"
 
 namespace voxwright::cli {
 
 void run_command(const Options& options) {
-    const Recipe recipe = parse_steps(all_steps(), options.steps);
+    const Recipe recipe = recipe_of(options);
     const Input input(options, options.input);
-    const std::vector<Plan> plans = plan_recipe(recipe, input.header);
-    const auto writer = create_volume(options.output, plans.empty() ? input.header : plans.back().output);
-
+    const auto writer = create_volume(options.output, plan_recipe(recipe, input.header));
     Job job(options);
-    DeviceVolume volume = job.load(input, plans);
-    for (const Invocation& invocation : recipe) volume = job.apply(invocation, std::move(volume));
-    job.save(volume, *writer);
+    job.save(job.run(input, recipe).volume, *writer);
     job.finish();
 }
 

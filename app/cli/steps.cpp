@@ -16,6 +16,10 @@ Json as_json(const Parameter& parameter) {
                {"default", initial.empty() ? Json() : Json(initial)},
                {"help", parameter.help}};
     if (const auto* length = std::get_if<LengthType>(&parameter.type)) entry["max"] = json_number(length->largest);
+    if (const auto* number = std::get_if<NumberType>(&parameter.type)) {
+        entry["min"] = json_number(number->least);
+        entry["max"] = json_number(number->most);
+    }
     if (const auto* choice = std::get_if<ChoiceType>(&parameter.type)) entry["choices"] = choice->words;
     return entry;
 }
@@ -40,7 +44,7 @@ void print_list() {
     std::string group;
     for (const Step* step : all_steps()) {
         if (std::exchange(group, step->group) != step->group) std::cout << group << '\n';
-        std::cout << fmt::format("  {:<12} {}\n", step->name, step->summary);
+        std::cout << fmt::format("  {:<15} {}\n", step->name, step->summary);
     }
     std::cout << "\nWrite a step as name:key=value,key=value. 'steps NAME' shows its keys.\n";
 }
@@ -52,9 +56,9 @@ void print_reference(const StepList& steps) {
     std::string group;
     for (const Step* step : steps) {
         if (std::exchange(group, step->group) != step->group) std::cout << "\n## " << group << '\n';
-        std::cout << fmt::format(
-            "\n### `{}`\n\n{}.\n\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n", step->name,
-            step->summary);
+        std::cout << fmt::format("\n### `{}`\n\n{}.\n", step->name, step->summary);
+        if (!step->parameters.empty())
+            std::cout << "\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n";
         for (const Parameter& parameter : step->parameters) {
             const std::string initial = text_of(parameter.initial());
             std::cout << fmt::format("| `{}` | {} | {} | {} |\n", parameter.name,

@@ -1,5 +1,6 @@
 #include "app/cli/job.hpp"
 #include "classify/model_file.hpp"
+#include "classify/steps.hpp"
 
 namespace voxwright::cli {
 
@@ -8,13 +9,17 @@ void train_command(const Options& options) {
         throw UsageError("Each scan needs its own --labels, but there are {} scans and {} files of strokes.",
                          options.training_scans.size(), options.training_strokes.size());
     }
+    Recipe recipe = recipe_of(options);
+    recipe.erase(std::ranges::find_if(recipe, is_classifier), recipe.end());
     AtomicFile output(options.output);
     Job job(options);
     std::vector<Sample> samples;
     for (std::size_t i = 0; i < options.training_scans.size(); ++i) {
         const Input input(options, options.training_scans[i]);
         const Painted painted = read_painted(options.training_strokes[i], input.header.grid);
-        std::ranges::copy(gather_samples(job.device(), job.load(input).block, painted), std::back_inserter(samples));
+        const DeviceVolume volume = job.run(input, recipe).volume;
+        std::ranges::copy(gather_samples(job.device(), volume.block, carried_over(painted, volume.header)),
+                          std::back_inserter(samples));
     }
 
     Model model;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/document/catalogue.hpp"
 #include "classify/steps.hpp"
 #include "core/pipeline/transfer.hpp"
 
@@ -11,8 +12,8 @@ namespace voxwright {
 
 namespace {
 
-Look look_for(const Scene& scene) {
-    return scene.intensity ? automatic_look(scene.intensity->histogram) : Look{};
+std::string quantity_of(const Scene& scene) {
+    return scene.intensity ? scene.header().quantity : "";
 }
 
 template <typename T>
@@ -43,6 +44,7 @@ Document::Engine::Engine(Connection own, std::function<void()> wake, std::functi
 void Document::connect(Connection connection, std::function<void()> wake) {
     engine_ = std::make_unique<Engine>(std::move(connection), std::move(wake), [this](const std::string& sentence) {
         notice_ = {Notice::Level::error, sentence};
+        early_slices_ = {};
     });
     notify();
 }
@@ -56,6 +58,7 @@ void Document::disconnect() {
     listeners_.clear();
     engine_.reset();
     outcome_ = {};
+    early_slices_ = {};
     original_.reset();
 }
 
@@ -99,7 +102,9 @@ void Document::adopt(const Path& path, std::shared_ptr<const DeviceVolume> origi
     brush_.reset();
     saved_strokes_.clear();
     outcome_ = std::move(outcome);
-    view_ = View::of(header().grid, look_for(outcome_.scene));
+    early_slices_ = {};
+    strokes_path_ = beside(path, "_strokes.nrrd");
+    view_ = View::of(header().grid, automatic_look(outcome_.scene));
     other_looks_.clear();
     if (!header().warnings.empty()) {
         notice_ = {Notice::Level::warning, fmt::format("{}", fmt::join(header().warnings, " "))};
@@ -125,10 +130,38 @@ void Document::export_strokes(const Path& path) {
         write_volume(path, as_label_volume(flatten(strokes, grid.size), grid));
         return [this, path, strokes] {
             saved_strokes_ = strokes;
+            strokes_path_ = path;
             notice_ = {.text = fmt::format("The strokes are in '{}'.", path.string())};
         };
     };
     engine_->worker.add_task({"Exporting " + name_of_source(path), save, true});
+    notify();
+}
+
+void Document::open_recipe(const Path& path) {
+    if (!engine_) return;
+    const auto read = [this, path](const Progress&) -> Worker::Delivery {
+        return [this, entries = read_recipe(all_steps(), path)] {
+            edit([&](Work& changed) {
+                changed.stack.clear();
+                for (const RecipeEntry& entry : entries)
+                    changed.stack.push_back({++last_id_, entry.invocation, entry.enabled});
+                changed.shown = entries.size();
+            });
+        };
+    };
+    engine_->worker.add_task({"Opening " + name_of_source(path), read});
+    notify();
+}
+
+void Document::save_recipe(const Path& path) {
+    if (!is_open()) return;
+    const auto save = [this, path, wanted = request(),
+                       &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+        write_text(path, recipe_to_text(engine.evaluator.recipe(wanted, progress)));
+        return [this, path] { notice_ = {.text = fmt::format("The recipe is in '{}'.", path.string())}; };
+    };
+    engine_->worker.add_task({"Saving " + name_of_source(path), save, true});
     notify();
 }
 
@@ -139,7 +172,13 @@ void Document::cancel_task() {
 
 void Document::recompute() {
     if (!is_open()) return;
-    const auto evaluate = [this, wanted = request(), &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+    Request wanted = request();
+    wanted.on_early_slices = [this, original = original_, &engine = *engine_](const std::array<Scene, 3>& slices) {
+        engine.worker.post([this, original, slices] {
+            if (original == original_) early_slices_ = slices;
+        });
+    };
+    const auto evaluate = [this, wanted, &engine = *engine_](const Progress& progress) -> Worker::Delivery {
         return [this, original = wanted.original, outcome = engine.evaluator.evaluate(wanted, progress)] {
             if (original == original_) accept(outcome);
         };
@@ -149,11 +188,43 @@ void Document::recompute() {
 }
 
 void Document::accept(Outcome outcome) {
-    if (outcome.scale != outcome_.scale) {
-        other_looks_[outcome_.scale] = view_.look;
-        view_.look = other_looks_.try_emplace(outcome.scale, look_for(outcome.scene)).first->second;
+    // The range of a derivative, say, changes with its sigma. The scan's own look stays while it is filtered.
+    const std::string before = quantity_of(outcome_.scene);
+    const bool follows_values = !before.empty() && view_.look == automatic_look_;
+    if (follows_values || quantity_of(outcome.scene) != before) {
+        if (!follows_values) other_looks_[before] = view_.look;
+        automatic_look_ = automatic_look(outcome.scene);
+        const auto kept = other_looks_.extract(quantity_of(outcome.scene));
+        view_.look = kept ? kept.mapped() : automatic_look_;
     }
+    const Grid framed = grid();
     outcome_ = std::move(outcome);
+    early_slices_ = {};
+    if (length_of(difference(grid().spacing, framed.spacing)) > 1e-6 * length_of(framed.spacing)) {
+        view_.reset_poses(grid());
+    }
+}
+
+Exhibit Document::exhibit_of(const Scene& scene) const {
+    if (quantity_of(scene) == quantity_of(outcome_.scene)) return {scene, view_.look};
+    const auto kept = other_looks_.find(quantity_of(scene));
+    return {scene, kept != other_looks_.end() ? kept->second : automatic_look(scene)};
+}
+
+Display Document::display() const {
+    return {outcome_.scene,
+            exhibit_of(outcome_.before),
+            {exhibit_of(early_slices_[0]), exhibit_of(early_slices_[1]), exhibit_of(early_slices_[2])}};
+}
+
+const StepStatus* Document::status_of(StepId id) const {
+    const auto found = std::ranges::find(outcome_.steps, id, &StepStatus::id);
+    return found != outcome_.steps.end() ? &*found : nullptr;
+}
+
+void Document::compare(bool compares) {
+    compares_ = compares;
+    recompute();
 }
 
 void Document::edit(const std::function<void(Work&)>& change, std::string gesture) {
@@ -226,7 +297,7 @@ void Document::show(std::size_t entries) {
 }
 
 void Document::begin_stroke(const SliceAxes& axes, double radius, std::uint8_t label) {
-    if (is_open()) brush_.emplace(header().grid, axes, radius, label);
+    if (is_open()) brush_.emplace(grid(), axes, radius, label);
 }
 
 void Document::extend_stroke(const Vector3& index) {

@@ -4,7 +4,7 @@
 #include "app/document/worker.hpp"
 #include "core/io/files.hpp"
 #include "render/interop/connection.hpp"
-#include "render/view.hpp"
+#include "render/viewport.hpp"
 
 namespace voxwright {
 
@@ -45,10 +45,17 @@ public:
     void open(const Path& path);
     void export_result(const Path& path);
     void export_strokes(const Path& path);
+    /// A recipe replaces the stack, as one step of undo.
+    void open_recipe(const Path& path);
+    void save_recipe(const Path& path);
     void cancel_task();
     [[nodiscard]] bool is_open() const { return original_ != nullptr; }
     [[nodiscard]] const Path& path() const { return path_; }
     [[nodiscard]] const Header& header() const { return original_->header; }
+    /// The original's grid, with the spacing that the shown result has. The slice views lie on it.
+    [[nodiscard]] Grid grid() const { return outcome_.scene.header().original_grid(); }
+    /// Where the strokes were last exported, or else a place beside the volume.
+    [[nodiscard]] const Path& strokes_path() const { return strokes_path_; }
     [[nodiscard]] bool has_unsaved_strokes() const {
         return !work().strokes.empty() && work().strokes != saved_strokes_;
     }
@@ -56,6 +63,12 @@ public:
     [[nodiscard]] const Work& work() const { return history_.present(); }
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+    /// Null for a step that the last outcome did not reach.
+    [[nodiscard]] const StepStatus* status_of(StepId id) const;
+    [[nodiscard]] Display display() const;
+    [[nodiscard]] bool compares() const { return compares_; }
+    /// Shows the selected step's input beside its result.
+    void compare(bool compares);
     void undo();
     void redo();
 
@@ -95,7 +108,8 @@ private:
     void accept(Outcome outcome);
     void edit(const std::function<void(Work&)>& change, std::string gesture = "");
     void show_classifier(Work& work);
-    [[nodiscard]] Request request() const { return {original_, work(), hidden_classes_}; }
+    [[nodiscard]] Request request() const { return {original_, work(), hidden_classes_, compares_, view_.cursor}; }
+    [[nodiscard]] Exhibit exhibit_of(const Scene& scene) const;
     void recompute();
 
     std::unique_ptr<Engine> engine_;
@@ -109,13 +123,18 @@ private:
     StepId last_id_ = 0;
     std::optional<Brush> brush_;
     Strokes saved_strokes_;
+    Path strokes_path_;
     /// Class 1 is the background.
     HiddenLabels hidden_classes_{0b10};
 
     Outcome outcome_;
     View view_;
-    /// The looks of other scales of intensity, for when they are shown again.
-    std::map<StepId, Look> other_looks_;
+    bool compares_ = false;
+    std::array<Scene, 3> early_slices_;
+    /// The looks of other quantities, for when they are shown again.
+    std::map<std::string, Look> other_looks_;
+    /// The look that the view began with for its present quantity. Until the user changes it, it follows the values.
+    Look automatic_look_;
 };
 
 }  // namespace voxwright

@@ -1,15 +1,21 @@
 #pragma once
 
+#include "app/document/scene_maker.hpp"
 #include "app/document/work.hpp"
-#include "render/interop/staging.hpp"
+#include "core/pipeline/recipe_file.hpp"
 
 namespace voxwright {
 
 struct Request {
     std::shared_ptr<const DeviceVolume> original;
     Work work;
-    /// Applies to classes that come from the strokes.
+    /// Applies to the classes of a classifier.
     HiddenLabels hidden_classes;
+    /// Whether the shown step's input is wanted too.
+    bool compares = false;
+    /// If the shown step is slow, the slices through this voxel of the original go to `on_early_slices` first.
+    Index3 cursor{};
+    std::function<void(const std::array<Scene, 3>&)> on_early_slices;
 };
 
 struct StepStatus {
@@ -21,6 +27,8 @@ struct StepStatus {
     /// Warnings, or why the step failed.
     std::vector<std::string> notes;
     bool failed = false;
+    /// Of the step's input, if that was found.
+    std::optional<Header> input;
 };
 
 struct Outcome {
@@ -28,8 +36,8 @@ struct Outcome {
     Scene scene;
     /// Of the steps that were reached.
     std::vector<StepStatus> steps;
-    /// The step that gave the scene's intensities their scale, such as one that turned labels into intensities.
-    StepId scale = 0;
+    /// The input of the shown step, if it was asked for.
+    Scene before;
     /// How much came back to the host to make this outcome.
     std::int64_t downloaded_bytes = 0;
 };
@@ -38,42 +46,45 @@ struct Outcome {
 /// step and those after it.
 class Evaluator {
 public:
-    Evaluator(Device& device, const Staging& staging) : device_(device), staging_(staging) {}
+    Evaluator(Device& device, const Staging& staging) : device_(device), scenes_(device, staging) {}
 
     Outcome evaluate(const Request& request, const Progress& progress);
     /// What the shown step gives. Throws if a step fails.
     DeviceVolume result(const Request& request, const Progress& progress);
+    /// The whole stack, with the models that the strokes give.
+    std::vector<RecipeEntry> recipe(Request request, const Progress& progress);
     /// Frees all that is kept.
     void forget();
 
 private:
-    struct State {
-        DeviceVolume volume;
-        /// The last intensities so far, over which labels are drawn.
-        std::optional<DeviceVolume> backdrop;
-        StepId scale = 0;
-        bool from_strokes = false;
-    };
-
     struct Stage {
         StackEntry entry;
         Strokes strokes;  // if it learns from them
+        Invocation trained;
         StepStatus status;
-        std::optional<State> state;
+        std::optional<Chain> chain;
     };
 
-    State run_stack(const Request& request, const Progress& progress, std::vector<StepStatus>& statuses);
-    State run_entry(const StackEntry& entry, const Strokes& strokes, const State& input, StepStatus& status);
-    Scene stage_scene(const State& state, const HiddenLabels& hidden_classes);
+    struct Reached {
+        Chain chain;
+        /// The input of the last step that ran.
+        std::optional<Link> input;
+    };
+
+    Reached run_stack(const Request& request, const Progress& progress, std::vector<StepStatus>& statuses);
+    /// How many of `entries` are unchanged, up to the last whose result is still there.
+    [[nodiscard]] std::size_t reusable(const std::vector<StackEntry>& entries, const Work& work) const;
+    /// Returns the step as it ran, trained if need be.
+    Invocation run_entry(const StackEntry& entry, const Request& request, bool is_last, Chain& chain,
+                         StepStatus& status);
+    void make_room(std::int64_t bytes);
 
     Device& device_;
-    Staging staging_;
+    SceneMaker scenes_;
     std::shared_ptr<const DeviceVolume> original_;
     std::vector<Stage> stages_;
-
-    Scene staged_;
-    Buffer staged_intensity_;
-    Buffer staged_labels_;
+    /// Whether each step's last run ended within a frame or two.
+    std::map<StepId, bool> is_quick_;
 };
 
 }  // namespace voxwright

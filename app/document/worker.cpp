@@ -46,6 +46,15 @@ void Worker::set_preview(Job job) {
     work_arrived_.notify_one();
 }
 
+void Worker::post(Delivery delivery) {
+    {
+        const std::scoped_lock lock(mutex_);
+        finished_.push_back(std::move(delivery));
+        running_.has_posted = true;
+    }
+    wake_();
+}
+
 void Worker::deliver() {
     std::vector<Delivery> deliveries;
     {
@@ -109,7 +118,8 @@ Worker::Delivery Worker::attempt(const Job& job) {
 bool Worker::should_stop() const {
     const std::scoped_lock lock(mutex_);
     if (running_.cancelled || (closing_ && !running_.job.outlasts_closing)) return true;
-    return running_.is_preview && preview_ && running_.clock.milliseconds() > patience_milliseconds;
+    return running_.is_preview && preview_ &&
+           (running_.has_posted || running_.clock.milliseconds() > patience_milliseconds);
 }
 
 void Worker::advance(double fraction) {

@@ -46,6 +46,9 @@ public:
     /// of a slider still gives pictures.
     void set_preview(Job job);
 
+    /// For a running job, to hand over a first result. A preview that has done so is cancelled without patience.
+    void post(Delivery delivery);
+
     void deliver();
     [[nodiscard]] std::optional<Activity> activity() const;
     /// Whether nothing runs, waits, or has yet to be delivered.
@@ -56,6 +59,7 @@ private:
         Job job;
         bool is_preview = false;
         bool cancelled = false;
+        bool has_posted = false;
         double fraction = 0;
         Stopwatch clock;
         double last_news = 0;

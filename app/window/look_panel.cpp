@@ -59,9 +59,7 @@ QWidget* LookPanel::make_presets() {
     button->setObjectName("presets");
     auto* menu = new QMenu(button);
     const auto apply = [this](const Look& look) { document_.change_view([&](View& view) { view.look = look; }); };
-    menu->addAction("Automatic", [this, apply] {
-        if (const auto& intensity = document_.outcome().scene.intensity) apply(automatic_look(intensity->histogram));
-    });
+    menu->addAction("Automatic", [this, apply] { apply(automatic_look(document_.outcome().scene)); });
     menu->addSeparator();
     for (const Preset& preset : built_in_presets()) {
         menu->addAction(QString::fromStdString(preset.title), [apply, &preset] { apply(preset.look); })

@@ -1,7 +1,9 @@
 #include "app/window/main_window.hpp"
 
 #include <QActionGroup>
+#include <QClipboard>
 #include <QDropEvent>
+#include <QGuiApplication>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
@@ -11,6 +13,7 @@
 #include <QStatusBar>
 #include <QToolBar>
 
+#include "app/document/command_text.hpp"
 #include "app/window/file_dialog.hpp"
 #include "app/window/look_panel.hpp"
 #include "app/window/paint_panel.hpp"
@@ -44,13 +47,15 @@ std::optional<Path> dropped_path(const QMimeData& data) {
 
 }  // namespace
 
-MainWindow::MainWindow(Document& document, const ConnectionOptions& options, const Path& volume) : document_(document) {
+MainWindow::MainWindow(Document& document, const ConnectionOptions& options, const Path& volume, const Path& recipe)
+    : document_(document) {
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
 
-    auto* viewport = new ViewportWidget(document, tools_, options, [this, volume] {
+    auto* viewport = new ViewportWidget(document, tools_, options, [this, volume, recipe] {
         if (!volume.empty()) document_.open(volume);
+        if (!recipe.empty()) document_.open_recipe(recipe);
     });
     auto* views = new QWidget;
     auto* column = new QVBoxLayout(views);
@@ -114,15 +119,25 @@ void MainWindow::add_file_actions(QToolBar& bar) {
         [this, on_chosen] { ask_for_folder(this, "Open a DICOM folder", document_.path().parent_path(), on_chosen); });
     menu.addSeparator();
     QAction* result = menu.addAction(icon(Symbol::save), "&Export result…", QKeySequence("Ctrl+E"), [this] {
-        ask_where_to_save(this, "Export the selected step's result", beside_volume("_result.nrrd"),
+        ask_where_to_save(this, "Export the selected step's result", beside(document_.path(), "_result.nrrd"),
                           [this](const Path& path) { document_.export_result(path); });
     });
     QAction* strokes = menu.addAction("Export &strokes…", [this] { export_strokes(); });
     menu.addSeparator();
+    QAction* open_recipe = menu.addAction("Open &recipe…", [this] {
+        ask_for_file(this, "Replace the stack by a recipe", document_.path().parent_path(), "Recipes (*.json)",
+                     [this](const Path& path) { document_.open_recipe(path); });
+    });
+    QAction* save_recipe = menu.addAction("Sa&ve recipe…", QKeySequence::Save, [this] {
+        ask_where_to_save(this, "Save the stack as a recipe", beside(document_.path(), "_recipe.json"),
+                          [this](const Path& path) { document_.save_recipe(path); });
+    });
+    menu.addSeparator();
     menu.addAction("&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
 
     file->setObjectName("open_file");
-    enable_while(result, [this] { return document_.is_open(); });
+    for (QAction* action : {result, open_recipe, save_recipe})
+        enable_while(action, [this] { return document_.is_open(); });
     enable_while(strokes, [this] { return !document_.work().strokes.empty(); });
     bar.addActions({file, folder, result});
 }
@@ -132,6 +147,9 @@ void MainWindow::add_edit_actions(QToolBar& bar) {
     QAction* undo = menu.addAction(icon(Symbol::undo), "&Undo", QKeySequence::Undo, [this] { document_.undo(); });
     QAction* redo = menu.addAction(icon(Symbol::redo), "&Redo", [this] { document_.redo(); });
     redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    menu.addSeparator();
+    enable_while(menu.addAction("&Copy as command", QKeySequence("Ctrl+Shift+C"), [this] { copy_command(); }),
+                 [this] { return document_.is_open(); });
     undo->setObjectName("undo");
     redo->setObjectName("redo");
     enable_while(undo, [this] { return document_.history().can_undo(); });
@@ -162,14 +180,15 @@ void MainWindow::add_view_actions(QToolBar& bar) {
 
     menu.addSeparator();
     QAction* reset = menu.addAction(icon(Symbol::home), "&Reset views", Qt::Key_R, [this] {
-        document_.change_view([&](View& view) {
-            view.camera = Camera::facing(document_.header().grid, Side::anterior);
-            view.poses = {};
-        });
+        document_.change_view([&](View& view) { view.reset_poses(document_.grid()); });
     });
     enable_while(reset, [this] { return document_.is_open(); });
     bar.addSeparator();
-    bar.addAction(reset);
+    QAction* compare =
+        menu.addAction("&Before and after", Qt::Key_C, [this] { document_.compare(!document_.compares()); });
+    compare->setCheckable(true);
+    compare->setToolTip("Show the selected step's input to the left of its result; drag the line to move it (C)");
+    bar.addActions({compare, reset});
     QAction* facts = menu.addAction("Show &times and values", Qt::Key_T, [this] {
         tools_.shows_facts = !tools_.shows_facts;
         document_.notify();
@@ -195,13 +214,16 @@ void MainWindow::add_status_bar() {
     });
 }
 
-Path MainWindow::beside_volume(const std::string& ending) const {
-    const Path& path = document_.path();
-    return Path(path.has_filename() ? path : path.parent_path()).replace_extension() += ending;
+void MainWindow::copy_command() {
+    const std::string command = command_text(document_.work(), document_.path(), document_.strokes_path());
+    QGuiApplication::clipboard()->setText(QString::fromStdString(command));
+    document_.set_notice(
+        {{.text =
+              (document_.has_unsaved_strokes() ? "Copied, but export the strokes first: " : "Copied: ") + command}});
 }
 
 void MainWindow::export_strokes() {
-    ask_where_to_save(this, "Export the strokes", beside_volume("_strokes.nrrd"),
+    ask_where_to_save(this, "Export the strokes", document_.strokes_path(),
                       [this](const Path& path) { document_.export_strokes(path); });
 }
 

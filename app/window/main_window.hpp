@@ -9,8 +9,8 @@ namespace voxwright {
 
 class MainWindow : public QMainWindow {
 public:
-    /// `document` must outlive the window. `volume` is opened once a device is ready, unless it is empty.
-    MainWindow(Document& document, const ConnectionOptions& options, const Path& volume);
+    /// `document` must outlive the window. `volume` and `recipe` are opened once a device is ready, unless empty.
+    MainWindow(Document& document, const ConnectionOptions& options, const Path& volume, const Path& recipe = {});
     ~MainWindow() override;
 
 protected:
@@ -31,7 +31,7 @@ private:
     /// Asks first if strokes would be lost.
     void leave_volume(const std::function<void()>& proceed);
     void export_strokes();
-    [[nodiscard]] Path beside_volume(const std::string& ending) const;
+    void copy_command();
 
     Document& document_;
     Tools tools_;

@@ -4,6 +4,7 @@
 #include <QShortcut>
 #include <QToolButton>
 #include <algorithm>
+#include <cmath>
 
 #include "app/window/theme.hpp"
 #include "core/text.hpp"
@@ -140,7 +141,7 @@ void PaintPanel::choose(Tool tool) {
 }
 
 double PaintPanel::voxel_size() const {
-    return document_.is_open() ? std::ranges::min(document_.header().grid.spacing) : 1;
+    return document_.is_open() ? std::ranges::min(document_.grid().spacing) : 1;
 }
 
 void PaintPanel::set_radius(double radius) {
@@ -152,11 +153,11 @@ void PaintPanel::refresh() {
     setEnabled(document_.is_open());
     add_->setEnabled(classes_->count() < most_classes);
     clear_->setEnabled(!document_.work().strokes.empty());
-    if (document_.is_open() && sized_for_ != document_.header().grid) {
-        sized_for_ = document_.header().grid;
-        tools_.radius = std::max(longest_side(document_.header().grid) / 100, voxel_size());
+    if (document_.is_open() && std::abs(longest_side(document_.grid()) / sized_for_ - 1) > 1e-6) {
+        sized_for_ = longest_side(document_.grid());
+        tools_.radius = std::max(longest_side(document_.grid()) / 100, voxel_size());
     }
-    const bool physical = document_.is_open() && document_.header().grid.physical;
+    const bool physical = document_.is_open() && document_.grid().physical;
     radius_->display(tools_.radius, fmt::format("{:.3g}{}", tools_.radius, physical ? " mm" : ""),
                      {smallest_radius * voxel_size(), largest_radius * voxel_size()}, 60);
     const auto display = [](ValueSlider* slider, double share) {

@@ -35,8 +35,8 @@ private:
     ValueSlider* radius_ = nullptr;
     ValueSlider* label_opacity_ = nullptr;
     ValueSlider* scan_opacity_ = nullptr;
-    /// The brush is sized anew for each grid.
-    std::optional<Grid> sized_for_;
+    /// The brush is sized anew whenever the volume's longest side is no longer this.
+    double sized_for_ = -1;
 };
 
 }  // namespace voxwright

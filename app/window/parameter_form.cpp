@@ -29,9 +29,9 @@ ParameterForm::ParameterForm(Document& document, const StackEntry& entry)
     : document_(document), id_(entry.id), rows_(new QFormLayout(this)) {
     rows_->setContentsMargins(0, 0, 0, 0);
     rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    for (const Parameter& parameter : entry.invocation.step().parameters) {
-        displays_[parameter.name] =
-            std::visit([&](const auto& type) { return add_control(parameter, type); }, parameter.type);
+    for (const Parameter* parameter : entry.invocation.step().all_parameters()) {
+        displays_[parameter->name] =
+            std::visit([&](const auto& type) { return add_control(*parameter, type); }, parameter->type);
     }
 }
 
@@ -52,7 +52,7 @@ void ParameterForm::commit(const Parameter& parameter, Value value) {
 
 void ParameterForm::commit_text(const Parameter& parameter, const std::string& text) {
     try {
-        commit(parameter, parameter.parse(text));
+        commit(parameter, text.empty() ? parameter.initial() : parameter.parse(text));
         document_.set_notice(std::nullopt);
     } catch (const UsageError& cause) {
         document_.set_notice({{Notice::Level::error, fmt::format("The {}.", cause.what())}});
@@ -67,6 +67,7 @@ ValueRange ParameterForm::level_range() const {
 }
 
 ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const LengthType& type) {
+    if (!type.initial) return add_field(parameter);
     // The slider keeps the unit that was typed last.
     const auto unit = std::make_shared<LengthUnit>(LengthUnit::voxel);
     auto* slider = new ValueSlider(
@@ -79,11 +80,37 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     return [this, slider, unit, type](const Value& value) {
         const auto& length = std::get<Length>(value);
         *unit = length.unit;
-        const double millimetres = std::ranges::min(document_.header().grid.spacing);
+        const double millimetres = std::ranges::min(document_.grid().spacing);
         const double per_voxel =
             length.unit == LengthUnit::voxel ? 1 : millimetres * (length.unit == LengthUnit::um ? 1000 : 1);
         slider->display(std::ranges::max(length.amounts), length.text(), {0, type.usual * per_voxel},
                         qRound(type.usual / type.notch));
+    };
+}
+
+ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
+    auto* field = new ValueField(
+        [this, &parameter](const std::string& text) { commit_text(parameter, text); },
+        std::holds_alternative<NameType>(parameter.type) ? ValueField::Content::name : ValueField::Content::numbers);
+    field->setObjectName(name_of(parameter) + "_field");
+    field->setMaximumWidth(QWIDGETSIZE_MAX);
+    field->setAlignment(Qt::AlignLeft);
+    field->setPlaceholderText(QString::fromStdString(parameter.accepts()));
+    add_row(parameter, new QLabel(title_of(parameter)), field);
+    return [field](const Value& value) { field->display(text_of(value)); };
+}
+
+ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const NumberType& type) {
+    auto* slider = new ValueSlider(
+        name_of(parameter),
+        {.on_slide = [this, &parameter,
+                      &type](double number) { document_.set_value(id_, parameter.name, std::max(number, type.least)); },
+         .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
+         .on_release = [this] { document_.end_gesture(); }});
+    add_row(parameter, new QLabel(title_of(parameter)), slider);
+    return [this, slider, &type](const Value& value) {
+        slider->display(std::get<double>(value), text_of(value), {0, type.usual.value_or(level_range().width() / 4)},
+                        200);
     };
 }
 

@@ -19,9 +19,16 @@ private:
     using Display = std::function<void(const Value&)>;
 
     Display add_control(const Parameter& parameter, const LengthType& type);
+    Display add_control(const Parameter& parameter, const NumberType& type);
     Display add_control(const Parameter& parameter, const LevelType& type);
     Display add_control(const Parameter& parameter, const ChoiceType& type);
     Display add_control(const Parameter& parameter, const FileType& type);
+    /// For the types that are best typed.
+    template <typename Type>
+    Display add_control(const Parameter& parameter, const Type& /*type*/) {
+        return add_field(parameter);
+    }
+    Display add_field(const Parameter& parameter);
     void add_row(const Parameter& parameter, QWidget* label, QWidget* control, const QString& advice = "");
 
     /// Each is one step of undo.

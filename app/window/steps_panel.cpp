@@ -35,7 +35,8 @@ QMenu* menu_of_steps(Document& document, QWidget* parent) {
 QString row_text(const Invocation& invocation) {
     std::string text = invocation.step().title;
     const char* separator = "   ";
-    for (const Parameter& parameter : invocation.step().parameters) {
+    for (const Parameter* listed : invocation.step().all_parameters()) {
+        const Parameter& parameter = *listed;
         const Value& value = invocation.value(parameter.name);
         if (value == parameter.initial() && !std::holds_alternative<Length>(value)) continue;
         text += fmt::format("{}{} {}", std::exchange(separator, ", "), parameter.name, name_of_source(text_of(value)));
@@ -127,12 +128,6 @@ void StepsPanel::follow_list() {
             });
 }
 
-const StepStatus* StepsPanel::status_of(StepId id) const {
-    const auto& steps = document_.outcome().steps;
-    const auto found = std::ranges::find(steps, id, &StepStatus::id);
-    return found != steps.end() ? &*found : nullptr;
-}
-
 void StepsPanel::refresh() {
     const QScopedValueRollback refreshing(is_refreshing_, true);
     const Work& work = document_.work();
@@ -161,7 +156,7 @@ void StepsPanel::refresh_rows() {
     set_flags(list_->item(0), usable);
     for (int row = 1; row < rows; ++row) {
         const StackEntry& entry = work.stack.at(row - 1);
-        const StepStatus* status = status_of(entry.id);
+        const StepStatus* status = document_.status_of(entry.id);
         const bool failed = status != nullptr && status->failed;
         QListWidgetItem* item = list_->item(row);
         item->setText(row_text(entry.invocation));

@@ -19,7 +19,6 @@ private:
     void refresh();
     void refresh_rows();
     void refresh_details();
-    [[nodiscard]] const StepStatus* status_of(StepId id) const;
 
     Document& document_;
     QListWidget* list_;

@@ -6,12 +6,13 @@
 
 namespace voxwright {
 
-ValueField::ValueField(std::function<void(const std::string&)> on_typed) {
+ValueField::ValueField(std::function<void(const std::string&)> on_typed, Content content) {
     setFixedWidth(72);
     setAlignment(Qt::AlignRight);
-    connect(this, &QLineEdit::editingFinished, this, [this, on_typed = std::move(on_typed)] {
+    connect(this, &QLineEdit::editingFinished, this, [this, content, on_typed = std::move(on_typed)] {
         if (!isModified()) return;
         setModified(false);
+        if (content == Content::name) return on_typed(text().trimmed().toStdString());
         // People type a decimal comma, and a blank before the unit. A comma before three digits may mean thousands.
         on_typed(text().remove(' ').replace(QRegularExpression(R"(,(?!\d{3}(\D|$)))"), ".").toStdString());
     });

@@ -11,7 +11,9 @@ namespace voxwright {
 /// A text field that tells only of text that the user has typed, and is not overwritten meanwhile.
 class ValueField : public QLineEdit {
 public:
-    explicit ValueField(std::function<void(const std::string&)> on_typed);
+    enum class Content { numbers, name };
+
+    explicit ValueField(std::function<void(const std::string&)> on_typed, Content content = Content::numbers);
 
     void display(const std::string& text);
 };

@@ -15,6 +15,7 @@ namespace {
 
 /// A full frame begins only after the view has rested this long.
 constexpr int rest_milliseconds = 120;
+constexpr double grab_pixels = 6;
 
 std::string overlay_font() {
     for (const char* name :
@@ -95,7 +96,7 @@ void ViewportWidget::paintGL() {
     if (!viewport_) return;
     needs_frame_ = false;
     guarded([&] {
-        viewport_->show(document_.outcome().scene);
+        viewport_->show(document_.display());
         viewport_->draw(defaultFramebufferObject(), view_layout(), document_.view(), decoration());
         if (!viewport_->is_final() && !viewport_->is_refining()) refinement_.start(rest_milliseconds);
     });
@@ -126,7 +127,8 @@ Decoration ViewportWidget::decoration() const {
     if (tools_.shows_facts) decoration.facts = document_facts();
     if (!document_.is_open()) return decoration;
 
-    const Grid& grid = document_.header().grid;
+    const Grid grid = document_.grid();
+    decoration.box = selected_box(document_);
     const Strokes strokes = document_.visible_strokes();
     for (const Plane plane : all_planes) {
         const SliceAxes axes(grid, plane);
@@ -159,12 +161,40 @@ Point ViewportWidget::on_surface(const QPointF& position) const {
 }
 
 SliceFrame ViewportWidget::frame_of(Plane plane) const {
-    return document_.view().frame(document_.header().grid, plane, view_layout().of(plane));
+    return document_.view().frame(document_.grid(), plane, view_layout().of(plane));
 }
 
-ViewportWidget::Drag ViewportWidget::drag_for(const QMouseEvent& event, bool on_slice) const {
+Rectangle ViewportWidget::area_at(Point point) const {
+    const Layout layout = view_layout();
+    const auto plane = layout.plane_at(point);
+    return plane ? layout.of(*plane) : layout.volume;
+}
+
+std::optional<BoxSide> ViewportWidget::side_at(Point point) const {
+    const auto plane = view_layout().plane_at(point);
+    const auto box = selected_box(document_);
+    return plane && box ? side_near(*box, frame_of(*plane), point, grab_pixels * devicePixelRatioF()) : std::nullopt;
+}
+
+bool ViewportWidget::is_on_split(Point point) const {
+    const double distance = std::abs(point.x - area_at(point).x_at(document_.view().split));
+    return !document_.outcome().before.is_empty() && distance < grab_pixels * devicePixelRatioF();
+}
+
+void ViewportWidget::show_what_a_drag_would_do(Point point) {
+    Qt::CursorShape shape = is_on_split(point) ? Qt::SplitHCursor : Qt::ArrowCursor;
+    if (side_at(point)) shape = Qt::SizeAllCursor;
+    if (cursor().shape() != shape) setCursor(shape);
+}
+
+ViewportWidget::Drag ViewportWidget::drag_for(const QMouseEvent& event, Point point) const {
+    const bool on_slice = view_layout().plane_at(point).has_value();
     const bool left = event.button() == Qt::LeftButton;
     const bool shift = event.modifiers().testFlag(Qt::ShiftModifier);
+    if (left && event.modifiers() == Qt::NoModifier) {
+        if (side_at(point)) return Drag::box_side;
+        if (is_on_split(point)) return Drag::split;
+    }
     if (!on_slice) return left && !shift ? Drag::orbit : Drag::pan_camera;
     if (event.button() == Qt::RightButton) return Drag::window_level;
     if (!left || event.modifiers().testFlag(Qt::ControlModifier)) return Drag::pan_slice;
@@ -176,7 +206,9 @@ void ViewportWidget::mousePressEvent(QMouseEvent* event) {
     const Point point = on_surface(event->position());
     const auto plane = view_layout().plane_at(point);
     pointer_ = point;
-    drag_ = drag_for(*event, plane.has_value());
+    drag_ = drag_for(*event, point);
+    drag_area_ = area_at(point);
+    drag_side_ = side_at(point).value_or(BoxSide{});
     drag_button_ = event->button();
     drag_plane_ = plane.value_or(Plane::axial);
     if (drag_ == Drag::paint) {
@@ -192,20 +224,26 @@ void ViewportWidget::mouseMoveEvent(QMouseEvent* event) {
     const Layout layout = view_layout();
     if (drag_ != Drag::none) {
         continue_drag(before, point);
-    } else if (layout.plane_at(point) || layout.plane_at(before)) {
-        update();
+        return;
     }
+    show_what_a_drag_would_do(point);
+    if (layout.plane_at(point) || layout.plane_at(before)) update();
 }
 
 void ViewportWidget::mouseReleaseEvent(QMouseEvent* event) {
     if (event->button() != drag_button_) return;
     if (std::exchange(drag_, Drag::none) == Drag::paint) document_.end_stroke();
+    document_.end_gesture();
 }
 
 void ViewportWidget::continue_drag(Point from, Point to) {
     const SliceFrame frame = frame_of(drag_plane_);
     if (drag_ == Drag::paint) {
         document_.extend_stroke(frame.index_at(to));
+        return;
+    }
+    if (drag_ == Drag::box_side) {
+        move_side(document_, drag_side_, frame.index_at(to));
         return;
     }
     const Rectangle volume = view_layout().volume;
@@ -217,7 +255,9 @@ void ViewportWidget::continue_drag(Point from, Point to) {
         } else if (drag_ == Drag::pan_camera) {
             view.camera.pan(move.x / side, move.y / side);
         } else if (drag_ == Drag::crosshair) {
-            view.move_cursor(frame.index_at(to), document_.header().grid);
+            view.move_cursor(frame.index_at(to), document_.grid());
+        } else if (drag_ == Drag::split) {
+            view.split = std::clamp((to.x - drag_area_.x) / drag_area_.width, 0.02, 0.98);
         } else if (drag_ == Drag::pan_slice) {
             view.pose(drag_plane_).pan(move, frame.pixels_per_length());
         } else {
@@ -230,7 +270,7 @@ void ViewportWidget::continue_drag(Point from, Point to) {
 void ViewportWidget::wheelEvent(QWheelEvent* event) {
     if (!document_.is_open()) return;
     constexpr int notch = 120;
-    const Grid& grid = document_.header().grid;
+    const Grid grid = document_.grid();
     const Point point = on_surface(event->position());
     const auto plane = view_layout().plane_at(point);
     const int turn = event->angleDelta().y();

@@ -3,7 +3,7 @@
 #include <QOpenGLWidget>
 #include <QTimer>
 
-#include "app/document/document.hpp"
+#include "app/document/box_handles.hpp"
 #include "app/window/tools.hpp"
 #include "render/viewport.hpp"
 
@@ -32,11 +32,15 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    enum class Drag { none, orbit, pan_camera, crosshair, paint, pan_slice, window_level };
+    enum class Drag { none, orbit, pan_camera, crosshair, paint, pan_slice, window_level, box_side, split };
 
     [[nodiscard]] Point on_surface(const QPointF& position) const;
     [[nodiscard]] SliceFrame frame_of(Plane plane) const;
-    [[nodiscard]] Drag drag_for(const QMouseEvent& event, bool on_slice) const;
+    [[nodiscard]] Rectangle area_at(Point point) const;
+    [[nodiscard]] std::optional<BoxSide> side_at(Point point) const;
+    [[nodiscard]] bool is_on_split(Point point) const;
+    [[nodiscard]] Drag drag_for(const QMouseEvent& event, Point point) const;
+    void show_what_a_drag_would_do(Point point);
     void continue_drag(Point from, Point to);
     [[nodiscard]] Decoration decoration() const;
     [[nodiscard]] std::vector<Fact> document_facts() const;
@@ -56,6 +60,8 @@ private:
     Drag drag_ = Drag::none;
     Qt::MouseButton drag_button_ = Qt::NoButton;
     Plane drag_plane_ = Plane::axial;
+    Rectangle drag_area_;
+    BoxSide drag_side_;
     int wheel_remainder_ = 0;
 };
 

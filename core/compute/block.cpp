@@ -15,7 +15,6 @@ Rows rows_of(const Block& block, std::int64_t first_slice, std::size_t bytes) {
 }  // namespace
 
 KernelShape Block::shape() const {
-    const auto narrow = [](std::int64_t value) { return static_cast<std::int32_t>(value); };
     return {narrow(size()[0]), narrow(size()[1]), narrow(size()[2]), narrow(pitch())};
 }
 
@@ -23,8 +22,19 @@ std::int64_t block_bytes(VoxelType type, const Index3& size) {
     return Block{.type = type, .box = {.size = size}}.bytes();
 }
 
+std::int64_t device_bytes(const Header& header) {
+    return round_up(block_bytes(header.type, header.grid.size), 256);
+}
+
 Block allocate_block(Device& device, VoxelType type, const Box& box) {
     return {device.allocate(block_bytes(type, box.size)), type, box};
+}
+
+void copy_part(Device& device, const Block& block, const Index3& first, const Block& part) {
+    const std::int64_t lanes = lanes_for(device, block.type);
+    const std::int64_t vectors = part.padded_voxels() / lanes;
+    device.launch_each(Program{{"copy_part.cl"}}.define("INPUT", block.type).define("LANES", lanes), "copy_part",
+                       vectors, {block.buffer, block.shape(), as_int4(first), part.buffer, part.shape(), vectors});
 }
 
 void write_slices(Device& device, const Block& block, std::int64_t first, std::span<const std::byte> bytes) {

@@ -7,6 +7,14 @@
 
 namespace voxwright {
 
+constexpr std::int32_t narrow(std::int64_t value) {
+    return static_cast<std::int32_t>(value);
+}
+
+constexpr std::array<std::int32_t, 4> as_int4(const Index3& index) {
+    return {narrow(index[0]), narrow(index[1]), narrow(index[2]), 0};
+}
+
 /// The `Shape` of prelude.cl.
 struct KernelShape {
     std::int32_t x, y, z, pitch;
@@ -30,7 +38,12 @@ struct Block {
 
 /// The device memory that a block would take.
 std::int64_t block_bytes(VoxelType type, const Index3& size);
+/// The same for a whole volume, as the pool counts it.
+std::int64_t device_bytes(const Header& header);
 Block allocate_block(Device& device, VoxelType type, const Box& box);
+
+/// Fills `part` from the voxels of `block` that begin at the block's own index `first`.
+void copy_part(Device& device, const Block& block, const Index3& first, const Block& part);
 
 /// These move whole slices, as many as `bytes` holds, beginning at the block's slice `first`.
 void write_slices(Device& device, const Block& block, std::int64_t first, std::span<const std::byte> bytes);

@@ -81,6 +81,10 @@ MemoryUse Device::memory() const {
     return pool_->use();
 }
 
+double Device::compile_milliseconds() const {
+    return programs_->milliseconds();
+}
+
 Buffer Device::allocate(std::int64_t bytes) {
     return pool_->allocate(bytes);
 }
@@ -121,17 +125,23 @@ void Device::launch(const Program& program, const std::string& kernel, std::int6
     enqueue(program, kernel, {.count = groups * group_size, .group_size = group_size}, arguments);
 }
 
+void Device::launch_in_pieces(const Program& program, const std::string& kernel, std::int64_t groups,
+                              std::int64_t group_size, std::int64_t groups_per_piece, KernelArguments arguments) {
+    for (std::int64_t first = 0; first < groups; first += groups_per_piece) {
+        if (first > 0) finish();
+        const std::int64_t count = std::min(groups_per_piece, groups - first);
+        enqueue(program, kernel, {first * group_size, count * group_size, group_size}, arguments);
+    }
+}
+
 void Device::launch_each(const Program& program, const std::string& kernel, std::int64_t count,
                          KernelArguments arguments) {
     if (style_ == KernelStyle::gpu) {
         launch(program, kernel, divide_up(count, gpu_group_size), gpu_group_size, arguments);
         return;
     }
-    const std::int64_t work_items = divide_up(count, cpu_items_per_work_item);
-    const std::int64_t piece = cpu_items_per_launch / cpu_items_per_work_item;
-    for (std::int64_t first = 0; first < work_items; first += piece) {
-        enqueue(program, kernel, {.first = first, .count = std::min(piece, work_items - first)}, arguments);
-    }
+    launch_in_pieces(program, kernel, divide_up(count, cpu_items_per_work_item), 1,
+                     cpu_items_per_launch / cpu_items_per_work_item, arguments);
 }
 
 void Device::enqueue(const Program& program, const std::string& kernel, const Range& range, KernelArguments arguments) {

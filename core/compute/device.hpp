@@ -98,6 +98,8 @@ public:
     [[nodiscard]] const Native& native() const { return *native_; }
     [[nodiscard]] const Progress& progress() const { return progress_; }
     [[nodiscard]] MemoryUse memory() const;
+    /// All time ever spent building programs.
+    [[nodiscard]] double compile_milliseconds() const;
     /// All bytes ever read back to the host.
     [[nodiscard]] std::int64_t downloaded_bytes() const { return downloaded_bytes_; }
 
@@ -125,6 +127,10 @@ public:
     /// Runs `groups` work-groups in one dimension. PoCL compiles again for each `group_size`, so keep it fixed.
     void launch(const Program& program, const std::string& kernel, std::int64_t groups, std::int64_t group_size,
                 KernelArguments arguments);
+    /// For kernels that may take long: `groups_per_piece` run at a time, and between the pieces it can be cancelled.
+    /// The kernel must tell its group from the global id.
+    void launch_in_pieces(const Program& program, const std::string& kernel, std::int64_t groups,
+                          std::int64_t group_size, std::int64_t groups_per_piece, KernelArguments arguments);
     /// Runs a kernel whose body is a FOR_EACH over `count` items.
     void launch_each(const Program& program, const std::string& kernel, std::int64_t count, KernelArguments arguments);
     void finish();

@@ -13,6 +13,7 @@ struct DeviceInfo {
     std::string platform;
     std::string driver;
     bool is_gpu = false;
+    bool has_double = false;
     int compute_units = 0;
     std::int64_t memory_bytes = 0;
     std::int64_t largest_buffer_bytes = 0;

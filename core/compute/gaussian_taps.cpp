@@ -1,22 +1,50 @@
 #include "core/compute/gaussian_taps.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace voxwright {
 
-std::array<std::vector<float>, 3> gaussian_taps(const Vector3& sigma) {
-    std::array<std::vector<float>, 3> taps;
-    for (int axis = 0; axis < 3; ++axis) {
-        const auto radius = static_cast<int>(std::floor(4 * sigma[axis] + 0.5));
-        std::vector<double> heights;
-        for (int offset = -radius; offset <= radius; ++offset) {
-            heights.push_back(offset == 0 ? 1 : std::exp(-0.5 * std::pow(offset / sigma[axis], 2)));
-        }
-        const double sum = std::accumulate(heights.begin(), heights.end(), 0.0);
-        for (const double height : heights) taps[axis].push_back(static_cast<float>(height / sum));
+namespace {
+
+int reach_of(double sigma) {
+    return static_cast<int>(std::floor(4 * sigma + 0.5));
+}
+
+/// The sum of offset^power times the Gaussian's height there.
+double moment(double sigma, int power) {
+    double sum = power == 0 ? 1 : 0;
+    for (int offset = 1; offset <= reach_of(sigma); ++offset) {
+        sum += 2 * std::pow(offset, power) * std::exp(-0.5 * std::pow(offset / sigma, 2));
+    }
+    return sum;
+}
+
+template <typename Factor>
+std::vector<float> sampled(double sigma, Factor factor) {
+    std::vector<float> taps;
+    for (int offset = -reach_of(sigma); offset <= reach_of(sigma); ++offset) {
+        taps.push_back(
+            static_cast<float>(factor(offset) * (offset == 0 ? 1 : std::exp(-0.5 * std::pow(offset / sigma, 2)))));
     }
     return taps;
+}
+
+}  // namespace
+
+std::array<std::vector<float>, 3> gaussian_taps(const Vector3& sigma) {
+    const auto along = [](double width) {
+        return sampled(width, [share = 1 / moment(width, 0)](int) { return share; });
+    };
+    return {along(sigma[0]), along(sigma[1]), along(sigma[2])};
+}
+
+std::vector<float> derivative_taps(double sigma, int order) {
+    if (reach_of(sigma) <= 1) return order == 1 ? std::vector{-0.5F, 0.0F, 0.5F} : std::vector{1.0F, -2.0F, 1.0F};
+    const double second = moment(sigma, 2);
+    if (order == 1) return sampled(sigma, [&](int offset) { return offset / second; });
+    const double variance = second / moment(sigma, 0);
+    const double response = (moment(sigma, 4) - variance * second) / 2;
+    return sampled(sigma, [&](int offset) { return (offset * offset - variance) / response; });
 }
 
 }  // namespace voxwright

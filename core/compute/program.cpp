@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "core/embedded.hpp"
 
 namespace voxwright {
@@ -19,7 +21,7 @@ Program& Program::define(std::string_view name, VoxelType type) {
     struct Spelling {
         std::string_view type, lowest, highest;
     };
-    constexpr std::array<Spelling, all_voxel_types.size()> spellings{{
+    constexpr std::array<Spelling, all_voxel_types.size() + 1> spellings{{
         {"uchar", "0", "UCHAR_MAX"},
         {"char", "CHAR_MIN", "CHAR_MAX"},
         {"ushort", "0", "USHRT_MAX"},
@@ -27,12 +29,14 @@ Program& Program::define(std::string_view name, VoxelType type) {
         {"uint", "0", "UINT_MAX"},
         {"int", "INT_MIN", "INT_MAX"},
         {"float", "-INFINITY", "INFINITY"},
+        {"long", "LONG_MIN", "LONG_MAX"},
     }};
     const Spelling& spelling = spellings.at(static_cast<std::size_t>(type));
     options += fmt::format(" -D{0}={1} -D{0}_BYTES={2} -D{0}_IS_FLOAT={3:d} -D{0}_LOWEST={4} -D{0}_HIGHEST={5}", name,
                            spelling.type, bytes_per_voxel(type), type == VoxelType::float32, spelling.lowest,
                            spelling.highest);
-    return *this;
+    constexpr std::array truths{"char", "short", "int", "long"};
+    return define(fmt::format("{}_TRUTH", name), truths.at(std::countr_zero<std::uint64_t>(bytes_per_voxel(type))));
 }
 
 std::string Program::source() const {

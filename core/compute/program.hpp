@@ -21,6 +21,7 @@ struct Program {
     Program& define(std::string_view name, std::string_view value);
     Program& define(std::string_view name, std::int64_t value);
     /// Defines NAME as the OpenCL type, and NAME_BYTES, NAME_IS_FLOAT, NAME_LOWEST and NAME_HIGHEST.
+    /// NAME_TRUTH is the type that comparing vectors of it gives.
     Program& define(std::string_view name, VoxelType type);
 
     [[nodiscard]] std::string source() const;

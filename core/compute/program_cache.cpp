@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/error.hpp"
+#include "core/stopwatch.hpp"
 
 namespace voxwright {
 
@@ -64,7 +65,11 @@ ProgramCache::ProgramCache(const Device::Native& native, const DeviceInfo& info,
 
 cl::Kernel& ProgramCache::kernel(const Program& program, const std::string& name) {
     auto built = built_.find(program);
-    if (built == built_.end()) built = built_.emplace(program, Built{build(program), {}}).first;
+    if (built == built_.end()) {
+        const Stopwatch stopwatch;
+        built = built_.emplace(program, Built{build(program), {}}).first;
+        milliseconds_ += stopwatch.milliseconds();
+    }
     cl::Kernel& kernel = built->second.kernels[name];
     if (kernel() == nullptr) {
         cl_int status = CL_SUCCESS;

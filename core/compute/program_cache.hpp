@@ -16,6 +16,8 @@ public:
     ProgramCache(const Device::Native& native, const DeviceInfo& info, std::string options);
 
     cl::Kernel& kernel(const Program& program, const std::string& name);
+    /// Spent on building so far.
+    [[nodiscard]] double milliseconds() const { return milliseconds_; }
 
 private:
     struct Built {
@@ -32,6 +34,7 @@ private:
     bool limits_registers_;
     std::filesystem::path folder_;  // empty where binaries are not kept
     std::map<Program, Built> built_;
+    double milliseconds_ = 0;
 };
 
 }  // namespace voxwright

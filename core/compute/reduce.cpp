@@ -8,6 +8,7 @@ namespace voxwright {
 
 namespace {
 
+constexpr std::int64_t groups_per_unit = 8;
 constexpr std::int64_t most_bins = 1024;
 constexpr std::int64_t sampled_voxels = 1 << 21;
 
@@ -17,7 +18,7 @@ public:
         : device_(device),
           block_(block),
           group_size_(device.style() == KernelStyle::gpu ? 256 : 1),
-          groups_(std::min<std::int64_t>(block.rows(), 8 * std::int64_t{device.info().compute_units})) {
+          groups_(std::min<std::int64_t>(block.rows(), groups_per_unit * device.info().compute_units)) {
         program_.define("INPUT", block.type).define("LANES", lanes_for(device, block.type));
         program_.define("GROUP_SIZE", group_size_).define("MOST_BINS", most_bins);
     }
@@ -26,9 +27,11 @@ public:
         const Buffer ends = device_.allocate(groups_ * 8);
         device_.launch(program_, "finite_range", groups_, group_size_, {block_.buffer, block_.shape(), ends});
         ValueRange range{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
-        for (const auto& [low, high] : device_.download<std::array<float, 2>>(ends, groups_)) {
-            range = {std::min<double>(range.low, low), std::max<double>(range.high, high)};
-        }
+        with_type(block_.type, [&]<typename T>(T) {
+            for (const auto& [low, high] : device_.download<std::array<T, 2>>(ends, groups_)) {
+                if (low <= high) range = {std::min<double>(range.low, low), std::max<double>(range.high, high)};
+            }
+        });
         return range.low <= range.high ? range : ValueRange{0, 0};
     }
 
@@ -69,6 +72,10 @@ bool is_one_value(const ValueRange& bulk, VoxelType type) {
 
 ValueRange finite_range(Device& device, const Block& block) {
     return Reduction(device, block).finite_range();
+}
+
+std::int64_t range_scratch_bytes(const Device& device, const Index3& /*size*/) {
+    return round_up(8 * groups_per_unit * device.info().compute_units, 256);
 }
 
 Histogram display_histogram(Device& device, const Block& block) {

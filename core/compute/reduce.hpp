@@ -5,8 +5,11 @@
 
 namespace voxwright {
 
-/// The lowest and highest finite voxel, to the precision of float; 0 to 0 if there is none.
+/// The lowest and highest finite voxel; 0 to 0 if there is none.
 ValueRange finite_range(Device& device, const Block& block);
+
+/// At most what `finite_range` allocates.
+std::int64_t range_scratch_bytes(const Device& device, const Index3& size);
 
 /// A histogram for display, counted on the device. Its range narrows until far outliers no longer squeeze the other
 /// voxels into a few bins. Large volumes are counted on an even sample of their rows.

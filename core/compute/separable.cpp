@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/compute/slabs.hpp"
+
 namespace voxwright {
 
 namespace {
@@ -11,9 +13,7 @@ struct KernelAxis {
     std::int32_t radius, first_tap;
 };
 
-std::int32_t narrow(std::int64_t value) {
-    return static_cast<std::int32_t>(value);
-}
+constexpr std::int64_t taps_and_rounding = 8192;
 
 // These mirror separable_gpu.cl.
 constexpr std::int64_t gpu_group_size = 256;
@@ -75,7 +75,11 @@ public:
           work_(filter.type_between_passes(input.type)),
           taps_(device.upload(filter.taps_)),
           rows_(device.allocate(workspace_bytes(device, input.pitch(), filter.radius_, work_))),
-          workspace_(workspace_for(input.pitch(), filter.radius_, work_)) {}
+          workspace_(workspace_for(input.pitch(), filter.radius_, work_)) {
+        if (gpu_ && input.bytes() / input.size()[2] >> 32 != 0) {
+            throw Error("A slice of this volume takes 4 GiB or more, which is too much to filter on a GPU.");
+        }
+    }
 
     /// Fills `count` slices of `slab` from those of `input` that begin at `first`.
     void along_z(const Block& input, std::int64_t first, std::int64_t count, const Block& slab) {
@@ -93,17 +97,22 @@ public:
     }
 
     /// Fills the slices of `output` that begin at `first` from `count` slices of `slab`.
-    void along_y_and_x(const Block& slab, std::int64_t first, std::int64_t count, const Block& output) {
-        const Program code = program(slab.type, output.type);
+    void along_y_and_x(const Block& slab, std::int64_t first, std::int64_t count, const Block& output,
+                       const Block& kept) {
+        Program code = program(slab.type, output.type);
+        // Sums spend longer in this kernel than extrema, and gain from a fourth group.
+        if (gpu_ && !filter_.taps_.empty()) code.most_registers = 64;
+        if (filter_.ending_) code.define("KEPT", kept.type);
+        const Ending ending = filter_.ending_.value_or(Ending{});
         if (gpu_) {
             const Tiling tiling = tiling_for(output, filter_.radius_[0]);
-            device_.launch(
-                code, "filter_yx", count * tiling.across * tiling.down, gpu_group_size,
-                {slab.buffer, output.buffer, output.shape(), narrow(first), taps_, axis(1), axis(0), tiling});
+            device_.launch(code, "filter_yx", count * tiling.across * tiling.down, gpu_group_size,
+                           {slab.buffer, output.buffer, output.shape(), narrow(first), taps_, axis(1), axis(0), tiling,
+                            kept.buffer, ending});
         } else {
             device_.launch(code, "filter_yx", cpu_workers(device_), 1,
                            {slab.buffer, output.buffer, output.shape(), narrow(first), narrow(count), taps_, axis(1),
-                            axis(0), rows_, workspace_});
+                            axis(0), rows_, workspace_, kept.buffer, ending});
         }
     }
 
@@ -132,8 +141,10 @@ private:
     Workspace workspace_;
 };
 
-SeparableFilter SeparableFilter::weighted_sum(const std::array<std::vector<float>, 3>& taps) {
+SeparableFilter SeparableFilter::weighted_sum(const std::array<std::vector<float>, 3>& taps,
+                                              std::optional<Ending> ending) {
     SeparableFilter filter;
+    filter.ending_ = ending;
     filter.arithmetic_ = {{"weighted_sum.cl"}};
     for (int axis = 0; axis < 3; ++axis) {
         filter.radius_[axis] = std::ssize(taps[axis]) / 2;
@@ -153,6 +164,10 @@ SeparableFilter SeparableFilter::minimum(const Index3& radius) {
     SeparableFilter filter = maximum(radius);
     filter.arithmetic_ = Program{{"extremum.cl"}}.define("MAXIMUM", 0);
     return filter;
+}
+
+std::span<const float> SeparableFilter::taps_along_z() const {
+    return std::span(taps_).last(2 * radius_[2] + 1);
 }
 
 VoxelType SeparableFilter::type_between_passes(VoxelType input) const {
@@ -175,7 +190,6 @@ std::int64_t SeparableFilter::slab_depth(const Device& device, VoxelType input, 
 std::int64_t SeparableFilter::scratch_bytes(const Device& device, VoxelType input, const Index3& size) const {
     const VoxelType work = type_between_passes(input);
     const std::int64_t depth = slab_depth(device, input, size);
-    constexpr std::int64_t taps_and_rounding = 8192;
     return block_bytes(work, {size[0], size[1], depth < size[2] ? 2 * depth : depth}) +
            workspace_bytes(device, round_up(size[0], 16), radius_, work) + taps_and_rounding;
 }
@@ -183,24 +197,52 @@ std::int64_t SeparableFilter::scratch_bytes(const Device& device, VoxelType inpu
 void SeparableFilter::apply(Device& device, const Block& input, const Block& output) const {
     const Index3& size = input.size();
     const std::int64_t depth = slab_depth(device, input.type, size);
-    if (device.style() == KernelStyle::gpu && block_bytes(input.type, {size[0], size[1], 1}) >> 32 != 0) {
-        throw Error("A slice of this volume takes 4 GiB or more, which is too much to filter on a GPU.");
-    }
     Passes passes(device, *this, input);
-    const auto slab_from = [&](std::int64_t first) {
-        Block slab = allocate_block(device, type_between_passes(input.type), {.size = {size[0], size[1], depth}});
-        passes.along_z(input, first, std::min(depth, size[2] - first), slab);
-        return slab;
-    };
+    pass_through_slabs(
+        device, size[2], depth,
+        [&](std::int64_t first, std::int64_t count) {
+            Block slab = allocate_block(device, type_between_passes(input.type), {.size = {size[0], size[1], depth}});
+            passes.along_z(input, first, count, slab);
+            return slab;
+        },
+        [&](const Block& slab, std::int64_t first, std::int64_t count) {
+            passes.along_y_and_x(slab, first, count, output, input);
+        });
+}
 
-    // The pass along z stays one slab ahead, so the output may overwrite the input: no later slab reaches back
-    // beyond the one before it.
-    Block slab = slab_from(0);
+std::int64_t SeparableFilter::common_depth(const Device& device, const std::vector<SeparableFilter>& filters,
+                                           VoxelType input, const Index3& size) {
+    std::int64_t depth = 1;
+    for (const SeparableFilter& filter : filters) depth = std::max(depth, filter.slab_depth(device, input, size));
+    return depth;
+}
+
+std::int64_t SeparableFilter::scratch_to_accumulate(const Device& device, const std::vector<SeparableFilter>& filters,
+                                                    VoxelType input, const Index3& size) {
+    std::int64_t bytes =
+        block_bytes(VoxelType::float32, {size[0], size[1], common_depth(device, filters, input, size)});
+    for (const SeparableFilter& filter : filters) {
+        bytes += workspace_bytes(device, round_up(size[0], 16), filter.radius_, VoxelType::float32) + taps_and_rounding;
+    }
+    return bytes;
+}
+
+void SeparableFilter::accumulate(Device& device, const std::vector<SeparableFilter>& filters, const Block& input,
+                                 const Block& output) {
+    const Index3& size = input.size();
+    std::vector<Passes> passes;
+    passes.reserve(filters.size());
+    for (const SeparableFilter& filter : filters) passes.emplace_back(device, filter, input);
+    const std::int64_t depth = common_depth(device, filters, input.type, size);
+    const Block slab = allocate_block(device, VoxelType::float32, {.size = {size[0], size[1], depth}});
     for (std::int64_t first = 0; first < size[2]; first += depth) {
-        Block next = first + depth < size[2] ? slab_from(first + depth) : Block{};
         const std::int64_t count = std::min(depth, size[2] - first);
-        passes.along_y_and_x(slab, first, count, output);
-        slab = std::move(next);
+        for (std::size_t i = 0; i < filters.size(); ++i) {
+            if (i == 0 || !std::ranges::equal(filters[i].taps_along_z(), filters[i - 1].taps_along_z())) {
+                passes[i].along_z(input, first, count, slab);
+            }
+            passes[i].along_y_and_x(slab, first, count, output, output);
+        }
         device.progress().advance(static_cast<double>(first + count) / static_cast<double>(size[2]));
     }
 }

@@ -25,6 +25,10 @@ std::string name_of_source(const Path& path) {
     return (path.has_filename() ? path : path.parent_path()).filename();
 }
 
+Path beside(const Path& source, const std::string& ending) {
+    return Path(source.has_filename() ? source : source.parent_path()).replace_extension() += ending;
+}
+
 std::string read_start(const Path& path, std::size_t most_bytes) {
     const File file(std::fopen(path.c_str(), "rb"));
     std::string start;

@@ -19,6 +19,9 @@ using File = std::unique_ptr<std::FILE, FileCloser>;
 /// The last part of a path, also of a folder that ends in a slash.
 std::string name_of_source(const Path& path);
 
+/// A file next to `source`, with its name but `ending` for its extension.
+Path beside(const Path& source, const std::string& ending);
+
 /// The first `most_bytes` of a file, or all of it if it is shorter.
 std::string read_start(const Path& path, std::size_t most_bytes);
 

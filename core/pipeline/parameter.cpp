@@ -1,40 +1,95 @@
 #include "core/pipeline/parameter.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "core/error.hpp"
-#include "core/io/files.hpp"
+#include "core/io/formats.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
 
+namespace {
+
+// Each gives no value for text that its type does not accept.
+
+Value parse_as(const LengthType& type, std::string_view text) {
+    const auto length = Length::parse(text);
+    if (!length || std::ranges::min(length->amounts) < 0) return {};
+    if (length->unit == LengthUnit::voxel && std::ranges::max(length->amounts) > type.largest) return {};
+    return *length;
+}
+
+Value parse_as(const LengthsType& type, std::string_view text) {
+    std::vector<Length> lengths;
+    for (const std::string_view part : split(text, '+')) {
+        const Value length = parse_as(LengthType{.largest = type.largest}, part);
+        if (!std::holds_alternative<Length>(length) || lengths.size() == 255) return {};
+        lengths.push_back(std::get<Length>(length));
+    }
+    return lengths;
+}
+
+Value parse_as(const NumberType& type, std::string_view text) {
+    const auto number = parse_number(text);
+    return number && *number >= type.least && *number <= type.most ? Value(*number) : Value();
+}
+
+Value parse_as(const LevelType& /*type*/, std::string_view text) {
+    const auto number = parse_number(text);
+    return number ? Value(*number) : Value();
+}
+
+Value parse_as(const IntervalType& type, std::string_view text) {
+    const auto dots = text.find("..");
+    if (dots == std::string_view::npos) return {};
+    const std::string_view first = text.substr(0, dots);
+    const std::string_view second = text.substr(dots + 2);
+    const auto is_valid = [&](std::string_view end) {
+        const auto number = parse_number(end);
+        if (!type.axis) return number.has_value();
+        return end.empty() || (number && *number >= 0 && *number == std::floor(*number));
+    };
+    const Interval interval{parse_number(first), parse_number(second)};
+    const bool rises = !interval.high || interval.low.value_or(0) < *interval.high;
+    return is_valid(first) && is_valid(second) && rises ? Value(interval) : Value();
+}
+
+Value parse_as(const ChoiceType& type, std::string_view text) {
+    return std::ranges::count(type.words, text) > 0 ? Value(std::string(text)) : Value();
+}
+
+Value parse_as(const NameType& /*type*/, std::string_view text) {
+    return text.empty() ? Value() : std::string(text);
+}
+
+Value parse_as(const FileType& type, std::string_view text) {
+    if (text.empty()) return {};
+    if (!type.is_volume) return TextFile{std::string(text), read_text(text)};
+    const auto reader = open_volume(text);
+    if (const Index3& size = reader->header().grid.size; std::ranges::max(size) > largest_attached_side) {
+        throw Error("'{}' has {} voxels, but a kernel or an element may have at most {} along an axis.", text,
+                    describe(size), largest_attached_side);
+    }
+    const auto volume = std::make_shared<Volume>(reader->header());
+    reader->read(0, volume->bytes());
+    return VolumeFile{std::string(text), volume};
+}
+
+}  // namespace
+
 Value Parameter::initial() const {
-    return std::visit(Overloaded{[](const LengthType& length) -> Value { return Length::uniform(length.initial); },
-                                 [](const ChoiceType& choice) -> Value { return choice.initial; },
-                                 [](const auto& /*left_out*/) -> Value { return {}; }},
+    return std::visit(Overloaded{[](const LengthType& length) {
+                                     return length.initial ? Value(Length::uniform(*length.initial)) : Value();
+                                 },
+                                 [](const LengthsType& lengths) { return parse_as(lengths, lengths.initial); },
+                                 [](const NumberType& number) { return Value(number.initial); },
+                                 [](const ChoiceType& choice) { return Value(choice.initial); },
+                                 [](const auto& /*left_out*/) { return Value(); }},
                       type);
 }
 
 Value Parameter::parse(std::string_view text) const {
-    const Overloaded parsers{
-        [&](const LengthType& limits) -> Value {
-            const auto length = Length::parse(text);
-            if (!length || std::ranges::min(length->amounts) < 0) return {};
-            if (length->unit == LengthUnit::voxel && std::ranges::max(length->amounts) > limits.largest) return {};
-            return *length;
-        },
-        [&](const LevelType&) -> Value {
-            const auto number = parse_number(text);
-            return number ? Value(*number) : Value();
-        },
-        [&](const ChoiceType& choice) -> Value {
-            return std::ranges::count(choice.words, text) > 0 ? Value(std::string(text)) : Value();
-        },
-        [&](const FileType&) -> Value {
-            return text.empty() ? Value() : TextFile{std::string(text), read_text(text)};
-        },
-    };
-    Value value = std::visit(parsers, type);
+    Value value = std::visit([&](const auto& own) { return parse_as(own, text); }, type);
     if (std::holds_alternative<std::monostate>(value)) {
         throw UsageError("{} must be {}, not '{}'", name, accepts(), text);
     }
@@ -42,25 +97,45 @@ Value Parameter::parse(std::string_view text) const {
 }
 
 std::string_view Parameter::type_name() const {
-    constexpr std::array names{"length", "level", "choice", "file"};
+    constexpr std::array names{"length", "lengths", "number", "level", "interval", "choice", "name", "file"};
     return names.at(type.index());
 }
 
 std::string Parameter::accepts() const {
+    using Text = std::string;
     return std::visit(
-        Overloaded{[](const LengthType& length) { return fmt::format("a length from 0 to {} voxels", length.largest); },
-                   [](const LevelType&) { return std::string("a number"); },
-                   [](const ChoiceType& choice) { return list_alternatives(choice.words); },
-                   [](const FileType&) { return std::string("a file"); }},
+        Overloaded{
+            [](const LengthType& length) {
+                return length.meaning.empty() ? fmt::format("a length from 0 to {} voxels", length.largest)
+                                              : length.meaning;
+            },
+            [](const LengthsType& lengths) {
+                return fmt::format("lengths up to {} voxels, joined by +", lengths.largest);
+            },
+            [](const NumberType& number) { return fmt::format("a number from {} to {}", number.least, number.most); },
+            [](const LevelType&) { return Text("a number"); },
+            [](const IntervalType& interval) {
+                return Text(interval.axis ? "rising voxel indices such as 10..200" : "rising values such as -100..300");
+            },
+            [](const ChoiceType& choice) { return list_alternatives(choice.words); },
+            [](const NameType& kept) { return Text(kept.or_file ? "a name or a file" : "a name"); },
+            [](const FileType&) { return Text("a file"); }},
         type);
 }
 
 std::string text_of(const Value& value) {
+    const auto end = [](std::optional<double> number) { return number ? fmt::format("{}", *number) : ""; };
+    const auto joined = [](const std::vector<Length>& lengths) {
+        std::string text;
+        for (const Length& length : lengths) text += (text.empty() ? "" : "+") + length.text();
+        return text;
+    };
     return std::visit(
-        Overloaded{[](std::monostate) { return std::string(); },
-                   [](double number) { return fmt::format("{}", number); },
-                   [](const Length& length) { return length.text(); }, [](const std::string& word) { return word; },
-                   [](const TextFile& file) { return file.name; }},
+        Overloaded{[](std::monostate) { return std::string(); }, [&](double number) { return end(number); },
+                   [](const Length& length) { return length.text(); }, joined,
+                   [&](const Interval& interval) { return end(interval.low) + ".." + end(interval.high); },
+                   [](const std::string& word) { return word; }, [](const TextFile& file) { return file.name; },
+                   [](const VolumeFile& file) { return file.name; }},
         value);
 }
 

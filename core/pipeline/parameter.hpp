@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/pipeline/length.hpp"
+#include "core/volume.hpp"
 
 namespace voxwright {
 
@@ -17,17 +18,63 @@ struct TextFile {
     bool operator==(const TextFile&) const = default;
 };
 
+/// Likewise a small volume, such as a kernel.
+struct VolumeFile {
+    std::string name;
+    std::shared_ptr<const Volume> volume;
+
+    bool operator==(const VolumeFile&) const = default;
+};
+
+/// Either end may be open.
+struct Interval {
+    std::optional<double> low;
+    std::optional<double> high;
+
+    bool operator==(const Interval&) const = default;
+};
+
 /// What a parameter is set to. The first alternative means that it is left out.
-using Value = std::variant<std::monostate, double, Length, std::string, TextFile>;
+using Value =
+    std::variant<std::monostate, double, Length, std::vector<Length>, Interval, std::string, TextFile, VolumeFile>;
 
 /// Takes a `Length`, from 0 up to `largest` voxels.
 struct LengthType {
-    double initial = 1;
+    /// With none, it may be left out.
+    std::optional<double> initial = 1;
     double largest = 64;
     /// Sliders end here, though more can be typed.
     double usual = 16;
     /// The finest change, in voxels, that is worth a notch of a slider.
     double notch = 1;
+    /// What it accepts, if that is not "a length" in the usual sense.
+    std::string meaning;
+};
+
+/// Takes lengths joined by plus signs, as a `std::vector<Length>`.
+struct LengthsType {
+    std::string initial;
+    double largest = 64;
+};
+
+/// Takes a `double` from `least` to `most`.
+struct NumberType {
+    double initial = 1;
+    double least = 0;
+    double most = 100;
+    /// Sliders end here. With none, it is a difference of voxel values, and they follow the volume's range.
+    std::optional<double> usual;
+};
+
+/// Takes an `Interval`, or is left out.
+struct IntervalType {
+    /// Set where it counts voxels along an axis, with the end excluded. The slices then show handles for it.
+    std::optional<int> axis;
+};
+
+/// Takes the name of a kept result as a `std::string`, or is left out.
+struct NameType {
+    bool or_file = false;
 };
 
 /// Takes a voxel value as a `double`, or is left out.
@@ -42,28 +89,32 @@ struct ChoiceType {
     std::string initial;
 };
 
-/// Takes a `TextFile`, or is left out.
+/// Takes a `TextFile` or a `VolumeFile`, or is left out.
 struct FileType {
     /// Such as "*.json".
     std::string pattern;
     /// What leaving it out means in the window.
     std::string otherwise;
+    bool is_volume = false;
 };
 
 /// Describes itself, so that parsing, help and controls need know nothing of any step.
 struct Parameter {
     std::string name;
     std::string help;
-    std::variant<LengthType, LevelType, ChoiceType, FileType> type;
+    std::variant<LengthType, LengthsType, NumberType, LevelType, IntervalType, ChoiceType, NameType, FileType> type;
 
     [[nodiscard]] Value initial() const;
     /// Its errors state only the cause; the caller adds the step.
     [[nodiscard]] Value parse(std::string_view text) const;
-    /// "length", "level", "choice" or "file".
+    /// Such as "length" or "choice".
     [[nodiscard]] std::string_view type_name() const;
     /// Such as "a length from 0 to 64 voxels".
     [[nodiscard]] std::string accepts() const;
 };
+
+/// The most voxels that a `VolumeFile` may have along an axis.
+inline constexpr std::int64_t largest_attached_side = 129;
 
 /// As the command line spells it; empty if it is left out.
 std::string text_of(const Value& value);

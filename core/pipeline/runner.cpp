@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/pipeline/region.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright {
@@ -14,48 +15,40 @@ bool can_overwrite(const Plan& plan, const Header& input) {
 
 }  // namespace
 
-std::vector<Plan> plan_recipe(const Recipe& recipe, const Header& input) {
-    std::vector<Plan> plans;
-    for (const Invocation& invocation : recipe) {
-        plans.push_back(invocation.plan(plans.empty() ? input : plans.back().output));
-    }
-    return plans;
+std::int64_t memory_needed(const Device& device, const Header& input, const Plan& plan, bool keeps_input) {
+    const std::int64_t scratch = plan.scratch_bytes ? plan.scratch_bytes(device, input.grid.size) : 0;
+    return device_bytes(input) + (can_overwrite(plan, input) && !keeps_input ? 0 : device_bytes(plan.output)) + scratch;
 }
 
-std::int64_t memory_needed(const Device& device, const Header& input, const std::vector<Plan>& plans) {
-    const auto bytes = [](const Header& header) { return round_up(block_bytes(header.type, header.grid.size), 256); };
-    const Header* current = &input;
-    std::int64_t most = bytes(input);
-    for (const Plan& plan : plans) {
-        const std::int64_t scratch = plan.scratch_bytes ? plan.scratch_bytes(device, current->grid.size) : 0;
-        most = std::max(most, bytes(*current) + (can_overwrite(plan, *current) ? 0 : bytes(plan.output)) + scratch);
-        current = &plan.output;
-    }
-    return most;
-}
-
-StepResult run_step(Device& device, const Plan& plan, DeviceVolume input) {
+StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other) {
+    device.progress().check();
     const Stopwatch stopwatch;
+    const double compiled_before = device.compile_milliseconds();
     const Block source = std::move(input.block);
+    const Box box = plan.reach ? source.box : Box{.size = plan.output.grid.size};
     Block output = can_overwrite(plan, input.header) && source.buffer.is_sole_owner()
-                       ? Block{source.buffer, plan.output.type, source.box}
-                       : allocate_block(device, plan.output.type, source.box);
-    Run run{.device = device, .input = source, .output = output};
+                       ? Block{source.buffer, plan.output.type, box}
+                       : allocate_block(device, plan.output.type, box);
+    Run run{.device = device, .input = source, .output = output, .other = other};
     plan.run(run);
+    // Masks and labels hold nothing outside the region, whichever step made them.
+    if (plan.output.region && plan.output.kind != Kind::intensity)
+        fill_outside_region(device, plan.output, output, output, 0);
     device.finish();
-    return {{plan.output, std::move(output)}, std::move(run.findings), stopwatch.milliseconds()};
+    const double compiling = device.compile_milliseconds() - compiled_before;
+    return {{plan.output, std::move(output)}, std::move(run.findings), stopwatch.milliseconds() - compiling};
 }
 
-StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats) {
+StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other) {
     // The fresh copy waits on the host, so that timing takes no more device memory than a single run.
     const Volume fresh = download(device, input);
-    StepResult result = run_step(device, plan, std::move(input));
+    StepResult result = run_step(device, plan, std::move(input), other);
     std::vector<double> times;
     for (int repeat = 0; repeat < repeats; ++repeat) {
         result = {};
         DeviceVolume again = upload(device, fresh);
         device.finish();
-        result = run_step(device, plan, std::move(again));
+        result = run_step(device, plan, std::move(again), other);
         times.push_back(result.milliseconds);
     }
     result.milliseconds = median(times);

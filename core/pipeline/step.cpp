@@ -1,16 +1,28 @@
 #include "core/pipeline/step.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.hpp"
 
 namespace voxwright {
 
+std::vector<const Parameter*> Step::all_parameters() const {
+    static const Parameter from{"from", "Take the input from the result kept under this name; 'input' is the original",
+                                NameType{}};
+    static const Parameter as{"as", "Keep the result under this name, for 'from' or 'with' of a later step",
+                              NameType{}};
+    std::vector<const Parameter*> all(parameters.size());
+    std::ranges::transform(parameters, all.begin(), [](const Parameter& own) { return &own; });
+    all.insert(all.end(), {&from, &as});
+    return all;
+}
+
 const Parameter& Step::parameter(std::string_view key) const {
     std::vector<std::string> known;
-    for (const Parameter& candidate : parameters) {
-        if (candidate.name == key) return candidate;
-        known.push_back(candidate.name);
+    for (const Parameter* candidate : all_parameters()) {
+        if (candidate->name == key) return *candidate;
+        known.push_back(candidate->name);
     }
     throw UsageError("there is no key '{}'; use {}", key, list_alternatives(known));
 }
@@ -22,17 +34,20 @@ const Step& find_step(const StepList& steps, std::string_view name) {
 }
 
 Invocation::Invocation(const Step& step) : step_(&step) {
-    for (const Parameter& parameter : step.parameters) values_[parameter.name] = parameter.initial();
+    for (const Parameter* parameter : step.all_parameters()) values_[parameter->name] = parameter->initial();
 }
 
-Vector3 Invocation::voxels(const std::string& name, const Grid& grid) const {
-    const auto& length = std::get<Length>(value(name));
+Vector3 checked_voxels(const Length& length, const Grid& grid, const std::string& name, double largest) {
     const Vector3 in_voxels = length.in_voxels(grid);
-    const double largest = std::get<LengthType>(step_->parameter(name).type).largest;
     if (const double most = std::ranges::max(in_voxels); most > largest + 1e-6) {
         throw UsageError("{}={} comes to {:.4g} voxels, and the limit is {}", name, length.text(), most, largest);
     }
     return in_voxels;
+}
+
+Vector3 Invocation::voxels(const std::string& name, const Grid& grid) const {
+    return checked_voxels(std::get<Length>(value(name)), grid, name,
+                          std::get<LengthType>(step_->parameter(name).type).largest);
 }
 
 std::optional<double> Invocation::level(const std::string& name) const {
@@ -44,14 +59,29 @@ const std::string& Invocation::word(const std::string& name) const {
     return std::get<std::string>(value(name));
 }
 
-const TextFile* Invocation::file(const std::string& name) const {
-    return std::get_if<TextFile>(&value(name));
+Box Invocation::box(const Index3& size) const {
+    Box box{.size = size};
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::string name(1, "xyz"[axis]);
+        const auto* interval = find<Interval>(name);
+        if (interval == nullptr) continue;
+        const auto side = static_cast<double>(size[axis]);
+        const double first = interval->low.value_or(0);
+        if (first >= side) throw UsageError("{}={} lies beyond the volume's {} voxels", name, text_of(*interval), side);
+        box.origin[axis] = std::llround(first);
+        box.size[axis] = std::llround(std::min(interval->high.value_or(side), side) - first);
+    }
+    return box;
 }
 
 Plan Invocation::plan(const Header& input) const {
     const auto sentence = [&](std::string_view clause) { return fmt::format("In step {}, {}.", step_->name, clause); };
     try {
         Plan plan = step_->plan(*this, input);
+        Header& output = plan.output;
+        if (output.quantity == input.quantity && (output.kind != input.kind || output.type != input.type)) {
+            output.quantity = step_->name;
+        }
         for (std::string& warning : plan.warnings) warning = sentence(warning);
         return plan;
     } catch (const UsageError& cause) {

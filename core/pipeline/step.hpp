@@ -13,11 +13,13 @@ class Invocation;
 /// Values that a step found by itself, by name.
 using Findings = std::map<std::string, double>;
 
-/// What a running step works with. Both blocks cover the same box.
+/// What a running step works with. The blocks cover the same box, unless the step changes the grid.
 struct Run {
     Device& device;
     const Block& input;
     const Block& output;
+    /// What `with` names, for a step that has that parameter.
+    const Block* other = nullptr;
     Findings findings;
 };
 
@@ -46,6 +48,8 @@ struct Step {
     std::vector<Parameter> parameters;
     std::function<Plan(const Invocation& given, const Header& input)> plan;
 
+    /// Its own, and then `from` and `as`, which every step takes.
+    [[nodiscard]] std::vector<const Parameter*> all_parameters() const;
     /// Throws a `UsageError` if there is none of that name.
     [[nodiscard]] const Parameter& parameter(std::string_view key) const;
 };
@@ -69,8 +73,15 @@ public:
     [[nodiscard]] Vector3 voxels(const std::string& name, const Grid& grid) const;
     [[nodiscard]] std::optional<double> level(const std::string& name) const;
     [[nodiscard]] const std::string& word(const std::string& name) const;
+    [[nodiscard]] double number(const std::string& name) const { return std::get<double>(value(name)); }
     /// Null if it is left out.
-    [[nodiscard]] const TextFile* file(const std::string& name) const;
+    template <typename T>
+    [[nodiscard]] const T* find(const std::string& name) const {
+        const auto entry = values_.find(name);
+        return entry != values_.end() ? std::get_if<T>(&entry->second) : nullptr;
+    }
+    /// The part of a grid that the intervals `x`, `y` and `z` pick. Ends beyond the grid are drawn in.
+    [[nodiscard]] Box box(const Index3& size) const;
 
     /// Errors and warnings come as sentences that name the step.
     [[nodiscard]] Plan plan(const Header& input) const;
@@ -81,6 +92,9 @@ private:
     const Step* step_;
     std::map<std::string, Value> values_;
 };
+
+/// A length in voxels of `grid`, up to `largest`. `name` is its parameter's.
+Vector3 checked_voxels(const Length& length, const Grid& grid, const std::string& name, double largest);
 
 using Recipe = std::vector<Invocation>;
 

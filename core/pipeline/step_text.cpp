@@ -50,4 +50,16 @@ Recipe parse_steps(const StepList& steps, const std::vector<std::string>& texts)
     return recipe;
 }
 
+std::string step_text(const Invocation& invocation) {
+    std::string text = invocation.step().name;
+    char separator = ':';
+    for (const Parameter* parameter : invocation.step().all_parameters()) {
+        const Value& value = invocation.value(parameter->name);
+        if (value == parameter->initial()) continue;
+        text += std::exchange(separator, ',') + parameter->name + '=';
+        for (const char letter : text_of(value)) text += letter == ',' ? "\\," : std::string(1, letter);
+    }
+    return text;
+}
+
 }  // namespace voxwright

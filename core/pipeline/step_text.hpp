@@ -9,4 +9,7 @@ Invocation parse_step(const StepList& steps, std::string_view text);
 
 Recipe parse_steps(const StepList& steps, const std::vector<std::string>& texts);
 
+/// What `parse_step` reads back. Values that are the default are left out.
+std::string step_text(const Invocation& invocation);
+
 }  // namespace voxwright

@@ -53,10 +53,12 @@ struct Scene {
     std::shared_ptr<const StagedLabels> labels;
 
     [[nodiscard]] bool is_empty() const { return !intensity && !labels; }
-    [[nodiscard]] const Grid& grid() const {
-        if (is_empty()) throw std::logic_error("An empty scene has no grid.");
-        return intensity ? intensity->header.grid : labels->header.grid;
+    /// Of the intensities, if there are any.
+    [[nodiscard]] const Header& header() const {
+        if (is_empty()) throw std::logic_error("An empty scene has no header.");
+        return intensity ? intensity->header : labels->header;
     }
+    [[nodiscard]] const Grid& grid() const { return header().grid; }
 
     bool operator==(const Scene&) const = default;
 };

@@ -21,7 +21,7 @@ GlFormat gl_format(TexelFormat format) {
     return formats.at(static_cast<std::size_t>(format));
 }
 
-glm::ivec3 narrow(const Index3& index) {
+glm::ivec3 as_ivec3(const Index3& index) {
     return {index[0], index[1], index[2]};
 }
 
@@ -66,7 +66,7 @@ void VolumeTexture::release() {
 
 void VolumeTexture::fill(const Texels& texels) {
     const GlFormat format = gl_format(texels.format);
-    const glm::ivec3 size = narrow(texels.size);
+    const glm::ivec3 size = as_ivec3(texels.size);
     if (texels.format != format_ || texels.size != size_) {
         release();
         texture_ = gl::make_texture(format.internal, size, format.layout == GL_RED ? GL_LINEAR : GL_NEAREST);
@@ -103,8 +103,8 @@ void VolumeTexture::fill_from_device(const Buffer& texels) {
 
 std::vector<std::byte> VolumeTexture::read(const Box& box) const {
     const GlFormat format = gl_format(format_);
-    const glm::ivec3 origin = narrow(box.origin);
-    const glm::ivec3 size = narrow(box.size);
+    const glm::ivec3 origin = as_ivec3(box.origin);
+    const glm::ivec3 size = as_ivec3(box.size);
     std::vector<std::byte> bytes(voxel_count(box.size) * bytes_per_texel(format_));
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glGetTextureSubImage(texture_.name(), 0, origin.x, origin.y, origin.z, size.x, size.y, size.z, format.layout,

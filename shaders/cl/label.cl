@@ -28,7 +28,7 @@ INLINE uint run_at(Word word, uint voxel) {
 
 INLINE uint foreground_bits(JOIN(INPUT, 16) values) {
     const int16 weights = (int16)(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768);
-    const int16 bits = convert_int16((values < (INPUT)0) | (values > (INPUT)0)) & weights;  // NaN is background
+    const int16 bits = convert_int16(IS_SET(values)) & weights;
     const int8 eight = bits.lo | bits.hi;
     const int4 four = eight.lo | eight.hi;
     return four.x | four.y | four.z | four.w;
@@ -56,13 +56,13 @@ kernel void separate_runs(global uint* parents, long runs) {
     }
 }
 
-// Others change parents meanwhile. That is harmless, since every value that a parent ever had is a lower run of the
-// same component. The simulator cannot know that, so for it these accesses are atomic.
-INLINE uint parent_of(volatile global uint* parents, uint run) {
+// Others change parents meanwhile, and a cache may show an old one. That is harmless, since every value that a parent
+// ever had is a run of the same component. The simulator cannot know that, so for it these accesses are atomic.
+INLINE uint parent_of(global uint* parents, uint run) {
     return SIMULATED ? atomic_or(&parents[run], 0) : parents[run];
 }
 
-INLINE void set_parent(volatile global uint* parents, uint run, uint parent) {
+INLINE void set_parent(global uint* parents, uint run, uint parent) {
     if (SIMULATED) {
         atomic_xchg(&parents[run], parent);
     } else {
@@ -71,7 +71,7 @@ INLINE void set_parent(volatile global uint* parents, uint run, uint parent) {
 }
 
 // Halves the path as it goes.
-INLINE uint find_root(volatile global uint* parents, uint run) {
+INLINE uint find_root(global uint* parents, uint run) {
     for (uint parent = parent_of(parents, run); parent != run;) {
         const uint grandparent = parent_of(parents, parent);
         if (grandparent == parent) return parent;
@@ -82,18 +82,20 @@ INLINE uint find_root(volatile global uint* parents, uint run) {
     return run;
 }
 
-INLINE void unite(volatile global uint* parents, uint a, uint b) {
+INLINE void unite(global uint* parents, uint a, uint b) {
     while (true) {
         a = find_root(parents, a);
         b = find_root(parents, b);
         if (a == b) return;
         const uint higher = max(a, b);
-        if (atomic_cmpxchg(&parents[higher], higher, min(a, b)) == higher) return;
+        a = min(a, b);
+        b = atomic_cmpxchg(&parents[higher], higher, a);
+        if (b == higher) return;
     }
 }
 
 // Two runs that touch are seen once: where the later of them begins.
-INLINE void join_words(volatile global uint* parents, Word own, Word other, bool diagonally) {
+INLINE void join_words(global uint* parents, Word own, Word other, bool diagonally) {
     const uint near_own = diagonally ? own.set | own.after_set : own.set;
     const uint near_other = diagonally ? other.set | other.after_set : other.set;
     for (uint contacts = (own.starts & near_other) | (other.starts & near_own); contacts != 0;
@@ -104,7 +106,7 @@ INLINE void join_words(volatile global uint* parents, Word own, Word other, bool
 }
 
 kernel void join_runs(global const uint* bits, global const uint* runs_before, int words_per_row, long words,
-                      Shape shape, int connectivity, volatile global uint* parents) {
+                      Shape shape, int connectivity, global uint* parents) {
     const Mask mask = {bits, runs_before, words_per_row};
     const long slice = (long)words_per_row * shape.y;
     FOR_EACH (i, words) {
@@ -136,8 +138,8 @@ kernel void mark_roots(global const uint* parents, long runs, global uint* root_
     }
 }
 
-kernel void number_runs(volatile global uint* parents, long runs, global const uint* root_bits,
-                        global const uint* roots_before, global uint* run_labels) {
+kernel void number_runs(global uint* parents, long runs, global const uint* root_bits, global const uint* roots_before,
+                        global uint* run_labels) {
     FOR_EACH (i, runs) {
         const uint root = find_root(parents, i);
         run_labels[i] = roots_before[root / 32] + popcount(root_bits[root / 32] << (31 - root % 32));

@@ -15,6 +15,9 @@
 #define LOAD_UNALIGNED(pointer) JOIN(vload, LANES)(0, pointer)
 #define STORE_UNALIGNED(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
 
+// Which lanes are foreground. NaN is not.
+#define IS_SET(values) (~!(values) & ((values) == (values)))
+
 // Arrays of vectors stay in registers only in functions that are inlined and loops that are unrolled.
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
@@ -48,11 +51,32 @@ INLINE long row_start(Shape shape, int y, int z) {
 }
 
 #ifdef LANES
-#if LANES == 4
+#if LANES == 2
+#define LANE_INDICES (int2)(0, 1)
+#elif LANES == 4
 #define LANE_INDICES (int4)(0, 1, 2, 3)
 #elif LANES == 8
 #define LANE_INDICES (int8)(0, 1, 2, 3, 4, 5, 6, 7)
 #else
 #define LANE_INDICES (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#endif
+
+#ifdef OUTPUT
+// To nearest, ties to even; it saturates, and NaN gives 0.
+INLINE VECTOR(OUTPUT) round_to_output(VECTOR(float) values) {
+#if OUTPUT_IS_FLOAT
+    return values;
+#else
+    values = values == values ? values : 0.0f;
+#if OUTPUT_BYTES >= 4
+    return JOIN(CONVERT(OUTPUT), _sat_rte)(values);
+#else
+    // Adding 1.5 * 2^23 leaves the rounded integer in the low bits. PoCL's own conversion goes lane by lane.
+    values = values > (float)OUTPUT_LOWEST ? values : (float)OUTPUT_LOWEST;
+    values = values < (float)OUTPUT_HIGHEST ? values : (float)OUTPUT_HIGHEST;
+    return CONVERT(OUTPUT)(JOIN(as_int, LANES)(values + 0x1.8p23f) - as_int(0x1.8p23f));
+#endif
+#endif
+}
 #endif
 #endif

@@ -1,8 +1,10 @@
 // Groups take rows in turn, and the work-items of a group share a row.
 
-kernel void finite_range(global const VECTOR(INPUT)* input, Shape shape, global float2* ends) {
-    VECTOR(float) low = INFINITY;
-    VECTOR(float) high = -INFINITY;
+typedef JOIN(INPUT, 2) Ends;
+
+kernel void finite_range(global const VECTOR(INPUT)* input, Shape shape, global Ends* ends) {
+    VECTOR(INPUT) low = INPUT_HIGHEST;
+    VECTOR(INPUT) high = INPUT_LOWEST;
     const int per_row = shape.pitch / LANES;
     const long rows = (long)shape.y * shape.z;
     // Short rows are taken several at a time, so that no work-item idles.
@@ -11,25 +13,28 @@ kernel void finite_range(global const VECTOR(INPUT)* input, Shape shape, global 
     const int id = get_local_id(0);
     for (long row = get_group_id(0) * at_once + id / sharing; row < rows; row += get_num_groups(0) * at_once) {
         for (int column = id % sharing; column < per_row; column += sharing) {
-            const VECTOR(float) values = CONVERT(float)(input[row * per_row + column]);
-            const VECTOR(int) counts = (column * LANES + LANE_INDICES < shape.x) & (fabs(values) < INFINITY);
+            const VECTOR(INPUT) values = input[row * per_row + column];
+            VECTOR(INPUT_TRUTH) counts = CONVERT(INPUT_TRUTH)(column * LANES + LANE_INDICES < shape.x);
+#if INPUT_IS_FLOAT
+            counts &= fabs(values) < INFINITY;
+#endif
             low = counts & (values < low) ? values : low;
             high = counts & (values > high) ? values : high;
         }
     }
 
-    float lows[LANES], highs[LANES];
+    INPUT lows[LANES], highs[LANES];
     STORE_UNALIGNED(low, lows);
     STORE_UNALIGNED(high, highs);
-    float2 own = (float2)(INFINITY, -INFINITY);
-    for (int lane = 0; lane < LANES; ++lane) own = (float2)(min(own.x, lows[lane]), max(own.y, highs[lane]));
+    Ends own = (Ends)(INPUT_HIGHEST, INPUT_LOWEST);
+    for (int lane = 0; lane < LANES; ++lane) own = (Ends)(min(own.x, lows[lane]), max(own.y, highs[lane]));
 
-    local float2 shared[GROUP_SIZE];
+    local Ends shared[GROUP_SIZE];
     for (int distance = GROUP_SIZE / 2; distance > 0; distance /= 2) {
         shared[id] = own;
         barrier(CLK_LOCAL_MEM_FENCE);
-        const float2 other = shared[id ^ distance];
-        own = (float2)(min(own.x, other.x), max(own.y, other.y));
+        const Ends other = shared[id ^ distance];
+        own = (Ends)(min(own.x, other.x), max(own.y, other.y));
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     if (id == 0) ends[get_group_id(0)] = own;

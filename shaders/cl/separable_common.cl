@@ -20,16 +20,27 @@ INLINE Lanes from_input(VECTOR(INPUT) values) {
     return admit(CONVERT(WORK)(values));
 }
 
-// Rounds to nearest, ties to even, and saturates.
+// The `Ending` of separable.hpp. It applies only where KEPT is defined.
+typedef struct {
+    float weight, keep;
+    int squares, takes_root;
+} Ending;
+
+// `index` counts vectors of the output.
+INLINE Lanes apply_ending(Lanes sums, Ending ending, global const void* kept, long index) {
+#ifdef KEPT
+    sums *= ending.weight;
+    if (ending.squares) sums *= sums;
+    if (ending.keep != 0) sums += ending.keep * CONVERT(float)(((global const VECTOR(KEPT)*)kept)[index]);
+    if (ending.takes_root) sums = sqrt(sums);
+#endif
+    return sums;
+}
+
 INLINE VECTOR(OUTPUT) to_output(Lanes values) {
-#if !BETWEEN_IS_FLOAT || OUTPUT_IS_FLOAT
-    return CONVERT(OUTPUT)(values);
-#elif OUTPUT_BYTES == 4
-    return JOIN(CONVERT(OUTPUT), _sat_rte)(values);
+#if BETWEEN_IS_FLOAT
+    return round_to_output(values);
 #else
-    // Adding 1.5 * 2^23 leaves the rounded integer in the low bits. PoCL's own conversion goes lane by lane.
-    values = values > (float)OUTPUT_LOWEST ? values : (float)OUTPUT_LOWEST;
-    values = values < (float)OUTPUT_HIGHEST ? values : (float)OUTPUT_HIGHEST;
-    return CONVERT(OUTPUT)(JOIN(as_int, LANES)(values + 0x1.8p23f) - as_int(0x1.8p23f));
+    return CONVERT(OUTPUT)(values);
 #endif
 }

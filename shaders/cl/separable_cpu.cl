@@ -81,7 +81,8 @@ INLINE void repeat_ends(global WORK* values, int count, int radius) {
 }
 
 kernel void filter_yx(global const VECTOR(INPUT)* slab, global VECTOR(OUTPUT)* output, Shape shape, int first,
-                      int count, constant float* taps, Axis y, Axis x, global Lanes* rows, Workspace workspace) {
+                      int count, constant float* taps, Axis y, Axis x, global Lanes* rows, Workspace workspace,
+                      global const void* kept, Ending ending) {
     Ring ring = {.rows = rows + get_global_id(0) * workspace.per_worker,
                  .stride = workspace.row_stride,
                  .length = shape.pitch / LANES,
@@ -104,6 +105,8 @@ kernel void filter_yx(global const VECTOR(INPUT)* slab, global VECTOR(OUTPUT)* o
             prepare_batch(batch, x.radius);
             for (int i = 0; i < batch.rows; ++i, target += ring.length) {
                 filter_along_row(batch.values + i * batch.stride, ring.length, taps + x.first_tap, x.radius, result);
+                for (int k = 0; k < ring.length; ++k)
+                    result[k] = apply_ending(result[k], ending, kept, target - output + k);
                 store_row(result, ring.length, target, BATCH * ring.length);
             }
             batch.rows = 0;

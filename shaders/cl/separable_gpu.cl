@@ -85,8 +85,8 @@ INLINE void transpose(const Lanes from[4], Lanes to[4]) {
 }
 
 // Filters along y into a tile whose lanes are four rows, so that the same arithmetic then filters along x.
-kernel void filter_yx(global const VECTOR(INPUT)* restrict slab, global OUTPUT* restrict output, Shape shape, int first,
-                      constant float* taps, Axis y, Axis x, Tiling tiling) {
+kernel void filter_yx(global const VECTOR(INPUT)* restrict slab, global OUTPUT* output, Shape shape, int first,
+                      constant float* taps, Axis y, Axis x, Tiling tiling, global const void* kept, Ending ending) {
     local Lanes tile[GROUP_SIZE * SPAN];
     const int3 place = locate(get_group_id(0), tiling.across, tiling.down);
     const int left = place.x * tiling.width;
@@ -125,6 +125,11 @@ kernel void filter_yx(global const VECTOR(INPUT)* restrict slab, global OUTPUT* 
     filter_span(line, taps + x.first_tap, x.radius, results);
     transpose(results, turned);
     transpose(results + 4, turned + 4);
+    // All loads come before the first store, which might overwrite them for all that the compiler knows.
+    UNROLL for (int k = 0; k < SPAN; ++k) {
+        const long start = row_start(shape, min(top + row + k % LANES, shape.y - 1), first + place.z) + column;
+        turned[k] = apply_ending(turned[k], ending, kept, start / LANES + k / LANES);
+    }
     UNROLL for (int k = 0; k < LANES; ++k) {
         if (top + row + k >= shape.y) break;
         *(global JOIN(OUTPUT, 8)*)(output + row_start(shape, top + row + k, first + place.z) + column) =

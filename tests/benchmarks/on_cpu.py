@@ -1,6 +1,7 @@
 """Our steps beside SciPy, SimpleITK and the fastest other libraries for a CPU, at 256³."""
 
 import os
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -67,6 +68,31 @@ def gaussian(voxels: Voxels, sigma: int, goal: str) -> Job:
     return Job(f"Gaussian, σ {sigma}", f"gaussian:sigma={sigma}", goal, voxels, peers, reference, tolerance=0.501)
 
 
+def ball(voxels: Voxels, radius: int) -> Job:
+    """SimpleITK's ball is a little fatter than ours, so ours is checked against SciPy's exact one."""
+    z, y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1, -radius : radius + 1]
+    exact = partial(ndimage.maximum_filter, voxels, footprint=x * x + y * y + z * z <= radius**2, mode="nearest")
+    peers: list[Callable[[], Any] | None] = [
+        None,
+        partial(SimpleITK.GrayscaleDilate, SimpleITK.GetImageFromArray(voxels), [radius] * 3, SimpleITK.sitkBall),
+        partial(diplib.Dilation, voxels, diplib.SE(2 * radius + 0.01, "elliptic")),
+        None,
+    ]
+    return Job(
+        f"Ball dilation, radius {radius}", f"dilate:shape=ball,radius={radius}", "30× SimpleITK", voxels, peers, exact()
+    )
+
+
+def median(voxels: Voxels) -> Job:
+    peers: list[Callable[[], Any] | None] = [
+        None,
+        partial(SimpleITK.Median, SimpleITK.GetImageFromArray(voxels), [1] * 3),
+        partial(diplib.MedianFilter, voxels, diplib.Kernel(3, "rectangular"), ["zero order"]),
+        None,
+    ]
+    return Job("Median 3³", "median", "20× SimpleITK", voxels, peers)
+
+
 def label(mask: Voxels, content: str) -> Job:
     peers: list[Callable[[], Any] | None] = [
         lambda: ndimage.label(mask, np.ones((3, 3, 3)))[0],
@@ -75,6 +101,14 @@ def label(mask: Voxels, content: str) -> Job:
         partial(cc3d.connected_components, mask, connectivity=26),
     ]
     return Job(f"Labelling, {content}", "label", "2× SciPy, 1.5× cc3d", mask, peers)
+
+
+def time_peer(peer: Callable[[], Any]) -> tuple[float, Any]:
+    """A call that takes over a second needs no warm-up and no repeats."""
+    start = time.perf_counter()
+    result = peer()
+    seconds = time.perf_counter() - start
+    return (1000 * seconds, result) if seconds > 1 else median_ms(peer, 3)
 
 
 def compare(ours: Ours, job: Job) -> None:
@@ -89,7 +123,7 @@ def compare(ours: Ours, job: Job) -> None:
         if peer is None:
             cells.append("")
             continue
-        peer_ms, theirs = median_ms(peer, 3)
+        peer_ms, theirs = time_peer(peer)
         if job.reference is None:
             voxels = SimpleITK.GetArrayViewFromImage(theirs) if name == "SimpleITK" else np.asarray(theirs)
             require_agreement(job.title, name, result, voxels, job.tolerance)
@@ -105,6 +139,8 @@ def run(ours: Ours, scan: Voxels) -> None:
     for width in (3, 7, 15, 25, 129):
         compare(ours, box(ct, width, "20× SciPy" if width <= 25 else ""))
     compare(ours, box(random.integers(-32768, 32768, ct.shape, np.int16), 7, "20× SciPy", " of noise"))
+    compare(ours, ball(ct, 3))
+    compare(ours, median(ct))
     compare(ours, gaussian(ct, 2, "8× SciPy and SimpleITK"))
     compare(ours, label((ct >= 300).astype(np.uint8), "bone"))
     compare(ours, label((random.random(ct.shape) < 0.5).astype(np.uint8), "50% noise"))

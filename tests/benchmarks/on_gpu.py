@@ -48,6 +48,19 @@ def gaussian(sigma: int, goal: str) -> tuple[str, str, Any, str]:
     return f"Gaussian, float32, σ {sigma}", f"gaussian:sigma={sigma}", peer, goal
 
 
+def ball(radius: int, goal: str) -> tuple[str, str, Any, str]:
+    z, y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1, -radius : radius + 1]
+    peer = partial(ndimage.maximum_filter, footprint=cupy.asarray(x * x + y * y + z * z <= radius**2), mode="nearest")
+    return f"Ball dilation, uint16, radius {radius}", f"dilate:shape=ball,radius={radius}", peer, goal
+
+
+def dense(ours: Ours) -> tuple[str, str, Any, str]:
+    kernel = np.random.default_rng(2).uniform(-0.02, 0.02, (5, 5, 5)).astype(np.float32)
+    write_nrrd(ours.folder / "kernel.nrrd", kernel)
+    peer = partial(ndimage.convolve, weights=cupy.asarray(kernel), mode="nearest")
+    return "Dense 5³ convolution, float32", f"convolve:kernel={ours.folder / 'kernel.nrrd'}", peer, "6×"
+
+
 def label(mask: Any) -> Any:
     return ndimage.label(mask, cupy.ones((3, 3, 3)))[0]
 
@@ -71,10 +84,24 @@ def run(ours: Ours, scan: Voxels) -> None:
     print_heading("Job", "Voxwright", "Copies", "CuPy", "Target")
     ct = tiled(scan, SIDE)
     random = np.random.default_rng(1)
-    boxes = [box(3, "5×"), box(7, "7×"), box(15, "10×"), box(25, "10×"), box(65, ""), box(129, "")]
-    compare(ours, (ct + 1024).astype(np.uint16), boxes)
+    boxes = [box(3, "5×"), box(7, "7×"), box(15, "10×"), box(25, "10×"), box(129, "")]
+    median = ("Median 3³, uint16", "median", partial(ndimage.median_filter, size=3, mode="nearest"), "5×")
+    compare(ours, (ct + 1024).astype(np.uint16), [*boxes, ball(3, "10×"), ball(7, "25×"), median])
     compare(ours, random.integers(0, 65536, ct.shape, np.uint16), [box(7, "7×", " noise")])
-    compare(ours, ct.astype(np.float32), [gaussian(1, "5×"), gaussian(2, "6×"), gaussian(4, "6×")], tolerance=0.01)
+    compare(
+        ours,
+        ct.astype(np.float32),
+        [gaussian(1, "5×"), gaussian(2, "6×"), gaussian(4, "6×"), dense(ours)],
+        tolerance=0.01,
+    )
+    # CuPy leaves its taps uncorrected, which gives a constant of 3000 a Laplacian of about -0.8.
+    laplace = partial(ndimage.gaussian_laplace, sigma=2, mode="nearest")
+    compare(
+        ours,
+        ct.astype(np.float32),
+        [("Laplacian of Gaussian, float32, σ 2", "laplacian:sigma=2", laplace, "7×")],
+        tolerance=1.5,
+    )
     for percent, goal in ((10, "6×"), (50, "8×")):
         mask = (random.integers(0, 100, ct.shape, np.uint8) < percent).astype(np.uint8)
         compare(ours, mask, [(f"Labelling, {percent}% noise", "label", label, goal)])

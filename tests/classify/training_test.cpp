@@ -112,7 +112,8 @@ TEST(Samples, OnlyALargeClassIsThinned) {
 double mean_dice(const std::string& name, int classes) {
     const std::string stem = shared_data() / "volumes" / name;
     const DeviceVolume scan = upload(device(), read_volume(stem + ".nrrd"));
-    const Invocation step = trained_step(device(), scan, read_painted(stem + "_strokes.nrrd", scan.header.grid), {});
+    const Invocation step = trained_step(Invocation(classify_step), device(), scan,
+                                         read_painted(stem + "_strokes.nrrd", scan.header.grid), {});
     const Volume labels = download(device(), run_step(device(), step.plan(scan.header), scan).volume);
     const Volume truth = read_volume(stem + "_truth.nrrd");
     double sum = 0;

@@ -1,10 +1,11 @@
 #include "tests/support/volumes.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
 #include "app/document/catalogue.hpp"
-#include "core/pipeline/runner.hpp"
+#include "core/pipeline/chain.hpp"
 #include "core/pipeline/step_text.hpp"
 
 namespace voxwright::test {
@@ -60,12 +61,50 @@ std::vector<Index3> awkward_sizes() {
     return {{1, 1, 1}, {37, 21, 13}, {3, 71, 5}, {19, 7, 75}, {131, 9, 1}};
 }
 
+std::vector<Index3> small_sizes() {
+    if (is_simulated()) return {{19, 3, 5}};
+    return {{1, 1, 1}, {21, 11, 9}, {3, 5, 45}, {531, 3, 1}};
+}
+
 Volume run_steps(Device& device, const Volume& input, const std::vector<std::string>& steps) {
-    DeviceVolume volume = upload(device, input);
-    for (const Plan& plan : plan_recipe(parse_steps(all_steps(), steps), input.header())) {
-        volume = run_step(device, plan, std::move(volume)).volume;
+    const Recipe recipe = parse_steps(all_steps(), steps);
+    Chain chain(upload(device, input), false);
+    for (std::size_t i = 0; i < recipe.size(); ++i) {
+        chain.keep_only_for(std::span(recipe).subspan(i));
+        chain.apply(device, recipe[i]);
     }
-    return download(device, volume);
+    return download(device, chain.current().volume);
+}
+
+Index3 nearest_voxel(const Index3& voxel, const Index3& offset, const Index3& size) {
+    const auto along = [&](int axis) {
+        return std::clamp<std::int64_t>(voxel[axis] + offset[axis], 0, size[axis] - 1);
+    };
+    return {along(0), along(1), along(2)};
+}
+
+void for_each_offset(const Index3& reach, const std::function<void(const Index3&)>& visit) {
+    for_each_voxel({2 * reach[0] + 1, 2 * reach[1] + 1, 2 * reach[2] + 1}, [&](const Index3& voxel) {
+        visit({voxel[0] - reach[0], voxel[1] - reach[1], voxel[2] - reach[2]});
+    });
+}
+
+testing::AssertionResult close_to(const Volume& actual, const std::function<double(const Index3&)>& exact,
+                                  double tolerance) {
+    const VoxelType type = actual.header().type;
+    if (type != VoxelType::float32) tolerance += 0.5;
+    for (std::int64_t offset = 0; offset < voxel_count(actual.size()); ++offset) {
+        const Index3 voxel = voxel_at(offset, actual.size());
+        const double wanted = std::clamp(exact(voxel), lowest_value(type), highest_value(type));
+        if (std::abs(actual.at(voxel) - wanted) <= tolerance) continue;
+        return testing::AssertionFailure() << "got " << actual.at(voxel) << ", not " << wanted << ", at "
+                                           << testing::PrintToString(voxel) << " of " << describe(actual.size());
+    }
+    return testing::AssertionSuccess();
+}
+
+double noise_amplitude(VoxelType type) {
+    return type == VoxelType::float32 ? 1000 : highest_value(type);
 }
 
 testing::AssertionResult same_voxels(const Volume& actual, const Volume& expected) {

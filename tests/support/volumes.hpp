@@ -22,8 +22,21 @@ Volume phantom();
 /// Each has three different odd sides, apart from the single voxel. No row fills its vectors.
 std::vector<Index3> awkward_sizes();
 
+/// The same for steps whose references are slow. One is deep enough for several slabs, and one wider than a tile.
+std::vector<Index3> small_sizes();
+
 /// Runs steps as the command line spells them.
 Volume run_steps(Device& device, const Volume& input, const std::vector<std::string>& steps);
+
+/// Where an offset leads if edges repeat the nearest voxel.
+Index3 nearest_voxel(const Index3& voxel, const Index3& offset, const Index3& size);
+void for_each_offset(const Index3& reach, const std::function<void(const Index3&)>& visit);
+
+/// Within `tolerance` of the exact value, once that is rounded and saturated to the volume's type.
+testing::AssertionResult close_to(const Volume& actual, const std::function<double(const Index3&)>& exact,
+                                  double tolerance);
+/// The largest magnitude in `noise`, by which errors in float scale.
+double noise_amplitude(VoxelType type);
 
 /// The same type, size and voxels. NaN equals NaN.
 testing::AssertionResult same_voxels(const Volume& actual, const Volume& expected);

@@ -3,7 +3,9 @@
 #include <semaphore>
 
 #include "app/document/catalogue.hpp"
+#include "app/document/command_text.hpp"
 #include "core/io/formats.hpp"
+#include "core/pipeline/step_text.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -175,6 +177,60 @@ TEST_F(DocumentTest, AnotherScaleOfValuesGetsItsOwnLookAndTheFirstComesBack) {
     document_.show(0);
     settle();
     EXPECT_EQ(document_.view().look.window, (ValueRange{-5, 77}));
+}
+
+TEST_F(DocumentTest, ARecipeAndTheCopiedCommandHoldTheWholeStack) {
+    document_.set_value(add("crop"), "x", Interval{10, 50});
+    document_.set_value(add("resample"), "factor", Length::uniform(0.8));
+    document_.set_value(add("median"), "as", std::string("it's, calm"));
+    add("dilate");
+    document_.enable_step(3, false);
+    paint(2, {31, 24, 20}, {37, 24, 20});
+    paint(1, {12, 24, 20}, {18, 24, 20});
+    const Volume labels = result();
+    // The strokes found their place on the smaller grid.
+    EXPECT_EQ(labels.at({19, 19, 15}), 2);
+    EXPECT_EQ(labels.at({4, 19, 15}), 1);
+    EXPECT_EQ(command_text(document_.work(), "/a b/ct", "/s.nrrd"),
+              R"(voxwright-cli segment '/a b/ct' --labels /s.nrrd -o result.nrrd crop:x=10..50 resample:factor=0.8 )"
+              R"('median:as=it'\''s\, calm' classify)");
+
+    document_.save_recipe(folder_ / "recipe.json");
+    document_.open(folder_ / "scan.nrrd");
+    document_.open_recipe(folder_ / "recipe.json");
+    settle();
+    EXPECT_THAT(stack(), ElementsAre("crop", "resample", "median", "dilate", "classify"));
+    EXPECT_TRUE(same_voxels(result(), labels));
+}
+
+TEST_F(DocumentTest, TheScanUnderLabelsIsCroppedWithThem) {
+    add("threshold");
+    document_.set_value(add("crop"), "z", Interval{5, 9});
+    settle();
+    EXPECT_EQ(document_.outcome().scene.intensity->header.grid, document_.outcome().scene.labels->header.grid);
+    EXPECT_EQ(document_.grid(), scan_.header().grid);
+}
+
+TEST(Evaluator, ASlowStepGivesItsVisibleSlicesFirstAndTheyEqualTheWhole) {
+    if (device().info().is_gpu) GTEST_SKIP() << "on a GPU, a step counts as quick until it has proved slow";
+    const Index3 cursor{30, 2, 20};
+    std::array<Scene, 3> early;
+    const Request request{.original = std::make_shared<DeviceVolume>(upload(device(), phantom())),
+                          .work = {.stack = {{1, parse_step(all_steps(), "laplacian:sigma=0.5")}}, .shown = 1},
+                          .cursor = cursor,
+                          .on_early_slices = [&](const std::array<Scene, 3>& slices) { early = slices; }};
+    Evaluator evaluator(device(), {});
+    const Outcome outcome = evaluator.evaluate(request, {});
+    const auto whole = voxels_in<float>(*outcome.scene.intensity->texels.on_host);
+    for (int axis = 0; axis < 3; ++axis) {
+        const Texels& slice = early.at(axis).intensity->texels;
+        ASSERT_EQ(slice.size[axis], 1);
+        for_each_voxel(slice.size, [&](Index3 voxel) {
+            const float value = voxels_in<float>(*slice.on_host)[offset_of(voxel, slice.size)];
+            voxel[axis] = cursor[axis];
+            ASSERT_EQ(value, whole[offset_of(voxel, outcome.scene.grid().size)]);
+        });
+    }
 }
 
 TEST(DocumentWithoutDevice, SaysWhyItCannotOpenAnything) {

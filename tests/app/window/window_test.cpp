@@ -1,3 +1,4 @@
+#include <QClipboard>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -140,6 +141,37 @@ TEST_F(Window, StepsAreReorderedSwitchedOffRemovedAndRestored) {
     press(Qt::Key_Z, Qt::ControlModifier);
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_TRUE(shows({"gaussian", "erode:radius=2.5mm"}));
+}
+
+TEST_F(Window, CropHandlesBeforeAndAfterSignedColoursAndTheRecipe) {
+    start(scan_);
+    pick_from_menu("add_step", "add_crop");
+    drag(viewport(), pixel_of(Plane::axial, {-0.4, 10, 20}), pixel_of(Plane::axial, {19.5, 10, 20}));
+    EXPECT_EQ(find<QLineEdit>("x_field")->text(), "20..57");
+    EXPECT_EQ(colour_at(Plane::coronal, {12, 24, 22}).red(), 0);
+    EXPECT_GT(colour_at(Plane::coronal, {34, 24, 22}).red(), 150);
+
+    // Just inside the bone the Laplacian is negative, and just outside it is positive.
+    pick_from_menu("add_step", "add_laplacian");
+    const QColor inside = colour_at(Plane::axial, {34, 16, 20});
+    const QColor outside = colour_at(Plane::axial, {34, 14, 20});
+    EXPECT_GT(inside.blue(), inside.red() + 60);
+    EXPECT_GT(outside.red(), outside.blue() + 60);
+
+    press(Qt::Key_C);
+    EXPECT_EQ(colour_at(Plane::axial, {34, 16, 20}), inside);
+    const Rectangle area = viewport()->view_layout().volume;
+    drag(viewport(), middle_of_3d(), {area.x_at(0.9), middle_of_3d().y()});
+    const QColor before = colour_at(Plane::axial, {34, 22, 20});
+    EXPECT_TRUE(before.red() > 150 && before.red() == before.blue());
+
+    press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+    EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(),
+                testing::EndsWith("-o result.nrrd crop:x=20..57 laplacian"));
+    document_.save_recipe(folder_ / "recipe.json");
+    const Volume shown = result();
+    ASSERT_EQ(run_cli({"run", scan_, "--recipe", folder_ / "recipe.json", "-o", folder_ / "cli.nrrd"}).status, 0);
+    EXPECT_TRUE(same_voxels(read_volume(folder_ / "cli.nrrd"), shown));
 }
 
 TEST_F(Window, TheViewsFollowTheMouse) {

@@ -3,7 +3,9 @@
 #include "app/document/catalogue.hpp"
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
-#include "core/pipeline/runner.hpp"
+#include "core/pipeline/chain.hpp"
+#include "core/pipeline/recipe_file.hpp"
+#include "core/pipeline/step_text.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -11,7 +13,13 @@ namespace {
 
 /// Values that make the step do something.
 Invocation example_of(const Step& step) {
-    Invocation invocation(step);
+    const std::map<std::string, std::string> needed{
+        {"scales", ":radii=1+2"},          {"crop", ":x=3..20"},
+        {"resample", ":factor=0.6"},       {"spacing", ":size=2mm"},
+        {"mask", ":with=input,fill=3"},    {"combine", ":with=input"},
+        {"close", ":shape=ball,radius=2"}, {"tophat", ":shape=cone,radius=2"}};
+    Invocation invocation =
+        parse_step(all_steps(), step.name + (needed.contains(step.name) ? needed.at(step.name) : ""));
     for (const Parameter& parameter : step.parameters) {
         const auto* level = std::get_if<LevelType>(&parameter.type);
         if (level != nullptr && level->suggested) invocation.set(parameter.name, 40.0);
@@ -19,6 +27,9 @@ Invocation example_of(const Step& step) {
     if (learns_from_strokes(invocation)) {
         const Model model{{{1, {{0, 20, 1}, {2, 9, 0.7}, {6, 0, -0.5}}}, {2, {{1, 13, 1}, {4, 0, 0.8}}}}};
         invocation.set("model", TextFile{"model", model_to_text(model)});
+    }
+    if (step.name == "convolve") {
+        invocation.set("kernel", VolumeFile{"kernel", std::make_shared<Volume>(noise(VoxelType::float32, {3, 5, 3}))});
     }
     return invocation;
 }
@@ -31,16 +42,24 @@ Volume cut_out(const Volume& volume, const Box& box) {
 
 class EveryStep : public testing::TestWithParam<const Step*> {
 protected:
+    /// Steps that take a second volume get one with the same voxels.
+    DeviceVolume run(Device& on, DeviceVolume input) const {
+        const Block other =
+            upload(on, download(on, {{input.header.type, {}, {.size = input.block.size()}}, input.block})).block;
+        return run_step(on, plan_, std::move(input), &other).volume;
+    }
+
     Volume input_ = noise(VoxelType::int16, {45, 29, 23});
     Plan plan_ = example_of(*GetParam()).plan(input_.header());
 };
 
 TEST_P(EveryStep, GivesTheSameInPlaceAndLeavesASharedInputAlone) {
     const DeviceVolume kept = upload(device(), input_);
-    const Volume apart = download(device(), run_step(device(), plan_, kept).volume);
+    const Volume apart = download(device(), run(device(), kept));
     EXPECT_TRUE(same_voxels(download(device(), kept), input_));
-    EXPECT_TRUE(same_voxels(download(device(), run_step(device(), plan_, upload(device(), input_)).volume), apart));
-    EXPECT_TRUE(same_voxels(download(device(), time_step(device(), plan_, upload(device(), input_), 2).volume), apart));
+    EXPECT_TRUE(same_voxels(download(device(), run(device(), upload(device(), input_))), apart));
+    EXPECT_TRUE(same_voxels(
+        download(device(), time_step(device(), plan_, upload(device(), input_), 2, &kept.block).volume), apart));
 }
 
 TEST_P(EveryStep, IfLocalGivesTheSameOnABoxThatHoldsItsReach) {
@@ -53,24 +72,42 @@ TEST_P(EveryStep, IfLocalGivesTheSameOnABoxThatHoldsItsReach) {
     }
     DeviceVolume part = upload(device(), cut_out(input_, held));
     part.block.box = held;
-    DeviceVolume result = run_step(device(), plan_, part).volume;
+    DeviceVolume result = run(device(), part);
     result.header.grid.size = held.size;
-    const Volume whole = download(device(), run_step(device(), plan_, upload(device(), input_)).volume);
+    const Volume whole = download(device(), run(device(), upload(device(), input_)));
     EXPECT_TRUE(same_voxels(cut_out(download(device(), result), {*plan_.reach, wanted.size}), cut_out(whole, wanted)));
 }
 
 TEST_P(EveryStep, NeedsNoMoreMemoryThanItPlans) {
     for (const KernelStyle style : {KernelStyle::cpu, KernelStyle::gpu}) {
         Device fresh(device().info(), {.style = style});
-        run_step(fresh, plan_, upload(fresh, input_));
-        EXPECT_LE(fresh.memory().peak, memory_needed(fresh, input_.header(), {plan_}));
+        const Recipe recipe{example_of(*GetParam())};
+        {
+            Chain chain(upload(fresh, input_), false);
+            chain.keep_only_for(recipe);
+            chain.apply(fresh, recipe.front());
+        }
+        EXPECT_LE(fresh.memory().peak, memory_needed(fresh, input_.header(), recipe));
         EXPECT_EQ(fresh.memory().in_use, 0);
     }
 }
 
 TEST_P(EveryStep, CanBeCancelled) {
     const Device::Watch watch(device(), {.should_stop = [] { return true; }});
-    EXPECT_THROW(run_step(device(), plan_, upload(device(), input_)), Cancelled);
+    EXPECT_THROW(run(device(), upload(device(), input_)), Cancelled);
+}
+
+TEST_P(EveryStep, GivesTheSameFromARecipe) {
+    const TemporaryFolder folder;
+    const std::string text = recipe_to_text({{example_of(*GetParam())}});
+    write_text(folder / "recipe.json", text);
+    const std::vector<RecipeEntry> entries = read_recipe(all_steps(), folder / "recipe.json");
+    EXPECT_EQ(recipe_to_text(entries), text);
+    for (const Parameter& parameter : GetParam()->parameters)
+        EXPECT_THAT(text, testing::HasSubstr('"' + parameter.name + '"'));
+    const Volume direct = download(device(), run(device(), upload(device(), input_)));
+    plan_ = entries.at(0).invocation.plan(input_.header());
+    EXPECT_TRUE(same_voxels(download(device(), run(device(), upload(device(), input_))), direct));
 }
 
 INSTANTIATE_TEST_SUITE_P(Catalogue, EveryStep, testing::ValuesIn(all_steps()), [](const auto& step) {
@@ -82,9 +119,11 @@ INSTANTIATE_TEST_SUITE_P(Catalogue, EveryStep, testing::ValuesIn(all_steps()), [
 TEST(LocalFilters, NeedTheirInputAndOneVolumeOfScratch) {
     for (const VoxelType type : all_voxel_types) {
         const Header header{.type = type, .grid = {.size = {512, 512, 512}}};
-        for (const char* name : {"open", "gaussian"}) {
-            const Plan plan = Invocation(find_step(all_steps(), name)).plan(header);
-            EXPECT_LE(memory_needed(device(), header, {plan}), 2 * header.bytes() + header.bytes() / 20) << name;
+        for (const char* name : {"open", "gaussian", "close:shape=ball,radius=7", "erode:shape=cone,radius=9", "median",
+                                 "bilateral", "unsharp"}) {
+            EXPECT_LE(memory_needed(device(), header, parse_steps(all_steps(), {name})),
+                      2 * header.bytes() + header.bytes() / 20)
+                << name;
         }
     }
 }

@@ -25,13 +25,13 @@ TEST(StepText, LengthsStayFractional) {
 TEST(StepText, ABackslashEscapesAComma) {
     const TemporaryFolder folder;
     write_text(folder / "a,b:c=d.json", "contents");
-    EXPECT_EQ(parse("classify:model=" + folder / R"(a\,b:c=d.json)").file("model")->text, "contents");
+    EXPECT_EQ(parse("classify:model=" + folder / R"(a\,b:c=d.json)").find<TextFile>("model")->text, "contents");
 }
 
 TEST(StepText, EachMistakeIsWrongUsageAndNamed) {
     const std::vector<std::pair<std::string, std::string>> mistakes{
         {"blur", "no step 'blur'"},
-        {"gaussian:size=1", "no key 'size'; use sigma"},
+        {"gaussian:size=1", "no key 'size'; use sigma, from or as"},
         {"gaussian:2", "key=value"},
         {"gaussian:sigma=1,sigma=2", "twice"},
         {"gaussian:sigma=-1", "from 0 to 64 voxels, not '-1'"},
@@ -41,6 +41,10 @@ TEST(StepText, EachMistakeIsWrongUsageAndNamed) {
         {"gaussian:sigma=", "not ''"},
         {"dilate:radius=2cm", "not '2cm'"},
         {"threshold:low=3O0", "a number, not '3O0'"},
+        {"crop:x=9..3", "rising"},
+        {"crop:x=1.5..3", "indices"},
+        {"scales:radii=1+-2", "joined by +"},
+        {"unsharp:amount=-1", "from 0 to 100"},
         {"label:connectivity=8", "6, 18 or 26"},
     };
     for (const auto& mistake : mistakes) {

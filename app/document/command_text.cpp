@@ -1,0 +1,38 @@
+#include "app/document/command_text.hpp"
+
+#include <algorithm>
+
+#include "classify/steps.hpp"
+#include "core/pipeline/step_text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+std::string shell_word(const std::string& text) {
+    constexpr std::string_view harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./";
+    if (!text.empty() && text.find_first_not_of(harmless) == std::string::npos) return text;
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
+    return word + "'";
+}
+
+}  // namespace
+
+std::string command_text(const Work& work, const Path& volume, const Path& strokes) {
+    const auto path_word = [](const Path& path) {
+        return shell_word(std::filesystem::absolute(path).lexically_normal());
+    };
+    std::string steps;
+    bool learns = false;
+    for (const StackEntry& entry : std::span(work.stack).first(work.shown)) {
+        if (!entry.enabled) continue;
+        steps += ' ' + shell_word(step_text(entry.invocation));
+        learns |= learns_from_strokes(entry.invocation);
+    }
+    const std::string start = learns ? fmt::format("segment {} --labels {}", path_word(volume), path_word(strokes))
+                                     : "run " + path_word(volume);
+    return fmt::format("voxwright-cli {} -o result.nrrd{}", start, steps);
+}
+
+}  // namespace voxwright

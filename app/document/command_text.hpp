@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/document/work.hpp"
+#include "core/io/files.hpp"
+
+namespace voxwright {
+
+/// The shell command that gives what the window shows. `strokes` is named only if a step learns from them.
+std::string command_text(const Work& work, const Path& volume, const Path& strokes);
+
+}  // namespace voxwright

@@ -1,0 +1,76 @@
+#include "core/compute/stencil.hpp"
+
+#include "core/compute/slabs.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr std::int64_t gpu_group_size = 128;
+
+/// The size of the copy of `depth` slices. Kernels take whole vectors and whole groups of rows, also at the far faces.
+Index3 padded_size(const Stencil& stencil, const Index3& size, std::int64_t depth) {
+    return {round_up(size[0], 16) + round_up(2 * stencil.reach[0], 16) + 16,
+            round_up(size[1], stencil.rows) + 2 * stencil.reach[1], depth + 2 * stencil.reach[2]};
+}
+
+/// Two slabs live at a time, and together they should take no more room than the input.
+std::int64_t slab_depth(const Stencil& stencil, VoxelType input, const Index3& size) {
+    const Index3 slice = padded_size(stencil, size, 0);
+    const std::int64_t affordable =
+        block_bytes(input, size) / 2 / block_bytes(stencil.between, {slice[0], slice[1], 1});
+    const std::int64_t depth = std::max({affordable - 2 * stencil.reach[2], 2 * stencil.reach[2], std::int64_t{1}});
+    return 2 * depth > size[2] ? size[2] : divide_up(size[2], divide_up(size[2], depth));
+}
+
+}  // namespace
+
+std::int64_t Stencil::scratch_bytes(VoxelType input, const Index3& size) const {
+    const std::int64_t depth = slab_depth(*this, input, size);
+    constexpr std::int64_t rounding = 1024;
+    return (depth < size[2] ? 2 : 1) * block_bytes(between, padded_size(*this, size, depth)) + 4 * std::ssize(table) +
+           rounding;
+}
+
+void Stencil::apply(Device& device, const Block& input, const Block& output) const {
+    const bool gpu = device.style() == KernelStyle::gpu;
+    const std::int64_t group_size = gpu ? gpu_group_size : 1;
+    const std::int64_t width = between == VoxelType::int64 ? 256 : 512;
+    Program code = program;
+    code.files.insert(code.files.begin(), "stencil.cl");
+    code.define("BETWEEN", between).define("OUTPUT", output.type).define("LANES", gpu ? gpu_lanes : 16);
+    code.define("GROUP_SIZE", group_size).define("ROWS", rows).define("WIDTH", width);
+
+    const std::int64_t pad_lanes = lanes_for(device, between);
+    Program padding{{"pad.cl"}};
+    padding.define("INPUT", input.type).define("BETWEEN", between).define("LANES", pad_lanes);
+    padding.define("BORDER", static_cast<std::int64_t>(border)).define("TAKES_HEIGHTS", takes_heights ? 1 : 0);
+
+    // A piece should take some tens of milliseconds.
+    const double operations_per_piece = (device.info().is_gpu ? 2e9 : 5e8) * device.info().compute_units;
+    const double operations_per_group = cost * static_cast<double>(std::min(width, input.pitch()) * rows);
+    const auto groups_per_piece = static_cast<std::int64_t>(operations_per_piece / operations_per_group) +
+                                  4 * std::int64_t{device.info().compute_units};
+
+    const Index3& size = input.size();
+    const std::int64_t depth = slab_depth(*this, input.type, size);
+    const Buffer entries = device.upload(table);
+    pass_through_slabs(
+        device, size[2], depth,
+        [&](std::int64_t first, std::int64_t count) {
+            Block slab = allocate_block(device, between, {.size = padded_size(*this, size, depth)});
+            const std::int64_t vectors = voxel_count(padded_size(*this, size, count)) / pad_lanes;
+            device.launch_each(padding, "pad", vectors,
+                               {input.buffer, input.shape(), as_int4({-reach[0], -reach[1], first - reach[2]}),
+                                slab.buffer, slab.shape(), vectors});
+            return slab;
+        },
+        [&](const Block& slab, std::int64_t first, std::int64_t count) {
+            const std::int64_t groups = divide_up(input.pitch(), width) * divide_up(size[1], rows) * count;
+            device.launch_in_pieces(
+                code, "stencil", groups, group_size, groups_per_piece,
+                {slab.buffer, slab.shape(), as_int4(reach), entries, output.buffer, output.shape(), narrow(first)});
+        });
+}
+
+}  // namespace voxwright

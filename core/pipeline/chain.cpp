@@ -1,0 +1,140 @@
+#include "core/pipeline/chain.hpp"
+
+#include <algorithm>
+
+#include "core/pipeline/transfer.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr const char* original_name = "input";
+
+template <typename T>
+const T& source_of(const Invocation& invocation, const std::map<std::string, T>& kept, const T& last) {
+    const auto* name = invocation.find<std::string>("from");
+    if (name == nullptr) return last;
+    const auto found = kept.find(*name);
+    if (found == kept.end()) {
+        throw UsageError("In step {}, no earlier step keeps its result as '{}'.", invocation.step().name, *name);
+    }
+    return found->second;
+}
+
+template <typename T>
+void keep_result(const Invocation& invocation, std::map<std::string, T>& kept, const T& result) {
+    const auto* name = invocation.find<std::string>("as");
+    if (name == nullptr) return;
+    if (*name == original_name)
+        throw UsageError("In step {}, the name '{}' is taken by the original.", invocation.step().name, *name);
+    kept.insert_or_assign(*name, result);
+}
+
+template <typename T>
+void drop_unused(std::map<std::string, T>& kept, std::span<const Invocation> remaining) {
+    std::erase_if(kept, [&](const auto& entry) {
+        return std::ranges::none_of(remaining, [&](const Invocation& later) {
+            const auto* from = later.find<std::string>("from");
+            const auto* with = later.find<std::string>("with");
+            return (from != nullptr && *from == entry.first) || (with != nullptr && *with == entry.first);
+        });
+    });
+}
+
+std::unique_ptr<Reader> open_other(const Invocation& invocation, const std::string& name) {
+    std::error_code ignored;
+    if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, ignored)) {
+        throw UsageError("In step {}, '{}' is neither a kept result nor a file.", invocation.step().name, name);
+    }
+    return open_volume(name);
+}
+
+void check_other(const Invocation& invocation, const std::string& name, const Header& other, const Header& input) {
+    check_same_grid(other.grid, input.grid,
+                    fmt::format("In step {}, the voxels of '{}'", invocation.step().name, name));
+}
+
+/// Follows a recipe through headers alone. With a device, it also counts memory.
+std::pair<Header, std::int64_t> rehearse(const Recipe& recipe, const Header& input, const Device* device) {
+    std::map<std::string, Header> kept{{original_name, input}};
+    Header current = input;
+    bool current_is_kept = true;
+    std::int64_t most = device_bytes(input);
+    for (std::size_t i = 0; i < recipe.size(); ++i) {
+        const Invocation& invocation = recipe[i];
+        const std::size_t names_before = kept.size();
+        drop_unused(kept, std::span(recipe).subspan(i));
+        const Header source = source_of(invocation, kept, current);
+        const Plan plan = invocation.plan(source);
+        std::int64_t held = 0;
+        for (const auto& [name, header] : kept) held += device_bytes(header);
+        if (const auto* name = invocation.find<std::string>("with")) {
+            const Header other = kept.contains(*name) ? kept.at(*name) : open_other(invocation, *name)->header();
+            check_other(invocation, *name, other, source);
+            if (!kept.contains(*name)) held += device_bytes(other);
+        }
+        const bool source_is_kept =
+            invocation.find<std::string>("from") != nullptr || (current_is_kept && kept.size() == names_before);
+        if (device != nullptr) {
+            const std::int64_t counted_twice = source_is_kept ? device_bytes(source) : 0;
+            most = std::max(most, held - counted_twice + memory_needed(*device, source, plan, !kept.empty()));
+        }
+        current = plan.output;
+        current_is_kept = invocation.find<std::string>("as") != nullptr;
+        keep_result(invocation, kept, current);
+    }
+    return {current, most};
+}
+
+}  // namespace
+
+Header plan_recipe(const Recipe& recipe, const Header& input) {
+    return rehearse(recipe, input, nullptr).first;
+}
+
+std::int64_t memory_needed(const Device& device, const Header& input, const Recipe& recipe) {
+    return rehearse(recipe, input, &device).second;
+}
+
+Chain::Chain(DeviceVolume input, bool keeps_backdrops)
+    : keeps_backdrops_(keeps_backdrops), current_{std::move(input), {}} {
+    if (keeps_backdrops && current_.volume.header.kind == Kind::intensity) current_.backdrop = current_.volume;
+    kept_.emplace(original_name, current_);
+}
+
+const Link& Chain::input_of(const Invocation& invocation) const {
+    return source_of(invocation, kept_, current_);
+}
+
+void Chain::keep_only_for(std::span<const Invocation> remaining) {
+    drop_unused(kept_, remaining);
+}
+
+StepReport Chain::apply(Device& device, const Invocation& invocation, int repeats) {
+    Link input = input_of(invocation);
+    const Plan plan = invocation.plan(input.volume.header);
+    const bool changes_grid = plan.output.grid != input.volume.header.grid;
+    current_ = {};
+    if (plan.output.kind == Kind::intensity) input.backdrop.reset();
+
+    std::optional<DeviceVolume> other;
+    if (const auto* name = invocation.find<std::string>("with")) {
+        other = kept_.contains(*name) ? kept_.at(*name).volume
+                                      : load_volume(device, *open_other(invocation, *name), device.progress());
+        check_other(invocation, *name, other->header, input.volume.header);
+    }
+    const Block* other_block = other ? &other->block : nullptr;
+    StepResult result = repeats > 0 ? time_step(device, plan, std::move(input.volume), repeats, other_block)
+                                    : run_step(device, plan, std::move(input.volume), other_block);
+
+    current_ = {std::move(result.volume), std::move(input.backdrop)};
+    if (current_.backdrop && changes_grid) {
+        // The scan under the labels is cropped or resampled with them.
+        current_.backdrop = run_step(device, invocation.plan(current_.backdrop->header), *current_.backdrop).volume;
+    }
+    if (keeps_backdrops_ && plan.output.kind == Kind::intensity) current_.backdrop = current_.volume;
+    keep_result(invocation, kept_, current_);
+    return {result.milliseconds, std::move(result.findings), plan.warnings};
+}
+
+}  // namespace voxwright

@@ -1,0 +1,128 @@
+#include "core/pipeline/recipe_file.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/io/own_format.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr OwnFormat recipe_format{.noun = "recipe", .version = 1};
+
+/// Only the file's own name is stored, since the folders on the way to it may be named after a patient.
+Json to_json(const VolumeFile& file) {
+    const Volume& volume = *file.volume;
+    Json values = Json::array();
+    for (std::int64_t offset = 0; offset < voxel_count(volume.size()); ++offset) {
+        const double value = volume.at(voxel_at(offset, volume.size()));
+        values.push_back(std::isinf(value) ? Json(value > 0 ? "inf" : "-inf") : json_number(value));
+    }
+    return {{"name", name_of_source(file.name)},
+            {"type", name_of(volume.header().type)},
+            {"size", volume.size()},
+            {"values", values}};
+}
+
+Json to_json(const Value& value) {
+    return std::visit(
+        Overloaded{[](std::monostate) { return Json(); }, [](double number) { return json_number(number); },
+                   [](const TextFile& file) {
+                       return Json{{"name", name_of_source(file.name)}, {"text", file.text}};
+                   },
+                   [](const VolumeFile& file) { return to_json(file); },
+                   [&](const auto&) { return Json(text_of(value)); }},
+        value);
+}
+
+double voxel_from(const Json& stored, VoxelType type) {
+    const double infinity = highest_value(VoxelType::float32);
+    const double value = stored.is_null()   ? std::nan("")
+                         : stored == "inf"  ? infinity
+                         : stored == "-inf" ? -infinity
+                                            : stored.get<double>();
+    if (type != VoxelType::float32 &&
+        (value != std::floor(value) || value < lowest_value(type) || value > highest_value(type))) {
+        throw Error("an embedded volume holds a value that is not {}", name_of(type));
+    }
+    return value;
+}
+
+VolumeFile volume_from(const Json& stored) {
+    const auto size = stored.at("size").get<Index3>();
+    const auto* type = std::ranges::find(all_voxel_types, stored.at("type").get<std::string>(),
+                                         [](VoxelType one) { return name_of(one); });
+    const Json& values = stored.at("values");
+    if (type == all_voxel_types.end() || std::ranges::min(size) < 1 || std::ranges::max(size) > largest_attached_side ||
+        std::ssize(values) != voxel_count(size)) {
+        throw Error("an embedded volume has a wrong type, size or number of values");
+    }
+    const auto volume = std::make_shared<Volume>(Header{.type = *type, .grid = {.size = size}});
+    for (std::int64_t offset = 0; offset < voxel_count(size); ++offset) {
+        volume->set(voxel_at(offset, size), voxel_from(values.at(offset), *type));
+    }
+    return {stored.at("name").get<std::string>(), volume};
+}
+
+Value value_from(const Parameter& parameter, const Json& stored) {
+    if (stored.is_null()) return parameter.initial();
+    if (const auto* file = std::get_if<FileType>(&parameter.type)) {
+        if (file->is_volume) return volume_from(stored);
+        return TextFile{stored.at("name").get<std::string>(), stored.at("text").get<std::string>()};
+    }
+    return parameter.parse(stored.is_number() ? stored.dump() : stored.get<std::string>());
+}
+
+RecipeEntry entry_from(const StepList& steps, const Json& stored) {
+    const auto name = stored.at("step").get<std::string>();
+    if (std::ranges::count(steps, name, &Step::name) == 0) throw Error("there is no step '{}'", name);
+    RecipeEntry entry{Invocation(find_step(steps, name)), stored.value("enabled", true)};
+    for (const auto& [key, value] : stored.items()) {
+        if (key == "step" || key == "enabled") continue;
+        try {
+            entry.invocation.set(key, value_from(entry.invocation.step().parameter(key), value));
+        } catch (const Error& cause) {
+            throw Error("in step {}, {}", name, cause.what());
+        }
+    }
+    return entry;
+}
+
+}  // namespace
+
+std::string recipe_to_text(const std::vector<RecipeEntry>& entries) {
+    Json stored = recipe_format.start();
+    stored["steps"] = Json::array();
+    for (const auto& [invocation, enabled] : entries) {
+        Json& entry = stored["steps"].emplace_back(Json{{"step", invocation.step().name}, {"enabled", enabled}});
+        for (const Parameter* parameter : invocation.step().all_parameters()) {
+            entry[parameter->name] = to_json(invocation.value(parameter->name));
+        }
+    }
+    return json_text(stored);
+}
+
+std::vector<RecipeEntry> read_recipe(const StepList& steps, const Path& path) {
+    const std::string text = read_text(path);
+    std::vector<RecipeEntry> entries;
+    try {
+        recipe_format.read(text, path, [&](const Json& stored) {
+            for (const Json& entry : stored.at("steps").get_ref<const Json::array_t&>())
+                entries.push_back(entry_from(steps, entry));
+        });
+    } catch (const Error& cause) {
+        throw Error("Nothing was run, since {}.", cause.what());
+    }
+    return entries;
+}
+
+Recipe enabled_steps(const std::vector<RecipeEntry>& entries) {
+    Recipe recipe;
+    for (const RecipeEntry& entry : entries) {
+        if (entry.enabled) recipe.push_back(entry.invocation);
+    }
+    return recipe;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/io/files.hpp"
+#include "core/pipeline/step.hpp"
+
+namespace voxwright {
+
+struct RecipeEntry {
+    Invocation invocation;
+    bool enabled = true;
+};
+
+/// The JSON that docs/formats.md describes. It holds every parameter, and embeds kernels, elements and models.
+std::string recipe_to_text(const std::vector<RecipeEntry>& entries);
+
+std::vector<RecipeEntry> read_recipe(const StepList& steps, const Path& path);
+
+/// Without the steps that are switched off.
+Recipe enabled_steps(const std::vector<RecipeEntry>& entries);
+
+}  // namespace voxwright

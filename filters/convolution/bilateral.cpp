@@ -1,0 +1,43 @@
+#include <bit>
+#include <numbers>
+
+#include "core/compute/gaussian_taps.hpp"
+#include "filters/plans.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// What a squared distance is multiplied by, to give a Gaussian's logarithm to base 2.
+std::int32_t factor_for(double sigma) {
+    return std::bit_cast<std::int32_t>(static_cast<float>(-std::numbers::log2e / (2 * sigma * sigma)));
+}
+
+Plan plan_bilateral(const Invocation& given, const Header& input) {
+    const Vector3 sigma = given.voxels("sigma", input.grid);
+    const auto taps = gaussian_taps(sigma);
+    Stencil stencil{.program = {{"bilateral.cl"}}, .table = {factor_for(given.number("range"))}};
+    for (int axis = 0; axis < 3; ++axis) {
+        stencil.reach[axis] = std::ssize(taps.at(axis)) / 2;
+        stencil.table.push_back(stencil.reach[axis] > 0 ? factor_for(sigma[axis]) : 0);
+    }
+    stencil.cost = 20 * static_cast<double>(stencil.neighbours());
+    Plan plan = plan_stencil(input, stencil);
+    plan.output.kind = Kind::intensity;
+    return plan;
+}
+
+}  // namespace
+
+extern const Step bilateral_step{
+    .name = "bilateral",
+    .title = "Bilateral",
+    .group = "Convolution",
+    .summary = "Smooth with a Gaussian, but only among similar values, which keeps edges",
+    .parameters = {{"sigma", "The standard deviation in space", LengthType{.largest = 8, .usual = 2, .notch = 0.1}},
+                   {"range", "The standard deviation of the values that count as similar",
+                    NumberType{.initial = 50, .least = 1e-15, .most = 1e15}}},
+    .plan = plan_bilateral,
+};
+
+}  // namespace voxwright

@@ -1,0 +1,29 @@
+#include <algorithm>
+
+#include "filters/plans.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Plan plan_median(const Invocation& given, const Header& input) {
+    Stencil stencil{
+        .program = {{"median.cl"}}, .reach = whole_voxels(given.voxels("radius", input.grid)), .between = input.type};
+    const bool by_network = std::ranges::max(stencil.reach) <= 1;
+    stencil.program.define("BY_NETWORK", by_network ? 1 : 0);
+    stencil.cost = by_network ? 300 : static_cast<double>(16 * bytes_per_voxel(input.type) * stencil.neighbours());
+    return plan_stencil(input, stencil);
+}
+
+}  // namespace
+
+extern const Step median_step{
+    .name = "median",
+    .title = "Median",
+    .group = "Convolution",
+    .summary = "Remove specks and keep edges, with the median of a box",
+    .parameters = {{"radius", "How far the box reaches from its centre", LengthType{.largest = 16, .usual = 4}}},
+    .plan = plan_median,
+};
+
+}  // namespace voxwright

@@ -1,0 +1,26 @@
+#include "core/compute/gaussian_taps.hpp"
+#include "filters/plans.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Plan plan_unsharp(const Invocation& given, const Header& input) {
+    const auto amount = static_cast<float>(given.number("amount"));
+    const auto filter = SeparableFilter::weighted_sum(gaussian_taps(given.voxels("sigma", input.grid)),
+                                                      Ending{.weight = -amount, .keep = 1 + amount});
+    return plan_smoothing(input, filter);
+}
+
+}  // namespace
+
+extern const Step unsharp_step{
+    .name = "unsharp",
+    .title = "Sharpen",
+    .group = "Convolution",
+    .summary = "Sharpen, by adding what a Gaussian would take away",
+    .parameters = {sigma_parameter(), {"amount", "How much of that is added", NumberType{.usual = 5}}},
+    .plan = plan_unsharp,
+};
+
+}  // namespace voxwright

@@ -1,0 +1,150 @@
+#include "filters/morphology/element.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "filters/morphology/chords.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr double tolerance = 1e-6;
+constexpr double absent = std::numeric_limits<double>::quiet_NaN();
+/// Sums of such heights stay far from the ends of int32.
+constexpr double largest_whole_height = 1 << 24;
+
+Volume heights_within(const Index3& reach, const std::function<double(const Index3& offset)>& height_at) {
+    const Index3 size{2 * reach[0] + 1, 2 * reach[1] + 1, 2 * reach[2] + 1};
+    Volume heights({.type = VoxelType::float32, .grid = {.size = size}});
+    for (std::int64_t offset = 0; offset < voxel_count(size); ++offset) {
+        const Index3 voxel = voxel_at(offset, size);
+        heights.set(voxel, height_at({voxel[0] - reach[0], voxel[1] - reach[1], voxel[2] - reach[2]}));
+    }
+    return heights;
+}
+
+bool is_in_shape(const std::string& shape, const Index3& offset, const Vector3& radius) {
+    if (shape == "cross") return std::ranges::count(offset, 0) >= 2;
+    double sum = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double share = offset[axis] == 0 ? 0 : std::abs(static_cast<double>(offset[axis])) / radius[axis];
+        sum += shape == "ball" ? share * share : share;
+    }
+    return sum <= 1 + tolerance;
+}
+
+}  // namespace
+
+std::vector<Parameter> Element::shape_parameters() {
+    return {{"shape", "The shape of the element", ChoiceType{{"box", "ball", "diamond", "cross", "cone"}, "box"}},
+            {"slope", "How far a cone falls for each voxel from its centre", NumberType{.most = 1e5}}};
+}
+
+Element Element::of(const Invocation& given, const Vector3& radius, const Header& input) {
+    Element element;
+    element.type_ = element.exact_type_ = input.type;
+    const std::string& shape = given.word("shape");
+    // What reaches past the whole volume meets nothing.
+    Index3 reach = whole_voxels(radius);
+    for (int axis = 0; axis < 3; ++axis) reach[axis] = std::min(reach[axis], input.grid.size[axis] - 1);
+
+    const auto* file = given.find<VolumeFile>("element");
+    if (file != nullptr) {
+        element.add_pass(element.checked_heights(*file));
+        // The other elements are highest at their centre, so their results never leave the type's range.
+        element.exact_type_ = element.passes_.front().front().between;
+    } else if (shape == "cone" && element.whole_if_needed(given.number("slope")) > 0) {
+        element.add_cone(reach, element.whole_if_needed(given.number("slope")));
+    } else if (shape == "box" || shape == "cone") {
+        element.reach_ = reach;
+    } else {
+        element.add_pass(heights_within(
+            reach, [&](const Index3& offset) { return is_in_shape(shape, offset, radius) ? 0 : absent; }));
+    }
+    if (file != nullptr ? element.reach_ == Index3{} : whole_voxels(radius) == Index3{}) {
+        element.warnings_.emplace_back("the element comes to one voxel");
+    }
+    return element;
+}
+
+void Element::add_pass(const Volume& heights) {
+    const Stencil& added = passes_
+                               .emplace_back(std::array{chord_stencil(heights, Operator::dilate, type_),
+                                                        chord_stencil(heights, Operator::erode, type_)})
+                               .front();
+    for (int axis = 0; axis < 3; ++axis) reach_[axis] += added.reach[axis];
+    is_flat_ &= !added.takes_heights;
+}
+
+// A cone is the sum of three lines. Along each, a cone of radius r and the three points 0 and ±d make a cone of radius
+// r + d, as long as d ≤ r + 1.
+void Element::add_cone(const Index3& radius, double slope) {
+    for (int axis = 0; axis < 3; ++axis) {
+        while (reach_[axis] < radius[axis]) {
+            Index3 step{};
+            step[axis] = std::min(reach_[axis] + 1, radius[axis] - reach_[axis]);
+            add_pass(heights_within(step, [&](const Index3& offset) {
+                if (offset[axis] == 0) return 0.0;
+                return std::abs(offset[axis]) == step[axis] ? -slope * static_cast<double>(step[axis]) : absent;
+            }));
+        }
+    }
+}
+
+double Element::whole_if_needed(double height) {
+    if (type_ == VoxelType::float32 || std::isnan(height)) return height;
+    if (std::abs(height) > largest_whole_height)
+        throw Error("heights on an integer volume must be within ±{}", largest_whole_height);
+    if (height != std::nearbyint(height) && warnings_.empty()) {
+        warnings_.emplace_back("the volume holds integers, so heights were rounded to whole numbers");
+    }
+    return std::nearbyint(height);
+}
+
+Volume Element::checked_heights(const VolumeFile& file) {
+    const Volume& stored = *file.volume;
+    const Index3 reach = centre_of_odd(file, "element");
+    bool is_empty = true;
+    Volume heights = heights_within(reach, [&](const Index3& offset) {
+        double height = stored.at({offset[0] + reach[0], offset[1] + reach[1], offset[2] + reach[2]});
+        if (stored.header().type != VoxelType::float32) height = height != 0 ? 0 : absent;
+        if (std::isinf(height)) throw Error("the element '{}' holds an infinite height; use NaN for absent", file.name);
+        is_empty &= std::isnan(height);
+        return whole_if_needed(height);
+    });
+    if (is_empty) throw Error("the element '{}' is empty: every voxel of it is absent", file.name);
+    return heights;
+}
+
+void Element::apply(Device& device, Operator operation, const Block& input, const Block& output) const {
+    if (passes_.empty()) {
+        (operation == Operator::dilate ? SeparableFilter::maximum : SeparableFilter::minimum)(reach_).apply(
+            device, input, output);
+    }
+    for (std::size_t i = 0; i < passes_.size(); ++i) {
+        const Device::Watch watch(device, device.progress().share(i, passes_.size()));
+        passes_[i].at(static_cast<std::size_t>(operation)).apply(device, i == 0 ? input : output, output);
+    }
+}
+
+void Element::apply_both(Device& device, Operator first, const Block& input, const Block& output) const {
+    const Block between = output.type == exact_type_ ? output : allocate_block(device, exact_type_, input.box);
+    {
+        const Device::Watch watch(device, device.progress().share(0, 2));
+        apply(device, first, input, between);
+    }
+    const Device::Watch watch(device, device.progress().share(1, 2));
+    apply(device, first == Operator::dilate ? Operator::erode : Operator::dilate, between, output);
+}
+
+std::int64_t Element::scratch_bytes(const Device& device, const Index3& size) const {
+    if (passes_.empty()) return SeparableFilter::maximum(reach_).scratch_bytes(device, type_, size);
+    std::int64_t most = 0;
+    for (const auto& pass : passes_) {
+        most = std::max({most, pass.front().scratch_bytes(type_, size), pass.front().scratch_bytes(exact_type_, size)});
+    }
+    return most + (exact_type_ == type_ ? 0 : block_bytes(exact_type_, size));
+}
+
+}  // namespace voxwright

@@ -1,0 +1,103 @@
+#include "filters/morphology/element.hpp"
+#include "filters/volume/arithmetic.hpp"
+
+namespace voxwright {
+
+namespace {
+
+struct Formula {
+    /// How many times in a row it applies the element, and how many volumes it keeps meanwhile.
+    int applications;
+    int kept_volumes;
+    void (*run)(const Element& element, Run& run);
+};
+
+Block exact_block(const Element& element, const Run& run) {
+    return allocate_block(run.device, element.exact_type(), run.input.box);
+}
+
+constexpr Formula dilation{
+    1, 0, [](const Element& element, Run& run) { element.apply(run.device, Operator::dilate, run.input, run.output); }};
+constexpr Formula erosion{
+    1, 0, [](const Element& element, Run& run) { element.apply(run.device, Operator::erode, run.input, run.output); }};
+constexpr Formula opening{2, 0, [](const Element& element, Run& run) {
+                              element.apply_both(run.device, Operator::erode, run.input, run.output);
+                          }};
+constexpr Formula closing{2, 0, [](const Element& element, Run& run) {
+                              element.apply_both(run.device, Operator::dilate, run.input, run.output);
+                          }};
+
+void run_tophat(const Element& element, Run& run) {
+    const Block opened = exact_block(element, run);
+    element.apply_both(run.device, Operator::erode, run.input, opened);
+    combine_blocks(run.device, Arithmetic::subtract, run.input, opened, run.output);
+}
+
+void run_blackhat(const Element& element, Run& run) {
+    const Block closed = exact_block(element, run);
+    element.apply_both(run.device, Operator::dilate, run.input, closed);
+    combine_blocks(run.device, Arithmetic::subtract, closed, run.input, run.output);
+}
+
+void run_gradient(const Element& element, Run& run) {
+    const Block dilated = exact_block(element, run);
+    element.apply(run.device, Operator::dilate, run.input, dilated);
+    const Block eroded = element.exact_type() == run.output.type ? run.output : exact_block(element, run);
+    element.apply(run.device, Operator::erode, run.input, eroded);
+    combine_blocks(run.device, Arithmetic::subtract, dilated, eroded, run.output);
+}
+
+Plan plan_morphology(const Invocation& given, const Header& input, const Formula& formula) {
+    const Element element = Element::of(given, given.voxels("radius", input.grid), input);
+    Index3 reach = element.reach();
+    for (std::int64_t& length : reach) length *= formula.applications;
+    Plan plan{.output = input, .reach = reach, .in_place = true, .warnings = element.warnings()};
+    if (!element.is_flat()) plan.output.kind = Kind::intensity;
+    if (formula.kept_volumes > 0) {
+        plan.output.quantity = given.step().name;
+        plan.output.is_signed = false;
+    }
+    plan.scratch_bytes = [element, formula](const Device& device, const Index3& size) {
+        return element.scratch_bytes(device, size) +
+               formula.kept_volumes * round_up(block_bytes(element.exact_type(), size), 256);
+    };
+    plan.run = [element, formula](Run& run) { formula.run(element, run); };
+    return plan;
+}
+
+Step morphology_step(std::string name, std::string title, std::string summary, const Formula& formula) {
+    std::vector<Parameter> parameters = Element::shape_parameters();
+    parameters.insert(parameters.begin(), {"radius", "How far the element reaches from its centre", LengthType{}});
+    parameters.push_back({"element",
+                          "An odd-sized volume to use instead: heights with NaN for absent, or integers as a flat mask",
+                          FileType{"*.nrrd *.nhdr", "Use the shape", true}});
+    return {.name = std::move(name),
+            .title = std::move(title),
+            .group = "Morphology",
+            .summary = std::move(summary),
+            .parameters = parameters,
+            .plan = [formula](const Invocation& given, const Header& input) {
+                return plan_morphology(given, input, formula);
+            }};
+}
+
+}  // namespace
+
+extern const Step dilate_step =
+    morphology_step("dilate", "Dilate", "Grow bright regions: each voxel takes the highest value near it", dilation);
+extern const Step erode_step =
+    morphology_step("erode", "Erode", "Shrink bright regions: each voxel takes the lowest value near it", erosion);
+extern const Step open_step =
+    morphology_step("open", "Open", "Remove bright details smaller than the element: erode, then dilate", opening);
+extern const Step close_step =
+    morphology_step("close", "Close", "Fill dark details smaller than the element: dilate, then erode", closing);
+extern const Step tophat_step = morphology_step(
+    "tophat", "Top-hat", "Keep the bright details smaller than the element: the volume less its opening",
+    {2, 1, run_tophat});
+extern const Step blackhat_step = morphology_step(
+    "blackhat", "Black-hat", "Keep the dark details smaller than the element: the closing less the volume",
+    {2, 1, run_blackhat});
+extern const Step morph_gradient_step = morphology_step(
+    "morph-gradient", "Morphological gradient", "Outline edges: the dilation less the erosion", {1, 1, run_gradient});
+
+}  // namespace voxwright

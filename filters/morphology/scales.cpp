@@ -1,0 +1,74 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/compute/map.hpp"
+#include "filters/morphology/element.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// The `Parameters` of scales.cl.
+struct Scale {
+    std::int64_t whole_contrast;
+    float contrast;
+    std::int32_t label;
+};
+
+void label_scales(Run& run, const std::vector<Element>& elements, double contrast, bool bright) {
+    const Block filtered = allocate_block(run.device, run.input.type, run.input.box);
+    Scale scale{std::llround(std::ceil(std::min(contrast, 1e18))), static_cast<float>(contrast), 0};
+    for (const Element& element : elements) {
+        const Device::Watch watch(run.device, run.device.progress().share(scale.label, elements.size()));
+        ++scale.label;
+        element.apply_both(run.device, bright ? Operator::erode : Operator::dilate, run.input, filtered);
+        join_voxels(run.device, {{"scales.cl"}}, bright ? run.input : filtered, bright ? filtered : run.input,
+                    run.output, scale);
+    }
+}
+
+Plan plan_scales(const Invocation& given, const Header& input) {
+    Plan plan{.output = input};
+    plan.output.type = VoxelType::uint8;
+    plan.output.kind = Kind::labels;
+    std::vector<Element> elements;
+    Index3 reach{};
+    for (const Length& radius : std::get<std::vector<Length>>(given.value("radii"))) {
+        const Element& element =
+            elements.emplace_back(Element::of(given, checked_voxels(radius, input.grid, "radii", 64), input));
+        for (int axis = 0; axis < 3; ++axis) reach[axis] = std::max(reach[axis], 2 * element.reach()[axis]);
+        if (plan.warnings.empty()) plan.warnings = element.warnings();
+    }
+    plan.reach = reach;
+    plan.scratch_bytes = [elements, type = input.type](const Device& device, const Index3& size) {
+        std::int64_t most = 0;
+        for (const Element& element : elements) most = std::max(most, element.scratch_bytes(device, size));
+        return most + round_up(block_bytes(type, size), 256);
+    };
+    plan.run = [elements, contrast = given.number("contrast"), bright = given.word("polarity") == "bright"](Run& run) {
+        label_scales(run, elements, contrast, bright);
+    };
+    return plan;
+}
+
+std::vector<Parameter> scales_parameters() {
+    std::vector<Parameter> parameters = Element::shape_parameters();
+    parameters.insert(parameters.begin(), {"radii", "The radii to try, in order", LengthsType{"1+3+7+12"}});
+    parameters.push_back({"contrast", "How much a voxel must change", NumberType{.initial = 50, .most = 1e30}});
+    parameters.push_back(
+        {"polarity", "Whether the details are bright or dark", ChoiceType{{"bright", "dark"}, "bright"}});
+    return parameters;
+}
+
+}  // namespace
+
+extern const Step scales_step{
+    .name = "scales",
+    .title = "Size classes",
+    .group = "Morphology",
+    .summary = "Label each voxel by the first radius whose opening, or closing for dark, changes it",
+    .parameters = scales_parameters(),
+    .plan = plan_scales,
+};
+
+}  // namespace voxwright

@@ -1,0 +1,83 @@
+#include "filters/plans.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace voxwright {
+
+Parameter sigma_parameter() {
+    return {"sigma", "The Gaussian's standard deviation", LengthType{.usual = 8, .notch = 0.1}};
+}
+
+std::vector<Parameter> box_parameters() {
+    const auto along = [](int axis) {
+        const std::string name(1, "xyz"[axis]);
+        return Parameter{name, fmt::format("The voxels along {}, with the end excluded; by default all", name),
+                         IntervalType{axis}};
+    };
+    return {along(0), along(1), along(2)};
+}
+
+Plan plan_separable(const Header& input, const SeparableFilter& filter) {
+    return {.output = input,
+            .reach = filter.radius(),
+            .in_place = true,
+            .scratch_bytes = [filter, type = input.type](
+                                 const Device& device,
+                                 const Index3& size) { return filter.scratch_bytes(device, type, size); },
+            .run = [filter](Run& run) { filter.apply(run.device, run.input, run.output); }};
+}
+
+Plan plan_smoothing(const Header& input, const SeparableFilter& filter) {
+    Plan plan = plan_separable(input, filter);
+    if (filter.radius() == Index3{}) {
+        // A pass through float would round large integers.
+        plan.run = [](Run& run) { run.device.copy(run.input.buffer, run.output.buffer, run.input.bytes()); };
+    } else {
+        plan.output.kind = Kind::intensity;
+    }
+    return plan;
+}
+
+Plan plan_accumulated(const Header& input, const std::vector<SeparableFilter>& filters, const std::string& quantity,
+                      bool is_signed) {
+    Index3 reach{};
+    for (const SeparableFilter& filter : filters) {
+        for (int axis = 0; axis < 3; ++axis) reach[axis] = std::max(reach[axis], filter.radius()[axis]);
+    }
+    Plan plan{.output = input, .reach = reach};
+    plan.output.type = VoxelType::float32;
+    plan.output.kind = Kind::intensity;
+    plan.output.quantity = quantity;
+    plan.output.is_signed = is_signed;
+    plan.scratch_bytes = [filters, type = input.type](const Device& device, const Index3& size) {
+        return SeparableFilter::scratch_to_accumulate(device, filters, type, size);
+    };
+    plan.run = [filters](Run& run) { SeparableFilter::accumulate(run.device, filters, run.input, run.output); };
+    return plan;
+}
+
+Plan plan_stencil(const Header& input, const Stencil& stencil) {
+    return {.output = input,
+            .reach = stencil.reach,
+            .in_place = true,
+            .scratch_bytes = [stencil, type = input.type](
+                                 const Device&, const Index3& size) { return stencil.scratch_bytes(type, size); },
+            .run = [stencil](Run& run) { stencil.apply(run.device, run.input, run.output); }};
+}
+
+Index3 centre_of_odd(const VolumeFile& file, std::string_view noun) {
+    const Index3& size = file.volume->size();
+    if (voxel_count(size) % 2 == 0) {
+        throw Error("the {} '{}' has {} voxels, but every side must be odd, so that it has a centre", noun, file.name,
+                    describe(size));
+    }
+    return {size[0] / 2, size[1] / 2, size[2] / 2};
+}
+
+Index3 whole_voxels(const Vector3& radius) {
+    const auto whole = [](double length) { return std::llround(std::floor(length + 1e-6)); };
+    return {whole(radius[0]), whole(radius[1]), whole(radius[2])};
+}
+
+}  // namespace voxwright

@@ -1,0 +1,33 @@
+#pragma once
+
+// What several steps have in common.
+
+#include "core/compute/separable.hpp"
+#include "core/compute/stencil.hpp"
+#include "core/pipeline/step.hpp"
+
+namespace voxwright {
+
+Parameter sigma_parameter();
+/// `x`, `y` and `z`, as `Invocation::box` reads them.
+std::vector<Parameter> box_parameters();
+
+/// The plan of a step that applies one separable filter.
+Plan plan_separable(const Header& input, const SeparableFilter& filter);
+/// The same for a filter whose result is intensities of the input's type, and that changes nothing if it has no reach.
+Plan plan_smoothing(const Header& input, const SeparableFilter& filter);
+
+/// The plan of a step whose filters add up to a float32 result, as `SeparableFilter::accumulate` does it.
+Plan plan_accumulated(const Header& input, const std::vector<SeparableFilter>& filters, const std::string& quantity,
+                      bool is_signed);
+
+/// The plan of a step that applies one stencil.
+Plan plan_stencil(const Header& input, const Stencil& stencil);
+
+/// The middle voxel of a kernel or an element, as `noun` calls it. Throws unless all its sides are odd.
+Index3 centre_of_odd(const VolumeFile& file, std::string_view noun);
+
+/// The whole voxels within a radius.
+Index3 whole_voxels(const Vector3& radius);
+
+}  // namespace voxwright

@@ -1,0 +1,39 @@
+#include "core/pipeline/region.hpp"
+
+#include "core/compute/reduce.hpp"
+#include "filters/plans.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Plan plan_region(const Invocation& given, const Header& input) {
+    Plan plan{.output = input, .in_place = true, .scratch_bytes = range_scratch_bytes};
+    plan.output.region = input.region_of(given.box(input.grid.size), given.word("shape") == "cylinder");
+    plan.run = [header = plan.output](Run& run) {
+        const double fill = header.kind == Kind::intensity ? finite_range(run.device, run.input).low : 0;
+        fill_outside_region(run.device, header, run.input, run.output, fill);
+    };
+    return plan;
+}
+
+std::vector<Parameter> region_parameters() {
+    std::vector<Parameter> parameters = box_parameters();
+    parameters.insert(parameters.begin(), {"shape", "The cylinder along z within the box, or the box",
+                                           ChoiceType{{"cylinder", "box"}, "cylinder"}});
+    return parameters;
+}
+
+}  // namespace
+
+extern const Step region_step{
+    .name = "region",
+    .title = "Region",
+    .group = "Volume",
+    .summary =
+        "Mark the sample without its holder; the rest takes the lowest value, and is 0 in later masks and labels",
+    .parameters = region_parameters(),
+    .plan = plan_region,
+};
+
+}  // namespace voxwright

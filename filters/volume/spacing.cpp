@@ -1,0 +1,38 @@
+#include <algorithm>
+
+#include "core/pipeline/step.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Plan plan_spacing(const Invocation& given, const Header& input) {
+    const auto* size = given.find<Length>("size");
+    if (size == nullptr || size->unit == LengthUnit::voxel)
+        throw UsageError("size= needs a length with its unit, such as 5.2um");
+    Plan plan{.output = input, .reach = Index3{}, .in_place = true};
+    plan.output.grid.physical = true;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (size->amounts[axis] > 0)
+            plan.output.grid.spacing[axis] = size->amounts[axis] / (size->unit == LengthUnit::um ? 1000 : 1);
+    }
+    if (std::ranges::min(plan.output.grid.spacing) < 1e-9 || std::ranges::max(plan.output.grid.spacing) > 1e9) {
+        throw UsageError("size must be from 1e-9 to 1e9 mm");
+    }
+    plan.run = [](Run& run) { run.device.copy(run.input.buffer, run.output.buffer, run.input.bytes()); };
+    return plan;
+}
+
+}  // namespace
+
+extern const Step spacing_step{
+    .name = "spacing",
+    .title = "Voxel size",
+    .group = "Volume",
+    .summary = "Correct the size of a voxel; the values and the origin stay",
+    .parameters = {{"size", "The true size",
+                    LengthType{.initial = {}, .largest = 1e9, .meaning = "a length in mm or um"}}},
+    .plan = plan_spacing,
+};
+
+}  // namespace voxwright

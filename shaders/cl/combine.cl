@@ -1,0 +1,29 @@
+// Arithmetic on two volumes. EXACT is a type that holds every sum of theirs, or else float.
+
+typedef int Parameters;
+enum { ADD, SUBTRACT, LOWER, HIGHER, BOTH, EITHER };
+
+INLINE VECTOR(OUTPUT) join_lanes(VECTOR(INPUT) values, VECTOR(OTHER) others, VECTOR(OUTPUT) before,
+                                 Parameters operation) {
+    const VECTOR(EXACT) a = CONVERT(EXACT)(values);
+    const VECTOR(EXACT) b = CONVERT(EXACT)(others);
+    VECTOR(EXACT) results;
+    if (operation == ADD) {
+        results = a + b;
+    } else if (operation == SUBTRACT) {
+        results = a - b;
+    } else if (operation == LOWER) {
+        results = (b < a) | (a != a) ? b : a;
+    } else if (operation == HIGHER) {
+        results = (b > a) | (a != a) ? b : a;
+    } else if (operation == BOTH) {
+        results = CONVERT(EXACT)(-(IS_SET(a) & IS_SET(b)));
+    } else {
+        results = CONVERT(EXACT)(-(IS_SET(a) | IS_SET(b)));
+    }
+#if EXACT_IS_FLOAT
+    return round_to_output(results);
+#else
+    return JOIN(CONVERT(OUTPUT), _sat)(results);
+#endif
+}

@@ -1,0 +1,40 @@
+// Filters over a neighbourhood. A group takes ROWS rows of up to WIDTH voxels, from a copy of the input that has a
+// border of `reach` all round. The step supplies a kernel named `stencil` that takes STENCIL_PARAMETERS.
+
+typedef VECTOR(BETWEEN) Lanes;
+
+#define STENCIL_PARAMETERS                                                                                   \
+    global const BETWEEN *restrict padded, Shape padded_shape, int4 reach, global const int *restrict table, \
+        global OUTPUT *restrict output, Shape shape, int first
+
+typedef struct {
+    // The lowest corner of the neighbourhood of the tile's first voxel, and the steps from there along y and z.
+    global const BETWEEN* corner;
+    int row;
+    long slice;
+    global OUTPUT* results;
+    int result_row, width, height;
+} Tile;
+
+INLINE Tile find_tile(global const BETWEEN* padded, Shape padded_shape, global OUTPUT* output, Shape shape, int first) {
+    const int3 place =
+        locate(get_global_id(0) / GROUP_SIZE, (shape.pitch + WIDTH - 1) / WIDTH, (shape.y + ROWS - 1) / ROWS);
+    const int x = place.x * WIDTH;
+    const int y = place.y * ROWS;
+    return (Tile){padded + row_start(padded_shape, y, place.z) + x,
+                  padded_shape.pitch,
+                  (long)padded_shape.pitch * padded_shape.y,
+                  output + row_start(shape, y, first + place.z) + x,
+                  shape.pitch,
+                  min(WIDTH, shape.pitch - x),
+                  min(ROWS, shape.y - y)};
+}
+
+#define OWN_TILE find_tile(padded, padded_shape, output, shape, first)
+
+// The vectors of a row that this work-item takes.
+#define FOR_EACH_COLUMN(x, width) for (int x = get_local_id(0) * LANES; x < (width); x += GROUP_SIZE * LANES)
+
+INLINE void store_result(Tile tile, int x, int row, VECTOR(OUTPUT) results) {
+    if (row < tile.height) *(global VECTOR(OUTPUT)*)(tile.results + row * tile.result_row + x) = results;
+}
