@@ -148,14 +148,25 @@ void Overlay::mark_split(const Rectangle& area, int x, bool with_words) const {
 
 void Overlay::list_facts(const std::vector<Fact>& facts, const Rectangle& area) const {
     float name_width = 0;
-    for (const Fact& fact : facts) name_width = std::max(name_width, ImGui::CalcTextSize(fact.name.c_str()).x);
+    float value_width = 0;
+    for (const Fact& fact : facts) {
+        name_width = std::max(name_width, ImGui::CalcTextSize(fact.name.c_str()).x);
+        value_width = std::max(value_width, ImGui::CalcTextSize(fact.value.c_str()).x);
+    }
     const Canvas canvas(area);
     const double margin = 9.0 * scale_;
+    const double line = 1.2 * ImGui::GetFontSize();
     Point place{area.x + margin, area.y + margin};
+    if (!facts.empty()) {
+        const double height = line * static_cast<double>(facts.size());
+        canvas->AddRectFilled(at(place.x - margin / 2, place.y - margin / 2),
+                              at(place.x + name_width + value_width + 1.5 * margin, place.y + height + margin / 4),
+                              IM_COL32(11, 13, 16, 200), 4 * scale_);
+    }
     for (const Fact& fact : facts) {
         canvas.write(fact.name, place, {0, 0}, dim_text);
         canvas.write(fact.value, {place.x + name_width + margin, place.y}, {0, 0}, bright_text);
-        place.y += 1.2 * ImGui::GetFontSize();
+        place.y += line;
     }
 }
 
