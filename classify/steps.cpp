@@ -10,7 +10,7 @@ namespace voxwright {
 namespace {
 
 Plan plan_classify(const Invocation& given, const Header& input) {
-    const TextFile* file = given.find<TextFile>("model");
+    const auto* file = given.find<TextFile>("model");
     if (file == nullptr) throw UsageError("model=FILE is missing; 'voxwright-cli train' writes such a file");
     const PackedModel model(model_from_text(file->text, file->name));
     Plan plan{.output = input, .reach = Index3{1, 1, 1}};

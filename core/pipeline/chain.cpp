@@ -58,29 +58,28 @@ void check_other(const Invocation& invocation, const std::string& name, const He
 std::pair<Header, std::int64_t> rehearse(const Recipe& recipe, const Header& input, const Device* device) {
     std::map<std::string, Header> kept{{original_name, input}};
     Header current = input;
-    bool current_is_kept = true;
+    std::string current_name = original_name;
     std::int64_t most = device_bytes(input);
     for (std::size_t i = 0; i < recipe.size(); ++i) {
         const Invocation& invocation = recipe[i];
-        const std::size_t names_before = kept.size();
         drop_unused(kept, std::span(recipe).subspan(i));
         const Header source = source_of(invocation, kept, current);
         const Plan plan = invocation.plan(source);
-        std::int64_t held = 0;
-        for (const auto& [name, header] : kept) held += device_bytes(header);
+        const auto* from = invocation.find<std::string>("from");
+        const std::string source_name = from != nullptr ? *from : current_name;
+
+        std::int64_t others = 0;
+        for (const auto& [name, header] : kept) others += name == source_name ? 0 : device_bytes(header);
         if (const auto* name = invocation.find<std::string>("with")) {
             const Header other = kept.contains(*name) ? kept.at(*name) : open_other(invocation, *name)->header();
             check_other(invocation, *name, other, source);
-            if (!kept.contains(*name)) held += device_bytes(other);
+            if (!kept.contains(*name)) others += device_bytes(other);
         }
-        const bool source_is_kept =
-            invocation.find<std::string>("from") != nullptr || (current_is_kept && kept.size() == names_before);
-        if (device != nullptr) {
-            const std::int64_t counted_twice = source_is_kept ? device_bytes(source) : 0;
-            most = std::max(most, held - counted_twice + memory_needed(*device, source, plan, !kept.empty()));
-        }
+        if (device != nullptr)
+            most = std::max(most, others + memory_needed(*device, source, plan, kept.contains(source_name)));
+
         current = plan.output;
-        current_is_kept = invocation.find<std::string>("as") != nullptr;
+        current_name = text_of(invocation.value("as"));
         keep_result(invocation, kept, current);
     }
     return {current, most};
