@@ -17,9 +17,9 @@ INLINE VECTOR(OUTPUT) join_lanes(VECTOR(INPUT) values, VECTOR(OTHER) others, VEC
     } else if (operation == HIGHER) {
         results = (b > a) | (a != a) ? b : a;
     } else if (operation == BOTH) {
-        results = CONVERT(EXACT)(-(IS_SET(a) & IS_SET(b)));
+        results = CONVERT(EXACT)(CONVERT(char)(IS_SET(a) & IS_SET(b)) & (char)1);
     } else {
-        results = CONVERT(EXACT)(-(IS_SET(a) | IS_SET(b)));
+        results = CONVERT(EXACT)(CONVERT(char)(IS_SET(a) | IS_SET(b)) & (char)1);
     }
 #if EXACT_IS_FLOAT
     return round_to_output(results);

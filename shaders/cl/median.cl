@@ -94,8 +94,8 @@ kernel void stencil(STENCIL_PARAMETERS) {
             for (int z = 0; z <= 2 * reach.z; ++z) {
                 for (int y = 0; y <= 2 * reach.y; ++y) {
                     VECTOR(BETWEEN_TRUTH) in_row = 0;
-                    for (int i = 0; i <= 2 * reach.x; ++i) in_row -= values_at(tile, x + i, y, z) >= candidate;
-                    not_below += CONVERT(int)(in_row);
+                    for (int i = 0; i <= 2 * reach.x; ++i) in_row += values_at(tile, x + i, y, z) >= candidate;
+                    not_below -= CONVERT(int)(in_row);  // true is -1
                 }
             }
             key = not_below > middle ? key | bit : key;
