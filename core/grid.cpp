@@ -48,6 +48,24 @@ Vector3 Grid::position_of(const Vector3& index) const {
     return position;
 }
 
+Vector3 Grid::index_of(const Vector3& position) const {
+    const std::array<Vector3, 3> along = steps();
+    Vector3 index{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vector3 normal = cross(along[(axis + 1) % 3], along[(axis + 2) % 3]);
+        index[axis] = dot(difference(position, origin), normal) / dot(along[axis], normal);
+    }
+    return index;
+}
+
+std::array<Vector3, 3> Grid::steps() const {
+    return {scaled(axes[0], spacing[0]), scaled(axes[1], spacing[1]), scaled(axes[2], spacing[2])};
+}
+
+double Grid::voxel_volume() const {
+    return std::abs(dot(cross(axes[0], axes[1]), axes[2])) * spacing[0] * spacing[1] * spacing[2];
+}
+
 std::optional<Index3> Grid::voxel_nearest(const Vector3& index) const {
     Index3 voxel{};
     for (int axis = 0; axis < 3; ++axis) {

@@ -77,6 +77,10 @@ struct Grid {
     bool physical = false;
 
     [[nodiscard]] Vector3 position_of(const Vector3& index) const;
+    [[nodiscard]] Vector3 index_of(const Vector3& position) const;
+    /// The way from one voxel to the next along each axis.
+    [[nodiscard]] std::array<Vector3, 3> steps() const;
+    [[nodiscard]] double voxel_volume() const;
     /// The voxel that a fractional index falls in, if it is within the grid.
     [[nodiscard]] std::optional<Index3> voxel_nearest(const Vector3& index) const;
     [[nodiscard]] const char* unit() const { return physical ? "mm" : "voxel"; }

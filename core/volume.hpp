@@ -37,6 +37,8 @@ struct Header {
     /// Whether zero is the middle of the values, as for a derivative.
     bool is_signed = false;
     std::optional<Region> region;
+    /// The share of the region that was foreground, if particles have been dropped since.
+    std::optional<double> fraction_before_dropping;
     Placement placement;
     /// The size of the grid that `placement` refers to, if that is not this one.
     std::optional<Index3> original_size;

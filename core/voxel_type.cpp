@@ -9,6 +9,13 @@ std::string_view name_of(VoxelType type) {
     return names.at(static_cast<std::size_t>(type));
 }
 
+std::optional<VoxelType> voxel_type_named(std::string_view name) {
+    for (const VoxelType type : all_voxel_types) {
+        if (name_of(type) == name) return type;
+    }
+    return std::nullopt;
+}
+
 std::int64_t bytes_per_voxel(VoxelType type) {
     if (type == VoxelType::int64) return 8;
     return with_type(type, [](auto zero) { return std::int64_t{sizeof zero}; });

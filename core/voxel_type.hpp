@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string_view>
 #include <type_traits>
@@ -40,6 +41,7 @@ decltype(auto) with_type(VoxelType type, Function&& function) {
 }
 
 std::string_view name_of(VoxelType type);
+std::optional<VoxelType> voxel_type_named(std::string_view name);
 std::int64_t bytes_per_voxel(VoxelType type);
 
 /// The ends of a type's range. For float32 they are the infinities.

@@ -1,3 +1,5 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(voxwright_filters STATIC ${sources})
-target_link_libraries(voxwright_filters PUBLIC voxwright_pipeline)
+target_link_libraries(voxwright_filters PUBLIC voxwright_pipeline PRIVATE Eigen3::Eigen)

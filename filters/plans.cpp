@@ -21,10 +21,11 @@ std::vector<Parameter> box_parameters() {
 Plan plan_separable(const Header& input, const SeparableFilter& filter) {
     return {.output = input,
             .reach = filter.radius(),
-            .in_place = true,
-            .scratch_bytes = [filter, type = input.type](
-                                 const Device& device,
-                                 const Index3& size) { return filter.scratch_bytes(device, type, size); },
+            .in_place = !filter.is_small(),
+            .scratch_bytes =
+                [filter, type = input.type](const Device& device, const Index3& size) {
+                    return filter.scratch_bytes(device, type, size, !filter.is_small());
+                },
             .run = [filter](Run& run) { filter.apply(run.device, run.input, run.output); }};
 }
 

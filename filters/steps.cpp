@@ -31,7 +31,16 @@ namespace voxwright {
     STEP(mask_step)                  \
     STEP(combine_step)               \
     STEP(threshold_step)             \
-    STEP(label_step)
+    STEP(otsu_step)                  \
+    STEP(vote_step)                  \
+    STEP(hysteresis_step)            \
+    STEP(fill_holes_step)            \
+    STEP(distance_step)              \
+    STEP(label_step)                 \
+    STEP(split_step)                 \
+    STEP(keep_step)                  \
+    STEP(islands_step)               \
+    STEP(select_step)
 
 #define VOXWRIGHT_DECLARE(step) extern const Step step;
 #define VOXWRIGHT_ADDRESS(step) &(step),

@@ -18,6 +18,10 @@ public:
     /// Works on the full frame for about one frame's time.
     void refine(const SceneTextures& textures);
 
+    std::optional<Hit> pick(const SceneTextures& textures, Point pixel) {
+        return slicer_.pick(textures, wanted_, pixel);
+    }
+
     [[nodiscard]] const gl::Texture& picture() const { return picture_; }
     /// What the picture on show took to draw.
     [[nodiscard]] double milliseconds() const { return milliseconds_; }

@@ -19,14 +19,14 @@ public:
     [[nodiscard]] double fill_milliseconds() const { return fill_milliseconds_; }
 
     /// Binds the samplers of scene.glsl, and has `intensity_at` give 0 and 1 at the ends of `range`.
-    void bind(const gl::Program& program, const ValueRange& range) const;
+    void bind(const gl::Program& program, const ValueRange& range, std::uint32_t selected) const;
 
     /// Both need their part of the scene.
     [[nodiscard]] double intensity_at(const Index3& voxel) const;
     [[nodiscard]] std::uint32_t label_at(const Index3& voxel) const;
 
 private:
-    void fill_palette(const HiddenLabels& hidden);
+    void fill_palette(const HiddenLabels& hidden, bool is_ramp);
 
     Scene scene_;
     VolumeTexture intensity_;

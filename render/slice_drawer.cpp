@@ -11,7 +11,7 @@ glm::vec3 as_vec3(const Vector3& vector) {
 }  // namespace
 
 void SliceDrawer::draw(const SceneTextures& textures, const View& view, const SliceFrame& frame,
-                       std::span<const std::uint8_t> strokes) {
+                       std::span<const std::uint8_t> strokes, std::optional<ValueRange> doubt) {
     const Scene& scene = textures.scene();
     const Index3 size = scene.header().original_grid().size;
     const SliceAxes& axes = frame.axes();
@@ -31,7 +31,13 @@ void SliceDrawer::draw(const SceneTextures& textures, const View& view, const Sl
         return as_vec3(frame.index_at({static_cast<double>(x), static_cast<double>(y)})) + 0.5F;
     };
     const glm::vec3 corner = in_voxels(area.x, area.y + area.height);
-    textures.bind(pass_, view.look.window);
+    const ValueRange& window = view.look.window;
+    textures.bind(pass_, window, view.selected_label);
+    // The texture's rounding must not let an integer that equals an end slip in.
+    if (doubt && scene.header().type != VoxelType::float32)
+        doubt = {std::floor(doubt->low) + 0.5, std::ceil(doubt->high) - 0.5};
+    pass_.set("doubt",
+              doubt ? glm::vec2(window.fraction_of(doubt->low), window.fraction_of(doubt->high)) : glm::vec2(0));
     pass_.set("corner", corner);
     pass_.set("rightward", in_voxels(area.x + area.width, area.y + area.height) - corner);
     pass_.set("upward", in_voxels(area.x, area.y) - corner);

@@ -11,9 +11,9 @@ namespace voxwright {
 class SliceDrawer {
 public:
     /// `frame` lies on the original grid. `strokes` is empty, or holds the painted class of each voxel of the slice,
-    /// with the `across` axis fastest.
+    /// with the `across` axis fastest. Voxels strictly within `doubt` are tinted.
     void draw(const SceneTextures& textures, const View& view, const SliceFrame& frame,
-              std::span<const std::uint8_t> strokes);
+              std::span<const std::uint8_t> strokes, std::optional<ValueRange> doubt = std::nullopt);
 
 private:
     gl::ScreenPass pass_{gl::Program::Files{"scene.glsl", "slice_view.frag"}};

@@ -18,13 +18,36 @@ glm::dvec3 as_glm(const Vector3& vector) {
     return {vector[0], vector[1], vector[2]};
 }
 
+void set_geometry(const gl::Program& program, const Grid& grid, const Shot& shot) {
+    // Lengths are in layers of opacity from here on, which also keeps them near 1 whatever the unit.
+    const double layer = longest_side(grid) * opacity_layer_share;
+    const auto corners = corners_of(grid);
+    const auto in_layers = [&](const Vector3& position) { return as_glm(difference(position, corners[0])) / layer; };
+    const glm::dmat4 to_world(glm::dmat3(in_layers(corners[1]), in_layers(corners[2]), in_layers(corners[4])));
+    const glm::dmat4 to_eye =
+        glm::lookAt(in_layers(shot.camera.eye()), in_layers(shot.camera.target), as_glm(shot.camera.up)) * to_world;
+
+    const glm::dvec2 half_view = Camera::half_view * glm::dvec2(shot.size) / double(std::min(shot.size.x, shot.size.y));
+    program.set("texture_to_eye", glm::mat4(to_eye));
+    program.set("eye_to_texture", glm::mat3(glm::inverse(glm::dmat3(to_eye))));
+    program.set("eye", glm::vec3(glm::inverse(to_eye)[3]));
+    program.set("half_view", glm::vec2(half_view));
+    program.set("slice_spacing", static_cast<float>(shot.spacing / layer));
+    program.set("face_depth", static_cast<float>(3 + shot.spacing / layer));
+    program.set("voxel", 1.0F / glm::vec3(grid.size[0], grid.size[1], grid.size[2]));
+}
+
 }  // namespace
 
 Shot Shot::of(const Grid& grid, const View& view, glm::ivec2 size) {
     // Coarse volumes need more than one slice per voxel to look smooth, and extreme spacings must not take for ever.
     const double longest = longest_side(grid);
-    return {view.camera, view.look.transfer, view.scan_opacity, size,
-            std::clamp(std::ranges::min(grid.spacing), longest / 8192, longest / 384)};
+    return {view.camera,
+            view.look.transfer,
+            view.scan_opacity,
+            size,
+            std::clamp(std::ranges::min(grid.spacing), longest / 8192, longest / 384),
+            view.selected_label};
 }
 
 Slicer::Slicer() : transfer_table_(gl::make_texture(GL_RGBA32F, glm::ivec2(table_size, 1), GL_LINEAR)) {
@@ -33,13 +56,13 @@ Slicer::Slicer() : transfer_table_(gl::make_texture(GL_RGBA32F, glm::ivec2(table
     glEnableVertexArrayAttrib(layout_.name(), 0);
 }
 
-const gl::Program& Slicer::program_for(const Scene& scene) {
-    const std::pair parts(scene.intensity != nullptr, scene.labels != nullptr);
-    const std::string definitions =
-        fmt::format("#define HAS_INTENSITY {:d}\n#define HAS_LABELS {:d}", parts.first, parts.second);
+const gl::Program& Slicer::program_for(const Scene& scene, bool picks) {
+    const std::array key{scene.intensity != nullptr, scene.labels != nullptr, picks};
+    const std::string definitions = fmt::format("#define HAS_INTENSITY {:d}\n#define HAS_LABELS {:d}", key[0], key[1]);
     return programs_
-        .try_emplace(parts, gl::Program::Files{"slicing.vert"},
-                     gl::Program::Files{"scene.glsl", "shading.glsl", "slicing.frag"}, definitions)
+        .try_emplace(key, gl::Program::Files{picks ? "screen.vert" : "slicing.vert"},
+                     gl::Program::Files{"scene.glsl", "shading.glsl", picks ? "pick.frag" : "slicing.frag"},
+                     definitions)
         .first->second;
 }
 
@@ -71,41 +94,55 @@ void Slicer::fill_transfer_table(const TransferFunction& transfer) {
     glTextureSubImage2D(transfer_table_.name(), 0, 0, 0, table_size, 1, GL_RGBA, GL_FLOAT, table.data());
 }
 
-void Slicer::set_geometry(const Grid& grid, const Shot& shot) const {
-    // Lengths are in layers of opacity from here on, which also keeps them near 1 whatever the unit.
-    const double layer = longest_side(grid) * opacity_layer_share;
-    const auto corners = corners_of(grid);
-    const auto in_layers = [&](const Vector3& position) { return as_glm(difference(position, corners[0])) / layer; };
-    const glm::dmat4 to_world(glm::dmat3(in_layers(corners[1]), in_layers(corners[2]), in_layers(corners[4])));
-    const glm::dmat4 to_eye =
-        glm::lookAt(in_layers(shot.camera.eye()), in_layers(shot.camera.target), as_glm(shot.camera.up)) * to_world;
+void Slicer::prepare_shading(const gl::Program& program, const Scene& scene, const Shot& shot) {
+    fill_transfer_table(shot.transfer);
+    set_geometry(program, scene.grid(), shot);
+    const double scan_opacity = scene.labels ? shot.scan_opacity : 1;
+    program.set("scan_opacity", static_cast<float>(scan_opacity));
+    if (!scene.intensity) return;
+    // The table blurs each point over one entry.
+    const ValueRange visible = scan_opacity > 0 ? shot.transfer.visible_range() : ValueRange{1, 0};
+    const double blur = table_range_.width() / table_size;
+    const ValueRange& unit = scene.intensity->unit_range;
+    program.set("visible_texels",
+                glm::vec2(unit.fraction_of(visible.low - blur), unit.fraction_of(visible.high + blur)));
+}
 
-    const glm::dvec2 half_view = Camera::half_view * glm::dvec2(shot.size) / double(std::min(shot.size.x, shot.size.y));
-    program_->set("texture_to_eye", glm::mat4(to_eye));
-    program_->set("eye_to_texture", glm::mat3(glm::inverse(glm::dmat3(to_eye))));
-    program_->set("half_view", glm::vec2(half_view));
-    program_->set("slice_spacing", static_cast<float>(shot.spacing / layer));
-    program_->set("face_depth", static_cast<float>(3 + shot.spacing / layer));
-    program_->set("voxel", 1.0F / glm::vec3(grid.size[0], grid.size[1], grid.size[2]));
+std::optional<Hit> Slicer::pick(const SceneTextures& textures, const Shot& shot, Point pixel) {
+    const Scene& scene = textures.scene();
+    const gl::Program& program = program_for(scene, true);
+    prepare_shading(program, scene, shot);
+    const double scale = 2 * Camera::half_view / std::min(shot.size.x, shot.size.y);
+    program.set("direction", glm::normalize(glm::vec3((pixel.x - shot.size.x / 2.0) * scale,
+                                                      (shot.size.y / 2.0 - pixel.y) * scale, -1)));
+    textures.bind(program, table_range_, 0);
+    glBindTextureUnit(table_unit, transfer_table_.name());
+
+    const gl::Texture result = gl::make_texture(GL_RGBA32UI, glm::ivec2(1), GL_NEAREST);
+    const gl::Framebuffer target = gl::make_framebuffer(&result, nullptr);
+    const gl::VertexArray no_vertices = gl::make_vertex_array();
+    glBindFramebuffer(GL_FRAMEBUFFER, target.name());
+    glViewport(0, 0, 1, 1);
+    program.use();
+    glBindVertexArray(no_vertices.name());
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glm::uvec4 found{};
+    glGetTextureImage(result.name(), 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, sizeof found, &found);
+    gl::check("look into the volume");
+    if (found == glm::uvec4(0)) return std::nullopt;
+    const glm::dvec3 index =
+        glm::dvec3(glm::uintBitsToFloat(glm::uvec3(found))) * as_glm(centre_of(scene.grid().size)) - 0.5;
+    return Hit{scene.header().placement.to_original({index.x, index.y, index.z}),
+               scene.labels ? scene.labels->label_of(found.w) : 0};
 }
 
 void Slicer::begin(const SceneTextures& textures, const Shot& shot) {
     const Scene& scene = textures.scene();
     textures_ = &textures;
-    program_ = &program_for(scene);
+    program_ = &program_for(scene, false);
+    selected_label_ = shot.selected_label;
     prepare_target(shot.size);
-    fill_transfer_table(shot.transfer);
-    set_geometry(scene.grid(), shot);
-    const double scan_opacity = scene.labels ? shot.scan_opacity : 1;
-    program_->set("scan_opacity", static_cast<float>(scan_opacity));
-    if (scene.intensity) {
-        // The table blurs each point over one entry.
-        const ValueRange visible = scan_opacity > 0 ? shot.transfer.visible_range() : ValueRange{1, 0};
-        const double blur = table_range_.width() / table_size;
-        const ValueRange& unit = scene.intensity->unit_range;
-        program_->set("visible_texels",
-                      glm::vec2(unit.fraction_of(visible.low - blur), unit.fraction_of(visible.high + blur)));
-    }
+    prepare_shading(*program_, scene, shot);
 
     stack_ = SliceStack(scene.grid(), shot.camera, shot.spacing);
     drawn_ = 0;
@@ -114,7 +151,7 @@ void Slicer::begin(const SceneTextures& textures, const Shot& shot) {
 }
 
 void Slicer::draw(int slices) {
-    textures_->bind(*program_, table_range_);
+    textures_->bind(*program_, table_range_, selected_label_);
     glBindTextureUnit(table_unit, transfer_table_.name());
     glViewport(0, 0, size_.x, size_.y);
     glDisable(GL_SCISSOR_TEST);

@@ -16,6 +16,7 @@ struct Shot {
     glm::ivec2 size{1, 1};
     /// The distance between slices, in the grid's unit.
     double spacing = 1;
+    std::uint32_t selected_label = 0;
 
     /// At full quality, which is at least one sample per smallest voxel spacing.
     static Shot of(const Grid& grid, const View& view, glm::ivec2 size);
@@ -32,17 +33,21 @@ public:
     void begin(const SceneTextures& textures, const Shot& shot);
     void draw(int slices);
     [[nodiscard]] int remaining() const { return stack_.count() - drawn_; }
+    /// What a pixel shows, counted from the top left. It may be called within a frame of the same shot.
+    std::optional<Hit> pick(const SceneTextures& textures, const Shot& shot, Point pixel);
+
     /// Hands over the finished frame, whose colours are premultiplied.
     void swap_frame(gl::Texture& frame, glm::ivec2& size);
 
 private:
-    const gl::Program& program_for(const Scene& scene);
+    const gl::Program& program_for(const Scene& scene, bool picks);
+    void prepare_shading(const gl::Program& program, const Scene& scene, const Shot& shot);
     void prepare_target(glm::ivec2 size);
     void fill_transfer_table(const TransferFunction& transfer);
-    void set_geometry(const Grid& grid, const Shot& shot) const;
+
     void mask_opaque_pixels() const;
 
-    std::map<std::pair<bool, bool>, gl::Program> programs_;
+    std::map<std::array<bool, 3>, gl::Program> programs_;
     gl::ScreenPass mask_opaque_{{"mask_opaque.frag"}};
     gl::Texture transfer_table_;
     gl::Buffer vertices_ = gl::make_buffer();
@@ -60,6 +65,7 @@ private:
     ValueRange table_range_;
     SliceStack stack_;
     int drawn_ = 0;
+    std::uint32_t selected_label_ = 0;
 };
 
 /// Draws a frame of `Slicer` over the background, into the current viewport.

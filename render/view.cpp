@@ -32,6 +32,15 @@ void View::move_cursor(const Vector3& index, const Grid& grid) {
     }
 }
 
+void View::centre_zoomed_slices(const Grid& grid) {
+    for (const Plane plane : all_planes) {
+        if (pose(plane).zoom <= 1) continue;
+        const SliceFrame own = frame(grid, plane, {0, 0, 100, 100});
+        const Point pixel = own.pixel_of(centre_of(cursor));
+        pose(plane).pan({own.area().centre().x - pixel.x, own.area().centre().y - pixel.y}, own.pixels_per_length());
+    }
+}
+
 void View::zoom_slice(const Grid& grid, Plane plane, const Rectangle& area, Point fixed, double factor) {
     const Vector3 index = frame(grid, plane, area).index_at(fixed);
     pose(plane).zoom = std::clamp(pose(plane).zoom * factor, 0.5, 200.0);

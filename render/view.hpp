@@ -10,6 +10,13 @@ namespace voxwright {
 /// The look that suits a scene when it is first shown.
 Look automatic_look(const Scene& scene);
 
+/// The place at which a pixel of the 3D view becomes opaque.
+struct Hit {
+    /// In the original's indices.
+    Vector3 index{};
+    std::uint32_t label = 0;
+};
+
 /// How the user looks at a scene.
 struct View {
     Camera camera;
@@ -22,6 +29,8 @@ struct View {
     /// How much of its opacity the scan keeps in 3D while labels are shown.
     double scan_opacity = 0.02;
 
+    /// It is highlighted, unless it is 0.
+    std::uint32_t selected_label = 0;
     /// Where each view is parted, if a step's input is shown to the left of its result: from 0 to 1.
     double split = 0.5;
 
@@ -35,6 +44,8 @@ struct View {
     void reset_poses(const Grid& grid);
     /// To the nearest voxel of the grid.
     void move_cursor(const Vector3& index, const Grid& grid);
+    /// Pans each slice that is zoomed in, so that the cursor is in its middle.
+    void centre_zoomed_slices(const Grid& grid);
     /// What lies at the pixel `fixed` stays there.
     void zoom_slice(const Grid& grid, Plane plane, const Rectangle& area, Point fixed, double factor);
     /// Multiplies the window's width, and raises its level by a share of the width.

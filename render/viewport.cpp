@@ -92,6 +92,17 @@ public:
         gl::check("draw the views");
     }
 
+    std::optional<Hit> pick(const Layout& layout, const View& view, Point pixel) {
+        if (result_.is_empty()) return std::nullopt;
+        const auto plane = layout.plane_at(pixel);
+        if (!plane) return result_.live.pick(result_.textures, {pixel.x - layout.volume.x, pixel.y - layout.volume.y});
+        const Scene& scene = result_.textures.scene();
+        const Vector3 index = view.frame(scene.header().original_grid(), *plane, layout.of(*plane)).index_at(pixel);
+        const auto voxel = scene.grid().voxel_nearest(scene.header().placement.from_original(index));
+        if (!voxel) return std::nullopt;
+        return Hit{index, scene.labels ? result_.textures.label_at(*voxel) : 0};
+    }
+
     /// The layer whose full picture is due next, if any is.
     Layer& unfinished() { return result_.is_final() ? before_ : result_; }
     [[nodiscard]] const std::vector<Fact>& facts() const { return facts_; }
@@ -116,7 +127,7 @@ private:
         if (holds_slice(early_.at(axis).scene(), axis, view.cursor)) {
             slices_.draw(early_.at(axis), with_look(view, display_.early_slices.at(axis).look), frame, strokes);
         } else {
-            slices_.draw(result_.textures, view, frame, strokes);
+            slices_.draw(result_.textures, view, frame, strokes, decoration.doubt);
         }
         if (!before_.is_empty()) {
             const LeftOfSplit left(area, layout, view.split);
@@ -189,6 +200,10 @@ bool Viewport::is_refining() const {
 void Viewport::refine() {
     Layer& layer = parts_->unfinished();
     layer.live.refine(layer.textures);
+}
+
+std::optional<Hit> Viewport::pick(const Layout& layout, const View& view, Point pixel) {
+    return parts_->pick(layout, view, pixel);
 }
 
 const std::vector<Fact>& Viewport::facts() const {

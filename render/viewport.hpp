@@ -29,6 +29,8 @@ struct Decoration {
     std::optional<Point> pointer;
     std::optional<BrushOutline> brush;
     std::optional<Region> box;
+    /// The slices tint the intensities within it.
+    std::optional<ValueRange> doubt;
     /// The viewport adds its own times to these, and the value under the pointer. With none, it shows no table.
     std::vector<Fact> facts;
     /// Shown while the scene is empty.
@@ -50,6 +52,9 @@ public:
     [[nodiscard]] bool is_final() const;
     [[nodiscard]] bool is_refining() const;
     void refine();
+
+    /// What the last frame showed at a pixel of any view.
+    std::optional<Hit> pick(const Layout& layout, const View& view, Point pixel);
 
     /// The table of the last frame.
     [[nodiscard]] const std::vector<Fact>& facts() const;

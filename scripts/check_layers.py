@@ -24,6 +24,7 @@ LAYERS: dict[str, tuple[str, ...]] = {
 OWNERS: dict[str, tuple[str, ...]] = {
     r"Q[A-Za-z]+$": ("app/window/",),
     r"CLI/": ("app/cli/",),
+    r"Eigen/": ("filters/measure/",),
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
     r"GL/|EGL/|glm/|imgui|backends/|render/gl/objects\.hpp": ("render/",),
     r"teem/|dcmtk/|zlib\.h|stb/|core/io/(teem|gzip|nrrd_header)\.hpp": ("core/io/",),

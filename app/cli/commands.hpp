@@ -26,9 +26,14 @@ struct Options {
     std::string report;
     std::optional<int> repeat;
 
-    std::vector<std::string> training_scans;
+    std::vector<std::string> scans;
     std::vector<std::string> training_strokes;
     Training training;
+
+    std::string intensity;
+    std::string unit;
+    std::string table;
+    std::string summary;
 
     std::string preset;
     std::string size = "1024x1024";
@@ -44,6 +49,8 @@ void info_command(const Options& options);
 void run_command(const Options& options);
 void train_command(const Options& options);
 void segment_command(const Options& options);
+void measure_command(const Options& options);
+void batch_command(const Options& options);
 void render_command(const Options& options);
 void steps_command(const Options& options);
 void devices_command(const Options& options);

@@ -11,6 +11,22 @@ void warn(const Options& options, const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) std::cerr << "Warning: " << warning << '\n';
 }
 
+std::string naming(const std::string& path, const std::exception& failure) {
+    const std::string sentence = sentence_for(failure);
+    return sentence.find(fmt::format("'{}'", path)) != std::string::npos ? sentence
+                                                                         : fmt::format("'{}': {}", path, sentence);
+}
+
+void naming_file(const std::string& path, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const UsageError&) {
+        throw;
+    } catch (const std::exception& failure) {
+        throw Error("{}", naming(path, failure));
+    }
+}
+
 ProgressLine::ProgressLine(const Options& options, std::string activity)
     : activity_(std::move(activity)), shown_(!options.quiet && isatty(STDERR_FILENO) != 0) {}
 
@@ -23,8 +39,8 @@ Progress ProgressLine::progress() const {
     return {[this](double fraction) { std::cerr << fmt::format("\r{} {:3.0f}%", activity_, 100 * fraction); }};
 }
 
-Input::Input(const Options& options, const std::string& path)
-    : reader(open_volume(path, ProgressLine(options, "Opening").progress())), header(reader->header()) {
+Input::Input(const Options& options, const std::string& source)
+    : reader(open_volume(source, ProgressLine(options, "Opening").progress())), header(reader->header()), path(source) {
     header.kind = kind_named(options.kind).value_or(header.kind);
 }
 

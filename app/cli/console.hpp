@@ -8,6 +8,11 @@ namespace voxwright::cli {
 /// Prints to standard error, unless the user asked for quiet.
 void warn(const Options& options, const std::vector<std::string>& warnings);
 
+/// The sentence of a failure, with the file that it was about, unless it names that already.
+std::string naming(const std::string& path, const std::exception& failure);
+/// Runs `work`, and has any failure name the file.
+void naming_file(const std::string& path, const std::function<void()>& work);
+
 /// A line of progress on standard error, where that is a terminal. It is wiped when this goes.
 class ProgressLine {
 public:
@@ -27,8 +32,9 @@ private:
 struct Input {
     std::unique_ptr<Reader> reader;
     Header header;
+    std::string path;
 
-    Input(const Options& options, const std::string& path);
+    Input(const Options& options, const std::string& source);
 };
 
 }  // namespace voxwright::cli

@@ -7,6 +7,7 @@
 #include "core/pipeline/transfer.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "filters/measure/measure.hpp"
 
 namespace voxwright::cli {
 
@@ -17,7 +18,11 @@ DeviceOptions device_options(const Options& options) {
 Recipe recipe_of(const Options& options) {
     if (options.recipe.empty()) return parse_steps(all_steps(), options.steps);
     if (!options.steps.empty()) throw UsageError("Give either steps or --recipe, not both.");
-    return enabled_steps(read_recipe(all_steps(), options.recipe));
+    std::error_code ignored;
+    const auto built_in = std::filesystem::is_regular_file(options.recipe, ignored)
+                              ? std::nullopt
+                              : built_in_recipe(all_steps(), options.recipe);
+    return enabled_steps(built_in ? *built_in : read_recipe(all_steps(), options.recipe));
 }
 
 Job::Job(const Options& options, std::unique_ptr<Device> device)
@@ -28,12 +33,19 @@ Job::Job(const Options& options, std::unique_ptr<Device> device)
     if (!options.report.empty()) report_file_.emplace(options.report);
 }
 
+void Job::warn(std::vector<std::string> warnings) const {
+    for (std::string& warning : warnings) {
+        if (!subject_.empty()) warning = fmt::format("'{}': {}", subject_, warning);
+    }
+    cli::warn(options_, warnings);
+}
+
 int Job::repeats() const {
     return options_.repeat.value_or(report_file_ ? 1 : 0);
 }
 
 DeviceVolume Job::load(const Input& input, const Recipe& recipe) {
-    warn(options_, input.header.warnings);
+    warn(input.header.warnings);
     const MemoryUse memory = device_->memory();
     if (const std::int64_t needed = memory.in_use + memory_needed(*device_, input.header, with_stand_in_models(recipe));
         needed > memory.budget) {
@@ -60,14 +72,33 @@ Link Job::run(const Input& input, const Recipe& recipe, const Painted& painted, 
         {
             const ProgressLine line(options_, invocation.step().title);
             const Device::Watch watch(*device_, repeats() > 0 ? Progress{} : line.progress());
-            result = chain.apply(*device_, invocation, repeats());
+            naming_file(input.path, [&] { result = chain.apply(*device_, invocation, repeats()); });
         }
-        warn(options_, result.warnings);
+        warn(result.warnings);
         Json& entry =
             report_["steps"].emplace_back(Json{{"step", invocation.step().name}, {"ms", result.milliseconds}});
-        for (const auto& [name, value] : result.findings) entry[name] = json_number(value);
+        for (const auto& [name, numbers] : result.findings) {
+            for (const double number : numbers) entry[name].push_back(json_number(number));
+            if (numbers.size() == 1) entry[name] = json_number(numbers.front());
+        }
     }
     return chain.current();
+}
+
+ParticleTable Job::measure(const DeviceVolume& labels, const std::optional<DeviceVolume>& intensities) {
+    std::vector<double> times;
+    std::vector<double> feret_times;
+    for (int run = 0;; ++run) {
+        Measurement measured = measure_particles(*device_, labels, intensities ? &intensities->block : nullptr);
+        if (run > 0 || repeats() == 0) {
+            times.push_back(measured.milliseconds);
+            feret_times.push_back(measured.feret_milliseconds);
+        }
+        if (run < repeats()) continue;
+        warn(measured.warnings);
+        report_["steps"].push_back({{"step", "measure"}, {"ms", median(times)}, {"feret_ms", median(feret_times)}});
+        return std::move(measured.table);
+    }
 }
 
 void Job::save(const DeviceVolume& volume, Writer& writer) {

@@ -5,6 +5,7 @@
 #include "app/cli/console.hpp"
 #include "core/io/own_format.hpp"
 #include "core/pipeline/chain.hpp"
+#include "filters/measure/particle.hpp"
 
 namespace voxwright::cli {
 
@@ -23,10 +24,14 @@ public:
     /// How many timed runs follow a warm-up. With none, work is done just once.
     [[nodiscard]] int repeats() const;
 
+    /// Among several scans, warnings name the one that they are about.
+    void turn_to(const std::string& scan) { subject_ = scan; }
+
     /// `recipe` is what will follow, so that too little memory shows before any work.
     DeviceVolume load(const Input& input, const Recipe& recipe = {});
     /// Loads a volume and runs the steps on it. Those that learn from strokes are trained on `painted`.
     Link run(const Input& input, const Recipe& recipe, const Painted& painted = {}, bool keeps_backdrop = false);
+    ParticleTable measure(const DeviceVolume& labels, const std::optional<DeviceVolume>& intensities);
     void save(const DeviceVolume& volume, Writer& writer);
 
     /// Runs `work` as `repeats` asks, and returns its median time.
@@ -37,7 +42,10 @@ public:
     void finish();
 
 private:
+    void warn(std::vector<std::string> warnings) const;
+
     const Options& options_;
+    std::string subject_;
     std::unique_ptr<Device> device_;
     std::optional<AtomicFile> report_file_;
     Json report_;

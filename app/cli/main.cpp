@@ -39,6 +39,10 @@ public:
 
     Command& input() {
         command_.add_option("IN", options_.input, "A NRRD file, or a DICOM file or folder")->required();
+        return kind();
+    }
+
+    Command& kind() {
         command_.add_option("--kind", options_.kind, "What the voxels are, for files that do not say")
             ->check(CLI::IsMember({"intensity", "labels"}));
         return *this;
@@ -50,12 +54,19 @@ public:
     }
 
     Command& recipe() {
-        command_.add_option("--recipe", options_.recipe, "A file of steps, as the window saves it");
+        command_.add_option("--recipe", options_.recipe, "A file of steps, as the window saves it, or 'particles'");
         return *this;
     }
 
     Command& output(const std::string& help) {
         command_.add_option("-o,--output", options_.output, help)->required();
+        return *this;
+    }
+
+    Command& measuring() {
+        command_.add_option("--unit", options_.unit, "The table's unit of length")->check(CLI::IsMember({"mm", "um"}));
+        command_.add_option("--summary", options_.summary,
+                            "A CSV file for the count, volume fraction, D10, D50 and D90");
         return *this;
     }
 
@@ -120,13 +131,25 @@ void add_commands(CLI::App& app, Options& options) {
 
     const std::string strokes_help = "Strokes: a label volume on the scan's grid, with 0 for unpainted";
     Command train(app, options, "train", "Train a model on strokes, for the classify step", train_command);
-    train->add_option("IN", options.training_scans, "Scans, each with its own --labels")->required();
+    train->add_option("IN", options.scans, "Scans, each with its own --labels")->required();
     train->add_option("--labels", options.training_strokes, strokes_help)->required()->allow_extra_args(false);
     train.output("The model to write, as JSON").recipe().training().computing();
 
     Command segment(app, options, "segment", "Apply steps, train on strokes and classify", segment_command);
     segment.input().steps()->add_option("--labels", options.labels, strokes_help)->required();
     segment.output("The NRRD file of labels to write").training().computing();
+
+    Command measure(app, options, "measure", "Apply steps, and write a table with a row for each label",
+                    measure_command);
+    measure.input().steps().output("The CSV file to write").measuring().computing();
+    measure->add_option("--intensity", options.intensity,
+                        "The values to average; by default, the last before segmentation");
+
+    Command batch(app, options, "batch", "Apply a recipe to many scans, and measure them", batch_command);
+    batch->add_option("IN", options.scans, "The scans")->required();
+    batch->add_option("-o,--output", options.output, "A folder for each scan's result");
+    batch->add_option("--table", options.table, "One CSV file for the particles of all scans");
+    batch.kind().recipe().measuring().computing();
 
     add_render(app, options);
 

@@ -20,6 +20,10 @@ Json as_json(const Parameter& parameter) {
         entry["min"] = json_number(number->least);
         entry["max"] = json_number(number->most);
     }
+    if (const auto* count = std::get_if<CountType>(&parameter.type)) {
+        entry["min"] = json_number(count->least);
+        entry["max"] = json_number(count->most);
+    }
     if (const auto* choice = std::get_if<ChoiceType>(&parameter.type)) entry["choices"] = choice->words;
     return entry;
 }

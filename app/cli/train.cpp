@@ -5,17 +5,17 @@
 namespace voxwright::cli {
 
 void train_command(const Options& options) {
-    if (options.training_scans.size() != options.training_strokes.size()) {
+    if (options.scans.size() != options.training_strokes.size()) {
         throw UsageError("Each scan needs its own --labels, but there are {} scans and {} files of strokes.",
-                         options.training_scans.size(), options.training_strokes.size());
+                         options.scans.size(), options.training_strokes.size());
     }
     Recipe recipe = recipe_of(options);
     recipe.erase(std::ranges::find_if(recipe, is_classifier), recipe.end());
     AtomicFile output(options.output);
     Job job(options);
     std::vector<Sample> samples;
-    for (std::size_t i = 0; i < options.training_scans.size(); ++i) {
-        const Input input(options, options.training_scans[i]);
+    for (std::size_t i = 0; i < options.scans.size(); ++i) {
+        const Input input(options, options.scans[i]);
         const Painted painted = read_painted(options.training_strokes[i], input.header.grid);
         const DeviceVolume volume = job.run(input, recipe).volume;
         std::ranges::copy(gather_samples(job.device(), volume.block, carried_over(painted, volume.header)),

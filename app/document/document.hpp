@@ -48,6 +48,8 @@ public:
     /// A recipe replaces the stack, as one step of undo.
     void open_recipe(const Path& path);
     void save_recipe(const Path& path);
+    /// The particles that are shown.
+    void export_table(const Path& path, const TableUnit& unit);
     void cancel_task();
     [[nodiscard]] bool is_open() const { return original_ != nullptr; }
     [[nodiscard]] const Path& path() const { return path_; }
@@ -63,17 +65,27 @@ public:
     [[nodiscard]] const Work& work() const { return history_.present(); }
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+    /// What a step last chose for the parameters that are left out.
+    [[nodiscard]] std::map<std::string, Value> chosen_values(const StackEntry& entry) const;
     /// Null for a step that the last outcome did not reach.
     [[nodiscard]] const StepStatus* status_of(StepId id) const;
     [[nodiscard]] Display display() const;
     [[nodiscard]] bool compares() const { return compares_; }
     /// Shows the selected step's input beside its result.
     void compare(bool compares);
+    [[nodiscard]] const std::optional<ParticleStyle>& particle_style() const { return particle_style_; }
+    /// While there is one, labels are measured.
+    void set_particle_style(const std::optional<ParticleStyle>& style);
+
     void undo();
     void redo();
 
     /// It goes after the step that is shown, and is shown in its place.
     void add_step(const Step& step);
+    /// A built-in recipe takes the place of the segmentation, and follows the steps before that.
+    void segment_by_recipe(const std::string& name);
+    /// Gives each parameter that the step chose by itself that value.
+    void pin_findings(StepId id);
     void remove_step(std::size_t index);
     void move_step(std::size_t from, std::size_t to);
     void enable_step(std::size_t index, bool enabled);
@@ -108,7 +120,9 @@ private:
     void accept(Outcome outcome);
     void edit(const std::function<void(Work&)>& change, std::string gesture = "");
     void show_classifier(Work& work);
-    [[nodiscard]] Request request() const { return {original_, work(), hidden_classes_, compares_, view_.cursor}; }
+    [[nodiscard]] Request request() const {
+        return {original_, work(), hidden_classes_, compares_, false, view_.cursor};
+    }
     [[nodiscard]] Exhibit exhibit_of(const Scene& scene) const;
     void recompute();
 
@@ -130,6 +144,7 @@ private:
     Outcome outcome_;
     View view_;
     bool compares_ = false;
+    std::optional<ParticleStyle> particle_style_;
     std::array<Scene, 3> early_slices_;
     /// The looks of other quantities, for when they are shown again.
     std::map<std::string, Look> other_looks_;

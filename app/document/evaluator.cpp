@@ -23,7 +23,15 @@ Outcome Evaluator::evaluate(const Request& request, const Progress& progress) {
     const Reached reached = run_stack(request, progress.part(0, 0.8), outcome.steps);
     // Progress that starts again for each launcher would only flicker, so from here on the device just checks.
     const Device::Watch watch(device_, {.should_stop = progress.should_stop});
-    outcome.scene = scenes_.scene_of(reached.chain.current(), request.hidden_classes);
+    const Link& result = reached.chain.current();
+    if (request.particles && result.volume.header.kind == Kind::labels) {
+        outcome.particles = particles_.particles_of(result, *request.particles);
+        if (result.backdrop) outcome.scene = scenes_.scene_of({*result.backdrop, result.backdrop}, {});
+        outcome.scene.labels = outcome.particles->labels;
+    } else {
+        particles_.forget();
+        outcome.scene = scenes_.scene_of(result, request.hidden_classes);
+    }
     if (request.compares && reached.input) outcome.before = scenes_.scene_of(*reached.input, request.hidden_classes);
     scenes_.forget_unused();
     outcome.downloaded_bytes = device_.downloaded_bytes() - downloaded_before;
@@ -53,6 +61,7 @@ void Evaluator::forget() {
     original_.reset();
     stages_.clear();
     is_quick_.clear();
+    particles_.forget();
     scenes_.forget_unused();
 }
 
@@ -121,7 +130,7 @@ Invocation Evaluator::run_entry(const StackEntry& entry, const Request& request,
         status.training_milliseconds = stopwatch.milliseconds();
     }
     const Plan plan = invocation.plan(header);
-    if (request.on_early_slices && is_last) scenes_.staging().check_fits(plan.output.grid.size);
+    if (request.is_for_display && is_last) scenes_.staging().check_fits(plan.output.grid.size);
     make_room(memory_needed(device_, header, plan, true));
 
     // A run that is cancelled stays marked as slow.

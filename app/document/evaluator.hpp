@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/particle_maker.hpp"
 #include "app/document/scene_maker.hpp"
 #include "app/document/work.hpp"
 #include "core/pipeline/recipe_file.hpp"
@@ -13,9 +14,13 @@ struct Request {
     HiddenLabels hidden_classes;
     /// Whether the shown step's input is wanted too.
     bool compares = false;
+    /// Whether the result will be drawn, and so must fit a texture.
+    bool is_for_display = false;
     /// If the shown step is slow, the slices through this voxel of the original go to `on_early_slices` first.
     Index3 cursor{};
     std::function<void(const std::array<Scene, 3>&)> on_early_slices;
+    /// If it is set, labels are measured.
+    std::optional<ParticleStyle> particles;
 };
 
 struct StepStatus {
@@ -38,6 +43,8 @@ struct Outcome {
     std::vector<StepStatus> steps;
     /// The input of the shown step, if it was asked for.
     Scene before;
+    /// Null unless they were asked for, and the result is labels.
+    std::shared_ptr<const Particles> particles;
     /// How much came back to the host to make this outcome.
     std::int64_t downloaded_bytes = 0;
 };
@@ -46,7 +53,8 @@ struct Outcome {
 /// step and those after it.
 class Evaluator {
 public:
-    Evaluator(Device& device, const Staging& staging) : device_(device), scenes_(device, staging) {}
+    Evaluator(Device& device, const Staging& staging)
+        : device_(device), scenes_(device, staging), particles_(device, staging) {}
 
     Outcome evaluate(const Request& request, const Progress& progress);
     /// What the shown step gives. Throws if a step fails.
@@ -81,6 +89,7 @@ private:
 
     Device& device_;
     SceneMaker scenes_;
+    ParticleMaker particles_;
     std::shared_ptr<const DeviceVolume> original_;
     std::vector<Stage> stages_;
     /// Whether each step's last run ended within a frame or two.

@@ -38,7 +38,6 @@ LookPanel::LookPanel(Document& document)
 
     auto* row = new QHBoxLayout;
     row->setSpacing(8);
-    row->addWidget(heading("Transfer function"));
     row->addWidget(make_presets());
     row->addWidget(hint, 1);
     row->addWidget(new QLabel("Window"));

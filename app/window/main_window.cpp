@@ -17,6 +17,7 @@
 #include "app/window/file_dialog.hpp"
 #include "app/window/look_panel.hpp"
 #include "app/window/paint_panel.hpp"
+#include "app/window/particle_panel.hpp"
 #include "app/window/status_widgets.hpp"
 #include "app/window/steps_panel.hpp"
 #include "app/window/theme.hpp"
@@ -63,8 +64,8 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
     column->setSpacing(0);
     column->addWidget(make_banner(document));
     column->addWidget(viewport, 1);
-    setCentralWidget(split(Qt::Horizontal, make_side_panel(),
-                           split(Qt::Vertical, views, new LookPanel(document), {700, 160}), {310, 1190}));
+    setCentralWidget(
+        split(Qt::Horizontal, make_side_panel(), split(Qt::Vertical, views, make_tabs(), {700, 190}), {310, 1190}));
 
     QToolBar& bar = *addToolBar("Main");
     bar.setMovable(false);
@@ -72,6 +73,7 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
     bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     add_file_actions(bar);
     add_edit_actions(bar);
+    add_job_actions(bar);
     add_view_actions(bar);
     add_status_bar();
 
@@ -101,6 +103,38 @@ QWidget* MainWindow::make_side_panel() {
     scroller->setMinimumWidth(300);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     return scroller;
+}
+
+QWidget* MainWindow::make_tabs() {
+    tabs_ = new QTabWidget;
+    tabs_->setObjectName("tabs");
+    tabs_->setDocumentMode(true);
+    tabs_->addTab(new LookPanel(document_), "Transfer function");
+    tabs_->addTab(particles_ = new ParticlePanel(document_), "Particles");
+    // Each tab is as high as it needs, and not as the highest.
+    const auto fit = [this] {
+        for (int i = 0; i < tabs_->count(); ++i) {
+            tabs_->widget(i)->setSizePolicy(QSizePolicy::Preferred,
+                                            i == tabs_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored);
+        }
+        auto* splitter = qobject_cast<QSplitter*>(tabs_->parentWidget());
+        const int wanted = tabs_->currentWidget() == particles_ ? 300 : 190;
+        if (splitter != nullptr) splitter->setSizes({splitter->height() - wanted, wanted});
+    };
+    connect(tabs_, &QTabWidget::currentChanged, this, fit);
+    fit();
+    return tabs_;
+}
+
+void MainWindow::add_job_actions(QToolBar& bar) {
+    QAction* find = bar.addAction("Find particles", [this] {
+        document_.segment_by_recipe("particles");
+        tabs_->setCurrentWidget(particles_);
+    });
+    bar.insertSeparator(find);
+    find->setToolTip("Denoise, segment, fill holes, split, drop specks and particles at the border, and measure");
+    bar.widgetForAction(find)->setObjectName("find_particles");
+    enable_while(find, [this] { return document_.is_open(); });
 }
 
 void MainWindow::enable_while(QAction* action, const std::function<bool()>& condition) {

@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include <QTabWidget>
 #include "app/document/document.hpp"
 #include "app/window/tools.hpp"
 
@@ -20,6 +21,8 @@ protected:
 
 private:
     QWidget* make_side_panel();
+    QWidget* make_tabs();
+    void add_job_actions(QToolBar& bar);
     void add_file_actions(QToolBar& bar);
     void add_edit_actions(QToolBar& bar);
     void add_view_actions(QToolBar& bar);
@@ -35,6 +38,8 @@ private:
 
     Document& document_;
     Tools tools_;
+    QTabWidget* tabs_ = nullptr;
+    QWidget* particles_ = nullptr;
     bool may_close_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include "app/document/selection.hpp"
 #include "app/window/file_dialog.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/value_slider.hpp"
@@ -126,12 +127,15 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     connect(given, &QCheckBox::clicked, this,
             [this, &parameter, last_level](bool on) { commit(parameter, on ? Value(*last_level) : Value()); });
     add_row(parameter, given, slider);
-    return [this, given, slider, last_level](const Value& value) {
+    return [this, &parameter, given, slider, last_level](const Value& value) {
         const auto* level = std::get_if<double>(&value);
+        const std::vector<Level> levels = selected_levels(document_);
+        const auto own = std::ranges::find(levels, &parameter, &Level::parameter);
+        if (own != levels.end()) *last_level = own->value;
         if (level != nullptr) *last_level = *level;
         given->setChecked(level != nullptr);
         slider->setEnabled(level != nullptr);
-        slider->display(*last_level, text_of(value), level_range(), 1000);
+        slider->display(*last_level, own != levels.end() ? text_of(own->value) : text_of(value), level_range(), 1000);
     };
 }
 

@@ -57,6 +57,7 @@ StepsPanel::StepsPanel(Document& document)
     : document_(document),
       list_(new QListWidget),
       summary_(plain_label("hint")),
+      pin_(new QPushButton("Pin these values")),
       form_place_(new QVBoxLayout),
       notes_(plain_label("note")),
       warning_(icon(Symbol::warning)) {
@@ -64,8 +65,14 @@ StepsPanel::StepsPanel(Document& document)
     list_->setDragDropMode(QAbstractItemView::InternalMove);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setToolTip("The views show the selected step. Untick a step to skip it, or drag it to another place.");
-    list_->setFixedHeight(142);
+    list_->setFixedHeight(194);
     notes_->setObjectName("step_notes");
+    pin_->setObjectName("pin");
+    pin_->setToolTip("Keep the values that the step found, so that a recipe uses the same on every scan");
+    pin_->hide();
+    connect(pin_, &QPushButton::clicked, this, [this] {
+        if (const StackEntry* entry = document_.work().selected()) document_.pin_findings(entry->id);
+    });
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
@@ -73,6 +80,7 @@ StepsPanel::StepsPanel(Document& document)
     column->addWidget(list_);
     column->addLayout(make_buttons());
     column->addWidget(summary_);
+    column->addWidget(pin_);
     column->addLayout(form_place_);
     column->addWidget(notes_);
     column->addStretch();
@@ -186,8 +194,10 @@ void StepsPanel::refresh_details() {
         const bool is_selected = entry != nullptr && status.id == entry->id;
         if (is_selected || status.failed) notes.insert(notes.end(), status.notes.begin(), status.notes.end());
         if (!is_selected) continue;
-        for (const auto& [name, value] : status.findings) summary += fmt::format("\nFound {}: {}", name, value);
+        for (const auto& [name, value] : status.findings)
+            summary += fmt::format("\n{:c}{}: {}", std::toupper(name.front()), name.substr(1), text_of(value));
     }
+    pin_->setVisible(entry != nullptr && !document_.chosen_values(*entry).empty());
     summary_->setText(QString::fromStdString(summary));
     notes_->setText(QString::fromStdString(fmt::format("{}", fmt::join(notes, "\n"))));
     notes_->setVisible(!notes.empty());

@@ -4,6 +4,7 @@
 #include <QListWidget>
 #include <QToolButton>
 
+#include <QPushButton>
 #include "app/window/parameter_form.hpp"
 
 namespace voxwright {
@@ -26,6 +27,7 @@ private:
     QToolButton* down_ = nullptr;
     QToolButton* remove_ = nullptr;
     QLabel* summary_;
+    QPushButton* pin_;
     QVBoxLayout* form_place_;
     ParameterForm* form_ = nullptr;
     QLabel* notes_;

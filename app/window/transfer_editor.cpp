@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
 #include "app/window/theme.hpp"
 
 namespace voxwright {
@@ -24,15 +25,6 @@ double opacity_at(double height) {
     return height * height;
 }
 
-/// 1, 2 or 5 times a power of ten, and at least `least`.
-double round_step(double least) {
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    for (const double factor : {1, 2, 5}) {
-        if (factor * power >= least) return factor * power;
-    }
-    return 10 * power;
-}
-
 }  // namespace
 
 TransferEditor::TransferEditor(Document& document) : document_(document) {
@@ -46,7 +38,10 @@ void TransferEditor::refresh() {
     const auto& intensity = document_.outcome().scene.intensity;
     const Histogram histogram = intensity ? intensity->histogram : Histogram{};
     const TransferFunction& function = document_.view().look.transfer;
-    if (function == function_ && histogram.counts == histogram_.counts && histogram.range == histogram_.range) return;
+    std::vector<Level> levels = selected_levels(document_);
+    if (std::exchange(levels_, levels) == levels && function == function_ && histogram.counts == histogram_.counts &&
+        histogram.range == histogram_.range)
+        return;
     if (active_ && *active_ >= function.points.size()) active_.reset();
     function_ = function;
     histogram_ = histogram;
@@ -58,7 +53,7 @@ QRectF TransferEditor::plot() const {
 }
 
 double TransferEditor::x_of(double value) const {
-    return plot().left() + std::clamp(histogram_.range.fraction_of(value), 0.0, 1.0) * plot().width();
+    return axis().x_of(value);
 }
 
 QPointF TransferEditor::position_of(const TransferPoint& point) const {
@@ -66,8 +61,7 @@ QPointF TransferEditor::position_of(const TransferPoint& point) const {
 }
 
 TransferPoint TransferEditor::point_at(const QPointF& position) const {
-    const double across = std::clamp((position.x() - plot().left()) / plot().width(), 0.0, 1.0);
-    TransferPoint point = function_.at(rounded_within(histogram_.range.at(across), histogram_.range));
+    TransferPoint point = function_.at(axis().value_at(position.x()));
     point.opacity = opacity_at(std::clamp((plot().bottom() - position.y()) / plot().height(), 0.0, 1.0));
     return point;
 }
@@ -84,6 +78,8 @@ void TransferEditor::change_points(const std::function<void(std::vector<Transfer
 }
 
 void TransferEditor::mousePressEvent(QMouseEvent* event) {
+    dragged_level_ = event->button() == Qt::LeftButton ? level_near(event->position()) : nullptr;
+    if (dragged_level_ != nullptr) return;
     active_ = point_near(event->position());
     if (event->button() == Qt::RightButton) {
         if (!active_ || function_.points.size() <= 2) return;
@@ -103,7 +99,14 @@ void TransferEditor::mousePressEvent(QMouseEvent* event) {
 }
 
 void TransferEditor::mouseMoveEvent(QMouseEvent* event) {
+    if (const StackEntry* entry = document_.work().selected(); entry != nullptr && dragged_level_ != nullptr) {
+        // Another step may have been selected by a key meanwhile.
+        if (std::ranges::count(levels_, dragged_level_, &Level::parameter) == 0) return;
+        document_.set_value(entry->id, dragged_level_->name, axis().value_at(event->position().x()));
+        return;
+    }
     if (!is_dragging_ || !active_) {
+        setCursor(level_near(event->position()) != nullptr ? Qt::SizeHorCursor : Qt::ArrowCursor);
         if (std::exchange(active_, point_near(event->position())) != active_) update();
         return;
     }
@@ -118,6 +121,8 @@ void TransferEditor::mouseMoveEvent(QMouseEvent* event) {
 
 void TransferEditor::mouseReleaseEvent(QMouseEvent* /*event*/) {
     is_dragging_ = false;
+    dragged_level_ = nullptr;
+    document_.end_gesture();
 }
 
 void TransferEditor::mouseDoubleClickEvent(QMouseEvent* event) {
@@ -138,15 +143,33 @@ void TransferEditor::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(theme::line);
-    painter.setBrush(theme::well);
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
+    paint_well(painter, rect());
     if (histogram_.counts.empty()) return;
     paint_histogram(painter);
     paint_function(painter);
-    paint_scale(painter);
+    axis().paint_scale(painter);
+    paint_levels(painter);
     paint_points(painter);
+}
+
+void TransferEditor::paint_levels(QPainter& painter) const {
+    const QColor colour(255, 110, 200);
+    if (const auto doubt = doubtful_values(document_)) {
+        painter.fillRect(QRectF(QPointF(x_of(doubt->low), plot().top()), QPointF(x_of(doubt->high), plot().bottom())),
+                         QColor(255, 110, 200, 36));
+    }
+    for (const Level& level : levels_) {
+        const std::string caption =
+            fmt::format("{} {:.6g}{}", level.parameter->name, level.value, level.is_given ? "" : ", found");
+        axis().paint_handle(painter, level.value, QString::fromStdString(caption), colour, &level == &levels_.front());
+    }
+}
+
+const Parameter* TransferEditor::level_near(const QPointF& position) const {
+    const auto distance = [&](const Level& level) { return std::abs(x_of(level.value) - position.x()); };
+    const auto nearest = std::ranges::min_element(levels_, {}, distance);
+    return nearest != levels_.end() && distance(*nearest) <= handle_radius && !point_near(position) ? nearest->parameter
+                                                                                                    : nullptr;
 }
 
 void TransferEditor::paint_histogram(QPainter& painter) const {
@@ -179,22 +202,6 @@ void TransferEditor::paint_function(QPainter& painter) const {
     painter.setOpacity(1);
     painter.setPen(QPen(colours, 2));
     painter.drawPolyline(curve);
-}
-
-void TransferEditor::paint_scale(QPainter& painter) const {
-    QFont small = font();
-    small.setPointSizeF(8);
-    painter.setFont(small);
-    painter.setPen(theme::dim_text);
-    const ValueRange& range = histogram_.range;
-    const double step = round_step(range.width() * 90 / plot().width());
-    for (auto tick = std::llround(std::ceil(range.low / step)); static_cast<double>(tick) * step <= range.high;
-         ++tick) {
-        const double value = static_cast<double>(tick) * step;
-        const double x = std::clamp(x_of(value), 20.0, width() - 20.0);
-        painter.drawLine(QPointF(x_of(value), plot().bottom() + 2), QPointF(x_of(value), plot().bottom() + 5));
-        painter.drawText(QRectF(x - 45, plot().bottom() + 6, 90, 16), Qt::AlignCenter, QString::number(value, 'g', 7));
-    }
 }
 
 void TransferEditor::paint_points(QPainter& painter) const {

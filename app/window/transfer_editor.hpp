@@ -3,10 +3,13 @@
 #include <QWidget>
 
 #include "app/document/document.hpp"
+#include "app/document/selection.hpp"
+#include "app/window/plot_axis.hpp"
 
 namespace voxwright {
 
 /// The transfer function over the histogram. Its points are dragged, added by a click, and removed by a right click.
+/// The levels of the selected step are handles on it.
 class TransferEditor : public QWidget {
 public:
     explicit TransferEditor(Document& document);
@@ -25,12 +28,14 @@ private:
     [[nodiscard]] double x_of(double value) const;
     [[nodiscard]] TransferPoint point_at(const QPointF& position) const;
     [[nodiscard]] std::optional<std::size_t> point_near(const QPointF& position) const;
+    [[nodiscard]] PlotAxis axis() const { return {plot(), histogram_.range}; }
+    [[nodiscard]] const Parameter* level_near(const QPointF& position) const;
     void change_points(const std::function<void(std::vector<TransferPoint>&)>& change);
     void refresh();
 
     void paint_histogram(QPainter& painter) const;
     void paint_function(QPainter& painter) const;
-    void paint_scale(QPainter& painter) const;
+    void paint_levels(QPainter& painter) const;
     void paint_points(QPainter& painter) const;
 
     Document& document_;
@@ -39,6 +44,8 @@ private:
     /// The point under the mouse, or the one being dragged.
     std::optional<std::size_t> active_;
     bool is_dragging_ = false;
+    std::vector<Level> levels_;
+    const Parameter* dragged_level_ = nullptr;
 };
 
 }  // namespace voxwright

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iostream>
 
+#include "app/document/selection.hpp"
 #include "core/text.hpp"
 #include "render/gl/context.hpp"
 
@@ -129,6 +130,7 @@ Decoration ViewportWidget::decoration() const {
 
     const Grid grid = document_.grid();
     decoration.box = selected_box(document_);
+    decoration.doubt = doubtful_values(document_);
     const Strokes strokes = document_.visible_strokes();
     for (const Plane plane : all_planes) {
         const SliceAxes axes(grid, plane);
@@ -153,6 +155,8 @@ std::vector<Fact> ViewportWidget::document_facts() const {
             facts.push_back({"train", fmt::format("{:.1f} ms", *step.training_milliseconds)});
         if (!step.failed) facts.push_back({step.name, fmt::format("{:.1f} ms", step.milliseconds)});
     }
+    if (const auto& particles = document_.outcome().particles)
+        facts.push_back({"measure", fmt::format("{:.1f} ms", particles->milliseconds)});
     return facts;
 }
 
@@ -205,7 +209,7 @@ void ViewportWidget::mousePressEvent(QMouseEvent* event) {
     if (!document_.is_open() || drag_ != Drag::none) return;
     const Point point = on_surface(event->position());
     const auto plane = view_layout().plane_at(point);
-    pointer_ = point;
+    pointer_ = drag_start_ = point;
     drag_ = drag_for(*event, point);
     drag_area_ = area_at(point);
     drag_side_ = side_at(point).value_or(BoxSide{});
@@ -232,8 +236,28 @@ void ViewportWidget::mouseMoveEvent(QMouseEvent* event) {
 
 void ViewportWidget::mouseReleaseEvent(QMouseEvent* event) {
     if (event->button() != drag_button_) return;
-    if (std::exchange(drag_, Drag::none) == Drag::paint) document_.end_stroke();
+    const Drag drag = std::exchange(drag_, Drag::none);
+    if (drag == Drag::paint) document_.end_stroke();
     document_.end_gesture();
+    const Point point = on_surface(event->position());
+    const bool is_click = std::hypot(point.x - drag_start_.x, point.y - drag_start_.y) < 3 * devicePixelRatioF();
+    if (drag == Drag::crosshair || (drag == Drag::orbit && is_click)) select_at(point);
+}
+
+std::optional<Hit> ViewportWidget::pick(Point point) {
+    std::optional<Hit> hit;
+    makeCurrent();
+    guarded([&] { hit = viewport_->pick(view_layout(), document_.view(), point); });
+    doneCurrent();
+    return hit;
+}
+
+void ViewportWidget::select_at(Point point) {
+    const std::optional<Hit> hit = pick(point);
+    document_.change_view([&](View& view) {
+        if (hit) view.move_cursor(hit->index, document_.grid());
+        view.selected_label = hit && document_.outcome().particles ? hit->label : 0;
+    });
 }
 
 void ViewportWidget::continue_drag(Point from, Point to) {

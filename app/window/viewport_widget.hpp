@@ -42,6 +42,8 @@ private:
     [[nodiscard]] Drag drag_for(const QMouseEvent& event, Point point) const;
     void show_what_a_drag_would_do(Point point);
     void continue_drag(Point from, Point to);
+    std::optional<Hit> pick(Point point);
+    void select_at(Point point);
     [[nodiscard]] Decoration decoration() const;
     [[nodiscard]] std::vector<Fact> document_facts() const;
     void refine();
@@ -60,6 +62,7 @@ private:
     Drag drag_ = Drag::none;
     Qt::MouseButton drag_button_ = Qt::NoButton;
     Plane drag_plane_ = Plane::axial;
+    Point drag_start_;
     Rectangle drag_area_;
     BoxSide drag_side_;
     int wheel_remainder_ = 0;

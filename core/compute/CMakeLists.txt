@@ -1,4 +1,3 @@
-add_library(voxwright_compute STATIC
-  block.cpp buffer_pool.cpp device.cpp device_list.cpp gaussian_taps.cpp map.cpp opencl.cpp program.cpp program_cache.cpp reduce.cpp
-  scan.cpp separable.cpp stencil.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(voxwright_compute STATIC ${sources})
 target_link_libraries(voxwright_compute PUBLIC voxwright_core PRIVATE OpenCL::OpenCL)

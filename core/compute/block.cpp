@@ -37,6 +37,12 @@ void copy_part(Device& device, const Block& block, const Index3& first, const Bl
                        vectors, {block.buffer, block.shape(), as_int4(first), part.buffer, part.shape(), vectors});
 }
 
+void copy_slices(Device& device, const Block& source, std::int64_t first, std::int64_t count, const Block& target,
+                 std::int64_t target_first) {
+    const std::int64_t slice = source.bytes() / source.size()[2];
+    device.copy(source.buffer, target.buffer, count * slice, first * slice, target_first * slice);
+}
+
 void write_slices(Device& device, const Block& block, std::int64_t first, std::span<const std::byte> bytes) {
     device.write(block.buffer, rows_of(block, first, bytes.size()), bytes.data());
 }

@@ -45,6 +45,10 @@ Block allocate_block(Device& device, VoxelType type, const Box& box);
 /// Fills `part` from the voxels of `block` that begin at the block's own index `first`.
 void copy_part(Device& device, const Block& block, const Index3& first, const Block& part);
 
+/// Copies `count` slices between blocks of one type, width and height.
+void copy_slices(Device& device, const Block& source, std::int64_t first, std::int64_t count, const Block& target,
+                 std::int64_t target_first);
+
 /// These move whole slices, as many as `bytes` holds, beginning at the block's slice `first`.
 void write_slices(Device& device, const Block& block, std::int64_t first, std::span<const std::byte> bytes);
 void read_slices(Device& device, const Block& block, std::int64_t first, std::span<std::byte> bytes);

@@ -63,7 +63,9 @@ Buffer::Native BufferPool::take(std::int64_t bytes) {
         buffer = std::move(*fitting);
         idle_.erase(fitting);
     } else {
-        const std::int64_t allowed = std::min(settings_.budget, most_in_use_ + settings_.spare);
+        // Without a little slack, small buffers that come and go would keep pushing out large ones.
+        const std::int64_t slack = most_in_use_ / (32 * huge_page) * (huge_page / 4);
+        const std::int64_t allowed = std::min(settings_.budget, most_in_use_ + slack + settings_.spare);
         for (; held_ + bytes > allowed || idle_.size() > most_idle_buffers; idle_.pop_front()) {
             held_ -= idle_.front().bytes;
         }

@@ -89,6 +89,14 @@ Buffer Device::allocate(std::int64_t bytes) {
     return pool_->allocate(bytes);
 }
 
+Buffer Device::allocate_cleared(std::int64_t bytes) {
+    Buffer buffer = allocate(bytes);
+    // The pool rounds every size up to whole vectors.
+    const std::int64_t vectors = divide_up(bytes, 16);
+    launch_each({{"clear.cl"}}, "clear", vectors, {buffer, vectors});
+    return buffer;
+}
+
 void Device::write(const Buffer& buffer, const Rows& rows, const void* source) {
     if (rows.count * rows.bytes == 0) return;
     const cl::Buffer& memory = buffer.native().memory;
@@ -114,9 +122,11 @@ void Device::read(const Buffer& buffer, const Rows& rows, void* target) {
     downloaded_bytes_ += rows.count * rows.bytes;
 }
 
-void Device::copy(const Buffer& source, const Buffer& target, std::int64_t bytes) {
+void Device::copy(const Buffer& source, const Buffer& target, std::int64_t bytes, std::int64_t source_offset,
+                  std::int64_t target_offset) {
     if (source == target) return;
-    check_opencl(native_->queue.enqueueCopyBuffer(source.native().memory, target.native().memory, 0, 0, bytes),
+    check_opencl(native_->queue.enqueueCopyBuffer(source.native().memory, target.native().memory, source_offset,
+                                                  target_offset, bytes),
                  "copy a volume");
 }
 

@@ -106,7 +106,10 @@ public:
     Buffer allocate(std::int64_t bytes);
     void write(const Buffer& buffer, const Rows& rows, const void* source);
     void read(const Buffer& buffer, const Rows& rows, void* target);
-    void copy(const Buffer& source, const Buffer& target, std::int64_t bytes);
+    void copy(const Buffer& source, const Buffer& target, std::int64_t bytes, std::int64_t source_offset = 0,
+              std::int64_t target_offset = 0);
+    /// A buffer of zeros.
+    Buffer allocate_cleared(std::int64_t bytes);
 
     template <typename T>
     Buffer upload(const std::vector<T>& values) {

@@ -14,7 +14,10 @@ struct DeviceInfo {
     std::string driver;
     bool is_gpu = false;
     bool has_double = false;
+    /// Whether division and roots in float can be made to round correctly.
+    bool can_round_correctly = false;
     int compute_units = 0;
+    std::int64_t local_memory_bytes = 0;
     std::int64_t memory_bytes = 0;
     std::int64_t largest_buffer_bytes = 0;
 };

@@ -39,6 +39,11 @@ Program& Program::define(std::string_view name, VoxelType type) {
     return define(fmt::format("{}_TRUTH", name), truths.at(std::countr_zero<std::uint64_t>(bytes_per_voxel(type))));
 }
 
+Program& Program::round_correctly(const DeviceInfo& device) {
+    if (device.can_round_correctly) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    return *this;
+}
+
 std::string Program::source() const {
     std::string text(embedded_files().at("shaders/cl/prelude.cl"));
     for (const std::string& file : files) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/compute/device_list.hpp"
 #include "core/voxel_type.hpp"
 
 namespace voxwright {
@@ -23,6 +24,9 @@ struct Program {
     /// Defines NAME as the OpenCL type, and NAME_BYTES, NAME_IS_FLOAT, NAME_LOWEST and NAME_HIGHEST.
     /// NAME_TRUTH is the type that comparing vectors of it gives.
     Program& define(std::string_view name, VoxelType type);
+
+    /// Makes division and roots give the same bits on every device that can. They are slower then.
+    Program& round_correctly(const DeviceInfo& device);
 
     [[nodiscard]] std::string source() const;
 

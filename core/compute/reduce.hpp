@@ -11,8 +11,13 @@ ValueRange finite_range(Device& device, const Block& block);
 /// At most what `finite_range` allocates.
 std::int64_t range_scratch_bytes(const Device& device, const Index3& size);
 
-/// A histogram for display, counted on the device. Its range narrows until far outliers no longer squeeze the other
-/// voxels into a few bins. Large volumes are counted on an even sample of their rows.
-Histogram display_histogram(Device& device, const Block& block);
+/// A histogram of the region, for display. Its range narrows until far outliers no longer squeeze the other voxels
+/// into a few bins. Large volumes are counted on an even sample of their rows.
+Histogram display_histogram(Device& device, const DeviceVolume& volume);
+
+/// The same of every voxel, in finer bins. Types of up to 16 bits get one for each value, and no narrowing.
+Histogram fine_histogram(Device& device, const DeviceVolume& volume);
+/// At most what either allocates.
+std::int64_t histogram_scratch_bytes(const Device& device, const Index3& size);
 
 }  // namespace voxwright

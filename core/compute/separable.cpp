@@ -14,11 +14,15 @@ struct KernelAxis {
 };
 
 constexpr std::int64_t taps_and_rounding = 8192;
+constexpr std::int64_t cpu_voxels_per_launch = 1 << 23;
+/// From this radius on, a GPU's work-items had better share their loads than read each window in full.
+constexpr std::int64_t long_radius = 20;
 
 // These mirror separable_gpu.cl.
 constexpr std::int64_t gpu_group_size = 256;
 constexpr std::int64_t gpu_span = 8;
 constexpr std::int64_t gpu_columns_per_group = 32;
+constexpr std::int64_t gpu_long_columns = 16;
 constexpr std::int64_t gpu_tile_values = gpu_group_size * gpu_span * 4;
 
 /// The `Tiling` of separable_gpu.cl: how the plane is cut into tiles that fit local memory.
@@ -100,8 +104,6 @@ public:
     void along_y_and_x(const Block& slab, std::int64_t first, std::int64_t count, const Block& output,
                        const Block& kept) {
         Program code = program(slab.type, output.type);
-        // Sums spend longer in this kernel than extrema, and gain from a fourth group.
-        if (gpu_ && !filter_.taps_.empty()) code.most_registers = 64;
         if (filter_.ending_) code.define("KEPT", kept.type);
         const Ending ending = filter_.ending_.value_or(Ending{});
         if (gpu_) {
@@ -111,9 +113,52 @@ public:
                             kept.buffer, ending});
         } else {
             device_.launch(code, "filter_yx", cpu_workers(device_), 1,
-                           {slab.buffer, output.buffer, output.shape(), narrow(first), narrow(count), taps_, axis(1),
-                            axis(0), rows_, workspace_, kept.buffer, ending});
+                           {slab.buffer, output.buffer, output.shape(), narrow(first), narrow(count), 0, taps_, axis(2),
+                            axis(1), axis(0), rows_, workspace_, kept.buffer, ending});
         }
+    }
+
+    void all_at_once(const Block& input, const Block& output, const Block& kept) {
+        Program code = program(input.type, output.type);
+        if (filter_.ending_) code.define("KEPT", kept.type);
+        const Ending ending = filter_.ending_.value_or(Ending{});
+        const Index3& size = input.size();
+        if (gpu_) {
+            const Tiling tiling = tiling_for(output, filter_.radius_[0]);
+            device_.launch(code, "filter_small", size[2] * tiling.across * tiling.down, gpu_group_size,
+                           {input.buffer, output.buffer, output.shape(), taps_, axis(2), axis(1), axis(0), tiling,
+                            kept.buffer, ending});
+            return;
+        }
+        const std::int64_t depth = std::max(2 * cpu_voxels_per_launch / (size[0] * size[1]), cpu_workers(device_));
+        for (std::int64_t first = 0; first < size[2]; first += depth) {
+            device_.progress().advance(static_cast<double>(first) / static_cast<double>(size[2]));
+            device_.launch(
+                code, "filter_yx", cpu_workers(device_), 1,
+                {input.buffer, output.buffer, output.shape(), narrow(first), narrow(std::min(depth, size[2] - first)),
+                 1, taps_, axis(2), axis(1), axis(0), rows_, workspace_, kept.buffer, ending});
+        }
+    }
+
+    /// An extremum on a GPU, in one pass for each axis whose cost does not depend on the radius.
+    void axis_by_axis(const Block& input, const Block& output) {
+        const Program code = program(input.type, output.type);
+        const Index3& size = input.size();
+        const Block between = allocate_block(device_, input.type, input.box);
+        const auto along_lines = [&](const Block& from, const Block& to, int along, std::int64_t across) {
+            const std::int64_t sheets = along == 2 ? 1 : size[2];
+            const std::int64_t groups = sheets * divide_up(across, gpu_long_columns) *
+                                        divide_up(size[along], gpu_group_size / gpu_long_columns * gpu_span);
+            device_.launch(code, "filter_long_lines", groups, gpu_group_size,
+                           {from.buffer, to.buffer, narrow(across), narrow(size[along]), axis(along).radius});
+        };
+        along_lines(input, between, 2, input.pitch() * size[1] / 4);
+        along_lines(between, output, 1, input.pitch() / 4);
+        const Tiling tiling = tiling_for(output, filter_.radius_[0]);
+        const Block& last = tiling.across == 1 ? output : between;
+        device_.launch(code, "filter_long_rows", size[2] * tiling.across * tiling.down, gpu_group_size,
+                       {output.buffer, last.buffer, output.shape(), axis(0).radius, tiling});
+        device_.copy(last.buffer, output.buffer, output.bytes());
     }
 
 private:
@@ -180,16 +225,16 @@ std::int64_t SeparableFilter::slab_depth(const Device& device, VoxelType input, 
     std::int64_t depth = growth == 1 ? size[2] : size[2] / (2 * growth);
     if (device.style() == KernelStyle::cpu) {
         // Short launches can be cancelled, but each reads the filter's reach anew.
-        constexpr std::int64_t voxels_per_launch = 1 << 23;
-        const std::int64_t brief = std::max(voxels_per_launch / (size[0] * size[1]), 8 * radius_[2]);
+        const std::int64_t brief = std::max(cpu_voxels_per_launch / (size[0] * size[1]), 8 * radius_[2]);
         if (2 * brief <= size[2]) depth = std::min(depth, brief);
     }
     return std::clamp<std::int64_t>(std::max(depth, radius_[2]), 1, size[2]);
 }
 
-std::int64_t SeparableFilter::scratch_bytes(const Device& device, VoxelType input, const Index3& size) const {
+std::int64_t SeparableFilter::scratch_bytes(const Device& device, VoxelType input, const Index3& size,
+                                            bool in_place) const {
     const VoxelType work = type_between_passes(input);
-    const std::int64_t depth = slab_depth(device, input, size);
+    const std::int64_t depth = is_small() && !in_place ? 0 : slab_depth(device, input, size);
     return block_bytes(work, {size[0], size[1], depth < size[2] ? 2 * depth : depth}) +
            workspace_bytes(device, round_up(size[0], 16), radius_, work) + taps_and_rounding;
 }
@@ -198,6 +243,10 @@ void SeparableFilter::apply(Device& device, const Block& input, const Block& out
     const Index3& size = input.size();
     const std::int64_t depth = slab_depth(device, input.type, size);
     Passes passes(device, *this, input);
+    if (is_small() && input.buffer != output.buffer) return passes.all_at_once(input, output, input);
+    if (taps_.empty() && device.style() == KernelStyle::gpu && std::ranges::max(radius_) >= long_radius) {
+        return passes.axis_by_axis(input, output);
+    }
     pass_through_slabs(
         device, size[2], depth,
         [&](std::int64_t first, std::int64_t count) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include <algorithm>
 #include "core/compute/block.hpp"
 
 namespace voxwright {
@@ -31,6 +32,9 @@ public:
 
     [[nodiscard]] const Index3& radius() const { return radius_; }
 
+    /// A small filter takes one pass and next to no scratch, provided that it does not overwrite its input.
+    [[nodiscard]] bool is_small() const { return std::ranges::max(radius_) <= 1; }
+
     /// `output` has the size of `input`, and may be the same block. An ending keeps from `input`.
     void apply(Device& device, const Block& input, const Block& output) const;
     /// Applies each filter to `input` in turn, where an ending keeps from `output`. The two blocks must differ.
@@ -38,7 +42,8 @@ public:
     static void accumulate(Device& device, const std::vector<SeparableFilter>& filters, const Block& input,
                            const Block& output);
     /// At most what `apply` allocates.
-    [[nodiscard]] std::int64_t scratch_bytes(const Device& device, VoxelType input, const Index3& size) const;
+    [[nodiscard]] std::int64_t scratch_bytes(const Device& device, VoxelType input, const Index3& size,
+                                             bool in_place = true) const;
     static std::int64_t scratch_to_accumulate(const Device& device, const std::vector<SeparableFilter>& filters,
                                               VoxelType input, const Index3& size);
 

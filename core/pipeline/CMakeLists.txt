@@ -1,3 +1,3 @@
-add_library(voxwright_pipeline STATIC
-  chain.cpp length.cpp parameter.cpp recipe_file.cpp region.cpp runner.cpp step.cpp step_text.cpp transfer.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(voxwright_pipeline STATIC ${sources})
 target_link_libraries(voxwright_pipeline PUBLIC voxwright_compute voxwright_io)

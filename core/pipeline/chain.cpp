@@ -133,7 +133,7 @@ StepReport Chain::apply(Device& device, const Invocation& invocation, int repeat
     }
     if (keeps_backdrops_ && plan.output.kind == Kind::intensity) current_.backdrop = current_.volume;
     keep_result(invocation, kept_, current_);
-    return {result.milliseconds, std::move(result.findings), plan.warnings};
+    return std::move(result.report);
 }
 
 }  // namespace voxwright

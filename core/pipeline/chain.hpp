@@ -16,12 +16,6 @@ struct Link {
     std::optional<DeviceVolume> backdrop;
 };
 
-struct StepReport {
-    double milliseconds = 0;
-    Findings findings;
-    std::vector<std::string> warnings;
-};
-
 /// Runs steps one after another, and keeps the results that they name. A copy shares all buffers.
 class Chain {
 public:

@@ -34,6 +34,23 @@ Value parse_as(const NumberType& type, std::string_view text) {
     return number && *number >= type.least && *number <= type.most ? Value(*number) : Value();
 }
 
+Value parse_as(const CountType& type, std::string_view text) {
+    const auto number = parse_number(text);
+    const bool fits = number && *number >= type.least && *number <= type.most && *number == std::floor(*number);
+    return fits ? Value(*number) : Value();
+}
+
+Value parse_as(const NumbersType& type, std::string_view text) {
+    Numbers numbers;
+    for (const std::string_view part : split(text, '+')) {
+        const Value number = type.are_labels ? parse_as(CountType{.most = UINT32_MAX}, part)
+                                             : parse_as(NumberType{.least = -1e300, .most = 1e300}, part);
+        if (!std::holds_alternative<double>(number)) return {};
+        numbers.push_back(std::get<double>(number));
+    }
+    return numbers;
+}
+
 Value parse_as(const LevelType& /*type*/, std::string_view text) {
     const auto number = parse_number(text);
     return number ? Value(*number) : Value();
@@ -83,6 +100,7 @@ Value Parameter::initial() const {
                                  },
                                  [](const LengthsType& lengths) { return parse_as(lengths, lengths.initial); },
                                  [](const NumberType& number) { return Value(number.initial); },
+                                 [](const CountType& count) { return count.initial ? Value(*count.initial) : Value(); },
                                  [](const ChoiceType& choice) { return Value(choice.initial); },
                                  [](const auto& /*left_out*/) { return Value(); }},
                       type);
@@ -97,7 +115,8 @@ Value Parameter::parse(std::string_view text) const {
 }
 
 std::string_view Parameter::type_name() const {
-    constexpr std::array names{"length", "lengths", "number", "level", "interval", "choice", "name", "file"};
+    constexpr std::array names{"length", "lengths",  "number", "count", "numbers",
+                               "level",  "interval", "choice", "name",  "file"};
     return names.at(type.index());
 }
 
@@ -113,6 +132,14 @@ std::string Parameter::accepts() const {
                 return fmt::format("lengths up to {} voxels, joined by +", lengths.largest);
             },
             [](const NumberType& number) { return fmt::format("a number from {} to {}", number.least, number.most); },
+            [](const CountType& count) {
+                return count.most < CountType{}.most
+                           ? fmt::format("a whole number from {} to {}", count.least, count.most)
+                           : fmt::format("a whole number from {}", count.least);
+            },
+            [](const NumbersType& numbers) {
+                return Text(numbers.are_labels ? "labels such as 2+4" : "numbers such as 40+115");
+            },
             [](const LevelType&) { return Text("a number"); },
             [](const IntervalType& interval) {
                 return Text(interval.axis ? "rising voxel indices such as 10..200" : "rising values such as -100..300");
@@ -130,8 +157,18 @@ std::string text_of(const Value& value) {
         for (const Length& length : lengths) text += (text.empty() ? "" : "+") + length.text();
         return text;
     };
+    const auto listed = [](const Numbers& numbers) {
+        std::string text;
+        for (const double number : numbers) {
+            // The plus sign of an exponent would part the number.
+            std::string one = fmt::format("{}", number);
+            std::erase(one, '+');
+            text += (text.empty() ? "" : "+") + one;
+        }
+        return text;
+    };
     return std::visit(
-        Overloaded{[](std::monostate) { return std::string(); }, [&](double number) { return end(number); },
+        Overloaded{[](std::monostate) { return std::string(); }, listed, [&](double number) { return end(number); },
                    [](const Length& length) { return length.text(); }, joined,
                    [&](const Interval& interval) { return end(interval.low) + ".." + end(interval.high); },
                    [](const std::string& word) { return word; }, [](const TextFile& file) { return file.name; },

@@ -34,9 +34,11 @@ struct Interval {
     bool operator==(const Interval&) const = default;
 };
 
+using Numbers = std::vector<double>;
+
 /// What a parameter is set to. The first alternative means that it is left out.
-using Value =
-    std::variant<std::monostate, double, Length, std::vector<Length>, Interval, std::string, TextFile, VolumeFile>;
+using Value = std::variant<std::monostate, double, Numbers, Length, std::vector<Length>, Interval, std::string,
+                           TextFile, VolumeFile>;
 
 /// Takes a `Length`, from 0 up to `largest` voxels.
 struct LengthType {
@@ -66,6 +68,20 @@ struct NumberType {
     std::optional<double> usual;
 };
 
+/// Takes a whole number from `least` to `most`, as a `double`.
+struct CountType {
+    /// With none, it may be left out.
+    std::optional<double> initial;
+    double least = 0;
+    double most = 1e15;
+};
+
+/// Takes `Numbers` joined by plus signs, or is left out.
+struct NumbersType {
+    /// Whether they are labels, and so whole. Otherwise they are voxel values.
+    bool are_labels = false;
+};
+
 /// Takes an `Interval`, or is left out.
 struct IntervalType {
     /// Set where it counts voxels along an axis, with the end excluded. The slices then show handles for it.
@@ -81,6 +97,8 @@ struct NameType {
 struct LevelType {
     /// Whether the window starts it at the value that parts dark from bright.
     bool suggested = false;
+    /// Whether it is an end of a zone of values in doubt, which the slices tint.
+    bool bounds_doubt = false;
 };
 
 /// Takes one of some words, as a `std::string`.
@@ -102,7 +120,9 @@ struct FileType {
 struct Parameter {
     std::string name;
     std::string help;
-    std::variant<LengthType, LengthsType, NumberType, LevelType, IntervalType, ChoiceType, NameType, FileType> type;
+    std::variant<LengthType, LengthsType, NumberType, CountType, NumbersType, LevelType, IntervalType, ChoiceType,
+                 NameType, FileType>
+        type;
 
     [[nodiscard]] Value initial() const;
     /// Its errors state only the cause; the caller adds the step.

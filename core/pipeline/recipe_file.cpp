@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/embedded.hpp"
 #include "core/io/own_format.hpp"
 
 namespace voxwright {
@@ -51,10 +52,9 @@ double voxel_from(const Json& stored, VoxelType type) {
 
 VolumeFile volume_from(const Json& stored) {
     const auto size = stored.at("size").get<Index3>();
-    const auto* type = std::ranges::find(all_voxel_types, stored.at("type").get<std::string>(),
-                                         [](VoxelType one) { return name_of(one); });
+    const auto type = voxel_type_named(stored.at("type").get<std::string>());
     const Json& values = stored.at("values");
-    if (type == all_voxel_types.end() || std::ranges::min(size) < 1 || std::ranges::max(size) > largest_attached_side ||
+    if (!type || std::ranges::min(size) < 1 || std::ranges::max(size) > largest_attached_side ||
         std::ssize(values) != voxel_count(size)) {
         throw Error("an embedded volume has a wrong type, size or number of values");
     }
@@ -89,6 +89,19 @@ RecipeEntry entry_from(const StepList& steps, const Json& stored) {
     return entry;
 }
 
+std::vector<RecipeEntry> recipe_from_text(const StepList& steps, const std::string& text, const std::string& name) {
+    std::vector<RecipeEntry> entries;
+    try {
+        recipe_format.read(text, name, [&](const Json& stored) {
+            for (const Json& entry : stored.at("steps").get_ref<const Json::array_t&>())
+                entries.push_back(entry_from(steps, entry));
+        });
+    } catch (const Error& cause) {
+        throw Error("Nothing was run, since {}.", cause.what());
+    }
+    return entries;
+}
+
 }  // namespace
 
 std::string recipe_to_text(const std::vector<RecipeEntry>& entries) {
@@ -104,17 +117,13 @@ std::string recipe_to_text(const std::vector<RecipeEntry>& entries) {
 }
 
 std::vector<RecipeEntry> read_recipe(const StepList& steps, const Path& path) {
-    const std::string text = read_text(path);
-    std::vector<RecipeEntry> entries;
-    try {
-        recipe_format.read(text, path, [&](const Json& stored) {
-            for (const Json& entry : stored.at("steps").get_ref<const Json::array_t&>())
-                entries.push_back(entry_from(steps, entry));
-        });
-    } catch (const Error& cause) {
-        throw Error("Nothing was run, since {}.", cause.what());
-    }
-    return entries;
+    return recipe_from_text(steps, read_text(path), path);
+}
+
+std::optional<std::vector<RecipeEntry>> built_in_recipe(const StepList& steps, const std::string& name) {
+    const auto found = embedded_files().find("resources/recipes/" + name + ".json");
+    if (found == embedded_files().end()) return std::nullopt;
+    return recipe_from_text(steps, std::string(found->second), name);
 }
 
 Recipe enabled_steps(const std::vector<RecipeEntry>& entries) {

@@ -14,6 +14,8 @@ struct RecipeEntry {
 std::string recipe_to_text(const std::vector<RecipeEntry>& entries);
 
 std::vector<RecipeEntry> read_recipe(const StepList& steps, const Path& path);
+/// One of resources/recipes, by its name; none if there is no such.
+std::optional<std::vector<RecipeEntry>> built_in_recipe(const StepList& steps, const std::string& name);
 
 /// Without the steps that are switched off.
 Recipe enabled_steps(const std::vector<RecipeEntry>& entries);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/compute/region_rows.hpp"
 #include "core/pipeline/region.hpp"
 #include "core/stopwatch.hpp"
 
@@ -16,7 +17,8 @@ bool can_overwrite(const Plan& plan, const Header& input) {
 }  // namespace
 
 std::int64_t memory_needed(const Device& device, const Header& input, const Plan& plan, bool keeps_input) {
-    const std::int64_t scratch = plan.scratch_bytes ? plan.scratch_bytes(device, input.grid.size) : 0;
+    const std::int64_t scratch = (plan.scratch_bytes ? plan.scratch_bytes(device, input.grid.size) : 0) +
+                                 (plan.output.region ? RegionRows::bytes(plan.output.grid.size) : 0);
     return device_bytes(input) + (can_overwrite(plan, input) && !keeps_input ? 0 : device_bytes(plan.output)) + scratch;
 }
 
@@ -29,14 +31,21 @@ StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const 
     Block output = can_overwrite(plan, input.header) && source.buffer.is_sole_owner()
                        ? Block{source.buffer, plan.output.type, box}
                        : allocate_block(device, plan.output.type, box);
-    Run run{.device = device, .input = source, .output = output, .other = other};
+    Header header = plan.output;
+    Run run{.device = device,
+            .input = source,
+            .output = output,
+            .header = header,
+            .other = other,
+            .warnings = plan.warnings};
     plan.run(run);
     // Masks and labels hold nothing outside the region, whichever step made them.
     if (plan.output.region && plan.output.kind != Kind::intensity)
         fill_outside_region(device, plan.output, output, output, 0);
     device.finish();
     const double compiling = device.compile_milliseconds() - compiled_before;
-    return {{plan.output, std::move(output)}, std::move(run.findings), stopwatch.milliseconds() - compiling};
+    return {{std::move(header), std::move(output)},
+            {stopwatch.milliseconds() - compiling, std::move(run.findings), std::move(run.warnings)}};
 }
 
 StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other) {
@@ -49,9 +58,9 @@ StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int r
         DeviceVolume again = upload(device, fresh);
         device.finish();
         result = run_step(device, plan, std::move(again), other);
-        times.push_back(result.milliseconds);
+        times.push_back(result.report.milliseconds);
     }
-    result.milliseconds = median(times);
+    result.report.milliseconds = median(times);
     return result;
 }
 

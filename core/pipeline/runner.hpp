@@ -4,11 +4,16 @@
 
 namespace voxwright {
 
-struct StepResult {
-    DeviceVolume volume;
-    Findings findings;
+struct StepReport {
     /// Wall time until the queue had finished, less any time spent building programs.
     double milliseconds = 0;
+    Findings findings;
+    std::vector<std::string> warnings;
+};
+
+struct StepResult {
+    DeviceVolume volume;
+    StepReport report;
 };
 
 /// The device memory that one step takes, with its input. `keeps_input` tells that it may not be overwritten.

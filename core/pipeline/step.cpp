@@ -7,6 +7,26 @@
 
 namespace voxwright {
 
+namespace {
+
+/// Turns the clauses that `work` throws, or leaves in `warnings`, into sentences.
+void name_step_in(const Step& step, std::vector<std::string>& warnings, const std::function<void()>& work) {
+    const auto sentence = [&](std::string_view clause) {
+        // The device's errors are sentences already.
+        return clause.ends_with('.') ? std::string(clause) : fmt::format("In step {}, {}.", step.name, clause);
+    };
+    try {
+        work();
+    } catch (const UsageError& cause) {
+        throw UsageError("{}", sentence(cause.what()));
+    } catch (const Error& cause) {
+        throw Error("{}", sentence(cause.what()));
+    }
+    for (std::string& warning : warnings) warning = sentence(warning);
+}
+
+}  // namespace
+
 std::vector<const Parameter*> Step::all_parameters() const {
     static const Parameter from{"from", "Take the input from the result kept under this name; 'input' is the original",
                                 NameType{}};
@@ -75,20 +95,22 @@ Box Invocation::box(const Index3& size) const {
 }
 
 Plan Invocation::plan(const Header& input) const {
-    const auto sentence = [&](std::string_view clause) { return fmt::format("In step {}, {}.", step_->name, clause); };
-    try {
-        Plan plan = step_->plan(*this, input);
-        Header& output = plan.output;
-        if (output.quantity == input.quantity && (output.kind != input.kind || output.type != input.type)) {
-            output.quantity = step_->name;
+    Plan plan;
+    name_step_in(*step_, plan.warnings, [&] {
+        if (values_.contains("with") && find<std::string>("with") == nullptr) {
+            throw UsageError("with= is missing; give a kept name or a file");
         }
-        for (std::string& warning : plan.warnings) warning = sentence(warning);
-        return plan;
-    } catch (const UsageError& cause) {
-        throw UsageError("{}", sentence(cause.what()));
-    } catch (const Error& cause) {
-        throw Error("{}", sentence(cause.what()));
+        plan = step_->plan(*this, input);
+    });
+    Header& output = plan.output;
+    if (output.quantity == input.quantity && (output.kind != input.kind || output.type != input.type)) {
+        output.quantity = step_->name;
     }
+    if (!plan.keeps_fraction) output.fraction_before_dropping.reset();
+    plan.run = [step = step_, own = std::move(plan.run)](Run& run) {
+        name_step_in(*step, run.warnings, [&] { own(run); });
+    };
+    return plan;
 }
 
 }  // namespace voxwright

@@ -10,17 +10,21 @@ namespace voxwright {
 
 class Invocation;
 
-/// Values that a step found by itself, by name.
-using Findings = std::map<std::string, double>;
+/// Values that a step found by itself, by name. One that has a parameter's name is what the step chose for that.
+using Findings = std::map<std::string, Numbers>;
 
 /// What a running step works with. The blocks cover the same box, unless the step changes the grid.
 struct Run {
     Device& device;
     const Block& input;
     const Block& output;
+    /// The result's. The step may add what only shows as it runs.
+    Header& header;
     /// What `with` names, for a step that has that parameter.
     const Block* other = nullptr;
     Findings findings;
+    /// Clauses, as in the plan.
+    std::vector<std::string> warnings;
 };
 
 /// All that a step can tell without running.
@@ -31,7 +35,10 @@ struct Plan {
     std::optional<Index3> reach;
     /// Whether the output may be the input's own buffer, if their voxels are equally wide.
     bool in_place = false;
-    /// At most what `run` allocates for a box of this size. May be empty.
+    /// Whether it only renumbers, mends or drops particles, so that the input's volume fraction still holds.
+    bool keeps_fraction = false;
+    /// At most what `run` allocates for a box of this size, beside tables that grow with the number of labels. May be
+    /// empty.
     std::function<std::int64_t(const Device& device, const Index3& size)> scratch_bytes;
     std::function<void(Run& run)> run;
     /// Clauses, like the messages of a planner's errors: the step's name is put before them.

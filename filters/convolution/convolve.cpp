@@ -50,7 +50,7 @@ Plan plan_convolve(const Invocation& given, const Header& input) {
         plan = plan_separable(input, SeparableFilter::weighted_sum(*taps));
         plan.run = [run_passes = plan.run](Run& run) {
             run_passes(run);
-            run.findings["separable"] = 1;
+            run.findings["separable"] = {1};
         };
     } else {
         Stencil stencil{.program = {{"dense.cl"}}, .reach = reach, .gpu_lanes = 4, .rows = 8};

@@ -129,7 +129,8 @@ void Element::apply(Device& device, Operator operation, const Block& input, cons
 }
 
 void Element::apply_both(Device& device, Operator first, const Block& input, const Block& output) const {
-    const Block between = output.type == exact_type_ ? output : allocate_block(device, exact_type_, input.box);
+    const Block between =
+        output.type == exact_type_ && !is_small_box() ? output : allocate_block(device, exact_type_, input.box);
     {
         const Device::Watch watch(device, device.progress().share(0, 2));
         apply(device, first, input, between);
@@ -138,13 +139,19 @@ void Element::apply_both(Device& device, Operator first, const Block& input, con
     apply(device, first == Operator::dilate ? Operator::erode : Operator::dilate, between, output);
 }
 
-std::int64_t Element::scratch_bytes(const Device& device, const Index3& size) const {
-    if (passes_.empty()) return SeparableFilter::maximum(reach_).scratch_bytes(device, type_, size);
+std::int64_t Element::scratch_for_one(const Device& device, const Index3& size, bool in_place) const {
+    if (passes_.empty()) return SeparableFilter::maximum(reach_).scratch_bytes(device, type_, size, in_place);
     std::int64_t most = 0;
     for (const auto& pass : passes_) {
         most = std::max({most, pass.front().scratch_bytes(type_, size), pass.front().scratch_bytes(exact_type_, size)});
     }
-    return most + (exact_type_ == type_ ? 0 : block_bytes(exact_type_, size));
+    return most;
+}
+
+std::int64_t Element::scratch_for_both(const Device& device, const Index3& size) const {
+    const bool has_between = exact_type_ != type_ || is_small_box();
+    return scratch_for_one(device, size, !is_small_box()) +
+           (has_between ? round_up(block_bytes(exact_type_, size), 256) : 0);
 }
 
 }  // namespace voxwright

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compute/separable.hpp"
 #include "filters/plans.hpp"
 
 namespace voxwright {
@@ -16,6 +17,8 @@ public:
     static Element of(const Invocation& given, const Vector3& radius, const Header& input);
 
     [[nodiscard]] const Index3& reach() const { return reach_; }
+    /// Such a box is quicker if it does not overwrite its input, and then needs next to no scratch.
+    [[nodiscard]] bool is_small_box() const { return passes_.empty() && SeparableFilter::maximum(reach_).is_small(); }
     [[nodiscard]] bool is_flat() const { return is_flat_; }
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
     /// A type that holds any result before it is saturated.
@@ -25,8 +28,9 @@ public:
     void apply(Device& device, Operator operation, const Block& input, const Block& output) const;
     /// Applies `first` and then the other operator, and saturates only at the end.
     void apply_both(Device& device, Operator first, const Block& input, const Block& output) const;
-    /// At most what either allocates.
-    [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const;
+    /// At most what `apply` allocates, and `apply_both`.
+    [[nodiscard]] std::int64_t scratch_for_one(const Device& device, const Index3& size, bool in_place) const;
+    [[nodiscard]] std::int64_t scratch_for_both(const Device& device, const Index3& size) const;
 
 private:
     void add_pass(const Volume& heights);

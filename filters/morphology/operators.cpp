@@ -1,3 +1,4 @@
+#include "core/pipeline/in_slabs.hpp"
 #include "filters/morphology/element.hpp"
 #include "filters/volume/arithmetic.hpp"
 
@@ -57,12 +58,19 @@ Plan plan_morphology(const Invocation& given, const Header& input, const Formula
         plan.output.quantity = given.step().name;
         plan.output.is_signed = false;
     }
-    plan.scratch_bytes = [element, formula](const Device& device, const Index3& size) {
-        return element.scratch_bytes(device, size) +
-               formula.kept_volumes * round_up(block_bytes(element.exact_type(), size), 256);
+    const bool is_single = formula.applications == 1 && formula.kept_volumes == 0;
+    plan.in_place = !is_single || !element.is_small_box();
+    // The gradient's erosion can only go into the output if that holds it exactly.
+    const bool keeps_both = formula.run == run_gradient && element.exact_type() != input.type;
+    const int kept = formula.kept_volumes + (keeps_both ? 1 : 0);
+    plan.scratch_bytes = [element, formula, kept, in_place = plan.in_place](const Device& device, const Index3& size) {
+        return (formula.applications == 1 ? element.scratch_for_one(device, size, in_place)
+                                          : element.scratch_for_both(device, size)) +
+               kept * round_up(block_bytes(element.exact_type(), size), 256);
     };
     plan.run = [element, formula](Run& run) { formula.run(element, run); };
-    return plan;
+    const bool keeps_more = formula.kept_volumes > 0 || element.exact_type() != input.type;
+    return keeps_more && !is_single ? in_slabs(plan, input.type) : plan;
 }
 
 Step morphology_step(std::string name, std::string title, std::string summary, const Formula& formula) {

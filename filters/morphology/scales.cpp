@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/compute/map.hpp"
+#include "core/pipeline/in_slabs.hpp"
 #include "filters/morphology/element.hpp"
 
 namespace voxwright {
@@ -42,13 +43,13 @@ Plan plan_scales(const Invocation& given, const Header& input) {
     plan.reach = reach;
     plan.scratch_bytes = [elements, type = input.type](const Device& device, const Index3& size) {
         std::int64_t most = 0;
-        for (const Element& element : elements) most = std::max(most, element.scratch_bytes(device, size));
+        for (const Element& element : elements) most = std::max(most, element.scratch_for_both(device, size));
         return most + round_up(block_bytes(type, size), 256);
     };
     plan.run = [elements, contrast = given.number("contrast"), bright = given.word("polarity") == "bright"](Run& run) {
         label_scales(run, elements, contrast, bright);
     };
-    return plan;
+    return in_slabs(plan, input.type);
 }
 
 std::vector<Parameter> scales_parameters() {

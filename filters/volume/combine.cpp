@@ -11,7 +11,6 @@ namespace {
 const std::vector<std::string> operation_names{"add", "subtract", "min", "max", "and", "or"};
 
 Plan plan_combine(const Invocation& given, const Header& input) {
-    if (given.find<std::string>("with") == nullptr) throw UsageError("with= is missing; give a kept name or a file");
     const auto operation =
         static_cast<Arithmetic>(std::ranges::find(operation_names, given.word("op")) - operation_names.begin());
     Plan plan{.output = input, .reach = Index3{}, .in_place = true};

@@ -14,8 +14,7 @@ std::vector<std::string> type_names() {
 }
 
 Plan plan_convert(const Invocation& given, const Header& input) {
-    const VoxelType type =
-        *std::ranges::find(all_voxel_types, given.word("type"), [](VoxelType one) { return name_of(one); });
+    const VoxelType type = voxel_type_named(given.word("type")).value_or(input.type);
     Plan plan{.output = input, .reach = Index3{}, .in_place = true};
     plan.output.type = type;
     std::array<double, 4> line{0, 1, 1, 0};

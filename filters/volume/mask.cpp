@@ -8,13 +8,12 @@ namespace voxwright {
 namespace {
 
 Plan plan_mask(const Invocation& given, const Header& input) {
-    if (given.find<std::string>("with") == nullptr) throw UsageError("with= is missing; give a kept name or a file");
     const std::optional<double> fill = given.level("fill");
     Plan plan{.output = input, .in_place = true, .scratch_bytes = range_scratch_bytes};
     if (fill) plan.reach = Index3{};
     plan.run = [fill](Run& run) {
         const double value = fill ? nearest_in(run.input.type, *fill) : finite_range(run.device, run.input).low;
-        if (!fill) run.findings["fill"] = value;
+        if (!fill) run.findings["fill"] = {value};
         with_type(run.input.type, [&]<typename T>(T) {
             join_voxels(run.device, {{"mask.cl"}}, run.input, *run.other, run.output, static_cast<T>(value));
         });

@@ -95,6 +95,18 @@ std::string_view name_of(Route route) {
     return route == Route::shared_context ? "shared context" : "host copy";
 }
 
+std::uint32_t StagedLabels::label_of(std::uint32_t texel) const {
+    return legend && texel != 0 ? legend->labels.at((texel - 1) / (palette_size - 1)) : texel;
+}
+
+std::array<std::uint32_t, 2> StagedLabels::texels_of(std::uint32_t label) const {
+    if (!legend) return {label, label};
+    const auto found = std::ranges::lower_bound(legend->labels, label);
+    if (found == legend->labels.end() || *found != label) return {};
+    const std::size_t row = found - legend->labels.begin();
+    return {Legend::texel(row, 1), Legend::texel(row, palette_size - 1)};
+}
+
 void Staging::check_fits(const Index3& size) const {
     if (std::ranges::max(size) > largest_side) {
         throw Error("A volume of {} voxels cannot be drawn, since the graphics driver allows {} along an axis.",
@@ -114,17 +126,18 @@ std::shared_ptr<const StagedIntensity> Staging::intensity(Device& device, const 
         .header = volume.header,
         .texels = Packer(device, route, volume.block, format).pack(static_cast<std::int32_t>(-unit_range.low)),
         .unit_range = unit_range,
-        .histogram = display_histogram(device, volume.block)});
+        .histogram = display_histogram(device, volume)});
 }
 
 std::shared_ptr<const StagedLabels> Staging::labels(Device& device, const DeviceVolume& volume,
-                                                    std::optional<HiddenLabels> hidden) const {
+                                                    std::optional<HiddenLabels> hidden,
+                                                    std::optional<Legend> legend) const {
     check_fits(volume.block.size());
     if (!hidden) hidden = volume.header.kind == Kind::mask ? HiddenLabels() : background_of(device, volume.block);
     Packer packer(device, route, volume.block,
                   bytes_per_voxel(volume.header.type) == 1 ? TexelFormat::uint8 : TexelFormat::uint32);
     return std::make_shared<StagedLabels>(
-        StagedLabels{volume.header, packer.pack(0), packer.coverage(*hidden), *hidden});
+        StagedLabels{volume.header, packer.pack(0), packer.coverage(*hidden), *hidden, std::move(legend)});
 }
 
 }  // namespace voxwright

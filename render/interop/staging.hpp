@@ -39,12 +39,30 @@ struct StagedIntensity {
     Histogram histogram;
 };
 
+/// Lets labels take any colours. A texel then tells both a row of this list, and its entry of the palette.
+struct Legend {
+    /// Rising.
+    std::vector<std::uint32_t> labels;
+    /// Whether the palette is that of `ramp_colour`.
+    bool is_ramp = false;
+
+    static constexpr std::size_t most_rows = UINT32_MAX / (palette_size - 1);
+    static std::uint32_t texel(std::size_t row, std::uint32_t entry) {
+        return static_cast<std::uint32_t>(row) * (palette_size - 1) + entry;
+    }
+};
+
 struct StagedLabels {
     Header header;
     Texels labels;
     /// Above one half at the voxels of visible labels, and smooth enough to light.
     Texels coverage;
     HiddenLabels hidden;
+    std::optional<Legend> legend;
+
+    [[nodiscard]] std::uint32_t label_of(std::uint32_t texel) const;
+    /// The first and the last texel that stand for a label; both 0 if none does.
+    [[nodiscard]] std::array<std::uint32_t, 2> texels_of(std::uint32_t label) const;
 };
 
 /// What the views show. Either part may be missing; where both are there, they share a grid.
@@ -73,7 +91,8 @@ struct Staging {
     std::shared_ptr<const StagedIntensity> intensity(Device& device, const DeviceVolume& volume) const;
     /// With no `hidden` given: where no voxel is 0 and labels differ, the lowest is taken for the background.
     std::shared_ptr<const StagedLabels> labels(Device& device, const DeviceVolume& volume,
-                                               std::optional<HiddenLabels> hidden) const;
+                                               std::optional<HiddenLabels> hidden,
+                                               std::optional<Legend> legend = std::nullopt) const;
 };
 
 }  // namespace voxwright

@@ -19,11 +19,15 @@ INLINE Lanes admit(Lanes values) {
 #endif
 }
 
-#if GPU_STYLE
-
 INLINE Lanes filter_alone(Lanes values, constant float* taps) {
     return values;
 }
+
+INLINE Lanes filter_three(Lanes before, Lanes own, Lanes after, constant float* taps) {
+    return best(best(before, own), after);
+}
+
+#if GPU_STYLE
 
 INLINE void filter_narrow(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
     Lanes values[SPAN + 2 * NARROW];
@@ -42,20 +46,93 @@ INLINE void filter_narrow(Line line, constant float* taps, int radius, Lanes res
 }
 
 // All SPAN windows share a middle part. Each adds the end of the SPAN values before it, and the start of those after.
+INLINE void read_ends(Line line, int radius, Lanes before[SPAN], Lanes after[SPAN]) {
+    UNROLL for (int k = 0; k < SPAN; ++k) before[k] = fetch(line, k - radius);
+    UNROLL for (int k = 0; k < SPAN; ++k) after[k] = fetch(line, k + radius);
+    UNROLL for (int k = SPAN - 2; k >= 0; --k) before[k] = best(before[k], before[k + 1]);
+    UNROLL for (int k = 1; k < SPAN; ++k) after[k] = best(after[k], after[k - 1]);
+}
+
+// Adds the values from `first` up to `end`, whose number is even, to `middle`.
+INLINE Lanes read_middle(Line line, int first, int end, Lanes middle) {
+    _Pragma("unroll 4") for (int i = first; i < end; i += 2) {
+        middle = best(middle, best(fetch(line, i), fetch(line, i + 1)));
+    }
+    return middle;
+}
+
 INLINE void filter_wide(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
     Lanes after[SPAN];
-    UNROLL for (int k = 0; k < SPAN; ++k) results[k] = fetch(line, k - radius);
-    UNROLL for (int k = 0; k < SPAN; ++k) after[k] = fetch(line, k + radius);
-    UNROLL for (int k = SPAN - 2; k >= 0; --k) results[k] = best(results[k], results[k + 1]);
+    read_ends(line, radius, results, after);
+    const Lanes middle = read_middle(line, SPAN - radius, radius, after[0]);
+    UNROLL for (int k = 0; k < SPAN; ++k) results[k] = best(results[k], best(middle, after[k]));
+}
 
-    Lanes running = after[0];
-    _Pragma("unroll 4") for (int i = SPAN - radius; i < radius; i += 2) {
-        running = best(running, best(fetch(line, i), fetch(line, i + 1)));
+// The same for long windows. The middle is made of the ends that other work-items on the line have read, so the number
+// of loads does not grow with the radius. This one is at `place` of `places`, and the next is `step` further on in the
+// group. All of the group must call it.
+INLINE void filter_long(Line line, int radius, int place, int places, int step, local Lanes* shared,
+                        Lanes results[SPAN]) {
+    const int spans = 2 * radius / SPAN - 1;
+    const int later = min(spans, places - 1 - place);
+    // Fewer would do, but NVIDIA's driver 580 gets the minimum of three wrong that it would take to tell how few.
+    const int earlier = min(spans, place);
+    Lanes after[SPAN] = {0};
+    Lanes middle = 0;
+    if (radius > NARROW) {
+        read_ends(line, radius, results, after);
+        middle = read_middle(line, (later + 1) * SPAN - radius, radius - earlier * SPAN, after[0]);
+    } else {
+        filter_span(line, 0, radius, results);
     }
+    // The line itself may lie in the shared memory.
+    barrier(CLK_LOCAL_MEM_FENCE);
+    local Lanes* befores = shared + get_local_id(0);
+    local Lanes* afters = befores + GROUP_SIZE;
+    *befores = results[0];
+    *afters = after[SPAN - 1];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (radius <= NARROW) return;
+
+    for (int i = 1; i <= later; ++i) middle = best(middle, befores[i * step]);
+    for (int i = 1; i <= earlier; ++i) middle = best(middle, afters[-i * step]);
+    UNROLL for (int k = 0; k < SPAN; ++k) results[k] = best(results[k], best(middle, after[k]));
+}
+
+// Filters lines of `length` vectors. They come in sheets of `across`: one sheet along z, or one a slice along y.
+kernel void filter_long_lines(global const VECTOR(INPUT)* restrict input, global VECTOR(OUTPUT)* restrict output,
+                              int across, int length, int radius) {
+    local Lanes shared[2 * GROUP_SIZE];
+    const int places = GROUP_SIZE / LONG_COLUMNS;
+    const int3 group = locate(get_group_id(0), (length + places * SPAN - 1) / (places * SPAN),
+                              (across + LONG_COLUMNS - 1) / LONG_COLUMNS);
+    const int place = get_local_id(0) / LONG_COLUMNS;
+    const int column = group.y * LONG_COLUMNS + get_local_id(0) % LONG_COLUMNS;
+    const long origin = (long)group.z * across * length + min(column, across - 1);
+    const Line line = {.volume = input + origin,
+                       .stride = across * LANES * INPUT_BYTES,
+                       .start = (group.x * places + place) * SPAN,
+                       .last = length - 1};
+    Lanes results[SPAN];
+    filter_long(line, radius, place, places, LONG_COLUMNS, shared, results);
     UNROLL for (int k = 0; k < SPAN; ++k) {
-        running = best(running, after[k]);
-        results[k] = best(results[k], running);
+        if (column < across && line.start + k < length) {
+            output[origin + (long)(line.start + k) * across] = to_output(results[k]);
+        }
     }
+}
+
+// The blocks may be one if a tile spans whole rows.
+kernel void filter_long_rows(global const VECTOR(INPUT)* input, global OUTPUT* output, Shape shape, int radius,
+                             Tiling tiling) {
+    local Lanes values[GROUP_SIZE * SPAN];
+    const Tile tile = own_tile(tiling, shape, values);
+    fill_tile(tile, input, (Fusion){0}, 0, 0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    Lanes results[SPAN];
+    const int places = tiling.width / SPAN;
+    filter_long(own_rows(tile), radius, get_local_id(0) % places, places, 1, values, results);
+    if (has_rows(tile)) store_rows(tile, results, output, 0, 0, (Ending){0});
 }
 
 #else

@@ -1,6 +1,8 @@
 // Connected components. The mask is packed into words of 32 voxels, each run of foreground along x becomes one node,
 // and runs that touch are joined by union-find. Runs are numbered in storage order and a root is always the lowest
 // run of its component, so the labels do not depend on the order of the work.
+//
+// With BY_VALUE, every voxel takes part, and a component holds one value. The words then mark where runs begin.
 
 typedef struct {
     global const uint* bits;
@@ -16,6 +18,7 @@ typedef struct {
 } Word;
 
 INLINE Word word_at(Mask mask, long index, int column) {
+    if (BY_VALUE) return (Word){~0u, ~0u, mask.bits[index], mask.runs_before[index]};
     const uint set = mask.bits[index];
     const uint after_set = set << 1 | (column > 0 ? mask.bits[index - 1] >> 31 : 0);
     return (Word){set, after_set, set & ~after_set, mask.runs_before[index]};
@@ -26,58 +29,37 @@ INLINE uint run_at(Word word, uint voxel) {
     return word.runs_before + popcount(word.starts & (voxel | (voxel - 1))) - 1;
 }
 
-INLINE uint foreground_bits(JOIN(INPUT, 16) values) {
-    const int16 weights = (int16)(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768);
-    const int16 bits = convert_int16(IS_SET(values)) & weights;
-    const int8 eight = bits.lo | bits.hi;
-    const int4 four = eight.lo | eight.hi;
-    return four.x | four.y | four.z | four.w;
-}
-
 kernel void pack(global const INPUT* input, Shape shape, int words_per_row, long words, global uint* bits,
                  global uint* run_counts) {
     FOR_EACH (i, words) {
         const uint row = (uint)i / words_per_row;
         const int x = ((uint)i - row * words_per_row) * 32;
-        global const INPUT* voxels = input + (long)row * shape.pitch + x;
-        global const JOIN(INPUT, 16)* halves = (global const JOIN(INPUT, 16)*)voxels;
-        uint set = foreground_bits(halves[0]);
-        if (x + 16 < shape.x) set |= foreground_bits(halves[1]) << 16;
-        if (x + 32 > shape.x) set &= (1u << (shape.x - x)) - 1;
-        const uint continues = x > 0 && (voxels[-1] < 0 || voxels[-1] > 0);
+        global const INPUT* voxels = input + (long)row * shape.pitch;
+#if BY_VALUE
+        PACK_WORD(starts, INPUT, voxels, x, shape.x,
+                  values != (JOIN(INPUT, 16))(x + part > 0 ? voxels[x + part - 1] : values.s0, values.s012,
+                                              values.s3456, values.s789abcde))
+        if (x == 0) starts |= 1;
+        bits[i] = starts;
+#else
+        PACK_WORD(set, INPUT, voxels, x, shape.x, IS_SET(values))
+        const uint continues = x > 0 && (voxels[x - 1] < 0 || voxels[x - 1] > 0);
+        const uint starts = set & ~(set << 1 | continues);
         bits[i] = set;
-        run_counts[i] = popcount(set & ~(set << 1 | continues));
+#endif
+        run_counts[i] = popcount(starts);
     }
 }
 
-kernel void separate_runs(global uint* parents, long runs) {
-    FOR_EACH (i, runs) {
-        parents[i] = i;
-    }
-}
-
-// Others change parents meanwhile, and a cache may show an old one. That is harmless, since every value that a parent
-// ever had is a run of the same component. The simulator cannot know that, so for it these accesses are atomic.
-INLINE uint parent_of(global uint* parents, uint run) {
-    return SIMULATED ? atomic_or(&parents[run], 0) : parents[run];
-}
-
-INLINE void set_parent(global uint* parents, uint run, uint parent) {
-    if (SIMULATED) {
-        atomic_xchg(&parents[run], parent);
-    } else {
-        parents[run] = parent;
-    }
-}
-
-// Halves the path as it goes.
+// Halves the path as it goes. Others change parents meanwhile, and a cache may show an old one. That is harmless, since
+// every value that a parent ever had is a run of the same component.
 INLINE uint find_root(global uint* parents, uint run) {
-    for (uint parent = parent_of(parents, run); parent != run;) {
-        const uint grandparent = parent_of(parents, parent);
+    for (uint parent = peek(parents + run); parent != run;) {
+        const uint grandparent = peek(parents + parent);
         if (grandparent == parent) return parent;
-        set_parent(parents, run, grandparent);
+        poke(parents + run, grandparent);
         run = grandparent;
-        parent = parent_of(parents, run);
+        parent = peek(parents + run);
     }
     return run;
 }
@@ -94,34 +76,97 @@ INLINE void unite(global uint* parents, uint a, uint b) {
     }
 }
 
-// Two runs that touch are seen once: where the later of them begins.
-INLINE void join_words(global uint* parents, Word own, Word other, bool diagonally) {
-    const uint near_own = diagonally ? own.set | own.after_set : own.set;
-    const uint near_other = diagonally ? other.set | other.after_set : other.set;
-    for (uint contacts = (own.starts & near_other) | (other.starts & near_own); contacts != 0;
-         contacts &= contacts - 1) {
-        const uint voxel = contacts & -contacts;
-        unite(parents, run_at(own, voxel), run_at(other, voxel));
+// The four earlier rows that a row may touch: the way there along y and z, and how many steps that is.
+constant int3 earlier_rows[4] = {(int3)(0, -1, 1), (int3)(-1, 0, 1), (int3)(-1, -1, 2), (int3)(1, -1, 2)};
+
+// The same word of an earlier row. Where the connectivity or the volume has no such row, it is empty.
+typedef struct {
+    Word word;
+    int y, z;
+    bool exists, is_diagonal;
+    uint near;  // the voxels of the later row that touch one of this row's at x or x - 1
+} Neighbour;
+
+// `most_steps` is 1, 2 or 3 for a connectivity of 6, 18 or 26.
+INLINE Neighbour neighbour_of(Mask mask, long index, int3 place, int n, int height, int most_steps) {
+    const int3 step = earlier_rows[n];
+    Neighbour found = {.y = place.y + step.x, .z = place.z + step.y, .is_diagonal = step.z < most_steps};
+    found.exists = found.y >= 0 && found.y < height && found.z >= 0 && step.z <= most_steps;
+    if (found.exists)
+        found.word = word_at(mask, index + (long)(step.x + step.y * height) * mask.words_per_row, place.x);
+    found.near = found.is_diagonal ? found.word.set | found.word.after_set : found.word.set;
+    return found;
+}
+
+// Gives each run its first parent: a run that its first voxel touches, or else itself. That needs no atomics.
+kernel void link_runs(global const uint* bits, global const uint* runs_before, int words_per_row, long words,
+                      int height, int most_steps, global uint* parents) {
+    const Mask mask = {bits, runs_before, words_per_row};
+    FOR_EACH (i, words) {
+        const int3 place = locate(i, words_per_row, height);
+        const Word own = word_at(mask, i, place.x);
+        if (own.starts == 0) continue;
+        Neighbour others[4] = {0};
+        if (!BY_VALUE) {
+            UNROLL for (int n = 0; n < 4; ++n) others[n] = neighbour_of(mask, i, place, n, height, most_steps);
+        }
+        for (uint left = own.starts, run = own.runs_before; left != 0; left &= left - 1, ++run) {
+            const uint voxel = left & -left;
+            uint parent = run;
+            UNROLL for (int n = 3; n >= 0; --n) parent =
+                others[n].near & voxel ? run_at(others[n].word, voxel) : parent;
+            parents[run] = parent;
+        }
     }
 }
 
-kernel void join_runs(global const uint* bits, global const uint* runs_before, int words_per_row, long words,
-                      Shape shape, int connectivity, global uint* parents) {
+kernel void flatten_trees(global uint* parents, long runs) {
+    FOR_EACH (i, runs) {
+        poke(parents + i, find_root(parents, i));
+    }
+}
+
+// Two runs that touch are seen once: where the later of them begins.
+kernel void join_runs(global const INPUT* input, global const uint* bits, global const uint* runs_before,
+                      int words_per_row, long words, Shape shape, int most_steps, global uint* parents) {
     const Mask mask = {bits, runs_before, words_per_row};
-    const long slice = (long)words_per_row * shape.y;
     FOR_EACH (i, words) {
         const int3 place = locate(i, words_per_row, shape.y);
         const Word own = word_at(mask, i, place.x);
         if ((own.set | own.after_set) == 0) continue;
-        if (place.y > 0) join_words(parents, own, word_at(mask, i - words_per_row, place.x), connectivity > 6);
-        if (place.z == 0) continue;
-        join_words(parents, own, word_at(mask, i - slice, place.x), connectivity > 6);
-        if (connectivity == 6) continue;
-        if (place.y > 0) {
-            join_words(parents, own, word_at(mask, i - slice - words_per_row, place.x), connectivity == 26);
-        }
-        if (place.y + 1 < shape.y) {
-            join_words(parents, own, word_at(mask, i - slice + words_per_row, place.x), connectivity == 26);
+        // A contact joins voxels at x or x - 1. With 26 neighbours, a voxel of the first row at either place touches
+        // both, and is joined to both by other contacts. That spares dense masks most of their unions.
+        uint bridged = 0;
+        uint unlinked = own.starts;
+        UNROLL for (int n = 0; n < 4; ++n) {
+            const Neighbour neighbour = neighbour_of(mask, i, place, n, shape.y, most_steps);
+            if (!neighbour.exists) continue;
+            const Word other = neighbour.word;
+            uint contacts = (own.starts & neighbour.near) |
+                            (other.starts & (neighbour.is_diagonal ? own.set | own.after_set : own.set));
+#if BY_VALUE
+            global const INPUT* own_values = input + row_start(shape, place.y, place.z) + place.x * 32;
+            global const INPUT* other_values = input + row_start(shape, neighbour.y, neighbour.z) + place.x * 32;
+            for (; contacts != 0; contacts &= contacts - 1) {
+                const int x = lowest_bit(contacts);
+                const uint own_run = run_at(own, 1u << x);
+                const uint other_run = run_at(other, 1u << x);
+                if (own_values[x] == other_values[x]) unite(parents, own_run, other_run);
+                if (!neighbour.is_diagonal || place.x + x == 0) continue;
+                if (own_values[x] == other_values[x - 1]) unite(parents, own_run, other_run - (other.starts >> x & 1));
+                if (own_values[x - 1] == other_values[x]) unite(parents, own_run - (own.starts >> x & 1), other_run);
+            }
+#else
+            contacts &= ~bridged & ~(unlinked & neighbour.near);
+            unlinked &= ~neighbour.near;
+            if (n == 0 && most_steps == 3) bridged = neighbour.near;
+            for (; contacts != 0; contacts &= contacts - 1) {
+                const uint voxel = contacts & -contacts;
+                const uint a = peek(parents + run_at(own, voxel));
+                const uint b = peek(parents + run_at(other, voxel));
+                if (a != b) unite(parents, a, b);
+            }
+#endif
         }
     }
 }
@@ -129,10 +174,8 @@ kernel void join_runs(global const uint* bits, global const uint* runs_before, i
 // Notes the roots among each 32 runs, as bits and as a count.
 kernel void mark_roots(global const uint* parents, long runs, global uint* root_bits, global uint* root_counts) {
     FOR_EACH (i, (runs + 31) / 32) {
-        uint roots = 0;
-        for (uint bit = 0; bit < 32 && i * 32 + bit < runs; ++bit) {
-            roots |= (uint)(parents[i * 32 + bit] == i * 32 + bit) << bit;
-        }
+        const int count = min(runs - i * 32, 32L);
+        PACK_WORD(roots, uint, parents + i * 32, 0, count, values == (uint)(i * 32 + part) + as_uint16(SIXTEEN_INDICES))
         root_bits[i] = roots;
         root_counts[i] = popcount(roots);
     }
@@ -146,8 +189,32 @@ kernel void number_runs(global uint* parents, long runs, global const uint* root
     }
 }
 
+// Flags the components that hold a voxel of 2.
+kernel void mark_seeded(global const INPUT* input, Shape shape, global const uint* bits, global const uint* runs_before,
+                        int words_per_row, long words, global const uint* run_labels, global uint* flags) {
+    const Mask mask = {bits, runs_before, words_per_row};
+    FOR_EACH (i, words) {
+        const uint row = (uint)i / words_per_row;
+        const int x = ((uint)i - row * words_per_row) * 32;
+        const Word word = word_at(mask, i, x / 32);
+        if (word.set == 0) continue;
+        PACK_WORD(seeds, INPUT, input + (long)row * shape.pitch, x, shape.x, values == (INPUT)2)
+        for (seeds &= ~(seeds << 1); seeds != 0; seeds &= seeds - 1) {
+            global uint* flag = flags + run_labels[run_at(word, seeds & -seeds)];
+            if (peek(flag) == 0) poke(flag, 1);
+        }
+    }
+}
+
+kernel void take_flags(global uint* run_labels, long runs, global const uint* flags, uint unflagged) {
+    FOR_EACH (i, runs) {
+        run_labels[i] = flags[run_labels[i]] ^ unflagged;
+    }
+}
+
 kernel void write_labels(global const uint* bits, global const uint* runs_before, int words_per_row,
-                         global const uint* run_labels, Shape shape, long vectors, global VECTOR(uint)* output) {
+                         global const uint* run_labels, uint background, Shape shape, long vectors,
+                         global VECTOR(OUTPUT)* output) {
     const Mask mask = {bits, runs_before, words_per_row};
     const uint per_row = shape.pitch / LANES;
     FOR_EACH (i, vectors) {
@@ -155,14 +222,15 @@ kernel void write_labels(global const uint* bits, global const uint* runs_before
         const uint x = ((uint)i - row * per_row) * LANES;
         const Word word = word_at(mask, (long)row * words_per_row + x / 32, x / 32);
         const VECTOR(uint) lane_bits = (VECTOR(uint))1 << (CONVERT(uint)(LANE_INDICES) + x % 32);
-        VECTOR(uint) labels = 0;
+        VECTOR(uint) labels = background;
         // One turn for each run that these lanes meet.
         for (uint left = word.set & (((1u << LANES) - 1) << x % 32); left != 0;) {
             const uint first = left & -left;
-            const uint later = left & (left + first);
+            const uint next_starts = word.starts & left & ~first;
+            const uint later = left & -(next_starts & -next_starts);
             labels = (lane_bits & (left ^ later)) != 0 ? (VECTOR(uint))run_labels[run_at(word, first)] : labels;
             left = later;
         }
-        output[i] = labels;
+        output[i] = CONVERT(OUTPUT)(labels);
     }
 }

@@ -29,6 +29,20 @@
 #define PREFETCH(pointer)
 #endif
 
+// Plain accesses to a word that others use meanwhile, where an old value does no harm. The simulator cannot know that,
+// so for it they are atomic.
+INLINE uint peek(global uint* word) {
+    return SIMULATED ? atomic_or(word, 0) : *word;
+}
+
+INLINE void poke(global uint* word, uint value) {
+    if (SIMULATED) {
+        atomic_xchg(word, value);
+    } else {
+        *word = value;
+    }
+}
+
 // The size of a block, and the padded length of its rows.
 typedef struct {
     int x, y, z, pitch;
@@ -50,6 +64,8 @@ INLINE long row_start(Shape shape, int y, int z) {
     return ((long)z * shape.y + y) * shape.pitch;
 }
 
+#define SIXTEEN_INDICES (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+
 #ifdef LANES
 #if LANES == 2
 #define LANE_INDICES (int2)(0, 1)
@@ -58,8 +74,18 @@ INLINE long row_start(Shape shape, int y, int z) {
 #elif LANES == 8
 #define LANE_INDICES (int8)(0, 1, 2, 3, 4, 5, 6, 7)
 #else
-#define LANE_INDICES (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define LANE_INDICES SIXTEEN_INDICES
 #endif
+
+// PoCL's own `any` goes lane by lane.
+INLINE bool any_lane(VECTOR(int) truths) {
+#if LANES == 16
+    const ulong2 bytes = as_ulong2(convert_char16(truths));
+    return (bytes.x | bytes.y) != 0;
+#else
+    return any(truths);
+#endif
+}
 
 #ifdef OUTPUT
 // To nearest, ties to even; it saturates, and NaN gives 0.

@@ -40,29 +40,43 @@ kernel void finite_range(global const VECTOR(INPUT)* input, Shape shape, global 
     if (id == 0) ends[get_group_id(0)] = own;
 }
 
-kernel void count_bins(global const INPUT* input, Shape shape, int row_step, float low, float bins_per_unit, int bins,
-                       global uint* counts) {
-    local uint own_counts[MOST_BINS];
-    for (int bin = get_local_id(0); bin < bins; bin += GROUP_SIZE) own_counts[bin] = 0;
+// Counts the bins from `first` on, as many as local memory holds.
+kernel void count_bins(global const INPUT* input, Shape shape, global const int4* region, int row_step, float low,
+                       float bins_per_unit, int bins, int first, global uint* counts) {
+    local uint own_counts[LOCAL_BINS];
+    const uint own_bins = min(bins - first, LOCAL_BINS);
+    for (uint bin = get_local_id(0); bin < own_bins; bin += GROUP_SIZE) own_counts[bin] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const long rows = (long)shape.y * shape.z;
-    for (long row = get_group_id(0) * row_step; row < rows; row += get_num_groups(0) * row_step) {
-        for (int x = get_local_id(0); x < shape.x; x += GROUP_SIZE) {
-            const float value = input[row * shape.pitch + x];
-            if (!(fabs(value) < INFINITY)) continue;
-            const float place = (value - low) * bins_per_unit;
-            const int bin = place > 0 ? (place < bins ? (int)place : bins - 1) : 0;
+    const int sharing = min(GROUP_SIZE, shape.pitch / LANES);
+    const int at_once = GROUP_SIZE / sharing;
+    const int id = get_local_id(0);
+    for (long row = (get_group_id(0) * at_once + id / sharing) * row_step; row < rows && id < at_once * sharing;
+         row += get_num_groups(0) * at_once * row_step) {
+        const int4 within = row_within(region, (uint)row % shape.y, (uint)row / shape.y);
+        for (int column = id % sharing; column * LANES < within.y; column += sharing) {
+            const VECTOR(int) x = column * LANES + LANE_INDICES;
+            const VECTOR(float) values =
+                CONVERT(float)(((global const VECTOR(INPUT)*)(input + row * shape.pitch))[column]);
+            const VECTOR(float) places =
+                clamp((values - low) * bins_per_unit, (VECTOR(float))0, (VECTOR(float))(bins - 1));
+            const VECTOR(int) counts_here = (x >= within.x) & (x < within.y) & (fabs(values) < INFINITY);
+            uint own[LANES];
+            STORE_UNALIGNED(JOIN(as_uint, LANES)((CONVERT(int)(places) - first) | ~counts_here), own);
+            UNROLL for (int lane = 0; lane < LANES; ++lane) {
+                if (own[lane] >= own_bins) continue;
 #if GROUP_SIZE == 1
-            ++own_counts[bin];
+                ++own_counts[own[lane]];
 #else
-            atomic_inc(&own_counts[bin]);
+                atomic_inc(&own_counts[own[lane]]);
 #endif
+            }
         }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (int bin = get_local_id(0); bin < bins; bin += GROUP_SIZE) {
-        if (own_counts[bin] != 0) atomic_add(&counts[bin], own_counts[bin]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint bin = get_local_id(0); bin < own_bins; bin += GROUP_SIZE) {
+        if (own_counts[bin] != 0) atomic_add(&counts[first + bin], own_counts[bin]);
     }
 }

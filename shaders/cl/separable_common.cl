@@ -13,11 +13,32 @@ typedef struct {
     int radius, first_tap;
 } Axis;
 
-// The arithmetic supplies this: what a value just read from memory counts as.
+// The arithmetic supplies these: what a value just read from memory counts as, and the filters of radius 0 and 1.
 INLINE Lanes admit(Lanes values);
+INLINE Lanes filter_alone(Lanes values, constant float* taps);
+INLINE Lanes filter_three(Lanes before, Lanes own, Lanes after, constant float* taps);
 
 INLINE Lanes from_input(VECTOR(INPUT) values) {
     return admit(CONVERT(WORK)(values));
+}
+
+// A filter along z that is so short that it is applied as the voxels are read.
+typedef struct {
+    int slices;         // 1 or 3; or 0, where z has had its own pass
+    long below, above;  // in vectors
+    constant float* taps;
+} Fusion;
+
+INLINE Fusion fusion_at(int slice, int slices, Shape shape, constant float* taps) {
+    const long plane = (long)shape.pitch * shape.y / LANES;
+    return (Fusion){slices, slice > 0 ? -plane : 0, slice + 1 < shape.z ? plane : 0, taps};
+}
+
+INLINE Lanes read_fused(global const VECTOR(INPUT)* values, Fusion z) {
+    const Lanes own = from_input(*values);
+    if (z.slices == 0) return own;
+    if (z.slices == 1) return filter_alone(own, z.taps);
+    return filter_three(from_input(values[z.below]), own, from_input(values[z.above]), z.taps);
 }
 
 // The `Ending` of separable.hpp. It applies only where KEPT is defined.

@@ -18,12 +18,12 @@ INLINE global Lanes* ring_row(Ring ring, int slot) {
 }
 
 // `ahead` is the way to a row that is due soon. The processor would not guess jumps from slice to slice.
-INLINE void push_row(Ring* ring, global const VECTOR(INPUT)* restrict row, long ahead) {
+INLINE void push_row(Ring* ring, global const VECTOR(INPUT)* restrict row, Fusion fusion, long ahead) {
     ring->newest = ring->newest + 1 == ring->size ? 0 : ring->newest + 1;
     global Lanes* restrict slot = ring_row(*ring, ring->newest);
     for (int i = 0; i < ring->length; ++i) {
         PREFETCH(row + ahead + i);
-        slot[i] = from_input(row[i]);
+        slot[i] = read_fused(row + i, fusion);
     }
 }
 
@@ -64,7 +64,8 @@ kernel void filter_z(global const VECTOR(INPUT)* input, global VECTOR(OUTPUT)* s
         ring.length = min((long)workspace.stretch, plane - start);
         ring.newest = -1;
         for (int slice = -2 * z.radius; slice < count; ++slice) {
-            push_row(&ring, input + clamp(first + slice + z.radius, 0, shape.z - 1) * plane + start, 2 * plane);
+            push_row(&ring, input + clamp(first + slice + z.radius, 0, shape.z - 1) * plane + start, (Fusion){0},
+                     2 * plane);
             filter_across_rows(ring, slice >= 0, taps + z.first_tap, result);
             if (slice >= 0) store_row(result, ring.length, slab + slice * plane + start, 2 * plane);
         }
@@ -80,9 +81,10 @@ INLINE void repeat_ends(global WORK* values, int count, int radius) {
     }
 }
 
-kernel void filter_yx(global const VECTOR(INPUT)* slab, global VECTOR(OUTPUT)* output, Shape shape, int first,
-                      int count, constant float* taps, Axis y, Axis x, global Lanes* rows, Workspace workspace,
-                      global const void* kept, Ending ending) {
+// With `fuses_z`, it reads the volume itself and not a slab.
+kernel void filter_yx(global const VECTOR(INPUT)* input, global VECTOR(OUTPUT)* output, Shape shape, int first,
+                      int count, int fuses_z, constant float* taps, Axis z, Axis y, Axis x, global Lanes* rows,
+                      Workspace workspace, global const void* kept, Ending ending) {
     Ring ring = {.rows = rows + get_global_id(0) * workspace.per_worker,
                  .stride = workspace.row_stride,
                  .length = shape.pitch / LANES,
@@ -91,12 +93,15 @@ kernel void filter_yx(global const VECTOR(INPUT)* slab, global VECTOR(OUTPUT)* o
     global Lanes* between = ring_row(ring, ring.size + 2) + (x.radius + LANES - 1) / LANES;
     Batch batch = {(global WORK*)between - x.radius, workspace.batch_stride * LANES, ring.length, 0};
 
-    for (int slice = get_global_id(0); slice < count; slice += get_global_size(0)) {
+    const int share = (count + get_global_size(0) - 1) / get_global_size(0);
+    for (int slice = get_global_id(0) * share, end = min(slice + share, count); slice < end; ++slice) {
+        const int source = fuses_z ? first + slice : slice;
+        const Fusion fusion = fusion_at(source, fuses_z ? 2 * z.radius + 1 : 0, shape, taps + z.first_tap);
         global VECTOR(OUTPUT)* target = output + row_start(shape, 0, first + slice) / LANES;
         ring.newest = -1;
         for (int row = -2 * y.radius; row < shape.y; ++row) {
-            push_row(&ring, slab + row_start(shape, clamp(row + y.radius, 0, shape.y - 1), slice) / LANES,
-                     BATCH * ring.length);
+            push_row(&ring, input + row_start(shape, clamp(row + y.radius, 0, shape.y - 1), source) / LANES, fusion,
+                     (fuses_z ? fusion.above : 0) + BATCH * ring.length);
             filter_across_rows(ring, row >= 0, taps + y.first_tap, between + batch.rows * workspace.batch_stride);
             if (row < 0 || (++batch.rows < BATCH && row + 1 < shape.y)) continue;
 

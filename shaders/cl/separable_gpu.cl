@@ -4,6 +4,7 @@
 #define SPAN 8
 #define GROUP_SIZE 256
 #define COLUMNS_PER_GROUP 32
+#define LONG_COLUMNS 16
 
 // Four lines, in the volume or in a tile. Inlining decides which at compile time.
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     int tile_base;  // in a tile: where position 0 lies
     int start;      // the position of the first result
     int first, last;
+    Fusion fusion;
 } Line;
 
 // Work-items read the tile SPAN positions apart. This order puts their reads in different banks.
@@ -25,15 +27,15 @@ INLINE int tile_slot(int position) {
 INLINE Lanes fetch(Line line, int offset) {
     const int position = clamp(line.start + offset, line.first, line.last);
     if (line.in_tile) return line.tile[tile_slot(line.tile_base + position)];
-    return from_input(
-        *(global const VECTOR(INPUT)*)((global const char*)line.volume + (ulong)(uint)position * line.stride));
+    return read_fused(
+        (global const VECTOR(INPUT)*)((global const char*)line.volume + (ulong)(uint)position * line.stride),
+        line.fusion);
 }
 
-// The arithmetic supplies these. They serve a constant radius from 1 to NARROW, any larger one, and 0.
+// The arithmetic supplies these. They serve a constant radius from 1 to NARROW, and any larger one.
 #define NARROW 3
 INLINE void filter_narrow(Line line, constant float* taps, int radius, Lanes results[SPAN]);
 INLINE void filter_wide(Line line, constant float* taps, int radius, Lanes results[SPAN]);
-INLINE Lanes filter_alone(Lanes values, constant float* taps);
 
 INLINE void filter_span(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
     if (radius > NARROW) {
@@ -84,55 +86,123 @@ INLINE void transpose(const Lanes from[4], Lanes to[4]) {
     to[3] = (Lanes)(from[0].w, from[1].w, from[2].w, from[3].w);
 }
 
-// Filters along y into a tile whose lanes are four rows, so that the same arithmetic then filters along x.
-kernel void filter_yx(global const VECTOR(INPUT)* restrict slab, global OUTPUT* output, Shape shape, int first,
-                      constant float* taps, Axis y, Axis x, Tiling tiling, global const void* kept, Ending ending) {
-    local Lanes tile[GROUP_SIZE * SPAN];
+// A group filters along y into a tile whose lanes are four rows, so that the same arithmetic then filters along x.
+typedef struct {
+    Tiling tiling;
+    Shape shape;
+    local Lanes* values;
+    int left, top, slice, columns;
+
+} Tile;
+
+INLINE Tile own_tile(Tiling tiling, Shape shape, local Lanes* values) {
     const int3 place = locate(get_group_id(0), tiling.across, tiling.down);
-    const int left = place.x * tiling.width;
-    const int top = place.y * tiling.height;
-    const int tile_left = left - tiling.halo;
-    const uint columns = tiling.width + 2 * tiling.halo;
+    return (Tile){tiling,
+                  shape,
+                  values,
+                  place.x * tiling.width,
+                  place.y * tiling.height,
+                  place.z,
+                  tiling.width + 2 * tiling.halo};
+}
+
+// Where this work-item's results along x begin: in the row, and in the tile.
+INLINE int own_column(Tile tile) {
+    return tile.left + (uint)get_local_id(0) % (tile.tiling.width / SPAN) * SPAN;
+}
+
+INLINE int own_row(Tile tile) {
+    return (uint)get_local_id(0) / (tile.tiling.width / SPAN) * LANES;
+}
+
+INLINE void fill_tile(Tile tile, global const VECTOR(INPUT)* input, Fusion fusion, constant float* taps, int radius) {
     const uint id = get_local_id(0);
+    const int column = id % (tile.columns / LANES) * LANES;
+    const int row = id / (tile.columns / LANES) * SPAN;
+    const int x = tile.left - tile.tiling.halo + column;
+    if (row >= tile.tiling.height || tile.top + row >= tile.shape.y || x < 0 || x >= tile.shape.x) return;
+    const Line line = {.volume = input + (row_start(tile.shape, 0, tile.slice) + x) / LANES,
+                       .stride = tile.shape.pitch * INPUT_BYTES,
+                       .start = tile.top + row,
+                       .last = tile.shape.y - 1,
+                       .fusion = fusion};
     Lanes results[SPAN];
     Lanes turned[SPAN];
-
-    int column = id % (columns / LANES) * LANES;
-    int row = id / (columns / LANES) * SPAN;
-    if (row < tiling.height && top + row < shape.y && tile_left + column >= 0 && tile_left + column < shape.x) {
-        const Line line = {.volume = slab + (row_start(shape, 0, place.z) + tile_left + column) / LANES,
-                           .stride = shape.pitch * INPUT_BYTES,
-                           .start = top + row,
-                           .last = shape.y - 1};
-        filter_span(line, taps + y.first_tap, y.radius, results);
-        transpose(results, turned);
-        transpose(results + 4, turned + 4);
-        UNROLL for (int k = 0; k < SPAN; ++k) {
-            tile[tile_slot((row / LANES + k / LANES) * columns + column + k % LANES)] = turned[k];
-        }
+    if (fusion.slices == 0) {
+        filter_span(line, taps, radius, results);
+    } else if (radius == 1) {
+        filter_narrow(line, taps, 1, results);
+    } else {
+        UNROLL for (int k = 0; k < SPAN; ++k) results[k] = filter_alone(fetch(line, k), taps);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    transpose(results, turned);
+    transpose(results + 4, turned + 4);
+    UNROLL for (int k = 0; k < SPAN; ++k) {
+        tile.values[tile_slot((row / LANES + k / LANES) * tile.columns + column + k % LANES)] = turned[k];
+    }
+}
 
-    column = left + id % (tiling.width / SPAN) * SPAN;
-    row = id / (tiling.width / SPAN) * LANES;
-    if (row >= tiling.height || top + row >= shape.y || column >= shape.x) return;
-    const Line line = {.in_tile = true,
-                       .tile = tile,
-                       .tile_base = row / LANES * columns - tile_left,
-                       .start = column,
-                       .first = max(tile_left, 0),
-                       .last = min(tile_left + (int)columns, shape.x) - 1};
-    filter_span(line, taps + x.first_tap, x.radius, results);
+INLINE bool has_rows(Tile tile) {
+    return own_row(tile) < tile.tiling.height && tile.top + own_row(tile) < tile.shape.y &&
+           own_column(tile) < tile.shape.x;
+}
+
+// A work-item that has no rows still gets a line within the tile.
+INLINE Line own_rows(Tile tile) {
+    const int left = tile.left - tile.tiling.halo;
+    return (Line){.in_tile = true,
+                  .tile = tile.values,
+                  .tile_base = min(own_row(tile), tile.tiling.height - 1) / LANES * tile.columns - left,
+                  .start = own_column(tile),
+                  .first = max(left, 0),
+                  .last = min(left + tile.columns, tile.shape.x) - 1};
+}
+
+INLINE void store_rows(Tile tile, const Lanes results[SPAN], global OUTPUT* output, int first, global const void* kept,
+                       Ending ending) {
+    const Shape shape = tile.shape;
+    const int top = tile.top + own_row(tile);
+    Lanes turned[SPAN];
     transpose(results, turned);
     transpose(results + 4, turned + 4);
     // All loads come before the first store, which might overwrite them for all that the compiler knows.
     UNROLL for (int k = 0; k < SPAN; ++k) {
-        const long start = row_start(shape, min(top + row + k % LANES, shape.y - 1), first + place.z) + column;
+        const long start = row_start(shape, min(top + k % LANES, shape.y - 1), first + tile.slice) + own_column(tile);
         turned[k] = apply_ending(turned[k], ending, kept, start / LANES + k / LANES);
     }
     UNROLL for (int k = 0; k < LANES; ++k) {
-        if (top + row + k >= shape.y) break;
-        *(global JOIN(OUTPUT, 8)*)(output + row_start(shape, top + row + k, first + place.z) + column) =
+        if (top + k >= shape.y) break;
+        *(global JOIN(OUTPUT, 8)*)(output + row_start(shape, top + k, first + tile.slice) + own_column(tile)) =
             (JOIN(OUTPUT, 8))(to_output(turned[k]), to_output(turned[k + 4]));
     }
+}
+
+kernel void filter_yx(global const VECTOR(INPUT)* restrict slab, global OUTPUT* output, Shape shape, int first,
+                      constant float* taps, Axis y, Axis x, Tiling tiling, global const void* kept, Ending ending) {
+    local Lanes values[GROUP_SIZE * SPAN];
+    const Tile tile = own_tile(tiling, shape, values);
+    fill_tile(tile, slab, (Fusion){0}, taps + y.first_tap, y.radius);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (!has_rows(tile)) return;
+    Lanes results[SPAN];
+    filter_span(own_rows(tile), taps + x.first_tap, x.radius, results);
+    store_rows(tile, results, output, first, kept, ending);
+}
+
+// All three axes at once, where no radius is above 1.
+kernel void filter_small(global const VECTOR(INPUT)* restrict input, global OUTPUT* output, Shape shape,
+                         constant float* taps, Axis z, Axis y, Axis x, Tiling tiling, global const void* kept,
+                         Ending ending) {
+    local Lanes values[GROUP_SIZE * SPAN];
+    const Tile tile = own_tile(tiling, shape, values);
+    if (z.radius == 1) {
+        fill_tile(tile, input, fusion_at(tile.slice, 3, shape, taps + z.first_tap), taps + y.first_tap, y.radius);
+    } else {
+        fill_tile(tile, input, fusion_at(tile.slice, 1, shape, taps + z.first_tap), taps + y.first_tap, y.radius);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (!has_rows(tile)) return;
+    Lanes results[SPAN];
+    filter_span(own_rows(tile), taps + x.first_tap, min(x.radius, 1), results);
+    store_rows(tile, results, output, 0, kept, ending);
 }

@@ -5,11 +5,19 @@ INLINE Lanes admit(Lanes values) {
     return values;
 }
 
-#if GPU_STYLE
-
 INLINE Lanes filter_alone(Lanes values, constant float* taps) {
     return taps[0] * values;
 }
+
+INLINE Lanes filter_three(Lanes before, Lanes own, Lanes after, constant float* taps) {
+    Lanes sums = 0;
+    sums += taps[0] * before;
+    sums += taps[1] * own;
+    sums += taps[2] * after;
+    return sums;
+}
+
+#if GPU_STYLE
 
 // Adds the values at `index`, counted from the first that any result reaches, to the results `first` to `last`.
 INLINE void spread(Lanes values, int index, int first, int last, constant float* taps, Lanes results[SPAN]) {

@@ -42,18 +42,32 @@ vec3 face_slope(vec3 place, vec3 to_eye) {
 }
 
 // The smooth surface of a label also passes through voxels just outside it. They take the colour from within.
-vec4 label_near(vec3 place, vec3 inward, bool wanted) {
+vec4 label_near(vec3 place, vec3 inward, bool wanted, out uint label) {
     vec4 colour = vec4(0.0);
     for (int corner = 0; corner <= probe_taps; ++corner) {
         const vec3 offset = vec3(corner & 1, corner >> 1 & 1, corner >> 2) * inward * 0.6 * voxel;
-        colour = colour_of_label(textureLod(labels, place + offset, 0.0).r);
+        label = textureLod(labels, place + offset, 0.0).r;
+        colour = colour_of_label(label);
         if (colour.a > 0.0 || !wanted) break;
     }
+    // Beside a selected label the others turn to glass, or it could stay buried among them.
+    if (selected_texels.y != 0 && !is_selected(label)) colour.a *= 0.0012;
     return colour;
 }
 
-// The lit colour, and the extinction per layer.
-vec4 shade(vec3 place, vec3 to_eye) {
+// Where the selected label touches others, the coverage has no surface to light.
+vec3 selection_slope(vec3 place, bool wanted) {
+    vec3 sum = vec3(0.0);
+    for (int tap = 0; tap < probe_taps * 18 && wanted; ++tap) {
+        const vec3 way = vec3(tap % 5, tap / 5 % 5, tap / 25 % 5) - 2.0;
+        if (tap < 125 && is_selected(textureLod(labels, place + way * voxel, 0.0).r)) sum += way;
+    }
+    return sum / voxel;
+}
+
+// The lit colour, and the extinction per layer. `texel` is that of the nearest label.
+vec4 shade(vec3 place, vec3 to_eye, out uint texel) {
+    texel = 0u;
     vec4 matter = vec4(0.0);
     vec3 gradient = vec3(0.0);
 #if HAS_INTENSITY
@@ -64,10 +78,12 @@ vec4 shade(vec3 place, vec3 to_eye) {
 #endif
 #if HAS_LABELS
     const vec4 covered = probe(coverage, place, vec2(0.45, 2.0));
-    const vec4 label = label_near(place, sign(covered.xyz), covered.w >= 0.45);
+    const vec4 label = label_near(place, sign(covered.xyz), covered.w >= 0.45, texel);
     if (covered.w >= 0.45) {
         matter = vec4(label.rgb, label.a * label_extinction * smoothstep(0.45, 0.55, covered.w));
         gradient = covered.xyz;
+        const bool is_picked = is_selected(texel);
+        if (is_picked) gradient = selection_slope(place, is_picked);
     }
 #endif
     if (matter.a == 0.0) return vec4(0.0);

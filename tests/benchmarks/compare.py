@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import particles
 from harness import Ours, read_nrrd
 
 
@@ -29,6 +30,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             ours = Ours(arguments.program, device, Path(folder), repeats=11)
             importlib.import_module(f"on_{device}").run(ours, read_nrrd(arguments.scan))
+            ours.repeats = 5
+            particles.run(ours, read_nrrd(arguments.scan))
 
 
 if __name__ == "__main__":

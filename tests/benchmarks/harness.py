@@ -63,7 +63,7 @@ class Ours:
     def report(self, *arguments: str | Path) -> dict[str, Any]:
         path = self.folder / "report.json"
         options: list[str | Path] = ["--device", self.device, "--repeat", str(self.repeats), "--report", path]
-        subprocess.run([self.program, *arguments, *options, "--quiet"], check=True)
+        subprocess.run([self.program, *arguments, *options, "--quiet"], check=True, stdout=subprocess.DEVNULL)
         report: dict[str, Any] = json.loads(path.read_text())
         return report
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import cc3d
 import diplib
+import edt
 import fastmorph
 import numpy as np
 import scipy
@@ -27,7 +28,7 @@ from harness import (
 from scipy import ndimage
 
 SIDE = 256
-PEERS = ("SciPy", "SimpleITK", "DIPlib", "fastmorph or cc3d")
+PEERS = ("SciPy", "SimpleITK", "DIPlib", "fastmorph, cc3d or edt")
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -103,6 +104,19 @@ def label(mask: Voxels, content: str) -> Job:
     return Job(f"Labelling, {content}", "label", "2× SciPy, 1.5× cc3d", mask, peers)
 
 
+def distance(mask: Voxels, content: str) -> Job:
+    """SimpleITK measures from the voxels that are set, and gives those a sign, so ours is checked against SciPy."""
+    zeros = SimpleITK.GetImageFromArray(1 - mask)
+    peers: list[Callable[[], Any] | None] = [
+        partial(ndimage.distance_transform_edt, mask),
+        partial(SimpleITK.SignedMaurerDistanceMap, zeros, squaredDistance=False),
+        partial(diplib.EuclideanDistanceTransform, mask.astype(bool), "object"),
+        partial(edt.edt, mask, parallel=CORES),
+    ]
+    reference = ndimage.distance_transform_edt(mask).astype(np.float32)
+    return Job(f"Distance, {content}", "distance", "3× SimpleITK", mask, peers, reference)
+
+
 def time_peer(peer: Callable[[], Any]) -> tuple[float, Any]:
     """A call that takes over a second needs no warm-up and no repeats."""
     start = time.perf_counter()
@@ -136,7 +150,7 @@ def run(ours: Ours, scan: Voxels) -> None:
     print_heading("Job", "Voxwright", "Copies", *PEERS, "Target")
     ct = tiled(scan, SIDE)
     random = np.random.default_rng(1)
-    for width in (3, 7, 15, 25, 129):
+    for width in (3, 7, 15, 25, 65, 129):
         compare(ours, box(ct, width, "20× SciPy" if width <= 25 else ""))
     compare(ours, box(random.integers(-32768, 32768, ct.shape, np.int16), 7, "20× SciPy", " of noise"))
     compare(ours, ball(ct, 3))
@@ -144,3 +158,5 @@ def run(ours: Ours, scan: Voxels) -> None:
     compare(ours, gaussian(ct, 2, "8× SciPy and SimpleITK"))
     compare(ours, label((ct >= 300).astype(np.uint8), "bone"))
     compare(ours, label((random.random(ct.shape) < 0.5).astype(np.uint8), "50% noise"))
+    compare(ours, distance((ct >= 300).astype(np.uint8), "within bone"))
+    compare(ours, distance((ct < 300).astype(np.uint8), "to bone"))

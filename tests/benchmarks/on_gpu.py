@@ -84,7 +84,7 @@ def run(ours: Ours, scan: Voxels) -> None:
     print_heading("Job", "Voxwright", "Copies", "CuPy", "Target")
     ct = tiled(scan, SIDE)
     random = np.random.default_rng(1)
-    boxes = [box(3, "5×"), box(7, "7×"), box(15, "10×"), box(25, "10×"), box(129, "")]
+    boxes = [box(3, "5×"), box(7, "7×"), box(15, "10×"), box(25, "10×"), box(65, ""), box(129, "")]
     median = ("Median 3³, uint16", "median", partial(ndimage.median_filter, size=3, mode="nearest"), "5×")
     compare(ours, (ct + 1024).astype(np.uint16), [*boxes, ball(3, "10×"), ball(7, "25×"), median])
     compare(ours, random.integers(0, 65536, ct.shape, np.uint16), [box(7, "7×", " noise")])
@@ -105,4 +105,7 @@ def run(ours: Ours, scan: Voxels) -> None:
     for percent, goal in ((10, "6×"), (50, "8×")):
         mask = (random.integers(0, 100, ct.shape, np.uint8) < percent).astype(np.uint8)
         compare(ours, mask, [(f"Labelling, {percent}% noise", "label", label, goal)])
+    for content, mask in (("within bone", ct >= 300), ("to bone", ct < 300)):
+        peer = partial(ndimage.distance_transform_edt, float64_distances=False)
+        compare(ours, mask.astype(np.uint8), [(f"Distance, {content}", "distance", peer, "1.2×")], tolerance=1e-4)
     time_classifier(ours, scan)

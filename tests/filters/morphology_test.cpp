@@ -49,7 +49,7 @@ protected:
 TEST_P(Morphology, DilationAndErosionEqualTheDefinition) {
     for (const Index3& size : awkward_sizes()) {
         const Volume input = noise(type(), size);
-        for (const Index3& radius : {Index3{1, 1, 1}, {2, 3, 0}, {0, 2, 4}, {5, 0, 3}, {3, 6, 2}})
+        for (const Index3& radius : {Index3{1, 1, 1}, {1, 0, 1}, {0, 1, 0}, {2, 3, 0}, {0, 2, 4}, {5, 0, 3}, {3, 6, 2}})
             expect_extrema(input, radius);
     }
 }
@@ -69,6 +69,7 @@ TEST_P(Morphology, EveryRadiusIsRightAlongEveryAxis) {
 
 TEST_P(Morphology, RowsWiderThanATileAndBoxesWiderThanTheVolume) {
     expect_extrema(noise(type(), {2101, is_simulated() ? 1 : 11, 1}), {13, 1, 0});
+    expect_extrema(noise(type(), {2101, is_simulated() ? 1 : 11, 1}), {37, 5, 0});
     expect_extrema(noise(type(), {5, 3, 7}), {64, 64, 64});
 }
 
@@ -82,6 +83,15 @@ TEST_P(Morphology, OpeningAndClosingEqualTheirTwoSteps) {
                                 extremum(extremum(input, radius, true), radius, false)));
         EXPECT_TRUE(same_voxels(run_steps(styled_device(), opened, {with_radius("open", radius)}), opened));
     }
+}
+
+TEST_P(Morphology, ATopHatIsTheSameInSlabs) {
+    const Volume input = noise(type(), {19, 5, is_simulated() ? 41 : 203});
+    const Volume opened = extremum(extremum(input, {1, 1, 2}, false), {1, 1, 2}, true);
+    EXPECT_TRUE(close_to(
+        run_steps(styled_device(), input, {"tophat:radius=1x1x2"}),
+        [&](const Index3& voxel) { return input.at(voxel) - opened.at(voxel); },
+        type() == VoxelType::float32 ? 1e-4 : 0));
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Morphology, KernelTest::cases(), KernelTest::case_name);

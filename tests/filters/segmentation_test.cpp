@@ -1,35 +1,10 @@
 #include <cmath>
 
-#include "tests/support/volumes.hpp"
+#include <set>
+#include "tests/support/particles.hpp"
 
 namespace voxwright::test {
 namespace {
-
-/// Floods from each unlabelled voxel in storage order.
-Volume flooded(const Volume& mask, int connectivity) {
-    Volume labels({.type = VoxelType::uint32, .grid = mask.header().grid});
-    const int most_steps = connectivity == 6 ? 1 : connectivity == 18 ? 2 : 3;
-    const auto is_open = [&](const Index3& voxel) {
-        return mask.header().grid.voxel_nearest(centre_of(voxel)) && std::abs(mask.at(voxel)) > 0 &&
-               labels.at(voxel) == 0;
-    };
-    int count = 0;
-    for_each_voxel(mask.size(), [&](const Index3& seed) {
-        if (!is_open(seed)) return;
-        labels.set(seed, ++count);
-        for (std::vector<Index3> front{seed}; !front.empty();) {
-            const Index3 from = front.back();
-            front.pop_back();
-            for_each_voxel({3, 3, 3}, [&](const Index3& step) {
-                const Index3 to{from[0] + step[0] - 1, from[1] + step[1] - 1, from[2] + step[2] - 1};
-                if (3 - std::ranges::count(step, 1) > most_steps || !is_open(to)) return;
-                labels.set(to, count);
-                front.push_back(to);
-            });
-        }
-    });
-    return labels;
-}
 
 class Threshold : public KernelTest {
 protected:
@@ -90,6 +65,46 @@ TEST_P(Label, RunsTouchDiagonallyAcrossTheEndOfAWord) {
     }));
 }
 
+TEST_P(Label, HysteresisKeepsTheComponentsThatReachHigh) {
+    for (const Index3& size : awkward_sizes()) {
+        const Volume input = noise(type(), size);
+        const double low =
+            0.6 * noise_amplitude(type()) + (lowest_value(type()) < 0 ? 0 : 0.2 * noise_amplitude(type()));
+        const double high = 0.97 * noise_amplitude(type());
+        const Volume weak = make_volume(VoxelType::uint8, size, [&](const Index3& at) { return input.at(at) >= low; });
+        const Volume components = flooded(weak, 6);
+        std::set<double> seeded;
+        for_each_voxel(size, [&](const Index3& at) {
+            if (input.at(at) >= high) seeded.insert(components.at(at));
+        });
+        EXPECT_TRUE(same_voxels(
+            run_steps(styled_device(), input, {fmt::format("hysteresis:low={},high={},connectivity=6", low, high)}),
+            make_volume(VoxelType::uint8, size, [&](const Index3& at) { return seeded.contains(components.at(at)); })));
+    }
+}
+
+TEST_P(Label, HolesAreTheBackgroundThatNoFacesConnectToTheBorder) {
+    for (const Index3& size : awkward_sizes()) {
+        const Volume mask = random_mask(type(), size, 0.7);
+        const Volume gaps =
+            flooded(make_volume(VoxelType::uint8, size, [&](const Index3& at) { return mask.at(at) == 0; }), 6);
+        std::set<double> open;
+        for_each_voxel(size, [&](const Index3& at) {
+            if (is_on_border(at, size) && gaps.at(at) != 0) open.insert(gaps.at(at));
+        });
+        EXPECT_TRUE(same_voxels(
+            run_steps(styled_device(), mask, {"fill-holes"}),
+            make_volume(VoxelType::uint8, size, [&](const Index3& at) { return !open.contains(gaps.at(at)); })));
+    }
+}
+
+TEST_P(Label, SelectTakesJustTheLabelsNamed) {
+    const Volume labels = make_volume(type(), {37, 5, 3}, [](const Index3& at) { return (at[0] + at[1]) % 6; });
+    EXPECT_TRUE(same_voxels(run_steps(styled_device(), labels, {"select:labels=4+2+4+70000"}),
+                            make_volume(VoxelType::uint8, labels.size(),
+                                        [&](const Index3& at) { return labels.at(at) == 2 || labels.at(at) == 4; })));
+}
+
 INSTANTIATE_TEST_SUITE_P(Kernels, Label, KernelTest::cases(), KernelTest::case_name);
 
 TEST(LabelSteps, ACheckerboardHasMoreLabelsThanSixteenBitsHold) {
@@ -99,6 +114,13 @@ TEST(LabelSteps, ACheckerboardHasMoreLabelsThanSixteenBitsHold) {
     EXPECT_EQ(labels.at({64, 56, 40}), 75953);
     EXPECT_TRUE(same_voxels(labels, flooded(board, 6)));
     EXPECT_EQ(run_steps(device(), board, {"label"}).at({64, 56, 40}), 1);
+}
+
+TEST(LabelSteps, ASpiralIsOneComponent) {
+    const Volume mask = spiral(41);
+    EXPECT_TRUE(
+        same_voxels(run_steps(device(), mask, {"label:connectivity=6"}),
+                    make_volume(VoxelType::uint32, mask.size(), [&](const Index3& at) { return mask.at(at); })));
 }
 
 TEST(LabelSteps, ManyThreadsAgreeOnALargeTangle) {

@@ -174,6 +174,24 @@ TEST_F(Window, CropHandlesBeforeAndAfterSignedColoursAndTheRecipe) {
     EXPECT_TRUE(same_voxels(read_volume(folder_ / "cli.nrrd"), shown));
 }
 
+TEST_F(Window, TheSlicesOfASlowStepShowBeforeTheVolumeDoes) {
+    if (device().info().is_gpu) GTEST_SKIP() << "on a GPU, a step counts as quick until it has proved slow";
+    start(scan_);
+    const Vector3 in_bone{34, 24, 20};
+    const Scene scan = document_.outcome().scene;
+    const QColor before = colour_at(Plane::axial, in_bone);
+    QColor early;
+    document_.subscribe([&] {
+        if (early.isValid() || document_.outcome().scene != scan) return;
+        if (!document_.display().early_slices[2].scene.is_empty()) early = colour_at(Plane::axial, in_bone);
+    });
+    pick_from_menu("add_step", "add_morph-gradient");
+    ASSERT_TRUE(early.isValid());
+    EXPECT_LT(early.red(), before.red() - 100);
+    EXPECT_LT(colour_at(Plane::axial, in_bone).red(), before.red() - 100);
+    window_.reset();
+}
+
 TEST_F(Window, TheViewsFollowTheMouse) {
     start(scan_);
     QTest::mouseClick(viewport(), Qt::LeftButton, {}, pixel_of(Plane::axial, {36, 27, 20}));

@@ -23,7 +23,7 @@ TEST_P(Reduce, RangeAndHistogramLeaveThePaddingOut) {
         const double highest = 4 + static_cast<double>(std::min<std::int64_t>(voxel_count(size), 90));
         EXPECT_EQ(finite_range(styled_device(), volume.block), (ValueRange{5, highest}));
 
-        const Histogram histogram = display_histogram(styled_device(), volume.block);
+        const Histogram histogram = display_histogram(styled_device(), volume);
         EXPECT_EQ(std::accumulate(histogram.counts.begin(), histogram.counts.end(), 0L), voxel_count(size));
         if (voxel_count(size) > 1) {
             EXPECT_EQ(histogram.counts.front(), divide_up(voxel_count(size), 90));
@@ -39,7 +39,7 @@ TEST(Histogram, OneHotVoxelAndNanDoNotSpoilItsRange) {
     input.set({1, 1, 1}, 1e30);
     input.set({2, 1, 1}, std::nan(""));
     input.set({3, 1, 1}, -std::numeric_limits<double>::infinity());
-    const ValueRange range = display_histogram(device(), upload(device(), input).block).range;
+    const ValueRange range = display_histogram(device(), upload(device(), input)).range;
     EXPECT_NEAR(range.low, -1000, 10);
     EXPECT_GT(range.high, 990);
     EXPECT_LT(range.high, 16000);
@@ -49,7 +49,7 @@ TEST(Histogram, AFewBrightVoxelsInEmptySpaceAreKept) {
     for (const VoxelType type : {VoxelType::int16, VoxelType::float32}) {
         Volume input({.type = type, .grid = {.size = {37, 21, 13}}});
         input.set({1, 1, 1}, 3000);
-        const Histogram histogram = display_histogram(device(), upload(device(), input).block);
+        const Histogram histogram = display_histogram(device(), upload(device(), input));
         EXPECT_GE(histogram.range.high, 3000);
         EXPECT_NEAR(histogram.split(), 1500, 10);
     }

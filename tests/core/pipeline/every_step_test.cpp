@@ -17,7 +17,9 @@ Invocation example_of(const Step& step) {
         {"scales", ":radii=1+2"},          {"crop", ":x=3..20"},
         {"resample", ":factor=0.6"},       {"spacing", ":size=2mm"},
         {"mask", ":with=input,fill=3"},    {"combine", ":with=input"},
-        {"close", ":shape=ball,radius=2"}, {"tophat", ":shape=cone,radius=2"}};
+        {"close", ":shape=ball,radius=2"}, {"vote", ":low=-9000,high=9000"},
+        {"select", ":labels=2+4"},         {"keep", ":largest=3"},
+        {"islands", ":min-voxels=3"},      {"tophat", ":shape=cone,radius=2"}};
     Invocation invocation =
         parse_step(all_steps(), step.name + (needed.contains(step.name) ? needed.at(step.name) : ""));
     for (const Parameter& parameter : step.parameters) {
@@ -49,7 +51,16 @@ protected:
         return run_step(on, plan_, std::move(input), &other).volume;
     }
 
-    Volume input_ = noise(VoxelType::int16, {45, 29, 23});
+    /// Noise would be thousands of labels, whose tables no plan counts.
+    static Volume example_input() {
+        const Index3 size{45, 29, 23};
+        const std::array on_labels{"split", "keep", "islands", "select", "fill-holes", "distance"};
+        if (std::ranges::count(on_labels, GetParam()->name) == 0) return noise(VoxelType::int16, size);
+        return make_volume(VoxelType::int16, size,
+                           [](const Index3& at) { return at[0] / 7 * (at[1] / 5) * (at[2] / 4 + 1) % 5; });
+    }
+
+    Volume input_ = example_input();
     Plan plan_ = example_of(*GetParam()).plan(input_.header());
 };
 
@@ -120,11 +131,15 @@ TEST(LocalFilters, NeedTheirInputAndOneVolumeOfScratch) {
     for (const VoxelType type : all_voxel_types) {
         const Header header{.type = type, .grid = {.size = {512, 512, 512}}};
         for (const char* name : {"open", "gaussian", "close:shape=ball,radius=7", "erode:shape=cone,radius=9", "median",
-                                 "bilateral", "unsharp"}) {
+                                 "bilateral", "unsharp", "dilate", "mean", "tophat:radius=12",
+                                 "blackhat:shape=ball,radius=3", "morph-gradient", "morph-gradient:radius=20"}) {
             EXPECT_LE(memory_needed(device(), header, parse_steps(all_steps(), {name})),
                       2 * header.bytes() + header.bytes() / 20)
                 << name;
         }
+        // Its labels are a volume of their own, so for bytes even the thinnest slabs come on top.
+        EXPECT_LE(memory_needed(device(), header, parse_steps(all_steps(), {"scales"})),
+                  bytes_per_voxel(type) == 1 ? 3 * header.bytes() : 2 * header.bytes() + header.bytes() / 4);
     }
 }
 

@@ -1,0 +1,53 @@
+#include "core/compute/region_rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace voxwright {
+
+namespace {
+
+using Span = std::array<std::int64_t, 2>;
+
+Span span_along(const Header& header, int axis, std::int64_t y) {
+    const Index3& size = header.grid.size;
+    if (y < 0 || y >= size[1]) return {};
+    if (!header.region) return {0, size[axis]};
+    const Vector3 low = header.placement.from_original(header.region->low);
+    const Vector3 high = header.placement.from_original(header.region->high);
+    double reach = (high[axis] - low[axis]) / 2;
+    if (axis == 0) {
+        const double aside = (2 * static_cast<double>(y) - low[1] - high[1]) / (high[1] - low[1]);
+        if (std::abs(aside) > 1) return {};
+        if (header.region->is_cylinder) reach *= std::sqrt(1 - aside * aside);
+    }
+    const double centre = (low[axis] + high[axis]) / 2;
+    constexpr double tolerance = 1e-9;
+    const auto within = [&](double index) { return std::clamp<std::int64_t>(std::llround(index), 0, size[axis]); };
+    return {within(std::ceil(centre - reach - tolerance)), within(std::floor(centre + reach + tolerance) + 1)};
+}
+
+}  // namespace
+
+RegionRows::RegionRows(const Header& header, const Box& box) {
+    const auto add = [&](int axis, const Span& own, const Span& before, const Span& after) {
+        const auto in_box = [&](std::int64_t index) {
+            return narrow(std::clamp<std::int64_t>(index - box.origin[axis], 0, box.size[axis]));
+        };
+        stretches_.push_back({in_box(own[0]), in_box(own[1]), in_box(std::max({own[0] + 1, before[0], after[0]})),
+                              in_box(std::min({own[1] - 1, before[1], after[1]}))});
+    };
+    const Span depth = span_along(header, 2, 0);
+    add(2, depth, depth, depth);
+    for (std::int64_t y = box.origin[1]; y < box.origin[1] + box.size[1]; ++y) {
+        add(0, span_along(header, 0, y), span_along(header, 0, y - 1), span_along(header, 0, y + 1));
+    }
+}
+
+std::int64_t RegionRows::voxels() const {
+    std::int64_t in_slice = 0;
+    for (const Stretch& row : std::span(stretches_).subspan(1)) in_slice += row.end - row.begin;
+    return in_slice * (stretches_.front().end - stretches_.front().begin);
+}
+
+}  // namespace voxwright

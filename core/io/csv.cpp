@@ -1,0 +1,24 @@
+#include "core/io/csv.hpp"
+
+#include <fmt/format.h>
+#include <cmath>
+
+namespace voxwright {
+
+std::string csv_text(std::string_view text) {
+    const std::size_t start = text.find_first_not_of(" \t\r\n");
+    const bool is_formula =
+        start != std::string_view::npos && std::string_view("=+-@").find(text[start]) != std::string_view::npos;
+    const bool is_numeric = start != std::string_view::npos &&
+                            text.find_first_not_of("0123456789.,:/-+%eE ") == std::string_view::npos &&
+                            text.find_first_of("0123456789") != std::string_view::npos;
+    std::string cell = is_formula || is_numeric ? "\"'" : "\"";
+    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
+std::string csv_number(double number) {
+    return std::isnan(number) ? "" : fmt::format("{:.10g}", number + 0.0);
+}
+
+}  // namespace voxwright

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "filters/measure/particle.hpp"
+#include "filters/segmentation/census.hpp"
+
+namespace voxwright {
+
+/// The particles of a volume, measured.
+struct Measurement {
+    ParticleTable table;
+    /// Its members are the table's rows.
+    Census census;
+    /// The input, or its components if it was a mask.
+    DeviceVolume labels;
+    std::vector<std::string> warnings;
+    /// Of measuring itself, and of the Feret diameter. Labelling a mask is in neither.
+    double milliseconds = 0;
+    double feret_milliseconds = 0;
+};
+
+/// Throws unless a volume with this header can be measured.
+void check_measurable(const Header& labels);
+
+/// `intensities` may be null, and else has the size of the labels.
+Measurement measure_particles(Device& device, DeviceVolume labels, const Block* intensities);
+
+}  // namespace voxwright

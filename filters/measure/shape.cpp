@@ -1,0 +1,73 @@
+#include "filters/measure/shape.hpp"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <numbers>
+
+namespace voxwright {
+
+// Crofton's formula: the area is four times the mean, over all directions, of the chords per unit of cross-section.
+// The 13 directions are weighted so that a flat surface, however it is turned, gets the least squared error. With
+// unequal spacings that is far better than weighting them by their solid angles, though a weight may be below zero.
+ShapeMeter::ShapeMeter(const Grid& grid) : grid_(grid), steps_(grid.steps()), voxel_volume_(grid.voxel_volume()) {
+    Eigen::Matrix<double, 3, 13> directions;
+    for (std::int64_t way = 0; way < 13; ++way) {
+        const Vector3 step = difference(centre_of(voxel_at(way, {3, 3, 3})), {1, 1, 1});
+        directions.col(way) = Eigen::Map<const Eigen::Matrix3d>(steps_.front().data()) * Eigen::Vector3d(step.data());
+    }
+    const Eigen::VectorXd lengths = directions.colwise().norm();
+    directions.colwise().normalize();
+    // The mean of |n·a| |n·b| over all normals n, up to a factor. The ridge tames directions that nearly coincide.
+    const Eigen::ArrayXXd cosines = (directions.transpose() * directions).array().abs().min(1);
+    const Eigen::MatrixXd overlap =
+        ((1 - cosines.square()).sqrt() + cosines.asin() * cosines).matrix() + 0.002 * Eigen::MatrixXd::Identity(13, 13);
+    const Eigen::VectorXd weights = overlap.llt().solve(Eigen::VectorXd::Ones(13));
+    for (int way = 0; way < 13; ++way) areas_.at(way) = 4 * voxel_volume_ / lengths[way] * weights[way] / weights.sum();
+}
+
+void ShapeMeter::measure(const Tally& tally, Particle& particle) const {
+    particle.voxels = tally.voxels;
+    particle.touches_border = tally.border_pieces > 0;
+    particle.volume = tally.voxels * voxel_volume_;
+    particle.equivalent_diameter = std::cbrt(6 * particle.volume / std::numbers::pi);
+    for (int way = 0; way < 13; ++way) particle.surface_area += areas_[way] * (tally.voxels - tally.pairs[way]);
+    particle.sphericity =
+        std::numbers::pi * particle.equivalent_diameter * particle.equivalent_diameter / particle.surface_area;
+
+    particle.box_min = particle.box_max = grid_.origin;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int i = 0; i < 3; ++i) {
+            const double first = (~tally.first_complement[axis] - 0.5) * steps_[axis][i];
+            const double last = (tally.last[axis] + 0.5) * steps_[axis][i];
+            particle.box_min[i] += std::min(first, last);
+            particle.box_max[i] += std::max(first, last);
+        }
+    }
+    fit_ellipsoid(tally, particle);
+}
+
+void ShapeMeter::fit_ellipsoid(const Tally& tally, Particle& particle) const {
+    const auto mean = [&](std::uint64_t sum) { return static_cast<double>(sum) / tally.voxels; };
+    const Eigen::Vector3d centre(mean(tally.coordinates[0]), mean(tally.coordinates[1]), mean(tally.coordinates[2]));
+    particle.centroid = grid_.position_of({centre[0], centre[1], centre[2]});
+
+    Eigen::Matrix3d spread;
+    spread << mean(tally.squares[0]), mean(tally.xy), mean(tally.xz),  //
+        mean(tally.xy), mean(tally.squares[1]), mean(tally.yz),        //
+        mean(tally.xz), mean(tally.yz), mean(tally.squares[2]);
+    // A voxel is a box, and no point.
+    spread += Eigen::Matrix3d::Identity() / 12 - centre * centre.transpose();
+    const Eigen::Map<const Eigen::Matrix3d> to_patient(steps_.front().data());
+    Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
+    solver.computeDirect(to_patient * spread * to_patient.transpose());
+
+    const Eigen::Vector3d longest = solver.eigenvectors().col(2);
+    const double sign = longest.maxCoeff() >= -longest.minCoeff() ? 1 : -1;
+    for (int i = 0; i < 3; ++i) {
+        particle.radii[i] = std::sqrt(5 * std::max(solver.eigenvalues()[2 - i], 0.0));
+        particle.long_axis[i] = sign * longest[i] + 0.0;
+    }
+}
+
+}  // namespace voxwright

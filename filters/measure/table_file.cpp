@@ -1,0 +1,34 @@
+#include "filters/measure/table_file.hpp"
+
+#include <fmt/format.h>
+#include "core/io/csv.hpp"
+
+namespace voxwright {
+
+void write_table_heading(AtomicFile& file, const TableUnit& unit, bool names_scans) {
+    std::string line = names_scans ? "scan," : "";
+    for (const Column& column : particle_columns()) {
+        line += column.name;
+        if (column.dimension > 0) line += fmt::format("_{}", unit.name);
+        if (column.dimension > 1) line += std::to_string(column.dimension);
+        line += ',';
+    }
+    line.back() = '\n';
+    file.write(line);
+}
+
+void write_table_rows(AtomicFile& file, const ParticleTable& table, const TableUnit& unit,
+                      const std::optional<std::string>& scan, std::span<const std::uint8_t> is_shown) {
+    const std::string start = scan ? csv_text(*scan) + ',' : "";
+    std::string line;
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        if (!is_shown.empty() && is_shown[row] == 0) continue;
+        line = start;
+        for (const Column& column : particle_columns())
+            line.append(csv_number(unit.value(column, table.rows[row]))) += ',';
+        line.back() = '\n';
+        file.write(line);
+    }
+}
+
+}  // namespace voxwright

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include "core/io/files.hpp"
+#include "filters/measure/particle.hpp"
+
+namespace voxwright {
+
+/// The first line of the CSV file.
+void write_table_heading(AtomicFile& file, const TableUnit& unit, bool names_scans);
+
+/// All rows, or those that `is_shown` flags if it is not empty.
+void write_table_rows(AtomicFile& file, const ParticleTable& table, const TableUnit& unit,
+                      const std::optional<std::string>& scan = std::nullopt,
+                      std::span<const std::uint8_t> is_shown = {});
+
+}  // namespace voxwright

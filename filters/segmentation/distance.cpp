@@ -1,0 +1,28 @@
+#include "core/pipeline/step.hpp"
+#include "filters/segmentation/distance_map.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Plan plan_distance(const Invocation& /*given*/, const Header& input) {
+    Plan plan{.output = input, .in_place = true, .scratch_bytes = distance_scratch_bytes};
+    plan.output.type = VoxelType::float32;
+    plan.output.kind = Kind::intensity;
+    plan.output.quantity = "distance";
+    plan.output.is_signed = false;
+    plan.run = [spacing = input.grid.spacing](Run& run) { map_distances(run.device, run.input, spacing, run.output); };
+    return plan;
+}
+
+}  // namespace
+
+extern const Step distance_step{
+    .name = "distance",
+    .title = "Distance",
+    .group = "Segmentation",
+    .summary = "The exact distance to the nearest zero voxel, in the volume's unit",
+    .plan = plan_distance,
+};
+
+}  // namespace voxwright

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <limits>
+#include "core/pipeline/step.hpp"
+
+namespace voxwright {
+
+// What the steps of segmentation have in common.
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// The input's header, for a uint8 mask or for uint32 labels.
+inline Header as_mask(Header header) {
+    header.type = VoxelType::uint8;
+    header.kind = Kind::mask;
+    return header;
+}
+
+inline Header as_labels(Header header) {
+    header.type = VoxelType::uint32;
+    header.kind = Kind::labels;
+    return header;
+}
+
+/// The first and last value of type T from `low` to `high`. They come in the wrong order if there is none.
+template <typename T>
+std::array<T, 2> values_between(double low, double high) {
+    if constexpr (std::is_floating_point_v<T>) {
+        const auto first = static_cast<T>(low);
+        const auto last = static_cast<T>(high);
+        const T up = std::numeric_limits<T>::infinity();
+        return {first < low ? std::nextafter(first, up) : first, last > high ? std::nextafter(last, -up) : last};
+    } else {
+        const double first = std::max<double>(std::ceil(low), std::numeric_limits<T>::lowest());
+        const double last = std::min<double>(std::floor(high), std::numeric_limits<T>::max());
+        if (first > last) return {1, 0};
+        return {static_cast<T>(first), static_cast<T>(last)};
+    }
+}
+
+}  // namespace voxwright

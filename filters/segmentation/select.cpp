@@ -1,0 +1,34 @@
+#include <set>
+#include "core/error.hpp"
+#include "filters/segmentation/intervals.hpp"
+#include "filters/segmentation/masks.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Plan plan_select(const Invocation& given, const Header& input) {
+    const auto* labels = given.find<Numbers>("labels");
+    if (labels == nullptr) throw UsageError("labels= is missing; give them as in labels=2+4");
+    std::vector<ValueRange> intervals;
+    for (const double label : std::set(labels->begin(), labels->end())) intervals.push_back({label, label});
+    return {.output = as_mask(input),
+            .reach = Index3{},
+            .in_place = true,
+            .scratch_bytes = [count = intervals.size()](const Device&,
+                                                        const Index3&) { return intervals_scratch_bytes(count); },
+            .run = [intervals](Run& run) { count_intervals(run.device, run.input, intervals, run.output); }};
+}
+
+}  // namespace
+
+extern const Step select_step{
+    .name = "select",
+    .title = "Select labels",
+    .group = "Segmentation",
+    .summary = "Make a mask of some labels",
+    .parameters = {{"labels", "The labels to take", NumbersType{.are_labels = true}}},
+    .plan = plan_select,
+};
+
+}  // namespace voxwright

@@ -1,0 +1,61 @@
+#include "filters/segmentation/sieve.hpp"
+
+#include <algorithm>
+#include "core/compute/region_rows.hpp"
+#include "core/error.hpp"
+#include "filters/segmentation/masks.hpp"
+
+namespace voxwright {
+
+std::vector<Parameter> Sieve::parameters() {
+    return {{"min-voxels", "Drop those with fewer voxels", CountType{}},
+            {"max-voxels", "Drop those with more voxels", CountType{}},
+            {"border", "Whether to keep those that touch the border of the volume or the region",
+             ChoiceType{{"true", "false"}, "true"}},
+            {"largest", "Of the rest, keep only so many, the largest first", CountType{.least = 1}}};
+}
+
+Sieve::Sieve(const Invocation& given, std::vector<std::string>& warnings)
+    : least_voxels_(given.level("min-voxels").value_or(0)),
+      most_voxels_(given.level("max-voxels").value_or(infinity)),
+      keeps_border_(given.word("border") == "true"),
+      largest_(given.level("largest").value_or(infinity)) {
+    if (least_voxels_ > most_voxels_) warnings.emplace_back("min-voxels is above max-voxels, so all are dropped");
+}
+
+std::vector<std::uint32_t> Sieve::passing(const std::vector<Census::Member>& members,
+                                          std::vector<std::uint32_t> candidates) const {
+    std::erase_if(candidates, [&](std::uint32_t index) {
+        const Census::Member& member = members[index];
+        return member.voxels < least_voxels_ || member.voxels > most_voxels_ ||
+               (member.touches_border && !keeps_border_);
+    });
+    if (static_cast<double>(candidates.size()) > largest_) {
+        // Among equals, the lower label stays.
+        std::ranges::stable_sort(candidates, std::greater{},
+                                 [&](std::uint32_t index) { return members[index].voxels; });
+        candidates.resize(static_cast<std::size_t>(largest_));
+    }
+    return candidates;
+}
+
+void note_fraction(Run& run, double foreground_voxels) {
+    if (run.header.fraction_before_dropping) return;
+    const auto all = static_cast<double>(std::max<std::int64_t>(RegionRows(run.header, run.input.box).voxels(), 1));
+    run.header.fraction_before_dropping = foreground_voxels / all;
+}
+
+bool is_mask(Device& device, const DeviceVolume& volume) {
+    if (volume.header.kind != Kind::intensity) return volume.header.kind == Kind::mask;
+    if (volume.header.type == VoxelType::float32) return true;
+    const std::vector<Census::Member> members = Census(device, volume, false).members();
+    return members.size() == 1 && (members.front().label == 1 || members.front().label == 255);
+}
+
+void check_label_type(const Header& header) {
+    if (header.kind == Kind::labels && header.type == VoxelType::float32) {
+        throw Error("the volume is float32, but labels must be integers; convert it first");
+    }
+}
+
+}  // namespace voxwright

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/pipeline/step.hpp"
+#include "filters/segmentation/census.hpp"
+
+namespace voxwright {
+
+/// The rules by which `keep` and `islands` drop labels.
+class Sieve {
+public:
+    static std::vector<Parameter> parameters();
+    Sieve(const Invocation& given, std::vector<std::string>& warnings);
+
+    /// Those of `candidates`, which are indices into `members`, that pass.
+    [[nodiscard]] std::vector<std::uint32_t> passing(const std::vector<Census::Member>& members,
+                                                     std::vector<std::uint32_t> candidates) const;
+
+private:
+    double least_voxels_;
+    double most_voxels_;
+    bool keeps_border_;
+    double largest_;
+};
+
+/// Notes in the result how much of its region was foreground, unless an earlier step that dropped particles has.
+void note_fraction(Run& run, double foreground_voxels);
+
+/// Whether a volume must be labelled before it can be taken as particles: if it is a mask, or does not tell its kind
+/// and holds either floats or no other value than 1, or than 255.
+bool is_mask(Device& device, const DeviceVolume& volume);
+
+/// Throws for float32 that is said to be labels.
+void check_label_type(const Header& header);
+
+}  // namespace voxwright

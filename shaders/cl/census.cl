@@ -1,0 +1,62 @@
+// The key of a label is the label and 1.
+
+INLINE void report(PairTable table, uint label, uint voxels, bool touches) {
+    if (label == 0) return;
+    global uint* words = claim(table, label, 1);
+    atomic_add(words, voxels);
+    if (touches && peek(words + 1) == 0) poke(words + 1, 1);
+}
+
+kernel void count_labels(global const INPUT* labels, Shape shape, global const int4* region, global uint* words,
+                         uint mask) {
+    const PairTable table = {words, mask};
+    uint label = 0;
+    uint voxels = 0;
+    bool touches = false;
+    FOR_EACH_VECTOR (place, shape) {
+        const uint16 own = labels_at(labels, shape, place);
+        for (uint left = labelled_lanes(own); left != 0;) {
+            const Piece piece = take_piece(own, &left);
+            if (piece.label != label) {
+                if (has_overflowed(table)) return;
+                report(table, label, voxels, touches);
+                label = piece.label;
+                voxels = 0;
+                touches = false;
+            }
+            voxels += popcount(piece.bits);
+            touches |= touches_border(piece, region, place);
+        }
+    }
+    report(table, label, voxels, touches);
+}
+
+// Only finds which labels there are. One that also lies in the row before has been seen there.
+kernel void list_labels(global const INPUT* labels, Shape shape, global const int4* region, global uint* words,
+                        uint mask) {
+    const PairTable table = {words, mask};
+    FOR_EACH_VECTOR (place, shape) {
+        uint16 own = labels_at(labels, shape, place);
+        if (place.y > 0) own &= as_uint16(own != labels_at(labels, shape, place - (int3)(0, 1, 0)));
+        for (uint left = labelled_lanes(own); left != 0;) {
+            if (has_overflowed(table)) return;
+            claim(table, take_piece(own, &left).label, 1);
+        }
+    }
+}
+
+#ifdef OUTPUT
+kernel void replace_labels(global const INPUT* labels, Shape shape, global uint* words, uint mask,
+                           global OUTPUT* output) {
+    const PairTable table = {words, mask};
+    FOR_EACH_VECTOR (place, shape) {
+        const uint16 own = labels_at(labels, shape, place);
+        uint16 replaced = 0;
+        for (uint left = labelled_lanes(own); left != 0;) {
+            const Piece piece = take_piece(own, &left);
+            replaced |= as_uint16(piece.lanes) & value_of(table, piece.label, 1);
+        }
+        *(global VECTOR(OUTPUT)*)(output + row_start(shape, place.y, place.z) + place.x) = CONVERT(OUTPUT)(replaced);
+    }
+}
+#endif

@@ -1,0 +1,39 @@
+// Here the labels are components that each hold one class.
+
+kernel void note_classes(global const uint* components, global const CLASS* classes, Shape shape,
+                         global uint* class_of) {
+    FOR_EACH_VECTOR (place, shape) {
+        uint16 own = labels_at(components, shape, place);
+        if (place.y > 0) own &= as_uint16(own != labels_at(components, shape, place - (int3)(0, 1, 0)));
+        global const CLASS* row = classes + row_start(shape, place.y, place.z) + place.x;
+        for (uint left = labelled_lanes(own); left != 0;) {
+            const Piece piece = take_piece(own, &left);
+            poke(class_of + piece.label, (uint)row[lowest_bit(piece.bits)]);
+        }
+    }
+}
+
+// Counts the faces that each dropped component shares with each other one.
+kernel void count_contacts(global const uint* components, Shape shape, global const uchar* is_dropped,
+                           global uint* words, uint mask) {
+    const PairTable table = {words, mask};
+    FOR_EACH_VECTOR (place, shape) {
+        const uint16 own = labels_at(components, shape, place);
+        for (uint left = labelled_lanes(own); left != 0;) {
+            const Piece piece = take_piece(own, &left);
+            if (!is_dropped[piece.label]) continue;
+            if (has_overflowed(table)) return;
+            for (int face = 0; face < 6; ++face) {
+                const int way = face % 2 * 2 - 1;
+                uint16 shifted[3];
+                labels_around(components, shape, place, face / 2 == 1 ? way : 0, face / 2 == 2 ? way : 0, shifted);
+                uint16 beside = face == 0 ? shifted[0] : face == 1 ? shifted[2] : shifted[1];
+                beside &= as_uint16(piece.lanes & (beside != own));
+                for (uint others = labelled_lanes(beside); others != 0;) {
+                    const Piece other = take_piece(beside, &others);
+                    atomic_add(claim(table, piece.label, other.label), popcount(other.bits));
+                }
+            }
+        }
+    }
+}

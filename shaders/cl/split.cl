@@ -1,0 +1,98 @@
+// The basins of a distance map. Each voxel has a cell, which holds 0 for background, the direction of its steepest
+// ascent plus 1, or the number of its basin plus FIRST_BASIN. Directions count the 3 x 3 x 3 neighbours in storage
+// order. Distances are never negative, so their bits are ordered as they are, and can be read like labels.
+
+#pragma OPENCL FP_CONTRACT OFF
+
+#define STAYS 13
+#define FIRST_BASIN 32
+
+typedef struct {
+    float of[27];
+} Nearness;
+
+typedef struct {
+    uint height, peak, first;  // the last two are offsets of voxels
+} Basin;
+
+// Among equal slopes the first neighbour wins. On a plateau a voxel follows only those before it.
+kernel void ascend(global const uint* distances, Shape shape, Nearness nearness, global uint* cells,
+                   global uint* basins) {
+    FOR_EACH_VECTOR (place, shape) {
+        const float16 own = as_float16(labels_at(distances, shape, place));
+        uint16 ways = 0;
+        if (any_lane(own > 0)) {
+            float16 steepest = -1;
+            ways = STAYS + 1;
+            UNROLL for (int line = 0; line < 9; ++line) {
+                uint16 shifted[3];
+                labels_around(distances, shape, place, line % 3 - 1, line / 3 - 1, shifted);
+                UNROLL for (int n = 0; n < 3; ++n) {
+                    const int way = 3 * line + n;
+                    const float16 other = as_float16(shifted[n]);
+                    const float16 slope = other == own ? (float16)0 : (other - own) * nearness.of[way];
+                    const int16 wins = (way < STAYS ? other >= own : other > own) & (slope > steepest);
+                    steepest = wins ? slope : steepest;
+                    ways = wins ? (uint16)(way + 1) : ways;
+                }
+            }
+            ways &= as_uint16(own > 0);
+        }
+        global uint* own_cells = cells + row_start(shape, place.y, place.z) + place.x;
+        *(global uint16*)own_cells = ways;
+        for (uint peaks = labelled_lanes(as_uint16(ways == STAYS + 1)); peaks != 0; peaks &= peaks - 1) {
+            own_cells[lowest_bit(peaks)] = FIRST_BASIN + atomic_inc(basins);
+        }
+    }
+}
+
+// A walk ends at the first cell that knows its basin, whoever has filled that in.
+kernel void climb(global const uint* distances, Shape shape, long voxels, global uint* cells, global Basin* basins) {
+    FOR_EACH (i, voxels) {
+        uint cell = peek(cells + i);
+        if (cell == 0) continue;
+        if (cell >= FIRST_BASIN) basins[cell - FIRST_BASIN] = (Basin){distances[i], i, i};
+        for (long at = i; cell < FIRST_BASIN; cell = peek(cells + at)) {
+            const int way = cell - 1;
+            at += row_start(shape, way / 3 % 3 - 1, way / 9 - 1) + way % 3 - 1;
+        }
+        poke(cells + i, cell);
+    }
+}
+
+// Finds the first voxel of each basin, and the saddles between basins that are high enough to matter.
+kernel void survey(global const uint* distances, global const uint* cells, Shape shape, float depth,
+                   global Basin* basins, global uint* words, uint mask) {
+    const PairTable table = {words, mask};
+    FOR_EACH_VECTOR (place, shape) {
+        const uint16 own = labels_at(cells, shape, place);
+        if (!any_lane(own != 0)) continue;
+        if (has_overflowed(table)) return;
+        const long start = row_start(shape, place.y, place.z) + place.x;
+        int16 is_first = own != 0;
+        for (int line = 0; line < 5; ++line) {
+            uint16 shifted[3];
+            labels_around(cells, shape, place, line % 3 - 1, line / 3 - 1, shifted);
+            UNROLL for (int n = 0; n < 3; ++n) {
+                if (3 * line + n >= STAYS) break;
+                is_first &= shifted[n] != own;
+                const long step = row_start(shape, line % 3 - 1, line / 3 - 1) + n - 1;
+                const uint16 meets = as_uint16((shifted[n] != own) & (own != 0)) & shifted[n];
+                for (uint left = labelled_lanes(meets); left != 0; left &= left - 1) {
+                    const long at = start + lowest_bit(left);
+                    const uint a = cells[at];
+                    const uint b = cells[at + step];
+                    const uint saddle = min(distances[at], distances[at + step]);
+                    const uint peak = min(basins[a - FIRST_BASIN].height, basins[b - FIRST_BASIN].height);
+                    if (peak != saddle && as_float(peak) - as_float(saddle) >= depth) continue;
+                    global uint* highest = claim(table, min(a, b), max(a, b));
+                    if (peek(highest) < saddle) atomic_max(highest, saddle);
+                }
+            }
+        }
+        for (uint left = labelled_lanes(as_uint16(is_first)); left != 0; left &= left - 1) {
+            const long at = start + lowest_bit(left);
+            atomic_min(&basins[cells[at] - FIRST_BASIN].first, at);
+        }
+    }
+}

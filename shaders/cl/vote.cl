@@ -1,0 +1,150 @@
+// Voting, on 32 voxels at a time. One plane of bits holds the voxels that are decided as 0, and another those decided
+// as 1; neighbours are counted by adders made of bit operations. The words of one column lie next to each other along
+// y, so a tile of LANES of them is one vector. Empty words lie all round.
+//
+// A pass reads one copy of the planes and writes the other. It visits only the tiles beside which the last one decided
+// something.
+
+typedef VECTOR(uint) Words;
+
+typedef struct {
+    int words, tiles;  // along x, and along y
+    int column;        // from one word to the next along x
+    int unused;
+    long slice, plane;
+} Layout;
+
+INLINE long word_index(Layout layout, int word, int y, int z) {
+    return (z + 1) * layout.slice + (long)(word + 1) * layout.column + LANES + y;
+}
+
+kernel void pack(global const INPUT* input, Shape shape, Layout layout, long words, JOIN(INPUT, 4) bounds,
+                 global uint* planes) {
+    FOR_EACH (i, words) {
+        const int3 place = locate(i, layout.words, shape.y);
+        global const INPUT* row = input + row_start(shape, place.y, place.z);
+        const int x = place.x * 32;
+        PACK_WORD(zeros, INPUT, row, x, shape.x, (values >= bounds.s0) & (values <= bounds.s1))
+        PACK_WORD(ones, INPUT, row, x, shape.x, (values >= bounds.s2) & (values <= bounds.s3))
+        const long index = word_index(layout, place.x, place.y, place.z);
+        planes[index] = zeros;
+        planes[index + layout.plane] = ones & ~zeros;
+    }
+}
+
+// A number from 0 to 31 for each voxel, lowest bit first.
+typedef struct {
+    Words bits[5];
+} Counts;
+
+INLINE Counts count_around(global const uint* words, Layout layout) {
+    Counts counts = {{0, 0, 0, 0, 0}};
+    UNROLL for (int n = 0; n < 9; ++n) {
+        global const uint* row = words + (n / 3 - 1) * layout.slice + (n % 3 - 1);
+        const Words middle = LOAD_UNALIGNED(row);
+        const Words left = middle << 1 | LOAD_UNALIGNED(row - layout.column) >> 31;
+        const Words right = middle >> 1 | LOAD_UNALIGNED(row + layout.column) << 31;
+        const Words added[2] = {left ^ middle ^ right, (left & middle) | (right & (left | middle))};
+        Words carry = 0;
+        UNROLL for (int bit = 0; bit < 5; ++bit) {
+            const Words held = counts.bits[bit];
+            const Words more = bit < 2 ? added[bit & 1] : (Words)0;
+            counts.bits[bit] = held ^ more ^ carry;
+            carry = (held & more) | (carry & (held | more));
+        }
+    }
+    return counts;
+}
+
+INLINE Words exceeds(Counts first, Counts second) {
+    Words greater = 0;
+    UNROLL for (int bit = 0; bit < 5; ++bit) {
+        greater = (first.bits[bit] & ~second.bits[bit]) | (greater & ~(first.bits[bit] ^ second.bits[bit]));
+    }
+    return greater;
+}
+
+// Half the number of neighbours that lie in the volume, rounded down.
+INLINE Counts half_of_neighbours(Shape shape, int x, VECTOR(int) y, int z) {
+    const VECTOR(int) along_y = (VECTOR(int))1 + ((y > 0) & 1) + ((y < shape.y - 1) & 1);
+    const VECTOR(int) rows = along_y * (1 + (z > 0) + (z < shape.z - 1));
+    const Words inside = CONVERT(uint)((3 * rows - 1) >> 1);
+    const Words at_end = CONVERT(uint)((min(shape.x, 2) * rows - 1) >> 1);
+    const uint ends = (x == 0 ? 1u : 0) | (shape.x - x <= 32 ? 1u << (shape.x - x - 1) : 0);
+    Counts counts;
+    UNROLL for (int bit = 0; bit < 5; ++bit) {
+        counts.bits[bit] = (-(inside >> bit & 1u) & ~ends) | (-(at_end >> bit & 1u) & ends);
+    }
+    return counts;
+}
+
+INLINE uint any_of(Words words) {
+    uint lanes[LANES];
+    STORE_UNALIGNED(words, lanes);
+    uint joined = 0;
+    UNROLL for (int lane = 0; lane < LANES; ++lane) joined |= lanes[lane];
+    return joined;
+}
+
+// `due` holds for each tile the last pass that must visit it, and after them the last pass that decided anything.
+kernel void vote(global const uint* restrict planes, global uint* restrict next, Shape shape, Layout layout, long tiles,
+                 global uint* due, uint pass, int is_first, int needs_half) {
+    FOR_EACH (i, tiles) {
+        if (!is_first && peek(due + i) < pass) continue;
+        const int3 place = locate(i, layout.tiles, layout.words);
+        const long index = word_index(layout, place.y, place.x * LANES, place.z);
+        const VECTOR(int) y = place.x * LANES + LANE_INDICES;
+        const Words zeros = LOAD_UNALIGNED(planes + index);
+        const Words ones = LOAD_UNALIGNED(planes + index + layout.plane);
+        const Words open = ~(zeros | ones) & bits_within(place.y * 32, shape.x) & JOIN(as_uint, LANES)(y < shape.y);
+
+        Words new_zeros = 0;
+        Words new_ones = 0;
+        if (any_lane(open != 0)) {
+            const Counts for_zero = count_around(planes + index, layout);
+            const Counts for_one = count_around(planes + index + layout.plane, layout);
+            const Counts halves = half_of_neighbours(shape, place.y * 32, y, place.z);
+            new_zeros = open & (needs_half ? exceeds(for_zero, halves) : exceeds(for_zero, for_one));
+            new_ones = open & (needs_half ? exceeds(for_one, halves) : exceeds(for_one, for_zero));
+        }
+        STORE_UNALIGNED(zeros | new_zeros, next + index);
+        STORE_UNALIGNED(ones | new_ones, next + index + layout.plane);
+
+        const Words decided = new_zeros | new_ones;
+        const uint columns = any_of(decided);
+        if (columns == 0) continue;
+        if (peek(due + tiles) != pass) poke(due + tiles, pass);
+        const int3 first = max(place - (int3)(decided.s0 != 0, columns & 1, 1), (int3)0);
+        const int3 last = min(place + (int3)(any_lane((LANE_INDICES == LANES - 1) & (decided != 0)), columns >> 31, 1),
+                              (int3)(layout.tiles, layout.words, shape.z) - 1);
+        for (int z = first.z; z <= last.z; ++z) {
+            for (int word = first.y; word <= last.y; ++word) {
+                global uint* column = due + ((long)z * layout.words + word) * layout.tiles;
+                for (int tile = first.x; tile <= last.x; ++tile) poke(column + tile, pass + 1);
+            }
+        }
+    }
+}
+
+// The top bit of SplitMix64.
+INLINE uint coin(ulong index, ulong seed) {
+    ulong mixed = (index + 1) * 0x9E3779B97F4A7C15UL + seed * 0xD1B54A32D192ED03UL;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9UL;
+    return (mixed ^ mixed >> 27) * 0x94D049BB133111EBUL >> 63;
+}
+
+kernel void unpack(global const uint* planes, Shape shape, Layout layout, long vectors, ulong seed, uint inversion,
+                   global uchar16* mask) {
+    FOR_EACH (i, vectors) {
+        const int3 place = locate(i, shape.pitch / 16, shape.y);
+        const int x = place.x * 16;
+        const long index = word_index(layout, x / 32, place.y, place.z);
+        uint ones = planes[index + layout.plane] >> x % 32;
+        for (uint open = ~(planes[index] >> x % 32 | ones) & bits_within(x, shape.x) & 0xFFFF; open != 0;
+             open &= open - 1) {
+            const int bit = lowest_bit(open);
+            ones |= coin(((ulong)place.z * shape.y + place.y) * shape.x + x + bit, seed) << bit;
+        }
+        mask[i] = convert_uchar16((int16)(ones ^ inversion) >> SIXTEEN_INDICES & 1);
+    }
+}

@@ -1,0 +1,93 @@
+#include <gmock/gmock.h>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include "core/io/files.hpp"
+#include "core/io/formats.hpp"
+#include "core/text.hpp"
+#include "tests/support/particles.hpp"
+#include "tests/support/process.hpp"
+
+namespace voxwright::test {
+
+namespace {
+
+using testing::HasSubstr;
+
+/// Each column's cells, by its name. No cell holds a comma.
+std::map<std::string, std::vector<std::string>> read_table(const Path& path) {
+    const std::string text = read_text(path);
+    const auto lines = split(std::string_view(text).substr(0, text.size() - 1), '\n');
+    const auto names = split(lines.front(), ',');
+    std::map<std::string, std::vector<std::string>> columns;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        auto& cells = columns[std::string(names[i])];
+        for (const std::string_view line : std::span(lines).subspan(1)) cells.emplace_back(split(line, ',').at(i));
+    }
+    return columns;
+}
+
+class Measuring : public testing::Test {
+protected:
+    void SetUp() override { write_volume(scan_, grains()); }
+
+    TemporaryFolder folder_;
+    std::string scan_ = folder_ / "scan.nrrd";
+    std::string table_ = folder_ / "table.csv";
+};
+
+TEST_F(Measuring, FromAScanToATableInMicrometres) {
+    const Finished done = run_cli({"measure", scan_, "-o", table_, "--unit", "um", "--report", folder_ / "report.json",
+                                   "spacing:size=12um", "median", "vote", "fill-holes", "split", "keep:border=false"});
+    ASSERT_EQ(done.status, 0) << done.error;
+    EXPECT_THAT(done.out, HasSubstr("Particles: 3\n"));
+    const auto table = read_table(table_);
+    EXPECT_NEAR(std::stod(table.at("equivalent_diameter_um").at(0)), 2 * 12 * 12, 6);
+    EXPECT_NEAR(std::stod(table.at("centroid_x_um").at(0)), 18 * 12, 6);
+    EXPECT_EQ(std::stod(table.at("volume_um3").at(0)), std::stod(table.at("voxels").at(0)) * 1728);
+    EXPECT_NEAR(std::stod(table.at("mean").at(0)), 120, 3);
+    const auto report = nlohmann::json::parse(read_text(folder_ / "report.json"));
+    EXPECT_NEAR(report["steps"][2]["low"].get<double>(), 40, 3);
+    EXPECT_EQ(report["summary"]["count"], 3);
+}
+
+TEST_F(Measuring, EmptyAndFullMasksAndBadInput) {
+    ASSERT_EQ(run_cli({"measure", scan_, "-o", table_, "threshold:low=999"}).status, 0);
+    EXPECT_TRUE(read_table(table_).at("volume_voxel3").empty());
+    ASSERT_EQ(run_cli({"measure", scan_, "-o", table_, "threshold:low=0"}).status, 0);
+    EXPECT_THAT(read_table(table_).at("voxels"), testing::ElementsAre(std::to_string(voxel_count(grains().size()))));
+
+    write_volume(folder_ / "float.nrrd", noise(VoxelType::float32, {5, 4, 3}));
+    const auto failure = [&](std::vector<std::string> arguments) {
+        arguments.insert(arguments.begin(), {"measure", "-o", table_});
+        const Finished done = run_cli(arguments);
+        return done.status == 1 ? done.error : "";
+    };
+    EXPECT_THAT(failure({folder_ / "float.nrrd"}), HasSubstr("float.nrrd': A float32 volume cannot be measured"));
+    EXPECT_THAT(failure({scan_, "otsu", "--intensity", folder_ / "float.nrrd"}),
+                HasSubstr("float.nrrd' are 5 × 4 × 3 voxels"));
+    EXPECT_THAT(failure({scan_, "otsu", "--unit", "um"}), HasSubstr("no spacing"));
+    EXPECT_EQ(read_table(table_).at("label").size(), 1);
+}
+
+TEST_F(Measuring, ABatchGoesOnPastAScanThatFails) {
+    const TemporaryFolder other;
+    write_volume(other / "scan.nrrd", grains());
+    write_volume(other / "flat.nrrd", Volume({.grid = {.size = {9, 9, 9}}}));
+    const std::string before = read_text(scan_);
+    const Finished done =
+        run_cli({"batch", scan_, other / "flat.nrrd", other / "missing.nrrd", other / "scan.nrrd", "--recipe",
+                 "particles", "--table", table_, "--summary", folder_ / "summary.csv", "-o", folder_.path()});
+    EXPECT_EQ(done.status, 1);
+    EXPECT_THAT(done.error, testing::AllOf(HasSubstr("flat.nrrd': In step vote"), HasSubstr("missing.nrrd"),
+                                           HasSubstr("2 of 4 scans failed")));
+    const auto scans = read_table(table_).at("scan");
+    ASSERT_EQ(scans.size(), 6);
+    EXPECT_EQ(scans.back(), '"' + other / "scan.nrrd" + '"');
+    EXPECT_THAT(read_table(folder_ / "summary.csv").at("count"), testing::ElementsAre("3", "3"));
+    EXPECT_EQ(read_text(scan_), before);
+    EXPECT_TRUE(same_voxels(read_volume(folder_ / "scan_2.nrrd"), read_volume(folder_ / "scan_3.nrrd")));
+}
+
+}  // namespace
+
+}  // namespace voxwright::test
