@@ -25,6 +25,16 @@ struct Region {
     bool is_cylinder = false;
 };
 
+/// What a label stands for.
+struct LabelName {
+    std::uint32_t label = 0;
+    std::string name;
+    /// Red, green and blue, from 0 to 1.
+    std::array<float, 3> colour{};
+
+    bool operator==(const LabelName&) const = default;
+};
+
 /// All that is known of a volume apart from its voxels. It travels with every result to every export.
 struct Header {
     VoxelType type = VoxelType::uint8;
@@ -36,6 +46,10 @@ struct Header {
     std::string quantity;
     /// Whether zero is the middle of the values, as for a derivative.
     bool is_signed = false;
+    /// Of those labels that have one.
+    std::vector<LabelName> names;
+    /// A label that stands for no structure, and so is left out of tables and meshes as 0 is.
+    std::uint32_t background = 0;
     std::optional<Region> region;
     /// The share of the region that was foreground, if particles have been dropped since.
     std::optional<double> fraction_before_dropping;

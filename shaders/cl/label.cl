@@ -120,9 +120,12 @@ kernel void link_runs(global const uint* bits, global const uint* runs_before, i
     }
 }
 
+// Earlier runs are mostly done by then, so a few hops reach the root. Where they do not, any ancestor will do.
 kernel void flatten_trees(global uint* parents, long runs) {
     FOR_EACH (i, runs) {
-        poke(parents + i, find_root(parents, i));
+        uint ancestor = peek(parents + i);
+        UNROLL for (int hop = 0; hop < (GPU_STYLE ? 4 : 1); ++hop) ancestor = peek(parents + ancestor);
+        poke(parents + i, ancestor);
     }
 }
 
