@@ -1,3 +1,3 @@
-add_library(voxwright_classify STATIC
-  adaboost.cpp features.cpp model_file.cpp painted.cpp prediction.cpp steps.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(voxwright_classify STATIC ${sources})
 target_link_libraries(voxwright_classify PUBLIC voxwright_pipeline)

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
+
 #include <numeric>
+#include "classify/paper_features.hpp"
 
 namespace voxwright {
 
@@ -18,11 +19,11 @@ struct Ranking {
     };
     std::vector<Entry> entries;
 
-    Ranking(const std::vector<Sample>& samples, std::size_t feature) {
+    Ranking(const Samples& samples, std::size_t feature) {
         // Thresholds must be finite to be stored. NaN is above none of them, like the lowest value.
         constexpr float largest = std::numeric_limits<float>::max();
-        for (const Sample& sample : samples) {
-            const float value = sample.features[feature];
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            const float value = samples.of(i)[feature];
             entries.push_back({std::isnan(value) ? -largest : std::clamp(value, -largest, largest),
                                static_cast<std::uint32_t>(entries.size())});
         }
@@ -35,39 +36,49 @@ float between(float below, float above) {
     return middle < above ? middle : below;
 }
 
-/// `pulls` holds each sample's weight, negated if it is not of the class. The stump's weight is returned as its edge:
-/// the weight that it gets right less the weight that it gets wrong, negative if it should be turned round.
+/// The stump whose two sides are purest, by Gini's measure. `pulls` holds each sample's weight, negated if it is not of
+/// the class. The stump's weight is returned as its edge: the weight that it gets right less the weight that it gets
+/// wrong, negative if it should be turned round.
 Stump best_stump(const std::vector<Ranking>& rankings, const std::vector<double>& pulls) {
     const double total = std::accumulate(pulls.begin(), pulls.end(), 0.0);
     // Every x is above -1. Without such a constant vote, stumps could not enclose a range of values.
-    Stump best{.feature = 0, .threshold = -1, .weight = total};
+    const Stump constant{.feature = 0, .threshold = -1, .weight = total};
+    Stump best = constant;
+    double best_purity = total * total;
     double best_clearance = 0;
     for (std::size_t feature = 0; feature < rankings.size(); ++feature) {
         const auto& entries = rankings[feature].entries;
         const double extent = double{entries.back().value} - entries.front().value;
-        double edge = total;
+        double pull = 0;
+        double weight = 0;
         for (std::size_t i = 0; i + 1 < entries.size(); ++i) {
-            edge -= 2 * pulls[entries[i].sample];
+            pull += pulls[entries[i].sample];
+            weight += std::abs(pulls[entries[i].sample]);
             constexpr double rounding = 1e-9;
-            const double gain = std::abs(edge) - std::abs(best.weight);
-            if (gain < -rounding || entries[i].value == entries[i + 1].value) continue;
+            const double above = total - pull;
+            const double purity =
+                pull * pull / std::max(weight, rounding) + above * above / std::max(1 - weight, rounding);
+            if (purity < best_purity - rounding || entries[i].value == entries[i + 1].value) continue;
             // A few strokes can often be told apart perfectly in several ways. The widest gap is the safest,
             // but strokes lie far apart by chance, so a gap in position counts for little.
             const double trust = feature < position_features ? 0.01 : 1;
             const double clearance = trust * (double{entries[i + 1].value} - entries[i].value) / extent;
-            if (gain <= rounding && clearance <= best_clearance) continue;
-            best = {static_cast<int>(feature), between(entries[i].value, entries[i + 1].value), edge};
+            if (purity <= best_purity + rounding && clearance <= best_clearance) continue;
+            best = pull * above > 0 ? constant
+                                    : Stump{static_cast<int>(feature), between(entries[i].value, entries[i + 1].value),
+                                            above - pull};
+            best_purity = purity;
             best_clearance = clearance;
         }
     }
     return best;
 }
 
-Ensemble boost(const std::vector<Sample>& samples, const std::vector<Ranking>& rankings, std::uint8_t label, int rounds,
+Ensemble boost(const Samples& samples, const std::vector<Ranking>& rankings, std::uint8_t label, int rounds,
                const Progress& progress) {
     std::vector<double> pulls(samples.size());
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        pulls[i] = (samples[i].label == label ? 1 : -1) / static_cast<double>(samples.size());
+        pulls[i] = (samples.labels[i] == label ? 1 : -1) / static_cast<double>(samples.size());
     }
 
     Ensemble ensemble{.label = label};
@@ -83,7 +94,7 @@ Ensemble boost(const std::vector<Sample>& samples, const std::vector<Ranking>& r
 
         // After this the weights sum to one again, half of it on the samples that the stump got wrong.
         for (std::size_t i = 0; i < samples.size(); ++i) {
-            const bool above = samples[i].features[stump.feature] > stump.threshold;
+            const bool above = samples.of(i)[stump.feature] > stump.threshold;
             pulls[i] /= above == (pulls[i] > 0) ? 1 + edge : 1 - edge;
         }
     }
@@ -92,23 +103,17 @@ Ensemble boost(const std::vector<Sample>& samples, const std::vector<Ranking>& r
 
 }  // namespace
 
-Model train_model(const std::vector<Sample>& samples, const Training& training, const Progress& progress) {
-    std::map<std::uint8_t, int> counts;
-    for (const Sample& sample : samples) ++counts[sample.label];
-    if (counts.size() < 2) {
-        throw Error("The strokes hold {}; paint at least two, such as an organ and what is around it.",
-                    counts.empty() ? "no class" : "only one class");
-    }
-
+StumpModel boost_stumps(const Samples& samples, int rounds, const Progress& progress) {
+    const std::vector<std::uint8_t> classes = samples.classes();
     std::vector<Ranking> rankings;
     for (std::size_t feature = 0; feature < feature_names.size(); ++feature) {
         progress.check();
         rankings.emplace_back(samples, feature);
     }
-    Model model;
-    for (const auto& [label, count] : counts) {
+    StumpModel model;
+    for (const std::uint8_t label : classes) {
         model.classes.push_back(
-            boost(samples, rankings, label, training.rounds, progress.share(model.classes.size(), counts.size())));
+            boost(samples, rankings, label, rounds, progress.share(model.classes.size(), classes.size())));
     }
     return model;
 }

@@ -1,18 +1,13 @@
 #pragma once
 
-#include "classify/features.hpp"
-#include "classify/model.hpp"
+#include "classify/samples.hpp"
+#include "classify/stumps.hpp"
+#include "core/progress.hpp"
 
 namespace voxwright {
 
-struct Training {
-    static constexpr int most_rounds = 1000;
-
-    /// Stumps per class. Boosting ends sooner if one stump is enough, or none helps.
-    int rounds = 30;
-};
-
-/// Discrete AdaBoost, one class against the rest. Throws unless the samples hold two classes or more.
-Model train_model(const std::vector<Sample>& samples, const Training& training, const Progress& progress = {});
+/// Discrete AdaBoost on the paper's features, one class against the rest, with up to `rounds` stumps each. It ends
+/// sooner if one stump is enough, or none helps.
+StumpModel boost_stumps(const Samples& samples, int rounds, const Progress& progress = {});
 
 }  // namespace voxwright

@@ -1,30 +1,54 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <variant>
+#include "classify/feature_set.hpp"
+#include "classify/stumps.hpp"
+#include "classify/trees.hpp"
 
 namespace voxwright {
 
-/// Votes `weight` where the feature is above the threshold, and the opposite elsewhere. NaN is not above.
-struct Stump {
-    int feature = 0;
-    float threshold = 0;
-    double weight = 0;
+/// A voxel goes to the class with the highest score, after the scores are blended with their neighbours'.
+struct TreeModel {
+    FeatureSet features;
+    /// All trees are equally deep, and every class has equally many.
+    std::vector<Grove> classes;
+    /// The step in the finest smoothed value at which neighbours count half as much.
+    float edge_contrast = 1;
 
-    bool operator==(const Stump&) const = default;
+    bool operator==(const TreeModel&) const = default;
 };
 
-/// Tells one class from the rest.
-struct Ensemble {
-    std::uint8_t label = 0;
-    std::vector<Stump> stumps;
+/// The voxels that were painted, which keep their class on the scan that they were painted on.
+struct OwnStrokes {
+    Index3 size{};
+    Painted painted;
+    /// Of the scan's values at those voxels.
+    std::uint32_t checksum = 0;
 
-    bool operator==(const Ensemble&) const = default;
+    bool operator==(const OwnStrokes&) const = default;
 };
 
-/// A voxel goes to the class whose stumps give it the largest share of their weight, and in a tie to the first.
 struct Model {
-    std::vector<Ensemble> classes;
+    static constexpr int most_rounds = 1000;
+    static constexpr int deepest = 6;
+
+    std::variant<StumpModel, TreeModel> rule;
+    std::vector<LabelName> names;
+    std::uint32_t background = 0;
+    /// The steps that changed the values before it was trained.
+    std::vector<std::string> steps_before;
+    OwnStrokes strokes;
+
+    /// Rising.
+    [[nodiscard]] std::vector<std::uint8_t> labels() const {
+        std::vector<std::uint8_t> found;
+        std::visit(
+            [&](const auto& own) {
+                for (const auto& one : own.classes) found.push_back(one.label);
+            },
+            rule);
+        return found;
+    }
 
     bool operator==(const Model&) const = default;
 };

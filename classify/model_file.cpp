@@ -1,9 +1,11 @@
 #include "classify/model_file.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <nlohmann/json.hpp>
-
-#include "classify/adaboost.hpp"
+#include "classify/paper_features.hpp"
+#include "core/error.hpp"
 #include "core/io/own_format.hpp"
 
 namespace voxwright {
@@ -12,33 +14,27 @@ namespace {
 
 constexpr OwnFormat model_format{.noun = "model", .version = 1};
 
-Stump stump_from(const Json& stored) {
-    const auto name = stored.at("feature").get<std::string>();
-    const auto* feature = std::ranges::find(feature_names, name);
-    if (feature == feature_names.end()) throw Error("it uses the unknown feature '{}'", name);
-    const Stump stump{static_cast<int>(feature - feature_names.begin()), stored.at("threshold").get<float>(),
-                      stored.at("weight").get<double>()};
-    if (std::abs(stump.weight) > 1e6) throw Error("a weight is out of range");
-    return stump;
+template <typename Names>
+int feature_named(const Names& names, const Json& stored) {
+    const auto name = stored.get<std::string>();
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) throw Error("it uses the unknown feature '{}'", name);
+    return static_cast<int>(found - names.begin());
 }
 
-Model model_from(const Json& stored) {
-    Model model;
-    for (const Json& entry : stored.at("classes")) {
-        const Json& label = entry.at("label");
-        if (!label.is_number_integer() || label < 1 || label > 255) throw Error("a class is not from 1 to 255");
-        if (entry.at("stumps").size() > Training::most_rounds) throw Error("a class has too many stumps");
-        Ensemble& ensemble = model.classes.emplace_back(Ensemble{.label = label.get<std::uint8_t>()});
-        for (const Json& stump : entry.at("stumps")) ensemble.stumps.push_back(stump_from(stump));
-    }
-    if (model.classes.size() < 2 || model.classes.size() > 255) throw Error("it must have from 2 to 255 classes");
-    return model;
+double number_within(const Json& stored, double least, double most, std::string_view what) {
+    const auto number = stored.get<double>();
+    if (number < least || number > most) throw Error("{} is out of range", what);
+    return number;
 }
 
-}  // namespace
+std::uint8_t label_from(const Json& stored) {
+    if (!stored.is_number_integer() || stored < 1 || stored > 255) throw Error("a class is not from 1 to 255");
+    return stored.get<std::uint8_t>();
+}
 
-std::string model_to_text(const Model& model) {
-    Json classes = Json::array();
+void store(const StumpModel& model, Json& stored) {
+    stored["features"] = "paper";
     for (const Ensemble& ensemble : model.classes) {
         Json stumps = Json::array();
         for (const Stump& stump : ensemble.stumps) {
@@ -46,12 +42,155 @@ std::string model_to_text(const Model& model) {
                               {"threshold", stump.threshold},
                               {"weight", stump.weight}});
         }
-        classes.push_back({{"label", ensemble.label}, {"stumps", stumps}});
+        stored["classes"].push_back({{"label", ensemble.label}, {"stumps", stumps}});
     }
+}
+
+StumpModel stumps_from(const Json& stored) {
+    StumpModel model;
+    for (const Json& entry : stored.at("classes")) {
+        Ensemble& ensemble = model.classes.emplace_back(Ensemble{label_from(entry.at("label"))});
+        if (entry.at("stumps").size() > Model::most_rounds) throw Error("a class has too many stumps");
+        for (const Json& stump : entry.at("stumps")) {
+            ensemble.stumps.push_back({feature_named(feature_names, stump.at("feature")),
+                                       stump.at("threshold").get<float>(),
+                                       number_within(stump.at("weight"), -1e6, 1e6, "a weight")});
+        }
+    }
+    return model;
+}
+
+void store(const TreeModel& model, Json& stored) {
+    const FeatureSet& features = model.features;
+    stored.update({{"features", "default"},
+                   {"scales", features.scales},
+                   {"unit", features.physical ? "mm" : "voxel"},
+                   {"normalisation", features.normalises ? "brightness" : "none"},
+                   {"position", features.has_position},
+                   {"anchors", features.anchors},
+                   {"edge_contrast", model.edge_contrast}});
+    const std::vector<std::string> names = features.names();
+    for (const Grove& grove : model.classes) {
+        Json trees = Json::array();
+        for (const Tree& tree : grove.trees) {
+            Json& entry = trees.emplace_back();
+            for (const Split& split : tree.splits) entry["features"].push_back(names.at(split.feature));
+            for (const Split& split : tree.splits) entry["thresholds"].push_back(split.threshold);
+            entry["leaves"] = tree.leaves;
+        }
+        stored["classes"].push_back({{"label", grove.label}, {"trees", std::move(trees)}});
+    }
+}
+
+FeatureSet features_from(const Json& stored) {
+    FeatureSet features{.physical = stored.at("unit") == "mm",
+                        .normalises = stored.at("normalisation") == "brightness",
+                        .has_position = stored.at("position").get<bool>()};
+    if (!features.normalises && stored.at("normalisation") != "none") throw Error("its normalisation is unknown");
+    double least = 1e-12;
+    for (std::size_t i = 0; i < features.scales.size(); ++i)
+        least = features.scales.at(i) = number_within(stored.at("scales").at(i), least, 1e12, "a scale");
+    if (stored.at("anchors").size() > (features.has_position ? FeatureSet::most_anchored_classes : 0))
+        throw Error("it has too many anchors");
+    stored.at("anchors").get_to(features.anchors);
+    return features;
+}
+
+Tree tree_from(const Json& stored, const std::vector<std::string>& names) {
+    const std::size_t leaves = stored.at("leaves").size();
+    if (leaves < 2 || leaves > 1 << Model::deepest || !std::has_single_bit(leaves) ||
+        stored.at("features").size() != leaves - 1) {
+        throw Error("a tree is not complete, or deeper than {}", Model::deepest);
+    }
+    Tree tree;
+    for (std::size_t i = 0; i + 1 < leaves; ++i)
+        tree.splits.push_back(
+            {feature_named(names, stored.at("features").at(i)), stored.at("thresholds").at(i).get<float>()});
+    for (const Json& leaf : stored.at("leaves"))
+        tree.leaves.push_back(static_cast<float>(number_within(leaf, -1e6, 1e6, "a leaf")));
+    return tree;
+}
+
+TreeModel trees_from(const Json& stored) {
+    TreeModel model{.features = features_from(stored),
+                    .edge_contrast = static_cast<float>(
+                        number_within(stored.at("edge_contrast"), 1e-30, 1e38, "the edge contrast"))};
+    const std::vector<std::string> names = model.features.names();
+    for (const Json& entry : stored.at("classes")) {
+        Grove& grove = model.classes.emplace_back(Grove{label_from(entry.at("label"))});
+        const std::vector<Tree>& first = model.classes.front().trees;
+        for (const Json& tree : entry.at("trees")) {
+            grove.trees.push_back(tree_from(tree, names));
+            if (grove.trees.back().leaves.size() != first.front().leaves.size())
+                throw Error("its trees differ in depth");
+        }
+        if (first.empty() || first.size() > Model::most_rounds || grove.trees.size() != first.size()) {
+            throw Error("every class must have the same number of trees, from 1 to {}", Model::most_rounds);
+        }
+    }
+    return model;
+}
+
+/// Runs of painted voxels, as three numbers each: the offset, the length and the class.
+Json to_json(const OwnStrokes& strokes) {
+    std::vector<std::int64_t> runs;
+    for (const auto& [offset, label] : strokes.painted) {
+        if (runs.empty() || runs.back() != label || runs.end()[-3] + runs.end()[-2] != offset)
+            runs.insert(runs.end(), {offset, 0, label});
+        ++runs.end()[-2];
+    }
+    return {{"size", strokes.size}, {"checksum", strokes.checksum}, {"runs", runs}};
+}
+
+OwnStrokes strokes_from(const Json& stored) {
+    OwnStrokes strokes{.checksum = stored.at("checksum").get<std::uint32_t>()};
+    for (int axis = 0; axis < 3; ++axis)
+        strokes.size[axis] = std::llround(number_within(stored.at("size").at(axis), 1, 1 << 20, "a size"));
+    const Json& runs = stored.at("runs");
+    const auto voxels = static_cast<double>(voxel_count(strokes.size));
+    constexpr double most_painted = 1 << 28;
+    for (std::size_t i = 0; i < runs.size(); i += 3) {
+        const double next = strokes.painted.empty() ? 0 : static_cast<double>(strokes.painted.back().offset + 1);
+        const double first = std::floor(number_within(runs.at(i), next, voxels - 1, "a stroke"));
+        const double room = std::min(voxels - first, most_painted - static_cast<double>(strokes.painted.size()));
+        const auto length = static_cast<std::int64_t>(number_within(runs.at(i + 1), 1, room, "a stroke"));
+        const std::uint8_t label = label_from(runs.at(i + 2));
+        for (std::int64_t k = 0; k < length; ++k) strokes.painted.push_back({std::llround(first) + k, label});
+    }
+    return strokes;
+}
+
+Model model_from(const Json& stored) {
+    Model model{.steps_before = stored.value("steps_before", std::vector<std::string>())};
+    if (stored.at("features") == "paper") {
+        model.rule = stumps_from(stored);
+    } else if (stored.at("features") == "default") {
+        model.rule = trees_from(stored);
+    } else {
+        throw Error("its features are neither 'default' nor 'paper'");
+    }
+    if (model.labels().size() < 2 || model.labels().size() > 255) throw Error("it must have from 2 to 255 classes");
+    if (stored.contains("background")) model.background = label_from(stored.at("background"));
+    for (const Json& name : stored.value("names", Json::array())) {
+        model.names.push_back({label_from(name.at("label")), name.at("name").get<std::string>(),
+                               name.at("colour").get<std::array<float, 3>>()});
+    }
+    if (stored.contains("strokes")) model.strokes = strokes_from(stored.at("strokes"));
+    return model;
+}
+
+}  // namespace
+
+std::string model_to_text(const Model& model) {
     Json stored = model_format.start();
-    stored["features"] = "paper";
-    stored["classes"] = classes;
-    return json_text(stored);
+    stored["steps_before"] = model.steps_before;
+    if (model.background != 0) stored["background"] = model.background;
+    for (const LabelName& name : model.names)
+        stored["names"].push_back({{"label", name.label}, {"name", name.name}, {"colour", name.colour}});
+    std::visit([&](const auto& rule) { store(rule, stored); }, model.rule);
+    if (!model.strokes.painted.empty()) stored["strokes"] = to_json(model.strokes);
+    // Thousands of numbers, each on a line of its own, would help nobody.
+    return stored.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 Model model_from_text(const std::string& text, const std::string& name) {

@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-Painted read_painted(const std::string& path, const Grid& grid) {
+NamedStrokes read_strokes(const std::string& path, const Grid& grid) {
     const Volume strokes = read_volume(path);
     check_same_grid(strokes.header().grid, grid, fmt::format("The strokes in '{}'", path));
 
@@ -24,7 +24,7 @@ Painted read_painted(const std::string& path, const Grid& grid) {
             painted.push_back({offset, static_cast<std::uint8_t>(value)});
         }
     });
-    return painted;
+    return {painted, strokes.header().names};
 }
 
 Painted carried_over(const Painted& painted, const Header& result) {

@@ -18,8 +18,14 @@ struct PaintedVoxel {
 /// The voxels that carry a class, in storage order. The order of painting is not part of it.
 using Painted = std::vector<PaintedVoxel>;
 
+struct NamedStrokes {
+    Painted painted;
+    /// Of those classes that have one.
+    std::vector<LabelName> names;
+};
+
 /// Reads strokes from a label volume, where 0 is unpainted. It must lie on `grid`.
-Painted read_painted(const std::string& path, const Grid& grid);
+NamedStrokes read_strokes(const std::string& path, const Grid& grid);
 
 /// Moves strokes from the original grid to that of a result, which may be cropped or resampled.
 Painted carried_over(const Painted& painted, const Header& result);

@@ -1,22 +1,16 @@
 #pragma once
 
-#include "classify/model.hpp"
-#include "core/compute/block.hpp"
+#include "classify/stump_votes.hpp"
+#include "classify/tree_scores.hpp"
+#include "core/io/format.hpp"
+#include "core/pipeline/step.hpp"
 
 namespace voxwright {
 
-/// A model as the one table that classify.cl reads. Its votes are integers, so their sum is the same on every device.
-class PackedModel {
-public:
-    explicit PackedModel(const Model& model);
+/// The plan of applying a model. If `probabilities` is given, it gets one float32 for each class of each voxel.
+Plan plan_prediction(const Model& model, const Header& input, Writer* probabilities = nullptr);
 
-    [[nodiscard]] std::int64_t bytes() const { return 4 * std::ssize(table_); }
-    /// Writes the uint8 class of every voxel.
-    void predict(Device& device, const Block& input, const Block& labels) const;
-
-private:
-    std::int32_t classes_;
-    std::vector<std::int32_t> table_;
-};
+/// Tells a scan by its values at the painted voxels.
+std::uint32_t checksum_at(Device& device, const Block& scan, const Painted& painted);
 
 }  // namespace voxwright

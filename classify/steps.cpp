@@ -2,29 +2,18 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "classify/model_file.hpp"
 #include "classify/prediction.hpp"
+#include "core/io/files.hpp"
+#include "core/pipeline/step_text.hpp"
 
 namespace voxwright {
 
 namespace {
 
 Plan plan_classify(const Invocation& given, const Header& input) {
-    const auto* file = given.find<TextFile>("model");
-    if (file == nullptr) throw UsageError("model=FILE is missing; 'voxwright-cli train' writes such a file");
-    const PackedModel model(model_from_text(file->text, file->name));
-    Plan plan{.output = input, .reach = Index3{1, 1, 1}};
-    plan.output.type = VoxelType::uint8;
-    plan.output.kind = Kind::labels;
-    plan.output.quantity = classes_quantity;
-    plan.scratch_bytes = [bytes = model.bytes()](const Device&, const Index3&) { return round_up(bytes, 256); };
-    plan.run = [model](Run& run) { model.predict(run.device, run.input, run.output); };
-    return plan;
-}
-
-Invocation with_model(Invocation invocation, const Model& model) {
-    invocation.set("model", TextFile{"model.json", model_to_text(model)});
-    return invocation;
+    return plan_prediction(model_of(given), input);
 }
 
 }  // namespace
@@ -53,15 +42,49 @@ bool learns_from_strokes(const Invocation& invocation) {
 
 Recipe with_stand_in_models(Recipe recipe) {
     for (Invocation& invocation : recipe) {
-        if (learns_from_strokes(invocation)) invocation = with_model(invocation, {{{.label = 1}, {.label = 2}}});
+        if (learns_from_strokes(invocation))
+            invocation = with_model(invocation, {StumpModel{{{.label = 1}, {.label = 2}}}});
     }
     return recipe;
 }
 
-Invocation trained_step(const Invocation& untrained, Device& device, const DeviceVolume& input, const Painted& painted,
-                        const Training& training) {
-    const std::vector<Sample> samples = gather_samples(device, input.block, carried_over(painted, input.header));
-    return with_model(untrained, train_model(samples, training, device.progress()));
+Invocation with_model(Invocation invocation, const Model& model) {
+    invocation.set("model", TextFile{"model.json", model_to_text(model)});
+    return invocation;
+}
+
+Model model_of(const Invocation& invocation) {
+    const auto* file = invocation.find<TextFile>("model");
+    if (file == nullptr) throw UsageError("model=FILE is missing; 'voxwright-cli train' writes such a file");
+    return model_from_text(file->text, file->name);
+}
+
+std::vector<std::string> steps_to_record(std::span<const Invocation> before) {
+    // Features are in patient space, so these leave them as they are.
+    constexpr std::array harmless{"crop", "region", "resample", "spacing"};
+    std::vector<std::string> texts;
+    for (Invocation invocation : before) {
+        if (std::ranges::count(harmless, invocation.step().name) > 0) continue;
+        // The folders on the way to a file may be named after a patient.
+        for (const Parameter& parameter : invocation.step().parameters) {
+            const std::string text = text_of(invocation.value(parameter.name));
+            if (text.find('/') != std::string::npos) invocation.set(parameter.name, name_of_source(text));
+        }
+        texts.push_back(step_text(invocation));
+    }
+    return texts;
+}
+
+std::vector<std::string> mismatch_warnings(const Invocation& invocation, std::span<const Invocation> before) {
+    if (!is_classifier(invocation) || learns_from_strokes(invocation)) return {};
+    const std::vector<std::string> then = model_of(invocation).steps_before;
+    const std::vector<std::string> now = steps_to_record(before);
+    if (then == now) return {};
+    const auto listed = [](const std::vector<std::string>& steps) {
+        return steps.empty() ? "no step" : fmt::format("'{}'", fmt::join(steps, " "));
+    };
+    return {fmt::format("In step classify, the model was trained after {}, but here it follows {}.", listed(then),
+                        listed(now))};
 }
 
 }  // namespace voxwright

@@ -5,6 +5,7 @@
 
 #include "core/embedded.hpp"
 #include "core/error.hpp"
+#include "core/hounsfield.hpp"
 #include "core/io/files.hpp"
 #include "core/io/own_format.hpp"
 #include "core/text.hpp"
@@ -37,20 +38,6 @@ Preset parse_preset(const std::string& text, const std::string& name) {
     Preset preset;
     preset_format.read(text, name, [&](const Json& stored) { preset = preset_from(stored, name); });
     return preset;
-}
-
-/// Air lies near -1000 and water at 0, while padding may lie far below.
-bool looks_like_hounsfield(const Histogram& histogram) {
-    double air = 0;
-    double tissue = 0;
-    double between = 0;
-    for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
-        const double value = histogram.edge(bin);
-        if (value > -1100 && value < -800) air += histogram.counts[bin];
-        if (value > -650 && value < -350) between += histogram.counts[bin];
-        if (value > -150 && value < 150) tissue += histogram.counts[bin];
-    }
-    return air > 1.5 * between && tissue > 1.5 * between && histogram.range.high > 400;
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ void SceneTextures::show(const Scene& scene) {
     } else if (scene.labels != before.labels) {
         labels_.fill(scene.labels->labels);
         coverage_.fill(scene.labels->coverage);
-        fill_palette(scene.labels->hidden, scene.labels->legend && scene.labels->legend->is_ramp);
+        const std::optional<Legend>& legend = scene.labels->legend;
+        fill_palette(scene.labels->hidden, legend && legend->is_ramp);
     }
     fill_milliseconds_ = stopwatch.milliseconds();
     scene_ = scene;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "classify/adaboost.hpp"
+#include "classify/training.hpp"
 
 namespace voxwright::cli {
 
@@ -29,6 +29,8 @@ struct Options {
     std::vector<std::string> scans;
     std::vector<std::string> training_strokes;
     Training training;
+    std::optional<int> folds;
+    std::string probabilities;
 
     std::string intensity;
     std::string unit;
@@ -49,6 +51,7 @@ void info_command(const Options& options);
 void run_command(const Options& options);
 void train_command(const Options& options);
 void segment_command(const Options& options);
+void mesh_command(const Options& options);
 void measure_command(const Options& options);
 void batch_command(const Options& options);
 void render_command(const Options& options);

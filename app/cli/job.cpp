@@ -1,7 +1,10 @@
 #include "app/cli/job.hpp"
 
+#include <iostream>
 #include "app/document/catalogue.hpp"
+#include "classify/prediction.hpp"
 #include "classify/steps.hpp"
+#include "core/io/nrrd.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/pipeline/transfer.hpp"
@@ -57,17 +60,15 @@ DeviceVolume Job::load(const Input& input, const Recipe& recipe) {
     return volume;
 }
 
-Link Job::run(const Input& input, const Recipe& recipe, const Painted& painted, bool keeps_backdrop) {
+Link Job::run(const Input& input, const Recipe& recipe, const NamedStrokes& strokes, bool keeps_backdrop) {
     Chain chain(load(input, recipe), keeps_backdrop);
     for (std::size_t i = 0; i < recipe.size(); ++i) {
         chain.keep_only_for(std::span(recipe).subspan(i));
         Invocation invocation = recipe[i];
-        if (learns_from_strokes(invocation)) {
-            const DeviceVolume& volume = chain.input_of(invocation).volume;
-            const double milliseconds =
-                time([&] { invocation = trained_step(recipe[i], *device_, volume, painted, options_.training); });
-            report_["steps"].push_back({{"step", "train"}, {"ms", milliseconds}});
-        }
+        const auto before = std::span(recipe).first(i);
+        warn(mismatch_warnings(invocation, before));
+        if (learns_from_strokes(invocation))
+            invocation = with_model(invocation, learn(chain.input_of(invocation).volume, strokes, before));
         StepReport result;
         {
             const ProgressLine line(options_, invocation.step().title);
@@ -83,6 +84,41 @@ Link Job::run(const Input& input, const Recipe& recipe, const Painted& painted, 
         }
     }
     return chain.current();
+}
+
+Model Job::learn(const DeviceVolume& scan, const NamedStrokes& strokes, std::span<const Invocation> before) {
+    Trainer trainer(options_.training);
+    Model model;
+    const double milliseconds = time([&] {
+        trainer = Trainer(options_.training);
+        trainer.add_scan(*device_, scan, strokes);
+        model = trainer.train();
+    });
+    report_training(trainer, milliseconds);
+    model.steps_before = steps_to_record(before);
+    if (!options_.probabilities.empty()) {
+        const auto writer = create_nrrd_of_channels(options_.probabilities, scan.header.grid, model.labels());
+        run_step(*device_, plan_prediction(model, scan.header, writer.get()), scan);
+        writer->finish();
+    }
+    return model;
+}
+
+void Job::report_training(const Trainer& trainer, double milliseconds) {
+    Json& entry = report_["steps"].emplace_back(
+        Json{{"step", "train"}, {"ms", milliseconds}, {"samples", trainer.sample_count()}});
+    if (!options_.folds) return;
+    double right = 0;
+    for (const ClassAccuracy& own :
+         trainer.cross_validate(*options_.folds, ProgressLine(options_, "Validating").progress())) {
+        const double share = static_cast<double>(own.right) / static_cast<double>(own.samples);
+        std::cout << fmt::format("Class {}: {:.2f}% of {} painted voxels\n", own.label, 100 * share, own.samples);
+        entry["class_accuracy"][std::to_string(own.label)] = share;
+        right += static_cast<double>(own.right);
+    }
+    entry["accuracy"] = right / static_cast<double>(trainer.sample_count());
+    std::cout << fmt::format("Accuracy over {} folds: {:.2f}%\n", *options_.folds,
+                             100 * entry["accuracy"].get<double>());
 }
 
 ParticleTable Job::measure(const DeviceVolume& labels, const std::optional<DeviceVolume>& intensities) {

@@ -29,8 +29,10 @@ public:
 
     /// `recipe` is what will follow, so that too little memory shows before any work.
     DeviceVolume load(const Input& input, const Recipe& recipe = {});
-    /// Loads a volume and runs the steps on it. Those that learn from strokes are trained on `painted`.
-    Link run(const Input& input, const Recipe& recipe, const Painted& painted = {}, bool keeps_backdrop = false);
+    /// Loads a volume and runs the steps on it. Those that learn from strokes are trained on `strokes`.
+    Link run(const Input& input, const Recipe& recipe, const NamedStrokes& strokes = {}, bool keeps_backdrop = false);
+    /// Also cross-validates, if the options ask for that.
+    void report_training(const Trainer& trainer, double milliseconds);
     ParticleTable measure(const DeviceVolume& labels, const std::optional<DeviceVolume>& intensities);
     void save(const DeviceVolume& volume, Writer& writer);
 
@@ -43,6 +45,8 @@ public:
 
 private:
     void warn(std::vector<std::string> warnings) const;
+    /// Also writes the probabilities, if the options ask for them.
+    Model learn(const DeviceVolume& scan, const NamedStrokes& strokes, std::span<const Invocation> before);
 
     const Options& options_;
     std::string subject_;

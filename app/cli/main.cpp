@@ -92,11 +92,19 @@ public:
     }
 
     Command& training() {
-        command_.add_option("--features", "The features to learn from; the default ones are the paper's")
+        command_
+            .add_option_function<std::string>(
+                "--features",
+                [&training = options_.training](const std::string& set) { training.follows_paper = set == "paper"; },
+                "Trees on features of several scales, or the paper's stumps")
             ->check(CLI::IsMember({"default", "paper"}));
-        command_.add_option("--rounds", options_.training.rounds, "Stumps per class")
-            ->check(CLI::Range(1, Training::most_rounds))
+        command_.add_option("--rounds", options_.training.rounds, "Trees for each class (60), or stumps (30)")
+            ->check(CLI::Range(1, Model::most_rounds));
+        command_.add_option("--depth", options_.training.depth, "Of the trees; the paper's stumps always have 1")
+            ->check(CLI::Range(1, Model::deepest))
             ->capture_default_str();
+        command_.add_option("--folds", options_.folds, "Print the accuracy of stratified cross-validation")
+            ->check(CLI::Range(2, 100));
         return *this;
     }
 
@@ -138,6 +146,13 @@ void add_commands(CLI::App& app, Options& options) {
     Command segment(app, options, "segment", "Apply steps, train on strokes and classify", segment_command);
     segment.input().steps()->add_option("--labels", options.labels, strokes_help)->required();
     segment.output("The NRRD file of labels to write").training().computing();
+    segment->add_option("--probabilities", options.probabilities, "A NRRD file for each class's probability");
+
+    Command(app, options, "mesh", "Apply steps, and write the surface of each label", mesh_command)
+        .input()
+        .steps()
+        .output("The STL or PLY file; with {label} in its name, one for each label")
+        .computing();
 
     Command measure(app, options, "measure", "Apply steps, and write a table with a row for each label",
                     measure_command);

@@ -13,18 +13,17 @@ void train_command(const Options& options) {
     recipe.erase(std::ranges::find_if(recipe, is_classifier), recipe.end());
     AtomicFile output(options.output);
     Job job(options);
-    std::vector<Sample> samples;
+    Training training = options.training;
+    training.travels = true;
+    Trainer trainer(training);
     for (std::size_t i = 0; i < options.scans.size(); ++i) {
         const Input input(options, options.scans[i]);
-        const Painted painted = read_painted(options.training_strokes[i], input.header.grid);
-        const DeviceVolume volume = job.run(input, recipe).volume;
-        std::ranges::copy(gather_samples(job.device(), volume.block, carried_over(painted, volume.header)),
-                          std::back_inserter(samples));
+        const NamedStrokes strokes = read_strokes(options.training_strokes[i], input.header.grid);
+        trainer.add_scan(job.device(), job.run(input, recipe).volume, strokes);
     }
-
     Model model;
-    const double milliseconds = job.time([&] { model = train_model(samples, options.training); });
-    job.report()["steps"].push_back({{"step", "train"}, {"ms", milliseconds}, {"samples", samples.size()}});
+    job.report_training(trainer, job.time([&] { model = trainer.train(); }));
+    model.steps_before = steps_to_record(recipe);
     output.write(model_to_text(model));
     output.commit();
     job.finish();

@@ -123,10 +123,16 @@ Invocation Evaluator::run_entry(const StackEntry& entry, const Request& request,
     const Header& header = input.volume.header;
     status.input = header;
     Invocation invocation = entry.invocation;
+    Recipe before;
+    for (const Stage& stage : stages_) before.push_back(stage.entry.invocation);
+    const std::vector<std::string> mismatches = mismatch_warnings(invocation, before);
     if (learns_from_strokes(invocation)) {
         const Stopwatch stopwatch;
-        invocation = trained_step(invocation, device_, input.volume,
-                                  flatten(request.work.strokes, original_->header.grid.size), {});
+        Trainer trainer({});
+        trainer.add_scan(device_, input.volume, {flatten(request.work.strokes, original_->header.grid.size)});
+        Model model = trainer.train({.should_stop = device_.progress().should_stop});
+        model.steps_before = steps_to_record(before);
+        invocation = with_model(invocation, model);
         status.training_milliseconds = stopwatch.milliseconds();
     }
     const Plan plan = invocation.plan(header);
@@ -147,6 +153,7 @@ Invocation Evaluator::run_entry(const StackEntry& entry, const Request& request,
     status.milliseconds = report.milliseconds;
     status.findings = std::move(report.findings);
     status.notes = std::move(report.warnings);
+    status.notes.insert(status.notes.end(), mismatches.begin(), mismatches.end());
     return invocation;
 }
 

@@ -259,6 +259,13 @@ void SeparableFilter::apply(Device& device, const Block& input, const Block& out
         });
 }
 
+void SeparableFilter::apply_to_slices(Device& device, const Block& input, std::int64_t first, const Block& slab) const {
+    Passes passes(device, *this, input);
+    const Block between = allocate_block(device, VoxelType::float32, slab.box);
+    passes.along_z(input, first, slab.size()[2], between);
+    passes.along_y_and_x(between, 0, slab.size()[2], slab, slab);
+}
+
 std::int64_t SeparableFilter::common_depth(const Device& device, const std::vector<SeparableFilter>& filters,
                                            VoxelType input, const Index3& size) {
     std::int64_t depth = 1;

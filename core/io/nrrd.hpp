@@ -6,7 +6,12 @@ namespace voxwright {
 
 /// The key under which a NRRD header records a volume's `Kind`.
 inline constexpr const char* nrrd_kind_key = "voxwright_kind";
+inline constexpr const char* nrrd_background_key = "voxwright_background";
 
 std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header);
+
+/// A float32 NRRD file with a value for each of `channels` at every voxel, the channels fastest.
+std::unique_ptr<Writer> create_nrrd_of_channels(const Path& path, const Grid& grid,
+                                                const std::vector<std::uint8_t>& channels);
 
 }  // namespace voxwright

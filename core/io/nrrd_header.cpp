@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/io/nrrd.hpp"
+#include "core/io/segments.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -125,13 +126,15 @@ private:
     bool has_unit_ = false;
 };
 
-Kind kind_of(const Nrrd& nrrd) {
-    for (std::size_t pair = 0; pair < nrrdKeyValueSize(&nrrd); ++pair) {
-        const std::string_view key = nrrd.kvp[2 * pair];
-        if (key == nrrd_kind_key) return kind_named(nrrd.kvp[2 * pair + 1]).value_or(Kind::intensity);
-        if (key == "Segment0_ID") return Kind::labels;  // a segmentation of 3D Slicer
-    }
-    return Kind::intensity;
+void read_keys(const Nrrd& nrrd, Header& header) {
+    KeyValues keys;
+    for (std::size_t pair = 0; pair < nrrdKeyValueSize(&nrrd); ++pair)
+        keys[nrrd.kvp[2 * pair]] = nrrd.kvp[2 * pair + 1];
+    header.names = segment_names(keys);
+    header.kind = kind_named(keys[std::string(nrrd_kind_key)])
+                      .value_or(keys.contains("Segment0_ID") ? Kind::labels : Kind::intensity);
+    const double background = parse_number(keys[std::string(nrrd_background_key)]).value_or(0);
+    header.background = static_cast<std::uint32_t>(std::clamp<double>(background, 0, UINT32_MAX));
 }
 
 }  // namespace
@@ -140,7 +143,7 @@ NrrdLayout interpret_nrrd_header(const Nrrd& nrrd) {
     NrrdLayout layout;
     Header& header = layout.header;
     header.type = voxel_type_of(nrrd.type).value_or(VoxelType::float32);
-    header.kind = kind_of(nrrd);
+    read_keys(nrrd, header);
     layout.is_plain = voxel_type_of(nrrd.type).has_value();
 
     const std::vector<unsigned> axes = spatial_axes(nrrd);

@@ -106,6 +106,10 @@ Plan Invocation::plan(const Header& input) const {
     if (output.quantity == input.quantity && (output.kind != input.kind || output.type != input.type)) {
         output.quantity = step_->name;
     }
+    if (output.kind != Kind::labels) {
+        output.names.clear();
+        output.background = 0;
+    }
     if (!plan.keeps_fraction) output.fraction_before_dropping.reset();
     plan.run = [step = step_, own = std::move(plan.run)](Run& run) {
         name_step_in(*step, run.warnings, [&] { own(run); });

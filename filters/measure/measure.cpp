@@ -58,12 +58,14 @@ Measurement measure_particles(Device& device, DeviceVolume labels, const Block* 
             std::tie(values.mean, values.sd, values.min, values.max);
     });
     double foreground = 0;
-    for (const Particle& particle : table.rows) foreground += particle.voxels;
+    for (const Particle& particle : table.rows)
+        foreground += particle.label != labels.header.background ? particle.voxels : 0;
     const auto region = static_cast<double>(std::max<std::int64_t>(RegionRows(labels).voxels(), 1));
     table.volume_fraction = labels.header.fraction_before_dropping.value_or(foreground / region);
 
     const double milliseconds = stopwatch.milliseconds();
     measure_outlines(device, labels, rows, table.rows);
+    std::erase_if(table.rows, [&](const Particle& particle) { return particle.label == labels.header.background; });
     return {std::move(table),    std::move(census), std::move(labels),
             std::move(warnings), milliseconds,      stopwatch.milliseconds() - milliseconds};
 }

@@ -4,6 +4,7 @@
 #include "core/compute/map.hpp"
 #include "core/pipeline/in_slabs.hpp"
 #include "filters/morphology/element.hpp"
+#include "filters/segmentation/masks.hpp"
 
 namespace voxwright {
 
@@ -29,8 +30,7 @@ void label_scales(Run& run, const std::vector<Element>& elements, double contras
 }
 
 Plan plan_scales(const Invocation& given, const Header& input) {
-    Plan plan{.output = input};
-    plan.output.type = VoxelType::uint8;
+    Plan plan{.output = as_mask(input)};
     plan.output.kind = Kind::labels;
     std::vector<Element> elements;
     Index3 reach{};

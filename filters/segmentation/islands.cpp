@@ -61,7 +61,7 @@ void drop_islands(Run& run, const Sieve& sieve, const Numbers& wanted, int conne
     double foreground = 0;
     for (std::uint32_t index = 0; index < count; ++index) {
         const std::uint32_t own = fates.class_of[index + 1];
-        if (own != 0) foreground += members[index].voxels;
+        if (own != 0 && own != run.header.background) foreground += members[index].voxels;
         if (wanted.empty() ? own == 0 : std::ranges::count(wanted, own) == 0) continue;
         by_class[own].push_back(index);
         fates.is_dropped[index + 1] = 1;

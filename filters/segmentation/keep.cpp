@@ -25,7 +25,8 @@ void keep_labels(Run& run, const Header& input, const Sieve& sieve) {
     census.replace(run.device, labels.block, replacements, run.output);
 
     double foreground = 0;
-    for (const Census::Member& member : members) foreground += member.voxels;
+    for (const Census::Member& member : members)
+        foreground += member.label != run.header.background ? member.voxels : 0;
     note_fraction(run, foreground);
     run.findings["kept"] = {static_cast<double>(kept.size())};
     run.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};

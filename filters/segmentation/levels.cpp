@@ -106,10 +106,14 @@ struct Density {
     std::vector<double> heights = std::vector<double>(points);
 
     explicit Density(std::span<const Bin> bins, double total) {
-        for (double passed = bins.front().count; passed < 2e-4 * total; passed += bins.front().count)
-            bins = bins.subspan(1);
-        for (double passed = bins.back().count; passed < 2e-4 * total; passed += bins.back().count)
-            bins = bins.first(bins.size() - 1);
+        const auto outliers = [&](auto outermost) {
+            std::size_t count = 0;
+            double passed = outermost->count;
+            while (passed < 2e-4 * total) passed += outermost[static_cast<std::ptrdiff_t>(++count)].count;
+            return count;
+        };
+        bins = bins.subspan(outliers(bins.begin()));
+        bins = bins.first(bins.size() - outliers(bins.rbegin()));
         step = std::max(bins.back().place - bins.front().place, 1.0) / (points - 2 * margin - 1);
         start = bins.front().place - margin * step;
         std::vector<double> gaps{1};

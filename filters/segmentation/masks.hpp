@@ -15,12 +15,16 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline Header as_mask(Header header) {
     header.type = VoxelType::uint8;
     header.kind = Kind::mask;
+    header.names.clear();
+    header.background = 0;
     return header;
 }
 
 inline Header as_labels(Header header) {
     header.type = VoxelType::uint32;
     header.kind = Kind::labels;
+    header.names.clear();
+    header.background = 0;
     return header;
 }
 

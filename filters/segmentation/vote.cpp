@@ -16,7 +16,7 @@ std::int64_t words_per_tile(const Device& device) {
 
 /// The `Layout` of vote.cl.
 struct BitLayout {
-    std::int32_t words, tiles, column, unused = 0;
+    std::int32_t words, tiles, column, last_bit = 31;
     std::int64_t slice, plane;
 
     BitLayout(const Device& device, const Index3& size)

@@ -85,8 +85,8 @@ INLINE void filter_long(Line line, int radius, int place, int places, int step, 
     } else {
         filter_span(line, 0, radius, results);
     }
-    // The line itself may lie in the shared memory.
-    barrier(CLK_LOCAL_MEM_FENCE);
+    // The line itself may lie in the shared memory, and the results may overwrite the input.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     local Lanes* befores = shared + get_local_id(0);
     local Lanes* afters = befores + GROUP_SIZE;
     *befores = results[0];

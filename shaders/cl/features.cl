@@ -1,10 +1,26 @@
-// The eight features of Amoros, Escalera and Puig: position, value, gradient, and the gradient's magnitude.
+// The features of `FeatureSet`. Each scale costs one Gaussian, and its derivatives are central differences of that.
+// Edges repeat the nearest voxel.
 
-// A fused multiply-add rounds differently, and labels must be the same on every device.
 #pragma OPENCL FP_CONTRACT OFF
 
-#define FEATURES 8
+#define SCALES 4
+#define PER_SCALE 9
+#define FIRST_OF_POSITION (1 + SCALES * PER_SCALE)
+#define MOST_ANCHORS 8
+#define FEATURES (FIRST_OF_POSITION + 3 + MOST_ANCHORS)
 typedef VECTOR(float) Lanes;
+
+typedef struct {
+    float steps[3][3];    // the way in patient space from a voxel to the next, along each axis
+    float inverse[3][3];  // how each index changes along the patient's axes
+    float origin[3];
+    float anchors[MOST_ANCHORS][2][3];
+    int anchor_count;
+    int first[3];        // the block's place in the grid
+    int orders[SCALES];  // the highest derivative that is needed, or -1
+    int first_slice;     // of the smoothed slabs
+    float gain;
+} Setting;
 
 #if LANES == 4
 #define SHIFT_IN_FIRST(first, v) (Lanes)(first, v.s012)
@@ -14,48 +30,125 @@ typedef VECTOR(float) Lanes;
 #define SHIFT_IN_LAST(v, last) (Lanes)(v.s12345678, v.s9abc, v.sdef, last)
 #endif
 
-INLINE Lanes values_at(global const INPUT* voxels) {
-    return CONVERT(float)(*(global const VECTOR(INPUT)*)voxels);
+// The lanes at `here`, which is `x` along its row, and their neighbours before and after.
+INLINE void along_row(global const float* here, int x, int width, Lanes three[3]) {
+    const Lanes own = *(global const Lanes*)here;
+    three[0] = SHIFT_IN_FIRST(here[x > 0 ? -1 : 0], own);
+    three[1] = own;
+    three[2] = x + 1 + LANE_INDICES < width ? SHIFT_IN_LAST(own, here[x + LANES < width ? LANES : 0]) : own;
 }
 
-// For LANES voxels along x from `at`, where at.x is a multiple of LANES. `origin` is the block's place in the grid.
-// The gradient is by central differences, and edges repeat the nearest voxel.
-INLINE void features_at(global const INPUT* input, Shape shape, int3 origin, int3 at, Lanes features[FEATURES]) {
-    global const INPUT* here = input + row_start(shape, at.y, at.z) + at.x;
-    const long row = shape.pitch;
-    const long slice = row * shape.y;
-    const VECTOR(int) x = at.x + LANE_INDICES;
-
-    const Lanes value = values_at(here);
-    const Lanes left = SHIFT_IN_FIRST((float)here[at.x > 0 ? -1 : 0], value);
-    const Lanes right = SHIFT_IN_LAST(value, (float)here[at.x + LANES < shape.x ? LANES : 0]);
-    const Lanes along_x = 0.5f * ((x + 1 < shape.x ? right : value) - left);
-    const Lanes along_y =
-        0.5f * (values_at(here + (at.y + 1 < shape.y ? row : 0)) - values_at(here - (at.y > 0 ? row : 0)));
-    const Lanes along_z =
-        0.5f * (values_at(here + (at.z + 1 < shape.z ? slice : 0)) - values_at(here - (at.z > 0 ? slice : 0)));
-
-    features[0] = CONVERT(float)(origin.x + x);
-    features[1] = (float)(origin.y + at.y);
-    features[2] = (float)(origin.z + at.z);
-    features[3] = value;
-    features[4] = along_x;
-    features[5] = along_y;
-    features[6] = along_z;
-    features[7] = along_x * along_x + along_y * along_y + along_z * along_z;
+// Of a symmetric matrix, rising. The cosine of a third of an angle is a polynomial in that of its half, near enough.
+INLINE void eigenvalues(Lanes h[3][3], Lanes* rising) {
+    const Lanes mean = (h[0][0] + h[1][1] + h[2][2]) * (1.0f / 3);
+    const Lanes spread = sqrt(((h[0][0] - mean) * (h[0][0] - mean) + (h[1][1] - mean) * (h[1][1] - mean) +
+                               (h[2][2] - mean) * (h[2][2] - mean) +
+                               2.0f * (h[0][1] * h[0][1] + h[0][2] * h[0][2] + h[1][2] * h[1][2])) *
+                              (1.0f / 6));
+    const Lanes scale = spread > 0 ? 1.0f / spread : (Lanes)0;
+    const Lanes xx = (h[0][0] - mean) * scale, yy = (h[1][1] - mean) * scale, zz = (h[2][2] - mean) * scale;
+    const Lanes xy = h[0][1] * scale, xz = h[0][2] * scale, yz = h[1][2] * scale;
+    const Lanes determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz);
+    const Lanes t = sqrt(clamp(0.5f + 0.25f * determinant, (Lanes)0, (Lanes)1));
+    Lanes c = -0.00214384433f;
+    c = c * t + 0.0106249538f;
+    c = c * t - 0.026541369f;
+    c = c * t + 0.0515502632f;
+    c = c * t - 0.110823861f;
+    c = c * t + 0.57733358f;
+    c = c * t + 0.500000158f;
+    const Lanes aside = sqrt(max(3.0f - 3.0f * c * c, (Lanes)0));
+    rising[0] = mean - spread * (c + aside);
+    rising[1] = mean - spread * (c - aside);
+    rising[2] = mean + 2.0f * spread * c;
 }
 
-kernel void gather_features(global const INPUT* input, Shape shape, global const int4* places, long count,
+INLINE void features_of_scale(global const float* smooth, Shape shape, int3 at, int order,
+                              global const Setting* setting, Lanes* features) {
+    global const float* here = smooth + row_start(shape, at.y, at.z - setting->first_slice) + at.x;
+    const float gain = setting->gain;
+    features[0] = gain * *(global const Lanes*)here;
+    if (order == 0) return;
+    const long slice = (long)shape.pitch * shape.y;
+    const long ys[3] = {at.y > 0 ? -shape.pitch : 0, 0, at.y + 1 < shape.y ? shape.pitch : 0};
+    const long zs[3] = {at.z > 0 ? -slice : 0, 0, at.z + 1 < shape.z ? slice : 0};
+    Lanes v[3][3][3];
+    UNROLL for (int n = 0; n < 9; ++n) along_row(here + zs[n / 3] + ys[n % 3], at.x, shape.x, v[n / 3][n % 3]);
+
+    const Lanes slopes[3] = {v[1][1][2] - v[1][1][0], v[1][2][1] - v[1][0][1], v[2][1][1] - v[0][1][1]};
+    Lanes square = 0;
+    UNROLL for (int i = 0; i < 3; ++i) {
+        const Lanes slope = 0.5f * gain *
+                            (slopes[0] * setting->inverse[0][i] + slopes[1] * setting->inverse[1][i] +
+                             slopes[2] * setting->inverse[2][i]);
+        features[1 + i] = slope;
+        square += slope * slope;
+    }
+    features[4] = sqrt(square);
+    if (order == 1) return;
+
+    const Lanes twice = 2.0f * v[1][1][1];
+    const Lanes xy = 0.25f * ((v[1][2][2] - v[1][2][0]) - (v[1][0][2] - v[1][0][0]));
+    const Lanes xz = 0.25f * ((v[2][1][2] - v[2][1][0]) - (v[0][1][2] - v[0][1][0]));
+    const Lanes yz = 0.25f * ((v[2][2][1] - v[2][0][1]) - (v[0][2][1] - v[0][0][1]));
+    const Lanes bends[3][3] = {{v[1][1][0] + v[1][1][2] - twice, xy, xz},
+                               {xy, v[1][0][1] + v[1][2][1] - twice, yz},
+                               {xz, yz, v[0][1][1] + v[2][1][1] - twice}};
+    Lanes hessian[3][3];
+    UNROLL for (int j = 0; j < 3; ++j) {
+        Lanes turned[3];
+        UNROLL for (int a = 0; a < 3; ++a) turned[a] = bends[a][0] * setting->inverse[0][j] +
+                                                       bends[a][1] * setting->inverse[1][j] +
+                                                       bends[a][2] * setting->inverse[2][j];
+        UNROLL for (int i = 0; i < 3; ++i) hessian[i][j] =
+            gain * (turned[0] * setting->inverse[0][i] + turned[1] * setting->inverse[1][i] +
+                    turned[2] * setting->inverse[2][i]);
+    }
+    features[5] = hessian[0][0] + hessian[1][1] + hessian[2][2];
+    eigenvalues(hessian, features + 6);
+}
+
+#define FEATURE_PARAMETERS                                                                        \
+    global const INPUT *input, Shape shape, global const float *finest, global const float *fine, \
+        global const float *coarse, global const float *coarsest, global const Setting *setting
+#define FEATURE_ARGUMENTS input, shape, finest, fine, coarse, coarsest, setting
+
+// For LANES voxels along x from `at`, where at.x is a multiple of LANES.
+INLINE void features_at(FEATURE_PARAMETERS, int3 at, Lanes features[FEATURES]) {
+    features[0] =
+        setting->gain * CONVERT(float)(*(global const VECTOR(INPUT)*)(input + row_start(shape, at.y, at.z) + at.x));
+    for (int scale = 0; scale < SCALES; ++scale) {
+        if (setting->orders[scale] < 0) continue;
+        features_of_scale(scale == 0   ? finest
+                          : scale == 1 ? fine
+                          : scale == 2 ? coarse
+                                       : coarsest,
+                          shape, at, setting->orders[scale], setting, features + 1 + scale * PER_SCALE);
+    }
+    Lanes* position = features + FIRST_OF_POSITION;
+    UNROLL for (int i = 0; i < 3; ++i) {
+        position[i] = CONVERT(float)(setting->first[0] + at.x + LANE_INDICES) * setting->steps[0][i] +
+                      ((setting->first[1] + at.y) * setting->steps[1][i] +
+                       (setting->first[2] + at.z) * setting->steps[2][i] + setting->origin[i]);
+    }
+    for (int group = 0; group < setting->anchor_count; ++group) {
+        Lanes squares[2] = {0, 0};
+        UNROLL for (int n = 0; n < 6; ++n) {
+            const Lanes way = position[n % 3] - setting->anchors[group][n / 3][n % 3];
+            squares[n / 3] += way * way;
+        }
+        position[3 + group] = sqrt(min(squares[0], squares[1]));
+    }
+}
+
+kernel void gather_features(FEATURE_PARAMETERS, global const int4* places, long count, int wanted,
                             global float* gathered) {
     FOR_EACH (i, count) {
         const int3 place = places[i].xyz;
         const int lane = place.x % LANES;
         Lanes features[FEATURES];
-        features_at(input, shape, (int3)0, (int3)(place.x - lane, place.y, place.z), features);
-        UNROLL for (int feature = 0; feature < FEATURES; ++feature) {
-            float lanes[LANES];
-            STORE_UNALIGNED(features[feature], lanes);
-            gathered[i * FEATURES + feature] = lanes[lane];
-        }
+        features_at(FEATURE_ARGUMENTS, (int3)(place.x - lane, place.y, place.z), features);
+        for (int feature = 0; feature < wanted; ++feature)
+            gathered[i * wanted + feature] = ((float*)(features + feature))[lane];
     }
 }

@@ -1,7 +1,8 @@
 // Stands at the head of every program. core/compute defines the macros in capitals that it relies on.
 
 // Oclgrind cannot run what LLVM makes of `restrict` in an inlined function. It also gets min, max and clamp wrong if
-// one operand is a vector and another a scalar, so we never mix those. Nor do we negate a comparison of vectors.
+// one operand is a vector and another a scalar, so we never mix those. Nor do we turn a comparison of vectors into
+// 0 and 1 of the same width.
 #if SIMULATED
 #define restrict
 #endif

@@ -66,19 +66,21 @@ kernel void survey(global const uint* distances, global const uint* cells, Shape
     const PairTable table = {words, mask};
     FOR_EACH_VECTOR (place, shape) {
         const uint16 own = labels_at(cells, shape, place);
-        if (!any_lane(own != 0)) continue;
+        const uint inside = labelled_lanes(own);
+        if (inside == 0) continue;
         if (has_overflowed(table)) return;
         const long start = row_start(shape, place.y, place.z) + place.x;
-        int16 is_first = own != 0;
+        uint firsts = inside;
         for (int line = 0; line < 5; ++line) {
             uint16 shifted[3];
             labels_around(cells, shape, place, line % 3 - 1, line / 3 - 1, shifted);
             UNROLL for (int n = 0; n < 3; ++n) {
                 if (3 * line + n >= STAYS) break;
-                is_first &= shifted[n] != own;
+                const uint differs = bits_of(shifted[n] != own) & inside;
+                firsts &= differs;
+                if (differs == 0) continue;
                 const long step = row_start(shape, line % 3 - 1, line / 3 - 1) + n - 1;
-                const uint16 meets = as_uint16((shifted[n] != own) & (own != 0)) & shifted[n];
-                for (uint left = labelled_lanes(meets); left != 0; left &= left - 1) {
+                for (uint left = differs & labelled_lanes(shifted[n]); left != 0; left &= left - 1) {
                     const long at = start + lowest_bit(left);
                     const uint a = cells[at];
                     const uint b = cells[at + step];
@@ -90,7 +92,7 @@ kernel void survey(global const uint* distances, global const uint* cells, Shape
                 }
             }
         }
-        for (uint left = labelled_lanes(as_uint16(is_first)); left != 0; left &= left - 1) {
+        for (uint left = firsts; left != 0; left &= left - 1) {
             const long at = start + lowest_bit(left);
             atomic_min(&basins[cells[at] - FIRST_BASIN].first, at);
         }

@@ -10,7 +10,7 @@ typedef VECTOR(uint) Words;
 typedef struct {
     int words, tiles;  // along x, and along y
     int column;        // from one word to the next along x
-    int unused;
+    uint last_bit;     // 31. As a constant it would give funnel shifts, which Oclgrind cannot run.
     long slice, plane;
 } Layout;
 
@@ -42,8 +42,8 @@ INLINE Counts count_around(global const uint* words, Layout layout) {
     UNROLL for (int n = 0; n < 9; ++n) {
         global const uint* row = words + (n / 3 - 1) * layout.slice + (n % 3 - 1);
         const Words middle = LOAD_UNALIGNED(row);
-        const Words left = middle << 1 | LOAD_UNALIGNED(row - layout.column) >> 31;
-        const Words right = middle >> 1 | LOAD_UNALIGNED(row + layout.column) << 31;
+        const Words left = middle << 1 | LOAD_UNALIGNED(row - layout.column) >> layout.last_bit;
+        const Words right = middle >> 1 | LOAD_UNALIGNED(row + layout.column) << layout.last_bit;
         const Words added[2] = {left ^ middle ^ right, (left & middle) | (right & (left | middle))};
         Words carry = 0;
         UNROLL for (int bit = 0; bit < 5; ++bit) {
@@ -66,7 +66,7 @@ INLINE Words exceeds(Counts first, Counts second) {
 
 // Half the number of neighbours that lie in the volume, rounded down.
 INLINE Counts half_of_neighbours(Shape shape, int x, VECTOR(int) y, int z) {
-    const VECTOR(int) along_y = (VECTOR(int))1 + ((y > 0) & 1) + ((y < shape.y - 1) & 1);
+    const VECTOR(int) along_y = min(y + 2, (VECTOR(int))shape.y) - max(y - 1, (VECTOR(int))0);
     const VECTOR(int) rows = along_y * (1 + (z > 0) + (z < shape.z - 1));
     const Words inside = CONVERT(uint)((3 * rows - 1) >> 1);
     const Words at_end = CONVERT(uint)((min(shape.x, 2) * rows - 1) >> 1);

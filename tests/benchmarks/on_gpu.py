@@ -78,6 +78,19 @@ def time_classifier(ours: Ours, scan: Voxels) -> None:
     print_row("2 × 30 stumps over 400³, int16", f"{milliseconds:.2f} ms", "", "", "1.5 ms")
 
 
+def time_learning(ours: Ours, scan: Voxels) -> None:
+    """Air, soft tissue and bone, painted along some rows."""
+    ct = tiled(scan, 256)
+    strokes = np.zeros(ct.shape, np.uint8)
+    rows = np.s_[40:200:60, 60:200:40]
+    strokes[rows] = np.select([ct[rows] < -700, abs(ct[rows]) < 100, ct[rows] > 450], [1, 2, 3])
+    paths = [ours.folder / name for name in ("input.nrrd", "strokes.nrrd", "result.nrrd")]
+    write_nrrd(paths[0], ct)
+    write_nrrd(paths[1], strokes)
+    train, classify = ours.report("segment", paths[0], "--labels", paths[1], "-o", paths[2])["steps"]
+    print_row("Training and 3 × 60 trees over 256³", f"{train['ms']:.0f} + {classify['ms']:.1f} ms", "", "", "100 ms")
+
+
 def run(ours: Ours, scan: Voxels) -> None:
     name = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
     print(f"\n{name}, {SIDE}³, CuPy {cupy.__version__}")
@@ -109,3 +122,4 @@ def run(ours: Ours, scan: Voxels) -> None:
         peer = partial(ndimage.distance_transform_edt, float64_distances=False)
         compare(ours, mask.astype(np.uint8), [(f"Distance, {content}", "distance", peer, "1.2×")], tolerance=1e-4)
     time_classifier(ours, scan)
+    time_learning(ours, scan)

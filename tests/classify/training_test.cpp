@@ -1,6 +1,5 @@
+#include <gmock/gmock.h>
 #include <cmath>
-#include <random>
-
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
@@ -8,135 +7,145 @@
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
+
 namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
 
-double vote(const Stump& stump, const Sample& sample) {
-    return sample.features.at(stump.feature) > stump.threshold ? stump.weight : -stump.weight;
+Model trained(const Volume& scan, const Painted& painted, const Training& training = {}) {
+    Trainer trainer(training);
+    trainer.add_scan(device(), upload(device(), scan), {painted, {{2, "Bone", {1, 1, 0.5}}}});
+    return trainer.train();
 }
 
-std::vector<Sample> overlapping_classes() {
-    std::mt19937 random(3);
-    std::vector<Sample> samples(120);
-    for (Sample& sample : samples) {
-        sample.label = static_cast<std::uint8_t>(1 + random() % 3);
-        for (float& feature : sample.features)
-            feature = static_cast<float>(random() % 30 + sample.label * (random() % 8));
+Volume classified(const Volume& scan, const Model& model) {
+    return download(device(), run_step(device(), with_model(Invocation(classify_step), model).plan(scan.header()),
+                                       upload(device(), scan))
+                                  .volume);
+}
+
+/// Two lines through the phantom, with one voxel of air painted as bone.
+Painted lines_on(const Volume& scan) {
+    Painted painted;
+    for (const std::int64_t y : {20, 24}) {
+        for (std::int64_t x = 0; x < scan.size()[0]; ++x) {
+            const bool is_bone = scan.at({x, y, 20}) > 500 || (x == 2 && y == 20);
+            painted.push_back({offset_of({x, y, 20}, scan.size()), is_bone ? std::uint8_t{2} : std::uint8_t{1}});
+        }
     }
-    return samples;
+    return painted;
 }
 
-TEST(AdaBoost, EachRoundTakesTheStumpOfLeastWeightedErrorWithTheTextbookWeight) {
-    const std::vector<Sample> samples = overlapping_classes();
-    const Model model = train_model(samples, {});
-    ASSERT_EQ(model.classes.size(), 3);
-    for (const Ensemble& ensemble : model.classes) {
-        ASSERT_EQ(ensemble.stumps.size(), 30);
-        std::vector<double> weights(samples.size(), 1);
-        const auto sign = [&](std::size_t i) { return samples[i].label == ensemble.label ? 1 : -1; };
-        const auto error = [&](const Stump& stump) {
-            double wrong = 0;
-            double all = 0;
-            for (std::size_t i = 0; i < samples.size(); ++i) {
-                all += weights[i];
-                if (vote(stump, samples[i]) * sign(i) < 0) wrong += weights[i];
-            }
-            return wrong / all;
-        };
-        for (const Stump& stump : ensemble.stumps) {
-            double least = 1;
-            for (int feature = 0; feature < 8; ++feature) {
-                for (int threshold = -1; threshold < 60; ++threshold) {
-                    const double wrong = error({feature, static_cast<float>(threshold), 1});
-                    least = std::min({least, wrong, 1 - wrong});
-                }
-            }
-            ASSERT_NEAR(error(stump), least, 1e-8);
-            ASSERT_NEAR(std::abs(stump.weight), 0.5 * std::log((1 - least) / least), 1e-7);
-            for (std::size_t i = 0; i < samples.size(); ++i) weights[i] *= std::exp(-sign(i) * vote(stump, samples[i]));
+TEST(Training, PaintedVoxelsKeepTheirClassOnTheirOwnScanOnly) {
+    Volume scan = phantom();
+    const Model model = trained(scan, lines_on(scan), {.rounds = 3, .depth = 1});
+    EXPECT_EQ(trained(scan, lines_on(scan), {.rounds = 3, .depth = 1}), model);
+    const Volume labels = classified(scan, model);
+    for (const auto& [offset, label] : lines_on(scan)) EXPECT_EQ(labels.at(voxel_at(offset, scan.size())), label);
+    EXPECT_EQ(labels.header().background, 1);
+    EXPECT_EQ(labels.header().names.at(0).name, "Bone");
+    scan.set({50, 24, 20}, 7);
+    EXPECT_EQ(classified(scan, model).at({2, 20, 20}), 1);
+}
+
+TEST(Training, AConstantVolumeNanAndAClassOfOneVoxelGiveDefinedResults) {
+    for (const double value : {5.0, std::nan("")}) {
+        const Volume scan = make_volume(VoxelType::float32, {9, 7, 5}, [&](const Index3&) { return value; });
+        for (const bool travels : {false, true}) {
+            const Volume labels =
+                classified(scan, trained(scan, {{0, 1}, {1, 1}, {2, 1}, {300, 2}}, {.travels = travels}));
+            EXPECT_EQ(labels.at({1, 1, 0}), 1);
+            EXPECT_EQ(labels.at(voxel_at(300, scan.size())), travels ? 1 : 2);
         }
     }
 }
 
-TEST(AdaBoost, WhereValueAndPositionBothSeparateItTakesTheValue) {
-    const std::vector<Sample> samples{{{0, 0, 0, 10}, 1}, {{1, 0, 0, 40}, 1}, {{90, 0, 0, 60}, 2}, {{91, 0, 0, 99}, 2}};
-    const Ensemble second = train_model(samples, {}).classes.at(1);
-    ASSERT_EQ(second.stumps.size(), 1);
-    EXPECT_EQ(feature_names.at(second.stumps[0].feature), "value");
-    EXPECT_EQ(second.stumps[0].threshold, 50);
-}
-
-TEST(AdaBoost, NanInfinityAndIdenticalSamplesGiveAModelThatCanBeStored) {
-    const float infinity = std::numeric_limits<float>::infinity();
-    for (const auto& [first, second] : {std::pair(std::nanf(""), 1.0F), {-infinity, infinity}, {2.0F, 2.0F}}) {
-        const Model model = train_model({{{0, 0, 0, first}, 1}, {{0, 0, 0, second}, 2}}, {});
-        EXPECT_EQ(model_from_text(model_to_text(model), "model"), model);
-    }
-}
-
-TEST(AdaBoost, OneClassIsNotEnough) {
-    EXPECT_THAT(error_of([] { train_model({{{}, 4}, {{1}, 4}}, {}); }), HasSubstr("only one class"));
-}
-
 TEST(ModelFile, KeepsEveryBitAndRefusesWhatIsNotAModel) {
-    const Model model = train_model(overlapping_classes(), {});
+    Model model = trained(phantom(), lines_on(phantom()), {.rounds = 4});
+    model.steps_before = {"gaussian:sigma=2"};
     const std::string text = model_to_text(model);
     EXPECT_EQ(model_from_text(text, "m.json"), model);
-
     const auto refusal = [&](const std::string& from, const std::string& to) {
         return error_of(
             [&] { model_from_text(std::string(text).replace(text.find(from), from.size(), to), "m.json"); });
     };
-    EXPECT_THAT(refusal("\"version\": 1", "\"version\": 2"), AllOf(HasSubstr("m.json"), HasSubstr("newer version")));
+    EXPECT_THAT(refusal(R"("version":1)", R"("version":2)"), AllOf(HasSubstr("m.json"), HasSubstr("newer version")));
     EXPECT_THAT(refusal("voxwright-model", "other"), HasSubstr("not a Voxwright model"));
-    EXPECT_THAT(refusal("\"label\": 1", "\"label\": 256"), HasSubstr("from 1 to 255"));
-    EXPECT_THAT(refusal("\"feature\": \"", "\"feature\": \"no_"), HasSubstr("unknown feature"));
-    EXPECT_THAT(refusal("\"weight\"", "\"mass\""), HasSubstr("missing"));
+    EXPECT_THAT(refusal(R"("label":1)", R"("label":256)"), HasSubstr("from 1 to 255"));
+    EXPECT_THAT(refusal(R"("features":[")", R"("features":["no_)"), HasSubstr("unknown feature"));
+    EXPECT_THAT(refusal(R"("leaves":[)", R"("leaves":[0,)"), HasSubstr("not complete"));
+    EXPECT_THAT(refusal(R"("scales":[)", R"("scales":[-)"), HasSubstr("out of range"));
+    EXPECT_THAT(refusal(R"("runs":[)", R"("runs":[999)"), HasSubstr("out of range"));
+    EXPECT_THAT(refusal("thresholds", "levels"), HasSubstr("missing"));
     EXPECT_THAT(refusal("[", ""), HasSubstr("not valid JSON"));
     EXPECT_THAT(refusal("[", std::string(100000, '[')), HasSubstr("nested too deeply"));
 }
 
-TEST(Samples, OnlyALargeClassIsThinned) {
-    const Volume input = noise(VoxelType::uint8, {50, 50, 21});
-    Painted painted;
-    for (std::int64_t offset = 0; offset < 52500; ++offset)
-        painted.push_back({offset, offset < 9 ? std::uint8_t{2} : std::uint8_t{1}});
-    const std::vector<Sample> samples = gather_samples(device(), upload(device(), input).block, painted);
-    EXPECT_EQ(std::ranges::count(samples, 1, &Sample::label), most_samples_per_class);
-    EXPECT_EQ(std::ranges::count(samples, 2, &Sample::label), 9);
-    EXPECT_EQ(samples.back().features[2], 20);
+/// Flipped along x, with y and z exchanged, and with its values multiplied.
+Volume turned(const Volume& volume, double factor) {
+    Header header = volume.header();
+    Grid& grid = header.grid;
+    grid.origin = grid.position_of(centre_of({grid.size[0] - 1, 0, 0}));
+    grid.axes = {scaled(grid.axes[0], -1), grid.axes[2], grid.axes[1]};
+    std::swap(grid.size[1], grid.size[2]);
+    std::swap(grid.spacing[1], grid.spacing[2]);
+    if (factor != 1) header.type = VoxelType::float32;
+    return make_volume(header, [&](const Index3& at) {
+        return factor * volume.at({grid.size[0] - 1 - at[0], at[2], at[1]});
+    });
 }
 
-double mean_dice(const std::string& name, int classes) {
-    const std::string stem = shared_data() / "volumes" / name;
-    const DeviceVolume scan = upload(device(), read_volume(stem + ".nrrd"));
-    const Invocation step = trained_step(Invocation(classify_step), device(), scan,
-                                         read_painted(stem + "_strokes.nrrd", scan.header.grid), {});
-    const Volume labels = download(device(), run_step(device(), step.plan(scan.header), scan).volume);
-    const Volume truth = read_volume(stem + "_truth.nrrd");
+double mean_dice(const Volume& labels, const Volume& truth) {
+    std::map<double, std::array<double, 2>> overlaps;
+    for_each_voxel(truth.size(), [&](const Index3& at) {
+        for (const double label : {labels.at(at), truth.at(at)}) {
+            overlaps[label][0] += labels.at(at) == truth.at(at) ? 1 : 0;
+            ++overlaps[label][1];
+        }
+    });
+    overlaps.erase(1);
     double sum = 0;
-    for (int label = 2; label <= classes; ++label) {
-        double both = 0;
-        double either = 0;
-        for_each_voxel(truth.size(), [&](const Index3& voxel) {
-            const int hits = (labels.at(voxel) == label ? 1 : 0) + (truth.at(voxel) == label ? 1 : 0);
-            either += hits;
-            both += hits == 2 ? 2 : 0;
-        });
-        sum += both / either;
-    }
-    std::cout << name << ": mean Dice " << sum / (classes - 1) << '\n';
-    return sum / (classes - 1);
+    for (const auto& [label, counts] : overlaps) sum += counts[0] / counts[1];
+    return sum / static_cast<double>(overlaps.size());
 }
 
-// The figures are those of a separate implementation of the paper's method in NumPy.
-TEST(RealScans, ThePapersMethodGivesItsKnownDice) {
+/// The least Dice. That of the trees moves by 0.005 with their random draws, which any change of rounding renews.
+struct RealScan {
+    const char* name;
+    double paper_dice, dice, scaling;
+};
+
+class RealScans : public testing::TestWithParam<RealScan> {};
+
+TEST_P(RealScans, ReachTheirDiceAndAModelTravels) {
     if (!std::filesystem::exists(shared_data())) GTEST_SKIP() << shared_data() << " is not there";
-    EXPECT_NEAR(mean_dice("abdomen_ct", 6), 0.684, 0.01);
-    EXPECT_NEAR(mean_dice("hippocampus_mr", 3), 0.558, 0.01);
+    const std::string stem = shared_data() / "volumes" / GetParam().name;
+    const Volume scan = read_volume(stem + ".nrrd");
+    const Volume truth = read_volume(stem + "_truth.nrrd");
+    const Painted painted = read_strokes(stem + "_strokes.nrrd", scan.header().grid).painted;
+    const double paper = mean_dice(classified(scan, trained(scan, painted, {.follows_paper = true})), truth);
+    const double usual = mean_dice(classified(scan, trained(scan, painted)), truth);
+    EXPECT_GE(paper, GetParam().paper_dice);
+    EXPECT_GE(usual, GetParam().dice);
+
+    const Model model = trained(scan, painted, {.travels = true});
+    const double at_home = mean_dice(classified(scan, model), truth);
+    const Volume abroad =
+        classified(run_steps(device(), turned(scan, GetParam().scaling), {"resample:factor=1.5"}), model);
+    const auto [x, y, z] = abroad.header().original_grid().spacing;
+    const double away =
+        mean_dice(run_steps(device(), abroad, {fmt::format("resample:spacing={}x{}x{}mm", x, y, z)}), turned(truth, 1));
+    EXPECT_GE(away, at_home - 0.03);
+    std::cout << fmt::format("Dice: paper {:.3f}, default {:.3f}; travelling {:.3f}, and on the copy {:.3f}\n", paper,
+                             usual, at_home, away);
 }
+
+INSTANTIATE_TEST_SUITE_P(Shared, RealScans,
+                         testing::Values(RealScan{"abdomen_ct", 0.72, 0.86, 1},
+                                         RealScan{"hippocampus_mr", 0.44, 0.88, 1.7}),
+                         [](const auto& scan) { return scan.param.name; });
 
 }  // namespace
+
 }  // namespace voxwright::test

@@ -95,14 +95,14 @@ TEST_F(Cli, SegmentEqualsTrainAndThenClassify) {
                 ElementsAre(1, 3, 7));
 
     const std::string model = folder_ / "model.json";
-    succeed({"train", scan_, "--labels", strokes_, "-o", model});
+    succeed({"train", scan_, "--labels", strokes_, "-o", model, "--features", "paper"});
     succeed({"run", scan_, "-o", out_, "classify:model=" + model});
     EXPECT_TRUE(same_voxels(read_volume(out_), labels));
 
     succeed({"train", scan_, "--labels", strokes_, scan_, "--labels", strokes_, "-o", model, "--rounds", "2",
              "--report", report_});
     EXPECT_EQ(report()["steps"][0]["samples"], 2 * 29);
-    EXPECT_EQ(json::parse(read_text(model))["classes"][1]["stumps"].size(), 2);
+    EXPECT_EQ(json::parse(read_text(model))["classes"][1]["trees"].size(), 2);
 }
 
 TEST_F(Cli, RenderDrawsAtTheSizeAskedWithNoDisplay) {

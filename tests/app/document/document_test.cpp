@@ -139,7 +139,7 @@ TEST_F(DocumentTest, StrokesTrainAClassifierBeforeAnySegmentationAndOutliveIt) {
     document_.export_strokes(folder_ / "strokes.nrrd");
     settle();
     EXPECT_FALSE(document_.has_unsaved_strokes());
-    EXPECT_EQ(read_painted(folder_ / "strokes.nrrd", scan_.header().grid),
+    EXPECT_EQ(read_strokes(folder_ / "strokes.nrrd", scan_.header().grid).painted,
               flatten(document_.work().strokes, scan_.size()));
 }
 

@@ -106,8 +106,8 @@ TEST_F(ParticleWindow, ThePeaksOfAVoteAreHandlesThatCanBePinned) {
     const auto tinted = [&] {
         int count = 0;
         const QImage picture = frame();
-        for (double x = 1; x < 60; ++x) {
-            const QColor colour = picture.pixelColor(pixel_of(Plane::axial, {x, 45, 20}));
+        for (int x = 1; x < 60; ++x) {
+            const QColor colour = picture.pixelColor(pixel_of(Plane::axial, centre_of({x, 45, 20})));
             count += colour.red() > colour.green() + 30 ? 1 : 0;
         }
         return count;

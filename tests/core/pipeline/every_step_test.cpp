@@ -27,7 +27,10 @@ Invocation example_of(const Step& step) {
         if (level != nullptr && level->suggested) invocation.set(parameter.name, 40.0);
     }
     if (learns_from_strokes(invocation)) {
-        const Model model{{{1, {{0, 20, 1}, {2, 9, 0.7}, {6, 0, -0.5}}}, {2, {{1, 13, 1}, {4, 0, 0.8}}}}};
+        const Tree first{{{37, 20}, {5, 900}, {17, 0}}, {1, -1, 0.5, -0.5}};
+        const Tree second{{{0, 0}, {39, 9}, {10, 70}}, {-1, 1, 0.7F, -0.2F}};
+        const Model model{
+            TreeModel{{.scales = {0.3, 0.4, 0.6, 0.8}, .has_position = true}, {{1, {first}}, {2, {second}}}, 5000}};
         invocation.set("model", TextFile{"model", model_to_text(model)});
     }
     if (step.name == "convolve") {

@@ -12,7 +12,8 @@ typedef struct __attribute__((aligned(8))) {
 } Test;
 
 kernel void classify(global const INPUT* restrict input, Shape shape, int4 origin, global const Class* restrict table,
-                     int classes, long vectors, global VECTOR(uchar)* restrict labels) {
+                     int classes, long vectors, global VECTOR(uchar)* restrict labels, float logit_per_vote,
+                     global Lanes* logits) {
     FOR_EACH (i, vectors) {
         const int3 place = locate(i, shape.pitch / LANES, shape.y);
         Lanes features[FEATURES];
@@ -30,6 +31,9 @@ kernel void classify(global const INPUT* restrict input, Shape shape, int4 origi
                     score = features[feature] > test.threshold ? score + test.change : score;
                 }
             }
+#if WRITES_LOGITS
+            logits[(classes - remaining) * vectors + i] = CONVERT(float)(score) * logit_per_vote;
+#endif
             best_label = score > best_score ? (VECTOR(int))entry->label : best_label;
             best_score = max(score, best_score);
             entry = (global const Class*)next;

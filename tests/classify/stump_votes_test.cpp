@@ -1,9 +1,9 @@
-#include "classify/prediction.hpp"
+#include "classify/stump_votes.hpp"
 
 #include <cmath>
 #include <random>
 
-#include "classify/features.hpp"
+#include "classify/paper_features.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -26,26 +26,24 @@ Features plain_features(const Volume& volume, const Index3& voxel) {
     return features;
 }
 
-double plain_label(const Model& model, const Features& features) {
-    double best_share = -2;
+double plain_label(const StumpModel& model, const Features& features) {
+    double best_score = -1e9;
     double best_label = 0;
     for (const Ensemble& ensemble : model.classes) {
         double score = 0;
-        double total = 0;
         for (const Stump& stump : ensemble.stumps) {
             score += features.at(stump.feature) > stump.threshold ? stump.weight : -stump.weight;
-            total += std::abs(stump.weight);
         }
-        if (score / total > best_share) best_label = ensemble.label;
-        best_share = std::max(best_share, score / total);
+        if (score > best_score) best_label = ensemble.label;
+        best_score = std::max(best_score, score);
     }
     return best_label;
 }
 
 /// Thresholds are values that occur, so that `>` and `>=` would differ.
-Model random_model(const Volume& volume) {
+StumpModel random_model(const Volume& volume) {
     std::mt19937 random(7);
-    Model model{{{.label = 3}, {.label = 200}, {.label = 9}}};
+    StumpModel model{{{.label = 3}, {.label = 200}, {.label = 9}}};
     for (Ensemble& ensemble : model.classes) {
         for (int i = 0; i < 30; ++i) {
             const auto feature = static_cast<int>(random() % feature_names.size());
@@ -66,10 +64,10 @@ TEST_P(Prediction, EqualsThePlainSumOfVotes) {
     for (const Index3& size : awkward_sizes()) {
         Volume input = noise(type(), size);
         if (type() == VoxelType::float32) input.set({size[0] / 2, 0, 0}, std::nan(""));
-        const Model model = random_model(input);
+        const StumpModel model = random_model(input);
         const DeviceVolume labels{{.grid = input.header().grid},
                                   allocate_block(styled_device(), VoxelType::uint8, {.size = size})};
-        PackedModel(model).predict(styled_device(), upload(styled_device(), input).block, labels.block);
+        StumpVotes(model).predict(styled_device(), upload(styled_device(), input).block, labels.block);
         const auto expected = [&](const Index3& voxel) { return plain_label(model, plain_features(input, voxel)); };
         EXPECT_TRUE(same_voxels(download(styled_device(), labels), make_volume(VoxelType::uint8, size, expected)));
     }
@@ -81,11 +79,12 @@ TEST_P(Prediction, TrainingSeesTheSameFeatures) {
     for (std::int64_t offset = 0; offset < voxel_count(input.size()); offset += 2) {
         painted.push_back({offset, static_cast<std::uint8_t>(1 + offset % 3)});
     }
-    const std::vector<Sample> samples = gather_samples(styled_device(), upload(styled_device(), input).block, painted);
+    const Samples samples = gather_paper_features(styled_device(), upload(styled_device(), input).block, painted);
     ASSERT_EQ(samples.size(), painted.size());
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        ASSERT_EQ(samples[i].features, plain_features(input, voxel_at(painted[i].offset, input.size())));
-        ASSERT_EQ(samples[i].label, painted[i].label);
+        ASSERT_TRUE(
+            std::ranges::equal(samples.of(i), plain_features(input, voxel_at(painted[i].offset, input.size()))));
+        ASSERT_EQ(samples.labels[i], painted[i].label);
     }
 }
 

@@ -3,13 +3,13 @@
 #include <array>
 #include <string_view>
 
-#include "classify/painted.hpp"
+#include "classify/samples.hpp"
 #include "core/compute/block.hpp"
 
 namespace voxwright {
 
-/// In the order of features.cl. The magnitude is squared: a stump splits it just the same, and a square root would
-/// round differently from device to device.
+/// In the order of paper_features.cl. The magnitude is squared: a stump splits it just the same, and a square root
+/// would round differently from device to device.
 inline constexpr std::array<std::string_view, 8> feature_names{
     "x", "y", "z", "value", "gradient_x", "gradient_y", "gradient_z", "gradient_magnitude_squared"};
 
@@ -17,16 +17,8 @@ inline constexpr std::size_t position_features = 3;
 
 using Features = std::array<float, feature_names.size()>;
 
-struct Sample {
-    Features features{};
-    std::uint8_t label = 0;
-};
-
-/// A class with more painted voxels is thinned evenly, which keeps training quick.
-inline constexpr std::int64_t most_samples_per_class = 20000;
-
 /// The features of painted voxels, computed on the device by the code that prediction uses.
-std::vector<Sample> gather_samples(Device& device, const Block& volume, const Painted& painted);
+Samples gather_paper_features(Device& device, const Block& volume, const Painted& chosen);
 
 /// The program that holds the features, and the kernels that use them.
 Program classifier_program(const Device& device, VoxelType input);

@@ -1,0 +1,34 @@
+#include "app/cli/job.hpp"
+#include "core/error.hpp"
+#include "core/io/mesh_file.hpp"
+#include "filters/measure/surface.hpp"
+
+namespace voxwright::cli {
+
+void mesh_command(const Options& options) {
+    check_mesh_name(options.output);
+    const Recipe recipe = recipe_of(options);
+    const Input input(options, options.input);
+    if (plan_recipe(recipe, input.header).type == VoxelType::float32) {
+        throw Error("'{}': A float32 volume has no labels to make surfaces of; add a step such as threshold.",
+                    options.input);
+    }
+    Job job(options);
+    const Volume labels = download(job.device(), job.run(input, recipe).volume);
+    std::vector<Mesh> meshes;
+    naming_file(options.input, [&] { meshes = surfaces_of(labels, ProgressLine(options, "Meshing").progress()); });
+    if (meshes.empty()) warn(options, {"The volume has no label, so there is no surface."});
+
+    const std::string placeholder = "{label}";
+    if (const std::size_t place = options.output.find(placeholder); place != std::string::npos) {
+        for (const Mesh& mesh : meshes)
+            write_meshes(
+                std::string(options.output).replace(place, placeholder.size(), std::to_string(mesh.name.label)),
+                {&mesh, 1});
+    } else {
+        write_meshes(options.output, meshes);
+    }
+    job.finish();
+}
+
+}  // namespace voxwright::cli

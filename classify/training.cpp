@@ -1,0 +1,128 @@
+#include "classify/training.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include "classify/adaboost.hpp"
+#include "classify/boosting.hpp"
+#include "classify/paper_features.hpp"
+#include "classify/prediction.hpp"
+#include "core/error.hpp"
+#include "core/stopwatch.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr std::int64_t most_samples_for_stumps = 20000;
+constexpr std::int64_t most_samples_for_trees = 2000;
+
+/// A part of how much the finest smoothed value usually varies within a class.
+float edge_contrast_of(const Samples& samples) {
+    std::map<std::uint8_t, std::vector<double>> by_class;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        if (std::isfinite(samples.of(i)[1])) by_class[samples.labels[i]].push_back(samples.of(i)[1]);
+    }
+    std::vector<double> spreads;
+    for (const auto& [label, values] : by_class) {
+        const auto count = static_cast<double>(values.size());
+        double mean = 0;
+        double variance = 0;
+        for (const double value : values) mean += value / count;
+        for (const double value : values) variance += (value - mean) * (value - mean) / count;
+        spreads.push_back(std::sqrt(variance));
+    }
+    return spreads.empty() ? 1 : static_cast<float>(std::clamp(0.3 * median(spreads), 1e-20, 1e30));
+}
+
+double score_of(const Grove& grove, std::span<const float> features) {
+    return grove.score(features);
+}
+
+double score_of(const Ensemble& ensemble, std::span<const float> features) {
+    double sum = 0;
+    for (const Stump& stump : ensemble.stumps)
+        sum += features[stump.feature] > stump.threshold ? stump.weight : -stump.weight;
+    return sum;
+}
+
+}  // namespace
+
+void Trainer::add_scan(Device& device, const DeviceVolume& scan, const NamedStrokes& strokes) {
+    const Painted painted = carried_over(strokes.painted, scan.header);
+    for (const PaintedVoxel& voxel : painted) lowest_label_ = std::min(lowest_label_, voxel.label);
+    for (const LabelName& name : strokes.names) {
+        if (std::ranges::count(names_, name.label, &LabelName::label) == 0) names_.push_back(name);
+    }
+    if (!training_.travels) strokes_ = {scan.block.size(), painted, checksum_at(device, scan.block, painted)};
+
+    const Painted chosen = thinned(painted, training_.follows_paper ? most_samples_for_stumps : most_samples_for_trees);
+    const Grid& grid = scan.header.grid;
+    if (!features_) {
+        features_ = FeatureSet::for_grid(grid);
+        features_->normalises = training_.travels && !is_ct(device, scan);
+        if (!training_.travels) features_->add_places(grid, chosen, background());
+    }
+    const Samples found =
+        training_.follows_paper
+            ? gather_paper_features(device, scan.block, chosen)
+            : FeatureMaker(*features_, grid).gather(device, scan.block, gain_for(device, scan, *features_), chosen);
+    for (std::size_t i = 0; i < found.size(); ++i) samples_.add(found.of(i), found.labels[i]);
+}
+
+std::uint32_t Trainer::background() const {
+    const auto named =
+        std::ranges::find(names_, "background", [](const LabelName& one) { return lower_case(one.name); });
+    return named != names_.end() ? named->label : lowest_label_;
+}
+
+std::variant<StumpModel, TreeModel> Trainer::learn(const Samples& samples, const Progress& progress) const {
+    if (training_.follows_paper) return boost_stumps(samples, training_.rounds.value_or(30), progress);
+    return TreeModel{features_.value_or(FeatureSet{}),
+                     boost_trees(samples, training_.rounds.value_or(60), training_.depth, progress),
+                     edge_contrast_of(samples)};
+}
+
+Model Trainer::train(const Progress& progress) const {
+    Model model{.rule = learn(samples_, progress), .background = background(), .strokes = strokes_};
+    for (const std::uint8_t label : model.labels()) {
+        const auto named = std::ranges::find(names_, label, &LabelName::label);
+        if (named != names_.end()) model.names.push_back(*named);
+    }
+    return model;
+}
+
+std::vector<ClassAccuracy> Trainer::cross_validate(int folds, const Progress& progress) const {
+    std::map<std::uint8_t, ClassAccuracy> by_class;
+    std::vector<std::int64_t> fold_of;
+    fold_of.reserve(samples_.size());
+    for (const std::uint8_t label : samples_.labels)
+        fold_of.push_back(by_class.try_emplace(label, ClassAccuracy{label}).first->second.samples++ % folds);
+    for (const auto& [label, accuracy] : by_class) {
+        if (accuracy.samples < 2)
+            throw Error("Class {} has only one painted voxel, which is too few to cross-validate.", label);
+    }
+    for (int fold = 0; fold < folds; ++fold) {
+        Samples rest;
+        for (std::size_t i = 0; i < samples_.size(); ++i) {
+            if (fold_of[i] != fold) rest.add(samples_.of(i), samples_.labels[i]);
+        }
+        const auto rule = learn(rest, progress.share(fold, folds));
+        for (std::size_t i = 0; i < samples_.size(); ++i) {
+            const auto best_class = [&](const auto& model) {
+                return std::ranges::max_element(model.classes, {},
+                                                [&](const auto& one) { return score_of(one, samples_.of(i)); })
+                    ->label;
+            };
+            if (fold_of[i] == fold && std::visit(best_class, rule) == samples_.labels[i])
+                ++by_class[samples_.labels[i]].right;
+        }
+    }
+    std::vector<ClassAccuracy> accuracies;
+    accuracies.reserve(by_class.size());
+    for (const auto& [label, accuracy] : by_class) accuracies.push_back(accuracy);
+    return accuracies;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include "classify/model.hpp"
+#include "classify/samples.hpp"
+#include "core/compute/block.hpp"
+
+namespace voxwright {
+
+struct Training {
+    bool follows_paper = false;
+    /// By default, 30 stumps or 60 trees for each class.
+    std::optional<int> rounds;
+    int depth = 3;
+    /// Whether the model is meant for other scans. It then does without position, and normalises what is not CT.
+    bool travels = false;
+};
+
+struct ClassAccuracy {
+    std::uint8_t label = 0;
+    std::int64_t samples = 0;
+    std::int64_t right = 0;
+};
+
+/// Learns from the strokes on one scan, or if the model travels, on several.
+class Trainer {
+public:
+    explicit Trainer(const Training& training) : training_(training) {}
+
+    /// The strokes lie on the original grid.
+    void add_scan(Device& device, const DeviceVolume& scan, const NamedStrokes& strokes);
+    [[nodiscard]] std::size_t sample_count() const { return samples_.size(); }
+
+    /// Throws unless the strokes hold two classes or more.
+    [[nodiscard]] Model train(const Progress& progress = {}) const;
+    /// Stratified cross-validation over the painted voxels, without the blending of scores.
+    [[nodiscard]] std::vector<ClassAccuracy> cross_validate(int folds, const Progress& progress = {}) const;
+
+private:
+    [[nodiscard]] std::variant<StumpModel, TreeModel> learn(const Samples& samples, const Progress& progress) const;
+    [[nodiscard]] std::uint32_t background() const;
+
+    Training training_;
+    std::optional<FeatureSet> features_;
+    Samples samples_;
+    std::vector<LabelName> names_;
+    OwnStrokes strokes_;
+    std::uint8_t lowest_label_ = UINT8_MAX;
+};
+
+}  // namespace voxwright

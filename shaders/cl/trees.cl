@@ -1,0 +1,84 @@
+// Scores of boosted trees. They lie in slabs, one for each class, that begin at the slice `first`.
+
+#define LEAVES (1 << DEPTH)
+
+// Nodes count from 1, level by level.
+typedef struct __attribute__((aligned(8))) {
+    int feature;
+    float threshold;
+} Split;
+
+typedef struct {
+    Split splits[LEAVES];
+    float leaves[LEAVES];
+} Tree;
+
+// Every split is tested, so all lanes take the same way through the code.
+kernel void score(FEATURE_PARAMETERS, global const Tree* restrict trees, int classes, int rounds, int first,
+                  long vectors, global Lanes* restrict scores) {
+    FOR_EACH (i, vectors) {
+        const int3 place = locate(i, shape.pitch / LANES, shape.y);
+        Lanes features[FEATURES];
+        features_at(FEATURE_ARGUMENTS, (int3)(place.x * LANES, place.y, first + place.z), features);
+        global const Tree* tree = trees;
+        for (int own = 0; own < classes; ++own) {
+            Lanes sum = 0;
+            for (int round = 0; round < rounds; ++round, ++tree) {
+                Lanes votes[2 * LEAVES];
+                UNROLL for (int n = 0; n < LEAVES; ++n) votes[LEAVES + n] = tree->leaves[n];
+                UNROLL for (int n = LEAVES - 1; n > 0; --n) {
+                    const Split split = tree->splits[n];
+                    votes[n] = features[split.feature] > split.threshold ? votes[2 * n + 1] : votes[2 * n];
+                }
+                sum += votes[1];
+            }
+            scores[own * vectors + i] = sum;
+        }
+    }
+}
+
+INLINE void along_axis(global const float* here, Shape slab, int3 at, int axis, Lanes three[3]) {
+    if (axis == 0) return along_row(here, at.x, slab.x, three);
+    const long step = axis == 1 ? slab.pitch : (long)slab.pitch * slab.y;
+    const int index = axis == 1 ? at.y : at.z;
+    three[0] = *(global const Lanes*)(here - (index > 0 ? step : 0));
+    three[1] = *(global const Lanes*)here;
+    three[2] = *(global const Lanes*)(here + (index + 1 < (axis == 1 ? slab.y : slab.z) ? step : 0));
+}
+
+// Mixes each score with its two neighbours along an axis, but hardly across an edge of the guide. So noise goes, and
+// thin structures stay.
+kernel void blend(global const float* restrict scores, global const float* restrict guide, long guide_offset,
+                  Shape slab, int axis, float share, float sharpness, int classes, long vectors,
+                  global Lanes* restrict blended) {
+    FOR_EACH (i, vectors) {
+        const int3 at = locate(i, slab.pitch / LANES, slab.y) * (int3)(LANES, 1, 1);
+        Lanes three[3];
+        Lanes weights[3];
+        along_axis(guide + guide_offset + i * LANES, slab, at, axis, three);
+        UNROLL for (int n = 0; n < 3; n += 2) {
+            const Lanes edge = (three[n] - three[1]) * sharpness;
+            weights[n] = edge == edge ? share / (1.0f + edge * edge) : (Lanes)0;
+        }
+        const Lanes scale = 1.0f / (1.0f + weights[0] + weights[2]);
+        for (int own = 0; own < classes; ++own) {
+            along_axis(scores + (own * vectors + i) * LANES, slab, at, axis, three);
+            blended[own * vectors + i] = (three[1] + (weights[0] * three[0] + weights[2] * three[2])) * scale;
+        }
+    }
+}
+
+// In a tie the first class wins.
+kernel void choose(global const Lanes* scores, long per_class, long skipped, global const uint* labels_of_classes,
+                   int classes, long vectors, long first, global VECTOR(uchar)* labels) {
+    FOR_EACH (i, vectors) {
+        Lanes best = -INFINITY;
+        VECTOR(int) label = 0;
+        for (int own = 0; own < classes; ++own) {
+            const Lanes score = scores[own * per_class + skipped + i];
+            label = score > best ? (VECTOR(int))labels_of_classes[own] : label;
+            best = score > best ? score : best;
+        }
+        labels[first + i] = CONVERT(uchar)(label);
+    }
+}

@@ -1,0 +1,126 @@
+#include <gmock/gmock.h>
+#include <cmath>
+#include <random>
+#include "classify/tree_scores.hpp"
+#include "tests/support/volumes.hpp"
+
+namespace voxwright::test {
+
+namespace {
+
+/// Tilted, flipped, and unequally spaced.
+Grid oblique(const Index3& size) {
+    return {.size = size,
+            .spacing = {0.8, 1, 1.5},
+            .origin = {3, -2, 1},
+            .axes = {{{0.6, 0.8, 0}, {0, 0, 1}, {-0.8, 0.6, 0}}},
+            .physical = true};
+}
+
+const FeatureSet example_features{
+    .scales = {0.4, 0.5, 0.7, 1}, .physical = true, .has_position = true, .anchors = {{{{1, 2, 3}, {-4, 9, 5}}}}};
+
+Samples all_features(Device& on, const Volume& input, float gain = 1) {
+    Painted everywhere;
+    for (std::int64_t offset = 0; offset < voxel_count(input.size()); ++offset) everywhere.push_back({offset, 1});
+    return FeatureMaker(example_features, input.header().grid).gather(on, upload(on, input).block, gain, everywhere);
+}
+
+TEST(TreeFeatureKernels, AreTheDerivativesOfAQuadraticInPatientAxes) {
+    const Grid grid = oblique({19, 13, 11});
+    const Index3 middle{9, 6, 5};
+    const Vector3 centre = grid.position_of(centre_of(middle));
+    // The Hessian's eigenvalues are -2, 1 and 5.
+    const Volume input = make_volume({.type = VoxelType::float32, .grid = grid}, [&](const Index3& at) {
+        const auto [l, p, s] = difference(grid.position_of(centre_of(at)), centre);
+        return 7 + 2 * l - 3 * p + 6 * s + 1.5 * l * l + 2 * l * s + 1.5 * s * s - p * p;
+    });
+    for (const KernelStyle style : {KernelStyle::cpu, KernelStyle::gpu}) {
+        const Samples samples = all_features(device(style), input, 2);
+        const auto own = samples.of(offset_of(middle, grid.size));
+        using testing::FloatNear;
+        EXPECT_EQ(own[0], 14);
+        EXPECT_NEAR(own[28], 2 * (7 + 4 / 2.0), 0.05);
+        for (int scale = 0; scale < 4; ++scale) {
+            const auto derivatives = own.subspan(2 + 9 * scale, 8);
+            EXPECT_THAT(std::vector(derivatives.begin(), derivatives.end()),
+                        testing::Pointwise(FloatNear(0.01F), std::vector<float>{4, -6, 12, 14, 8, -4, 2, 10}));
+        }
+        for (int i = 0; i < 3; ++i) EXPECT_NEAR(own[37 + i], centre[i], 1e-5);
+        EXPECT_NEAR(own[40],
+                    std::min(length_of(difference(centre, {1, 2, 3})), length_of(difference(centre, {-4, 9, 5}))),
+                    1e-5);
+    }
+}
+
+/// Thresholds are values that occur, so that `>` and `>=` would differ.
+TreeModel random_trees(const Samples& samples, std::size_t usable_features) {
+    std::mt19937 random(7);
+    TreeModel model{example_features, {{3}, {200}, {9}}, std::abs(samples.of(0)[0]) / 4 + 1};
+    for (Grove& grove : model.classes) {
+        for (Tree& tree : grove.trees = std::vector<Tree>(5)) {
+            for (int i = 0; i < 7; ++i) {
+                const std::size_t feature = random() % usable_features;
+                tree.splits.push_back({static_cast<int>(feature), samples.of(random() % samples.size())[feature]});
+            }
+            for (int i = 0; i < 8; ++i) tree.leaves.push_back(std::uniform_real_distribution<float>(-1, 1)(random));
+        }
+    }
+    return model;
+}
+
+Volume plain_scores(const TreeModel& model, const Grove& grove, const Samples& samples, const Grid& grid) {
+    const auto features_at = [&](const Index3& at) { return samples.of(offset_of(at, grid.size)); };
+    Volume scores =
+        make_volume(VoxelType::float32, grid.size, [&](const Index3& at) { return grove.score(features_at(at)); });
+    for (int pass = 0; pass < 12; ++pass) {
+        scores = make_volume(scores.header(), [&](const Index3& at) {
+            double sum = scores.at(at);
+            double total = 1;
+            for (const int way : {-1, 1}) {
+                Index3 step{};
+                step.at(pass % 3) = way;
+                const Index3 to = nearest_voxel(at, step, grid.size);
+                const double edge = (double{features_at(to)[1]} - features_at(at)[1]) / model.edge_contrast;
+                const double weight =
+                    std::pow(model.features.scales[0] / grid.spacing[pass % 3], 2) / (1 + edge * edge);
+                sum += weight * scores.at(to);
+                total += weight;
+            }
+            return sum / total;
+        });
+    }
+    return scores;
+}
+
+using TreePrediction = KernelTest;
+
+TEST_P(TreePrediction, EqualsThePlainWalkAndBlendingWholeOrInSlabs) {
+    for (const Index3& size : small_sizes()) {
+        const Volume grain = noise(type(), size);
+        const Volume input =
+            make_volume({.type = type(), .grid = oblique(size)}, [&](const Index3& at) { return grain.at(at); });
+        const Samples samples = all_features(styled_device(), input);
+        // The smaller model leaves out the second derivatives of one scale, and two scales altogether.
+        for (const auto& [usable, depth] : {std::pair<std::size_t, int>{samples.features, 0}, {15, 2}}) {
+            const TreeModel model = random_trees(samples, usable);
+            const DeviceVolume labels{{.grid = input.header().grid},
+                                      allocate_block(styled_device(), VoxelType::uint8, {.size = size})};
+            TreeScores(model, input.header().grid)
+                .predict(styled_device(), upload(styled_device(), input).block, 1, labels.block, {}, depth);
+            const Volume found = download(styled_device(), labels);
+            std::map<double, Volume> scores;
+            for (const Grove& grove : model.classes)
+                scores.emplace(grove.label, plain_scores(model, grove, samples, input.header().grid));
+            for_each_voxel(size, [&](const Index3& at) {
+                for (const auto& [label, own] : scores) ASSERT_GE(scores.at(found.at(at)).at(at), own.at(at) - 1e-5);
+            });
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Kernels, TreePrediction, KernelTest::cases(), KernelTest::case_name);
+
+}  // namespace
+
+}  // namespace voxwright::test
