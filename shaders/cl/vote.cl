@@ -78,14 +78,6 @@ INLINE Counts half_of_neighbours(Shape shape, int x, VECTOR(int) y, int z) {
     return counts;
 }
 
-INLINE uint any_of(Words words) {
-    uint lanes[LANES];
-    STORE_UNALIGNED(words, lanes);
-    uint joined = 0;
-    UNROLL for (int lane = 0; lane < LANES; ++lane) joined |= lanes[lane];
-    return joined;
-}
-
 // `due` holds for each tile the last pass that must visit it, and after them the last pass that decided anything.
 kernel void vote(global const uint* restrict planes, global uint* restrict next, Shape shape, Layout layout, long tiles,
                  global uint* due, uint pass, int is_first, int needs_half) {
@@ -110,13 +102,16 @@ kernel void vote(global const uint* restrict planes, global uint* restrict next,
         STORE_UNALIGNED(zeros | new_zeros, next + index);
         STORE_UNALIGNED(ones | new_ones, next + index + layout.plane);
 
-        const Words decided = new_zeros | new_ones;
-        const uint columns = any_of(decided);
+        uint decided[LANES];
+        STORE_UNALIGNED(new_zeros | new_ones, decided);
+        uint columns = 0;
+        UNROLL for (int lane = 0; lane < LANES; ++lane) columns |= decided[lane];
         if (columns == 0) continue;
         if (peek(due + tiles) != pass) poke(due + tiles, pass);
-        const int3 first = max(place - (int3)(decided.s0 != 0, columns & 1, 1), (int3)0);
-        const int3 last = min(place + (int3)(any_lane((LANE_INDICES == LANES - 1) & (decided != 0)), columns >> 31, 1),
-                              (int3)(layout.tiles, layout.words, shape.z) - 1);
+        const int3 first = {max(place.x - (decided[0] != 0), 0), max(place.y - (int)(columns & 1), 0),
+                            max(place.z - 1, 0)};
+        const int3 last = {min(place.x + (decided[LANES - 1] != 0), layout.tiles - 1),
+                           min(place.y + (int)(columns >> 31), layout.words - 1), min(place.z + 1, shape.z - 1)};
         for (int z = first.z; z <= last.z; ++z) {
             for (int word = first.y; word <= last.y; ++word) {
                 global uint* column = due + ((long)z * layout.words + word) * layout.tiles;

@@ -62,8 +62,9 @@ TEST_P(Vote, EqualsTheDefinition) {
 }
 
 TEST_P(Vote, AFrontCrossesTilesInEveryDirection) {
-    const Index3 size = is_simulated() ? Index3{35, 18, 2} : Index3{69, 37, 5};
-    for (const bool from_end : {false, true}) {
+    for (int turn = 0; turn < (is_simulated() ? 2 : 4); ++turn) {
+        const Index3 size = turn < 2 ? Index3{35, 18, 2} : Index3{69, 37, 5};
+        const bool from_end = turn % 2 == 1;
         const Index3 seed = from_end ? Index3{size[0] - 1, size[1] - 1, size[2] - 1} : Index3{};
         const Volume input = make_volume(type(), size, [&](const Index3& at) {
             return at == seed ? 9 : at == Index3{1, size[1] - 2, 1} ? 0 : 5;
