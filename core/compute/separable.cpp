@@ -259,11 +259,12 @@ void SeparableFilter::apply(Device& device, const Block& input, const Block& out
         });
 }
 
-void SeparableFilter::apply_to_slices(Device& device, const Block& input, std::int64_t first, const Block& slab) const {
+void SeparableFilter::apply_to_slices(Device& device, const Block& input, std::int64_t first,
+                                      const Block& output) const {
     Passes passes(device, *this, input);
-    const Block between = allocate_block(device, VoxelType::float32, slab.box);
-    passes.along_z(input, first, slab.size()[2], between);
-    passes.along_y_and_x(between, 0, slab.size()[2], slab, slab);
+    const Block slab = allocate_block(device, VoxelType::float32, output.box);
+    passes.along_z(input, first, output.size()[2], slab);
+    passes.along_y_and_x(slab, 0, output.size()[2], output, output);
 }
 
 std::int64_t SeparableFilter::common_depth(const Device& device, const std::vector<SeparableFilter>& filters,

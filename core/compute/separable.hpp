@@ -37,8 +37,8 @@ public:
 
     /// `output` has the size of `input`, and may be the same block. An ending keeps from `input`.
     void apply(Device& device, const Block& input, const Block& output) const;
-    /// Fills `slab`, which is float32, with the result for as many slices of `input` from `first` on.
-    void apply_to_slices(Device& device, const Block& input, std::int64_t first, const Block& slab) const;
+    /// Fills `output`, which is float32, with the result for as many slices of `input` from `first` on.
+    void apply_to_slices(Device& device, const Block& input, std::int64_t first, const Block& output) const;
     /// Applies each filter to `input` in turn, where an ending keeps from `output`. The two blocks must differ.
     /// Filters in a row that agree along z share that pass.
     static void accumulate(Device& device, const std::vector<SeparableFilter>& filters, const Block& input,
