@@ -73,7 +73,7 @@ vec4 shade(vec3 place, vec3 to_eye, out uint texel) {
 #if HAS_INTENSITY
     const vec4 scan = probe(intensities, place, visible_texels);
     matter = textureLod(transfer_table, vec2(scan.w * intensity_mapping.x + intensity_mapping.y, 0.5), 0.0);
-    matter.a = isnan(scan.w) ? 0.0 : matter.a * scan_opacity;
+    matter.a = isnan(scan.w) ? 0.0 : matter.a * scan_opacity * (selected_texels.y != 0 ? 0.15 : 1.0);
     gradient = scan.xyz * intensity_mapping.x;
 #endif
 #if HAS_LABELS
