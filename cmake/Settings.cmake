@@ -15,7 +15,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wno-missing-field-initializers -Werror)
 add_link_options(-Wl,--as-needed)
 if(VOXWRIGHT_SANITIZE)
-  add_compile_options(-fsanitize=${VOXWRIGHT_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_compile_options(-fsanitize=${VOXWRIGHT_SANITIZE} -fno-sanitize-recover=all -g1 -O1)
   add_link_options(-fsanitize=${VOXWRIGHT_SANITIZE})
 endif()
 

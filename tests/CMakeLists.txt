@@ -10,9 +10,15 @@ target_link_libraries(voxwright_test_support PUBLIC voxwright_document GTest::gm
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp filters/*.cpp classify/*.cpp render/*.cpp app/cli/*.cpp
      app/document/*.cpp)
+# Only the document has threads of its own to check, and the rest would double the time to build.
+if(VOXWRIGHT_SANITIZE STREQUAL "thread")
+  list(FILTER sources INCLUDE REGEX "/app/document/")
+endif()
 add_executable(voxwright-tests ${sources})
 target_link_libraries(voxwright-tests PRIVATE voxwright_test_support GTest::gmock_main ${STB})
-add_dependencies(voxwright-tests voxwright-cli)
+if(NOT VOXWRIGHT_SANITIZE STREQUAL "thread")
+  add_dependencies(voxwright-tests voxwright-cli)
+endif()
 gtest_discover_tests(voxwright-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
 if(VOXWRIGHT_WINDOW)

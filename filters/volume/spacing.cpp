@@ -10,7 +10,7 @@ Plan plan_spacing(const Invocation& given, const Header& input) {
     const auto* size = given.find<Length>("size");
     if (size == nullptr || size->unit == LengthUnit::voxel)
         throw UsageError("size= needs a length with its unit, such as 5.2um");
-    Plan plan{.output = input, .reach = Index3{}, .in_place = true};
+    Plan plan{.output = input, .reach = Index3{}, .in_place = true, .keeps_fraction = true};
     plan.output.grid.physical = true;
     for (int axis = 0; axis < 3; ++axis) {
         if (size->amounts[axis] > 0)

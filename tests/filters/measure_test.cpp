@@ -168,8 +168,9 @@ TEST(MeasureSteps, CubesAreCountedExactly) {
 TEST(MeasureSteps, TheFractionIsOfTheRegionBeforeAnyDropping) {
     const Volume mask = make_volume({.kind = Kind::mask, .grid = {.size = {40, 10, 10}}},
                                     [](const Index3& at) { return at[0] % 10 <= at[0] / 10; });
-    const ParticleTable table =
-        measured(device(), run_steps(device(), mask, {"region:shape=box,x=..20", "keep:largest=1", "keep", "split"}));
+    const ParticleTable table = measured(
+        device(),
+        run_steps(device(), mask, {"region:shape=box,x=..20", "keep:largest=1", "keep", "spacing:size=2mm", "split"}));
     EXPECT_EQ(table.rows.size(), 1);
     EXPECT_DOUBLE_EQ(table.volume_fraction, 3.0 / 20);
 }
