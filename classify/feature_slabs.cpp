@@ -48,7 +48,7 @@ Index3 FeatureMaker::reach() const {
 }
 
 Program FeatureMaker::program(const Device& device, VoxelType input) {
-    return Program{{"features.cl"}}
+    return Program{{"shifts.cl", "features.cl"}}
         .define("INPUT", input)
         .define("LANES", lanes_for(device, VoxelType::float32))
         .round_correctly(device.info());

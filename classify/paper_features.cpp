@@ -3,7 +3,7 @@
 namespace voxwright {
 
 Program classifier_program(const Device& device, VoxelType input) {
-    Program program{{"paper_features.cl", "stumps.cl"}};
+    Program program{{"shifts.cl", "paper_features.cl", "stumps.cl"}};
     program.define("INPUT", input).define("LANES", lanes_for(device, VoxelType::float32));
     return program;
 }

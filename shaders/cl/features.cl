@@ -22,14 +22,6 @@ typedef struct {
     float gain;
 } Setting;
 
-#if LANES == 4
-#define SHIFT_IN_FIRST(first, v) (Lanes)(first, v.s012)
-#define SHIFT_IN_LAST(v, last) (Lanes)(v.s123, last)
-#else
-#define SHIFT_IN_FIRST(first, v) (Lanes)(first, v.s01234567, v.s89ab, v.scde)
-#define SHIFT_IN_LAST(v, last) (Lanes)(v.s12345678, v.s9abc, v.sdef, last)
-#endif
-
 // The lanes at `here`, which is `x` along its row, and their neighbours before and after.
 INLINE void along_row(global const float* here, int x, int width, Lanes three[3]) {
     const Lanes own = *(global const Lanes*)here;

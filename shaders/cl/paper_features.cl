@@ -6,14 +6,6 @@
 #define FEATURES 8
 typedef VECTOR(float) Lanes;
 
-#if LANES == 4
-#define SHIFT_IN_FIRST(first, v) (Lanes)(first, v.s012)
-#define SHIFT_IN_LAST(v, last) (Lanes)(v.s123, last)
-#else
-#define SHIFT_IN_FIRST(first, v) (Lanes)(first, v.s01234567, v.s89ab, v.scde)
-#define SHIFT_IN_LAST(v, last) (Lanes)(v.s12345678, v.s9abc, v.sdef, last)
-#endif
-
 INLINE Lanes values_at(global const INPUT* voxels) {
     return CONVERT(float)(*(global const VECTOR(INPUT)*)voxels);
 }
