@@ -80,23 +80,45 @@ FeatureSlab FeatureMaker::make_slab(Device& device, const Block& input, float ga
         filters_[scale].apply_to_slices(device, input, slab.first_slice, smoothed);
     }
 
+    slab.setting = upload_setting(device, input.box.origin, slab.first_slice, gain);
+    return slab;
+}
+
+FeatureSlab FeatureMaker::make_part(Device& device, const Block& input, float gain, const Box& box) const {
+    FeatureSlab part{.setting = upload_setting(device, box.origin, 0, gain)};
+    for (int scale = 0; scale < FeatureSet::scale_count; ++scale) {
+        part.smoothed.at(scale) = part.smoothed.front();
+        if (orders_.at(scale) < 0) continue;
+        const Block around = part_of(device, input, widened(box, filters_[scale].radius(), input.box));
+        const Block smoothed = allocate_block(device, VoxelType::float32,
+                                              {{around.box.origin[0], around.box.origin[1], box.origin[2]},
+                                               {around.size()[0], around.size()[1], box.size[2]}});
+        filters_[scale].apply_to_slices(device, around, box.origin[2] - around.box.origin[2], smoothed);
+        part.smoothed.at(scale) = part_of(device, smoothed, box);
+    }
+    return part;
+}
+
+Buffer FeatureMaker::upload_setting(Device& device, const Index3& origin, std::int64_t first_slice, float gain) const {
     Setting setting{.origin = as_floats(grid_.origin),
                     .anchor_count = narrow(std::ssize(features_.anchors)),
                     .orders = orders_,
-                    .first_slice = narrow(slab.first_slice),
+                    .first_slice = narrow(first_slice),
                     .gain = gain};
-    const std::array<Vector3, 3> steps = grid_.steps();
+    Grid from_zero = grid_;
+    from_zero.origin = {};
     for (int axis = 0; axis < 3; ++axis) {
-        const Vector3 normal = cross(steps.at((axis + 1) % 3), steps.at((axis + 2) % 3));
-        setting.steps.at(axis) = as_floats(steps.at(axis));
-        setting.inverse.at(axis) = as_floats(scaled(normal, 1 / dot(steps.at(axis), normal)));
-        setting.first.at(axis) = narrow(input.box.origin[axis]);
+        Vector3 unit{};
+        unit[axis] = 1;
+        const Float3 rates = as_floats(from_zero.index_of(unit));
+        for (int index = 0; index < 3; ++index) setting.inverse.at(index).at(axis) = rates.at(index);
+        setting.steps.at(axis) = as_floats(grid_.steps().at(axis));
+        setting.first.at(axis) = narrow(origin[axis]);
     }
     for (std::size_t i = 0; i < features_.anchors.size(); ++i) {
         setting.anchors.at(i) = {as_floats(features_.anchors[i][0]), as_floats(features_.anchors[i][1])};
     }
-    slab.setting = device.upload(std::vector{setting});
-    return slab;
+    return device.upload(std::vector{setting});
 }
 
 Samples FeatureMaker::gather(Device& device, const Block& input, float gain, const Painted& painted) const {
@@ -121,6 +143,25 @@ Samples FeatureMaker::gather(Device& device, const Block& input, float gain, con
         std::ranges::copy(device.download<float>(gathered, count * wanted), std::back_inserter(samples.values));
     }
     return samples;
+}
+
+Block part_of(Device& device, const Block& block, const Box& box) {
+    if (box == block.box) return block;
+    Block part = allocate_block(device, block.type, box);
+    const Index3& origin = block.box.origin;
+    copy_part(device, block, {box.origin[0] - origin[0], box.origin[1] - origin[1], box.origin[2] - origin[2]}, part);
+    return part;
+}
+
+Box widened(const Box& box, const Index3& margin, const Box& bounds) {
+    Box wide;
+    for (int axis = 0; axis < 3; ++axis) {
+        wide.origin[axis] = std::max(box.origin[axis] - margin[axis], bounds.origin[axis]);
+        wide.size[axis] =
+            std::min(box.origin[axis] + box.size[axis] + margin[axis], bounds.origin[axis] + bounds.size[axis]) -
+            wide.origin[axis];
+    }
+    return wide;
 }
 
 bool is_ct(Device& device, const DeviceVolume& scan) {

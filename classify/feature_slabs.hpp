@@ -26,6 +26,8 @@ public:
     [[nodiscard]] Index3 reach() const;
     /// Values are multiplied by `gain`.
     FeatureSlab make_slab(Device& device, const Block& input, float gain, std::int64_t first, std::int64_t count) const;
+    /// The same for a box of `input` alone, which is right except at those of its faces that cut through `input`.
+    FeatureSlab make_part(Device& device, const Block& input, float gain, const Box& box) const;
     /// At most what `make_slab` allocates.
     [[nodiscard]] std::int64_t slab_bytes(const Device& device, const Index3& size, std::int64_t count) const;
     static Program program(const Device& device, VoxelType input);
@@ -37,11 +39,18 @@ public:
     static std::int64_t slab_depth(const Index3& size, std::int64_t copies);
 
 private:
+    Buffer upload_setting(Device& device, const Index3& origin, std::int64_t first_slice, float gain) const;
+
     FeatureSet features_;
     Grid grid_;
     FeatureOrders orders_;
     std::vector<SeparableFilter> filters_;
 };
+
+/// A copy of a box of the grid, which `block` must hold.
+Block part_of(Device& device, const Block& block, const Box& box);
+/// As much of a box with a margin as `bounds` holds.
+Box widened(const Box& box, const Index3& margin, const Box& bounds);
 
 /// Whether a scan is in Hounsfield units, which are the same on every scanner.
 bool is_ct(Device& device, const DeviceVolume& scan);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include "classify/paper_features.hpp"
+#include "classify/stored_strokes.hpp"
 #include "core/error.hpp"
 #include "core/io/own_format.hpp"
 
@@ -20,17 +21,6 @@ int feature_named(const Names& names, const Json& stored) {
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) throw Error("it uses the unknown feature '{}'", name);
     return static_cast<int>(found - names.begin());
-}
-
-double number_within(const Json& stored, double least, double most, std::string_view what) {
-    const auto number = stored.get<double>();
-    if (number < least || number > most) throw Error("{} is out of range", what);
-    return number;
-}
-
-std::uint8_t label_from(const Json& stored) {
-    if (!stored.is_number_integer() || stored < 1 || stored > 255) throw Error("a class is not from 1 to 255");
-    return stored.get<std::uint8_t>();
 }
 
 void store(const StumpModel& model, Json& stored) {
@@ -131,35 +121,6 @@ TreeModel trees_from(const Json& stored) {
     return model;
 }
 
-/// Runs of painted voxels, as three numbers each: the offset, the length and the class.
-Json to_json(const OwnStrokes& strokes) {
-    std::vector<std::int64_t> runs;
-    for (const auto& [offset, label] : strokes.painted) {
-        if (runs.empty() || runs.back() != label || runs.end()[-3] + runs.end()[-2] != offset)
-            runs.insert(runs.end(), {offset, 0, label});
-        ++runs.end()[-2];
-    }
-    return {{"size", strokes.size}, {"checksum", strokes.checksum}, {"runs", runs}};
-}
-
-OwnStrokes strokes_from(const Json& stored) {
-    OwnStrokes strokes{.checksum = stored.at("checksum").get<std::uint32_t>()};
-    for (int axis = 0; axis < 3; ++axis)
-        strokes.size[axis] = std::llround(number_within(stored.at("size").at(axis), 1, 1 << 20, "a size"));
-    const Json& runs = stored.at("runs");
-    const auto voxels = static_cast<double>(voxel_count(strokes.size));
-    constexpr double most_painted = 1 << 28;
-    for (std::size_t i = 0; i < runs.size(); i += 3) {
-        const double next = strokes.painted.empty() ? 0 : static_cast<double>(strokes.painted.back().offset + 1);
-        const double first = std::floor(number_within(runs.at(i), next, voxels - 1, "a stroke"));
-        const double room = std::min(voxels - first, most_painted - static_cast<double>(strokes.painted.size()));
-        const auto length = static_cast<std::int64_t>(number_within(runs.at(i + 1), 1, room, "a stroke"));
-        const std::uint8_t label = label_from(runs.at(i + 2));
-        for (std::int64_t k = 0; k < length; ++k) strokes.painted.push_back({std::llround(first) + k, label});
-    }
-    return strokes;
-}
-
 Model model_from(const Json& stored) {
     Model model{.steps_before = stored.value("steps_before", std::vector<std::string>())};
     if (stored.at("features") == "paper") {
@@ -171,11 +132,12 @@ Model model_from(const Json& stored) {
     }
     if (model.labels().size() < 2 || model.labels().size() > 255) throw Error("it must have from 2 to 255 classes");
     if (stored.contains("background")) model.background = label_from(stored.at("background"));
-    for (const Json& name : stored.value("names", Json::array())) {
-        model.names.push_back({label_from(name.at("label")), name.at("name").get<std::string>(),
-                               name.at("colour").get<std::array<float, 3>>()});
+    model.names = names_from(stored.value("names", Json::array()));
+    if (stored.contains("strokes")) {
+        const Json& strokes = stored.at("strokes");
+        const Index3 size = size_from(strokes.at("size"));
+        model.strokes = {size, painted_from(strokes.at("runs"), size, 1), strokes.at("checksum").get<std::uint32_t>()};
     }
-    if (stored.contains("strokes")) model.strokes = strokes_from(stored.at("strokes"));
     return model;
 }
 
@@ -185,10 +147,11 @@ std::string model_to_text(const Model& model) {
     Json stored = model_format.start();
     stored["steps_before"] = model.steps_before;
     if (model.background != 0) stored["background"] = model.background;
-    for (const LabelName& name : model.names)
-        stored["names"].push_back({{"label", name.label}, {"name", name.name}, {"colour", name.colour}});
+    if (!model.names.empty()) stored["names"] = json_of(model.names);
     std::visit([&](const auto& rule) { store(rule, stored); }, model.rule);
-    if (!model.strokes.painted.empty()) stored["strokes"] = to_json(model.strokes);
+    if (const OwnStrokes& strokes = model.strokes; !strokes.painted.empty())
+        stored["strokes"] = {
+            {"size", strokes.size}, {"checksum", strokes.checksum}, {"runs", runs_of(strokes.painted)}};
     // Thousands of numbers, each on a line of its own, would help nobody.
     return stored.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

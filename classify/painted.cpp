@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <numeric>
 #include "core/io/formats.hpp"
 
 namespace voxwright {
@@ -40,8 +41,32 @@ Painted carried_over(const Painted& painted, const Header& result) {
     return carried;
 }
 
-Volume as_label_volume(const Painted& painted, const Grid& grid) {
-    Volume volume({.type = VoxelType::uint8, .kind = Kind::labels, .grid = grid});
+std::vector<std::size_t> pieces_of(const Painted& painted, const Index3& size) {
+    std::vector<std::size_t> parents(painted.size());
+    std::iota(parents.begin(), parents.end(), 0);
+    const auto root_of = [&](std::size_t i) {
+        while (parents[i] != i) i = parents[i] = parents[parents[i]];
+        return i;
+    };
+    // The first 13 of the 27 neighbours come earlier in storage.
+    for (int neighbour = 0; neighbour < 13; ++neighbour) {
+        const Vector3 back = difference({1, 1, 1}, centre_of(voxel_at(neighbour, {3, 3, 3})));
+        std::size_t other = 0;
+        for (std::size_t i = 0; i < painted.size(); ++i) {
+            const auto voxel =
+                Grid{.size = size}.voxel_nearest(difference(centre_of(voxel_at(painted[i].offset, size)), back));
+            if (!voxel) continue;
+            const PaintedVoxel wanted{offset_of(*voxel, size), painted[i].label};
+            while (painted[other].offset < wanted.offset) ++other;
+            if (painted[other] == wanted) parents[root_of(i)] = root_of(other);
+        }
+    }
+    for (std::size_t i = 0; i < painted.size(); ++i) parents[i] = root_of(i);
+    return parents;
+}
+
+Volume as_label_volume(const Painted& painted, const Grid& grid, const std::vector<LabelName>& names) {
+    Volume volume({.type = VoxelType::uint8, .kind = Kind::labels, .grid = grid, .names = names});
     for (const PaintedVoxel& voxel : painted) volume.bytes()[voxel.offset] = std::byte{voxel.label};
     return volume;
 }

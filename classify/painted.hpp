@@ -30,6 +30,9 @@ NamedStrokes read_strokes(const std::string& path, const Grid& grid);
 /// Moves strokes from the original grid to that of a result, which may be cropped or resampled.
 Painted carried_over(const Painted& painted, const Header& result);
 
-Volume as_label_volume(const Painted& painted, const Grid& grid);
+/// For each voxel, a number that it shares with those of its class that it is joined to, also by a corner.
+std::vector<std::size_t> pieces_of(const Painted& painted, const Index3& size);
+
+Volume as_label_volume(const Painted& painted, const Grid& grid, const std::vector<LabelName>& names = {});
 
 }  // namespace voxwright

@@ -5,6 +5,8 @@
 #include <cmath>
 #include "classify/steps.hpp"
 #include "core/compute/reduce.hpp"
+#include "core/io/nrrd.hpp"
+#include "core/pipeline/runner.hpp"
 
 namespace voxwright {
 
@@ -24,20 +26,20 @@ Program places_program(const Block& scan) {
 /// Turns slabs of scores into probabilities, with the classes fastest.
 class ProbabilityStream {
 public:
-    ProbabilityStream(Run& run, std::vector<std::uint8_t> labels, const Painted& painted, Writer& writer)
-        : run_(run), labels_(std::move(labels)), unseen_(painted), writer_(writer) {}
+    ProbabilityStream(Device& device, const Block& scan, std::vector<std::uint8_t> labels, const Painted& painted,
+                      Writer& writer)
+        : device_(device), scan_(scan), labels_(std::move(labels)), unseen_(painted), writer_(writer) {}
 
     void operator()(const ScoreSlab& slab) {
-        const Index3& size = run_.input.size();
+        const Index3& size = scan_.size();
         const std::int64_t voxels = size[0] * size[1];
         const std::int64_t classes = std::ssize(labels_);
         std::vector<float> scores(voxels * classes);
         std::vector<float> shares(scores.size());
         for (std::int64_t z = slab.skipped; z < slab.skipped + slab.count; ++z) {
             for (std::int64_t own = 0; own < classes; ++own) {
-                run_.device.read(slab.scores,
-                                 {(own * slab.depth + z) * size[1], size[1], 4 * size[0], 4 * run_.input.pitch()},
-                                 &scores[own * voxels]);
+                device_.read(slab.scores, {(own * slab.depth + z) * size[1], size[1], 4 * size[0], 4 * scan_.pitch()},
+                             &scores[own * voxels]);
             }
             for (std::int64_t i = 0; i < voxels; ++i, ++offset_) {
                 const std::span own = std::span(shares).subspan(i * classes, classes);
@@ -61,14 +63,14 @@ private:
         for (float& value : logits) value /= sum;
     }
 
-    Run& run_;
+    Device& device_;
+    const Block& scan_;
     std::vector<std::uint8_t> labels_;
     std::span<const PaintedVoxel> unseen_;
     Writer& writer_;
     std::int64_t offset_ = 0;
 };
 
-using SlabHandler = std::function<void(const ScoreSlab&)>;
 using Predictor = std::function<void(Run&, const SlabHandler&)>;
 
 Predictor prepare(const StumpModel& model, const Header& /*input*/, Plan& plan) {
@@ -99,7 +101,40 @@ Predictor prepare(const TreeModel& model, const Header& input, Plan& plan) {
     };
 }
 
+/// The model's strokes if this is the scan that they were painted on, and else none.
+Painted own_strokes(Device& device, const OwnStrokes& strokes, const Block& scan) {
+    const bool is_own_scan = !strokes.painted.empty() && strokes.size == scan.size() &&
+                             checksum_at(device, scan, strokes.painted) == strokes.checksum;
+    return is_own_scan ? strokes.painted : Painted{};
+}
+
+Header header_of_classes(const Model& model, Header header) {
+    header.type = VoxelType::uint8;
+    header.kind = Kind::labels;
+    header.quantity = classes_quantity;
+    header.names = model.names;
+    header.background = model.background;
+    return header;
+}
+
 }  // namespace
+
+void paint_voxels(Device& device, const Painted& painted, const Index3& size, const Block& labels) {
+    Painted within;
+    for (const auto& [offset, label] : painted) {
+        Index3 voxel = voxel_at(offset, size);
+        bool is_held = true;
+        for (int axis = 0; axis < 3; ++axis) {
+            voxel[axis] -= labels.box.origin[axis];
+            is_held &= voxel[axis] >= 0 && voxel[axis] < labels.size()[axis];
+        }
+        if (is_held) within.push_back({offset_of(voxel, labels.size()), label});
+    }
+    if (within.empty()) return;
+    device.launch_each(
+        places_program(labels), "paint_places", std::ssize(within),
+        {labels.buffer, labels.shape(), upload_places(device, within, labels.size()), std::ssize(within)});
+}
 
 std::uint32_t checksum_at(Device& device, const Block& scan, const Painted& painted) {
     const std::int64_t count = std::ssize(painted);
@@ -113,13 +148,8 @@ std::uint32_t checksum_at(Device& device, const Block& scan, const Painted& pain
     return checksum;
 }
 
-Plan plan_prediction(const Model& model, const Header& input, Writer* probabilities) {
-    Plan plan{.output = input};
-    plan.output.type = VoxelType::uint8;
-    plan.output.kind = Kind::labels;
-    plan.output.quantity = classes_quantity;
-    plan.output.names = model.names;
-    plan.output.background = model.background;
+Plan plan_prediction(const Model& model, const Header& input) {
+    Plan plan{.output = header_of_classes(model, input)};
     const Predictor predict = std::visit([&](const auto& rule) { return prepare(rule, input, plan); }, model.rule);
 
     const OwnStrokes strokes = model.strokes.size == input.grid.size ? model.strokes : OwnStrokes{};
@@ -130,18 +160,34 @@ Plan plan_prediction(const Model& model, const Header& input, Writer* probabilit
             return std::max(own(device, size), bytes);
         };
     }
-    plan.run = [predict, strokes, labels = model.labels(), probabilities](Run& run) {
-        const bool is_own_scan =
-            !strokes.painted.empty() && checksum_at(run.device, run.input, strokes.painted) == strokes.checksum;
-        const Painted painted = is_own_scan ? strokes.painted : Painted{};
-        predict(run, probabilities != nullptr ? SlabHandler(ProbabilityStream(run, labels, painted, *probabilities))
-                                              : nullptr);
-        if (!is_own_scan) return;
-        run.device.launch_each(places_program(run.input), "paint_places", std::ssize(painted),
-                               {run.output.buffer, run.output.shape(), upload_places(run.device, painted, strokes.size),
-                                std::ssize(painted)});
+    plan.run = [predict, strokes](Run& run) {
+        predict(run, nullptr);
+        paint_voxels(run.device, own_strokes(run.device, strokes, run.input), strokes.size, run.output);
     };
     return plan;
+}
+
+void visit_scores(Device& device, const Model& model, const DeviceVolume& scan, const SlabHandler& on_slab) {
+    Plan plan{.output = header_of_classes(model, scan.header)};
+    const Predictor predict =
+        std::visit([&](const auto& rule) { return prepare(rule, scan.header, plan); }, model.rule);
+    plan.run = [&](Run& run) { predict(run, on_slab); };
+    run_step(device, plan, scan);
+}
+
+void write_probabilities(Device& device, const Model& model, const DeviceVolume& scan, const Path& path) {
+    const auto writer = create_nrrd_of_channels(path, scan.header.grid, model.labels());
+    const Painted painted = own_strokes(device, model.strokes, scan.block);
+    visit_scores(device, model, scan, ProbabilityStream(device, scan.block, model.labels(), painted, *writer));
+    writer->finish();
+}
+
+DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume& scan, const Box& box) {
+    const auto& trees = std::get<TreeModel>(model.rule);
+    const float gain = gain_for(device, scan, trees.features);
+    const Block labels = TreeScores(trees, scan.header.grid).predict_box(device, scan.block, gain, box);
+    paint_voxels(device, model.strokes.painted, scan.header.grid.size, labels);
+    return {header_of_classes(model, scan.header), labels};
 }
 
 }  // namespace voxwright

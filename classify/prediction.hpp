@@ -7,8 +7,20 @@
 
 namespace voxwright {
 
-/// The plan of applying a model. If `probabilities` is given, it gets one float32 for each class of each voxel.
-Plan plan_prediction(const Model& model, const Header& input, Writer* probabilities = nullptr);
+/// The plan of applying a model.
+Plan plan_prediction(const Model& model, const Header& input);
+
+/// Hands over the scores of all slices in order.
+void visit_scores(Device& device, const Model& model, const DeviceVolume& scan, const SlabHandler& on_slab);
+
+/// Writes each class's probability as a NRRD file.
+void write_probabilities(Device& device, const Model& model, const DeviceVolume& scan, const Path& path);
+
+/// The result within one box alone, for a model of trees that was trained on this scan.
+DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume& scan, const Box& box);
+
+/// Sets those of the voxels that `labels` holds. They lie on a grid of `size`.
+void paint_voxels(Device& device, const Painted& painted, const Index3& size, const Block& labels);
 
 /// Tells a scan by its values at the painted voxels.
 std::uint32_t checksum_at(Device& device, const Block& scan, const Painted& painted);

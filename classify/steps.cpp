@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include "classify/label_file.hpp"
 #include "classify/model_file.hpp"
 #include "classify/prediction.hpp"
+#include "classify/retouch.hpp"
 #include "core/io/files.hpp"
 #include "core/pipeline/step_text.hpp"
 
@@ -28,7 +30,7 @@ const Step classify_step{
 };
 
 const StepList& classify_steps() {
-    static const StepList steps{&classify_step};
+    static const StepList steps{&classify_step, &labels_step, &retouch_step};
     return steps;
 }
 

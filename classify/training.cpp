@@ -58,6 +58,7 @@ void Trainer::add_scan(Device& device, const DeviceVolume& scan, const NamedStro
     if (!training_.travels) strokes_ = {scan.block.size(), painted, checksum_at(device, scan.block, painted)};
 
     const Painted chosen = thinned(painted, training_.follows_paper ? most_samples_for_stumps : most_samples_for_trees);
+    sampled_ = chosen;
     const Grid& grid = scan.header.grid;
     if (!features_) {
         features_ = FeatureSet::for_grid(grid);
@@ -94,29 +95,58 @@ Model Trainer::train(const Progress& progress) const {
 }
 
 std::vector<ClassAccuracy> Trainer::cross_validate(int folds, const Progress& progress) const {
-    std::map<std::uint8_t, ClassAccuracy> by_class;
-    std::vector<std::int64_t> fold_of;
+    std::map<std::uint8_t, int> counts;
+    std::vector<int> fold_of;
     fold_of.reserve(samples_.size());
-    for (const std::uint8_t label : samples_.labels)
-        fold_of.push_back(by_class.try_emplace(label, ClassAccuracy{label}).first->second.samples++ % folds);
-    for (const auto& [label, accuracy] : by_class) {
-        if (accuracy.samples < 2)
-            throw Error("Class {} has only one painted voxel, which is too few to cross-validate.", label);
+    for (const std::uint8_t label : samples_.labels) fold_of.push_back(counts[label]++ % folds);
+    for (const auto& [label, count] : counts) {
+        if (count < 2) throw Error("Class {} has only one painted voxel, which is too few to cross-validate.", label);
     }
+    return validate(samples_, fold_of, folds, progress);
+}
+
+std::vector<ClassAccuracy> Trainer::leave_strokes_out(const Progress& progress) const {
+    constexpr int folds = 5;
+    const Painted& painted = strokes_.painted;
+    const std::vector<std::size_t> pieces = pieces_of(painted, strokes_.size);
+    std::map<std::uint8_t, std::map<std::size_t, int>> folds_of_pieces;
+    std::vector<int> fold_of;
+    for (const auto& [offset, label] : sampled_) {
+        const std::size_t piece =
+            pieces.at(std::ranges::lower_bound(painted, offset, {}, &PaintedVoxel::offset) - painted.begin());
+        auto& own = folds_of_pieces[label];
+        fold_of.push_back(own.try_emplace(piece, own.size() % folds).first->second);
+    }
+    Samples blind = samples_;
+    for (std::size_t i = 0; i < blind.size(); ++i) {
+        if (folds_of_pieces[blind.labels[i]].size() < 2) fold_of[i] = -1;
+        for (std::size_t feature = FeatureSet::first_of_position + 3; feature < blind.features; ++feature)
+            blind.values[i * blind.features + feature] = 0;
+    }
+    return validate(blind, fold_of, folds, progress);
+}
+
+std::vector<ClassAccuracy> Trainer::validate(const Samples& samples, const std::vector<int>& fold_of, int folds,
+                                             const Progress& progress) const {
+    std::map<std::uint8_t, ClassAccuracy> by_class;
     for (int fold = 0; fold < folds; ++fold) {
         Samples rest;
-        for (std::size_t i = 0; i < samples_.size(); ++i) {
-            if (fold_of[i] != fold) rest.add(samples_.of(i), samples_.labels[i]);
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            if (fold_of[i] != fold) rest.add(samples.of(i), samples.labels[i]);
         }
+        if (rest.size() == samples.size()) continue;
         const auto rule = learn(rest, progress.share(fold, folds));
-        for (std::size_t i = 0; i < samples_.size(); ++i) {
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            if (fold_of[i] != fold) continue;
             const auto best_class = [&](const auto& model) {
                 return std::ranges::max_element(model.classes, {},
-                                                [&](const auto& one) { return score_of(one, samples_.of(i)); })
+                                                [&](const auto& one) { return score_of(one, samples.of(i)); })
                     ->label;
             };
-            if (fold_of[i] == fold && std::visit(best_class, rule) == samples_.labels[i])
-                ++by_class[samples_.labels[i]].right;
+            ClassAccuracy& own =
+                by_class.try_emplace(samples.labels[i], ClassAccuracy{samples.labels[i]}).first->second;
+            ++own.samples;
+            if (std::visit(best_class, rule) == own.label) ++own.right;
         }
     }
     std::vector<ClassAccuracy> accuracies;

@@ -36,7 +36,16 @@ public:
     /// Stratified cross-validation over the painted voxels, without the blending of scores.
     [[nodiscard]] std::vector<ClassAccuracy> cross_validate(int folds, const Progress& progress = {}) const;
 
+    /// The same, but whole strokes are left out, and so is the distance from them. Classes with just one stroke are not
+    /// listed. It needs a model that does not travel.
+    [[nodiscard]] std::vector<ClassAccuracy> leave_strokes_out(const Progress& progress = {}) const;
+    [[nodiscard]] const Samples& samples() const { return samples_; }
+
 private:
+    /// Samples whose fold is negative are never left out.
+    [[nodiscard]] std::vector<ClassAccuracy> validate(const Samples& samples, const std::vector<int>& fold_of,
+                                                      int folds, const Progress& progress) const;
+
     [[nodiscard]] std::variant<StumpModel, TreeModel> learn(const Samples& samples, const Progress& progress) const;
     [[nodiscard]] std::uint32_t background() const;
 
@@ -45,6 +54,8 @@ private:
     Samples samples_;
     std::vector<LabelName> names_;
     OwnStrokes strokes_;
+    Painted sampled_;  // of the last scan
+
     std::uint8_t lowest_label_ = UINT8_MAX;
 };
 

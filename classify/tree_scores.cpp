@@ -67,43 +67,67 @@ std::int64_t TreeScores::scratch_bytes(const Device& device, const Index3& size)
            4 * std::ssize(trees_) + small_tables;
 }
 
-void TreeScores::predict(Device& device, const Block& input, float gain, const Block& labels,
-                         const std::function<void(const ScoreSlab&)>& on_slab, std::int64_t depth) const {
-    const Index3& size = input.size();
-    if (depth == 0) depth = usual_depth(size);
-    Program program = FeatureMaker::program(device, input.type).define("DEPTH", tree_depth_);
+Program TreeScores::program(const Device& device, VoxelType input) const {
+    Program program = FeatureMaker::program(device, input).define("DEPTH", tree_depth_);
     program.files.emplace_back("trees.cl");
-    const std::int64_t held = std::min(depth + 2 * blends, size[2]);
+    return program;
+}
+
+Buffer TreeScores::blended_scores(Device& device, const Block& input, float gain, const FeatureSlab& slab,
+                                  std::int64_t start, std::int64_t held) const {
+    const Program trees = program(device, input.type);
     const KernelShape shape{input.shape().x, input.shape().y, narrow(held), input.shape().pitch};
-    const std::int64_t slice = input.pitch() * size[1];
-    const std::int64_t per_slice = slice / lanes_for(device, VoxelType::float32);
-    const std::int64_t vectors = held * per_slice;
+    const std::int64_t slice = input.pitch() * input.size()[1];
+    const std::int64_t vectors = held * slice / lanes_for(device, VoxelType::float32);
     const std::int32_t classes = narrow(std::ssize(labels_));
-    const Buffer trees = device.upload(trees_);
-    const Buffer labels_of_classes = device.upload(labels_);
     Buffer scores = device.allocate(4 * held * slice * classes);
     Buffer blended = device.allocate(4 * held * slice * classes);
+    device.launch_each(trees, "score", vectors,
+                       {input.buffer, input.shape(), slab.smoothed[0].buffer, slab.smoothed[1].buffer,
+                        slab.smoothed[2].buffer, slab.smoothed[3].buffer, slab.setting, device.upload(trees_), classes,
+                        rounds_, narrow(start), vectors, scores});
+    for (std::int32_t pass = 0; pass < 3 * blends; ++pass) {
+        device.launch_each(trees, "blend", vectors,
+                           {scores, slab.smoothed[0].buffer, (start - slab.first_slice) * slice, shape, pass % 3,
+                            shares_.at(pass % 3), gain / edge_contrast_, classes, vectors, blended});
+        std::swap(scores, blended);
+    }
+    return scores;
+}
 
+void TreeScores::choose(Device& device, VoxelType input, const ScoreSlab& slab, const Block& labels,
+                        std::int64_t first) const {
+    const std::int64_t per_slice = labels.pitch() * labels.size()[1] / lanes_for(device, VoxelType::float32);
+    device.launch_each(program(device, input), "choose", slab.count * per_slice,
+                       {slab.scores, slab.depth * per_slice, slab.skipped * per_slice, device.upload(labels_),
+                        narrow(std::ssize(labels_)), slab.count * per_slice, first * per_slice, labels.buffer});
+}
+
+void TreeScores::predict(Device& device, const Block& input, float gain, const Block& labels,
+                         const SlabHandler& on_slab, std::int64_t depth) const {
+    const Index3& size = input.size();
+    if (depth == 0) depth = usual_depth(size);
+    const std::int64_t held = std::min(depth + 2 * blends, size[2]);
     for (std::int64_t first = 0; first < size[2]; first += depth) {
         const std::int64_t start = std::clamp<std::int64_t>(first - blends, 0, size[2] - held);
-        const std::int64_t count = std::min(depth, size[2] - first);
-        const FeatureSlab slab = features_.make_slab(device, input, gain, start, held);
-        device.launch_each(
-            program, "score", vectors,
-            {input.buffer, input.shape(), slab.smoothed[0].buffer, slab.smoothed[1].buffer, slab.smoothed[2].buffer,
-             slab.smoothed[3].buffer, slab.setting, trees, classes, rounds_, narrow(start), vectors, scores});
-        for (std::int32_t pass = 0; pass < 3 * blends; ++pass) {
-            device.launch_each(program, "blend", vectors,
-                               {scores, slab.smoothed[0].buffer, (start - slab.first_slice) * slice, shape, pass % 3,
-                                shares_.at(pass % 3), gain / edge_contrast_, classes, vectors, blended});
-            std::swap(scores, blended);
-        }
-        device.launch_each(program, "choose", count * per_slice,
-                           {scores, vectors, (first - start) * per_slice, labels_of_classes, classes, count * per_slice,
-                            first * per_slice, labels.buffer});
-        if (on_slab) on_slab({scores, logit_per_score, held, first - start, count});
-        device.progress().advance(static_cast<double>(first + count) / static_cast<double>(size[2]));
+        const Buffer scores =
+            blended_scores(device, input, gain, features_.make_slab(device, input, gain, start, held), start, held);
+        const ScoreSlab slab{scores, logit_per_score, held, first - start, std::min(depth, size[2] - first)};
+        choose(device, input.type, slab, labels, first);
+        if (on_slab) on_slab(slab);
+        device.progress().advance(static_cast<double>(first + slab.count) / static_cast<double>(size[2]));
     }
+}
+
+Block TreeScores::predict_box(Device& device, const Block& input, float gain, const Box& box) const {
+    // The derivatives look one voxel farther than the blending.
+    const Box held = widened(box, {blends + 1, blends + 1, blends + 1}, input.box);
+    const std::int64_t depth = held.size[2];
+    const Buffer scores = blended_scores(device, part_of(device, input, held), gain,
+                                         features_.make_part(device, input, gain, held), 0, depth);
+    const Block labels = allocate_block(device, VoxelType::uint8, held);
+    choose(device, input.type, {scores, logit_per_score, depth, 0, depth}, labels, 0);
+    return part_of(device, labels, box);
 }
 
 }  // namespace voxwright

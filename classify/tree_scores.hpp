@@ -14,6 +14,8 @@ struct ScoreSlab {
     std::int64_t depth, skipped, count;
 };
 
+using SlabHandler = std::function<void(const ScoreSlab&)>;
+
 /// Applies trees to a volume in slabs, and computes only the features that they use.
 class TreeScores {
 public:
@@ -22,10 +24,19 @@ public:
     [[nodiscard]] Index3 reach() const;
     [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const;
     /// Writes the uint8 class of every voxel. `on_slab` may be empty, and `depth` is chosen if it is 0.
-    void predict(Device& device, const Block& input, float gain, const Block& labels,
-                 const std::function<void(const ScoreSlab&)>& on_slab = {}, std::int64_t depth = 0) const;
+    void predict(Device& device, const Block& input, float gain, const Block& labels, const SlabHandler& on_slab = {},
+                 std::int64_t depth = 0) const;
+
+    /// The classes within one box, at the cost of little more than that.
+    [[nodiscard]] Block predict_box(Device& device, const Block& input, float gain, const Box& box) const;
 
 private:
+    /// The scores of `held` slices from `start` on.
+    Buffer blended_scores(Device& device, const Block& input, float gain, const FeatureSlab& slab, std::int64_t start,
+                          std::int64_t held) const;
+    void choose(Device& device, VoxelType input, const ScoreSlab& slab, const Block& labels, std::int64_t first) const;
+    [[nodiscard]] Program program(const Device& device, VoxelType input) const;
+
     [[nodiscard]] std::int64_t usual_depth(const Index3& size) const;
 
     FeatureMaker features_;

@@ -19,12 +19,13 @@ struct Tree {
     std::vector<Split> splits;
     std::vector<float> leaves;
 
-    [[nodiscard]] float vote(std::span<const float> features) const {
+    [[nodiscard]] std::size_t leaf_for(std::span<const float> features) const {
         std::size_t node = 0;
         while (node < splits.size())
             node = 2 * node + (features[splits[node].feature] > splits[node].threshold ? 2 : 1);
-        return leaves[node - splits.size()];
+        return node - splits.size();
     }
+    [[nodiscard]] float vote(std::span<const float> features) const { return leaves[leaf_for(features)]; }
 
     bool operator==(const Tree&) const = default;
 };

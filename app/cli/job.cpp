@@ -4,7 +4,7 @@
 #include "app/document/catalogue.hpp"
 #include "classify/prediction.hpp"
 #include "classify/steps.hpp"
-#include "core/io/nrrd.hpp"
+
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/pipeline/transfer.hpp"
@@ -96,11 +96,7 @@ Model Job::learn(const DeviceVolume& scan, const NamedStrokes& strokes, std::spa
     });
     report_training(trainer, milliseconds);
     model.steps_before = steps_to_record(before);
-    if (!options_.probabilities.empty()) {
-        const auto writer = create_nrrd_of_channels(options_.probabilities, scan.header.grid, model.labels());
-        run_step(*device_, plan_prediction(model, scan.header, writer.get()), scan);
-        writer->finish();
-    }
+    if (!options_.probabilities.empty()) write_probabilities(*device_, model, scan, options_.probabilities);
     return model;
 }
 

@@ -23,7 +23,7 @@ void check_measurable(const Header& labels) {
         throw Error("The volume has too many voxels to be measured.");
 }
 
-Measurement measure_particles(Device& device, DeviceVolume labels, const Block* intensities) {
+Measurement measure_particles(Device& device, DeviceVolume labels, const Block* intensities, bool feret) {
     check_measurable(labels.header);
     std::vector<std::string> warnings;
     if (!labels.header.grid.physical) warnings.emplace_back("The volume has no spacing, so lengths are in voxels.");
@@ -64,7 +64,7 @@ Measurement measure_particles(Device& device, DeviceVolume labels, const Block* 
     table.volume_fraction = labels.header.fraction_before_dropping.value_or(foreground / region);
 
     const double milliseconds = stopwatch.milliseconds();
-    measure_outlines(device, labels, rows, table.rows);
+    if (feret) measure_outlines(device, labels, rows, table.rows);
     std::erase_if(table.rows, [&](const Particle& particle) { return particle.label == labels.header.background; });
     return {std::move(table),    std::move(census), std::move(labels),
             std::move(warnings), milliseconds,      stopwatch.milliseconds() - milliseconds};

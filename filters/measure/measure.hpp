@@ -21,7 +21,7 @@ struct Measurement {
 /// Throws unless a volume with this header can be measured.
 void check_measurable(const Header& labels);
 
-/// `intensities` may be null, and else has the size of the labels.
-Measurement measure_particles(Device& device, DeviceVolume labels, const Block* intensities);
+/// `intensities` may be null, and else has the size of the labels. Without `feret` that column stays 0.
+Measurement measure_particles(Device& device, DeviceVolume labels, const Block* intensities, bool feret = true);
 
 }  // namespace voxwright

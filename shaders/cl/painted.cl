@@ -7,7 +7,7 @@ kernel void read_places(global const INPUT* input, Shape shape, global const int
     }
 }
 
-kernel void paint_places(global uchar* labels, Shape shape, global const int4* places, long count) {
+kernel void paint_places(global INPUT* labels, Shape shape, global const int4* places, long count) {
     FOR_EACH (i, count) {
         labels[row_start(shape, places[i].y, places[i].z) + places[i].x] = places[i].w;
     }

@@ -2,7 +2,9 @@
 
 #include "app/document/catalogue.hpp"
 #include "classify/model_file.hpp"
+#include "classify/retouch.hpp"
 #include "classify/steps.hpp"
+#include "core/io/formats.hpp"
 #include "core/pipeline/chain.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step_text.hpp"
@@ -32,6 +34,13 @@ Invocation example_of(const Step& step) {
         const Model model{
             TreeModel{{.scales = {0.3, 0.4, 0.6, 0.8}, .has_position = true}, {{1, {first}}, {2, {second}}}, 5000}};
         invocation.set("model", TextFile{"model", model_to_text(model)});
+    }
+    if (takes_touch_ups(invocation))
+        invocation = with_touch_ups(invocation, {{45, 29, 23}, {{7, 3}, {8, 0}, {900, 2}}});
+    if (step.name == "labels") {
+        static const TemporaryFolder folder;
+        write_volume(folder / "labels.nrrd", noise(VoxelType::uint8, {20, 13, 30}));
+        invocation.set("file", folder / "labels.nrrd");
     }
     if (step.name == "convolve") {
         invocation.set("kernel", VolumeFile{"kernel", std::make_shared<Volume>(noise(VoxelType::float32, {3, 5, 3}))});

@@ -1,0 +1,110 @@
+#include "classify/label_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include "classify/steps.hpp"
+#include "core/error.hpp"
+#include "core/io/formats.hpp"
+#include "core/pipeline/transfer.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// The `Mapping` of regrid.cl.
+struct Mapping {
+    std::array<float, 3> origin;
+    std::array<std::array<float, 3>, 3> steps;
+};
+
+using IndexMap = std::function<Vector3(const Vector3&)>;
+
+/// From the input's indices to the file's: by patient space if both state it, and else by the whole extent.
+IndexMap map_between(const Header& input, const Grid& file) {
+    if (input.grid.oriented && file.oriented)
+        return [=](const Vector3& index) { return file.index_of(input.grid.position_of(index)); };
+    if (file.size == input.grid.size) return [](const Vector3& index) { return index; };
+    return [=, size = input.original_grid().size](const Vector3& index) {
+        Vector3 own = input.placement.to_original(index);
+        for (int axis = 0; axis < 3; ++axis)
+            own[axis] = (own[axis] + 0.5) * centre_of(file.size)[axis] / centre_of(size)[axis] - 0.5;
+        return own;
+    };
+}
+
+Mapping as_mapping(const IndexMap& map) {
+    Mapping mapping{};
+    for (int axis = 0; axis < 3; ++axis) {
+        Vector3 unit{};
+        unit[axis] = 1;
+        const Vector3 step = difference(map(unit), map({}));
+        mapping.origin.at(axis) = static_cast<float>(map({})[axis]);
+        std::ranges::transform(step, mapping.steps.at(axis).begin(),
+                               [](double part) { return static_cast<float>(part); });
+    }
+    return mapping;
+}
+
+/// A clause unless each voxel of the input is a voxel of the file.
+std::optional<std::string> regridding_warning(const Header& input, const Grid& file, const IndexMap& map) {
+    Vector3 low = map({});
+    Vector3 high = low;
+    bool is_on_voxels =
+        std::abs(std::abs(dot(difference(map({1, 0, 0}), low),
+                              cross(difference(map({0, 1, 0}), low), difference(map({0, 0, 1}), low)))) -
+                 1) < 1e-3;
+    for (int corner = 0; corner < 8; ++corner) {
+        Index3 voxel{};
+        for (int axis = 0; axis < 3; ++axis) voxel[axis] = (corner >> axis & 1) * (input.grid.size[axis] - 1);
+        const Vector3 index = map(centre_of(voxel));
+        for (int axis = 0; axis < 3; ++axis) {
+            low[axis] = std::min(low[axis], index[axis]);
+            high[axis] = std::max(high[axis], index[axis]);
+            is_on_voxels &= std::abs(index[axis] - std::round(index[axis])) < 0.1;
+        }
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        if (high[axis] < -0.5 || low[axis] > centre_of(file.size)[axis] - 0.5)
+            return "the labels lie wholly outside the scan";
+    }
+    if (is_on_voxels) return std::nullopt;
+    return input.grid.oriented && file.oriented
+               ? "the labels were regridded, by the nearest voxel"
+               : "the labels were stretched over the scan, since one of the two states no patient space";
+}
+
+Plan plan_labels(const Invocation& given, const Header& input) {
+    const auto* path = given.find<std::string>("file");
+    if (path == nullptr) throw UsageError("file=FILE is missing");
+    const Header file = open_volume(*path)->header();
+    const IndexMap map = map_between(input, file.grid);
+    Plan plan{.output = input};
+    plan.output.type = file.type == VoxelType::float32 ? VoxelType::uint32 : file.type;
+    plan.output.kind = Kind::labels;
+    plan.output.quantity = classes_quantity;
+    plan.output.names = file.names;
+    plan.output.background = file.background;
+    if (const auto warning = regridding_warning(input, file.grid, map)) plan.warnings.push_back(*warning);
+    plan.scratch_bytes = [bytes = device_bytes(file)](const Device&, const Index3&) { return bytes; };
+    plan.run = [path = *path, mapping = as_mapping(map)](Run& run) {
+        const Block labels = load_volume(run.device, *open_volume(path), run.device.progress()).block;
+        const std::int64_t stretches = run.output.padded_voxels() / 16;
+        run.device.launch_each(
+            Program{{"regrid.cl"}}.define("INPUT", labels.type).define("OUTPUT", run.output.type), "regrid", stretches,
+            {labels.buffer, labels.shape(), mapping, run.output.buffer, run.output.shape(), stretches});
+    };
+    return plan;
+}
+
+}  // namespace
+
+const Step labels_step{
+    .name = "labels",
+    .title = "Labels from a file",
+    .group = "Segmentation",
+    .summary = "Take the labels of a file, regridded if need be",
+    .parameters = {{"file", "A label volume", NameType{.or_file = true}}},
+    .plan = plan_labels,
+};
+
+}  // namespace voxwright

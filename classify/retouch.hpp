@@ -1,0 +1,21 @@
+#pragma once
+
+#include "classify/painted.hpp"
+#include "core/pipeline/step.hpp"
+
+namespace voxwright {
+
+extern const Step retouch_step;
+
+/// Voxels of the original grid whose label is replaced. 0 clears one, to the background if there is one.
+struct TouchUps {
+    Index3 size{};
+    Painted painted;
+    std::vector<LabelName> names;
+};
+
+/// Whether this is a `retouch` step with no file, which takes what is painted in the window.
+bool takes_touch_ups(const Invocation& invocation);
+Invocation with_touch_ups(Invocation invocation, const TouchUps& touch_ups);
+
+}  // namespace voxwright
