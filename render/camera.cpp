@@ -34,19 +34,39 @@ double longest_side(const Grid& grid) {
 }
 
 Camera Camera::facing(const Grid& grid, Side side) {
+    return Camera().turned_to(grid, side);
+}
+
+Camera Camera::turned_to(const Grid& grid, Side side) const {
     constexpr std::array<Vector3, 6> stands{{{0, -1, 0}, {0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}};
     const auto corners = corners_of(grid);
     Camera camera{.target = scaled(difference(corners.front(), scaled(corners.back(), -1)), 0.5),
                   .back = stands.at(static_cast<std::size_t>(side)),
                   .up = side == Side::superior || side == Side::inferior ? Vector3{0, -1, 0} : Vector3{0, 0, 1},
-                  .distance = 0};
+                  .distance = 0,
+                  .half_view = half_view,
+                  .is_parallel = is_parallel};
     for (const Vector3& corner : corners) {
         const Vector3 offset = difference(corner, camera.target);
         const double aside = std::max(std::abs(dot(offset, camera.right())), std::abs(dot(offset, camera.up)));
         constexpr double margin = 1.03;
-        camera.distance = std::max(camera.distance, dot(offset, camera.back) + margin * aside / half_view);
+        camera.distance =
+            std::max(camera.distance, (is_parallel ? 0 : dot(offset, camera.back)) + margin * aside / half_view);
     }
     return camera;
+}
+
+std::optional<Point> Camera::pixel_of(const Vector3& position, const Rectangle& area) const {
+    const Vector3 offset = difference(position, eye());
+    const double depth = is_parallel ? distance : -dot(offset, back);
+    if (depth < 1e-3 * distance) return std::nullopt;
+    const double scale = std::min(area.width, area.height) / (2 * half_view * depth);
+    return Point{area.centre().x + scale * dot(offset, right()), area.centre().y - scale * dot(offset, up)};
+}
+
+void Camera::set_half_view(double wanted) {
+    distance *= half_view / wanted;
+    half_view = wanted;
 }
 
 void Camera::orbit(double rightward, double downward) {
@@ -57,12 +77,16 @@ void Camera::orbit(double rightward, double downward) {
 }
 
 void Camera::pan(double rightward, double downward) {
-    const double span = 2 * half_view * distance;
-    target = difference(difference(target, scaled(right(), rightward * span)), scaled(up, -downward * span));
+    target = difference(difference(target, scaled(right(), rightward * span())), scaled(up, -downward * span()));
 }
 
 void Camera::zoom(double factor, const Grid& grid) {
-    distance = std::clamp(distance / factor, std::ranges::min(grid.spacing), 40 * longest_side(grid));
+    const double longest = longest_side(grid);
+    const double closest =
+        is_parallel ? std::ranges::min(grid.spacing) : std::min(longest / 8, 30 * std::ranges::min(grid.spacing));
+    const double wanted = distance / factor;
+    distance = std::clamp(wanted, std::min(closest, distance), std::max(40 * longest, distance));
+    if (!is_parallel && wanted < distance) target = difference(target, scaled(back, distance - wanted));
 }
 
 }  // namespace voxwright

@@ -13,11 +13,17 @@ Colour ramp_colour(double fraction) {
                                            {1.0F, 0.90F, 0.22F}}};
     const double place = std::clamp(fraction, 0.0, 1.0) * (stops.size() - 1);
     const auto first = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    return mixed(stops.at(first), stops.at(first + 1), place - static_cast<double>(first));
+}
+
+Colour mixed(const Colour& from, const Colour& to, double share) {
     Colour colour{};
-    for (int i = 0; i < 3; ++i)
-        colour.at(i) = std::lerp(stops.at(first).at(i), stops.at(first + 1).at(i),
-                                 static_cast<float>(place - static_cast<double>(first)));
+    for (int i = 0; i < 3; ++i) colour.at(i) = std::lerp(from.at(i), to.at(i), static_cast<float>(share));
     return colour;
+}
+
+bool is_light(const Colour& colour) {
+    return 0.3 * colour[0] + 0.6 * colour[1] + 0.1 * colour[2] > 0.5;
 }
 
 }  // namespace voxwright

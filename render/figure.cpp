@@ -1,69 +1,127 @@
 #include "render/figure.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/type_precision.hpp>
+#include <limits>
+#include "render/overlay/annotations.hpp"
 #include "render/slice_drawer.hpp"
-#include "render/slicer.hpp"
+#include "render/volume/renderer.hpp"
 
 namespace voxwright {
 
-struct Figure::Parts {
-    Parts(const Device& device, glm::ivec2 picture_size)
-        : size(picture_size),
-          textures(device),
-          colour(gl::make_texture(GL_RGBA8, size, GL_NEAREST)),
-          target(gl::make_framebuffer(&colour, nullptr)) {}
+namespace {
 
-    void aim_at_picture() const {
-        glBindFramebuffer(GL_FRAMEBUFFER, target.name());
-        glViewport(0, 0, size.x, size.y);
+/// They begin at the bottom left, as the slicer's own tiles do, so the picture does not depend on them.
+std::vector<Rectangle> tiles_of(const FigureOptions& options) {
+    std::vector<Rectangle> tiles;
+    for (int bottom = options.height; bottom > 0; bottom -= options.tile_side) {
+        const int height = std::min(options.tile_side, bottom);
+        for (int x = 0; x < options.width; x += options.tile_side)
+            tiles.push_back({x, bottom - height, std::min(options.tile_side, options.width - x), height});
+    }
+    return tiles;
+}
+
+Picture::Pixel straightened(const glm::vec4& premultiplied) {
+    const glm::vec3 colour = premultiplied.a > 0 ? glm::vec3(premultiplied) / premultiplied.a : glm::vec3(0);
+    const glm::u8vec4 bytes = glm::clamp(glm::vec4(colour, premultiplied.a), 0.0F, 1.0F) * 255.0F + 0.5F;
+    return {bytes.r, bytes.g, bytes.b, bytes.a};
+}
+
+}  // namespace
+
+class Figure::Parts {
+public:
+    explicit Parts(const Device& device) : textures_(device) {}
+
+    void show(const Scene& scene) { textures_.show(scene); }
+
+    void draw_tile(const View& view, const FigureOptions& options, const Rectangle& tile, const Progress& progress) {
+        const Scene& scene = textures_.scene();
+        const Rectangle whole{0, 0, options.width, options.height};
+        const Grid grid = scene.header().original_grid();
+        const SliceFrame frame = view.frame(grid, options.slice.value_or(Plane::axial), whole);
+        target_.resize({tile.width, tile.height});
+        if (options.slice) {
+            target_.aim();
+            slices_.draw(textures_, view, frame, tile);
+        } else {
+            draw_volume(view, options, tile, progress);
+        }
+        if (view.annotations == Annotations{}) return;
+
+        // Text keeps its share of the picture.
+        const double scale = std::max(std::min(options.width, options.height) / 700.0, 1.0);
+        if (!overlay_ || overlay_->scale() != scale) overlay_.emplace(scale);
+        const Overlay::Frame marks(*overlay_, options.width, options.height);
+        if (options.slice) {
+            annotate_slice({whole, scale}, grid, view, frame, *options.slice);
+        } else {
+            annotate_volume({whole, scale}, scene, view);
+        }
+        marks.draw(tile);
     }
 
-    glm::ivec2 size;
-    SceneTextures textures;
-    gl::Texture colour;
-    gl::Framebuffer target;
-    Slicer slicer;
-    gl::Texture frame;
-    glm::ivec2 frame_size{};
-    FramePresenter presenter;
-    SliceDrawer slices;
+    void read_tile(const Rectangle& tile, Picture& picture) const {
+        std::vector<glm::vec4> pixels(static_cast<std::size_t>(tile.width) * tile.height);
+        glGetTextureImage(target_.texture().name(), 0, GL_RGBA, GL_FLOAT,
+                          static_cast<GLsizei>(sizeof(glm::vec4) * pixels.size()), pixels.data());
+        gl::check("draw the picture");
+        // OpenGL stores the bottom row first.
+        for (std::ptrdiff_t row = 0; row < tile.height; ++row) {
+            std::ranges::transform(std::span(pixels).subspan(row * tile.width, tile.width),
+                                   picture.pixels.begin() + (tile.y + tile.height - 1 - row) * picture.width + tile.x,
+                                   straightened);
+        }
+    }
+
+private:
+    void draw_volume(const View& view, const FigureOptions& options, const Rectangle& tile, const Progress& progress) {
+        Shot shot = Shot::of(textures_.scene(), view, {options.width, options.height});
+        shot.passes = options.passes.value_or(shot.rendering.usual_passes());
+        renderer_.begin(textures_, shot,
+                        {.first_pixel = {tile.x, options.height - tile.y - tile.height}, .size = target_.size()});
+        for (int pass = 0; pass < shot.passes; ++pass) {
+            progress.advance(1.0 * pass / shot.passes);
+            renderer_.draw(std::numeric_limits<int>::max());
+        }
+        target_.aim();
+        presenter_.draw(&renderer_.picture(),
+                        options.is_transparent ? std::nullopt : std::optional(view.rendering.background));
+    }
+
+    SceneTextures textures_;
+    Target target_;
+    Renderer renderer_;
+    Presenter presenter_;
+    SliceDrawer slices_;
+    std::optional<Overlay> overlay_;
 };
 
-Figure::Figure(const Device& device, const Scene& scene, int width, int height)
-    : parts_(std::make_unique<Parts>(device, glm::ivec2(width, height))) {
-    parts_->textures.show(scene);
-}
+Figure::Figure(const Device& device) : parts_(std::make_unique<Parts>(device)) {}
 
 Figure::~Figure() = default;
 
-void Figure::draw_volume(const View& view, double sampling) {
-    Shot shot = Shot::of(parts_->textures.scene().grid(), view, parts_->size);
-    shot.spacing /= sampling;
-    parts_->slicer.begin(parts_->textures, shot);
-    parts_->slicer.draw(parts_->slicer.remaining());
-    parts_->slicer.swap_frame(parts_->frame, parts_->frame_size);
-    parts_->aim_at_picture();
-    parts_->presenter.draw(&parts_->frame);
-    glFinish();
+void Figure::show(const Scene& scene) {
+    parts_->show(scene);
 }
 
-void Figure::draw_slice(const View& view, Plane plane) {
-    parts_->aim_at_picture();
-    const Rectangle area{0, 0, parts_->size.x, parts_->size.y};
-    parts_->slices.draw(parts_->textures, view,
-                        view.frame(parts_->textures.scene().header().original_grid(), plane, area), {});
-    glFinish();
-}
-
-Picture Figure::picture() const {
-    const glm::ivec2 size = parts_->size;
-    Picture picture{size.x, size.y, std::vector<Picture::Pixel>(static_cast<std::size_t>(size.x) * size.y)};
-    glGetTextureImage(parts_->colour.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                      static_cast<GLsizei>(4 * picture.pixels.size()), picture.pixels.data());
-    gl::check("draw the picture");
-    // OpenGL stores the bottom row first.
-    const auto row = [&](std::ptrdiff_t y) { return picture.pixels.begin() + y * size.x; };
-    for (int y = 0; y < size.y / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(size.y - 1 - y));
+Picture Figure::draw(const View& view, const FigureOptions& options, const Progress& progress) {
+    Picture picture{options.width, options.height,
+                    std::vector<Picture::Pixel>(static_cast<std::size_t>(options.width) * options.height)};
+    const std::vector<Rectangle> tiles = tiles_of(options);
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        parts_->draw_tile(view, options, tiles[i], progress.share(i, tiles.size()));
+        parts_->read_tile(tiles[i], picture);
+    }
     return picture;
+}
+
+void Figure::draw_frame(const View& view, FigureOptions options) {
+    options.passes = 1;
+    for (const Rectangle& tile : tiles_of(options)) parts_->draw_tile(view, options, tile, {});
+    glFinish();
 }
 
 }  // namespace voxwright

@@ -9,6 +9,8 @@
 #include "core/io/files.hpp"
 #include "core/io/own_format.hpp"
 #include "core/text.hpp"
+#include "render/foreign_presets.hpp"
+#include "render/look_json.hpp"
 
 namespace voxwright {
 
@@ -16,31 +18,48 @@ namespace {
 
 constexpr OwnFormat preset_format{.noun = "preset", .version = 1};
 
-Preset preset_from(const Json& stored, const std::string& name) {
-    const auto window = stored.at("window").get<std::array<double, 2>>();
-    Preset preset{name, stored.value("title", name), {.transfer = {.points = {}}, .window = {window[0], window[1]}}};
-    std::vector<TransferPoint>& points = preset.look.transfer.points;
-    for (const Json& entry : stored.at("points")) {
-        const TransferPoint& point = points.emplace_back(TransferPoint{
-            entry.at("value").get<double>(), entry.at("colour").get<Colour>(), entry.at("opacity").get<double>()});
-        const auto [least, most] =
-            std::minmax<double>({point.colour[0], point.colour[1], point.colour[2], point.opacity});
-        if (least < 0 || most > 1) throw Error("colours and opacities must be from 0 to 1");
+constexpr std::array<std::string_view, 3> scale_names{"values", "range", "split"};
+
+}  // namespace
+
+Look Preset::look_for(const Histogram& histogram) const {
+    if (scale == Scale::values) return look;
+    const Landmarks marks(histogram);
+    const double middle = scale == Scale::split ? marks.split : marks.bulk.at(0.5);
+    const auto place = [&](double& value) {
+        value = std::lerp(middle, value < 0.5 ? marks.bulk.low : marks.bulk.high, std::abs(2 * value - 1));
+    };
+    Look placed = look;
+    for (TransferPoint& point : placed.transfer.points) place(point.value);
+    for (TransferRegion& region : placed.transfer.regions) {
+        for (double* end : {&region.values.low, &region.values.high}) place(*end);
     }
-    if (points.size() < 2 || !std::ranges::is_sorted(points, {}, &TransferPoint::value)) {
-        throw Error("it needs two points or more, by rising value");
-    }
-    if (preset.look.window.width() <= 0) throw Error("its window must run from a lower value to a higher");
-    return preset;
+    for (double* end : {&placed.window.low, &placed.window.high}) place(*end);
+    if (placed.iso) place(*placed.iso);
+    return placed;
 }
 
 Preset parse_preset(const std::string& text, const std::string& name) {
+    if (auto foreign = parse_foreign_preset(text, name)) return std::move(*foreign);
     Preset preset;
-    preset_format.read(text, name, [&](const Json& stored) { preset = preset_from(stored, name); });
+    preset_format.read(text, name, [&](const Json& stored) {
+        preset = {name, stored.value("title", name), look_from(stored),
+                  Preset::Scale(choice_from(stored.value("scale", Json("values")), scale_names))};
+    });
     return preset;
 }
 
-}  // namespace
+void write_preset(const Path& path, const Look& look) {
+    if (lower_case(path.extension().string()) == ".vp") {
+        if (!look.transfer.regions.empty())
+            throw Error("Cannot write '{}': 3D Slicer's format holds no regions; use .json.", path.string());
+        return write_text(path, slicer_text(look.transfer));
+    }
+    Json stored = preset_format.start();
+    stored["title"] = path.stem().string();
+    stored.update(json_of(look));
+    write_text(path, json_text(stored));
+}
 
 const std::vector<Preset>& built_in_presets() {
     static const std::vector<Preset> presets = [] {
@@ -67,17 +86,14 @@ Preset find_preset(const std::string& name_or_path) {
     try {
         return parse_preset(text, name_or_path);
     } catch (const Error& cause) {
-        throw Error("Cannot draw, since {}.", cause.what());
+        throw Error("There is no look to draw with, since {}.", cause.what());
     }
 }
 
 Look automatic_look(const Histogram& histogram) {
     if (looks_like_hounsfield(histogram)) return find_preset("ct-bone").look;
 
-    // In a scan that is nearly all background, the few other voxels are the subject.
-    ValueRange bulk = histogram.bulk(1e-3);
-    const double split = histogram.split();
-    if (split <= bulk.low || split >= bulk.high) bulk = histogram.range;
+    const auto [bulk, split] = Landmarks(histogram);
     const double below = split - bulk.low;
     const double above = bulk.high - split;
     const double ramp = std::min(below, above);
@@ -85,17 +101,6 @@ Look automatic_look(const Histogram& histogram) {
                           {split + 0.3 * ramp, {0.90F, 0.78F, 0.62F}, 0.5},
                           {bulk.high, {1, 0.98F, 0.93F}, 0.9}}},
             .window = bulk};
-}
-
-Look diverging_look(const Histogram& histogram) {
-    const ValueRange bulk = histogram.bulk(2e-3);
-    const double reach = std::max(std::abs(bulk.low), std::abs(bulk.high));
-    constexpr Colour blue{0.25F, 0.55F, 1};
-    constexpr Colour orange{1, 0.55F, 0.2F};
-    return {
-        .transfer = {{{-reach, blue, 0.7}, {-0.35 * reach, blue, 0}, {0.35 * reach, orange, 0}, {reach, orange, 0.7}}},
-        .window = {-reach, reach},
-        .diverges = true};
 }
 
 }  // namespace voxwright

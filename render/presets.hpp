@@ -1,39 +1,36 @@
 #pragma once
 
 #include <string>
-#include <vector>
-
-#include "core/voxel_type.hpp"
-#include "render/transfer_function.hpp"
+#include "core/io/files.hpp"
+#include "render/look.hpp"
 
 namespace voxwright {
 
-/// How intensities are shown.
-struct Look {
-    TransferFunction transfer;
-    /// The values that the slices show as black and as white.
-    ValueRange window;
-    /// Whether the slices run from blue through black to orange instead.
-    bool diverges = false;
-
-    bool operator==(const Look&) const = default;
-};
-
 struct Preset {
+    /// With `range`, 0 and 1 stand for the ends of the bulk of a scan's values. With `split`, 0.5 also stands for the
+    /// value that parts dark from bright.
+    enum class Scale { values, range, split };
+
     std::string name;
     std::string title;
     Look look;
+    Scale scale = Scale::values;
+
+    [[nodiscard]] Look look_for(const Histogram& histogram) const;
 };
 
 const std::vector<Preset>& built_in_presets();
 
-/// A built-in preset by its name, or else a preset file.
+/// One of ours, a volume property of 3D Slicer, or the first preset of a ParaView file. Errors are clauses.
+Preset parse_preset(const std::string& text, const std::string& name);
+
+/// A built-in preset by its name, or else a file.
 Preset find_preset(const std::string& name_or_path);
+
+/// A name that ends in .vp gives 3D Slicer's format, which holds no regions.
+void write_preset(const Path& path, const Look& look);
 
 /// Bone for what looks like CT in Hounsfield units; for anything else, the bright part of the histogram.
 Look automatic_look(const Histogram& histogram);
-
-/// For signed values: centred on zero, which is clear.
-Look diverging_look(const Histogram& histogram);
 
 }  // namespace voxwright

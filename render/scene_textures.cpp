@@ -1,72 +1,105 @@
 #include "render/scene_textures.hpp"
 
+#include <algorithm>
 #include <cmath>
-
+#include <utility>
 #include "core/stopwatch.hpp"
 
 namespace voxwright {
 
+namespace {
+
+template <typename Part>
+void refill(VolumeTexture& texture, const std::shared_ptr<const Part>& before, const std::shared_ptr<const Part>& now,
+            Texels Part::*member) {
+    if (!now) {
+        texture.release();
+    } else if (!before || (*before).*member != (*now).*member) {
+        texture.fill((*now).*member);
+    }
+}
+
+/// Where a texture holds a voxel of a grid, which may be reduced or folded.
+Index3 texel_of(Index3 voxel, const Grid& grid, const Texels& texels) {
+    for (int axis = 0; axis < 3; ++axis) voxel[axis] = voxel[axis] * texels.size[axis] / grid.size[axis];
+    return voxel_at(offset_of(voxel, texels.size), texels.stored_size);
+}
+
+}  // namespace
+
 SceneTextures::SceneTextures(const Device& device)
     : intensity_(device),
       labels_(device),
-      coverage_(device),
-      palette_(gl::make_texture(GL_RGBA8, glm::ivec2(palette_size, 2), GL_NEAREST)) {
-    fill_palette({}, false);
-}
+      solid_(device),
+      glass_(device),
+      cut_(device),
+      intensity_ranges_(device),
+      coverage_ranges_(device),
+      palette_(gl::make_texture(GL_RGBA8, glm::ivec2(palette_size, 1), GL_NEAREST)) {}
 
 void SceneTextures::show(const Scene& scene) {
     if (scene == scene_) return;
     const Scene before = std::exchange(scene_, {});
     ++revision_;
     const Stopwatch stopwatch;
-    if (!scene.intensity) {
-        intensity_.release();
-    } else if (scene.intensity != before.intensity) {
-        intensity_.fill(scene.intensity->texels);
-    }
-    if (!scene.labels) {
-        labels_.release();
-        coverage_.release();
-    } else if (scene.labels != before.labels) {
-        labels_.fill(scene.labels->labels);
-        coverage_.fill(scene.labels->coverage);
-        const std::optional<Legend>& legend = scene.labels->legend;
-        fill_palette(scene.labels->hidden, legend && legend->is_ramp);
-    }
+    refill(intensity_, before.intensity, scene.intensity, &StagedIntensity::texels);
+    refill(intensity_ranges_, before.intensity, scene.intensity, &StagedIntensity::brick_ranges);
+    refill(labels_, before.labels, scene.labels, &StagedLabels::labels);
+    refill(solid_, before.labels, scene.labels, &StagedLabels::solid);
+    refill(glass_, before.labels, scene.labels, &StagedLabels::glass);
+    refill(cut_, before.labels, scene.labels, &StagedLabels::cut);
+    refill(coverage_ranges_, before.labels, scene.labels, &StagedLabels::brick_ranges);
+    if (scene.labels) fill_palette(*scene.labels);
     fill_milliseconds_ = stopwatch.milliseconds();
     scene_ = scene;
 }
 
-void SceneTextures::fill_palette(const HiddenLabels& hidden, bool is_ramp) {
-    // The first row is for labels, and the second for strokes.
-    std::array<glm::vec4, std::size_t{2} * palette_size> entries{};
-    for (std::uint32_t label = 1; label < palette_size; ++label) {
-        const Colour own = label_colour(label);
-        const Colour shown = is_ramp ? ramp_colour((label - 1.0) / (palette_size - 2)) : own;
-        entries.at(label) = {shown[0], shown[1], shown[2], hidden[label] ? 0 : 1};
-        entries.at(palette_size + label) = {own[0], own[1], own[2], 1};
+void SceneTextures::fill_palette(const StagedLabels& labels) {
+    const bool is_ramp = labels.legend && labels.legend->is_ramp;
+    std::array<glm::vec4, palette_size> entries{};
+    for (std::uint32_t label = 1; label < palette_size; ++label)
+        entries.at(label) = {
+            gl::as_glm(is_ramp ? ramp_colour((label - 1.0) / (palette_size - 2)) : label_colour(label)), 1};
+    for (const LabelName& name : labels.header.names) {
+        if (!labels.legend && name.label > 0 && name.label < palette_size)
+            entries.at(name.label) = {gl::as_glm(name.colour), 1};
     }
-    glTextureSubImage2D(palette_.name(), 0, 0, 0, palette_size, 2, GL_RGBA, GL_FLOAT, entries.data());
+    // Just 0 and 1 mean hidden and solid.
+    for (const auto& [label, opacity] : labels.style.opacities)
+        entries.at(label).a = std::clamp(static_cast<float>(opacity), 0.004F, 0.996F);
+    for (std::uint32_t label = 0; label < palette_size; ++label) {
+        if (label == 0 || labels.style.hidden[label]) entries.at(label).a = 0;
+    }
+    glTextureSubImage2D(palette_.name(), 0, 0, 0, palette_size, 1, GL_RGBA, GL_FLOAT, entries.data());
 }
 
 void SceneTextures::bind(const gl::Program& program, const ValueRange& range, std::uint32_t selected) const {
     intensity_.bind(0);
     labels_.bind(1);
-    coverage_.bind(2);
+    solid_.bind(2);
     glBindTextureUnit(3, palette_.name());
+    glass_.bind(4);
+    cut_.bind(5);
     const ValueRange unit = scene_.intensity ? scene_.intensity->unit_range : ValueRange{};
     program.set("intensity_mapping", glm::vec2(unit.width() / range.width(), range.fraction_of(unit.low)));
     const auto [first, last] = scene_.labels ? scene_.labels->texels_of(selected) : std::array<std::uint32_t, 2>{};
     program.set("selected_texels", glm::ivec2(first, last));
 }
 
+void SceneTextures::bind_brick_ranges(GLuint intensity_unit, GLuint coverage_unit) const {
+    intensity_ranges_.bind(intensity_unit);
+    coverage_ranges_.bind(coverage_unit);
+}
+
 double SceneTextures::intensity_at(const Index3& voxel) const {
-    const double value = scene_.intensity->unit_range.at(intensity_.sample(voxel));
-    return scene_.intensity->header.type == VoxelType::float32 ? value : std::round(value);
+    const StagedIntensity& staged = *scene_.intensity;
+    const double value = staged.unit_range.at(intensity_.sample(texel_of(voxel, scene_.grid(), staged.texels)));
+    return staged.header.type == VoxelType::float32 ? value : std::round(value);
 }
 
 std::uint32_t SceneTextures::label_at(const Index3& voxel) const {
-    return scene_.labels->label_of(static_cast<std::uint32_t>(labels_.sample(voxel)));
+    return scene_.labels->label_of(
+        static_cast<std::uint32_t>(labels_.sample(texel_of(voxel, scene_.grid(), scene_.labels->labels))));
 }
 
 }  // namespace voxwright

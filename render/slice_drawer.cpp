@@ -1,57 +1,94 @@
 #include "render/slice_drawer.hpp"
 
+#include <fmt/format.h>
+#include <cmath>
+
 namespace voxwright {
 
 namespace {
 
 glm::vec3 as_vec3(const Vector3& vector) {
-    return {vector[0], vector[1], vector[2]};
+    return gl::as_glm(vector);
+}
+
+/// Added to a position in the original's voxels, once that is scaled, it gives the position in the header's.
+glm::vec3 shift_of(const Header& header) {
+    return as_vec3(header.placement.from_original({-0.5, -0.5, -0.5})) + 0.5F;
 }
 
 }  // namespace
 
-void SliceDrawer::draw(const SceneTextures& textures, const View& view, const SliceFrame& frame,
-                       std::span<const std::uint8_t> strokes, std::optional<ValueRange> doubt) {
-    const Scene& scene = textures.scene();
-    const Index3 size = scene.header().original_grid().size;
-    const SliceAxes& axes = frame.axes();
-    if (!strokes.empty()) {
-        const glm::ivec2 extent(size[axes.across], size[axes.down]);
-        gl::Texture& texture = strokes_.at(axes.through);
-        if (stroke_sizes_.at(axes.through) != extent) texture = gl::make_texture(GL_R8UI, extent, GL_NEAREST);
-        stroke_sizes_.at(axes.through) = extent;
-        glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-        glTextureSubImage2D(texture.name(), 0, 0, 0, extent.x, extent.y, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
-                            strokes.data());
-        glBindTextureUnit(6, texture.name());
-    }
+void SliceDrawer::bind_strokes(const SliceExtras& extras, int axis) {
+    // Folded, since a slice may be longer than any texture.
+    constexpr int width = 4096;
+    const auto [rows, rest] = std::div(static_cast<int>(extras.strokes.size()), width);
+    const glm::ivec2 size(width, rows + 1);
+    gl::Texture& texture = strokes_.at(axis);
+    if (std::exchange(stroke_sizes_.at(axis), size) != size) texture = gl::make_texture(GL_R8UI, size, GL_NEAREST);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTextureSubImage2D(texture.name(), 0, 0, 0, width, rows, GL_RED_INTEGER, GL_UNSIGNED_BYTE, extras.strokes.data());
+    glTextureSubImage2D(texture.name(), 0, 0, rows, rest, 1, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
+                        extras.strokes.last(rest).data());
+    glBindTextureUnit(6, texture.name());
 
-    const Rectangle& area = frame.area();
+    std::vector<glm::vec3> colours(palette_size, glm::vec3(0.15F));
+    for (const LabelName& name : extras.classes) colours.at(name.label) = gl::as_glm(name.colour);
+    glTextureSubImage2D(stroke_palette_.name(), 0, 0, 0, palette_size, 1, GL_RGB, GL_FLOAT, colours.data());
+    glBindTextureUnit(7, stroke_palette_.name());
+}
+
+void SliceDrawer::draw(const SceneTextures& textures, const View& view, const SliceFrame& frame, const Rectangle& part,
+                       const SliceExtras& extras) {
+    const Scene& scene = textures.scene();
+    const Header& header = scene.header();
+    const Texels& texels = scene.intensity ? scene.intensity->texels : scene.labels->labels;
+    const std::string definitions = fmt::format("#define IS_FOLDED {:d}\n#define HAS_LABELS {:d}",
+                                                texels.size != texels.stored_size, scene.labels != nullptr);
+    const gl::ScreenPass& pass =
+        passes_.try_emplace(definitions, gl::Program::Files{"scene.glsl", "slice_view.frag"}, definitions)
+            .first->second;
+    const SliceAxes& axes = frame.axes();
+    if (!extras.strokes.empty()) bind_strokes(extras, axes.through);
+
     const auto in_voxels = [&](int x, int y) {
-        return as_vec3(frame.index_at({static_cast<double>(x), static_cast<double>(y)})) + 0.5F;
+        return gl::as_glm(frame.index_at({static_cast<double>(x), static_cast<double>(y)})) + 0.5;
     };
-    const glm::vec3 corner = in_voxels(area.x, area.y + area.height);
+    const glm::dvec3 corner = in_voxels(part.x, part.y + part.height);
+    pass.set("corner", glm::vec3(corner));
+    pass.set("rightward", glm::vec3(in_voxels(part.x + part.width, part.y + part.height) - corner));
+    pass.set("upward", glm::vec3(in_voxels(part.x, part.y) - corner));
+    pass.set("original_size", as_vec3(centre_of(header.original_grid().size)));
+    pass.set("size", as_vec3(centre_of(header.grid.size)));
+    pass.set("scale", as_vec3(header.placement.scale));
+    pass.set("shift", shift_of(header));
+    pass.set("axes", glm::ivec3(axes.across, axes.down, axes.through));
+
     const ValueRange& window = view.look.window;
-    textures.bind(pass_, window, view.selected_label);
+    textures.bind(pass, window, view.selected_label);
     // The texture's rounding must not let an integer that equals an end slip in.
-    if (doubt && scene.header().type != VoxelType::float32)
+    std::optional<ValueRange> doubt = extras.doubt;
+    if (doubt && header.type != VoxelType::float32)
         doubt = {std::floor(doubt->low) + 0.5, std::ceil(doubt->high) - 0.5};
-    pass_.set("doubt",
-              doubt ? glm::vec2(window.fraction_of(doubt->low), window.fraction_of(doubt->high)) : glm::vec2(0));
-    pass_.set("corner", corner);
-    pass_.set("rightward", in_voxels(area.x + area.width, area.y + area.height) - corner);
-    pass_.set("upward", in_voxels(area.x, area.y) - corner);
-    const Placement& placement = scene.header().placement;
-    pass_.set("original_size", as_vec3(centre_of(size)));
-    pass_.set("size", as_vec3(centre_of(scene.grid().size)));
-    pass_.set("scale", as_vec3(placement.scale));
-    pass_.set("shift", as_vec3(placement.from_original({-0.5, -0.5, -0.5})) + 0.5F);
-    pass_.set("diverges", view.look.diverges ? 1 : 0);
-    pass_.set("stroke_axes", glm::ivec2(axes.across, axes.down));
-    pass_.set("has_intensity", scene.intensity ? 1 : 0);
-    pass_.set("has_strokes", strokes.empty() ? 0 : 1);
-    pass_.set("label_opacity", !scene.labels ? 0.0F : scene.intensity ? static_cast<float>(view.label_opacity) : 1.0F);
-    pass_.draw();
+    pass.set("doubt",
+             doubt ? glm::vec2(window.fraction_of(doubt->low), window.fraction_of(doubt->high)) : glm::vec2(0));
+    pass.set("diverges", view.look.diverges ? 1 : 0);
+    pass.set("slab_reach", static_cast<int>(view.slab_reach(header.grid, axes.through)));
+    pass.set("has_intensity", scene.intensity ? 1 : 0);
+    pass.set("has_strokes", extras.strokes.empty() ? 0 : 1);
+    pass.set("outlines", view.outlines_labels ? 1 : 0);
+    pass.set("label_opacity", scene.intensity ? static_cast<float>(view.label_opacity) : 1.0F);
+
+    const bool has_uncertainty = extras.uncertainty != nullptr && !extras.uncertainty->scene().is_empty();
+    pass.set("has_uncertainty", has_uncertainty ? 1 : 0);
+    glBindTextureUnit(8, 0);
+    if (has_uncertainty) {
+        const Header& own = extras.uncertainty->scene().header();
+        const glm::vec3 size = as_vec3(centre_of(own.grid.size));
+        extras.uncertainty->bind_intensities(8);
+        pass.set("uncertainty_scale", 1.0F / as_vec3(own.placement.scale) / size);
+        pass.set("uncertainty_shift", shift_of(own) / size);
+    }
+    pass.draw();
 }
 
 }  // namespace voxwright

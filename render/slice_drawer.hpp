@@ -1,22 +1,35 @@
 #pragma once
 
+#include <map>
 #include <span>
-
 #include "render/scene_textures.hpp"
 #include "render/view.hpp"
 
 namespace voxwright {
 
-/// Draws one slice view into the current viewport.
+/// What a slice shows beside the scene.
+struct SliceExtras {
+    /// Empty, or the painted class of each voxel of the slice, with the `across` axis fastest.
+    std::span<const std::uint8_t> strokes;
+    /// They give the strokes their colours.
+    std::span<const LabelName> classes;
+    /// Voxels strictly within it are tinted.
+    std::optional<ValueRange> doubt;
+    /// Its intensities tell how unsure a classifier is.
+    const SceneTextures* uncertainty = nullptr;
+};
+
 class SliceDrawer {
 public:
-    /// `frame` lies on the original grid. `strokes` is empty, or holds the painted class of each voxel of the slice,
-    /// with the `across` axis fastest. Voxels strictly within `doubt` are tinted.
-    void draw(const SceneTextures& textures, const View& view, const SliceFrame& frame,
-              std::span<const std::uint8_t> strokes, std::optional<ValueRange> doubt = std::nullopt);
+    /// Draws `part` of the frame's area into the current viewport. `frame` lies on the original grid.
+    void draw(const SceneTextures& textures, const View& view, const SliceFrame& frame, const Rectangle& part,
+              const SliceExtras& extras = {});
 
 private:
-    gl::ScreenPass pass_{gl::Program::Files{"scene.glsl", "slice_view.frag"}};
+    void bind_strokes(const SliceExtras& extras, int axis);
+
+    std::map<std::string, gl::ScreenPass> passes_;
+    gl::Texture stroke_palette_ = gl::make_texture(GL_RGBA8, glm::ivec2(palette_size, 1), GL_NEAREST);
     std::array<gl::Texture, 3> strokes_;  // by the axis that the view looks along
     std::array<glm::ivec2, 3> stroke_sizes_{};
 };

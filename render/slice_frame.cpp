@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace voxwright {
 
@@ -21,8 +22,15 @@ std::array<int, 3> nearest_axes(const Grid& grid) {
     return best;
 }
 
-double extent(const Grid& grid, int axis) {
-    return static_cast<double>(grid.size[axis]) * grid.spacing[axis];
+/// The patient's directions that run rightward and downward. The back is at the bottom of an axial view, and the head
+/// at the top of the others.
+std::array<Vector3, 2> patient_ways(Plane plane) {
+    return {plane == Plane::sagittal ? Vector3{0, 1, 0} : Vector3{1, 0, 0},
+            plane == Plane::axial ? Vector3{0, 1, 0} : Vector3{0, 0, -1}};
+}
+
+Vector3 unit(const Vector3& vector) {
+    return scaled(vector, 1 / length_of(vector));
 }
 
 }  // namespace
@@ -34,9 +42,6 @@ SliceAxes::SliceAxes(const Grid& grid, Plane plane) {
     across = nearest[rightward];
     down = nearest[vertical];
     through = 3 - across - down;
-    across_reversed = grid.axes[across][rightward] < 0;
-    // The back is at the bottom of an axial view, and the head at the top of the others.
-    down_reversed = (grid.axes[down][vertical] < 0) == (plane == Plane::axial);
 }
 
 Plane plane_through(const Grid& grid, int axis) {
@@ -44,26 +49,42 @@ Plane plane_through(const Grid& grid, int axis) {
 }
 
 SliceFrame::SliceFrame(const Grid& grid, Plane plane, std::int64_t slice, const SlicePose& pose, const Rectangle& area)
-    : axes_(grid, plane),
-      area_(area),
-      scale_(pose.zoom * std::min(area.width / extent(grid, axes_.across), area.height / extent(grid, axes_.down))),
-      middle_pixel_{area.centre().x + pose.shift.x * scale_, area.centre().y + pose.shift.y * scale_},
-      pixels_per_voxel_{scale_ * grid.spacing[axes_.across] * (axes_.across_reversed ? -1 : 1),
-                        scale_ * grid.spacing[axes_.down] * (axes_.down_reversed ? -1 : 1)} {
-    for (int axis = 0; axis < 3; ++axis) middle_[axis] = static_cast<double>(grid.size[axis] - 1) / 2;
+    : axes_(grid, plane), area_(area) {
+    const Vector3 across = grid.steps().at(axes_.across);
+    const Vector3 down = grid.steps().at(axes_.down);
+    const auto [patient_right, patient_down] = patient_ways(plane);
+    const Vector3 patient_normal = cross(patient_right, patient_down);
+    Vector3 normal = unit(cross(across, down));
+    if (dot(normal, patient_normal) < 0) normal = scaled(normal, -1);
+    tilt_degrees_ = std::acos(std::min(dot(normal, patient_normal), 1.0)) * 180 / std::numbers::pi;
+    const Vector3 rightward = unit(difference(patient_right, scaled(normal, 0.999999 * dot(patient_right, normal))));
+    const Vector3 downward = cross(normal, rightward);
+    across_step_ = {dot(across, rightward), dot(across, downward)};
+    down_step_ = {dot(down, rightward), dot(down, downward)};
+
+    const Vector3 size = centre_of(grid.size);
+    const auto extent = [&](double Point::*way) {
+        return std::abs(across_step_.*way) * size[axes_.across] + std::abs(down_step_.*way) * size[axes_.down];
+    };
+    scale_ = pose.zoom * std::min(area.width / extent(&Point::x), area.height / extent(&Point::y));
+    middle_pixel_ = {area.centre().x + pose.shift.x * scale_, area.centre().y + pose.shift.y * scale_};
+    middle_ = scaled(difference(size, {1, 1, 1}), 0.5);
     middle_[axes_.through] = static_cast<double>(slice);
 }
 
 Vector3 SliceFrame::index_at(Point pixel) const {
+    const Point way{(pixel.x - middle_pixel_.x) / scale_, (pixel.y - middle_pixel_.y) / scale_};
+    const double determinant = across_step_.x * down_step_.y - across_step_.y * down_step_.x;
     Vector3 index = middle_;
-    index[axes_.across] += (pixel.x - middle_pixel_.x) / pixels_per_voxel_.x;
-    index[axes_.down] += (pixel.y - middle_pixel_.y) / pixels_per_voxel_.y;
+    index[axes_.across] += (way.x * down_step_.y - way.y * down_step_.x) / determinant;
+    index[axes_.down] += (way.y * across_step_.x - way.x * across_step_.y) / determinant;
     return index;
 }
 
 Point SliceFrame::pixel_of(const Vector3& index) const {
-    return {middle_pixel_.x + (index[axes_.across] - middle_[axes_.across]) * pixels_per_voxel_.x,
-            middle_pixel_.y + (index[axes_.down] - middle_[axes_.down]) * pixels_per_voxel_.y};
+    const Vector3 way = scaled(difference(index, middle_), scale_);
+    return {middle_pixel_.x + way[axes_.across] * across_step_.x + way[axes_.down] * down_step_.x,
+            middle_pixel_.y + way[axes_.across] * across_step_.y + way[axes_.down] * down_step_.y};
 }
 
 }  // namespace voxwright

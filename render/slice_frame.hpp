@@ -49,8 +49,6 @@ struct SliceAxes {
     int across = 0;
     int down = 1;
     int through = 2;
-    bool across_reversed = false;
-    bool down_reversed = false;
 
     SliceAxes(const Grid& grid, Plane plane);
 };
@@ -58,7 +56,8 @@ struct SliceAxes {
 /// The plane whose view looks along `axis` of the grid.
 Plane plane_through(const Grid& grid, int axis);
 
-/// Maps between the pixels of one slice view and voxel indices, where whole numbers are voxel centres.
+/// Maps between the pixels of one slice view and voxel indices, where whole numbers are voxel centres. An oblique or
+/// sheared slice is turned within its plane, so that the patient's axes stand upright.
 class SliceFrame {
 public:
     SliceFrame(const Grid& grid, Plane plane, std::int64_t slice, const SlicePose& pose, const Rectangle& area);
@@ -66,16 +65,20 @@ public:
     [[nodiscard]] const SliceAxes& axes() const { return axes_; }
     [[nodiscard]] const Rectangle& area() const { return area_; }
     [[nodiscard]] double pixels_per_length() const { return scale_; }
+    /// The angle between the slice and the patient's plane.
+    [[nodiscard]] double tilt_degrees() const { return tilt_degrees_; }
     [[nodiscard]] Vector3 index_at(Point pixel) const;
     [[nodiscard]] Point pixel_of(const Vector3& index) const;
 
 private:
     SliceAxes axes_;
     Rectangle area_;
-    double scale_;
+    double scale_ = 1;
+    double tilt_degrees_ = 0;
     Vector3 middle_{};
     Point middle_pixel_;
-    Point pixels_per_voxel_;  // negative along a reversed axis
+    /// The way from one voxel to the next along both axes, in the grid's unit.
+    Point across_step_, down_step_;
 };
 
 }  // namespace voxwright

@@ -22,8 +22,12 @@ SliceFrame View::frame(const Grid& grid, Plane plane, const Rectangle& area) con
 }
 
 void View::reset_poses(const Grid& grid) {
-    camera = Camera::facing(grid, Side::anterior);
+    camera = camera.turned_to(grid, Side::anterior);
     poses = {};
+}
+
+std::int64_t View::slab_reach(const Grid& grid, int axis) const {
+    return std::llround(std::min(std::floor(slab_thickness / 2 / grid.spacing[axis]), centre_of(grid.size)[axis]));
 }
 
 void View::move_cursor(const Vector3& index, const Grid& grid) {
@@ -43,7 +47,8 @@ void View::centre_zoomed_slices(const Grid& grid) {
 
 void View::zoom_slice(const Grid& grid, Plane plane, const Rectangle& area, Point fixed, double factor) {
     const Vector3 index = frame(grid, plane, area).index_at(fixed);
-    pose(plane).zoom = std::clamp(pose(plane).zoom * factor, 0.5, 200.0);
+    pose(plane).zoom = std::clamp(pose(plane).zoom * factor, 0.5,
+                                  std::max(200.0, centre_of(grid.size)[SliceAxes(grid, plane).across] / 4));
     const SliceFrame zoomed = frame(grid, plane, area);
     const Point moved = zoomed.pixel_of(index);
     pose(plane).pan({fixed.x - moved.x, fixed.y - moved.y}, zoomed.pixels_per_length());

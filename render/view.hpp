@@ -3,6 +3,7 @@
 #include "render/camera.hpp"
 #include "render/interop/staging.hpp"
 #include "render/presets.hpp"
+#include "render/rendering.hpp"
 #include "render/slice_frame.hpp"
 
 namespace voxwright {
@@ -21,11 +22,17 @@ struct Hit {
 struct View {
     Camera camera;
     Look look;
+    Rendering rendering;
+    Annotations annotations;
     /// The voxel that the three slices go through. Slices always lie on the original grid, whatever is cropped.
     Index3 cursor{};
     std::array<SlicePose, 3> poses;
     /// How strongly labels tint the slices.
     double label_opacity = 0.4;
+    /// Whether the slices show only the edges of labels.
+    bool outlines_labels = false;
+    /// The slices show the largest value within a slab so thick, in the grid's unit.
+    double slab_thickness = 0;
     /// How much of its opacity the scan keeps in 3D while labels are shown.
     double scan_opacity = 0.02;
 
@@ -38,6 +45,8 @@ struct View {
     static View of(const Grid& grid, const Look& look);
 
     [[nodiscard]] SliceFrame frame(const Grid& grid, Plane plane, const Rectangle& area) const;
+    /// How many voxels the slab takes to each side of a slice.
+    [[nodiscard]] std::int64_t slab_reach(const Grid& grid, int axis) const;
     SlicePose& pose(Plane plane) { return poses.at(static_cast<std::size_t>(plane)); }
 
     /// Shows the whole grid again, from the front.

@@ -1,11 +1,10 @@
 #include "render/viewport.hpp"
 
 #include <fmt/format.h>
-
 #include <cmath>
-
-#include "render/live_view.hpp"
+#include "render/overlay/annotations.hpp"
 #include "render/slice_drawer.hpp"
+#include "render/volume/live_view.hpp"
 
 namespace voxwright {
 
@@ -32,18 +31,30 @@ View with_look(View view, const Look& look) {
     return view;
 }
 
-/// A scene with its 3D picture.
+/// `index` is the original's.
+std::optional<Index3> voxel_in(const Scene& scene, const Vector3& index) {
+    return scene.is_empty() ? std::nullopt : scene.grid().voxel_nearest(scene.header().placement.from_original(index));
+}
+
+/// A scene with its 3D picture, and the slices that stand in for it.
 struct Layer {
-    explicit Layer(const Device& device) : textures(device) {}
+    explicit Layer(const Device& device)
+        : textures(device), slices{SceneTextures(device), SceneTextures(device), SceneTextures(device)} {}
 
     [[nodiscard]] bool is_empty() const { return textures.scene().is_empty(); }
     [[nodiscard]] bool is_final() const { return is_empty() || live.is_final(); }
-
     void update(const View& view, const Rectangle& area) {
-        if (!is_empty()) live.update(textures, Shot::of(textures.scene().grid(), view, {area.width, area.height}));
+        if (!is_empty()) live.update(textures, Shot::of(textures.scene(), view, {area.width, area.height}));
+    }
+    [[nodiscard]] const SceneTextures& textures_for(int axis, const Index3& cursor) const {
+        const Scene& slice = slices.at(axis).scene();
+        if (slice.is_empty()) return textures;
+        const double index = std::floor(slice.header().placement.from_original(centre_of(cursor))[axis] + 0.5);
+        return index >= 0 && index < centre_of(slice.grid().size)[axis] ? slices.at(axis) : textures;
     }
 
     SceneTextures textures;
+    std::array<SceneTextures, 3> slices;
     LiveView live;
 };
 
@@ -51,56 +62,78 @@ struct Layer {
 
 class Viewport::Parts {
 public:
-    Parts(const Device& device, const OverlayStyle& style)
-        : result_(device),
-          before_(device),
-          early_{SceneTextures(device), SceneTextures(device), SceneTextures(device)},
-          overlay_(style) {}
+    explicit Parts(const Device& device) : result_(device), before_(device), uncertainty_(device) {}
 
     void show(const Display& display) {
         display_ = display;
         result_.textures.show(display.scene);
         before_.textures.show(display.before.scene);
-        for (int axis = 0; axis < 3; ++axis) early_.at(axis).show(display.early_slices.at(axis).scene);
+        uncertainty_.show(display.uncertainty);
+        for (int axis = 0; axis < 3; ++axis) {
+            result_.slices.at(axis).show(display.slices.at(axis).scene);
+            before_.slices.at(axis).show(display.slices_before.at(axis));
+        }
     }
 
-    void draw(GLuint framebuffer, const Layout& layout, const View& view, const Decoration& decoration) {
+    void draw(GLuint framebuffer, double scale, const Layout& layout, const View& view, const Decoration& decoration) {
         result_.update(view, layout.volume);
         before_.update(with_look(view, display_.before.look), layout.volume);
+
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         glDisable(GL_DEPTH_TEST);
         glDisable(GL_BLEND);
         glClearColor(0.17F, 0.185F, 0.215F, 1);
         glClear(GL_COLOR_BUFFER_BIT);
-
-        overlay_.begin(layout);
+        if (!overlay_ || scale != scale_) overlay_.emplace(scale_ = scale);
+        const Overlay::Frame marks(*overlay_, layout.width, layout.height);
+        const Rectangle whole{0, 0, layout.width, layout.height};
         facts_ = decoration.facts;
         if (result_.is_empty()) {
-            const Rectangle whole{0, 0, layout.width, layout.height};
             aim_at(whole, layout);
-            presenter_.draw(nullptr);
-            Overlay::write_centred(decoration.invitation, whole);
+            presenter_.draw(nullptr, Rendering().background);
+            Canvas(whole, scale).write(decoration.invitation, whole.centre(), {0.5, 0.5}, dim_ink);
         } else {
-            draw_volume(layout, view);
+            draw_volume(layout, view, decoration);
             for (const Plane plane : all_planes) draw_slice(plane, layout, view, decoration);
             if (!facts_.empty()) add_own_facts(layout, view, decoration.pointer);
         }
         // The table goes in the top left view, which is never a small one, below its caption if it has one.
         const bool over_slice = !result_.is_empty() && layout.volume.x > 0;
-        overlay_.list_facts(facts_, {0, over_slice ? 22 : 0, layout.width, layout.height});
-        Overlay::end();
+        list_facts({{0, over_slice ? static_cast<int>(22 * scale) : 0, layout.width, layout.height}, scale}, facts_);
+        marks.draw(whole);
         gl::check("draw the views");
     }
 
     std::optional<Hit> pick(const Layout& layout, const View& view, Point pixel) {
         if (result_.is_empty()) return std::nullopt;
         const auto plane = layout.plane_at(pixel);
-        if (!plane) return result_.live.pick(result_.textures, {pixel.x - layout.volume.x, pixel.y - layout.volume.y});
-        const Scene& scene = result_.textures.scene();
-        const Vector3 index = view.frame(scene.header().original_grid(), *plane, layout.of(*plane)).index_at(pixel);
-        const auto voxel = scene.grid().voxel_nearest(scene.header().placement.from_original(index));
+        if (!plane) return pick_in_volume(layout, {pixel}).front();
+        const SliceFrame frame = view.frame(grid(), *plane, layout.of(*plane));
+        const SceneTextures& textures = result_.textures_for(frame.axes().through, view.cursor);
+        const auto voxel = voxel_in(textures.scene(), frame.index_at(pixel));
         if (!voxel) return std::nullopt;
-        return Hit{index, scene.labels ? result_.textures.label_at(*voxel) : 0};
+        return Hit{frame.index_at(pixel), textures.scene().labels ? textures.label_at(*voxel) : 0};
+    }
+
+    std::vector<std::optional<Hit>> pick_in_volume(const Layout& layout, std::vector<Point> pixels) {
+        if (result_.is_empty()) return std::vector<std::optional<Hit>>(pixels.size());
+        for (Point& pixel : pixels) pixel = {pixel.x - layout.volume.x, pixel.y - layout.volume.y};
+        return result_.live.pick(result_.textures, pixels);
+    }
+
+    Picture thumbnail(View view, int side) {
+        view.scan_opacity = 1;
+        view.rendering = {.mode = Mode::raycast};
+        Shot shot = Shot::of(result_.textures.scene(), view, glm::ivec2(side));
+        shot.spacing *= 1.5;
+        thumbnails_.begin(result_.textures, shot, {.size = shot.size});
+        thumbnails_.finish();
+        Picture picture{side, side, std::vector<Picture::Pixel>(static_cast<std::size_t>(side) * side)};
+        for (int row = 0; row < side; ++row) {
+            glGetTextureSubImage(thumbnails_.picture().name(), 0, 0, side - 1 - row, 0, side, 1, 1, GL_RGBA,
+                                 GL_UNSIGNED_BYTE, 4 * side, &picture.pixels[row * side]);
+        }
+        return picture;
     }
 
     /// The layer whose full picture is due next, if any is.
@@ -108,76 +141,92 @@ public:
     [[nodiscard]] const std::vector<Fact>& facts() const { return facts_; }
 
 private:
-    void draw_volume(const Layout& layout, const View& view) {
-        aim_at(layout.volume, layout);
-        presenter_.draw(&result_.live.picture());
-        if (before_.is_empty()) return;
-        const LeftOfSplit left(layout.volume, layout, view.split);
-        presenter_.draw(&before_.live.picture());
-        overlay_.mark_split(layout.volume, layout.volume.x_at(view.split), true);
-    }
+    [[nodiscard]] Grid grid() const { return result_.textures.scene().header().original_grid(); }
 
-    void draw_slice(Plane plane, const Layout& layout, const View& view, const Decoration& decoration) {
-        const Grid grid = result_.textures.scene().header().original_grid();
-        const Rectangle& area = layout.of(plane);
-        const SliceFrame frame = view.frame(grid, plane, area);
-        const auto& strokes = decoration.strokes.at(static_cast<std::size_t>(plane));
-        const int axis = frame.axes().through;
+    void draw_volume(const Layout& layout, const View& view, const Decoration& decoration) {
+        const Rectangle& area = layout.volume;
+        const Scene& scene = result_.textures.scene();
+        const Canvas canvas(area, scale_);
         aim_at(area, layout);
-        if (holds_slice(early_.at(axis).scene(), axis, view.cursor)) {
-            slices_.draw(early_.at(axis), with_look(view, display_.early_slices.at(axis).look), frame, strokes);
-        } else {
-            slices_.draw(result_.textures, view, frame, strokes, decoration.doubt);
-        }
+        presenter_.draw(&result_.live.picture(), view.rendering.background);
         if (!before_.is_empty()) {
             const LeftOfSplit left(area, layout, view.split);
-            slices_.draw(before_.textures, with_look(view, display_.before.look), frame, strokes);
-            overlay_.mark_split(area, area.x_at(view.split), false);
+            presenter_.draw(&before_.live.picture(), view.rendering.background);
+            mark_split(canvas, area.x_at(view.split), true);
         }
-        overlay_.annotate_slice(grid, view, plane, area);
-        if (decoration.box) overlay_.outline_box(*decoration.box, frame);
-        if (decoration.brush && area.contains(decoration.brush->centre))
-            overlay_.outline_brush(*decoration.brush, frame);
+        annotate_volume(canvas, scene, view);
+        if (scene.is_reduced())
+            canvas.write("Reduced to " + describe(scene.drawn_size()), canvas.place({0.5, 1}, 8), {0.5, 1}, dim_ink);
+        if (decoration.shows_clip_handles) outline_clipping(canvas, scene.grid(), view);
+        if (!decoration.brush) return;
+        const double radius = decoration.brush->radius * std::min(area.width, area.height) / view.camera.span();
+        for (const Point& place : decoration.brush->trail)
+            canvas.disc(place, radius / scale_, {decoration.brush->colour, 0.5F});
+        if (area.contains(decoration.brush->centre))
+            outline_brush(canvas, decoration.brush->centre, radius, decoration.brush->colour);
     }
 
-    static bool holds_slice(const Scene& slice, int axis, const Index3& cursor) {
-        return !slice.is_empty() &&
-               std::floor(slice.header().placement.from_original(centre_of(cursor))[axis] + 0.5) == 0;
+    void draw_slice(Plane plane, const Layout& layout, View view, const Decoration& decoration) {
+        const Rectangle& area = layout.of(plane);
+        const Canvas canvas(area, scale_);
+        const SliceFrame frame = view.frame(grid(), plane, area);
+        const int axis = frame.axes().through;
+        const SliceExtras extras{decoration.strokes.at(static_cast<std::size_t>(plane)), decoration.classes,
+                                 decoration.doubt, &uncertainty_};
+        aim_at(area, layout);
+        const SceneTextures& textures = result_.textures_for(axis, view.cursor);
+        slices_.draw(textures, &textures == &result_.textures ? view : with_look(view, display_.slices.at(axis).look),
+                     frame, area, extras);
+        if (!before_.is_empty()) {
+            const LeftOfSplit left(area, layout, view.split);
+            slices_.draw(before_.textures_for(axis, view.cursor), with_look(view, display_.before.look), frame, area,
+                         {extras.strokes, extras.classes});
+            mark_split(canvas, area.x_at(view.split), false);
+        }
+        caption_slice(canvas, grid(), view, frame, plane);
+        view.annotations.has_marker = true;
+        view.annotations.has_colour_bar &= area.width > layout.volume.width;
+        annotate_slice(canvas, grid(), view, frame, plane);
+        if (decoration.box) outline_box(canvas, *decoration.box, frame);
+        if (const auto& brush = decoration.brush; brush && area.contains(brush->centre))
+            outline_brush(canvas, brush->centre, brush->radius * frame.pixels_per_length(), brush->colour);
     }
 
     void add_own_facts(const Layout& layout, const View& view, std::optional<Point> pointer) {
-        const SceneTextures& textures = result_.textures;
-        const Scene& scene = textures.scene();
-        facts_.push_back({"Texture", fmt::format("{:.1f} ms", textures.fill_milliseconds())});
-        facts_.push_back(
-            {"Frame", fmt::format("{:.1f} ms{}", result_.live.milliseconds(), result_.is_final() ? "" : ", coarse")});
-
+        facts_.push_back({"Texture", fmt::format("{:.1f} ms", result_.textures.fill_milliseconds())});
+        facts_.push_back({"Frame", fmt::format("{:.1f} ms{}", result_.live.milliseconds(),
+                                               result_.live.is_coarse() ? ", coarse" : "")});
         // Away from the slices, the voxel under the crosshair stands in.
-        const auto voxel_for = [&](const Vector3& index) {
-            return scene.grid().voxel_nearest(scene.header().placement.from_original(index));
-        };
-        std::optional<Index3> voxel;
+        Vector3 index = centre_of(view.cursor);
+        int axis = 2;
         if (const auto plane = pointer ? layout.plane_at(*pointer) : std::nullopt; pointer && plane) {
-            voxel = voxel_for(view.frame(scene.header().original_grid(), *plane, layout.of(*plane)).index_at(*pointer));
+            const SliceFrame frame = view.frame(grid(), *plane, layout.of(*plane));
+            axis = frame.axes().through;
+            if (voxel_in(result_.textures.scene(), frame.index_at(*pointer))) index = frame.index_at(*pointer);
         }
-        if (!voxel) voxel = voxel_for(centre_of(view.cursor));
-        if (!voxel) return;
-        facts_.push_back({"Voxel", fmt::format("{}", fmt::join(*voxel, ", "))});
-        if (scene.intensity) facts_.push_back({"Value", fmt::format("{:.7g}", textures.intensity_at(*voxel))});
-        if (scene.labels) facts_.push_back({"Label", std::to_string(textures.label_at(*voxel))});
+        const SceneTextures& textures = result_.textures_for(axis, view.cursor);
+        const auto in_result = voxel_in(result_.textures.scene(), index);
+        const auto voxel = voxel_in(textures.scene(), index);
+        if (!voxel || !in_result) return;
+        facts_.push_back({"Voxel", fmt::format("{}", fmt::join(*in_result, ", "))});
+        if (textures.scene().intensity)
+            facts_.push_back({"Value", fmt::format("{:.7g}", textures.intensity_at(*voxel))});
+        if (textures.scene().labels) facts_.push_back({"Label", std::to_string(textures.label_at(*voxel))});
     }
 
     Display display_;
     Layer result_;
     Layer before_;
-    std::array<SceneTextures, 3> early_;
-    FramePresenter presenter_;
+    SceneTextures uncertainty_;
+    Renderer thumbnails_;
+    Presenter presenter_;
     SliceDrawer slices_;
-    Overlay overlay_;
+    std::optional<Overlay> overlay_;
+    double scale_ = 1;
     std::vector<Fact> facts_;
 };
 
-Viewport::Viewport(const Device& device, const OverlayStyle& style) : parts_(std::make_unique<Parts>(device, style)) {}
+Viewport::Viewport(const Device& device) : parts_(std::make_unique<Parts>(device)) {}
 
 Viewport::~Viewport() = default;
 
@@ -185,8 +234,9 @@ void Viewport::show(const Display& display) {
     parts_->show(display);
 }
 
-void Viewport::draw(unsigned framebuffer, const Layout& layout, const View& view, const Decoration& decoration) {
-    parts_->draw(framebuffer, layout, view, decoration);
+void Viewport::draw(unsigned framebuffer, double scale, const Layout& layout, const View& view,
+                    const Decoration& decoration) {
+    parts_->draw(framebuffer, scale, layout, view, decoration);
 }
 
 bool Viewport::is_final() const {
@@ -197,13 +247,21 @@ bool Viewport::is_refining() const {
     return parts_->unfinished().live.is_refining();
 }
 
-void Viewport::refine() {
+bool Viewport::refine() {
     Layer& layer = parts_->unfinished();
-    layer.live.refine(layer.textures);
+    return layer.live.refine(layer.textures);
 }
 
 std::optional<Hit> Viewport::pick(const Layout& layout, const View& view, Point pixel) {
     return parts_->pick(layout, view, pixel);
+}
+
+std::vector<std::optional<Hit>> Viewport::pick_in_volume(const Layout& layout, std::vector<Point> pixels) {
+    return parts_->pick_in_volume(layout, std::move(pixels));
+}
+
+Picture Viewport::thumbnail(const View& view, int side) {
+    return parts_->thumbnail(view, side);
 }
 
 const std::vector<Fact>& Viewport::facts() const {

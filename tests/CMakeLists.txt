@@ -30,4 +30,7 @@ if(VOXWRIGHT_WINDOW)
   add_test(NAME Window COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24"
            $<TARGET_FILE:voxwright-window-tests>)
   set_tests_properties(Window PROPERTIES TIMEOUT 900 RUN_SERIAL ON)
+
+  add_executable(voxwright-latency benchmarks/latency.cpp)
+  target_link_libraries(voxwright-latency PRIVATE voxwright_window Qt6::Test)
 endif()

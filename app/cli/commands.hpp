@@ -10,6 +10,39 @@
 
 namespace voxwright::cli {
 
+/// What is left out stays as the view has it.
+struct RenderOptions {
+    std::string preset;
+    std::string size = "1024x1024";
+    std::string view;
+    std::string mode;
+    std::string slice;
+    std::vector<int> hide;
+    std::optional<double> iso;
+    std::optional<double> scan_opacity;
+    std::optional<double> zoom;
+    std::optional<double> sampling;
+    std::optional<int> passes;
+    std::string range;
+    std::string orbit;
+    std::string light;
+    std::string background;
+    std::string crop;
+    std::vector<std::string> clip;
+    bool is_parallel = false;
+    bool has_shadows = false;
+    bool has_occlusion = false;
+    bool draws_empty_space = false;
+    bool is_transparent = false;
+    bool has_marker = false;
+    bool has_scale_bar = false;
+    bool has_colour_bar = false;
+    bool outlines_labels = false;
+    int turntable = 0;
+    bool follows_keyframes = false;
+    int frames_per_second = 30;
+};
+
 /// The options of all subcommands. Each takes only those that apply to it.
 struct Options {
     std::string input;
@@ -37,11 +70,7 @@ struct Options {
     std::string table;
     std::string summary;
 
-    std::string preset;
-    std::string size = "1024x1024";
-    std::string view = "anterior";
-    std::string slice;
-    std::vector<int> hide;
+    RenderOptions render;
 
     std::string step_name;
     bool markdown = false;

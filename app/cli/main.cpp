@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
+#include "app/document/film.hpp"
 #include "core/text.hpp"
 #include "render/camera.hpp"
 
@@ -115,18 +116,50 @@ private:
 
 void add_render(CLI::App& app, Options& options) {
     Command render(app, options, "render", "Draw a picture, with no display", render_command);
-    render.input().steps().output("The PNG file to write").computing();
-    render->add_option("--preset", options.preset, "A preset's name or file; by default, one that suits the volume");
-    render->add_option("--size", options.size, "WIDTHxHEIGHT in pixels")->capture_default_str();
-    render->add_option("--view", options.view, "Where the camera stands")
-        ->check(CLI::IsMember(std::vector<std::string>(side_names.begin(), side_names.end())))
-        ->capture_default_str();
-    render->add_option("--mode", "How the volume is drawn")->check(CLI::IsMember({"slicing"}));
+    render.input().steps().output("The PNG file to write, or for a movie MP4").computing();
+    RenderOptions& own = options.render;
+    const auto one_of = [](const auto& names) {
+        return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
+    };
+    render->add_option("--preset", own.preset, "A preset's name or file; by default, one that suits the volume");
+    render->add_option("--size", own.size, "WIDTHxHEIGHT in pixels")->capture_default_str();
+    render->add_option("--view", own.view, "Where the camera stands; by default, anterior")->check(one_of(side_names));
+    render->add_option("--orbit", own.orbit, "RIGHT,UP: degrees by which the camera moves from there");
+    render->add_option("--zoom", own.zoom, "How many times larger the volume shows")->check(CLI::Range(0.05, 1000.0));
+    render->add_flag("--parallel", own.is_parallel, "Parallel projection");
+    render->add_option("--mode", own.mode, "How the volume is drawn; by default, slicing")->check(one_of(mode_names));
+    render->add_option("--iso", own.iso, "The value of the iso-surface")->check(CLI::Range(-1e38, 1e38));
+    render->add_option("--range", own.range, "LOW,HIGH: the values that are black and white, in a slice or with mip");
+    render->add_flag("--shadows", own.has_shadows, "For slicing");
+    render->add_flag("--occlusion", own.has_occlusion, "Ambient occlusion, for raycast and iso");
+    render->add_option("--light", own.light, "RIGHT,UP: degrees from the camera, each up to 80");
+    render->add_option("--background", own.background, "black, white, or a colour such as '#203040'");
+    render->add_flag("--transparent", own.is_transparent, "No background");
+    render->add_option("--crop", own.crop, "X0,X1,Y0,Y1,Z0,Z1: the box to draw, in shares of each side");
+    render
+        ->add_option("--clip", own.clip,
+                     "X,Y,Z,NX,NY,NZ: a point in patient space, and the side to remove; may be repeated")
+        ->allow_extra_args(false);
     render->add_option("--labels", options.labels, "A label volume to draw over the scan");
-    render->add_option("--hide", options.hide, "A label to leave out; may be repeated")
+    render->add_option("--hide", own.hide, "A label to leave out; may be repeated")
         ->check(CLI::Range(0, 255))
         ->allow_extra_args(false);
-    render->add_option("--slice", options.slice, "Draw one slice instead, such as z=40");
+    render->add_option("--scan-opacity", own.scan_opacity, "How much of the scan shows around labels")
+        ->check(CLI::Range(0.0, 1.0));
+    render->add_option("--slice", own.slice, "Draw one slice instead, such as z=40");
+    render->add_flag("--outline", own.outlines_labels, "In a slice, only the edges of labels");
+    render->add_flag("--marker", own.has_marker, "Show the orientation");
+    render->add_flag("--scale-bar", own.has_scale_bar, "Show a scale bar");
+    render->add_flag("--colour-bar", own.has_colour_bar, "Show a colour bar");
+    render->add_option("--turntable", own.turntable, "A movie of one turn in so many frames")
+        ->check(CLI::Range(1, Film::most_frames));
+    render->add_flag("--keyframes", own.follows_keyframes, "A movie of the scene's keyframes");
+    render->add_option("--fps", own.frames_per_second, "Frames a second")
+        ->check(CLI::Range(1, 240))
+        ->capture_default_str();
+    render->add_option("--passes", own.passes, "For antialiasing; 4, or with occlusion 16")->check(CLI::Range(1, 1024));
+    render->add_option("--sampling", own.sampling, "Multiplies the samples along a ray")->check(CLI::Range(0.25, 16.0));
+    render->add_flag("--no-skipping", own.draws_empty_space, "Sample empty space too, to compare the time");
 }
 
 void add_commands(CLI::App& app, Options& options) {

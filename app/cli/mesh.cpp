@@ -19,15 +19,7 @@ void mesh_command(const Options& options) {
     naming_file(options.input, [&] { meshes = surfaces_of(labels, ProgressLine(options, "Meshing").progress()); });
     if (meshes.empty()) warn(options, {"The volume has no label, so there is no surface."});
 
-    const std::string placeholder = "{label}";
-    if (const std::size_t place = options.output.find(placeholder); place != std::string::npos) {
-        for (const Mesh& mesh : meshes)
-            write_meshes(
-                std::string(options.output).replace(place, placeholder.size(), std::to_string(mesh.name.label)),
-                {&mesh, 1});
-    } else {
-        write_meshes(options.output, meshes);
-    }
+    write_meshes(options.output, meshes);
     job.finish();
 }
 

@@ -41,17 +41,21 @@ std::optional<Region> selected_box(const Document& document) {
 }
 
 std::optional<BoxSide> side_near(const Region& box, const SliceFrame& frame, Point pixel, double reach) {
-    const Point low = frame.pixel_of(box.low);
-    const Point high = frame.pixel_of(box.high);
-    const auto is_between = [&](double value, double a, double b) {
-        return value > std::min(a, b) - reach && value < std::max(a, b) + reach;
-    };
-    if (!is_between(pixel.x, low.x, high.x) || !is_between(pixel.y, low.y, high.y)) return std::nullopt;
-    const std::array distances{std::abs(pixel.x - low.x), std::abs(pixel.x - high.x), std::abs(pixel.y - low.y),
-                               std::abs(pixel.y - high.y)};
-    const auto nearest = std::ranges::min_element(distances) - distances.begin();
-    if (distances.at(nearest) > reach) return std::nullopt;
-    return BoxSide{nearest < 2 ? frame.axes().across : frame.axes().down, nearest % 2 == 1};
+    const Vector3 index = frame.index_at(pixel);
+    std::optional<BoxSide> nearest;
+    double least = reach;
+    for (const int axis : {frame.axes().across, frame.axes().down}) {
+        for (const bool is_high : {false, true}) {
+            Vector3 on_side{};
+            for (int i = 0; i < 3; ++i) on_side[i] = std::clamp(index[i], box.low[i], box.high[i]);
+            on_side[axis] = (is_high ? box.high : box.low)[axis];
+            const Point own = frame.pixel_of(on_side);
+            const double distance = std::hypot(own.x - pixel.x, own.y - pixel.y);
+            if (distance <= least) nearest = {axis, is_high};
+            least = std::min(least, distance);
+        }
+    }
+    return nearest;
 }
 
 void move_side(Document& document, const BoxSide& side, const Vector3& index) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "classify/retouch.hpp"
 #include "classify/steps.hpp"
 #include "core/pipeline/step_text.hpp"
 
@@ -25,10 +26,10 @@ std::string command_text(const Work& work, const Path& volume, const Path& strok
     };
     std::string steps;
     bool learns = false;
-    for (const StackEntry& entry : std::span(work.stack).first(work.shown)) {
-        if (!entry.enabled) continue;
-        steps += ' ' + shell_word(step_text(entry.invocation));
-        learns |= learns_from_strokes(entry.invocation);
+    for (const Invocation& invocation : work.recipe()) {
+        if (takes_touch_ups(invocation)) continue;
+        steps += ' ' + shell_word(step_text(invocation));
+        learns |= learns_from_strokes(invocation);
     }
     const std::string start = learns ? fmt::format("segment {} --labels {}", path_word(volume), path_word(strokes))
                                      : "run " + path_word(volume);

@@ -5,7 +5,8 @@
 
 namespace voxwright {
 
-/// The shell command that gives what the window shows. `strokes` is named only if a step learns from them.
+/// The shell command that gives what the window shows, without any touch-ups.
+/// `strokes` is named only if a step learns from them.
 std::string command_text(const Work& work, const Path& volume, const Path& strokes);
 
 }  // namespace voxwright

@@ -36,6 +36,7 @@ void Document::disconnect() {
     listeners_.clear();
     engine_.reset();
     outcome_ = {};
+    insight_ = {};
     early_slices_ = {};
     original_.reset();
 }
@@ -61,20 +62,24 @@ void Document::cancel_task() {
 
 void Document::recompute() {
     if (!is_open()) return;
-    Request wanted = request();
-    wanted.is_for_display = true;
-    wanted.particles = particle_style_;
-    wanted.on_early_slices = [this, original = original_, &engine = *engine_](const std::array<Scene, 3>& slices) {
-        engine.worker.post([this, original, slices] {
+    const auto post = [this, original = original_, &worker = engine_->worker](const std::function<void()>& take) {
+        worker.post([this, original, take] {
             if (original != original_) return;
-            early_slices_ = slices;
+            take();
             notify();
         });
     };
-    const auto evaluate = [this, wanted, &engine = *engine_](const Progress& progress) -> Worker::Delivery {
-        return [this, original = wanted.original, outcome = engine.evaluator.evaluate(wanted, progress)] {
-            if (original == original_) accept(outcome);
-        };
+    Request wanted = request();
+    wanted.particles = particle_style_;
+    wanted.on_early_slices = [this, post](const std::array<Scene, 3>& slices) {
+        post([this, slices] { early_slices_ = slices; });
+    };
+    const auto evaluate = [this, wanted, post, interests = interests_,
+                           &evaluator = engine_->evaluator](const Progress& progress) -> Worker::Delivery {
+        post([this, outcome = evaluator.evaluate(wanted, progress)] { accept(outcome); });
+        evaluator.find_insight(wanted, interests, progress,
+                               [&](const Insight& insight) { post([this, insight] { accept(insight); }); });
+        return {};
     };
     engine_->worker.set_preview({"Computing", evaluate});
     notify();
@@ -96,9 +101,22 @@ void Document::accept(Outcome outcome) {
     const Grid framed = grid();
     outcome_ = std::move(outcome);
     early_slices_ = {};
+    follow_transfer();
     if (length_of(difference(grid().spacing, framed.spacing)) > 1e-6 * length_of(framed.spacing)) {
         view_.reset_poses(grid());
     }
+}
+
+void Document::accept(const Insight& insight) {
+    insight_ = insight;
+    if (!insight.most_doubtful || !std::exchange(goes_to_doubt_, false)) return;
+    const Vector3 index = *insight.most_doubtful;
+    change_view([&](View& view) { view.move_cursor(index, grid()); });
+}
+
+void Document::follow_transfer() {
+    const auto edited = work().transfers.find(quantity_of(outcome_.scene));
+    view_.look.transfer = edited != work().transfers.end() ? edited->second : automatic_look_.transfer;
 }
 
 Exhibit Document::exhibit_of(const Scene& scene) const {
@@ -108,9 +126,12 @@ Exhibit Document::exhibit_of(const Scene& scene) const {
 }
 
 Display Document::display() const {
+    const std::array<Scene, 3>& slices = early_slices_[0].is_empty() ? outcome_.slices : early_slices_;
     return {outcome_.scene,
             exhibit_of(outcome_.before),
-            {exhibit_of(early_slices_[0]), exhibit_of(early_slices_[1]), exhibit_of(early_slices_[2])}};
+            {exhibit_of(slices[0]), exhibit_of(slices[1]), exhibit_of(slices[2])},
+            outcome_.slices_before,
+            interests_.uncertainty ? insight_.uncertainty : Scene{}};
 }
 
 const StepStatus* Document::status_of(StepId id) const {
@@ -129,14 +150,68 @@ void Document::set_particle_style(const std::optional<ParticleStyle>& style) {
     recompute();
 }
 
-void Document::hide_class(std::uint8_t label, bool hidden) {
-    if (hidden_classes_[label] == hidden) return;
-    hidden_classes_[label] = hidden;
+void Document::change_interests(const std::function<void(Interests&)>& change) {
+    const Interests before = interests_;
+    change(interests_);
+    if (interests_ != before) recompute();
+}
+
+void Document::go_to_doubt() {
+    goes_to_doubt_ = interests_.uncertainty = true;
     recompute();
 }
 
+void Document::change_class_style(const std::function<void(LabelStyle&)>& change) {
+    const LabelStyle before = class_style_;
+    change(class_style_);
+    if (class_style_ != before) recompute();
+}
+
 void Document::change_view(const std::function<void(View&)>& change) {
+    const SliceChoice slices = slice_choice();
+    const TransferFunction transfer = view_.look.transfer;
     change(view_);
+    if (view_.look.transfer != transfer) {
+        Work changed = work();
+        changed.transfers[quantity_of(outcome_.scene)] = view_.look.transfer;
+        history_.record(std::move(changed), "transfer function");
+    }
+    if (slice_choice() != slices && (outcome_.scene.is_reduced() || outcome_.before.is_reduced())) return recompute();
+    notify();
+}
+
+void Document::apply_preset(const Preset& preset) {
+    if (!outcome_.scene.intensity) return;
+    end_gesture();
+    change_view([&](View& view) { view.look = preset.look_for(outcome_.scene.intensity->histogram); });
+    end_gesture();
+}
+
+void Document::add_keyframe(double seconds) {
+    change_keyframes([&](Keyframes& keyframes) {
+        keyframes.insert(keyframes.begin(), Keyframe::of(seconds, view_, work().recipe()));
+    });
+}
+
+void Document::change_keyframes(const std::function<void(Keyframes&)>& change) {
+    edit([&](Work& changed) {
+        Keyframes& keyframes = changed.keyframes;
+        change(keyframes);
+        std::ranges::stable_sort(keyframes, {}, &Keyframe::seconds);
+        keyframes.erase(std::ranges::unique(keyframes, {}, &Keyframe::seconds).begin(), keyframes.end());
+    });
+}
+
+void Document::go_to_time(double seconds) {
+    if (work().keyframes.empty()) return;
+    const TransferFunction before = view_.look.transfer;
+    view_ = view_at(work().keyframes, seconds, view_);
+    edit(
+        [&](Work& changed) {
+            changed.set_recipe(recipe_at(changed.keyframes, seconds, changed.recipe()));
+            if (view_.look.transfer != before) changed.transfers[quantity_of(outcome_.scene)] = view_.look.transfer;
+        },
+        "time");
     notify();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/document/evaluator.hpp"
+#include "app/document/film.hpp"
 #include "app/document/worker.hpp"
 #include "core/io/files.hpp"
 #include "render/interop/connection.hpp"
@@ -45,6 +46,18 @@ public:
     void open(const Path& path);
     void export_result(const Path& path);
     void export_strokes(const Path& path);
+    /// They are painted over those that are there.
+    void import_strokes(const Path& path);
+    /// They are shown over the scan, and frozen.
+    void open_labels(const Path& path);
+    /// With {label} in the name, a file for each label.
+    void export_surfaces(const Path& path);
+    /// Trains anew, for other scans.
+    void export_model(const Path& path);
+    void export_probabilities(const Path& path);
+    void export_film(const Path& path, const Film& film);
+    void open_preset(const Path& path);
+    void export_preset(const Path& path);
     /// A recipe replaces the stack, as one step of undo.
     void open_recipe(const Path& path);
     void save_recipe(const Path& path);
@@ -59,7 +72,7 @@ public:
     /// Where the strokes were last exported, or else a place beside the volume.
     [[nodiscard]] const Path& strokes_path() const { return strokes_path_; }
     [[nodiscard]] bool has_unsaved_strokes() const {
-        return !work().strokes.empty() && work().strokes != saved_strokes_;
+        return !work().touch_ups.empty() || (!work().strokes.empty() && work().strokes != saved_strokes_);
     }
 
     [[nodiscard]] const Work& work() const { return history_.present(); }
@@ -76,6 +89,13 @@ public:
     [[nodiscard]] const std::optional<ParticleStyle>& particle_style() const { return particle_style_; }
     /// While there is one, labels are measured.
     void set_particle_style(const std::optional<ParticleStyle>& style);
+
+    [[nodiscard]] const Interests& interests() const { return interests_; }
+    void change_interests(const std::function<void(Interests&)>& change);
+    /// Of the outcome, or for a moment still of the one before.
+    [[nodiscard]] const Insight& insight() const { return insight_; }
+    /// Shows the uncertainty, and moves each slice to where there is most of it.
+    void go_to_doubt();
 
     void undo();
     void redo();
@@ -95,17 +115,31 @@ public:
     void show(std::size_t entries);
 
     /// A stroke shows while it grows. When it ends, a step that learns from strokes is added if need be, and shown.
-    void begin_stroke(const SliceAxes& axes, double radius, std::uint8_t label);
-    void extend_stroke(const Vector3& index);
+    /// The brush is as `Brush` takes it.
+    void begin_stroke(std::optional<int> through, double radius, std::uint8_t label);
+    void extend_stroke(const std::function<void(Brush&)>& move);
     void end_stroke();
+    /// Or while the result is frozen, the touch-ups.
     void clear_strokes();
     /// With the one that is being painted.
     [[nodiscard]] Strokes visible_strokes() const;
-    [[nodiscard]] const HiddenLabels& hidden_classes() const { return hidden_classes_; }
-    void hide_class(std::uint8_t label, bool hidden);
+    /// Adds a step after the shown one that takes all painting from now on, or removes it.
+    void freeze(bool freezes);
+
+    /// Adds it, or changes the class with its label.
+    void set_class(const LabelName& name);
+    [[nodiscard]] const LabelStyle& class_style() const { return class_style_; }
+    void change_class_style(const std::function<void(LabelStyle&)>& change);
+
+    /// Of the view and the steps as they are. It replaces any at the same time.
+    void add_keyframe(double seconds);
+    void change_keyframes(const std::function<void(Keyframes&)>& change);
+    void go_to_time(double seconds);
 
     [[nodiscard]] const View& view() const { return view_; }
+    /// Changes of the transfer function can be undone, together until `end_gesture`.
     void change_view(const std::function<void(View&)>& change);
+    void apply_preset(const Preset& preset);
 
 private:
     struct Engine {
@@ -118,11 +152,18 @@ private:
 
     void adopt(const Path& path, std::shared_ptr<const DeviceVolume> original, Outcome outcome);
     void accept(Outcome outcome);
+    void accept(const Insight& insight);
     void edit(const std::function<void(Work&)>& change, std::string gesture = "");
     void show_classifier(Work& work);
-    [[nodiscard]] Request request() const {
-        return {original_, work(), hidden_classes_, compares_, false, view_.cursor};
-    }
+    [[nodiscard]] SliceChoice slice_choice() const { return {view_.cursor, view_.slab_thickness}; }
+    [[nodiscard]] Request request() const { return {original_, work(), class_style_, compares_, slice_choice()}; }
+    /// `write` runs on the worker. `subject` begins the sentence that tells of its success, such as "The model is".
+    void export_file(const Path& path, std::string subject,
+                     std::function<void(Engine&, const Request&, const Progress&)> write);
+    /// `read` runs on the worker.
+    void import_file(const Path& path, std::function<Worker::Delivery(const Progress&)> read);
+    void insert_after_shown(Work& work, const Invocation& invocation);
+    void follow_transfer();
     [[nodiscard]] Exhibit exhibit_of(const Scene& scene) const;
     void recompute();
 
@@ -138,8 +179,10 @@ private:
     std::optional<Brush> brush_;
     Strokes saved_strokes_;
     Path strokes_path_;
-    /// Class 1 is the background.
-    HiddenLabels hidden_classes_{0b10};
+    LabelStyle class_style_;
+    Interests interests_;
+    Insight insight_;
+    bool goes_to_doubt_ = false;
 
     Outcome outcome_;
     View view_;

@@ -40,11 +40,13 @@ void Document::edit(const std::function<void(Work&)>& change, std::string gestur
 
 void Document::undo() {
     history_.undo();
+    follow_transfer();
     recompute();
 }
 
 void Document::redo() {
     history_.redo();
+    follow_transfer();
     recompute();
 }
 
@@ -58,10 +60,12 @@ void Document::add_step(const Step& step) {
             parameter.name,
             scene.labels ? 1 : rounded_within(scene.intensity->histogram.split(), scene.intensity->histogram.range));
     }
-    edit([&](Work& changed) {
-        changed.stack.insert(iterator_at(changed.stack, changed.shown), {++last_id_, invocation});
-        ++changed.shown;
-    });
+    edit([&](Work& changed) { insert_after_shown(changed, invocation); });
+}
+
+void Document::insert_after_shown(Work& work, const Invocation& invocation) {
+    work.stack.insert(iterator_at(work.stack, work.shown), {++last_id_, invocation});
+    ++work.shown;
 }
 
 void Document::segment_by_recipe(const std::string& name) {
@@ -137,26 +141,6 @@ void Document::show(std::size_t entries) {
     recompute();
 }
 
-void Document::begin_stroke(const SliceAxes& axes, double radius, std::uint8_t label) {
-    if (is_open()) brush_.emplace(grid(), axes, radius, label);
-}
-
-void Document::extend_stroke(const Vector3& index) {
-    if (brush_) brush_->move_to(index);
-    notify();
-}
-
-void Document::end_stroke() {
-    if (!brush_) return;
-    const auto stroke = brush_->stroke();
-    brush_.reset();
-    if (stroke->voxels.empty() || (stroke->label == 0 && work().strokes.empty())) return;
-    edit([&](Work& changed) {
-        changed.strokes.push_back(stroke);
-        show_classifier(changed);
-    });
-}
-
 void Document::show_classifier(Work& work) {
     auto learner = std::ranges::find_if(work.stack, learns_from_strokes, &StackEntry::invocation);
     if (learner == work.stack.end()) {
@@ -166,16 +150,6 @@ void Document::show_classifier(Work& work) {
     }
     learner->enabled = true;
     work.shown = std::max<std::size_t>(work.shown, learner - work.stack.begin() + 1);
-}
-
-void Document::clear_strokes() {
-    edit([](Work& changed) { changed.strokes.clear(); });
-}
-
-Strokes Document::visible_strokes() const {
-    Strokes strokes = work().strokes;
-    if (brush_) strokes.push_back(brush_->stroke());
-    return strokes;
 }
 
 }  // namespace voxwright

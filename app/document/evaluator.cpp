@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "classify/prediction.hpp"
+#include "classify/retouch.hpp"
 #include "classify/steps.hpp"
 #include "core/stopwatch.hpp"
 
@@ -11,11 +13,17 @@ namespace {
 
 constexpr double quick_milliseconds = 40;
 
-Strokes strokes_used_by(const StackEntry& entry, const Work& work) {
-    return learns_from_strokes(entry.invocation) ? work.strokes : Strokes();
+std::optional<LabelStyle> style_for(const Header& header, const Request& request) {
+    return header.kind == Kind::labels && header.quantity == classes_quantity ? std::optional(request.class_style)
+                                                                              : std::nullopt;
 }
 
 }  // namespace
+
+Evaluator::Painting Evaluator::Painting::used_by(const StackEntry& entry, const Work& work) {
+    if (learns_from_strokes(entry.invocation)) return {work.strokes, work.classes};
+    return takes_touch_ups(entry.invocation) ? Painting{work.touch_ups, work.classes} : Painting{};
+}
 
 Outcome Evaluator::evaluate(const Request& request, const Progress& progress) {
     const std::int64_t downloaded_before = device_.downloaded_bytes();
@@ -30,9 +38,20 @@ Outcome Evaluator::evaluate(const Request& request, const Progress& progress) {
         outcome.scene.labels = outcome.particles->labels;
     } else {
         particles_.forget();
-        outcome.scene = scenes_.scene_of(result, request.hidden_classes);
+        outcome.scene = scenes_.scene_of(result, style_for(result.volume.header, request));
     }
-    if (request.compares && reached.input) outcome.before = scenes_.scene_of(*reached.input, request.hidden_classes);
+    const auto details_of = [&](const Link& link, const Scene& scene) {
+        std::array<Scene, 3> slices;
+        const Header& header = link.volume.header;
+        for (int axis = 0; axis < 3 && scene.is_reduced(); ++axis)
+            slices.at(axis) = scenes_.slice_of(link, request.slices.box_in(header, axis), style_for(header, request));
+        return slices;
+    };
+    outcome.slices = details_of(result, outcome.scene);
+    if (request.compares && reached.input) {
+        outcome.before = scenes_.scene_of(*reached.input, style_for(reached.input->volume.header, request));
+        outcome.slices_before = details_of(*reached.input, outcome.before);
+    }
     scenes_.forget_unused();
     outcome.downloaded_bytes = device_.downloaded_bytes() - downloaded_before;
     return outcome;
@@ -48,7 +67,8 @@ DeviceVolume Evaluator::result(const Request& request, const Progress& progress)
 std::vector<RecipeEntry> Evaluator::recipe(Request request, const Progress& progress) {
     std::vector<RecipeEntry> entries;
     for (const StackEntry& entry : request.work.stack) {
-        entries.push_back({entry.invocation, entry.enabled});
+        entries.push_back(
+            {request.work.touched_up(entry.invocation, request.original->header.grid.size), entry.enabled});
         if (!entry.enabled || !learns_from_strokes(entry.invocation)) continue;
         request.work.shown = entries.size();
         result(request, progress);
@@ -57,7 +77,32 @@ std::vector<RecipeEntry> Evaluator::recipe(Request request, const Progress& prog
     return entries;
 }
 
+std::optional<Classifier> Evaluator::classifier(Request request, const Progress& progress) {
+    Work& work = request.work;
+    while (work.shown > 0 && !(work.selected()->enabled && is_classifier(work.selected()->invocation))) --work.shown;
+    if (work.shown == 0) return std::nullopt;
+    std::vector<StepStatus> statuses;
+    const Reached reached = run_stack(request, progress, statuses);
+    if (statuses.back().failed || !reached.input) return std::nullopt;
+    return Classifier{stages_.at(statuses.size() - 1).learned, reached.input->volume};
+}
+
+void Evaluator::find_insight(const Request& request, const Interests& interests, const Progress& progress,
+                             const std::function<void(const Insight&)>& publish) {
+    if (interests == Interests{}) {
+        insights_.forget();
+        return publish({});
+    }
+    const Progress checks{.should_stop = progress.should_stop};
+    std::vector<StepStatus> statuses;
+    const Link result = run_stack(request, checks, statuses).chain.current();
+    const auto found = classifier(request, checks);
+    const Device::Watch watch(device_, checks);
+    insights_.find(interests, result, found, publish);
+}
+
 void Evaluator::forget() {
+    insights_.forget();
     original_.reset();
     stages_.clear();
     is_quick_.clear();
@@ -69,7 +114,7 @@ std::size_t Evaluator::reusable(const std::vector<StackEntry>& entries, const Wo
     std::size_t count = 0;
     for (std::size_t i = 0; i < std::min(entries.size(), stages_.size()); ++i) {
         const Stage& stage = stages_[i];
-        if (stage.entry != entries[i] || stage.strokes != strokes_used_by(entries[i], work)) break;
+        if (stage.entry != entries[i] || stage.painting != Painting::used_by(entries[i], work)) break;
         // The last step's input is wanted as well.
         if (stage.chain && (i + 1 < entries.size() || count == i)) count = i + 1;
     }
@@ -103,11 +148,9 @@ Evaluator::Reached Evaluator::run_stack(const Request& request, const Progress& 
         const Device::Watch watch(device_, progress.share(i - done, entries.size() - done));
         StepStatus& status = statuses.emplace_back(StepStatus{entry.id, entry.invocation.step().name});
         try {
-            Chain next = reached.chain;
-            const Invocation trained = run_entry(entry, request, i + 1 == entries.size(), next, status);
-            stages_.push_back({entry, strokes_used_by(entry, work), trained, status, next});
+            stages_.push_back(run_entry(entry, request, i + 1 == entries.size(), reached.chain, status));
             if (i + 1 == entries.size()) reached.input = reached.chain.input_of(entry.invocation);
-            reached.chain = std::move(next);
+            reached.chain = chain_after(i + 1);
         } catch (const Error& failure) {
             status.notes.emplace_back(failure.what());
             status.failed = true;
@@ -117,44 +160,61 @@ Evaluator::Reached Evaluator::run_stack(const Request& request, const Progress& 
     return reached;
 }
 
-Invocation Evaluator::run_entry(const StackEntry& entry, const Request& request, bool is_last, Chain& chain,
-                                StepStatus& status) {
+std::shared_ptr<const Learned> Evaluator::learn(const Work& work, const DeviceVolume& scan, const Recipe& before) {
+    Trainer trainer({});
+    trainer.add_scan(device_, scan, {flatten(work.strokes, original_->header.grid.size), work.classes});
+    Model model = trainer.train({.should_stop = device_.progress().should_stop});
+    model.steps_before = steps_to_record(before);
+    return std::make_shared<Learned>(Learned{std::move(model), std::move(trainer)});
+}
+
+void Evaluator::give_early_slices(const Request& request, const Link& input, const Plan& plan, const Learned* learned) {
+    const Device::Watch watch(device_, {.should_stop = device_.progress().should_stop});
+    const BoxMaker make = learned != nullptr && learned->trainer
+                              ? [&](const Box& box) { return predict_box(device_, learned->model, input.volume, box); }
+                              : box_maker_for(device_, plan, input.volume, request.slices);
+    if (!make) return;
+    std::array<Scene, 3> slices;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Box box = request.slices.box_in(plan.output, axis);
+        const DeviceVolume part = make(box);
+        slices.at(axis) = scenes_.slice_of({part, part.header.kind == Kind::intensity ? part : input.backdrop}, box,
+                                           style_for(part.header, request));
+    }
+    request.on_early_slices(slices);
+}
+
+Evaluator::Stage Evaluator::run_entry(const StackEntry& entry, const Request& request, bool is_last, Chain chain,
+                                      StepStatus& status) {
     const Link input = chain.input_of(entry.invocation);
     const Header& header = input.volume.header;
     status.input = header;
-    Invocation invocation = entry.invocation;
+    Invocation invocation = request.work.touched_up(entry.invocation, original_->header.grid.size);
     Recipe before;
     for (const Stage& stage : stages_) before.push_back(stage.entry.invocation);
     const std::vector<std::string> mismatches = mismatch_warnings(invocation, before);
+    std::shared_ptr<const Learned> learned;
     if (learns_from_strokes(invocation)) {
         const Stopwatch stopwatch;
-        Trainer trainer({});
-        trainer.add_scan(device_, input.volume, {flatten(request.work.strokes, original_->header.grid.size)});
-        Model model = trainer.train({.should_stop = device_.progress().should_stop});
-        model.steps_before = steps_to_record(before);
-        invocation = with_model(invocation, model);
+        learned = learn(request.work, input.volume, before);
+        invocation = with_model(invocation, learned->model);
         status.training_milliseconds = stopwatch.milliseconds();
+    } else if (is_classifier(invocation)) {
+        learned = std::make_shared<Learned>(Learned{model_of(invocation)});
     }
-    const Plan plan = invocation.plan(header);
-    if (request.is_for_display && is_last) scenes_.staging().check_fits(plan.output.grid.size);
+    const Plan plan = learned ? plan_prediction(learned->model, header) : invocation.plan(header);
     make_room(memory_needed(device_, header, plan, true));
-
     // A run that is cancelled stays marked as slow.
     const bool was_quick = std::exchange(is_quick_.try_emplace(entry.id, device_.info().is_gpu).first->second, false);
-    if (!was_quick && is_last && request.on_early_slices && invocation.find<std::string>("with") == nullptr) {
-        const Device::Watch watch(device_, {.should_stop = device_.progress().should_stop});
-        if (const auto slices = scenes_.early_slices(plan, input, request.cursor, request.hidden_classes)) {
-            request.on_early_slices(*slices);
-        }
-    }
-
+    if (!was_quick && is_last && request.on_early_slices && invocation.find<std::string>("with") == nullptr)
+        give_early_slices(request, input, plan, learned.get());
     StepReport report = chain.apply(device_, invocation);
     is_quick_[entry.id] = report.milliseconds < quick_milliseconds;
     status.milliseconds = report.milliseconds;
     status.findings = std::move(report.findings);
     status.notes = std::move(report.warnings);
     status.notes.insert(status.notes.end(), mismatches.begin(), mismatches.end());
-    return invocation;
+    return {entry, Painting::used_by(entry, request.work), invocation, learned, status, std::move(chain)};
 }
 
 // The oldest results go first. A third of the memory is left to the textures.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/insight.hpp"
 #include "app/document/particle_maker.hpp"
 #include "app/document/scene_maker.hpp"
 #include "app/document/work.hpp"
@@ -10,14 +11,12 @@ namespace voxwright {
 struct Request {
     std::shared_ptr<const DeviceVolume> original;
     Work work;
-    /// Applies to the classes of a classifier.
-    HiddenLabels hidden_classes;
+    /// Applies to classes, and not to other labels.
+    LabelStyle class_style;
     /// Whether the shown step's input is wanted too.
     bool compares = false;
-    /// Whether the result will be drawn, and so must fit a texture.
-    bool is_for_display = false;
-    /// If the shown step is slow, the slices through this voxel of the original go to `on_early_slices` first.
-    Index3 cursor{};
+    /// If the shown step is slow, these go to `on_early_slices` first.
+    SliceChoice slices;
     std::function<void(const std::array<Scene, 3>&)> on_early_slices;
     /// If it is set, labels are measured.
     std::optional<ParticleStyle> particles;
@@ -43,6 +42,8 @@ struct Outcome {
     std::vector<StepStatus> steps;
     /// The input of the shown step, if it was asked for.
     Scene before;
+    /// For each of those two that is reduced, the visible slices at full resolution.
+    std::array<Scene, 3> slices, slices_before;
     /// Null unless they were asked for, and the result is labels.
     std::shared_ptr<const Particles> particles;
     /// How much came back to the host to make this outcome.
@@ -54,21 +55,35 @@ struct Outcome {
 class Evaluator {
 public:
     Evaluator(Device& device, const Staging& staging)
-        : device_(device), scenes_(device, staging), particles_(device, staging) {}
+        : device_(device), scenes_(device, staging), particles_(device, staging), insights_(device, staging) {}
 
     Outcome evaluate(const Request& request, const Progress& progress);
     /// What the shown step gives. Throws if a step fails.
     DeviceVolume result(const Request& request, const Progress& progress);
     /// The whole stack, with the models that the strokes give.
     std::vector<RecipeEntry> recipe(Request request, const Progress& progress);
+    /// The last such step among those that are shown, unless it fails.
+    std::optional<Classifier> classifier(Request request, const Progress& progress);
+    void find_insight(const Request& request, const Interests& interests, const Progress& progress,
+                      const std::function<void(const Insight&)>& publish);
     /// Frees all that is kept.
     void forget();
 
 private:
+    /// What a step takes from the brush.
+    struct Painting {
+        Strokes strokes;
+        std::vector<LabelName> classes;
+
+        static Painting used_by(const StackEntry& entry, const Work& work);
+        bool operator==(const Painting&) const = default;
+    };
+
     struct Stage {
         StackEntry entry;
-        Strokes strokes;  // if it learns from them
+        Painting painting;
         Invocation trained;
+        std::shared_ptr<const Learned> learned;
         StepStatus status;
         std::optional<Chain> chain;
     };
@@ -82,14 +97,16 @@ private:
     Reached run_stack(const Request& request, const Progress& progress, std::vector<StepStatus>& statuses);
     /// How many of `entries` are unchanged, up to the last whose result is still there.
     [[nodiscard]] std::size_t reusable(const std::vector<StackEntry>& entries, const Work& work) const;
-    /// Returns the step as it ran, trained if need be.
-    Invocation run_entry(const StackEntry& entry, const Request& request, bool is_last, Chain& chain,
-                         StepStatus& status);
+    /// `chain` is that before the step.
+    Stage run_entry(const StackEntry& entry, const Request& request, bool is_last, Chain chain, StepStatus& status);
+    std::shared_ptr<const Learned> learn(const Work& work, const DeviceVolume& scan, const Recipe& before);
+    void give_early_slices(const Request& request, const Link& input, const Plan& plan, const Learned* learned);
     void make_room(std::int64_t bytes);
 
     Device& device_;
     SceneMaker scenes_;
     ParticleMaker particles_;
+    InsightMaker insights_;
     std::shared_ptr<const DeviceVolume> original_;
     std::vector<Stage> stages_;
     /// Whether each step's last run ended within a frame or two.

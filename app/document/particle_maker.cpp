@@ -67,7 +67,7 @@ std::shared_ptr<const Particles> ParticleMaker::particles_of(const Link& link, c
     DeviceVolume painted{link.volume.header, allocate_block(device_, VoxelType::uint32, link.volume.block.box)};
     painted.header.type = VoxelType::uint32;
     measurement_->census.replace(device_, link.volume.block, texels, painted.block);
-    particles.labels = staging_.labels(device_, painted, HiddenLabels(), std::move(legend));
+    particles.labels = staging_.labels(device_, painted, LabelStyle(), std::move(legend));
     return std::make_shared<Particles>(std::move(particles));
 }
 

@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "classify/steps.hpp"
+#include <ranges>
+#include "classify/feature_slabs.hpp"
+#include "core/pipeline/runner.hpp"
+#include "render/view.hpp"
 
 namespace voxwright {
 
 namespace {
-
-bool holds_classes(const Header& header) {
-    return header.kind == Kind::labels && header.quantity == classes_quantity;
-}
 
 template <typename Stage>
 Scene join_parts(const Link& link, Stage part_of) {
@@ -21,26 +19,65 @@ Scene join_parts(const Link& link, Stage part_of) {
     return scene;
 }
 
-}  // namespace
-
-Scene SceneMaker::part_of(const DeviceVolume& volume, const HiddenLabels& hidden_classes) {
-    if (volume.header.kind == Kind::intensity) return {.intensity = staging_.intensity(device_, volume)};
-    return {.labels = staging_.labels(device_, volume,
-                                      holds_classes(volume.header) ? std::optional(hidden_classes) : std::nullopt)};
+Scene staged_part(Device& device, const Staging& staging, const DeviceVolume& volume,
+                  const std::optional<LabelStyle>& style) {
+    if (volume.header.kind == Kind::intensity) return {.intensity = staging.intensity(device, volume)};
+    return {.labels = staging.labels(device, volume, style)};
 }
 
-Scene SceneMaker::remembered_part_of(const DeviceVolume& volume, const HiddenLabels& hidden_classes) {
+/// Whether they differ at most in how translucent the same labels are, which changes no texture.
+bool have_same_surfaces(const std::optional<LabelStyle>& a, const std::optional<LabelStyle>& b) {
+    if (!a || !b) return a == b;
+    return a->hidden == b->hidden &&
+           std::ranges::equal(a->opacities, b->opacities,
+                              [](const auto& one, const auto& other) { return one.first == other.first; });
+}
+
+}  // namespace
+
+Box SliceChoice::box_in(const Header& result, int axis) const {
+    const Box whole{.size = result.grid.size};
+    Box slice = whole;
+    slice.origin[axis] = std::clamp<std::int64_t>(
+        std::llround(std::floor(result.placement.from_original(centre_of(cursor))[axis] + 0.5)), 0,
+        whole.size[axis] - 1);
+    slice.size[axis] = 1;
+    Index3 reach{};
+    reach[axis] = View{.slab_thickness = thickness}.slab_reach(result.grid, axis);
+    return widened(slice, reach, whole);
+}
+
+BoxMaker box_maker_for(Device& device, const Plan& plan, const DeviceVolume& input, const SliceChoice& slices) {
+    if (!plan.reach || plan.output.grid != input.header.grid) return nullptr;
+    const Index3 reach = *plan.reach;
+    std::int64_t voxels = 0;
+    for (int axis = 0; axis < 3; ++axis)
+        voxels += voxel_count(widened(slices.box_in(plan.output, axis), reach, input.block.box).size);
+    if (2 * voxels > voxel_count(input.block.size())) return nullptr;
+    return [&device, plan, input, reach](const Box& box) {
+        return run_step(device, plan,
+                        {input.header, part_of(device, input.block, widened(box, reach, input.block.box))})
+            .volume;
+    };
+}
+
+Scene SceneMaker::remembered_part_of(const DeviceVolume& volume, const std::optional<LabelStyle>& style) {
     for (Staged& staged : staged_) {
-        if (staged.source != volume.block.buffer) continue;
-        if (holds_classes(volume.header) && staged.part.labels->hidden != hidden_classes) continue;
+        if (staged.source != volume.block.buffer || (staged.part.labels && !have_same_surfaces(staged.style, style)))
+            continue;
+        if (staged.part.labels && style && std::exchange(staged.style, style) != style) {
+            auto labels = std::make_shared<StagedLabels>(*staged.part.labels);
+            labels->style.opacities = style->opacities;
+            staged.part.labels = labels;
+        }
         staged.is_used = true;
         return staged.part;
     }
-    return staged_.emplace_back(Staged{volume.block.buffer, part_of(volume, hidden_classes)}).part;
+    return staged_.emplace_back(Staged{volume.block.buffer, style, staged_part(device_, staging_, volume, style)}).part;
 }
 
-Scene SceneMaker::scene_of(const Link& link, const HiddenLabels& hidden_classes) {
-    return join_parts(link, [&](const DeviceVolume& volume) { return remembered_part_of(volume, hidden_classes); });
+Scene SceneMaker::scene_of(const Link& link, const std::optional<LabelStyle>& style) {
+    return join_parts(link, [&](const DeviceVolume& volume) { return remembered_part_of(volume, style); });
 }
 
 void SceneMaker::forget_unused() {
@@ -48,47 +85,13 @@ void SceneMaker::forget_unused() {
     for (Staged& staged : staged_) staged.is_used = false;
 }
 
-/// `index` counts in the whole grid, of which the volume's block may hold only a box.
-DeviceVolume SceneMaker::slice_of(const DeviceVolume& volume, int axis, std::int64_t index) {
-    Box slice{.size = volume.header.grid.size};
-    slice.origin[axis] = index;
-    slice.size[axis] = 1;
-    Index3 first{};
-    first[axis] = index - volume.block.box.origin[axis];
-    const Block block = allocate_block(device_, volume.header.type, {.size = slice.size});
-    copy_part(device_, volume.block, first, block);
-    return {volume.header.regridded(slice.size, {.offset = centre_of(slice.origin)}), block};
-}
-
-std::optional<std::array<Scene, 3>> SceneMaker::early_slices(const Plan& plan, const Link& input, const Index3& cursor,
-                                                             const HiddenLabels& hidden_classes) {
-    if (!plan.reach || plan.output.grid != input.volume.header.grid) return std::nullopt;
-    const Index3& size = plan.output.grid.size;
-    const Vector3 place = plan.output.placement.from_original(centre_of(cursor));
-    Index3 indices{};
-    std::array<Box, 3> slabs{};
-    std::int64_t voxels = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        indices[axis] = std::clamp<std::int64_t>(std::llround(std::floor(place[axis] + 0.5)), 0, size[axis] - 1);
-        Box& slab = slabs.at(axis);
-        slab.size = size;
-        slab.origin[axis] = std::max<std::int64_t>(indices[axis] - (*plan.reach)[axis], 0);
-        slab.size[axis] = std::min(indices[axis] + (*plan.reach)[axis] + 1, size[axis]) - slab.origin[axis];
-        voxels += voxel_count(slab.size);
-    }
-    if (2 * voxels > voxel_count(size)) return std::nullopt;
-
-    std::array<Scene, 3> scenes;
-    for (int axis = 0; axis < 3; ++axis) {
-        DeviceVolume slab{input.volume.header, allocate_block(device_, input.volume.header.type, slabs.at(axis))};
-        copy_part(device_, input.volume.block, slabs.at(axis).origin, slab.block);
-        Link result{run_step(device_, plan, std::move(slab)).volume, input.backdrop};
-        if (plan.output.kind == Kind::intensity) result.backdrop = result.volume;
-        scenes.at(axis) = join_parts(result, [&](const DeviceVolume& volume) {
-            return part_of(slice_of(volume, axis, indices[axis]), hidden_classes);
-        });
-    }
-    return scenes;
+Scene SceneMaker::slice_of(const Link& link, const Box& box, const std::optional<LabelStyle>& style) {
+    return join_parts(link, [&](const DeviceVolume& volume) {
+        DeviceVolume part{volume.header.regridded(box.size, {.offset = centre_of(box.origin)}),
+                          part_of(device_, volume.block, box)};
+        part.block.box.origin = {};
+        return staged_part(device_, staging_.for_slices(), part, style);
+    });
 }
 
 }  // namespace voxwright

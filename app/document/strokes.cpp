@@ -2,10 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace voxwright {
 
-Painted flatten(const Strokes& strokes, const Index3& size) {
+void Stroke::add(const Index3& voxel) {
+    voxels.push_back({static_cast<std::int32_t>(voxel[0]), static_cast<std::int32_t>(voxel[1]),
+                      static_cast<std::int32_t>(voxel[2])});
+    for (int axis = 0; axis < 3; ++axis) {
+        first[axis] = std::min(first[axis], voxel[axis]);
+        last[axis] = std::max(last[axis], voxel[axis]);
+    }
+}
+
+Painted flatten_with_erased(const Strokes& strokes, const Index3& size) {
     Painted painted;
     for (const auto& stroke : strokes) {
         for (const auto& [x, y, z] : stroke->voxels) painted.push_back({offset_of({x, y, z}, size), stroke->label});
@@ -14,14 +24,29 @@ Painted flatten(const Strokes& strokes, const Index3& size) {
     std::ranges::reverse(painted);
     std::ranges::stable_sort(painted, {}, &PaintedVoxel::offset);
     painted.erase(std::ranges::unique(painted, {}, &PaintedVoxel::offset).begin(), painted.end());
+    return painted;
+}
+
+Painted flatten(const Strokes& strokes, const Index3& size) {
+    Painted painted = flatten_with_erased(strokes, size);
     std::erase_if(painted, [](const PaintedVoxel& voxel) { return voxel.label == 0; });
     return painted;
+}
+
+Strokes as_strokes(const Painted& painted, const Index3& size) {
+    std::map<std::uint8_t, Stroke> by_class;
+    for (const auto& [offset, label] : painted)
+        by_class.try_emplace(label, Stroke{label}).first->second.add(voxel_at(offset, size));
+    Strokes strokes;
+    for (auto& [label, stroke] : by_class) strokes.push_back(std::make_shared<Stroke>(std::move(stroke)));
+    return strokes;
 }
 
 std::vector<std::uint8_t> strokes_in_slice(const Strokes& strokes, const Index3& size, const SliceAxes& axes,
                                            std::int64_t slice) {
     std::vector<std::uint8_t> classes(strokes.empty() ? 0 : size[axes.across] * size[axes.down]);
     for (const auto& stroke : strokes) {
+        if (slice < stroke->first[axes.through] || slice > stroke->last[axes.through]) continue;
         for (const auto& voxel : stroke->voxels) {
             if (voxel[axes.through] != slice) continue;
             classes[voxel[axes.across] + size[axes.across] * voxel[axes.down]] = stroke->label;
@@ -30,43 +55,60 @@ std::vector<std::uint8_t> strokes_in_slice(const Strokes& strokes, const Index3&
     return classes;
 }
 
-Brush::Brush(const Grid& grid, const SliceAxes& axes, double radius, std::uint8_t label)
-    : grid_(grid), axes_(axes), radius_(radius), stroke_(std::make_shared<Stroke>(Stroke{.label = label})) {}
+Brush::Brush(const Grid& grid, std::optional<int> through, double radius, std::uint8_t label)
+    : grid_(grid), through_(through), radius_(radius), stroke_(std::make_shared<Stroke>(Stroke{.label = label})) {
+    grid_.origin = {};
+}
+
+Box Brush::box_around(const Vector3& from, const Vector3& to) const {
+    Box box;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double rate = std::hypot(grid_.index_of({1, 0, 0})[axis], grid_.index_of({0, 1, 0})[axis],
+                                       grid_.index_of({0, 0, 1})[axis]);
+        const double reach = axis == through_ ? 0 : radius_ * rate;
+        box.origin[axis] = std::max<std::int64_t>(std::llround(std::min(from[axis], to[axis]) - reach), 0);
+        const std::int64_t end =
+            std::min<std::int64_t>(std::llround(std::max(from[axis], to[axis]) + reach) + 1, grid_.size[axis]);
+        box.size[axis] = std::max<std::int64_t>(end - box.origin[axis], 0);
+    }
+    return box;
+}
 
 void Brush::move_to(const Vector3& index) {
-    const Vector3 from = last_ && (*last_)[axes_.through] == index[axes_.through] ? *last_ : index;
+    const bool continues = last_ && (!through_ || (*last_)[*through_] == index[*through_]);
+    const Vector3 from = continues ? last_.value_or(index) : index;
     last_ = index;
-    const auto physical = [&](const Vector3& offset) {
-        return Vector3{offset[0] * grid_.spacing[0], offset[1] * grid_.spacing[1], offset[2] * grid_.spacing[2]};
-    };
-    const Vector3 path = physical(difference(index, from));
-
-    Index3 first{};
-    Index3 last{};
-    for (int axis = 0; axis < 3; ++axis) {
-        const double reach = axis == axes_.through ? 0 : radius_ / grid_.spacing[axis];
-        first[axis] = std::max<std::int64_t>(std::llround(std::min(from[axis], index[axis]) - reach), 0);
-        last[axis] =
-            std::min<std::int64_t>(std::llround(std::max(from[axis], index[axis]) + reach), grid_.size[axis] - 1);
-    }
-    Index3 voxel = first;
-    for (voxel[axes_.down] = first[axes_.down]; voxel[axes_.down] <= last[axes_.down]; ++voxel[axes_.down]) {
-        for (voxel[axes_.across] = first[axes_.across]; voxel[axes_.across] <= last[axes_.across];
-             ++voxel[axes_.across]) {
-            const Vector3 offset = physical(difference(centre_of(voxel), from));
-            const double along = dot(path, path) > 0 ? std::clamp(dot(offset, path) / dot(path, path), 0.0, 1.0) : 0;
-            const Vector3 aside = difference(offset, scaled(path, along));
-            // A brush thinner than a voxel still paints the voxels that it passes through.
-            const auto passes = [&](int axis) { return std::abs(aside[axis]) <= grid_.spacing[axis] / 2; };
-            if (length_of(aside) <= radius_ || (passes(axes_.across) && passes(axes_.down))) cover(voxel);
+    const Vector3 way = difference(index, from);
+    const Vector3 path = grid_.position_of(way);
+    const Vector3 step = grid_.steps()[0];
+    const double length = length_of(path);
+    const Box box = box_around(from, index);
+    for (std::int64_t row = 0; row < box.size[1] * box.size[2]; ++row) {
+        Index3 voxel{box.origin[0], box.origin[1] + row % box.size[1], box.origin[2] + row / box.size[1]};
+        const Vector3 start = grid_.position_of(difference(centre_of(voxel), from));
+        // Along a row, both the squared distance from `from` and the way along the path are polynomials.
+        const std::array squares{dot(start, start), 2 * dot(start, step), dot(step, step)};
+        const std::array alongs{length > 0 ? dot(start, path) / length : 0, length > 0 ? dot(step, path) / length : 0};
+        for (std::int64_t i = 0; i < box.size[0]; ++i, ++voxel[0]) {
+            const auto x = static_cast<double>(i);
+            const double square = squares[0] + x * (squares[1] + x * squares[2]);
+            if (continues && square < 0.999 * radius_ * radius_) continue;
+            const double along = alongs[0] + x * alongs[1];
+            const double nearest = std::clamp(along, 0.0, length);
+            if (square - nearest * (2 * along - nearest) <= radius_ * radius_ * (1 + 1e-12)) cover(voxel);
         }
     }
+    // A brush thinner than a voxel still paints the voxels that it passes through.
+    const int dots = static_cast<int>(std::min(4 * length_of(way), 1e6)) + 1;
+    for (int i = 0; i <= dots; ++i) dot_at(difference(from, scaled(way, -1.0 * i / dots)));
+}
+
+void Brush::dot_at(const Vector3& index) {
+    if (const auto voxel = grid_.voxel_nearest(index)) cover(*voxel);
 }
 
 void Brush::cover(const Index3& voxel) {
-    if (!covered_.insert(offset_of(voxel, grid_.size)).second) return;
-    const auto narrow = [&](int axis) { return static_cast<std::int32_t>(voxel[axis]); };
-    stroke_->voxels.push_back({narrow(0), narrow(1), narrow(2)});
+    if (covered_.insert(offset_of(voxel, grid_.size)).second) stroke_->add(voxel);
 }
 
 }  // namespace voxwright

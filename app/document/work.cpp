@@ -1,6 +1,38 @@
 #include "app/document/work.hpp"
+#include <algorithm>
+#include "classify/retouch.hpp"
 
 namespace voxwright {
+
+LabelName usual_class(std::uint32_t label) {
+    return {label, label == 1 ? "Background" : "Class " + std::to_string(label), label_colour(label)};
+}
+
+Recipe Work::recipe() const {
+    Recipe recipe;
+    for (const StackEntry& entry : std::span(stack).first(shown)) {
+        if (entry.enabled) recipe.push_back(entry.invocation);
+    }
+    return recipe;
+}
+
+void Work::set_recipe(const Recipe& recipe) {
+    auto next = recipe.begin();
+    for (StackEntry& entry : std::span(stack).first(shown)) {
+        if (entry.enabled) entry.invocation = *next++;
+    }
+}
+
+bool Work::is_frozen() const {
+    return std::ranges::any_of(
+        stack, [](const StackEntry& entry) { return entry.enabled && takes_touch_ups(entry.invocation); });
+}
+
+Invocation Work::touched_up(const Invocation& invocation, const Index3& size) const {
+    return takes_touch_ups(invocation)
+               ? with_touch_ups(invocation, {size, flatten_with_erased(touch_ups, size), classes})
+               : invocation;
+}
 
 void History::record(Work work, std::string gesture) {
     if (work == present_) return;

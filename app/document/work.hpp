@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/keyframes.hpp"
 #include "app/document/strokes.hpp"
 #include "core/pipeline/step.hpp"
 
@@ -16,16 +17,34 @@ struct StackEntry {
     bool operator==(const StackEntry&) const = default;
 };
 
+/// Class 1 is the background.
+LabelName usual_class(std::uint32_t label);
+
 /// All that the user has made, and so all that undo restores. It holds no volume.
 struct Work {
     std::vector<StackEntry> stack;
     Strokes strokes;
+    /// What is painted while the result is frozen. It trains nothing.
+    Strokes touch_ups;
+    /// By rising label.
+    std::vector<LabelName> classes{usual_class(1), usual_class(2), usual_class(3)};
+    /// By `Header::quantity`, those that the user has changed.
+    std::map<std::string, TransferFunction> transfers;
+    Keyframes keyframes;
     /// How many entries of the stack lead to what the views show: 0 for the original.
     std::size_t shown = 0;
 
     /// Null while the original is shown.
     [[nodiscard]] const StackEntry* selected() const { return shown > 0 ? &stack.at(shown - 1) : nullptr; }
 
+    /// The steps that lead to what is shown, without those that are switched off.
+    [[nodiscard]] Recipe recipe() const;
+    /// Replaces just those.
+    void set_recipe(const Recipe& recipe);
+    /// Whether the brush touches up labels, and does not train.
+    [[nodiscard]] bool is_frozen() const;
+    /// A step that takes the touch-ups gets them, and any other stays as it is.
+    [[nodiscard]] Invocation touched_up(const Invocation& invocation, const Index3& size) const;
     bool operator==(const Work&) const = default;
 };
 

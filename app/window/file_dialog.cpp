@@ -30,12 +30,16 @@ void ask_for_folder(QWidget* parent, const QString& title, const Path& start, Pa
     dialog->open();
 }
 
-void ask_where_to_save(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen) {
+void ask_where_to_save(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen,
+                       const QString& filters) {
     QFileDialog* dialog = make_dialog(parent, title, start, std::move(on_chosen));
-    const QString extension = QString::fromStdString(start.extension());
+    const auto follow = [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.section("*.", 1).remove(')'));
+    };
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilter("*" + extension);
-    dialog->setDefaultSuffix(extension);
+    dialog->setNameFilter(filters.isEmpty() ? "*" + QString::fromStdString(start.extension()) : filters);
+    follow(dialog->selectedNameFilter());
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, follow);
     dialog->open();
 }
 

@@ -12,28 +12,30 @@ int main(int argc, char** argv) {
     QCommandLineParser parser;
     const QCommandLineOption device("device", "", "choice");
     const QCommandLineOption recipe("recipe", "", "file");
+    const QCommandLineOption labels("labels", "", "file");
     const QCommandLineOption no_sharing("no-sharing");
     const QCommandLineOption help(QStringList{"h", "help"});
     const QCommandLineOption version("version");
-    parser.addOptions({device, recipe, no_sharing, help, version});
+    parser.addOptions({device, recipe, labels, no_sharing, help, version});
     const bool understood = parser.parse(arguments);
     if (!understood || parser.positionalArguments().size() > 1) {
         std::cerr << "voxwright: " << (understood ? "Give one volume at most." : parser.errorText().toStdString())
                   << '\n';
         return 2;
     }
-    if (parser.isSet(recipe) && parser.positionalArguments().empty()) {
-        std::cerr << "voxwright: A recipe needs a volume to work on.\n";
+    if ((parser.isSet(recipe) || parser.isSet(labels)) && parser.positionalArguments().empty()) {
+        std::cerr << "voxwright: A recipe or labels need a volume to go with.\n";
         return 2;
     }
     if (parser.isSet(help) || parser.isSet(version)) {
-        std::cout << (parser.isSet(version)
-                          ? "Voxwright " VOXWRIGHT_VERSION "\n"
-                          : "Usage: voxwright [VOLUME] [--recipe FILE] [--device N|gpu|cpu] [--no-sharing]\n\n"
-                            "  VOLUME        A NRRD file, or a DICOM file or folder\n"
-                            "  --recipe      Steps to begin with\n"
-                            "  --device      The OpenCL device; 'voxwright-cli devices' lists them\n"
-                            "  --no-sharing  Copy results into the texture through the host\n");
+        std::cout << (parser.isSet(version) ? "Voxwright " VOXWRIGHT_VERSION "\n"
+                                            : "Usage: voxwright [VOLUME] [--labels FILE] [--recipe FILE] [--device "
+                                              "N|gpu|cpu] [--no-sharing]\n\n"
+                                              "  VOLUME        A NRRD file, or a DICOM file or folder\n"
+                                              "  --labels      Labels to show over it\n"
+                                              "  --recipe      Steps to begin with\n"
+                                              "  --device      The OpenCL device; 'voxwright-cli devices' lists them\n"
+                                              "  --no-sharing  Copy results into the texture through the host\n");
         return 0;
     }
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
@@ -47,7 +49,8 @@ int main(int argc, char** argv) {
     voxwright::Document document;
     voxwright::MainWindow window(
         document, {.device = parser.value(device).toStdString(), .try_sharing = !parser.isSet(no_sharing)},
-        parser.positionalArguments().value(0).toStdString(), parser.value(recipe).toStdString());
+        {parser.positionalArguments().value(0).toStdString(), parser.value(recipe).toStdString(),
+         parser.value(labels).toStdString()});
     window.show();
     return QApplication::exec();
 }

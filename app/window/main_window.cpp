@@ -2,11 +2,8 @@
 
 #include <QActionGroup>
 #include <QClipboard>
-#include <QDropEvent>
 #include <QGuiApplication>
 #include <QMenuBar>
-#include <QMessageBox>
-#include <QMimeData>
 #include <QScreen>
 #include <QScrollArea>
 #include <QSplitter>
@@ -14,13 +11,15 @@
 #include <QToolBar>
 
 #include "app/document/command_text.hpp"
-#include "app/window/file_dialog.hpp"
+#include "app/window/classes_panel.hpp"
+#include "app/window/film_panel.hpp"
 #include "app/window/look_panel.hpp"
 #include "app/window/paint_panel.hpp"
 #include "app/window/particle_panel.hpp"
 #include "app/window/status_widgets.hpp"
 #include "app/window/steps_panel.hpp"
 #include "app/window/theme.hpp"
+#include "app/window/view_panel.hpp"
 #include "app/window/viewport_widget.hpp"
 
 namespace voxwright {
@@ -38,25 +37,18 @@ QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, c
     return splitter;
 }
 
-/// Several files of one folder, as the slices of a series are, stand for the folder.
-std::optional<Path> dropped_path(const QMimeData& data) {
-    const QList<QUrl> urls = data.urls();
-    if (urls.empty() || !urls.front().isLocalFile()) return std::nullopt;
-    const Path first = urls.front().toLocalFile().toStdString();
-    return urls.size() > 1 ? first.parent_path() : first;
-}
-
 }  // namespace
 
-MainWindow::MainWindow(Document& document, const ConnectionOptions& options, const Path& volume, const Path& recipe)
+MainWindow::MainWindow(Document& document, const ConnectionOptions& options, const FirstFiles& files)
     : document_(document) {
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
 
-    auto* viewport = new ViewportWidget(document, tools_, options, [this, volume, recipe] {
-        if (!volume.empty()) document_.open(volume);
-        if (!recipe.empty()) document_.open_recipe(recipe);
+    auto* viewport = new ViewportWidget(document, tools_, options, [this, files] {
+        if (!files.volume.empty()) document_.open(files.volume);
+        if (!files.recipe.empty()) document_.open_recipe(files.recipe);
+        if (!files.labels.empty()) document_.open_labels(files.labels);
     });
     auto* views = new QWidget;
     auto* column = new QVBoxLayout(views);
@@ -64,8 +56,8 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
     column->setSpacing(0);
     column->addWidget(make_banner(document));
     column->addWidget(viewport, 1);
-    setCentralWidget(
-        split(Qt::Horizontal, make_side_panel(), split(Qt::Vertical, views, make_tabs(), {700, 190}), {310, 1190}));
+    setCentralWidget(split(Qt::Horizontal, make_side_panel(),
+                           split(Qt::Vertical, views, make_tabs(*viewport), {700, 200}), {310, 1190}));
 
     QToolBar& bar = *addToolBar("Main");
     bar.setMovable(false);
@@ -105,20 +97,25 @@ QWidget* MainWindow::make_side_panel() {
     return scroller;
 }
 
-QWidget* MainWindow::make_tabs() {
+QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
     tabs_ = new QTabWidget;
     tabs_->setObjectName("tabs");
     tabs_->setDocumentMode(true);
-    tabs_->addTab(new LookPanel(document_), "Transfer function");
+    tabs_->addTab(
+        new LookPanel(document_, [&viewport](const View& view, int side) { return viewport.thumbnail(view, side); }),
+        "Transfer function");
+    tabs_->addTab(make_view_panel(document_, tools_), "3D view");
+    tabs_->addTab(new ClassesPanel(document_), "Classes");
     tabs_->addTab(particles_ = new ParticlePanel(document_), "Particles");
+    tabs_->addTab(new FilmPanel(document_, tools_), "Figure and movie");
     // Each tab is as high as it needs, and not as the highest.
     const auto fit = [this] {
         for (int i = 0; i < tabs_->count(); ++i) {
-            tabs_->widget(i)->setSizePolicy(QSizePolicy::Preferred,
-                                            i == tabs_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored);
+            const auto policy = i == tabs_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+            tabs_->widget(i)->setSizePolicy(policy, policy);
         }
         auto* splitter = qobject_cast<QSplitter*>(tabs_->parentWidget());
-        const int wanted = tabs_->currentWidget() == particles_ ? 300 : 190;
+        const int wanted = tabs_->currentWidget() == particles_ ? 300 : 200;
         if (splitter != nullptr) splitter->setSizes({splitter->height() - wanted, wanted});
     };
     connect(tabs_, &QTabWidget::currentChanged, this, fit);
@@ -139,41 +136,6 @@ void MainWindow::add_job_actions(QToolBar& bar) {
 
 void MainWindow::enable_while(QAction* action, const std::function<bool()>& condition) {
     document_.subscribe([action, condition] { action->setEnabled(condition()); });
-}
-
-void MainWindow::add_file_actions(QToolBar& bar) {
-    QMenu& menu = *menuBar()->addMenu("&File");
-    const auto on_chosen = [this](const Path& path) { open(path); };
-    QAction* file = menu.addAction(icon(Symbol::file), "&Open file…", QKeySequence::Open, [this, on_chosen] {
-        ask_for_file(this, "Open a volume", document_.path().parent_path(), "Volumes (*.nrrd *.nhdr *.dcm DICOMDIR)",
-                     on_chosen);
-    });
-    QAction* folder = menu.addAction(
-        icon(Symbol::folder), "Open &DICOM folder…", QKeySequence("Ctrl+Shift+O"),
-        [this, on_chosen] { ask_for_folder(this, "Open a DICOM folder", document_.path().parent_path(), on_chosen); });
-    menu.addSeparator();
-    QAction* result = menu.addAction(icon(Symbol::save), "&Export result…", QKeySequence("Ctrl+E"), [this] {
-        ask_where_to_save(this, "Export the selected step's result", beside(document_.path(), "_result.nrrd"),
-                          [this](const Path& path) { document_.export_result(path); });
-    });
-    QAction* strokes = menu.addAction("Export &strokes…", [this] { export_strokes(); });
-    menu.addSeparator();
-    QAction* open_recipe = menu.addAction("Open &recipe…", [this] {
-        ask_for_file(this, "Replace the stack by a recipe", document_.path().parent_path(), "Recipes (*.json)",
-                     [this](const Path& path) { document_.open_recipe(path); });
-    });
-    QAction* save_recipe = menu.addAction("Sa&ve recipe…", QKeySequence::Save, [this] {
-        ask_where_to_save(this, "Save the stack as a recipe", beside(document_.path(), "_recipe.json"),
-                          [this](const Path& path) { document_.save_recipe(path); });
-    });
-    menu.addSeparator();
-    menu.addAction("&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
-
-    file->setObjectName("open_file");
-    for (QAction* action : {result, open_recipe, save_recipe})
-        enable_while(action, [this] { return document_.is_open(); });
-    enable_while(strokes, [this] { return !document_.work().strokes.empty(); });
-    bar.addActions({file, folder, result});
 }
 
 void MainWindow::add_edit_actions(QToolBar& bar) {
@@ -223,6 +185,23 @@ void MainWindow::add_view_actions(QToolBar& bar) {
     compare->setCheckable(true);
     compare->setToolTip("Show the selected step's input to the left of its result; drag the line to move it (C)");
     bar.addActions({compare, reset});
+    QMenu& sides = *menu.addMenu("&Look from");
+    for (int side = 0; side < std::ssize(side_names); ++side) {
+        const QString name = side_names.at(side).data();
+        enable_while(sides.addAction(name.front().toUpper() + name.mid(1), Qt::CTRL | Qt::Key(Qt::Key_1 + side),
+                                     [this, side] {
+                                         document_.change_view([&](View& view) {
+                                             view.camera =
+                                                 view.camera.turned_to(document_.outcome().scene.grid(), Side(side));
+                                         });
+                                     }),
+                     [this] { return document_.is_open(); });
+    }
+    menu.addSeparator();
+    menu.addAction("Show or hide the &uncertainty", Qt::Key_U, [this] {
+        document_.change_interests([](Interests& interests) { interests.uncertainty = !interests.uncertainty; });
+    });
+    menu.addAction("Go to the most u&nsure slices", Qt::Key_N, [this] { document_.go_to_doubt(); });
     QAction* facts = menu.addAction("Show &times and values", Qt::Key_T, [this] {
         tools_.shows_facts = !tools_.shows_facts;
         document_.notify();
@@ -241,66 +220,22 @@ void MainWindow::add_status_bar() {
     statusBar()->addPermanentWidget(hint, 1);
     statusBar()->addPermanentWidget(make_activity_bar(document_));
     document_.subscribe([this, hint] {
-        const QString left =
-            tools_.tool == Tool::crosshair ? "click to locate" : "drag to paint, Shift+click to locate";
-        hint->setText("3D: drag to orbit, right-drag to pan, wheel to zoom.      Slices: " + left +
-                      ", wheel to step, Ctrl+wheel to zoom, Ctrl+drag to pan, right-drag for window and level.");
+        constexpr std::array verbs{"locate", "paint", "erase", "measure"};
+        const QString verb = verbs.at(static_cast<std::size_t>(tools_.tool));
+        hint->setText(
+            (tools_.tool == Tool::crosshair
+                 ? "3D: drag to orbit, right-drag to pan, wheel to zoom.      Slices: click to locate"
+                 : "Drag to " + verb + ".      3D: right-drag to orbit.      Slices: Shift+click to locate") +
+            QString(", wheel to step, Ctrl+wheel to zoom, Ctrl+drag to pan, right-drag for window and level."));
     });
 }
 
 void MainWindow::copy_command() {
     const std::string command = command_text(document_.work(), document_.path(), document_.strokes_path());
     QGuiApplication::clipboard()->setText(QString::fromStdString(command));
-    document_.set_notice(
-        {{.text =
-              (document_.has_unsaved_strokes() ? "Copied, but export the strokes first: " : "Copied: ") + command}});
-}
-
-void MainWindow::export_strokes() {
-    ask_where_to_save(this, "Export the strokes", document_.strokes_path(),
-                      [this](const Path& path) { document_.export_strokes(path); });
-}
-
-void MainWindow::open(const Path& path) {
-    leave_volume([this, path] { document_.open(path); });
-}
-
-void MainWindow::leave_volume(const std::function<void()>& proceed) {
-    if (!document_.has_unsaved_strokes()) {
-        proceed();
-        return;
-    }
-    auto* question = new QMessageBox(QMessageBox::Warning, "Voxwright", "Your strokes have not been exported.",
-                                     QMessageBox::Cancel, this);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    question->addButton("Discard them", QMessageBox::DestructiveRole);
-    question->addButton("Export them…", QMessageBox::AcceptRole);
-    connect(question, &QMessageBox::finished, this, [this, question, proceed] {
-        const auto role = question->buttonRole(question->clickedButton());
-        if (role == QMessageBox::DestructiveRole) proceed();
-        if (role == QMessageBox::AcceptRole) export_strokes();
-    });
-    question->open();
-}
-
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!dropped_path(*event->mimeData())) return;
-    // A move would let the file manager delete the scan.
-    event->setDropAction(Qt::CopyAction);
-    event->accept();
-}
-
-void MainWindow::dropEvent(QDropEvent* event) {
-    if (const auto path = dropped_path(*event->mimeData())) open(*path);
-}
-
-void MainWindow::closeEvent(QCloseEvent* event) {
-    if (may_close_ || !document_.has_unsaved_strokes()) return;
-    event->ignore();
-    leave_volume([this] {
-        may_close_ = true;
-        close();
-    });
+    std::string start = document_.has_unsaved_strokes() ? "Copied, but export the strokes first: " : "Copied: ";
+    if (document_.work().is_frozen()) start = "Copied without the touch-ups, which only a recipe holds: ";
+    document_.set_notice({{.text = start + command}});
 }
 
 }  // namespace voxwright

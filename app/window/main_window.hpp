@@ -8,10 +8,19 @@
 
 namespace voxwright {
 
+class ViewportWidget;
+
+/// They are opened once a device is ready, unless empty.
+struct FirstFiles {
+    Path volume;
+    Path recipe;
+    Path labels;
+};
+
 class MainWindow : public QMainWindow {
 public:
-    /// `document` must outlive the window. `volume` and `recipe` are opened once a device is ready, unless empty.
-    MainWindow(Document& document, const ConnectionOptions& options, const Path& volume, const Path& recipe = {});
+    /// `document` must outlive the window.
+    MainWindow(Document& document, const ConnectionOptions& options, const FirstFiles& files);
     ~MainWindow() override;
 
 protected:
@@ -21,9 +30,11 @@ protected:
 
 private:
     QWidget* make_side_panel();
-    QWidget* make_tabs();
+    QWidget* make_tabs(ViewportWidget& viewport);
     void add_job_actions(QToolBar& bar);
     void add_file_actions(QToolBar& bar);
+    void add_import_actions(QMenu& menu);
+    void add_export_actions(QMenu& menu);
     void add_edit_actions(QToolBar& bar);
     void add_view_actions(QToolBar& bar);
     void add_status_bar();

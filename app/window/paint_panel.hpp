@@ -1,11 +1,7 @@
 #pragma once
 
 #include <QActionGroup>
-#include <QListWidget>
-#include <QPushButton>
-
-#include "app/document/document.hpp"
-#include "app/window/tools.hpp"
+#include "app/window/class_list.hpp"
 #include "app/window/value_slider.hpp"
 
 namespace voxwright {
@@ -19,9 +15,7 @@ private:
     QLayout* make_tool_buttons();
     QLayout* make_class_buttons();
     QLayout* make_sliders();
-    ValueSlider* make_percentage(const QString& name, double View::*member);
-    void add_class();
-    void choose(Tool tool);
+    QLayout* make_ticks();
     void set_radius(double radius);
     [[nodiscard]] double voxel_size() const;
     void refresh();
@@ -29,12 +23,8 @@ private:
     Document& document_;
     Tools& tools_;
     QActionGroup* tool_actions_;
-    QListWidget* classes_;
-    QPushButton* add_ = nullptr;
-    QPushButton* clear_ = nullptr;
+    ClassList* classes_;
     ValueSlider* radius_ = nullptr;
-    ValueSlider* label_opacity_ = nullptr;
-    ValueSlider* scan_opacity_ = nullptr;
     /// The brush is sized anew whenever the volume's longest side is no longer this.
     double sized_for_ = -1;
 };

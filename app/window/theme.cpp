@@ -38,6 +38,9 @@ Lines lines_of(Symbol symbol) {
         case Symbol::eraser:
             return {line({{16, 16}, {6.5, 16}, {3, 12.5}, {11.5, 4}, {17, 9.5}, {10.5, 16}}),
                     line({{7, 8.5}, {12.5, 14}})};
+        case Symbol::ruler:
+            return {line({{2.5, 13.5}, {13.5, 2.5}, {17.5, 6.5}, {6.5, 17.5}, {2.5, 13.5}}),
+                    line({{5.5, 10.5}, {7.5, 12.5}}), line({{8, 8}, {9.5, 9.5}}), line({{10.5, 5.5}, {12.5, 7.5}})};
         case Symbol::plus: return {line({{10, 4}, {10, 16}}), line({{4, 10}, {16, 10}})};
         case Symbol::up: return {line({{5, 12.5}, {10, 7.5}, {15, 12.5}})};
         case Symbol::down: return {line({{5, 7.5}, {10, 12.5}, {15, 7.5}})};

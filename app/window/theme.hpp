@@ -24,7 +24,23 @@ inline constexpr QColor accent(0x4c, 0x9e, 0xfa);
 
 }  // namespace theme
 
-enum class Symbol { file, folder, save, undo, redo, pointer, brush, eraser, plus, up, down, remove, warning, home };
+enum class Symbol {
+    file,
+    folder,
+    save,
+    undo,
+    redo,
+    pointer,
+    brush,
+    eraser,
+    ruler,
+    plus,
+    up,
+    down,
+    remove,
+    warning,
+    home
+};
 
 QIcon icon(Symbol symbol);
 QIcon swatch(const Colour& colour);

@@ -6,7 +6,7 @@
 
 namespace voxwright {
 
-enum class Tool { crosshair, brush, eraser };
+enum class Tool { crosshair, brush, eraser, ruler };
 
 /// The settings of the window itself, which the panels set and the viewport follows.
 struct Tools {
@@ -14,8 +14,12 @@ struct Tools {
     std::uint8_t label = 2;
     /// In the grid's unit.
     double radius = 1;
+    bool is_ball = false;
     Arrangement arrangement = Arrangement::volume;
     bool shows_facts = true;
+    bool shows_clip_handles = false;
+
+    [[nodiscard]] bool paints() const { return tool == Tool::brush || tool == Tool::eraser; }
 };
 
 }  // namespace voxwright

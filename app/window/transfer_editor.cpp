@@ -1,12 +1,12 @@
 #include "app/window/transfer_editor.hpp"
 
-#include <QColorDialog>
 #include <QMouseEvent>
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
+#include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 
 namespace voxwright {
@@ -27,7 +27,10 @@ double opacity_at(double height) {
 
 }  // namespace
 
-TransferEditor::TransferEditor(Document& document) : document_(document) {
+TransferEditor::TransferEditor(Document& document, EditorState& state) : document_(document), state_(state) {
+    setToolTip(
+        "Click to add a point, double-click to colour it, right-click to remove it. The wheel zooms, and with Shift "
+        "pans.");
     setObjectName("transfer_editor");
     setMinimumHeight(96);
     setMouseTracking(true);
@@ -85,16 +88,20 @@ void TransferEditor::mousePressEvent(QMouseEvent* event) {
         if (!active_ || function_.points.size() <= 2) return;
         const auto index = static_cast<std::ptrdiff_t>(*active_);
         active_.reset();
+        state_.point.reset();
         change_points([&](auto& points) { points.erase(points.begin() + index); });
         return;
     }
     is_dragging_ = true;
-    if (active_) return;
+    state_.point = active_;
+    state_.region.reset();
+    update();
+    if (active_) return document_.notify();
     change_points([&](auto& points) {
         const TransferPoint point = point_at(event->position());
         const auto added =
             points.insert(std::ranges::upper_bound(points, point.value, {}, &TransferPoint::value), point);
-        active_ = added - points.begin();
+        state_.point = active_ = added - points.begin();
     });
 }
 
@@ -128,17 +135,16 @@ void TransferEditor::mouseReleaseEvent(QMouseEvent* /*event*/) {
 void TransferEditor::mouseDoubleClickEvent(QMouseEvent* event) {
     const auto index = point_near(event->position());
     if (!index || event->button() != Qt::LeftButton) return;
-    const QColor before = to_qt(function_.points[*index].colour);
-    const auto set_colour = [this, index = *index](const QColor& colour) {
+    ask_for_colour(this, function_.points[*index].colour, [this, index = *index](const Colour& colour) {
         change_points([&](auto& points) {
-            if (index < points.size()) points[index].colour = {colour.redF(), colour.greenF(), colour.blueF()};
+            if (index < points.size()) points[index].colour = colour;
         });
-    };
-    auto* dialog = new QColorDialog(before, this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QColorDialog::currentColorChanged, this, set_colour);
-    connect(dialog, &QColorDialog::rejected, this, [set_colour, before] { set_colour(before); });
-    dialog->open();
+    });
+}
+
+void TransferEditor::wheelEvent(QWheelEvent* event) {
+    state_.turn_wheel(*event, plot());
+    update();
 }
 
 void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
@@ -191,7 +197,7 @@ void TransferEditor::paint_function(QPainter& painter) const {
     const int steps = qRound(plot().width());
     for (int step = 0; step <= steps; ++step) {
         const double across = static_cast<double>(step) / steps;
-        const TransferPoint point = function_.at(histogram_.range.at(across));
+        const TransferPoint point = function_.at(axis().range.at(across));
         curve << position_of(point);
         if (step % 4 == 0) colours.setColorAt(across, to_qt(point.colour));
     }
@@ -207,7 +213,7 @@ void TransferEditor::paint_function(QPainter& painter) const {
 void TransferEditor::paint_points(QPainter& painter) const {
     for (std::size_t i = 0; i < function_.points.size(); ++i) {
         const TransferPoint& point = function_.points[i];
-        painter.setPen(QPen(i == active_ ? theme::accent : theme::well, 2));
+        painter.setPen(QPen(i == active_ || i == state_.point ? theme::accent : theme::well, 2));
         painter.setBrush(to_qt(point.colour));
         painter.drawEllipse(position_of(point), handle_radius, handle_radius);
         if (i != active_) continue;

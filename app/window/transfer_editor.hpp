@@ -4,6 +4,7 @@
 
 #include "app/document/document.hpp"
 #include "app/document/selection.hpp"
+#include "app/window/editor_state.hpp"
 #include "app/window/plot_axis.hpp"
 
 namespace voxwright {
@@ -12,7 +13,7 @@ namespace voxwright {
 /// The levels of the selected step are handles on it.
 class TransferEditor : public QWidget {
 public:
-    explicit TransferEditor(Document& document);
+    TransferEditor(Document& document, EditorState& state);
 
     [[nodiscard]] QPointF position_of(const TransferPoint& point) const;
 
@@ -22,13 +23,14 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
 
 private:
     [[nodiscard]] QRectF plot() const;
     [[nodiscard]] double x_of(double value) const;
     [[nodiscard]] TransferPoint point_at(const QPointF& position) const;
     [[nodiscard]] std::optional<std::size_t> point_near(const QPointF& position) const;
-    [[nodiscard]] PlotAxis axis() const { return {plot(), histogram_.range}; }
+    [[nodiscard]] PlotAxis axis() const { return {plot(), state_.shown(histogram_.range)}; }
     [[nodiscard]] const Parameter* level_near(const QPointF& position) const;
     void change_points(const std::function<void(std::vector<TransferPoint>&)>& change);
     void refresh();
@@ -39,6 +41,7 @@ private:
     void paint_points(QPainter& painter) const;
 
     Document& document_;
+    EditorState& state_;
     Histogram histogram_;
     TransferFunction function_;
     /// The point under the mouse, or the one being dragged.

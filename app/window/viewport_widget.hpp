@@ -22,6 +22,10 @@ public:
     [[nodiscard]] bool is_settled() const;
     [[nodiscard]] std::vector<Fact> facts() const { return viewport_ ? viewport_->facts() : std::vector<Fact>(); }
 
+    /// Returns when the frame is finished.
+    void draw_now();
+    [[nodiscard]] QImage thumbnail(const View& view, int side);
+
 protected:
     void initializeGL() override;
     void paintGL() override;
@@ -32,7 +36,19 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    enum class Drag { none, orbit, pan_camera, crosshair, paint, pan_slice, window_level, box_side, split };
+    enum class Drag {
+        none,
+        orbit,
+        pan_camera,
+        crosshair,
+        paint,
+        pan_slice,
+        window_level,
+        box_side,
+        split,
+        clip_handle,
+        ruler
+    };
 
     [[nodiscard]] Point on_surface(const QPointF& position) const;
     [[nodiscard]] SliceFrame frame_of(Plane plane) const;
@@ -42,7 +58,12 @@ private:
     [[nodiscard]] Drag drag_for(const QMouseEvent& event, Point point) const;
     void show_what_a_drag_would_do(Point point);
     void continue_drag(Point from, Point to);
+    [[nodiscard]] std::optional<ClipHandle> clip_handle_at(Point point) const;
+    [[nodiscard]] Drag drag_in_volume(const QMouseEvent& event) const;
+    void continue_stroke(Point from, Point to);
+    void continue_ruler(Point point, bool begins);
     std::optional<Hit> pick(Point point);
+    std::vector<std::optional<Hit>> pick_in_volume(const std::vector<Point>& points);
     void select_at(Point point);
     [[nodiscard]] Decoration decoration() const;
     [[nodiscard]] std::vector<Fact> document_facts() const;
@@ -61,10 +82,13 @@ private:
     std::optional<Point> pointer_;
     Drag drag_ = Drag::none;
     Qt::MouseButton drag_button_ = Qt::NoButton;
-    Plane drag_plane_ = Plane::axial;
+    /// None in the 3D view.
+    std::optional<Plane> drag_plane_;
     Point drag_start_;
     Rectangle drag_area_;
     BoxSide drag_side_;
+    ClipHandle drag_handle_;
+    std::vector<Point> trail_;
     int wheel_remainder_ = 0;
 };
 

@@ -4,8 +4,7 @@ find_package(ZLIB REQUIRED)
 find_library(TEEM teem REQUIRED)
 find_library(STB stb REQUIRED)
 
-add_library(voxwright_io STATIC
-  csv.cpp mesh_file.cpp segments.cpp dicom_frames.cpp dicom_reader.cpp dicom_series.cpp files.cpp formats.cpp gzip.cpp nrrd_header.cpp nrrd_reader.cpp
-  nrrd_writer.cpp own_format.cpp png.cpp teem.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(voxwright_io STATIC ${sources})
 target_link_libraries(voxwright_io PUBLIC voxwright_core nlohmann_json::nlohmann_json
   PRIVATE ${TEEM} ${STB} ZLIB::ZLIB DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)

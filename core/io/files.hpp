@@ -39,6 +39,8 @@ public:
 
     void write(std::span<const std::byte> bytes);
     void write(std::string_view text);
+    /// For a program or library that writes the file itself, by its name.
+    [[nodiscard]] const Path& working_path() const { return partial_.empty() ? target_ : partial_; }
     void commit();
 
 private:

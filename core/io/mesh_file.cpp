@@ -70,6 +70,12 @@ void check_mesh_name(const Path& path) {
 
 void write_meshes(const Path& path, std::span<const Mesh> meshes) {
     check_mesh_name(path);
+    constexpr std::string_view placeholder = "{label}";
+    if (const std::size_t place = path.string().find(placeholder); place != std::string::npos) {
+        for (const Mesh& mesh : meshes)
+            write_meshes(path.string().replace(place, placeholder.size(), std::to_string(mesh.name.label)), {&mesh, 1});
+        return;
+    }
     std::size_t vertices = 0;
     std::size_t triangles = 0;
     for (const Mesh& mesh : meshes) {

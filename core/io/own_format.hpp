@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,15 @@ struct OwnFormat {
     /// Checks `text` and hands it to `take`. Any failure, also of `take`, becomes one clause that mentions `name`.
     void read(const std::string& text, const std::string& name, const std::function<void(const Json&)>& take) const;
 };
+
+/// Without a byte-order mark, and with a bound on nesting. Errors are clauses that give the line.
+Json parse_json(std::string_view text);
+
+/// Runs `take`, and turns any failure into one clause that names the file.
+void reading_json(std::string_view noun, const std::string& name, const std::function<void()>& take);
+
+/// The index of a word, in any letter case.
+std::size_t choice_from(const Json& stored, std::span<const std::string_view> words);
 
 /// A whole number is written without a fraction, and one that is not finite as null.
 Json json_number(double value);

@@ -9,6 +9,7 @@
 #include <array>
 #include <vector>
 
+#include <atomic>
 #include "core/error.hpp"
 
 namespace voxwright::gl {
@@ -33,16 +34,29 @@ std::vector<EGLDisplay> candidate_displays() {
 }  // namespace
 
 void load_functions() {
+    // GLEW's functions serve all contexts, and another thread may be calling them.
+    static std::atomic<bool> is_loaded = false;
+    if (is_loaded) return;
     glewExperimental = GL_TRUE;
     // On EGL, GLEW complains of having no GLX display after it has loaded everything.
     const GLenum status = glewInit();
     if ((status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY) || GLEW_VERSION_4_5 == GL_FALSE) {
         throw Error("Drawing needs OpenGL 4.5; update your graphics driver, or install libgl1-mesa-dri.");
     }
+    is_loaded = true;
+}
+
+void finish() {
+    glFinish();
 }
 
 std::string renderer_name() {
     return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+}
+
+bool is_software() {
+    const std::string name = renderer_name();
+    return name.starts_with("llvmpipe") || name.starts_with("softpipe");
 }
 
 HeadlessContext::HeadlessContext() {

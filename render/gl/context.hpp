@@ -8,6 +8,12 @@ namespace voxwright::gl {
 /// Loads the functions of the current context, and checks that it offers OpenGL 4.5.
 void load_functions();
 
+/// Waits until the current context has done all its work.
+void finish();
+
+/// Whether the current context draws on the CPU.
+bool is_software();
+
 /// Of the current context.
 std::string renderer_name();
 

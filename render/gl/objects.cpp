@@ -22,7 +22,7 @@ Texture make_empty_texture(GLenum target, GLint filter) {
     return Texture(name);
 }
 
-Object<ShaderKind> compile(GLenum stage, Program::Files files, std::string_view definitions) {
+Object<ShaderKind> compile(GLenum stage, const Program::Files& files, std::string_view definitions) {
     std::string source = fmt::format("#version 450 core\n{}\n", definitions);
     for (const std::string_view file : files) source += embedded_files().at(fmt::format("shaders/gl/{}", file));
     Object<ShaderKind> shader(glCreateShader(stage));
@@ -34,7 +34,7 @@ Object<ShaderKind> compile(GLenum stage, Program::Files files, std::string_view 
     if (compiled == GL_FALSE) {
         std::array<char, 4096> log{};
         glGetShaderInfoLog(shader.name(), log.size(), nullptr, log.data());
-        throw Error("The graphics driver could not compile {}: {}", *std::rbegin(files), log.data());
+        throw Error("The graphics driver could not compile {}: {}", files.back(), log.data());
     }
     return shader;
 }
@@ -55,17 +55,18 @@ Texture make_texture(GLenum format, glm::ivec3 size, GLint filter) {
     return texture;
 }
 
-Framebuffer make_framebuffer(const Texture* colour, const Texture* depth) {
+Framebuffer make_framebuffer(const Texture& colour) {
     GLuint name = 0;
     glCreateFramebuffers(1, &name);
-    if (colour != nullptr) glNamedFramebufferTexture(name, GL_COLOR_ATTACHMENT0, colour->name(), 0);
-    if (depth != nullptr) glNamedFramebufferTexture(name, GL_DEPTH_ATTACHMENT, depth->name(), 0);
+    glNamedFramebufferTexture(name, GL_COLOR_ATTACHMENT0, colour.name(), 0);
     return Framebuffer(name);
 }
 
-Buffer make_buffer() {
+Buffer make_buffer(std::size_t bytes, const void* contents) {
     GLuint name = 0;
     glCreateBuffers(1, &name);
+    glNamedBufferData(name, static_cast<GLsizeiptr>(bytes), contents, GL_DYNAMIC_COPY);
+    if (contents == nullptr) glClearNamedBufferData(name, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
     return Buffer(name);
 }
 
@@ -81,13 +82,23 @@ void check(std::string_view action) {
     if (problem != GL_NO_ERROR) throw Error("The graphics driver failed to {} (OpenGL error {:#x}).", action, problem);
 }
 
-Program::Program(Files vertex, Files fragment, std::string_view definitions) : program_(glCreateProgram()) {
+Program::Program(const Files& vertex, const Files& fragment, std::string_view definitions)
+    : program_(glCreateProgram()) {
     glAttachShader(program_.name(), compile(GL_VERTEX_SHADER, vertex, definitions).name());
     glAttachShader(program_.name(), compile(GL_FRAGMENT_SHADER, fragment, definitions).name());
+    link(fragment.back());
+}
+
+Program::Program(const Files& compute, std::string_view definitions) : program_(glCreateProgram()) {
+    glAttachShader(program_.name(), compile(GL_COMPUTE_SHADER, compute, definitions).name());
+    link(compute.back());
+}
+
+void Program::link(std::string_view name) const {
     glLinkProgram(program_.name());
     GLint linked = GL_FALSE;
     glGetProgramiv(program_.name(), GL_LINK_STATUS, &linked);
-    if (linked == GL_FALSE) throw Error("The graphics driver could not link {}.", *std::rbegin(fragment));
+    if (linked == GL_FALSE) throw Error("The graphics driver could not link {}.", name);
 }
 
 void Program::set(const char* uniform, int value) const {
@@ -108,6 +119,32 @@ void Program::set(const char* uniform, glm::vec2 value) const {
 
 void Program::set(const char* uniform, glm::vec3 value) const {
     glProgramUniform3f(program_.name(), place_of(uniform), value.x, value.y, value.z);
+}
+
+void Program::set(const char* uniform, glm::ivec3 value) const {
+    glProgramUniform3i(program_.name(), place_of(uniform), value.x, value.y, value.z);
+}
+
+void Program::set(const char* uniform, glm::vec4 value) const {
+    glProgramUniform4f(program_.name(), place_of(uniform), value.x, value.y, value.z, value.w);
+}
+
+void Program::set(const char* uniform, const std::vector<glm::vec2>& values) const {
+    if (values.empty()) return;
+    glProgramUniform2fv(program_.name(), place_of(uniform), static_cast<GLsizei>(values.size()),
+                        glm::value_ptr(values[0]));
+}
+
+void Program::set(const char* uniform, const std::vector<glm::vec3>& values) const {
+    if (values.empty()) return;
+    glProgramUniform3fv(program_.name(), place_of(uniform), static_cast<GLsizei>(values.size()),
+                        glm::value_ptr(values[0]));
+}
+
+void Program::set(const char* uniform, const std::vector<glm::vec4>& values) const {
+    if (values.empty()) return;
+    glProgramUniform4fv(program_.name(), place_of(uniform), static_cast<GLsizei>(values.size()),
+                        glm::value_ptr(values[0]));
 }
 
 void Program::set(const char* uniform, const glm::mat3& value) const {

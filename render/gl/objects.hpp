@@ -2,10 +2,13 @@
 
 #include <GL/glew.h>
 
+#include <array>
+#include <cstdint>
 #include <glm/glm.hpp>
 #include <initializer_list>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace voxwright::gl {
 
@@ -57,20 +60,31 @@ using VertexArray = Object<VertexArrayKind>;
 /// Edges are clamped. `filter` must be GL_NEAREST for integer formats.
 Texture make_texture(GLenum format, glm::ivec2 size, GLint filter);
 Texture make_texture(GLenum format, glm::ivec3 size, GLint filter);
-/// Either texture may be null.
-Framebuffer make_framebuffer(const Texture* colour, const Texture* depth);
-Buffer make_buffer();
+Framebuffer make_framebuffer(const Texture& colour);
+/// It holds `contents`, or without them zeros.
+Buffer make_buffer(std::size_t bytes, const void* contents = nullptr);
 VertexArray make_vertex_array();
 
 /// Throws if OpenGL has recorded an error. `action` completes "The graphics driver failed to ...".
 void check(std::string_view action);
 
+inline glm::dvec3 as_glm(const std::array<double, 3>& vector) {
+    return {vector[0], vector[1], vector[2]};
+}
+inline glm::vec3 as_glm(const std::array<float, 3>& colour) {
+    return {colour[0], colour[1], colour[2]};
+}
+inline glm::ivec3 as_glm(const std::array<std::int64_t, 3>& index) {
+    return {index[0], index[1], index[2]};
+}
+
 class Program {
 public:
-    using Files = std::initializer_list<std::string_view>;
+    using Files = std::vector<std::string_view>;
 
     /// Each stage joins files of shaders/gl, after the lines of `definitions`.
-    Program(Files vertex, Files fragment, std::string_view definitions = "");
+    Program(const Files& vertex, const Files& fragment, std::string_view definitions);
+    Program(const Files& compute, std::string_view definitions);
 
     void use() const { glUseProgram(program_.name()); }
     void set(const char* uniform, int value) const;
@@ -78,10 +92,16 @@ public:
     void set(const char* uniform, glm::ivec2 value) const;
     void set(const char* uniform, glm::vec2 value) const;
     void set(const char* uniform, glm::vec3 value) const;
+    void set(const char* uniform, glm::ivec3 value) const;
+    void set(const char* uniform, glm::vec4 value) const;
+    void set(const char* uniform, const std::vector<glm::vec2>& values) const;
+    void set(const char* uniform, const std::vector<glm::vec3>& values) const;
+    void set(const char* uniform, const std::vector<glm::vec4>& values) const;
     void set(const char* uniform, const glm::mat3& value) const;
     void set(const char* uniform, const glm::mat4& value) const;
 
 private:
+    void link(std::string_view name) const;
     [[nodiscard]] GLint place_of(const char* uniform) const { return glGetUniformLocation(program_.name(), uniform); }
 
     Object<ProgramKind> program_;
@@ -90,7 +110,7 @@ private:
 /// A program that shades every pixel of the viewport. Its fragment stage gets `place`, from 0 to 1.
 class ScreenPass : public Program {
 public:
-    explicit ScreenPass(Files fragment, std::string_view definitions = "")
+    explicit ScreenPass(const Files& fragment, std::string_view definitions = "")
         : Program({"screen.vert"}, fragment, definitions) {}
 
     void draw() const;

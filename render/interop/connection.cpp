@@ -19,18 +19,21 @@ void test_sharing(Device& device) {
         std::vector<std::byte> sent(voxel_count(size) * bytes_per_texel(format));
         for (std::size_t i = 0; i < sent.size(); ++i) sent[i] = static_cast<std::byte>(1 + i);
         VolumeTexture texture(device);
-        texture.fill({.format = format, .size = size, .on_device = device.upload(sent)});
+        texture.fill({.format = format, .size = size, .stored_size = size, .on_device = device.upload(sent)});
         if (texture.read({.size = size}) != sent) throw Error("Voxels changed on their way through a shared texture.");
     }
 }
 
 }  // namespace
 
-Connection connect_to_opengl(const ConnectionOptions& options) {
-    Connection connection;
+Staging staging_through_host() {
     GLint largest_side = 0;
     glGetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &largest_side);
-    connection.staging.largest_side = largest_side;
+    return {.largest_side = largest_side};
+}
+
+Connection connect_to_opengl(const ConnectionOptions& options) {
+    Connection connection{.staging = staging_through_host()};
 
     const std::vector<DeviceInfo> candidates = choose_devices(options.device);
     const GlxHandles handles{glXGetCurrentDisplay(), glXGetCurrentContext()};
@@ -49,7 +52,7 @@ Connection connect_to_opengl(const ConnectionOptions& options) {
             try {
                 auto device = std::make_unique<Device>(candidate, sharing);
                 test_sharing(*device);
-                return {std::move(device), {Route::shared_context, largest_side}, ""};
+                return {std::move(device), {Route::shared_context, connection.staging.largest_side}, ""};
             } catch (const Error& failure) {
                 connection.reason = failure.what();
             }

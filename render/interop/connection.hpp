@@ -19,6 +19,9 @@ struct ConnectionOptions {
     bool try_sharing = true;
 };
 
+/// Within the limits of the current OpenGL context.
+Staging staging_through_host();
+
 /// Needs a current OpenGL context. Prefers a GPU that shares it and passes a self-test, which is the one that draws.
 Connection connect_to_opengl(const ConnectionOptions& options);
 

@@ -2,85 +2,16 @@
 
 #include <algorithm>
 
-#include "core/compute/gaussian_taps.hpp"
 #include "core/compute/reduce.hpp"
-#include "core/compute/separable.hpp"
+#include "render/interop/packer.hpp"
 
 namespace voxwright {
 
 namespace {
 
-/// Launches the kernels of texels.cl for one block.
-class Packer {
-public:
-    Packer(Device& device, Route route, const Block& block, TexelFormat format)
-        : device_(device),
-          route_(route),
-          block_(block),
-          format_(format),
-          lanes_(std::min(lanes_for(device, block.type), lanes_for(device, storage_of(format)))),
-          vectors_(block.padded_voxels() / lanes_) {
-        program_.define("INPUT", block.type).define("OUTPUT", storage_of(format)).define("LANES", lanes_);
-    }
-
-    /// `bias` is added to each voxel, which makes signed ones fit an unsigned format.
-    Texels pack(std::int32_t bias) {
-        const Buffer packed = allocate(format_);
-        device_.launch_each(program_, "pack_texels", vectors_, {block_.buffer, block_.shape(), vectors_, bias, packed});
-        return deliver(packed, format_);
-    }
-
-    Texels coverage(const HiddenLabels& hidden) {
-        std::vector<std::uint8_t> shown(palette_size + 1, 255);
-        for (int label = 0; label < palette_size; ++label) {
-            if (label == 0 || hidden[label]) shown[label] = 0;
-        }
-        const Block sharp = allocate_block(device_, VoxelType::uint8, block_.box);
-        device_.launch_each(program_, "mark_shown", vectors_,
-                            {block_.buffer, vectors_, device_.upload(shown), sharp.buffer});
-        const Block smooth = allocate_block(device_, VoxelType::uint8, block_.box);
-        SeparableFilter::weighted_sum(gaussian_taps({1.1, 1.1, 1.1})).apply(device_, sharp, smooth);
-        const Buffer packed = allocate(TexelFormat::unorm8);
-        device_.launch_each(program_, "pack_coverage", vectors_,
-                            {sharp.buffer, smooth.buffer, block_.shape(), vectors_, packed});
-        return deliver(packed, TexelFormat::unorm8);
-    }
-
-private:
-    [[nodiscard]] std::int64_t bytes(TexelFormat format) const {
-        return voxel_count(block_.size()) * bytes_per_texel(format);
-    }
-
-    Buffer allocate(TexelFormat format) { return device_.allocate(bytes(format)); }
-
-    Texels deliver(const Buffer& packed, TexelFormat format) {
-        Texels texels{.format = format, .size = block_.size()};
-        if (route_ == Route::shared_context) {
-            // Another queue takes them from here.
-            device_.finish();
-            texels.on_device = packed;
-        } else {
-            texels.on_host =
-                std::make_shared<std::vector<std::byte>>(device_.download<std::byte>(packed, bytes(format)));
-        }
-        return texels;
-    }
-
-    Device& device_;
-    Route route_;
-    const Block& block_;
-    TexelFormat format_;
-    std::int64_t lanes_;
-    std::int64_t vectors_;
-    Program program_{{"texels.cl"}};
-};
-
-HiddenLabels background_of(Device& device, const Block& labels) {
-    HiddenLabels hidden;
+std::uint32_t likely_background(Device& device, const Block& labels) {
     const ValueRange range = finite_range(device, labels);
-    if (range.low >= 1 && range.low < palette_size && range.width() > 0)
-        hidden.set(static_cast<std::size_t>(range.low));
-    return hidden;
+    return range.low >= 1 && range.low < palette_size && range.width() > 0 ? static_cast<std::uint32_t>(range.low) : 0;
 }
 
 }  // namespace
@@ -107,37 +38,76 @@ std::array<std::uint32_t, 2> StagedLabels::texels_of(std::uint32_t label) const 
     return {Legend::texel(row, 1), Legend::texel(row, palette_size - 1)};
 }
 
-void Staging::check_fits(const Index3& size) const {
-    if (std::ranges::max(size) > largest_side) {
-        throw Error("A volume of {} voxels cannot be drawn, since the graphics driver allows {} along an axis.",
-                    describe(size), largest_side);
+std::int64_t brick_side(const Index3& size) {
+    std::int64_t side = 4;
+    while (voxel_count(size) / (side * side * side) > 1 << 19) side *= 2;
+    return side;
+}
+
+Index3 brick_counts(const Index3& size) {
+    const std::int64_t side = brick_side(size);
+    return {divide_up(size[0], side), divide_up(size[1], side), divide_up(size[2], side)};
+}
+
+Index3 Scene::drawn_size() const {
+    if (!intensity || !labels) return intensity ? intensity->texels.size : labels->labels.size;
+    return std::ranges::min(intensity->texels.size, labels->labels.size, {}, voxel_count);
+}
+
+Index3 Staging::fitted(Index3 size, std::int64_t texel_bytes) const {
+    for (std::int64_t& side : size) side = divide_up(side, divide_up(side, largest_side));
+    while (voxel_count(size) * texel_bytes > largest_bytes) {
+        std::int64_t& longest = *std::ranges::max_element(size);
+        longest = divide_up(longest, 2);
     }
+    return size;
 }
 
 std::shared_ptr<const StagedIntensity> Staging::intensity(Device& device, const DeviceVolume& volume) const {
-    check_fits(volume.block.size());
     const VoxelType type = volume.header.type;
     const std::int64_t width = bytes_per_voxel(type);
     const TexelFormat format = width == 1   ? TexelFormat::unorm8
                                : width == 2 ? TexelFormat::unorm16
                                             : TexelFormat::float32;
     const ValueRange unit_range = width == 4 ? ValueRange{0, 1} : ValueRange{lowest_value(type), highest_value(type)};
-    return std::make_shared<StagedIntensity>(StagedIntensity{
-        .header = volume.header,
-        .texels = Packer(device, route, volume.block, format).pack(static_cast<std::int32_t>(-unit_range.low)),
-        .unit_range = unit_range,
-        .histogram = display_histogram(device, volume)});
+    Packer packer(device, *this, volume.block, format, false);
+    return std::make_shared<StagedIntensity>(
+        StagedIntensity{.header = volume.header,
+                        .texels = packer.pack(static_cast<std::int32_t>(-unit_range.low)),
+                        .brick_ranges = is_for_slices ? Texels{} : packer.brick_ranges(unit_range),
+                        .unit_range = unit_range,
+                        .histogram = display_histogram(device, volume)});
 }
 
 std::shared_ptr<const StagedLabels> Staging::labels(Device& device, const DeviceVolume& volume,
-                                                    std::optional<HiddenLabels> hidden,
+                                                    std::optional<LabelStyle> style,
                                                     std::optional<Legend> legend) const {
-    check_fits(volume.block.size());
-    if (!hidden) hidden = volume.header.kind == Kind::mask ? HiddenLabels() : background_of(device, volume.block);
-    Packer packer(device, route, volume.block,
-                  bytes_per_voxel(volume.header.type) == 1 ? TexelFormat::uint8 : TexelFormat::uint32);
-    return std::make_shared<StagedLabels>(
-        StagedLabels{volume.header, packer.pack(0), packer.coverage(*hidden), *hidden, std::move(legend)});
+    Packer packer(device, *this, volume.block,
+                  bytes_per_voxel(volume.header.type) == 1 ? TexelFormat::uint8 : TexelFormat::uint32, true);
+    StagedLabels staged{.header = volume.header,
+                        .labels = packer.pack(0),
+                        .style = style.value_or(LabelStyle{}),
+                        .legend = std::move(legend)};
+    std::uint32_t background = staged.legend ? 0 : volume.header.background;
+    if (background == 0 && !style && volume.header.kind != Kind::mask)
+        background = likely_background(device, volume.block);
+    HiddenLabels cut = staged.style.hidden;
+    cut.reset(0);
+    if (background > 0 && background < palette_size) {
+        staged.style.hidden.set(background);
+        cut.reset(background);
+    }
+    if (is_for_slices) return std::make_shared<StagedLabels>(std::move(staged));
+
+    const HiddenLabels shown = ~staged.style.hidden;
+    HiddenLabels opaque = shown;
+    for (const auto& [label, opacity] : staged.style.opacities) opaque.reset(label);
+    const Packer::Coverage all = packer.coverage(shown, true, true);
+    staged.brick_ranges = all.brick_ranges;
+    staged.solid = opaque == shown ? all.texels : packer.coverage(opaque, true, false).texels;
+    if (opaque != shown) staged.glass = all.texels;
+    if (cut.any()) staged.cut = packer.coverage(cut, false, false).texels;
+    return std::make_shared<StagedLabels>(std::move(staged));
 }
 
 }  // namespace voxwright

@@ -25,15 +25,27 @@ inline std::int64_t bytes_per_texel(TexelFormat format) {
 /// Voxels without padding, in a format that every OpenGL driver filters.
 struct Texels {
     TexelFormat format = TexelFormat::unorm8;
+    /// Less than the volume's, if that was reduced to fit.
     Index3 size{};
+    /// That of the texture. It differs only where the voxels are folded: they then run on from row to row.
+    Index3 stored_size{};
     /// One of these two holds them, according to the route.
     Buffer on_device;
     std::shared_ptr<const std::vector<std::byte>> on_host;
+
+    [[nodiscard]] bool is_empty() const { return size == Index3{}; }
+    bool operator==(const Texels&) const = default;
 };
+
+/// The side of the cubes in which empty space is skipped.
+std::int64_t brick_side(const Index3& size);
+Index3 brick_counts(const Index3& size);
 
 struct StagedIntensity {
     Header header;
     Texels texels;
+    /// The lowest texel of each brick and its border, and after all those along z the highest.
+    Texels brick_ranges;
     /// The voxel values that a shader reads as 0 and 1.
     ValueRange unit_range;
     Histogram histogram;
@@ -55,9 +67,13 @@ struct Legend {
 struct StagedLabels {
     Header header;
     Texels labels;
-    /// Above one half at the voxels of visible labels, and smooth enough to light.
-    Texels coverage;
-    HiddenLabels hidden;
+    /// Coverages are above one half at the voxels of some labels, and smooth enough to light. These are of the opaque
+    /// labels; of all that are shown, if some are not opaque; and of those but the background that are hidden, if any
+    /// is.
+    Texels solid, glass, cut;
+    /// Of all that are shown.
+    Texels brick_ranges;
+    LabelStyle style;
     std::optional<Legend> legend;
 
     [[nodiscard]] std::uint32_t label_of(std::uint32_t texel) const;
@@ -78,20 +94,28 @@ struct Scene {
     }
     [[nodiscard]] const Grid& grid() const { return header().grid; }
 
+    /// Of the texture that has the fewest texels.
+    [[nodiscard]] Index3 drawn_size() const;
+    [[nodiscard]] bool is_reduced() const { return !is_empty() && drawn_size() != grid().size; }
     bool operator==(const Scene&) const = default;
 };
 
 struct Staging {
     Route route = Route::host_copy;
     std::int64_t largest_side = 2048;
+    std::int64_t largest_bytes = (std::int64_t{1} << 31) - 1;
+    /// For slice views alone. What does not fit is then folded instead of reduced, and nothing is prepared for 3D.
+    bool is_for_slices = false;
 
-    /// Throws if no texture can hold a volume of this size.
-    void check_fits(const Index3& size) const;
+    [[nodiscard]] Staging for_slices() const { return {route, largest_side, largest_bytes, true}; }
+    /// The size at which a volume is drawn in 3D.
+    [[nodiscard]] Index3 fitted(Index3 size, std::int64_t texel_bytes) const;
 
     std::shared_ptr<const StagedIntensity> intensity(Device& device, const DeviceVolume& volume) const;
-    /// With no `hidden` given: where no voxel is 0 and labels differ, the lowest is taken for the background.
+    /// The header's background is hidden. With no `style` given and no such background: where no voxel is 0 and labels
+    /// differ, the lowest is taken for it.
     std::shared_ptr<const StagedLabels> labels(Device& device, const DeviceVolume& volume,
-                                               std::optional<HiddenLabels> hidden,
+                                               std::optional<LabelStyle> style,
                                                std::optional<Legend> legend = std::nullopt) const;
 };
 

@@ -21,10 +21,6 @@ GlFormat gl_format(TexelFormat format) {
     return formats.at(static_cast<std::size_t>(format));
 }
 
-glm::ivec3 as_ivec3(const Index3& index) {
-    return {index[0], index[1], index[2]};
-}
-
 /// While it lives, OpenCL owns the texture and OpenGL must leave it alone.
 class Acquired {
 public:
@@ -65,13 +61,14 @@ void VolumeTexture::release() {
 }
 
 void VolumeTexture::fill(const Texels& texels) {
+    if (texels.is_empty()) return release();
     const GlFormat format = gl_format(texels.format);
-    const glm::ivec3 size = as_ivec3(texels.size);
-    if (texels.format != format_ || texels.size != size_) {
+    const glm::ivec3 size = gl::as_glm(texels.stored_size);
+    if (texels.format != format_ || texels.stored_size != size_) {
         release();
         texture_ = gl::make_texture(format.internal, size, format.layout == GL_RED ? GL_LINEAR : GL_NEAREST);
         format_ = texels.format;
-        size_ = texels.size;
+        size_ = texels.stored_size;
     }
     if (!texels.on_host) {
         fill_from_device(texels.on_device);
@@ -103,8 +100,8 @@ void VolumeTexture::fill_from_device(const Buffer& texels) {
 
 std::vector<std::byte> VolumeTexture::read(const Box& box) const {
     const GlFormat format = gl_format(format_);
-    const glm::ivec3 origin = as_ivec3(box.origin);
-    const glm::ivec3 size = as_ivec3(box.size);
+    const glm::ivec3 origin = gl::as_glm(box.origin);
+    const glm::ivec3 size = gl::as_glm(box.size);
     std::vector<std::byte> bytes(voxel_count(box.size) * bytes_per_texel(format_));
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glGetTextureSubImage(texture_.name(), 0, origin.x, origin.y, origin.z, size.x, size.y, size.z, format.layout,

@@ -14,6 +14,7 @@ public:
     VolumeTexture(const VolumeTexture&) = delete;
     VolumeTexture& operator=(const VolumeTexture&) = delete;
 
+    /// Empty texels release it.
     void fill(const Texels& texels);
     void release();
     void bind(GLuint unit) const { glBindTextureUnit(unit, texture_.name()); }

@@ -1,10 +1,14 @@
 layout(binding = 6) uniform usampler2D strokes;
+layout(binding = 7) uniform sampler2D stroke_palette;
+layout(binding = 8) uniform sampler3D uncertainties;
 // In voxels from the original grid's outer corner: the view's bottom left, and its sides.
 uniform vec3 corner, rightward, upward;
 // The scene's own grid may be cropped or resampled.
 uniform vec3 original_size, size, scale, shift;
-uniform ivec2 stroke_axes;
-uniform bool has_intensity, has_strokes, diverges;
+uniform vec3 uncertainty_scale, uncertainty_shift;
+uniform ivec3 axes;  // across, down and through
+uniform bool has_intensity, has_strokes, has_uncertainty, diverges, outlines;
+uniform int slab_reach;
 uniform float label_opacity;
 uniform vec2 doubt;  // the intensities between these are tinted
 in vec2 place;
@@ -14,40 +18,89 @@ bool is_within(vec3 position, vec3 extent) {
     return all(greaterThanEqual(position, vec3(0.0))) && all(lessThan(position, extent));
 }
 
+// A grid with a side that no texture allows runs on from row to row of its texture.
+ivec3 folded(ivec3 voxel, ivec3 extent, ivec3 stored) {
+    const int offset = voxel.x + extent.x * (voxel.y + extent.y * voxel.z);
+    return ivec3(offset % stored.x, offset / stored.x % stored.y, offset / stored.x / stored.y);
+}
+
+float intensity_in_voxels(vec3 position) {
+#if IS_FOLDED
+    float sum = 0.0;
+    for (int i = 0; i < 8; ++i) {
+        const ivec3 side = ivec3(i, i >> 1, i >> 2) & 1;
+        const vec3 shares = abs(vec3(1 - side) - fract(position - 0.5));
+        const ivec3 voxel = clamp(ivec3(floor(position - 0.5)) + side, ivec3(0), ivec3(size) - 1);
+        sum += shares.x * shares.y * shares.z *
+               texelFetch(intensities, folded(voxel, ivec3(size), textureSize(intensities, 0)), 0).r;
+    }
+    return sum * intensity_mapping.x + intensity_mapping.y;
+#else
+    return intensity_at(position / size);
+#endif
+}
+
+uint label_at(vec3 position) {
+#if IS_FOLDED
+    const uint label =
+        texelFetch(labels,
+                   folded(clamp(ivec3(position), ivec3(0), ivec3(size) - 1), ivec3(size), textureSize(labels, 0)), 0)
+            .r;
+#else
+    const uint label = textureLod(labels, position / size, 0.0).r;
+#endif
+    return is_within(position, size) ? label : 0u;
+}
+
+float largest_in_slab(vec3 position) {
+    const vec3 through = vec3(equal(ivec3(axes.z), ivec3(0, 1, 2)));
+    float largest = -1e30;
+    int offset = -slab_reach;
+    do {
+        const float intensity = intensity_in_voxels(position + float(offset) * through);
+        if (intensity > largest) largest = intensity;
+    } while (++offset <= slab_reach);
+    return largest;
+}
+
 vec3 colour_of_intensity(float intensity) {
-    if (isnan(intensity)) return vec3(0.0);
+    if (intensity == -1e30) return vec3(0.0);
     const float grey = clamp(intensity, 0.0, 1.0);
     if (!diverges) return vec3(grey);
     return (grey < 0.5 ? vec3(0.25, 0.55, 1.0) : vec3(1.0, 0.55, 0.2)) * abs(2.0 * grey - 1.0);
 }
 
-uint label_at(vec3 position) {
-    return is_within(position, size) ? texelFetch(labels, ivec3(position), 0).r : 0u;
+vec3 with_label(vec3 shown, vec3 position, vec3 across, vec3 up) {
+    const uint texel = label_at(position);
+    const vec4 label = colour_of_label(texel);
+    const bool is_inside = label_at(position + across) == texel && label_at(position - across) == texel &&
+                           label_at(position + up) == texel && label_at(position - up) == texel;
+    if (label.a > 0.0) shown = mix(shown, label.rgb, outlines ? float(!is_inside) : label_opacity);
+    if (is_selected(texel)) shown = is_inside ? mix(shown, label.rgb, 0.5) : vec3(1.0);
+    return shown;
 }
 
 void main() {
     const vec3 original = corner + place.x * rightward + place.y * upward;
     const vec3 position = original / scale + shift;
-    const vec3 across = 2.0 * dFdx(position);
-    const vec3 up = 2.0 * dFdy(position);
+    const vec3 across = 1.5 * dFdx(position);
+    const vec3 up = 1.5 * dFdy(position);
     vec3 shown = vec3(0.0);
     if (is_within(position, size)) {
-        if (has_intensity) shown = colour_of_intensity(intensity_at(position / size));
-        if (label_opacity > 0.0) {
-            const uint texel = label_at(position);
-            const vec4 label = colour_of_label(texel);
-            shown = mix(shown, label.rgb, label.a * label_opacity);
-            const bool is_inside = is_selected(label_at(position + across)) &&
-                                   is_selected(label_at(position - across)) && is_selected(label_at(position + up)) &&
-                                   is_selected(label_at(position - up));
-            if (is_selected(texel)) shown = is_inside ? mix(shown, label.rgb, 0.5) : vec3(1.0);
-        }
-        const float own = intensity_at((floor(position) + 0.5) / size);
+        if (has_intensity) shown = colour_of_intensity(largest_in_slab(position));
+#if HAS_LABELS
+        shown = with_label(shown, position, across, up);
+#endif
+        const float own = intensity_in_voxels(floor(position) + 0.5);
         if (has_intensity && own > doubt.x && own < doubt.y) shown = mix(shown, vec3(1.0, 0.3, 0.75), 0.35);
+        const float uncertainty = textureLod(uncertainties, original * uncertainty_scale + uncertainty_shift, 0.0).r;
+        if (has_uncertainty) shown = mix(shown, vec3(0.35, 1.0, 1.0), 0.85 * uncertainty);
     }
     if (has_strokes && is_within(original, original_size)) {
-        const uint painted = texelFetch(strokes, ivec2(original[stroke_axes.x], original[stroke_axes.y]), 0).r;
-        if (painted != 0u) shown = texelFetch(palette, ivec2(painted, 1), 0).rgb;
+        const ivec3 voxel = ivec3(original[axes.x], original[axes.y], 0);
+        const ivec3 extent = ivec3(original_size[axes.x], original_size[axes.y], 1);
+        const uint painted = texelFetch(strokes, folded(voxel, extent, ivec3(textureSize(strokes, 0), 1)).xy, 0).r;
+        if (painted != 0u) shown = texelFetch(stroke_palette, ivec2(painted, 0), 0).rgb;
     }
     colour = vec4(shown, 1.0);
 }

@@ -1,12 +1,11 @@
-layout(location = 0) in vec3 corner;
-uniform mat4 texture_to_eye;
-uniform vec2 half_view;
-out vec3 place;
-out vec3 from_eye;
+// Each piece of a slice is one square tile of the picture, drawn as a point.
+layout(location = 0) in uint piece;
+uniform ivec2 tile_counts;
+flat out int segment;
 
 void main() {
-    place = corner;
-    from_eye = (texture_to_eye * vec4(corner, 1.0)).xyz;
-    // Slices come in order, so all lie at one depth, behind only the mask of opaque pixels.
-    gl_Position = vec4(from_eye.xy / half_view, 0.0, -from_eye.z);
+    segment = int(piece >> 16);
+    const vec2 tile = vec2(piece & 255u, piece >> 8 & 255u);
+    gl_Position = vec4((tile + 0.5) / vec2(tile_counts) * 2.0 - 1.0, 0.0, 1.0);
+    gl_PointSize = 16.0;
 }

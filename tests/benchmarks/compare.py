@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import drawing
 import particles
 from harness import Ours, read_nrrd
 
@@ -17,6 +18,8 @@ def main() -> None:
     parser.add_argument("program", type=Path, help="voxwright-cli")
     parser.add_argument("scan", type=Path, help="an int16 CT, which is tiled up to size")
     parser.add_argument("--only", choices=["cpu", "gpu"])
+    parser.add_argument("--table", choices=["steps", "drawing", "accuracy"], help="by default, all")
+    parser.add_argument("--truth", type=Path, default=Path(__file__).resolve().parents[3] / "shared/data/volumes")
     arguments = parser.parse_args()
 
     listing = subprocess.run([arguments.program, "devices", "--json"], check=True, capture_output=True).stdout
@@ -29,9 +32,14 @@ def main() -> None:
             continue
         with tempfile.TemporaryDirectory() as folder:
             ours = Ours(arguments.program, device, Path(folder), repeats=11)
-            importlib.import_module(f"on_{device}").run(ours, read_nrrd(arguments.scan))
-            ours.repeats = 5
-            particles.run(ours, read_nrrd(arguments.scan))
+            if arguments.table in (None, "drawing"):
+                drawing.run(ours, arguments.scan)
+            if arguments.table in (None, "accuracy") and device == "cpu" and arguments.truth.is_dir():
+                importlib.import_module("accuracy").run(ours, arguments.truth)
+            if arguments.table in (None, "steps"):
+                importlib.import_module(f"on_{device}").run(ours, read_nrrd(arguments.scan))
+                ours.repeats = 5
+                particles.run(ours, read_nrrd(arguments.scan))
 
 
 if __name__ == "__main__":

@@ -1,73 +1,9 @@
-#include "render/figure.hpp"
+#include "tests/render/drawing.hpp"
 
-#include <cmath>
-
-#include "render/gl/context.hpp"
-#include "tests/support/volumes.hpp"
+#include <numbers>
 
 namespace voxwright::test {
 namespace {
-
-constexpr int side = 96;
-constexpr int background = 11;  // its red
-
-class Drawing : public testing::Test {
-protected:
-    static Scene scene_of(const Volume& volume) {
-        return {.intensity = Staging().intensity(device(), upload(device(), volume))};
-    }
-
-    static View view_of(const Scene& scene) {
-        return View::of(scene.grid(), automatic_look(scene.intensity->histogram));
-    }
-
-    static Picture volume_picture(const Scene& scene, const View& view, double sampling = 1) {
-        Figure figure(device(), scene, side, side);
-        figure.draw_volume(view, sampling);
-        return figure.picture();
-    }
-
-    static Picture slice_picture(const Scene& scene, const View& view, Plane plane) {
-        Figure figure(device(), scene, side, side);
-        figure.draw_slice(view, plane);
-        return figure.picture();
-    }
-
-    /// How many pixels are bright, and where their middle lies from the picture's centre.
-    static std::pair<int, Point> bright_part(const Picture& picture) {
-        int count = 0;
-        Point sum;
-        for (int y = 0; y < side; ++y) {
-            for (int x = 0; x < side; ++x) {
-                if (picture.at(x, y)[0] < background + 25) continue;
-                ++count;
-                sum = {sum.x + x + 0.5 - side / 2.0, sum.y + y + 0.5 - side / 2.0};
-            }
-        }
-        return {count, {sum.x / count, sum.y / count}};
-    }
-
-    static std::string quadrant(const Picture& picture) {
-        const auto [count, middle] = bright_part(picture);
-        if (count == 0) return "nowhere";
-        return fmt::format("{} {}", middle.y < 0 ? "top" : "bottom", middle.x < 0 ? "left" : "right");
-    }
-
-    /// A ball, by default at the patient's left, front and top, in a cube of 60 mm around the origin.
-    static Volume ball(const std::array<Vector3, 3>& axes, const Vector3& centre = {15, -15, 15}, double radius = 9) {
-        Grid grid{.size = {60, 40, 24}, .spacing = {1, 1.5, 2.5}, .axes = axes, .oriented = true, .physical = true};
-        grid.origin = scaled(grid.position_of({29.5, 19.5, 11.5}), -1);
-        return make_volume({.grid = grid}, [&](const Index3& voxel) {
-            return std::clamp(100 + 30 * (radius - length_of(difference(grid.position_of(centre_of(voxel)), centre))),
-                              0.0, 200.0);
-        });
-    }
-
-    gl::HeadlessContext context_;
-};
-
-const std::array<Vector3, 3> plain_axes = Grid().axes;
-const std::array<Vector3, 3> shuffled_axes{{{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}}};
 
 TEST_F(Drawing, EachSideShowsAMarkerWhereItBelongsHoweverTheVoxelsAreStored) {
     const std::map<Side, std::string> expected{{Side::anterior, "top right"}, {Side::posterior, "top left"},
@@ -78,7 +14,11 @@ TEST_F(Drawing, EachSideShowsAMarkerWhereItBelongsHoweverTheVoxelsAreStored) {
         View view = view_of(scene);
         for (const auto& [from, where] : expected) {
             view.camera = Camera::facing(scene.grid(), from);
-            EXPECT_EQ(quadrant(volume_picture(scene, view)), where) << side_names.at(static_cast<int>(from));
+            for (const Mode mode : all_modes) {
+                view.rendering.mode = mode;
+                EXPECT_EQ(quadrant(volume_picture(scene, view)), where)
+                    << side_names.at(static_cast<int>(from)) << static_cast<int>(mode);
+            }
         }
     }
 }
@@ -99,9 +39,19 @@ TEST_F(Drawing, ABallOnUnequalSpacingHasTheOutlineOfABallAndIsLit) {
     View view = view_of(scene);
     view.look.transfer.points = {{99, {1, 1, 1}, 0}, {101, {1, 1, 1}, 1}};
     view.camera.orbit(0.7, 0.4);
+    view.look.iso = 100;
+    for (const Mode mode : {Mode::slicing, Mode::raycast, Mode::iso}) {
+        for (const bool is_parallel : {true, false}) {
+            view.rendering.mode = mode;
+            view.camera.is_parallel = is_parallel;
+            const double sine = 22 / view.camera.distance;
+            const double radius = (is_parallel ? sine : std::tan(std::asin(sine))) / view.camera.half_view * side / 2;
+            double area = 0;
+            for (const Picture::Pixel& pixel : clear_picture(scene, view).pixels) area += pixel[3] / 255.0;
+            EXPECT_NEAR(area / (std::numbers::pi * radius * radius), 1, 0.02) << static_cast<int>(mode) << is_parallel;
+        }
+    }
     const Picture picture = volume_picture(scene, view);
-    const double radius = std::tan(std::asin(22 / view.camera.distance)) / Camera::half_view * side / 2;
-    EXPECT_NEAR(bright_part(picture).first / (std::numbers::pi * radius * radius), 1, 0.03);
     // The light comes from the upper left.
     EXPECT_GT(picture.at(side / 2 - 10, side / 2 - 10)[0], picture.at(side / 2 + 15, side / 2 + 15)[0] + 60);
 }
@@ -113,11 +63,56 @@ TEST_F(Drawing, ASlabHasItsCalculatedOpacityAtAnySliceDistance) {
     View view = view_of(scene);
     const auto brightness = [&](double opacity, double sampling) {
         view.look.transfer.points = {{100.45, {0, 0, 0}, opacity}, {100.55, {1, 1, 1}, 1}};
-        return static_cast<double>(volume_picture(scene, view, sampling).at(side / 2, side / 2)[0]);
+        view.rendering.sampling = sampling;
+        return static_cast<double>(volume_picture(scene, view).at(side / 2, side / 2)[0]);
     };
     for (const double sampling : {0.5, 1.0, 3.0}) {
         EXPECT_NEAR(brightness(0.005, sampling) / brightness(0, sampling), std::pow(0.995, 128), 0.02) << sampling;
     }
+}
+
+TEST_F(Drawing, AnObliqueSliceIsTurnedUprightAndAShearedOneKeepsItsShape) {
+    const double turn = 0.6;
+    const std::array<Vector3, 3> turned{
+        {{std::cos(turn), std::sin(turn), 0}, {-std::sin(turn), std::cos(turn), 0}, {0, 0, 1}}};
+    const std::array<Vector3, 3> sheared{{{1, 0, 0}, {0.4, std::sqrt(0.84), 0}, {0, 0, 1}}};
+    for (const auto& axes : {turned, sheared}) {
+        const Scene scene = scene_of(ball(axes, {15, 0, 1.25}));
+        const View view = view_of(scene);
+        const auto [count, middle] = bright_part(slice_picture(scene, view, Plane::axial));
+        const double scale = view.frame(scene.grid(), Plane::axial, {0, 0, side, side}).pixels_per_length();
+        EXPECT_NEAR(middle.x / scale, 15, 0.5);
+        EXPECT_NEAR(middle.y / scale, 0, 0.5);
+    }
+}
+
+TEST_F(Drawing, AThickSliceShowsTheLargestValueWithinIt) {
+    const Scene scene = scene_of(make_volume({.grid = {.size = {3, 3, 9}, .spacing = {1, 1, 2}}},
+                                             [](const Index3& voxel) { return 20 * voxel[2]; }));
+    View view = view_of(scene);
+    view.look.window = {0, 255};
+    for (const auto& [thickness, grey] : {std::pair(0.0, 80), {3.9, 80}, {8.0, 120}, {500.0, 160}}) {
+        view.slab_thickness = thickness;
+        EXPECT_NEAR(slice_picture(scene, view, Plane::axial).at(side / 2, side / 2)[0], grey, 1) << thickness;
+    }
+}
+
+TEST_F(Drawing, AVolumeLongerThanAnyTextureIsReducedIn3DAndWholeInItsSlices) {
+    const Volume comb =
+        make_volume(VoxelType::uint16, {20000, 4, 4}, [](const Index3& voxel) { return voxel[0] % 2 * 200; });
+    const Scene reduced = scene_of(comb);
+    EXPECT_THAT(reduced.drawn_size(), testing::ElementsAre(2000, 4, 4));
+    View view = view_of(reduced);
+    view.rendering.mode = Mode::mip;
+    view.look.projection = view.look.window = {0, 255};
+    view.camera.is_parallel = true;
+    view.camera.distance = 20;
+    EXPECT_NEAR(clear_picture(reduced, view).at(side / 2, side / 2)[3], 100, 1);
+
+    view.pose(Plane::axial).zoom = 20000.0 / side;
+    const Picture slice =
+        slice_picture({Staging().for_slices().intensity(device(), upload(device(), comb))}, view, Plane::axial);
+    for (int x = 0; x < side; ++x) ASSERT_NEAR(slice.at(x, side / 2)[0], x % 2 * 200, 2) << x;
 }
 
 TEST_F(Drawing, WindowAndLevelMapEveryTypeToTheSameGrey) {
@@ -138,7 +133,7 @@ TEST_F(Drawing, LabelsHaveTheirColourAndHiddenOnesAreLeftOut) {
         make_volume({VoxelType::uint32, Kind::labels, {.size = {30, 21, 15}}}, [](const Index3& voxel) {
             return voxel[1] < 5 ? 1 : voxel[0] < 15 ? 3 : 4 + 255 * 400;
         });
-    const Scene scene{.labels = Staging().labels(device(), upload(device(), labels), HiddenLabels(0b10))};
+    const Scene scene{.labels = Staging().labels(device(), upload(device(), labels), LabelStyle{0b10})};
     const View view = View::of(scene.grid(), {});
     for (const Picture& picture : {volume_picture(scene, view), slice_picture(scene, view, Plane::coronal)}) {
         for (const auto& [x, label] : {std::pair(30, 3U), {66, 4U}}) {
@@ -161,15 +156,6 @@ TEST_F(Drawing, AnyScaleOfValuesLooksTheSameWhenOpenedDespiteAHotVoxelAndNan) {
         EXPECT_NEAR(bright_part(volume_picture(scene, view_of(scene))).first, expected, 0.1 * expected) << scale;
     }
     EXPECT_GT(expected, 1500);
-}
-
-TEST(Presets, HounsfieldUnitsGetBoneAndABadFileIsRefused) {
-    EXPECT_EQ(automatic_look(Staging().intensity(device(), upload(device(), phantom()))->histogram),
-              find_preset("ct-bone").look);
-    EXPECT_THROW(find_preset("bones"), UsageError);
-    const TemporaryFolder folder;
-    write_text(folder / "p.json", R"({"format": "voxwright-preset", "version": 1, "window": [0, 1], "points": []})");
-    EXPECT_THAT(error_of([&] { find_preset(folder / "p.json"); }), testing::HasSubstr("two points"));
 }
 
 }  // namespace

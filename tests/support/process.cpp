@@ -14,6 +14,10 @@ Finished run_cli(const std::vector<std::string>& arguments, const std::vector<st
     words.insert(words.end(), settings.begin(), settings.end());
     words.push_back(std::filesystem::canonical("/proc/self/exe").replace_filename("voxwright-cli"));
     words.insert(words.end(), arguments.begin(), arguments.end());
+    return run_program(words);
+}
+
+Finished run_program(std::vector<std::string> words) {
     std::vector<char*> pointers(words.size() + 1);
     std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
 
@@ -23,9 +27,9 @@ Finished run_cli(const std::vector<std::string>& arguments, const std::vector<st
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, (folder / "out").c_str(), O_WRONLY | O_CREAT, 0600);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (folder / "error").c_str(), O_WRONLY | O_CREAT, 0600);
     pid_t child = 0;
-    int status = posix_spawnp(&child, "env", &actions, nullptr, pointers.data(), environ);
+    int status = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (status != 0 || waitpid(child, &status, 0) != child) throw Error("Cannot run voxwright-cli.");
+    if (status != 0 || waitpid(child, &status, 0) != child) return {127};
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_text(folder / "out"),
             read_text(folder / "error")};
 }

@@ -11,6 +11,9 @@ struct Finished {
     std::string error;
 };
 
+/// The first word is looked for on the path.
+Finished run_program(std::vector<std::string> words);
+
 /// Runs the voxwright-cli that lies beside this program, with no display. `settings` are such as "NAME=value".
 Finished run_cli(const std::vector<std::string>& arguments, const std::vector<std::string>& settings = {});
 

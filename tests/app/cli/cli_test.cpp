@@ -122,6 +122,33 @@ TEST_F(Cli, RenderDrawsAtTheSizeAskedWithNoDisplay) {
     EXPECT_EQ(picture.at(15, 24)[2], picture.at(15, 24)[0]);
 }
 
+TEST_F(Cli, ATurntableIsNumberedPicturesOrAMovieOfExactlyThatSize) {
+    const std::vector<std::string> turn{"render",  scan_,         "--size", "121x77", "--mode",
+                                        "raycast", "--turntable", "4",      "-o"};
+    const auto with = [&](const std::vector<std::string>& rest) {
+        std::vector<std::string> words = turn;
+        words.insert(words.end(), rest.begin(), rest.end());
+        return words;
+    };
+    succeed(with({folder_ / "turn.png", "--transparent"}));
+    EXPECT_EQ(read_png(folder_ / "turn_0000.png").at(70, 38)[3], 255);
+    EXPECT_EQ(read_png(folder_ / "turn_0002.png").at(70, 38)[3], 0);
+
+    const std::string movie = folder_ / "-a: b.mp4";
+    expect_refusal(with({movie, "--transparent"}), 2, "cannot be transparent");
+    const Finished missing = run_cli(with({movie}), {"PATH=/nowhere"});
+    EXPECT_EQ(missing.status, 1);
+    EXPECT_THAT(missing.error, HasSubstr("ffmpeg was not found"));
+    EXPECT_EQ(folder_.names().size(), 6);
+
+    if (run_program({"ffmpeg", "-version"}).status != 0) GTEST_SKIP() << "ffmpeg is not installed";
+    succeed(with({movie}));
+    const std::string frames =
+        run_program({"ffmpeg", "-i", "file:" + movie, "-f", "rawvideo", "-pix_fmt", "gray", "-"}).out;
+    ASSERT_EQ(frames.size(), 4 * 121 * 77);
+    EXPECT_GT(static_cast<unsigned char>(frames[38 * 121 + 66]), 120);
+}
+
 TEST_F(Cli, StepsAndDevicesDescribeThemselves) {
     EXPECT_EQ(json::parse(succeed({"steps", "gaussian", "--json"}))["parameters"][0]["default"], "1");
     EXPECT_EQ(json::parse(succeed({"steps", "--json"}))[0]["name"], "dilate");
@@ -147,6 +174,10 @@ TEST_F(Cli, WrongUsageExitsWithTwo) {
     expect_refusal({"run", scan_, "-o", out_, "--memory", "much"}, 2, "much");
     expect_refusal({"run", scan_, "-o", out_, "--repeat", "0"}, 2, "--repeat");
     expect_refusal({"render", scan_, "-o", png_, "--size", "0x9"}, 2, "--size");
+    expect_refusal({"render", scan_, "-o", png_, "--size", "16385x9"}, 2, "from 1 to 16384");
+    expect_refusal({"render", scan_, "-o", png_, "--clip", "1,2,3"}, 2, "--clip takes 6 numbers");
+    expect_refusal({"render", scan_, "-o", png_, "--occlusion"}, 2, "--mode raycast");
+    expect_refusal({"render", scan_, "-o", folder_ / "still.mp4"}, 2, "turntable or keyframes");
     expect_refusal({"render", scan_, "-o", png_, "--slice", "z=41"}, 2, "--slice");
     expect_refusal({"train", scan_, scan_, "--labels", strokes_, "-o", out_}, 2, "its own --labels");
     expect_refusal({"filter"}, 2, "filter");

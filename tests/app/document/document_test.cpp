@@ -6,6 +6,7 @@
 #include "app/document/command_text.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
+#include "tests/app/document/fixture.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -13,62 +14,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-class DocumentTest : public testing::Test {
-protected:
-    void SetUp() override { start({}); }
-    void TearDown() override { document_.disconnect(); }
-
-    void start(const DeviceOptions& options) {
-        write_volume(folder_ / "scan.nrrd", scan_);
-        document_.connect({.device = std::make_unique<Device>(device().info(), options)}, [this] {
-            if (hold_worker_.exchange(false)) release_worker_.acquire();
-        });
-        document_.open(folder_ / "scan.nrrd");
-        settle();
-    }
-
-    void settle() {
-        for (; !document_.is_idle(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) document_.poll();
-    }
-
-    StepId add(const char* name) {
-        document_.add_step(find_step(all_steps(), name));
-        return document_.work().selected()->id;
-    }
-
-    void paint(std::uint8_t label, const Vector3& from, const Vector3& to) {
-        document_.begin_stroke(SliceAxes(scan_.header().grid, Plane::axial), 1.5, label);
-        document_.extend_stroke(from);
-        document_.extend_stroke(to);
-        document_.end_stroke();
-        settle();
-    }
-
-    Volume result() {
-        document_.export_result(folder_ / "result.nrrd");
-        settle();
-        return read_volume(folder_ / "result.nrrd");
-    }
-
-    testing::AssertionResult shows(const std::vector<std::string>& steps) {
-        return same_voxels(result(), run_steps(device(), scan_, steps));
-    }
-
-    std::vector<std::string> stack() const {
-        std::vector<std::string> names;
-        for (const StackEntry& entry : document_.work().stack) names.push_back(entry.invocation.step().name);
-        return names;
-    }
-
-    std::string notice() const { return document_.notice().value_or(Notice{}).text; }
-
-    TemporaryFolder folder_;
-    Volume scan_ = phantom();
-    std::atomic<bool> hold_worker_ = false;
-    std::binary_semaphore release_worker_{0};
-    Document document_;
-};
 
 TEST_F(DocumentTest, EveryEditOfTheStackShowsAndIsUndone) {
     add("dilate");
@@ -125,7 +70,7 @@ TEST_F(DocumentTest, StrokesTrainAClassifierBeforeAnySegmentationAndOutliveIt) {
     const Volume labels = result();
     EXPECT_EQ(labels.at({34, 24, 17}), 2);
     EXPECT_EQ(labels.at({46, 24, 20}), 1);
-    EXPECT_EQ(document_.outcome().scene.labels->hidden, HiddenLabels(0b10));
+    EXPECT_EQ(document_.outcome().scene.labels->style.hidden, HiddenLabels(0b10));
 
     // Erased strokes no longer train.
     paint(0, {31, 24, 20}, {37, 24, 20});
@@ -149,11 +94,6 @@ TEST_F(DocumentTest, AFailedOrCancelledOpenKeepsWhatWasOpen) {
     document_.open(folder_ / "cut.nrrd");
     settle();
     EXPECT_THAT(notice(), HasSubstr("cut off"));
-
-    write_volume(folder_ / "long.nrrd", noise(VoxelType::uint8, {2049, 1, 1}));
-    document_.open(folder_ / "long.nrrd");
-    settle();
-    EXPECT_THAT(notice(), HasSubstr("cannot be drawn"));
 
     write_volume(folder_ / "other.nrrd", noise(VoxelType::uint8, {9, 9, 9}));
     hold_worker_ = true;
@@ -211,13 +151,43 @@ TEST_F(DocumentTest, TheScanUnderLabelsIsCroppedWithThem) {
     EXPECT_EQ(document_.grid(), scan_.header().grid);
 }
 
+TEST_F(DocumentTest, AScanTooLongForATextureGetsItsVisibleSlicesInFull) {
+    const Volume long_scan = noise(VoxelType::uint8, {2049, 3, 5});
+    write_volume(folder_ / "long.nrrd", long_scan);
+    document_.open(folder_ / "long.nrrd");
+    settle();
+    EXPECT_TRUE(document_.outcome().scene.is_reduced());
+    document_.change_view([](View& view) { view.cursor[2] = 4; });
+    settle();
+    const Texels& slice = document_.display().slices[2].scene.intensity->texels;
+    EXPECT_THAT(slice.size, ElementsAre(2049, 3, 1));
+    EXPECT_TRUE(std::ranges::equal(std::span(*slice.on_host).first(3 * 2049), long_scan.bytes().last(3 * 2049)));
+}
+
+TEST_F(DocumentTest, TheTransferFunctionIsUndoneByWholeGesturesInTurnWithTheSteps) {
+    const Look first = document_.view().look;
+    for (const double value : {100.0, 50.0})
+        document_.change_view([&](View& view) { view.look.transfer.points[0].value = value; });
+    document_.end_gesture();
+    add("gaussian");
+    document_.apply_preset(find_preset("ct-lung"));
+    document_.undo();
+    EXPECT_EQ(document_.view().look.transfer.points[0].value, 50);
+    EXPECT_EQ(stack().size(), 1);
+    document_.undo();
+    document_.undo();
+    settle();
+    EXPECT_EQ(document_.view().look.transfer, first.transfer);
+    EXPECT_FALSE(document_.history().can_undo());
+}
+
 TEST(Evaluator, ASlowStepGivesItsVisibleSlicesFirstAndTheyEqualTheWhole) {
     if (device().info().is_gpu) GTEST_SKIP() << "on a GPU, a step counts as quick until it has proved slow";
     const Index3 cursor{30, 2, 20};
     std::array<Scene, 3> early;
     const Request request{.original = std::make_shared<DeviceVolume>(upload(device(), phantom())),
                           .work = {.stack = {{1, parse_step(all_steps(), "laplacian:sigma=0.5")}}, .shown = 1},
-                          .cursor = cursor,
+                          .slices = {cursor},
                           .on_early_slices = [&](const std::array<Scene, 3>& slices) { early = slices; }};
     Evaluator evaluator(device(), {});
     const Outcome outcome = evaluator.evaluate(request, {});

@@ -8,7 +8,7 @@ namespace {
 const Grid grid{.size = {41, 31, 21}, .spacing = {1, 1, 2}, .physical = true};
 
 std::shared_ptr<const Stroke> stroke(Plane plane, double radius, std::uint8_t label, const std::vector<Vector3>& path) {
-    Brush brush(grid, SliceAxes(grid, plane), radius, label);
+    Brush brush(grid, SliceAxes(grid, plane).through, radius, label);
     for (const Vector3& index : path) brush.move_to(index);
     return brush.stroke();
 }
@@ -19,6 +19,20 @@ TEST(Brush, IsRoundInMillimetresAndStaysInItsSliceAndTheGrid) {
         return voxel[1] == 7 && std::hypot(voxel[0] - 3, 2 * (voxel[2] - 10)) <= 6 ? 2 : 0;
     };
     EXPECT_TRUE(same_voxels(painted, make_volume(VoxelType::uint8, grid.size, disc)));
+}
+
+TEST(Brush, ABallSweepsACapsuleInMillimetresHoweverManyMovesItTakes) {
+    const auto capsule = [](const Index3& voxel) {
+        return std::hypot(voxel[0] - std::clamp<std::int64_t>(voxel[0], 9, 30), voxel[1] - 7, 2 * (voxel[2] - 10)) <=
+                       5.5
+                   ? 2
+                   : 0;
+    };
+    for (const int moves : {1, 21}) {
+        Brush brush(grid, std::nullopt, 5.5, 2);
+        for (int move = 0; move <= moves; ++move) brush.move_to({9 + 21.0 * move / moves, 7, 10});
+        EXPECT_TRUE(close_to(as_label_volume(flatten({brush.stroke()}, grid.size), grid), capsule, 0));
+    }
 }
 
 TEST(Brush, AFastThinStrokeHasNoGaps) {

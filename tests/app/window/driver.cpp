@@ -13,7 +13,7 @@
 namespace voxwright::test {
 
 void WindowTest::start(const Path& volume, const ConnectionOptions& options) {
-    window_ = std::make_unique<MainWindow>(document_, options, volume);
+    window_ = std::make_unique<MainWindow>(document_, options, FirstFiles{volume});
     window_->resize(1200, 860);
     window_->show();
     window_->activateWindow();
@@ -43,6 +43,7 @@ void WindowTest::pick_from_menu(const char* button, const char* action) {
     QMenu* menu = find<QPushButton>(button)->menu();
     // The click returns only when the menu has closed.
     QTimer::singleShot(50, menu, [menu, action] {
+        if (auto* choice = menu->findChild<QWidget*>(action)) return QTest::mouseClick(choice, Qt::LeftButton);
         const QPoint place = menu->actionGeometry(menu->findChild<QAction*>(action)).center();
         QTest::mouseClick(menu, Qt::LeftButton, {}, place);
     });
@@ -108,7 +109,9 @@ int WindowTest::count_in_3d(const std::function<bool(const QColor&)>& test) cons
     const Rectangle area = viewport()->view_layout().volume;
     int count = 0;
     for (int y = area.y + area.height * 2 / 5; y < area.y + area.height; ++y) {
-        for (int x = area.x; x < area.x + area.width; ++x) count += test(image.pixelColor(x, y)) ? 1 : 0;
+        // The orientation marker has the bottom left corner.
+        for (int x = area.x + (y > area.y + area.height - 90 ? 90 : 0); x < area.x + area.width; ++x)
+            count += test(image.pixelColor(x, y)) ? 1 : 0;
     }
     return count;
 }

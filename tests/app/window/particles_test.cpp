@@ -62,7 +62,9 @@ TEST_F(ParticleWindow, FromAScanToASortedFilteredAndExportedTable) {
     EXPECT_FALSE(table()->selectionModel()->hasSelection());
 
     auto* colouring = find<QComboBox>("particle_colour");
-    QTest::keyClicks(colouring, "Diameter");
+    // Letters are keys of the tools, so it is reached by the arrows.
+    for (int row = 0; row < colouring->findText("Diameter", Qt::MatchStartsWith); ++row)
+        QTest::keyClick(colouring, Qt::Key_Down);
     settle();
     EXPECT_GT(colour_at({14, 16, 20}).red(), colour_at({14, 16, 20}).blue() + 30);
 

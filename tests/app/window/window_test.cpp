@@ -183,7 +183,7 @@ TEST_F(Window, TheSlicesOfASlowStepShowBeforeTheVolumeDoes) {
     QColor early;
     document_.subscribe([&] {
         if (early.isValid() || document_.outcome().scene != scan) return;
-        if (!document_.display().early_slices[2].scene.is_empty()) early = colour_at(Plane::axial, in_bone);
+        if (!document_.display().slices[2].scene.is_empty()) early = colour_at(Plane::axial, in_bone);
     });
     pick_from_menu("add_step", "add_morph-gradient");
     ASSERT_TRUE(early.isValid());

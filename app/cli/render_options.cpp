@@ -1,0 +1,137 @@
+#include "app/cli/render_options.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace voxwright::cli {
+
+namespace {
+
+std::optional<int> whole_number(std::string_view text, std::int64_t lowest, std::int64_t highest) {
+    const double number = parse_number(text).value_or(0.5);
+    if (number != std::floor(number) || number < static_cast<double>(lowest) || number > static_cast<double>(highest))
+        return std::nullopt;
+    return static_cast<int>(number);
+}
+
+std::vector<double> numbers_in(std::string_view option, const std::string& text, std::size_t count,
+                               const ValueRange& range) {
+    std::vector<double> numbers;
+    for (const std::string_view word : split(text, ',')) numbers.push_back(parse_number(word).value_or(NAN));
+    if (numbers.size() != count ||
+        !std::ranges::all_of(numbers, [&](double number) { return number >= range.low && number <= range.high; })) {
+        throw UsageError("{} takes {} numbers from {} to {}, with commas between them, not '{}'.", option, count,
+                         range.low, range.high, text);
+    }
+    return numbers;
+}
+
+Colour colour_in(const std::string& text) {
+    if (text == "black" || text == "white") return text == "white" ? Colour{1, 1, 1} : Colour{};
+    if (text.size() != 7 || text[0] != '#' ||
+        lower_case(text).find_first_not_of("0123456789abcdef", 1) != std::string::npos) {
+        throw UsageError("--background must be black, white or a colour such as '#203040', not '{}'.", text);
+    }
+    const auto channel = [&](std::size_t at) {
+        return static_cast<float>(std::stoi(text.substr(at, 2), nullptr, 16)) / 255;
+    };
+    return {channel(1), channel(3), channel(5)};
+}
+
+void adjust_camera(Camera& camera, const RenderOptions& options, const Grid& grid) {
+    camera.is_parallel |= options.is_parallel;
+    if (!options.view.empty())
+        camera = camera.turned_to(grid, Side(std::ranges::find(side_names, options.view) - side_names.begin()));
+    if (!options.orbit.empty()) {
+        const auto degrees = numbers_in("--orbit", options.orbit, 2, {-360, 360});
+        camera.orbit(-degrees[0] * std::numbers::pi / 180, degrees[1] * std::numbers::pi / 180);
+    }
+    if (options.zoom) camera.zoom(*options.zoom, grid);
+}
+
+void adjust_clipping(Clipping& clipping, const RenderOptions& options) {
+    if (!options.crop.empty()) {
+        const auto ends = numbers_in("--crop", options.crop, 6, {0, 1});
+        clipping.low = {ends[0], ends[2], ends[4]};
+        clipping.high = {ends[1], ends[3], ends[5]};
+        if (std::ranges::min(difference(clipping.high, clipping.low)) <= 0)
+            throw UsageError("--crop leaves nothing: each end must lie above its start.");
+    }
+    for (const std::string& text : options.clip) {
+        const auto numbers = numbers_in("--clip", text, 6, {-1e9, 1e9});
+        const Vector3 normal{numbers[3], numbers[4], numbers[5]};
+        if (length_of(normal) == 0) throw UsageError("--clip needs a normal that is not zero.");
+        clipping.planes.push_back({{numbers[0], numbers[1], numbers[2]}, scaled(normal, 1 / length_of(normal))});
+    }
+    if (clipping.planes.size() > Clipping::most_planes)
+        throw UsageError("There may be {} clip planes at most.", Clipping::most_planes);
+}
+
+}  // namespace
+
+Film film_of(const RenderOptions& options) {
+    const auto parts = split(options.size, 'x');
+    const auto width = whole_number(parts.front(), 1, FigureOptions::largest_side);
+    const auto height = whole_number(parts.back(), 1, FigureOptions::largest_side);
+    if (parts.size() != 2 || !width || !height) {
+        throw UsageError("--size must be WIDTHxHEIGHT, each from 1 to {}, not '{}'.", FigureOptions::largest_side,
+                         options.size);
+    }
+    return {.figure = {.width = *width,
+                       .height = *height,
+                       .is_transparent = options.is_transparent,
+                       .passes = options.passes},
+            .turntable_frames = options.turntable,
+            .frames_per_second = options.frames_per_second};
+}
+
+void adjust_look(Look& look, const RenderOptions& options) {
+    if (options.iso) look.iso = options.iso;
+    if (options.range.empty()) return;
+    const auto ends = numbers_in("--range", options.range, 2, {-1e38, 1e38});
+    if (ends[0] >= ends[1]) throw UsageError("--range must run from a lower value to a higher.");
+    look.projection = look.window = {ends[0], ends[1]};
+}
+
+void adjust_view(View& view, const RenderOptions& options, const Grid& grid) {
+    adjust_camera(view.camera, options, grid);
+    Rendering& rendering = view.rendering;
+    if (!options.mode.empty()) rendering.mode = Mode(std::ranges::find(mode_names, options.mode) - mode_names.begin());
+    rendering.has_shadows |= options.has_shadows;
+    rendering.has_occlusion |= options.has_occlusion;
+    if (options.has_shadows && rendering.mode != Mode::slicing) throw UsageError("--shadows needs --mode slicing.");
+    if (options.has_occlusion && !rendering.occludes()) throw UsageError("--occlusion needs --mode raycast or iso.");
+    if (options.iso && rendering.mode != Mode::iso) throw UsageError("--iso needs --mode iso.");
+    rendering.skips_empty_space = !options.draws_empty_space;
+    rendering.sampling = options.sampling.value_or(rendering.sampling);
+    if (!options.light.empty()) {
+        const auto degrees = numbers_in("--light", options.light, 2, {-Light::widest_degrees, Light::widest_degrees});
+        rendering.light.azimuth = degrees[0];
+        rendering.light.elevation = degrees[1];
+    }
+    if (!options.background.empty()) rendering.background = colour_in(options.background);
+    adjust_clipping(rendering.clipping, options);
+    adjust_look(view.look, options);
+    view.scan_opacity = options.scan_opacity.value_or(view.scan_opacity);
+    view.outlines_labels |= options.outlines_labels;
+    view.annotations.has_marker |= options.has_marker;
+    view.annotations.has_scale_bar |= options.has_scale_bar;
+    view.annotations.has_colour_bar |= options.has_colour_bar;
+}
+
+std::optional<ChosenSlice> slice_of(const RenderOptions& options, const Index3& size) {
+    const std::string& text = options.slice;
+    if (text.empty()) return std::nullopt;
+    const std::size_t axis = std::string_view("xyz").find(text.front());
+    const bool well_formed = axis < 3 && text.size() > 2 && text[1] == '=';
+    const auto index = well_formed ? whole_number(text.substr(2), 0, size[axis] - 1) : std::nullopt;
+    if (!index)
+        throw UsageError("--slice must be x=N, y=N or z=N, counted from 0 within {} voxels, not '{}'.", describe(size),
+                         text);
+    return ChosenSlice{static_cast<int>(axis), *index};
+}
+
+}  // namespace voxwright::cli

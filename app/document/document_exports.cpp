@@ -1,0 +1,134 @@
+// What the document writes, all on the worker.
+
+#include <fmt/format.h>
+#include "app/document/document.hpp"
+#include "classify/model_file.hpp"
+#include "classify/prediction.hpp"
+#include "core/error.hpp"
+#include "core/io/formats.hpp"
+#include "core/io/mesh_file.hpp"
+#include "core/pipeline/recipe_file.hpp"
+#include "core/pipeline/transfer.hpp"
+#include "filters/measure/surface.hpp"
+#include "filters/measure/table_file.hpp"
+#include "render/gl/context.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Classifier shown_classifier(Evaluator& evaluator, const Request& request, const Progress& progress) {
+    const auto classifier = evaluator.classifier(request, progress);
+    if (!classifier) throw Error("No classifier leads to what is shown; paint two classes or more.");
+    return *classifier;
+}
+
+}  // namespace
+
+void Document::export_file(const Path& path, std::string subject,
+                           std::function<void(Engine&, const Request&, const Progress&)> write) {
+    if (!is_open()) return;
+    const auto save = [this, path, subject = std::move(subject), write = std::move(write), wanted = request(),
+                       &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+        write(engine, wanted, progress);
+        return [this, text = fmt::format("{} in '{}'.", subject, path.string())] { notice_ = {.text = text}; };
+    };
+    engine_->worker.add_task({"Writing " + name_of_source(path), save, true});
+    notify();
+}
+
+void Document::export_result(const Path& path) {
+    export_file(path, "The result is", [path](Engine& engine, const Request& wanted, const Progress& progress) {
+        const DeviceVolume volume = engine.evaluator.result(wanted, progress.part(0, 0.3));
+        save_volume(*engine.connection.device, volume, *create_volume(path, volume.header), progress.part(0.3, 1));
+    });
+}
+
+void Document::export_strokes(const Path& path) {
+    export_file(path, "The strokes are", [this, path](Engine& engine, const Request& wanted, const Progress&) {
+        const Grid& grid = wanted.original->header.grid;
+        write_volume(path, as_label_volume(flatten(wanted.work.strokes, grid.size), grid, wanted.work.classes));
+        engine.worker.post([this, path, strokes = wanted.work.strokes] {
+            saved_strokes_ = strokes;
+            strokes_path_ = path;
+        });
+    });
+}
+
+void Document::export_surfaces(const Path& path) {
+    export_file(path, "The surfaces are", [path](Engine& engine, const Request& wanted, const Progress& progress) {
+        check_mesh_name(path);
+        const DeviceVolume labels = engine.evaluator.result(wanted, progress.part(0, 0.2));
+        if (labels.header.kind == Kind::intensity)
+            throw Error("The selected step gives no labels to make surfaces of.");
+        write_meshes(path, surfaces_of(download(*engine.connection.device, labels), progress.part(0.2, 1)));
+    });
+}
+
+void Document::export_model(const Path& path) {
+    export_file(path, "The model is", [path](Engine& engine, const Request& wanted, const Progress& progress) {
+        const auto [learned, scan] = shown_classifier(engine.evaluator, wanted, progress.part(0, 0.5));
+        Model model = learned->model;
+        if (learned->trainer) {
+            Trainer trainer({.travels = true});
+            trainer.add_scan(*engine.connection.device, scan,
+                             {flatten(wanted.work.strokes, wanted.original->header.grid.size), wanted.work.classes});
+            model = trainer.train(progress.part(0.5, 1));
+            model.steps_before = learned->model.steps_before;
+        }
+        write_text(path, model_to_text(model));
+    });
+}
+
+void Document::export_probabilities(const Path& path) {
+    export_file(path, "The probabilities are", [path](Engine& engine, const Request& wanted, const Progress& progress) {
+        const auto [learned, scan] = shown_classifier(engine.evaluator, wanted, progress.part(0, 0.3));
+        const Device::Watch watch(*engine.connection.device, progress.part(0.3, 1));
+        write_probabilities(*engine.connection.device, learned->model, scan, path);
+    });
+}
+
+void Document::save_recipe(const Path& path) {
+    export_file(path, "The recipe is", [path](Engine& engine, const Request& wanted, const Progress& progress) {
+        write_text(path, recipe_to_text(engine.evaluator.recipe(wanted, progress)));
+    });
+}
+
+void Document::export_table(const Path& path, const TableUnit& unit) {
+    const auto particles = outcome_.particles;
+    if (!particles) return;
+    export_file(path, fmt::format("{} of {} particles are", particles->summary.count, particles->is_shown.size()),
+                [=](Engine&, const Request&, const Progress&) {
+                    AtomicFile file(path);
+                    write_table_heading(file, unit, false);
+                    write_table_rows(file, *particles->table, unit, std::nullopt, particles->is_shown);
+                    file.commit();
+                });
+}
+
+void Document::export_preset(const Path& path) {
+    export_file(path, "The preset is",
+                [path, look = view_.look](Engine&, const Request&, const Progress&) { write_preset(path, look); });
+}
+
+void Document::export_film(const Path& path, const Film& film) {
+    const auto draw = [path, film, view = view_, particles = particle_style_](Engine& engine, Request wanted,
+                                                                              const Progress& progress) {
+        // The worker draws in a context of its own, so the window stays free. That context shares nothing with OpenCL.
+        const gl::HeadlessContext context;
+        Evaluator evaluator(*engine.connection.device, staging_through_host());
+        Figure figure(*engine.connection.device);
+        wanted.compares = false;
+        wanted.particles = particles;
+        const auto scene_for = [&](const Recipe& recipe) {
+            wanted.work.set_recipe(recipe);
+            const Outcome outcome = evaluator.evaluate(wanted, {.should_stop = progress.should_stop});
+            if (!film.figure.slice || !outcome.scene.is_reduced()) return outcome.scene;
+            return outcome.slices.at(SliceAxes(outcome.scene.grid(), *film.figure.slice).through);
+        };
+        write_film(path, film, figure, view, wanted.work.recipe(), scene_for, progress);
+    };
+    export_file(path, film.is_movie() ? "The movie is" : "The picture is", draw);
+}
+
+}  // namespace voxwright

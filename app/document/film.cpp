@@ -1,0 +1,69 @@
+#include "app/document/film.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include "core/error.hpp"
+#include "core/io/movie.hpp"
+#include "core/io/png.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+double frame_count(const Film& film) {
+    if (film.turntable_frames > 0) return film.turntable_frames;
+    return film.keyframes.empty()
+               ? 1
+               : std::round((film.keyframes.back().seconds - film.keyframes.front().seconds) * film.frames_per_second) +
+                     1;
+}
+
+}  // namespace
+
+void Film::check(const Path& path) const {
+    const auto refusal = [&](std::string_view cause) {
+        return UsageError("Cannot write '{}': {}.", path.string(), cause);
+    };
+    const bool is_mp4 = is_mp4_name(path);
+    if (!is_mp4 && lower_case(path.extension().string()) != ".png")
+        throw refusal("the name must end in .png, or for a movie in .mp4");
+    if (is_mp4 && !is_movie()) throw refusal("a movie needs a turntable or keyframes");
+    if (is_mp4 && figure.is_transparent) throw refusal("MP4 cannot be transparent, but numbered PNG files can");
+    if (std::min(figure.width, figure.height) < 1 ||
+        std::max(figure.width, figure.height) > FigureOptions::largest_side)
+        throw refusal(fmt::format("each side must be from 1 to {} pixels", FigureOptions::largest_side));
+    if (frame_count(*this) > most_frames) throw refusal(fmt::format("a movie may have {} frames at most", most_frames));
+}
+
+void write_film(const Path& path, const Film& film, Figure& figure, const View& view, const Recipe& recipe,
+                const std::function<Scene(const Recipe&)>& scene_for, const Progress& progress) {
+    film.check(path);
+    if (!film.is_movie()) {
+        AtomicFile file(path);
+        figure.show(scene_for(recipe));
+        file.write(encode_png(figure.draw(view, film.figure, progress)));
+        file.commit();
+        return;
+    }
+    const auto movie = create_movie(path, film.figure.width, film.figure.height, film.frames_per_second);
+    const auto frames = static_cast<int>(frame_count(film));
+    std::optional<Recipe> shown;
+    for (int frame = 0; frame < frames; ++frame) {
+        View own = view;
+        Recipe steps = recipe;
+        if (const Keyframes& keyframes = film.keyframes; !keyframes.empty()) {
+            const double seconds =
+                std::lerp(keyframes.front().seconds, keyframes.back().seconds, frame / std::max(frames - 1.0, 1.0));
+            own = view_at(keyframes, seconds, view);
+            steps = recipe_at(keyframes, seconds, recipe);
+        }
+        if (film.turntable_frames > 0) own.camera.orbit(2 * std::numbers::pi * frame / frames, 0);
+        if (std::exchange(shown, steps) != steps) figure.show(scene_for(steps));
+        movie->write(figure.draw(own, film.figure, progress.share(frame, frames)));
+    }
+    movie->finish();
+}
+
+}  // namespace voxwright

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/document/keyframes.hpp"
+#include "core/io/files.hpp"
+#include "render/figure.hpp"
+
+namespace voxwright {
+
+/// One picture, or many in a row.
+struct Film {
+    static constexpr int most_frames = 100000;
+
+    FigureOptions figure;
+    /// With frames given, the camera goes once round the picture's upright axis.
+    int turntable_frames = 0;
+    /// With any given, the film follows them.
+    Keyframes keyframes;
+    int frames_per_second = 30;
+
+    [[nodiscard]] bool is_movie() const { return turntable_frames > 0 || !keyframes.empty(); }
+    /// Throws a `UsageError` unless it can be written under this name.
+    void check(const Path& path) const;
+};
+
+/// `scene_for` is asked at the start, and again whenever keyframes change the recipe.
+void write_film(const Path& path, const Film& film, Figure& figure, const View& view, const Recipe& recipe,
+                const std::function<Scene(const Recipe&)>& scene_for, const Progress& progress);
+
+}  // namespace voxwright

@@ -1,0 +1,108 @@
+#include "app/window/classes_panel.hpp"
+
+#include <QHeaderView>
+#include <QHideEvent>
+#include <cmath>
+#include "app/window/controls.hpp"
+#include "app/window/theme.hpp"
+#include "core/io/segments.hpp"
+
+namespace voxwright {
+
+namespace {
+
+QString accuracy_text(const Insight& insight, std::uint32_t label) {
+    const auto found = std::ranges::find(insight.accuracies, label, &ClassAccuracy::label);
+    if (found == insight.accuracies.end()) return "–";
+    return QString::number(100.0 * static_cast<double>(found->right) / static_cast<double>(found->samples), 'f', 1) +
+           "%";
+}
+
+QString number_text(double number) {
+    return std::isnan(number) ? "–" : QString::number(number, 'g', 5);
+}
+
+}  // namespace
+
+ClassesPanel::ClassesPanel(Document& document)
+    : document_(document), table_(new QTableWidget(0, 5)), features_(plain_label("hint")) {
+    table_->setObjectName("class_table");
+    table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table_->setShowGrid(false);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setDefaultSectionSize(22);
+    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    table_->setToolTip(
+        "Accuracy is that on whole strokes which were left out of training, so it needs two strokes of a class.");
+    features_->setObjectName("features");
+    features_->setAlignment(Qt::AlignTop);
+    features_->setWordWrap(false);
+    features_->setMinimumWidth(230);
+
+    QCheckBox* doubt = make_tick(
+        document, {"uncertainty", "Show uncertainty", "Tint the slices where the classifier is unsure (U)"},
+        [&document] { return document.interests().uncertainty; },
+        [&document](bool ticked) {
+            document.change_interests([&](Interests& interests) { interests.uncertainty = ticked; });
+        });
+    auto* actions = new QVBoxLayout;
+    actions->addWidget(doubt);
+    actions->addWidget(
+        make_button({"go_to_doubt", "Go to the most unsure slices", "There, a stroke would help most (N)"},
+                    [&document] { document.go_to_doubt(); }));
+    actions->addStretch();
+    auto* ranking = new QVBoxLayout;
+    ranking->addWidget(heading("Features that matter"));
+    ranking->addWidget(features_, 1);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(10, 7, 10, 8);
+    row->setSpacing(16);
+    row->addWidget(table_, 1);
+    row->addLayout(ranking);
+    row->addLayout(actions);
+    document.subscribe([this] { refresh(); });
+}
+
+void ClassesPanel::showEvent(QShowEvent* /*event*/) {
+    document_.change_interests([](Interests& interests) { interests.classes = true; });
+}
+
+void ClassesPanel::hideEvent(QHideEvent* event) {
+    if (!event->spontaneous()) document_.change_interests([](Interests& interests) { interests.classes = false; });
+}
+
+void ClassesPanel::refresh() {
+    setEnabled(document_.is_open());
+    const Insight& insight = document_.insight();
+    QStringList lines;
+    for (const auto& [feature, share] :
+         std::span(insight.importances).first(std::min<std::size_t>(insight.importances.size(), 7))) {
+        lines << QString::number(100 * share, 'f', 0).rightJustified(3, u'\u2007') + "%   " +
+                     QString::fromStdString(feature);
+    }
+    features_->setText(lines.empty() ? "Paint two classes or more." : lines.join('\n'));
+
+    const auto& labels = document_.outcome().scene.labels;
+    const bool physical = !insight.classes || insight.classes->physical;
+    std::vector<QStringList> cells{{"Class", physical ? "Volume (ml)" : "Volume (voxels)", "Mean", "SD", "Accuracy"}};
+    for (std::size_t i = 0;
+         labels && insight.classes && i < std::min<std::size_t>(insight.classes->rows.size(), palette_size); ++i) {
+        const Particle& own = insight.classes->rows[i];
+        cells.push_back({QString::fromStdString(name_of_label(labels->header, own.label).name),
+                         number_text(own.volume / (physical ? 1000 : 1)), number_text(own.mean), number_text(own.sd),
+                         accuracy_text(insight, own.label)});
+    }
+    if (std::exchange(cells_, cells) == cells) return;
+    table_->setHorizontalHeaderLabels(cells.front());
+    table_->horizontalHeaderItem(0)->setTextAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table_->setRowCount(static_cast<int>(cells.size()) - 1);
+    for (int row = 0; row < table_->rowCount(); ++row) {
+        for (int column = 0; column < table_->columnCount(); ++column) {
+            table_->setItem(row, column, new QTableWidgetItem(cells[row + 1][column]));
+            if (column > 0) table_->item(row, column)->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        }
+    }
+}
+
+}  // namespace voxwright

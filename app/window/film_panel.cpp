@@ -1,0 +1,155 @@
+#include "app/window/film_panel.hpp"
+
+#include <fmt/format.h>
+#include <QFormLayout>
+#include <cmath>
+#include "app/window/controls.hpp"
+#include "app/window/file_dialog.hpp"
+#include "app/window/theme.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr double seconds_between_keyframes = 2;
+constexpr int longest_seconds = 3600;
+
+}  // namespace
+
+FilmPanel::FilmPanel(Document& document, const Tools& tools)
+    : document_(document), tools_(tools), list_(new QListWidget) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(12, 8, 12, 6);
+    row->setSpacing(22);
+    row->addLayout(make_figure_group());
+    row->addLayout(make_movie_group());
+    row->addLayout(make_keyframe_group(), 1);
+    document.subscribe([this] { refresh(); });
+}
+
+ValueField* FilmPanel::count_field(const char* name, const QString& tip, int& count, int most) {
+    return make_number_field(
+        document_, {name, "", tip}, [&count] { return count; },
+        [this, &count, most](double typed) {
+            if (typed < 1 || typed > most)
+                return document_.set_notice({{Notice::Level::error, fmt::format("That must be from 1 to {}.", most)}});
+            count = static_cast<int>(std::lround(typed));
+        });
+}
+
+QLayout* FilmPanel::make_figure_group() {
+    auto* group = new QFormLayout;
+    group->addRow(heading("Figure"));
+    group->addRow(
+        "Pixels",
+        row_of({count_field("figure_width", "The width", film_.figure.width, FigureOptions::largest_side),
+                new QLabel("×"),
+                count_field("figure_height", "The height", film_.figure.height, FigureOptions::largest_side)}));
+    group->addRow(make_tick(
+        document_, {"transparent", "Transparent background", "For PNG files"},
+        [this] { return film_.figure.is_transparent; }, [this](bool ticked) { film_.figure.is_transparent = ticked; }));
+    group->addRow(make_button({"export_figure", "Export figure…", "Write the large view as PNG"},
+                              [this] { export_film(0, {}); }));
+    return group;
+}
+
+QLayout* FilmPanel::make_movie_group() {
+    auto* group = new QFormLayout;
+    group->addRow(heading("Movie"));
+    group->addRow("Frames a second", count_field("frames_per_second", "Of all movies", film_.frames_per_second, 240));
+    group->addRow("Seconds a turn", count_field("turn_seconds", "Of the turntable", turn_seconds_, longest_seconds));
+    group->addRow(make_button({"export_turntable", "Export turntable…", "A movie of one whole turn"},
+                              [this] { export_film(turn_seconds_ * film_.frames_per_second, {}); }));
+    return group;
+}
+
+QLayout* FilmPanel::make_keyframe_group() {
+    list_->setObjectName("keyframes");
+    list_->setFlow(QListView::LeftToRight);
+    list_->setFixedHeight(40);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setEditTriggers(QAbstractItemView::DoubleClicked);
+    list_->setToolTip("Click a keyframe to go there, and double-click to change its time");
+    connect(list_, &QListWidget::itemClicked, this,
+            [this](QListWidgetItem* item) { go_to(document_.work().keyframes.at(list_->row(item)).seconds); });
+    connect(list_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
+        const double seconds = number_in(item->text().remove(' ').toStdString(), "s").value_or(-1);
+        document_.change_keyframes([&](Keyframes& keyframes) {
+            if (seconds >= 0 && seconds <= longest_seconds &&
+                std::ranges::count(keyframes, seconds, &Keyframe::seconds) == 0)
+                keyframes.at(list_->row(item)).seconds = seconds;
+        });
+        refresh();
+    });
+    time_ = new ValueSlider(
+        "time", {.on_slide = [this](double seconds) { go_to(seconds); },
+                 .on_typed = [this](const std::string& text) { go_to(number_in(text, "s").value_or(seconds_)); },
+                 .on_release = [this] { document_.end_gesture(); }});
+    time_->setToolTip("Play through the keyframes");
+
+    QPushButton* add = make_button(
+        {"add_keyframe", "Add", "Keep the camera, transfer function, clipping and step values, at the end"}, [this] {
+            const Keyframes& keyframes = document_.work().keyframes;
+            seconds_ = keyframes.empty() ? 0 : keyframes.back().seconds + seconds_between_keyframes;
+            document_.add_keyframe(seconds_);
+        });
+    QPushButton* set = make_button({"set_keyframe", "Set here", "Add or replace the keyframe at the present time"},
+                                   [this] { document_.add_keyframe(seconds_); });
+    QPushButton* remove = make_button({"remove_keyframe", "Remove", "Remove the keyframe at the present time"}, [this] {
+        document_.change_keyframes([&](Keyframes& keyframes) {
+            std::erase_if(keyframes, [&](const Keyframe& own) { return own.seconds == seconds_; });
+        });
+    });
+    QPushButton* save = make_button({"export_keyframes", "Export movie…", "A movie through the keyframes"},
+                                    [this] { export_film(0, document_.work().keyframes); });
+    document_.subscribe([this, remove, save] {
+        remove->setEnabled(std::ranges::count(document_.work().keyframes, seconds_, &Keyframe::seconds) > 0);
+        save->setEnabled(document_.work().keyframes.size() > 1);
+    });
+    auto* group = new QFormLayout;
+    group->setVerticalSpacing(4);
+    group->addRow(heading("Keyframes"));
+    group->addRow(list_);
+    group->addRow(time_);
+    group->addRow(row_of({add, set, remove, nullptr, save}));
+    return group;
+}
+
+void FilmPanel::export_film(int turntable_frames, const Keyframes& keyframes) {
+    Film film = film_;
+    film.turntable_frames = turntable_frames;
+    film.keyframes = keyframes;
+    const Arrangement large = tools_.arrangement;
+    if (large != Arrangement::volume && large != Arrangement::equal && turntable_frames == 0)
+        film.figure.slice = Plane(static_cast<int>(large) - 1);
+    const bool is_mp4 = film.is_movie() && !film.figure.is_transparent;
+    ask_where_to_save(
+        this, film.is_movie() ? "Export a movie" : "Export a figure",
+        beside(document_.path(), is_mp4 ? ".mp4" : ".png"),
+        [this, film](const Path& path) { document_.export_film(path, film); },
+        is_mp4 ? "MP4 (*.mp4);;Numbered pictures (*.png)" : "");
+}
+
+void FilmPanel::go_to(double seconds) {
+    seconds_ = std::clamp<double>(seconds, 0, longest_seconds);
+    document_.go_to_time(seconds_);
+}
+
+void FilmPanel::refresh() {
+    setEnabled(document_.is_open());
+    const Keyframes& keyframes = document_.work().keyframes;
+    const QSignalBlocker quiet(list_);
+    while (list_->count() > std::ssize(keyframes)) delete list_->takeItem(list_->count() - 1);
+    while (list_->count() < std::ssize(keyframes)) list_->addItem("");
+    for (int index = 0; index < list_->count(); ++index) {
+        QListWidgetItem& item = *list_->item(index);
+        item.setFlags(item.flags() | Qt::ItemIsEditable);
+        item.setText(QString(" %1 s  ").arg(keyframes[index].seconds));
+        item.setSelected(keyframes[index].seconds == seconds_);
+    }
+    time_->setEnabled(keyframes.size() > 1);
+    time_->display(seconds_, fmt::format("{:.4g} s", seconds_),
+                   {0, keyframes.size() > 1 ? keyframes.back().seconds : 1}, 400);
+}
+
+}  // namespace voxwright

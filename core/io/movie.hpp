@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include "core/io/files.hpp"
+#include "core/picture.hpp"
+
+namespace voxwright {
+
+/// Takes the frames of a movie in order.
+class MovieWriter {
+public:
+    virtual ~MovieWriter() = default;
+    virtual void write(const Picture& frame) = 0;
+    virtual void finish() = 0;
+};
+
+bool is_mp4_name(const Path& path);
+
+/// MP4 through ffmpeg, which appears only with `finish`. A name such as turn.png gives turn_0000.png and so on.
+std::unique_ptr<MovieWriter> create_movie(const Path& path, int width, int height, int frames_per_second);
+
+}  // namespace voxwright

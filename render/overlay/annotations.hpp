@@ -1,0 +1,17 @@
+#pragma once
+
+#include "render/overlay/overlay.hpp"
+#include "render/view.hpp"
+
+namespace voxwright {
+
+// What `Annotations` asks for, in the window and in figures alike.
+
+void annotate_volume(const Canvas& canvas, const Scene& scene, const View& view);
+/// `grid` is the one that the frame lies on.
+void annotate_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane);
+
+/// Such as "12.5 mm" or "40 µm".
+std::string length_text(double length, const Grid& grid);
+
+}  // namespace voxwright

@@ -1,0 +1,145 @@
+#include "render/overlay/guides.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace voxwright {
+
+namespace {
+
+constexpr Ink plane_ink{{1, 0.62F, 0.25F}};
+
+Ink ink_of(Plane plane, float alpha) {
+    constexpr std::array<Colour, 3> colours{{{0.94F, 0.47F, 0.43F}, {0.47F, 0.80F, 0.53F}, {0.92F, 0.80F, 0.39F}}};
+    return {colours.at(static_cast<std::size_t>(plane)), alpha};
+}
+
+}  // namespace
+
+void caption_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane) {
+    const SliceAxes& axes = frame.axes();
+    // Each line has the colour of the view whose slice it marks, and leaves the voxel itself free.
+    const Point cross = frame.pixel_of(centre_of(view.cursor));
+    for (const auto& [along, marked] : {std::pair(axes.down, axes.across), {axes.across, axes.down}}) {
+        Vector3 next = centre_of(view.cursor);
+        ++next[along];
+        const Point step{frame.pixel_of(next).x - cross.x, frame.pixel_of(next).y - cross.y};
+        const auto at = [&](double pixels) {
+            const double share = pixels / std::hypot(step.x, step.y);
+            return Point{cross.x + share * step.x, cross.y + share * step.y};
+        };
+        const double far = std::hypot(cross.x, cross.y) + 2.0 * (canvas.area().width + canvas.area().height);
+        for (const int side : {-1, 1})
+            canvas.line(at(side * 9 * canvas.scale()), at(side * far), ink_of(plane_through(grid, marked), 0.43F));
+    }
+
+    constexpr std::array titles{"Axial", "Coronal", "Sagittal"};
+    std::string title =
+        grid.oriented ? titles.at(static_cast<std::size_t>(plane)) : std::string{"XYZ"[axes.across], "XYZ"[axes.down]};
+    if (grid.oriented && frame.tilt_degrees() >= 0.5) title += fmt::format(", tilted {:.0f}°", frame.tilt_degrees());
+    canvas.write(title, canvas.place({0, 0}, 7), {0, 0}, ink_of(plane, 1));
+    const std::int64_t reach = view.slab_reach(grid, axes.through);
+    canvas.write(fmt::format("{} = {}{}", "xyz"[axes.through], view.cursor[axes.through],
+                             reach > 0 ? fmt::format(" ± {}", reach) : ""),
+                 canvas.place({0, 1}, 7), {0, 1}, dim_ink);
+}
+
+void outline_brush(const Canvas& canvas, Point centre, double radius, const Colour& colour) {
+    canvas.circle(centre, radius / canvas.scale(), {{}, 0.63F}, 3);
+    canvas.circle(centre, radius / canvas.scale(), {colour}, 1.5);
+}
+
+void outline_box(const Canvas& canvas, const Region& box, const SliceFrame& frame) {
+    // From -1 to 1 over the box.
+    const auto at = [&](double across, double down) {
+        Vector3 index{};
+        for (const auto& [axis, share] : {std::pair(frame.axes().across, across), {frame.axes().down, down}})
+            index[axis] = std::lerp(box.low[axis], box.high[axis], (share + 1) / 2);
+        return frame.pixel_of(index);
+    };
+    canvas.outline(std::array{at(-1, -1), at(1, -1), at(1, 1), at(-1, 1)}, accent_ink);
+    if (box.is_cylinder && frame.axes().through == 2) {
+        std::vector<Point> ellipse;
+        ellipse.reserve(64);
+        for (int corner = 0; corner < 64; ++corner)
+            ellipse.push_back(at(std::cos(corner * std::numbers::pi / 32), std::sin(corner * std::numbers::pi / 32)));
+        canvas.outline(ellipse, accent_ink);
+    }
+    for (const Point handle : {at(-1, 0), at(1, 0), at(0, -1), at(0, 1)}) canvas.disc(handle, 5, accent_ink);
+}
+
+void outline_clipping(const Canvas& canvas, const Grid& grid, const View& view) {
+    const auto line = [&](const Vector3& start, const Vector3& end, Ink ink) {
+        const auto from = view.camera.pixel_of(start, canvas.area());
+        const auto to = view.camera.pixel_of(end, canvas.area());
+        if (from && to) canvas.line(*from, *to, {ink.colour, 0.75F});
+    };
+    const Clipping& clipping = view.rendering.clipping;
+    const auto corner = [&](int bits) {
+        return crop_position(clipping, grid, centre_of({bits & 1, bits >> 1 & 1, bits >> 2}));
+    };
+    for (int from = 0; from < 8; ++from) {
+        for (const int bit : {1, 2, 4}) {
+            if ((from & bit) == 0) line(corner(from), corner(from | bit), accent_ink);
+        }
+    }
+    for (const ClipPlane& plane : clipping.planes) {
+        const Vector3 aside =
+            cross(plane.normal, std::abs(plane.normal[2]) < 0.9 ? Vector3{0, 0, 1} : Vector3{1, 0, 0});
+        const Vector3 across = scaled(aside, longest_side(grid) / 3 / length_of(aside));
+        const auto rim = [&](int step) {
+            const double angle = step * std::numbers::pi / 32;
+            return difference(difference(plane.point, scaled(across, std::cos(angle))),
+                              scaled(cross(plane.normal, across), std::sin(angle)));
+        };
+        for (int step = 0; step < 64; ++step) line(rim(step), rim(step + 1), plane_ink);
+    }
+    for (const ClipHandle& handle : clip_handles(clipping, grid)) {
+        if (handle.kind == ClipHandle::Kind::tilt)
+            line(clipping.planes.at(handle.index).point, handle.position, plane_ink);
+        const auto pixel = view.camera.pixel_of(handle.position, canvas.area());
+        if (!pixel) continue;
+        canvas.disc(*pixel, 7, dark_ink);
+        const Ink ink = handle.kind == ClipHandle::Kind::side ? accent_ink : plane_ink;
+        if (handle.kind == ClipHandle::Kind::tilt) {
+            canvas.circle(*pixel, 4.5, ink, 2);
+        } else {
+            canvas.disc(*pixel, 5.5, ink);
+        }
+    }
+}
+
+void mark_split(const Canvas& canvas, int x, bool with_words) {
+    const double bottom = canvas.place({0, 1}, 0).y;
+    canvas.line({1.0 * x, canvas.place({0, 0}, 0).y}, {1.0 * x, bottom}, bright_ink);
+    if (!with_words) return;
+    const double margin = 8 * canvas.scale();
+    canvas.write("Before", {x - margin, bottom - margin}, {1, 1}, bright_ink);
+    canvas.write("After", {x + margin, bottom - margin}, {0, 1}, bright_ink);
+}
+
+void list_facts(const Canvas& canvas, const std::vector<Fact>& facts) {
+    if (facts.empty()) return;
+    double name_width = 0;
+    double value_width = 0;
+    for (const Fact& fact : facts) {
+        name_width = std::max(name_width, canvas.size_of(fact.name).x);
+        value_width = std::max(value_width, canvas.size_of(fact.value).x);
+    }
+    const double margin = 9 * canvas.scale();
+    const double line = 1.2 * canvas.size_of("A").y;
+    Point place = canvas.place({0, 0}, 9);
+    canvas.fill({place.x - margin / 2, place.y - margin / 2},
+                {place.x + name_width + value_width + 1.5 * margin,
+                 place.y + line * static_cast<double>(facts.size()) + margin / 4},
+                {{0.04F, 0.05F, 0.06F}, 0.8F}, 4);
+    for (const Fact& fact : facts) {
+        canvas.write(fact.name, place, {0, 0}, dim_ink);
+        canvas.write(fact.value, {place.x + name_width + margin, place.y}, {0, 0}, bright_ink);
+        place.y += line;
+    }
+}
+
+}  // namespace voxwright

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "render/clip_handles.hpp"
+#include "render/overlay/overlay.hpp"
+
+namespace voxwright {
+
+// What only the window draws over its views.
+
+/// A line of the overlay's table.
+struct Fact {
+    std::string name;
+    std::string value;
+};
+
+/// The crosshair, the view's name and its slice's number.
+void caption_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane);
+/// `radius` is in pixels.
+void outline_brush(const Canvas& canvas, Point centre, double radius, const Colour& colour);
+/// With a handle on each side.
+void outline_box(const Canvas& canvas, const Region& box, const SliceFrame& frame);
+void outline_clipping(const Canvas& canvas, const Grid& grid, const View& view);
+void mark_split(const Canvas& canvas, int x, bool with_words);
+void list_facts(const Canvas& canvas, const std::vector<Fact>& facts);
+
+}  // namespace voxwright

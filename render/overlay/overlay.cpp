@@ -1,0 +1,132 @@
+#include "render/overlay/overlay.hpp"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+#include <cmath>
+#include <filesystem>
+#include "render/colour.hpp"
+
+namespace voxwright {
+
+namespace {
+
+std::mutex& turns() {
+    static std::mutex mutex;
+    return mutex;
+}
+
+ImVec2 at(Point point) {
+    return {static_cast<float>(point.x), static_cast<float>(point.y)};
+}
+
+Point whole(Point point) {
+    return {std::floor(point.x), std::floor(point.y)};
+}
+
+ImU32 packed(Ink ink) {
+    return ImColor(ink.colour[0], ink.colour[1], ink.colour[2], ink.alpha);
+}
+
+void add_font(ImFontAtlas& fonts, double scale) {
+    ImFontConfig config;
+    config.SizePixels = static_cast<float>(std::round(14 * scale));
+    for (const char* folder : {"truetype/dejavu", "TTF", "dejavu-sans-fonts", "."}) {
+        const auto path = std::filesystem::path("/usr/share/fonts") / folder / "DejaVuSans.ttf";
+        if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) continue;
+        fonts.AddFontFromFileTTF(path.c_str(), config.SizePixels);
+        return;
+    }
+    fonts.AddFontDefault(&config);
+}
+
+}  // namespace
+
+Canvas::Canvas(const Rectangle& area, double scale)
+    : area_(area), scale_(scale), list_(*ImGui::GetBackgroundDrawList()) {
+    list_.PushClipRect(at(place({0, 0}, 0)), at(place({1, 1}, 0)));
+}
+
+Canvas::~Canvas() {
+    list_.PopClipRect();
+}
+
+Point Canvas::place(Point anchor, double margin) const {
+    margin *= scale_;
+    return {area_.x + std::lerp(margin, area_.width - margin, anchor.x),
+            area_.y + std::lerp(margin, area_.height - margin, anchor.y)};
+}
+
+Point Canvas::size_of(const std::string& text) const {
+    const ImVec2 size =
+        ImGui::GetFont()->CalcTextSizeA(static_cast<float>(std::round(14 * scale_)), FLT_MAX, 0, text.c_str());
+    return {size.x, size.y};
+}
+
+void Canvas::line(Point from, Point to, Ink ink, double width) const {
+    list_.AddLine(at(whole(from)), at(whole(to)), packed(ink), static_cast<float>(width * scale_));
+}
+
+void Canvas::outline(std::span<const Point> corners, Ink ink, double width) const {
+    for (const Point& corner : corners) list_.PathLineTo(at(corner));
+    list_.PathStroke(packed(ink), ImDrawFlags_Closed, static_cast<float>(width * scale_));
+}
+
+void Canvas::disc(Point centre, double radius, Ink ink) const {
+    list_.AddCircleFilled(at(centre), static_cast<float>(radius * scale_), packed(ink), 32);
+}
+
+void Canvas::circle(Point centre, double radius, Ink ink, double width) const {
+    list_.AddCircle(at(centre), static_cast<float>(radius * scale_), packed(ink), 48,
+                    static_cast<float>(width * scale_));
+}
+
+void Canvas::fill(Point from, Point to, Ink ink, double rounding) const {
+    list_.AddRectFilled(at(whole(from)), at(whole(to)), packed(ink), static_cast<float>(rounding * scale_));
+}
+
+void Canvas::write(const std::string& text, Point place, Point anchor, Ink ink) const {
+    const Point size = size_of(text);
+    const Point corner = whole({place.x - anchor.x * size.x, place.y - anchor.y * size.y});
+    const double shadow = std::round(scale_ * 0.7);
+    if (is_light(ink.colour))
+        list_.AddText(at({corner.x + shadow, corner.y + shadow}), IM_COL32(0, 0, 0, 220), text.c_str());
+    list_.AddText(at(corner), packed(ink), text.c_str());
+}
+
+Overlay::Overlay(double scale) : scale_(scale) {
+    const std::scoped_lock turn(turns());
+    context_ = ImGui::CreateContext();
+    ImGui::SetCurrentContext(context_);
+    ImGui::GetIO().IniFilename = nullptr;
+    add_font(*ImGui::GetIO().Fonts, scale);
+    ImGui_ImplOpenGL3_Init("#version 450 core");
+}
+
+Overlay::~Overlay() {
+    const std::scoped_lock turn(turns());
+    ImGui::SetCurrentContext(context_);
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui::DestroyContext(context_);
+}
+
+Overlay::Frame::Frame(const Overlay& overlay, int width, int height) : turn_(turns()), context_(overlay.context_) {
+    ImGui::SetCurrentContext(context_);
+    ImGui::GetIO().DisplaySize = {static_cast<float>(width), static_cast<float>(height)};
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui::NewFrame();
+}
+
+Overlay::Frame::~Frame() {
+    ImGui::EndFrame();
+}
+
+void Overlay::Frame::draw(const Rectangle& part) const {
+    ImGui::SetCurrentContext(context_);
+    ImGui::Render();
+    ImDrawData* data = ImGui::GetDrawData();
+    data->DisplayPos = {static_cast<float>(part.x), static_cast<float>(part.y)};
+    data->DisplaySize = {static_cast<float>(part.width), static_cast<float>(part.height)};
+    ImGui_ImplOpenGL3_RenderDrawData(data);
+}
+
+}  // namespace voxwright

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+#include "core/grid.hpp"
+#include "core/label_colour.hpp"
+
+namespace voxwright {
+
+enum class Mode { slicing, raycast, mip, iso };
+inline constexpr std::array<std::string_view, 4> mode_names{"slicing", "raycast", "mip", "iso"};
+
+/// It moves with the camera, and stays on the camera's side of the volume.
+struct Light {
+    static constexpr double widest_degrees = 80;
+
+    /// In degrees, rightward and upward from the camera.
+    double azimuth = -33;
+    double elevation = 33;
+    double ambient = 0.16;
+    double gloss = 0.16;
+
+    bool operator==(const Light&) const = default;
+};
+
+/// In patient space. What lies on the side of its unit normal is removed.
+struct ClipPlane {
+    Vector3 point{};
+    Vector3 normal{0, -1, 0};
+
+    bool operator==(const ClipPlane&) const = default;
+};
+
+struct Clipping {
+    static constexpr std::size_t most_planes = 6;
+
+    /// The crop box, in shares of the grid's sides.
+    Vector3 low{};
+    Vector3 high{1, 1, 1};
+    std::vector<ClipPlane> planes;
+
+    bool operator==(const Clipping&) const = default;
+};
+
+/// How the 3D view is drawn.
+struct Rendering {
+    Mode mode = Mode::slicing;
+    /// For slicing.
+    bool has_shadows = false;
+    /// For ray casting and iso-surfaces.
+    bool has_occlusion = false;
+    Light light;
+    Colour background{0.045F, 0.05F, 0.062F};
+    Clipping clipping;
+    /// Multiplies the number of samples along a ray.
+    double sampling = 1;
+    /// It never changes the picture, so only a benchmark switches it off.
+    bool skips_empty_space = true;
+
+    [[nodiscard]] bool occludes() const { return has_occlusion && (mode == Mode::raycast || mode == Mode::iso); }
+    /// How many passes make a picture smooth.
+    [[nodiscard]] int usual_passes() const { return occludes() ? 16 : 4; }
+    bool operator==(const Rendering&) const = default;
+};
+
+/// Its ends are in patient space.
+struct Ruler {
+    Vector3 from{};
+    Vector3 to{};
+
+    bool operator==(const Ruler&) const = default;
+};
+
+/// What is written over a view.
+struct Annotations {
+    bool has_marker = false;
+    bool has_scale_bar = false;
+    bool has_colour_bar = false;
+    std::vector<Ruler> rulers;
+
+    bool operator==(const Annotations&) const = default;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "render/scene_textures.hpp"
+
+namespace voxwright {
+
+/// Knows for each brick of a scene how far the nearest one is that shows anything.
+class EmptySpace {
+public:
+    /// `visible` holds the values that show. Nothing is done unless they or the scene have changed.
+    void update(const SceneTextures& textures, std::vector<ValueRange> visible);
+    /// For bricks.glsl.
+    void bind(const gl::Program& program) const;
+
+private:
+    gl::Program mark_{{"clearance.comp"}, "#define MARKS 1"};
+    gl::Program measure_{{"clearance.comp"}, "#define MARKS 0"};
+    std::array<gl::Texture, 2> clearances_;
+    glm::ivec3 counts_{};
+    glm::vec3 bricks_per_unit_{};
+    std::vector<ValueRange> visible_;
+    int revision_ = -1;
+};
+
+}  // namespace voxwright

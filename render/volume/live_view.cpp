@@ -1,0 +1,69 @@
+#include "render/volume/live_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include "core/stopwatch.hpp"
+#include "render/gl/context.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr double quick_milliseconds = 45;
+constexpr double turn_milliseconds = 14;
+
+/// Fewer pixels and fewer samples, so that about `share` of the work is left.
+Shot coarsened(Shot shot, double share) {
+    const double sample_share = std::max(std::pow(share, 0.25), 0.4);
+    // Whole steps of scale keep the picture from flickering between sizes.
+    const double pixel_share = std::clamp(std::floor(16 * std::sqrt(share / sample_share)), 2.0, 16.0) / 16;
+    shot.size = glm::max(glm::ivec2(glm::dvec2(shot.size) * pixel_share), 1);
+    shot.spacing /= sample_share;
+    return shot;
+}
+
+}  // namespace
+
+void LiveView::update(const SceneTextures& textures, const Shot& shot) {
+    if (shot == wanted_ && textures.revision() == revision_) return;
+    wanted_ = shot;
+    revision_ = textures.revision();
+    is_refining_ = false;
+    is_coarse_ = affordable_share_ < 1;
+    const Shot quick = is_coarse_ ? coarsened(shot, affordable_share_) : shot;
+    const Stopwatch stopwatch;
+    renderer_.begin(textures, quick, {.size = quick.size});
+    renderer_.finish();
+    glFinish();
+    milliseconds_ = stopwatch.milliseconds();
+    // One frame that had to compile a shader must not make many coarse.
+    affordable_share_ =
+        std::clamp(std::min(affordable_share_, 1.0) * std::max(quick_milliseconds / milliseconds_, 0.25), 0.005, 1.0);
+}
+
+bool LiveView::refine(const SceneTextures& textures) {
+    if (is_final() || textures.revision() != revision_) return false;
+    if (!std::exchange(is_refining_, true)) {
+        Shot smooth = wanted_;
+        // Antialiasing alone is not worth seconds of a CPU.
+        if (smooth.rendering.occludes() || !gl::is_software()) smooth.passes = smooth.rendering.usual_passes();
+        renderer_.begin(textures, smooth, {.size = smooth.size});
+        spent_on_pass_ = 0;
+        pieces_per_turn_ = 1;
+    }
+    const Stopwatch stopwatch;
+    const bool has_ended = renderer_.draw(pieces_per_turn_);
+    glFinish();
+    const double spent = stopwatch.milliseconds();
+    spent_on_pass_ += spent;
+    pieces_per_turn_ = spent < turn_milliseconds / 2
+                           ? std::min(2 * pieces_per_turn_, 4096)
+                           : std::max(static_cast<int>(pieces_per_turn_ * turn_milliseconds / spent), 1);
+    if (!has_ended) return false;
+    milliseconds_ = std::exchange(spent_on_pass_, 0);
+    is_coarse_ = false;
+    if (milliseconds_ < quick_milliseconds) affordable_share_ = 1;
+    return true;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "render/volume/renderer.hpp"
+
+namespace voxwright {
+
+/// The 3D view of the window. It keeps its last picture. A change gives one pass at once, which is coarse where a full
+/// one is slow. The smooth picture is then drawn over several turns of the event loop.
+class LiveView {
+public:
+    /// Draws anew only if the scene or the shot has changed.
+    void update(const SceneTextures& textures, const Shot& shot);
+
+    [[nodiscard]] bool is_final() const { return is_refining_ && renderer_.is_done(); }
+    [[nodiscard]] bool is_refining() const { return is_refining_ && !renderer_.is_done(); }
+    [[nodiscard]] bool is_coarse() const { return is_coarse_; }
+    /// Works for about one frame's time. Returns whether the picture has changed.
+    bool refine(const SceneTextures& textures);
+
+    std::vector<std::optional<Hit>> pick(const SceneTextures& textures, std::span<const Point> pixels) {
+        return renderer_.pick(textures, wanted_, pixels);
+    }
+    [[nodiscard]] const gl::Texture& picture() const { return renderer_.picture(); }
+    /// What the last pass took to draw.
+    [[nodiscard]] double milliseconds() const { return milliseconds_; }
+
+private:
+    Renderer renderer_;
+    Shot wanted_;
+    int revision_ = -1;
+    bool is_refining_ = false;
+    bool is_coarse_ = false;
+    double milliseconds_ = 0;
+    double spent_on_pass_ = 0;
+    int pieces_per_turn_ = 1;
+    /// The share of a full pass's work that fits the time of a quick one, as the last few tell.
+    double affordable_share_ = 0.03;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,67 @@
+#include "render/volume/renderer.hpp"
+
+#include <algorithm>
+#include <limits>
+#include "render/volume/ray_caster.hpp"
+
+namespace voxwright {
+
+void Renderer::begin(const SceneTextures& textures, const Shot& shot, const Pass& tile) {
+    shading_.prepare(textures, shot);
+    frame_.resize(tile.padded_size());
+    pass_ = tile;
+    pieces_drawn_ = 0;
+}
+
+bool Renderer::draw(int pieces) {
+    const Rays rays(shading_.scene().grid(), shading_.shot());
+    const bool slices = shading_.shot().rendering.mode == Mode::slicing;
+    if (pieces_drawn_ == 0)
+        piece_count_ = slices ? slicer_.begin(shading_, rays, frame_) : frame_.size().y / rows_per_band;
+    const int count = std::min(pieces, piece_count_ - pieces_drawn_);
+    if (slices) {
+        slicer_.draw(shading_, rays, pass_, frame_, pieces_drawn_, count);
+    } else {
+        cast_rays(shading_, rays, pass_, frame_, pieces_drawn_, count);
+    }
+    pieces_drawn_ = (pieces_drawn_ + count) % piece_count_;
+    if (pieces_drawn_ == 0) add_pass_to_mean();
+    gl::check("draw the volume");
+    return pieces_drawn_ == 0;
+}
+
+void Renderer::finish() {
+    while (!is_done()) draw(std::numeric_limits<int>::max());
+}
+
+void Renderer::add_pass_to_mean() {
+    mean_.resize(pass_.size);
+    mean_.aim();
+    if (pass_.index > 0) glEnable(GL_BLEND);
+    glBlendColor(0, 0, 0, 1.0F / static_cast<float>(++pass_.index));
+    glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
+    glBindTextureUnit(9, frame_.texture().name());
+    accumulate_.draw();
+    glBindTextureUnit(9, 0);
+    glDisable(GL_BLEND);
+}
+
+std::vector<std::optional<Hit>> Renderer::pick(const SceneTextures& textures, Shot shot,
+                                               std::span<const Point> pixels) {
+    const Shot drawn = shading_.shot();
+    shot.selected_label = 0;
+    shading_.prepare(textures, shot);
+    auto hits = pick_pixels(shading_, pixels);
+    shading_.prepare(textures, drawn);
+    return hits;
+}
+
+void Presenter::draw(const gl::Texture* picture, std::optional<Colour> background) const {
+    glBindTextureUnit(9, picture != nullptr ? picture->name() : 0);
+    pass_.set("has_frame", picture != nullptr ? 1 : 0);
+    pass_.set("background", background ? glm::vec4(gl::as_glm(*background), 1) : glm::vec4(0));
+    pass_.draw();
+    glBindTextureUnit(9, 0);
+}
+
+}  // namespace voxwright

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include "render/volume/slicer.hpp"
+
+namespace voxwright {
+
+/// Draws a shot in any mode, a few pieces at a time, and keeps the mean of its passes.
+class Renderer {
+public:
+    /// For the part of the picture that `tile` tells. The scene must stay as it is until all passes are done.
+    void begin(const SceneTextures& textures, const Shot& shot, const Pass& tile);
+    /// Draws up to so many pieces of the present pass. Returns whether that ended it, and so changed the picture.
+    bool draw(int pieces);
+    void finish();
+    [[nodiscard]] bool is_done() const { return pass_.index >= shading_.shot().passes; }
+
+    /// Its colours are premultiplied.
+    [[nodiscard]] const gl::Texture& picture() const { return mean_.texture(); }
+
+    /// It may be called while a shot of the same scene is drawn.
+    std::vector<std::optional<Hit>> pick(const SceneTextures& textures, Shot shot, std::span<const Point> pixels);
+
+private:
+    void add_pass_to_mean();
+
+    Shading shading_;
+    Slicer slicer_;
+    gl::ScreenPass accumulate_{{"accumulate.frag"}};
+    Target frame_, mean_;
+    Pass pass_;
+    int piece_count_ = 0;
+    int pieces_drawn_ = 0;
+};
+
+/// Draws a picture of a `Renderer` over a background, into the current viewport.
+class Presenter {
+public:
+    void draw(const gl::Texture* picture, std::optional<Colour> background) const;
+
+private:
+    gl::ScreenPass pass_{{"present.frag"}};
+};
+
+}  // namespace voxwright

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include "render/volume/empty_space.hpp"
+#include "render/volume/rays.hpp"
+#include "render/volume/transfer_table.hpp"
+
+namespace voxwright {
+
+/// What slicing and ray casting share: the programs that classify and light, and all that those read.
+class Shading {
+public:
+    /// The scene must not be empty, and must stay as it is while the shot is drawn.
+    void prepare(const SceneTextures& textures, const Shot& shot);
+    [[nodiscard]] const Shot& shot() const { return shot_; }
+    [[nodiscard]] const Scene& scene() const { return textures_->scene(); }
+
+    /// The shared files and then `own`, which ends in a compute shader, or in a fragment shader for slicing.vert.
+    const gl::Program& program(const gl::Program::Files& own, bool is_light_pass = false);
+    /// Also makes it the current program.
+    void bind(const gl::Program& program, const Rays& rays, const Pass& pass) const;
+
+private:
+    [[nodiscard]] std::vector<ValueRange> visible_values() const;
+
+    const SceneTextures* textures_ = nullptr;
+    Shot shot_;
+    TransferTable table_;
+    EmptySpace empty_space_;
+    std::map<std::string, gl::Program> programs_;
+};
+
+}  // namespace voxwright

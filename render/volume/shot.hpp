@@ -1,0 +1,37 @@
+#pragma once
+
+#include "render/gl/objects.hpp"
+#include "render/view.hpp"
+
+namespace voxwright {
+
+/// All that a 3D picture depends on, beside the scene.
+struct Shot {
+    Camera camera;
+    /// Its window is the range of the projection.
+    Look look;
+    Rendering rendering;
+    double scan_opacity = 1;
+    std::uint32_t selected_label = 0;
+    glm::ivec2 size{1, 1};
+    /// The distance between samples, in the grid's unit.
+    double spacing = 1;
+    /// Each is shifted a little, so their mean has smooth edges. Ambient occlusion needs more than one.
+    int passes = 1;
+
+    /// One pass, with at least one sample per smallest voxel spacing.
+    static Shot of(const Scene& scene, const View& view, glm::ivec2 size);
+    bool operator==(const Shot&) const = default;
+};
+
+/// One pass over a part of the picture, which counts from the bottom left.
+struct Pass {
+    int index = 0;
+    glm::ivec2 first_pixel{};
+    glm::ivec2 size{1, 1};
+
+    /// What is drawn is whole tiles of 16 pixels.
+    [[nodiscard]] glm::ivec2 padded_size() const { return (size + 15) / 16 * 16; }
+};
+
+}  // namespace voxwright

@@ -1,0 +1,138 @@
+// What lies on a segment of a ray. Intensities run from 0 to 1 over the table.
+layout(binding = 6) uniform sampler2D transfer_table;  // means between two intensities of colour times extinction
+uniform vec4 below_table, above_table;
+uniform vec2 visible_span;  // no intensity outside it has any opacity
+uniform float scan_opacity;
+uniform vec2 iso;  // the intensity of 0 if the values are signed, and the level
+uniform float gradient_scale;
+uniform vec4 region_bounds[8];  // the middle and half the width in intensity, and both ends in gradient
+uniform vec4 region_matter[8];
+uniform int region_count;
+uniform vec2 gradient_points[16];
+uniform int gradient_point_count;
+uniform int one = 1;  // keeps loops from being unrolled
+
+// Each of the three surfaces (iso, solid labels, glassy labels) lies where its level rises through 0.
+struct Sample {
+    float intensity;
+    vec3 levels;
+};
+
+Sample sample_at(vec3 place) {
+    Sample own = Sample(0.0, vec3(-1.0));
+#if HAS_INTENSITY
+    own.intensity = intensity_at(place);
+#endif
+#if IS_ISO
+    own.levels.x = (IS_SIGNED == 1 ? abs(own.intensity - iso.x) : own.intensity) - iso.y;
+    if (isnan(own.levels.x)) own.levels.x = -1.0;
+#endif
+#if HAS_LABELS
+    own.levels.y = textureLod(solid_coverage, place, 0.0).r - 0.5;
+#endif
+#if HAS_SELECTION
+    // Beside a selected label the others turn to glass, or it could stay buried among them.
+    own.levels.z = own.levels.y;
+    if (!is_selected(textureLod(labels, place, 0.0).r)) own.levels.y = -1.0;
+#elif HAS_GLASS
+    own.levels.z = textureLod(glass_coverage, place, 0.0).r - 0.5;
+#endif
+    return own;
+}
+
+// Hidden labels take the scan within them away, and the voxels that they partly fill.
+float share_of_scan(vec3 place) {
+#if HAS_CUT
+    return scan_opacity * (1.0 - smoothstep(0.08, 0.2, textureLod(cut_coverage, place, 0.0).r));
+#else
+    return scan_opacity;
+#endif
+}
+
+// Six taps give the gradient per layer and in space, by central differences that reach so many voxels. A seventh gives
+// in w the value at `elsewhere`.
+vec4 probe(sampler3D field, vec3 place, float reach, vec3 elsewhere, int taps) {
+    const vec3 offsets = reach / vec3(textureSize(field, 0));
+    vec4 sums = vec4(0.0);
+    int tap = 0;
+    do {
+        const bvec4 is_own = equal(ivec4(tap >> 1), ivec4(0, 1, 2, 3));
+        const float side = float(1 - 2 * (tap & 1));
+        const vec3 own = is_own.w ? elsewhere : place + mix(vec3(0.0), side * offsets, is_own.xyz);
+        sums += mix(vec4(0.0), vec4(side * textureLod(field, own, 0.0).r), is_own);
+    } while (++tap < taps);
+    return vec4((sums.xyz / (2.0 * offsets)) * to_texture, sums.w);
+}
+
+vec3 slope_of(sampler3D field, vec3 place, float reach, bool wanted) {
+    return probe(field, place, reach, place, wanted ? 6 : 1).xyz;
+}
+
+vec4 mean_between(float front, float back) {
+    const vec2 side = vec2(textureSize(transfer_table, 0));
+    const vec4 within =
+        textureLod(transfer_table, (clamp(vec2(front, back), 0.0, 1.0) * (side - 1.0) + 0.5) / side, 0.0);
+    const float low = min(front, back), high = max(front, back);
+    const vec2 beyond = max(vec2(min(high, 0.0) - low, high - max(low, 1.0)), 0.0) / max(high - low, 1e-20);
+    return within + beyond.x * (below_table - within) + beyond.y * (above_table - within);
+}
+
+#if HAS_GRADIENTS
+// Of a tent from -1 to 1.
+vec2 tent_integral(vec2 x) {
+    x = clamp(x, -1.0, 1.0);
+    return x - 0.5 * x * abs(x);
+}
+
+vec4 with_gradients(vec4 matter, float front, float back, float gradient) {
+    float share = gradient_point_count > 0 ? gradient_points[0].y : 1.0;
+    for (int i = 1; i < gradient_point_count; ++i) {
+        const vec2 rise = gradient_points[i] - gradient_points[i - 1];
+        share += rise.y * clamp((gradient - gradient_points[i - 1].x) / max(rise.x, 1e-20), 0.0, 1.0);
+    }
+    matter *= share;
+    for (int i = 0; i < region_count; ++i) {
+        const vec4 bounds = region_bounds[i];
+        const vec2 ends = (vec2(min(front, back), max(front, back)) - bounds.x) / bounds.y + vec2(-0.005, 0.005);
+        const vec2 integrals = tent_integral(ends);
+        const float edge = 0.15 * (bounds.w - bounds.z);
+        const float band = (bounds.z > 0.0 ? smoothstep(bounds.z, bounds.z + edge, gradient) : 1.0) *
+                           (1.0 - smoothstep(bounds.w - edge, bounds.w, gradient));
+        matter += region_matter[i] * band * (integrals.y - integrals.x) / max(ends.y - ends.x, 0.01);
+    }
+    return matter;
+}
+#endif
+
+// The unlit, premultiplied colour of so long a stretch of the scan. `place` is where most of it lies.
+vec4 scan_between(float front, float back, vec3 place, float length_in_layers) {
+#if HAS_INTENSITY && !IS_ISO
+    const bool is_visible =
+        max(front, back) >= visible_span.x && min(front, back) <= visible_span.y && !isnan(front + back);
+    front = clamp(front, -1e9, 1e9);
+    back = clamp(back, -1e9, 1e9);
+    vec4 matter = mean_between(front, back);
+#if HAS_GRADIENTS
+    const float gradient = length(slope_of(intensities, place, 1.0, is_visible)) * gradient_scale;
+    matter = with_gradients(matter, front, back, gradient < 1e30 ? gradient : 0.0);
+#endif
+    const float alpha = 1.0 - exp(-matter.a * share_of_scan(place) * length_in_layers);
+    return is_visible && matter.a > 0.0 ? vec4(matter.rgb / matter.a, 1.0) * alpha : vec4(0.0);
+#else
+    return vec4(0.0);
+#endif
+}
+
+// How far along a segment its visible part has its weight, from 0 to 1.
+float visible_middle(float front, float back) {
+    const vec2 ends = (clamp(vec2(front, back), visible_span.x, visible_span.y) - front) / (back - front);
+    return abs(back - front) > 1e-6 ? clamp(0.5 * (ends.x + ends.y), 0.0, 1.0) : 0.5;
+}
+
+// Which surfaces a segment enters. An opaque one counts even if an earlier segment missed it.
+bvec3 surfaces_entered(Sample front, Sample back, bool is_first) {
+    const bvec3 was_outside = lessThan(front.levels, vec3(0.0));
+    const bvec3 is_inside = greaterThanEqual(is_first ? max(front.levels, back.levels) : back.levels, vec3(0.0));
+    return bvec3(is_inside.x && (was_outside.x || is_first || scan_opacity == 1.0), is_inside.y,
+                 is_inside.z && (was_outside.z || is_first));
+}

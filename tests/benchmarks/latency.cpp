@@ -1,0 +1,154 @@
+// Times what a user waits for in the real window, and prints it as JSON. It needs a display.
+//
+//   voxwright-latency slider SCAN WIDTHxHEIGHT STEP KEY FROM TO ZOOM   from a new value to the finished frame
+//   voxwright-latency stroke SCAN STROKES                         from the end of a stroke to slices, labels and frame
+//   voxwright-latency drag SCAN MODE                              the frames while the camera turns
+
+#include <fmt/format.h>
+#include <QApplication>
+#include <QTest>
+#include <iostream>
+#include "app/document/catalogue.hpp"
+#include "app/window/theme.hpp"
+#include "app/window/viewport_widget.hpp"
+#include "core/statistics.hpp"
+#include "core/stopwatch.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr int repeats = 15;
+
+class Bench {
+public:
+    Bench(const Path& scan, QSize volume_view)
+        : viewport_(document_, tools_, {}, [this, scan] { document_.open(scan); }) {
+        // The slices take half the height in width, beside the 3D view.
+        viewport_.resize(volume_view.width() + volume_view.height() / 2, volume_view.height());
+        viewport_.show();
+        wait([&] { return document_.is_open() || document_.notice(); });
+        settle();
+    }
+
+    Document& document() { return document_; }
+
+    static void wait(const std::function<bool()>& is_done) {
+        while (!is_done()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    void settle() {
+        while (!document_.is_idle() || !viewport_.is_settled()) QTest::qWait(10);
+        if (const auto& notice = document_.notice()) throw Error("{}", notice->text);
+    }
+    /// Draws all four views, without the swap that a display's refresh would hold up.
+    void draw() { viewport_.draw_now(); }
+    void hold_updates() { viewport_.setUpdatesEnabled(false); }
+    [[nodiscard]] std::string fact(const std::string& name) const {
+        const std::vector<Fact> facts = viewport_.facts();
+        return std::ranges::find(facts, name, &Fact::name)->value;
+    }
+
+private:
+    Document document_;
+    Tools tools_;
+    ViewportWidget viewport_;
+};
+
+void time_slider(const QStringList& words) {
+    const QStringList sides = words.at(1).split('x');
+    Bench bench(words.at(0).toStdString(), {sides.at(0).toInt(), sides.at(1).toInt()});
+    Document& document = bench.document();
+    document.change_view([&](View& view) {
+        view.rendering.mode = Mode::raycast;
+        view.camera.zoom(words.at(6).toDouble(), document.grid());
+    });
+    const Step& step = find_step(all_steps(), words.at(2).toStdString());
+    document.add_step(step);
+    bench.settle();
+    bench.hold_updates();
+    std::vector<double> times;
+    std::vector<double> computing;
+    for (int repeat = 0; repeat < 2 * repeats; ++repeat) {
+        const Scene before = document.outcome().scene;
+        const std::string key = words.at(3).toStdString();
+        const Stopwatch stopwatch;
+        document.set_value(document.work().selected()->id, key,
+                           step.parameter(key).parse(words.at(4 + repeat % 2).toStdString()));
+        Bench::wait([&] { return document.outcome().scene != before; });
+        computing.push_back(stopwatch.milliseconds());
+        bench.draw();
+        times.push_back(stopwatch.milliseconds());
+    }
+    std::cout << fmt::format(
+                     R"({{"ms": {:.2f}, "computing_ms": {:.2f}, "texture": "{}", "frame": "{}", "route": "{}"}})",
+                     median(times), median(computing), bench.fact("Texture"), bench.fact("Frame"), bench.fact("Route"))
+              << '\n';
+}
+
+void time_stroke(const QStringList& words) {
+    Bench bench(words.at(0).toStdString(), {700, 650});
+    Document& document = bench.document();
+    document.import_strokes(words.at(1).toStdString());
+    bench.settle();
+    bench.hold_updates();
+    std::array<std::vector<double>, 3> times;
+    for (int repeat = 0; repeat < repeats / 2; ++repeat) {
+        const Scene before = document.outcome().scene;
+        const auto is_new = [&] { return document.outcome().scene != before; };
+        document.begin_stroke(2, 2, 1);
+        for (const double x : {3.0, 20.0})
+            document.extend_stroke([&](Brush& brush) { brush.move_to({x, 3, 1.0 * repeat}); });
+        const Stopwatch stopwatch;
+        document.end_stroke();
+        Bench::wait([&] { return is_new() || !document.display().slices[0].scene.is_empty(); });
+        times[0].push_back(stopwatch.milliseconds());
+        Bench::wait(is_new);
+        times[1].push_back(stopwatch.milliseconds());
+        bench.draw();
+        times[2].push_back(stopwatch.milliseconds());
+    }
+    std::cout << fmt::format(R"({{"slices_ms": {:.0f}, "volume_ms": {:.0f}, "frame_ms": {:.0f}}})", median(times[0]),
+                             median(times[1]), median(times[2]))
+              << '\n';
+}
+
+void time_drag(const QStringList& words) {
+    Bench bench(words.at(0).toStdString(), {700, 650});
+    bench.document().change_view(
+        [&](View& view) { view.rendering.mode = words.at(1) == "raycast" ? Mode::raycast : Mode::slicing; });
+    bench.settle();
+    std::vector<double> times;
+    for (int repeat = 0; repeat < 2 * repeats; ++repeat) {
+        const Stopwatch stopwatch;
+        bench.document().change_view([](View& view) { view.camera.orbit(0.1, 0); });
+        QCoreApplication::processEvents();
+        times.push_back(stopwatch.milliseconds());
+    }
+    std::cout << fmt::format(R"({{"ms": {:.0f}, "slowest_ms": {:.0f}}})", median(times), std::ranges::max(times))
+              << '\n';
+}
+
+}  // namespace
+
+}  // namespace voxwright
+
+int main(int argc, char** argv) {
+    voxwright::prepare_platform();
+    const QApplication application(argc, argv);
+    const QStringList words = QApplication::arguments().mid(2);
+    const QString job = QApplication::arguments().value(1);
+    try {
+        if (job == "slider" && words.size() == 7) {
+            voxwright::time_slider(words);
+        } else if (job == "stroke" && words.size() == 2) {
+            voxwright::time_stroke(words);
+        } else if (job == "drag" && words.size() == 2) {
+            voxwright::time_drag(words);
+        } else {
+            throw voxwright::Error("The head of latency.cpp tells the arguments.");
+        }
+    } catch (const std::exception& failure) {
+        std::cerr << failure.what() << '\n';
+        return 1;
+    }
+}
