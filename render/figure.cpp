@@ -92,7 +92,7 @@ private:
     }
 
     SceneTextures textures_;
-    Target target_;
+    Target target_{GL_RGBA16F};
     Renderer renderer_;
     Presenter presenter_;
     SliceDrawer slices_;

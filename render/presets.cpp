@@ -97,8 +97,8 @@ Look automatic_look(const Histogram& histogram) {
     const double below = split - bulk.low;
     const double above = bulk.high - split;
     const double ramp = std::min(below, above);
-    return {.transfer = {{{split - 0.3 * ramp, {0.62F, 0.42F, 0.30F}, 0},
-                          {split + 0.3 * ramp, {0.90F, 0.78F, 0.62F}, 0.5},
+    return {.transfer = {{{split - 0.3 * ramp, {0.80F, 0.66F, 0.52F}, 0},
+                          {split + 0.3 * ramp, {0.93F, 0.85F, 0.72F}, 0.5},
                           {bulk.high, {1, 0.98F, 0.93F}, 0.9}}},
             .window = bulk};
 }

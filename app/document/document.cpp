@@ -19,7 +19,8 @@ Document::Engine::Engine(Connection own, std::function<void()> wake, std::functi
       evaluator(*connection.device, connection.staging),
       worker(std::move(wake), std::move(fail)) {}
 
-void Document::connect(Connection connection, std::function<void()> wake) {
+void Document::connect(Connection connection, std::function<void()> wake, ContextMaker make_context) {
+    make_context_ = std::move(make_context);
     engine_ = std::make_unique<Engine>(std::move(connection), std::move(wake), [this](const std::string& sentence) {
         notice_ = {Notice::Level::error, sentence};
         early_slices_ = {};

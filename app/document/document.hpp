@@ -21,8 +21,12 @@ struct Notice {
 /// and return at once; results arrive through `poll`.
 class Document {
 public:
-    /// `wake` is called from another thread whenever `poll` has something to do.
-    void connect(Connection connection, std::function<void()> wake);
+    /// Makes an OpenGL context current on the calling thread, for as long as its result lives.
+    using ContextMaker = std::function<std::shared_ptr<void>()>;
+
+    /// `wake` is called from another thread whenever `poll` has something to do. Figures are drawn on that thread too,
+    /// by default through EGL.
+    void connect(Connection connection, std::function<void()> wake, ContextMaker make_context = nullptr);
     /// Without a device, every attempt to open a volume repeats `sentence`.
     void fail_to_connect(const std::string& sentence);
     /// Finishes exports, cancels all else, and lets go of the device and of all listeners.
@@ -168,6 +172,7 @@ private:
     void recompute();
 
     std::unique_ptr<Engine> engine_;
+    ContextMaker make_context_;
     std::string connection_failure_ = "No device is ready yet.";
     std::vector<std::function<void()>> listeners_;
     std::optional<Notice> notice_;

@@ -112,10 +112,10 @@ void Document::export_preset(const Path& path) {
 }
 
 void Document::export_film(const Path& path, const Film& film) {
-    const auto draw = [path, film, view = view_, particles = particle_style_](Engine& engine, Request wanted,
-                                                                              const Progress& progress) {
+    const auto draw = [path, film, view = view_, particles = particle_style_, make_context = make_context_](
+                          Engine& engine, Request wanted, const Progress& progress) {
         // The worker draws in a context of its own, so the window stays free. That context shares nothing with OpenCL.
-        const gl::HeadlessContext context;
+        const std::shared_ptr<void> context = make_context ? make_context() : std::make_shared<gl::HeadlessContext>();
         Evaluator evaluator(*engine.connection.device, staging_through_host());
         Figure figure(*engine.connection.device);
         wanted.compares = false;

@@ -85,16 +85,17 @@ QLayout* PaintPanel::make_ticks() {
     QCheckBox* ball = make_tick(
         document_, {"ball", "Ball", "Paint a ball instead of a disc (D)"}, [this] { return tools_.is_ball; },
         [this](bool ticked) { tools_.is_ball = ticked; });
-    ball->setShortcut(Qt::Key_D);
+
     QCheckBox* freeze = make_tick(
         document_,
         {"freeze", "Freeze", "Keep the labels as they are: the brush then touches them up, and trains nothing (F)"},
         [this] { return document_.work().is_frozen(); }, [this](bool ticked) { document_.freeze(ticked); });
-    freeze->setShortcut(Qt::Key_F);
+
     QCheckBox* outline =
         make_view_tick(document_, {"outline", "Outline", "Show only the edges of labels in the slices (O)"},
                        [](View& view) -> bool& { return view.outlines_labels; });
-    outline->setShortcut(Qt::Key_O);
+    for (const auto& [tick, key] : {std::pair(ball, Qt::Key_D), {freeze, Qt::Key_F}, {outline, Qt::Key_O}})
+        connect(new QShortcut(key, this), &QShortcut::activated, tick, &QCheckBox::click);
     return row_of({ball, nullptr, freeze, nullptr, outline});
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iostream>
 
+#include <QOpenGLContext>
 #include "app/document/selection.hpp"
 #include "core/text.hpp"
 #include "render/gl/context.hpp"
@@ -50,10 +51,19 @@ void ViewportWidget::initializeGL() {
         options_.device_options.spare_bytes = std::int64_t{1} << 30;
         Connection connection = connect_to_opengl(options_);
         viewport_ = std::make_unique<Viewport>(*connection.device);
-        document_.connect(std::move(connection), [this] {
+        offscreen_.create();
+        const auto wake = [this] {
             QMetaObject::invokeMethod(
                 this, [this] { document_.poll(); }, Qt::QueuedConnection);
-        });
+        };
+        // NVIDIA's driver gives no EGL context to a process that uses GLX.
+        const auto make_context = [this] {
+            auto context = std::make_shared<QOpenGLContext>();
+            if (!context->create() || !context->makeCurrent(&offscreen_))
+                throw Error("The graphics driver gives no second context to draw the figure in.");
+            return context;
+        };
+        document_.connect(std::move(connection), wake, make_context);
     } catch (const std::exception& cause) {
         failure = sentence_for(cause);
         std::cerr << "voxwright: " << failure << '\n';

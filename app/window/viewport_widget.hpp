@@ -3,6 +3,7 @@
 #include <QOpenGLWidget>
 #include <QTimer>
 
+#include <QOffscreenSurface>
 #include "app/document/box_handles.hpp"
 #include "app/window/tools.hpp"
 #include "render/viewport.hpp"
@@ -75,6 +76,8 @@ private:
     ConnectionOptions options_;
     std::function<void()> on_ready_;
     std::unique_ptr<Viewport> viewport_;
+    /// For the worker's context. Only this thread may make it.
+    QOffscreenSurface offscreen_;
     QTimer refinement_;
     bool needs_frame_ = true;
     std::string last_failure_;

@@ -103,9 +103,12 @@ std::vector<std::byte> VolumeTexture::read(const Box& box) const {
     const glm::ivec3 origin = gl::as_glm(box.origin);
     const glm::ivec3 size = gl::as_glm(box.size);
     std::vector<std::byte> bytes(voxel_count(box.size) * bytes_per_texel(format_));
+    // Asked for a part of a texture, NVIDIA's driver may fetch all of it.
+    const gl::Texture part = gl::make_texture(format.internal, size, GL_NEAREST);
+    glCopyImageSubData(texture_.name(), GL_TEXTURE_3D, 0, origin.x, origin.y, origin.z, part.name(), GL_TEXTURE_3D, 0,
+                       0, 0, 0, size.x, size.y, size.z);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glGetTextureSubImage(texture_.name(), 0, origin.x, origin.y, origin.z, size.x, size.y, size.z, format.layout,
-                         format.type, static_cast<GLsizei>(bytes.size()), bytes.data());
+    glGetTextureImage(part.name(), 0, format.layout, format.type, static_cast<GLsizei>(bytes.size()), bytes.data());
     gl::check("read the texture");
     return bytes;
 }

@@ -36,14 +36,13 @@ void Renderer::finish() {
 
 void Renderer::add_pass_to_mean() {
     mean_.resize(pass_.size);
-    mean_.aim();
-    if (pass_.index > 0) glEnable(GL_BLEND);
-    glBlendColor(0, 0, 0, 1.0F / static_cast<float>(++pass_.index));
-    glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
+    accumulate_.use();
+    accumulate_.set("share", 1.0F / static_cast<float>(++pass_.index));
     glBindTextureUnit(9, frame_.texture().name());
-    accumulate_.draw();
+    glBindImageTexture(0, mean_.texture().name(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
+    glDispatchCompute((pass_.size.x + 31) / 32, (pass_.size.y + 3) / 4, 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     glBindTextureUnit(9, 0);
-    glDisable(GL_BLEND);
 }
 
 std::vector<std::optional<Hit>> Renderer::pick(const SceneTextures& textures, Shot shot,

@@ -26,7 +26,7 @@ private:
 
     Shading shading_;
     Slicer slicer_;
-    gl::ScreenPass accumulate_{{"accumulate.frag"}};
+    gl::Program accumulate_{{"accumulate.comp"}, ""};
     Target frame_, mean_;
     Pass pass_;
     int piece_count_ = 0;

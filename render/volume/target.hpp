@@ -4,13 +4,16 @@
 
 namespace voxwright {
 
-/// A texture to draw into. Hundreds of faint slices add up wrongly in anything less than float.
+/// A texture to draw into.
 class Target {
 public:
+    /// Hundreds of faint slices add up wrongly in anything less than float.
+    explicit Target(GLenum format = GL_RGBA32F) : format_(format) {}
+
     /// What it holds is lost if its size changes.
     void resize(glm::ivec2 size) {
         if (std::exchange(size_, size) == size) return;
-        texture_ = gl::make_texture(GL_RGBA32F, size, GL_LINEAR);
+        texture_ = gl::make_texture(format_, size, GL_LINEAR);
         framebuffer_ = gl::make_framebuffer(texture_);
     }
     void clear() const { glClearTexImage(texture_.name(), 0, GL_RGBA, GL_FLOAT, nullptr); }
@@ -25,6 +28,7 @@ public:
     [[nodiscard]] glm::ivec2 size() const { return size_; }
 
 private:
+    GLenum format_;
     gl::Texture texture_;
     gl::Framebuffer framebuffer_;
     glm::ivec2 size_{};

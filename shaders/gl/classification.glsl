@@ -73,6 +73,7 @@ vec4 mean_between(float front, float back) {
     const vec4 within =
         textureLod(transfer_table, (clamp(vec2(front, back), 0.0, 1.0) * (side - 1.0) + 0.5) / side, 0.0);
     const float low = min(front, back), high = max(front, back);
+    if (low >= 0.0 && high <= 1.0) return within;
     const vec2 beyond = max(vec2(min(high, 0.0) - low, high - max(low, 1.0)), 0.0) / max(high - low, 1e-20);
     return within + beyond.x * (below_table - within) + beyond.y * (above_table - within);
 }
@@ -104,23 +105,26 @@ vec4 with_gradients(vec4 matter, float front, float back, float gradient) {
 }
 #endif
 
-// The unlit, premultiplied colour of so long a stretch of the scan. `place` is where most of it lies.
-vec4 scan_between(float front, float back, vec3 place, float length_in_layers) {
+// The unlit, premultiplied colour of so long a stretch of the scan.  `place` is its middle.
+vec4 scan_along(float front, float back, vec3 place, float length_in_layers) {
 #if HAS_INTENSITY && !IS_ISO
     const bool is_visible =
         max(front, back) >= visible_span.x && min(front, back) <= visible_span.y && !isnan(front + back);
-    front = clamp(front, -1e9, 1e9);
-    back = clamp(back, -1e9, 1e9);
+    if (!is_visible) return vec4(0.0);
     vec4 matter = mean_between(front, back);
 #if HAS_GRADIENTS
     const float gradient = length(slope_of(intensities, place, 1.0, is_visible)) * gradient_scale;
     matter = with_gradients(matter, front, back, gradient < 1e30 ? gradient : 0.0);
 #endif
     const float alpha = 1.0 - exp(-matter.a * share_of_scan(place) * length_in_layers);
-    return is_visible && matter.a > 0.0 ? vec4(matter.rgb / matter.a, 1.0) * alpha : vec4(0.0);
+    return matter.a > 0.0 ? vec4(matter.rgb / matter.a, 1.0) * alpha : vec4(0.0);
 #else
     return vec4(0.0);
 #endif
+}
+
+vec4 scan_between(Ray ray, float front, float back, vec2 depths) {
+    return scan_along(front, back, place_at(ray, 0.5 * (depths.x + depths.y)), (depths.y - depths.x) * ray.stretch);
 }
 
 // How far along a segment its visible part has its weight, from 0 to 1.

@@ -110,11 +110,11 @@ Shaded lit_surface(Ray ray, bvec3 entered, Sample front, vec2 depths, float sun)
         if (kind == 2 && (HAS_SELECTION == 1 || colour.a == 1.0)) colour.a = HAS_SELECTION == 1 ? selection_glass : 0.0;
 #if HAS_SELECTION
         if (kind == 1) slope = selection_slope(place, wanted);
-        if (kind == 2) slope = slope_of(solid_coverage, place, 1.5, wanted);
+        if (kind == 2) slope = slope_of(solid_coverage, place, 2.0, wanted);
 #else
-        if (kind == 1) slope = slope_of(solid_coverage, place, 1.5, wanted);
+        if (kind == 1) slope = slope_of(solid_coverage, place, 2.0, wanted);
 #if HAS_GLASS
-        if (kind == 2) slope = slope_of(glass_coverage, place, 1.5, wanted);
+        if (kind == 2) slope = slope_of(glass_coverage, place, 2.0, wanted);
 #endif
 #endif
         slope *= 1e3;

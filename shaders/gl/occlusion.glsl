@@ -22,7 +22,7 @@ float light_along(vec3 from, vec3 way, float shift) {
     do {
         const vec3 place = from + distance * way;
         const Sample own = sample_at(place);
-        float alpha = scan_between(own.intensity, own.intensity, place, distance * (growth - 1.0)).a;
+        float alpha = scan_along(own.intensity, own.intensity, place, distance * (growth - 1.0)).a;
         if (own.levels.y >= 0.0 || (own.levels.x >= 0.0 && scan_opacity == 1.0)) alpha = 1.0;
         if (!is_clipped(place)) light *= 1.0 - alpha;
         distance *= growth;

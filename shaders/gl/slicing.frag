@@ -30,7 +30,7 @@ void main() {
     const float sun = sun_at(place_at(ray, depth), depth);
     vec4 colour = vec4(0.0);
 #if HAS_INTENSITY && !IS_ISO
-    colour = scan_between(front.intensity, back.intensity, place_at(ray, depth), (depths.y - depths.x) * ray.stretch);
+    colour = scan_between(ray, front.intensity, back.intensity, depths);
     colour = lit_scan(ray, colour, depth, sun).colour;
 #endif
 #if HAS_LABELS || IS_ISO

@@ -1,8 +1,8 @@
 // Follows a ray front to back until it is opaque. The depth, normal and texel are those of what counts most.
 
 // Faint segments are lit together, up to so much of the pixel, or so many of them.
-const float weight_per_light = 0.06;
-const int segments_per_light = 8;
+const float weight_per_light = 0.1;
+const int segments_per_light = 16;
 
 void add(inout Shaded sum, inout float heaviest, Shaded part) {
     const vec4 colour = (1.0 - sum.colour.a) * part.colour;
@@ -31,22 +31,24 @@ Shaded trace(Ray ray) {
         vec2 depths = vec2(depth_of(ray, segment));
         Sample front, back = sample_at(place_at(ray, depths.y));
         vec4 unlit = vec4(0.0);
-        vec2 most = vec2(0.0);  // the largest opacity among them, and its depth
+        float most = 0.0;
+        vec4 of_most = vec4(0.0);  // the depths and intensities at the ends of the most opaque segment
         bvec3 entered;
         const int pause = min(segment + segments_per_light, end);
         do {
             depths = vec2(depths.y, depth_of(ray, ++segment));
             front = back;
             back = sample_at(place_at(ray, depths.y));
-            const float depth = mix(depths.x, depths.y, visible_middle(front.intensity, back.intensity));
-            const vec4 own = scan_between(front.intensity, back.intensity, place_at(ray, depth),
-                                          (depths.y - depths.x) * ray.stretch);
+            const vec4 own = scan_between(ray, front.intensity, back.intensity, depths);
             unlit += (1.0 - unlit.a) * own;
-            if (own.a > most.x) most = vec2(own.a, depth);
+            if (own.a > most) of_most = vec4(depths, front.intensity, back.intensity);
+            most = max(most, own.a);
             entered = surfaces_entered(front, back, depths.x == ray.near);
         } while (segment < pause && (1.0 - sum.colour.a) * unlit.a < weight_per_light && !any(entered));
 #if HAS_INTENSITY && !IS_ISO
-        if (unlit.a > 0.0) add(sum, heaviest, lit_scan(ray, unlit, most.y, 1.0));
+        if (unlit.a > 0.0)
+            add(sum, heaviest,
+                lit_scan(ray, unlit, mix(of_most.x, of_most.y, visible_middle(of_most.z, of_most.w)), 1.0));
 #endif
 #if HAS_LABELS || IS_ISO
         if (any(entered)) add(sum, heaviest, lit_surface(ray, entered, front, depths, 1.0));

@@ -54,7 +54,7 @@ def on_gpu(ours: Ours, scan: Path) -> None:
         cases = ((), ("--no-skipping",), ("--preset", "translucent"))
         print_row(mode, *(f"{frame_ms(ours, large, *common, *case):.2f} ms" for case in cases))
     latency = ours.program.with_name("voxwright-latency")
-    for step in (("open", "radius", "2", "3"), ("gaussian", "sigma", "1", "2")):
+    for step in (("open", "radius", "2", "3"), ("gaussian", "sigma", "2", "1")):
         print(f"\nSlider of {step[0]} (8 ms):", on_display(latency, "slider", large, "1920x1080", *step, FILLING_ZOOM))
     strokes = resampled(ours, scan.with_name("strokes.nrrd"), 256, "--kind", "labels")
     print("\nA stroke at 256³ (100 ms):", on_display(latency, "stroke", resampled(ours, scan, 256), strokes))

@@ -60,7 +60,7 @@ TEST_F(Drawing, APeakOfTheTransferFunctionFarThinnerThanAStepIsNeverMissed) {
     view.look.transfer.points = {
         {300, {1, 1, 1}, 0}, {300, {1, 1, 1}, 0.95}, {300.6, {1, 1, 1}, 0.95}, {300.6, {1, 1, 1}, 0}};
     for (const Mode mode : {Mode::slicing, Mode::raycast}) {
-        view.rendering.mode = mode;
+        view.rendering = {.mode = mode, .sampling = 0.25};
         const Picture picture =
             picture_of(scene, view, {.width = side, .height = side, .is_transparent = true, .passes = 1});
         for (int x = 10; x < side - 10; ++x)

@@ -40,6 +40,7 @@ protected:
         field->setText(QString::fromStdString(folder_ / name));
         QTest::keyClick(field, Qt::Key_Return);
         settle();
+        EXPECT_THAT(document_.notice().value_or(Notice{}).text, testing::HasSubstr(" is in "));
     }
     [[nodiscard]] QPoint in_3d(const Vector3& position) const {
         const Point pixel =
