@@ -42,6 +42,7 @@ void add_gains(const Tree& tree, const Samples& samples, std::vector<double>& ga
 }  // namespace
 
 std::vector<Importance> importances(const TreeModel& model, const Samples& samples) {
+    if (samples.features != static_cast<std::size_t>(model.features.count())) return {};
     std::vector<double> gains(model.features.count());
     for (const Grove& grove : model.classes) {
         for (const Tree& tree : grove.trees) add_gains(tree, samples, gains);

@@ -7,11 +7,13 @@
 #include <vector>
 
 #include "classify/training.hpp"
+#include "core/io/open_options.hpp"
 
 namespace voxwright::cli {
 
 /// What is left out stays as the view has it.
 struct RenderOptions {
+    std::string volume;
     std::string preset;
     std::string size = "1024x1024";
     std::string view;
@@ -55,6 +57,8 @@ struct Options {
     std::string device;
     std::optional<std::int64_t> memory;
     std::string kind;
+    OpenOptions open;
+    bool overwrites = false;
     bool quiet = false;
     std::string report;
     std::optional<int> repeat;

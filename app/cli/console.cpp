@@ -39,8 +39,10 @@ Progress ProgressLine::progress() const {
     return {[this](double fraction) { std::cerr << fmt::format("\r{} {:3.0f}%", activity_, 100 * fraction); }};
 }
 
-Input::Input(const Options& options, const std::string& source)
-    : reader(open_volume(source, ProgressLine(options, "Opening").progress())), header(reader->header()), path(source) {
+Input::Input(const Options& options, const std::string& source, const OpenOptions& opening)
+    : reader(open_volume(source, ProgressLine(options, "Opening").progress(), opening)),
+      header(reader->header()),
+      path(source) {
     header.kind = kind_named(options.kind).value_or(header.kind);
 }
 

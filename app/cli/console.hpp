@@ -34,7 +34,8 @@ struct Input {
     Header header;
     std::string path;
 
-    Input(const Options& options, const std::string& source);
+    Input(const Options& options, const std::string& source) : Input(options, source, options.open) {}
+    Input(const Options& options, const std::string& source, const OpenOptions& opening);
 };
 
 }  // namespace voxwright::cli

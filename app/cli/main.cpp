@@ -26,26 +26,64 @@ std::int64_t parse_memory(const std::string& text) {
     throw UsageError("--memory must be a size such as 512M or 2G, not '{}'.", text);
 }
 
+void check_inputs_survive(const Options& options) {
+    std::vector<std::string> inputs{options.input, options.labels, options.recipe, options.intensity,
+                                    options.render.preset};
+    inputs.insert(inputs.end(), options.scans.begin(), options.scans.end());
+    inputs.insert(inputs.end(), options.training_strokes.begin(), options.training_strokes.end());
+    for (const std::string& output :
+         {options.output, options.probabilities, options.report, options.table, options.summary}) {
+        std::error_code ignored;
+        const auto is_output = [&](const std::string& input) {
+            return std::filesystem::equivalent(input, output, ignored);
+        };
+        if (!options.overwrites && std::filesystem::is_regular_file(output, ignored) &&
+            std::ranges::any_of(inputs, is_output)) {
+            throw UsageError("'{}' is an input too; choose another name, or give --overwrite.", output);
+        }
+    }
+}
+
 /// Adds a subcommand, and then the groups of options that it takes.
 class Command {
 public:
     Command(CLI::App& app, Options& options, const std::string& name, const std::string& summary,
             void (*function)(const Options&))
         : command_(*app.add_subcommand(name, summary)), options_(options) {
-        command_.callback([function, &options] { function(options); });
+        command_.callback([function, &options] {
+            check_inputs_survive(options);
+            function(options);
+        });
         command_.add_flag("--quiet", options.quiet, "Print no warnings and no progress");
     }
 
     CLI::App* operator->() { return &command_; }
 
     Command& input() {
-        command_.add_option("IN", options_.input, "A NRRD file, or a DICOM file or folder")->required();
+        command_
+            .add_option("IN", options_.input, "NRRD, NIfTI, TIFF, MetaImage, DICOM or raw data; or a folder of slices")
+            ->required();
         return kind();
     }
 
     Command& kind() {
         command_.add_option("--kind", options_.kind, "What the voxels are, for files that do not say")
             ->check(CLI::IsMember({"intensity", "labels"}));
+        OpenOptions& open = options_.open;
+        command_.add_option("--series", open.series,
+                            "A DICOM series' number, description or UID; by default, the largest");
+        command_.add_option("--channel", open.channel, "Counted from 0")->check(CLI::NonNegativeNumber);
+        command_.add_option("--time", open.time, "The time point, counted from 0")->check(CLI::NonNegativeNumber);
+        command_.add_flag_callback(
+            "--no-regrid", [&open] { open.regrids = false; }, "Keep tilted or unevenly spaced slices as stored");
+        command_.add_flag("--allow-outside", open.allows_outside, "Follow a header to data outside its own folder");
+        const auto read_layout = [&open](const std::string& text) {
+            open.raw = RawLayout::find_in(text);
+            if (!open.raw)
+                throw UsageError("--raw takes a size and a type, such as 512x512x100,uint16, not '{}'.", text);
+        };
+        command_.add_option_function<std::string>("--raw", read_layout,
+                                                  "For a file with no header: XxYxZ,TYPE[,big][,skip=BYTES]");
         return *this;
     }
 
@@ -61,6 +99,7 @@ public:
 
     Command& output(const std::string& help) {
         command_.add_option("-o,--output", options_.output, help)->required();
+        command_.add_flag("--overwrite", options_.overwrites, "Let an output replace an input");
         return *this;
     }
 
@@ -121,6 +160,7 @@ void add_render(CLI::App& app, Options& options) {
     const auto one_of = [](const auto& names) {
         return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
     };
+    render->add_option("--volume", own.volume, "For a scene: its volume, if that has moved or changed");
     render->add_option("--preset", own.preset, "A preset's name or file; by default, one that suits the volume");
     render->add_option("--size", own.size, "WIDTHxHEIGHT in pixels")->capture_default_str();
     render->add_option("--view", own.view, "Where the camera stands; by default, anterior")->check(one_of(side_names));
@@ -167,18 +207,18 @@ void add_commands(CLI::App& app, Options& options) {
     Command(app, options, "run", "Apply steps to a volume, or with none convert it", run_command)
         .input()
         .steps()
-        .output("The NRRD file to write")
+        .output("The NRRD, NIfTI or TIFF file to write")
         .computing();
 
     const std::string strokes_help = "Strokes: a label volume on the scan's grid, with 0 for unpainted";
     Command train(app, options, "train", "Train a model on strokes, for the classify step", train_command);
     train->add_option("IN", options.scans, "Scans, each with its own --labels")->required();
     train->add_option("--labels", options.training_strokes, strokes_help)->required()->allow_extra_args(false);
-    train.output("The model to write, as JSON").recipe().training().computing();
+    train.output("The model to write, as JSON").kind().recipe().training().computing();
 
     Command segment(app, options, "segment", "Apply steps, train on strokes and classify", segment_command);
     segment.input().steps()->add_option("--labels", options.labels, strokes_help)->required();
-    segment.output("The NRRD file of labels to write").training().computing();
+    segment.output("The file of labels to write").training().computing();
     segment->add_option("--probabilities", options.probabilities, "A NRRD file for each class's probability");
 
     Command(app, options, "mesh", "Apply steps, and write the surface of each label", mesh_command)

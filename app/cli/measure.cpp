@@ -13,7 +13,8 @@ void measure_command(const Options& options) {
     naming_file(options.input, [&] { check_measurable(labels); });
     std::optional<Input> intensity;
     if (!options.intensity.empty()) {
-        intensity.emplace(options, options.intensity);
+        intensity.emplace(options, options.intensity,
+                          OpenOptions{.regrids = options.open.regrids, .allows_outside = options.open.allows_outside});
         // A corrected spacing applies to both.
         const Grid& grid = labels.grid.size == input.header.grid.size ? input.header.grid : labels.grid;
         check_same_grid(intensity->header.grid, grid, fmt::format("The intensities in '{}'", options.intensity));

@@ -2,9 +2,11 @@
 #include <numbers>
 #include "app/cli/job.hpp"
 #include "app/cli/render_options.hpp"
+#include "app/document/scene_file.hpp"
 #include "app/document/scene_maker.hpp"
 #include "classify/label_file.hpp"
 #include "core/error.hpp"
+#include "core/io/movie.hpp"
 #include "render/gl/context.hpp"
 #include "render/interop/connection.hpp"
 
@@ -28,59 +30,126 @@ Link alone(Link link) {
     return link;
 }
 
-void time_frames(Job& job, Figure& figure, View view, const FigureOptions& options) {
-    job.report()["frame_ms"] = job.time([&] {
-        view.camera.orbit(2 * std::numbers::pi / (job.repeats() + 1), 0);
-        figure.draw_frame(view, options);
-    });
-    job.report()["renderer"] = gl::renderer_name();
+/// The OpenGL context, and all that lives in it.
+class Studio {
+public:
+    explicit Studio(const Options& options)
+        : options_(options),
+          connection_(connect_to_opengl({options.device, device_options(options)})),
+          job_(options, std::move(connection_.device)),
+          figure_(job_.device()) {}
+
+    Job& job() { return job_; }
+    [[nodiscard]] const Staging& staging() const { return connection_.staging; }
+
+    void shoot(const Film& film, View view, const Recipe& recipe, const SceneSource& scene_for) {
+        const Scene first = scene_for(recipe);
+        if (first.is_reduced())
+            warn(options_,
+                 {fmt::format("The volume is larger than a texture may be, and is drawn reduced to {} voxels.",
+                              describe(first.drawn_size()))});
+        if (const std::string& name = options_.render.preset; !name.empty() && first.intensity)
+            view.look = find_preset(name).look_for(first.intensity->histogram);
+        adjust_look(view.look, options_.render);
+        write_film(options_.output, film, figure_, view, recipe, scene_for,
+                   ProgressLine(options_, "Drawing").progress());
+        if (job_.repeats() > 0) {
+            job_.report()["frame_ms"] = job_.time([&] {
+                view.camera.orbit(2 * std::numbers::pi / (job_.repeats() + 1), 0);
+                figure_.draw_frame(view, film.figure);
+            });
+            job_.report()["renderer"] = gl::renderer_name();
+            job_.report()["route"] = name_of(staging().route);
+        }
+        job_.finish();
+    }
+
+private:
+    const Options& options_;
+    gl::HeadlessContext context_;
+    Connection connection_;
+    Job job_;
+    Figure figure_;
+};
+
+void choose_slice(const RenderOptions& options, const Grid& grid, View& view, Film& film) {
+    const auto slice = slice_of(options, grid.size);
+    if (!slice) return;
+    view.cursor[slice->axis] = slice->index;
+    film.figure.slice = plane_through(grid, slice->axis);
+}
+
+void render_volume(const Options& options, const Recipe& recipe, Film film) {
+    const RenderOptions& own = options.render;
+    if (own.follows_keyframes || !own.volume.empty()) throw UsageError("--keyframes and --volume need a scene.");
+    film.check(options.output);
+    const Input input(options, options.input);
+    const Grid grid = plan_recipe(recipe, input.header).grid;
+    View view = View::of(grid, {});
+    if (own.is_parallel) view.camera = Camera{.is_parallel = true}.turned_to(grid, Side::anterior);
+    adjust_view(view, own, grid);
+    choose_slice(own, grid, view, film);
+
+    Studio studio(options);
+    SceneMaker maker(studio.job().device(), studio.staging());
+    const Link result = alone(studio.job().run(input, recipe, {}, true));
+    Scene scene = maker.scene_of(result, label_style(own));
+    view.look = automatic_look(scene);
+    if (const auto plane = film.figure.slice; plane && scene.is_reduced()) {
+        scene = maker.slice_of(result,
+                               SliceChoice{view.cursor}.box_in(result.volume.header, SliceAxes(grid, *plane).through),
+                               label_style(own));
+    }
+    studio.shoot(film, view, recipe, [&](const Recipe&) { return scene; });
+}
+
+void render_scene(const Options& options, const Recipe& further_steps, Film film) {
+    const RenderOptions& own = options.render;
+    SavedScene scene = scene_from_text(read_text(options.input), options.input);
+    Work& work = scene.work;
+    for (const Invocation& invocation : further_steps) {
+        work.stack.insert(work.stack.begin() + static_cast<std::ptrdiff_t>(work.shown),
+                          {static_cast<StepId>(work.stack.size()) + 1, invocation});
+        ++work.shown;
+    }
+    for (const int label : own.hide) scene.class_style.hidden.set(label);
+    if (own.follows_keyframes && work.keyframes.empty()) throw Error("The scene '{}' has no keyframes.", options.input);
+    if (own.follows_keyframes || (is_mp4_name(options.output) && own.turntable == 0)) film.keyframes = work.keyframes;
+    film.check(options.output);
+
+    Source source = scene.source;
+    if (!own.volume.empty()) source.path = own.volume;
+    source.options.allows_outside = options.open.allows_outside;
+    const auto refusal = [&](const char* cause) {
+        return Error("The volume '{}' of the scene '{}' {}; name the right one with --volume.", source.path.string(),
+                     options.input, cause);
+    };
+    if (std::error_code ignored; !std::filesystem::exists(source.path, ignored)) throw refusal("is missing");
+    const Input input(options, source.path, source.options);
+    if (input.header.grid.size != source.size) throw refusal("has another size");
+    Studio studio(options);
+    const auto volume =
+        load_source(studio.job().device(), *input.reader, source, ProgressLine(options, "Reading").progress());
+    if (source.checksum != scene.source.checksum) {
+        if (own.volume.empty()) throw refusal("has changed");
+        warn(options, {"The volume differs from the one that the scene was saved with."});
+        work.kept.reset();
+    }
+    choose_slice(own, volume->header.grid, scene.view, film);
+    Evaluator evaluator(studio.job().device(), studio.staging());
+    const SceneSource scene_for = evaluated_scenes(evaluator, scene.request(volume), film.figure.slice, {});
+    adjust_view(scene.view, own, scene_for(work.recipe()).grid());
+    studio.shoot(film, scene.view, work.recipe(), scene_for);
 }
 
 }  // namespace
 
 void render_command(const Options& options) {
-    const RenderOptions& own = options.render;
     Recipe recipe = recipe_of(options);
     if (!options.labels.empty()) recipe.emplace_back(labels_step).set("file", options.labels);
-    Film film = film_of(own);
-    film.check(options.output);
-    const auto preset = own.preset.empty() ? std::nullopt : std::optional(find_preset(own.preset));
-    const Input input(options, options.input);
-    const Grid grid = plan_recipe(recipe, input.header).grid;
-    const auto slice = slice_of(own, grid.size);
-    View view = View::of(grid, {});
-    if (own.is_parallel) view.camera = Camera{.is_parallel = true}.turned_to(grid, Side::anterior);
-    adjust_view(view, own, grid);
-    if (slice) {
-        view.cursor[slice->axis] = slice->index;
-        film.figure.slice = plane_through(grid, slice->axis);
-    }
-
-    const gl::HeadlessContext context;
-    Connection connection = connect_to_opengl({options.device, device_options(options)});
-    Job job(options, std::move(connection.device));
-    SceneMaker maker(job.device(), connection.staging);
-    const Link result = alone(job.run(input, recipe, {}, true));
-    Scene scene = maker.scene_of(result, label_style(own));
-    view.look = preset && scene.intensity ? preset->look_for(scene.intensity->histogram) : automatic_look(scene);
-    adjust_look(view.look, own);
-    if (scene.is_reduced() && slice) {
-        scene = maker.slice_of(result, SliceChoice{view.cursor}.box_in(result.volume.header, slice->axis),
-                               label_style(own));
-    } else if (scene.is_reduced()) {
-        warn(options, {fmt::format("The volume is larger than a texture may be, and is drawn reduced to {} voxels.",
-                                   describe(scene.drawn_size()))});
-    }
-
-    Figure figure(job.device());
-    write_film(
-        options.output, film, figure, view, recipe, [&](const Recipe&) { return scene; },
-        ProgressLine(options, "Drawing").progress());
-    if (job.repeats() > 0) {
-        time_frames(job, figure, view, film.figure);
-        job.report()["route"] = name_of(connection.staging.route);
-    }
-    job.finish();
+    // A preset that is not there fails before any work.
+    if (!options.render.preset.empty()) find_preset(options.render.preset);
+    (is_scene_file(options.input) ? render_scene : render_volume)(options, recipe, film_of(options.render));
 }
 
 }  // namespace voxwright::cli

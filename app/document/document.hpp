@@ -2,6 +2,7 @@
 
 #include "app/document/evaluator.hpp"
 #include "app/document/film.hpp"
+#include "app/document/scene_file.hpp"
 #include "app/document/worker.hpp"
 #include "core/io/files.hpp"
 #include "render/interop/connection.hpp"
@@ -15,6 +16,15 @@ struct Notice {
 
     Level level = Level::information;
     std::string text;
+};
+
+/// A scene whose volume is not as it was.
+struct LostVolume {
+    Path scene;
+    Path volume;
+    std::string sentence;
+    /// Whether a volume of the right size is there.
+    bool is_usable = false;
 };
 
 /// What is open: the volume, the work on it, and the view of it. It needs no window. All calls come from one thread
@@ -46,8 +56,21 @@ public:
     [[nodiscard]] const std::optional<Notice>& notice() const { return notice_; }
     void set_notice(std::optional<Notice> notice);
 
-    /// What was open stays until the new volume is ready, and for good if that fails or is cancelled.
-    void open(const Path& path);
+    /// A volume or a scene. What was open stays until the new one is ready, and for good if that fails or is cancelled.
+    void open(const Path& path, const OpenOptions& options = {});
+    /// With another volume than the one that it names, which needs only the same size.
+    void open_scene_with(const Path& scene, const Path& volume);
+    /// Once after each scene that could not be opened for that reason.
+    std::optional<LostVolume> take_lost_volume() { return std::exchange(lost_volume_, std::nullopt); }
+    /// Scenes that are opened from this folder are rescued work: they count as unsaved, and have no name.
+    void set_recovery_folder(const Path& folder) { recovery_folder_ = folder; }
+    void save_scene(const Path& path);
+    [[nodiscard]] SavedScene saved_scene() const { return {source_, work(), view_, class_style_, particle_style_}; }
+    /// Empty until a scene is opened or saved.
+    [[nodiscard]] const Path& scene_path() const { return scene_path_; }
+    [[nodiscard]] bool has_unsaved_work() const;
+    /// Once after each rescued scene has opened.
+    std::optional<Path> take_rescued() { return std::exchange(rescued_, std::nullopt); }
     void export_result(const Path& path);
     void export_strokes(const Path& path);
     /// They are painted over those that are there.
@@ -69,14 +92,16 @@ public:
     void export_table(const Path& path, const TableUnit& unit);
     void cancel_task();
     [[nodiscard]] bool is_open() const { return original_ != nullptr; }
-    [[nodiscard]] const Path& path() const { return path_; }
+    [[nodiscard]] const Path& path() const { return source_.path; }
+    [[nodiscard]] const OpenOptions& open_options() const { return source_.options; }
+    [[nodiscard]] const Choices& choices() const { return choices_; }
     [[nodiscard]] const Header& header() const { return original_->header; }
     /// The original's grid, with the spacing that the shown result has. The slice views lie on it.
     [[nodiscard]] Grid grid() const { return outcome_.scene.header().original_grid(); }
     /// Where the strokes were last exported, or else a place beside the volume.
     [[nodiscard]] const Path& strokes_path() const { return strokes_path_; }
     [[nodiscard]] bool has_unsaved_strokes() const {
-        return !work().touch_ups.empty() || (!work().strokes.empty() && work().strokes != saved_strokes_);
+        return !work().strokes.empty() && work().strokes != saved_strokes_;
     }
 
     [[nodiscard]] const Work& work() const { return history_.present(); }
@@ -154,7 +179,19 @@ private:
         Engine(Connection own, std::function<void()> wake, std::function<void(const std::string&)> fail);
     };
 
-    void adopt(const Path& path, std::shared_ptr<const DeviceVolume> original, Outcome outcome);
+    struct Loaded {
+        Source source;
+        Choices choices;
+        std::shared_ptr<const DeviceVolume> volume;
+        Outcome outcome;
+    };
+
+    /// These two run on the worker.
+    static Loaded load(Engine& engine, Source source, const Progress& progress);
+    Worker::Delivery load_scene(Engine& engine, const Path& path, const Path& volume, bool allows_outside,
+                                const Progress& progress);
+    void adopt(Loaded loaded);
+    void adopt_scene(const SavedScene& scene, const Path& path);
     void accept(Outcome outcome);
     void accept(const Insight& insight);
     void edit(const std::function<void(Work&)>& change, std::string gesture = "");
@@ -177,7 +214,13 @@ private:
     std::vector<std::function<void()>> listeners_;
     std::optional<Notice> notice_;
 
-    Path path_;
+    Source source_;
+    Choices choices_;
+    Path scene_path_;
+    Path recovery_folder_;
+    Work saved_work_;
+    std::optional<LostVolume> lost_volume_;
+    std::optional<Path> rescued_;
     std::shared_ptr<const DeviceVolume> original_;
     History history_;
     StepId last_id_ = 0;

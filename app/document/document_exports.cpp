@@ -4,6 +4,7 @@
 #include "app/document/document.hpp"
 #include "classify/model_file.hpp"
 #include "classify/prediction.hpp"
+#include "classify/steps.hpp"
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/mesh_file.hpp"
@@ -88,6 +89,26 @@ void Document::export_probabilities(const Path& path) {
     });
 }
 
+void Document::save_scene(const Path& path) {
+    if (!is_open()) return;
+    export_file(path, "The scene is",
+                [this, path, scene = saved_scene()](Engine& engine, Request wanted, const Progress& progress) mutable {
+                    const Work work = scene.work;
+                    const auto learner = std::ranges::find_if(work.stack, [](const StackEntry& entry) {
+                        return entry.enabled && learns_from_strokes(entry.invocation);
+                    });
+                    wanted.work.shown = learner != work.stack.end() ? learner - work.stack.begin() + 1 : 0;
+                    if (const auto classifier = engine.evaluator.classifier(wanted, progress))
+                        scene.work.keep_model(classifier->learned->model);
+                    write_text(path, scene_to_text(scene, path));
+                    engine.worker.post([this, path, work, original = wanted.original] {
+                        if (original != original_) return;
+                        scene_path_ = path;
+                        saved_work_ = work;
+                    });
+                });
+}
+
 void Document::save_recipe(const Path& path) {
     export_file(path, "The recipe is", [path](Engine& engine, const Request& wanted, const Progress& progress) {
         write_text(path, recipe_to_text(engine.evaluator.recipe(wanted, progress)));
@@ -118,15 +139,9 @@ void Document::export_film(const Path& path, const Film& film) {
         const std::shared_ptr<void> context = make_context ? make_context() : std::make_shared<gl::HeadlessContext>();
         Evaluator evaluator(*engine.connection.device, staging_through_host());
         Figure figure(*engine.connection.device);
-        wanted.compares = false;
         wanted.particles = particles;
-        const auto scene_for = [&](const Recipe& recipe) {
-            wanted.work.set_recipe(recipe);
-            const Outcome outcome = evaluator.evaluate(wanted, {.should_stop = progress.should_stop});
-            if (!film.figure.slice || !outcome.scene.is_reduced()) return outcome.scene;
-            return outcome.slices.at(SliceAxes(outcome.scene.grid(), *film.figure.slice).through);
-        };
-        write_film(path, film, figure, view, wanted.work.recipe(), scene_for, progress);
+        write_film(path, film, figure, view, wanted.work.recipe(),
+                   evaluated_scenes(evaluator, wanted, film.figure.slice, progress), progress);
     };
     export_file(path, film.is_movie() ? "The movie is" : "The picture is", draw);
 }

@@ -8,42 +8,117 @@
 
 namespace voxwright {
 
-void Document::open(const Path& path) {
-    if (!engine_) {
-        fail_to_connect(connection_failure_);
-        return;
-    }
-    const auto load = [this, path, &engine = *engine_](const Progress& progress) -> Worker::Delivery {
-        const auto reader = open_volume(path, progress.part(0, 0.2));
-
-        engine.evaluator.forget();
-        const auto volume = std::make_shared<const DeviceVolume>(
-            load_volume(*engine.connection.device, *reader, progress.part(0.2, 0.95)));
-        const Outcome outcome = engine.evaluator.evaluate(
-            {.original = volume, .slices = {View::of(volume->header.grid, {}).cursor}}, progress.part(0.95, 1));
-        progress.check();
-        return [this, path, volume, outcome] { adopt(path, volume, outcome); };
-    };
-    engine_->worker.add_task({"Opening " + name_of_source(path), load});
-    set_notice(std::nullopt);
+Document::Loaded Document::load(Engine& engine, Source source, const Progress& progress) {
+    const auto reader = open_volume(source.path, progress.part(0, 0.2), source.options);
+    engine.evaluator.forget();
+    const auto volume = load_source(*engine.connection.device, *reader, source, progress.part(0.2, 1));
+    return {source, reader->choices(), volume};
 }
 
-void Document::adopt(const Path& path, std::shared_ptr<const DeviceVolume> original, Outcome outcome) {
-    path_ = path;
-    original_ = std::move(original);
+void Document::open(const Path& path, const OpenOptions& options) {
+    if (!engine_) return fail_to_connect(connection_failure_);
+    notice_.reset();
+    import_file(path, [this, path, options, &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+        if (is_scene_file(path)) return load_scene(engine, path, {}, options.allows_outside, progress);
+        Loaded loaded = load(engine, {path, options}, progress.part(0, 0.95));
+        loaded.outcome = engine.evaluator.evaluate(
+            {.original = loaded.volume, .slices = {View::of(loaded.volume->header.grid, {}).cursor}},
+            progress.part(0.95, 1));
+        progress.check();
+        return [this, loaded] {
+            adopt(loaded);
+            if (interests_ != Interests{}) recompute();
+        };
+    });
+}
+
+void Document::open_scene_with(const Path& scene, const Path& volume) {
+    notice_.reset();
+    import_file(scene, [=, this, engine = engine_.get()](const Progress& progress) {
+        return load_scene(*engine, scene, volume, false, progress);
+    });
+}
+
+Worker::Delivery Document::load_scene(Engine& engine, const Path& path, const Path& volume, bool allows_outside,
+                                      const Progress& progress) {
+    SavedScene scene = scene_from_text(read_text(path), path);
+    Source wanted = scene.source;
+    if (!volume.empty()) wanted.path = volume;
+    wanted.options.allows_outside = allows_outside;
+    const auto lose = [&](const std::string& sentence, bool is_usable) -> Worker::Delivery {
+        return [this, lost = LostVolume{path, wanted.path, sentence, is_usable}] {
+            notice_ = {Notice::Level::error, lost.sentence};
+            lost_volume_ = lost;
+        };
+    };
+    Loaded loaded;
+    try {
+        loaded = load(engine, wanted, progress.part(0, 0.6));
+    } catch (const Error& failure) {
+        return lose(fmt::format("The scene needs its volume. {}", failure.what()), false);
+    }
+    if (loaded.source.size != wanted.size) {
+        return lose(fmt::format("The scene needs a volume of {} voxels, but '{}' has {}.", describe(wanted.size),
+                                wanted.path.string(), describe(loaded.source.size)),
+                    false);
+    }
+    if (loaded.source.checksum != wanted.checksum) {
+        if (volume.empty())
+            return lose(fmt::format("'{}' has changed since the scene was saved.", wanted.path.string()), true);
+        scene.work.kept.reset();
+    }
+    loaded.outcome = engine.evaluator.evaluate(scene.request(loaded.volume), progress.part(0.6, 1));
+    progress.check();
+    return [this, loaded, scene, path] {
+        adopt(loaded);
+        adopt_scene(scene, path);
+    };
+}
+
+void Document::adopt_scene(const SavedScene& scene, const Path& path) {
+    Work work = scene.work;
+    if (scene.view.look.transfer != automatic_look_.transfer)
+        work.transfers[outcome_.scene.intensity ? outcome_.scene.header().quantity : ""] = scene.view.look.transfer;
+    history_ = History(work);
+    last_id_ = std::max(last_id_, static_cast<StepId>(work.stack.size()));
+    view_ = scene.view;
+    class_style_ = scene.class_style;
+    if (scene.particles) particle_style_ = scene.particles;
+    const bool is_rescued = path.parent_path() == recovery_folder_ && !recovery_folder_.empty();
+    if (is_rescued) rescued_ = path;
+    if (!is_rescued) scene_path_ = path;
+    if (!is_rescued && source_.path == scene.source.path && source_.checksum == scene.source.checksum)
+        saved_work_ = work;
+    if (source_.checksum != scene.source.checksum)
+        notice_ = {Notice::Level::warning,
+                   "The volume differs from the one that the scene was saved with. The strokes are kept."};
+    recompute();
+}
+
+bool Document::has_unsaved_work() const {
+    Work saved = saved_work_;
+    saved.shown = work().shown;
+    return work() != saved;
+}
+
+void Document::adopt(Loaded loaded) {
+    source_ = std::move(loaded.source);
+    choices_ = std::move(loaded.choices);
+    original_ = std::move(loaded.volume);
+    scene_path_.clear();
+    saved_work_ = {};
     history_ = {};
     brush_.reset();
     saved_strokes_.clear();
     if (particle_style_) particle_style_->filter = {};
-    outcome_ = std::move(outcome);
+    outcome_ = std::move(loaded.outcome);
     early_slices_ = {};
-    strokes_path_ = beside(path, "_strokes.nrrd");
+    strokes_path_ = beside(path(), "_strokes.nrrd");
     automatic_look_ = automatic_look(outcome_.scene);
     view_ = View::of(header().grid, automatic_look_);
     view_.annotations.has_marker = true;
     class_style_ = {};
     insight_ = {};
-    if (interests_ != Interests{}) recompute();
     other_looks_.clear();
     if (!header().warnings.empty()) {
         notice_ = {Notice::Level::warning, fmt::format("{}", fmt::join(header().warnings, " "))};

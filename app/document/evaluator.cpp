@@ -163,7 +163,8 @@ Evaluator::Reached Evaluator::run_stack(const Request& request, const Progress& 
 std::shared_ptr<const Learned> Evaluator::learn(const Work& work, const DeviceVolume& scan, const Recipe& before) {
     Trainer trainer({});
     trainer.add_scan(device_, scan, {flatten(work.strokes, original_->header.grid.size), work.classes});
-    Model model = trainer.train({.should_stop = device_.progress().should_stop});
+    const Model* kept = before == work.steps_before_learning() ? work.kept_model() : nullptr;
+    Model model = kept != nullptr ? *kept : trainer.train({.should_stop = device_.progress().should_stop});
     model.steps_before = steps_to_record(before);
     return std::make_shared<Learned>(Learned{std::move(model), std::move(trainer)});
 }

@@ -37,8 +37,20 @@ void Film::check(const Path& path) const {
     if (frame_count(*this) > most_frames) throw refusal(fmt::format("a movie may have {} frames at most", most_frames));
 }
 
+SceneSource evaluated_scenes(Evaluator& evaluator, Request request, std::optional<Plane> slice,
+                             const Progress& progress) {
+    request.compares = false;
+    return [&evaluator, request, slice, progress](const Recipe& recipe) mutable {
+        request.work.set_recipe(recipe);
+        const Outcome outcome = evaluator.evaluate(request, {.should_stop = progress.should_stop});
+        if (!outcome.steps.empty() && outcome.steps.back().failed) throw Error("{}", outcome.steps.back().notes.back());
+        return slice && outcome.scene.is_reduced() ? outcome.slices.at(SliceAxes(outcome.scene.grid(), *slice).through)
+                                                   : outcome.scene;
+    };
+}
+
 void write_film(const Path& path, const Film& film, Figure& figure, const View& view, const Recipe& recipe,
-                const std::function<Scene(const Recipe&)>& scene_for, const Progress& progress) {
+                const SceneSource& scene_for, const Progress& progress) {
     film.check(path);
     if (!film.is_movie()) {
         AtomicFile file(path);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/document/keyframes.hpp"
+#include "app/document/evaluator.hpp"
 #include "core/io/files.hpp"
 #include "render/figure.hpp"
 
@@ -22,8 +22,14 @@ struct Film {
     void check(const Path& path) const;
 };
 
+using SceneSource = std::function<Scene(const Recipe&)>;
+
+/// Gives the scenes of a request, with other values in its steps. It throws if a step fails.
+SceneSource evaluated_scenes(Evaluator& evaluator, Request request, std::optional<Plane> slice,
+                             const Progress& progress);
+
 /// `scene_for` is asked at the start, and again whenever keyframes change the recipe.
 void write_film(const Path& path, const Film& film, Figure& figure, const View& view, const Recipe& recipe,
-                const std::function<Scene(const Recipe&)>& scene_for, const Progress& progress);
+                const SceneSource& scene_for, const Progress& progress);
 
 }  // namespace voxwright

@@ -1,6 +1,7 @@
 #include "app/document/work.hpp"
 #include <algorithm>
 #include "classify/retouch.hpp"
+#include "classify/steps.hpp"
 
 namespace voxwright {
 
@@ -21,6 +22,25 @@ void Work::set_recipe(const Recipe& recipe) {
     for (StackEntry& entry : std::span(stack).first(shown)) {
         if (entry.enabled) entry.invocation = *next++;
     }
+}
+
+Recipe Work::steps_before_learning() const {
+    Recipe before;
+    for (const StackEntry& entry : stack) {
+        if (entry.enabled && learns_from_strokes(entry.invocation)) break;
+        if (entry.enabled) before.push_back(entry.invocation);
+    }
+    return before;
+}
+
+void Work::keep_model(const Model& model) {
+    kept = std::make_shared<KeptModel>(KeptModel{model, strokes, classes, steps_before_learning()});
+}
+
+const Model* Work::kept_model() const {
+    return kept && kept->strokes == strokes && kept->classes == classes && kept->before == steps_before_learning()
+               ? &kept->model
+               : nullptr;
 }
 
 bool Work::is_frozen() const {

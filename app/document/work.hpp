@@ -2,6 +2,7 @@
 
 #include "app/document/keyframes.hpp"
 #include "app/document/strokes.hpp"
+#include "classify/model.hpp"
 #include "core/pipeline/step.hpp"
 
 namespace voxwright {
@@ -20,6 +21,15 @@ struct StackEntry {
 /// Class 1 is the background.
 LabelName usual_class(std::uint32_t label);
 
+/// A model from a scene, and what it was trained from. While that stays, the labels are those that the scene was saved
+/// with, whichever version trained it.
+struct KeptModel {
+    Model model;
+    Strokes strokes;
+    std::vector<LabelName> classes;
+    Recipe before;
+};
+
 /// All that the user has made, and so all that undo restores. It holds no volume.
 struct Work {
     std::vector<StackEntry> stack;
@@ -31,6 +41,7 @@ struct Work {
     /// By `Header::quantity`, those that the user has changed.
     std::map<std::string, TransferFunction> transfers;
     Keyframes keyframes;
+    std::shared_ptr<const KeptModel> kept;
     /// How many entries of the stack lead to what the views show: 0 for the original.
     std::size_t shown = 0;
 
@@ -41,6 +52,12 @@ struct Work {
     [[nodiscard]] Recipe recipe() const;
     /// Replaces just those.
     void set_recipe(const Recipe& recipe);
+    /// For the first step that learns from the strokes.
+    void keep_model(const Model& model);
+    /// Null once anything has changed that it was trained from.
+    [[nodiscard]] const Model* kept_model() const;
+    /// Those that are switched on, before the first that learns from the strokes.
+    [[nodiscard]] Recipe steps_before_learning() const;
     /// Whether the brush touches up labels, and does not train.
     [[nodiscard]] bool is_frozen() const;
     /// A step that takes the touch-ups gets them, and any other stays as it is.
@@ -51,6 +68,9 @@ struct Work {
 /// The present `Work`, and those before and after it.
 class History {
 public:
+    History() = default;
+    explicit History(Work work) : present_(std::move(work)) {}
+
     [[nodiscard]] const Work& present() const { return present_; }
     [[nodiscard]] bool can_undo() const { return !past_.empty(); }
     [[nodiscard]] bool can_redo() const { return !future_.empty(); }

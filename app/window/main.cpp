@@ -2,6 +2,7 @@
 #include <QCommandLineParser>
 #include <iostream>
 
+#include <QStandardPaths>
 #include "app/window/main_window.hpp"
 #include "app/window/theme.hpp"
 
@@ -13,10 +14,11 @@ int main(int argc, char** argv) {
     const QCommandLineOption device("device", "", "choice");
     const QCommandLineOption recipe("recipe", "", "file");
     const QCommandLineOption labels("labels", "", "file");
+    const QCommandLineOption outside("allow-outside");
     const QCommandLineOption no_sharing("no-sharing");
     const QCommandLineOption help(QStringList{"h", "help"});
     const QCommandLineOption version("version");
-    parser.addOptions({device, recipe, labels, no_sharing, help, version});
+    parser.addOptions({device, recipe, labels, outside, no_sharing, help, version});
     const bool understood = parser.parse(arguments);
     if (!understood || parser.positionalArguments().size() > 1) {
         std::cerr << "voxwright: " << (understood ? "Give one volume at most." : parser.errorText().toStdString())
@@ -28,14 +30,14 @@ int main(int argc, char** argv) {
         return 2;
     }
     if (parser.isSet(help) || parser.isSet(version)) {
-        std::cout << (parser.isSet(version) ? "Voxwright " VOXWRIGHT_VERSION "\n"
-                                            : "Usage: voxwright [VOLUME] [--labels FILE] [--recipe FILE] [--device "
-                                              "N|gpu|cpu] [--no-sharing]\n\n"
-                                              "  VOLUME        A NRRD file, or a DICOM file or folder\n"
-                                              "  --labels      Labels to show over it\n"
-                                              "  --recipe      Steps to begin with\n"
-                                              "  --device      The OpenCL device; 'voxwright-cli devices' lists them\n"
-                                              "  --no-sharing  Copy results into the texture through the host\n");
+        std::cout << (parser.isSet(version)
+                          ? "Voxwright " VOXWRIGHT_VERSION "\n"
+                          : "Usage: voxwright [VOLUME | SCENE] [OPTION...]\n\n"
+                            "  --labels FILE       Labels to show over the volume\n"
+                            "  --recipe FILE       Steps to begin with\n"
+                            "  --allow-outside     Follow a header to data outside its own folder\n"
+                            "  --device N|gpu|cpu  The OpenCL device; 'voxwright-cli devices' lists them\n"
+                            "  --no-sharing        Copy results into the texture through the host\n");
         return 0;
     }
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
@@ -50,7 +52,8 @@ int main(int argc, char** argv) {
     voxwright::MainWindow window(
         document, {.device = parser.value(device).toStdString(), .try_sharing = !parser.isSet(no_sharing)},
         {parser.positionalArguments().value(0).toStdString(), parser.value(recipe).toStdString(),
-         parser.value(labels).toStdString()});
+         parser.value(labels).toStdString(), parser.isSet(outside),
+         QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation).toStdString()});
     window.show();
     return QApplication::exec();
 }

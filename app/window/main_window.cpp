@@ -16,6 +16,7 @@
 #include "app/window/look_panel.hpp"
 #include "app/window/paint_panel.hpp"
 #include "app/window/particle_panel.hpp"
+#include "app/window/safekeeping.hpp"
 #include "app/window/status_widgets.hpp"
 #include "app/window/steps_panel.hpp"
 #include "app/window/theme.hpp"
@@ -40,13 +41,15 @@ QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, c
 }  // namespace
 
 MainWindow::MainWindow(Document& document, const ConnectionOptions& options, const FirstFiles& files)
-    : document_(document) {
+    : document_(document), allows_outside_(files.allows_outside) {
+    if (!files.state_folder.empty()) safekeeping_ = std::make_unique<Safekeeping>(document, *this, files.state_folder);
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
 
     auto* viewport = new ViewportWidget(document, tools_, options, [this, files] {
-        if (!files.volume.empty()) document_.open(files.volume);
+        if (safekeeping_) safekeeping_->offer_rescue();
+        if (!files.volume.empty()) open(files.volume);
         if (!files.recipe.empty()) document_.open_recipe(files.recipe);
         if (!files.labels.empty()) document_.open_labels(files.labels);
     });
@@ -71,8 +74,10 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
 
     document.subscribe([this] {
         // Qt would read "[*]" as a placeholder, unless it is doubled.
-        const QString name = QString::fromStdString(name_of_source(document_.path())).replace("[*]", "[*][*]");
-        setWindowTitle(document_.is_open() ? name + " – Voxwright" : "Voxwright");
+        const Path& path = document_.scene_path().empty() ? document_.path() : document_.scene_path();
+        const QString name = QString::fromStdString(name_of_source(path)).replace("[*]", "[*][*]");
+        setWindowTitle(document_.is_open() ? name + (document_.has_unsaved_work() ? "* – Voxwright" : " – Voxwright")
+                                           : "Voxwright");
     });
     document.notify();
 }

@@ -8,6 +8,7 @@
 
 namespace voxwright {
 
+class Safekeeping;
 class ViewportWidget;
 
 /// They are opened once a device is ready, unless empty.
@@ -15,6 +16,9 @@ struct FirstFiles {
     Path volume;
     Path recipe;
     Path labels;
+    bool allows_outside = false;
+    /// Where recent files and the copy of unsaved work are kept; if it is empty, nowhere.
+    Path state_folder;
 };
 
 class MainWindow : public QMainWindow {
@@ -41,14 +45,23 @@ private:
     /// Keeps `action` enabled for just as long as `condition` holds.
     void enable_while(QAction* action, const std::function<bool()>& condition);
 
-    void open(const Path& path);
-    /// Asks first if strokes would be lost.
+    void add_open_actions(QMenu& menu, QToolBar& bar);
+    void list_recent_files(QMenu& menu);
+    void list_choices(QMenu& menu);
+    void open(const Path& path, OpenOptions options = {});
+    void save_scene(bool asks_for_name);
+    void ask_for_lost_volume(const LostVolume& lost);
+    /// Asks first if work would be lost.
     void leave_volume(const std::function<void()>& proceed);
     void export_strokes();
     void copy_command();
 
     Document& document_;
     Tools tools_;
+    bool allows_outside_;
+    std::unique_ptr<Safekeeping> safekeeping_;
+    /// What waits for the scene to be saved.
+    std::function<void()> after_saving_;
     QTabWidget* tabs_ = nullptr;
     QWidget* particles_ = nullptr;
     bool may_close_ = false;

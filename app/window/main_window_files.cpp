@@ -1,17 +1,24 @@
 // The File menu, and the other ways in which a volume is opened or left.
 
 #include <QDropEvent>
+#include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QToolBar>
 #include "app/window/file_dialog.hpp"
 #include "app/window/main_window.hpp"
+#include "app/window/raw_dialog.hpp"
+#include "app/window/safekeeping.hpp"
 #include "app/window/theme.hpp"
 
 namespace voxwright {
 
 namespace {
+
+const char* const volume_filter =
+    "Volumes and scenes (*.vxscene *.nrrd *.nhdr *.nii *.nii.gz *.hdr *.mha *.mhd *.tif *.tiff *.dcm DICOMDIR)";
 
 /// Several files of one folder, as the slices of a series are, stand for the folder.
 std::optional<Path> dropped_path(const QMimeData& data) {
@@ -25,16 +32,13 @@ std::optional<Path> dropped_path(const QMimeData& data) {
 
 void MainWindow::add_file_actions(QToolBar& bar) {
     QMenu& menu = *menuBar()->addMenu("&File");
-    const auto on_chosen = [this](const Path& path) { open(path); };
-    QAction* file = menu.addAction(icon(Symbol::file), "&Open file…", QKeySequence::Open, [this, on_chosen] {
-        ask_for_file(this, "Open a volume", document_.path().parent_path(), "Volumes (*.nrrd *.nhdr *.dcm DICOMDIR)",
-                     on_chosen);
-    });
-    QAction* folder = menu.addAction(
-        icon(Symbol::folder), "Open &DICOM folder…", QKeySequence("Ctrl+Shift+O"),
-        [this, on_chosen] { ask_for_folder(this, "Open a DICOM folder", document_.path().parent_path(), on_chosen); });
-    file->setObjectName("open_file");
-    bar.addActions({file, folder});
+    add_open_actions(menu, bar);
+    menu.addSeparator();
+    QAction* save =
+        menu.addAction(icon(Symbol::save), "&Save scene", QKeySequence::Save, [this] { save_scene(false); });
+    QAction* save_as = menu.addAction("Save scene &as…", QKeySequence("Ctrl+Shift+S"), [this] { save_scene(true); });
+    for (QAction* action : {save, save_as}) enable_while(action, [this] { return document_.is_open(); });
+    bar.addAction(save);
     menu.addSeparator();
     add_import_actions(*menu.addMenu("&Import"));
     QMenu& exports = *menu.addMenu("&Export");
@@ -42,6 +46,79 @@ void MainWindow::add_file_actions(QToolBar& bar) {
     bar.addAction(exports.actions().front());
     menu.addSeparator();
     menu.addAction("&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
+    document_.subscribe([this] {
+        if (const auto lost = document_.take_lost_volume()) ask_for_lost_volume(*lost);
+        if (!after_saving_ || !document_.is_idle()) return;
+        // If saving failed, the work stays open.
+        const auto proceed = std::exchange(after_saving_, nullptr);
+        if (!document_.has_unsaved_work()) QTimer::singleShot(0, this, proceed);
+    });
+}
+
+void MainWindow::add_open_actions(QMenu& menu, QToolBar& bar) {
+    const auto on_chosen = [this](const Path& path) { open(path); };
+    QAction* file = menu.addAction(icon(Symbol::file), "&Open…", QKeySequence::Open, [this, on_chosen] {
+        ask_for_file(this, "Open a volume or a scene", document_.path().parent_path(), volume_filter, on_chosen);
+    });
+    QAction* folder =
+        menu.addAction(icon(Symbol::folder), "Open &folder…", QKeySequence("Ctrl+Shift+O"), [this, on_chosen] {
+            ask_for_folder(this, "Open a folder of DICOM or TIFF slices", document_.path().parent_path(), on_chosen);
+        });
+    menu.addAction("Open ra&w data…", [this] {
+        ask_for_file(this, "Open a file with no header", document_.path().parent_path(),
+                     "Raw data (*.raw *.vol *.bin *.dat)", [this](const Path& path) {
+                         ask_for_raw_layout(this, path,
+                                            [this, path](const RawLayout& layout) { open(path, {.raw = layout}); });
+                     });
+    });
+    QMenu* recent = menu.addMenu("Open &recent");
+    QMenu* choices = menu.addMenu("Series, &channel and time");
+    connect(&menu, &QMenu::aboutToShow, this, [this, recent, choices] {
+        list_recent_files(*recent);
+        list_choices(*choices);
+    });
+    file->setObjectName("open_file");
+    bar.addActions({file, folder});
+}
+
+void MainWindow::list_recent_files(QMenu& menu) {
+    menu.clear();
+    for (const QString& name : safekeeping_ ? safekeeping_->recent_files() : QStringList()) {
+        menu.addAction(QString(name).replace('&', "&&"), [this, name] { open(name.toStdString()); });
+    }
+    menu.setEnabled(!menu.isEmpty());
+}
+
+void MainWindow::list_choices(QMenu& menu) {
+    menu.clear();
+    const Choices& choices = document_.choices();
+    const OpenOptions present = document_.open_options();
+    for (std::size_t i = 0; i < choices.series.size() && choices.series.size() > 1; ++i) {
+        const auto& [key, title] = choices.series[i];
+        QAction* action = menu.addAction("Series " + QString::fromStdString(title).replace('&', "&&"),
+                                         [this, key = key] { open(document_.path(), {.series = key}); });
+        action->setCheckable(true);
+        action->setChecked(i == 0);
+    }
+    const auto add_number = [&](const QString& noun, std::int64_t count, std::int64_t OpenOptions::*member) {
+        if (count < 2) return;
+        menu.addAction(QString("%1 %2 of 0 to %3…").arg(noun).arg(present.*member).arg(count - 1), [=, this] {
+            auto* dialog = new QInputDialog(this);
+            dialog->setAttribute(Qt::WA_DeleteOnClose);
+            dialog->setLabelText(noun);
+            dialog->setIntRange(0, narrow(count - 1));
+            dialog->setIntValue(narrow(present.*member));
+            connect(dialog, &QInputDialog::intValueSelected, this, [=, this](int chosen) {
+                OpenOptions options = present;
+                options.*member = chosen;
+                open(document_.path(), options);
+            });
+            dialog->open();
+        });
+    };
+    add_number("Channel", choices.channels, &OpenOptions::channel);
+    add_number("Time point", choices.times, &OpenOptions::time);
+    menu.setEnabled(!menu.isEmpty());
 }
 
 void MainWindow::add_import_actions(QMenu& menu) {
@@ -70,9 +147,10 @@ void MainWindow::add_export_actions(QMenu& menu) {
         enable_while(action, [this] { return document_.is_open(); });
         return action;
     };
-    QAction* result =
-        add("&Result", "_result.nrrd", "NRRD (*.nrrd);;3D Slicer segmentation (*.seg.nrrd)", &Document::export_result);
-    result->setIcon(icon(Symbol::save));
+    QAction* result = add("&Result", "_result.nrrd",
+                          "NRRD (*.nrrd);;3D Slicer segmentation (*.seg.nrrd);;NIfTI (*.nii.gz);;ImageJ TIFF (*.tif)",
+                          &Document::export_result);
+
     result->setIconText("Export result");
     result->setShortcut(QKeySequence("Ctrl+E"));
     add("S&urfaces", "_{label}.stl", "STL (*.stl);;PLY (*.ply)", &Document::export_surfaces);
@@ -88,24 +166,52 @@ void MainWindow::export_strokes() {
                       [this](const Path& path) { document_.export_strokes(path); });
 }
 
-void MainWindow::open(const Path& path) {
-    leave_volume([this, path] { document_.open(path); });
+void MainWindow::open(const Path& path, OpenOptions options) {
+    options.allows_outside = allows_outside_;
+    leave_volume([this, path, options] { document_.open(path, options); });
+}
+
+void MainWindow::save_scene(bool asks_for_name) {
+    const auto save = [this, proceed = std::exchange(after_saving_, nullptr)](const Path& path) {
+        document_.save_scene(path);
+        after_saving_ = proceed;
+    };
+    const Path& path = document_.scene_path();
+    if (!asks_for_name && !path.empty()) return save(path);
+    ask_where_to_save(this, "Save the scene", path.empty() ? beside(document_.path(), scene_extension) : path, save);
+}
+
+void MainWindow::ask_for_lost_volume(const LostVolume& lost) {
+    auto* question = new QMessageBox(QMessageBox::Warning, "Voxwright", QString::fromStdString(lost.sentence),
+                                     QMessageBox::Cancel, this);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    const auto on_chosen = [this, lost](const Path& volume) { document_.open_scene_with(lost.scene, volume); };
+    const auto add = [&](const QString& title, const std::function<void()>& act) {
+        connect(question->addButton(title, QMessageBox::AcceptRole), &QPushButton::clicked, this, act);
+    };
+    if (lost.is_usable) add("Use it anyway", [=] { on_chosen(lost.volume); });
+    add("Find the file…", [=, this] {
+        ask_for_file(this, "Find the scene's volume", lost.scene.parent_path(), volume_filter, on_chosen);
+    });
+    add("Find the folder…",
+        [=, this] { ask_for_folder(this, "Find the scene's slices", lost.scene.parent_path(), on_chosen); });
+    question->open();
 }
 
 void MainWindow::leave_volume(const std::function<void()>& proceed) {
-    if (!document_.has_unsaved_strokes()) {
-        proceed();
-        return;
-    }
-    auto* question = new QMessageBox(QMessageBox::Warning, "Voxwright", "Your strokes have not been exported.",
-                                     QMessageBox::Cancel, this);
+    if (!document_.has_unsaved_work()) return proceed();
+    auto* question =
+        new QMessageBox(QMessageBox::Warning, "Voxwright", "Your work has not been saved.", QMessageBox::Cancel, this);
     question->setAttribute(Qt::WA_DeleteOnClose);
-    question->addButton("Discard them", QMessageBox::DestructiveRole);
-    question->addButton("Export them…", QMessageBox::AcceptRole);
+    question->addButton("Discard it", QMessageBox::DestructiveRole);
+    question->addButton("Save the scene", QMessageBox::AcceptRole);
     connect(question, &QMessageBox::finished, this, [this, question, proceed] {
         const auto role = question->buttonRole(question->clickedButton());
         if (role == QMessageBox::DestructiveRole) proceed();
-        if (role == QMessageBox::AcceptRole) export_strokes();
+        if (role != QMessageBox::AcceptRole) return;
+        after_saving_ = proceed;
+        save_scene(false);
     });
     question->open();
 }
@@ -122,7 +228,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (may_close_ || !document_.has_unsaved_strokes()) return;
+    if (may_close_ || !document_.has_unsaved_work()) return;
     event->ignore();
     leave_volume([this] {
         may_close_ = true;

@@ -12,6 +12,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/io/byte_source.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -26,17 +27,6 @@ bool start_dcmtk() {
     DJDecoderRegistration::registerCodecs();
     DJLSDecoderRegistration::registerCodecs();
     return dcmDataDict.isDictionaryLoaded();
-}
-
-/// Long values, and so the pixels, stay on disk until they are asked for.
-std::unique_ptr<DcmFileFormat> load(const Path& path) {
-    // Without its dictionary DCMTK misreads files with implicit types.
-    static const bool ready = start_dcmtk();
-    if (!ready) throw Error("DCMTK's data dictionary is missing; reinstall DCMTK, or set DCMDICTPATH");
-    auto file = std::make_unique<DcmFileFormat>();
-    if (file->loadFile(path.c_str()).bad())
-        throw Error("the DICOM file '{}' is cut off or damaged", path.filename().string());
-    return file;
 }
 
 /// Looks an attribute up where it may stand for one frame: in the frame's own groups, the shared ones, or the file.
@@ -82,26 +72,28 @@ DicomPixels pixels_of(const Attributes& attributes) {
     DicomPixels pixels{.columns = attributes.whole(DCM_Columns, 0),
                        .rows = attributes.whole(DCM_Rows, 0),
                        .bits_allocated = attributes.whole(DCM_BitsAllocated, 0),
-                       .is_signed = attributes.whole(DCM_PixelRepresentation, 0) == 1};
+                       .is_signed = attributes.whole(DCM_PixelRepresentation, 0) == 1,
+                       .samples = attributes.whole(DCM_SamplesPerPixel, 1)};
     pixels.bits_stored = attributes.whole(DCM_BitsStored, pixels.bits_allocated);
     pixels.high_bit = attributes.whole(DCM_HighBit, pixels.bits_stored - 1);
     return pixels;
 }
 
-std::string obstacle_to_reading(DcmDataset& dataset, const Attributes& attributes, const DicomPixels& pixels) {
+std::string obstacle_to_reading(DcmDataset& dataset, const DicomPixels& pixels) {
     OFString interpretation;
     dataset.findAndGetOFString(DCM_PhotometricInterpretation, interpretation);
-    if (attributes.whole(DCM_SamplesPerPixel, 1) != 1 || interpretation == "PALETTE COLOR") {
-        return "its images are in colour, and only grey values are supported";
+    const bool is_subsampled = interpretation == "YBR_FULL_422" && !DcmXfer(dataset.getOriginalXfer()).isEncapsulated();
+    if (pixels.samples < 1 || pixels.samples > 4 || interpretation == "PALETTE COLOR" || is_subsampled) {
+        return fmt::format("its colours are stored as {}, which is not supported", interpretation.c_str());
     }
-    if (pixels.bits_allocated != 8 && pixels.bits_allocated != 16 && pixels.bits_allocated != 32) {
-        return fmt::format("its pixels have {} bits, and only 8, 16 and 32 are supported", pixels.bits_allocated);
+    if (std::ranges::count(std::array{1, 8, 16, 32}, pixels.bits_allocated) == 0) {
+        return fmt::format("its pixels have {} bits, and only 1, 8, 16 and 32 are supported", pixels.bits_allocated);
     }
     if (pixels.rows < 1 || pixels.columns < 1 || pixels.bits_stored < 1 || pixels.high_bit < pixels.bits_stored - 1 ||
         pixels.high_bit >= pixels.bits_allocated) {
         return "its description of the pixels is damaged";
     }
-    if (dataset.tagExistsWithValue(DCM_ModalityLUTSequence)) return "it needs a modality LUT, which is not supported";
+
     return "";
 }
 
@@ -137,21 +129,17 @@ bool should_have_pixels(DcmFileFormat& file) {
            kind == UID_EnhancedCTImageStorage || kind == UID_EnhancedMRImageStorage;
 }
 
-template <typename Word>
-void rescale(const DicomFrame& frame, const Word* stored, std::vector<double>& values) {
-    const DicomPixels& pixels = frame.pixels;
-    // The bits above the stored ones may hold anything, so they are shifted out.
-    const int above = 63 - pixels.high_bit;
-    const int below = 64 - pixels.bits_stored;
-    for (double& value : values) {
-        const std::uint64_t bits = std::uint64_t{*stored++} << above;
-        const std::int64_t number =
-            pixels.is_signed ? static_cast<std::int64_t>(bits) >> below : static_cast<std::int64_t>(bits >> below);
-        value = static_cast<double>(number) * frame.slope + frame.intercept;
-    }
-}
-
 }  // namespace
+
+std::unique_ptr<DcmFileFormat> load_dicom(const Path& path) {
+    // Without its dictionary DCMTK misreads files with implicit types.
+    static const bool ready = start_dcmtk();
+    if (!ready) throw Error("DCMTK's data dictionary is missing; reinstall DCMTK, or set DCMDICTPATH");
+    auto file = std::make_unique<DcmFileFormat>();
+    if (file->loadFile(path.c_str()).bad())
+        throw Error("the DICOM file '{}' is cut off or damaged", path.filename().string());
+    return file;
+}
 
 bool looks_like_dicom(std::string_view start) {
     using namespace std::string_view_literals;
@@ -161,7 +149,7 @@ bool looks_like_dicom(std::string_view start) {
 }
 
 std::vector<DicomFrame> read_dicom_frames(const Path& file) {
-    const auto loaded = load(file);
+    const auto loaded = load_dicom(file);
     DcmDataset& dataset = *loaded->getDataset();
     const Attributes common(dataset, 0);
     const int count = std::max(1, common.whole(DCM_NumberOfFrames, 1));
@@ -171,15 +159,25 @@ std::vector<DicomFrame> read_dicom_frames(const Path& file) {
     }
     if (!has_pixels) return {};
 
-    OFString series;
-    dataset.findAndGetOFString(DCM_SeriesInstanceUID, series);
+    const auto text = [&](const DcmTagKey& tag) {
+        OFString found;
+        dataset.findAndGetOFString(tag, found);
+        return std::string(found.c_str());
+    };
     DicomFrame shared{.file = file,
-                      .series = series,
+                      .series = text(DCM_SeriesInstanceUID),
+                      .description = text(DCM_SeriesDescription),
+                      .instance = text(DCM_SOPInstanceUID),
                       .series_number = common.whole(DCM_SeriesNumber, 0),
                       .instance_number = common.whole(DCM_InstanceNumber, 0),
-                      .pixels = pixels_of(common)};
-    shared.obstacle = obstacle_to_reading(dataset, common, shared.pixels);
+                      .pixels = pixels_of(common),
+                      .has_lut = dataset.tagExistsWithValue(DCM_ModalityLUTSequence)};
+    shared.obstacle = obstacle_to_reading(dataset, shared.pixels);
 
+    if (shared.obstacle.empty())
+        check_unpacked_size(1.0 * count * shared.pixels.columns * shared.pixels.rows * shared.pixels.samples *
+                                shared.pixels.bits_allocated / 8,
+                            file);
     std::vector<DicomFrame> frames(count, shared);
     for (int index = 0; index < count; ++index) {
         DicomFrame& frame = frames[index];
@@ -190,42 +188,6 @@ std::vector<DicomFrame> read_dicom_frames(const Path& file) {
         read_geometry(attributes, frame);
     }
     return frames;
-}
-
-DicomDecoder::DicomDecoder() = default;
-DicomDecoder::~DicomDecoder() = default;
-
-const std::vector<double>& DicomDecoder::decode(const DicomFrame& frame) {
-    const std::string name = frame.file.filename().string();
-    if (frame.file != path_) {
-        auto file = load(frame.file);
-        DcmDataset& dataset = *file->getDataset();
-        if (dataset.chooseRepresentation(EXS_LittleEndianExplicit, nullptr).bad()) {
-            throw Error("the pixels of '{}' are damaged, or their compression is not supported ({})", name,
-                        DcmXfer(dataset.getOriginalXfer()).getXferName());
-        }
-        file_ = std::move(file);
-        path_ = frame.file;
-    }
-
-    const std::int64_t count = std::int64_t{frame.pixels.columns} * frame.pixels.rows;
-    const std::int64_t first = count * frame.index;
-    DcmElement* element = nullptr;
-    Uint8* bytes = nullptr;
-    if (file_->getDataset()->findAndGetElement(DCM_PixelData, element).bad() || element->getUint8Array(bytes).bad() ||
-        bytes == nullptr || element->getLength() < (first + count) * frame.pixels.bits_allocated / 8) {
-        throw Error("the DICOM file '{}' is cut off before its last pixel", name);
-    }
-    // DCMTK gives the bytes of words in little-endian order, whatever the file's.
-    values_.resize(count);
-    if (frame.pixels.bits_allocated == 8) {
-        rescale(frame, bytes + first, values_);
-    } else if (frame.pixels.bits_allocated == 16) {
-        rescale(frame, reinterpret_cast<const std::uint16_t*>(bytes) + first, values_);
-    } else {
-        rescale(frame, reinterpret_cast<const std::uint32_t*>(bytes) + first, values_);
-    }
-    return values_;
 }
 
 }  // namespace voxwright

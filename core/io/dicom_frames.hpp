@@ -20,6 +20,7 @@ struct DicomPixels {
     int bits_stored = 0;
     int high_bit = 0;
     bool is_signed = false;
+    int samples = 1;
 
     bool operator==(const DicomPixels&) const = default;
 };
@@ -29,6 +30,9 @@ struct DicomFrame {
     Path file;
     int index = 0;
     std::string series;
+    std::string description;
+    /// Copies of one image share it.
+    std::string instance;
     int series_number = 0;
     int instance_number = 0;
     DicomPixels pixels;
@@ -41,6 +45,8 @@ struct DicomFrame {
     std::optional<double> thickness;
     double slope = 1;
     double intercept = 0;
+    /// Whether a table takes the place of those two.
+    bool has_lut = false;
 };
 
 /// Whether a file that begins so is DICOM, with or without the preamble.
@@ -49,21 +55,7 @@ bool looks_like_dicom(std::string_view start);
 /// None for a file without pixels, such as a report.
 std::vector<DicomFrame> read_dicom_frames(const Path& file);
 
-/// Keeps the last file open, since one file may hold many frames.
-class DicomDecoder {
-public:
-    DicomDecoder();
-    ~DicomDecoder();
-    DicomDecoder(const DicomDecoder&) = delete;
-    DicomDecoder& operator=(const DicomDecoder&) = delete;
-
-    /// The frame's values, after rescaling. They last until the next call.
-    const std::vector<double>& decode(const DicomFrame& frame);
-
-private:
-    Path path_;
-    std::unique_ptr<DcmFileFormat> file_;
-    std::vector<double> values_;
-};
+/// Long values, and so the pixels, stay on disk until they are asked for.
+std::unique_ptr<DcmFileFormat> load_dicom(const Path& path);
 
 }  // namespace voxwright

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/io/dicom_decoder.hpp"
 #include "core/io/dicom_series.hpp"
 #include "core/io/format.hpp"
+#include "core/io/regrid.hpp"
 
 namespace voxwright {
 
@@ -28,12 +30,12 @@ std::vector<DicomFrame> frames_under(const Path& folder, const Progress& progres
         if (!looks_like_dicom(read_start(files[i], 132))) continue;
         std::ranges::move(read_dicom_frames(files[i]), std::back_inserter(frames));
     }
-    if (frames.empty()) throw Error("the folder holds no DICOM images");
+    if (frames.empty()) throw Error("the folder holds no DICOM images and no TIFF slices");
     return frames;
 }
 
 VoxelType stored_type(const DicomPixels& pixels) {
-    if (pixels.bits_allocated == 8) return pixels.is_signed ? VoxelType::int8 : VoxelType::uint8;
+    if (pixels.bits_allocated <= 8) return pixels.is_signed ? VoxelType::int8 : VoxelType::uint8;
     if (pixels.bits_allocated == 16) return pixels.is_signed ? VoxelType::int16 : VoxelType::uint16;
     return pixels.is_signed ? VoxelType::int32 : VoxelType::uint32;
 }
@@ -44,6 +46,7 @@ bool fits_int16(double value) {
 
 /// Whether every value that the frame's bits allow rescales into int16.
 bool always_fits_int16(const DicomFrame& frame) {
+    if (frame.has_lut) return false;
     const double values = std::ldexp(1, frame.pixels.bits_stored);
     const double lowest = frame.pixels.is_signed ? -values / 2 : 0;
     return std::ranges::all_of(std::array{lowest, lowest + 1, lowest + values - 1},
@@ -52,16 +55,22 @@ bool always_fits_int16(const DicomFrame& frame) {
 
 class DicomReader : public Reader {
 public:
-    DicomReader(DicomSeries series, const Progress& progress) : frames_(std::move(series.frames)) {
+    DicomReader(DicomSeries series, int channel, const Progress& progress)
+        : frames_(std::move(series.frames)), choices_(std::move(series.choices)), decoder_(channel) {
         for (const DicomFrame& frame : frames_) {
             if (!frame.obstacle.empty()) throw Error("{}", frame.obstacle);
         }
         // A size that the pixels do not bear out must fail before anything is allocated for it.
         decoder_.decode(frames_.back());
-        header_ = {.type = exact_type(progress), .grid = series.grid, .warnings = std::move(series.warnings)};
+        header_ = {.type = exact_type(progress),
+                   .kind = frames_.front().pixels.bits_allocated == 1 ? Kind::mask : Kind::intensity,
+                   .grid = series.grid,
+                   .warnings = std::move(series.warnings)};
     }
 
     [[nodiscard]] const Header& header() const override { return header_; }
+
+    [[nodiscard]] Choices choices() const override { return choices_; }
 
     void read(std::int64_t first, std::span<std::byte> slices) override {
         with_type(header_.type, [&]<typename T>(T) {
@@ -78,7 +87,7 @@ private:
     VoxelType exact_type(const Progress& progress) {
         const VoxelType stored = stored_type(frames_.front().pixels);
         const auto is_as_stored = [&](const DicomFrame& frame) {
-            return frame.slope == 1 && frame.intercept == 0 && stored_type(frame.pixels) == stored;
+            return !frame.has_lut && frame.slope == 1 && frame.intercept == 0 && stored_type(frame.pixels) == stored;
         };
         if (std::ranges::all_of(frames_, is_as_stored)) return stored;
         for (std::size_t i = 0; i < frames_.size(); ++i) {
@@ -91,11 +100,12 @@ private:
     }
 
     std::vector<DicomFrame> frames_;
+    Choices choices_;
     DicomDecoder decoder_;
     Header header_;
 };
 
-std::unique_ptr<Reader> open_dicom(const Path& path, const Progress& progress) {
+std::unique_ptr<Reader> open_dicom(const Path& path, const OpenOptions& options, const Progress& progress) {
     std::vector<DicomFrame> frames;
     if (fs::is_directory(path)) {
         frames = frames_under(path, progress.part(0, 0.5));
@@ -105,7 +115,10 @@ std::unique_ptr<Reader> open_dicom(const Path& path, const Progress& progress) {
         frames = read_dicom_frames(path);
         if (frames.empty()) throw Error("it is a DICOM file with no pixels, such as a report or a set of contours");
     }
-    return std::make_unique<DicomReader>(assemble_series(frames), progress.part(0.5, 1));
+    const DicomSeries series = assemble_series(frames, options);
+    return on_even_grid(
+        std::make_unique<DicomReader>(series, static_cast<int>(options.channel), progress.part(0.5, 0.8)),
+        series.positions, options.regrids, progress.part(0.8, 1));
 }
 
 bool is_dicom(const Path& path, std::string_view start) {

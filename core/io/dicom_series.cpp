@@ -5,7 +5,10 @@
 #include <numbers>
 #include <tuple>
 
+#include <map>
+#include <set>
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace voxwright {
 
@@ -14,7 +17,9 @@ namespace {
 using Stack = std::vector<DicomFrame>;
 
 bool stack_together(const DicomFrame& a, const DicomFrame& b) {
-    if (a.series != b.series || a.pixels.columns != b.pixels.columns || a.pixels.rows != b.pixels.rows) return false;
+    if (a.series != b.series || a.pixels.samples != b.pixels.samples || a.pixels.columns != b.pixels.columns ||
+        a.pixels.rows != b.pixels.rows)
+        return false;
     if (a.spacing && b.spacing && std::abs((*a.spacing)[0] / (*b.spacing)[0] - 1) > 1e-3) return false;
     if (!a.orientation || !b.orientation) return !a.orientation && !b.orientation;
     constexpr double parallel = 1 - 1e-5;
@@ -22,71 +27,81 @@ bool stack_together(const DicomFrame& a, const DicomFrame& b) {
            dot((*a.orientation)[1], (*b.orientation)[1]) > parallel;
 }
 
-Stack largest_stack(const std::vector<DicomFrame>& frames, std::vector<std::string>& warnings) {
+/// The largest first, and without copies.
+std::vector<Stack> stacks_of(const std::vector<DicomFrame>& frames) {
     std::vector<Stack> stacks;
+    std::set<std::tuple<std::string, int, int, std::optional<Vector3>>> seen;
     for (const DicomFrame& frame : frames) {
+        if (!frame.instance.empty() &&
+            !seen.emplace(frame.series + frame.instance, frame.instance_number, frame.index, frame.position).second)
+            continue;
         auto stack = std::ranges::find_if(stacks, [&](const Stack& one) { return stack_together(one.front(), frame); });
         if (stack == stacks.end()) stack = stacks.emplace(stacks.end());
         stack->push_back(frame);
     }
-    const Stack& largest = *std::ranges::max_element(stacks, {}, &Stack::size);
-    if (stacks.size() > 1) {
-        warnings.push_back(fmt::format(
-            "There are {} series or orientations; the largest was taken, series {} with {} of the {} images.",
-            stacks.size(), largest.front().series_number, largest.size(), frames.size()));
+    std::ranges::stable_sort(stacks, std::greater(), &Stack::size);
+    return stacks;
+}
+
+void choose_stack(DicomSeries& series, std::vector<Stack> stacks, const std::string& wanted) {
+    std::vector<Choices::Series>& listed = series.choices.series;
+    std::map<int, int> numbered;
+    std::optional<std::size_t> chosen;
+    for (const Stack& stack : stacks) {
+        const DicomFrame& first = stack.front();
+        const int repeat = ++numbered[first.series_number];
+        const std::string key =
+            repeat > 1 ? fmt::format("{}.{}", first.series_number, repeat) : std::to_string(first.series_number);
+        if (!chosen && (wanted.empty() || wanted == key || wanted == first.series || wanted == first.description))
+            chosen = listed.size();
+        listed.push_back({key, fmt::format("{} ({}{}{} images of {} × {})", key, first.description,
+                                           first.description.empty() ? "" : ", ", stack.size(), first.pixels.columns,
+                                           first.pixels.rows)});
     }
-    return largest;
+    if (chosen) std::swap(listed.front(), listed[*chosen]);
+    std::vector<std::string> titles;
+    for (std::size_t i = chosen ? 1 : 0; i < std::min<std::size_t>(listed.size(), 20); ++i)
+        titles.push_back(listed[i].title);
+    if (!chosen) throw Error("it has no series '{}', but {}", wanted, list_alternatives(titles));
+    series.frames = std::move(stacks[*chosen]);
+    if (listed.size() == 1) return;
+    series.warnings.push_back(
+        fmt::format("There are {} series or orientations; series {} was taken, and --series picks {}.", listed.size(),
+                    listed.front().title, list_alternatives(titles)));
 }
 
 Vector3 position_of(const DicomFrame& frame) {
     return frame.position.value_or(Vector3{});
 }
 
-/// Sorts along the normal, and keeps the first image at each position.
-void order_by_position(DicomSeries& series) {
-    const Vector3 normal = series.grid.axes[2];
-    const auto height = [&](const DicomFrame& frame) { return std::llround(dot(position_of(frame), normal) * 1e5); };
-    std::ranges::stable_sort(series.frames, {}, height);
-    const auto repeats = std::ranges::unique(series.frames, {}, height);
-    if (repeats.empty()) return;
-    series.warnings.push_back(fmt::format(
-        "{} images repeat the position of another, as time points do; the first at each position was taken.",
-        repeats.size()));
-    series.frames.erase(repeats.begin(), repeats.end());
-}
-
-void measure_steps(DicomSeries& series) {
-    const Stack& frames = series.frames;
-    Grid& grid = series.grid;
-    const Vector3 normal = grid.axes[2];
-    const Vector3 span = difference(position_of(frames.back()), position_of(frames.front()));
-    grid.spacing[2] = length_of(span) / static_cast<double>(frames.size() - 1);
-
+/// Sorts along the normal. Images that repeat a position are time points, in the order of their numbers.
+void order_by_position(DicomSeries& series, std::int64_t time) {
+    std::map<double, Stack> by_height;
+    for (const DicomFrame& frame : series.frames)
+        by_height[std::round(dot(position_of(frame), series.grid.axes[2]) * 1e5)].push_back(frame);
+    const auto [fewest, most] =
+        std::ranges::minmax_element(by_height, {}, [](const auto& entry) { return entry.second.size(); });
+    series.choices.times = std::ssize(fewest->second);
+    if (most->second.size() > fewest->second.size())
+        series.warnings.emplace_back(
+            "Some images repeat the position of another; the first at each position was taken.");
+    series.frames.clear();
+    for (const auto& [height, frames] : by_height) {
+        series.frames.push_back(frames[std::clamp<std::int64_t>(time, 0, series.choices.times - 1)]);
+        series.positions.push_back(position_of(series.frames.back()));
+    }
+    if (series.frames.size() == 1) return;
+    const Vector3 span = difference(series.positions.back(), series.positions.front());
     const Vector3 direction = scaled(span, 1 / length_of(span));
-    const double tilt = std::acos(std::min(1.0, dot(direction, normal))) * 180 / std::numbers::pi;
-    if (tilt > 0.1) {
-        grid.axes[2] = direction;
-        series.warnings.push_back(
-            fmt::format("The slices are tilted by {:.1f}°; they are kept as stored, on a sheared grid.", tilt));
-    }
-
-    std::vector<double> gaps;
-    for (std::size_t i = 1; i < frames.size(); ++i) {
-        gaps.push_back(length_of(difference(position_of(frames[i]), position_of(frames[i - 1]))));
-    }
-    if (const auto [least, most] = std::ranges::minmax(gaps); most - least > 0.05 * grid.spacing[2]) {
-        series.warnings.push_back(
-            fmt::format("The gaps between slices range from {:.4g} to {:.4g} mm, so slices may be missing; they are "
-                        "placed evenly, {:.4g} mm apart, and distances across them are not true.",
-                        least, most, grid.spacing[2]));
-    }
+    series.grid.spacing[2] = length_of(span) / static_cast<double>(series.frames.size() - 1);
+    if (dot(direction, series.grid.axes[2]) < std::cos(0.1 * std::numbers::pi / 180)) series.grid.axes[2] = direction;
 }
 
 }  // namespace
 
-DicomSeries assemble_series(const std::vector<DicomFrame>& frames) {
+DicomSeries assemble_series(const std::vector<DicomFrame>& frames, const OpenOptions& options) {
     DicomSeries series;
-    series.frames = largest_stack(frames, series.warnings);
+    choose_stack(series, stacks_of(frames), options.series);
     std::ranges::stable_sort(series.frames, {},
                              [](const DicomFrame& frame) { return std::tuple(frame.instance_number, frame.index); });
 
@@ -108,8 +123,7 @@ DicomSeries assemble_series(const std::vector<DicomFrame>& frames) {
         return frame.position && (frame.index != 1 || frame.file != first.file || frame.position != first.position);
     };
     if (grid.oriented && std::ranges::all_of(series.frames, is_placed)) {
-        order_by_position(series);
-        if (series.frames.size() > 1) measure_steps(series);
+        order_by_position(series, options.time);
     } else if (series.frames.size() > 1) {
         series.warnings.emplace_back(
             "The images state no positions, so they were stacked in the order of their numbers.");
@@ -117,6 +131,8 @@ DicomSeries assemble_series(const std::vector<DicomFrame>& frames) {
     grid.origin = position_of(series.frames.front());
     grid.size = {first.pixels.columns, first.pixels.rows, std::ssize(series.frames)};
     if (!grid.spans_space()) throw Error("the positions of its slices do not form a volume");
+    series.choices.channels = std::max(first.pixels.samples, 1);
+    series.choices.take(options, series.warnings);
     return series;
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/io/files.hpp"
+#include "core/io/open_options.hpp"
 #include "core/progress.hpp"
 #include "core/volume.hpp"
 
@@ -17,6 +18,7 @@ public:
     virtual ~Reader() = default;
 
     [[nodiscard]] virtual const Header& header() const = 0;
+    [[nodiscard]] virtual Choices choices() const { return {}; }
     /// Fills `slices` with whole slices, beginning at `first`.
     virtual void read(std::int64_t first, std::span<std::byte> slices) = 0;
 };
@@ -34,13 +36,17 @@ struct Format {
     std::string_view name;
     /// `start` is the beginning of the file, and empty for a folder.
     bool (*recognises)(const Path& path, std::string_view start);
-    std::unique_ptr<Reader> (*open)(const Path& path, const Progress& progress);
+    std::unique_ptr<Reader> (*open)(const Path& path, const OpenOptions& options, const Progress& progress);
     /// Both empty for a format that is only read.
-    std::string_view extension;
+    std::array<std::string_view, 2> extensions;
     std::unique_ptr<Writer> (*create)(const Path& path, const Header& header);
 };
 
 extern const Format nrrd_format;
 extern const Format dicom_format;
+extern const Format nifti_format;
+extern const Format tiff_format;
+extern const Format metaimage_format;
+extern const Format raw_format;
 
 }  // namespace voxwright

@@ -8,7 +8,8 @@ namespace voxwright {
 
 namespace {
 
-const std::array formats{&nrrd_format, &dicom_format};
+// DICOM takes any folder that TIFF does not, and its files are the least sure to be recognised.
+const std::array formats{&nrrd_format, &nifti_format, &tiff_format, &metaimage_format, &dicom_format, &raw_format};
 
 template <typename Function>
 auto naming(const Path& path, Function function) {
@@ -27,6 +28,7 @@ public:
 
     [[nodiscard]] const Header& header() const override { return reader_->header(); }
 
+    [[nodiscard]] Choices choices() const override { return reader_->choices(); }
     void read(std::int64_t first, std::span<std::byte> slices) override {
         naming(path_, [&] { reader_->read(first, slices); });
     }
@@ -38,29 +40,35 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress) {
+std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress, const OpenOptions& options) {
     std::error_code ignored;
     const bool is_folder = std::filesystem::is_directory(path, ignored);
-    const std::string start = is_folder ? "" : read_start(path, 256);
+    const std::string start = is_folder ? "" : read_start(path, 1024);
     return naming(path, [&]() -> std::unique_ptr<Reader> {
         if (!is_folder && start.empty()) throw Error("the file is empty");
         std::vector<std::string> names;
         for (const Format* format : formats) {
-            if (format->recognises(path, start)) {
-                return std::make_unique<NamingReader>(path, format->open(path, progress));
+            if (options.raw ? format == &raw_format : format->recognises(path, start)) {
+                auto reader = format->open(path, options, progress);
+                if (!options.series.empty() && reader->choices().series.empty())
+                    throw Error("it holds no series to choose from");
+                return std::make_unique<NamingReader>(path, std::move(reader));
             }
-            names.emplace_back(format->name);
+            if (format != &raw_format) names.emplace_back(format->name);
         }
-        throw Error("it is not a {} file", list_alternatives(names));
+        throw Error("it is not a {} file; for raw data, give its size and type, as in --raw 512x512x100,uint16",
+                    list_alternatives(names));
     });
 }
 
 std::unique_ptr<Writer> create_volume(const Path& path, const Header& header) {
     std::vector<std::string> extensions;
     for (const Format* format : formats) {
-        if (format->create == nullptr) continue;
-        if (lower_case(path.string()).ends_with(format->extension)) return format->create(path, header);
-        extensions.emplace_back(format->extension);
+        for (const std::string_view extension : format->extensions) {
+            if (extension.empty()) continue;
+            if (lower_case(path.string()).ends_with(extension)) return format->create(path, header);
+            extensions.emplace_back(extension);
+        }
     }
     throw UsageError("Cannot write '{}': the name must end in {}.", path.string(), list_alternatives(extensions));
 }
@@ -77,8 +85,8 @@ void for_each_slab(const Header& header, const Progress& progress,
     }
 }
 
-Volume read_volume(const Path& path) {
-    const auto reader = open_volume(path);
+Volume read_volume(const Path& path, const OpenOptions& options) {
+    const auto reader = open_volume(path, {}, options);
     Volume volume(reader->header());
     reader->read(0, volume.bytes());
     return volume;

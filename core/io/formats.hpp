@@ -7,7 +7,7 @@
 namespace voxwright {
 
 /// Recognises a file or folder by its content. Every error of the reader names `path`.
-std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress = {});
+std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress = {}, const OpenOptions& options = {});
 
 /// The extension picks the format.
 std::unique_ptr<Writer> create_volume(const Path& path, const Header& header);
@@ -16,7 +16,7 @@ std::unique_ptr<Writer> create_volume(const Path& path, const Header& header);
 void for_each_slab(const Header& header, const Progress& progress,
                    const std::function<void(std::int64_t first, std::span<std::byte> slices)>& visit);
 
-Volume read_volume(const Path& path);
+Volume read_volume(const Path& path, const OpenOptions& options = {});
 void write_volume(const Path& path, const Volume& volume);
 
 }  // namespace voxwright

@@ -11,11 +11,12 @@ namespace {
 constexpr std::size_t buffer_bytes = 1 << 18;
 constexpr std::size_t most_bytes_per_call = 1 << 30;  // zlib counts in 32 bits
 constexpr int gzip_window = 16 + MAX_WBITS;
+constexpr int gzip_or_zlib_window = 32 + MAX_WBITS;
 
 }  // namespace
 
 GzipReader::GzipReader(std::FILE* file) : file_(file), packed_(buffer_bytes) {
-    if (inflateInit2(&stream_, gzip_window) != Z_OK) throw std::bad_alloc();
+    if (inflateInit2(&stream_, gzip_or_zlib_window) != Z_OK) throw std::bad_alloc();
 }
 
 GzipReader::~GzipReader() {

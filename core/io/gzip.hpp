@@ -9,7 +9,7 @@
 
 namespace voxwright {
 
-/// Unpacks gzip data from where a file stands.
+/// Unpacks gzip or zlib data from where a file stands.
 class GzipReader {
 public:
     explicit GzipReader(std::FILE* file);

@@ -13,20 +13,12 @@ namespace voxwright {
 
 namespace {
 
-constexpr std::size_t longest_axis = 1 << 20;
-
-std::optional<VoxelType> voxel_type_of(int type) {
-    switch (type) {
-        case nrrdTypeUChar: return VoxelType::uint8;
-        case nrrdTypeChar: return VoxelType::int8;
-        case nrrdTypeUShort: return VoxelType::uint16;
-        case nrrdTypeShort: return VoxelType::int16;
-        case nrrdTypeUInt: return VoxelType::uint32;
-        case nrrdTypeInt: return VoxelType::int32;
-        case nrrdTypeFloat: return VoxelType::float32;
-        case nrrdTypeBlock: throw Error("it holds blocks of bytes, not numbers");
-        default: return std::nullopt;
-    }
+StoredType stored_type_of(const Nrrd& nrrd) {
+    using Class = StoredType::Class;
+    if (nrrd.type == nrrdTypeBlock) throw Error("it holds blocks of bytes, not numbers");
+    const Class whole = nrrdTypeIsUnsigned[nrrd.type] != 0 ? Class::unsigned_integer : Class::signed_integer;
+    return {nrrdTypeIsIntegral[nrrd.type] != 0 ? whole : Class::real,
+            static_cast<std::int64_t>(nrrdElementSize(&nrrd))};
 }
 
 bool has_direction(const NrrdAxisInfo& axis) {
@@ -106,13 +98,10 @@ private:
     }
 
     double in_millimetres(const char* unit) {
-        static const std::map<std::string, double> known{
-            {"m", 1e3},   {"meter", 1e3}, {"cm", 10},       {"mm", 1},         {"millimeter", 1},    {"um", 1e-3},
-            {"µm", 1e-3}, {"μm", 1e-3},   {"micron", 1e-3}, {"microns", 1e-3}, {"micrometer", 1e-3}, {"nm", 1e-6}};
         if (unit == nullptr || *unit == '\0') return 1;
-        if (const auto found = known.find(lower_case(unit)); found != known.end()) {
+        if (const auto known = millimetres_in(unit)) {
             has_unit_ = true;
-            return found->second;
+            return *known;
         }
         const std::string warning = fmt::format("The unit '{}' is unknown, so lengths are taken as they stand.", unit);
         if (std::ranges::count(header_.warnings, warning) == 0) header_.warnings.push_back(warning);
@@ -139,31 +128,20 @@ void read_keys(const Nrrd& nrrd, Header& header) {
 
 }  // namespace
 
-NrrdLayout interpret_nrrd_header(const Nrrd& nrrd) {
-    NrrdLayout layout;
-    Header& header = layout.header;
-    header.type = voxel_type_of(nrrd.type).value_or(VoxelType::float32);
-    read_keys(nrrd, header);
-    layout.is_plain = voxel_type_of(nrrd.type).has_value();
-
+ArrayLayout interpret_nrrd_header(const Nrrd& nrrd) {
+    using Role = ArrayLayout::Role;
+    ArrayLayout layout{.type = stored_type_of(nrrd)};
+    read_keys(nrrd, layout.header);
     const std::vector<unsigned> axes = spatial_axes(nrrd);
-    std::int64_t stride = 1;
     for (unsigned index = 0; index < nrrd.dim; ++index) {
-        const std::size_t size = nrrd.axis[index].size;
-        if (size > longest_axis || stride > (std::int64_t{1} << 48) / static_cast<std::int64_t>(size)) {
-            throw Error("its header claims a size that no scan has (at most {} voxels along an axis)", longest_axis);
-        }
-        if (const auto place = std::ranges::find(axes, index); place != axes.end()) {
-            header.grid.size.at(place - axes.begin()) = static_cast<std::int64_t>(size);
-            layout.strides.at(place - axes.begin()) = stride;
-        } else if (size > 1) {
-            layout.is_plain = false;
-            header.warnings.push_back(fmt::format(
-                "The file holds {} channels or time points along axis {}; the first was taken.", size, index));
-        }
-        stride *= static_cast<std::int64_t>(size);
+        const int kind = nrrd.axis[index].kind;
+        // An axis of no stated kind is time if it comes last, and else a channel.
+        const bool is_vague = kind == nrrdKindUnknown || kind == nrrdKindDomain || kind == nrrdKindList;
+        const Role other = kind == nrrdKindTime || (is_vague && index > axes.back()) ? Role::time : Role::channel;
+        layout.axes.push_back({static_cast<std::int64_t>(nrrd.axis[index].size),
+                               std::ranges::count(axes, index) > 0 ? Role::space : other});
     }
-    GeometryReader(nrrd, header).read(axes);
+    GeometryReader(nrrd, layout.header).read(axes);
     return layout;
 }
 

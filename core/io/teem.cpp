@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "core/error.hpp"
+#include "core/io/byte_source.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -45,12 +46,9 @@ std::string teem_complaint() {
     return std::string(cause);
 }
 
-void check_data_file(std::string_view name) {
+void check_data_file(std::string_view name, bool allows_outside) {
     name.remove_prefix(std::min(name.size(), name.find_first_not_of(" \t")));
-    const Path path = Path(name).lexically_normal();
-    if (path.is_absolute() || name == "-" || (!path.empty() && *path.begin() == "..")) {
-        throw Error("its data file '{}' lies outside the header's folder; put the two together", name);
-    }
+    check_data_name(name, allows_outside);
     // Teem hands a pattern to sprintf.
     static const std::regex plain_or_one_number("[^%]*(%[0-9]?[0-9]?d[^%]*)?");
     if (!std::regex_match(name.begin(), name.end(), plain_or_one_number)) {
@@ -58,7 +56,7 @@ void check_data_file(std::string_view name) {
     }
 }
 
-void scan_header(const Path& path) {
+void scan_header(const Path& path, bool allows_outside) {
     // Teem quotes a malformed field in a buffer of fixed size, and aborts the process if it does not fit.
     constexpr std::size_t longest_field = 600;
     constexpr std::size_t longest_header = 4 << 20;
@@ -75,9 +73,9 @@ void scan_header(const Path& path) {
         if (!listing && (line.starts_with('#') || line.find(":=") < colon || field == "content")) continue;
         if (line.size() > longest_field) throw Error("its header has a line that is too long to be a NRRD field");
         if (listing) {
-            check_data_file(line);
+            check_data_file(line, allows_outside);
         } else if (colon != std::string_view::npos && (field == "data file" || field == "datafile")) {
-            check_data_file(line.substr(colon + 2));
+            check_data_file(line.substr(colon + 2), allows_outside);
             listing = line.find("LIST", colon) != std::string_view::npos;
             detached = true;
         }
@@ -102,8 +100,8 @@ TeemFile read_with_teem(const Path& path, bool header_only) {
 
 }  // namespace
 
-TeemFile read_teem_header(const Path& path) {
-    scan_header(path);
+TeemFile read_teem_header(const Path& path, bool allows_outside) {
+    scan_header(path, allows_outside);
     return read_with_teem(path, true);
 }
 

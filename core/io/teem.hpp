@@ -22,7 +22,7 @@ struct TeemFile {
 };
 
 /// Refuses headers that Teem would crash on, or follow out of their folder.
-TeemFile read_teem_header(const Path& path);
+TeemFile read_teem_header(const Path& path, bool allows_outside);
 
 /// Loads everything. Teem allocates whatever the header claims, so check the header first.
 TeemFile read_teem_whole(const Path& path);

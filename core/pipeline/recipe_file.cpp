@@ -5,6 +5,7 @@
 
 #include "core/embedded.hpp"
 #include "core/io/own_format.hpp"
+#include "core/text.hpp"
 
 namespace voxwright {
 
@@ -71,11 +72,12 @@ Value value_from(const Parameter& parameter, const Json& stored) {
         if (file->is_volume) return volume_from(stored);
         return TextFile{stored.at("name").get<std::string>(), stored.at("text").get<std::string>()};
     }
-    return parameter.parse(stored.is_number() ? stored.dump() : stored.get<std::string>());
+    const std::string text = stored.is_number() ? stored.dump() : stored.get<std::string>();
+    return parameter.parse(std::holds_alternative<NameType>(parameter.type) ? text : lower_case(text));
 }
 
 RecipeEntry entry_from(const StepList& steps, const Json& stored) {
-    const auto name = stored.at("step").get<std::string>();
+    const std::string name = lower_case(stored.at("step").get<std::string>());
     if (std::ranges::count(steps, name, &Step::name) == 0) throw Error("there is no step '{}'", name);
     RecipeEntry entry{Invocation(find_step(steps, name)), stored.value("enabled", true)};
     for (const auto& [key, value] : stored.items()) {
@@ -92,10 +94,7 @@ RecipeEntry entry_from(const StepList& steps, const Json& stored) {
 std::vector<RecipeEntry> recipe_from_text(const StepList& steps, const std::string& text, const std::string& name) {
     std::vector<RecipeEntry> entries;
     try {
-        recipe_format.read(text, name, [&](const Json& stored) {
-            for (const Json& entry : stored.at("steps").get_ref<const Json::array_t&>())
-                entries.push_back(entry_from(steps, entry));
-        });
+        recipe_format.read(text, name, [&](const Json& stored) { entries = entries_from(steps, stored.at("steps")); });
     } catch (const Error& cause) {
         throw Error("Nothing was run, since {}.", cause.what());
     }
@@ -104,15 +103,26 @@ std::vector<RecipeEntry> recipe_from_text(const StepList& steps, const std::stri
 
 }  // namespace
 
-std::string recipe_to_text(const std::vector<RecipeEntry>& entries) {
-    Json stored = recipe_format.start();
-    stored["steps"] = Json::array();
+std::vector<RecipeEntry> entries_from(const StepList& steps, const Json& stored) {
+    std::vector<RecipeEntry> entries;
+    for (const Json& entry : stored.get_ref<const Json::array_t&>()) entries.push_back(entry_from(steps, entry));
+    return entries;
+}
+
+Json json_of(const std::vector<RecipeEntry>& entries) {
+    Json stored = Json::array();
     for (const auto& [invocation, enabled] : entries) {
-        Json& entry = stored["steps"].emplace_back(Json{{"step", invocation.step().name}, {"enabled", enabled}});
+        Json& entry = stored.emplace_back(Json{{"step", invocation.step().name}, {"enabled", enabled}});
         for (const Parameter* parameter : invocation.step().all_parameters()) {
             entry[parameter->name] = to_json(invocation.value(parameter->name));
         }
     }
+    return stored;
+}
+
+std::string recipe_to_text(const std::vector<RecipeEntry>& entries) {
+    Json stored = recipe_format.start();
+    stored["steps"] = json_of(entries);
     return json_text(stored);
 }
 

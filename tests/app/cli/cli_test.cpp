@@ -149,6 +149,28 @@ TEST_F(Cli, ATurntableIsNumberedPicturesOrAMovieOfExactlyThatSize) {
     EXPECT_GT(static_cast<unsigned char>(frames[38 * 121 + 66]), 120);
 }
 
+TEST_F(Cli, RenderTakesASceneAndFollowsItsKeyframes) {
+    const Path examples = source_folder() / "tests/examples";
+    if (!std::filesystem::exists(examples)) GTEST_SKIP() << "the source tree is not here";
+    succeed({"render", examples / "scene-1.vxscene", "-o", png_, "--size", "60x60"});
+    EXPECT_THAT(read_png(png_).at(40, 30), ElementsAre(255, testing::AnyOf(127, 128), 64, 255));
+    succeed({"render", examples / "scene-1.vxscene", "-o", png_, "--size", "60x60", "--keyframes", "--fps", "1"});
+    EXPECT_EQ(read_png(beside(png_, "_0000.png")).pixels, read_png(png_).pixels);
+    EXPECT_EQ(read_png(beside(png_, "_0002.png")).at(40, 30)[0], 0);
+
+    std::filesystem::copy_file(examples / "scene-1.vxscene", folder_ / "moved");
+    expect_refusal({"render", folder_ / "moved", "-o", png_}, 1, "has another size; name the right one with --volume");
+    succeed({"render", folder_ / "moved", "-o", png_, "--size", "60x60", "--volume", examples / "scan.nrrd"});
+}
+
+TEST_F(Cli, AnOutputReplacesItsInputOnlyWhenAsked) {
+    std::filesystem::create_symlink(scan_, folder_ / "link.nrrd");
+    expect_refusal({"run", scan_, "-o", folder_ / "link.nrrd", "invert"}, 2, "--overwrite");
+    EXPECT_TRUE(same_voxels(read_volume(scan_), phantom()));
+    succeed({"run", scan_, "-o", scan_, "invert", "--overwrite"});
+    EXPECT_FALSE(same_voxels(read_volume(scan_), phantom()));
+}
+
 TEST_F(Cli, StepsAndDevicesDescribeThemselves) {
     EXPECT_EQ(json::parse(succeed({"steps", "gaussian", "--json"}))["parameters"][0]["default"], "1");
     EXPECT_EQ(json::parse(succeed({"steps", "--json"}))[0]["name"], "dilate");

@@ -234,7 +234,7 @@ TEST_F(Window, ABadDropKeepsTheScanAndStrokesAreNotLostUnasked) {
     drop(folder_ / "<b>letter.txt");
     settle();
     EXPECT_THAT(find<QLabel>("notice")->text().toStdString(),
-                HasSubstr("<b>letter.txt': it is not a NRRD or DICOM file"));
+                HasSubstr("<b>letter.txt': it is not a NRRD, NIfTI, TIFF, MetaImage or DICOM file"));
     EXPECT_GT(count_in_3d(is_drawn), 3000);
 
     press(Qt::Key_2);

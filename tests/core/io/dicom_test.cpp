@@ -2,6 +2,7 @@
 
 #include "core/io/formats.hpp"
 #include "tests/support/environment.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -23,7 +24,7 @@ protected:
         for (const double height : heights) add({.position = fmt::format(R"(0\0\{})", height), .series = series});
     }
 
-    Volume read() { return read_volume(folder_.path()); }
+    Volume read(const OpenOptions& options = {}) { return read_volume(folder_.path(), options); }
 
     TemporaryFolder folder_;
     int count_ = 0;
@@ -69,16 +70,56 @@ TEST_F(Dicom, UnusedHighBitsAndBigEndian) {
 TEST_F(Dicom, EachChoiceForTheUserIsAWarning) {
     add_at_heights({0, 1}, 4);
     add_at_heights({0, 1, 1, 3}, 9);
-    const Volume volume = read();
+    const Volume volume = read({.regrids = false});
     EXPECT_EQ(volume.size()[2], 3);
     EXPECT_THAT(volume.header().warnings,
                 ElementsAre(HasSubstr("series 9"), HasSubstr("repeat"), HasSubstr("missing")));
 }
 
+TEST_F(Dicom, ASeriesAndATimePointAreChosenAndCopiesAreNoTimePoints) {
+    add_at_heights({0, 1, 2}, 4);
+    for (const char* intercept : {"100", "200"}) {
+        for (const char* position : {R"(0\0\0)", R"(0\0\1)"})
+            add({.position = position, .intercept = intercept, .series = 9});
+    }
+    EXPECT_EQ(read().at({0, 0, 1}), 100);
+    EXPECT_EQ(read({.time = 1}).at({0, 0, 1}), 200);
+    EXPECT_THAT(error_of([&] { read({.time = 2}); }), HasSubstr("no time point 2"));
+    EXPECT_THAT(error_of([&] { read({.series = "5"}); }), HasSubstr("but 9 (4 images of 3 × 2) or 4"));
+    std::filesystem::copy_file(folder_ / "2", folder_ / "2 (copy)");
+    EXPECT_EQ(read({.series = "4"}).size()[2], 3);
+    EXPECT_THAT(read({.series = "4"}).header().warnings, ElementsAre(HasSubstr("series 4")));
+}
+
+TEST_F(Dicom, OneMissingSliceIsInterpolatedButAWiderGapIsPadded) {
+    for (const int z : {0, 1, 3, 4, 8, 9})
+        add({.position = fmt::format(R"(0\0\{})", 2 * z), .intercept = std::to_string(10 * z)});
+    const Volume volume = read();
+    std::vector<double> column;
+    for_each_voxel({1, 1, volume.size()[2]}, [&](const Index3& voxel) {
+        column.push_back(volume.at({1, 0, voxel[2]}));
+    });
+    EXPECT_THAT(column, ElementsAre(1, 11, 21, 31, 41, 0, 0, 0, 81, 91));
+    EXPECT_EQ(volume.header().grid.spacing[2], 2);
+    EXPECT_THAT(volume.header().warnings, ElementsAre(HasSubstr("missing"), HasSubstr("padded")));
+}
+
+TEST_F(Dicom, ATiltedGantryIsRegriddedSoThatEachValueKeepsItsPlace) {
+    add({.position = R"(0\0\0)"});
+    add({.position = R"(0\-1\4)", .intercept = "10"});
+    const Volume volume = read();
+    const Grid& grid = volume.header().grid;
+    EXPECT_EQ(grid.axes, Grid().axes);
+    const auto at = [&](const Vector3& position) {
+        return volume.at(grid.voxel_nearest(grid.index_of(position)).value_or(Index3{}));
+    };
+    EXPECT_THAT((std::array{at({0.5, 0.5, 0}), at({0.25, -1, 4}), at({0.25, 0.5, 4})}), ElementsAre(5, 11, 0));
+}
+
 TEST_F(Dicom, ATiltedGantryKeepsItsShear) {
     add({.position = R"(0\0\0)"});
     add({.position = R"(0\3\4)"});
-    const Header header = read().header();
+    const Header header = read({.regrids = false}).header();
     EXPECT_THAT(header.grid.position_of({0, 0, 1}), Pointwise(DoubleNear(1e-9), Vector3{0, 3, 4}));
     EXPECT_THAT(header.warnings, ElementsAre(HasSubstr("36.9°")));
 }

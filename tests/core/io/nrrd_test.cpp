@@ -86,7 +86,7 @@ TEST_F(Nrrd, BigEndianTextChannelsAndWideTypes) {
     const Volume channels =
         read("type: int\ndimension: 3\nsizes: 2 2 1\nkinds: list domain domain\nencoding: text\n", "1 2 3 4");
     EXPECT_EQ(channels.at({1, 0, 0}), 3);
-    EXPECT_THAT(channels.header().warnings, ElementsAre(HasSubstr("the first was taken")));
+    EXPECT_THAT(channels.header().warnings, ElementsAre(HasSubstr("channel 0 was taken")));
 
     const Volume exact = read("type: int64\ndimension: 1\nsizes: 2\nencoding: text\n", "-5 16777217");
     EXPECT_EQ(exact.at({1, 0, 0}), 16777217);
@@ -136,7 +136,7 @@ TEST_F(Nrrd, MissingEmptyAndForeignFiles) {
     write_text(path_, "");
     EXPECT_THAT(error_of([&] { read_volume(path_); }), HasSubstr("empty"));
     write_text(path_, "1 2 3\n4 5 6\n");
-    EXPECT_THAT(error_of([&] { read_volume(path_); }), HasSubstr("not a NRRD or DICOM file"));
+    EXPECT_THAT(error_of([&] { read_volume(path_); }), HasSubstr("not a NRRD, NIfTI, TIFF, MetaImage or DICOM file"));
 }
 
 TEST_F(Nrrd, AnUnfinishedSaveLeavesTheOldFileAndNothingElse) {

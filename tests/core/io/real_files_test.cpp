@@ -11,11 +11,6 @@ namespace {
 
 using testing::HasSubstr;
 
-/// These use what docs/formats.md lists as not supported, so they must be refused.
-const std::set<std::string> unsupported{"dicom/single/693_J2KR.dcm", "dicom/series/jpeg2000",
-                                        "dicom/single/mlut_18.dcm", "dicom/single/SC_rgb_rle_2frame.dcm",
-                                        "dicom/single/seg_image_ct_binary.dcm"};
-
 Vector3 centroid_index(const Volume& volume, double lowest) {
     Vector3 moment{};
     double mass = 0;
@@ -41,34 +36,52 @@ void expect_numbers(const Volume& volume, const nlohmann::json& expected) {
         if (expected["spacing_stated"][axis] == false) continue;
         EXPECT_NEAR(grid.spacing[axis] / expected["spacing"][axis].get<double>(), 1, 1e-3);
     }
-    // The centroid shows a flip or a wrong order of slices, which the sum cannot.
-    if (expected.contains("centroid_lps") && !expected.contains("slice_gaps") && statistics.max > statistics.min) {
-        const Vector3 centroid = grid.position_of(centroid_index(volume, statistics.min));
-        EXPECT_LT(length_of(difference(centroid, expected["centroid_lps"].get<Vector3>())),
+    EXPECT_NEAR(statistics.min, expected["min"].get<double>(), lossy ? 1 : 1e-6 * std::abs(statistics.min));
+    EXPECT_NEAR(statistics.max, expected["max"].get<double>(), lossy ? 1 : 1e-6 * std::abs(statistics.max));
+    // The centroid shows a flip or a wrong order of slices, which the sum cannot. Uneven slices have none as stored.
+    if (statistics.max == statistics.min || expected.contains("slice_gaps")) return;
+    const Vector3 centroid = centroid_index(volume, statistics.min);
+    if (expected.contains("centroid_lps")) {
+        EXPECT_LT(length_of(difference(grid.position_of(centroid), expected["centroid_lps"].get<Vector3>())),
                   0.05 * std::ranges::min(grid.spacing));
+    } else {
+        EXPECT_LT(length_of(difference(centroid, expected["centroid_index"].get<Vector3>())), 0.05);
     }
 }
 
-TEST(RealFiles, NrrdAndDicomAreReadRightOrRefused) {
+void expect_regridded(const Volume& volume, const nlohmann::json& expected) {
+    const Grid& grid = volume.header().grid;
+    EXPECT_NEAR(dot(cross(grid.axes[0], grid.axes[1]), grid.axes[2]), 1, 1e-6);
+    EXPECT_THAT(volume.header().warnings, testing::Contains(HasSubstr("regridded")));
+    const Vector3 centroid = grid.position_of(centroid_index(volume, expected["min"].get<double>()));
+    EXPECT_LT(length_of(difference(centroid, expected["centroid_lps"].get<Vector3>())), std::ranges::max(grid.spacing));
+}
+
+TEST(RealFiles, EveryCaseLoadsWithItsNumbersOrIsRefused) {
     const Path formats = shared_data() / "formats";
     if (!std::filesystem::exists(formats)) GTEST_SKIP() << formats << " is not there";
     int loaded = 0;
     for (const auto& expected : nlohmann::json::parse(read_text(formats / "expected.json"))) {
         const auto name = expected["path"].get<std::string>();
-        if (!name.starts_with("nrrd/") && !name.starts_with("dicom/")) continue;
         SCOPED_TRACE(name);
-        const std::string refusal = error_of([&] { read_volume(formats / name); });
-        if (unsupported.contains(name)) {
-            EXPECT_THAT(refusal, HasSubstr("supported"));
-        } else if (expected["expect"] == "message") {
+        std::optional<Volume> volume;
+        const std::string refusal = error_of([&] { volume = read_volume(formats / name, {.regrids = false}); });
+        if (!volume) {
+            EXPECT_FALSE(expected.contains("sum")) << refusal;
             EXPECT_THAT(refusal, HasSubstr(name));
-        } else if (expected.contains("sum")) {
-            EXPECT_EQ(refusal, "no error");
-            if (refusal == "no error") expect_numbers(read_volume(formats / name), expected);
-            ++loaded;
+            continue;
         }
+        EXPECT_NE(expected["expect"], "message");
+        const bool is_choice =
+            !expected.contains("sum") || expected.value("note", "").find("say so") != std::string::npos;
+        EXPECT_TRUE(!is_choice || !volume->header().warnings.empty());
+        if (!expected.contains("sum")) continue;
+        ++loaded;
+        expect_numbers(*volume, expected);
+        if (expected.contains("slice_gaps") || expected.contains("tilt_degrees"))
+            expect_regridded(read_volume(formats / name), expected);
     }
-    EXPECT_GT(loaded, 40);
+    EXPECT_EQ(loaded, 80);
 }
 
 }  // namespace

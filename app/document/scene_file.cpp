@@ -1,0 +1,199 @@
+#include "app/document/scene_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include "app/document/catalogue.hpp"
+#include "app/document/view_json.hpp"
+#include "classify/model_file.hpp"
+#include "classify/steps.hpp"
+#include "classify/stored_strokes.hpp"
+#include "core/error.hpp"
+#include "core/io/checksum.hpp"
+#include "core/pipeline/recipe_file.hpp"
+#include "core/pipeline/transfer.hpp"
+#include "core/text.hpp"
+#include "render/look_json.hpp"
+
+namespace voxwright {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr OwnFormat scene_format{.noun = "scene", .version = 1};
+
+Path folder_of(const Path& scene) {
+    return fs::weakly_canonical(fs::absolute(scene)).parent_path();
+}
+
+/// It always holds a slash, which tells it from the name of a kept result.
+std::string relative_to(const Path& folder, const Path& file) {
+    const Path whole = fs::absolute(file);
+    return Path(".") / (fs::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_relative(folder);
+}
+
+/// Changes the name of each file that a step reads as it runs.
+void rename_files(std::vector<RecipeEntry>& entries, const std::function<std::string(const std::string&)>& renamed) {
+    std::vector<std::string> kept{"input"};
+    for (auto& [invocation, enabled] : entries) {
+        for (const Parameter& parameter : invocation.step().parameters) {
+            const auto* type = std::get_if<NameType>(&parameter.type);
+            const auto* name = invocation.find<std::string>(parameter.name);
+            const bool names_file =
+                type != nullptr && type->or_file && name != nullptr && std::ranges::count(kept, *name) == 0;
+            if (names_file && name->find_first_of("./") != std::string::npos)
+                invocation.set(parameter.name, renamed(*name));
+        }
+        kept.push_back(text_of(invocation.value("as")));
+    }
+}
+
+Json json_of(const Source& source, const Path& folder) {
+    const OpenOptions& options = source.options;
+    Json stored{{"path", relative_to(folder, source.path)},
+                {"size", source.size},
+                {"checksum", source.checksum},
+                {"series", options.series},
+                {"channel", options.channel},
+                {"time", options.time},
+                {"regrid", options.regrids}};
+    if (options.raw) stored["raw"] = options.raw->text();
+    return stored;
+}
+
+/// Consent to leave a header's folder is the user's to give, so no file holds it.
+Source source_from(const Json& stored, const Path& folder) {
+    const auto count = [&](const char* key, double most) {
+        return std::llround(number_within(stored.value(key, Json(0)), 0, most, fmt::format("'{}'", key)));
+    };
+    return {(folder / stored.at("path").get<std::string>()).lexically_normal(),
+            {.series = stored.value("series", ""),
+             .channel = count("channel", 1e9),
+             .time = count("time", 1e9),
+             .regrids = stored.value("regrid", true),
+             .raw = RawLayout::find_in(stored.value("raw", ""))},
+            size_from(stored.at("size")),
+            static_cast<std::uint32_t>(count("checksum", UINT32_MAX))};
+}
+
+Json json_of(const ParticleStyle& style) {
+    Json stored{{"filter", particle_columns().at(style.filter_column).name}};
+    if (style.colour_column) stored["colour"] = particle_columns().at(*style.colour_column).name;
+    if (style.filter.low) stored["low"] = *style.filter.low;
+    if (style.filter.high) stored["high"] = *style.filter.high;
+    return stored;
+}
+
+ParticleStyle particle_style_from(const Json& stored) {
+    std::vector<std::string_view> names;
+    for (const Column& column : particle_columns()) names.push_back(column.name);
+    ParticleStyle style{.filter_column = choice_from(stored.at("filter"), names)};
+    if (stored.contains("colour")) style.colour_column = choice_from(stored.at("colour"), names);
+    if (stored.contains("low")) style.filter.low = stored.at("low").get<double>();
+    if (stored.contains("high")) style.filter.high = stored.at("high").get<double>();
+    return style;
+}
+
+Work work_from(const Json& stored, const Index3& size, const Path& folder) {
+    Work work;
+    std::vector<RecipeEntry> entries = entries_from(all_steps(), stored.value("steps", Json::array()));
+    rename_files(entries, [&](const std::string& name) { return (folder / name).lexically_normal().string(); });
+    for (const auto& [invocation, enabled] : entries)
+        work.stack.push_back({static_cast<StepId>(work.stack.size()) + 1, invocation, enabled});
+    work.shown = std::llround(
+        number_within(stored.value("shown", Json(entries.size())), 0, static_cast<double>(entries.size()), "'shown'"));
+    work.strokes = as_strokes(painted_from(stored.value("strokes", Json::array()), size, 1), size);
+    work.touch_ups = as_strokes(painted_from(stored.value("touch_ups", Json::array()), size, 0), size);
+    if (stored.contains("classes")) work.classes = names_from(stored.at("classes"));
+    std::ranges::stable_sort(work.classes, {}, &LabelName::label);
+    for (const Json& own : stored.value("transfers", Json::array()))
+        work.transfers[own.at("quantity").get<std::string>()] = transfer_from(own);
+    work.keyframes = keyframes_from(stored.value("keyframes", Json::array()));
+    if (stored.contains("model")) {
+        const Model model = model_from_text(stored.at("model").dump(), "within it");
+        if (!std::holds_alternative<TreeModel>(model.rule)) throw Error("its model is not one of trees");
+        work.keep_model(model);
+    }
+    return work;
+}
+
+/// A key a line: the strokes and the model are thousands of numbers.
+std::string as_lines(const Json& stored) {
+    std::string text;
+    for (const auto& [key, value] : stored.items())
+        text += fmt::format("{}\n  \"{}\": {}", text.empty() ? '{' : ',', key,
+                            value.dump(-1, ' ', false, Json::error_handler_t::replace));
+    return text + "\n}\n";
+}
+
+}  // namespace
+
+Request SavedScene::request(std::shared_ptr<const DeviceVolume> original) const {
+    return {.original = std::move(original),
+            .work = work,
+            .class_style = class_style,
+            .slices = {view.cursor, view.slab_thickness},
+            .particles = particles};
+}
+
+bool is_scene_file(const Path& path) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) return false;
+    const std::string start = lower_case(read_start(path, 4096));
+    return start.find("\"voxwright-scene\"") != std::string::npos ||
+           (path.extension() == scene_extension && start.find('{') != std::string::npos);
+}
+
+std::string scene_to_text(const SavedScene& scene, const Path& path) {
+    const Path folder = folder_of(path);
+    const Work& work = scene.work;
+    std::vector<RecipeEntry> entries;
+    for (const StackEntry& entry : work.stack) entries.push_back({entry.invocation, entry.enabled});
+    rename_files(entries, [&](const std::string& name) { return relative_to(folder, name); });
+
+    Json stored = scene_format.start();
+    stored["volume"] = json_of(scene.source, folder);
+    stored["steps"] = json_of(entries);
+    stored["shown"] = work.shown;
+    stored["view"] = json_of(scene.view);
+    for (const auto& [quantity, transfer] : work.transfers) {
+        Json own{{"quantity", quantity}};
+        own.update(json_of(transfer));
+        stored["transfers"].push_back(own);
+    }
+    stored["keyframes"] = json_of(work.keyframes);
+    stored["classes"] = json_of(work.classes);
+    stored["class_style"] = json_of(scene.class_style);
+    if (scene.particles) stored["particles"] = json_of(*scene.particles);
+    stored["strokes"] = runs_of(flatten(work.strokes, scene.source.size));
+    stored["touch_ups"] = runs_of(flatten_with_erased(work.touch_ups, scene.source.size));
+    if (const Model* model = work.kept_model()) stored["model"] = Json::parse(model_to_text(*model));
+    return as_lines(stored);
+}
+
+SavedScene scene_from_text(const std::string& text, const Path& path) {
+    SavedScene scene;
+    try {
+        scene_format.read(text, path, [&](const Json& stored) {
+            const Source source = source_from(stored.at("volume"), folder_of(path));
+            scene = {source, work_from(stored, source.size, folder_of(path)), view_from(stored.at("view"), source.size),
+                     label_style_from(stored.value("class_style", Json::object()))};
+            if (stored.contains("particles")) scene.particles = particle_style_from(stored.at("particles"));
+        });
+    } catch (const Error& cause) {
+        throw Error("Nothing was opened, since {}.", cause.what());
+    }
+    return scene;
+}
+
+std::shared_ptr<const DeviceVolume> load_source(Device& device, Reader& reader, Source& source,
+                                                const Progress& progress) {
+    ChecksumReader summing(reader);
+    auto volume = std::make_shared<const DeviceVolume>(load_volume(device, summing, progress));
+    source.size = reader.header().grid.size;
+    source.checksum = summing.checksum();
+    return volume;
+}
+
+}  // namespace voxwright

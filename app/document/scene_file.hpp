@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/document/evaluator.hpp"
+#include "core/io/format.hpp"
+
+namespace voxwright {
+
+/// Where a volume came from, and how to know it again.
+struct Source {
+    Path path;
+    OpenOptions options;
+    Index3 size{};
+    /// Of its voxels.
+    std::uint32_t checksum = 0;
+};
+
+/// All that a scene file holds.
+struct SavedScene {
+    Source source;
+    Work work;
+    View view;
+    LabelStyle class_style;
+    std::optional<ParticleStyle> particles;
+
+    /// For what it showed.
+    [[nodiscard]] Request request(std::shared_ptr<const DeviceVolume> original) const;
+};
+
+inline constexpr const char* scene_extension = ".vxscene";
+
+/// By its content.
+bool is_scene_file(const Path& path);
+
+/// Both take the files that a scene names to be relative to its own `path`.
+std::string scene_to_text(const SavedScene& scene, const Path& path);
+SavedScene scene_from_text(const std::string& text, const Path& path);
+
+/// Fills in the source's size and checksum.
+std::shared_ptr<const DeviceVolume> load_source(Device& device, Reader& reader, Source& source,
+                                                const Progress& progress);
+
+}  // namespace voxwright

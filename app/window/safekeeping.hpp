@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QSettings>
+#include <QTimer>
+#include <QWidget>
+#include "app/document/document.hpp"
+#include "app/document/recovery.hpp"
+
+namespace voxwright {
+
+/// What outlasts the window: the recent files, and a copy of unsaved work, which is offered back after a crash.
+class Safekeeping : public QObject {
+public:
+    Safekeeping(Document& document, QWidget& window, const Path& folder);
+
+    void offer_rescue();
+    [[nodiscard]] QStringList recent_files() const { return settings_.value("recent").toStringList(); }
+
+private:
+    void keep_copy();
+    void note_recent();
+
+    Document& document_;
+    QWidget& window_;
+    QSettings settings_;
+    Recovery recovery_;
+    QTimer timer_;
+    std::optional<Work> copied_;
+    Path noted_;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/io/format.hpp"
+
+namespace voxwright {
+
+/// Takes the CRC-32 of the voxels as they pass. They must be read in order.
+class ChecksumReader : public Reader {
+public:
+    explicit ChecksumReader(Reader& reader) : reader_(reader) {}
+
+    [[nodiscard]] const Header& header() const override { return reader_.header(); }
+    void read(std::int64_t first, std::span<std::byte> slices) override;
+    [[nodiscard]] std::uint32_t checksum() const { return checksum_; }
+
+private:
+    Reader& reader_;
+    std::uint32_t checksum_ = 0;
+};
+
+}  // namespace voxwright

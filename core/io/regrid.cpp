@@ -1,0 +1,194 @@
+#include "core/io/regrid.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include "core/error.hpp"
+#include "core/io/formats.hpp"
+#include "core/statistics.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// How slices lie, in the first one's voxels along x and y, and in the grid's unit along their normal.
+struct Stack {
+    Vector3 normal{};
+    std::vector<Vector3> places;
+    std::vector<double> gaps;
+    double usual_gap = 1;
+    double tilt_degrees = 0;
+
+    Stack(Grid grid, const std::vector<Vector3>& positions) : normal(cross(grid.axes[0], grid.axes[1])) {
+        grid.axes[2] = normal = scaled(normal, 1 / length_of(normal));
+        grid.spacing[2] = 1;
+        grid.origin = positions.front();
+        for (const Vector3& position : positions) places.push_back(grid.index_of(position));
+        for (std::size_t i = 1; i < places.size(); ++i) gaps.push_back(places[i][2] - places[i - 1][2]);
+        std::vector<double> sorted = gaps;
+        std::ranges::sort(sorted);
+        usual_gap = sorted[(sorted.size() - 1) / 2];
+        tilt_degrees =
+            std::acos(std::min(places.back()[2] / length_of(difference(positions.back(), positions.front())), 1.0)) *
+            180 / std::numbers::pi;
+    }
+
+    [[nodiscard]] bool is_tilted() const { return tilt_degrees > 0.1; }
+    [[nodiscard]] bool is_uneven() const { return std::ranges::max(gaps) - std::ranges::min(gaps) > 0.05 * usual_gap; }
+    [[nodiscard]] bool is_wide(double gap) const { return gap > 2.05 * usual_gap; }
+};
+
+class Regridder final : public Reader {
+public:
+    Regridder(std::unique_ptr<Reader> stored, Stack stack)
+        : stored_(std::move(stored)), stack_(std::move(stack)), header_(stored_->header()) {}
+
+    [[nodiscard]] const Header& header() const override { return header_; }
+    [[nodiscard]] Choices choices() const override { return stored_->choices(); }
+
+    void keep_as_stored() {
+        if (stack_.is_tilted())
+            warn("The slices are tilted by {:.1f}°; they are kept as stored, on a sheared grid.", stack_.tilt_degrees);
+        if (stack_.is_uneven()) warn("{}; they are placed evenly, so distances across them are not true.", gaps_text());
+    }
+
+    void regrid(const Progress& progress) {
+        regrids_ = true;
+        if (!stack_.is_tilted()) {
+            for (Vector3& place : stack_.places) place[0] = place[1] = 0;
+        }
+        const double depth = stack_.places.back()[2];
+        Vector3 size = centre_of(header_.grid.size);
+        size[2] = std::round(depth / stack_.usual_gap) + 1;
+        for (const int axis : {0, 1}) {
+            const auto [least, most] =
+                std::ranges::minmax(stack_.places, {}, [&](const Vector3& place) { return place[axis]; });
+            first_[axis] = std::floor(least[axis] + 1e-3);
+            size[axis] += std::ceil(most[axis] - 1e-3) - first_[axis];
+        }
+        Grid& grid = header_.grid;
+        if (!(size[0] * size[1] * size[2] <= std::max(8 * static_cast<double>(voxel_count(grid.size)), 0x1p28)) ||
+            std::ranges::max(size) > 1 << 20) {
+            throw Error("its slices lie too far apart to be put on one grid; --no-regrid keeps them as stored");
+        }
+        grid.axes[2] = stack_.normal;
+        grid.spacing[2] = depth / (size[2] - 1);
+        grid.origin = grid.position_of(first_);
+        grid.size = {std::llround(size[0]), std::llround(size[1]), std::llround(size[2])};
+
+        const auto wide = std::ranges::count_if(stack_.gaps, [&](double gap) { return stack_.is_wide(gap); });
+        if (wide > 0 || stack_.is_tilted()) padding_ = lowest_stored(progress);
+        if (stack_.is_tilted())
+            warn("The slices are tilted by {:.1f}°, and were regridded upright.", stack_.tilt_degrees);
+        if (stack_.is_uneven())
+            warn("{}; they were regridded {:.4g} {} apart.", gaps_text(), grid.spacing[2], grid.unit());
+        if (wide > 0) warn("Gaps of more than twice the usual step ({} of them) were padded with {}.", wide, padding_);
+    }
+
+    void read(std::int64_t first, std::span<std::byte> slices) override {
+        if (!regrids_) return stored_->read(first, slices);
+        for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
+            const std::vector<double> values = slice_at(static_cast<double>(first++) * header_.grid.spacing[2]);
+            with_type(header_.type, [&]<typename T>(T) {
+                std::ranges::transform(values, writable_voxels_in<T>(slices).begin(), [](double value) {
+                    return static_cast<T>(std::is_integral_v<T> ? std::nearbyint(value) : value);
+                });
+            });
+        }
+    }
+
+private:
+    template <typename... Values>
+    void warn(fmt::format_string<Values...> sentence, Values&&... values) {
+        header_.warnings.push_back(fmt::format(sentence, std::forward<Values>(values)...));
+    }
+
+    [[nodiscard]] std::string gaps_text() const {
+        const auto [least, most] = std::ranges::minmax(stack_.gaps);
+        return fmt::format("The gaps between slices range from {:.4g} to {:.4g} {}, so slices may be missing", least,
+                           most, header_.grid.unit());
+    }
+
+    double lowest_stored(const Progress& progress) {
+        Statistics statistics;
+        for_each_slab(stored_->header(), progress, [&](std::int64_t first, std::span<std::byte> slices) {
+            stored_->read(first, slices);
+            statistics.add(header_.type, slices);
+        });
+        return std::isfinite(statistics.min) ? statistics.min : 0;
+    }
+
+    /// Labels must not be blended.
+    [[nodiscard]] double blend(double from, double to, double share) const {
+        if (header_.kind != Kind::intensity || share < 1e-3 || share > 1 - 1e-3) return share < 0.5 ? from : to;
+        return from + share * (to - from);
+    }
+
+    std::vector<double> slice_at(double height) {
+        const auto& places = stack_.places;
+        const std::size_t above = std::ranges::upper_bound(places.begin() + 1, places.end() - 1, height, {},
+                                                           [](const Vector3& place) { return place[2]; }) -
+                                  places.begin();
+        const double gap = stack_.gaps[above - 1];
+        const double share = (height - places[above - 1][2]) / gap;
+        std::erase_if(shifted_, [&](const auto& entry) { return entry.first + 1 < above || entry.first > above; });
+        if (stack_.is_wide(gap)) {
+            if (std::min(share, 1 - share) * gap <= header_.grid.spacing[2] / 2)
+                return shifted(share < 0.5 ? above - 1 : above);
+            return std::vector<double>(header_.grid.size[0] * header_.grid.size[1], padding_);
+        }
+        std::vector<double> values = shifted(above - 1);
+        std::ranges::transform(values, shifted(above), values.begin(),
+                               [&](double from, double to) { return blend(from, to, share); });
+        return values;
+    }
+
+    /// A stored slice, moved within its plane onto our grid.
+    const std::vector<double>& shifted(std::size_t index) {
+        if (const auto known = shifted_.find(index); known != shifted_.end()) return known->second;
+        const Index3& from = stored_->header().grid.size;
+        std::vector<std::byte> bytes(stored_->header().slice_bytes());
+        stored_->read(static_cast<std::int64_t>(index), bytes);
+        const Vector3 start = difference(first_, stack_.places[index]);
+        const Index3 whole{std::llround(std::floor(start[0])), std::llround(std::floor(start[1])), 0};
+        const Vector3 share = difference(start, centre_of(whole));
+        std::vector<double>& values = shifted_[index];
+        with_type(header_.type, [&]<typename T>(T) {
+            const auto at = [&](std::int64_t x, std::int64_t y) {
+                return x >= 0 && y >= 0 && x < from[0] && y < from[1]
+                           ? static_cast<double>(voxels_in<T>(bytes)[x + from[0] * y])
+                           : padding_;
+            };
+            for (std::int64_t y = whole[1]; y < whole[1] + header_.grid.size[1]; ++y) {
+                for (std::int64_t x = whole[0]; x < whole[0] + header_.grid.size[0]; ++x) {
+                    values.push_back(blend(blend(at(x, y), at(x + 1, y), share[0]),
+                                           blend(at(x, y + 1), at(x + 1, y + 1), share[0]), share[1]));
+                }
+            }
+        });
+        return values;
+    }
+
+    std::unique_ptr<Reader> stored_;
+    Stack stack_;
+    Header header_;
+    bool regrids_ = false;
+    Vector3 first_{};
+    double padding_ = 0;
+    std::map<std::size_t, std::vector<double>> shifted_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> on_even_grid(std::unique_ptr<Reader> stored, const std::vector<Vector3>& positions,
+                                     bool regrids, const Progress& progress) {
+    if (positions.size() < 2) return stored;
+    Stack stack(stored->header().grid, positions);
+    if (!stack.is_tilted() && !stack.is_uneven()) return stored;
+    auto reader = std::make_unique<Regridder>(std::move(stored), std::move(stack));
+    regrids ? reader->regrid(progress) : reader->keep_as_stored();
+    return reader;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,183 @@
+#include <tiffio.h>
+#include <algorithm>
+#include <bit>
+#include <map>
+#include "core/error.hpp"
+#include "core/io/dicom_frames.hpp"
+#include "core/io/regrid.hpp"
+#include "core/io/tiff_stack.hpp"
+
+namespace voxwright {
+
+namespace {
+
+namespace fs = std::filesystem;
+using Role = ArrayLayout::Role;
+
+class PageBytes : public ByteSource {
+public:
+    PageBytes(const TiffFile& file, const TiffPixels& expected, std::int64_t sample) {
+        if (file.pixels() != expected) throw Error("its pictures differ in size or type");
+        bytes_ = file.read_sample(sample);
+    }
+
+    void read(std::int64_t offset, std::span<std::byte> bytes) override {
+        std::copy_n(bytes_.begin() + offset, bytes.size(), bytes.begin());
+    }
+
+private:
+    std::vector<std::byte> bytes_;
+};
+
+/// Its planes are picked already, so it tells of the others itself.
+class PickedReader : public Reader {
+public:
+    PickedReader(std::unique_ptr<Reader> reader, Choices choices)
+        : reader_(std::move(reader)), choices_(std::move(choices)) {}
+
+    [[nodiscard]] const Header& header() const override { return reader_->header(); }
+    [[nodiscard]] Choices choices() const override { return choices_; }
+    void read(std::int64_t first, std::span<std::byte> slices) override { reader_->read(first, slices); }
+
+private:
+    std::unique_ptr<Reader> reader_;
+    Choices choices_;
+};
+
+std::unique_ptr<Reader> read_pages(const TiffStack& stack, const TiffPixels& pixels, std::int64_t slices,
+                                   const OpenOptions& options, const Progress& progress,
+                                   const std::function<std::unique_ptr<ByteSource>(std::int64_t slice)>& open_slice) {
+    ArrayLayout layout{{.grid = stack.grid, .warnings = stack.warnings},
+                       pixels.type,
+                       std::endian::native == std::endian::big,
+                       {{pixels.width}, {pixels.height}, {slices}}};
+    const Choices choices{.channels = stack.count(Role::channel) * pixels.samples, .times = stack.count(Role::time)};
+    choices.take(options, layout.header.warnings);
+    // A size that the pixels do not bear out must fail before anything is allocated for it.
+    open_slice(slices - 1);
+    auto source = bytes_in_parts(layout.bytes() / slices, open_slice);
+    return std::make_unique<PickedReader>(read_array(std::move(layout), std::move(source), {}, progress), choices);
+}
+
+/// ImageJ gives a stack of over 4 GiB just one page, after which all planes follow unpacked.
+std::unique_ptr<Reader> open_contiguous(const Path& path, const TiffFile& file, const TiffStack& stack,
+                                        const OpenOptions& options, const Progress& progress) {
+    const TiffPixels pixels = file.pixels();
+    ArrayLayout layout{{.grid = stack.grid, .warnings = stack.warnings},
+                       pixels.type,
+                       TIFFIsBigEndian(file.handle()) != 0,
+                       {{pixels.samples, Role::channel}, {pixels.width}, {pixels.height}}};
+    layout.axes.insert(layout.axes.end(), stack.axes.begin(), stack.axes.end());
+    auto source = bytes_in_file(
+        path, {static_cast<std::int64_t>(TIFFGetStrileOffset(file.handle(), 0) & INT64_MAX), layout.bytes()});
+    return read_array(std::move(layout), std::move(source), options, progress);
+}
+
+std::unique_ptr<Reader> open_file(const Path& path, const OpenOptions& options, const Progress& progress) {
+    const auto file = std::make_shared<TiffFile>(path, "rm");
+    const std::vector<std::uint64_t> pages = file->pages();
+    const TiffPixels pixels = file->pixels();
+    const TiffStack stack(*file, std::ssize(pages));
+    std::uint16_t compression = 0;
+    TIFFGetFieldDefaulted(file->handle(), TIFFTAG_COMPRESSION, &compression);
+    if (stack.planes() > std::ssize(pages)) {
+        const bool is_contiguous = pages.size() == 1 && compression == COMPRESSION_NONE &&
+                                   pixels.bits == 8 * pixels.type.bytes && file->description().starts_with("ImageJ=");
+        if (is_contiguous) return open_contiguous(path, *file, stack, options, progress);
+        throw Error("it describes {} pictures but holds {}; it is cut off, or one of several files", stack.planes(),
+                    pages.size());
+    }
+    return read_pages(stack, pixels, stack.count(Role::space), options, progress, [=](std::int64_t slice) {
+        file->turn_to(pages.at(stack.plane_of(slice, options.channel / pixels.samples, options.time)));
+        return std::make_unique<PageBytes>(*file, pixels, options.channel % pixels.samples);
+    });
+}
+
+bool is_tiff(std::string_view start) {
+    using namespace std::string_view_literals;
+    // A DICOM file may carry a TIFF header in its preamble.
+    return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, start.substr(0, 4)) > 0 &&
+           !looks_like_dicom(start);
+}
+
+struct NumberedFiles {
+    std::map<std::int64_t, Path> by_number;
+    std::size_t others = 0;
+    std::size_t dicom_files = 0;
+
+    /// Takes the most TIFF files whose names differ only in their last number.
+    explicit NumberedFiles(const Path& folder) {
+        std::map<std::string, std::map<std::int64_t, Path>> groups;
+        for (const auto& entry : fs::directory_iterator(folder)) {
+            if (!entry.is_regular_file()) continue;
+            const std::string start = read_start(entry.path(), 132);
+            dicom_files += looks_like_dicom(start) ? 1 : 0;
+            if (!is_tiff(start)) continue;
+            ++others;
+            const std::string name = entry.path().filename();
+            const std::size_t end = name.find_last_of("0123456789") + 1;
+            const std::size_t first = std::max(end > 0 ? name.find_last_not_of("0123456789", end - 1) + 1 : 0,
+                                               std::max<std::size_t>(end, 9) - 9);
+            groups[name.substr(0, first) + '/' + name.substr(end)].emplace(
+                std::stoll('0' + name.substr(first, end - first)), entry.path());
+        }
+        for (const auto& [pattern, files] : groups) {
+            if (files.size() > by_number.size()) by_number = files;
+        }
+        others -= by_number.size();
+    }
+};
+
+std::unique_ptr<Reader> open_folder(const Path& folder, const OpenOptions& options, const Progress& progress) {
+    const NumberedFiles found(folder);
+    std::vector<Path> files;
+    std::int64_t step = INT64_MAX;
+    std::int64_t last = -INT32_MAX;
+    for (const auto& [number, path] : found.by_number) {
+        files.push_back(path);
+        step = std::min(step, number - std::exchange(last, number));
+    }
+    if (files.size() == 1 && found.others == 0) return open_file(files.front(), options, progress);
+    const TiffFile first(files.front(), "rm");
+    const TiffPixels pixels = first.pixels();
+    TiffStack stack(first, 1);
+    stack.axes.clear();
+    if (found.others > 0)
+        stack.warnings.push_back(fmt::format("{} TIFF files with other names than '{}' were passed over.", found.others,
+                                             files.front().filename().string()));
+    if (stack.grid.physical) {
+        stack.grid.spacing[2] = stack.grid.spacing[0];
+        stack.warnings.emplace_back(
+            "Single pictures state no distance between slices, so that between pixels was taken.");
+    }
+    auto reader = read_pages(stack, pixels, std::ssize(files), options, progress, [=](std::int64_t slice) {
+        TiffFile file(files.at(slice), "rm");
+        if (file.pages().size() > 1)
+            throw Error("'{}' holds a stack of its own; open that file instead", files.at(slice).filename().string());
+        return std::make_unique<PageBytes>(file, pixels, options.channel);
+    });
+    std::vector<Vector3> positions;
+    for (const auto& [number, path] : found.by_number)
+        positions.push_back({0, 0, stack.grid.spacing[2] * static_cast<double>(number) / static_cast<double>(step)});
+    return on_even_grid(std::move(reader), positions, options.regrids, progress);
+}
+
+std::unique_ptr<Reader> open_tiff(const Path& path, const OpenOptions& options, const Progress& progress) {
+    return fs::is_directory(path) ? open_folder(path, options, progress) : open_file(path, options, progress);
+}
+
+bool recognises_tiff(const Path& path, std::string_view start) {
+    if (!fs::is_directory(path)) return is_tiff(start);
+    const NumberedFiles found(path);
+    return found.by_number.size() > found.dicom_files && !fs::exists(path / "DICOMDIR");
+}
+
+}  // namespace
+
+constinit const Format tiff_format{.name = "TIFF",
+                                   .recognises = recognises_tiff,
+                                   .open = open_tiff,
+                                   .extensions = {".tif", ".tiff"},
+                                   .create = create_tiff};
+
+}  // namespace voxwright
