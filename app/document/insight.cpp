@@ -46,8 +46,10 @@ void InsightMaker::find(const Interests& interests, const Link& result, const st
         insight_.most_doubtful =
             doubt.header.placement.to_original(centre_of(most_doubtful_slices(device_, doubt.block)));
     }
-    const Trainer* trainer =
-        judged_ && judged_->trainer && interests.classes && !has_validated_ ? &*judged_->trainer : nullptr;
+    const Trainer* trainer = nullptr;
+    if (judged_ && interests.classes && !has_validated_) {
+        if (const std::optional<Trainer>& own = judged_->trainer) trainer = &*own;
+    }
     if (trainer != nullptr)
         insight_.importances = importances(std::get<TreeModel>(judged_->model.rule), trainer->samples());
     publish(insight_);

@@ -52,9 +52,7 @@ bool is_numeric(const Value& value) {
 
 std::optional<Value> value_in(const Keyframe& keyframe, std::size_t index, const Step& step,
                               const Parameter& parameter) {
-    if (index >= keyframe.steps.size() || keyframe.steps[index].step != step.name ||
-        std::holds_alternative<FileType>(parameter.type))
-        return std::nullopt;
+    if (index >= keyframe.steps.size() || keyframe.steps[index].step != step.name) return std::nullopt;
     const auto& values = keyframe.steps[index].values;
     const auto found = values.find(parameter.name);
     return found != values.end() ? std::optional(parameter.parse(found->second)) : std::nullopt;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include "app/document/catalogue.hpp"
 #include "classify/stored_strokes.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "render/look_json.hpp"
 
 namespace voxwright {
@@ -63,6 +65,18 @@ Clipping clipping_in(const Json& holder) {
     if (clipping.planes.size() > Clipping::most_planes)
         throw Error("it has more than {} clip planes", Clipping::most_planes);
     return clipping;
+}
+
+/// They are tried now, so that playing the keyframes cannot fail later.
+StepValues step_values_from(const Json& stored) {
+    StepValues own{lower_case(stored.at("step").get<std::string>()),
+                   stored.at("values").get<std::map<std::string, std::string>>()};
+    for (const auto& [name, text] : own.values) {
+        const Parameter& parameter = find_step(all_steps(), own.step).parameter(name);
+        if (std::holds_alternative<FileType>(parameter.type)) throw Error("a keyframe cannot hold the file '{}'", name);
+        static_cast<void>(parameter.parse(text));
+    }
+    return own;
 }
 
 Rendering rendering_from(const Json& stored) {
@@ -158,9 +172,7 @@ Keyframes keyframes_from(const Json& stored) {
         Keyframe keyframe{number_within(own.at("seconds"), 0, 1e6, "'seconds'"), camera_from(own.at("camera")),
                           look_from(own.at("look")), clipping_in(own), View().scan_opacity};
         take(own, "scan_opacity", keyframe.scan_opacity, 0, 1);
-        for (const Json& step : own.value("steps", Json::array()))
-            keyframe.steps.push_back(
-                {step.at("step").get<std::string>(), step.at("values").get<std::map<std::string, std::string>>()});
+        for (const Json& step : own.value("steps", Json::array())) keyframe.steps.push_back(step_values_from(step));
         if (!keyframes.empty() && keyframe.seconds <= keyframes.back().seconds)
             throw Error("its keyframes are not in the order of their times");
         keyframes.push_back(std::move(keyframe));

@@ -162,7 +162,7 @@ std::vector<DicomFrame> read_dicom_frames(const Path& file) {
     const auto text = [&](const DcmTagKey& tag) {
         OFString found;
         dataset.findAndGetOFString(tag, found);
-        return std::string(found.c_str());
+        return found;
     };
     DicomFrame shared{.file = file,
                       .series = text(DCM_SeriesInstanceUID),

@@ -61,7 +61,8 @@ void OwnFormat::read(const std::string& text, const std::string& name,
                      const std::function<void(const Json&)>& take) const {
     reading_json(noun, name, [&] {
         const Json stored = with_lower_case_keys(parse_json(text));
-        if (!stored.contains("format") || lower_case(stored["format"].get<std::string>()) != start()["format"])
+        if (!stored.contains("format") ||
+            lower_case(stored["format"].get<std::string>()) != fmt::format("voxwright-{}", noun))
             throw Error("it is not a Voxwright {}", noun);
         if (stored.at("version").get<double>() > version) throw Error("it needs a newer version of Voxwright");
         take(stored);

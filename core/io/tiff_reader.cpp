@@ -157,6 +157,7 @@ std::unique_ptr<Reader> open_folder(const Path& folder, const OpenOptions& optio
         return std::make_unique<PageBytes>(file, pixels, options.channel);
     });
     std::vector<Vector3> positions;
+    positions.reserve(files.size());
     for (const auto& [number, path] : found.by_number)
         positions.push_back({0, 0, stack.grid.spacing[2] * static_cast<double>(number) / static_cast<double>(step)});
     return on_even_grid(std::move(reader), positions, options.regrids, progress);

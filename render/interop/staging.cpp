@@ -84,12 +84,13 @@ std::shared_ptr<const StagedLabels> Staging::labels(Device& device, const Device
                                                     std::optional<Legend> legend) const {
     Packer packer(device, *this, volume.block,
                   bytes_per_voxel(volume.header.type) == 1 ? TexelFormat::uint8 : TexelFormat::uint32, true);
+    const bool has_style = style.has_value();
     StagedLabels staged{.header = volume.header,
                         .labels = packer.pack(0),
-                        .style = style.value_or(LabelStyle{}),
+                        .style = std::move(style).value_or(LabelStyle{}),
                         .legend = std::move(legend)};
     std::uint32_t background = staged.legend ? 0 : volume.header.background;
-    if (background == 0 && !style && volume.header.kind != Kind::mask)
+    if (background == 0 && !has_style && volume.header.kind != Kind::mask)
         background = likely_background(device, volume.block);
     HiddenLabels cut = staged.style.hidden;
     cut.reset(0);

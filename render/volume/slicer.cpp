@@ -88,6 +88,7 @@ void Slicer::draw_batch(const Proxy& proxy, const gl::Program& maker, const gl::
     target.aim();
     painter.use();
     painter.set("tile_counts", proxy.tile_counts);
+    painter.set("first_slice", batch * slices_per_batch_);
     glBindVertexArray(proxy.layout.name());
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, proxy.commands.name());
     // OpenGL takes the offset in the buffer as a pointer.

@@ -54,6 +54,5 @@ void main() {
     // Only within a tile does the order matter.
     uint next = atomicAdd(commands[batch].x, uint(bitCount(shown)));
     commands[batch].y = 1u;
-    for (; shown != 0u; shown &= shown - 1u)
-        pieces[next++] = uint(tile.x | tile.y << 8 | (first_slice + findLSB(shown)) << 16);
+    for (; shown != 0u; shown &= shown - 1u) pieces[next++] = uint(tile.x | tile.y << 12 | findLSB(shown) << 24);
 }

@@ -1,0 +1,59 @@
+"""Opening 512³ beside SimpleITK, and whether that reads what we write."""
+
+import subprocess
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import SimpleITK
+from harness import Ours, Voxels, median_ms, print_heading, print_row, ratio_cell, tiled
+
+
+def check_writers(ours: Ours, scan: Voxels) -> None:
+    image = SimpleITK.GetImageFromArray(scan[:9])
+    image.SetSpacing((0.25, 0.5, 2))
+    image.SetOrigin((-3, 40, 7.5))
+    image.SetDirection((0, -1, 0, 0.6, 0, 0.8, 0.8, 0, -0.6))
+    SimpleITK.WriteImage(image, ours.folder / "oblique.nrrd")
+    for name in ("out.nrrd", "out.nii", "out.nii.gz", "out.tif"):
+        subprocess.run([ours.program, "run", ours.folder / "oblique.nrrd", "-o", ours.folder / name], check=True)
+        back = SimpleITK.ReadImage(ours.folder / name)
+        # Of a TIFF file, SimpleITK takes only the size of a pixel.
+        found, wanted = (
+            own.GetSpacing()[:2] if name == "out.tif" else (*own.GetSpacing(), *own.GetOrigin(), *own.GetDirection())
+            for own in (back, image)
+        )
+        if not np.array_equal(SimpleITK.GetArrayViewFromImage(back), scan[:9]) or not np.allclose(
+            found, wanted, 0, 1e-5
+        ):
+            raise SystemExit(f"SimpleITK reads other voxels or another geometry from {name}.")
+
+
+def write_series(image: SimpleITK.Image, folder: Path) -> None:
+    folder.mkdir()
+    writer = SimpleITK.ImageFileWriter()
+    writer.KeepOriginalImageUIDOn()
+    for z in range(image.GetDepth()):
+        plane = image[:, :, z]
+        tags = {"0008|0060": "CT", "0008|0018": f"2.25.1.{z}", "0020|000d": "2.25.2", "0020|000e": "2.25.1"}
+        for tag, value in (tags | {"0020|0032": f"0\\0\\{z}", "0020|0037": "1\\0\\0\\0\\1\\0"}).items():
+            plane.SetMetaData(tag, value)
+        writer.SetFileName(str(folder / f"{z}.dcm"))
+        writer.Execute(plane)
+
+
+def read_with_peer(path: Path) -> SimpleITK.Image:
+    return SimpleITK.ReadImage(SimpleITK.ImageSeriesReader.GetGDCMSeriesFileNames(str(path)) if path.is_dir() else path)
+
+
+def run(ours: Ours, scan: Voxels) -> None:
+    check_writers(ours, scan)
+    image = SimpleITK.GetImageFromArray(tiled(scan, 512))
+    SimpleITK.WriteImage(image, ours.folder / "raw.nrrd")
+    SimpleITK.WriteImage(image, ours.folder / "gzip.nrrd", True, 1)
+    write_series(image, ours.folder / "dicom")
+    print_heading("512³ int16", "Voxwright's `info`", "SimpleITK")
+    for name in ("raw.nrrd", "gzip.nrrd", "dicom"):
+        command: list[str | Path] = [ours.program, "info", ours.folder / name]
+        own, _ = median_ms(partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL), 3)
+        print_row(name, f"{own:.0f} ms", ratio_cell(median_ms(partial(read_with_peer, ours.folder / name), 3)[0], own))
