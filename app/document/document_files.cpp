@@ -98,7 +98,7 @@ void Document::adopt_scene(const SavedScene& scene, const Path& path) {
 bool Document::has_unsaved_work() const {
     Work saved = saved_work_;
     saved.shown = work().shown;
-    return work() != saved;
+    return is_open() && work() != saved;
 }
 
 void Document::adopt(Loaded loaded) {

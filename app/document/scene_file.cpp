@@ -149,6 +149,7 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     const Path folder = folder_of(path);
     const Work& work = scene.work;
     std::vector<RecipeEntry> entries;
+    entries.reserve(work.stack.size());
     for (const StackEntry& entry : work.stack) entries.push_back({entry.invocation, entry.enabled});
     rename_files(entries, [&](const std::string& name) { return relative_to(folder, name); });
 

@@ -1,4 +1,4 @@
-"""Prints the median time of VTK's ray caster for the frames that `render` times. It needs python3-vtk9 and a display."""
+"""Times VTK's ray caster on the frames that `render` times. It needs python3-vtk9 and a display."""
 
 import json
 import math

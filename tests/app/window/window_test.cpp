@@ -258,6 +258,7 @@ TEST_F(Window, BothRoutesGiveOnePictureAndSharingKeepsVoxelsOffTheHost) {
     const auto filtered_frame = [&](bool try_sharing) {
         window_.reset();
         start(scan_, {.try_sharing = try_sharing});
+        EXPECT_TRUE(document_.is_open());
         pick_from_menu("add_step", "add_gaussian");
         const std::int64_t for_intensities = document_.outcome().downloaded_bytes;
         pick_from_menu("add_step", "add_threshold");
