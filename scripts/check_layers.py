@@ -28,7 +28,7 @@ OWNERS: dict[str, tuple[str, ...]] = {
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
     r"GL/|EGL/|glm/|imgui|backends/|render/gl/objects\.hpp": ("render/",),
     r"tiffio\.h|openjpeg\.h|nifti2_io\.h": ("core/io/",),
-    r"teem/|dcmtk/|zlib\.h|stb/|core/io/(teem|gzip|nrrd_header)\.hpp": ("core/io/",),
+    r"teem/|dcmtk/|isa-l/|stb/|core/io/(teem|gzip|nrrd_header)\.hpp": ("core/io/",),
 }
 
 

@@ -26,3 +26,14 @@ make_sample() {
   python3 "$root/scripts/make_sample.py" "$sample" "$archive"
   rm -rf "$unpacked"
 }
+
+# build_with_asan TARGET: with AddressSanitizer, UBSan and libFuzzer's counters, which need Clang.
+build_with_asan() {
+  "$root/scripts/setup" --fuzz
+  cmake_options=(-DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16 -DVOXWRIGHT_WINDOW=OFF
+    "-DVOXWRIGHT_SANITIZE=address,undefined,fuzzer-no-link")
+  build build-asan "$1"
+  # Teem and DCMTK keep some memory after a failure. Older runtimes cannot cope with newer kernels' randomisation.
+  export LSAN_OPTIONS=suppressions=$root/tests/fuzz/leaks.txt:print_suppressions=0
+  sanitized=(setarch --addr-no-randomize "$root/build-asan/bin/$1")
+}

@@ -6,17 +6,28 @@ find_library(STB stb REQUIRED)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(voxwright_test_support STATIC ${support})
 target_compile_definitions(voxwright_test_support PRIVATE VOXWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_include_directories(voxwright_test_support SYSTEM PRIVATE ${OPENJPEG_INCLUDE})
 target_link_libraries(voxwright_test_support PUBLIC voxwright_document GTest::gmock PRIVATE DCMTK::dcmdata)
+
+# Every build compiles it, but only one with Clang's sanitizers can link it.
+add_library(voxwright_fuzz_target OBJECT fuzz/parsers.cpp)
+target_link_libraries(voxwright_fuzz_target PUBLIC voxwright_test_support)
+if(VOXWRIGHT_SANITIZE MATCHES "fuzzer")
+  add_executable(voxwright-fuzz)
+  target_link_libraries(voxwright-fuzz PRIVATE voxwright_fuzz_target -fsanitize=fuzzer)
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp filters/*.cpp classify/*.cpp render/*.cpp app/cli/*.cpp
      app/document/*.cpp)
-# Only the document has threads of its own to check, and the rest would double the time to build.
+# Each sanitizer gets only the tests that it is for, since the rest would double the time to build.
 if(VOXWRIGHT_SANITIZE STREQUAL "thread")
   list(FILTER sources INCLUDE REGEX "/app/document/")
+elseif(VOXWRIGHT_SANITIZE)
+  list(FILTER sources INCLUDE REGEX "/core/io/|/stored_files_test")
 endif()
 add_executable(voxwright-tests ${sources})
 target_link_libraries(voxwright-tests PRIVATE voxwright_test_support GTest::gmock_main ${STB})
-if(NOT VOXWRIGHT_SANITIZE STREQUAL "thread")
+if(NOT VOXWRIGHT_SANITIZE)
   add_dependencies(voxwright-tests voxwright-cli)
 endif()
 gtest_discover_tests(voxwright-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

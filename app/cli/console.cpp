@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include "core/stopwatch.hpp"
 
 namespace voxwright::cli {
 
@@ -39,10 +40,11 @@ Progress ProgressLine::progress() const {
     return {[this](double fraction) { std::cerr << fmt::format("\r{} {:3.0f}%", activity_, 100 * fraction); }};
 }
 
-Input::Input(const Options& options, const std::string& source, const OpenOptions& opening)
-    : reader(open_volume(source, ProgressLine(options, "Opening").progress(), opening)),
-      header(reader->header()),
-      path(source) {
+Input::Input(const Options& options, const std::string& source, const OpenOptions& opening) : path(source) {
+    const Stopwatch stopwatch;
+    reader = open_volume(source, ProgressLine(options, "Opening").progress(), opening);
+    opening_milliseconds = stopwatch.milliseconds();
+    header = reader->header();
     header.kind = kind_named(options.kind).value_or(header.kind);
 }
 

@@ -33,6 +33,7 @@ struct Input {
     std::unique_ptr<Reader> reader;
     Header header;
     std::string path;
+    double opening_milliseconds = 0;
 
     Input(const Options& options, const std::string& source) : Input(options, source, options.open) {}
     Input(const Options& options, const std::string& source, const OpenOptions& opening);

@@ -55,7 +55,9 @@ DeviceVolume Job::load(const Input& input, const Recipe& recipe) {
         throw Error("The work on this volume of {} voxels needs {} of device memory, but only {} may be used.",
                     describe(input.header.grid.size), describe_bytes(needed), describe_bytes(memory.budget));
     }
+    const Stopwatch stopwatch;
     DeviceVolume volume = load_volume(*device_, *input.reader, ProgressLine(options_, "Reading").progress());
+    report_["read_ms"] = input.opening_milliseconds + stopwatch.milliseconds();
     volume.header = input.header;
     return volume;
 }

@@ -35,7 +35,11 @@ void check_inputs_survive(const Options& options) {
          {options.output, options.probabilities, options.report, options.table, options.summary}) {
         std::error_code ignored;
         const auto is_output = [&](const std::string& input) {
-            return std::filesystem::equivalent(input, output, ignored);
+            // A file in a folder of slices may be one of them.
+            const Path folder = std::filesystem::weakly_canonical(output, ignored).parent_path();
+            return std::filesystem::equivalent(input, output, ignored) ||
+                   (lower_case(Path(output).extension().string()).starts_with(".tif") &&
+                    std::filesystem::equivalent(input, folder, ignored));
         };
         if (!options.overwrites && std::filesystem::is_regular_file(output, ignored) &&
             std::ranges::any_of(inputs, is_output)) {

@@ -24,6 +24,18 @@ Classifier shown_classifier(Evaluator& evaluator, const Request& request, const 
     return *classifier;
 }
 
+/// A scene is saved even if the device is lost or the memory is spent. The strokes give its model again.
+std::optional<Classifier> classifier_if_possible(Evaluator& evaluator, const Request& request,
+                                                 const Progress& progress) {
+    try {
+        return evaluator.classifier(request, progress);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
+
 }  // namespace
 
 void Document::export_file(const Path& path, std::string subject,
@@ -98,7 +110,7 @@ void Document::save_scene(const Path& path) {
                         return entry.enabled && learns_from_strokes(entry.invocation);
                     });
                     wanted.work.shown = learner != work.stack.end() ? learner - work.stack.begin() + 1 : 0;
-                    if (const auto classifier = engine.evaluator.classifier(wanted, progress))
+                    if (const auto classifier = classifier_if_possible(engine.evaluator, wanted, progress))
                         scene.work.keep_model(classifier->learned->model);
                     write_text(path, scene_to_text(scene, path));
                     engine.worker.post([this, path, work, original = wanted.original] {

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include <QStandardPaths>
+#include <csignal>
 #include "app/window/main_window.hpp"
 #include "app/window/theme.hpp"
 
@@ -45,6 +46,8 @@ int main(int argc, char** argv) {
         return 1;
     }
 
+    // A file size limit then fails the save, and does not end the program.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
     voxwright::prepare_platform();
     const QApplication application(argc, argv);
     voxwright::apply_theme();

@@ -65,6 +65,7 @@ void Safekeeping::offer_rescue() {
                                      "Voxwright ended with unsaved work, of which there is a copy from " + time + ".",
                                      QMessageBox::NoButton, &window_);
     question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setObjectName("rescue");
     question->addButton("Restore it", QMessageBox::AcceptRole);
     question->addButton("Discard it", QMessageBox::DestructiveRole);
     question->addButton("Later", QMessageBox::RejectRole);

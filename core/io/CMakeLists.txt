@@ -1,5 +1,5 @@
 find_package(DCMTK CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
+find_library(ISAL isal REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_library(OPENJPEG openjp2 REQUIRED)
 find_path(OPENJPEG_INCLUDE openjpeg.h PATH_SUFFIXES openjpeg-2.5 openjpeg-2.6 REQUIRED)
@@ -13,4 +13,4 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(voxwright_io STATIC ${sources})
 target_include_directories(voxwright_io SYSTEM PRIVATE ${OPENJPEG_INCLUDE} ${NIFTI_INCLUDE})
 target_link_libraries(voxwright_io PUBLIC voxwright_core nlohmann_json::nlohmann_json
-  PRIVATE ${TEEM} ${STB} ${OPENJPEG} ${NIFTI} TIFF::TIFF ZLIB::ZLIB DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)
+  PRIVATE ${TEEM} ${STB} ${OPENJPEG} ${NIFTI} TIFF::TIFF ${ISAL} DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)

@@ -52,6 +52,18 @@ private:
     std::int64_t unpacked_ = 0;
 };
 
+class MemoryBytes : public ByteSource {
+public:
+    explicit MemoryBytes(std::vector<std::byte> bytes) : bytes_(std::move(bytes)) {}
+
+    void read(std::int64_t offset, std::span<std::byte> bytes) override {
+        std::copy_n(bytes_.begin() + offset, bytes.size(), bytes.begin());
+    }
+
+private:
+    std::vector<std::byte> bytes_;
+};
+
 class PartBytes : public ByteSource {
 public:
     PartBytes(std::int64_t bytes_per_part, std::function<std::unique_ptr<ByteSource>(std::int64_t)> open_part)
@@ -87,6 +99,10 @@ std::unique_ptr<ByteSource> bytes_in_file(const Path& path, const StoredBytes& s
     File file(std::filesystem::is_regular_file(path, ignored) ? std::fopen(path.c_str(), "rb") : nullptr);
     if (!file) throw Error("its data file '{}' is missing or cannot be read", path.filename().string());
     return bytes_in_file(std::move(file), stored);
+}
+
+std::unique_ptr<ByteSource> bytes_in_memory(std::vector<std::byte> bytes) {
+    return std::make_unique<MemoryBytes>(std::move(bytes));
 }
 
 std::unique_ptr<ByteSource> bytes_in_parts(std::int64_t bytes_per_part,

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 #include "core/io/files.hpp"
 
 namespace voxwright {
@@ -27,6 +28,8 @@ struct StoredBytes {
 /// Throws at once if the file is too short to hold them.
 std::unique_ptr<ByteSource> bytes_in_file(File file, const StoredBytes& stored);
 std::unique_ptr<ByteSource> bytes_in_file(const Path& path, const StoredBytes& stored);
+
+std::unique_ptr<ByteSource> bytes_in_memory(std::vector<std::byte> bytes);
 
 /// Of equal parts, each of which is made when it is needed.
 std::unique_ptr<ByteSource> bytes_in_parts(std::int64_t bytes_per_part,

@@ -1,13 +1,12 @@
 #include "core/io/checksum.hpp"
 
-#include <zlib.h>
+#include <isa-l/crc.h>
 
 namespace voxwright {
 
 void ChecksumReader::read(std::int64_t first, std::span<std::byte> slices) {
     reader_.read(first, slices);
-    checksum_ =
-        static_cast<std::uint32_t>(crc32_z(checksum_, reinterpret_cast<const Bytef*>(slices.data()), slices.size()));
+    checksum_ = crc32_gzip_refl(checksum_, reinterpret_cast<const std::uint8_t*>(slices.data()), slices.size());
 }
 
 }  // namespace voxwright

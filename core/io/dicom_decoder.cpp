@@ -6,8 +6,10 @@
 #include <dcmtk/dcmdata/dcpixseq.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
 #include <algorithm>
+#include <cmath>
 #include "core/error.hpp"
 #include "core/io/jpeg2000.hpp"
+#include "core/volume.hpp"
 
 namespace voxwright {
 
@@ -82,31 +84,71 @@ const std::vector<double>& DicomDecoder::decode(const DicomFrame& frame) {
     return values_;
 }
 
+bool DicomDecoder::decode_words(const DicomFrame& frame, std::span<std::uint16_t> words) {
+    if (frame.file != path_) open(frame.file);
+    const DicomPixels& pixels = frame.pixels;
+    if (!codestreams_.empty() || pixels.bits_allocated != 16 || pixels.samples != 1 || frame.has_lut ||
+        frame.slope != 1 || frame.intercept != std::round(frame.intercept) || std::abs(frame.intercept) > 1e6)
+        return false;
+    read_stored(frame, 2 * std::ssize(words) * frame.index, std::as_writable_bytes(words));
+    const int below = pixels.high_bit + 1 - pixels.bits_stored;
+    const auto mask = static_cast<std::uint16_t>((1 << pixels.bits_stored) - 1);
+    const auto sign = static_cast<std::uint16_t>(pixels.is_signed ? 1 << (pixels.bits_stored - 1) : 0);
+    const auto added = static_cast<std::uint16_t>(std::lround(frame.intercept) - sign);
+    const auto rescale = [=](std::uint16_t& word) {
+        word = static_cast<std::uint16_t>(((word >> below & mask) ^ sign) + added);
+    };
+    // The compiler vectorises a loop of fixed length.
+    for (; words.size() >= 64; words = words.subspan(64)) {
+        for (std::size_t i = 0; i < 64; ++i) rescale(words[i]);
+    }
+    std::ranges::for_each(words, rescale);
+    return true;
+}
+
+void DicomDecoder::read_stored(const DicomFrame& frame, std::int64_t offset, std::span<std::byte> bytes) {
+    const DcmTagKey reals = frame.pixels.bits_allocated == 64 ? DCM_DoubleFloatPixelData : DCM_FloatPixelData;
+    DcmElement* element = nullptr;
+    if (file_->getDataset()->findAndGetElement(frame.pixels.is_float ? reals : DCM_PixelData, element).bad() ||
+        element->getLength() < offset + std::ssize(bytes) ||
+        element
+            ->getPartialValue(bytes.data(), static_cast<Uint32>(offset), static_cast<Uint32>(bytes.size()), nullptr,
+                              EBO_LittleEndian)
+            .bad()) {
+        throw Error("the DICOM file '{}' is cut off before its last pixel", frame.file.filename().string());
+    }
+}
+
 void DicomDecoder::read_plain(const DicomFrame& frame) {
     const DicomPixels& pixels = frame.pixels;
     const std::int64_t count = std::int64_t{pixels.columns} * pixels.rows;
-    DcmDataset& dataset = *file_->getDataset();
-    DcmElement* element = nullptr;
-    Uint8* bytes = nullptr;
-    if (dataset.findAndGetElement(DCM_PixelData, element).bad() || element->getUint8Array(bytes).bad() ||
-        bytes == nullptr ||
-        element->getLength() < divide_up((frame.index + 1) * count * pixels.samples * pixels.bits_allocated, 8)) {
-        throw Error("the DICOM file '{}' is cut off before its last pixel", frame.file.filename().string());
-    }
+    const std::int64_t bits = count * pixels.samples * pixels.bits_allocated;
+    // Frames of single bits need not begin with a byte.
+    const std::int64_t skipped = bits * frame.index % 8;
+    stored_.resize(divide_up(skipped + bits, 8));
+    read_stored(frame, bits * frame.index / 8, stored_);
+
     Uint16 is_planar = 0;
-    dataset.findAndGetUint16(DCM_PlanarConfiguration, is_planar);
-    const std::int64_t first = count * pixels.samples * frame.index + channel_ * (is_planar != 0 ? count : 1);
+    file_->getDataset()->findAndGetUint16(DCM_PlanarConfiguration, is_planar);
+    const std::int64_t first = skipped + channel_ * (is_planar != 0 ? count : 1);
     const std::int64_t stride = is_planar != 0 ? 1 : pixels.samples;
-    // DCMTK gives the bytes of words in little-endian order, whatever the file's.
     values_.resize(count);
-    if (pixels.bits_allocated == 1) {
-        for (std::int64_t i = 0, bit = first; i < count; ++i, bit += stride) values_[i] = bytes[bit / 8] >> bit % 8 & 1;
-    } else if (pixels.bits_allocated == 8) {
-        take_words(pixels, bytes + first, stride, values_);
-    } else if (pixels.bits_allocated == 16) {
-        take_words(pixels, reinterpret_cast<const std::uint16_t*>(bytes) + first, stride, values_);
-    } else {
-        take_words(pixels, reinterpret_cast<const std::uint32_t*>(bytes) + first, stride, values_);
+    const auto take = [&]<typename T>(T) {
+        const T* stored = &voxels_in<T>(stored_)[first];
+        if constexpr (std::is_integral_v<T>) {
+            take_words(pixels, stored, stride, values_);
+        } else {
+            for (std::int64_t i = 0; i < count; ++i) values_[i] = stored[i * stride];
+        }
+    };
+    switch (pixels.bits_allocated) {
+        case 8: return take(std::uint8_t{});
+        case 16: return take(std::uint16_t{});
+        case 32: return pixels.is_float ? take(float{}) : take(std::uint32_t{});
+        case 64: return take(double{});
+        default:
+            for (std::int64_t i = 0, bit = first; i < count; ++i, bit += stride)
+                values_[i] = std::to_integer<int>(stored_[bit / 8]) >> bit % 8 & 1;
     }
 }
 

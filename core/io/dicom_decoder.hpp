@@ -16,7 +16,13 @@ public:
     /// The frame's values, after rescaling. They last until the next call.
     const std::vector<double>& decode(const DicomFrame& frame);
 
+    /// A quicker way for the usual slice: 16 bits with at most a whole intercept, whose values are known to fit 16
+    /// bits. Returns false for any other.
+    bool decode_words(const DicomFrame& frame, std::span<std::uint16_t> words);
+
 private:
+    /// Bytes of the pixels, in little-endian words. Unless they were compressed, only these leave the disk.
+    void read_stored(const DicomFrame& frame, std::int64_t offset, std::span<std::byte> bytes);
     void open(const Path& path);
     void read_plain(const DicomFrame& frame);
     void read_jpeg2000(const DicomFrame& frame);
@@ -27,6 +33,7 @@ private:
     std::unique_ptr<DcmFileFormat> file_;
     /// Of each frame, if the file is JPEG 2000.
     std::vector<std::vector<std::uint8_t>> codestreams_;
+    std::vector<std::byte> stored_;
     std::vector<double> values_;
 };
 

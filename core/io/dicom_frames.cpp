@@ -68,12 +68,13 @@ private:
     std::array<DcmItem*, 2> groups_{};
 };
 
-DicomPixels pixels_of(const Attributes& attributes) {
+DicomPixels pixels_of(const Attributes& attributes, bool is_float) {
     DicomPixels pixels{.columns = attributes.whole(DCM_Columns, 0),
                        .rows = attributes.whole(DCM_Rows, 0),
                        .bits_allocated = attributes.whole(DCM_BitsAllocated, 0),
                        .is_signed = attributes.whole(DCM_PixelRepresentation, 0) == 1,
-                       .samples = attributes.whole(DCM_SamplesPerPixel, 1)};
+                       .samples = attributes.whole(DCM_SamplesPerPixel, 1),
+                       .is_float = is_float};
     pixels.bits_stored = attributes.whole(DCM_BitsStored, pixels.bits_allocated);
     pixels.high_bit = attributes.whole(DCM_HighBit, pixels.bits_stored - 1);
     return pixels;
@@ -83,10 +84,11 @@ std::string obstacle_to_reading(DcmDataset& dataset, const DicomPixels& pixels) 
     OFString interpretation;
     dataset.findAndGetOFString(DCM_PhotometricInterpretation, interpretation);
     const bool is_subsampled = interpretation == "YBR_FULL_422" && !DcmXfer(dataset.getOriginalXfer()).isEncapsulated();
-    if (pixels.samples < 1 || pixels.samples > 4 || interpretation == "PALETTE COLOR" || is_subsampled) {
+    if (pixels.samples < 1 || pixels.samples > 4 || is_subsampled) {
         return fmt::format("its colours are stored as {}, which is not supported", interpretation.c_str());
     }
-    if (std::ranges::count(std::array{1, 8, 16, 32}, pixels.bits_allocated) == 0) {
+    if (pixels.is_float ? pixels.bits_allocated != 32 && pixels.bits_allocated != 64
+                        : std::ranges::count(std::array{1, 8, 16, 32}, pixels.bits_allocated) == 0) {
         return fmt::format("its pixels have {} bits, and only 1, 8, 16 and 32 are supported", pixels.bits_allocated);
     }
     if (pixels.rows < 1 || pixels.columns < 1 || pixels.bits_stored < 1 || pixels.high_bit < pixels.bits_stored - 1 ||
@@ -153,7 +155,8 @@ std::vector<DicomFrame> read_dicom_frames(const Path& file) {
     DcmDataset& dataset = *loaded->getDataset();
     const Attributes common(dataset, 0);
     const int count = std::max(1, common.whole(DCM_NumberOfFrames, 1));
-    const bool has_pixels = dataset.tagExists(DCM_PixelData);
+    const bool is_float = dataset.tagExists(DCM_FloatPixelData) || dataset.tagExists(DCM_DoubleFloatPixelData);
+    const bool has_pixels = is_float || dataset.tagExists(DCM_PixelData);
     if (count > most_frames || (!has_pixels && should_have_pixels(*loaded))) {
         throw Error("the DICOM file '{}' is cut off or damaged", file.filename().string());
     }
@@ -170,8 +173,9 @@ std::vector<DicomFrame> read_dicom_frames(const Path& file) {
                       .instance = text(DCM_SOPInstanceUID),
                       .series_number = common.whole(DCM_SeriesNumber, 0),
                       .instance_number = common.whole(DCM_InstanceNumber, 0),
-                      .pixels = pixels_of(common),
-                      .has_lut = dataset.tagExistsWithValue(DCM_ModalityLUTSequence)};
+                      .pixels = pixels_of(common, is_float),
+                      .has_lut = dataset.tagExistsWithValue(DCM_ModalityLUTSequence),
+                      .has_palette = text(DCM_PhotometricInterpretation) == "PALETTE COLOR"};
     shared.obstacle = obstacle_to_reading(dataset, shared.pixels);
 
     if (shared.obstacle.empty())

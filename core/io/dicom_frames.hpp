@@ -21,6 +21,7 @@ struct DicomPixels {
     int high_bit = 0;
     bool is_signed = false;
     int samples = 1;
+    bool is_float = false;
 
     bool operator==(const DicomPixels&) const = default;
 };
@@ -47,6 +48,7 @@ struct DicomFrame {
     double intercept = 0;
     /// Whether a table takes the place of those two.
     bool has_lut = false;
+    bool has_palette = false;
 };
 
 /// Whether a file that begins so is DICOM, with or without the preamble.

@@ -30,11 +30,12 @@ std::vector<DicomFrame> frames_under(const Path& folder, const Progress& progres
         if (!looks_like_dicom(read_start(files[i], 132))) continue;
         std::ranges::move(read_dicom_frames(files[i]), std::back_inserter(frames));
     }
-    if (frames.empty()) throw Error("the folder holds no DICOM images and no TIFF slices");
+    if (frames.empty()) throw Error("the folder holds no DICOM images, and no TIFF, PNG or BMP slices");
     return frames;
 }
 
 VoxelType stored_type(const DicomPixels& pixels) {
+    if (pixels.is_float) return VoxelType::float32;
     if (pixels.bits_allocated <= 8) return pixels.is_signed ? VoxelType::int8 : VoxelType::uint8;
     if (pixels.bits_allocated == 16) return pixels.is_signed ? VoxelType::int16 : VoxelType::uint16;
     return pixels.is_signed ? VoxelType::int32 : VoxelType::uint32;
@@ -46,7 +47,7 @@ bool fits_int16(double value) {
 
 /// Whether every value that the frame's bits allow rescales into int16.
 bool always_fits_int16(const DicomFrame& frame) {
-    if (frame.has_lut) return false;
+    if (frame.has_lut || frame.pixels.is_float) return false;
     const double values = std::ldexp(1, frame.pixels.bits_stored);
     const double lowest = frame.pixels.is_signed ? -values / 2 : 0;
     return std::ranges::all_of(std::array{lowest, lowest + 1, lowest + values - 1},
@@ -73,14 +74,17 @@ public:
     [[nodiscard]] Choices choices() const override { return choices_; }
 
     void read(std::int64_t first, std::span<std::byte> slices) override {
-        with_type(header_.type, [&]<typename T>(T) {
-            const std::span<T> voxels = writable_voxels_in<T>(slices);
-            for (auto next = voxels.begin(); next != voxels.end();) {
-                next = std::ranges::transform(decoder_.decode(frames_.at(first++)), next, [](double value) {
-                           return static_cast<T>(value);
-                       }).out;
-            }
-        });
+        for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
+            const DicomFrame& frame = frames_.at(first++);
+            const std::span<std::byte> slice = slices.first(header_.slice_bytes());
+            if (bytes_per_voxel(header_.type) == 2 &&
+                decoder_.decode_words(frame, writable_voxels_in<std::uint16_t>(slice)))
+                continue;
+            with_type(header_.type, [&]<typename T>(T) {
+                std::ranges::transform(decoder_.decode(frame), writable_voxels_in<T>(slice).begin(),
+                                       [](double value) { return static_cast<T>(value); });
+            });
+        }
     }
 
 private:

@@ -131,6 +131,10 @@ DicomSeries assemble_series(const std::vector<DicomFrame>& frames, const OpenOpt
     grid.origin = position_of(series.frames.front());
     grid.size = {first.pixels.columns, first.pixels.rows, std::ssize(series.frames)};
     if (!grid.spans_space()) throw Error("the positions of its slices do not form a volume");
+    if (first.has_palette)
+        series.warnings.emplace_back("The images have a palette of colours, whose indices were taken as the values.");
+    if (first.pixels.bits_allocated == 64)
+        series.warnings.emplace_back("The file's 64-bit values were rounded to float32.");
     series.choices.channels = std::max(first.pixels.samples, 1);
     series.choices.take(options, series.warnings);
     return series;

@@ -6,20 +6,13 @@
 #include <random>
 #include <system_error>
 
+#include <fcntl.h>
 #include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
 
 namespace fs = std::filesystem;
-
-namespace {
-
-std::string last_cause() {
-    return lower_case(std::generic_category().message(errno));
-}
-
-}  // namespace
 
 std::string name_of_source(const Path& path) {
     return (path.has_filename() ? path : path.parent_path()).filename();
@@ -50,6 +43,10 @@ std::string read_text(const Path& path) {
     return text;
 }
 
+Path partial_path_for(const Path& target) {
+    return target.parent_path() / fmt::format(".voxwright-{:08x}.part", std::random_device{}());
+}
+
 AtomicFile::AtomicFile(Path target) : target_(std::move(target)) {
     std::error_code ignored;
     if (fs::exists(target_, ignored) && !fs::is_regular_file(target_, ignored)) {
@@ -57,8 +54,14 @@ AtomicFile::AtomicFile(Path target) : target_(std::move(target)) {
     } else {
         // Renaming onto a link would replace the link, and leave the file behind it as it was.
         if (fs::is_symlink(target_, ignored) && fs::exists(target_, ignored)) target_ = fs::canonical(target_);
-        partial_ = target_.parent_path() / fmt::format(".voxwright-{:08x}.part", std::random_device{}());
-        file_.reset(std::fopen(partial_.c_str(), "wbx"));
+        partial_ = partial_path_for(target_);
+        const int nameless = open((Path(".") / target_.parent_path()).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+        if (nameless >= 0) file_.reset(fdopen(nameless, "wb"));
+        is_nameless_ = file_ != nullptr;
+        if (is_nameless_) is_nameless_ = fs::exists(working_path(), ignored);
+        if (!is_nameless_) file_.reset(std::fopen(partial_.c_str(), "wbxe"));
+        if (const auto old = fs::status(target_, ignored); file_ && fs::exists(old))
+            fs::permissions(working_path(), old.permissions() | fs::perms::owner_write, ignored);
     }
     if (!file_) fail();
 }
@@ -76,10 +79,25 @@ void AtomicFile::write(std::string_view text) {
     write(std::as_bytes(std::span(text)));
 }
 
+void AtomicFile::reserve(std::int64_t bytes) {
+    if (partial_.empty()) return;
+    check_room(scratch_folder_beside(target_), bytes, fmt::format("'{}'", name_of_source(target_)));
+    if (fallocate(fileno(file_.get()), FALLOC_FL_KEEP_SIZE, 0, bytes) != 0 && (errno == ENOSPC || errno == EDQUOT))
+        fail();
+}
+
+Path AtomicFile::working_path() const {
+    if (is_nameless_) return fmt::format("/proc/{}/fd/{}", getpid(), fileno(file_.get()));
+    return partial_.empty() ? target_ : partial_;
+}
+
 void AtomicFile::commit() {
     if (std::fflush(file_.get()) != 0) fail();
     if (partial_.empty()) return;
-    if (fsync(fileno(file_.get())) != 0 || std::rename(partial_.c_str(), target_.c_str()) != 0) fail();
+    if (fsync(fileno(file_.get())) != 0) fail();
+    if (is_nameless_ && linkat(AT_FDCWD, working_path().c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        fail();
+    if (std::rename(partial_.c_str(), target_.c_str()) != 0) fail();
     partial_.clear();
 }
 

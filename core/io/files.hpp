@@ -6,15 +6,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include "core/scratch_file.hpp"
 
 namespace voxwright {
-
-using Path = std::filesystem::path;
-
-struct FileCloser {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, FileCloser>;
 
 /// The last part of a path, also of a folder that ends in a slash.
 std::string name_of_source(const Path& path);
@@ -39,8 +33,10 @@ public:
 
     void write(std::span<const std::byte> bytes);
     void write(std::string_view text);
+    /// Throws at once if the disk has no room for so many bytes.
+    void reserve(std::int64_t bytes);
     /// For a program or library that writes the file itself, by its name.
-    [[nodiscard]] const Path& working_path() const { return partial_.empty() ? target_ : partial_; }
+    [[nodiscard]] Path working_path() const;
     void commit();
 
 private:
@@ -49,7 +45,12 @@ private:
     Path target_;
     Path partial_;  // empty once committed, and for a target such as a pipe, which is written directly
     File file_;
+    /// Where the file system can, the file has no name until it is whole, so that a kill leaves nothing behind.
+    bool is_nameless_ = false;
 };
+
+/// A hidden name beside `target`, for what is still being written.
+Path partial_path_for(const Path& target);
 
 void write_text(const Path& path, std::string_view text);
 

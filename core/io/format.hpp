@@ -33,6 +33,7 @@ public:
 };
 
 struct Format {
+    /// Empty for one that is only ever a folder.
     std::string_view name;
     /// `start` is the beginning of the file, and empty for a folder.
     bool (*recognises)(const Path& path, std::string_view start);
@@ -46,6 +47,7 @@ extern const Format nrrd_format;
 extern const Format dicom_format;
 extern const Format nifti_format;
 extern const Format tiff_format;
+extern const Format picture_format;
 extern const Format metaimage_format;
 extern const Format raw_format;
 

@@ -8,14 +8,16 @@ namespace voxwright {
 
 namespace {
 
-// DICOM takes any folder that TIFF does not, and its files are the least sure to be recognised.
-const std::array formats{&nrrd_format, &nifti_format, &tiff_format, &metaimage_format, &dicom_format, &raw_format};
+// DICOM takes any folder that the others do not, and its files are the least sure to be recognised.
+const std::array formats{&nrrd_format,      &nifti_format, &tiff_format, &picture_format,
+                         &metaimage_format, &dicom_format, &raw_format};
 
 template <typename Function>
 auto naming(const Path& path, Function function) {
     try {
         return function();
     } catch (const Error& cause) {
+        if (std::string_view(cause.what()).ends_with('.')) throw;
         throw Error("Cannot read '{}': {}.", path.string(), cause.what());
     } catch (const std::filesystem::filesystem_error& cause) {
         throw Error("Cannot read '{}': {}.", path.string(), lower_case(cause.code().message()));
@@ -54,7 +56,7 @@ std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress, 
                     throw Error("it holds no series to choose from");
                 return std::make_unique<NamingReader>(path, std::move(reader));
             }
-            if (format != &raw_format) names.emplace_back(format->name);
+            if (format != &raw_format && !format->name.empty()) names.emplace_back(format->name);
         }
         throw Error("it is not a {} file; for raw data, give its size and type, as in --raw 512x512x100,uint16",
                     list_alternatives(names));

@@ -1,11 +1,9 @@
 #pragma once
 
-#define ZLIB_CONST
-#include <zlib.h>
-
+#include <isa-l/igzip_lib.h>
+#include <memory>
 #include <vector>
-
-#include "core/io/files.hpp"
+#include "core/io/format.hpp"
 
 namespace voxwright {
 
@@ -13,9 +11,6 @@ namespace voxwright {
 class GzipReader {
 public:
     explicit GzipReader(std::FILE* file);
-    ~GzipReader();
-    GzipReader(const GzipReader&) = delete;
-    GzipReader& operator=(const GzipReader&) = delete;
 
     void read(std::span<std::byte> target);
     void skip(std::int64_t bytes);
@@ -25,30 +20,31 @@ public:
 private:
     /// Unpacks what it can into `target`, and returns how much that was.
     std::size_t unpack(std::span<std::byte> target);
+    void refill();
 
     std::FILE* file_;
-    std::vector<Bytef> packed_;
-    z_stream stream_{};
-    bool member_ended_ = false;
+    std::vector<std::uint8_t> packed_;
+    std::unique_ptr<inflate_state> stream_;
+    bool member_ended_ = true;
 };
 
-/// Packs data as gzip into a file.
-class GzipWriter {
+/// Writes bytes as they are, and after `start_packing` as gzip.
+class ByteWriter final : public Writer {
 public:
-    explicit GzipWriter(AtomicFile& file);
-    ~GzipWriter();
-    GzipWriter(const GzipWriter&) = delete;
-    GzipWriter& operator=(const GzipWriter&) = delete;
+    explicit ByteWriter(const Path& path) : file_(path) {}
 
-    void write(std::span<const std::byte> bytes);
-    void finish();
+    [[nodiscard]] AtomicFile& file() { return file_; }
+    void start_packing();
+    void write(std::span<const std::byte> bytes) override;
+    void finish() override;
 
 private:
-    void drain(int flush);
+    void pack(std::span<const std::byte> bytes, bool is_last);
 
-    AtomicFile& file_;
-    std::vector<std::byte> packed_;
-    z_stream stream_{};
+    AtomicFile file_;
+    std::unique_ptr<isal_zstream> stream_;
+    std::vector<std::uint8_t> workspace_;
+    std::vector<std::uint8_t> packed_;
 };
 
 }  // namespace voxwright

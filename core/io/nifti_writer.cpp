@@ -78,33 +78,21 @@ std::string header_bytes(const Header& header, std::string_view magic) {
     return bytes;
 }
 
-class NiftiWriter final : public Writer {
-public:
-    NiftiWriter(const Path& path, const Header& header) : file_(path) {
-        using namespace std::string_view_literals;
-        if (lower_case(path.extension().string()) == ".gz") gzip_.emplace(file_);
-        const std::string bytes = std::ranges::max(header.grid.size) <= INT16_MAX
-                                      ? header_bytes<nifti_1_header>(header, "n+1")
-                                      : header_bytes<nifti_2_header>(header, "n+2\0\r\n\x1a\n"sv);
-        write(std::as_bytes(std::span(bytes)));
-    }
-
-    void write(std::span<const std::byte> slices) override { gzip_ ? gzip_->write(slices) : file_.write(slices); }
-
-    void finish() override {
-        if (gzip_) gzip_->finish();
-        file_.commit();
-    }
-
-private:
-    AtomicFile file_;
-    std::optional<GzipWriter> gzip_;
-};
-
 }  // namespace
 
 std::unique_ptr<Writer> create_nifti(const Path& path, const Header& header) {
-    return std::make_unique<NiftiWriter>(path, header);
+    using namespace std::string_view_literals;
+    auto writer = std::make_unique<ByteWriter>(path);
+    if (lower_case(path.extension().string()) == ".gz") {
+        writer->start_packing();
+    } else {
+        writer->file().reserve(header.bytes());
+    }
+    const std::string bytes = std::ranges::max(header.grid.size) <= INT16_MAX
+                                  ? header_bytes<nifti_1_header>(header, "n+1")
+                                  : header_bytes<nifti_2_header>(header, "n+2\0\r\n\x1a\n"sv);
+    writer->write(std::as_bytes(std::span(bytes)));
+    return writer;
 }
 
 }  // namespace voxwright

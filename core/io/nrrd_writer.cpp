@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include "core/error.hpp"
+#include "core/io/formats.hpp"
 #include "core/io/gzip.hpp"
 #include "core/io/nrrd.hpp"
 #include "core/io/segments.hpp"
+#include "core/scratch_file.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -34,64 +36,51 @@ std::string describe_geometry(const Grid& grid, const Extras& extras) {
     return text;
 }
 
-class NrrdWriter : public Writer {
-public:
-    explicit NrrdWriter(const Path& path) : file_(path) {}
+void begin_nrrd(ByteWriter& writer, const Header& header, const Extras& extras) {
+    // Labels shrink a hundredfold at little cost. Intensities barely shrink.
+    const bool packs = header.kind != Kind::intensity;
+    const bool has_channels = extras.channels > 0;
+    AtomicFile& file = writer.file();
+    if (!packs) file.reserve(header.bytes() * static_cast<std::int64_t>(has_channels ? extras.channels : 1));
+    file.write(fmt::format("NRRD0004\ntype: {}\ndimension: {}\nsizes: {}{}\n{}kinds: {}domain domain domain\n",
+                           header.type == VoxelType::float32 ? "float" : name_of(header.type), has_channels ? 4 : 3,
+                           has_channels ? fmt::format("{} ", extras.channels) : "", fmt::join(header.grid.size, " "),
+                           describe_geometry(header.grid, extras), has_channels ? "list " : ""));
+    file.write(fmt::format("endian: {}\nencoding: {}\n{}:={}\n",
+                           std::endian::native == std::endian::little ? "little" : "big", packs ? "gzip" : "raw",
+                           nrrd_kind_key, name_of(header.kind)));
+    if (header.background != 0) file.write(fmt::format("{}:={}\n", nrrd_background_key, header.background));
+    file.write(extras.keys + '\n');
+    if (packs) writer.start_packing();
+}
 
-    void begin(const Header& header, const Extras& extras) {
-        // Labels shrink a hundredfold at little cost. Intensities barely shrink, and slowly.
-        if (header.kind != Kind::intensity) gzip_.emplace(file_);
-        const bool has_channels = extras.channels > 0;
-        file_.write(fmt::format("NRRD0004\ntype: {}\ndimension: {}\nsizes: {}{}\n{}kinds: {}domain domain domain\n",
-                                header.type == VoxelType::float32 ? "float" : name_of(header.type),
-                                has_channels ? 4 : 3, has_channels ? fmt::format("{} ", extras.channels) : "",
-                                fmt::join(header.grid.size, " "), describe_geometry(header.grid, extras),
-                                has_channels ? "list " : ""));
-        file_.write(fmt::format("endian: {}\nencoding: {}\n{}:={}\n",
-                                std::endian::native == std::endian::little ? "little" : "big", gzip_ ? "gzip" : "raw",
-                                nrrd_kind_key, name_of(header.kind)));
-        if (header.background != 0) file_.write(fmt::format("{}:={}\n", nrrd_background_key, header.background));
-        file_.write(extras.keys + '\n');
-    }
-
-    void write(std::span<const std::byte> slices) override {
-        if (gzip_) {
-            gzip_->write(slices);
-        } else {
-            file_.write(slices);
-        }
-    }
-
-    void finish() override {
-        if (gzip_) gzip_->finish();
-        file_.commit();
-    }
-
-private:
-    AtomicFile file_;
-    std::optional<GzipWriter> gzip_;
-};
-
-/// Its header lists the labels and where they lie, so the volume is held until the end.
+/// Its header lists the labels and where they lie, so the voxels wait until the end.
 class SegmentationWriter : public Writer {
 public:
-    SegmentationWriter(const Path& path, const Header& header) : file_(path), labels_(header) {}
+    SegmentationWriter(const Path& path, Header header)
+        : writer_(path), header_(std::move(header)), voxels_(ScratchFile::beside(path, header_.bytes())) {}
 
     void write(std::span<const std::byte> slices) override {
-        std::ranges::copy(slices, labels_.bytes().subspan(written_).begin());
-        written_ += slices.size();
+        add_extents(header_, written_ / header_.slice_bytes(), slices, extents_);
+        voxels_.write(written_, slices);
+        written_ += std::ssize(slices);
     }
 
     void finish() override {
-        file_.begin(labels_.header(), {.needs_space = true, .keys = segment_keys(labels_)});
-        file_.write(labels_.bytes());
-        file_.finish();
+        begin_nrrd(writer_, header_, {.needs_space = true, .keys = segment_keys(header_, extents_)});
+        for_each_slab(header_, {}, [&](std::int64_t first, std::span<std::byte> slices) {
+            voxels_.read(first * header_.slice_bytes(), slices);
+            writer_.write(slices);
+        });
+        writer_.finish();
     }
 
 private:
-    NrrdWriter file_;
-    Volume labels_;
-    std::size_t written_ = 0;
+    ByteWriter writer_;
+    Header header_;
+    ScratchFile voxels_;
+    LabelExtents extents_;
+    std::int64_t written_ = 0;
 };
 
 }  // namespace
@@ -104,17 +93,16 @@ std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header) {
         labels.kind = Kind::labels;
         return std::make_unique<SegmentationWriter>(path, labels);
     }
-    auto writer = std::make_unique<NrrdWriter>(path);
-    writer->begin(header, {});
+    auto writer = std::make_unique<ByteWriter>(path);
+    begin_nrrd(*writer, header, {});
     return writer;
 }
 
 std::unique_ptr<Writer> create_nrrd_of_channels(const Path& path, const Grid& grid,
                                                 const std::vector<std::uint8_t>& channels) {
-    auto writer = std::make_unique<NrrdWriter>(path);
-    writer->begin(
-        {.type = VoxelType::float32, .grid = grid},
-        {.channels = channels.size(), .keys = fmt::format("voxwright_classes:={}\n", fmt::join(channels, " "))});
+    auto writer = std::make_unique<ByteWriter>(path);
+    begin_nrrd(*writer, {.type = VoxelType::float32, .grid = grid},
+               {.channels = channels.size(), .keys = fmt::format("voxwright_classes:={}\n", fmt::join(channels, " "))});
     return writer;
 }
 

@@ -56,9 +56,9 @@ LabelName name_of_label(const Header& header, std::uint32_t label) {
     return {label, label == header.background ? "Background" : fmt::format("Label {}", label), label_colour(label)};
 }
 
-std::map<std::uint32_t, std::array<Index3, 2>> label_extents(const Volume& labels) {
-    std::map<std::uint32_t, std::array<Index3, 2>> extents;
-    const Index3& size = labels.size();
+void add_extents(const Header& header, std::int64_t first_slice, std::span<const std::byte> slices,
+                 LabelExtents& extents) {
+    const Index3& size = header.grid.size;
     const auto add_run = [&](double value, const Index3& first, const Index3& last) {
         if (value == 0) return;
         if (value < 0 || value > UINT32_MAX || value != std::floor(value))
@@ -70,22 +70,26 @@ std::map<std::uint32_t, std::array<Index3, 2>> label_extents(const Volume& label
             high[axis] = std::max(high[axis], last[axis]);
         }
     };
-    with_type(labels.header().type, [&]<typename T>(T) {
-        for (std::int64_t row = 0; row < size[1] * size[2]; ++row) {
-            const auto values = voxels_in<T>(labels.bytes()).subspan(row * size[0], size[0]);
+    with_type(header.type, [&]<typename T>(T) {
+        for (std::int64_t row = 0; row < size[1] * (std::ssize(slices) / header.slice_bytes()); ++row) {
+            const auto values = voxels_in<T>(slices).subspan(row * size[0], size[0]);
             for (std::int64_t x = 0, end = 1; x < size[0]; x = end++) {
                 while (end < size[0] && values[end] == values[x]) ++end;
-                add_run(static_cast<double>(values[x]), {x, row % size[1], row / size[1]},
-                        {end - 1, row % size[1], row / size[1]});
+                add_run(static_cast<double>(values[x]), {x, row % size[1], first_slice + row / size[1]},
+                        {end - 1, row % size[1], first_slice + row / size[1]});
             }
         }
     });
+}
+
+LabelExtents label_extents(const Volume& labels) {
+    LabelExtents extents;
+    add_extents(labels.header(), 0, labels.bytes(), extents);
     return extents;
 }
 
-std::string segment_keys(const Volume& labels) {
-    auto extents = label_extents(labels);
-    for (const LabelName& name : labels.header().names)
+std::string segment_keys(const Header& header, LabelExtents extents) {
+    for (const LabelName& name : header.names)
         extents.try_emplace(name.label, std::array{Index3{}, Index3{-1, -1, -1}});
     if (extents.size() > most_segments)
         throw Error("A .seg.nrrd file takes at most {} segments, not {}; use .nrrd.", most_segments, extents.size());
@@ -95,7 +99,7 @@ std::string segment_keys(const Volume& labels) {
         "Segmentation_ReferenceImageExtentOffset:=0 0 0\n";
     std::size_t index = 0;
     for (const auto& [label, extent] : extents) {
-        const LabelName name = name_of_label(labels.header(), label);
+        const LabelName name = name_of_label(header, label);
         const auto& [low, high] = extent;
         text += fmt::format(
             "Segment{0}_ID:=Segment_{1}\nSegment{0}_Name:={2}\nSegment{0}_Color:={3}\nSegment{0}_Layer:=0\n"

@@ -1,10 +1,9 @@
 #include <tiffio.h>
 #include <algorithm>
 #include <bit>
-#include <map>
 #include "core/error.hpp"
 #include "core/io/dicom_frames.hpp"
-#include "core/io/regrid.hpp"
+#include "core/io/numbered_files.hpp"
 #include "core/io/tiff_stack.hpp"
 
 namespace voxwright {
@@ -14,20 +13,10 @@ namespace {
 namespace fs = std::filesystem;
 using Role = ArrayLayout::Role;
 
-class PageBytes : public ByteSource {
-public:
-    PageBytes(const TiffFile& file, const TiffPixels& expected, std::int64_t sample) {
-        if (file.pixels() != expected) throw Error("its pictures differ in size or type");
-        bytes_ = file.read_sample(sample);
-    }
-
-    void read(std::int64_t offset, std::span<std::byte> bytes) override {
-        std::copy_n(bytes_.begin() + offset, bytes.size(), bytes.begin());
-    }
-
-private:
-    std::vector<std::byte> bytes_;
-};
+std::unique_ptr<ByteSource> bytes_of_page(const TiffFile& file, const TiffPixels& expected, std::int64_t sample) {
+    if (file.pixels() != expected) throw Error("its pictures differ in size or type");
+    return bytes_in_memory(file.read_sample(sample));
+}
 
 /// Its planes are picked already, so it tells of the others itself.
 class PickedReader : public Reader {
@@ -89,7 +78,7 @@ std::unique_ptr<Reader> open_file(const Path& path, const OpenOptions& options, 
     }
     return read_pages(stack, pixels, stack.count(Role::space), options, progress, [=](std::int64_t slice) {
         file->turn_to(pages.at(stack.plane_of(slice, options.channel / pixels.samples, options.time)));
-        return std::make_unique<PageBytes>(*file, pixels, options.channel % pixels.samples);
+        return bytes_of_page(*file, pixels, options.channel % pixels.samples);
     });
 }
 
@@ -100,51 +89,15 @@ bool is_tiff(std::string_view start) {
            !looks_like_dicom(start);
 }
 
-struct NumberedFiles {
-    std::map<std::int64_t, Path> by_number;
-    std::size_t others = 0;
-    std::size_t dicom_files = 0;
-
-    /// Takes the most TIFF files whose names differ only in their last number.
-    explicit NumberedFiles(const Path& folder) {
-        std::map<std::string, std::map<std::int64_t, Path>> groups;
-        for (const auto& entry : fs::directory_iterator(folder)) {
-            if (!entry.is_regular_file()) continue;
-            const std::string start = read_start(entry.path(), 132);
-            dicom_files += looks_like_dicom(start) ? 1 : 0;
-            if (!is_tiff(start)) continue;
-            ++others;
-            const std::string name = entry.path().filename();
-            const std::size_t end = name.find_last_of("0123456789") + 1;
-            const std::size_t first = std::max(end > 0 ? name.find_last_not_of("0123456789", end - 1) + 1 : 0,
-                                               std::max<std::size_t>(end, 9) - 9);
-            groups[name.substr(0, first) + '/' + name.substr(end)].emplace(
-                std::stoll('0' + name.substr(first, end - first)), entry.path());
-        }
-        for (const auto& [pattern, files] : groups) {
-            if (files.size() > by_number.size()) by_number = files;
-        }
-        others -= by_number.size();
-    }
-};
-
 std::unique_ptr<Reader> open_folder(const Path& folder, const OpenOptions& options, const Progress& progress) {
-    const NumberedFiles found(folder);
-    std::vector<Path> files;
-    std::int64_t step = INT64_MAX;
-    std::int64_t last = -INT32_MAX;
-    for (const auto& [number, path] : found.by_number) {
-        files.push_back(path);
-        step = std::min(step, number - std::exchange(last, number));
-    }
-    if (files.size() == 1 && found.others == 0) return open_file(files.front(), options, progress);
+    const NumberedFiles found(folder, is_tiff);
+    const std::vector<Path> files = found.paths();
+    if (files.size() == 1 && !found.has_others()) return open_file(files.front(), options, progress);
     const TiffFile first(files.front(), "rm");
     const TiffPixels pixels = first.pixels();
     TiffStack stack(first, 1);
     stack.axes.clear();
-    if (found.others > 0)
-        stack.warnings.push_back(fmt::format("{} TIFF files with other names than '{}' were passed over.", found.others,
-                                             files.front().filename().string()));
+    found.warn(stack.warnings);
     if (stack.grid.physical) {
         stack.grid.spacing[2] = stack.grid.spacing[0];
         stack.warnings.emplace_back(
@@ -154,13 +107,9 @@ std::unique_ptr<Reader> open_folder(const Path& folder, const OpenOptions& optio
         TiffFile file(files.at(slice), "rm");
         if (file.pages().size() > 1)
             throw Error("'{}' holds a stack of its own; open that file instead", files.at(slice).filename().string());
-        return std::make_unique<PageBytes>(file, pixels, options.channel);
+        return bytes_of_page(file, pixels, options.channel);
     });
-    std::vector<Vector3> positions;
-    positions.reserve(files.size());
-    for (const auto& [number, path] : found.by_number)
-        positions.push_back({0, 0, stack.grid.spacing[2] * static_cast<double>(number) / static_cast<double>(step)});
-    return on_even_grid(std::move(reader), positions, options.regrids, progress);
+    return found.placed(std::move(reader), options.regrids, progress);
 }
 
 std::unique_ptr<Reader> open_tiff(const Path& path, const OpenOptions& options, const Progress& progress) {
@@ -168,9 +117,7 @@ std::unique_ptr<Reader> open_tiff(const Path& path, const OpenOptions& options, 
 }
 
 bool recognises_tiff(const Path& path, std::string_view start) {
-    if (!fs::is_directory(path)) return is_tiff(start);
-    const NumberedFiles found(path);
-    return found.by_number.size() > found.dicom_files && !fs::exists(path / "DICOMDIR");
+    return fs::is_directory(path) ? NumberedFiles(path, is_tiff).prevail() : is_tiff(start);
 }
 
 }  // namespace

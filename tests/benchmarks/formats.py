@@ -1,5 +1,6 @@
 """Opening 512³ beside SimpleITK, and whether that reads what we write."""
 
+import statistics
 import subprocess
 from functools import partial
 from pathlib import Path
@@ -52,8 +53,12 @@ def run(ours: Ours, scan: Voxels) -> None:
     SimpleITK.WriteImage(image, ours.folder / "raw.nrrd")
     SimpleITK.WriteImage(image, ours.folder / "gzip.nrrd", True, 1)
     write_series(image, ours.folder / "dicom")
-    print_heading("512³ int16", "Voxwright's `info`", "SimpleITK")
+    print_heading("512³ int16", "Onto the device", "SimpleITK", "`info`, a whole process", "Peak memory, in volumes")
     for name in ("raw.nrrd", "gzip.nrrd", "dicom"):
-        command: list[str | Path] = [ours.program, "info", ours.folder / name]
-        own, _ = median_ms(partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL), 3)
-        print_row(name, f"{own:.0f} ms", ratio_cell(median_ms(partial(read_with_peer, ours.folder / name), 3)[0], own))
+        path = ours.folder / name
+        arguments: list[str | Path] = ["run", path, "-o", ours.folder / "out.nrrd"]
+        own = statistics.median(ours.report(*arguments)["read_ms"] for _ in range(5))
+        info, _ = median_ms(partial(subprocess.run, [ours.program, "info", path], check=True, capture_output=True), 5)
+        peak = ours.process(*arguments).peak_bytes / (2 * 512**3)
+        theirs, _ = median_ms(partial(read_with_peer, path), 5)
+        print_row(name, f"{own:.0f} ms", ratio_cell(theirs, own), f"{info:.0f} ms", f"{peak:.2f}")

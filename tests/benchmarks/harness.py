@@ -54,6 +54,12 @@ def median_ms(work: Callable[[], Any], repeats: int, wait: Callable[[], Any] = l
 
 
 @dataclass
+class Process:
+    seconds: float
+    peak_bytes: int
+
+
+@dataclass
 class Ours:
     program: Path
     device: str
@@ -66,6 +72,15 @@ class Ours:
         subprocess.run([self.program, *arguments, *options, "--quiet"], check=True, stdout=subprocess.DEVNULL)
         report: dict[str, Any] = json.loads(path.read_text())
         return report
+
+    def process(self, *arguments: str | Path, launcher: tuple[str, ...] = ()) -> Process:
+        """A whole run, as GNU time sees it. A child of Python would count Python's own memory as its peak."""
+        figures = self.folder / "time.txt"
+        timer: list[str | Path] = ["time", "--format", "%e %M", "--output", figures]
+        command = [*timer, *launcher, self.program, *arguments, "--device", self.device, "--quiet"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        seconds, kibibytes = figures.read_text().split()
+        return Process(float(seconds), 1024 * int(kibibytes))
 
     def run(self, volume: Path, step: str) -> tuple[float, Voxels]:
         output = self.folder / "result.nrrd"

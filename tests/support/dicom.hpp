@@ -19,6 +19,9 @@ struct DicomSlice {
     int bits_stored = 16;
     bool is_signed = false;
     bool big_endian = false;
+    enum class Packing { none, rle, jpeg_ls, jpeg2000, floats } packing = Packing::none;
+    /// A modality LUT from the value 0 on.
+    std::vector<std::uint16_t> lut;
 };
 
 void write_dicom(const Path& path, const DicomSlice& slice);

@@ -1,4 +1,5 @@
 #include "app/document/recovery.hpp"
+#include "core/compute/opencl.hpp"
 #include "tests/app/document/fixture.hpp"
 
 namespace voxwright::test {
@@ -77,6 +78,25 @@ TEST_F(DocumentScene, AMissingOrChangedVolumeIsAskedForAndTheStrokesAreKept) {
     EXPECT_THAT(notice(), HasSubstr("differs"));
     EXPECT_EQ(flatten(document_.work().strokes, scan_.size()), painted);
     EXPECT_TRUE(document_.has_unsaved_work());
+}
+
+TEST_F(DocumentScene, ALostDeviceEndsInAMessageAndTheWorkCanStillBeSaved) {
+    paint(2, {31, 22, 20}, {37, 22, 20});
+    // Every call on a queue that has gone fails, as after a reset of the driver.
+    cl::CommandQueue& queue = const_cast<Device::Native&>(document_.connection()->device->native()).queue;
+    const cl::CommandQueue working = std::exchange(queue, {});
+    paint(1, {2, 24, 20}, {18, 24, 20});
+    const StepStatus& status = document_.outcome().steps.back();
+    EXPECT_THAT(notice() + status.notes.back(), HasSubstr("device"));
+    const Painted painted = flatten(document_.work().strokes, scan_.size());
+    document_.save_scene(folder_ / "a.vxscene");
+    settle();
+    queue = working;
+    EXPECT_FALSE(document_.has_unsaved_work());
+    document_.open(folder_ / "a.vxscene");
+    settle();
+    EXPECT_EQ(flatten(document_.work().strokes, scan_.size()), painted);
+    EXPECT_EQ(result().at({34, 22, 20}), 2);
 }
 
 TEST_F(DocumentScene, OnlyACopyWhoseWindowHasGoneIsOfferedBack) {

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <clocale>
 #include <fstream>
 #include <random>
 #include "app/document/catalogue.hpp"
@@ -8,6 +9,8 @@
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/support/dicom.hpp"
+#include "tests/support/parsers.hpp"
+#include "tests/support/process.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -83,46 +86,65 @@ std::string mutated(std::string bytes, std::mt19937& random) {
 }
 
 /// Any other exception, or a crash, fails the test.
-void expect_only_sentences(const Path& original, const std::function<void(const Path&)>& read) {
+TEST(Mutations, EveryReaderAndParserGivesAResultOrASentence) {
     const TemporaryFolder folder;
-    const std::string bytes = read_text(original);
-    read(original);
-    std::mt19937 random(7);
-    int refused = 0;
-    for (int turn = 0; turn < 250; ++turn) {
-        std::ofstream(folder / "mutant", std::ios::binary) << mutated(bytes, random);
-        refused += error_of([&] { read(folder / "mutant"); }) != "no error" ? 1 : 0;
-    }
-    EXPECT_GT(refused, 10) << original;
-}
-
-TEST(Mutations, EveryReaderGivesAVolumeOrASentence) {
-    const TemporaryFolder folder;
-    const Header header{VoxelType::int16, Kind::labels, {.size = {5, 4, 3}, .oriented = true, .physical = true}};
-    for (const char* name : {"a.nrrd", "a.seg.nrrd", "a.nii", "a.nii.gz", "a.tif"})
-        write_volume(folder / name, make_volume(header, [](const Index3& at) { return at[0]; }));
-    write_text(folder / "a.mha",
-               "NDims = 3\nDimSize = 2 1 2\nElementSpacing = 1 2 3\nTransformMatrix = 1 0 0 0 1 0 0 0 1\nElementType = "
-               "MET_UCHAR\nElementDataFile = LOCAL\nabcd");
-    write_dicom(folder / "a.dcm", {});
-    for (const std::string& name : folder.names()) {
-        expect_only_sentences(folder / name, [](const Path& path) {
-            const auto reader = open_volume(path);
-            ASSERT_LT(reader->header().bytes(), 1 << 28);
-            for_each_slab(reader->header(), {},
-                          [&](std::int64_t first, std::span<std::byte> slices) { reader->read(first, slices); });
-        });
+    for (const auto& example : write_parser_examples(folder.path())) {
+        const Path path = folder / example.first;
+        const std::string bytes = read_text(path);
+        example.second(path);
+        std::mt19937 random(7);
+        int refused = 0;
+        for (int turn = 0; turn < 250; ++turn) {
+            std::ofstream(path, std::ios::binary) << mutated(bytes, random);
+            refused += error_of([&] { example.second(path); }) != "no error" ? 1 : 0;
+        }
+        EXPECT_GT(refused, 10) << path;
     }
 }
 
-TEST(Mutations, EveryFileOfOursIsReadOrGivesASentence) {
-    if (!std::filesystem::exists(example("scan.nrrd"))) GTEST_SKIP() << "the source tree is not here";
-    expect_only_sentences(example("recipe-1.json"), [](const Path& path) {
-        plan_recipe(enabled_steps(read_recipe(all_steps(), path)), {.grid = {.size = {8, 4, 3}}});
-    });
-    expect_only_sentences(example("model-1.json"), [](const Path& path) { model_from_text(read_text(path), path); });
-    expect_only_sentences(example("preset-1.json"), [](const Path& path) { find_preset(path); });
-    expect_only_sentences(example("scene-1.vxscene"), [](const Path& path) { scene_from_text(read_text(path), path); });
+/// Takes on a German locale, as Qt does where that is the user's.
+class DecimalComma : public testing::Test {
+protected:
+    void SetUp() override {
+        if (run_program({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", locales_ / "de"}).status != 0)
+            GTEST_SKIP() << "no locale can be made";
+        setenv("LOCPATH", locales_.path().c_str(), 1);
+        ASSERT_NE(std::setlocale(LC_ALL, "de"), nullptr);
+        ASSERT_STREQ(std::localeconv()->decimal_point, ",");
+    }
+
+    void TearDown() override {
+        static_cast<void>(std::setlocale(LC_ALL, "C"));
+        unsetenv("LOCPATH");
+    }
+
+    TemporaryFolder locales_;
+    TemporaryFolder folder_;
+};
+
+TEST_F(DecimalComma, EveryFormatKeepsItsFractionsUnderAnyName) {
+    const Vector3 spacing{0.25, 0.5, 1.5};
+    for (const char* name : {"ä ö.nrrd", "扫描 1.nii", "é.tif"})
+        write_volume(folder_ / name, Volume({.grid = {.size = {2, 2, 2}, .spacing = spacing, .physical = true}}));
+    write_text(folder_ / "ß.mha",
+               "NDims = 3\nDimSize = 1 1 1\nElementSpacing = 0.25 0.5 1.5\nElementType = MET_UCHAR\nElementDataFile = "
+               "LOCAL\na");
+    std::filesystem::create_directory(folder_ / "Ärzte");
+    write_dicom(folder_ / "Ärzte/ü 1", {});
+    write_dicom(folder_ / "Ärzte/ü 2", {.position = R"(0\0\1.5)", .instance = 2});
+    for (const std::string& name : folder_.names())
+        EXPECT_THAT(read_volume(folder_ / name).header().grid.spacing,
+                    testing::Pointwise(testing::DoubleNear(1e-6), spacing))
+            << name;
+
+    const Recipe recipe = parse_steps(all_steps(), {"gaussian:sigma=1.5mm"});
+    EXPECT_EQ(recipe.front().voxels("sigma", {.spacing = spacing, .physical = true}), (Vector3{6, 3, 1}));
+    write_text(folder_ / "recipe.json", recipe_to_text({{recipe.front()}}));
+    EXPECT_EQ(enabled_steps(read_recipe(all_steps(), folder_ / "recipe.json")), recipe);
+    for (const char* name : {"a.json", "a.vp"}) {
+        write_preset(folder_ / name, {{{{0.5, {1, 0, 0}, 0}, {1.5, {1, 1, 1}, 0.25}}}});
+        EXPECT_EQ(find_preset(folder_ / name).look.transfer.points.back().value, 1.5) << name;
+    }
 }
 
 }  // namespace

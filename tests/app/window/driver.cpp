@@ -13,7 +13,8 @@
 namespace voxwright::test {
 
 void WindowTest::start(const Path& volume, const ConnectionOptions& options) {
-    window_ = std::make_unique<MainWindow>(document_, options, FirstFiles{volume});
+    window_ =
+        std::make_unique<MainWindow>(document_, options, FirstFiles{.volume = volume, .state_folder = state_folder_});
     window_->resize(1200, 860);
     window_->show();
     window_->activateWindow();

@@ -45,6 +45,8 @@ protected:
     Volume result();
 
     TemporaryFolder folder_;
+    /// Where the window keeps its settings and its copy of unsaved work; by default, nowhere.
+    Path state_folder_;
     Document document_;
     std::unique_ptr<MainWindow> window_;
 };

@@ -67,6 +67,22 @@ TEST_F(Dicom, UnusedHighBitsAndBigEndian) {
     EXPECT_EQ(volume.header().grid.spacing[2], 7);
 }
 
+TEST_F(Dicom, EachSliceHasItsOwnPackingAndItsOwnRescalingOrTable) {
+    using enum DicomSlice::Packing;
+    for (const auto packing : {none, rle, jpeg_ls, jpeg2000, floats})
+        add({.position = fmt::format(R"(0\0\{})", count_),
+             .intercept = std::to_string(-10 * count_),
+             .packing = packing});
+    add({.position = R"(0\0\5)", .lut = {9, 70, 500}});
+    EXPECT_TRUE(close_to(
+        read(),
+        [](const Index3& at) {
+            const std::int64_t stored = at[0] + 3 * at[1];
+            return at[2] < 5 ? stored - 10 * at[2] : std::array{9, 70, 500}.at(std::min<std::int64_t>(stored, 2));
+        },
+        0));
+}
+
 TEST_F(Dicom, EachChoiceForTheUserIsAWarning) {
     add_at_heights({0, 1}, 4);
     add_at_heights({0, 1, 1, 3}, 9);

@@ -1,6 +1,11 @@
 #include "core/io/formats.hpp"
 #include <gmock/gmock.h>
+#include <stb/stb_image_write.h>
+#include <tiffio.h>
 #include <cmath>
+#include <fstream>
+#include <numeric>
+#include "core/io/gzip.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -81,6 +86,74 @@ TEST_F(Formats, NumberedSlicesGoByNumberPastStrayFilesAndAMissingOneIsReported) 
         volume, [](const Index3& voxel) { return 8 + voxel[2]; }, 0));
     EXPECT_THAT(volume.header().warnings, ElementsAre(HasSubstr("passed over"), HasSubstr("missing")));
     EXPECT_EQ(read_volume(folder_.path(), {.regrids = false}).size()[2], 4);
+}
+
+TEST_F(Formats, PngAndBmpSlicesStackByNumberAndACutOneIsRefused) {
+    for (const std::string kind : {"png", "bmp"}) {
+        std::filesystem::create_directory(folder_ / kind);
+        const auto name_for = [&](int z) { return folder_ / fmt::format("{0}/rec{1}.{0}", kind, z + 9); };
+        for (int z = 0; z < 3; ++z) {
+            std::array<std::uint8_t, 6> values{};
+            std::iota(values.begin(), values.end(), 6 * z);
+            kind == "png" ? stbi_write_png(name_for(z).c_str(), 3, 2, 1, values.data(), 3)
+                          : stbi_write_bmp(name_for(z).c_str(), 3, 2, 1, values.data());
+        }
+        const Volume volume = read_volume(folder_ / kind);
+        EXPECT_THAT(volume.size(), ElementsAre(3, 2, 3));
+        EXPECT_TRUE(close_to(
+            volume,
+            [](const Index3& at) {
+                return offset_of(at, {3, 2, 3});
+            },
+            0));
+        write_text(name_for(1), read_text(name_for(1)).substr(0, std::filesystem::file_size(name_for(1)) - 20));
+        EXPECT_THAT(refusal(kind), HasSubstr("'rec10." + kind + "' is cut off"));
+    }
+}
+
+TEST_F(Formats, AnOmeTiffGivesItsSpacingAndItsPlanesInTheirOwnOrder) {
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFOpen((folder_ / "a").c_str(), "w"), TIFFClose);
+    TIFFSetField(file.get(), TIFFTAG_IMAGEDESCRIPTION,
+                 R"(<?xml version="1.0"?><OME><Image><Pixels DimensionOrder="XYCZT" SizeX="1" SizeY="1" SizeZ="3" )"
+                 R"(SizeC="2" SizeT="1" PhysicalSizeX="5" PhysicalSizeY="5" PhysicalSizeZ="20"/></Image></OME>)");
+    for (std::uint8_t plane = 0; plane < 6; ++plane) {
+        for (const ttag_t tag : {TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH, TIFFTAG_PHOTOMETRIC})
+            TIFFSetField(file.get(), tag, 1);
+        TIFFSetField(file.get(), TIFFTAG_BITSPERSAMPLE, 8);
+        TIFFWriteEncodedStrip(file.get(), 0, &plane, 1);
+        TIFFWriteDirectory(file.get());
+    }
+    const Volume volume = read_volume(folder_ / "a", {.channel = 1});
+    EXPECT_THAT(volume.header().grid.spacing, Pointwise(DoubleNear(1e-9), Vector3{0.005, 0.005, 0.02}));
+    EXPECT_THAT(voxels_in<std::uint8_t>(volume.bytes()), testing::Truly([](auto values) {
+                    return std::ranges::equal(values, std::array{1, 3, 5});
+                }));
+}
+
+TEST_F(Formats, GzipInManyMembersIsOneStream) {
+    const Volume volume = noise(VoxelType::uint8, {100, 100, 60});
+    std::string packed;
+    for (std::size_t first = 0; first < volume.bytes().size(); first += 3000) {
+        ByteWriter member(folder_ / "member");
+        member.start_packing();
+        member.write(volume.bytes().subspan(first, 3000));
+        member.finish();
+        packed += read_text(folder_ / "member");
+    }
+    write_text(folder_ / "a", "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 100 100 60\nencoding: gzip\n\n" + packed);
+    EXPECT_TRUE(same_voxels(read_volume(folder_ / "a"), volume));
+}
+
+TEST_F(Formats, VoxelsPastTheFourBillionthAreFound) {
+    // The file is sparse, so it takes no room.
+    const Path path = folder_ / "a_2048x2048x1025_uint8.raw";
+    write_text(path, "");
+    std::filesystem::resize_file(path, (std::int64_t{1025} << 22) - 1);
+    std::ofstream(path, std::ios::app) << '\7';
+    const auto reader = open_volume(path);
+    std::vector<std::byte> slice(reader->header().slice_bytes());
+    reader->read(1024, slice);
+    EXPECT_EQ(slice.back(), std::byte{7});
 }
 
 TEST_F(Formats, ChannelsAndTimePointsArePickedAndNamed) {

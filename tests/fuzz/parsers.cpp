@@ -1,0 +1,54 @@
+#include "tests/support/parsers.hpp"
+#include <cstdlib>
+#include <fstream>
+#include "core/error.hpp"
+
+namespace voxwright::test {
+
+namespace {
+
+/// Hands each input to the parser of the example that VOXWRIGHT_FUZZ names, and seeds the folder VOXWRIGHT_CORPUS.
+class Target {
+public:
+    Target() : name_(setting("VOXWRIGHT_FUZZ")), parse_(write_parser_examples(folder_.path()).at(name_)) {
+        std::filesystem::copy_file(folder_ / name_, Path(setting("VOXWRIGHT_CORPUS")) / name_,
+                                   std::filesystem::copy_options::overwrite_existing);
+    }
+
+    void parse(std::string_view bytes) const {
+        std::ofstream(folder_ / name_, std::ios::binary) << bytes;
+        error_of([&] { parse_(folder_ / name_); });
+    }
+
+    static const Target& only() {
+        static const Target target;
+        return target;
+    }
+
+private:
+    static std::string setting(const char* name) {
+        const char* value = std::getenv(name);
+        if (value == nullptr) throw Error("{} is not set; run scripts/fuzz.", name);
+        return value;
+    }
+
+    TemporaryFolder folder_;
+    std::string name_;
+    Parser parse_;
+};
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+    Target::only();
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t count) {
+    Target::only().parse({bytes, count});
+    return 0;
+}
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace voxwright::test

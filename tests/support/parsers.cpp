@@ -1,0 +1,59 @@
+#include "tests/support/parsers.hpp"
+
+#include "app/document/catalogue.hpp"
+#include "app/document/scene_file.hpp"
+#include "classify/model_file.hpp"
+#include "core/io/formats.hpp"
+#include "core/pipeline/recipe_file.hpp"
+#include "render/presets.hpp"
+#include "tests/support/dicom.hpp"
+#include "tests/support/volumes.hpp"
+
+namespace voxwright::test {
+
+namespace {
+
+void read_scan(const Path& path) {
+    const auto reader = open_volume(path);
+    if (reader->header().bytes() > 1 << 28) throw std::logic_error("A tiny file passed for a large volume.");
+    for_each_slab(reader->header(), {},
+                  [&](std::int64_t first, std::span<std::byte> slices) { reader->read(first, slices); });
+}
+
+void read_and_plan_recipe(const Path& path) {
+    plan_recipe(enabled_steps(read_recipe(all_steps(), path)), {.grid = {.size = {8, 4, 3}}});
+}
+
+}  // namespace
+
+std::map<std::string, Parser> write_parser_examples(const Path& folder) {
+    const Header header{VoxelType::int16, Kind::labels, {.size = {5, 4, 3}, .oriented = true, .physical = true}};
+    for (const char* name : {"a.nrrd", "a.seg.nrrd", "a.nii", "a.nii.gz", "a.tif"})
+        write_volume(folder / name, make_volume(header, [](const Index3& at) { return at[0]; }));
+    write_text(folder / "a.mha",
+               "NDims = 3\nDimSize = 2 1 2\nElementSpacing = 1 2 3\nTransformMatrix = 1 0 0 0 1 0 0 0 1\nElementType = "
+               "MET_UCHAR\nElementDataFile = LOCAL\nabcd");
+    write_dicom(folder / "a.dcm", {});
+    write_text(folder / "a_3x1x2_uint8.raw", "abcdef");
+    std::map<std::string, Parser> parsers;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) parsers[entry.path().filename()] = read_scan;
+
+    const Path examples = source_folder() / "tests/examples";
+    if (!std::filesystem::exists(examples)) return parsers;
+    const std::map<std::string, Parser> own{
+        {"recipe-1.json", read_and_plan_recipe},
+        {"model-1.json", [](const Path& path) { model_from_text(read_text(path), path); }},
+        {"preset-1.json", [](const Path& path) { find_preset(path); }},
+        {"scene-1.vxscene", [](const Path& path) { scene_from_text(read_text(path), path); }}};
+    for (const auto& [name, parser] : own) {
+        std::filesystem::copy_file(examples / name, folder / name);
+        parsers[name] = parser;
+    }
+    write_preset(folder / "slicer.vp", find_preset("ct-bone").look);
+    write_text(folder / "paraview.json",
+               R"([{"Name": "a", "RGBPoints": [0, 0, 0, 0, 90, 1, 0.5, 1], "Points": [0, 0, 0.5, 0, 90, 1, 0.5, 0]}])");
+    parsers["slicer.vp"] = parsers["paraview.json"] = own.at("preset-1.json");
+    return parsers;
+}
+
+}  // namespace voxwright::test
