@@ -33,7 +33,11 @@ build_with_asan() {
   cmake_options=(-DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16 -DVOXWRIGHT_WINDOW=OFF
     "-DVOXWRIGHT_SANITIZE=address,undefined,fuzzer-no-link")
   build build-asan "$1"
+}
+
+# run_with_asan TARGET [ARGUMENT...]
+run_with_asan() {
   # Teem and DCMTK keep some memory after a failure. Older runtimes cannot cope with newer kernels' randomisation.
-  export LSAN_OPTIONS=suppressions=$root/tests/fuzz/leaks.txt:print_suppressions=0
-  sanitized=(setarch --addr-no-randomize "$root/build-asan/bin/$1")
+  LSAN_OPTIONS=suppressions=$root/tests/fuzz/leaks.txt:print_suppressions=0 \
+    setarch --addr-no-randomize "$root/build-asan/bin/$1" "${@:2}"
 }
