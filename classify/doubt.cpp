@@ -21,7 +21,7 @@ DeviceVolume doubt_of(Device& device, const Model& model, const DeviceVolume& sc
     doubt.header.type = VoxelType::uint8;
     const std::int64_t per_slice = doubt.block.pitch() * doubt.block.size()[1] / lanes_for(device, VoxelType::float32);
     std::int64_t first = 0;
-    visit_scores(device, model, scan, [&](const ScoreSlab& slab) {
+    visit_scores(model, {device, scan}, [&](const ScoreSlab& slab) {
         device.launch_each(
             doubt_program(device), "doubt", slab.count * per_slice,
             {slab.scores, slab.depth * per_slice, slab.skipped * per_slice, narrow(std::ssize(model.labels())),

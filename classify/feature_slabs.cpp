@@ -145,32 +145,13 @@ Samples FeatureMaker::gather(Device& device, const Block& input, float gain, con
     return samples;
 }
 
-Block part_of(Device& device, const Block& block, const Box& box) {
-    if (box == block.box) return block;
-    Block part = allocate_block(device, block.type, box);
-    const Index3& origin = block.box.origin;
-    copy_part(device, block, {box.origin[0] - origin[0], box.origin[1] - origin[1], box.origin[2] - origin[2]}, part);
-    return part;
+bool is_ct(const Slabs& scan) {
+    return looks_like_hounsfield(display_histogram(scan));
 }
 
-Box widened(const Box& box, const Index3& margin, const Box& bounds) {
-    Box wide;
-    for (int axis = 0; axis < 3; ++axis) {
-        wide.origin[axis] = std::max(box.origin[axis] - margin[axis], bounds.origin[axis]);
-        wide.size[axis] =
-            std::min(box.origin[axis] + box.size[axis] + margin[axis], bounds.origin[axis] + bounds.size[axis]) -
-            wide.origin[axis];
-    }
-    return wide;
-}
-
-bool is_ct(Device& device, const DeviceVolume& scan) {
-    return looks_like_hounsfield(display_histogram(device, scan));
-}
-
-float gain_for(Device& device, const DeviceVolume& scan, const FeatureSet& features) {
+float gain_for(const Slabs& scan, const FeatureSet& features) {
     if (!features.normalises) return 1;
-    const Histogram histogram = fine_histogram(device, scan);
+    const Histogram histogram = fine_histogram(scan);
     const auto mean_from = [&](double least) {
         double sum = 0;
         double count = 0;

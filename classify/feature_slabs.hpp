@@ -2,8 +2,8 @@
 
 #include "classify/feature_set.hpp"
 #include "classify/samples.hpp"
-#include "core/compute/block.hpp"
 #include "core/compute/separable.hpp"
+#include "core/compute/slabs.hpp"
 
 namespace voxwright {
 
@@ -47,16 +47,11 @@ private:
     std::vector<SeparableFilter> filters_;
 };
 
-/// A copy of a box of the grid, which `block` must hold.
-Block part_of(Device& device, const Block& block, const Box& box);
-/// As much of a box with a margin as `bounds` holds.
-Box widened(const Box& box, const Index3& margin, const Box& bounds);
-
 /// Whether a scan is in Hounsfield units, which are the same on every scanner.
-bool is_ct(Device& device, const DeviceVolume& scan);
+bool is_ct(const Slabs& scan);
 
 /// What the values of a scan are multiplied by: 1, or if the features normalise, one over the mean magnitude of the
 /// voxels whose magnitude is above the mean.
-float gain_for(Device& device, const DeviceVolume& scan, const FeatureSet& features);
+float gain_for(const Slabs& scan, const FeatureSet& features);
 
 }  // namespace voxwright

@@ -45,6 +45,18 @@ Mapping as_mapping(const IndexMap& map) {
     return mapping;
 }
 
+/// The file's slices, at least one of its `depth`, that some slices of a grid of `size` may fall in.
+Slices slices_under(const IndexMap& map, const Index3& size, const Slices& slices, std::int64_t depth) {
+    std::array<std::int64_t, 8> corners{};
+    for (int corner = 0; corner < 8; ++corner) {
+        const double z = map(centre_of(
+            {(corner & 1) * size[0], (corner >> 1 & 1) * size[1], corner < 4 ? slices.first : slices.end()}))[2];
+        corners.at(corner) = std::llround(std::clamp(z, 0.0, static_cast<double>(depth - 1)));
+    }
+    const auto [first, last] = std::ranges::minmax(corners);
+    return Slices{first, last - first + 1}.widened(1, 1).within({0, depth});
+}
+
 /// A clause unless each voxel of the input is a voxel of the file.
 std::optional<std::string> regridding_warning(const Header& input, const Grid& file, const IndexMap& map) {
     Vector3 low = map({});
@@ -85,13 +97,27 @@ Plan plan_labels(const Invocation& given, const Header& input) {
     plan.output.names = file.names;
     plan.output.background = file.background;
     if (const auto warning = regridding_warning(input, file.grid, map)) plan.warnings.push_back(*warning);
-    plan.scratch_bytes = [bytes = device_bytes(file)](const Device&, const Index3&) { return bytes; };
-    plan.run = [path = *path, mapping = as_mapping(map)](Run& run) {
-        const Block labels = load_volume(run.device, *open_volume(path), run.device.progress()).block;
-        const std::int64_t stretches = run.output.padded_voxels() / 16;
-        run.device.launch_each(
-            Program{{"regrid.cl"}}.define("INPUT", labels.type).define("OUTPUT", run.output.type), "regrid", stretches,
-            {labels.buffer, labels.shape(), mapping, run.output.buffer, run.output.shape(), stretches});
+    const auto needed = [map, size = input.grid.size, depth = file.grid.size[2]](const Slices& slices) {
+        return slices_under(map, size, slices, depth);
+    };
+    plan.scratch_bytes = [file, whole = input.grid.size[2], needed](const Device&, const Index3& size) {
+        Header part = file;
+        if (size[2] < whole) part.grid.size[2] = needed({(whole - size[2]) / 2, size[2]}).count;
+        return device_bytes(part);
+    };
+    plan.appetite = {.overlap = 1, .passes = 1};
+    plan.sweep = [path = *path, mapping = as_mapping(map), needed](Sweep& sweep) {
+        Device& device = sweep.device;
+        const std::shared_ptr<Reader> reader = open_volume(path);
+        const Slabs source = sweep.input.is_whole() ? Slabs(device, load_volume(device, *reader, device.progress()))
+                                                    : sweep.input.like(reader->header(), store_of(reader));
+        sweep.output.fill_from(source, needed, [&](const Slab& slab, const Block& labels, const Block& output) {
+            const std::int64_t stretches = output.padded_voxels() / 16;
+            const std::array first_slices{narrow(labels.box.origin[2]), narrow(slab.first)};
+            device.launch_each(
+                Program{{"regrid.cl"}}.define("INPUT", labels.type).define("OUTPUT", output.type), "regrid", stretches,
+                {labels.buffer, labels.shape(), mapping, first_slices, output.buffer, output.shape(), stretches});
+        });
     };
     return plan;
 }

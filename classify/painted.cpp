@@ -8,24 +8,35 @@
 
 namespace voxwright {
 
+namespace {
+
+std::uint8_t as_class(double value, const std::string& path) {
+    if (value < 1 || value > 255 || value != std::floor(value)) {
+        throw Error("The strokes in '{}' hold the value {}, but classes are whole numbers from 1 to 255.", path, value);
+    }
+    return static_cast<std::uint8_t>(value);
+}
+
+}  // namespace
+
 NamedStrokes read_strokes(const std::string& path, const Grid& grid) {
-    const Volume strokes = read_volume(path);
-    check_same_grid(strokes.header().grid, grid, fmt::format("The strokes in '{}'", path));
+    const auto reader = open_volume(path);
+    const Header& header = reader->header();
+    check_same_grid(header.grid, grid, fmt::format("The strokes in '{}'", path));
 
     Painted painted;
-    with_type(strokes.header().type, [&]<typename T>(T) {
-        const std::span<const T> voxels = voxels_in<T>(strokes.bytes());
-        for (std::int64_t offset = 0; offset < std::ssize(voxels); ++offset) {
-            const auto value = static_cast<double>(voxels[offset]);
-            if (value == 0) continue;
-            if (value < 1 || value > 255 || value != std::floor(value)) {
-                throw Error("The strokes in '{}' hold the value {}, but classes are whole numbers from 1 to 255.", path,
-                            value);
+    for_each_slab(header, {}, [&](std::int64_t first, std::span<std::byte> slices) {
+        reader->read(first, slices);
+        with_type(header.type, [&]<typename T>(T) {
+            const std::span<const T> voxels = voxels_in<T>(slices);
+            for (std::int64_t offset = 0; offset < std::ssize(voxels); ++offset) {
+                const auto value = static_cast<double>(voxels[offset]);
+                if (value != 0)
+                    painted.push_back({offset_of({0, 0, first}, grid.size) + offset, as_class(value, path)});
             }
-            painted.push_back({offset, static_cast<std::uint8_t>(value)});
-        }
+        });
     });
-    return {painted, strokes.header().names};
+    return {painted, header.names};
 }
 
 Painted carried_over(const Painted& painted, const Header& result) {

@@ -18,7 +18,8 @@ Samples gather_paper_features(Device& device, const Block& volume, const Painted
                        {volume.buffer, volume.shape(), device.upload(places), count, gathered});
 
     Samples samples;
-    for (const Features& features : device.download<Features>(gathered, count)) {
+    for (Features features : device.download<Features>(gathered, count)) {
+        features[2] += static_cast<float>(volume.box.origin[2]);
         samples.add(features, chosen[samples.size()].label);
     }
     return samples;

@@ -6,7 +6,6 @@
 #include "classify/steps.hpp"
 #include "core/compute/reduce.hpp"
 #include "core/io/nrrd.hpp"
-#include "core/pipeline/runner.hpp"
 
 namespace voxwright {
 
@@ -26,19 +25,20 @@ Program places_program(const Block& scan) {
 /// Turns slabs of scores into probabilities, with the classes fastest.
 class ProbabilityStream {
 public:
-    ProbabilityStream(Device& device, const Block& scan, std::vector<std::uint8_t> labels, const Painted& painted,
+    ProbabilityStream(Device& device, const Index3& size, std::vector<std::uint8_t> labels, const Painted& painted,
                       Writer& writer)
-        : device_(device), scan_(scan), labels_(std::move(labels)), unseen_(painted), writer_(writer) {}
+        : device_(device), size_(size), labels_(std::move(labels)), unseen_(painted), writer_(writer) {}
 
     void operator()(const ScoreSlab& slab) {
-        const Index3& size = scan_.size();
+        const Index3& size = size_;
         const std::int64_t voxels = size[0] * size[1];
         const std::int64_t classes = std::ssize(labels_);
         std::vector<float> scores(voxels * classes);
         std::vector<float> shares(scores.size());
         for (std::int64_t z = slab.skipped; z < slab.skipped + slab.count; ++z) {
             for (std::int64_t own = 0; own < classes; ++own) {
-                device_.read(slab.scores, {(own * slab.depth + z) * size[1], size[1], 4 * size[0], 4 * scan_.pitch()},
+                device_.read(slab.scores,
+                             {(own * slab.depth + z) * size[1], size[1], 4 * size[0], 4 * round_up(size[0], 16)},
                              &scores[own * voxels]);
             }
             for (std::int64_t i = 0; i < voxels; ++i, ++offset_) {
@@ -64,47 +64,60 @@ private:
     }
 
     Device& device_;
-    const Block& scan_;
+    Index3 size_;
     std::vector<std::uint8_t> labels_;
     std::span<const PaintedVoxel> unseen_;
     Writer& writer_;
     std::int64_t offset_ = 0;
 };
 
-using Predictor = std::function<void(Run&, const SlabHandler&)>;
+/// Applies a model to any block that holds its reach.
+struct Predictor {
+    Index3 reach{};
+    FeatureSet features;
+    std::function<std::int64_t(const Device&, const Index3&)> scratch_bytes;
+    std::function<void(const Run&, float gain, const SlabHandler&)> predict;
+    std::vector<std::string> warnings;
+};
 
-Predictor prepare(const StumpModel& model, const Header& /*input*/, Plan& plan) {
+Predictor prepare(const StumpModel& model, const Header& /*input*/) {
     const StumpVotes votes(model);
-    plan.reach = {1, 1, 1};
-    plan.scratch_bytes = [bytes = votes.bytes()](const Device&, const Index3&) { return round_up(bytes, 256); };
-    return [votes, classes = std::ssize(model.classes)](Run& run, const SlabHandler& on_slab) {
-        if (!on_slab) return votes.predict(run.device, run.input, run.output);
-        const Buffer logits = run.device.allocate(4 * classes * run.input.padded_voxels());
-        votes.predict(run.device, run.input, run.output, &logits);
-        on_slab({logits, 1, run.input.size()[2], 0, run.input.size()[2]});
-    };
+    return {.reach = {1, 1, 1},
+            .scratch_bytes = [bytes = votes.bytes()](const Device&, const Index3&) { return round_up(bytes, 256); },
+            .predict =
+                [votes, classes = std::ssize(model.classes)](const Run& run, float, const SlabHandler& on_slab) {
+                    if (!on_slab) return votes.predict(run.device, run.input, run.output);
+                    const Buffer logits = run.device.allocate(4 * classes * run.input.padded_voxels());
+                    votes.predict(run.device, run.input, run.output, &logits);
+                    on_slab({logits, 1, run.input.size()[2], 0, run.input.size()[2]});
+                }};
 }
 
-Predictor prepare(const TreeModel& model, const Header& input, Plan& plan) {
+Predictor prepare(const TreeModel& model, const Header& input) {
     const TreeScores scores(model, input.grid);
+    Predictor predictor{scores.reach(), model.features,
+                        [scores](const Device& device, const Index3& size) {
+                            return std::max(scores.scratch_bytes(device, size), histogram_scratch_bytes(device, size));
+                        },
+                        [scores](const Run& run, float gain, const SlabHandler& on_slab) {
+                            scores.predict(run.device, run.input, gain, run.output, on_slab);
+                        }};
     if (model.features.physical != input.grid.physical) {
-        plan.warnings.push_back(
+        predictor.warnings.push_back(
             fmt::format("the {} has a spacing and the {} has none, so a voxel was taken for a millimetre",
                         input.grid.physical ? "scan" : "model", input.grid.physical ? "model" : "scan"));
     }
-    if (!model.features.normalises) plan.reach = scores.reach();
-    plan.scratch_bytes = [scores](const Device& device, const Index3& size) {
-        return std::max(scores.scratch_bytes(device, size), histogram_scratch_bytes(device, size));
-    };
-    return [scores, input, features = model.features](Run& run, const SlabHandler& on_slab) {
-        scores.predict(run.device, run.input, gain_for(run.device, {input, run.input}, features), run.output, on_slab);
-    };
+    return predictor;
+}
+
+Predictor prepare(const Model& model, const Header& input) {
+    return std::visit([&](const auto& rule) { return prepare(rule, input); }, model.rule);
 }
 
 /// The model's strokes if this is the scan that they were painted on, and else none.
-Painted own_strokes(Device& device, const OwnStrokes& strokes, const Block& scan) {
+Painted own_strokes(const OwnStrokes& strokes, const Slabs& scan) {
     const bool is_own_scan = !strokes.painted.empty() && strokes.size == scan.size() &&
-                             checksum_at(device, scan, strokes.painted) == strokes.checksum;
+                             checksum_at(scan, strokes.painted) == strokes.checksum;
     return is_own_scan ? strokes.painted : Painted{};
 }
 
@@ -136,55 +149,94 @@ void paint_voxels(Device& device, const Painted& painted, const Index3& size, co
         {labels.buffer, labels.shape(), upload_places(device, within, labels.size()), std::ssize(within)});
 }
 
-std::uint32_t checksum_at(Device& device, const Block& scan, const Painted& painted) {
-    const std::int64_t count = std::ssize(painted);
-    const Buffer values = device.allocate(4 * count);
-    device.launch_each(places_program(scan), "read_places", count,
-                       {scan.buffer, scan.shape(), upload_places(device, painted, scan.size()), count, values});
+std::vector<float> gather_at(const Slabs& scan, const Painted& painted, std::int64_t overlap,
+                             const std::function<std::vector<float>(const Block&, const Painted&)>& gather) {
+    const std::int64_t slice = scan.size()[0] * scan.size()[1];
+    const auto first_from = [&](std::int64_t z) {
+        return std::ranges::lower_bound(painted, z * slice, {}, &PaintedVoxel::offset);
+    };
+    std::vector<Slab> slabs = scan.slabs();
+    std::erase_if(slabs, [&](const Slab& slab) { return first_from(slab.first) == first_from(slab.end()); });
+    std::vector<float> values;
+    scan.visit(slabs, {overlap, overlap}, [&](const Slab& slab, const Block& block) {
+        Painted own(first_from(slab.first), first_from(slab.end()));
+        for (PaintedVoxel& voxel : own) voxel.offset -= block.box.origin[2] * slice;
+        std::ranges::copy(gather(block, own), std::back_inserter(values));
+    });
+    return scan.ranks().share(std::move(values));
+}
+
+std::uint32_t checksum_at(const Slabs& scan, const Painted& painted) {
+    const auto read_values = [&device = scan.device()](const Block& block, const Painted& own) {
+        const std::int64_t count = std::ssize(own);
+        const Buffer values = device.allocate(4 * count);
+        device.launch_each(places_program(block), "read_places", count,
+                           {block.buffer, block.shape(), upload_places(device, own, block.size()), count, values});
+        return device.download<float>(values, count);
+    };
     std::uint32_t checksum = 0;
-    for (const float value : device.download<float>(values, count)) {
+    for (const float value : gather_at(scan, painted, 0, read_values)) {
         checksum = std::rotl(checksum, 5) * 16777619 + (std::isnan(value) ? 1 : std::bit_cast<std::uint32_t>(value));
     }
     return checksum;
 }
 
 Plan plan_prediction(const Model& model, const Header& input) {
-    Plan plan{.output = header_of_classes(model, input)};
-    const Predictor predict = std::visit([&](const auto& rule) { return prepare(rule, input, plan); }, model.rule);
-
+    const Predictor predictor = prepare(model, input);
+    Plan plan{.output = header_of_classes(model, input),
+              .scratch_bytes = predictor.scratch_bytes,
+              .warnings = predictor.warnings};
     const OwnStrokes strokes = model.strokes.size == input.grid.size ? model.strokes : OwnStrokes{};
-    if (!strokes.painted.empty()) {
-        plan.reach.reset();
-        plan.scratch_bytes = [own = plan.scratch_bytes, bytes = 20 * std::ssize(strokes.painted) + 512](
-                                 const Device& device, const Index3& size) {
-            return std::max(own(device, size), bytes);
-        };
+    if (strokes.painted.empty() && !predictor.features.normalises) {
+        plan.reach = predictor.reach;
+        plan.run = [predictor](Run& run) { predictor.predict(run, 1, nullptr); };
+        return plan;
     }
-    plan.run = [predict, strokes](Run& run) {
-        predict(run, nullptr);
-        paint_voxels(run.device, own_strokes(run.device, strokes, run.input), strokes.size, run.output);
+    plan.scratch_bytes = [own = plan.scratch_bytes, bytes = 20 * std::ssize(strokes.painted) + 512](
+                             const Device& device, const Index3& size) { return std::max(own(device, size), bytes); };
+    plan.appetite = {.overlap = predictor.reach[2], .passes = 3};
+    plan.surveys = predictor.features.normalises;
+    plan.sweep = [predictor, strokes](Sweep& sweep) {
+        const float gain = gain_for(sweep.input, predictor.features);
+        const Painted painted = own_strokes(strokes, sweep.input);
+        sweep.input.transform(sweep.output, {predictor.reach[2], predictor.reach[2]},
+                              [&](const Slab&, const Block& block, const Block& labels) {
+                                  predictor.predict({sweep.device, block, labels}, gain, nullptr);
+                                  paint_voxels(sweep.device, painted, strokes.size, labels);
+                              });
     };
     return plan;
 }
 
-void visit_scores(Device& device, const Model& model, const DeviceVolume& scan, const SlabHandler& on_slab) {
-    Plan plan{.output = header_of_classes(model, scan.header)};
-    const Predictor predict =
-        std::visit([&](const auto& rule) { return prepare(rule, scan.header, plan); }, model.rule);
-    plan.run = [&](Run& run) { predict(run, on_slab); };
-    run_step(device, plan, scan);
+void visit_scores(const Model& model, const Slabs& volume, const SlabHandler& on_slab) {
+    Device& device = volume.device();
+    const Predictor predictor = prepare(model, volume.header);
+    const Slabs scan = volume.fitted(40 + 8 * std::ssize(model.labels()), predictor.reach[2]);
+    const float gain = gain_for(scan, predictor.features);
+    scan.visit({predictor.reach[2], predictor.reach[2]}, [&](const Slab& slab, const Block& block) {
+        const Block labels = allocate_block(device, VoxelType::uint8, block.box);
+        std::int64_t next = block.slices().first;
+        predictor.predict({device, block, labels}, gain, [&](const ScoreSlab& scores) {
+            const Slices own = Slices{next, scores.count}.within(slab);
+            if (own.count > 0)
+                on_slab({scores.scores, scores.scale, scores.depth, scores.skipped + own.first - next, own.count});
+            next += scores.count;
+        });
+    });
 }
 
-void write_probabilities(Device& device, const Model& model, const DeviceVolume& scan, const Path& path) {
+void write_probabilities(const Model& model, const Slabs& scan, const Path& path) {
+    if (scan.ranks().count() > 1)
+        throw UsageError("Probabilities are written by one process; run this without mpirun.");
     const auto writer = create_nrrd_of_channels(path, scan.header.grid, model.labels());
-    const Painted painted = own_strokes(device, model.strokes, scan.block);
-    visit_scores(device, model, scan, ProbabilityStream(device, scan.block, model.labels(), painted, *writer));
+    const Painted painted = own_strokes(model.strokes, scan.fitted(12, 0));
+    visit_scores(model, scan, ProbabilityStream(scan.device(), scan.size(), model.labels(), painted, *writer));
     writer->finish();
 }
 
 DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume& scan, const Box& box) {
     const auto& trees = std::get<TreeModel>(model.rule);
-    const float gain = gain_for(device, scan, trees.features);
+    const float gain = gain_for({device, scan}, trees.features);
     const Block labels = TreeScores(trees, scan.header.grid).predict_box(device, scan.block, gain, box);
     paint_voxels(device, model.strokes.painted, scan.header.grid.size, labels);
     return {header_of_classes(model, scan.header), labels};

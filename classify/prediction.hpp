@@ -11,10 +11,10 @@ namespace voxwright {
 Plan plan_prediction(const Model& model, const Header& input);
 
 /// Hands over the scores of all slices in order.
-void visit_scores(Device& device, const Model& model, const DeviceVolume& scan, const SlabHandler& on_slab);
+void visit_scores(const Model& model, const Slabs& volume, const SlabHandler& on_slab);
 
 /// Writes each class's probability as a NRRD file.
-void write_probabilities(Device& device, const Model& model, const DeviceVolume& scan, const Path& path);
+void write_probabilities(const Model& model, const Slabs& scan, const Path& path);
 
 /// The result within one box alone, for a model of trees that was trained on this scan.
 DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume& scan, const Box& box);
@@ -23,6 +23,10 @@ DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume&
 void paint_voxels(Device& device, const Painted& painted, const Index3& size, const Block& labels);
 
 /// Tells a scan by its values at the painted voxels.
-std::uint32_t checksum_at(Device& device, const Block& scan, const Painted& painted);
+std::uint32_t checksum_at(const Slabs& scan, const Painted& painted);
+
+/// Joins what `gather` gives for the painted voxels of each slab that has any. It gets them as offsets in its block.
+std::vector<float> gather_at(const Slabs& scan, const Painted& painted, std::int64_t overlap,
+                             const std::function<std::vector<float>(const Block&, const Painted&)>& gather);
 
 }  // namespace voxwright

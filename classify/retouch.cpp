@@ -56,7 +56,7 @@ Plan plan_retouch(const Invocation& given, const Header& input) {
                     describe(size));
     }
     const Painted covered = voxels_covered(touch_ups, input);
-    Plan plan{.output = input, .in_place = true};
+    Plan plan{.output = input, .reach = Index3{}, .in_place = true};
     plan.output.kind = Kind::labels;
     plan.output.quantity = classes_quantity;
     for (const LabelName& name : touch_ups.names) {
@@ -66,10 +66,10 @@ Plan plan_retouch(const Invocation& given, const Header& input) {
     plan.scratch_bytes = [bytes = round_up(16 * std::ssize(covered), 256)](const Device&, const Index3&) {
         return bytes;
     };
-    plan.run = [covered](Run& run) {
+    plan.run = [covered, size = input.grid.size](Run& run) {
         if (run.input.buffer != run.output.buffer)
             run.device.copy(run.input.buffer, run.output.buffer, run.input.bytes());
-        paint_voxels(run.device, covered, run.output.size(), run.output);
+        paint_voxels(run.device, covered, size, run.output);
     };
     return plan;
 }

@@ -49,27 +49,38 @@ double score_of(const Ensemble& ensemble, std::span<const float> features) {
 
 }  // namespace
 
-void Trainer::add_scan(Device& device, const DeviceVolume& scan, const NamedStrokes& strokes) {
+void Trainer::add_scan(const Slabs& volume, const NamedStrokes& strokes) {
+    Device& device = volume.device();
+    const Slabs scan = volume.fitted(12, 0);
     const Painted painted = carried_over(strokes.painted, scan.header);
     for (const PaintedVoxel& voxel : painted) lowest_label_ = std::min(lowest_label_, voxel.label);
     for (const LabelName& name : strokes.names) {
         if (std::ranges::count(names_, name.label, &LabelName::label) == 0) names_.push_back(name);
     }
-    if (!training_.travels) strokes_ = {scan.block.size(), painted, checksum_at(device, scan.block, painted)};
+    if (!training_.travels) strokes_ = {scan.size(), painted, checksum_at(scan, painted)};
 
     const Painted chosen = thinned(painted, training_.follows_paper ? most_samples_for_stumps : most_samples_for_trees);
     sampled_ = chosen;
     const Grid& grid = scan.header.grid;
     if (!features_) {
         features_ = FeatureSet::for_grid(grid);
-        features_->normalises = training_.travels && !is_ct(device, scan);
+        features_->normalises = training_.travels && !is_ct(scan);
         if (!training_.travels) features_->add_places(grid, chosen, background());
     }
-    const Samples found =
-        training_.follows_paper
-            ? gather_paper_features(device, scan.block, chosen)
-            : FeatureMaker(*features_, grid).gather(device, scan.block, gain_for(device, scan, *features_), chosen);
-    for (std::size_t i = 0; i < found.size(); ++i) samples_.add(found.of(i), found.labels[i]);
+    const FeatureMaker maker(*features_, grid);
+    const float gain = training_.follows_paper ? 1 : gain_for(scan, *features_);
+    const std::int64_t overlap = training_.follows_paper ? 1 : maker.reach()[2];
+    // Two slabs of the scan, and one of float for each scale and to work in.
+    const std::vector<float> values =
+        gather_at(scan.fitted(32, overlap), chosen, overlap, [&](const Block& block, const Painted& own) {
+            return (training_.follows_paper ? gather_paper_features(device, block, own)
+                                            : maker.gather(device, block, gain, own))
+                .values;
+        });
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+        const std::size_t each = values.size() / chosen.size();
+        samples_.add(std::span(values).subspan(i * each, each), chosen[i].label);
+    }
 }
 
 std::uint32_t Trainer::background() const {

@@ -3,7 +3,7 @@
 #include <optional>
 #include "classify/model.hpp"
 #include "classify/samples.hpp"
-#include "core/compute/block.hpp"
+#include "core/compute/slabs.hpp"
 
 namespace voxwright {
 
@@ -28,7 +28,7 @@ public:
     explicit Trainer(const Training& training) : training_(training) {}
 
     /// The strokes lie on the original grid.
-    void add_scan(Device& device, const DeviceVolume& scan, const NamedStrokes& strokes);
+    void add_scan(const Slabs& volume, const NamedStrokes& strokes);
     [[nodiscard]] std::size_t sample_count() const { return samples_.size(); }
 
     /// Throws unless the strokes hold two classes or more.

@@ -22,6 +22,12 @@ public:
     using Error::Error;
 };
 
+/// The device has no room for the work. It may have for slabs of it.
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
 /// Unwinds work that is no longer wanted. It is no failure, so it is no `Error`.
 class Cancelled : public std::exception {};
 

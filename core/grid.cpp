@@ -28,6 +28,22 @@ Vector3 difference(const Vector3& a, const Vector3& b) {
     return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
 }
 
+Box widened(const Box& box, const Index3& margin, const Box& bounds) {
+    Box wide;
+    for (int axis = 0; axis < 3; ++axis) {
+        wide.origin[axis] = std::max(box.origin[axis] - margin[axis], bounds.origin[axis]);
+        wide.size[axis] =
+            std::min(box.origin[axis] + box.size[axis] + margin[axis], bounds.origin[axis] + bounds.size[axis]) -
+            wide.origin[axis];
+    }
+    return wide;
+}
+
+Slices Slices::within(const Slices& bounds) const {
+    const std::int64_t start = std::max(first, bounds.first);
+    return {start, std::max<std::int64_t>(std::min(end(), bounds.end()) - start, 0)};
+}
+
 std::string describe(const Index3& size) {
     return fmt::format("{} × {} × {}", size[0], size[1], size[2]);
 }

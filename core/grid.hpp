@@ -52,6 +52,21 @@ struct Box {
     bool operator==(const Box&) const = default;
 };
 
+/// As much of a box with a margin as `bounds` holds.
+Box widened(const Box& box, const Index3& margin, const Box& bounds);
+
+/// Slices that follow each other.
+struct Slices {
+    std::int64_t first = 0;
+    std::int64_t count = 0;
+
+    [[nodiscard]] std::int64_t end() const { return first + count; }
+    [[nodiscard]] Slices within(const Slices& bounds) const;
+    [[nodiscard]] Slices widened(std::int64_t before, std::int64_t after) const {
+        return {first - before, count + before + after};
+    }
+};
+
 /// Where a grid that was cropped or resampled lies in the original's indices.
 struct Placement {
     Vector3 offset{};

@@ -22,7 +22,7 @@ double rounded_within(double value, const ValueRange& range);
 /// Counts of finite voxels in equal bins. Values beyond the range count in the first or the last bin.
 struct Histogram {
     ValueRange range;
-    std::vector<std::uint32_t> counts;
+    std::vector<double> counts;
 
     /// The value at which a bin begins.
     [[nodiscard]] double edge(std::size_t bin) const;

@@ -1,5 +1,7 @@
 #include "core/volume.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace voxwright {
@@ -26,7 +28,23 @@ Header Header::regridded(const Index3& size, const Placement& within) const {
         header.placement.scale[axis] *= within.scale[axis];
     }
     header.original_size = original_size.value_or(grid.size);
+    for (int axis = 0; axis < 3 && header.numbering; ++axis) {
+        auto& [whole_size, whole] = *header.numbering;
+        whole_size[axis] =
+            std::max<std::int64_t>(std::llround(static_cast<double>(whole_size[axis]) / within.scale[axis]), 1);
+        whole.offset[axis] += whole.scale[axis] * (within.scale[axis] - 1) / 2;
+        whole.scale[axis] *= within.scale[axis];
+    }
     return header;
+}
+
+Header Header::numbered() const {
+    Header whole = *this;
+    if (!numbering) return whole;
+    whole.grid.size = numbering->size;
+    whole.placement = numbering->placement;
+    whole.numbering.reset();
+    return whole;
 }
 
 Region Header::region_of(const Box& box, bool is_cylinder) const {

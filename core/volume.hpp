@@ -35,6 +35,12 @@ struct LabelName {
     bool operator==(const LabelName&) const = default;
 };
 
+/// The grid of a whole scan, as it lies around an excerpt.
+struct Numbering {
+    Index3 size{};
+    Placement placement;
+};
+
 /// All that is known of a volume apart from its voxels. It travels with every result to every export.
 struct Header {
     VoxelType type = VoxelType::uint8;
@@ -56,6 +62,11 @@ struct Header {
     Placement placement;
     /// The size of the grid that `placement` refers to, if that is not this one.
     std::optional<Index3> original_size;
+    /// In an excerpt, users still count voxels as in the whole scan, so that their steps hold for that too.
+    std::optional<Numbering> numbering;
+
+    /// With the size and placement of the grid whose voxels users count.
+    [[nodiscard]] Header numbered() const;
 
     /// The header of a grid of `size` voxels that lies in this one as `within` tells.
     [[nodiscard]] Header regridded(const Index3& size, const Placement& within) const;

@@ -23,11 +23,11 @@ LAYERS: dict[str, tuple[str, ...]] = {
 # Our own headers that bring a library with them count as that library's.
 OWNERS: dict[str, tuple[str, ...]] = {
     r"Q[A-Za-z]+$": ("app/window/",),
-    r"CLI/": ("app/cli/",),
+    r"CLI/|mpi\.h":  ("app/cli/",),
     r"Eigen/": ("filters/measure/",),
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
     r"GL/|EGL/|glm/|imgui|backends/|render/gl/objects\.hpp": ("render/",),
-    r"tiffio\.h|openjpeg\.h|nifti2_io\.h": ("core/io/",),
+    r"tiffio\.h|openjpeg\.h|nifti2_io\.h|blosc\.h|zstd\.h": ("core/io/",),
     r"teem/|dcmtk/|isa-l/|stb/|core/io/(teem|gzip|nrrd_header)\.hpp": ("core/io/",),
 }
 

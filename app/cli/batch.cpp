@@ -31,6 +31,45 @@ std::vector<Path> result_paths(const Options& options) {
     return paths;
 }
 
+/// What became of one scan.
+struct Verdict {
+    std::string failure;
+    ParticleTable table;
+};
+
+/// Gives the first rank the verdicts of all.
+std::vector<Verdict> gather(Ranks& ranks, const Verdict& own) {
+    const auto to_first = [&](Ranks::Message message) {
+        std::vector<Ranks::Message> messages(ranks.count());
+        messages.front() = std::move(message);
+        return ranks.exchange(std::move(messages));
+    };
+    using Facts = std::array<double, 3>;
+    const ParticleTable& table = own.table;
+    const auto facts = ranks.share(
+        std::vector{Facts{table.physical ? 1.0 : 0.0, table.has_intensities ? 1.0 : 0.0, table.volume_fraction}});
+    const auto failures = to_first(Ranks::packed<char>(own.failure));
+    const auto rows = to_first(Ranks::packed<Particle>(table.rows));
+    std::vector<Verdict> all(ranks.own() == 0 ? ranks.count() : 0);
+    for (std::size_t rank = 0; rank < all.size(); ++rank) {
+        std::vector<char> letters;
+        Ranks::unpack(failures[rank], letters);
+        all[rank] = {{letters.begin(), letters.end()}, {{}, facts[rank][0] != 0, facts[rank][1] != 0, facts[rank][2]}};
+        Ranks::unpack(rows[rank], all[rank].table.rows);
+    }
+    return all;
+}
+
+/// The sentence of a failure, or nothing.
+std::string attempt(const std::function<void()>& work) {
+    try {
+        work();
+        return "";
+    } catch (const std::exception& failure) {
+        return sentence_for(failure);
+    }
+}
+
 }  // namespace
 
 void batch_command(const Options& options) {
@@ -41,28 +80,36 @@ void batch_command(const Options& options) {
     Tables tables(options, options.table, true);
     Job job(options);
 
+    const auto process = [&](std::size_t index, ParticleTable& table) {
+        job.turn_to(options.scans[index]);
+        const Input input(options, options.scans[index]);
+        const Header header = plan_recipe(recipe, input.header);
+        if (measures) check_measurable(header);
+        if (measures) tables.check(header.grid.physical);
+        Task task = measures ? job.measuring(recipe, table) : Task{.recipe = recipe};
+        if (!results.empty()) task.output = results[index];
+        job.process(input, std::move(task));
+    };
     std::size_t failures = 0;
-    for (std::size_t i = 0; i < options.scans.size(); ++i) {
-        const std::string& scan = options.scans[i];
-        job.turn_to(scan);
-        std::optional<ParticleTable> table;
-        try {
-            const Input input(options, scan);
-            const Header header = plan_recipe(recipe, input.header);
-            if (measures) check_measurable(header);
-            if (measures) tables.check(header.grid);
-            const Link result = job.run(input, recipe, {}, measures);
-            if (!results.empty()) job.save(result.volume, *create_volume(results[i], result.volume.header));
-            if (measures)
-                table = job.measure(result.volume, header.kind != Kind::intensity ? result.backdrop : std::nullopt);
-        } catch (const std::exception& failure) {
-            ++failures;
-            std::cerr << "voxwright-cli: " << naming(scan, failure) << '\n';
-            job.report()["scans"].push_back({{"scan", scan}, {"error", sentence_for(failure)}});
-            continue;
-        }
+    const auto record = [&](const std::string& scan, std::string failure, const ParticleTable& table) {
+        if (failure.empty() && measures) failure = attempt([&] { tables.check(table.physical); });
         // A table that cannot be written ends the batch.
-        job.report()["scans"].push_back({{"scan", scan}, {"summary", table ? tables.add(scan, *table) : Json()}});
+        if (failure.empty())
+            return job.report()["scans"].push_back(
+                {{"scan", scan}, {"summary", measures ? tables.add(scan, table) : Json()}});
+        ++failures;
+        std::cerr << "voxwright-cli: " << naming(scan, Error("{}", failure)) << '\n';
+        job.report()["scans"].push_back({{"scan", scan}, {"error", failure}});
+    };
+
+    Ranks& ranks = options.ranks();
+    for (std::size_t first = 0; first < options.scans.size(); first += ranks.count()) {
+        Verdict own;
+        if (const std::size_t index = first + ranks.own(); index < options.scans.size())
+            own.failure = attempt([&] { process(index, own.table); });
+        const std::vector<Verdict> all = gather(ranks, own);
+        for (std::size_t i = 0; i < all.size() && first + i < options.scans.size(); ++i)
+            record(options.scans[first + i], all[i].failure, all[i].table);
     }
     tables.finish();
     job.finish();

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/cli/cluster.hpp"
 #include "classify/training.hpp"
 #include "core/io/open_options.hpp"
 
@@ -56,6 +57,9 @@ struct Options {
 
     std::string device;
     std::optional<std::int64_t> memory;
+    std::string scratch;
+    /// Null unless the ranks of a cluster share this command.
+    Cluster* cluster = nullptr;
     std::string kind;
     OpenOptions open;
     bool overwrites = false;
@@ -78,6 +82,8 @@ struct Options {
 
     std::string step_name;
     bool markdown = false;
+
+    [[nodiscard]] Ranks& ranks() const { return cluster != nullptr ? *cluster : Ranks::alone(); }
 };
 
 void info_command(const Options& options);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include "app/document/worker.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright::cli {
@@ -23,6 +24,8 @@ void naming_file(const std::string& path, const std::function<void()>& work) {
         work();
     } catch (const UsageError&) {
         throw;
+    } catch (const Cancelled&) {
+        throw;
     } catch (const std::exception& failure) {
         throw Error("{}", naming(path, failure));
     }
@@ -37,7 +40,10 @@ ProgressLine::~ProgressLine() {
 
 Progress ProgressLine::progress() const {
     if (!shown_) return {};
-    return {[this](double fraction) { std::cerr << fmt::format("\r{} {:3.0f}%", activity_, 100 * fraction); }};
+    return {[this](double fraction) {
+        std::cerr << fmt::format("\r{} {:3.0f}%{}\033[K", activity_, 100 * fraction,
+                                 time_left(fraction, stopwatch_.milliseconds()));
+    }};
 }
 
 Input::Input(const Options& options, const std::string& source, const OpenOptions& opening) : path(source) {

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.hpp"
 #include "core/io/formats.hpp"
+#include "core/stopwatch.hpp"
 
 namespace voxwright::cli {
 
@@ -26,11 +27,12 @@ public:
 private:
     std::string activity_;
     bool shown_;
+    Stopwatch stopwatch_;
 };
 
 /// A volume named on the command line. Its header has the kind that the user gave.
 struct Input {
-    std::unique_ptr<Reader> reader;
+    std::shared_ptr<Reader> reader;
     Header header;
     std::string path;
     double opening_milliseconds = 0;

@@ -14,6 +14,22 @@
 
 namespace voxwright::cli {
 
+namespace {
+
+/// The ranks on a machine take its best devices in turn, and share the memory of one that several have.
+std::unique_ptr<Device> open_device(const Options& options) {
+    std::vector<DeviceInfo> devices = choose_devices(options.device);
+    if (options.cluster == nullptr) return std::make_unique<Device>(devices.front(), device_options(options));
+    std::erase_if(devices, [platform = devices.front().platform](const DeviceInfo& device) {
+        return device.platform != platform;
+    });
+    const DeviceInfo& own = devices[options.cluster->place_on_node % devices.size()];
+    const std::int64_t share = own.memory_bytes / divide_up(options.cluster->count_on_node, std::ssize(devices));
+    return std::make_unique<Device>(own, DeviceOptions{.memory_budget = options.memory.value_or(share)});
+}
+
+}  // namespace
+
 DeviceOptions device_options(const Options& options) {
     return {.memory_budget = options.memory};
 }
@@ -30,75 +46,81 @@ Recipe recipe_of(const Options& options) {
 
 Job::Job(const Options& options, std::unique_ptr<Device> device)
     : options_(options),
-      device_(device ? std::move(device)
-                     : std::make_unique<Device>(choose_devices(options.device).front(), device_options(options))),
+      ranks_(&options.ranks()),
+      device_(device ? std::move(device) : open_device(options)),
       report_{{"device", device_->info().name}, {"peak_device_bytes", 0}, {"steps", Json::array()}} {
     if (!options.report.empty()) report_file_.emplace(options.report);
 }
 
-void Job::warn(std::vector<std::string> warnings) const {
-    for (std::string& warning : warnings) {
-        if (!subject_.empty()) warning = fmt::format("'{}': {}", subject_, warning);
+void Job::turn_to(const std::string& scan) {
+    subject_ = scan;
+    ranks_ = &Ranks::alone();
+}
+
+void Job::warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+        const std::string sentence = subject_.empty() ? warning : fmt::format("'{}': {}", subject_, warning);
+        if (warned_.insert(sentence).second) cli::warn(options_, {sentence});
     }
-    cli::warn(options_, warnings);
 }
 
 int Job::repeats() const {
     return options_.repeat.value_or(report_file_ ? 1 : 0);
 }
 
-DeviceVolume Job::load(const Input& input, const Recipe& recipe) {
+void Job::process(const Input& input, Task task, const NamedStrokes& strokes) {
+    const Recipe recipe = task.recipe;
+    task.reader = input.reader;
+    task.header = input.header;
+    task.recipe = with_stand_in_models(recipe);
     warn(input.header.warnings);
-    const MemoryUse memory = device_->memory();
-    if (const std::int64_t needed = memory.in_use + memory_needed(*device_, input.header, with_stand_in_models(recipe));
-        needed > memory.budget) {
-        throw Error("The work on this volume of {} voxels needs {} of device memory, but only {} may be used.",
-                    describe(input.header.grid.size), describe_bytes(needed), describe_bytes(memory.budget));
-    }
-    const Stopwatch stopwatch;
-    DeviceVolume volume = load_volume(*device_, *input.reader, ProgressLine(options_, "Reading").progress());
-    report_["read_ms"] = input.opening_milliseconds + stopwatch.milliseconds();
-    volume.header = input.header;
-    return volume;
-}
-
-Link Job::run(const Input& input, const Recipe& recipe, const NamedStrokes& strokes, bool keeps_backdrop) {
-    Chain chain(load(input, recipe), keeps_backdrop);
     for (std::size_t i = 0; i < recipe.size(); ++i) {
-        chain.keep_only_for(std::span(recipe).subspan(i));
-        Invocation invocation = recipe[i];
         const auto before = std::span(recipe).first(i);
-        warn(mismatch_warnings(invocation, before));
-        if (learns_from_strokes(invocation))
-            invocation = with_model(invocation, learn(chain.input_of(invocation).volume, strokes, before));
-        StepReport result;
-        {
-            const ProgressLine line(options_, invocation.step().title);
-            const Device::Watch watch(*device_, repeats() > 0 ? Progress{} : line.progress());
-            naming_file(input.path, [&] { result = chain.apply(*device_, invocation, repeats()); });
-        }
-        warn(result.warnings);
-        Json& entry =
-            report_["steps"].emplace_back(Json{{"step", invocation.step().name}, {"ms", result.milliseconds}});
-        for (const auto& [name, numbers] : result.findings) {
-            for (const double number : numbers) entry[name].push_back(json_number(number));
-            if (numbers.size() == 1) entry[name] = json_number(numbers.front());
-        }
+        warn(mismatch_warnings(recipe[i], before));
+        if (learns_from_strokes(recipe[i]))
+            task.learners[i] = [&, i, before](const Slabs& scan) {
+                return with_model(recipe[i], learn(scan, strokes, before));
+            };
     }
-    return chain.current();
+    // Work that turns out not to fit starts again in slabs.
+    task.on_start = [this, earlier = report_["steps"]] { report_["steps"] = earlier; };
+    task.on_report = [&](std::size_t step, const StepReport& result) { report_step(recipe[step], result); };
+
+    const ProgressLine line(options_, subject_.empty() ? "Working" : name_of_source(subject_));
+    const Spread spread{
+        .ranks = ranks_,
+        .scratch_folder = options_.scratch.empty()
+                              ? scratch_folder_beside(task.output.empty() ? Path(options_.output) : task.output)
+                              : Path(options_.scratch),
+        .progress = line.progress()};
+    Performance performance;
+    naming_file(input.path, [&] { performance = perform(*device_, task, spread, repeats()); });
+    report_["in_slabs"] = performance.is_in_slabs;
+    if (!performance.is_in_slabs) report_["read_ms"] = input.opening_milliseconds + performance.reading_milliseconds;
 }
 
-Model Job::learn(const DeviceVolume& scan, const NamedStrokes& strokes, std::span<const Invocation> before) {
+void Job::report_step(const Invocation& invocation, const StepReport& result) {
+    warn(result.warnings);
+    Json& entry = report_["steps"].emplace_back(Json{{"step", invocation.step().name}, {"ms", result.milliseconds}});
+    for (const auto& [name, numbers] : result.findings) {
+        for (const double number : numbers) entry[name].push_back(json_number(number));
+        if (numbers.size() == 1) entry[name] = json_number(numbers.front());
+    }
+}
+
+Model Job::learn(const Slabs& scan, const NamedStrokes& strokes, std::span<const Invocation> before) {
     Trainer trainer(options_.training);
     Model model;
-    const double milliseconds = time([&] {
-        trainer = Trainer(options_.training);
-        trainer.add_scan(*device_, scan, strokes);
-        model = trainer.train();
-    });
+    const double milliseconds = time(
+        [&] {
+            trainer = Trainer(options_.training);
+            trainer.add_scan(scan, strokes);
+            model = trainer.train();
+        },
+        scan.is_whole());
     report_training(trainer, milliseconds);
     model.steps_before = steps_to_record(before);
-    if (!options_.probabilities.empty()) write_probabilities(*device_, model, scan, options_.probabilities);
+    if (!options_.probabilities.empty()) write_probabilities(model, scan, options_.probabilities);
     return model;
 }
 
@@ -119,29 +141,36 @@ void Job::report_training(const Trainer& trainer, double milliseconds) {
                              100 * entry["accuracy"].get<double>());
 }
 
-ParticleTable Job::measure(const DeviceVolume& labels, const std::optional<DeviceVolume>& intensities) {
-    std::vector<double> times;
-    std::vector<double> feret_times;
-    for (int run = 0;; ++run) {
-        Measurement measured = measure_particles(*device_, labels, intensities ? &intensities->block : nullptr);
-        if (run > 0 || repeats() == 0) {
+Task Job::measuring(Recipe recipe, ParticleTable& table, const std::shared_ptr<Reader>& intensities) {
+    const auto measure = [this, &table, intensities](const Slabs& labels, const Slabs* backdrop) {
+        const Slabs given = intensities ? load_beside(labels, intensities) : labels;
+        const Slabs* values = intensities ? &given : labels.header.kind != Kind::intensity ? backdrop : nullptr;
+        std::vector<double> times;
+        std::vector<double> feret_times;
+        const auto run = [&] {
+            Measurement measured = measure_particles(labels, values);
             times.push_back(measured.milliseconds);
             feret_times.push_back(measured.feret_milliseconds);
-        }
-        if (run < repeats()) continue;
-        warn(measured.warnings);
-        report_["steps"].push_back({{"step", "measure"}, {"ms", median(times)}, {"feret_ms", median(feret_times)}});
-        return std::move(measured.table);
-    }
+            warn(measured.warnings);
+            table = std::move(measured.table);
+        };
+        time(run, labels.is_whole());
+        const auto without_warm_up = [](const std::vector<double>& all) {
+            return median({all.begin() + (all.size() > 1 ? 1 : 0), all.end()});
+        };
+        report_["steps"].push_back(
+            {{"step", "measure"}, {"ms", without_warm_up(times)}, {"feret_ms", without_warm_up(feret_times)}});
+    };
+    return {.recipe = std::move(recipe),
+            .use = measure,
+            .wants_backdrop = !intensities,
+            .appetite_of_use = measuring_appetite};
 }
 
-void Job::save(const DeviceVolume& volume, Writer& writer) {
-    save_volume(*device_, volume, writer, ProgressLine(options_, "Writing").progress());
-}
-
-double Job::time(const std::function<void()>& work) const {
-    if (repeats() > 0) work();
-    std::vector<double> times(std::max(repeats(), 1));
+double Job::time(const std::function<void()>& work, bool may_repeat) const {
+    const int timed_runs = may_repeat ? repeats() : 0;
+    if (timed_runs > 0) work();
+    std::vector<double> times(std::max(timed_runs, 1));
     for (double& milliseconds : times) {
         const Stopwatch stopwatch;
         work();

@@ -2,9 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
 #include "app/cli/console.hpp"
 #include "core/io/own_format.hpp"
 #include "core/pipeline/chain.hpp"
+#include "core/pipeline/task.hpp"
 #include "filters/measure/particle.hpp"
 
 namespace voxwright::cli {
@@ -24,32 +26,34 @@ public:
     /// How many timed runs follow a warm-up. With none, work is done just once.
     [[nodiscard]] int repeats() const;
 
-    /// Among several scans, warnings name the one that they are about.
-    void turn_to(const std::string& scan) { subject_ = scan; }
+    /// Among several scans, each rank works on its own, and warnings name the one that they are about.
+    void turn_to(const std::string& scan);
 
-    /// `recipe` is what will follow, so that too little memory shows before any work.
-    DeviceVolume load(const Input& input, const Recipe& recipe = {});
-    /// Loads a volume and runs the steps on it. Those that learn from strokes are trained on `strokes`.
-    Link run(const Input& input, const Recipe& recipe, const NamedStrokes& strokes = {}, bool keeps_backdrop = false);
+    /// Does a task on `input`, in one piece or in slabs. Steps that learn from strokes are trained on `strokes`.
+    void process(const Input& input, Task task, const NamedStrokes& strokes = {});
     /// Also cross-validates, if the options ask for that.
     void report_training(const Trainer& trainer, double milliseconds);
-    ParticleTable measure(const DeviceVolume& labels, const std::optional<DeviceVolume>& intensities);
-    void save(const DeviceVolume& volume, Writer& writer);
+    /// A task that measures its result into `table`. The intensities are those before segmentation, unless others are
+    /// given.
+    Task measuring(Recipe recipe, ParticleTable& table, const std::shared_ptr<Reader>& intensities = nullptr);
 
     /// Runs `work` as `repeats` asks, and returns its median time.
-    double time(const std::function<void()>& work) const;
+    double time(const std::function<void()>& work, bool may_repeat = true) const;
     /// The report so far, to add to.
     Json& report() { return report_; }
     /// Writes the report, if one was asked for.
     void finish();
 
 private:
-    void warn(std::vector<std::string> warnings) const;
+    void warn(const std::vector<std::string>& warnings);
+    void report_step(const Invocation& invocation, const StepReport& result);
     /// Also writes the probabilities, if the options ask for them.
-    Model learn(const DeviceVolume& scan, const NamedStrokes& strokes, std::span<const Invocation> before);
+    Model learn(const Slabs& scan, const NamedStrokes& strokes, std::span<const Invocation> before);
 
     const Options& options_;
     std::string subject_;
+    std::set<std::string> warned_;
+    Ranks* ranks_;
     std::unique_ptr<Device> device_;
     std::optional<AtomicFile> report_file_;
     Json report_;

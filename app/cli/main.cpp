@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
+#include "app/document/command_text.hpp"
 #include "app/document/film.hpp"
 #include "core/text.hpp"
 #include "render/camera.hpp"
@@ -10,21 +11,6 @@
 namespace voxwright::cli {
 
 namespace {
-
-std::int64_t parse_memory(const std::string& text) {
-    const std::string lower = lower_case(text);
-    const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
-    const auto amount = parse_number(std::string_view(lower).substr(0, digits));
-    const std::string unit = lower.substr(digits);
-    double bytes = amount.value_or(0);
-    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
-        if ((unit == prefix || unit == prefix + "b" || unit == prefix + "ib") && bytes >= 1 && bytes < 1e18) {
-            return static_cast<std::int64_t>(bytes);
-        }
-        bytes *= 1024;
-    }
-    throw UsageError("--memory must be a size such as 512M or 2G, not '{}'.", text);
-}
 
 void check_inputs_survive(const Options& options) {
     std::vector<std::string> inputs{options.input, options.labels, options.recipe, options.intensity,
@@ -41,11 +27,28 @@ void check_inputs_survive(const Options& options) {
                    (lower_case(Path(output).extension().string()).starts_with(".tif") &&
                     std::filesystem::equivalent(input, folder, ignored));
         };
-        if (!options.overwrites && std::filesystem::is_regular_file(output, ignored) &&
+        if (!options.overwrites &&
+            (std::filesystem::is_regular_file(output, ignored) ||
+             lower_case(name_of_source(output)).ends_with(".zarr")) &&
             std::ranges::any_of(inputs, is_output)) {
             throw UsageError("'{}' is an input too; choose another name, or give --overwrite.", output);
         }
     }
+}
+
+/// The first rank speaks for all, and alone does what cannot be shared.
+void run_on_ranks(void (*command)(const Options&), Options options) {
+    check_inputs_survive(options);
+    const bool is_shared =
+        std::ranges::count(std::array{run_command, measure_command, segment_command, batch_command}, command) > 0;
+    if (options.ranks().own() != 0) {
+        if (!is_shared) return;
+        options.quiet |= command != batch_command;
+        options.report.clear();
+        options.folds.reset();
+    }
+    if (!is_shared) options.cluster = nullptr;
+    command(options);
 }
 
 /// Adds a subcommand, and then the groups of options that it takes.
@@ -54,10 +57,7 @@ public:
     Command(CLI::App& app, Options& options, const std::string& name, const std::string& summary,
             void (*function)(const Options&))
         : command_(*app.add_subcommand(name, summary)), options_(options) {
-        command_.callback([function, &options] {
-            check_inputs_survive(options);
-            function(options);
-        });
+        command_.callback([function, &options] { run_on_ranks(function, options); });
         command_.add_flag("--quiet", options.quiet, "Print no warnings and no progress");
     }
 
@@ -65,7 +65,8 @@ public:
 
     Command& input() {
         command_
-            .add_option("IN", options_.input, "NRRD, NIfTI, TIFF, MetaImage, DICOM or raw data; or a folder of slices")
+            .add_option("IN", options_.input,
+                        "NRRD, NIfTI, TIFF, MetaImage, DICOM, OME-Zarr or raw data; or a folder of slices")
             ->required();
         return kind();
     }
@@ -128,7 +129,10 @@ public:
         device();
         command_.add_option_function<std::string>(
             "--memory", [&options = options_](const std::string& text) { options.memory = parse_memory(text); },
-            "The most device memory to use, such as 512M");
+            "The most device memory to use, such as 512M; what does not fit is done in slabs");
+        command_
+            .add_option("--scratch", options_.scratch, "A folder for temporary files; by default, that of the output")
+            ->check(CLI::ExistingDirectory);
         command_.add_option("--report", options_.report, "Write times and memory to this JSON file");
         command_.add_option("--repeat", options_.repeat, "Time this many runs of each step, after a warm-up")
             ->check(CLI::Range(1, 100000));
@@ -211,7 +215,7 @@ void add_commands(CLI::App& app, Options& options) {
     Command(app, options, "run", "Apply steps to a volume, or with none convert it", run_command)
         .input()
         .steps()
-        .output("The NRRD, NIfTI or TIFF file to write")
+        .output("The NRRD, NIfTI, TIFF or OME-Zarr to write")
         .computing();
 
     const std::string strokes_help = "Strokes: a label volume on the scan's grid, with 0 for unpainted";
@@ -254,24 +258,21 @@ void add_commands(CLI::App& app, Options& options) {
         .device();
 }
 
-int parse_and_run(int argc, char** argv) {
+void parse_and_run(int argc, char** argv, Cluster* cluster) {
     CLI::App app("Filter, segment and draw CT, MR and micro-CT scans.", "voxwright-cli");
     app.set_version_flag("--version", "Voxwright " VOXWRIGHT_VERSION);
     app.require_subcommand(0, 1);
-    Options options;
+    Options options{.cluster = cluster};
     add_commands(app, options);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& problem) {
-        if (problem.get_exit_code() == 0) return app.exit(problem);
-        throw UsageError("{}; see --help.", problem.what());
+        if (problem.get_exit_code() != 0) throw UsageError("{}; see --help.", problem.what());
+        if (options.ranks().own() == 0) app.exit(problem);
+        return;
     }
-    if (app.get_subcommands().empty()) {
-        std::cerr << app.help();
-        return 2;
-    }
+    if (app.get_subcommands().empty()) throw UsageError("Give a command.\n\n{}", app.help());
     if (!std::cout.flush()) throw Error("Cannot write to standard output.");
-    return 0;
 }
 
 }  // namespace
@@ -281,8 +282,11 @@ int parse_and_run(int argc, char** argv) {
 int main(int argc, char** argv) {
     // A file size limit then fails the write, which gives a message and removes the partial file.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    const auto cluster = voxwright::cli::Cluster::join();
     try {
-        return voxwright::cli::parse_and_run(argc, argv);
+        const auto work = [&] { voxwright::cli::parse_and_run(argc, argv, cluster.get()); };
+        cluster ? cluster->work_together(work) : work();
+        return 0;
     } catch (const std::exception& failure) {
         std::cerr << "voxwright-cli: " << voxwright::sentence_for(failure) << '\n';
         return dynamic_cast<const voxwright::UsageError*>(&failure) != nullptr ? 2 : 1;

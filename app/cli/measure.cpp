@@ -20,14 +20,14 @@ void measure_command(const Options& options) {
         check_same_grid(intensity->header.grid, grid, fmt::format("The intensities in '{}'", options.intensity));
     }
     Tables tables(options, options.output, false);
-    tables.check(labels.grid);
+    tables.check(labels.grid.physical);
 
     Job job(options);
-    Link result = job.run(input, recipe, {}, !intensity);
-    if (labels.kind == Kind::intensity) result.backdrop.reset();
-    if (intensity) result.backdrop = job.load(*intensity);
+    if (intensity) warn(options, intensity->header.warnings);
     ParticleTable table;
-    naming_file(options.input, [&] { table = job.measure(result.volume, result.backdrop); });
+    job.process(input, job.measuring(recipe, table, intensity ? intensity->reader : nullptr));
+    options.ranks().meet();
+    if (options.ranks().own() != 0) return;
     job.report()["summary"] = tables.add(options.input, table);
     tables.finish();
     job.finish();

@@ -1,6 +1,7 @@
 #include "app/cli/job.hpp"
 #include "core/error.hpp"
 #include "core/io/mesh_file.hpp"
+#include "core/pipeline/transfer.hpp"
 #include "filters/measure/surface.hpp"
 
 namespace voxwright::cli {
@@ -14,9 +15,13 @@ void mesh_command(const Options& options) {
                     options.input);
     }
     Job job(options);
-    const Volume labels = download(job.device(), job.run(input, recipe).volume);
     std::vector<Mesh> meshes;
-    naming_file(options.input, [&] { meshes = surfaces_of(labels, ProgressLine(options, "Meshing").progress()); });
+    const auto make_meshes = [&](const Slabs& result, const Slabs*) {
+        Volume labels(result.header);
+        reader_of(result)->read(0, labels.bytes());
+        meshes = surfaces_of(labels, ProgressLine(options, "Meshing").progress());
+    };
+    job.process(input, {.recipe = recipe, .use = make_meshes});
     if (meshes.empty()) warn(options, {"The volume has no label, so there is no surface."});
 
     write_meshes(options.output, meshes);

@@ -6,7 +6,9 @@
 #include "app/document/scene_maker.hpp"
 #include "classify/label_file.hpp"
 #include "core/error.hpp"
+#include "core/io/excerpt.hpp"
 #include "core/io/movie.hpp"
+#include "core/pipeline/transfer.hpp"
 #include "render/gl/context.hpp"
 #include "render/interop/connection.hpp"
 
@@ -91,15 +93,36 @@ void render_volume(const Options& options, const Recipe& recipe, Film film) {
     choose_slice(own, grid, view, film);
 
     Studio studio(options);
-    SceneMaker maker(studio.job().device(), studio.staging());
-    const Link result = alone(studio.job().run(input, recipe, {}, true));
-    Scene scene = maker.scene_of(result, label_style(own));
-    view.look = automatic_look(scene);
-    if (const auto plane = film.figure.slice; plane && scene.is_reduced()) {
-        scene = maker.slice_of(result,
-                               SliceChoice{view.cursor}.box_in(result.volume.header, SliceAxes(grid, *plane).through),
-                               label_style(own));
-    }
+    Device& device = studio.job().device();
+    SceneMaker maker(device, studio.staging());
+    Scene scene;
+    const auto stage = [&](const Slabs& volume, const Slabs* backdrop) {
+        Box box{.size = grid.size};
+        const auto slice = slice_of(own, grid.size);
+        if (slice && !volume.is_whole()) {
+            box.origin[slice->axis] = slice->index;
+            box.size[slice->axis] = 1;
+            view.cursor[slice->axis] = 0;
+        }
+        const Excerpt excerpt = Excerpt::of(grid, box, voxels_to_work_on(device));
+        if (!volume.is_whole() && excerpt.is_reduced())
+            warn(options, {fmt::format("The volume does not fit the device, and is drawn reduced to {} voxels.",
+                                       describe(excerpt.size()))});
+        const auto on_device = [&](const Slabs& slabs) {
+            return slabs.is_whole() ? DeviceVolume{slabs.header, slabs.whole()}
+                                    : load_volume(device, *excerpt_of(reader_of(slabs), excerpt));
+        };
+        Link result{on_device(volume)};
+        if (backdrop != nullptr)
+            result.backdrop = volume.header.kind == Kind::intensity ? result.volume : on_device(*backdrop);
+        result = alone(result);
+        scene = maker.scene_of(result, label_style(own));
+        view.look = automatic_look(scene);
+        if (slice && scene.is_reduced())
+            scene = maker.slice_of(result, SliceChoice{view.cursor}.box_in(result.volume.header, slice->axis),
+                                   label_style(own));
+    };
+    studio.job().process(input, {.recipe = recipe, .use = stage, .wants_backdrop = true});
     studio.shoot(film, view, recipe, [&](const Recipe&) { return scene; });
 }
 
@@ -126,10 +149,10 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
     };
     if (std::error_code ignored; !std::filesystem::exists(source.path, ignored)) throw refusal("is missing");
     const Input input(options, source.path, source.options);
-    if (input.header.grid.size != source.size) throw refusal("has another size");
+    if (!source.excerpt && input.header.grid.size != source.size) throw refusal("has another size");
     Studio studio(options);
     const auto volume =
-        load_source(studio.job().device(), *input.reader, source, ProgressLine(options, "Reading").progress());
+        load_source(studio.job().device(), input.reader, source, ProgressLine(options, "Reading").progress());
     if (source.checksum != scene.source.checksum) {
         if (own.volume.empty()) throw refusal("has changed");
         warn(options, {"The volume differs from the one that the scene was saved with."});
@@ -137,7 +160,8 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
     }
     choose_slice(own, volume->header.grid, scene.view, film);
     Evaluator evaluator(studio.job().device(), studio.staging());
-    const SceneSource scene_for = evaluated_scenes(evaluator, scene.request(volume), film.figure.slice, {});
+    const SceneSource scene_for =
+        evaluated_scenes(evaluator, scene.request(volume, WholeScan::of(source, input.header)), film.figure.slice, {});
     adjust_view(scene.view, own, scene_for(work.recipe()).grid());
     studio.shoot(film, scene.view, work.recipe(), scene_for);
 }

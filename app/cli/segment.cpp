@@ -19,11 +19,9 @@ void segment_command(const Options& options) {
 
     const Input input(options, options.input);
     const NamedStrokes strokes = read_strokes(options.labels, input.header.grid);
-    // The header's names come with the model, so this only tries whether the file can be written.
-    create_volume(options.output, plan_recipe(with_stand_in_models(recipe), input.header));
+    plan_recipe(with_stand_in_models(recipe), input.header);
     Job job(options);
-    const DeviceVolume labels = job.run(input, recipe, strokes).volume;
-    job.save(labels, *create_volume(options.output, labels.header));
+    job.process(input, {.recipe = recipe, .output = options.output}, strokes);
     job.finish();
 }
 

@@ -11,6 +11,7 @@ namespace voxwright::cli {
 
 Tables::Tables(const Options& options, const std::string& path, bool names_scans)
     : options_(options), names_scans_(names_scans) {
+    if (options.ranks().own() != 0) return;
     if (!path.empty()) table_.emplace(path);
     if (!options.summary.empty()) summaries_.emplace(options.summary);
 }

@@ -13,8 +13,8 @@ public:
     /// `path` may be empty, for no table.
     Tables(const Options& options, const std::string& path, bool names_scans);
 
-    /// Throws if a scan on this grid does not suit the unit.
-    void check(const Grid& grid) const { static_cast<void>(unit_for(grid.physical)); }
+    /// Throws if a scan does not suit the unit.
+    void check(bool is_physical) const { static_cast<void>(unit_for(is_physical)); }
     /// Returns the summary, for the report.
     Json add(const std::string& scan, const ParticleTable& table);
     void finish();

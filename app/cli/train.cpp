@@ -19,7 +19,8 @@ void train_command(const Options& options) {
     for (std::size_t i = 0; i < options.scans.size(); ++i) {
         const Input input(options, options.scans[i]);
         const NamedStrokes strokes = read_strokes(options.training_strokes[i], input.header.grid);
-        trainer.add_scan(job.device(), job.run(input, recipe).volume, strokes);
+        job.process(input, {.recipe = recipe,
+                            .use = [&](const Slabs& scan, const Slabs*) { trainer.add_scan(scan, strokes); }});
     }
     Model model;
     job.report_training(trainer, job.time([&] { model = trainer.train(); }));

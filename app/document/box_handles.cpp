@@ -25,7 +25,9 @@ std::optional<Selection> find_selection(const Document& document) {
         return std::nullopt;
     const std::optional<Header>& input = status->input;
     try {
-        return input ? std::optional(Selection{entry, *input, entry->invocation.box(input->grid.size)}) : std::nullopt;
+        if (!input) return std::nullopt;
+        const Header whole = input->numbered();
+        return Selection{entry, whole, entry->invocation.box(whole.grid.size)};
     } catch (const Error&) {
         return std::nullopt;  // the step shows that error itself
     }

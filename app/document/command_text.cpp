@@ -5,6 +5,7 @@
 #include "classify/retouch.hpp"
 #include "classify/steps.hpp"
 #include "core/pipeline/step_text.hpp"
+#include "core/text.hpp"
 
 namespace voxwright {
 
@@ -34,6 +35,21 @@ std::string command_text(const Work& work, const Path& volume, const Path& strok
     const std::string start = learns ? fmt::format("segment {} --labels {}", path_word(volume), path_word(strokes))
                                      : "run " + path_word(volume);
     return fmt::format("voxwright-cli {} -o result.nrrd{}", start, steps);
+}
+
+std::int64_t parse_memory(const std::string& text) {
+    const std::string lower = lower_case(text);
+    const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
+    const auto amount = parse_number(std::string_view(lower).substr(0, digits));
+    const std::string unit = lower.substr(digits);
+    double bytes = amount.value_or(0);
+    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+        if ((unit == prefix || unit == prefix + "b" || unit == prefix + "ib") && bytes >= 1 && bytes < 1e18) {
+            return static_cast<std::int64_t>(bytes);
+        }
+        bytes *= 1024;
+    }
+    throw UsageError("--memory must be a size such as 512M or 2G, not '{}'.", text);
 }
 
 }  // namespace voxwright

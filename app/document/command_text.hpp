@@ -9,4 +9,7 @@ namespace voxwright {
 /// `strokes` is named only if a step learns from them.
 std::string command_text(const Work& work, const Path& volume, const Path& strokes);
 
+/// The value of --memory, such as "512M". Throws a `UsageError`.
+std::int64_t parse_memory(const std::string& text);
+
 }  // namespace voxwright

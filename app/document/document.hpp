@@ -71,6 +71,15 @@ public:
     [[nodiscard]] bool has_unsaved_work() const;
     /// Once after each rescued scene has opened.
     std::optional<Path> take_rescued() { return std::exchange(rescued_, std::nullopt); }
+    /// Null unless the scan is too large for the device, so that only an excerpt of it is open.
+    [[nodiscard]] const WholeScan* whole_scan() const { return whole_.get(); }
+    /// Both keep the steps. Strokes belong to their excerpt, so the model that they gave takes their place. The region
+    /// is the 3D view's crop box, or without one, as much as fits around the cursor.
+    void open_region();
+    void open_overview();
+    /// Runs the shown steps on all of the scan, into a volume, or for a name that ends in .csv, a table.
+    void run_on_whole_scan(const Path& path);
+
     void export_result(const Path& path);
     void export_strokes(const Path& path);
     /// They are painted over those that are there.
@@ -183,6 +192,7 @@ private:
         Source source;
         Choices choices;
         std::shared_ptr<const DeviceVolume> volume;
+        std::shared_ptr<const WholeScan> whole;
         Outcome outcome;
     };
 
@@ -190,6 +200,7 @@ private:
     static Loaded load(Engine& engine, Source source, const Progress& progress);
     Worker::Delivery load_scene(Engine& engine, const Path& path, const Path& volume, bool allows_outside,
                                 const Progress& progress);
+    void open_excerpt(const Excerpt& excerpt);
     void adopt(Loaded loaded);
     void adopt_scene(const SavedScene& scene, const Path& path);
     void accept(Outcome outcome);
@@ -197,7 +208,9 @@ private:
     void edit(const std::function<void(Work&)>& change, std::string gesture = "");
     void show_classifier(Work& work);
     [[nodiscard]] SliceChoice slice_choice() const { return {view_.cursor, view_.slab_thickness}; }
-    [[nodiscard]] Request request() const { return {original_, work(), class_style_, compares_, slice_choice()}; }
+    [[nodiscard]] Request request() const {
+        return {original_, work(), class_style_, compares_, slice_choice(), {}, {}, whole_};
+    }
     /// `write` runs on the worker. `subject` begins the sentence that tells of its success, such as "The model is".
     void export_file(const Path& path, std::string subject,
                      std::function<void(Engine&, const Request&, const Progress&)> write);
@@ -222,6 +235,7 @@ private:
     std::optional<LostVolume> lost_volume_;
     std::optional<Path> rescued_;
     std::shared_ptr<const DeviceVolume> original_;
+    std::shared_ptr<const WholeScan> whole_;
     History history_;
     StepId last_id_ = 0;
     std::optional<Brush> brush_;

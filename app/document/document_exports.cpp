@@ -80,16 +80,7 @@ void Document::export_surfaces(const Path& path) {
 
 void Document::export_model(const Path& path) {
     export_file(path, "The model is", [path](Engine& engine, const Request& wanted, const Progress& progress) {
-        const auto [learned, scan] = shown_classifier(engine.evaluator, wanted, progress.part(0, 0.5));
-        Model model = learned->model;
-        if (learned->trainer) {
-            Trainer trainer({.travels = true});
-            trainer.add_scan(*engine.connection.device, scan,
-                             {flatten(wanted.work.strokes, wanted.original->header.grid.size), wanted.work.classes});
-            model = trainer.train(progress.part(0.5, 1));
-            model.steps_before = learned->model.steps_before;
-        }
-        write_text(path, model_to_text(model));
+        write_text(path, model_to_text(engine.evaluator.travelling_model(wanted, progress)));
     });
 }
 
@@ -97,7 +88,7 @@ void Document::export_probabilities(const Path& path) {
     export_file(path, "The probabilities are", [path](Engine& engine, const Request& wanted, const Progress& progress) {
         const auto [learned, scan] = shown_classifier(engine.evaluator, wanted, progress.part(0, 0.3));
         const Device::Watch watch(*engine.connection.device, progress.part(0.3, 1));
-        write_probabilities(*engine.connection.device, learned->model, scan, path);
+        write_probabilities(learned->model, {*engine.connection.device, scan}, path);
     });
 }
 

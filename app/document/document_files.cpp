@@ -9,10 +9,14 @@
 namespace voxwright {
 
 Document::Loaded Document::load(Engine& engine, Source source, const Progress& progress) {
-    const auto reader = open_volume(source.path, progress.part(0, 0.2), source.options);
+    Device& device = *engine.connection.device;
+    const std::shared_ptr<Reader> reader = open_volume(source.path, progress.part(0, 0.2), source.options);
     engine.evaluator.forget();
-    const auto volume = load_source(*engine.connection.device, *reader, source, progress.part(0.2, 1));
-    return {source, reader->choices(), volume};
+    // A scene has its size, and must get the same voxels as before.
+    if (source.size == Index3{} && !source.excerpt && !fits_for_work(device, reader->header()))
+        source.excerpt = overview_of(device, reader->header().grid);
+    const auto volume = load_source(device, reader, source, progress.part(0.2, 1));
+    return {source, reader->choices(), volume, WholeScan::of(source, reader->header())};
 }
 
 void Document::open(const Path& path, const OpenOptions& options) {
@@ -67,7 +71,7 @@ Worker::Delivery Document::load_scene(Engine& engine, const Path& path, const Pa
             return lose(fmt::format("'{}' has changed since the scene was saved.", wanted.path.string()), true);
         scene.work.kept.reset();
     }
-    loaded.outcome = engine.evaluator.evaluate(scene.request(loaded.volume), progress.part(0.6, 1));
+    loaded.outcome = engine.evaluator.evaluate(scene.request(loaded.volume, loaded.whole), progress.part(0.6, 1));
     progress.check();
     return [this, loaded, scene, path] {
         adopt(loaded);
@@ -105,6 +109,7 @@ void Document::adopt(Loaded loaded) {
     source_ = std::move(loaded.source);
     choices_ = std::move(loaded.choices);
     original_ = std::move(loaded.volume);
+    whole_ = std::move(loaded.whole);
     scene_path_.clear();
     saved_work_ = {};
     history_ = {};

@@ -87,6 +87,51 @@ std::optional<Classifier> Evaluator::classifier(Request request, const Progress&
     return Classifier{stages_.at(statuses.size() - 1).learned, reached.input->volume};
 }
 
+Model Evaluator::travelling_model(const Request& request, const Progress& progress) {
+    const auto found = classifier(request, progress.part(0, 0.5));
+    if (!found) throw Error("No classifier leads to what is shown; paint two classes or more.");
+    if (!found->learned->trainer) return found->learned->model;
+    Slabs scan(device_, found->scan);
+    const Recipe recipe = request.work.recipe();
+    const auto step = std::ranges::find_if(recipe, learns_from_strokes);
+    const Device::Watch watch(device_, progress.part(0.5, 0.8));
+    scan.survey = survey_for(request, {recipe.begin(), step}, *step);
+    Trainer trainer({.travels = true});
+    trainer.add_scan(scan, {flatten(request.work.strokes, request.original->header.grid.size), request.work.classes});
+    Model model = trainer.train(progress.part(0.8, 1));
+    model.steps_before = found->learned->model.steps_before;
+    return model;
+}
+
+Recipe Evaluator::travelling_recipe(Request request, const Progress& progress) {
+    Recipe recipe;
+    const std::size_t shown = request.work.shown;
+    for (request.work.shown = 1; request.work.shown <= shown; ++request.work.shown) {
+        const auto& [id, invocation, enabled] = *request.work.selected();
+        if (!enabled || takes_touch_ups(invocation)) continue;
+        recipe.push_back(learns_from_strokes(invocation) ? with_model(invocation, travelling_model(request, progress))
+                                                         : invocation);
+    }
+    return recipe;
+}
+
+const Survey* Evaluator::survey_for(const Request& request, Recipe before, const Invocation& invocation) {
+    if (!request.whole) return nullptr;
+    if (const auto* from = invocation.find<std::string>("from")) {
+        while (!before.empty() && text_of(before.back().value("as")) != *from) before.pop_back();
+    }
+    if (std::ranges::any_of(before,
+                            [](const Invocation& step) { return learns_from_strokes(step) || takes_touch_ups(step); }))
+        return nullptr;
+    const std::pair file(request.whole->source.path, request.whole->source.options);
+    if (std::exchange(surveyed_, file) != file) surveys_.clear();
+    const auto known = std::ranges::find(surveys_, before, &std::pair<Recipe, Survey>::first);
+    if (known != surveys_.end()) return &known->second;
+    if (surveys_.size() > 32) surveys_.pop_front();
+    const Progress progress = device_.progress();
+    return &surveys_.emplace_back(before, request.whole->survey(device_, before, progress)).second;
+}
+
 void Evaluator::find_insight(const Request& request, const Interests& interests, const Progress& progress,
                              const std::function<void(const Insight&)>& publish) {
     if (interests == Interests{}) {
@@ -162,7 +207,7 @@ Evaluator::Reached Evaluator::run_stack(const Request& request, const Progress& 
 
 std::shared_ptr<const Learned> Evaluator::learn(const Work& work, const DeviceVolume& scan, const Recipe& before) {
     Trainer trainer({});
-    trainer.add_scan(device_, scan, {flatten(work.strokes, original_->header.grid.size), work.classes});
+    trainer.add_scan({device_, scan}, {flatten(work.strokes, original_->header.grid.size), work.classes});
     const Model* kept = before == work.steps_before_learning() ? work.kept_model() : nullptr;
     Model model = kept != nullptr ? *kept : trainer.train({.should_stop = device_.progress().should_stop});
     model.steps_before = steps_to_record(before);
@@ -207,9 +252,12 @@ Evaluator::Stage Evaluator::run_entry(const StackEntry& entry, const Request& re
     make_room(memory_needed(device_, header, plan, true));
     // A run that is cancelled stays marked as slow.
     const bool was_quick = std::exchange(is_quick_.try_emplace(entry.id, device_.info().is_gpu).first->second, false);
-    if (!was_quick && is_last && request.on_early_slices && invocation.find<std::string>("with") == nullptr)
+    if (!was_quick && !(plan.surveys && request.whole) && is_last && request.on_early_slices &&
+        invocation.find<std::string>("with") == nullptr)
         give_early_slices(request, input, plan, learned.get());
-    StepReport report = chain.apply(device_, invocation);
+    const Survey* survey =
+        plan.surveys && header.kind == Kind::intensity ? survey_for(request, before, invocation) : nullptr;
+    StepReport report = chain.apply(device_, invocation, 0, survey);
     is_quick_[entry.id] = report.milliseconds < quick_milliseconds;
     status.milliseconds = report.milliseconds;
     status.findings = std::move(report.findings);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <deque>
 #include "app/document/insight.hpp"
 #include "app/document/particle_maker.hpp"
 #include "app/document/scene_maker.hpp"
+#include "app/document/source.hpp"
 #include "app/document/work.hpp"
 #include "core/pipeline/recipe_file.hpp"
 
@@ -20,6 +22,8 @@ struct Request {
     std::function<void(const std::array<Scene, 3>&)> on_early_slices;
     /// If it is set, labels are measured.
     std::optional<ParticleStyle> particles;
+    /// Null unless the original is an excerpt. Automatic thresholds then come from it.
+    std::shared_ptr<const WholeScan> whole;
 };
 
 struct StepStatus {
@@ -64,6 +68,10 @@ public:
     std::vector<RecipeEntry> recipe(Request request, const Progress& progress);
     /// The last such step among those that are shown, unless it fails.
     std::optional<Classifier> classifier(Request request, const Progress& progress);
+    /// That step's model for other scans. Throws if there is none.
+    Model travelling_model(const Request& request, const Progress& progress);
+    /// The shown steps for other scans, or other parts of this one: with such models, and without touch-ups.
+    Recipe travelling_recipe(Request request, const Progress& progress);
     void find_insight(const Request& request, const Interests& interests, const Progress& progress,
                       const std::function<void(const Insight&)>& publish);
     /// Frees all that is kept.
@@ -102,6 +110,8 @@ private:
     std::shared_ptr<const Learned> learn(const Work& work, const DeviceVolume& scan, const Recipe& before);
     void give_early_slices(const Request& request, const Link& input, const Plan& plan, const Learned* learned);
     void make_room(std::int64_t bytes);
+    /// Of the whole scan at the input of a step that follows `before`; null if there is no need.
+    const Survey* survey_for(const Request& request, Recipe before, const Invocation& invocation);
 
     Device& device_;
     SceneMaker scenes_;
@@ -111,6 +121,9 @@ private:
     std::vector<Stage> stages_;
     /// Whether each step's last run ended within a frame or two.
     std::map<StepId, bool> is_quick_;
+    /// Each takes passes over the file, so they outlast the excerpt.
+    std::optional<std::pair<Path, OpenOptions>> surveyed_;
+    std::deque<std::pair<Recipe, Survey>> surveys_;
 };
 
 }  // namespace voxwright

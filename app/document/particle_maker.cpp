@@ -31,7 +31,7 @@ std::uint32_t entry_on_ramp(double fraction) {
 }  // namespace
 
 std::shared_ptr<const Particles> ParticleMaker::particles_of(const Link& link, const ParticleStyle& style) {
-    if (!measurement_ || measurement_->labels.block.buffer != link.volume.block.buffer) {
+    if (!measurement_ || measurement_->labels.whole().buffer != link.volume.block.buffer) {
         measurement_.reset();
         measurement_ = std::make_shared<Measurement>(
             measure_particles(device_, link.volume, link.backdrop ? &link.backdrop->block : nullptr));
@@ -66,7 +66,7 @@ std::shared_ptr<const Particles> ParticleMaker::particles_of(const Link& link, c
 
     DeviceVolume painted{link.volume.header, allocate_block(device_, VoxelType::uint32, link.volume.block.box)};
     painted.header.type = VoxelType::uint32;
-    measurement_->census.replace(device_, link.volume.block, texels, painted.block);
+    measurement_->census.replace({device_, link.volume}, texels, {device_, painted});
     particles.labels = staging_.labels(device_, painted, LabelStyle(), std::move(legend));
     return std::make_shared<Particles>(std::move(particles));
 }

@@ -9,9 +9,9 @@
 #include "classify/steps.hpp"
 #include "classify/stored_strokes.hpp"
 #include "core/error.hpp"
-#include "core/io/checksum.hpp"
+
 #include "core/pipeline/recipe_file.hpp"
-#include "core/pipeline/transfer.hpp"
+
 #include "core/text.hpp"
 #include "render/look_json.hpp"
 
@@ -59,6 +59,8 @@ Json json_of(const Source& source, const Path& folder) {
                 {"time", options.time},
                 {"regrid", options.regrids}};
     if (options.raw) stored["raw"] = options.raw->text();
+    if (const auto& part = source.excerpt)
+        stored["excerpt"] = {{"origin", part->box.origin}, {"size", part->box.size}, {"step", part->step}};
     return stored;
 }
 
@@ -67,6 +69,9 @@ Source source_from(const Json& stored, const Path& folder) {
     const auto count = [&](const char* key, double most) {
         return std::llround(number_within(stored.value(key, Json(0)), 0, most, fmt::format("'{}'", key)));
     };
+    std::optional<Excerpt> excerpt;
+    if (const auto part = stored.find("excerpt"); part != stored.end())
+        excerpt = {{part->at("origin"), part->at("size")}, part->at("step")};
     return {(folder / stored.at("path").get<std::string>()).lexically_normal(),
             {.series = stored.value("series", ""),
              .channel = count("channel", 1e9),
@@ -74,7 +79,8 @@ Source source_from(const Json& stored, const Path& folder) {
              .regrids = stored.value("regrid", true),
              .raw = RawLayout::find_in(stored.value("raw", ""))},
             size_from(stored.at("size")),
-            static_cast<std::uint32_t>(count("checksum", UINT32_MAX))};
+            static_cast<std::uint32_t>(count("checksum", UINT32_MAX)),
+            excerpt};
 }
 
 Json json_of(const ParticleStyle& style) {
@@ -129,12 +135,14 @@ std::string as_lines(const Json& stored) {
 
 }  // namespace
 
-Request SavedScene::request(std::shared_ptr<const DeviceVolume> original) const {
+Request SavedScene::request(std::shared_ptr<const DeviceVolume> original,
+                            std::shared_ptr<const WholeScan> whole) const {
     return {.original = std::move(original),
             .work = work,
             .class_style = class_style,
             .slices = {view.cursor, view.slab_thickness},
-            .particles = particles};
+            .particles = particles,
+            .whole = std::move(whole)};
 }
 
 bool is_scene_file(const Path& path) {
@@ -186,15 +194,6 @@ SavedScene scene_from_text(const std::string& text, const Path& path) {
         throw Error("Nothing was opened, since {}.", cause.what());
     }
     return scene;
-}
-
-std::shared_ptr<const DeviceVolume> load_source(Device& device, Reader& reader, Source& source,
-                                                const Progress& progress) {
-    ChecksumReader summing(reader);
-    auto volume = std::make_shared<const DeviceVolume>(load_volume(device, summing, progress));
-    source.size = reader.header().grid.size;
-    source.checksum = summing.checksum();
-    return volume;
 }
 
 }  // namespace voxwright

@@ -5,15 +5,6 @@
 
 namespace voxwright {
 
-/// Where a volume came from, and how to know it again.
-struct Source {
-    Path path;
-    OpenOptions options;
-    Index3 size{};
-    /// Of its voxels.
-    std::uint32_t checksum = 0;
-};
-
 /// All that a scene file holds.
 struct SavedScene {
     Source source;
@@ -23,7 +14,8 @@ struct SavedScene {
     std::optional<ParticleStyle> particles;
 
     /// For what it showed.
-    [[nodiscard]] Request request(std::shared_ptr<const DeviceVolume> original) const;
+    [[nodiscard]] Request request(std::shared_ptr<const DeviceVolume> original,
+                                  std::shared_ptr<const WholeScan> whole = nullptr) const;
 };
 
 inline constexpr const char* scene_extension = ".vxscene";
@@ -34,9 +26,5 @@ bool is_scene_file(const Path& path);
 /// Both take the files that a scene names to be relative to its own `path`.
 std::string scene_to_text(const SavedScene& scene, const Path& path);
 SavedScene scene_from_text(const std::string& text, const Path& path);
-
-/// Fills in the source's size and checksum.
-std::shared_ptr<const DeviceVolume> load_source(Device& device, Reader& reader, Source& source,
-                                                const Progress& progress);
 
 }  // namespace voxwright

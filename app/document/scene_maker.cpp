@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
-#include "classify/feature_slabs.hpp"
 #include "core/pipeline/runner.hpp"
 #include "render/view.hpp"
 

@@ -1,5 +1,6 @@
 #include "app/document/worker.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace voxwright {
@@ -10,6 +11,14 @@ constexpr double patience_milliseconds = 250;
 constexpr double news_milliseconds = 100;
 
 }  // namespace
+
+std::string time_left(double fraction, double milliseconds) {
+    if (milliseconds < 3000 || fraction < 0.005) return "";
+    const double seconds = milliseconds / 1000 * (1 - fraction) / fraction;
+    if (seconds < 55) return fmt::format(", about {:.0f} s left", 5 * std::ceil(seconds / 5));
+    return seconds < 5400 ? fmt::format(", about {:.0f} min left", seconds / 60)
+                          : fmt::format(", about {:.1f} h left", seconds / 3600);
+}
 
 Worker::Worker(std::function<void()> wake, std::function<void(const std::string&)> fail)
     : wake_(std::move(wake)), fail_(std::move(fail)), thread_([this] { loop(); }) {}

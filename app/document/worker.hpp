@@ -20,6 +20,9 @@ struct Activity {
     bool can_cancel = false;
 };
 
+/// Such as ", about 3 min left"; empty until there is enough to go by.
+std::string time_left(double fraction, double milliseconds);
+
 /// The one thread that reads, computes and writes. Its owner's thread never waits for it, except at the very end.
 class Worker {
 public:

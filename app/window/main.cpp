@@ -4,6 +4,7 @@
 
 #include <QStandardPaths>
 #include <csignal>
+#include "app/document/command_text.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/theme.hpp"
 
@@ -15,11 +16,12 @@ int main(int argc, char** argv) {
     const QCommandLineOption device("device", "", "choice");
     const QCommandLineOption recipe("recipe", "", "file");
     const QCommandLineOption labels("labels", "", "file");
+    const QCommandLineOption memory("memory", "", "size");
     const QCommandLineOption outside("allow-outside");
     const QCommandLineOption no_sharing("no-sharing");
     const QCommandLineOption help(QStringList{"h", "help"});
     const QCommandLineOption version("version");
-    parser.addOptions({device, recipe, labels, outside, no_sharing, help, version});
+    parser.addOptions({device, recipe, labels, memory, outside, no_sharing, help, version});
     const bool understood = parser.parse(arguments);
     if (!understood || parser.positionalArguments().size() > 1) {
         std::cerr << "voxwright: " << (understood ? "Give one volume at most." : parser.errorText().toStdString())
@@ -38,8 +40,18 @@ int main(int argc, char** argv) {
                             "  --recipe FILE       Steps to begin with\n"
                             "  --allow-outside     Follow a header to data outside its own folder\n"
                             "  --device N|gpu|cpu  The OpenCL device; 'voxwright-cli devices' lists them\n"
-                            "  --no-sharing        Copy results into the texture through the host\n");
+                            "  --memory SIZE       The most device memory to use, such as 2G\n"
+                            "  --no-sharing         Copy results into the texture through the host\n");
         return 0;
+    }
+    voxwright::ConnectionOptions connection{.device = parser.value(device).toStdString(),
+                                            .try_sharing = !parser.isSet(no_sharing)};
+    try {
+        if (parser.isSet(memory))
+            connection.device_options.memory_budget = voxwright::parse_memory(parser.value(memory).toStdString());
+    } catch (const voxwright::Error& failure) {
+        std::cerr << "voxwright: " << failure.what() << '\n';
+        return 2;
     }
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
         std::cerr << "voxwright: There is no display to open a window on; voxwright-cli needs none.\n";
@@ -53,7 +65,7 @@ int main(int argc, char** argv) {
     voxwright::apply_theme();
     voxwright::Document document;
     voxwright::MainWindow window(
-        document, {.device = parser.value(device).toStdString(), .try_sharing = !parser.isSet(no_sharing)},
+        document, connection,
         {parser.positionalArguments().value(0).toStdString(), parser.value(recipe).toStdString(),
          parser.value(labels).toStdString(), parser.isSet(outside),
          QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation).toStdString()});

@@ -12,6 +12,7 @@
 
 #include "app/document/command_text.hpp"
 #include "app/window/classes_panel.hpp"
+#include "app/window/excerpt_bar.hpp"
 #include "app/window/film_panel.hpp"
 #include "app/window/look_panel.hpp"
 #include "app/window/paint_panel.hpp"
@@ -58,6 +59,8 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(make_banner(document));
+    column->addWidget(
+        make_excerpt_bar(document, [this](const std::function<void()>& proceed) { leave_volume(proceed); }));
     column->addWidget(viewport, 1);
     setCentralWidget(split(Qt::Horizontal, make_side_panel(),
                            split(Qt::Vertical, views, make_tabs(*viewport), {700, 200}), {310, 1190}));

@@ -62,7 +62,7 @@ void MainWindow::add_open_actions(QMenu& menu, QToolBar& bar) {
     });
     QAction* folder =
         menu.addAction(icon(Symbol::folder), "Open &folder…", QKeySequence("Ctrl+Shift+O"), [this, on_chosen] {
-            ask_for_folder(this, "Open a folder of DICOM or TIFF slices", document_.path().parent_path(), on_chosen);
+            ask_for_folder(this, "Open a folder of slices, or OME-Zarr", document_.path().parent_path(), on_chosen);
         });
     menu.addAction("Open ra&w data…", [this] {
         ask_for_file(this, "Open a file with no header", document_.path().parent_path(),
@@ -147,9 +147,10 @@ void MainWindow::add_export_actions(QMenu& menu) {
         enable_while(action, [this] { return document_.is_open(); });
         return action;
     };
-    QAction* result = add("&Result", "_result.nrrd",
-                          "NRRD (*.nrrd);;3D Slicer segmentation (*.seg.nrrd);;NIfTI (*.nii.gz);;ImageJ TIFF (*.tif)",
-                          &Document::export_result);
+    QAction* result = add(
+        "&Result", "_result.nrrd",
+        "NRRD (*.nrrd);;3D Slicer segmentation (*.seg.nrrd);;NIfTI (*.nii.gz);;ImageJ TIFF (*.tif);;OME-Zarr (*.zarr)",
+        &Document::export_result);
 
     result->setIconText("Export result");
     result->setShortcut(QKeySequence("Ctrl+E"));

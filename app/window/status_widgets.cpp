@@ -66,7 +66,7 @@ QWidget* make_activity_bar(Document& document) {
         const auto activity = document.activity();
         bar->setVisible(activity && (activity->can_cancel || activity->milliseconds > lasting_milliseconds));
         if (!activity) return;
-        title->setText(QString::fromStdString(activity->title));
+        title->setText(QString::fromStdString(activity->title + time_left(activity->fraction, activity->milliseconds)));
         progress->setValue(qRound(100 * activity->fraction));
         cancel->setVisible(activity->can_cancel);
     });

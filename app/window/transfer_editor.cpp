@@ -179,7 +179,7 @@ const Parameter* TransferEditor::level_near(const QPointF& position) const {
 }
 
 void TransferEditor::paint_histogram(QPainter& painter) const {
-    const double tallest = std::log1p(std::max(std::ranges::max(histogram_.counts), 1U));
+    const double tallest = std::log1p(std::max(std::ranges::max(histogram_.counts), 1.0));
     QPolygonF outline;
     outline << plot().bottomLeft();
     for (std::size_t bin = 0; bin < histogram_.counts.size(); ++bin) {

@@ -26,6 +26,10 @@ std::int64_t device_bytes(const Header& header) {
     return round_up(block_bytes(header.type, header.grid.size), 256);
 }
 
+bool is_countable(const Index3& size) {
+    return block_bytes(VoxelType::uint8, size) < UINT32_MAX - 64;
+}
+
 Block allocate_block(Device& device, VoxelType type, const Box& box) {
     return {device.allocate(block_bytes(type, box.size)), type, box};
 }
@@ -35,6 +39,14 @@ void copy_part(Device& device, const Block& block, const Index3& first, const Bl
     const std::int64_t vectors = part.padded_voxels() / lanes;
     device.launch_each(Program{{"copy_part.cl"}}.define("INPUT", block.type).define("LANES", lanes), "copy_part",
                        vectors, {block.buffer, block.shape(), as_int4(first), part.buffer, part.shape(), vectors});
+}
+
+Block part_of(Device& device, const Block& block, const Box& box) {
+    if (box == block.box) return block;
+    Block part = allocate_block(device, block.type, box);
+    const Index3& origin = block.box.origin;
+    copy_part(device, block, {box.origin[0] - origin[0], box.origin[1] - origin[1], box.origin[2] - origin[2]}, part);
+    return part;
 }
 
 void copy_slices(Device& device, const Block& source, std::int64_t first, std::int64_t count, const Block& target,
@@ -49,6 +61,12 @@ void write_slices(Device& device, const Block& block, std::int64_t first, std::s
 
 void read_slices(Device& device, const Block& block, std::int64_t first, std::span<std::byte> bytes) {
     device.read(block.buffer, rows_of(block, first, bytes.size()), bytes.data());
+}
+
+std::vector<std::uint32_t> download_slices(Device& device, const Block& block, const Slices& slices) {
+    std::vector<std::uint32_t> values(block.size()[0] * block.size()[1] * slices.count);
+    read_slices(device, block, block.place_of(slices)[0], std::as_writable_bytes(std::span(values)));
+    return values;
 }
 
 DeviceVolume upload(Device& device, const Volume& volume) {

@@ -34,16 +34,26 @@ struct Block {
     [[nodiscard]] std::int64_t padded_voxels() const { return pitch() * rows(); }
     [[nodiscard]] std::int64_t bytes() const { return padded_voxels() * bytes_per_voxel(type); }
     [[nodiscard]] KernelShape shape() const;
+    [[nodiscard]] Slices slices() const { return {box.origin[2], box.size[2]}; }
+    /// Where slices of the grid begin and end in this block, as an int2.
+    [[nodiscard]] std::array<std::int32_t, 2> place_of(const Slices& part) const {
+        return {narrow(part.first - box.origin[2]), narrow(part.end() - box.origin[2])};
+    }
 };
 
 /// The device memory that a block would take.
 std::int64_t block_bytes(VoxelType type, const Index3& size);
 /// The same for a whole volume, as the pool counts it.
 std::int64_t device_bytes(const Header& header);
+/// Kernels that label and measure count the voxels of a block in 32 bits.
+bool is_countable(const Index3& size);
 Block allocate_block(Device& device, VoxelType type, const Box& box);
 
 /// Fills `part` from the voxels of `block` that begin at the block's own index `first`.
 void copy_part(Device& device, const Block& block, const Index3& first, const Block& part);
+
+/// A copy of a box of the grid, which `block` must hold.
+Block part_of(Device& device, const Block& block, const Box& box);
 
 /// Copies `count` slices between blocks of one type, width and height.
 void copy_slices(Device& device, const Block& source, std::int64_t first, std::int64_t count, const Block& target,
@@ -52,6 +62,9 @@ void copy_slices(Device& device, const Block& source, std::int64_t first, std::i
 /// These move whole slices, as many as `bytes` holds, beginning at the block's slice `first`.
 void write_slices(Device& device, const Block& block, std::int64_t first, std::span<const std::byte> bytes);
 void read_slices(Device& device, const Block& block, std::int64_t first, std::span<std::byte> bytes);
+
+/// Some slices of the grid, from a block of uint32.
+std::vector<std::uint32_t> download_slices(Device& device, const Block& block, const Slices& slices);
 
 /// A volume that lives on the device.
 struct DeviceVolume {

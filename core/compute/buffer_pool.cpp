@@ -49,12 +49,12 @@ MemoryUse BufferPool::use() const {
 Buffer::Native BufferPool::take(std::int64_t bytes) {
     const std::scoped_lock lock(mutex_);
     if (bytes > settings_.largest_buffer) {
-        throw Error("The work needs {} in one piece, but the device allows only {}.", describe_bytes(bytes),
-                    describe_bytes(settings_.largest_buffer));
+        throw OutOfMemory("The work needs {} in one piece, but the device allows only {}.", describe_bytes(bytes),
+                          describe_bytes(settings_.largest_buffer));
     }
     if (in_use_ + bytes > settings_.budget) {
-        throw Error("The work needs at least {} of device memory, but only {} may be used.",
-                    describe_bytes(in_use_ + bytes), describe_bytes(settings_.budget));
+        throw OutOfMemory("The work needs at least {} of device memory, but only {} may be used.",
+                          describe_bytes(in_use_ + bytes), describe_bytes(settings_.budget));
     }
     most_in_use_ = std::max(most_in_use_, in_use_ + bytes);
 

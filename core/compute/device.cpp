@@ -89,11 +89,15 @@ Buffer Device::allocate(std::int64_t bytes) {
     return pool_->allocate(bytes);
 }
 
-Buffer Device::allocate_cleared(std::int64_t bytes) {
-    Buffer buffer = allocate(bytes);
+void Device::clear(const Buffer& buffer, std::int64_t bytes) {
     // The pool rounds every size up to whole vectors.
     const std::int64_t vectors = divide_up(bytes, 16);
     launch_each({{"clear.cl"}}, "clear", vectors, {buffer, vectors});
+}
+
+Buffer Device::allocate_cleared(std::int64_t bytes) {
+    Buffer buffer = allocate(bytes);
+    clear(buffer, bytes);
     return buffer;
 }
 
@@ -128,6 +132,19 @@ void Device::copy(const Buffer& source, const Buffer& target, std::int64_t bytes
     check_opencl(native_->queue.enqueueCopyBuffer(source.native().memory, target.native().memory, source_offset,
                                                   target_offset, bytes),
                  "copy a volume");
+}
+
+std::shared_ptr<std::byte> Device::map(const Buffer& buffer, std::int64_t offset, std::int64_t bytes,
+                                       bool keeps_content) {
+    cl_int status = CL_SUCCESS;
+    void* mapped = native_->queue.enqueueMapBuffer(buffer.native().memory, CL_TRUE,
+                                                   keeps_content ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION, offset,
+                                                   bytes, nullptr, nullptr, &status);
+    check_opencl(status, "hand over a slab");
+    return {static_cast<std::byte*>(mapped), [queue = native_->queue, buffer](std::byte* memory) {
+                queue.enqueueUnmapMemObject(buffer.native().memory, memory);
+                queue.finish();
+            }};
 }
 
 void Device::launch(const Program& program, const std::string& kernel, std::int64_t groups, std::int64_t group_size,

@@ -108,6 +108,10 @@ public:
     void read(const Buffer& buffer, const Rows& rows, void* target);
     void copy(const Buffer& source, const Buffer& target, std::int64_t bytes, std::int64_t source_offset = 0,
               std::int64_t target_offset = 0);
+    /// Bytes of a buffer in host memory, for any thread, while the device works on other buffers. The device's own
+    /// thread must let go of the result. Unless `keeps_content`, they are to be overwritten.
+    std::shared_ptr<std::byte> map(const Buffer& buffer, std::int64_t offset, std::int64_t bytes, bool keeps_content);
+    void clear(const Buffer& buffer, std::int64_t bytes);
     /// A buffer of zeros.
     Buffer allocate_cleared(std::int64_t bytes);
 

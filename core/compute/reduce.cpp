@@ -26,35 +26,32 @@ public:
         program_.define("GROUP_SIZE", group_size_).define("LOCAL_BINS", local_bins());
     }
 
-    ValueRange finite_range() {
+    void widen(ValueRange& range) {
         const Buffer ends = device_.allocate(groups_ * 8);
         device_.launch(program_, "finite_range", groups_, group_size_, {block_.buffer, block_.shape(), ends});
-        ValueRange range{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
         with_type(block_.type, [&]<typename T>(T) {
             for (const auto& [low, high] : device_.download<std::array<T, 2>>(ends, groups_)) {
                 if (low <= high) range = {std::min<double>(range.low, low), std::max<double>(range.high, high)};
             }
         });
-        return range.low <= range.high ? range : ValueRange{0, 0};
     }
 
-    Histogram count(ValueRange range, const Buffer& region, std::int64_t most_bins, std::int32_t row_step) {
-        std::int64_t bins = most_bins;
-        if (block_.type != VoxelType::float32) {
-            // Each bin takes the same number of whole values, or the plot would look like a comb.
-            range = {std::ceil(range.low) - 0.5, std::floor(range.high) + 0.5};
-            const double per_bin = std::ceil(range.width() / static_cast<double>(most_bins));
-            bins = std::llround(std::ceil(range.width() / per_bin));
-            range.high = range.low + per_bin * static_cast<double>(bins);
-        }
+    /// Counts every `row_step`th row of the whole grid.
+    void count(const Header& header, std::int32_t row_step, Histogram& histogram) {
+        const std::int64_t bins = std::ssize(histogram.counts);
+        const Buffer region = RegionRows(header, block_.box).upload(device_);
         const Buffer counts = device_.allocate_cleared(4 * bins);
+        const std::int64_t rows_before = block_.box.origin[2] * block_.size()[1];
         for (std::int64_t first = 0; first < bins; first += local_bins()) {
             device_.launch(
                 program_, "count_bins", groups_, group_size_,
-                {block_.buffer, block_.shape(), region, row_step, static_cast<float>(range.low),
-                 static_cast<float>(static_cast<double>(bins) / range.width()), narrow(bins), narrow(first), counts});
+                {block_.buffer, block_.shape(), region, narrow(round_up(rows_before, row_step) - rows_before), row_step,
+                 static_cast<float>(histogram.range.low),
+                 static_cast<float>(static_cast<double>(bins) / histogram.range.width()), narrow(bins), narrow(first),
+                 counts});
         }
-        return {range, device_.download<std::uint32_t>(counts, bins)};
+        std::ranges::transform(histogram.counts, device_.download<std::uint32_t>(counts, bins),
+                               histogram.counts.begin(), std::plus());
     }
 
 private:
@@ -73,13 +70,25 @@ bool is_one_value(const ValueRange& bulk, VoxelType type) {
     return bulk.width() <= 1e-6 * std::max({std::abs(bulk.low), std::abs(bulk.high), 1e-24});
 }
 
-Histogram narrowed_histogram(Device& device, const DeviceVolume& volume, std::int64_t most_bins,
-                             std::int32_t row_step) {
-    const VoxelType type = volume.block.type;
-    Reduction reduction(device, volume.block);
-    const Buffer region = RegionRows(volume).upload(device);
-    const auto count = [&](const ValueRange& over) { return reduction.count(over, region, most_bins, row_step); };
-    const ValueRange range = reduction.finite_range();
+Histogram count_bins(const Slabs& volume, ValueRange range, std::int64_t bins, std::int32_t row_step) {
+    if (volume.header.type != VoxelType::float32) {
+        // Each bin takes the same number of whole values, or the plot would look like a comb.
+        range = {std::ceil(range.low) - 0.5, std::floor(range.high) + 0.5};
+        const double per_bin = std::ceil(range.width() / static_cast<double>(bins));
+        bins = std::llround(std::ceil(range.width() / per_bin));
+        range.high = range.low + per_bin * static_cast<double>(bins);
+    }
+    Histogram own{range, std::vector<double>(bins)};
+    volume.visit({}, [&](const Slab&, const Block& block) {
+        Reduction(volume.device(), block).count(volume.header, row_step, own);
+    });
+    return {range, volume.ranks().reduce(std::move(own.counts), [](double& total, double part) { total += part; })};
+}
+
+Histogram narrowed_histogram(const Slabs& volume, std::int64_t most_bins, std::int32_t row_step) {
+    const VoxelType type = volume.header.type;
+    const auto count = [&](const ValueRange& over) { return count_bins(volume, over, most_bins, row_step); };
+    const ValueRange range = finite_range(volume);
     if (range.width() == 0) {
         const double margin = std::max(0.5, std::abs(range.low) * 1e-3);
         return count({range.low - margin, range.high + margin});
@@ -97,23 +106,35 @@ Histogram narrowed_histogram(Device& device, const DeviceVolume& volume, std::in
 
 }  // namespace
 
+ValueRange finite_range(const Slabs& volume) {
+    if (volume.survey != nullptr) return volume.survey->range;
+    ValueRange range{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
+    volume.visit({}, [&](const Slab&, const Block& block) { Reduction(volume.device(), block).widen(range); });
+    for (const ValueRange& other : volume.ranks().share(std::vector{range}))
+        range = {std::min(range.low, other.low), std::max(range.high, other.high)};
+    return range.low <= range.high ? range : ValueRange{0, 0};
+}
+
 ValueRange finite_range(Device& device, const Block& block) {
-    return Reduction(device, block).finite_range();
+    return finite_range({device, {{.type = block.type}, block}});
 }
 
 std::int64_t range_scratch_bytes(const Device& device, const Index3& /*size*/) {
     return round_up(8 * groups_per_unit * device.info().compute_units, 256);
 }
 
-Histogram display_histogram(Device& device, const DeviceVolume& volume) {
+Histogram display_histogram(const Slabs& volume) {
     // An odd step does not keep meeting the same rows of volumes whose height is a power of two.
-    return narrowed_histogram(device, volume, display_bins,
-                              narrow(voxel_count(volume.block.size()) / sampled_voxels | 1));
+    return narrowed_histogram(volume, display_bins, narrow(voxel_count(volume.size()) / sampled_voxels | 1));
 }
 
-Histogram fine_histogram(Device& device, const DeviceVolume& volume) {
-    const bool is_wide = bytes_per_voxel(volume.block.type) > 2;
-    return narrowed_histogram(device, volume, is_wide ? fine_bins_of_wide_types : fine_bins, 1);
+Histogram display_histogram(Device& device, const DeviceVolume& volume) {
+    return display_histogram({device, volume});
+}
+
+Histogram fine_histogram(const Slabs& volume) {
+    if (volume.survey != nullptr) return volume.survey->histogram;
+    return narrowed_histogram(volume, bytes_per_voxel(volume.header.type) > 2 ? fine_bins_of_wide_types : fine_bins, 1);
 }
 
 std::int64_t histogram_scratch_bytes(const Device& device, const Index3& size) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/compute/slabs.hpp"
+#include "core/compute/two_passes.hpp"
 
 namespace voxwright {
 

@@ -1,24 +1,117 @@
 #pragma once
 
-#include <algorithm>
-
-#include "core/compute/device.hpp"
+#include "core/compute/slice_store.hpp"
+#include "core/histogram.hpp"
 
 namespace voxwright {
 
-/// Runs two passes over `slices`, `depth` at a time: `read(first, count)` makes a slab from the input, and
-/// `write(slab, first, count)` makes output from that. Reading stays one slab ahead, so the output may overwrite the
-/// input as long as no pass reaches farther than `depth`. Two slabs live at a time.
-template <typename Read, typename Write>
-void pass_through_slabs(Device& device, std::int64_t slices, std::int64_t depth, Read read, Write write) {
-    const auto count_from = [&](std::int64_t first) { return std::min(depth, slices - first); };
-    auto slab = read(0, count_from(0));
-    for (std::int64_t first = 0; first < slices; first += depth) {
-        auto next = first + depth < slices ? read(first + depth, count_from(first + depth)) : decltype(slab){};
-        write(slab, first, count_from(first));
-        slab = std::move(next);
-        device.progress().advance(static_cast<double>(first + count_from(first)) / static_cast<double>(slices));
+/// How a job that does not fit the device at once is spread over slabs and ranks.
+struct Spread {
+    Ranks* ranks = &Ranks::alone();
+    Path scratch_folder;
+    /// Ranks get multiples of so many slices.
+    std::int64_t grain = 1;
+    /// The device memory that the slabs of one pass may take.
+    std::int64_t budget = 0;
+    std::int64_t most_depth = INT64_MAX;
+
+    Progress progress;
+    /// Passes over a volume.
+    double passes_done = 0;
+    double passes_expected = 1;
+};
+
+/// What the values of a whole scan are like, for steps that get only a part of it.
+struct Survey {
+    ValueRange range;
+    Histogram histogram;
+};
+
+/// The slices that a slab stands for, and its number among those of this rank.
+struct Slab : Slices {
+    std::size_t index = 0;
+};
+
+/// The further slices that come with a slab, where the volume has them.
+struct Overlap {
+    std::int64_t before = 0;
+    std::int64_t after = 0;
+};
+
+/// A volume that is worked on a slab at a time. One that lies on the device is a single slab, which is never copied.
+/// Copies share the voxels. Every rank must make the same passes.
+class Slabs {
+public:
+    using Visitor = std::function<void(const Slab& slab, const Block& block)>;
+    using Transformer = std::function<void(const Slab& slab, const Block& input, const Block& output)>;
+
+    Slabs(Device& device, DeviceVolume volume)
+        : header(std::move(volume.header)), device_(&device), whole_(std::move(volume.block)) {}
+    /// It has no slabs until it is `fitted`.
+    Slabs(Device& device, Header own, std::shared_ptr<Spread> spread, std::shared_ptr<SliceStore> store)
+        : header(std::move(own)), device_(&device), spread_(std::move(spread)), store_(std::move(store)) {}
+
+    [[nodiscard]] Device& device() const { return *device_; }
+    [[nodiscard]] Ranks& ranks() const { return spread_ ? *spread_->ranks : Ranks::alone(); }
+    [[nodiscard]] const Index3& size() const { return is_whole() ? whole_.size() : header.grid.size; }
+    [[nodiscard]] bool is_whole() const { return store_ == nullptr; }
+    [[nodiscard]] const Block& whole() const { return whole_; }
+    [[nodiscard]] SliceStore& store() const { return *store_; }
+    [[nodiscard]] Slices slices_of(int rank) const;
+    /// Those of this rank.
+    [[nodiscard]] std::vector<Slab> slabs() const;
+    [[nodiscard]] Slices widened(const Slices& slices, const Overlap& overlap) const;
+
+    /// The depth of slab for work that takes `bytes(depth)` with its overlap; 0 if none fits.
+    [[nodiscard]] std::int64_t depth_for(const std::function<std::int64_t(std::int64_t)>& bytes,
+                                         std::int64_t overlap) const;
+    /// The same voxels in slabs of that depth. Throws if none fits.
+    [[nodiscard]] Slabs fitted(const std::function<std::int64_t(std::int64_t)>& bytes, std::int64_t overlap) const;
+    [[nodiscard]] Slabs fitted(std::int64_t bytes_per_voxel, std::int64_t overlap) const;
+    /// Another volume, in equally many slabs.
+    [[nodiscard]] Slabs like(Header other, std::shared_ptr<SliceStore> store) const;
+    [[nodiscard]] Slabs cut_alike(const Slabs& other) const {
+        return is_whole() ? other : like(other.header, other.store_);
     }
-}
+    /// One that is yet to be filled.
+    [[nodiscard]] Slabs make(const Header& other) const;
+    [[nodiscard]] Slabs make(VoxelType type) const;
+
+    /// One pass over this rank's slabs, or over those given.
+    void visit(const Overlap& overlap, const Visitor& visitor) const { visit(slabs(), overlap, visitor); }
+    void visit(const std::vector<Slab>& slabs, const Overlap& overlap, const Visitor& visitor) const;
+    /// A pass that has the same slices of a second volume at hand.
+    void visit_with(const Slabs& second, const Overlap& overlap, const Transformer& visitor) const;
+    /// A pass that fills a volume on the same grid. Without overlap, that may be this one.
+    void transform(const Slabs& output, const Overlap& overlap, const Transformer& transformer) const;
+    /// A pass that fills this volume, each slab from the slices of `input` that `needed` names.
+    void fill_from(const Slabs& input, const std::function<Slices(const Slices&)>& needed,
+                   const Transformer& transformer) const;
+
+    /// Where to compute a box of whole rows, and how to keep some slices of it.
+    [[nodiscard]] Block blank(const Box& box) const;
+    void put(const Block& block, const Slices& slices) const;
+    /// After each rank has put its share of the rows of all slices, gives each its share of the slices.
+    void join_bands() const;
+
+    Header header;
+    /// If there is one, it stands for this volume's own range and histogram.
+    const Survey* survey = nullptr;
+
+private:
+    class Cursor;
+
+    [[nodiscard]] Box box_of(const Slices& slices) const {
+        return {{0, 0, slices.first}, {size()[0], size()[1], slices.count}};
+    }
+    [[nodiscard]] std::vector<Slices> widened(const std::vector<Slab>& slabs, const Overlap& overlap) const;
+    void pass(const std::vector<Slab>& slabs, const std::function<void(const Slab&)>& work) const;
+
+    Device* device_;
+    Block whole_;
+    std::shared_ptr<Spread> spread_;
+    std::shared_ptr<SliceStore> store_;
+    std::int64_t depth_ = 1;
+};
 
 }  // namespace voxwright

@@ -1,6 +1,6 @@
 #include "core/compute/stencil.hpp"
 
-#include "core/compute/slabs.hpp"
+#include "core/compute/two_passes.hpp"
 
 namespace voxwright {
 

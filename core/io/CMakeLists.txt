@@ -8,9 +8,12 @@ find_path(NIFTI_INCLUDE nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 # Teem's own CMake config is broken.
 find_library(TEEM teem REQUIRED)
 find_library(STB stb REQUIRED)
+find_library(BLOSC blosc REQUIRED)
+find_library(ZSTD zstd REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(voxwright_io STATIC ${sources})
 target_include_directories(voxwright_io SYSTEM PRIVATE ${OPENJPEG_INCLUDE} ${NIFTI_INCLUDE})
 target_link_libraries(voxwright_io PUBLIC voxwright_core nlohmann_json::nlohmann_json
-  PRIVATE ${TEEM} ${STB} ${OPENJPEG} ${NIFTI} TIFF::TIFF ${ISAL} DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)
+  PRIVATE ${TEEM} ${STB} ${OPENJPEG} ${NIFTI} TIFF::TIFF ${ISAL} ${BLOSC} ${ZSTD}
+          DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)

@@ -83,6 +83,18 @@ public:
         });
     }
 
+    void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) override {
+        if (!is_as_stored_ || strides_[0] != 1) return Reader::read_excerpt(excerpt, z, slice);
+        const Index3 cells = excerpt.size();
+        row_.resize(excerpt.box.size[0] * layout_.type.bytes);
+        for (std::int64_t y = 0; y < cells[1]; ++y) {
+            read_stored(first_ + excerpt.source(2, z) * strides_[2] + excerpt.source(1, y) * strides_[1] +
+                            excerpt.box.origin[0],
+                        row_);
+            pick_from_row(excerpt, row_.data(), &slice[y * cells[0] * layout_.type.bytes]);
+        }
+    }
+
 private:
     [[nodiscard]] const Index3& size() const { return layout_.header.grid.size; }
     [[nodiscard]] bool rescales() const { return layout_.slope != 1 || layout_.intercept != 0; }
@@ -146,9 +158,10 @@ std::unique_ptr<Reader> read_array(ArrayLayout layout, std::unique_ptr<ByteSourc
 
 std::optional<double> millimetres_in(std::string_view unit) {
     static const std::map<std::string, double> known{
-        {"m", 1e3},       {"meter", 1e3},    {"cm", 10},           {"mm", 1},       {"millimeter", 1},
-        {"um", 1e-3},     {"µm", 1e-3},      {"μm", 1e-3},         {"\xB5m", 1e-3}, {"\\u00b5m", 1e-3},
-        {"micron", 1e-3}, {"microns", 1e-3}, {"micrometer", 1e-3}, {"nm", 1e-6},    {"inch", 25.4}};
+        {"m", 1e3},         {"meter", 1e3},     {"cm", 10},           {"mm", 1},       {"millimeter", 1},
+        {"um", 1e-3},       {"µm", 1e-3},       {"μm", 1e-3},         {"\xB5m", 1e-3}, {"\\u00b5m", 1e-3},
+        {"micron", 1e-3},   {"microns", 1e-3},  {"micrometer", 1e-3}, {"nm", 1e-6},    {"nanometer", 1e-6},
+        {"angstrom", 1e-7}, {"centimeter", 10}, {"inch", 25.4}};
     const auto found = known.find(lower_case(unit));
     return found != known.end() ? std::optional(found->second) : std::nullopt;
 }

@@ -18,7 +18,9 @@ std::string csv_text(std::string_view text) {
 }
 
 std::string csv_number(double number) {
-    return std::isnan(number) ? "" : fmt::format("{:.10g}", number + 0.0);
+    if (std::isnan(number)) return "";
+    const bool is_count = number == std::round(number) && std::abs(number) < 1e15;
+    return is_count ? fmt::format("{:.0f}", number + 0.0) : fmt::format("{:.10g}", number);
 }
 
 }  // namespace voxwright

@@ -8,9 +8,29 @@
 #include "core/io/files.hpp"
 #include "core/io/open_options.hpp"
 #include "core/progress.hpp"
+#include "core/ranks.hpp"
+#include "core/text.hpp"
 #include "core/volume.hpp"
 
 namespace voxwright {
+
+/// A box of a volume, with one voxel for each cell of `step` voxels.
+struct Excerpt {
+    Box box;
+    Index3 step{1, 1, 1};
+
+    /// As fine as fits into so many voxels.
+    static Excerpt of(const Grid& grid, const Box& box, std::int64_t most_voxels);
+    [[nodiscard]] Index3 size() const { return {box.size[0] / step[0], box.size[1] / step[1], box.size[2] / step[2]}; }
+    /// The voxel in the middle of a cell.
+    [[nodiscard]] std::int64_t source(int axis, std::int64_t cell) const {
+        return box.origin[axis] + cell * step[axis] + step[axis] / 2;
+    }
+    /// Where it lies in the volume's indices.
+    [[nodiscard]] Placement placement() const;
+    [[nodiscard]] bool is_reduced() const { return step != Index3{1, 1, 1}; }
+    bool operator==(const Excerpt&) const = default;
+};
 
 /// Gives a header first, then any range of slices. Its errors state only the cause; formats.cpp adds the file.
 class Reader {
@@ -21,6 +41,12 @@ public:
     [[nodiscard]] virtual Choices choices() const { return {}; }
     /// Fills `slices` with whole slices, beginning at `first`.
     virtual void read(std::int64_t first, std::span<std::byte> slices) = 0;
+    /// One slice of an excerpt. Unless a format knows better, it is picked from a whole slice.
+    virtual void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice);
+
+protected:
+    /// Fills one row of an excerpt from a row of the volume that begins where the box does.
+    void pick_from_row(const Excerpt& excerpt, const std::byte* row, std::byte* picked) const;
 };
 
 /// Takes whole slices in order. The file appears only with `finish`.
@@ -32,6 +58,22 @@ public:
     virtual void finish() = 0;
 };
 
+/// Turns the clauses that `function` throws into sentences that name the file. `verb` is "read" or "write".
+template <typename Function>
+auto naming_failure(std::string_view verb, const Path& path, Function function) {
+    try {
+        return function();
+    } catch (const Error& cause) {
+        if (std::string_view(cause.what()).ends_with('.')) throw;
+        throw Error("Cannot {} '{}': {}.", verb, path.string(), cause.what());
+    } catch (const std::filesystem::filesystem_error& cause) {
+        throw Error("Cannot {} '{}': {}.", verb, path.string(), lower_case(cause.code().message()));
+    }
+}
+
+/// Ranks that write together get multiples of so many slices.
+inline constexpr std::int64_t slices_per_writer = 32;
+
 struct Format {
     /// Empty for one that is only ever a folder.
     std::string_view name;
@@ -41,6 +83,8 @@ struct Format {
     /// Both empty for a format that is only read.
     std::array<std::string_view, 2> extensions;
     std::unique_ptr<Writer> (*create)(const Path& path, const Header& header);
+    /// In its place, for a format of which each rank writes its own slices.
+    std::unique_ptr<Writer> (*create_together)(const Path& path, const Header& header, Ranks& ranks) = nullptr;
 };
 
 extern const Format nrrd_format;
@@ -49,6 +93,7 @@ extern const Format nifti_format;
 extern const Format tiff_format;
 extern const Format picture_format;
 extern const Format metaimage_format;
+extern const Format zarr_format;
 extern const Format raw_format;
 
 }  // namespace voxwright

@@ -9,20 +9,8 @@ namespace voxwright {
 namespace {
 
 // DICOM takes any folder that the others do not, and its files are the least sure to be recognised.
-const std::array formats{&nrrd_format,      &nifti_format, &tiff_format, &picture_format,
-                         &metaimage_format, &dicom_format, &raw_format};
-
-template <typename Function>
-auto naming(const Path& path, Function function) {
-    try {
-        return function();
-    } catch (const Error& cause) {
-        if (std::string_view(cause.what()).ends_with('.')) throw;
-        throw Error("Cannot read '{}': {}.", path.string(), cause.what());
-    } catch (const std::filesystem::filesystem_error& cause) {
-        throw Error("Cannot read '{}': {}.", path.string(), lower_case(cause.code().message()));
-    }
-}
+const std::array formats{&nrrd_format,    &zarr_format,      &nifti_format, &tiff_format,
+                         &picture_format, &metaimage_format, &dicom_format, &raw_format};
 
 class NamingReader : public Reader {
 public:
@@ -32,7 +20,10 @@ public:
 
     [[nodiscard]] Choices choices() const override { return reader_->choices(); }
     void read(std::int64_t first, std::span<std::byte> slices) override {
-        naming(path_, [&] { reader_->read(first, slices); });
+        naming_failure("read", path_, [&] { reader_->read(first, slices); });
+    }
+    void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) override {
+        naming_failure("read", path_, [&] { reader_->read_excerpt(excerpt, z, slice); });
     }
 
 private:
@@ -40,13 +31,25 @@ private:
     std::unique_ptr<Reader> reader_;
 };
 
+const Format& format_to_write(const Path& path) {
+    std::vector<std::string> extensions;
+    for (const Format* format : formats) {
+        for (const std::string_view extension : format->extensions) {
+            if (extension.empty()) continue;
+            if (lower_case(name_of_source(path)).ends_with(extension)) return *format;
+            extensions.emplace_back(extension);
+        }
+    }
+    throw UsageError("Cannot write '{}': the name must end in {}.", path.string(), list_alternatives(extensions));
+}
+
 }  // namespace
 
 std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress, const OpenOptions& options) {
     std::error_code ignored;
     const bool is_folder = std::filesystem::is_directory(path, ignored);
     const std::string start = is_folder ? "" : read_start(path, 1024);
-    return naming(path, [&]() -> std::unique_ptr<Reader> {
+    return naming_failure("read", path, [&]() -> std::unique_ptr<Reader> {
         if (!is_folder && start.empty()) throw Error("the file is empty");
         std::vector<std::string> names;
         for (const Format* format : formats) {
@@ -63,21 +66,19 @@ std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress, 
     });
 }
 
-std::unique_ptr<Writer> create_volume(const Path& path, const Header& header) {
-    std::vector<std::string> extensions;
-    for (const Format* format : formats) {
-        for (const std::string_view extension : format->extensions) {
-            if (extension.empty()) continue;
-            if (lower_case(path.string()).ends_with(extension)) return format->create(path, header);
-            extensions.emplace_back(extension);
-        }
-    }
-    throw UsageError("Cannot write '{}': the name must end in {}.", path.string(), list_alternatives(extensions));
+bool takes_many_writers(const Path& path) {
+    return format_to_write(path).create_together != nullptr;
+}
+
+std::unique_ptr<Writer> create_volume(const Path& path, const Header& header, Ranks& ranks) {
+    const Format& format = format_to_write(path);
+    return format.create_together != nullptr ? format.create_together(path, header, ranks)
+                                             : format.create(path, header);
 }
 
 void for_each_slab(const Header& header, const Progress& progress,
                    const std::function<void(std::int64_t, std::span<std::byte>)>& visit) {
-    constexpr std::int64_t slab_bytes = 4 << 20;
+    constexpr std::int64_t slab_bytes = 1 << 20;
     const std::int64_t slices = header.grid.size[2];
     const std::int64_t depth = std::clamp<std::int64_t>(slab_bytes / header.slice_bytes(), 1, slices);
     std::vector<std::byte> staging(depth * header.slice_bytes());

@@ -9,8 +9,9 @@ namespace voxwright {
 /// Recognises a file or folder by its content. Every error of the reader names `path`.
 std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress = {}, const OpenOptions& options = {});
 
-/// The extension picks the format.
-std::unique_ptr<Writer> create_volume(const Path& path, const Header& header);
+/// The extension picks the format. If that takes many writers, all ranks must call this, and each writes its part.
+std::unique_ptr<Writer> create_volume(const Path& path, const Header& header, Ranks& ranks = Ranks::alone());
+bool takes_many_writers(const Path& path);
 
 /// Calls `visit` with one staging area for each few slices of a volume in turn, to fill or to drain.
 void for_each_slab(const Header& header, const Progress& progress,

@@ -2,57 +2,12 @@
 
 #include <algorithm>
 
+#include "core/pipeline/kept_results.hpp"
 #include "core/pipeline/transfer.hpp"
 
 namespace voxwright {
 
 namespace {
-
-constexpr const char* original_name = "input";
-
-template <typename T>
-const T& source_of(const Invocation& invocation, const std::map<std::string, T>& kept, const T& last) {
-    const auto* name = invocation.find<std::string>("from");
-    if (name == nullptr) return last;
-    const auto found = kept.find(*name);
-    if (found == kept.end()) {
-        throw UsageError("In step {}, no earlier step keeps its result as '{}'.", invocation.step().name, *name);
-    }
-    return found->second;
-}
-
-template <typename T>
-void keep_result(const Invocation& invocation, std::map<std::string, T>& kept, const T& result) {
-    const auto* name = invocation.find<std::string>("as");
-    if (name == nullptr) return;
-    if (*name == original_name)
-        throw UsageError("In step {}, the name '{}' is taken by the original.", invocation.step().name, *name);
-    kept.insert_or_assign(*name, result);
-}
-
-template <typename T>
-void drop_unused(std::map<std::string, T>& kept, std::span<const Invocation> remaining) {
-    std::erase_if(kept, [&](const auto& entry) {
-        return std::ranges::none_of(remaining, [&](const Invocation& later) {
-            const auto* from = later.find<std::string>("from");
-            const auto* with = later.find<std::string>("with");
-            return (from != nullptr && *from == entry.first) || (with != nullptr && *with == entry.first);
-        });
-    });
-}
-
-std::unique_ptr<Reader> open_other(const Invocation& invocation, const std::string& name) {
-    std::error_code ignored;
-    if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, ignored)) {
-        throw UsageError("In step {}, '{}' is neither a kept result nor a file.", invocation.step().name, name);
-    }
-    return open_volume(name);
-}
-
-void check_other(const Invocation& invocation, const std::string& name, const Header& other, const Header& input) {
-    check_same_grid(other.grid, input.grid,
-                    fmt::format("In step {}, the voxels of '{}'", invocation.step().name, name));
-}
 
 /// Follows a recipe through headers alone. With a device, it also counts memory.
 std::pair<Header, std::int64_t> rehearse(const Recipe& recipe, const Header& input, const Device* device) {
@@ -95,6 +50,14 @@ std::int64_t memory_needed(const Device& device, const Header& input, const Reci
     return rehearse(recipe, input, &device).second;
 }
 
+bool fits_at_once(const Device& device, const Header& input, const Recipe& recipe) {
+    const auto fits_a_buffer = [&](const Header& header) {
+        return is_countable(header.grid.size) && device_bytes(header) <= device.info().largest_buffer_bytes;
+    };
+    const auto [result, bytes] = rehearse(recipe, input, &device);
+    return fits_a_buffer(input) && fits_a_buffer(result) && device.memory().in_use + bytes <= device.memory().budget;
+}
+
 Chain::Chain(DeviceVolume input, bool keeps_backdrops)
     : keeps_backdrops_(keeps_backdrops), current_{std::move(input), {}} {
     if (keeps_backdrops && current_.volume.header.kind == Kind::intensity) current_.backdrop = current_.volume;
@@ -109,7 +72,7 @@ void Chain::keep_only_for(std::span<const Invocation> remaining) {
     drop_unused(kept_, remaining);
 }
 
-StepReport Chain::apply(Device& device, const Invocation& invocation, int repeats) {
+StepReport Chain::apply(Device& device, const Invocation& invocation, int repeats, const Survey* survey) {
     Link input = input_of(invocation);
     const Plan plan = invocation.plan(input.volume.header);
     const bool changes_grid = plan.output.grid != input.volume.header.grid;
@@ -124,7 +87,7 @@ StepReport Chain::apply(Device& device, const Invocation& invocation, int repeat
     }
     const Block* other_block = other ? &other->block : nullptr;
     StepResult result = repeats > 0 ? time_step(device, plan, std::move(input.volume), repeats, other_block)
-                                    : run_step(device, plan, std::move(input.volume), other_block);
+                                    : run_step(device, plan, std::move(input.volume), other_block, survey);
 
     current_ = {std::move(result.volume), std::move(input.backdrop)};
     if (current_.backdrop && changes_grid) {

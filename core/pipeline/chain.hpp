@@ -10,6 +10,9 @@ Header plan_recipe(const Recipe& recipe, const Header& input);
 /// The most device memory that a `Chain` without backdrops takes for a recipe.
 std::int64_t memory_needed(const Device& device, const Header& input, const Recipe& recipe);
 
+/// Whether such a chain is worth trying. Tables that grow with the labels may still not fit.
+bool fits_at_once(const Device& device, const Header& input, const Recipe& recipe);
+
 /// A result, and the last intensities before it, over which labels are drawn.
 struct Link {
     DeviceVolume volume;
@@ -26,7 +29,7 @@ public:
     [[nodiscard]] const Link& input_of(const Invocation& invocation) const;
 
     /// With `repeats`, it is timed as by `time_step`. After a failure the chain is of no further use.
-    StepReport apply(Device& device, const Invocation& invocation, int repeats = 0);
+    StepReport apply(Device& device, const Invocation& invocation, int repeats = 0, const Survey* survey = nullptr);
     /// Lets go of the kept results that none of these steps needs, so that their buffers can be reused.
     void keep_only_for(std::span<const Invocation> remaining);
 

@@ -1,7 +1,7 @@
 #include "core/pipeline/in_slabs.hpp"
 
 #include <algorithm>
-#include "core/compute/slabs.hpp"
+#include "core/compute/two_passes.hpp"
 
 namespace voxwright {
 
@@ -57,7 +57,7 @@ void run_in_slabs(const Plan& plan, Run& run) {
         [&](const Block& slab, std::int64_t first, std::int64_t count) {
             const Device::Watch watch(device, {.should_stop = device.progress().should_stop});
             const Block result = plan.in_place ? slab : allocate_block(device, run.output.type, slab.box);
-            Run part{.device = device, .input = slab, .output = result, .header = run.header};
+            Run part{.device = device, .input = slab, .output = result};
             plan.run(part);
             copy_slices(device, result, first - start_for(first), count, run.output, first);
         });

@@ -14,6 +14,27 @@ bool can_overwrite(const Plan& plan, const Header& input) {
     return plan.in_place && bytes_per_voxel(plan.output.type) == bytes_per_voxel(input.type);
 }
 
+/// Masks and labels hold nothing outside the region, whichever step made them.
+bool clears_outside(const Plan& plan) {
+    return plan.output.region && plan.output.kind != Kind::intensity;
+}
+
+/// Tells the time until the queue has finished, less that spent building programs.
+class WorkClock {
+public:
+    explicit WorkClock(Device& device) : device_(device), compiled_before_(device.compile_milliseconds()) {}
+
+    [[nodiscard]] double milliseconds() const {
+        device_.finish();
+        return stopwatch_.milliseconds() - (device_.compile_milliseconds() - compiled_before_);
+    }
+
+private:
+    Device& device_;
+    double compiled_before_;
+    Stopwatch stopwatch_;
+};
+
 }  // namespace
 
 std::int64_t memory_needed(const Device& device, const Header& input, const Plan& plan, bool keeps_input) {
@@ -22,30 +43,43 @@ std::int64_t memory_needed(const Device& device, const Header& input, const Plan
     return device_bytes(input) + (can_overwrite(plan, input) && !keeps_input ? 0 : device_bytes(plan.output)) + scratch;
 }
 
-StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other) {
+StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other) {
+    Device& device = input.device();
+    const WorkClock clock(device);
+    Sweep sweep{device, input, output, other};
+    plan.sweep(sweep);
+    if (!output.is_whole()) output.store().finish_writing();
+    if (clears_outside(plan)) {
+        output.transform(output, {}, [&](const Slab&, const Block& in, const Block& out) {
+            fill_outside_region(device, plan.output, in, out, 0);
+        });
+    }
+    sweep.warnings.insert(sweep.warnings.begin(), plan.warnings.begin(), plan.warnings.end());
+    return {clock.milliseconds(), std::move(sweep.findings), std::move(sweep.warnings)};
+}
+
+StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other, const Survey* survey) {
     device.progress().check();
-    const Stopwatch stopwatch;
-    const double compiled_before = device.compile_milliseconds();
-    const Block source = std::move(input.block);
-    const Box box = plan.reach ? source.box : Box{.size = plan.output.grid.size};
-    Block output = can_overwrite(plan, input.header) && source.buffer.is_sole_owner()
-                       ? Block{source.buffer, plan.output.type, box}
-                       : allocate_block(device, plan.output.type, box);
-    Header header = plan.output;
-    Run run{.device = device,
-            .input = source,
-            .output = output,
-            .header = header,
-            .other = other,
-            .warnings = plan.warnings};
-    plan.run(run);
-    // Masks and labels hold nothing outside the region, whichever step made them.
-    if (plan.output.region && plan.output.kind != Kind::intensity)
-        fill_outside_region(device, plan.output, output, output, 0);
-    device.finish();
-    const double compiling = device.compile_milliseconds() - compiled_before;
-    return {{std::move(header), std::move(output)},
-            {stopwatch.milliseconds() - compiling, std::move(run.findings), std::move(run.warnings)}};
+    const WorkClock clock(device);
+    if (plan.sweep && !(is_countable(input.block.size()) && is_countable(plan.output.grid.size)))
+        throw OutOfMemory("The volume has too many voxels to be worked on in one piece.");
+    const Box box = plan.reach ? input.block.box : Box{.size = plan.output.grid.size};
+    const Block output = can_overwrite(plan, input.header) && input.block.buffer.is_sole_owner()
+                             ? Block{input.block.buffer, plan.output.type, box}
+                             : allocate_block(device, plan.output.type, box);
+    if (!plan.sweep) {
+        Run run{device, input.block, output, other};
+        plan.run(run);
+        if (clears_outside(plan)) fill_outside_region(device, plan.output, output, output, 0);
+        return {{plan.output, output}, {clock.milliseconds(), plan.findings, plan.warnings}};
+    }
+    Slabs source(device, std::move(input));
+    source.survey = survey;
+    Slabs result(device, {plan.output, output});
+    const Slabs second = other != nullptr ? Slabs(device, {{.type = other->type}, *other}) : source;
+    StepReport report = sweep_step(plan, source, result, &second);
+    report.milliseconds = clock.milliseconds();
+    return {{result.header, output}, std::move(report)};
 }
 
 StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other) {

@@ -20,7 +20,11 @@ struct StepResult {
 std::int64_t memory_needed(const Device& device, const Header& input, const Plan& plan, bool keeps_input = false);
 
 /// Runs one step to its end. If the caller gives up its last handle to `input`, that buffer may become the result.
-StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other = nullptr);
+StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other = nullptr,
+                    const Survey* survey = nullptr);
+
+/// Runs a global step on volumes that are cut alike.
+StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other);
 
 /// Runs a step once to warm up and then `repeats` times, each on fresh input, and gives the median time.
 StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other = nullptr);

@@ -19,6 +19,8 @@ void name_step_in(const Step& step, std::vector<std::string>& warnings, const st
         work();
     } catch (const UsageError& cause) {
         throw UsageError("{}", sentence(cause.what()));
+    } catch (const OutOfMemory&) {
+        throw;
     } catch (const Error& cause) {
         throw Error("{}", sentence(cause.what()));
     }
@@ -111,9 +113,11 @@ Plan Invocation::plan(const Header& input) const {
         output.background = 0;
     }
     if (!plan.keeps_fraction) output.fraction_before_dropping.reset();
-    plan.run = [step = step_, own = std::move(plan.run)](Run& run) {
-        name_step_in(*step, run.warnings, [&] { own(run); });
-    };
+    if (plan.sweep) {
+        plan.sweep = [step = step_, own = std::move(plan.sweep)](Sweep& sweep) {
+            name_step_in(*step, sweep.warnings, [&] { own(sweep); });
+        };
+    }
     return plan;
 }
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "core/compute/block.hpp"
+#include "core/compute/slabs.hpp"
 #include "core/pipeline/parameter.hpp"
 
 namespace voxwright {
@@ -13,18 +13,36 @@ class Invocation;
 /// Values that a step found by itself, by name. One that has a parameter's name is what the step chose for that.
 using Findings = std::map<std::string, Numbers>;
 
-/// What a running step works with. The blocks cover the same box, unless the step changes the grid.
+/// What a local step works with. The blocks cover the same box.
 struct Run {
     Device& device;
     const Block& input;
     const Block& output;
-    /// The result's. The step may add what only shows as it runs.
-    Header& header;
     /// What `with` names, for a step that has that parameter.
     const Block* other = nullptr;
+};
+
+/// What a global step works with. The same code serves a volume on the device, which is one slab, and one that is
+/// spread over disks and ranks.
+struct Sweep {
+    Device& device;
+    const Slabs& input;
+    /// The step may add to its header what only shows as it runs.
+    Slabs& output;
+    const Slabs* other = nullptr;
     Findings findings;
     /// Clauses, as in the plan.
     std::vector<std::string> warnings;
+};
+
+/// What a global step takes when there are several slabs.
+struct Appetite {
+    /// The slices on each side of a slab.
+    std::int64_t overlap = 0;
+    /// Usually, over the volume.
+    int passes = 2;
+    /// Of the volumes that it makes for itself.
+    std::int64_t bytes_per_voxel = 0;
 };
 
 /// All that a step can tell without running.
@@ -40,7 +58,14 @@ struct Plan {
     /// At most what `run` allocates for a box of this size, beside tables that grow with the number of labels. May be
     /// empty.
     std::function<std::int64_t(const Device& device, const Index3& size)> scratch_bytes;
+    /// A local step has the first, and a global one the second.
     std::function<void(Run& run)> run;
+    std::function<void(Sweep& sweep)> sweep;
+    Appetite appetite;
+    /// Whether the result depends on the range or the histogram of all values.
+    bool surveys = false;
+    /// What a local step has decided.
+    Findings findings;
     /// Clauses, like the messages of a planner's errors: the step's name is put before them.
     std::vector<std::string> warnings;
 };

@@ -2,6 +2,24 @@
 
 namespace voxwright {
 
+namespace {
+
+class SlabsReader : public Reader {
+public:
+    explicit SlabsReader(Slabs volume) : volume_(std::move(volume)) {}
+
+    [[nodiscard]] const Header& header() const override { return volume_.header; }
+    void read(std::int64_t first, std::span<std::byte> slices) override {
+        volume_.is_whole() ? read_slices(volume_.device(), volume_.whole(), first, slices)
+                           : volume_.store().read(first, slices);
+    }
+
+private:
+    Slabs volume_;
+};
+
+}  // namespace
+
 DeviceVolume load_volume(Device& device, Reader& reader, const Progress& progress) {
     const Header& header = reader.header();
     DeviceVolume volume{header, allocate_block(device, header.type, {.size = header.grid.size})};
@@ -18,6 +36,21 @@ void save_volume(Device& device, const DeviceVolume& volume, Writer& writer, con
         writer.write(slices);
     });
     writer.finish();
+}
+
+std::shared_ptr<SliceStore> store_of(const std::shared_ptr<Reader>& reader) {
+    return std::make_shared<SliceStore>(
+        reader->header(), [reader](std::int64_t first, std::span<std::byte> slices) { reader->read(first, slices); },
+        nullptr);
+}
+
+Slabs load_beside(const Slabs& volume, const std::shared_ptr<Reader>& reader) {
+    if (volume.is_whole()) return {volume.device(), load_volume(volume.device(), *reader, volume.device().progress())};
+    return volume.like(reader->header(), store_of(reader));
+}
+
+std::unique_ptr<Reader> reader_of(const Slabs& volume) {
+    return std::make_unique<SlabsReader>(volume);
 }
 
 }  // namespace voxwright

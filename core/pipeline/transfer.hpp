@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compute/block.hpp"
+#include "core/compute/slabs.hpp"
 #include "core/io/formats.hpp"
 
 namespace voxwright {
@@ -9,5 +9,12 @@ namespace voxwright {
 
 DeviceVolume load_volume(Device& device, Reader& reader, const Progress& progress = {});
 void save_volume(Device& device, const DeviceVolume& volume, Writer& writer, const Progress& progress = {});
+
+/// The slices of a file, for `Slabs`.
+std::shared_ptr<SliceStore> store_of(const std::shared_ptr<Reader>& reader);
+/// A file on the grid of `volume`, held as that is.
+Slabs load_beside(const Slabs& volume, const std::shared_ptr<Reader>& reader);
+/// The slices of a volume that no other rank has a part of.
+std::unique_ptr<Reader> reader_of(const Slabs& volume);
 
 }  // namespace voxwright

@@ -48,10 +48,7 @@ Plan plan_convolve(const Invocation& given, const Header& input) {
     Plan plan;
     if (const auto taps = separated(weights, size)) {
         plan = plan_separable(input, SeparableFilter::weighted_sum(*taps));
-        plan.run = [run_passes = plan.run](Run& run) {
-            run_passes(run);
-            run.findings["separable"] = {1};
-        };
+        plan.findings["separable"] = {1};
     } else {
         Stencil stencil{.program = {{"dense.cl"}}, .reach = reach, .gpu_lanes = 4, .rows = 8};
         stencil.program.define("SIZE_X", size[0]).define("SIZE_Y", size[1]);

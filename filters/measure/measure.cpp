@@ -1,7 +1,7 @@
 #include "filters/measure/measure.hpp"
 
 #include <cmath>
-#include <numeric>
+
 #include "core/compute/region_rows.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
@@ -19,32 +19,35 @@ void check_measurable(const Header& labels) {
         throw Error(
             "A float32 volume cannot be measured as labels; add a step that segments it, such as otsu or threshold.");
     }
-    if (block_bytes(VoxelType::uint8, labels.grid.size) > UINT32_MAX)
-        throw Error("The volume has too many voxels to be measured.");
 }
 
-Measurement measure_particles(Device& device, DeviceVolume labels, const Block* intensities, bool feret) {
+Measurement measure_particles(Device& device, const DeviceVolume& labels, const Block* intensities, bool feret) {
+    const Slabs values(device,
+                       intensities != nullptr ? DeviceVolume{{.type = intensities->type}, *intensities} : labels);
+    return measure_particles({device, labels}, intensities != nullptr ? &values : nullptr, feret);
+}
+
+Measurement measure_particles(const Slabs& volume, const Slabs* intensities, bool feret) {
+    // Labels and values, each twice, and what labelling a mask or listing a ragged outline takes.
+    Slabs labels = volume.fitted(40, 1);
     check_measurable(labels.header);
     std::vector<std::string> warnings;
     if (!labels.header.grid.physical) warnings.emplace_back("The volume has no spacing, so lengths are in voxels.");
-    if (is_mask(device, labels)) {
+    if (is_mask(labels)) {
         if (labels.header.kind != Kind::mask) {
             warnings.emplace_back(
                 "The volume was taken for a mask, and its components were measured; with --kind labels it is one "
                 "particle.");
         }
-        const Block components = allocate_block(device, VoxelType::uint32, labels.block.box);
-        label_components(device, labels.block, 26, components);
-        labels = {as_labels(labels.header), components};
+        const Slabs components = labels.make(as_labels(labels.header));
+        label_components(labels, 26, components);
+        labels = components;
     }
 
     const Stopwatch stopwatch;
-    Census census(device, labels, false, labels.block.padded_voxels() / 1024);
+    Census census(labels, false, voxel_count(labels.size()) / 1024);
     const auto count = std::ssize(census.members());
-    std::vector<std::uint32_t> indices(count);
-    std::iota(indices.begin(), indices.end(), 0);
-    const PairTable rows = census.table_of(device, indices);
-    const std::vector<Tally> tallies = tally_labels(device, labels, intensities, rows, count);
+    const std::vector<Tally> tallies = tally_labels(labels, intensities, census);
 
     ParticleTable table{std::vector<Particle>(count), labels.header.grid.physical, intensities != nullptr};
     const ShapeMeter meter(labels.header.grid);
@@ -53,18 +56,19 @@ Measurement measure_particles(Device& device, DeviceVolume labels, const Block* 
         particle.label = census.members()[row].label;
         meter.measure(tallies[row], particle);
         const ValueStatistics values =
-            statistics_of(tallies[row], intensities != nullptr ? intensities->type : VoxelType::uint8);
+            statistics_of(tallies[row], intensities != nullptr ? intensities->header.type : VoxelType::uint8);
         std::tie(particle.mean, particle.sd, particle.min, particle.max) =
             std::tie(values.mean, values.sd, values.min, values.max);
     });
     double foreground = 0;
     for (const Particle& particle : table.rows)
         foreground += particle.label != labels.header.background ? particle.voxels : 0;
-    const auto region = static_cast<double>(std::max<std::int64_t>(RegionRows(labels).voxels(), 1));
+    const auto region =
+        static_cast<double>(std::max<std::int64_t>(RegionRows(labels.header, {.size = labels.size()}).voxels(), 1));
     table.volume_fraction = labels.header.fraction_before_dropping.value_or(foreground / region);
 
     const double milliseconds = stopwatch.milliseconds();
-    if (feret) measure_outlines(device, labels, rows, table.rows);
+    if (feret) measure_outlines(labels, census, tallies, table.rows);
     std::erase_if(table.rows, [&](const Particle& particle) { return particle.label == labels.header.background; });
     return {std::move(table),    std::move(census), std::move(labels),
             std::move(warnings), milliseconds,      stopwatch.milliseconds() - milliseconds};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/step.hpp"
 #include "filters/measure/particle.hpp"
 #include "filters/segmentation/census.hpp"
 
@@ -11,17 +12,21 @@ struct Measurement {
     /// Its members are the table's rows, and the background if there is one.
     Census census;
     /// The input, or its components if it was a mask.
-    DeviceVolume labels;
+    Slabs labels;
     std::vector<std::string> warnings;
     /// Of measuring itself, and of the Feret diameter. Labelling a mask is in neither.
     double milliseconds = 0;
     double feret_milliseconds = 0;
 };
 
+/// A mask is labelled first.
+inline constexpr Appetite measuring_appetite{.passes = 4, .bytes_per_voxel = 4};
+
 /// Throws unless a volume with this header can be measured.
 void check_measurable(const Header& labels);
 
 /// `intensities` may be null, and else has the size of the labels. Without `feret` that column stays 0.
-Measurement measure_particles(Device& device, DeviceVolume labels, const Block* intensities, bool feret = true);
+Measurement measure_particles(const Slabs& volume, const Slabs* intensities, bool feret = true);
+Measurement measure_particles(Device& device, const DeviceVolume& labels, const Block* intensities, bool feret = true);
 
 }  // namespace voxwright

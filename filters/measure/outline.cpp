@@ -1,11 +1,9 @@
 #include "filters/measure/outline.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include "core/parallel.hpp"
-#include "filters/segmentation/census.hpp"
-#include "filters/segmentation/masks.hpp"
+#include "filters/measure/feret.hpp"
 
 namespace voxwright {
 
@@ -26,155 +24,82 @@ std::vector<OutlineVoxel> list_outlines(Device& device, const Block& labels, con
     }
 }
 
-double squared_distance(const Vector3& a, const Vector3& b) {
-    return (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]) + (a[2] - b[2]) * (a[2] - b[2]);
+/// Keeps only the corners of each label's convex polygon in each slice, by Andrew's monotone chain.
+std::vector<OutlineVoxel> thinned(std::vector<OutlineVoxel> voxels) {
+    std::ranges::sort(voxels, {},
+                      [](const OutlineVoxel& voxel) { return std::tie(voxel[3], voxel[2], voxel[1], voxel[0]); });
+    const auto turn = [](const OutlineVoxel& a, const OutlineVoxel& b, const OutlineVoxel& c) {
+        const auto way = [&](const OutlineVoxel& to, int axis) { return std::int64_t{to.at(axis)} - a.at(axis); };
+        return way(b, 0) * way(c, 1) - way(b, 1) * way(c, 0);
+    };
+    std::vector<OutlineVoxel> corners;
+    for (const int side : {1, -1}) {
+        std::size_t start = corners.size();
+        for (const OutlineVoxel& voxel : voxels) {
+            if (start < corners.size() && (corners.back()[3] != voxel[3] || corners.back()[2] != voxel[2]))
+                start = corners.size();
+            while (corners.size() >= start + 2 && side * turn(corners[corners.size() - 2], corners.back(), voxel) <= 0)
+                corners.pop_back();
+            corners.push_back(voxel);
+        }
+    }
+    return corners;
 }
 
-/// Some voxels' centres, and their box.
-struct Part {
-    std::span<Vector3> centres;
-    Vector3 low{infinity, infinity, infinity};
-    Vector3 high{-infinity, -infinity, -infinity};
-    std::size_t halves = 0;
-};
-
-Part part_of(std::span<Vector3> centres) {
-    Part part{centres};
-    for (const Vector3& centre : centres) {
-        for (int i = 0; i < 3; ++i) {
-            part.low[i] = std::min(part.low[i], centre[i]);
-            part.high[i] = std::max(part.high[i], centre[i]);
-        }
-    }
-    return part;
-}
-
-/// Finds the longest distance between corners of voxels. It halves the set again and again, and leaves out each pair
-/// of parts whose boxes are too near to matter.
-class FeretSearch {
-public:
-    explicit FeretSearch(const Grid& grid) {
-        const auto [x, y, z] = grid.steps();
-        for (int i = 0; i < 8; ++i) {
-            const auto along = [&](const Vector3& step, int bit) { return scaled(step, (i >> bit & 1) != 0 ? 1 : -1); };
-            diagonals_.at(i) = difference(difference(along(x, 0), along(y, 1)), along(z, 2));
-            longest_diagonal_ = std::max(longest_diagonal_, length_of(diagonals_.at(i)));
-        }
-    }
-
-    /// Reorders the voxels' centres. `middle` may be any point, but one in their middle is quickest.
-    double longest(std::span<Vector3> centres, const Vector3& middle) {
-        best_ = 0;
-        least_square_ = 0;
-        // A good guess rules out all centres that are too near to the middle.
-        const auto farthest_from = [&](const Vector3& from) {
-            return std::ranges::max(centres, {}, [&](const Vector3& centre) { return squared_distance(centre, from); });
-        };
-        const Vector3 outermost = farthest_from(middle);
-        const Vector3 opposite = farthest_from(outermost);
-        compare({&outermost, 1}, {&opposite, 1});
-        const double least =
-            std::max(std::sqrt(least_square_) - std::sqrt(squared_distance(outermost, middle)), 0.0) * (1 - 1e-9);
-        const auto inner = std::ranges::partition(
-            centres, [&](const Vector3& centre) { return squared_distance(centre, middle) >= least * least; });
-        centres = centres.first(centres.size() - inner.size());
-
-        parts_.assign(1, part_of(centres));
-        for (pairs_.assign(1, {0, 0}); !pairs_.empty();) {
-            auto [larger, other] = pairs_.back();
-            pairs_.pop_back();
-            if (reach(larger, other) < least_square_) continue;
-            if (parts_[larger].centres.size() < parts_[other].centres.size()) std::swap(larger, other);
-            if (parts_[larger].centres.size() <= 12) {
-                compare(parts_[larger].centres, parts_[other].centres);
-                continue;
-            }
-            std::size_t first = halves_of(larger);
-            std::size_t second = first + 1;
-            if (larger == other) {
-                pairs_.insert(pairs_.end(), {{first, first}, {second, second}, {first, second}});
-                continue;
-            }
-            if (reach(first, other) > reach(second, other)) std::swap(first, second);
-            pairs_.insert(pairs_.end(), {{first, other}, {second, other}});
-        }
-        return std::sqrt(best_);
-    }
-
-private:
-    std::size_t halves_of(std::size_t index) {
-        const Part part = parts_[index];
-        if (part.halves != 0) return part.halves;
-        const Vector3 extent = difference(part.high, part.low);
-        const auto axis = std::ranges::max_element(extent) - extent.begin();
-        const std::size_t half = part.centres.size() / 2;
-        std::ranges::nth_element(part.centres, part.centres.begin() + static_cast<std::ptrdiff_t>(half), {},
-                                 [&](const Vector3& centre) { return centre[axis]; });
-        parts_.insert(parts_.end(), {part_of(part.centres.first(half)), part_of(part.centres.subspan(half))});
-        return parts_[index].halves = parts_.size() - 2;
-    }
-
-    /// The square of the farthest that centres in two parts can lie apart.
-    [[nodiscard]] double reach(std::size_t first, std::size_t second) const {
-        double square = 0;
-        for (int i = 0; i < 3; ++i) {
-            const double way =
-                std::max(parts_[first].high[i] - parts_[second].low[i], parts_[second].high[i] - parts_[first].low[i]);
-            square += way * way;
-        }
-        return square;
-    }
-
-    void compare(std::span<const Vector3> first, std::span<const Vector3> second) {
-        for (const Vector3& a : first) {
-            for (const Vector3& b : second) {
-                if (squared_distance(a, b) < least_square_) continue;
-                for (const Vector3& more : diagonals_)
-                    best_ = std::max(best_, squared_distance({a[0] - b[0], a[1] - b[1], a[2] - b[2]}, more));
-                least_square_ = std::pow(std::max(std::sqrt(best_) - longest_diagonal_, 0.0), 2);
-            }
-        }
-    }
-
-    std::array<Vector3, 8> diagonals_{};
-    double longest_diagonal_ = 0;
-    /// Squares: of the best distance so far, and of the least between centres that could beat it.
-    double best_ = 0;
-    double least_square_ = 0;
-    std::vector<Part> parts_;
-    std::vector<std::pair<std::size_t, std::size_t>> pairs_;
-};
-
-}  // namespace
-
-void measure_outlines(Device& device, const DeviceVolume& labels, const PairTable& rows,
-                      std::vector<Particle>& particles) {
-    const Grid& grid = labels.header.grid;
-    const std::vector<OutlineVoxel> voxels = list_outlines(device, labels.block, rows);
-    std::vector<std::size_t> starts(particles.size() + 1);
+/// Of the rows that occur.
+void find_hulls(const std::vector<OutlineVoxel>& voxels, const Grid& grid, std::vector<Hull>& hulls) {
+    std::vector<std::size_t> starts(hulls.size() + 1);
     for (const OutlineVoxel& voxel : voxels) ++starts[voxel[3]];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<std::uint32_t> by_row(voxels.size());
     for (std::uint32_t i = 0; i < voxels.size(); ++i) by_row[--starts[voxels[i][3]]] = i;
-    device.progress().check();
-
-    Vector3 half_voxel{};
-    for (const Vector3& step : grid.steps()) {
-        for (int i = 0; i < 3; ++i) half_voxel[i] += std::abs(step[i]) / 2;
-    }
-    const auto measure = [&, search = FeretSearch(grid), centres = std::vector<Vector3>()](std::int64_t row) mutable {
+    const auto measure = [&, centres = std::vector<Vector3>()](std::int64_t row) mutable {
         centres.clear();
         for (std::size_t i = starts[row]; i < starts[row + 1]; ++i) {
             const OutlineVoxel& voxel = voxels[by_row[i]];
             centres.push_back(grid.position_of(centre_of({voxel[0], voxel[1], voxel[2]})));
         }
-        const Part whole = part_of(centres);
-        Particle& particle = particles[row];
-        particle.box_min = difference(whole.low, half_voxel);
-        particle.box_max = difference(whole.high, scaled(half_voxel, -1));
-        particle.feret_max = search.longest(centres, scaled(difference(whole.low, scaled(whole.high, -1)), 0.5));
+        if (!centres.empty()) hulls[row] = hull_of(centres, grid);
     };
-    for_each_in_parallel(std::ssize(particles), measure, 64);
+    for_each_in_parallel(std::ssize(hulls), measure, 64);
+}
+
+}  // namespace
+
+void measure_outlines(const Slabs& labels, const Census& census, const std::vector<Tally>& tallies,
+                      std::vector<Particle>& particles) {
+    Device& device = labels.device();
+    const Grid& grid = labels.header.grid;
+    const std::int64_t own_first = labels.slices_of(labels.ranks().own()).first;
+    std::vector<Hull> hulls(particles.size());
+    std::vector<OutlineVoxel> waiting;
+    labels.visit({}, [&](const Slab& slab, const Block& block) {
+        const auto is_open = [&](const OutlineVoxel& voxel) {
+            const Tally& tally = tallies[voxel[3]];
+            return ~tally.first_complement[2] < own_first || tally.last[2] >= slab.end();
+        };
+        std::vector<OutlineVoxel> voxels = list_outlines(device, block, census.places_in(device, slab));
+        device.progress().check();
+        if (labels.is_whole()) return find_hulls(voxels, grid, hulls);
+        for (OutlineVoxel& voxel : voxels)
+            voxel = {voxel[0], voxel[1], static_cast<std::uint32_t>(voxel[2] + slab.first),
+                     census.members_in(slab)[voxel[3]]};
+        const auto open = std::ranges::partition(voxels, std::not_fn(is_open));
+        std::ranges::copy(thinned({open.begin(), open.end()}), std::back_inserter(waiting));
+        voxels.erase(open.begin(), open.end());
+        std::ranges::remove_copy_if(waiting, std::back_inserter(voxels), is_open);
+        std::erase_if(waiting, std::not_fn(is_open));
+        find_hulls(voxels, grid, hulls);
+    });
+    hulls = labels.ranks().reduce(std::move(hulls),
+                                  [](Hull& total, const Hull& part) { total = part.feret > 0 ? part : total; });
+    // These reach into the slices of other ranks.
+    find_hulls(labels.ranks().share(std::move(waiting)), grid, hulls);
+    for (std::size_t row = 0; row < particles.size(); ++row) {
+        particles[row].feret_max = hulls[row].feret;
+        particles[row].box_min = hulls[row].low;
+        particles[row].box_max = hulls[row].high;
+    }
 }
 
 }  // namespace voxwright

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "core/compute/block.hpp"
-#include "core/compute/pair_table.hpp"
 #include "filters/measure/particle.hpp"
+#include "filters/measure/tally.hpp"
 
 namespace voxwright {
 
 /// Fills in what depends only on each particle's convex hull: the Feret diameter, and the tight box. The device picks
-/// the voxels that may be corners of the hull, and only those come to the host.
-void measure_outlines(Device& device, const DeviceVolume& labels, const PairTable& rows,
+/// the voxels that may be corners of the hull, and only those come to the host, until their particle is complete.
+void measure_outlines(const Slabs& labels, const Census& census, const std::vector<Tally>& tallies,
                       std::vector<Particle>& particles);
 
 }  // namespace voxwright

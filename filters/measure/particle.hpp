@@ -9,7 +9,8 @@ namespace voxwright {
 /// The measurements of one label, in patient space and the grid's unit. docs/particles.md defines them.
 struct Particle {
     std::uint32_t label = 0;
-    std::uint32_t voxels = 0;
+    /// A whole number, which may pass 32 bits.
+    double voxels = 0;
     bool touches_border = false;
     double volume = 0;
     Vector3 centroid{};

@@ -14,8 +14,8 @@ constexpr std::array percentiles{10, 50, 90};
 }  // namespace
 
 Summary summarise(const ParticleTable& table, const TableUnit& unit, std::span<const std::uint8_t> is_shown) {
-    std::vector<std::uint32_t> sizes;
-    std::int64_t total = 0;
+    std::vector<double> sizes;
+    double total = 0;
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
         if (is_shown.empty() || is_shown[row] != 0) total += sizes.emplace_back(table.rows[row].voxels);
     }
@@ -24,11 +24,11 @@ Summary summarise(const ParticleTable& table, const TableUnit& unit, std::span<c
 
     std::ranges::sort(sizes);
     const double voxel_volume = table.rows.front().volume / table.rows.front().voxels;
-    const auto diameter = [&](std::uint32_t voxels) {
+    const auto diameter = [&](double voxels) {
         return unit.factor * std::cbrt(6 * voxel_volume * voxels / std::numbers::pi);
     };
     std::size_t taken = 0;
-    std::int64_t held = 0;
+    double held = 0;
     for (int i = 0; i < 3; ++i) {
         summary.by_number[i] = diameter(sizes[divide_up(percentiles.at(i) * summary.count, 100) - 1]);
         while (100 * held < percentiles.at(i) * total) held += sizes[taken++];

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include "core/compute/region_rows.hpp"
+#include "core/parallel.hpp"
 #include "filters/segmentation/census.hpp"
 
 namespace voxwright {
@@ -11,7 +12,8 @@ namespace voxwright {
 namespace {
 
 constexpr std::int64_t tally_bytes = 192;
-static_assert(sizeof(Tally) == tally_bytes);
+using SlabTally = TallyOf<std::uint32_t>;
+static_assert(sizeof(SlabTally) == tally_bytes);
 
 double value_of_key(std::uint32_t key, VoxelType type) {
     if (type != VoxelType::float32) return key + lowest_value(type);
@@ -32,10 +34,12 @@ struct Stepping {
 };
 
 /// What `steps_of` in tally.cl takes.
-std::vector<std::array<std::uint32_t, 2>> scales_for(const std::vector<Tally>& ranges, VoxelType type) {
+std::vector<std::array<std::uint32_t, 2>> scales_for(const std::vector<Tally>& ranges,
+                                                     const std::vector<std::uint32_t>& members, VoxelType type) {
     std::vector<std::array<std::uint32_t, 2>> scales;
-    scales.reserve(ranges.size());
-    for (const Tally& tally : ranges) {
+    scales.reserve(members.size());
+    for (const std::uint32_t member : members) {
+        const Tally& tally = ranges[member];
         const Stepping stepping(tally, type);
         const auto scaled_bits = [&](double number) {
             return std::bit_cast<std::uint32_t>(static_cast<float>(std::ldexp(number, -stepping.exponent)));
@@ -47,36 +51,75 @@ std::vector<std::array<std::uint32_t, 2>> scales_for(const std::vector<Tally>& r
     return scales;
 }
 
-}  // namespace
+template <typename Count>
+void add_tally(Tally& total, const TallyOf<Count>& part) {
+    for (int axis = 0; axis < 3; ++axis) {
+        total.coordinates[axis] += part.coordinates[axis];
+        total.squares[axis] += part.squares[axis];
+        total.first_complement[axis] = std::max(total.first_complement[axis], part.first_complement[axis]);
+        total.last[axis] = std::max(total.last[axis], part.last[axis]);
+    }
+    for (int way = 0; way < 13; ++way) total.pairs[way] += part.pairs[way];
+    total.xy += part.xy;
+    total.xz += part.xz;
+    total.yz += part.yz;
+    total.steps += part.steps;
+    total.squared_steps_low += part.squared_steps_low;
+    total.squared_steps_high += part.squared_steps_high;
+    total.voxels += part.voxels;
+    total.finite_values += part.finite_values;
+    total.border_pieces += part.border_pieces;
+    total.lowest_key_complement = std::max(total.lowest_key_complement, part.lowest_key_complement);
+    total.highest_key = std::max(total.highest_key, part.highest_key);
+}
 
-std::vector<Tally> tally_labels(Device& device, const DeviceVolume& labels, const Block* values, const PairTable& rows,
-                                std::int64_t count) {
-    const Block& block = labels.block;
+std::int32_t copies_for(const Device& device, const Block& labels, std::int64_t count) {
     const std::int64_t affordable =
-        std::max<std::int64_t>(block.bytes() / 2, 1 << 20) / (tally_bytes * std::max<std::int64_t>(count, 1));
+        std::max<std::int64_t>(labels.bytes() / 2, 1 << 20) / (tally_bytes * std::max<std::int64_t>(count, 1));
     const std::int64_t wanted = device.style() == KernelStyle::gpu
                                     ? std::min<std::int64_t>(affordable / 16, 64)
                                     : std::min<std::int64_t>(affordable, device.info().compute_units);
-    const std::int32_t copies = narrow(std::max<std::int64_t>(wanted, 1));
-    const Buffer region = RegionRows(labels).upload(device);
-    const Block& read = values != nullptr ? *values : block;
+    return narrow(std::max<std::int64_t>(wanted, 1));
+}
 
-    const auto run = [&](bool ranges_only, const Buffer& scales) {
-        Program program = program_over_labels(block, "tally.cl");
-        program.define("VALUE", read.type)
-            .define("HAS_VALUES", values != nullptr ? 1 : 0)
-            .define("RANGES_ONLY", ranges_only ? 1 : 0);
-        const Buffer tallies = device.allocate_cleared(copies * count * tally_bytes);
-        launch_over_labels(
-            device, program, "tally_labels", block,
-            {block.buffer, read.buffer, block.shape(), region, rows.buffer, rows.mask, scales, tallies, count, copies},
-            copies);
-        if (copies > 1) device.launch_each(program, "join_copies", count, {tallies, count, copies});
-        return device.download<Tally>(tallies, count);
-    };
-    // Only values of 32 bits need scales, but the kernel always takes a buffer.
-    if (values == nullptr || bytes_per_voxel(values->type) < 4) return run(false, region);
-    return run(false, device.upload(scales_for(run(true, region), values->type)));
+/// One pass. Only values of 32 bits need `ranges`.
+std::vector<Tally> tally_once(const Slabs& labels, const Slabs* values, const Census& census, bool ranges_only,
+                              const std::vector<Tally>& ranges) {
+    Device& device = labels.device();
+    std::vector<Tally> totals(census.members().size());
+    labels.visit_with(values != nullptr ? *values : labels, {.before = 1},
+                      [&](const Slab& slab, const Block& block, const Block& read) {
+                          const std::vector<std::uint32_t>& members = census.members_in(slab);
+                          const std::int64_t count = std::ssize(members);
+                          const std::int32_t copies = copies_for(device, block, count);
+                          const PairTable rows = census.places_in(device, slab);
+                          const Buffer region = RegionRows(labels.header, block.box).upload(device);
+                          const Buffer scales =
+                              ranges.empty() ? region : device.upload(scales_for(ranges, members, read.type));
+                          Program program = program_over_labels(block, "tally.cl");
+                          program.define("VALUE", read.type)
+                              .define("HAS_VALUES", values != nullptr ? 1 : 0)
+                              .define("RANGES_ONLY", ranges_only ? 1 : 0);
+                          const Buffer tallies = device.allocate_cleared(copies * count * tally_bytes);
+                          launch_over_labels(
+                              device, program, "tally_labels", block,
+                              {block.buffer, read.buffer, block.shape(), narrow(block.box.origin[2]),
+                               block.place_of(slab)[0], region, rows.buffer, rows.mask, scales, tallies, count, copies},
+                              copies);
+                          if (copies > 1) device.launch_each(program, "join_copies", count, {tallies, count, copies});
+                          const std::vector<SlabTally> parts = device.download<SlabTally>(tallies, count);
+                          for_each_in_parallel(
+                              count, [&](std::int64_t i) { add_tally(totals[members[i]], parts[i]); }, 16384);
+                      });
+    return labels.ranks().reduce(std::move(totals), add_tally<double>);
+}
+
+}  // namespace
+
+std::vector<Tally> tally_labels(const Slabs& labels, const Slabs* values, const Census& census) {
+    const bool needs_ranges = values != nullptr && bytes_per_voxel(values->header.type) == 4;
+    return tally_once(labels, values, census, false,
+                      needs_ranges ? tally_once(labels, values, census, true, {}) : std::vector<Tally>());
 }
 
 ValueStatistics statistics_of(const Tally& tally, VoxelType values) {

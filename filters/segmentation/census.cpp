@@ -22,39 +22,71 @@ void launch_over_labels(Device& device, const Program& program, const std::strin
     device.launch(program, kernel, divide_up(items, group_size), group_size, arguments);
 }
 
-Census::Census(Device& device, const DeviceVolume& labels, bool counts, std::int64_t expected) {
-    const Block& block = labels.block;
-    const Buffer region = RegionRows(labels).upload(device);
-    const PairTable table = PairTable::gather(device, expected, [&](const PairTable& empty) {
-        launch_over_labels(device, program_over_labels(block, "census.cl"), counts ? "count_labels" : "list_labels",
-                           block, {block.buffer, block.shape(), region, empty.buffer, empty.mask});
+Census::Census(const Slabs& labels, bool counts, std::int64_t expected) {
+    Device& device = labels.device();
+    labels.visit({}, [&](const Slab& slab, const Block& block) {
+        const Buffer region = RegionRows(labels.header, block.box).upload(device);
+        add(PairTable::gather(device, expected * slab.count / labels.size()[2], [&](const PairTable& empty) {
+            launch_over_labels(device, program_over_labels(block, "census.cl"), counts ? "count_labels" : "list_labels",
+                               block, {block.buffer, block.shape(), region, empty.buffer, empty.mask});
+        }));
     });
-    mask_ = table.mask;
-    for (std::uint32_t place = 0; place <= mask_; ++place) {
-        if (table.entries[place].first != 0) places_.push_back(place);
-    }
-    const auto label_at = [&](std::uint32_t place) { return table.entries[place].first; };
-    if (!std::ranges::is_sorted(places_, {}, label_at)) std::ranges::sort(places_, {}, label_at);
-    members_.reserve(places_.size());
-    for (const std::uint32_t place : places_) {
-        members_.push_back({label_at(place), table.entries[place].value, table.entries[place].extra != 0});
-    }
-    if (!members_.empty() && members_.back().label > highest_value(block.type)) {
+    if (!labels.is_whole()) join_parts(labels.ranks());
+    if (!members_.empty() && members_.back().label > highest_value(labels.header.type)) {
         throw Error("The volume holds negative values, which cannot be labels.");
     }
 }
 
-PairTable Census::table_of(Device& device, const std::vector<std::uint32_t>& values) const {
-    std::vector<PairTable::Entry> entries(std::size_t{mask_} + 2);
-    for (std::size_t i = 0; i < members_.size(); ++i) entries[places_[i]] = {members_[i].label, 1, values[i], 0};
-    return {device.upload(entries), mask_};
+void Census::add(const PairTable& table) {
+    Part& part = parts_.emplace_back(Part{table.mask});
+    for (std::uint32_t entry = 0; entry <= table.mask; ++entry) {
+        if (table.entries[entry].first != 0) part.entries.push_back(entry);
+    }
+    const auto label_at = [&](std::uint32_t entry) { return table.entries[entry].first; };
+    if (!std::ranges::is_sorted(part.entries, {}, label_at)) std::ranges::sort(part.entries, {}, label_at);
+    for (const std::uint32_t entry : part.entries) {
+        part.members.push_back(static_cast<std::uint32_t>(members_.size()));
+        members_.push_back({label_at(entry), table.entries[entry].extra != 0, table.entries[entry].value});
+    }
 }
 
-void Census::replace(Device& device, const Block& labels, const std::vector<std::uint32_t>& values,
-                     const Block& output) const {
-    const PairTable table = table_of(device, values);
-    launch_over_labels(device, program_over_labels(labels, "census.cl").define("OUTPUT", output.type), "replace_labels",
-                       labels, {labels.buffer, labels.shape(), table.buffer, table.mask, output.buffer});
+void Census::join_parts(Ranks& ranks) {
+    const std::vector<Member> own = std::exchange(members_, {});
+    std::vector<Member> all = ranks.share(own);
+    std::ranges::sort(all, {}, &Member::label);
+    for (const Member& member : all) {
+        if (members_.empty() || members_.back().label != member.label) members_.push_back({member.label});
+        members_.back().voxels += member.voxels;
+        members_.back().touches_border |= member.touches_border;
+    }
+    for (Part& part : parts_) {
+        for (std::uint32_t& index : part.members)
+            index = static_cast<std::uint32_t>(
+                std::ranges::lower_bound(members_, own[index].label, {}, &Member::label) - members_.begin());
+    }
+}
+
+PairTable Census::table_of(Device& device, const Part& part, const std::vector<std::uint32_t>* values) const {
+    std::vector<PairTable::Entry> entries(std::size_t{part.mask} + 2);
+    for (std::uint32_t i = 0; i < part.members.size(); ++i) {
+        const std::uint32_t member = part.members[i];
+        entries[part.entries[i]] = {members_[member].label, 1, values != nullptr ? (*values)[member] : i, 0};
+    }
+    return {device.upload(entries), part.mask};
+}
+
+PairTable Census::places_in(Device& device, const Slab& slab) const {
+    return table_of(device, parts_.at(slab.index), nullptr);
+}
+
+void Census::replace(const Slabs& labels, const std::vector<std::uint32_t>& values, const Slabs& output) const {
+    Device& device = labels.device();
+    labels.transform(output, {}, [&](const Slab& slab, const Block& block, const Block& replaced) {
+        const PairTable table = table_of(device, parts_.at(slab.index), &values);
+        launch_over_labels(device, program_over_labels(block, "census.cl").define("OUTPUT", replaced.type),
+                           "replace_labels", block,
+                           {block.buffer, block.shape(), table.buffer, table.mask, replaced.buffer});
+    });
 }
 
 std::int64_t Census::scratch_bytes(const Index3& size) {
@@ -67,6 +99,12 @@ void look_up_labels(Device& device, const Block& labels, const std::vector<std::
     const std::int64_t vectors = labels.padded_voxels() / lanes;
     device.launch_each(Program{{"look_up.cl"}}.define("OUTPUT", output.type).define("LANES", lanes), "look_up", vectors,
                        {labels.buffer, vectors, device.upload(values), narrow(std::ssize(values) - 1), output.buffer});
+}
+
+void look_up_labels(const Slabs& labels, const std::vector<std::uint32_t>& values, const Slabs& output) {
+    labels.transform(output, {}, [&](const Slab&, const Block& block, const Block& result) {
+        look_up_labels(labels.device(), block, values, result);
+    });
 }
 
 }  // namespace voxwright

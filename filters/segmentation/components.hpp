@@ -7,20 +7,18 @@ namespace voxwright {
 Parameter connectivity_parameter();
 int connectivity_of(const Invocation& given);
 
-/// Throws if voxels or runs could not be counted in 32 bits.
-void check_countable(const Index3& size);
-
-// label.cl tells the method of these. Components are numbered from 1 by their first voxel, and their count is returned.
-
-/// Labels the non-zero voxels. `labels` is uint32, and may be the mask's own buffer.
-std::uint32_t label_components(Device& device, const Block& mask, int connectivity, const Block& labels);
-/// Labels every voxel, so that each component holds one value. The blocks must differ.
-std::uint32_t label_by_value(Device& device, const Block& values, int connectivity, const Block& labels);
-/// At most what either allocates.
+/// Numbers the components from 1 by their first voxel, and returns their count; label.cl tells the method. They are
+/// those of the non-zero voxels, and `labels` is uint32 and may be the input's own buffer. With `by_value`, every voxel
+/// is labelled so that each component holds one value, and the buffers must differ.
+std::int64_t label_components(const Slabs& input, int connectivity, const Slabs& labels, bool by_value = false);
+/// At most what it allocates.
 std::int64_t labelling_scratch_bytes(const Index3& size, bool by_value = false);
 
-/// Turns a uint8 block of 0, 1 and 2 into the mask of the components that hold a 2, or into its inverse.
-void keep_seeded(Device& device, const Block& marks, int connectivity, bool inverts);
+/// Fills a uint8 block with 0 for background, 1 for foreground, and 2 for seeds.
+using Marker = std::function<void(const Block& input, const Block& marks)>;
+
+/// Makes the mask of the components that hold a seed, or its inverse.
+void keep_seeded(const Slabs& input, const Marker& mark, int connectivity, bool inverts, const Slabs& output);
 std::int64_t seeded_scratch_bytes(const Device& device, const Index3& size);
 
 }  // namespace voxwright

@@ -11,7 +11,8 @@ Plan plan_distance(const Invocation& /*given*/, const Header& input) {
     plan.output.kind = Kind::intensity;
     plan.output.quantity = "distance";
     plan.output.is_signed = false;
-    plan.run = [spacing = input.grid.spacing](Run& run) { map_distances(run.device, run.input, spacing, run.output); };
+    plan.appetite.bytes_per_voxel = 8;
+    plan.sweep = [](Sweep& sweep) { map_distances(sweep.input, sweep.output); };
     return plan;
 }
 

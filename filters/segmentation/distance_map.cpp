@@ -12,36 +12,61 @@ std::int64_t least_bytes(const Index3& size) {
     return 4 * round_up(size[0], 16) * std::max(divide_up(size[1], span) * size[2], divide_up(size[2], span) * size[1]);
 }
 
+/// With y and z exchanged.
+Box turned(Box box) {
+    std::swap(box.origin[1], box.origin[2]);
+    std::swap(box.size[1], box.size[2]);
+    return box;
+}
+
 }  // namespace
 
-// distance.cl tells the method.
-void map_distances(Device& device, const Block& mask, const Vector3& spacing, const Block& distances) {
+// distance.cl tells the method. A slab of the mask gives some rows of every slice of the turned volume, and the other
+// way round.
+void map_distances(const Slabs& mask, const Slabs& distances) {
+    Device& device = mask.device();
+    const Vector3& spacing = mask.header.grid.spacing;
     const std::int64_t lanes = lanes_for(device, VoxelType::float32);
     const Program program = Program{{"bits.cl", "distance.cl"}}
-                                .define("INPUT", mask.type)
+                                .define("INPUT", mask.header.type)
                                 .define("LANES", lanes)
                                 .round_correctly(device.info());
-    const KernelShape shape = mask.shape();
-    const KernelShape turned{shape.x, shape.z, shape.y, shape.pitch};
-    const auto items_of = [&](const KernelShape& of) { return of.pitch / lanes * divide_up(of.y, span) * of.z; };
+    const auto items_of = [&](const Block& block) {
+        return block.pitch() / lanes * divide_up(block.size()[1], span) * block.size()[2];
+    };
     const auto weight = [&](int axis) {
         return static_cast<float>(spacing[axis] * spacing[axis] / (spacing[0] * spacing[0]));
     };
 
-    const Buffer least = device.allocate(least_bytes(mask.size()));
-    const Buffer other = device.allocate(distances.bytes());
-    const std::int32_t words_per_row = narrow(divide_up(shape.x, 32));
-    const std::int64_t words = words_per_row * mask.rows();
-    device.launch_each(program, "pack_zeros", words, {mask.buffer, shape, words_per_row, words, other});
-    device.launch_each(program, "measure_rows", items_of(shape),
-                       {other, words_per_row, shape, items_of(shape), distances.buffer, least});
-    device.launch_each(program, "measure_lines", items_of(shape),
-                       {distances.buffer, least, shape, items_of(shape), weight(1), 0.0F, other});
+    const Slabs squares = mask.make({.type = VoxelType::float32, .grid = {.size = turned({.size = mask.size()}).size}});
+    mask.visit({}, [&](const Slab&, const Block& block) {
+        const Block band = squares.blank(turned(block.box));
+        const Block along_rows = distances.blank(block.box);
+        const Buffer least = device.allocate(least_bytes(block.size()));
+        const std::int32_t words_per_row = narrow(divide_up(block.size()[0], 32));
+        const std::int64_t words = words_per_row * block.rows();
+        const std::int64_t items = items_of(block);
+        device.launch_each(program, "pack_zeros", words,
+                           {block.buffer, block.shape(), words_per_row, words, band.buffer});
+        device.launch_each(program, "measure_rows", items,
+                           {band.buffer, words_per_row, block.shape(), items, along_rows.buffer, least});
+        device.launch_each(program, "measure_lines", items,
+                           {along_rows.buffer, least, block.shape(), items, weight(1), 0.0F, band.buffer});
+        squares.put(band, band.slices());
+    });
+    squares.join_bands();
     device.progress().advance(0.5);
-    device.launch_each(program, "note_least", items_of(turned), {other, turned, items_of(turned), least});
-    device.launch_each(
-        program, "measure_lines", items_of(turned),
-        {other, least, turned, items_of(turned), weight(2), static_cast<float>(spacing[0]), distances.buffer});
+    squares.visit({}, [&](const Slab&, const Block& block) {
+        const Block band = distances.blank(turned(block.box));
+        const Buffer least = device.allocate(least_bytes(block.size()));
+        const std::int64_t items = items_of(block);
+        device.launch_each(program, "note_least", items, {block.buffer, block.shape(), items, least});
+        device.launch_each(
+            program, "measure_lines", items,
+            {block.buffer, least, block.shape(), items, weight(2), static_cast<float>(spacing[0]), band.buffer});
+        distances.put(band, band.slices());
+    });
+    distances.join_bands();
 }
 
 std::int64_t distance_scratch_bytes(const Device& /*device*/, const Index3& size) {

@@ -5,22 +5,24 @@ namespace voxwright {
 
 namespace {
 
-void fill_holes(Run& run) {
-    const std::int64_t lanes = lanes_for(run.device, run.input.type);
-    const std::int64_t vectors = run.input.padded_voxels() / lanes;
-    run.device.launch_each(Program{{"fill_holes.cl"}}.define("INPUT", run.input.type).define("LANES", lanes),
-                           "mark_background", vectors,
-                           {run.input.buffer, run.output.buffer, run.input.shape(), vectors});
-    keep_seeded(run.device, run.output, 6, true);
+void fill_holes(Sweep& sweep) {
+    const auto mark = [&](const Block& input, const Block& marks) {
+        const std::int64_t lanes = lanes_for(sweep.device, input.type);
+        const std::int64_t vectors = input.padded_voxels() / lanes;
+        sweep.device.launch_each(
+            Program{{"fill_holes.cl"}}.define("INPUT", input.type).define("LANES", lanes), "mark_background", vectors,
+            {input.buffer, marks.buffer, input.shape(), input.place_of({0, sweep.input.size()[2]}), vectors});
+    };
+    keep_seeded(sweep.input, mark, 6, true, sweep.output);
 }
 
 Plan plan_fill_holes(const Invocation& /*given*/, const Header& input) {
-    check_countable(input.grid.size);
     return {.output = as_mask(input),
             .in_place = true,
             .keeps_fraction = true,
             .scratch_bytes = seeded_scratch_bytes,
-            .run = fill_holes};
+            .sweep = fill_holes,
+            .appetite = {.overlap = 1}};
 }
 
 }  // namespace

@@ -11,12 +11,14 @@ Plan plan_hysteresis(const Invocation& given, const Header& input) {
     const auto low = given.level("low");
     const auto high = given.level("high");
     if (!low || !high) throw UsageError("give both low= and high=");
-    check_countable(input.grid.size);
     Plan plan{.output = as_mask(input), .in_place = true, .scratch_bytes = seeded_scratch_bytes};
     if (*low > *high) plan.warnings.emplace_back("low is above high, so it is a plain threshold at low");
-    plan.run = [low = *low, high = std::max(*low, *high), connectivity = connectivity_of(given)](Run& run) {
-        count_intervals(run.device, run.input, {{low, infinity}, {high, infinity}}, run.output);
-        keep_seeded(run.device, run.output, connectivity, false);
+    plan.appetite.overlap = 1;
+    plan.sweep = [low = *low, high = std::max(*low, *high), connectivity = connectivity_of(given)](Sweep& sweep) {
+        const auto mark = [&](const Block& block, const Block& marks) {
+            count_intervals(sweep.device, block, {{low, infinity}, {high, infinity}}, marks);
+        };
+        keep_seeded(sweep.input, mark, connectivity, false, sweep.output);
     };
     return plan;
 }

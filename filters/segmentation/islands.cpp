@@ -18,7 +18,6 @@ struct Fates {
 /// Gives each dropped component the class that it shares most faces with. One that has only dropped neighbours waits
 /// for theirs, and becomes 0 if none ever gets one.
 void merge_into_surroundings(std::vector<PairTable::Entry> contacts, Fates& fates) {
-    std::erase_if(contacts, [](const PairTable::Entry& entry) { return entry.first == 0; });
     std::ranges::sort(contacts, {}, &PairTable::Entry::first);
     for (std::size_t i = 0; i < fates.class_of.size(); ++i) {
         if (fates.is_dropped[i] != 0) fates.class_of[i] = 0;
@@ -42,26 +41,59 @@ void merge_into_surroundings(std::vector<PairTable::Entry> contacts, Fates& fate
     }
 }
 
-void drop_islands(Run& run, const Sieve& sieve, const Numbers& wanted, int connectivity) {
-    Device& device = run.device;
-    const bool is_float = run.input.type == VoxelType::float32;
-    if (is_float) count_intervals(device, run.input, {{-infinity, -1e-300}, {1e-300, infinity}}, run.output);
-    const Block& classes = is_float ? run.output : run.input;
-    const Block components = allocate_block(device, VoxelType::uint32, classes.box);
-    const std::int64_t count = label_by_value(device, classes, connectivity, components);
-    const std::vector<Census::Member> members = Census(device, {run.header, components}, true, count).members();
+Program islands_program(const Block& components, VoxelType classes) {
+    return program_over_labels(components, "islands.cl").define("CLASS", classes);
+}
 
-    const Program program = program_over_labels(components, "islands.cl").define("CLASS", classes.type);
+std::vector<std::uint32_t> classes_of(const Slabs& components, std::int64_t count, const Slabs& classes) {
+    Device& device = components.device();
     const Buffer class_of = device.allocate_cleared(4 * (count + 1));
-    launch_over_labels(device, program, "note_classes", components,
-                       {components.buffer, classes.buffer, components.shape(), class_of});
-    Fates fates{device.download<std::uint32_t>(class_of, count + 1), std::vector<std::uint8_t>(count + 1)};
+    components.visit_with(classes, {}, [&](const Slab&, const Block& block, const Block& values) {
+        launch_over_labels(device, islands_program(block, values.type), "note_classes", block,
+                           {block.buffer, values.buffer, block.shape(), class_of});
+    });
+    return components.ranks().reduce(device.download<std::uint32_t>(class_of, count + 1),
+                                     [](std::uint32_t& total, std::uint32_t part) { total |= part; });
+}
+
+/// A pair of components may come once for each slab.
+std::vector<PairTable::Entry> contacts_of(const Slabs& components, VoxelType classes,
+                                          const std::vector<std::uint8_t>& is_dropped) {
+    Device& device = components.device();
+    const Buffer flags = device.upload(is_dropped);
+    const std::int64_t expected = 2 * std::ranges::count(is_dropped, 1);
+    std::vector<PairTable::Entry> contacts;
+    components.visit({1, 1}, [&](const Slab& slab, const Block& block) {
+        const PairTable found =
+            PairTable::gather(device, expected * slab.count / components.size()[2], [&](const PairTable& table) {
+                launch_over_labels(
+                    device, islands_program(block, classes), "count_contacts", block,
+                    {block.buffer, block.shape(), block.place_of(slab), flags, table.buffer, table.mask});
+            });
+        std::ranges::copy_if(found.entries, std::back_inserter(contacts),
+                             [](const PairTable::Entry& entry) { return entry.first != 0; });
+    });
+    return components.ranks().share(std::move(contacts));
+}
+
+void drop_islands(Sweep& sweep, const Sieve& sieve, const Numbers& wanted, int connectivity) {
+    const bool is_float = sweep.input.header.type == VoxelType::float32;
+    if (is_float) {
+        sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& values, const Block& mask) {
+            count_intervals(sweep.device, values, {{-infinity, -1e-300}, {1e-300, infinity}}, mask);
+        });
+    }
+    const Slabs& classes = is_float ? sweep.output : sweep.input;
+    const Slabs components = sweep.output.make(VoxelType::uint32);
+    const std::int64_t count = label_components(classes, connectivity, components, true);
+    const std::vector<Census::Member> members = Census(components, true, count).members();
+    Fates fates{classes_of(components, count, classes), std::vector<std::uint8_t>(count + 1)};
 
     std::map<std::uint32_t, std::vector<std::uint32_t>> by_class;
-    double foreground = 0;
+    std::int64_t foreground = 0;
     for (std::uint32_t index = 0; index < count; ++index) {
         const std::uint32_t own = fates.class_of[index + 1];
-        if (own != 0 && own != run.header.background) foreground += members[index].voxels;
+        if (own != 0 && own != sweep.output.header.background) foreground += members[index].voxels;
         if (wanted.empty() ? own == 0 : std::ranges::count(wanted, own) == 0) continue;
         by_class[own].push_back(index);
         fates.is_dropped[index + 1] = 1;
@@ -69,20 +101,10 @@ void drop_islands(Run& run, const Sieve& sieve, const Numbers& wanted, int conne
     for (const auto& [own, candidates] : by_class) {
         for (const std::uint32_t index : sieve.passing(members, candidates)) fates.is_dropped[index + 1] = 0;
     }
-    const std::int64_t dropped = std::ranges::count(fates.is_dropped, 1);
-    run.findings["dropped"] = {static_cast<double>(dropped)};
-    if (std::ranges::count(wanted, 0) == 0) note_fraction(run, foreground);
-
-    const Buffer is_dropped = device.upload(fates.is_dropped);
-    merge_into_surroundings(PairTable::gather(device, 2 * dropped,
-                                              [&](const PairTable& table) {
-                                                  launch_over_labels(device, program, "count_contacts", components,
-                                                                     {components.buffer, components.shape(), is_dropped,
-                                                                      table.buffer, table.mask});
-                                              })
-                                .entries,
-                            fates);
-    look_up_labels(device, components, fates.class_of, run.output);
+    sweep.findings["dropped"] = {static_cast<double>(std::ranges::count(fates.is_dropped, 1))};
+    if (std::ranges::count(wanted, 0) == 0) note_fraction(sweep.output.header, foreground);
+    merge_into_surroundings(contacts_of(components, classes.header.type, fates.is_dropped), fates);
+    look_up_labels(components, fates.class_of, sweep.output);
 }
 
 std::int64_t scratch_bytes(const Device& /*device*/, const Index3& size) {
@@ -90,16 +112,18 @@ std::int64_t scratch_bytes(const Device& /*device*/, const Index3& size) {
 }
 
 Plan plan_islands(const Invocation& given, const Header& input) {
-    check_countable(input.grid.size);
     check_label_type(input);
     Plan plan{.output = input.type == VoxelType::float32 ? as_mask(input) : input,
               .in_place = true,
               .keeps_fraction = true,
-              .scratch_bytes = scratch_bytes};
+              .scratch_bytes = scratch_bytes,
+              .appetite = {.overlap = 1, .passes = 6, .bytes_per_voxel = 4}};
     if (plan.output.kind == Kind::intensity) plan.output.kind = Kind::labels;
     const auto* labels = given.find<Numbers>("labels");
-    plan.run = [sieve = Sieve(given, plan.warnings), wanted = labels != nullptr ? *labels : Numbers{},
-                connectivity = connectivity_of(given)](Run& run) { drop_islands(run, sieve, wanted, connectivity); };
+    plan.sweep = [sieve = Sieve(given, plan.warnings), wanted = labels != nullptr ? *labels : Numbers{},
+                  connectivity = connectivity_of(given)](Sweep& sweep) {
+        drop_islands(sweep, sieve, wanted, connectivity);
+    };
     return plan;
 }
 

@@ -7,14 +7,11 @@ namespace voxwright {
 
 namespace {
 
-void keep_labels(Run& run, const Header& input, const Sieve& sieve) {
-    DeviceVolume labels{input, run.input};
-    std::int64_t expected = 0;
-    if (is_mask(run.device, labels)) {
-        expected = label_components(run.device, run.input, 26, run.output);
-        labels = {run.header, run.output};
-    }
-    const Census census(run.device, labels, true, expected);
+void keep_labels(Sweep& sweep, const Sieve& sieve) {
+    const bool labels_first = is_mask(sweep.input);
+    const std::int64_t expected = labels_first ? label_components(sweep.input, 26, sweep.output) : 0;
+    const Slabs& labels = labels_first ? sweep.output : sweep.input;
+    const Census census(labels, true, expected);
     const std::vector<Census::Member>& members = census.members();
     std::vector<std::uint32_t> all(members.size());
     std::iota(all.begin(), all.end(), 0);
@@ -22,25 +19,25 @@ void keep_labels(Run& run, const Header& input, const Sieve& sieve) {
 
     std::vector<std::uint32_t> replacements(members.size());
     for (const std::uint32_t index : kept) replacements[index] = members[index].label;
-    census.replace(run.device, labels.block, replacements, run.output);
+    census.replace(labels, replacements, sweep.output);
 
-    double foreground = 0;
+    std::int64_t foreground = 0;
     for (const Census::Member& member : members)
-        foreground += member.label != run.header.background ? member.voxels : 0;
-    note_fraction(run, foreground);
-    run.findings["kept"] = {static_cast<double>(kept.size())};
-    run.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};
+        foreground += member.label != sweep.output.header.background ? member.voxels : 0;
+    note_fraction(sweep.output.header, foreground);
+    sweep.findings["kept"] = {static_cast<double>(kept.size())};
+    sweep.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};
 }
 
 Plan plan_keep(const Invocation& given, const Header& input) {
-    check_countable(input.grid.size);
     check_label_type(input);
     const bool is_labelled = input.kind == Kind::labels;
     Plan plan{.output = is_labelled ? input : as_labels(input), .in_place = true, .keeps_fraction = true};
     plan.scratch_bytes = [is_labelled](const Device&, const Index3& size) {
         return Census::scratch_bytes(size) + (is_labelled ? 0 : labelling_scratch_bytes(size));
     };
-    plan.run = [input, sieve = Sieve(given, plan.warnings)](Run& run) { keep_labels(run, input, sieve); };
+    plan.appetite = {.overlap = 1, .passes = is_labelled ? 2 : 4};
+    plan.sweep = [sieve = Sieve(given, plan.warnings)](Sweep& sweep) { keep_labels(sweep, sieve); };
     return plan;
 }
 

@@ -6,16 +6,16 @@ namespace voxwright {
 namespace {
 
 Plan plan_label(const Invocation& given, const Header& input) {
-    check_countable(input.grid.size);
-    return {
-        .output = as_labels(input),
-        .in_place = true,
-        .keeps_fraction = true,
-        .scratch_bytes = [](const Device&, const Index3& size) { return labelling_scratch_bytes(size); },
-        .run =
-            [connectivity = connectivity_of(given)](Run& run) {
-                run.findings["components"] = {1.0 * label_components(run.device, run.input, connectivity, run.output)};
-            }};
+    return {.output = as_labels(input),
+            .in_place = true,
+            .keeps_fraction = true,
+            .scratch_bytes = [](const Device&, const Index3& size) { return labelling_scratch_bytes(size); },
+            .sweep =
+                [connectivity = connectivity_of(given)](Sweep& sweep) {
+                    sweep.findings["components"] = {
+                        static_cast<double>(label_components(sweep.input, connectivity, sweep.output))};
+                },
+            .appetite = {.overlap = 1}};
 }
 
 }  // namespace

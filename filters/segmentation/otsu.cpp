@@ -8,17 +8,21 @@ namespace voxwright {
 
 namespace {
 
-void part_into_classes(Run& run, const Header& input, int classes, Numbers thresholds) {
-    if (thresholds.empty()) {
-        thresholds = otsu_thresholds(fine_histogram(run.device, {input, run.input}), input.type, classes);
-        if (!thresholds.empty()) run.findings["threshold"] = thresholds;
-        if (std::ssize(thresholds) + 1 < classes) {
-            run.warnings.push_back(fmt::format("the volume has too few different values for {} classes", classes));
-        }
-    }
+void part_at(Device& device, const Block& input, const Numbers& thresholds, const Block& output) {
     std::vector<ValueRange> above;
     for (const double threshold : thresholds) above.push_back({std::nextafter(threshold, infinity), infinity});
-    count_intervals(run.device, run.input, above, run.output);
+    count_intervals(device, input, above, output);
+}
+
+void part_into_classes(Sweep& sweep, int classes) {
+    const Numbers thresholds = otsu_thresholds(fine_histogram(sweep.input), sweep.input.header.type, classes);
+    if (!thresholds.empty()) sweep.findings["threshold"] = thresholds;
+    if (std::ssize(thresholds) + 1 < classes) {
+        sweep.warnings.push_back(fmt::format("the volume has too few different values for {} classes", classes));
+    }
+    sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& input, const Block& output) {
+        part_at(sweep.device, input, thresholds, output);
+    });
 }
 
 Plan plan_otsu(const Invocation& given, const Header& input) {
@@ -30,10 +34,14 @@ Plan plan_otsu(const Invocation& given, const Header& input) {
     }
     Plan plan{.output = as_mask(input), .in_place = true, .scratch_bytes = histogram_scratch_bytes};
     if (classes > 2) plan.output.kind = Kind::labels;
-    if (thresholds != nullptr) plan.reach = Index3{};
-    plan.run = [input, classes, pinned = thresholds != nullptr ? *thresholds : Numbers{}](Run& run) {
-        part_into_classes(run, input, classes, pinned);
-    };
+    if (thresholds != nullptr) {
+        plan.reach = Index3{};
+        plan.run = [pinned = *thresholds](Run& run) { part_at(run.device, run.input, pinned, run.output); };
+        return plan;
+    }
+    plan.sweep = [classes](Sweep& sweep) { part_into_classes(sweep, classes); };
+    plan.appetite.passes = 3;
+    plan.surveys = true;
     return plan;
 }
 

@@ -27,8 +27,8 @@ std::vector<std::uint32_t> Sieve::passing(const std::vector<Census::Member>& mem
                                           std::vector<std::uint32_t> candidates) const {
     std::erase_if(candidates, [&](std::uint32_t index) {
         const Census::Member& member = members[index];
-        return member.voxels < least_voxels_ || member.voxels > most_voxels_ ||
-               (member.touches_border && !keeps_border_);
+        const auto voxels = static_cast<double>(member.voxels);
+        return voxels < least_voxels_ || voxels > most_voxels_ || (member.touches_border && !keeps_border_);
     });
     if (static_cast<double>(candidates.size()) > largest_) {
         // Among equals, the lower label stays.
@@ -39,16 +39,16 @@ std::vector<std::uint32_t> Sieve::passing(const std::vector<Census::Member>& mem
     return candidates;
 }
 
-void note_fraction(Run& run, double foreground_voxels) {
-    if (run.header.fraction_before_dropping) return;
-    const auto all = static_cast<double>(std::max<std::int64_t>(RegionRows(run.header, run.input.box).voxels(), 1));
-    run.header.fraction_before_dropping = foreground_voxels / all;
+void note_fraction(Header& result, std::int64_t foreground_voxels) {
+    if (result.fraction_before_dropping) return;
+    const std::int64_t all = std::max<std::int64_t>(RegionRows(result, {.size = result.grid.size}).voxels(), 1);
+    result.fraction_before_dropping = static_cast<double>(foreground_voxels) / static_cast<double>(all);
 }
 
-bool is_mask(Device& device, const DeviceVolume& volume) {
+bool is_mask(const Slabs& volume) {
     if (volume.header.kind != Kind::intensity) return volume.header.kind == Kind::mask;
     if (volume.header.type == VoxelType::float32) return true;
-    const std::vector<Census::Member> members = Census(device, volume, false).members();
+    const std::vector<Census::Member> members = Census(volume, false).members();
     return members.size() == 1 && (members.front().label == 1 || members.front().label == 255);
 }
 

@@ -2,6 +2,7 @@
 #include <bit>
 #include <numeric>
 #include "core/error.hpp"
+#include "core/pipeline/exchanges.hpp"
 #include "filters/segmentation/census.hpp"
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/distance_map.hpp"
@@ -14,9 +15,16 @@ namespace {
 // These mirror split.cl.
 constexpr std::uint32_t first_basin = 32;
 
-struct Basin {
+struct DeviceBasin {
     float height;
     std::uint32_t peak, first;
+};
+
+/// `peak` and `first` are offsets of voxels in the whole grid, with padded rows.
+struct Basin {
+    float height = 0;
+    std::int64_t peak = 0;
+    std::int64_t first = INT64_MAX;
 };
 
 /// One over the distance to each neighbour.
@@ -35,13 +43,14 @@ std::pair<std::vector<std::uint32_t>, std::uint32_t> merge_basins(std::vector<Ba
                                                                   const std::vector<PairTable::Entry>& entries,
                                                                   float depth) {
     struct Saddle {
-        std::uint32_t depth_bits, first_peak, second_peak, a, b;
+        std::uint32_t depth_bits;
+        std::int64_t first_peak, second_peak;
+        std::uint32_t a, b;
         auto operator<=>(const Saddle&) const = default;
     };
     // Basins are numbered as they come, so ties are settled by where their peaks lie.
     std::vector<Saddle> saddles;
     for (const PairTable::Entry& entry : entries) {
-        if (entry.first == 0) continue;
         const std::uint32_t a = entry.first - first_basin;
         const std::uint32_t b = entry.second - first_basin;
         saddles.push_back(
@@ -77,31 +86,102 @@ std::pair<std::vector<std::uint32_t>, std::uint32_t> merge_basins(std::vector<Ba
     return {labels, roots.size()};
 }
 
-/// split.cl finds the basins and their saddles. Only that graph comes to the host, to be merged.
-void split_particles(Run& run, const Vector3& spacing, float depth) {
-    Device& device = run.device;
-    const Block distances = allocate_block(device, VoxelType::float32, run.input.box);
-    {
-        const Device::Watch watch(device, device.progress().part(0, 0.4));
-        map_distances(device, run.input, spacing, distances);
-    }
-    const Block& cells = run.output;
-    const Program program = program_over_labels(cells, "split.cl");
-    const Buffer counter = device.allocate_cleared(4);
-    launch_over_labels(device, program, "ascend", cells,
-                       {distances.buffer, cells.shape(), nearness_of_neighbours(spacing), cells.buffer, counter});
-    const std::int64_t count = device.download<std::uint32_t>(counter, 1).front();
-    const Buffer basins = device.allocate(count * std::int64_t{sizeof(Basin)});
-    device.launch_each(program, "climb", cells.padded_voxels(),
-                       {distances.buffer, cells.shape(), cells.padded_voxels(), cells.buffer, basins});
-    device.progress().advance(0.7);
-    const PairTable saddles = PairTable::gather(device, 4 * count, [&](const PairTable& table) {
-        launch_over_labels(device, program, "survey", cells,
-                           {distances.buffer, cells.buffer, cells.shape(), depth, basins, table.buffer, table.mask});
+std::int64_t offset_of_block(const Block& block) {
+    return block.box.origin[2] * block.size()[1] * block.pitch();
+}
+
+/// The basins that the cells of two slices hold, counted from 1.
+std::vector<std::uint32_t> basins_around(Device& device, const Block& cells, std::int64_t second_slice) {
+    if (second_slice == cells.slices().first || second_slice == cells.slices().end()) return {};
+    std::vector<std::uint32_t> basins = download_slices(device, cells, {second_slice - 1, 2});
+    for (std::uint32_t& cell : basins) cell -= cell != 0 ? first_basin - 1 : 0;
+    return basins;
+}
+
+/// Gives each cell its basin. A path that leaves a slab ends there, at a false peak, and the merge joins it to the
+/// rest.
+std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells) {
+    Device& device = distances.device();
+    LabelMerge merge(distances.ranks());
+    std::vector<std::vector<std::pair<std::size_t, Basin>>> true_peaks;
+    distances.transform(cells, {1, 1}, [&](const Slab& slab, const Block& heights, const Block& own) {
+        const Program program = program_over_labels(own, "split.cl");
+        const Buffer counter = device.allocate_cleared(4);
+        launch_over_labels(device, program, "ascend", own,
+                           {heights.buffer, own.shape(), own.place_of(slab),
+                            nearness_of_neighbours(distances.header.grid.spacing), own.buffer, counter});
+        const std::int64_t count = device.download<std::uint32_t>(counter, 1).front();
+        const Buffer found = device.allocate(count * std::int64_t{sizeof(DeviceBasin)});
+        device.launch_each(program, "climb", own.padded_voxels(),
+                           {heights.buffer, own.shape(), own.padded_voxels(), own.buffer, found});
+        merge.add(count, basins_around(device, own, slab.first), basins_around(device, own, slab.end()));
+        auto& peaks = true_peaks.emplace_back();
+        for (std::size_t label = 1; const DeviceBasin& basin : device.download<DeviceBasin>(found, count)) {
+            const std::int64_t peak = offset_of_block(own) + basin.peak;
+            const std::int64_t z = peak / (own.size()[1] * own.pitch());
+            if (z >= slab.first && z < slab.end()) peaks.emplace_back(label, Basin{basin.height, peak});
+            ++label;
+        }
     });
-    const auto [labels, particles] = merge_basins(device.download<Basin>(basins, count), saddles.entries, depth);
-    look_up_labels(device, cells, labels, cells);
-    run.findings["particles"] = {1.0 * particles};
+    merge.finish();
+    std::vector<Basin> basins(merge.count());
+    for (std::size_t slab = 0; slab < true_peaks.size(); ++slab) {
+        const std::vector<std::uint32_t> numbers = merge.numbers(slab);
+        for (const auto& [label, basin] : true_peaks[slab]) basins[numbers[label] - 1] = basin;
+    }
+    if (cells.is_whole()) return basins;
+    cells.transform(cells, {}, [&](const Slab& slab, const Block& own, const Block& renumbered) {
+        std::vector<std::uint32_t> numbers = merge.numbers(slab.index);
+        for (std::uint32_t& number : numbers) number += number != 0 ? first_basin - 1 : 0;
+        numbers.insert(numbers.begin(), first_basin - 1, 0);
+        look_up_labels(device, own, numbers, renumbered);
+    });
+    return cells.ranks().reduce(
+        std::move(basins), [](Basin& total, const Basin& part) { total = part.height > total.height ? part : total; });
+}
+
+/// Also finds the first voxel of each basin. A pair of basins may come once for each slab.
+std::vector<PairTable::Entry> find_saddles(const Slabs& distances, const Slabs& cells, float depth,
+                                           std::vector<Basin>& basins) {
+    Device& device = distances.device();
+    const std::int64_t count = std::ssize(basins);
+    std::vector<DeviceBasin> unseen(count);
+    std::ranges::transform(basins, unseen.begin(), [](const Basin& basin) {
+        return DeviceBasin{basin.height, 0, UINT32_MAX};
+    });
+    std::vector<PairTable::Entry> saddles;
+    cells.visit_with(distances, {.before = 1}, [&](const Slab& slab, const Block& own, const Block& heights) {
+        const Buffer seen = device.upload(unseen);
+        const PairTable found =
+            PairTable::gather(device, 4 * count * slab.count / cells.size()[2], [&](const PairTable& table) {
+                launch_over_labels(device, program_over_labels(own, "split.cl"), "survey", own,
+                                   {heights.buffer, own.buffer, own.shape(), depth, seen, table.buffer, table.mask});
+            });
+        std::ranges::copy_if(found.entries, std::back_inserter(saddles),
+                             [](const PairTable::Entry& entry) { return entry.first != 0; });
+        for (auto basin = basins.begin(); const DeviceBasin& here : device.download<DeviceBasin>(seen, count)) {
+            if (here.first != UINT32_MAX) basin->first = std::min(basin->first, offset_of_block(own) + here.first);
+            ++basin;
+        }
+    });
+    basins = cells.ranks().reduce(
+        std::move(basins), [](Basin& total, const Basin& part) { total.first = std::min(total.first, part.first); });
+    return cells.ranks().share(std::move(saddles));
+}
+
+/// split.cl finds the basins and their saddles. Only that graph comes to the host, to be merged.
+void split_particles(Sweep& sweep, float depth) {
+    const Slabs distances = sweep.input.make(VoxelType::float32);
+    {
+        const Device::Watch watch(sweep.device, sweep.device.progress().part(0, 0.4));
+        map_distances(sweep.input, distances);
+    }
+    std::vector<Basin> basins = find_basins(distances, sweep.output);
+    sweep.device.progress().advance(0.7);
+    const std::vector<PairTable::Entry> saddles = find_saddles(distances, sweep.output, depth, basins);
+    const auto [labels, particles] = merge_basins(std::move(basins), saddles, depth);
+    look_up_labels(sweep.output, labels, sweep.output);
+    sweep.findings["particles"] = {1.0 * particles};
 }
 
 std::int64_t scratch_bytes(const Device& device, const Index3& size) {
@@ -109,7 +189,6 @@ std::int64_t scratch_bytes(const Device& device, const Index3& size) {
 }
 
 Plan plan_split(const Invocation& given, const Header& input) {
-    check_countable(input.grid.size);
     const Vector3& spacing = input.grid.spacing;
     const Vector3 voxels = given.voxels("depth", input.grid);
     // Where voxels are no cubes, a voxel's length is the side of a cube of its volume.
@@ -120,9 +199,8 @@ Plan plan_split(const Invocation& given, const Header& input) {
             .keeps_fraction = true,
             .scratch_bytes = scratch_bytes,
             // A peak that stands exactly so high stays, however the distances are rounded.
-            .run = [spacing, least = static_cast<float>(depth * (1 - 1e-4))](Run& run) {
-                split_particles(run, spacing, least);
-            }};
+            .sweep = [least = static_cast<float>(depth * (1 - 1e-4))](Sweep& sweep) { split_particles(sweep, least); },
+            .appetite = {.overlap = 1, .passes = 6, .bytes_per_voxel = 12}};
 }
 
 }  // namespace

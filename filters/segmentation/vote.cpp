@@ -1,5 +1,6 @@
 #include "core/compute/reduce.hpp"
 #include "core/error.hpp"
+#include "core/pipeline/exchanges.hpp"
 #include "filters/segmentation/levels.hpp"
 #include "filters/segmentation/masks.hpp"
 
@@ -7,7 +8,8 @@ namespace voxwright {
 
 namespace {
 
-/// Passes after the last that decides anything do no harm, so the host need not wait for each.
+/// Passes after the last that decides anything do no harm, so the host need not wait for each. It is even, so
+/// that they end in the buffer where they began.
 constexpr int passes_per_check = 8;
 
 std::int64_t words_per_tile(const Device& device) {
@@ -17,72 +19,99 @@ std::int64_t words_per_tile(const Device& device) {
 /// The `Layout` of vote.cl.
 struct BitLayout {
     std::int32_t words, tiles, column, last_bit = 31;
-    std::int64_t slice, plane;
+    std::int64_t plane, slice;
 
     BitLayout(const Device& device, const Index3& size)
         : words(narrow(divide_up(size[0], 32))),
           tiles(narrow(divide_up(size[1], words_per_tile(device)))),
           column(narrow((tiles + 1) * words_per_tile(device))),
-          slice(std::int64_t{words + 2} * column),
-          plane((size[2] + 2) * slice + 16) {}
+          plane(round_up(std::int64_t{words + 2} * column + 1, 16)),
+          slice(2 * plane) {}
 };
 
 std::int64_t scratch_bytes(const Device& device, const Index3& size) {
     const BitLayout layout(device, size);
-    return std::max(16 * layout.plane + 4 * size[2] * layout.words * layout.tiles + 1024,
+    return std::max(8 * size[2] * layout.slice + 4 * size[2] * layout.words * layout.tiles + 1024,
                     histogram_scratch_bytes(device, size));
 }
 
-/// vote.cl tells the method.
-void vote(Run& run, const ValueRange& undecided, std::uint64_t seed, bool inverts) {
-    Device& device = run.device;
-    const Block& input = run.input;
-    const BitLayout layout(device, input.size());
-    const Program program =
-        Program{{"bits.cl", "vote.cl"}}.define("INPUT", input.type).define("LANES", words_per_tile(device));
-    Buffer planes = device.allocate_cleared(8 * layout.plane);
-    Buffer next = device.allocate_cleared(8 * layout.plane);
-    const std::int64_t words = layout.words * input.rows();
-    with_type(input.type, [&]<typename T>(T) {
-        const std::array bounds{values_between<T>(-infinity, undecided.low),
-                                values_between<T>(undecided.high, infinity)};
-        device.launch_each(program, "pack", words, {input.buffer, input.shape(), layout, words, bounds, planes});
-    });
+/// vote.cl tells the method. The bits are a volume of their own, with one row for each slice.
+class Ballot {
+public:
+    Ballot(const Slabs& input, const ValueRange& undecided)
+        : device_(input.device()),
+          size_(input.size()),
+          layout_(device_, size_),
+          bits_(input.make({.type = VoxelType::uint32, .grid = {.size = {layout_.slice, 1, size_[2]}}})) {
+        program_.define("INPUT", input.header.type).define("LANES", words_per_tile(device_));
+        bits_.fill_from(input, same_slices, [&](const Slab&, const Block& block, const Block& bits) {
+            device_.clear(bits.buffer, bits.bytes());
+            const std::int64_t words = layout_.words * block.rows();
+            with_type(block.type, [&]<typename T>(T) {
+                const std::array bounds{values_between<T>(-infinity, undecided.low),
+                                        values_between<T>(undecided.high, infinity)};
+                device_.launch_each(program_, "pack", words,
+                                    {block.buffer, block.shape(), layout_, words, bounds, bits.buffer});
+            });
+        });
+    }
 
-    const std::int64_t tiles = input.size()[2] * layout.words * layout.tiles;
-    const Buffer due = device.allocate_cleared(4 * (tiles + 1));
-    std::uint32_t pass = 0;
-    for (const std::int32_t needs_half : {1, 0}) {
-        const std::uint32_t first = pass + 1;
-        for (std::uint32_t last_change = pass; last_change == pass;) {
+    void settle(bool needs_half) {
+        bits_ = until_stable(bits_, passes_per_check, [&](const Block& bits, const Slab& slab, bool is_whole) {
+            return vote(bits, slab, is_whole, needs_half);
+        });
+    }
+
+    void write(std::uint64_t seed, bool inverts, const Slabs& output) {
+        output.fill_from(bits_, same_slices, [&](const Slab& slab, const Block& bits, const Block& mask) {
+            const std::int64_t vectors = mask.padded_voxels() / 16;
+            device_.launch_each(program_, "unpack", vectors,
+                                {bits.buffer, mask.shape(), narrow(slab.first), layout_, vectors, seed,
+                                 inverts ? ~0U : 0U, mask.buffer});
+        });
+    }
+
+private:
+    static Slices same_slices(const Slices& slices) { return slices; }
+
+    bool vote(const Block& bits, const Slab& slab, bool to_the_end, bool needs_half) {
+        const KernelShape shape = Block{.box = {.size = {size_[0], size_[1], bits.size()[2]}}}.shape();
+        const std::int64_t tiles = bits.size()[2] * layout_.words * layout_.tiles;
+        const Buffer due = device_.allocate_cleared(4 * (tiles + 1));
+        Buffer planes = bits.buffer;
+        Buffer next = device_.allocate_cleared(bits.bytes());
+        std::uint32_t pass = 0;
+        std::uint32_t last_change = 0;
+        do {
             for (int i = 0; i < passes_per_check; ++i) {
-                ++pass;
-                device.launch_each(
-                    program, "vote", tiles,
-                    {planes, next, input.shape(), layout, tiles, due, pass, pass == first ? 1 : 0, needs_half});
+                device_.launch_each(
+                    program_, "vote", tiles,
+                    {planes, next, shape, bits.place_of(slab), layout_, tiles, due, ++pass, needs_half ? 1 : 0});
                 std::swap(planes, next);
             }
-            device.read(due, {tiles, 1, 4, 4}, &last_change);
-        }
-        device.progress().advance(needs_half != 0 ? 0.6 : 0.9);
+            device_.read(due, {tiles, 1, 4, 4}, &last_change);
+        } while (to_the_end && last_change == pass);
+        return last_change > 0;
     }
-    const std::int64_t vectors = input.padded_voxels() / 16;
-    device.launch_each(program, "unpack", vectors,
-                       {planes, input.shape(), layout, vectors, seed, inverts ? ~0U : 0U, run.output.buffer});
-}
+
+    Device& device_;
+    Index3 size_;
+    BitLayout layout_;
+    Program program_{{"bits.cl", "vote.cl"}};
+    Slabs bits_;
+};
 
 /// Takes what is not given from the histogram's peaks.
-ValueRange undecided_zone(Run& run, const Header& input, std::optional<double> low, std::optional<double> high,
-                          double share) {
+ValueRange undecided_zone(Sweep& sweep, std::optional<double> low, std::optional<double> high, double share) {
     if (low && high) return {*low, *high};
-    const Peaks peaks = find_peaks(fine_histogram(run.device, {input, run.input}), input.type);
+    const Peaks peaks = find_peaks(fine_histogram(sweep.input), sweep.input.header.type);
     if (peaks.values.empty()) throw Error("the volume has no finite value");
     if (peaks.values.size() == 1) {
         throw Error("the histogram has only one peak, at {}; smooth first, or give low= and high=",
                     peaks.values.front());
     }
     if (peaks.includes_spike) {
-        run.warnings.emplace_back(
+        sweep.warnings.emplace_back(
             "the histogram has only one peak beside a spike of one value, which was taken as the other");
     }
     const ValueRange between{peaks.values[0], peaks.values[1]};
@@ -94,8 +123,8 @@ ValueRange undecided_zone(Run& run, const Header& input, std::optional<double> l
         throw Error("the histogram's peaks are at {} and {}, which puts low above high", peaks.values[0],
                     peaks.values[1]);
     }
-    if (!low) run.findings["low"] = {zone.low};
-    if (!high) run.findings["high"] = {zone.high};
+    if (!low) sweep.findings["low"] = {zone.low};
+    if (!high) sweep.findings["high"] = {zone.high};
     return zone;
 }
 
@@ -106,10 +135,18 @@ Plan plan_vote(const Invocation& given, const Header& input) {
     return {.output = as_mask(input),
             .in_place = true,
             .scratch_bytes = scratch_bytes,
-            .run = [=, share = given.number("zone"), seed = std::llround(given.number("seed")),
-                    inverts = given.word("material") == "dark"](Run& run) {
-                vote(run, undecided_zone(run, input, low, high, share), seed, inverts);
-            }};
+            .sweep =
+                [=, share = given.number("zone"), seed = std::llround(given.number("seed")),
+                 inverts = given.word("material") == "dark"](Sweep& sweep) {
+                    Ballot ballot(sweep.input, undecided_zone(sweep, low, high, share));
+                    ballot.settle(true);
+                    sweep.device.progress().advance(0.6);
+                    ballot.settle(false);
+                    ballot.write(seed, inverts, sweep.output);
+                },
+            // The bits come with more slices, but are much smaller.
+            .appetite = {.overlap = passes_per_check / 4, .passes = 12, .bytes_per_voxel = 1},
+            .surveys = !low || !high};
 }
 
 }  // namespace

@@ -6,16 +6,26 @@ namespace voxwright {
 
 namespace {
 
+void invert_within(Device& device, const Block& input, const ValueRange& range, const Block& output) {
+    with_type(input.type, [&]<typename T>(T) {
+        map_voxels(device, {{"invert.cl"}}, input, output,
+                   std::array{static_cast<T>(range.low), static_cast<T>(range.high)});
+    });
+}
+
 Plan plan_invert(const Invocation& /*given*/, const Header& input) {
-    const bool is_mask = input.kind == Kind::mask;
     Plan plan{.output = input, .in_place = true, .scratch_bytes = range_scratch_bytes};
-    if (is_mask) plan.reach = Index3{};
     plan.output.quantity = "inverted " + input.quantity;
-    plan.run = [is_mask](Run& run) {
-        const ValueRange range = is_mask ? ValueRange{0, 1} : finite_range(run.device, run.input);
-        with_type(run.input.type, [&]<typename T>(T) {
-            map_voxels(run.device, {{"invert.cl"}}, run.input, run.output,
-                       std::array{static_cast<T>(range.low), static_cast<T>(range.high)});
+    if (input.kind == Kind::mask) {
+        plan.reach = Index3{};
+        plan.run = [](Run& run) { invert_within(run.device, run.input, {0, 1}, run.output); };
+        return plan;
+    }
+    plan.surveys = true;
+    plan.sweep = [](Sweep& sweep) {
+        const ValueRange range = finite_range(sweep.input);
+        sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& block, const Block& output) {
+            invert_within(sweep.device, block, range, output);
         });
     };
     return plan;

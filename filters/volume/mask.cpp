@@ -7,18 +7,34 @@ namespace voxwright {
 
 namespace {
 
+void mask_with(const Run& run, double fill) {
+    with_type(run.input.type, [&]<typename T>(T) {
+        join_voxels(run.device, {{"mask.cl"}}, run.input, *run.other, run.output, static_cast<T>(fill));
+    });
+}
+
+void mask_with_lowest(Sweep& sweep) {
+    const double fill = finite_range(sweep.input).low;
+    sweep.findings["fill"] = {fill};
+    sweep.input.visit_with(*sweep.other, {}, [&](const Slab& slab, const Block& input, const Block& mask) {
+        const Block output = sweep.output.blank(input.box);
+        mask_with({sweep.device, input, output, &mask}, fill);
+        sweep.output.put(output, slab);
+    });
+}
+
 Plan plan_mask(const Invocation& given, const Header& input) {
     const std::optional<double> fill = given.level("fill");
-    Plan plan{.output = input, .in_place = true, .scratch_bytes = range_scratch_bytes};
-    if (fill) plan.reach = Index3{};
-    plan.run = [fill](Run& run) {
-        const double value = fill ? nearest_in(run.input.type, *fill) : finite_range(run.device, run.input).low;
-        if (!fill) run.findings["fill"] = {value};
-        with_type(run.input.type, [&]<typename T>(T) {
-            join_voxels(run.device, {{"mask.cl"}}, run.input, *run.other, run.output, static_cast<T>(value));
-        });
-    };
-    return plan;
+    if (!fill)
+        return {.output = input,
+                .in_place = true,
+                .scratch_bytes = range_scratch_bytes,
+                .sweep = mask_with_lowest,
+                .surveys = true};
+    return {
+        .output = input, .reach = Index3{}, .in_place = true, .run = [value = nearest_in(input.type, *fill)](Run& run) {
+            mask_with(run, value);
+        }};
 }
 
 }  // namespace

@@ -9,10 +9,15 @@ namespace {
 
 Plan plan_region(const Invocation& given, const Header& input) {
     Plan plan{.output = input, .in_place = true, .scratch_bytes = range_scratch_bytes};
-    plan.output.region = input.region_of(given.box(input.grid.size), given.word("shape") == "cylinder");
-    plan.run = [header = plan.output](Run& run) {
-        const double fill = header.kind == Kind::intensity ? finite_range(run.device, run.input).low : 0;
-        fill_outside_region(run.device, header, run.input, run.output, fill);
+    const Header whole = input.numbered();
+    plan.output.region = whole.region_of(given.box(whole.grid.size), given.word("shape") == "cylinder");
+    plan.surveys = input.kind == Kind::intensity;
+    plan.sweep = [](Sweep& sweep) {
+        const Header& header = sweep.output.header;
+        const double fill = header.kind == Kind::intensity ? finite_range(sweep.input).low : 0;
+        sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& block, const Block& output) {
+            fill_outside_region(sweep.device, header, block, output, fill);
+        });
     };
     return plan;
 }

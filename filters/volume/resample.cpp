@@ -25,7 +25,9 @@ Index3 wanted_size(const Invocation& given, const Grid& grid) {
     return size;
 }
 
-void interpolate(Device& device, const Block& input, const Block& output, bool is_linear) {
+/// `depths` are those of the two whole grids.
+void interpolate(Device& device, const Block& input, const Block& output, const std::array<std::int64_t, 2>& depths,
+                 bool is_linear) {
     const std::int64_t lanes = lanes_for(device, VoxelType::float32);
     Program program{{"resample.cl"}};
     program.define("INPUT", input.type)
@@ -33,8 +35,25 @@ void interpolate(Device& device, const Block& input, const Block& output, bool i
         .define("LANES", lanes)
         .define("IS_LINEAR", is_linear ? 1 : 0);
     const std::int64_t vectors = output.padded_voxels() / lanes;
+    const std::array along_z{narrow(depths[0]), narrow(depths[1]), narrow(input.box.origin[2]),
+                             narrow(output.box.origin[2])};
     device.launch_each(program, "resample", vectors,
-                       {input.buffer, input.shape(), output.buffer, output.shape(), vectors});
+                       {input.buffer, input.shape(), output.buffer, output.shape(), along_z, vectors});
+}
+
+void resample(Sweep& sweep, const SeparableFilter& smoothing, bool is_linear) {
+    const std::array depths{sweep.input.size()[2], sweep.output.size()[2]};
+    const auto needed = [&](const Slices& slices) {
+        const std::int64_t first = slices.first * depths[0] / depths[1];
+        const std::int64_t margin = smoothing.radius()[2] + 1;
+        return Slices{first, divide_up(slices.end() * depths[0], depths[1]) - first}.widened(margin, margin);
+    };
+    sweep.output.fill_from(sweep.input, needed, [&](const Slab&, const Block& input, const Block& output) {
+        if (smoothing.radius() == Index3{}) return interpolate(sweep.device, input, output, depths, is_linear);
+        const Block smoothed = allocate_block(sweep.device, VoxelType::float32, input.box);
+        smoothing.apply(sweep.device, input, smoothed);
+        interpolate(sweep.device, smoothed, output, depths, true);
+    });
 }
 
 Plan plan_resample(const Invocation& given, const Header& input) {
@@ -47,19 +66,13 @@ Plan plan_resample(const Invocation& given, const Header& input) {
         sigma[axis] = std::clamp(within.offset[axis], 0.0, 64.0);
     }
     const bool is_linear = input.kind == Kind::intensity && size != input.grid.size;
-    const auto smoothing = SeparableFilter::weighted_sum(gaussian_taps(sigma));
-    Plan plan{.output = input.regridded(size, within)};
-    if (!is_linear || smoothing.radius() == Index3{}) {
-        plan.run = [is_linear](Run& run) { interpolate(run.device, run.input, run.output, is_linear); };
-        return plan;
-    }
+    const auto smoothing = SeparableFilter::weighted_sum(gaussian_taps(is_linear ? sigma : Vector3{}));
+    Plan plan{.output = input.regridded(size, within),
+              .sweep = [=](Sweep& sweep) { resample(sweep, smoothing, is_linear); },
+              .appetite = {.overlap = smoothing.radius()[2] + 1 + divide_up(input.grid.size[2], size[2]), .passes = 1}};
+    if (smoothing.radius() == Index3{}) return plan;
     plan.scratch_bytes = [smoothing, type = input.type](const Device& device, const Index3& from) {
         return round_up(block_bytes(VoxelType::float32, from), 256) + smoothing.scratch_bytes(device, type, from);
-    };
-    plan.run = [smoothing](Run& run) {
-        const Block smoothed = allocate_block(run.device, VoxelType::float32, run.input.box);
-        smoothing.apply(run.device, run.input, smoothed);
-        interpolate(run.device, smoothed, run.output, true);
     };
     return plan;
 }

@@ -1,9 +1,11 @@
-// Background becomes 1, or 2 on the border, and foreground 0.
-kernel void mark_background(global const VECTOR(INPUT)* input, global VECTOR(uchar)* marks, Shape shape, long vectors) {
+// Background becomes 1, or 2 on the border, and foreground 0. `whole` tells where the grid's slices begin and end.
+kernel void mark_background(global const VECTOR(INPUT)* input, global VECTOR(uchar)* marks, Shape shape, int2 whole,
+                            long vectors) {
     FOR_EACH (i, vectors) {
         const int3 place = locate(i, shape.pitch / LANES, shape.y);
         const VECTOR(int) x = place.x * LANES + LANE_INDICES;
-        const bool is_outer_row = place.y == 0 || place.y == shape.y - 1 || place.z == 0 || place.z == shape.z - 1;
+        const bool is_outer_row =
+            place.y == 0 || place.y == shape.y - 1 || place.z == whole.x || place.z == whole.y - 1;
         const VECTOR(uchar) on_border = CONVERT(uchar)((x == 0) | (x == shape.x - 1)) | (uchar)is_outer_row;
         marks[i] = ~CONVERT(uchar)(IS_SET(input[i])) & ((on_border & (uchar)1) + (uchar)1);
     }

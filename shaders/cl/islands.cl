@@ -13,11 +13,12 @@ kernel void note_classes(global const uint* components, global const CLASS* clas
     }
 }
 
-// Counts the faces that each dropped component shares with each other one.
-kernel void count_contacts(global const uint* components, Shape shape, global const uchar* is_dropped,
+// Counts the faces that each dropped component shares with each other one, within the `owned` slices.
+kernel void count_contacts(global const uint* components, Shape shape, int2 owned, global const uchar* is_dropped,
                            global uint* words, uint mask) {
     const PairTable table = {words, mask};
     FOR_EACH_VECTOR (place, shape) {
+        if (place.z < owned.x || place.z >= owned.y) continue;
         const uint16 own = labels_at(components, shape, place);
         for (uint left = labelled_lanes(own); left != 0;) {
             const Piece piece = take_piece(own, &left);

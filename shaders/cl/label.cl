@@ -209,21 +209,21 @@ kernel void mark_seeded(global const INPUT* input, Shape shape, global const uin
     }
 }
 
-kernel void take_flags(global uint* run_labels, long runs, global const uint* flags, uint unflagged) {
+kernel void replace_numbers(global uint* run_labels, long runs, global const uint* table, uint turned) {
     FOR_EACH (i, runs) {
-        run_labels[i] = flags[run_labels[i]] ^ unflagged;
+        run_labels[i] = table[run_labels[i]] ^ turned;
     }
 }
 
 kernel void write_labels(global const uint* bits, global const uint* runs_before, int words_per_row,
-                         global const uint* run_labels, uint background, Shape shape, long vectors,
+                         global const uint* run_labels, uint background, long first_row, Shape shape, long vectors,
                          global VECTOR(OUTPUT)* output) {
     const Mask mask = {bits, runs_before, words_per_row};
     const uint per_row = shape.pitch / LANES;
     FOR_EACH (i, vectors) {
         const uint row = (uint)i / per_row;
         const uint x = ((uint)i - row * per_row) * LANES;
-        const Word word = word_at(mask, (long)row * words_per_row + x / 32, x / 32);
+        const Word word = word_at(mask, (first_row + row) * words_per_row + x / 32, x / 32);
         const VECTOR(uint) lane_bits = (VECTOR(uint))1 << (CONVERT(uint)(LANE_INDICES) + x % 32);
         VECTOR(uint) labels = background;
         // One turn for each run that these lanes meet.

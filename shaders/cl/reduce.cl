@@ -41,8 +41,8 @@ kernel void finite_range(global const VECTOR(INPUT)* input, Shape shape, global 
 }
 
 // Counts the bins from `first` on, as many as local memory holds.
-kernel void count_bins(global const INPUT* input, Shape shape, global const int4* region, int row_step, float low,
-                       float bins_per_unit, int bins, int first, global uint* counts) {
+kernel void count_bins(global const INPUT* input, Shape shape, global const int4* region, int first_row, int row_step,
+                       float low, float bins_per_unit, int bins, int first, global uint* counts) {
     local uint own_counts[LOCAL_BINS];
     const uint own_bins = min(bins - first, LOCAL_BINS);
     for (uint bin = get_local_id(0); bin < own_bins; bin += GROUP_SIZE) own_counts[bin] = 0;
@@ -52,8 +52,8 @@ kernel void count_bins(global const INPUT* input, Shape shape, global const int4
     const int sharing = min(GROUP_SIZE, shape.pitch / LANES);
     const int at_once = GROUP_SIZE / sharing;
     const int id = get_local_id(0);
-    for (long row = (get_group_id(0) * at_once + id / sharing) * row_step; row < rows && id < at_once * sharing;
-         row += get_num_groups(0) * at_once * row_step) {
+    for (long row = first_row + (get_group_id(0) * at_once + id / sharing) * row_step;
+         row < rows && id < at_once * sharing; row += get_num_groups(0) * at_once * row_step) {
         const int4 within = row_within(region, (uint)row % shape.y, (uint)row / shape.y);
         for (int column = id % sharing; column * LANES < within.y; column += sharing) {
             const VECTOR(int) x = column * LANES + LANE_INDICES;

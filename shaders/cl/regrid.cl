@@ -5,18 +5,21 @@ typedef struct {
     float steps[3][3];
 } Mapping;
 
-kernel void regrid(global const INPUT* input, Shape shape, Mapping mapping, global OUTPUT* output, Shape wanted,
-                   long stretches) {
+// `first_slices` are those of the two blocks in their grids.
+kernel void regrid(global const INPUT* input, Shape shape, Mapping mapping, int2 first_slices, global OUTPUT* output,
+                   Shape wanted, long stretches) {
     FOR_EACH (i, stretches) {
         const int3 place = locate(i, wanted.pitch / 16, wanted.y);
         for (int lane = 0; lane < 16; ++lane) {
             int at[3];
             UNROLL for (int axis = 0; axis < 3; ++axis) {
                 const float index = mapping.origin[axis] + (16 * place.x + lane) * mapping.steps[0][axis] +
-                                    place.y * mapping.steps[1][axis] + place.z * mapping.steps[2][axis] + 0.5f;
+                                    place.y * mapping.steps[1][axis] +
+                                    (first_slices.y + place.z) * mapping.steps[2][axis] + 0.5f;
                 at[axis] = index >= 0 && index < 1e9f ? (int)index : INT_MAX;
             }
-            const bool is_within = at[0] < shape.x && at[1] < shape.y && at[2] < shape.z;
+            at[2] -= first_slices.x;
+            const bool is_within = at[0] < shape.x && at[1] < shape.y && at[2] >= 0 && at[2] < shape.z;
             const INPUT label = is_within ? input[row_start(shape, at[1], at[2]) + at[0]] : 0;
             output[16 * i + lane] = label > 0 ? (OUTPUT)(label + (INPUT)0.5f) : 0;
         }

@@ -25,12 +25,15 @@ INLINE float along_row(global const INPUT* input, Shape shape, Between x, int y,
     return blend(row[x.below], row[x.above], x.share);
 }
 
-kernel void resample(global const INPUT* input, Shape shape, global VECTOR(OUTPUT)* output, Shape wanted,
+// `along_z` holds the depths of the two whole grids, and then the first slices of the two blocks.
+kernel void resample(global const INPUT* input, Shape shape, global VECTOR(OUTPUT)* output, Shape wanted, int4 along_z,
                      long vectors) {
     FOR_EACH (i, vectors) {
         const int3 place = locate(i, wanted.pitch / LANES, wanted.y);
         const Between y = between(place.y, shape.y, wanted.y);
-        const Between z = between(place.z, shape.z, wanted.z);
+        Between z = between(along_z.w + place.z, along_z.x, along_z.y);
+        z.below -= along_z.z;
+        z.above -= along_z.z;
 #if IS_LINEAR
         float lanes[LANES];
 #else

@@ -15,8 +15,9 @@ typedef struct {
     uint height, peak, first;  // the last two are offsets of voxels
 } Basin;
 
-// Among equal slopes the first neighbour wins. On a plateau a voxel follows only those before it.
-kernel void ascend(global const uint* distances, Shape shape, Nearness nearness, global uint* cells,
+// Among equal slopes the first neighbour wins. On a plateau a voxel follows only those before it. Beyond the
+// `owned` slices, every voxel stays.
+kernel void ascend(global const uint* distances, Shape shape, int2 owned, Nearness nearness, global uint* cells,
                    global uint* basins) {
     FOR_EACH_VECTOR (place, shape) {
         const float16 own = as_float16(labels_at(distances, shape, place));
@@ -36,6 +37,7 @@ kernel void ascend(global const uint* distances, Shape shape, Nearness nearness,
                     ways = wins ? (uint16)(way + 1) : ways;
                 }
             }
+            if (place.z < owned.x || place.z >= owned.y) ways = STAYS + 1;
             ways &= as_uint16(own > 0);
         }
         global uint* own_cells = cells + row_start(shape, place.y, place.z) + place.x;

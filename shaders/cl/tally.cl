@@ -126,9 +126,10 @@ INLINE void tally_values(Tally* tally, Piece piece, VECTOR(VALUE) values, global
 }
 #endif
 
-kernel void tally_labels(global const INPUT* labels, global const VALUE* values, Shape shape, global const int4* region,
-                         global uint* words, uint mask, global const uint2* scales, global Tally* tallies, long count,
-                         int copies) {
+// The block begins at `first_slice` of the grid, and its first `skipped` slices only serve as neighbours.
+kernel void tally_labels(global const INPUT* labels, global const VALUE* values, Shape shape, int first_slice,
+                         int skipped, global const int4* region, global uint* words, uint mask,
+                         global const uint2* scales, global Tally* tallies, long count, int copies) {
     const PairTable rows_of_labels = {words, mask};
     tallies += get_group_id(0) % copies * count;
     uint label = 0;
@@ -137,7 +138,7 @@ kernel void tally_labels(global const INPUT* labels, global const VALUE* values,
     FOR_EACH_VECTOR (place, shape) {
         const uint16 own = labels_at(labels, shape, place);
         uint left = labelled_lanes(own);
-        if (left == 0) continue;
+        if (left == 0 || place.z < skipped) continue;
         uint same[13];
         // The processor cannot guess which of the values are wanted, but the next rows are much like this one.
         if (HAS_VALUES) PREFETCH(values + row_start(shape, place.y + 3, place.z) + place.x);
@@ -151,7 +152,7 @@ kernel void tally_labels(global const INPUT* labels, global const VALUE* values,
                 gathered = (Tally){0};
             }
             Tally part = {0};
-            if (!RANGES_ONLY) tally_shape(&part, piece.bits, same, place);
+            if (!RANGES_ONLY) tally_shape(&part, piece.bits, same, place + (int3)(0, 0, first_slice));
             part.counts[15] = touches_border(piece, region, place);
 #if HAS_VALUES
             tally_values(&part, piece,

@@ -1,6 +1,6 @@
 // Voting, on 32 voxels at a time. One plane of bits holds the voxels that are decided as 0, and another those decided
 // as 1; neighbours are counted by adders made of bit operations. The words of one column lie next to each other along
-// y, so a tile of LANES of them is one vector. Empty words lie all round.
+// y, so a tile of LANES of them is one vector. Empty words lie round each slice.
 //
 // A pass reads one copy of the planes and writes the other. It visits only the tiles beside which the last one decided
 // something.
@@ -8,14 +8,14 @@
 typedef VECTOR(uint) Words;
 
 typedef struct {
-    int words, tiles;  // along x, and along y
-    int column;        // from one word to the next along x
-    uint last_bit;     // 31. As a constant it would give funnel shifts, which Oclgrind cannot run.
-    long slice, plane;
+    int words, tiles;   // along x, and along y
+    int column;         // from one word to the next along x
+    uint last_bit;      // 31. As a constant it would give funnel shifts, which Oclgrind cannot run.
+    long plane, slice;  // from the zeros of a slice to its ones, and to the next slice
 } Layout;
 
 INLINE long word_index(Layout layout, int word, int y, int z) {
-    return (z + 1) * layout.slice + (long)(word + 1) * layout.column + LANES + y;
+    return z * layout.slice + (long)(word + 1) * layout.column + LANES + y;
 }
 
 kernel void pack(global const INPUT* input, Shape shape, Layout layout, long words, JOIN(INPUT, 4) bounds,
@@ -37,9 +37,10 @@ typedef struct {
     Words bits[5];
 } Counts;
 
-INLINE Counts count_around(global const uint* words, Layout layout) {
+INLINE Counts count_around(global const uint* words, Layout layout, int z, int depth) {
     Counts counts = {{0, 0, 0, 0, 0}};
     UNROLL for (int n = 0; n < 9; ++n) {
+        if ((n < 3 && z == 0) || (n >= 6 && z == depth - 1)) continue;
         global const uint* row = words + (n / 3 - 1) * layout.slice + (n % 3 - 1);
         const Words middle = LOAD_UNALIGNED(row);
         const Words left = middle << 1 | LOAD_UNALIGNED(row - layout.column) >> layout.last_bit;
@@ -78,11 +79,12 @@ INLINE Counts half_of_neighbours(Shape shape, int x, VECTOR(int) y, int z) {
     return counts;
 }
 
-// `due` holds for each tile the last pass that must visit it, and after them the last pass that decided anything.
-kernel void vote(global const uint* restrict planes, global uint* restrict next, Shape shape, Layout layout, long tiles,
-                 global uint* due, uint pass, int is_first, int needs_half) {
+// `due` holds for each tile the last pass that must visit it, and after them the last pass that decided anything
+// in the `owned` slices.
+kernel void vote(global const uint* restrict planes, global uint* restrict next, Shape shape, int2 owned, Layout layout,
+                 long tiles, global uint* due, uint pass, int needs_half) {
     FOR_EACH (i, tiles) {
-        if (!is_first && peek(due + i) < pass) continue;
+        if (pass > 1 && peek(due + i) < pass) continue;
         const int3 place = locate(i, layout.tiles, layout.words);
         const long index = word_index(layout, place.y, place.x * LANES, place.z);
         const VECTOR(int) y = place.x * LANES + LANE_INDICES;
@@ -93,8 +95,8 @@ kernel void vote(global const uint* restrict planes, global uint* restrict next,
         Words new_zeros = 0;
         Words new_ones = 0;
         if (any_lane(open != 0)) {
-            const Counts for_zero = count_around(planes + index, layout);
-            const Counts for_one = count_around(planes + index + layout.plane, layout);
+            const Counts for_zero = count_around(planes + index, layout, place.z, shape.z);
+            const Counts for_one = count_around(planes + index + layout.plane, layout, place.z, shape.z);
             const Counts halves = half_of_neighbours(shape, place.y * 32, y, place.z);
             new_zeros = open & (needs_half ? exceeds(for_zero, halves) : exceeds(for_zero, for_one));
             new_ones = open & (needs_half ? exceeds(for_one, halves) : exceeds(for_one, for_zero));
@@ -107,7 +109,7 @@ kernel void vote(global const uint* restrict planes, global uint* restrict next,
         uint columns = 0;
         UNROLL for (int lane = 0; lane < LANES; ++lane) columns |= decided[lane];
         if (columns == 0) continue;
-        if (peek(due + tiles) != pass) poke(due + tiles, pass);
+        if (place.z >= owned.x && place.z < owned.y && peek(due + tiles) != pass) poke(due + tiles, pass);
         const int3 first = {max(place.x - (decided[0] != 0), 0), max(place.y - (int)(columns & 1), 0),
                             max(place.z - 1, 0)};
         const int3 last = {min(place.x + (decided[LANES - 1] != 0), layout.tiles - 1),
@@ -128,8 +130,8 @@ INLINE uint coin(ulong index, ulong seed) {
     return (mixed ^ mixed >> 27) * 0x94D049BB133111EBUL >> 63;
 }
 
-kernel void unpack(global const uint* planes, Shape shape, Layout layout, long vectors, ulong seed, uint inversion,
-                   global uchar16* mask) {
+kernel void unpack(global const uint* planes, Shape shape, int first_slice, Layout layout, long vectors, ulong seed,
+                   uint inversion, global uchar16* mask) {
     FOR_EACH (i, vectors) {
         const int3 place = locate(i, shape.pitch / 16, shape.y);
         const int x = place.x * 16;
@@ -138,7 +140,7 @@ kernel void unpack(global const uint* planes, Shape shape, Layout layout, long v
         for (uint open = ~(planes[index] >> x % 32 | ones) & bits_within(x, shape.x) & 0xFFFF; open != 0;
              open &= open - 1) {
             const int bit = lowest_bit(open);
-            ones |= coin(((ulong)place.z * shape.y + place.y) * shape.x + x + bit, seed) << bit;
+            ones |= coin(((ulong)(first_slice + place.z) * shape.y + place.y) * shape.x + x + bit, seed) << bit;
         }
         mask[i] = convert_uchar16((int16)(ones ^ inversion) >> SIXTEEN_INDICES & 1);
     }

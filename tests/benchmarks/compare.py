@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import drawing
+import large
 import particles
 from harness import Ours, read_nrrd
 
@@ -18,7 +19,7 @@ def main() -> None:
     parser.add_argument("program", type=Path, help="voxwright-cli")
     parser.add_argument("scan", type=Path, help="an int16 CT, which is tiled up to size")
     parser.add_argument("--only", choices=["cpu", "gpu"])
-    parser.add_argument("--table", choices=["steps", "drawing", "accuracy", "formats"], help="by default, all")
+    parser.add_argument("--table", choices=["steps", "drawing", "accuracy", "formats", "large"], help="by default, all")
     parser.add_argument("--truth", type=Path, default=Path(__file__).resolve().parents[3] / "shared/data/volumes")
     arguments = parser.parse_args()
 
@@ -38,6 +39,8 @@ def main() -> None:
                 importlib.import_module("accuracy").run(ours, arguments.truth)
             if arguments.table in (None, "formats") and device == "cpu":
                 importlib.import_module("formats").run(ours, read_nrrd(arguments.scan))
+            if arguments.table in (None, "large"):
+                large.run(ours, read_nrrd(arguments.scan))
             if arguments.table in (None, "steps"):
                 importlib.import_module(f"on_{device}").run(ours, read_nrrd(arguments.scan))
                 ours.repeats = 5

@@ -1,13 +1,15 @@
-"""Opening 512³ beside SimpleITK, and whether that reads what we write."""
+"""Opening 512³ beside SimpleITK, and whether that and the zarr package read what we write."""
 
 import statistics
 import subprocess
 from functools import partial
 from pathlib import Path
 
+import numcodecs
 import numpy as np
 import SimpleITK
-from harness import Ours, Voxels, median_ms, print_heading, print_row, ratio_cell, tiled
+import zarr
+from harness import Ours, Voxels, median_ms, print_heading, print_row, ratio_cell, read_nrrd, tiled, write_nrrd
 
 
 def check_writers(ours: Ours, scan: Voxels) -> None:
@@ -30,6 +32,27 @@ def check_writers(ours: Ours, scan: Voxels) -> None:
             raise SystemExit(f"SimpleITK reads other voxels or another geometry from {name}.")
 
 
+def check_zarr(ours: Ours, scan: Voxels) -> None:
+    write_nrrd(ours.folder / "scan.nrrd", scan)
+    ours.process("run", ours.folder / "scan.nrrd", "-o", ours.folder / "ours.zarr")
+    group = zarr.open_group(str(ours.folder / "ours.zarr"), mode="r")
+    half = scan.reshape(scan.shape[0] // 2, 2, scan.shape[1] // 2, 2, -1, 2).mean(axis=(1, 3, 5))
+    if not np.array_equal(group["0"][:], scan) or np.abs(group["1"][:] - half).max() > 0.5:
+        raise SystemExit("The zarr package reads other voxels from our output.")
+    values = np.stack([scan[::-1], scan])
+    for codec in (numcodecs.Blosc("zstd", 3, 2), numcodecs.Zstd(), numcodecs.Zlib(), numcodecs.GZip(), None):
+        for order, dtype in (("C", "<i2"), ("F", ">f8")):
+            path = ours.folder / "theirs.zarr"
+            group = zarr.open_group(str(path), mode="w", zarr_format=2)
+            options = {"chunks": (2, 50, 70, 90), "dtype": dtype, "order": order, "compressors": codec}
+            group.create_array("s0", shape=values.shape, **options)[:] = values
+            axes = [{"name": "c", "type": "channel"}, *({"name": name, "type": "space"} for name in "zyx")]
+            group.attrs["multiscales"] = [{"version": "0.4", "axes": axes, "datasets": [{"path": "s0"}]}]
+            ours.process("run", path, "-o", ours.folder / "back.nrrd", "--channel", "1")
+            if not np.array_equal(read_nrrd(ours.folder / "back.nrrd"), scan):
+                raise SystemExit(f"We read other voxels from what the zarr package wrote with {codec}.")
+
+
 def write_series(image: SimpleITK.Image, folder: Path) -> None:
     folder.mkdir()
     writer = SimpleITK.ImageFileWriter()
@@ -49,6 +72,7 @@ def read_with_peer(path: Path) -> SimpleITK.Image:
 
 def run(ours: Ours, scan: Voxels) -> None:
     check_writers(ours, scan)
+    check_zarr(ours, scan)
     image = SimpleITK.GetImageFromArray(tiled(scan, 512))
     SimpleITK.WriteImage(image, ours.folder / "raw.nrrd")
     SimpleITK.WriteImage(image, ours.folder / "gzip.nrrd", True, 1)

@@ -27,7 +27,7 @@ TEST_P(PartsKernels, ASliceAloneEqualsThatOfTheWhole) {
     const DeviceVolume scan = upload(on, noise(VoxelType::int16, size));
     Model model = model_by_position(9.5);
     model.strokes = {size, {{offset_of({size[0] / 2, size[1] / 2, size[2] / 2}, size), 7}}};
-    model.strokes.checksum = checksum_at(on, scan.block, model.strokes.painted);
+    model.strokes.checksum = checksum_at({on, scan}, model.strokes.painted);
     const Volume whole = download(on, run_step(on, plan_prediction(model, scan.header), scan).volume);
     for (int axis = 0; axis < 3; ++axis) {
         Box box{.size = size};
@@ -82,7 +82,7 @@ TEST(Judging, LeftOutStrokesShowWhatVoxelsOfTheSameStrokeWouldHide) {
         for (int x = 5; x < 25; ++x) painted.push_back({offset_of({x, y, 1}, size), label});
     }
     Trainer trainer({});
-    trainer.add_scan(device(), upload(device(), scan), {painted});
+    trainer.add_scan({device(), upload(device(), scan)}, {painted});
     EXPECT_EQ(trainer.cross_validate(5).at(1).right, 60);
     const std::vector<ClassAccuracy> accuracies = trainer.leave_strokes_out();
     ASSERT_EQ(accuracies.size(), 2);

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 
 Model trained(const Volume& scan, const Painted& painted, const Training& training = {}) {
     Trainer trainer(training);
-    trainer.add_scan(device(), upload(device(), scan), {painted, {{2, "Bone", {1, 1, 0.5}}}});
+    trainer.add_scan({device(), upload(device(), scan)}, {painted, {{2, "Bone", {1, 1, 0.5}}}});
     return trainer.train();
 }
 

@@ -178,7 +178,7 @@ TEST(MeasureSteps, TheFractionIsOfTheRegionBeforeAnyDropping) {
 TEST(Summary, TakesPercentilesByNumberAndByVolume) {
     ParticleTable table{.physical = true};
     for (const std::uint32_t side : {5, 1, 9, 3, 7, 2, 10, 4, 8, 6})
-        table.rows.push_back({.voxels = side * side * side, .volume = pi / 6 * side * side * side});
+        table.rows.push_back({.voxels = 1.0 * side * side * side, .volume = pi / 6 * side * side * side});
     const Summary summary = summarise(table, TableUnit::of(true, "um"));
     EXPECT_THAT(summary.by_number, Pointwise(DoubleNear(1e-6), Vector3{1000, 5000, 9000}));
     EXPECT_THAT(summary.by_volume, Pointwise(DoubleNear(1e-6), Vector3{6000, 9000, 10000}));

@@ -134,7 +134,7 @@ Volume materials(VoxelType type, const std::vector<Vector3>& parts, double comb 
 }
 
 Peaks peaks_of(const Volume& volume) {
-    return find_peaks(fine_histogram(device(), upload(device(), volume)), volume.header().type);
+    return find_peaks(fine_histogram({device(), upload(device(), volume)}), volume.header().type);
 }
 
 TEST(Peaks, AreFoundDespiteNoisePaddingGapsAndOutliers) {

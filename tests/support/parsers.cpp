@@ -38,6 +38,15 @@ std::map<std::string, Parser> write_parser_examples(const Path& folder) {
     std::map<std::string, Parser> parsers;
     for (const auto& entry : std::filesystem::directory_iterator(folder)) parsers[entry.path().filename()] = read_scan;
 
+    write_volume(folder / "a.zarr", make_volume(header, [](const Index3& at) { return at[0]; }));
+    // A missing chunk is no fault, so here a few bytes may well stand for a large volume.
+    const auto read_zarr = [zarr = folder / "a.zarr"](const Path&) {
+        const auto reader = open_volume(zarr);
+        std::vector<std::byte> slice(reader->header().slice_bytes() < 1 << 20 ? reader->header().slice_bytes() : 0);
+        reader->read(0, slice);
+    };
+    for (const char* name : {"a.zarr/.zattrs", "a.zarr/0/.zarray", "a.zarr/0/0/0/0"}) parsers[name] = read_zarr;
+
     const Path examples = source_folder() / "tests/examples";
     if (!std::filesystem::exists(examples)) return parsers;
     const std::map<std::string, Parser> own{

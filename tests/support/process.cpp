@@ -17,6 +17,18 @@ Finished run_cli(const std::vector<std::string>& arguments, const std::vector<st
     return run_program(words);
 }
 
+Finished run_cli_on_ranks(int count, const std::vector<std::string>& arguments, const std::string& prelude) {
+    std::vector<std::string> words{"mpirun", "--allow-run-as-root", "--oversubscribe", "--quiet", "--timeout", "300",
+                                   "-n",     std::to_string(count)};
+    for (const auto& [key, value] :
+         {std::pair{"btl", "self,vader"}, {"pml", "ob1"}, {"oob_tcp_if_include", "lo"}, {"plm", "isolated"}})
+        words.insert(words.end(), {"--mca", key, value});
+    words.insert(words.end(), {"sh", "-c", prelude + "\nexec \"$@\"", "sh",
+                               std::filesystem::canonical("/proc/self/exe").replace_filename("voxwright-cli")});
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    return run_program(words);
+}
+
 Finished run_program(std::vector<std::string> words) {
     std::vector<char*> pointers(words.size() + 1);
     std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });

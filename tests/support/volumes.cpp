@@ -43,6 +43,12 @@ Volume random_mask(VoxelType type, const Index3& size, double share, unsigned se
     });
 }
 
+Volume cut_out(const Volume& volume, const Box& box) {
+    return make_volume(volume.header().type, box.size, [&](const Index3& voxel) {
+        return volume.at({voxel[0] + box.origin[0], voxel[1] + box.origin[1], voxel[2] + box.origin[2]});
+    });
+}
+
 Volume phantom() {
     const Grid grid{.size = {57, 49, 41}, .spacing = {1, 1, 1.25}, .oriented = true, .physical = true};
     const Volume grain = noise(VoxelType::int8, grid.size);

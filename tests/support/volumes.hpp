@@ -12,6 +12,8 @@ void for_each_voxel(const Index3& size, const std::function<void(const Index3&)>
 Volume make_volume(VoxelType type, const Index3& size, const std::function<double(const Index3&)>& value);
 Volume make_volume(const Header& header, const std::function<double(const Index3&)>& value);
 
+Volume cut_out(const Volume& volume, const Box& box);
+
 /// Over the whole range of an integer type, or from -1000 to 1000.
 Volume noise(VoxelType type, const Index3& size, unsigned seed = 1);
 Volume random_mask(VoxelType type, const Index3& size, double share, unsigned seed = 1);

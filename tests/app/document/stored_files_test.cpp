@@ -47,7 +47,7 @@ TEST(StoredExamples, EachFormatOfVersion1StillMeansTheSame) {
 
     const SavedScene scene = scene_from_text(read_text(example("scene-1.vxscene")), example("scene-1.vxscene"));
     Source source = scene.source;
-    const auto volume = load_source(device(), *open_volume(source.path), source, {});
+    const auto volume = load_source(device(), open_volume(source.path), source, {});
     EXPECT_EQ(source.checksum, scene.source.checksum);
     EXPECT_TRUE(close_to(
         download(device(), Evaluator(device(), {}).result(scene.request(volume), {})),

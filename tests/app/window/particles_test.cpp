@@ -85,8 +85,8 @@ TEST(ParticleRows, AMillionAreSortedFilteredAndFound) {
     const auto table = std::make_shared<ParticleTable>();
     const auto particles = std::make_shared<Particles>(Particles{.table = table});
     for (std::uint32_t label = 1; label <= count; ++label) {
-        table->rows.push_back({.label = label, .voxels = static_cast<std::uint32_t>(label * 7919ULL % count)});
-        particles->is_shown.push_back(table->rows.back().voxels % 2);
+        table->rows.push_back({.label = label, .voxels = static_cast<double>(label * 7919ULL % count)});
+        particles->is_shown.push_back(std::llround(table->rows.back().voxels) % 2 != 0 ? 1 : 0);
     }
     ParticleRows rows;
     rows.display(particles, {});

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include "core/ranks.hpp"
+
+namespace voxwright::cli {
+
+/// The ranks that mpirun or srun started.
+class Cluster : public Ranks {
+public:
+    using Ranks::Ranks;
+    /// Null, with MPI left untouched, unless this process is one of them.
+    static std::unique_ptr<Cluster> join();
+
+    /// Runs `work` on all ranks. If it fails on any, the others stop, and the first rank alone throws that failure.
+    virtual void work_together(const std::function<void()>& work) = 0;
+
+    /// Among the ranks on this machine.
+    int place_on_node = 0;
+    int count_on_node = 1;
+};
+
+}  // namespace voxwright::cli

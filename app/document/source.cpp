@@ -1,0 +1,82 @@
+#include "app/document/source.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include "core/compute/reduce.hpp"
+#include "core/io/checksum.hpp"
+#include "core/io/excerpt.hpp"
+#include "core/pipeline/transfer.hpp"
+
+namespace voxwright {
+
+std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<Reader> reader, Source& source,
+                                                const Progress& progress) {
+    if (source.excerpt) reader = excerpt_of(reader, *source.excerpt);
+    ChecksumReader summing(*reader);
+    auto volume = std::make_shared<const DeviceVolume>(load_volume(device, summing, progress));
+    source.size = reader->header().grid.size;
+    source.checksum = summing.checksum();
+    return volume;
+}
+
+bool fits_for_work(const Device& device, const Header& header) {
+    return is_countable(header.grid.size) &&
+           device_bytes(header) <= std::min(device.memory().budget / 4, device.info().largest_buffer_bytes);
+}
+
+std::int64_t voxels_to_work_on(const Device& device) {
+    constexpr std::int64_t bytes_per_voxel = 48;
+    return std::min<std::int64_t>(device.memory().budget / bytes_per_voxel, device.info().is_gpu ? 1 << 27 : 1 << 24);
+}
+
+Excerpt overview_of(const Device& device, const Grid& grid) {
+    return Excerpt::of(grid, {.size = grid.size}, std::min<std::int64_t>(voxels_to_work_on(device), 1 << 25));
+}
+
+std::shared_ptr<const WholeScan> WholeScan::of(const Source& source, const Header& header) {
+    return source.excerpt ? std::make_shared<WholeScan>(WholeScan{source, header, *source.excerpt}) : nullptr;
+}
+
+Box WholeScan::box_within(const Vector3& low, const Vector3& high) const {
+    Box box;
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::int64_t side = excerpt.box.size[axis];
+        const std::int64_t first =
+            std::min<std::int64_t>(std::llround(low[axis] * static_cast<double>(side)), side - 1);
+        box.origin[axis] = excerpt.box.origin[axis] + first;
+        box.size[axis] = std::max<std::int64_t>(std::llround(high[axis] * static_cast<double>(side)) - first, 1);
+    }
+    return box;
+}
+
+Box WholeScan::box_around(const Index3& voxel, std::int64_t most_voxels) const {
+    const Index3& size = header.grid.size;
+    const auto cube = [&](std::int64_t side) {
+        return Index3{std::min(side, size[0]), std::min(side, size[1]), std::min(side, size[2])};
+    };
+    std::int64_t side = std::ranges::max(size);
+    while (side > 1 && voxel_count(cube(side)) > most_voxels) --side;
+    Box box{.size = cube(side)};
+    for (int axis = 0; axis < 3; ++axis)
+        box.origin[axis] =
+            std::clamp<std::int64_t>(excerpt.source(axis, voxel[axis]) - side / 2, 0, size[axis] - box.size[axis]);
+    return box;
+}
+
+void WholeScan::perform(Device& device, Task task, const Progress& progress) const {
+    task.reader = open_volume(source.path, {.should_stop = progress.should_stop}, source.options);
+    task.header = task.reader->header();
+    voxwright::perform(device, task, {.scratch_folder = scratch_folder_beside(task.output), .progress = progress});
+}
+
+Survey WholeScan::survey(Device& device, const Recipe& recipe, const Progress& progress) const {
+    Survey found;
+    const auto look = [&](const Slabs& volume, const Slabs*) {
+        const Slabs cut = volume.fitted(3 * bytes_per_voxel(volume.header.type), 0);
+        found = {finite_range(cut), fine_histogram(cut)};
+    };
+    perform(device, {.recipe = recipe, .use = look, .appetite_of_use = {.passes = 3}}, progress);
+    return found;
+}
+
+}  // namespace voxwright

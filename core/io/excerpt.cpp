@@ -1,0 +1,90 @@
+#include "core/io/excerpt.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include "core/error.hpp"
+
+namespace voxwright {
+
+namespace {
+
+class ExcerptReader : public Reader {
+public:
+    ExcerptReader(std::shared_ptr<Reader> reader, const Excerpt& excerpt)
+        : reader_(std::move(reader)),
+          excerpt_(excerpt),
+          header_(reader_->header().regridded(excerpt.size(), excerpt.placement())) {
+        const Placement within = excerpt.placement();
+        header_.numbering = {
+            reader_->header().grid.size,
+            {within.from_original({}), {1 / within.scale[0], 1 / within.scale[1], 1 / within.scale[2]}}};
+        header_.placement = {};
+        header_.original_size.reset();
+        header_.region.reset();
+    }
+
+    [[nodiscard]] const Header& header() const override { return header_; }
+    [[nodiscard]] Choices choices() const override { return reader_->choices(); }
+    void read(std::int64_t first, std::span<std::byte> slices) override {
+        for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes()))
+            reader_->read_excerpt(excerpt_, first++, slices.first(header_.slice_bytes()));
+    }
+
+private:
+    std::shared_ptr<Reader> reader_;
+    Excerpt excerpt_;
+    Header header_;
+};
+
+}  // namespace
+
+Excerpt Excerpt::of(const Grid& grid, const Box& box, std::int64_t most_voxels) {
+    Excerpt excerpt{box};
+    const auto cell = [&](int axis) {
+        return excerpt.size()[axis] > 1 ? grid.spacing[axis] * static_cast<double>(excerpt.step[axis]) : HUGE_VAL;
+    };
+    while (voxel_count(excerpt.size()) > std::max<std::int64_t>(most_voxels, 1)) {
+        // Cells stay close to cubes, and their sides are powers of two, as those of a pyramid are.
+        const double finest = std::min({cell(0), cell(1), cell(2)});
+        for (int axis = 0; axis < 3; ++axis) excerpt.step[axis] *= cell(axis) < 1.5 * finest ? 2 : 1;
+    }
+    return excerpt;
+}
+
+Placement Excerpt::placement() const {
+    return {difference(centre_of(box.origin), scaled(difference({1, 1, 1}, centre_of(step)), 0.5)), centre_of(step)};
+}
+
+void Reader::pick_from_row(const Excerpt& excerpt, const std::byte* row, std::byte* picked) const {
+    const std::int64_t width = excerpt.size()[0];
+    with_type(header().type, [&]<typename T>(T) {
+        for (std::int64_t x = 0; x < width; ++x)
+            std::memcpy(picked + x * sizeof(T), row + (excerpt.source(0, x) - excerpt.box.origin[0]) * sizeof(T),
+                        sizeof(T));
+    });
+}
+
+void Reader::read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) {
+    std::vector<std::byte> whole(header().slice_bytes());
+    read(excerpt.source(2, z), whole);
+    const std::int64_t width = bytes_per_voxel(header().type);
+    const Index3 size = excerpt.size();
+    for (std::int64_t y = 0; y < size[1]; ++y) {
+        const std::int64_t start = offset_of({excerpt.box.origin[0], excerpt.source(1, y), 0}, header().grid.size);
+        pick_from_row(excerpt, &whole[start * width], &slice[y * size[0] * width]);
+    }
+}
+
+std::unique_ptr<Reader> excerpt_of(std::shared_ptr<Reader> reader, const Excerpt& excerpt) {
+    const Index3& size = reader->header().grid.size;
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::int64_t origin = excerpt.box.origin[axis];
+        if (origin < 0 || excerpt.step[axis] < 1 || excerpt.box.size[axis] < excerpt.step[axis] ||
+            excerpt.box.size[axis] > size[axis] - origin)
+            throw Error("The part that was asked for does not lie within the volume's {} voxels.", describe(size));
+    }
+    return std::make_unique<ExcerptReader>(std::move(reader), excerpt);
+}
+
+}  // namespace voxwright

@@ -1,0 +1,190 @@
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include "core/error.hpp"
+#include "core/io/zarr_array.hpp"
+#include "core/io/zarr_writer.hpp"
+
+namespace voxwright {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What each axis of the arrays stands for, by its number.
+struct Axes {
+    std::array<int, 3> space{-1, -1, -1};
+    int channel = -1;
+    int time = -1;
+    Vector3 millimetres{1, 1, 1};
+    bool has_unit = false;
+
+    /// Without a list, they are the last of time, channel, z, y and x.
+    Axes(const Json& listed, int count) {
+        if (!listed.empty() && std::ssize(listed) != count)
+            throw Error("it lists {} axes, but its array has {}", listed.size(), count);
+        int spatial = 0;
+        for (int i = count - 1; i >= 0; --i) {
+            const Json axis = listed.empty() ? Json(std::string(1, "tczyx"[5 - count + i])) : listed.at(i);
+            const std::string name =
+                lower_case(axis.is_string() ? axis.get<std::string>() : axis.at("name").get<std::string>());
+            const std::string type = axis.is_object() ? axis.value("type", "") : "";
+            const bool is_space = type == "space" || name == "x" || name == "y" || name == "z";
+            if (is_space ? spatial == 3 : (type == "time" || name == "t" ? time : channel) >= 0)
+                throw Error("it has too many axes of one kind");
+            if (!is_space) {
+                (type == "time" || name == "t" ? time : channel) = i;
+                continue;
+            }
+            const auto unit = millimetres_in(axis.is_object() ? axis.value("unit", "") : "");
+            has_unit |= unit.has_value();
+            millimetres.at(spatial) = unit.value_or(1);
+            space.at(spatial++) = i;
+        }
+    }
+};
+
+/// Applies the scales and translations that an object lists.
+void transform(const Json& holder, const Axes& axes, Grid& grid) {
+    for (const Json& entry : holder.value("coordinateTransformations", Json::array())) {
+        for (int axis = 0; axis < 3 && axes.space[axis] >= 0; ++axis) {
+            const double scale = entry.contains("scale") ? entry["scale"].at(axes.space[axis]).get<double>() : 1;
+            const double shift =
+                entry.contains("translation") ? entry["translation"].at(axes.space[axis]).get<double>() : 0;
+            grid.spacing[axis] *= scale;
+            grid.origin[axis] = grid.origin[axis] * scale + shift;
+        }
+    }
+}
+
+Grid grid_of(const Json& scales, const Json& dataset, const Axes& axes) {
+    Grid grid;
+    transform(dataset, axes, grid);
+    transform(scales, axes, grid);
+    if (std::ranges::any_of(grid.spacing, [](double side) { return !std::isnormal(side) || side < 0; })) return {};
+    grid.physical = axes.has_unit || grid.spacing != Vector3{1, 1, 1};
+    for (int axis = 0; axis < 3; ++axis) {
+        grid.spacing[axis] *= axes.millimetres[axis];
+        grid.origin[axis] *= axes.millimetres[axis];
+    }
+    return grid;
+}
+
+void take_own(const Json& own, Header& header) {
+    header.kind = kind_named(own.value("kind", "")).value_or(header.kind);
+    header.grid.axes = own.value("axes_lps", header.grid.axes);
+    header.grid.oriented = own.value("oriented", false);
+    header.background = own.value("background", 0U);
+    for (const Json& name : own.value("names", Json::array()))
+        header.names.push_back({name.at("label"), name.at("name"), name.at("colour")});
+}
+
+class ZarrReader : public Reader {
+public:
+    ZarrReader(const Path& folder, const OpenOptions& options, const Progress& progress) {
+        const Json attributes = read_zarr_json(folder / ".zattrs");
+        const Json scales = fs::exists(folder / ".zarray") ? Json{{"datasets", {{{"path", "."}}}}}
+                                                           : attributes.value("multiscales", Json::array({{}})).at(0);
+        if (!scales.contains("datasets") || scales["datasets"].empty())
+            throw Error("it holds no image; open one of the folders in it");
+        for (const Json& dataset : scales["datasets"]) {
+            const std::string name = dataset.at("path");
+            check_data_name(name, options.allows_outside);
+            // Those of 64 bits are read whole to find their type, and need not agree on it.
+            if (!levels_.empty() && (is_wide_ || levels_.size() > 20 || !fs::exists(folder / name / ".zarray"))) break;
+            ZarrArray array = ZarrArray::in(folder / name);
+            const Axes axes(scales.value("axes", Json::array()), static_cast<int>(array.shape.size()));
+            Header header{.kind = attributes.contains("image-label") ? Kind::labels : Kind::intensity,
+                          .grid = grid_of(scales, dataset, axes)};
+            take_own(attributes.value("voxwright", Json::object()), header);
+            levels_.push_back(open_level(std::move(array), axes, std::move(header), options, progress));
+        }
+    }
+
+    [[nodiscard]] const Header& header() const override { return levels_.front()->header(); }
+    [[nodiscard]] Choices choices() const override { return choices_; }
+    void read(std::int64_t first, std::span<std::byte> slices) override { levels_.front()->read(first, slices); }
+
+    void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) override {
+        for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+            if (const auto own = on_level(excerpt, (*level)->header())) return (*level)->read_excerpt(*own, z, slice);
+        }
+    }
+
+private:
+    std::unique_ptr<Reader> open_level(ZarrArray array, const Axes& axes, Header header, const OpenOptions& options,
+                                       const Progress& progress) {
+        const auto length = [&](int axis) { return axis >= 0 ? array.shape[axis] : 1; };
+        choices_ = {.channels = length(axes.channel), .times = length(axes.time)};
+        choices_.take(options, header.warnings);
+        std::vector<std::int64_t> fixed(array.shape.size());
+        if (axes.channel >= 0) fixed[axes.channel] = options.channel;
+        if (axes.time >= 0) fixed[axes.time] = options.time;
+        is_wide_ = array.type.bytes == 8;
+        ArrayLayout layout{std::move(header),
+                           array.type,
+                           array.is_big_endian,
+                           {{length(axes.space[0])}, {length(axes.space[1])}, {length(axes.space[2])}}};
+        static_cast<void>(layout.bytes());
+        return read_array(std::move(layout), bytes_in_zarr(std::move(array), axes.space, std::move(fixed)), {},
+                          progress);
+    }
+
+    /// The same cells on a level of the pyramid, if they are made of its voxels.
+    [[nodiscard]] std::optional<Excerpt> on_level(const Excerpt& excerpt, const Header& level) const {
+        Excerpt own;
+        for (int axis = 0; axis < 3; ++axis) {
+            const double ratio = level.grid.spacing[axis] / header().grid.spacing[axis];
+            const std::int64_t factor = std::llround(std::clamp(ratio, 1.0, 1e6));
+            if (std::abs(ratio / static_cast<double>(factor) - 1) > 0.02 || excerpt.step[axis] % factor != 0 ||
+                excerpt.box.origin[axis] % factor != 0)
+                return std::nullopt;
+            own.step[axis] = excerpt.step[axis] / factor;
+            own.box.origin[axis] = excerpt.box.origin[axis] / factor;
+            own.box.size[axis] = excerpt.size()[axis] * own.step[axis];
+            if (own.box.origin[axis] + own.box.size[axis] > level.grid.size[axis] ||
+                (factor == 1 && level.grid.size[axis] != header().grid.size[axis]))
+                return std::nullopt;
+        }
+        return level.type == header().type ? std::optional(own) : std::nullopt;
+    }
+
+    /// The finest first.
+    std::vector<std::unique_ptr<Reader>> levels_;
+    Choices choices_;
+    bool is_wide_ = false;
+};
+
+/// A dialog for files can only pick one that lies in the folder.
+Path folder_of(const Path& path) {
+    const bool is_inside = path.filename() == ".zattrs" || path.filename() == ".zgroup" || path.filename() == ".zarray";
+    return is_inside ? Path(".") / path.parent_path() : path;
+}
+
+bool recognises_zarr(const Path& path, std::string_view /*start*/) {
+    return std::ranges::any_of(std::array{".zgroup", ".zarray", "zarr.json"}, [&](const char* name) {
+        std::error_code ignored;
+        return fs::exists(folder_of(path) / name, ignored);
+    });
+}
+
+std::unique_ptr<Reader> open_zarr(const Path& path, const OpenOptions& options, const Progress& progress) {
+    const Path folder = folder_of(path);
+    if (!fs::exists(folder / ".zgroup") && !fs::exists(folder / ".zarray"))
+        throw Error("it is Zarr version 3; save it as OME-Zarr 0.4, which is Zarr version 2");
+    try {
+        const bool holds_series = read_zarr_json(folder / ".zattrs").contains("bioformats2raw.layout");
+        if (holds_series && fs::exists(folder / "1"))
+            throw Error("it holds several images; open one of the numbered folders in it");
+        return std::make_unique<ZarrReader>(holds_series ? folder / "0" : folder, options, progress);
+    } catch (const Json::exception&) {
+        throw Error("its description is not that of OME-Zarr 0.4");
+    }
+}
+
+}  // namespace
+
+constinit const Format zarr_format{
+    .recognises = recognises_zarr, .open = open_zarr, .extensions = {".zarr"}, .create_together = create_zarr};
+
+}  // namespace voxwright

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/compute/slabs.hpp"
+
+namespace voxwright {
+
+// The ways in which global steps join their slabs, beside `Ranks::reduce` and `Slabs::join_bands`.
+
+/// Finds which labels of neighbouring slabs are one, from voxels that both have labelled.
+class LabelMerge {
+public:
+    explicit LabelMerge(Ranks& ranks) : ranks_(ranks) {}
+
+    /// For each of this rank's slabs in turn, whose labels run from 1 to `count`. `before` holds them, or 0, at the
+    /// same voxels as the `after` of the slab before.
+    void add(std::int64_t count, std::vector<std::uint32_t> before, std::vector<std::uint32_t> after);
+    void finish();
+
+    /// Of the whole volume.
+    [[nodiscard]] std::int64_t count() const { return total_ - std::ssize(merged_); }
+    /// What each label of a slab, and 0, comes to. They are numbered from 1 in the order in which they first occur.
+    [[nodiscard]] std::vector<std::uint32_t> numbers(std::size_t slab) const;
+
+private:
+    /// Labels are told apart by counting them on through the slabs.
+    using Pair = std::array<std::int64_t, 2>;
+
+    void join(const std::vector<std::uint32_t>& before, std::int64_t offset);
+
+    Ranks& ranks_;
+    /// How many labels come before each slab, and before the end.
+    std::vector<std::int64_t> offsets_{0};
+    std::vector<std::uint32_t> first_face_;
+    std::vector<std::uint32_t> last_face_;
+    std::vector<Pair> pairs_;
+    /// Each label that is not the first of its kind, with that first one; rising.
+    std::vector<Pair> merged_;
+    std::int64_t total_ = 0;
+};
+
+/// Changes a block in place, in a way that is right at a distance of `reach` slices from where the block was cut, and
+/// tells whether the slab's own slices changed. A block that `is_whole` must come to its end at once.
+using Relaxer = std::function<bool(const Block& block, const Slab& slab, bool is_whole)>;
+
+/// Relaxes the slabs near a change again and again, until there is none.
+Slabs until_stable(const Slabs& state, std::int64_t reach, const Relaxer& relax);
+
+}  // namespace voxwright

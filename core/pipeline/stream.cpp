@@ -1,0 +1,302 @@
+#include "core/pipeline/stream.hpp"
+
+#include <algorithm>
+#include "core/pipeline/kept_results.hpp"
+#include "core/pipeline/transfer.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// A result. That of a local step is computed only when, and whenever, its voxels are needed.
+struct Node {
+    Header header;
+    std::optional<Slabs> stored;
+    /// Counts its scratch file for as long as that lives.
+    std::shared_ptr<void> claim;
+
+    Plan plan;
+    std::shared_ptr<Node> input;
+    std::shared_ptr<Node> other;
+    std::size_t step = 0;
+};
+
+struct Result {
+    std::shared_ptr<Node> volume;
+    std::shared_ptr<Node> backdrop;
+};
+
+Header cut_to(Header header, std::int64_t depth) {
+    header.grid.size[2] = depth;
+    return header;
+}
+
+/// Local steps in a row.
+struct Pass {
+    Slabs input;
+    std::vector<Node*> steps;
+    /// What `with` names, in at most one of the steps.
+    const Slabs* other = nullptr;
+    std::int64_t overlap = 0;
+
+    /// Beside the slab in work, the next one is being read and the last one written.
+    [[nodiscard]] std::int64_t bytes(std::int64_t depth) const {
+        std::int64_t most = 0;
+        for (const Node* node : steps) {
+            Plan plan = node->plan;
+            plan.output = cut_to(plan.output, depth);
+            most = std::max(most, memory_needed(input.device(), cut_to(node->input->header, depth), plan, true));
+        }
+        const Header& output = steps.empty() ? input.header : steps.back()->header;
+        return most + 2 * device_bytes(cut_to(input.header, depth)) + device_bytes(cut_to(output, depth)) +
+               (other != nullptr ? 2 * device_bytes(cut_to(other->header, depth)) : 0);
+    }
+};
+
+class SlabChain {
+public:
+    /// A rehearsal touches no voxel, and only counts the passes and the disk.
+    SlabChain(Device& device, const Task& task, std::shared_ptr<Spread> spread, bool is_rehearsal)
+        : device_(device),
+          task_(task),
+          spread_(std::move(spread)),
+          is_rehearsal_(is_rehearsal),
+          reports_(task.recipe.size()) {
+        current_.volume = node_of(task.header, task.reader);
+        if (task.wants_backdrop && task.header.kind == Kind::intensity) current_.backdrop = current_.volume;
+        kept_.emplace(original_name, current_);
+    }
+
+    void run_steps() {
+        for (std::size_t i = 0; i < task_.recipe.size(); ++i) {
+            drop_unused(kept_, std::span(task_.recipe).subspan(i));
+            apply(i);
+        }
+        kept_.clear();
+    }
+
+    /// `writer` is null on a rank that leaves the writing to the first.
+    void write(Writer* writer) {
+        Ranks& ranks = *spread_->ranks;
+        const bool has_one_writer = ranks.count() > 1 && !takes_many_writers(task_.output);
+        if (task_.use || has_one_writer) store(*current_.volume);
+        if (has_one_writer) {
+            if (!is_rehearsal_) hand_to_first(store(*current_.volume), writer);
+        } else {
+            compute(*current_.volume,
+                    std::make_shared<SliceStore>(header(), nullptr,
+                                                 [=](std::span<const std::byte> slices) { writer->write(slices); }));
+        }
+    }
+
+    void use() {
+        const Slabs& result = store(*current_.volume);
+        const Slabs* backdrop = current_.backdrop ? &store(*current_.backdrop) : nullptr;
+        const auto own_volumes = claim(
+            header().kind != Kind::labels ? task_.appetite_of_use.bytes_per_voxel * voxel_count(result.size()) : 0);
+        passes_ += task_.appetite_of_use.passes;
+        report();
+        if (!is_rehearsal_) task_.use(result, backdrop);
+    }
+
+    void report() {
+        for (; reported_ < reports_.size() && task_.on_report && !is_rehearsal_; ++reported_)
+            task_.on_report(reported_, reports_[reported_]);
+    }
+
+    [[nodiscard]] const Header& header() const { return current_.volume->header; }
+    [[nodiscard]] int passes() const { return passes_; }
+    /// Of all ranks together.
+    [[nodiscard]] std::int64_t most_disk() const { return most_disk_; }
+
+private:
+    std::shared_ptr<Node> node_of(const Header& header, const std::shared_ptr<Reader>& reader) {
+        return std::make_shared<Node>(Node{header, Slabs(device_, header, spread_, store_of(reader))});
+    }
+
+    std::shared_ptr<void> claim(std::int64_t bytes) {
+        most_disk_ = std::max(most_disk_, disk_ += bytes);
+        return {nullptr, [this, bytes](void*) { disk_ -= bytes; }};
+    }
+
+    void apply(std::size_t index) {
+        Invocation invocation = task_.recipe[index];
+        Result input = source_of(invocation, kept_, current_);
+        current_ = {};
+        if (const auto learner = task_.learners.find(index); learner != task_.learners.end()) {
+            const Slabs& scan = store(*input.volume);
+            if (!is_rehearsal_) invocation = learner->second(scan);
+            passes_ += 2;
+        }
+        const Plan plan = invocation.plan(input.volume->header);
+        const bool changes_grid = plan.output.grid != input.volume->header.grid;
+        if (plan.output.kind == Kind::intensity) input.backdrop.reset();
+        std::shared_ptr<Node> other;
+        if (const auto* name = invocation.find<std::string>("with")) {
+            const std::shared_ptr<Reader> file = kept_.contains(*name) ? nullptr : open_other(invocation, *name);
+            other = file ? node_of(file->header(), file) : kept_.at(*name).volume;
+            check_other(invocation, *name, other->header, input.volume->header);
+        }
+        current_ = {result_of(plan, input.volume, other, index), input.backdrop};
+        if (current_.backdrop && changes_grid) {
+            const StepReport own = reports_[index];
+            current_.backdrop =
+                result_of(invocation.plan(current_.backdrop->header), current_.backdrop, nullptr, index);
+            reports_[index] = own;
+        }
+        if (task_.wants_backdrop && plan.output.kind == Kind::intensity) current_.backdrop = current_.volume;
+        keep_result(invocation, kept_, current_);
+    }
+
+    std::shared_ptr<Node> result_of(const Plan& plan, const std::shared_ptr<Node>& input,
+                                    const std::shared_ptr<Node>& other, std::size_t index) {
+        reports_[index] = {0, plan.findings, plan.warnings};
+        if (!plan.sweep)
+            return std::make_shared<Node>(
+                Node{.header = plan.output, .plan = plan, .input = input, .other = other, .step = index});
+
+        const Index3& size = input->header.grid.size;
+        // Twice the scratch leaves room for the tables that grow with the labels.
+        const auto bytes = [&](std::int64_t depth) {
+            const std::int64_t slabs =
+                device_bytes(cut_to(input->header, depth)) +
+                device_bytes(cut_to(plan.output, divide_up(depth * plan.output.grid.size[2], size[2]))) +
+                (other ? device_bytes(cut_to(other->header, depth)) : 0);
+            return 3 * slabs + (plan.scratch_bytes ? 2 * plan.scratch_bytes(device_, {size[0], size[1], depth}) : 0);
+        };
+        const Slabs source = store(*input).fitted(bytes, plan.appetite.overlap);
+        const Slabs second = other ? source.cut_alike(store(*other)) : source;
+        Slabs output = source.make(plan.output);
+        const auto own_volumes = claim(plan.appetite.bytes_per_voxel * voxel_count(size));
+        passes_ += plan.appetite.passes;
+        if (!is_rehearsal_) reports_[index] = sweep_step(plan, source, output, &second);
+        return std::make_shared<Node>(Node{output.header, output, claim(plan.output.bytes())});
+    }
+
+    // NOLINTBEGIN(misc-no-recursion): as deep as the recipe is long
+    const Slabs& store(Node& node) {
+        if (node.stored) return *node.stored;
+        const auto file = std::make_shared<SliceStore>(node.header, spread_->scratch_folder);
+        node.claim = claim(node.header.bytes());
+        compute(node, file);
+        node.input = node.other = nullptr;
+        return node.stored.emplace(device_, node.header, spread_, file);
+    }
+
+    Pass pass_to(Node& node) {
+        std::vector<Node*> steps;
+        const Slabs* other = nullptr;
+        std::int64_t overlap = 0;
+        Node* start = &node;
+        for (; !start->stored && !(start->other && other != nullptr); start = start->input.get()) {
+            steps.insert(steps.begin(), start);
+            overlap += start->plan.reach.value_or(Index3{})[2];
+            if (start->other) other = &store(*start->other);
+        }
+        // What `with` names may itself be one of these steps, which is then stored.
+        if (std::ranges::any_of(steps, [](const Node* step) { return step->stored.has_value(); })) return pass_to(node);
+        Pass pass{store(*start), steps, other, overlap};
+        const std::int64_t depth = pass.input.depth_for([&](std::int64_t held) { return pass.bytes(held); }, overlap);
+        const bool is_worthwhile =
+            depth > 0 && depth >= std::min({overlap, pass.input.slices_of(0).count, spread_->most_depth}) / 2;
+        if (is_worthwhile || steps.size() < 2) return pass;
+        // Their overlaps add up to more than the slabs can spare.
+        store(*steps[steps.size() / 2 - 1]);
+        return pass_to(node);
+    }
+
+    void compute(Node& node, const std::shared_ptr<SliceStore>& target) {
+        const Pass pass = pass_to(node);
+        const Slabs input = pass.input.fitted([&](std::int64_t held) { return pass.bytes(held); }, pass.overlap);
+        const Slabs output = input.like(node.header, target);
+        ++passes_;
+        if (is_rehearsal_) return;
+        input.visit_with(pass.other != nullptr ? *pass.other : input, {pass.overlap, pass.overlap},
+                         [&](const Slab& slab, const Block& block, const Block& other) {
+                             DeviceVolume volume{input.header, block};
+                             for (const Node* step : pass.steps) {
+                                 StepResult result = run_step(device_, step->plan, std::move(volume), &other);
+                                 reports_[step->step].milliseconds += result.report.milliseconds;
+                                 volume = std::move(result.volume);
+                             }
+                             output.put(volume.block, slab);
+                         });
+        target->finish_writing();
+    }
+    // NOLINTEND(misc-no-recursion)
+
+    void hand_to_first(const Slabs& volume, Writer* writer) const {
+        Ranks& ranks = volume.ranks();
+        const std::int64_t depth = std::max<std::int64_t>((4 << 20) / volume.header.slice_bytes(), 1);
+        for (int rank = 0; rank < ranks.count(); ++rank) {
+            const Slices held = volume.slices_of(rank);
+            for (std::int64_t first = held.first; first < held.end(); first += depth) {
+                spread_->progress.check();
+                std::vector<Ranks::Message> messages(ranks.count());
+                if (rank == ranks.own()) {
+                    messages.front().resize(Slices{first, depth}.within(held).count * volume.header.slice_bytes());
+                    volume.store().read(first, messages.front());
+                }
+                messages = ranks.exchange(std::move(messages));
+                if (writer != nullptr) writer->write(messages[rank]);
+            }
+        }
+    }
+
+    Device& device_;
+    const Task& task_;
+    std::shared_ptr<Spread> spread_;
+    bool is_rehearsal_;
+    std::vector<StepReport> reports_;
+    std::size_t reported_ = 0;
+    int passes_ = 0;
+    std::int64_t disk_ = 0;
+    std::int64_t most_disk_ = 0;
+    Result current_;  // after `disk_`, which its claims use
+    std::map<std::string, Result> kept_;
+};
+
+}  // namespace
+
+void stream(Device& device, const Task& task, Spread spread) {
+    Ranks& ranks = *spread.ranks;
+    const bool writes = !task.output.empty();
+    // All ranks must cut the recipe into the same passes.
+    const MemoryUse memory = device.memory();
+    spread.budget = std::ranges::min(
+        ranks.share(std::vector{std::min(memory.budget - memory.in_use, device.info().largest_buffer_bytes)}));
+    spread.grain = writes && takes_many_writers(task.output) ? slices_per_writer : 1;
+    const auto shared = std::make_shared<Spread>(std::move(spread));
+    const auto create_writer = [&](const Header& header) {
+        return writes && (ranks.own() == 0 || takes_many_writers(task.output))
+                   ? create_volume(task.output, header, ranks)
+                   : nullptr;
+    };
+
+    std::unique_ptr<Writer> writer;
+    {
+        SlabChain rehearsal(device, task, shared, true);
+        rehearsal.run_steps();
+        if (writes) rehearsal.write(nullptr);
+        if (task.use) rehearsal.use();
+        writer = create_writer(rehearsal.header());
+        check_room(shared->scratch_folder, rehearsal.most_disk() / ranks.count(), "temporary files");
+        shared->passes_expected = rehearsal.passes();
+    }
+    ranks.meet();
+
+    SlabChain chain(device, task, shared, false);
+    chain.run_steps();
+    // Names of classes come with what was learned.
+    if (!task.learners.empty()) {
+        writer.reset();
+        writer = create_writer(chain.header());
+    }
+    if (writes) chain.write(writer.get());
+    if (task.use) chain.use();
+    chain.report();
+    ranks.meet();
+    if (writer) writer->finish();
+}
+
+}  // namespace voxwright

@@ -1,0 +1,228 @@
+// Size changes only how long a job takes: slabs and ranks give what one piece gives.
+
+#include "core/pipeline/stream.hpp"
+#include "app/document/catalogue.hpp"
+#include "classify/steps.hpp"
+#include "core/io/formats.hpp"
+#include "core/pipeline/step_text.hpp"
+#include "filters/measure/measure.hpp"
+#include "tests/support/particles.hpp"
+#include "tests/support/step_examples.hpp"
+#include "tests/support/thread_ranks.hpp"
+
+namespace voxwright::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Cut {
+    int ranks = 1;
+    /// Of a slab; 0 for one piece.
+    std::int64_t depth = 0;
+    KernelStyle style = device().style();
+};
+
+struct Gain {
+    Volume volume;
+    std::vector<Findings> findings;
+    ParticleTable table;
+};
+
+class Streaming : public testing::Test {
+protected:
+    Gain run(const Volume& input, const Task& wanted, const Cut& cut, bool measures = false) {
+        write_volume(folder_ / "in.nrrd", input);
+        std::vector<Findings> findings;
+        ParticleTable table;
+        on_ranks(cut.ranks, [&](Ranks& ranks) {
+            Task task = wanted;
+            task.reader = open_volume(folder_ / "in.nrrd");
+            task.header = input.header();
+            task.output = folder_ / output_;
+            task.wants_backdrop = measures;
+            const bool is_first = ranks.own() == 0;
+            if (is_first)
+                task.on_report = [&](std::size_t, const StepReport& report) { findings.push_back(report.findings); };
+            if (measures) {
+                task.use = [&](const Slabs& labels, const Slabs* backdrop) {
+                    const ParticleTable own = measure_particles(labels, backdrop).table;
+                    if (is_first) table = own;
+                };
+            }
+            Device& own = device_of(ranks.own(), cut.style);
+            const Spread spread{.ranks = &ranks, .scratch_folder = folder_.path(), .most_depth = cut.depth};
+            cut.depth > 0 ? stream(own, task, spread) : static_cast<void>(perform(own, task, spread));
+            EXPECT_EQ(own.memory().in_use, 0);
+        });
+        EXPECT_THAT(folder_.names(), testing::UnorderedElementsAre("in.nrrd", output_));
+        return {read_volume(folder_ / output_), findings, table};
+    }
+
+    void expect_same_however_cut(const Volume& input, const Task& task, bool measures = false,
+                                 const std::vector<Cut>& cuts = usual_cuts()) {
+        for (const Cut& cut : cuts) {
+            SCOPED_TRACE(fmt::format("{} ranks, slabs of {}", cut.ranks, cut.depth));
+            const Gain whole = run(input, task, {.style = cut.style}, measures);
+            const Gain parted = run(input, task, cut, measures);
+            EXPECT_TRUE(same_voxels(parted.volume, whole.volume));
+            EXPECT_EQ(parted.volume.header().grid, whole.volume.header().grid);
+            EXPECT_EQ(parted.findings, whole.findings);
+            EXPECT_EQ(cells_of(parted.table), cells_of(whole.table));
+            EXPECT_EQ(whole.table.rows.empty(), !measures);
+        }
+    }
+
+    static Task steps(const std::vector<std::string>& words) { return {.recipe = parse_steps(all_steps(), words)}; }
+
+    static std::vector<Cut> usual_cuts() {
+        return {{1, 1, KernelStyle::cpu}, {1, 5, KernelStyle::gpu}, {2, 4}, {3, 100}};
+    }
+
+    static std::vector<std::string> cells_of(const ParticleTable& table) {
+        std::vector cells{fmt::format("{:.10g}", table.volume_fraction)};
+        for (const Particle& particle : table.rows) {
+            for (const Column& column : particle_columns())
+                cells.push_back(fmt::format("{} {:.10g}", column.name, column.of(particle)));
+        }
+        return cells;
+    }
+
+    /// They last, and so do their programs.
+    static Device& device_of(int rank, KernelStyle style) {
+        static std::mutex mutex;
+        static std::map<std::pair<int, KernelStyle>, Device> devices;
+        const std::scoped_lock lock(mutex);
+        return devices.try_emplace({rank, style}, device().info(), DeviceOptions{.style = style}).first->second;
+    }
+
+    TemporaryFolder folder_;
+    std::string output_ = "out.nrrd";
+};
+
+class EveryStepStreamed : public Streaming, public testing::WithParamInterface<const Step*> {};
+
+TEST_P(EveryStepStreamed, GivesTheSameInSlabsAndOnRanks) {
+    expect_same_however_cut(example_input(*GetParam()), {.recipe = {example_of(*GetParam())}});
+}
+
+INSTANTIATE_TEST_SUITE_P(Catalogue, EveryStepStreamed, testing::ValuesIn(all_steps()), step_case_name);
+
+TEST_F(Streaming, ASpiralThroughEverySlabIsOneParticle) {
+    const Volume path = spiral(21);
+    EXPECT_THAT(run(path, steps({"label:connectivity=6"}), {3, 1}, true).table.rows, testing::SizeIs(1));
+    for (const char* step : {"label:connectivity=6", "fill-holes", "distance", "split", "hysteresis:low=1,high=1"})
+        expect_same_however_cut(path, steps({step}), step[0] != 'd');
+}
+
+TEST_F(Streaming, RandomMasksGiveTheSameLabelsAndTables) {
+    for (const unsigned seed : {1U, 2U, 3U}) {
+        const Volume mask = with_kind(random_mask(VoxelType::uint8, {19, 14, 25}, 0.1 + 0.2 * seed, seed), Kind::mask);
+        for (const char* step :
+             {"label:connectivity=6", "label:connectivity=18", "label", "split", "fill-holes", "keep:largest=1"}) {
+            SCOPED_TRACE(fmt::format("{}, seed {}", step, seed));
+            expect_same_however_cut(mask, steps({step}), true, {{1, seed}, {3, 3}});
+        }
+    }
+}
+
+TEST_F(Streaming, TheParticleRecipeGivesTheSameTable) {
+    expect_same_however_cut(
+        grains(),
+        steps({"crop:z=1..", "region", "gaussian:sigma=1", "otsu", "fill-holes", "split", "keep:min-voxels=9"}), true);
+    expect_same_however_cut(grains(), steps({"median", "vote", "label", "resample:factor=0.7"}), true);
+}
+
+TEST_F(Streaming, NamedResultsAndRowsOfLocalStepsGiveTheSame) {
+    expect_same_however_cut(
+        phantom(), steps({"gaussian:as=smooth", "dilate:radius=2", "combine:with=smooth", "median",
+                          "threshold:low=0,as=body", "invert:from=input", "mask:with=body", "combine:with=input"}));
+}
+
+TEST_F(Streaming, RanksWithNoSlabTakePart) {
+    const Volume thin = cut_out(grains(), {{0, 0, 20}, {grains().size()[0], grains().size()[1], 2}});
+    expect_same_however_cut(thin, steps({"gaussian", "otsu", "fill-holes", "split", "islands:min-voxels=3"}), true,
+                            {{4, 8}});
+    expect_same_however_cut(thin, steps({"vote", "distance"}), false, {{4, 8}});
+}
+
+TEST_F(Streaming, RanksWriteZarrTogether) {
+    output_ = "out.zarr";
+    expect_same_however_cut(noise(VoxelType::uint16, {21, 9, 150}), steps({"gaussian", "otsu", "label"}), true,
+                            {{3, 20}});
+}
+
+TEST_F(Streaming, TrainingGivesTheSameLabels) {
+    NamedStrokes strokes;
+    const Index3 size = phantom().size();
+    for (std::int64_t z = 3; z < 38; ++z) {
+        for (const auto& [x, label] : {std::pair{1, 1}, {16, 2}, {34, 3}})
+            strokes.painted.push_back({offset_of({x, 24, z}, size), static_cast<std::uint8_t>(label)});
+    }
+    for (const bool travels : {false, true}) {
+        Task task{.recipe = with_stand_in_models(steps({"median", "classify"}).recipe)};
+        task.learners[1] = [&](const Slabs& scan) {
+            Trainer trainer({.rounds = 8, .travels = travels});
+            trainer.add_scan(scan, strokes);
+            return with_model(Invocation(classify_step), trainer.train());
+        };
+        expect_same_however_cut(phantom(), task, true, {{1, 7}, {3, 9}});
+    }
+}
+
+TEST_F(Streaming, WhatDoesNotFitGoesInSlabsWithinTheBudget) {
+    const Volume input = noise(VoxelType::int16, {64, 64, 1200});
+    write_volume(folder_ / "in.nrrd", input);
+    Device small(device().info(), {.memory_budget = input.header().bytes() / 2});
+    std::vector<double> fractions;
+    Task task = steps({"gaussian:sigma=1.5", "open", "otsu"});
+    task.reader = open_volume(folder_ / "in.nrrd");
+    task.header = input.header();
+    task.output = folder_ / "out.nrrd";
+    const Spread spread{.scratch_folder = folder_.path(),
+                        .progress = {[&](double fraction) { fractions.push_back(fraction); }}};
+    EXPECT_TRUE(perform(small, task, spread).is_in_slabs);
+    EXPECT_TRUE(
+        same_voxels(read_volume(task.output), run_steps(device(), input, {"gaussian:sigma=1.5", "open", "otsu"})));
+    EXPECT_TRUE(std::ranges::is_sorted(fractions));
+    EXPECT_GT(fractions.back(), 0.7);
+}
+
+TEST_F(Streaming, CancellingLeavesNothing) {
+    write_volume(folder_ / "in.nrrd", phantom());
+    for (const char* name : {"out.nrrd", "out.zarr"}) {
+        double done = 0;
+        Task task = steps({"gaussian", "otsu", "median"});
+        task.reader = open_volume(folder_ / "in.nrrd");
+        task.header = task.reader->header();
+        task.output = folder_ / name;
+        const Progress progress{[&](double fraction) { done = fraction; }, [&] { return done > 0.7; }};
+        EXPECT_THROW(stream(device(), task, {.scratch_folder = folder_.path(), .most_depth = 3, .progress = progress}),
+                     Cancelled);
+        EXPECT_THAT(folder_.names(), ElementsAre("in.nrrd"));
+    }
+}
+
+TEST_F(Streaming, TooLittleDiskShowsBeforeAnyWork) {
+    // A sparse file of a tebibyte.
+    write_text(folder_ / "in.raw", "");
+    std::filesystem::resize_file(folder_ / "in.raw", std::int64_t{1} << 40);
+    const auto refusal = [&](const std::vector<std::string>& words, const char* output) {
+        Task task = steps(words);
+        task.reader = open_volume(folder_ / "in.raw", {}, {.raw = RawLayout{{2048, 2048, 1 << 18}}});
+        task.header = task.reader->header();
+        task.output = folder_ / output;
+        return error_of([&] {
+            perform(device(), task,
+                    {.scratch_folder = folder_.path(), .progress = {[](double) { throw Error("Work began."); }}});
+        });
+    };
+    if (std::filesystem::space(folder_.path()).available >> 41 != 0) GTEST_SKIP() << "the disk is too large";
+    EXPECT_THAT(refusal({"convert:type=float32"}, "out.nrrd"), HasSubstr("'out.nrrd' would take 4.0 TiB"));
+    EXPECT_THAT(refusal({"convert:type=float32"}, "out.zarr"), HasSubstr("'out.zarr' would take"));
+    EXPECT_THAT(refusal({"threshold:low=1", "label"}, "out.nrrd"), HasSubstr("temporary files would take"));
+    EXPECT_THAT(folder_.names(), ElementsAre("in.raw"));
+}
+
+}  // namespace
+}  // namespace voxwright::test

@@ -1,0 +1,60 @@
+#include "tests/support/step_examples.hpp"
+
+#include "app/document/catalogue.hpp"
+#include "classify/model_file.hpp"
+#include "classify/retouch.hpp"
+#include "classify/steps.hpp"
+#include "core/io/formats.hpp"
+#include "core/pipeline/step_text.hpp"
+
+namespace voxwright::test {
+
+Invocation example_of(const Step& step) {
+    const std::map<std::string, std::string> needed{
+        {"scales", ":radii=1+2"},          {"crop", ":x=3..20"},
+        {"resample", ":factor=0.6"},       {"spacing", ":size=2mm"},
+        {"mask", ":with=input,fill=3"},    {"combine", ":with=input"},
+        {"close", ":shape=ball,radius=2"}, {"vote", ":low=-9000,high=9000"},
+        {"select", ":labels=2+4"},         {"keep", ":largest=3"},
+        {"islands", ":min-voxels=3"},      {"tophat", ":shape=cone,radius=2"}};
+    Invocation invocation =
+        parse_step(all_steps(), step.name + (needed.contains(step.name) ? needed.at(step.name) : ""));
+    for (const Parameter& parameter : step.parameters) {
+        const auto* level = std::get_if<LevelType>(&parameter.type);
+        if (level != nullptr && level->suggested) invocation.set(parameter.name, 40.0);
+    }
+    if (learns_from_strokes(invocation)) {
+        const Tree first{{{37, 20}, {5, 900}, {17, 0}}, {1, -1, 0.5, -0.5}};
+        const Tree second{{{0, 0}, {39, 9}, {10, 70}}, {-1, 1, 0.7F, -0.2F}};
+        const Model model{
+            TreeModel{{.scales = {0.3, 0.4, 0.6, 0.8}, .has_position = true}, {{1, {first}}, {2, {second}}}, 5000}};
+        invocation.set("model", TextFile{"model", model_to_text(model)});
+    }
+    if (takes_touch_ups(invocation))
+        invocation = with_touch_ups(invocation, {{45, 29, 23}, {{7, 3}, {8, 0}, {900, 2}}});
+    if (step.name == "labels") {
+        static const TemporaryFolder folder;
+        write_volume(folder / "labels.nrrd", noise(VoxelType::uint8, {20, 13, 30}));
+        invocation.set("file", folder / "labels.nrrd");
+    }
+    if (step.name == "convolve") {
+        invocation.set("kernel", VolumeFile{"kernel", std::make_shared<Volume>(noise(VoxelType::float32, {3, 5, 3}))});
+    }
+    return invocation;
+}
+
+Volume example_input(const Step& step) {
+    const Index3 size{45, 29, 23};
+    const std::array on_labels{"split", "keep", "islands", "select", "fill-holes", "distance"};
+    if (std::ranges::count(on_labels, step.name) == 0) return noise(VoxelType::int16, size);
+    return make_volume(VoxelType::int16, size,
+                       [](const Index3& at) { return at[0] / 7 * (at[1] / 5) * (at[2] / 4 + 1) % 5; });
+}
+
+std::string step_case_name(const testing::TestParamInfo<const Step*>& info) {
+    std::string name = info.param->name;
+    std::ranges::replace(name, '-', '_');
+    return name;
+}
+
+}  // namespace voxwright::test
