@@ -10,9 +10,9 @@ namespace voxwright {
 
 namespace {
 
-std::uint8_t as_class(double value, const std::string& path) {
+std::uint8_t as_class(double value, const std::string& subject) {
     if (value < 1 || value > 255 || value != std::floor(value)) {
-        throw Error("The strokes in '{}' hold the value {}, but classes are whole numbers from 1 to 255.", path, value);
+        throw Error("{} hold the value {}, but classes are whole numbers from 1 to 255.", subject, value);
     }
     return static_cast<std::uint8_t>(value);
 }
@@ -20,19 +20,22 @@ std::uint8_t as_class(double value, const std::string& path) {
 }  // namespace
 
 NamedStrokes read_strokes(const std::string& path, const Grid& grid) {
-    const auto reader = open_volume(path);
-    const Header& header = reader->header();
-    check_same_grid(header.grid, grid, fmt::format("The strokes in '{}'", path));
+    return read_strokes(*open_volume(path), grid, fmt::format("The strokes in '{}'", path));
+}
+
+NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& subject) {
+    const Header& header = reader.header();
+    check_same_grid(header.grid, grid, subject);
 
     Painted painted;
     for_each_slab(header, {}, [&](std::int64_t first, std::span<std::byte> slices) {
-        reader->read(first, slices);
+        reader.read(first, slices);
         with_type(header.type, [&]<typename T>(T) {
             const std::span<const T> voxels = voxels_in<T>(slices);
             for (std::int64_t offset = 0; offset < std::ssize(voxels); ++offset) {
                 const auto value = static_cast<double>(voxels[offset]);
                 if (value != 0)
-                    painted.push_back({offset_of({0, 0, first}, grid.size) + offset, as_class(value, path)});
+                    painted.push_back({offset_of({0, 0, first}, grid.size) + offset, as_class(value, subject)});
             }
         });
     });

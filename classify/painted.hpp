@@ -8,6 +8,8 @@
 
 namespace voxwright {
 
+class Reader;
+
 struct PaintedVoxel {
     std::int64_t offset = 0;
     std::uint8_t label = 0;
@@ -26,6 +28,8 @@ struct NamedStrokes {
 
 /// Reads strokes from a label volume, where 0 is unpainted. It must lie on `grid`.
 NamedStrokes read_strokes(const std::string& path, const Grid& grid);
+/// `subject` begins the sentence of an error, in the plural.
+NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& subject);
 
 /// Moves strokes from the original grid to that of a result, which may be cropped or resampled.
 Painted carried_over(const Painted& painted, const Header& result);

@@ -91,7 +91,7 @@ public:
         if (result_.is_empty()) {
             aim_at(whole, layout);
             presenter_.draw(nullptr, Rendering().background);
-            Canvas(whole, scale).write(decoration.invitation, whole.centre(), {0.5, 0.5}, dim_ink);
+
         } else {
             draw_volume(layout, view, decoration);
             for (const Plane plane : all_planes) draw_slice(plane, layout, view, decoration);

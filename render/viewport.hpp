@@ -50,8 +50,6 @@ struct Decoration {
     std::optional<ValueRange> doubt;
     /// The viewport adds its own times to these, and the value under the pointer. With none, it shows no table.
     std::vector<Fact> facts;
-    /// Shown while the scene is empty.
-    std::string invitation;
 };
 
 /// The one surface that holds the 3D view and the three slice views. Its OpenGL context must be current in every call.

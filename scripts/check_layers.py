@@ -16,6 +16,7 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "classify": (*CORE, "filters"),
     "render": ("core/io", "core/compute"),
     "app/document": BELOW_APP,
+    "app/library": (*BELOW_APP, "app/document"),
     "app/cli": (*BELOW_APP, "app/document"),
     "app/window": (*BELOW_APP, "app/document"),
 }

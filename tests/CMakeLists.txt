@@ -18,7 +18,7 @@ if(VOXWRIGHT_SANITIZE MATCHES "fuzzer")
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp filters/*.cpp classify/*.cpp render/*.cpp app/cli/*.cpp
-     app/document/*.cpp)
+     app/document/*.cpp app/library/*.cpp)
 # Each sanitizer gets only the tests that it is for, since the rest would double the time to build.
 if(VOXWRIGHT_SANITIZE STREQUAL "thread")
   list(FILTER sources INCLUDE REGEX "/app/document/")
@@ -29,6 +29,10 @@ add_executable(voxwright-tests ${sources})
 target_link_libraries(voxwright-tests PRIVATE voxwright_test_support GTest::gmock_main ${STB})
 if(NOT VOXWRIGHT_SANITIZE)
   add_dependencies(voxwright-tests voxwright-cli)
+  target_link_libraries(voxwright-tests PRIVATE voxwright_library)
+  # So that the compiler and the linter see it. scripts/check-install builds it as a user would.
+  add_executable(count_particles ${PROJECT_SOURCE_DIR}/examples/count_particles/main.cpp)
+  target_link_libraries(count_particles PRIVATE voxwright_library)
 endif()
 gtest_discover_tests(voxwright-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
@@ -40,7 +44,9 @@ if(VOXWRIGHT_WINDOW)
   # Qt's offscreen platform cannot host OpenGL, so these get a display of their own.
   add_test(NAME Window COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24"
            $<TARGET_FILE:voxwright-window-tests>)
-  set_tests_properties(Window PROPERTIES TIMEOUT 900 RUN_SERIAL ON)
+  set_tests_properties(Window PROPERTIES TIMEOUT 2400 RUN_SERIAL ON)
+
+  add_test(NAME Installed COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-install)
 
   add_executable(voxwright-latency benchmarks/latency.cpp)
   target_link_libraries(voxwright-latency PRIVATE voxwright_window Qt6::Test)

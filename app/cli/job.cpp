@@ -5,7 +5,6 @@
 #include "classify/prediction.hpp"
 #include "classify/steps.hpp"
 
-#include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/pipeline/transfer.hpp"
 #include "core/stopwatch.hpp"
@@ -37,11 +36,7 @@ DeviceOptions device_options(const Options& options) {
 Recipe recipe_of(const Options& options) {
     if (options.recipe.empty()) return parse_steps(all_steps(), options.steps);
     if (!options.steps.empty()) throw UsageError("Give either steps or --recipe, not both.");
-    std::error_code ignored;
-    const auto built_in = std::filesystem::is_regular_file(options.recipe, ignored)
-                              ? std::nullopt
-                              : built_in_recipe(all_steps(), options.recipe);
-    return enabled_steps(built_in ? *built_in : read_recipe(all_steps(), options.recipe));
+    return recipe_named(options.recipe);
 }
 
 Job::Job(const Options& options, std::unique_ptr<Device> device)

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/reference.hpp"
 #include "app/document/command_text.hpp"
 #include "app/document/film.hpp"
 #include "core/text.hpp"
@@ -258,12 +259,43 @@ void add_commands(CLI::App& app, Options& options) {
         .device();
 }
 
+std::vector<CommandHelp> help_of(const CLI::App& app) {
+    std::vector<CommandHelp> commands;
+    for (const CLI::App* command : app.get_subcommands([](const CLI::App* own) { return !own->get_group().empty(); })) {
+        CommandHelp& help = commands.emplace_back(CommandHelp{command->get_name(), command->get_description()});
+        for (const CLI::Option* option : command->get_options()) {
+            CommandHelp::Option& own =
+                help.options.emplace_back(CommandHelp::Option{.help = option->get_description()});
+            for (const std::string& name : option->get_snames()) own.flags.push_back("-" + name);
+            for (const std::string& name : option->get_lnames()) own.flags.push_back("--" + name);
+            // Such as "TEXT:{mm,um}".
+            const std::string type = option->get_type_name();
+            if (option->get_expected_max() > 0)
+                own.value = own.flags.empty() ? option->get_name() : type.substr(0, type.find(':'));
+            if (const std::size_t brace = type.find('{'); brace != std::string::npos)
+                own.choices = CLI::detail::split(type.substr(brace + 1, type.size() - brace - 2), ',');
+        }
+    }
+    return commands;
+}
+
+/// For the installer and for shells, so no help lists them.
+void add_hidden_commands(CLI::App& app, Options& options) {
+    app.add_subcommand("manual")->group("")->callback([&app] { std::cout << manual_page(help_of(app)); });
+    CLI::App* complete = app.add_subcommand("complete")->group("");
+    complete->add_option("WORD", options.steps);
+    complete->callback([&] {
+        for (const std::string& offer : completions(help_of(app), options.steps)) std::cout << offer << '\n';
+    });
+}
+
 void parse_and_run(int argc, char** argv, Cluster* cluster) {
     CLI::App app("Filter, segment and draw CT, MR and micro-CT scans.", "voxwright-cli");
     app.set_version_flag("--version", "Voxwright " VOXWRIGHT_VERSION);
     app.require_subcommand(0, 1);
     Options options{.cluster = cluster};
     add_commands(app, options);
+    add_hidden_commands(app, options);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& problem) {

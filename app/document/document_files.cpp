@@ -125,9 +125,11 @@ void Document::adopt(Loaded loaded) {
     class_style_ = {};
     insight_ = {};
     other_looks_.clear();
-    if (!header().warnings.empty()) {
-        notice_ = {Notice::Level::warning, fmt::format("{}", fmt::join(header().warnings, " "))};
-    }
+    // Those that tell of a choice name a flag, and the window has controls for them.
+    std::vector<std::string> warnings = header().warnings;
+    std::erase_if(warnings,
+                  [](const std::string& warning) { return warning.find(" was taken, and --") != std::string::npos; });
+    if (!warnings.empty()) notice_ = {Notice::Level::warning, fmt::format("{}", fmt::join(warnings, " "))};
 }
 
 void Document::import_file(const Path& path, std::function<Worker::Delivery(const Progress&)> read) {

@@ -1,6 +1,5 @@
 #include "app/window/class_list.hpp"
 
-#include <QShortcut>
 #include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 
@@ -8,7 +7,7 @@ namespace voxwright {
 
 ClassList::ClassList(Document& document, Tools& tools) : document_(document), tools_(tools) {
     setObjectName("classes");
-    setFixedHeight(114);
+
     setEditTriggers(DoubleClicked);
     setToolTip("Pick the class to paint (keys 1 to 9), and double-click to rename it. Its tick shows or hides it.");
     const auto choose = [this](int index) {
@@ -21,8 +20,7 @@ ClassList::ClassList(Document& document, Tools& tools) : document_(document), to
     connect(this, &QListWidget::itemClicked, this, [this, choose] { choose(currentRow()); });
     connect(this, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) { take(*item); });
     for (int index = 0; index < 9; ++index)
-        connect(new QShortcut(Qt::Key_1 + index, this), &QShortcut::activated, this,
-                [choose, index] { choose(index); });
+        add_shortcut(this, Qt::Key_1 + index, "Paint the class in that place", [choose, index] { choose(index); });
     document.subscribe([this] { refresh(); });
 }
 
@@ -64,6 +62,7 @@ void ClassList::refresh() {
     const auto& labels = document_.outcome().scene.labels;
     while (count() > std::ssize(classes_)) delete takeItem(count() - 1);
     while (count() < std::ssize(classes_)) addItem("");
+    fit_rows(*this, 3, 7);
     if (std::ranges::count(classes_, tools_.label, &LabelName::label) == 0 && !classes_.empty())
         tools_.label = static_cast<std::uint8_t>(classes_.front().label);
     for (int index = 0; index < count(); ++index) {

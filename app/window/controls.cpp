@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <QColorDialog>
+#include <QShortcut>
 #include <cmath>
 #include "app/window/theme.hpp"
 #include "core/text.hpp"
@@ -107,6 +108,16 @@ void ask_for_colour(QWidget* parent, const Colour& colour, const std::function<v
     });
     QObject::connect(dialog, &QColorDialog::rejected, parent, [set, colour] { set(colour); });
     dialog->open();
+}
+
+void add_shortcut(QWidget* owner, const QKeySequence& keys, const QString& meaning, const std::function<void()>& act) {
+    auto* shortcut = new QShortcut(keys, owner);
+    shortcut->setWhatsThis(meaning);
+    QObject::connect(shortcut, &QShortcut::activated, owner, act);
+}
+
+void fit_rows(QListWidget& list, int least, int most) {
+    list.setFixedHeight(std::clamp(list.count(), least, most) * list.sizeHintForRow(0) + 2 * list.frameWidth() + 2);
 }
 
 QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets) {

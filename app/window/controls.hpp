@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QListWidget>
 #include <QPushButton>
 #include "app/document/document.hpp"
 #include "app/window/value_slider.hpp"
@@ -47,6 +48,12 @@ std::optional<double> number_in(std::string_view text, std::string_view unit);
 
 /// `set` follows the dialog, and gets the first colour again if that is cancelled.
 void ask_for_colour(QWidget* parent, const Colour& colour, const std::function<void(const Colour&)>& set);
+
+/// `meaning` goes on the sheet of shortcuts.
+void add_shortcut(QWidget* owner, const QKeySequence& keys, const QString& meaning, const std::function<void()>& act);
+
+/// Makes a list as high as its rows, within these numbers of them.
+void fit_rows(QListWidget& list, int least, int most);
 
 /// A null stands for a stretch.
 QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets);

@@ -32,7 +32,10 @@ void ask_for_folder(QWidget* parent, const QString& title, const Path& start, Pa
 
 void ask_where_to_save(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen,
                        const QString& filters) {
-    QFileDialog* dialog = make_dialog(parent, title, start, std::move(on_chosen));
+    // The folder of a scan, as that of the sample, may not be ours to write to.
+    const bool is_writable = QFileInfo(QString::fromStdString(Path(".") / start.parent_path())).isWritable();
+    QFileDialog* dialog = make_dialog(
+        parent, title, is_writable ? start : QDir::homePath().toStdString() / start.filename(), std::move(on_chosen));
     const auto follow = [dialog](const QString& filter) {
         dialog->setDefaultSuffix(filter.section("*.", 1).remove(')'));
     };

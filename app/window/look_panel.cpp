@@ -78,6 +78,7 @@ QWidget* LookPanel::make_presets() {
         auto* choice = new QToolButton;
         choice->setObjectName(name);
         choice->setText(title);
+        choice->setToolTip("Use this transfer function, and its window for the slices");
         choice->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
         choice->setIconSize({thumbnail_side, thumbnail_side});
         choice->setMinimumSize(thumbnail_side + 50, thumbnail_side + 30);
@@ -208,9 +209,13 @@ void LookPanel::add_window_fields(QLayout& row) {
             document_.change_view(
                 [&](View& view) { view.adjust_window(1, view.look.window.fraction_of(level) - 0.5); });
         }));
-    row.addWidget(new QLabel("Slab"));
+    auto* slab = new QLabel;
+    document_.subscribe([this, slab] {
+        slab->setText(document_.is_open() && !document_.grid().physical ? "Slab, voxels" : "Slab, mm");
+    });
+    row.addWidget(slab);
     row.addWidget(make_number_field(
-        document_, {"slab_field", "", "The slices show the largest value within a slab so many mm thick"},
+        document_, {"slab_field", "", "The slices show the largest value within a slab so thick"},
         [this] { return document_.view().slab_thickness; },
         [this](double thickness) {
             document_.change_view([&](View& view) { view.slab_thickness = std::max(thickness, 0.0); });

@@ -10,14 +10,19 @@
 #include <QStatusBar>
 #include <QToolBar>
 
+#include <QToolButton>
 #include "app/document/command_text.hpp"
+#include "app/window/choices_bar.hpp"
 #include "app/window/classes_panel.hpp"
 #include "app/window/excerpt_bar.hpp"
 #include "app/window/film_panel.hpp"
+#include "app/window/help.hpp"
 #include "app/window/look_panel.hpp"
 #include "app/window/paint_panel.hpp"
 #include "app/window/particle_panel.hpp"
 #include "app/window/safekeeping.hpp"
+#include "app/window/saved_layout.hpp"
+#include "app/window/start_page.hpp"
 #include "app/window/status_widgets.hpp"
 #include "app/window/steps_panel.hpp"
 #include "app/window/theme.hpp"
@@ -28,8 +33,10 @@ namespace voxwright {
 
 namespace {
 
-QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, const QList<int>& sizes) {
+QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, QWidget* second,
+                 const QList<int>& sizes) {
     auto* splitter = new QSplitter(orientation);
+    splitter->setObjectName(name);
     splitter->setHandleWidth(1);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(first);
@@ -46,7 +53,7 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
     if (!files.state_folder.empty()) safekeeping_ = std::make_unique<Safekeeping>(document, *this, files.state_folder);
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
-    resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+    resize((screen()->availableSize() * 0.8).expandedTo({1500, 940}).boundedTo(screen()->availableSize()));
 
     auto* viewport = new ViewportWidget(document, tools_, options, [this, files] {
         if (safekeeping_) safekeeping_->offer_rescue();
@@ -54,28 +61,25 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
         if (!files.recipe.empty()) document_.open_recipe(files.recipe);
         if (!files.labels.empty()) document_.open_labels(files.labels);
     });
-    auto* views = new QWidget;
-    auto* column = new QVBoxLayout(views);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
-    column->addWidget(make_banner(document));
-    column->addWidget(
-        make_excerpt_bar(document, [this](const std::function<void()>& proceed) { leave_volume(proceed); }));
-    column->addWidget(viewport, 1);
-    setCentralWidget(split(Qt::Horizontal, make_side_panel(),
-                           split(Qt::Vertical, views, make_tabs(*viewport), {700, 200}), {310, 1190}));
-
     QToolBar& bar = *addToolBar("Main");
     bar.setMovable(false);
+    bar.findChild<QToolButton*>()->setToolTip("The buttons that do not fit");
     bar.setIconSize({18, 18});
     bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     add_file_actions(bar);
     add_edit_actions(bar);
     add_job_actions(bar);
     add_view_actions(bar);
+    add_help_menu(*this);
     add_status_bar();
+    QWidget* side = make_side_panel();
+    QWidget* tabs = make_tabs(*viewport);
+    setCentralWidget(split("side_split", Qt::Horizontal, side,
+                           split("tabs_split", Qt::Vertical, make_views(*viewport), tabs, {700, 200}), {310, 1190}));
+    if (safekeeping_) restore_layout(safekeeping_->settings(), *this, tools_);
 
-    document.subscribe([this] {
+    document.subscribe([this, side, tabs, &bar] {
+        for (QWidget* part : std::initializer_list<QWidget*>{side, tabs, &bar}) part->setVisible(document_.is_open());
         // Qt would read "[*]" as a placeholder, unless it is doubled.
         const Path& path = document_.scene_path().empty() ? document_.path() : document_.scene_path();
         const QString name = QString::fromStdString(name_of_source(path)).replace("[*]", "[*][*]");
@@ -86,8 +90,29 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
 }
 
 MainWindow::~MainWindow() {
+    if (safekeeping_) save_layout(safekeeping_->settings(), *this, tools_);
     // The viewport disconnects the document, so no listener is called on a widget that has gone.
     delete findChild<QWidget*>("viewport");
+}
+
+QWidget* MainWindow::make_views(ViewportWidget& viewport) {
+    start_page_ = new StartPage(document_, openers_, safekeeping_ ? safekeeping_->recent_files() : QStringList(),
+                                [this](const Path& path) { open(path); });
+    // The viewport stays beneath the page, since it makes the context that everything waits for.
+    auto* pile = new QGridLayout;
+    pile->addWidget(&viewport, 0, 0);
+    pile->addWidget(start_page_, 0, 0);
+    auto* views = new QWidget;
+    auto* column = new QVBoxLayout(views);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(make_banner(document_));
+    column->addWidget(
+        make_choices_bar(document_, [this](const OpenOptions& options) { open(document_.path(), options); }));
+    column->addWidget(
+        make_excerpt_bar(document_, [this](const std::function<void()>& proceed) { leave_volume(proceed); }));
+    column->addLayout(pile, 1);
+    return views;
 }
 
 QWidget* MainWindow::make_side_panel() {
@@ -117,14 +142,16 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
     tabs_->addTab(particles_ = new ParticlePanel(document_), "Particles");
     tabs_->addTab(new FilmPanel(document_, tools_), "Figure and movie");
     // Each tab is as high as it needs, and not as the highest.
-    const auto fit = [this] {
+    auto fit = [this, added = 0]() mutable {
         for (int i = 0; i < tabs_->count(); ++i) {
             const auto policy = i == tabs_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
             tabs_->widget(i)->setSizePolicy(policy, policy);
         }
         auto* splitter = qobject_cast<QSplitter*>(tabs_->parentWidget());
-        const int wanted = tabs_->currentWidget() == particles_ ? 300 : 200;
-        if (splitter != nullptr) splitter->setSizes({splitter->height() - wanted, wanted});
+        // A table needs more room, which goes back afterwards.
+        const int more = tabs_->currentWidget() == particles_ ? height() / 9 : 0;
+        const int change = more - std::exchange(added, more);
+        if (splitter != nullptr) splitter->setSizes({splitter->sizes()[0] - change, splitter->sizes()[1] + change});
     };
     connect(tabs_, &QTabWidget::currentChanged, this, fit);
     fit();
@@ -132,7 +159,7 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
 }
 
 void MainWindow::add_job_actions(QToolBar& bar) {
-    QAction* find = bar.addAction("Find particles", [this] {
+    QAction* find = bar.addAction(icon(Symbol::particles), "Find particles", [this] {
         document_.segment_by_recipe("particles");
         tabs_->setCurrentWidget(particles_);
     });
@@ -154,12 +181,16 @@ void MainWindow::add_edit_actions(QToolBar& bar) {
     menu.addSeparator();
     enable_while(menu.addAction("&Copy as command", QKeySequence("Ctrl+Shift+C"), [this] { copy_command(); }),
                  [this] { return document_.is_open(); });
+    undo->setToolTip("Undo the last change of steps, strokes, transfer function or keyframes (Ctrl+Z)");
+    redo->setToolTip("Redo (Ctrl+Shift+Z)");
     undo->setObjectName("undo");
     redo->setObjectName("redo");
     enable_while(undo, [this] { return document_.history().can_undo(); });
     enable_while(redo, [this] { return document_.history().can_redo(); });
     bar.addSeparator();
     bar.addActions({undo, redo});
+    for (QAction* action : {undo, redo})
+        qobject_cast<QToolButton*>(bar.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonIconOnly);
 }
 
 void MainWindow::add_view_actions(QToolBar& bar) {
@@ -176,7 +207,7 @@ void MainWindow::add_view_actions(QToolBar& bar) {
             document_.notify();
         });
         action->setCheckable(true);
-        action->setChecked(index == 0);
+        document_.subscribe([this, action, index] { action->setChecked(tools_.arrangement == Arrangement(index)); });
         action->setToolTip(
             QString(index < 4 ? "Make this view the large one (F%1)" : "Four equal views (F%1)").arg(index + 1));
         bar.addAction(arrangements->addAction(action));
@@ -186,10 +217,11 @@ void MainWindow::add_view_actions(QToolBar& bar) {
     QAction* reset = menu.addAction(icon(Symbol::home), "&Reset views", Qt::Key_R, [this] {
         document_.change_view([&](View& view) { view.reset_poses(document_.grid()); });
     });
+    reset->setToolTip("Show the whole volume again, from the front (R)");
     enable_while(reset, [this] { return document_.is_open(); });
     bar.addSeparator();
-    QAction* compare =
-        menu.addAction("&Before and after", Qt::Key_C, [this] { document_.compare(!document_.compares()); });
+    QAction* compare = menu.addAction(icon(Symbol::compare), "&Before and after", Qt::Key_C,
+                                      [this] { document_.compare(!document_.compares()); });
     compare->setCheckable(true);
     compare->setToolTip("Show the selected step's input to the left of its result; drag the line to move it (C)");
     bar.addActions({compare, reset});
@@ -215,7 +247,7 @@ void MainWindow::add_view_actions(QToolBar& bar) {
         document_.notify();
     });
     facts->setCheckable(true);
-    facts->setChecked(tools_.shows_facts);
+    document_.subscribe([this, facts] { facts->setChecked(tools_.shows_facts); });
 }
 
 void MainWindow::add_status_bar() {
@@ -228,6 +260,7 @@ void MainWindow::add_status_bar() {
     statusBar()->addPermanentWidget(hint, 1);
     statusBar()->addPermanentWidget(make_activity_bar(document_));
     document_.subscribe([this, hint] {
+        if (!document_.is_open()) return;
         constexpr std::array verbs{"locate", "paint", "erase", "measure"};
         const QString verb = verbs.at(static_cast<std::size_t>(tools_.tool));
         hint->setText(

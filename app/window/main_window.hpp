@@ -9,6 +9,7 @@
 namespace voxwright {
 
 class Safekeeping;
+class StartPage;
 class ViewportWidget;
 
 /// They are opened once a device is ready, unless empty.
@@ -29,10 +30,12 @@ public:
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
+    void dragLeaveEvent(QDragLeaveEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    QWidget* make_views(ViewportWidget& viewport);
     QWidget* make_side_panel();
     QWidget* make_tabs(ViewportWidget& viewport);
     void add_job_actions(QToolBar& bar);
@@ -47,7 +50,7 @@ private:
 
     void add_open_actions(QMenu& menu, QToolBar& bar);
     void list_recent_files(QMenu& menu);
-    void list_choices(QMenu& menu);
+
     void open(const Path& path, OpenOptions options = {});
     void save_scene(bool asks_for_name);
     void ask_for_lost_volume(const LostVolume& lost);
@@ -62,6 +65,8 @@ private:
     std::unique_ptr<Safekeeping> safekeeping_;
     /// What waits for the scene to be saved.
     std::function<void()> after_saving_;
+    QList<QAction*> openers_;
+    StartPage* start_page_ = nullptr;
     QTabWidget* tabs_ = nullptr;
     QWidget* particles_ = nullptr;
     bool may_close_ = false;

@@ -1,7 +1,7 @@
 // The File menu, and the other ways in which a volume is opened or left.
 
 #include <QDropEvent>
-#include <QInputDialog>
+
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
@@ -11,6 +11,7 @@
 #include "app/window/main_window.hpp"
 #include "app/window/raw_dialog.hpp"
 #include "app/window/safekeeping.hpp"
+#include "app/window/start_page.hpp"
 #include "app/window/theme.hpp"
 
 namespace voxwright {
@@ -38,6 +39,7 @@ void MainWindow::add_file_actions(QToolBar& bar) {
         menu.addAction(icon(Symbol::save), "&Save scene", QKeySequence::Save, [this] { save_scene(false); });
     QAction* save_as = menu.addAction("Save scene &as…", QKeySequence("Ctrl+Shift+S"), [this] { save_scene(true); });
     for (QAction* action : {save, save_as}) enable_while(action, [this] { return document_.is_open(); });
+    save->setToolTip("Keep all work in one file, which refers to the volume (Ctrl+S)");
     bar.addAction(save);
     menu.addSeparator();
     add_import_actions(*menu.addMenu("&Import"));
@@ -71,13 +73,17 @@ void MainWindow::add_open_actions(QMenu& menu, QToolBar& bar) {
                                             [this, path](const RawLayout& layout) { open(path, {.raw = layout}); });
                      });
     });
+    QAction* sample = menu.addAction(icon(Symbol::cube), "Open the sa&mple", [this] { open(sample_path()); });
     QMenu* recent = menu.addMenu("Open &recent");
-    QMenu* choices = menu.addMenu("Series, &channel and time");
-    connect(&menu, &QMenu::aboutToShow, this, [this, recent, choices] {
-        list_recent_files(*recent);
-        list_choices(*choices);
-    });
+    connect(&menu, &QMenu::aboutToShow, this, [this, recent] { list_recent_files(*recent); });
     file->setObjectName("open_file");
+    file->setToolTip("Open a volume or a scene (Ctrl+O)");
+    folder->setObjectName("open_folder");
+    folder->setToolTip("Open a folder of DICOM, TIFF or PNG slices, or OME-Zarr (Ctrl+Shift+O)");
+    sample->setObjectName("open_sample");
+    sample->setToolTip("A head CT to try things on");
+    sample->setEnabled(!sample_path().empty());
+    openers_ = {file, folder, sample};
     bar.addActions({file, folder});
 }
 
@@ -86,38 +92,6 @@ void MainWindow::list_recent_files(QMenu& menu) {
     for (const QString& name : safekeeping_ ? safekeeping_->recent_files() : QStringList()) {
         menu.addAction(QString(name).replace('&', "&&"), [this, name] { open(name.toStdString()); });
     }
-    menu.setEnabled(!menu.isEmpty());
-}
-
-void MainWindow::list_choices(QMenu& menu) {
-    menu.clear();
-    const Choices& choices = document_.choices();
-    const OpenOptions present = document_.open_options();
-    for (std::size_t i = 0; i < choices.series.size() && choices.series.size() > 1; ++i) {
-        const auto& [key, title] = choices.series[i];
-        QAction* action = menu.addAction("Series " + QString::fromStdString(title).replace('&', "&&"),
-                                         [this, key = key] { open(document_.path(), {.series = key}); });
-        action->setCheckable(true);
-        action->setChecked(i == 0);
-    }
-    const auto add_number = [&](const QString& noun, std::int64_t count, std::int64_t OpenOptions::*member) {
-        if (count < 2) return;
-        menu.addAction(QString("%1 %2 of 0 to %3…").arg(noun).arg(present.*member).arg(count - 1), [=, this] {
-            auto* dialog = new QInputDialog(this);
-            dialog->setAttribute(Qt::WA_DeleteOnClose);
-            dialog->setLabelText(noun);
-            dialog->setIntRange(0, narrow(count - 1));
-            dialog->setIntValue(narrow(present.*member));
-            connect(dialog, &QInputDialog::intValueSelected, this, [=, this](int chosen) {
-                OpenOptions options = present;
-                options.*member = chosen;
-                open(document_.path(), options);
-            });
-            dialog->open();
-        });
-    };
-    add_number("Channel", choices.channels, &OpenOptions::channel);
-    add_number("Time point", choices.times, &OpenOptions::time);
     menu.setEnabled(!menu.isEmpty());
 }
 
@@ -152,7 +126,9 @@ void MainWindow::add_export_actions(QMenu& menu) {
         "NRRD (*.nrrd);;3D Slicer segmentation (*.seg.nrrd);;NIfTI (*.nii.gz);;ImageJ TIFF (*.tif);;OME-Zarr (*.zarr)",
         &Document::export_result);
 
+    result->setIcon(icon(Symbol::out));
     result->setIconText("Export result");
+    result->setToolTip("Write what the selected step gives (Ctrl+E); the File menu has further exports");
     result->setShortcut(QKeySequence("Ctrl+E"));
     add("S&urfaces", "_{label}.stl", "STL (*.stl);;PLY (*.ply)", &Document::export_surfaces);
     add("Class &probabilities", "_probabilities.nrrd", "", &Document::export_probabilities);
@@ -222,9 +198,15 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     // A move would let the file manager delete the scan.
     event->setDropAction(Qt::CopyAction);
     event->accept();
+    start_page_->highlight(true);
+}
+
+void MainWindow::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
+    start_page_->highlight(false);
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
+    start_page_->highlight(false);
     if (const auto path = dropped_path(*event->mimeData())) open(*path);
 }
 

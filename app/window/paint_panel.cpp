@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <QFormLayout>
-#include <QShortcut>
+
 #include <QToolButton>
 #include <cmath>
 #include "app/window/controls.hpp"
@@ -31,10 +31,8 @@ PaintPanel::PaintPanel(Document& document, Tools& tools)
     column->addLayout(make_ticks());
     column->addLayout(make_sliders());
 
-    connect(new QShortcut(Qt::Key_BracketLeft, this), &QShortcut::activated, this,
-            [this] { set_radius(tools_.radius / 1.25); });
-    connect(new QShortcut(Qt::Key_BracketRight, this), &QShortcut::activated, this,
-            [this] { set_radius(tools_.radius * 1.25); });
+    add_shortcut(this, Qt::Key_BracketLeft, "Smaller brush", [this] { set_radius(tools_.radius / 1.25); });
+    add_shortcut(this, Qt::Key_BracketRight, "Larger brush", [this] { set_radius(tools_.radius * 1.25); });
     document.subscribe([this] { refresh(); });
 }
 
@@ -44,8 +42,8 @@ QLayout* PaintPanel::make_tool_buttons() {
     const auto add = [&](Tool tool, Symbol symbol, const QString& title, Qt::Key key, const QString& tip) {
         QAction* action = tool_actions_->addAction(icon(symbol), title);
         action->setCheckable(true);
-        action->setShortcut(key);
-        action->setToolTip(tip + " (" + action->shortcut().toString() + ")");
+        action->setToolTip(tip + " (" + QKeySequence(key).toString() + ")");
+        add_shortcut(this, key, title, [action] { action->trigger(); });
         connect(action, &QAction::triggered, this, [this, tool] {
             tools_.tool = tool;
             document_.notify();
@@ -95,15 +93,17 @@ QLayout* PaintPanel::make_ticks() {
         make_view_tick(document_, {"outline", "Outline", "Show only the edges of labels in the slices (O)"},
                        [](View& view) -> bool& { return view.outlines_labels; });
     for (const auto& [tick, key] : {std::pair(ball, Qt::Key_D), {freeze, Qt::Key_F}, {outline, Qt::Key_O}})
-        connect(new QShortcut(key, this), &QShortcut::activated, tick, &QCheckBox::click);
+        add_shortcut(this, key, tick->text() + " on or off", [own = tick] { own->click(); });
     return row_of({ball, nullptr, freeze, nullptr, outline});
 }
 
 QLayout* PaintPanel::make_sliders() {
     radius_ = new ValueSlider(
-        "brush",
-        {.on_slide = [this](double radius) { set_radius(radius); },
-         .on_typed = [this](const std::string& text) { set_radius(number_in(text, "mm").value_or(tools_.radius)); }});
+        "brush", {.on_slide = [this](double radius) { set_radius(radius); },
+                  .on_typed =
+                      [this](const std::string& text) {
+                          set_radius(number_in(text, text.ends_with("vx") ? "vx" : "mm").value_or(tools_.radius));
+                      }});
     radius_->setToolTip("The radius of the brush (keys [ and ])");
     const auto opacity = [this] {
         const auto& opacities = document_.class_style().opacities;
@@ -148,7 +148,7 @@ void PaintPanel::refresh() {
         tools_.radius = std::clamp(sized_for_ / 100, voxel_size(), largest_radius * voxel_size());
     }
     const bool physical = document_.is_open() && document_.grid().physical;
-    radius_->display(tools_.radius, fmt::format("{:.3g}{}", tools_.radius, physical ? " mm" : ""),
+    radius_->display(tools_.radius, fmt::format("{:.3g}{}", tools_.radius, physical ? " mm" : " vx"),
                      {smallest_radius * voxel_size(), largest_radius * voxel_size()}, 60);
 }
 

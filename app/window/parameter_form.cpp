@@ -30,14 +30,35 @@ ParameterForm::ParameterForm(Document& document, const StackEntry& entry)
     : document_(document), id_(entry.id), rows_(new QFormLayout(this)) {
     rows_->setContentsMargins(0, 0, 0, 0);
     rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    for (const Parameter* parameter : entry.invocation.step().all_parameters()) {
+    const Step& step = entry.invocation.step();
+    for (const Parameter* parameter : step.all_parameters()) {
+        if (displays_.size() == step.parameters.size()) add_fold();
         displays_[parameter->name] =
             std::visit([&](const auto& type) { return add_control(*parameter, type); }, parameter->type);
     }
 }
 
+void ParameterForm::add_fold() {
+    auto* fold = new QToolButton;
+    fold->setObjectName("more_keys");
+    fold->setText("Named results…");
+    fold->setToolTip("Take the input from an earlier result, or keep this one under a name");
+    rows_->addRow(fold);
+    fold_row_ = rows_->rowCount() - 1;
+    connect(fold, &QToolButton::clicked, this, [this] { unfold(true); });
+}
+
+void ParameterForm::unfold(bool unfolds) {
+    is_unfolded_ |= unfolds;
+    for (int row = fold_row_; row < rows_->rowCount(); ++row) {
+        if (const bool shows = is_unfolded_ != (row == fold_row_); rows_->isRowVisible(row) != shows)
+            rows_->setRowVisible(row, shows);
+    }
+}
+
 void ParameterForm::display(const Invocation& invocation) {
     for (const auto& [name, show_value] : displays_) show_value(invocation.value(name));
+    unfold(invocation.find<std::string>("from") != nullptr || invocation.find<std::string>("as") != nullptr);
 }
 
 void ParameterForm::add_row(const Parameter& parameter, QWidget* label, QWidget* control, const QString& advice) {
@@ -77,10 +98,12 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
                          double amount) { document_.set_value(id_, parameter.name, Length::uniform(amount, *unit)); },
          .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
          .on_release = [this] { document_.end_gesture(); }});
-    add_row(parameter, new QLabel(title_of(parameter)), slider, "\nIn voxels; or type 2x2x1, 1.5mm or 40um.");
-    return [this, slider, unit, type](const Value& value) {
+    auto* label = new QLabel;
+    add_row(parameter, label, slider, "\nIn voxels; or type 2x2x1, 1.5mm or 40um.");
+    return [this, &parameter, label, slider, unit, type](const Value& value) {
         const auto& length = std::get<Length>(value);
         *unit = length.unit;
+        label->setText(title_of(parameter) + (length.unit == LengthUnit::voxel ? ", voxels" : ""));
         const double millimetres = std::ranges::min(document_.grid().spacing);
         const double per_voxel =
             length.unit == LengthUnit::voxel ? 1 : millimetres * (length.unit == LengthUnit::um ? 1000 : 1);
@@ -97,7 +120,9 @@ ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
     field->setMaximumWidth(QWIDGETSIZE_MAX);
     field->setAlignment(Qt::AlignLeft);
     field->setPlaceholderText(QString::fromStdString(parameter.accepts()));
-    add_row(parameter, new QLabel(title_of(parameter)), field);
+    const auto* interval = std::get_if<IntervalType>(&parameter.type);
+    add_row(parameter, new QLabel(title_of(parameter) + (interval != nullptr && interval->axis ? ", voxels" : "")),
+            field, "\nIt takes " + field->placeholderText() + ".");
     return [field](const Value& value) { field->display(text_of(value)); };
 }
 
@@ -151,6 +176,7 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
 
 ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const FileType& type) {
     auto* choose = new QPushButton;
+    choose->setObjectName(name_of(parameter) + "_file");
     auto* leave_out = new QToolButton;
     choose->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     leave_out->setIcon(icon(Symbol::remove));

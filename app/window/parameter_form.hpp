@@ -29,6 +29,9 @@ private:
         return add_field(parameter);
     }
     Display add_field(const Parameter& parameter);
+    /// `from` and `as` hide behind a button until they are wanted.
+    void add_fold();
+    void unfold(bool unfolds);
     void add_row(const Parameter& parameter, QWidget* label, QWidget* control, const QString& advice = "");
 
     /// Each is one step of undo.
@@ -39,6 +42,8 @@ private:
     Document& document_;
     StepId id_;
     QFormLayout* rows_;
+    int fold_row_ = 0;
+    bool is_unfolded_ = false;
     std::map<std::string, Display> displays_;
 };
 

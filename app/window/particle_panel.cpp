@@ -50,6 +50,7 @@ ParticlePanel::ParticlePanel(Document& document)
 
 void ParticlePanel::set_up_table() {
     table_->setObjectName("particle_table");
+    table_->setToolTip("Click a heading to sort, and a row to go to its particle");
     table_->setModel(rows_);
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -93,7 +94,7 @@ QLayout* ParticlePanel::make_colour_row() {
         has_chosen_unit_ = true;
         refresh();
     });
-    auto* save = new QPushButton(icon(Symbol::save), "Export table…");
+    auto* save = new QPushButton(icon(Symbol::out), "Export table…");
     save->setObjectName("export_table");
     save->setToolTip("Write the particles that are shown as CSV");
     connect(save, &QPushButton::clicked, this, [this] {

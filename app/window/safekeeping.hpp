@@ -8,12 +8,14 @@
 
 namespace voxwright {
 
-/// What outlasts the window: the recent files, and a copy of unsaved work, which is offered back after a crash.
+/// What outlasts the window: its settings, the recent files, and a copy of unsaved work, which is offered back after a
+/// crash.
 class Safekeeping : public QObject {
 public:
     Safekeeping(Document& document, QWidget& window, const Path& folder);
 
     void offer_rescue();
+    [[nodiscard]] QSettings& settings() { return settings_; }
     [[nodiscard]] QStringList recent_files() const { return settings_.value("recent").toStringList(); }
 
 private:

@@ -51,6 +51,7 @@ QWidget* make_activity_bar(Document& document) {
     auto* cancel = new QToolButton;
     cancel->setObjectName("cancel");
     cancel->setText("Cancel");
+    cancel->setToolTip("Stop this, and leave all as it was (Esc)");
     cancel->setShortcut(Qt::Key_Escape);
     QObject::connect(cancel, &QToolButton::clicked, bar, [&document] { document.cancel_task(); });
     auto* row = new QHBoxLayout(bar);

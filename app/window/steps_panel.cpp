@@ -2,34 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <QMenu>
 #include <QPushButton>
 #include <QScopedValueRollback>
 #include <QShortcut>
 
-#include "app/document/catalogue.hpp"
+#include "app/window/controls.hpp"
+#include "app/window/step_chooser.hpp"
 #include "app/window/theme.hpp"
 
 namespace voxwright {
 
 namespace {
-
-QMenu* menu_of_steps(Document& document, QWidget* parent) {
-    auto* menu = new QMenu(parent);
-    menu->setToolTipsVisible(true);
-    std::string group;
-    for (const Step* step : all_steps()) {
-        if (std::exchange(group, step->group) != step->group) {
-            menu->addSeparator();
-            menu->addAction(QString::fromStdString(group))->setEnabled(false);
-        }
-        QAction* action =
-            menu->addAction(QString::fromStdString(step->title), [&document, step] { document.add_step(*step); });
-        action->setObjectName(QString::fromStdString("add_" + step->name));
-        action->setToolTip(QString::fromStdString(step->summary));
-    }
-    return menu;
-}
 
 /// The step's title, and those of its values that are not the default.
 QString row_text(const Invocation& invocation) {
@@ -65,7 +48,7 @@ StepsPanel::StepsPanel(Document& document)
     list_->setDragDropMode(QAbstractItemView::InternalMove);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setToolTip("The views show the selected step. Untick a step to skip it, or drag it to another place.");
-    list_->setFixedHeight(194);
+
     notes_->setObjectName("step_notes");
     pin_->setObjectName("pin");
     pin_->setToolTip("Keep the values that the step found, so that a recipe uses the same on every scan");
@@ -94,8 +77,10 @@ QLayout* StepsPanel::make_buttons() {
     auto* row = new QHBoxLayout;
     auto* add = new QPushButton(icon(Symbol::plus), "Add step");
     add->setObjectName("add_step");
-    add->setToolTip("Add a step after the selected one");
-    add->setMenu(menu_of_steps(document_, add));
+    add->setToolTip("Add a step after the selected one (Ctrl+K)");
+    auto* chooser = new StepChooser(document_, this);
+    connect(add, &QPushButton::clicked, this, [chooser, add] { chooser->show_below(*add); });
+    add_shortcut(this, QKeySequence("Ctrl+K"), "Add a step", [add] { add->click(); });
     row->addWidget(add);
     row->addStretch();
 
@@ -154,6 +139,7 @@ void StepsPanel::refresh_rows() {
     const int rows = static_cast<int>(work.stack.size()) + 1;
     while (list_->count() < rows) list_->addItem("");
     while (list_->count() > rows) delete list_->takeItem(rows);
+    fit_rows(*list_, 4, 9);
 
     const auto set_flags = [](QListWidgetItem* item, Qt::ItemFlags flags) {
         if (item->flags() != flags) item->setFlags(flags);

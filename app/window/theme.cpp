@@ -21,6 +21,19 @@ Lines lines_of(Symbol symbol) {
         case Symbol::file: return {line({{11, 3}, {5, 3}, {5, 17}, {15, 17}, {15, 7}, {11, 3}, {11, 7}, {15, 7}})};
         case Symbol::folder: return {line({{3, 5}, {8, 5}, {10, 7}, {17, 7}, {17, 16}, {3, 16}, {3, 5}})};
         case Symbol::save:
+            return {line({{4, 4}, {13.5, 4}, {16, 6.5}, {16, 16}, {4, 16}, {4, 4}}),
+                    line({{7, 4}, {7, 7.5}, {12, 7.5}}), line({{7, 16}, {7, 11.5}, {13, 11.5}, {13, 16}})};
+        case Symbol::cube:
+            return {line({{10, 3}, {16, 6.5}, {16, 13.5}, {10, 17}, {4, 13.5}, {4, 6.5}, {10, 3}}),
+                    line({{4, 6.5}, {10, 10}, {16, 6.5}}), line({{10, 10}, {10, 17}})};
+        case Symbol::particles:
+            return {line({{3, 7}, {6, 3.5}, {10, 5}, {9.5, 9.5}, {5, 10.5}, {3, 7}}),
+                    line({{13, 7}, {16, 6}, {17.5, 9}, {14.5, 10.5}, {13, 7}}),
+                    line({{7.5, 14}, {11.5, 12.5}, {14, 15.5}, {9.5, 17.5}, {7.5, 14}})};
+        case Symbol::compare:
+            return {line({{7.5, 5}, {3, 5}, {3, 15}, {7.5, 15}}), line({{12.5, 5}, {17, 5}, {17, 15}, {12.5, 15}}),
+                    line({{10, 2.5}, {10, 17.5}})};
+        case Symbol::out:
             return {line({{10, 3}, {10, 12}}), line({{6.5, 9}, {10, 12.5}, {13.5, 9}}),
                     line({{4, 13}, {4, 17}, {16, 17}, {16, 13}})};
         case Symbol::undo:
@@ -81,10 +94,13 @@ void apply_theme() {
     // Dropping mouse moves while a frame is drawn would cut the corners of a stroke. X11 switches this on at start.
     QApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents, false);
     QApplication::setStyle("Fusion");
+    QApplication::setDesktopFileName("voxwright");
+    QApplication::setWindowIcon(icon(Symbol::cube));
     QPalette palette(QColor(0x2b, 0x2f, 0x37), theme::panel);
     palette.setColor(QPalette::Base, theme::well);
     palette.setColor(QPalette::Highlight, theme::accent.darker(150));
     palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Link, theme::accent);
     palette.setColor(QPalette::PlaceholderText, theme::dim_text);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
         palette.setColor(role, theme::text);
@@ -101,7 +117,8 @@ QIcon icon(Symbol symbol) {
             for (const QPolygonF& line : lines_of(symbol)) painter.drawPolyline(line);
         });
     };
-    QIcon made(in_colour(symbol == Symbol::warning ? QColor(0xf0, 0xc0, 0x60) : theme::text));
+    const QColor usual = symbol == Symbol::cube ? theme::accent : theme::text;
+    QIcon made(in_colour(symbol == Symbol::warning ? QColor(0xf0, 0xc0, 0x60) : usual));
     made.addPixmap(in_colour(theme::dim_text.darker(170)), QIcon::Disabled);
     return made;
 }

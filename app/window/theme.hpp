@@ -39,7 +39,11 @@ enum class Symbol {
     down,
     remove,
     warning,
-    home
+    home,
+    cube,
+    particles,
+    compare,
+    out
 };
 
 QIcon icon(Symbol symbol);

@@ -120,7 +120,7 @@ void ViewportWidget::refine() {
 }
 
 Decoration ViewportWidget::decoration() const {
-    Decoration decoration{.pointer = pointer_, .invitation = "Drop a scan or its folder here, or press Ctrl+O"};
+    Decoration decoration{.pointer = pointer_};
     if (tools_.shows_facts) decoration.facts = document_facts();
     if (!document_.is_open()) return decoration;
 

@@ -31,7 +31,7 @@ void SliceStore::Transfer::wait() {
 }
 
 SliceStore::SliceStore(const Header& header, const Path& scratch_folder) : SliceStore(header, nullptr, nullptr) {
-    file_.emplace(scratch_folder);
+    file_.emplace(scratch_folder, header.slice_bytes(), header.grid.size[2]);
 }
 
 SliceStore::SliceStore(const Header& header, Source source, Sink sink)
@@ -41,24 +41,28 @@ SliceStore::SliceStore(const Header& header, Source source, Sink sink)
       sink_(std::move(sink)) {}
 
 void SliceStore::read(std::int64_t first, std::span<std::byte> slices) {
-    if (file_) return file_->read(offset_of_row(0, first), slices);
+    if (file_) {
+        for (const std::int64_t bytes = height_ * row_bytes_; !slices.empty(); slices = slices.subspan(bytes))
+            file_->read(first++, 0, slices.first(bytes));
+        return;
+    }
     const std::scoped_lock lock(source_mutex_);
     source_(first, slices);
 }
 
-void SliceStore::write(const Box& box, std::span<const std::byte> bytes) const {
+void SliceStore::write(const Box& box, std::span<const std::byte> bytes) {
     if (!file_) return sink_(bytes);
     const std::int64_t band = box.size[1] * row_bytes_;
-    if (box.size[1] == height_) return file_->write(offset_of_row(0, box.origin[2]), bytes);
+
     for (std::int64_t z = 0; z < box.size[2]; ++z)
-        file_->write(offset_of_row(box.origin[1], box.origin[2] + z), bytes.subspan(z * band, band));
+        file_->write(box.origin[2] + z, box.origin[1] * row_bytes_, bytes.subspan(z * band, band));
 }
 
 Ranks::Message SliceStore::read(const Box& box) const {
     const std::int64_t band = box.size[1] * row_bytes_;
     Ranks::Message bytes(band * box.size[2]);
     for (std::int64_t z = 0; z < box.size[2] && file_; ++z)
-        file_->read(offset_of_row(box.origin[1], box.origin[2] + z), std::span(bytes).subspan(z * band, band));
+        file_->read(box.origin[2] + z, box.origin[1] * row_bytes_, std::span(bytes).subspan(z * band, band));
     return bytes;
 }
 

@@ -3,8 +3,8 @@
 #include <future>
 #include <mutex>
 #include "core/compute/block.hpp"
+#include "core/compute/slice_file.hpp"
 #include "core/ranks.hpp"
-#include "core/scratch_file.hpp"
 
 namespace voxwright {
 
@@ -39,15 +39,12 @@ public:
     void redistribute(Ranks& ranks, const Box& held, const Box& needed);
 
 private:
-    void write(const Box& box, std::span<const std::byte> bytes) const;
+    void write(const Box& box, std::span<const std::byte> bytes);
     [[nodiscard]] Ranks::Message read(const Box& box) const;
-    [[nodiscard]] std::int64_t offset_of_row(std::int64_t y, std::int64_t z) const {
-        return (z * height_ + y) * row_bytes_;
-    }
 
     std::int64_t row_bytes_;
     std::int64_t height_;
-    std::optional<ScratchFile> file_;
+    std::optional<SliceFile> file_;
     std::mutex source_mutex_;
     Source source_;
     Sink sink_;

@@ -61,8 +61,10 @@ std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress, 
             }
             if (format != &raw_format && !format->name.empty()) names.emplace_back(format->name);
         }
-        throw Error("it is not a {} file; for raw data, give its size and type, as in --raw 512x512x100,uint16",
-                    list_alternatives(names));
+        throw Error(
+            "it is not a {} file; for raw data, give its size and type, as in --raw 512x512x100,uint16, or in the "
+            "window with Open raw data",
+            list_alternatives(names));
     });
 }
 

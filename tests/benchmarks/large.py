@@ -2,6 +2,8 @@
 
 import csv
 import json
+import os
+import shutil
 import statistics
 from pathlib import Path
 
@@ -32,6 +34,7 @@ def write_balls(path: Path, width: int, height: int, depth: int) -> int:
 def count_balls(ours: Ours, size: tuple[int, int, int], steps: tuple[str, ...]) -> None:
     scan, table = ours.folder / "balls.nrrd", ours.folder / "balls.csv"
     count = write_balls(scan, *size)
+    os.sync()
     done = ours.process("measure", scan, "-o", table, "--memory", "2G", *steps)
     with table.open() as file:
         found = len(list(csv.DictReader(file)))
@@ -45,7 +48,13 @@ def count_balls(ours: Ours, size: tuple[int, int, int], steps: tuple[str, ...]) 
 
 def in_turn(ours: Ours, *runs: tuple[list[str | Path], tuple[str, ...]]) -> list[Process]:
     """The median of each, from runs that alternate after a warm-up."""
-    rounds = [[ours.process(*words, launcher=launcher) for words, launcher in runs] for _ in range(6)][1:]
+    
+    def afresh(words: list[str | Path], launcher: tuple[str, ...]) -> Process:
+        shutil.rmtree(ours.folder / "out.zarr", ignore_errors=True)
+        os.sync()
+        return ours.process(*words, launcher=launcher)
+
+    rounds = [[afresh(*one) for one in runs] for _ in range(6)][1:]
     return [
         Process(statistics.median(one.seconds for one in same), max(one.peak_bytes for one in same))
         for same in zip(*rounds, strict=True)
@@ -54,8 +63,8 @@ def in_turn(ours: Ours, *runs: tuple[list[str | Path], tuple[str, ...]]) -> list
 
 def run(ours: Ours, scan: Voxels) -> None:
     volume, report = ours.folder / "large.nrrd", ours.folder / "needed.json"
-    write_nrrd(volume, np.concatenate([tiled(scan, 512)] * 2))
-    print_heading("512 × 512 × 1024 int16, file to file", "In one piece", "Budget", "In slabs", "Peak over the budget")
+    write_nrrd(volume, np.concatenate([tiled(scan, 512)] * 4))
+    print_heading("512 × 512 × 2048 int16, file to file", "In one piece", "Budget", "In slabs", "Peak over the budget")
     for steps in (["gaussian:sigma=2"], ["median", "open:radius=3", "gaussian:sigma=1"]):
         whole: list[str | Path] = ["run", volume, "-o", ours.folder / "out.nrrd", *steps]
         ours.process(*whole, "--report", report)

@@ -9,24 +9,44 @@
 
 namespace voxwright::test {
 
+namespace {
+
+Path cli_path() {
+    return std::filesystem::canonical("/proc/self/exe").replace_filename("voxwright-cli");
+}
+
+/// Ranks talk through shared memory, and their launcher over loopback.
+std::vector<std::string> with_local_mpi(const std::vector<std::string>& command) {
+    std::vector<std::string> words{"env", "-u", "DISPLAY", "OMPI_ALLOW_RUN_AS_ROOT=1",
+                                   "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"};
+    for (const char* setting :
+         {"btl=self,vader", "pml=ob1", "oob_tcp_if_include=lo", "plm=isolated", "rmaps_base_oversubscribe=1"})
+        words.push_back(std::string("OMPI_MCA_") + setting);
+    words.insert(words.end(), command.begin(), command.end());
+    return words;
+}
+
+}  // namespace
+
 Finished run_cli(const std::vector<std::string>& arguments, const std::vector<std::string>& settings) {
     std::vector<std::string> words{"env", "-u", "DISPLAY"};
     words.insert(words.end(), settings.begin(), settings.end());
-    words.push_back(std::filesystem::canonical("/proc/self/exe").replace_filename("voxwright-cli"));
+    words.push_back(cli_path());
     words.insert(words.end(), arguments.begin(), arguments.end());
     return run_program(words);
 }
 
 Finished run_cli_on_ranks(int count, const std::vector<std::string>& arguments, const std::string& prelude) {
-    std::vector<std::string> words{"mpirun", "--allow-run-as-root", "--oversubscribe", "--quiet", "--timeout", "300",
-                                   "-n",     std::to_string(count)};
-    for (const auto& [key, value] :
-         {std::pair{"btl", "self,vader"}, {"pml", "ob1"}, {"oob_tcp_if_include", "lo"}, {"plm", "isolated"}})
-        words.insert(words.end(), {"--mca", key, value});
-    words.insert(words.end(), {"sh", "-c", prelude + "\nexec \"$@\"", "sh",
-                               std::filesystem::canonical("/proc/self/exe").replace_filename("voxwright-cli")});
+    std::vector<std::string> words{
+        "mpirun", "--quiet", "--timeout", "300", "-n", std::to_string(count), "sh", "-c", prelude + "\nexec \"$@\"",
+        "sh",     cli_path()};
     words.insert(words.end(), arguments.begin(), arguments.end());
-    return run_program(words);
+    return run_program(with_local_mpi(words));
+}
+
+Finished run_shell(const std::string& script, const std::string& folder) {
+    return run_program(with_local_mpi(
+        {"bash", "-ec", "cd \"$1\"; PATH=$2:$PATH\n" + script, "bash", folder, cli_path().parent_path()}));
 }
 
 Finished run_program(std::vector<std::string> words) {

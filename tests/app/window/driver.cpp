@@ -8,6 +8,7 @@
 #include <QPushButton>
 #include <QTest>
 
+#include <QMenuBar>
 #include "core/io/formats.hpp"
 
 namespace voxwright::test {
@@ -15,7 +16,7 @@ namespace voxwright::test {
 void WindowTest::start(const Path& volume, const ConnectionOptions& options) {
     window_ =
         std::make_unique<MainWindow>(document_, options, FirstFiles{.volume = volume, .state_folder = state_folder_});
-    window_->resize(1200, 860);
+    if (state_folder_.empty()) window_->resize(1200, 860);
     window_->show();
     window_->activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get(), 60000));
@@ -49,6 +50,44 @@ void WindowTest::pick_from_menu(const char* button, const char* action) {
         QTest::mouseClick(menu, Qt::LeftButton, {}, place);
     });
     click(button);
+}
+
+void WindowTest::restart(const Path& volume) {
+    window_.reset();
+    std::destroy_at(&document_);
+    std::construct_at(&document_);
+    start(volume);
+}
+
+void WindowTest::add_step(const QString& search) {
+    click("add_step");
+    type_into("step_search", search);
+}
+
+void WindowTest::open_tab(int index) {
+    QTabBar* bar = find<QTabWidget>("tabs")->tabBar();
+    QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+    settle();
+}
+
+void WindowTest::choose(const QStringList& titles) {
+    QList<QAction*> actions = window_->menuBar()->actions();
+    for (const QString& title : titles) {
+        const auto found = std::ranges::find_if(
+            actions, [&](const QAction* action) { return action->text().remove('&').startsWith(title); });
+        if (found == actions.end() || !(*found)->isEnabled()) throw Error("No menu offers {}.", title.toStdString());
+        QAction* action = *found;
+        if (action->menu() != nullptr) actions = action->menu()->actions();
+        if (action->menu() == nullptr) action->trigger();
+    }
+    settle();
+}
+
+void WindowTest::enter_path(const Path& path) {
+    auto* field = find<QLineEdit>("fileNameEdit");
+    field->setText(QString::fromStdString(path));
+    QTest::keyClick(field, Qt::Key_Return);
+    settle();
 }
 
 void WindowTest::type_into(const char* field, const QString& text) {

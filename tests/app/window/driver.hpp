@@ -15,6 +15,8 @@ protected:
     void start(const Path& volume, const ConnectionOptions& options = {});
     /// Waits until all work is done and drawn at full quality.
     void settle();
+    /// As a user would end the program and start it again.
+    void restart(const Path& volume = {});
 
     template <typename Widget = QWidget>
     Widget* find(const char* name) const {
@@ -28,6 +30,12 @@ protected:
     void click(const char* name);
     void click_row(const char* list, int row, bool on_tick = false);
     void pick_from_menu(const char* button, const char* action);
+    void add_step(const QString& search);
+    void open_tab(int index);
+    /// Triggers the action of the menu bar that these titles lead to.
+    void choose(const QStringList& titles);
+    /// Answers the dialog for a file that is open.
+    void enter_path(const Path& path);
     void type_into(const char* field, const QString& text);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void drag(QWidget* widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton);

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 #include <QComboBox>
-#include <QFileDialog>
+
 #include <QLineEdit>
 #include <QTabWidget>
 #include <QTableWidget>
@@ -29,17 +29,9 @@ protected:
     void paint(const Vector3& from, const Vector3& to) {
         drag(viewport(), pixel_of(Plane::axial, from), pixel_of(Plane::axial, to));
     }
-    void open_tab(int index) {
-        QTabBar* bar = find<QTabWidget>("tabs")->tabBar();
-        QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
-        settle();
-    }
     void save_as(const char* button, const std::string& name) {
         click(button);
-        auto* field = window_->findChildren<QFileDialog*>().back()->findChild<QLineEdit*>("fileNameEdit");
-        field->setText(QString::fromStdString(folder_ / name));
-        QTest::keyClick(field, Qt::Key_Return);
-        settle();
+        enter_path(folder_ / name);
         EXPECT_THAT(document_.notice().value_or(Notice{}).text, testing::HasSubstr(" is in "));
     }
     [[nodiscard]] QPoint in_3d(const Vector3& position) const {

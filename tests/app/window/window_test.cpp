@@ -61,7 +61,7 @@ TEST_F(Window, OpenFilterShapeTheTransferFunctionPaintAndClassify) {
     // Two voxels outside the bone, the slice is dark until the Gaussian is wide.
     const Vector3 beside_bone{34, 13, 20};
     const int sharp = colour_at(Plane::axial, beside_bone).red();
-    pick_from_menu("add_step", "add_gaussian");
+    add_step("gaussian");
     QWidget* slider = find("sigma_slider");
     const auto handle_at = [&](double sigma) {
         return QPoint(7 + qRound(sigma / 8 * (slider->width() - 14)), slider->height() / 2);
@@ -122,9 +122,9 @@ TEST_F(Window, StepsAreReorderedSwitchedOffRemovedAndRestored) {
     const auto shows = [&](const std::vector<std::string>& steps) {
         return same_voxels(result(), run_steps(device(), phantom(), steps));
     };
-    pick_from_menu("add_step", "add_erode");
+    add_step("erode");
     type_into("radius_field", "2,5 mm");
-    pick_from_menu("add_step", "add_gaussian");
+    add_step("gaussian");
     EXPECT_TRUE(shows({"erode:radius=2.5mm", "gaussian"}));
     click("move_up");
     click_row("steps", 2);
@@ -145,14 +145,14 @@ TEST_F(Window, StepsAreReorderedSwitchedOffRemovedAndRestored) {
 
 TEST_F(Window, CropHandlesBeforeAndAfterSignedColoursAndTheRecipe) {
     start(scan_);
-    pick_from_menu("add_step", "add_crop");
+    add_step("crop");
     drag(viewport(), pixel_of(Plane::axial, {-0.4, 10, 20}), pixel_of(Plane::axial, {19.5, 10, 20}));
     EXPECT_EQ(find<QLineEdit>("x_field")->text(), "20..57");
     EXPECT_EQ(colour_at(Plane::coronal, {12, 24, 22}).red(), 0);
     EXPECT_GT(colour_at(Plane::coronal, {34, 24, 22}).red(), 150);
 
     // Just inside the bone the Laplacian is negative, and just outside it is positive.
-    pick_from_menu("add_step", "add_laplacian");
+    add_step("laplacian");
     const QColor inside = colour_at(Plane::axial, {34, 16, 20});
     const QColor outside = colour_at(Plane::axial, {34, 14, 20});
     EXPECT_GT(inside.blue(), inside.red() + 60);
@@ -185,7 +185,7 @@ TEST_F(Window, TheSlicesOfASlowStepShowBeforeTheVolumeDoes) {
         if (early.isValid() || document_.outcome().scene != scan) return;
         if (!document_.display().slices[2].scene.is_empty()) early = colour_at(Plane::axial, in_bone);
     });
-    pick_from_menu("add_step", "add_morph-gradient");
+    add_step("morph-gradient");
     ASSERT_TRUE(early.isValid());
     EXPECT_LT(early.red(), before.red() - 100);
     EXPECT_LT(colour_at(Plane::axial, in_bone).red(), before.red() - 100);
@@ -259,9 +259,9 @@ TEST_F(Window, BothRoutesGiveOnePictureAndSharingKeepsVoxelsOffTheHost) {
         window_.reset();
         start(scan_, {.try_sharing = try_sharing});
         EXPECT_TRUE(document_.is_open());
-        pick_from_menu("add_step", "add_gaussian");
+        add_step("gaussian");
         const std::int64_t for_intensities = document_.outcome().downloaded_bytes;
-        pick_from_menu("add_step", "add_threshold");
+        add_step("threshold");
         const std::string route = fact("Route");
         press(Qt::Key_T);
         return std::tuple(frame(), route, for_intensities, document_.outcome().downloaded_bytes);

@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <cmath>
+#include "app/library/inside.hpp"
+#include "core/io/formats.hpp"
+
+namespace voxwright::api {
+
+namespace {
+
+Header header_of(VoxelType type, const Geometry& geometry, Kind kind) {
+    const Grid grid{geometry.size, geometry.spacing,     geometry.origin,
+                    geometry.axes, geometry.is_oriented, geometry.is_physical};
+    if (std::ranges::min(grid.size) < 1 || std::ranges::max(grid.size) > 1 << 20)
+        throw Error("A volume has from 1 to 1,048,576 voxels along each axis.");
+    if (std::ranges::min(grid.spacing) <= 0 || !grid.spans_space())
+        throw Error("A volume's spacing must be positive, and its axes must span three dimensions.");
+    return {all_voxel_types.at(static_cast<std::size_t>(type)), static_cast<voxwright::Kind>(kind), grid};
+}
+
+const Index& checked(const Index& voxel, const Index3& size) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (voxel[axis] < 0 || voxel[axis] >= size[axis])
+            throw Error(fmt::format("The voxel ({}, {}, {}) lies outside the volume of {}.", voxel[0], voxel[1],
+                                    voxel[2], describe(size)));
+    }
+    return voxel;
+}
+
+}  // namespace
+
+Volume::Volume(VoxelType type, const Geometry& geometry, Kind kind)
+    : Volume(
+          guarded([&] { return std::make_unique<State>(State{voxwright::Volume(header_of(type, geometry, kind))}); })) {
+}
+Volume::Volume(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Volume::Volume(const Volume& other) : Volume(guarded([&] { return std::make_unique<State>(*other.state_); })) {}
+Volume::Volume(Volume&& other) noexcept = default;
+Volume::~Volume() = default;
+
+Volume& Volume::operator=(Volume other) noexcept {
+    state_.swap(other.state_);
+    return *this;
+}
+
+Volume Volume::read(const std::filesystem::path& path) {
+    return Volume(guarded([&] { return std::make_unique<State>(State{read_volume(path)}); }));
+}
+
+void Volume::write(const std::filesystem::path& path) const {
+    guarded([&] { write_volume(path, state_->volume); });
+}
+
+VoxelType Volume::type() const {
+    return static_cast<VoxelType>(state_->volume.header().type);
+}
+
+Kind Volume::kind() const {
+    return static_cast<Kind>(state_->volume.header().kind);
+}
+
+Geometry Volume::geometry() const {
+    const Grid& grid = state_->volume.header().grid;
+    return {grid.size, grid.spacing, grid.origin, grid.axes, grid.oriented, grid.physical};
+}
+
+const std::vector<std::string>& Volume::warnings() const {
+    return state_->volume.header().warnings;
+}
+
+std::span<std::byte> Volume::bytes() {
+    return state_->volume.bytes();
+}
+
+std::span<const std::byte> Volume::bytes() const {
+    return state_->volume.bytes();
+}
+
+double Volume::at(const Index& voxel) const {
+    return state_->volume.at(checked(voxel, state_->volume.size()));
+}
+
+void Volume::set(const Index& voxel, double value) {
+    const voxwright::VoxelType own = state_->volume.header().type;
+    if (own != voxwright::VoxelType::float32)
+        value = std::isnan(value) ? 0 : std::clamp(std::nearbyint(value), lowest_value(own), highest_value(own));
+    state_->volume.set(checked(voxel, state_->volume.size()), value);
+}
+
+}  // namespace voxwright::api

@@ -1,0 +1,28 @@
+#include "app/window/saved_layout.hpp"
+
+#include <QSplitter>
+#include <algorithm>
+
+namespace voxwright {
+
+void save_layout(QSettings& settings, const QMainWindow& window, const Tools& tools) {
+    settings.setValue("layout/geometry", window.saveGeometry());
+    for (const QSplitter* splitter : window.findChildren<QSplitter*>()) {
+        // While nothing is open, the panels are hidden and have no size to keep.
+        if (splitter->objectName().endsWith("_split") && !splitter->sizes().contains(0))
+            settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
+    }
+    settings.setValue("layout/arrangement", static_cast<int>(tools.arrangement));
+    settings.setValue("layout/facts", tools.shows_facts);
+}
+
+void restore_layout(const QSettings& settings, QMainWindow& window, Tools& tools) {
+    window.restoreGeometry(settings.value("layout/geometry").toByteArray());
+    for (QSplitter* splitter : window.findChildren<QSplitter*>())
+        splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
+    tools.arrangement =
+        Arrangement(std::clamp(settings.value("layout/arrangement").toInt(), 0, static_cast<int>(Arrangement::equal)));
+    tools.shows_facts = settings.value("layout/facts", tools.shows_facts).toBool();
+}
+
+}  // namespace voxwright
