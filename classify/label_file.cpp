@@ -24,6 +24,8 @@ IndexMap map_between(const Header& input, const Grid& file) {
     if (input.grid.oriented && file.oriented)
         return [=](const Vector3& index) { return file.index_of(input.grid.position_of(index)); };
     if (file.size == input.grid.size) return [](const Vector3& index) { return index; };
+    if (input.numbering && file.size != input.original_grid().size)
+        throw Error("labels can be placed on a part of a large scan only if both files state a patient space");
     return [=, size = input.original_grid().size](const Vector3& index) {
         Vector3 own = input.placement.to_original(index);
         for (int axis = 0; axis < 3; ++axis)
@@ -108,9 +110,7 @@ Plan plan_labels(const Invocation& given, const Header& input) {
     plan.appetite = {.overlap = 1, .passes = 1};
     plan.sweep = [path = *path, mapping = as_mapping(map), needed](Sweep& sweep) {
         Device& device = sweep.device;
-        const std::shared_ptr<Reader> reader = open_volume(path);
-        const Slabs source = sweep.input.is_whole() ? Slabs(device, load_volume(device, *reader, device.progress()))
-                                                    : sweep.input.like(reader->header(), store_of(reader));
+        const Slabs source = load_beside(sweep.input, open_volume(path));
         sweep.output.fill_from(source, needed, [&](const Slab& slab, const Block& labels, const Block& output) {
             const std::int64_t stretches = output.padded_voxels() / 16;
             const std::array first_slices{narrow(labels.box.origin[2]), narrow(slab.first)};

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <numeric>
+#include "core/disjoint_sets.hpp"
 #include "core/io/formats.hpp"
 
 namespace voxwright {
@@ -56,12 +56,7 @@ Painted carried_over(const Painted& painted, const Header& result) {
 }
 
 std::vector<std::size_t> pieces_of(const Painted& painted, const Index3& size) {
-    std::vector<std::size_t> parents(painted.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    const auto root_of = [&](std::size_t i) {
-        while (parents[i] != i) i = parents[i] = parents[parents[i]];
-        return i;
-    };
+    DisjointSets<std::size_t> sets(painted.size());
     // The first 13 of the 27 neighbours come earlier in storage.
     for (int neighbour = 0; neighbour < 13; ++neighbour) {
         const Vector3 back = difference({1, 1, 1}, centre_of(voxel_at(neighbour, {3, 3, 3})));
@@ -72,11 +67,12 @@ std::vector<std::size_t> pieces_of(const Painted& painted, const Index3& size) {
             if (!voxel) continue;
             const PaintedVoxel wanted{offset_of(*voxel, size), painted[i].label};
             while (painted[other].offset < wanted.offset) ++other;
-            if (painted[other] == wanted) parents[root_of(i)] = root_of(other);
+            if (painted[other] == wanted) sets.join(sets.root_of(i), sets.root_of(other));
         }
     }
-    for (std::size_t i = 0; i < painted.size(); ++i) parents[i] = root_of(i);
-    return parents;
+    std::vector<std::size_t> pieces(painted.size());
+    for (std::size_t i = 0; i < painted.size(); ++i) pieces[i] = sets.root_of(i);
+    return pieces;
 }
 
 Volume as_label_volume(const Painted& painted, const Grid& grid, const std::vector<LabelName>& names) {

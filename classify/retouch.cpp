@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include "classify/painted_voxels.hpp"
 #include "classify/prediction.hpp"
 #include "classify/steps.hpp"
 #include "classify/stored_strokes.hpp"

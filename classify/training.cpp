@@ -5,6 +5,7 @@
 #include <map>
 #include "classify/adaboost.hpp"
 #include "classify/boosting.hpp"
+#include "classify/painted_voxels.hpp"
 #include "classify/paper_features.hpp"
 #include "classify/prediction.hpp"
 #include "core/error.hpp"

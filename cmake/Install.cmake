@@ -13,6 +13,7 @@ write_basic_package_version_file(VoxwrightConfigVersion.cmake COMPATIBILITY Same
 install(FILES ${PROJECT_BINARY_DIR}/VoxwrightConfigVersion.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Voxwright)
 
 install(DIRECTORY docs examples DESTINATION ${share}/doc/voxwright)
+install(DIRECTORY tests/examples DESTINATION ${share}/doc/voxwright/tests)
 install(FILES README.md LICENSE DESTINATION ${share}/doc/voxwright)
 install(FILES ${packaging}/copyright DESTINATION ${share}/doc/voxwright)
 install(FILES ${packaging}/completion.bash DESTINATION ${share}/bash-completion/completions RENAME voxwright-cli)

@@ -63,6 +63,13 @@ public:
         return share(std::move(totals));
     }
 
+    /// Gives the first rank the message of each, and the others empty ones.
+    std::vector<Message> gather(Message own) {
+        std::vector<Message> messages(count_);
+        messages.front() = std::move(own);
+        return exchange(std::move(messages));
+    }
+
     /// Returns once all ranks have come this far.
     void meet() { exchange(std::vector<Message>(count_)); }
 

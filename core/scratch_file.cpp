@@ -58,7 +58,7 @@ void ScratchFile::fail() const {
 }
 
 Path usual_scratch_folder() {
-    const char* chosen = std::getenv("TMPDIR");
+    const char* chosen = secure_getenv("TMPDIR");
     return chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
 }
 

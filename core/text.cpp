@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include "core/error.hpp"
 
 namespace voxwright {
 
@@ -49,6 +51,29 @@ std::string describe_bytes(std::int64_t bytes) {
     std::size_t unit = 0;
     for (; amount >= 1024 && unit + 1 < units.size(); ++unit) amount /= 1024;
     return fmt::format("{:.{}f} {}", amount, unit == 0 ? 0 : 1, units[unit]);
+}
+
+std::int64_t parse_memory(const std::string& text) {
+    const std::string lower = lower_case(text);
+    const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
+    const auto amount = parse_number(std::string_view(lower).substr(0, digits));
+    const std::string unit = lower.substr(digits);
+    double bytes = amount.value_or(0);
+    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+        if ((unit == prefix || unit == prefix + "b" || unit == prefix + "ib") && bytes >= 1 && bytes < 1e18) {
+            return static_cast<std::int64_t>(bytes);
+        }
+        bytes *= 1024;
+    }
+    throw UsageError("--memory must be a size such as 512M or 2G, not '{}'.", text);
+}
+
+std::string time_left(double fraction, double milliseconds) {
+    if (milliseconds < 3000 || fraction < 0.005) return "";
+    const double seconds = milliseconds / 1000 * (1 - fraction) / fraction;
+    if (seconds < 55) return fmt::format(", about {:.0f} s left", 5 * std::ceil(seconds / 5));
+    return seconds < 5400 ? fmt::format(", about {:.0f} min left", seconds / 60)
+                          : fmt::format(", about {:.1f} h left", seconds / 3600);
 }
 
 }  // namespace voxwright

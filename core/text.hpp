@@ -20,4 +20,10 @@ std::string list_alternatives(const std::vector<std::string>& words);
 /// Such as "13.5 MiB".
 std::string describe_bytes(std::int64_t bytes);
 
+/// The value of --memory, such as "512M". Throws a `UsageError`.
+std::int64_t parse_memory(const std::string& text);
+
+/// Such as ", about 3 min left"; empty until there is enough to go by.
+std::string time_left(double fraction, double milliseconds);
+
 }  // namespace voxwright

@@ -9,16 +9,6 @@ namespace voxwright {
 
 namespace {
 
-template <typename Part>
-void refill(VolumeTexture& texture, const std::shared_ptr<const Part>& before, const std::shared_ptr<const Part>& now,
-            Texels Part::*member) {
-    if (!now) {
-        texture.release();
-    } else if (!before || (*before).*member != (*now).*member) {
-        texture.fill((*now).*member);
-    }
-}
-
 /// Where a texture holds a voxel of a grid, which may be reduced or folded.
 Index3 texel_of(Index3 voxel, const Grid& grid, const Texels& texels) {
     for (int axis = 0; axis < 3; ++axis) voxel[axis] = voxel[axis] * texels.size[axis] / grid.size[axis];
@@ -42,6 +32,11 @@ void SceneTextures::show(const Scene& scene) {
     const Scene before = std::exchange(scene_, {});
     ++revision_;
     const Stopwatch stopwatch;
+    std::vector<VolumeTexture::Filling> fillings;
+    const auto refill = [&](VolumeTexture& texture, const auto& old, const auto& now, auto member) {
+        if (!now) return texture.release();
+        if (!old || (*old).*member != (*now).*member) fillings.push_back({&texture, &((*now).*member)});
+    };
     refill(intensity_, before.intensity, scene.intensity, &StagedIntensity::texels);
     refill(intensity_ranges_, before.intensity, scene.intensity, &StagedIntensity::brick_ranges);
     refill(labels_, before.labels, scene.labels, &StagedLabels::labels);
@@ -49,6 +44,7 @@ void SceneTextures::show(const Scene& scene) {
     refill(glass_, before.labels, scene.labels, &StagedLabels::glass);
     refill(cut_, before.labels, scene.labels, &StagedLabels::cut);
     refill(coverage_ranges_, before.labels, scene.labels, &StagedLabels::brick_ranges);
+    VolumeTexture::fill_together(std::move(fillings));
     if (scene.labels) fill_palette(*scene.labels);
     fill_milliseconds_ = stopwatch.milliseconds();
     scene_ = scene;

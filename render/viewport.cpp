@@ -154,7 +154,10 @@ private:
             presenter_.draw(&before_.live.picture(), view.rendering.background);
             mark_split(canvas, area.x_at(view.split), true);
         }
-        annotate_volume(canvas, scene, view);
+        // In a small view they would hide the volume.
+        View annotated = view;
+        annotated.annotations.has_marker &= area.height > 200 * canvas.scale();
+        annotate_volume(canvas, scene, annotated);
         if (scene.is_reduced())
             canvas.write("Reduced to " + describe(scene.drawn_size()), canvas.place({0.5, 1}, 8), {0.5, 1}, dim_ink);
         if (decoration.shows_clip_handles) outline_clipping(canvas, scene.grid(), view);

@@ -39,22 +39,14 @@ struct Verdict {
 
 /// Gives the first rank the verdicts of all.
 std::vector<Verdict> gather(Ranks& ranks, const Verdict& own) {
-    const auto to_first = [&](Ranks::Message message) {
-        std::vector<Ranks::Message> messages(ranks.count());
-        messages.front() = std::move(message);
-        return ranks.exchange(std::move(messages));
-    };
-    using Facts = std::array<double, 3>;
-    const ParticleTable& table = own.table;
-    const auto facts = ranks.share(
-        std::vector{Facts{table.physical ? 1.0 : 0.0, table.has_intensities ? 1.0 : 0.0, table.volume_fraction}});
-    const auto failures = to_first(Ranks::packed<char>(own.failure));
-    const auto rows = to_first(Ranks::packed<Particle>(table.rows));
+    const auto facts = ranks.share(std::vector{std::array{own.table.physical ? 1.0 : 0.0, own.table.volume_fraction}});
+    const auto failures = ranks.gather(Ranks::packed<char>(own.failure));
+    const auto rows = ranks.gather(Ranks::packed<Particle>(own.table.rows));
     std::vector<Verdict> all(ranks.own() == 0 ? ranks.count() : 0);
     for (std::size_t rank = 0; rank < all.size(); ++rank) {
         std::vector<char> letters;
         Ranks::unpack(failures[rank], letters);
-        all[rank] = {{letters.begin(), letters.end()}, {{}, facts[rank][0] != 0, facts[rank][1] != 0, facts[rank][2]}};
+        all[rank] = {{letters.begin(), letters.end()}, {{}, facts[rank][0] != 0, facts[rank][1]}};
         Ranks::unpack(rows[rank], all[rank].table.rows);
     }
     return all;

@@ -113,7 +113,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Cluster> Cluster::join() {
-    if (std::getenv("OMPI_COMM_WORLD_SIZE") == nullptr && std::getenv("PMIX_RANK") == nullptr) return nullptr;
+    if (secure_getenv("OMPI_COMM_WORLD_SIZE") == nullptr && secure_getenv("PMIX_RANK") == nullptr) return nullptr;
     int provided = 0;
     int own = 0;
     int count = 1;

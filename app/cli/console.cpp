@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include <iostream>
-#include "app/document/worker.hpp"
+
 #include "core/stopwatch.hpp"
 
 namespace voxwright::cli {

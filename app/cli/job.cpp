@@ -5,6 +5,7 @@
 #include "classify/prediction.hpp"
 #include "classify/steps.hpp"
 
+#include "app/cli/safety.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/pipeline/transfer.hpp"
 #include "core/stopwatch.hpp"
@@ -82,12 +83,22 @@ void Job::process(const Input& input, Task task, const NamedStrokes& strokes) {
     task.on_report = [&](std::size_t step, const StepReport& result) { report_step(recipe[step], result); };
 
     const ProgressLine line(options_, subject_.empty() ? "Working" : name_of_source(subject_));
-    const Spread spread{
+    Spread spread{
         .ranks = ranks_,
         .scratch_folder = options_.scratch.empty()
                               ? scratch_folder_beside(task.output.empty() ? Path(options_.output) : task.output)
                               : Path(options_.scratch),
         .progress = line.progress()};
+    if (!options_.scratch.empty() && ranks_->count() > 1)
+        spread.scratch_disks = std::max(ranks_->count() / options_.cluster->count_on_node, 1);
+    // Any other output has no name until it is whole.
+    if (!task.output.empty() && takes_many_writers(task.output)) {
+        defer_interrupts();
+        spread.progress.should_stop = [] {
+            throw_if_interrupted();
+            return false;
+        };
+    }
     Performance performance;
     naming_file(input.path, [&] { performance = perform(*device_, task, spread, repeats()); });
     report_["in_slabs"] = performance.is_in_slabs;

@@ -4,7 +4,8 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/reference.hpp"
-#include "app/document/command_text.hpp"
+
+#include "app/cli/safety.hpp"
 #include "app/document/film.hpp"
 #include "core/text.hpp"
 #include "render/camera.hpp"
@@ -13,33 +14,9 @@ namespace voxwright::cli {
 
 namespace {
 
-void check_inputs_survive(const Options& options) {
-    std::vector<std::string> inputs{options.input, options.labels, options.recipe, options.intensity,
-                                    options.render.preset};
-    inputs.insert(inputs.end(), options.scans.begin(), options.scans.end());
-    inputs.insert(inputs.end(), options.training_strokes.begin(), options.training_strokes.end());
-    for (const std::string& output :
-         {options.output, options.probabilities, options.report, options.table, options.summary}) {
-        std::error_code ignored;
-        const auto is_output = [&](const std::string& input) {
-            // A file in a folder of slices may be one of them.
-            const Path folder = std::filesystem::weakly_canonical(output, ignored).parent_path();
-            return std::filesystem::equivalent(input, output, ignored) ||
-                   (lower_case(Path(output).extension().string()).starts_with(".tif") &&
-                    std::filesystem::equivalent(input, folder, ignored));
-        };
-        if (!options.overwrites &&
-            (std::filesystem::is_regular_file(output, ignored) ||
-             lower_case(name_of_source(output)).ends_with(".zarr")) &&
-            std::ranges::any_of(inputs, is_output)) {
-            throw UsageError("'{}' is an input too; choose another name, or give --overwrite.", output);
-        }
-    }
-}
-
 /// The first rank speaks for all, and alone does what cannot be shared.
 void run_on_ranks(void (*command)(const Options&), Options options) {
-    check_inputs_survive(options);
+    check_outputs(options);
     const bool is_shared =
         std::ranges::count(std::array{run_command, measure_command, segment_command, batch_command}, command) > 0;
     if (options.ranks().own() != 0) {
@@ -246,6 +223,7 @@ void add_commands(CLI::App& app, Options& options) {
     batch->add_option("IN", options.scans, "The scans")->required();
     batch->add_option("-o,--output", options.output, "A folder for each scan's result");
     batch->add_option("--table", options.table, "One CSV file for the particles of all scans");
+    batch->add_flag("--overwrite", options.overwrites, "Let a table replace an input");
     batch.kind().recipe().measuring().computing();
 
     add_render(app, options);

@@ -1,7 +1,7 @@
 #include "filters/measure/measure.hpp"
 #include "app/cli/job.hpp"
 #include "app/cli/tables.hpp"
-#include "core/error.hpp"
+
 #include "core/text.hpp"
 
 namespace voxwright::cli {

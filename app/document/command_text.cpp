@@ -5,7 +5,6 @@
 #include "classify/retouch.hpp"
 #include "classify/steps.hpp"
 #include "core/pipeline/step_text.hpp"
-#include "core/text.hpp"
 
 namespace voxwright {
 
@@ -19,9 +18,19 @@ std::string shell_word(const std::string& text) {
     return word + "'";
 }
 
+std::string flags_of(const OpenOptions& options) {
+    std::string flags;
+    if (!options.series.empty()) flags += " --series " + shell_word(options.series);
+    if (options.channel != 0) flags += fmt::format(" --channel {}", options.channel);
+    if (options.time != 0) flags += fmt::format(" --time {}", options.time);
+    if (options.raw) flags += " --raw " + options.raw->text();
+    if (!options.regrids) flags += " --no-regrid";
+    return options.allows_outside ? flags + " --allow-outside" : flags;
+}
+
 }  // namespace
 
-std::string command_text(const Work& work, const Path& volume, const Path& strokes) {
+std::string command_text(const Work& work, const Path& volume, const OpenOptions& options, const Path& strokes) {
     const auto path_word = [](const Path& path) {
         return shell_word(std::filesystem::absolute(path).lexically_normal());
     };
@@ -34,22 +43,7 @@ std::string command_text(const Work& work, const Path& volume, const Path& strok
     }
     const std::string start = learns ? fmt::format("segment {} --labels {}", path_word(volume), path_word(strokes))
                                      : "run " + path_word(volume);
-    return fmt::format("voxwright-cli {} -o result.nrrd{}", start, steps);
-}
-
-std::int64_t parse_memory(const std::string& text) {
-    const std::string lower = lower_case(text);
-    const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
-    const auto amount = parse_number(std::string_view(lower).substr(0, digits));
-    const std::string unit = lower.substr(digits);
-    double bytes = amount.value_or(0);
-    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
-        if ((unit == prefix || unit == prefix + "b" || unit == prefix + "ib") && bytes >= 1 && bytes < 1e18) {
-            return static_cast<std::int64_t>(bytes);
-        }
-        bytes *= 1024;
-    }
-    throw UsageError("--memory must be a size such as 512M or 2G, not '{}'.", text);
+    return fmt::format("voxwright-cli {}{} -o result.nrrd{}", start, flags_of(options), steps);
 }
 
 }  // namespace voxwright

@@ -2,17 +2,7 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
-
 namespace voxwright {
-
-namespace {
-
-std::string quantity_of(const Scene& scene) {
-    return scene.intensity ? scene.header().quantity : "";
-}
-
-}  // namespace
 
 Document::Engine::Engine(Connection own, std::function<void()> wake, std::function<void(const std::string&)> fail)
     : connection(std::move(own)),
@@ -35,6 +25,7 @@ void Document::fail_to_connect(const std::string& sentence) {
 
 void Document::disconnect() {
     listeners_.clear();
+    saving_ = {};
     engine_.reset();
     outcome_ = {};
     insight_ = {};
@@ -57,8 +48,10 @@ void Document::set_notice(std::optional<Notice> notice) {
 }
 
 void Document::cancel_task() {
-    if (engine_) engine_->worker.cancel_task();
-    notify();
+    const std::optional<Activity> task = activity();
+    if (!task || !task->can_cancel) return;
+    engine_->worker.cancel_task();
+    set_notice({{.text = task->title + " was cancelled."}});
 }
 
 void Document::recompute() {

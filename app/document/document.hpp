@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include "app/document/evaluator.hpp"
 #include "app/document/film.hpp"
 #include "app/document/scene_file.hpp"
@@ -25,6 +26,16 @@ struct LostVolume {
     std::string sentence;
     /// Whether a volume of the right size is there.
     bool is_usable = false;
+};
+
+/// What counts as unsaved when it changes. The camera and the slices move too easily for that.
+struct Substance {
+    Work work;
+    Rendering rendering;
+    Annotations annotations;
+    LabelStyle class_style;
+
+    bool operator==(const Substance&) const = default;
 };
 
 /// What is open: the volume, the work on it, and the view of it. It needs no window. All calls come from one thread
@@ -59,7 +70,7 @@ public:
     /// A volume or a scene. What was open stays until the new one is ready, and for good if that fails or is cancelled.
     void open(const Path& path, const OpenOptions& options = {});
     /// With another volume than the one that it names, which needs only the same size.
-    void open_scene_with(const Path& scene, const Path& volume);
+    void open_scene_with(const Path& scene, const Path& volume, bool allows_outside = false);
     /// Once after each scene that could not be opened for that reason.
     std::optional<LostVolume> take_lost_volume() { return std::exchange(lost_volume_, std::nullopt); }
     /// Scenes that are opened from this folder are rescued work: they count as unsaved, and have no name.
@@ -68,6 +79,7 @@ public:
     [[nodiscard]] SavedScene saved_scene() const { return {source_, work(), view_, class_style_, particle_style_}; }
     /// Empty until a scene is opened or saved.
     [[nodiscard]] const Path& scene_path() const { return scene_path_; }
+    [[nodiscard]] Substance substance() const;
     [[nodiscard]] bool has_unsaved_work() const;
     /// Once after each rescued scene has opened.
     std::optional<Path> take_rescued() { return std::exchange(rescued_, std::nullopt); }
@@ -79,6 +91,7 @@ public:
     void open_overview();
     /// Runs the shown steps on all of the scan, into a volume, or for a name that ends in .csv, a table.
     void run_on_whole_scan(const Path& path);
+    [[nodiscard]] bool runs_on_whole_scan() const { return !whole_run_.expired(); }
 
     void export_result(const Path& path);
     void export_strokes(const Path& path);
@@ -201,6 +214,9 @@ private:
     Worker::Delivery load_scene(Engine& engine, const Path& path, const Path& volume, bool allows_outside,
                                 const Progress& progress);
     void open_excerpt(const Excerpt& excerpt);
+    /// Edits would be lost with the volume that is being replaced, so they are refused while the result lives.
+    std::shared_ptr<void> hold_edits();
+    static std::string quantity_of(const Scene& scene) { return scene.intensity ? scene.header().quantity : ""; }
     void adopt(Loaded loaded);
     void adopt_scene(const SavedScene& scene, const Path& path);
     void accept(Outcome outcome);
@@ -231,7 +247,11 @@ private:
     Choices choices_;
     Path scene_path_;
     Path recovery_folder_;
-    Work saved_work_;
+    Substance saved_;
+    /// Each lives as long as its task.
+    std::weak_ptr<void> loading_, whole_run_;
+    /// A save that cannot wait for the worker.
+    std::future<void> saving_;
     std::optional<LostVolume> lost_volume_;
     std::optional<Path> rescued_;
     std::shared_ptr<const DeviceVolume> original_;

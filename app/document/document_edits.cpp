@@ -34,6 +34,9 @@ void Document::edit(const std::function<void(Work&)>& change, std::string gestur
     Work changed = work();
     change(changed);
     if (!is_open() || changed == work()) return;
+    if (!loading_.expired())
+        return set_notice(
+            {{Notice::Level::warning, "Nothing can be changed while a scan opens; Escape cancels that."}});
     history_.record(std::move(changed), std::move(gesture));
     recompute();
 }
@@ -143,6 +146,11 @@ void Document::show(std::size_t entries) {
 
 void Document::show_classifier(Work& work) {
     auto learner = std::ranges::find_if(work.stack, learns_from_strokes, &StackEntry::invocation);
+    if (learner == work.stack.end()) {
+        // The strokes take the place of a model.
+        learner = std::ranges::find_if(work.stack, is_classifier, &StackEntry::invocation);
+        if (learner != work.stack.end()) learner->invocation.set("model", {});
+    }
     if (learner == work.stack.end()) {
         learner = work.stack.insert(iterator_at(work.stack, entries_before_segmentation(work, header())),
                                     {++last_id_, Invocation(classify_step)});

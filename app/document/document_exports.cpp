@@ -18,12 +18,6 @@ namespace voxwright {
 
 namespace {
 
-Classifier shown_classifier(Evaluator& evaluator, const Request& request, const Progress& progress) {
-    const auto classifier = evaluator.classifier(request, progress);
-    if (!classifier) throw Error("No classifier leads to what is shown; paint two classes or more.");
-    return *classifier;
-}
-
 /// A scene is saved even if the device is lost or the memory is spent. The strokes give its model again.
 std::optional<Classifier> classifier_if_possible(Evaluator& evaluator, const Request& request,
                                                  const Progress& progress) {
@@ -44,7 +38,9 @@ void Document::export_file(const Path& path, std::string subject,
     const auto save = [this, path, subject = std::move(subject), write = std::move(write), wanted = request(),
                        &engine = *engine_](const Progress& progress) -> Worker::Delivery {
         write(engine, wanted, progress);
-        return [this, text = fmt::format("{} in '{}'.", subject, path.string())] { notice_ = {.text = text}; };
+        const char* remark = wanted.whole ? " It is of just the part of the scan that is open." : "";
+        return
+            [this, text = fmt::format("{} in '{}'.{}", subject, path.string(), remark)] { notice_ = {.text = text}; };
     };
     engine_->worker.add_task({"Writing " + name_of_source(path), save, true});
     notify();
@@ -61,7 +57,8 @@ void Document::export_strokes(const Path& path) {
     export_file(path, "The strokes are", [this, path](Engine& engine, const Request& wanted, const Progress&) {
         const Grid& grid = wanted.original->header.grid;
         write_volume(path, as_label_volume(flatten(wanted.work.strokes, grid.size), grid, wanted.work.classes));
-        engine.worker.post([this, path, strokes = wanted.work.strokes] {
+        engine.worker.post([this, path, original = wanted.original, strokes = wanted.work.strokes] {
+            if (original != original_) return;
             saved_strokes_ = strokes;
             strokes_path_ = path;
         });
@@ -86,7 +83,7 @@ void Document::export_model(const Path& path) {
 
 void Document::export_probabilities(const Path& path) {
     export_file(path, "The probabilities are", [path](Engine& engine, const Request& wanted, const Progress& progress) {
-        const auto [learned, scan] = shown_classifier(engine.evaluator, wanted, progress.part(0, 0.3));
+        const auto [learned, scan] = engine.evaluator.required_classifier(wanted, progress.part(0, 0.3));
         const Device::Watch watch(*engine.connection.device, progress.part(0.3, 1));
         write_probabilities(learned->model, {*engine.connection.device, scan}, path);
     });
@@ -94,22 +91,40 @@ void Document::export_probabilities(const Path& path) {
 
 void Document::save_scene(const Path& path) {
     if (!is_open()) return;
-    export_file(path, "The scene is",
-                [this, path, scene = saved_scene()](Engine& engine, Request wanted, const Progress& progress) mutable {
-                    const Work work = scene.work;
-                    const auto learner = std::ranges::find_if(work.stack, [](const StackEntry& entry) {
-                        return entry.enabled && learns_from_strokes(entry.invocation);
-                    });
-                    wanted.work.shown = learner != work.stack.end() ? learner - work.stack.begin() + 1 : 0;
-                    if (const auto classifier = classifier_if_possible(engine.evaluator, wanted, progress))
-                        scene.work.keep_model(classifier->learned->model);
-                    write_text(path, scene_to_text(scene, path));
-                    engine.worker.post([this, path, work, original = wanted.original] {
-                        if (original != original_) return;
-                        scene_path_ = path;
-                        saved_work_ = work;
-                    });
-                });
+    const auto write = [this, path, saved = substance(), original = original_,
+                        &worker = engine_->worker](const SavedScene& scene) {
+        write_text(path, scene_to_text(scene, path));
+        worker.post([this, path, saved, original] {
+            notice_ = {.text = fmt::format("The scene is in '{}'.", path.string())};
+            if (original != original_) return;
+            scene_path_ = path;
+            saved_ = saved;
+        });
+    };
+    if (runs_on_whole_scan()) {
+        // The worker may be busy for hours. The strokes give the model again.
+        saving_ = std::async(std::launch::async, [this, write, scene = saved_scene(), &worker = engine_->worker] {
+            try {
+                write(scene);
+            } catch (const std::exception& failure) {
+                worker.post([this, sentence = sentence_for(failure)] { notice_ = {Notice::Level::error, sentence}; });
+            }
+        });
+        return;
+    }
+    const auto save = [write, scene = saved_scene(), wanted = request(),
+                       &engine = *engine_](const Progress& progress) mutable {
+        const auto learner = std::ranges::find_if(scene.work.stack, [](const StackEntry& entry) {
+            return entry.enabled && learns_from_strokes(entry.invocation);
+        });
+        wanted.work.shown = learner != scene.work.stack.end() ? learner - scene.work.stack.begin() + 1 : 0;
+        if (const auto classifier = classifier_if_possible(engine.evaluator, wanted, progress))
+            scene.work.keep_model(classifier->learned->model);
+        write(scene);
+        return Worker::Delivery();
+    };
+    engine_->worker.add_task({"Writing " + name_of_source(path), save, true});
+    notify();
 }
 
 void Document::save_recipe(const Path& path) {

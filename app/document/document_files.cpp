@@ -4,7 +4,6 @@
 #include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
 #include "core/io/formats.hpp"
-#include "core/pipeline/transfer.hpp"
 
 namespace voxwright {
 
@@ -22,24 +21,26 @@ Document::Loaded Document::load(Engine& engine, Source source, const Progress& p
 void Document::open(const Path& path, const OpenOptions& options) {
     if (!engine_) return fail_to_connect(connection_failure_);
     notice_.reset();
-    import_file(path, [this, path, options, &engine = *engine_](const Progress& progress) -> Worker::Delivery {
-        if (is_scene_file(path)) return load_scene(engine, path, {}, options.allows_outside, progress);
-        Loaded loaded = load(engine, {path, options}, progress.part(0, 0.95));
-        loaded.outcome = engine.evaluator.evaluate(
-            {.original = loaded.volume, .slices = {View::of(loaded.volume->header.grid, {}).cursor}},
-            progress.part(0.95, 1));
-        progress.check();
-        return [this, loaded] {
-            adopt(loaded);
-            if (interests_ != Interests{}) recompute();
-        };
-    });
+    import_file(
+        path,
+        [this, path, options, hold = hold_edits(), &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+            if (is_scene_file(path)) return load_scene(engine, path, {}, options.allows_outside, progress);
+            Loaded loaded = load(engine, {path, options}, progress.part(0, 0.95));
+            loaded.outcome = engine.evaluator.evaluate(
+                {.original = loaded.volume, .slices = {View::of(loaded.volume->header.grid, {}).cursor}},
+                progress.part(0.95, 1));
+            progress.check();
+            return [this, loaded] {
+                adopt(loaded);
+                if (interests_ != Interests{}) recompute();
+            };
+        });
 }
 
-void Document::open_scene_with(const Path& scene, const Path& volume) {
+void Document::open_scene_with(const Path& scene, const Path& volume, bool allows_outside) {
     notice_.reset();
-    import_file(scene, [=, this, engine = engine_.get()](const Progress& progress) {
-        return load_scene(*engine, scene, volume, false, progress);
+    import_file(scene, [=, this, hold = hold_edits(), engine = engine_.get()](const Progress& progress) {
+        return load_scene(*engine, scene, volume, allows_outside, progress);
     });
 }
 
@@ -58,6 +59,8 @@ Worker::Delivery Document::load_scene(Engine& engine, const Path& path, const Pa
     Loaded loaded;
     try {
         loaded = load(engine, wanted, progress.part(0, 0.6));
+    } catch (const OutOfMemory&) {
+        throw;
     } catch (const Error& failure) {
         return lose(fmt::format("The scene needs its volume. {}", failure.what()), false);
     }
@@ -82,7 +85,7 @@ Worker::Delivery Document::load_scene(Engine& engine, const Path& path, const Pa
 void Document::adopt_scene(const SavedScene& scene, const Path& path) {
     Work work = scene.work;
     if (scene.view.look.transfer != automatic_look_.transfer)
-        work.transfers[outcome_.scene.intensity ? outcome_.scene.header().quantity : ""] = scene.view.look.transfer;
+        work.transfers[quantity_of(outcome_.scene)] = scene.view.look.transfer;
     history_ = History(work);
     last_id_ = std::max(last_id_, static_cast<StepId>(work.stack.size()));
     view_ = scene.view;
@@ -92,17 +95,31 @@ void Document::adopt_scene(const SavedScene& scene, const Path& path) {
     if (is_rescued) rescued_ = path;
     if (!is_rescued) scene_path_ = path;
     if (!is_rescued && source_.path == scene.source.path && source_.checksum == scene.source.checksum)
-        saved_work_ = work;
+        saved_ = substance();
     if (source_.checksum != scene.source.checksum)
         notice_ = {Notice::Level::warning,
                    "The volume differs from the one that the scene was saved with. The strokes are kept."};
     recompute();
 }
 
+Substance Document::substance() const {
+    Substance own{work(), view_.rendering, view_.annotations, class_style_};
+    own.work.shown = 0;
+    return own;
+}
+
 bool Document::has_unsaved_work() const {
-    Work saved = saved_work_;
-    saved.shown = work().shown;
-    return is_open() && work() != saved;
+    const Substance own = substance();
+    if (!scene_path_.empty()) return own != saved_;
+    // Until there is a scene, merely looking at a volume in another way is no work.
+    return is_open() &&
+           (own.work != saved_.work || own.rendering.clipping != Clipping{} || !own.annotations.rulers.empty());
+}
+
+std::shared_ptr<void> Document::hold_edits() {
+    const auto hold = std::make_shared<bool>();
+    loading_ = hold;
+    return hold;
 }
 
 void Document::adopt(Loaded loaded) {
@@ -111,7 +128,10 @@ void Document::adopt(Loaded loaded) {
     original_ = std::move(loaded.volume);
     whole_ = std::move(loaded.whole);
     scene_path_.clear();
-    saved_work_ = {};
+    saved_ = {};
+    loading_.reset();
+    // One of the last volume may still wait.
+    engine_->worker.set_preview({"", [](const Progress&) { return Worker::Delivery(); }});
     history_ = {};
     brush_.reset();
     saved_strokes_.clear();
@@ -128,7 +148,7 @@ void Document::adopt(Loaded loaded) {
     // Those that tell of a choice name a flag, and the window has controls for them.
     std::vector<std::string> warnings = header().warnings;
     std::erase_if(warnings,
-                  [](const std::string& warning) { return warning.find(" was taken, and --") != std::string::npos; });
+                  [](const std::string& warning) { return warning.find(Choices::wording) != std::string::npos; });
     if (!warnings.empty()) notice_ = {Notice::Level::warning, fmt::format("{}", fmt::join(warnings, " "))};
 }
 

@@ -99,9 +99,11 @@ void Document::set_class(const LabelName& name) {
 
 void Document::import_strokes(const Path& path) {
     if (!is_open()) return;
-    import_file(path, [this, path, grid = header().grid](const Progress&) -> Worker::Delivery {
+    import_file(path, [this, path, original = original_](const Progress&) -> Worker::Delivery {
+        const Grid& grid = original->header.grid;
         const NamedStrokes found = read_strokes(path, grid);
-        return [this, names = found.names, strokes = as_strokes(found.painted, grid.size)] {
+        return [this, original, names = found.names, strokes = as_strokes(found.painted, grid.size)] {
+            if (original != original_) return;
             edit([&](Work& changed) {
                 thaw(changed);
                 adopt_classes(changed, names);

@@ -3,7 +3,8 @@
 #include <cmath>
 #include "app/document/document.hpp"
 #include "classify/retouch.hpp"
-#include "classify/steps.hpp"
+
+#include <fmt/format.h>
 #include "core/pipeline/chain.hpp"
 #include "filters/measure/measure.hpp"
 #include "filters/measure/table_file.hpp"
@@ -12,30 +13,15 @@ namespace voxwright {
 
 namespace {
 
-/// The same work with no strokes. Each step that learns from them gets the model that they give, if they give one.
-Work without_strokes(Evaluator& evaluator, Request request, const Progress& progress) {
-    Work work = request.work;
-    for (std::size_t i = 0; i < work.stack.size(); ++i) {
-        StackEntry& entry = work.stack[i];
-        request.work.shown = i + 1;
-        if (entry.enabled && learns_from_strokes(entry.invocation) && evaluator.classifier(request, progress))
-            entry.invocation = with_model(entry.invocation, evaluator.travelling_model(request, progress));
-    }
-    work.strokes.clear();
-    work.touch_ups.clear();
-    work.keyframes.clear();
-    work.kept.reset();
-    return work;
-}
-
-Task measuring_into(AtomicFile& file) {
-    const auto measure = [&file](const Slabs& labels, const Slabs* backdrop) {
-        const ParticleTable table =
-            measure_particles(labels, labels.header.kind != Kind::intensity ? backdrop : nullptr).table;
-        const TableUnit unit = TableUnit::of(table.physical, "");
+Task measuring_into(AtomicFile& file, std::vector<std::string>& warnings) {
+    const auto measure = [&](const Slabs& labels, const Slabs* backdrop) {
+        const Measurement measured =
+            measure_particles(labels, labels.header.kind != Kind::intensity ? backdrop : nullptr);
+        const TableUnit unit = TableUnit::of(measured.table.physical, "");
         write_table_heading(file, unit, false);
-        write_table_rows(file, table, unit);
+        write_table_rows(file, measured.table, unit);
         file.commit();
+        std::ranges::copy(measured.warnings, std::back_inserter(warnings));
     };
     return {.use = measure, .wants_backdrop = true, .appetite_of_use = measuring_appetite};
 }
@@ -66,45 +52,57 @@ void Document::open_overview() {
 }
 
 void Document::open_excerpt(const Excerpt& excerpt) {
-    import_file(
-        path(), [this, excerpt, wanted = request(), &engine = *engine_](const Progress& progress) -> Worker::Delivery {
-            const Work carried = without_strokes(engine.evaluator, wanted, progress.part(0, 0.2));
-            Loaded loaded =
-                load(engine,
-                     {.path = wanted.whole->source.path, .options = wanted.whole->source.options, .excerpt = excerpt},
-                     progress.part(0.2, 0.95));
-            loaded.outcome = engine.evaluator.evaluate({.original = loaded.volume}, progress.part(0.95, 1));
-            progress.check();
-            return [this, loaded, carried] {
-                const View before = view_;
-                const bool shows_scan = outcome_.scene.header().quantity.empty();
-                adopt(loaded);
-                if (shows_scan) view_.look = automatic_look_ = before.look;
-                view_.rendering = before.rendering;
-                view_.rendering.clipping = {};
-                history_ = History(carried);
-                recompute();
-            };
-        });
+    import_file(path(),
+                [this, excerpt, hold = hold_edits(), wanted = request(),
+                 &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+                    const Work carried = engine.evaluator.travelling_work(wanted, progress.part(0, 0.2));
+                    Loaded loaded =
+                        load(engine, {.path = wanted.whole->path, .options = wanted.whole->options, .excerpt = excerpt},
+                             progress.part(0.2, 0.95));
+                    WholeScan whole = *loaded.whole;
+                    whole.surveys = wanted.whole->surveys;
+                    loaded.whole = std::make_shared<WholeScan>(std::move(whole));
+                    loaded.outcome = engine.evaluator.evaluate({.original = loaded.volume}, progress.part(0.95, 1));
+                    progress.check();
+                    return [this, loaded, carried] {
+                        const View before = view_;
+                        const bool shows_scan = outcome_.scene.header().quantity.empty();
+                        adopt(loaded);
+                        if (shows_scan) view_.look = automatic_look_ = before.look;
+                        view_.rendering = before.rendering;
+                        view_.rendering.clipping = {};
+                        history_ = History(carried);
+                        recompute();
+                    };
+                });
 }
 
 void Document::run_on_whole_scan(const Path& path) {
     if (!whole_) return;
-    const auto run = [this, path, wanted = request(),
+    const auto token = std::make_shared<bool>();
+    whole_run_ = token;
+    const auto run = [this, path, token, wanted = request(),
                       &engine = *engine_](const Progress& progress) -> Worker::Delivery {
-        const Recipe recipe = engine.evaluator.travelling_recipe(wanted, {.should_stop = progress.should_stop});
+        Recipe recipe = engine.evaluator.travelling_work(wanted, {.should_stop = progress.should_stop}).recipe();
+        const bool is_touched_up = std::erase_if(recipe, takes_touch_ups) > 0;
+        std::vector<std::string> warnings;
         std::optional<AtomicFile> table;
         Task task{.output = path};
         if (lower_case(path.extension().string()) == ".csv") {
             check_measurable(plan_recipe(recipe, wanted.whole->header));
-            task = measuring_into(table.emplace(path));
+            task = measuring_into(table.emplace(path), warnings);
         }
         task.recipe = recipe;
+        task.on_start = [&] { warnings.assign(is_touched_up ? 1 : 0, "Touch-ups were left out."); };
+        task.on_report = [&](std::size_t, const StepReport& report) {
+            std::ranges::copy(report.warnings, std::back_inserter(warnings));
+        };
         engine.evaluator.forget();
         wanted.whole->perform(*engine.connection.device, std::move(task), progress);
-        return [this, text = fmt::format("The result for the whole scan is in '{}'.{}", path.string(),
-                                         wanted.work.is_frozen() ? " Touch-ups were left out." : "")] {
-            notice_ = {.text = text};
+        return [this, path, warnings] {
+            notice_ = {
+                warnings.empty() ? Notice::Level::information : Notice::Level::warning,
+                fmt::format("The result for the whole scan is in '{}'. {}", path.string(), fmt::join(warnings, " "))};
         };
     };
     // It may take hours, so closing cancels it.

@@ -87,11 +87,16 @@ std::optional<Classifier> Evaluator::classifier(Request request, const Progress&
     return Classifier{stages_.at(statuses.size() - 1).learned, reached.input->volume};
 }
 
-Model Evaluator::travelling_model(const Request& request, const Progress& progress) {
-    const auto found = classifier(request, progress.part(0, 0.5));
+Classifier Evaluator::required_classifier(const Request& request, const Progress& progress) {
+    const auto found = classifier(request, progress);
     if (!found) throw Error("No classifier leads to what is shown; paint two classes or more.");
-    if (!found->learned->trainer) return found->learned->model;
-    Slabs scan(device_, found->scan);
+    return *found;
+}
+
+Model Evaluator::travelling_model(const Request& request, const Progress& progress) {
+    const auto [learned, volume] = required_classifier(request, progress.part(0, 0.5));
+    if (!learned->trainer) return learned->model;
+    Slabs scan(device_, volume);
     const Recipe recipe = request.work.recipe();
     const auto step = std::ranges::find_if(recipe, learns_from_strokes);
     const Device::Watch watch(device_, progress.part(0.5, 0.8));
@@ -99,20 +104,23 @@ Model Evaluator::travelling_model(const Request& request, const Progress& progre
     Trainer trainer({.travels = true});
     trainer.add_scan(scan, {flatten(request.work.strokes, request.original->header.grid.size), request.work.classes});
     Model model = trainer.train(progress.part(0.8, 1));
-    model.steps_before = found->learned->model.steps_before;
+    model.steps_before = learned->model.steps_before;
     return model;
 }
 
-Recipe Evaluator::travelling_recipe(Request request, const Progress& progress) {
-    Recipe recipe;
-    const std::size_t shown = request.work.shown;
-    for (request.work.shown = 1; request.work.shown <= shown; ++request.work.shown) {
-        const auto& [id, invocation, enabled] = *request.work.selected();
-        if (!enabled || takes_touch_ups(invocation)) continue;
-        recipe.push_back(learns_from_strokes(invocation) ? with_model(invocation, travelling_model(request, progress))
-                                                         : invocation);
+Work Evaluator::travelling_work(Request request, const Progress& progress) {
+    Work work = request.work;
+    for (std::size_t i = 0; i < work.stack.size(); ++i) {
+        StackEntry& entry = work.stack[i];
+        request.work.shown = i + 1;
+        if (entry.enabled && learns_from_strokes(entry.invocation) && classifier(request, progress))
+            entry.invocation = with_model(entry.invocation, travelling_model(request, progress));
     }
-    return recipe;
+    work.strokes.clear();
+    work.touch_ups.clear();
+    work.keyframes.clear();
+    work.kept.reset();
+    return work;
 }
 
 const Survey* Evaluator::survey_for(const Request& request, Recipe before, const Invocation& invocation) {
@@ -123,13 +131,8 @@ const Survey* Evaluator::survey_for(const Request& request, Recipe before, const
     if (std::ranges::any_of(before,
                             [](const Invocation& step) { return learns_from_strokes(step) || takes_touch_ups(step); }))
         return nullptr;
-    const std::pair file(request.whole->source.path, request.whole->source.options);
-    if (std::exchange(surveyed_, file) != file) surveys_.clear();
-    const auto known = std::ranges::find(surveys_, before, &std::pair<Recipe, Survey>::first);
-    if (known != surveys_.end()) return &known->second;
-    if (surveys_.size() > 32) surveys_.pop_front();
     const Progress progress = device_.progress();
-    return &surveys_.emplace_back(before, request.whole->survey(device_, before, progress)).second;
+    return &request.whole->survey(device_, before, progress);
 }
 
 void Evaluator::find_insight(const Request& request, const Interests& interests, const Progress& progress,
@@ -258,6 +261,8 @@ Evaluator::Stage Evaluator::run_entry(const StackEntry& entry, const Request& re
     const Survey* survey =
         plan.surveys && header.kind == Kind::intensity ? survey_for(request, before, invocation) : nullptr;
     StepReport report = chain.apply(device_, invocation, 0, survey);
+    if (request.whole && plan.surveys && survey == nullptr)
+        report.warnings.emplace_back("Its automatic values come from just the part that is open.");
     is_quick_[entry.id] = report.milliseconds < quick_milliseconds;
     status.milliseconds = report.milliseconds;
     status.findings = std::move(report.findings);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include "app/document/insight.hpp"
 #include "app/document/particle_maker.hpp"
 #include "app/document/scene_maker.hpp"
@@ -68,10 +67,11 @@ public:
     std::vector<RecipeEntry> recipe(Request request, const Progress& progress);
     /// The last such step among those that are shown, unless it fails.
     std::optional<Classifier> classifier(Request request, const Progress& progress);
-    /// That step's model for other scans. Throws if there is none.
+    /// These two throw if there is none. The second gives its model for other scans.
+    Classifier required_classifier(const Request& request, const Progress& progress);
     Model travelling_model(const Request& request, const Progress& progress);
-    /// The shown steps for other scans, or other parts of this one: with such models, and without touch-ups.
-    Recipe travelling_recipe(Request request, const Progress& progress);
+    /// The work for other parts of the scan: with no strokes, but with such a model in each step that they train.
+    Work travelling_work(Request request, const Progress& progress);
     void find_insight(const Request& request, const Interests& interests, const Progress& progress,
                       const std::function<void(const Insight&)>& publish);
     /// Frees all that is kept.
@@ -121,9 +121,6 @@ private:
     std::vector<Stage> stages_;
     /// Whether each step's last run ended within a frame or two.
     std::map<StepId, bool> is_quick_;
-    /// Each takes passes over the file, so they outlast the excerpt.
-    std::optional<std::pair<Path, OpenOptions>> surveyed_;
-    std::deque<std::pair<Recipe, Survey>> surveys_;
 };
 
 }  // namespace voxwright

@@ -31,12 +31,14 @@ Recovery::~Recovery() {
     remove(path_);
 }
 
-bool Recovery::keep(SavedScene scene) {
-    if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-    if (writing_.valid()) writing_.get();
+bool Recovery::is_busy() {
+    if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) writing_.get();
+    return writing_.valid();
+}
+
+void Recovery::keep(SavedScene scene) {
     writing_ = std::async(std::launch::async,
                           [path = path_, scene = std::move(scene)] { write_text(path, scene_to_text(scene, path)); });
-    return true;
 }
 
 void Recovery::discard() {

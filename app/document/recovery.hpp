@@ -15,9 +15,10 @@ public:
     Recovery(const Recovery&) = delete;
     Recovery& operator=(const Recovery&) = delete;
 
-    /// Writes on a thread of its own. Returns false while the last copy is still being written, and throws if that
-    /// failed.
-    bool keep(SavedScene scene);
+    /// Writes on a thread of its own.
+    void keep(SavedScene scene);
+    /// Whether that is still going on. Throws once if it has failed.
+    bool is_busy();
     void discard();
 
     /// The newest copy that no running window has, if there is any.

@@ -60,7 +60,8 @@ Json json_of(const Source& source, const Path& folder) {
                 {"regrid", options.regrids}};
     if (options.raw) stored["raw"] = options.raw->text();
     if (const auto& part = source.excerpt)
-        stored["excerpt"] = {{"origin", part->box.origin}, {"size", part->box.size}, {"step", part->step}};
+        stored["excerpt"] = {
+            {"origin", part->box.origin}, {"size", part->box.size}, {"step", part->step}, {"of", source.whole_size}};
     return stored;
 }
 
@@ -70,8 +71,8 @@ Source source_from(const Json& stored, const Path& folder) {
         return std::llround(number_within(stored.value(key, Json(0)), 0, most, fmt::format("'{}'", key)));
     };
     std::optional<Excerpt> excerpt;
-    if (const auto part = stored.find("excerpt"); part != stored.end())
-        excerpt = {{part->at("origin"), part->at("size")}, part->at("step")};
+    const Json part = stored.value("excerpt", Json());
+    if (!part.is_null()) excerpt = {{part.at("origin"), part.at("size")}, part.at("step")};
     return {(folder / stored.at("path").get<std::string>()).lexically_normal(),
             {.series = stored.value("series", ""),
              .channel = count("channel", 1e9),
@@ -80,7 +81,8 @@ Source source_from(const Json& stored, const Path& folder) {
              .raw = RawLayout::find_in(stored.value("raw", ""))},
             size_from(stored.at("size")),
             static_cast<std::uint32_t>(count("checksum", UINT32_MAX)),
-            excerpt};
+            excerpt,
+            excerpt ? size_from(part.at("of")) : Index3{}};
 }
 
 Json json_of(const ParticleStyle& style) {
@@ -178,7 +180,10 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     stored["strokes"] = runs_of(flatten(work.strokes, scene.source.size));
     stored["touch_ups"] = runs_of(flatten_with_erased(work.touch_ups, scene.source.size));
     if (const Model* model = work.kept_model()) stored["model"] = Json::parse(model_to_text(*model));
-    return as_lines(stored);
+    std::string text = as_lines(stored);
+    if (text.size() > most_text_bytes)
+        throw Error("The scene holds too many strokes to be opened again; export them, and clear them before saving.");
+    return text;
 }
 
 SavedScene scene_from_text(const std::string& text, const Path& path) {

@@ -11,6 +11,11 @@ namespace voxwright {
 
 std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<Reader> reader, Source& source,
                                                 const Progress& progress) {
+    const Index3 whole = reader->header().grid.size;
+    if (const Index3 known = std::exchange(source.whole_size, whole);
+        source.excerpt && known != Index3{} && known != whole)
+        throw Error("'{}' has {} voxels, but the region is one of a scan of {}.", source.path.string(), describe(whole),
+                    describe(known));
     if (source.excerpt) reader = excerpt_of(reader, *source.excerpt);
     ChecksumReader summing(*reader);
     auto volume = std::make_shared<const DeviceVolume>(load_volume(device, summing, progress));
@@ -34,7 +39,8 @@ Excerpt overview_of(const Device& device, const Grid& grid) {
 }
 
 std::shared_ptr<const WholeScan> WholeScan::of(const Source& source, const Header& header) {
-    return source.excerpt ? std::make_shared<WholeScan>(WholeScan{source, header, *source.excerpt}) : nullptr;
+    return source.excerpt ? std::make_shared<WholeScan>(WholeScan{source.path, source.options, header, *source.excerpt})
+                          : nullptr;
 }
 
 Box WholeScan::box_within(const Vector3& low, const Vector3& high) const {
@@ -64,19 +70,24 @@ Box WholeScan::box_around(const Index3& voxel, std::int64_t most_voxels) const {
 }
 
 void WholeScan::perform(Device& device, Task task, const Progress& progress) const {
-    task.reader = open_volume(source.path, {.should_stop = progress.should_stop}, source.options);
+    if (would_replace(task.output, path))
+        throw Error("'{}' is the scan itself; choose another name.", task.output.string());
+    task.reader = open_volume(path, {.should_stop = progress.should_stop}, options);
     task.header = task.reader->header();
     voxwright::perform(device, task, {.scratch_folder = scratch_folder_beside(task.output), .progress = progress});
 }
 
-Survey WholeScan::survey(Device& device, const Recipe& recipe, const Progress& progress) const {
+const Survey& WholeScan::survey(Device& device, const Recipe& recipe, const Progress& progress) const {
+    const auto known = std::ranges::find(*surveys, recipe, &std::pair<Recipe, Survey>::first);
+    if (known != surveys->end()) return known->second;
+    if (surveys->size() > 32) surveys->pop_front();
     Survey found;
     const auto look = [&](const Slabs& volume, const Slabs*) {
         const Slabs cut = volume.fitted(3 * bytes_per_voxel(volume.header.type), 0);
         found = {finite_range(cut), fine_histogram(cut)};
     };
     perform(device, {.recipe = recipe, .use = look, .appetite_of_use = {.passes = 3}}, progress);
-    return found;
+    return surveys->emplace_back(recipe, std::move(found)).second;
 }
 
 }  // namespace voxwright

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include "core/compute/block.hpp"
 #include "core/io/format.hpp"
 #include "core/pipeline/task.hpp"
@@ -15,9 +16,10 @@ struct Source {
     std::uint32_t checksum = 0;
     /// Set for a scan that is too large to be there whole.
     std::optional<Excerpt> excerpt;
+    Index3 whole_size{};
 };
 
-/// Fills in the source's size and checksum.
+/// Fills in the source's sizes and checksum. Throws if an excerpt was one of another scan.
 std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<Reader> reader, Source& source,
                                                 const Progress& progress);
 
@@ -30,9 +32,14 @@ Excerpt overview_of(const Device& device, const Grid& grid);
 
 /// A scan of which only an excerpt is on the device.
 struct WholeScan {
-    Source source;
+    using Surveys = std::deque<std::pair<Recipe, Survey>>;
+
+    Path path;
+    OpenOptions options;
     Header header;
     Excerpt excerpt;
+    /// Each takes passes over the file, so the next excerpt shares them. Only the worker uses them.
+    std::shared_ptr<Surveys> surveys = std::make_shared<Surveys>();
 
     /// Null if the source is open whole.
     static std::shared_ptr<const WholeScan> of(const Source& source, const Header& header);
@@ -44,7 +51,7 @@ struct WholeScan {
     /// The task's reader and header are filled in.
     void perform(Device& device, Task task, const Progress& progress) const;
     /// Of what the recipe gives.
-    [[nodiscard]] Survey survey(Device& device, const Recipe& recipe, const Progress& progress) const;
+    [[nodiscard]] const Survey& survey(Device& device, const Recipe& recipe, const Progress& progress) const;
 };
 
 }  // namespace voxwright

@@ -1,6 +1,5 @@
 #include "app/document/worker.hpp"
 
-#include <cmath>
 #include <utility>
 
 namespace voxwright {
@@ -8,17 +7,11 @@ namespace voxwright {
 namespace {
 
 constexpr double patience_milliseconds = 250;
+/// A preview that takes longer gives way to a task, and starts again afterwards.
+constexpr double patience_of_tasks = 2000;
 constexpr double news_milliseconds = 100;
 
 }  // namespace
-
-std::string time_left(double fraction, double milliseconds) {
-    if (milliseconds < 3000 || fraction < 0.005) return "";
-    const double seconds = milliseconds / 1000 * (1 - fraction) / fraction;
-    if (seconds < 55) return fmt::format(", about {:.0f} s left", 5 * std::ceil(seconds / 5));
-    return seconds < 5400 ? fmt::format(", about {:.0f} min left", seconds / 60)
-                          : fmt::format(", about {:.1f} h left", seconds / 3600);
-}
 
 Worker::Worker(std::function<void()> wake, std::function<void(const std::string&)> fail)
     : wake_(std::move(wake)), fail_(std::move(fail)), thread_([this] { loop(); }) {}
@@ -87,12 +80,11 @@ bool Worker::is_idle() const {
 
 void Worker::loop() {
     while (true) {
-        Delivery delivery;
-        if (const auto job = take_job()) {
-            delivery = attempt(*job);
-        } else {
-            return;
-        }
+        std::optional<Job> job = take_job();
+        if (!job) return;
+        Delivery delivery = attempt(*job);
+        if (const std::scoped_lock lock(mutex_); running_.gave_way && !preview_ && !closing_) preview_ = std::move(job);
+        job.reset();
         {
             const std::scoped_lock lock(mutex_);
             if (delivery) finished_.push_back(std::move(delivery));
@@ -124,9 +116,11 @@ Worker::Delivery Worker::attempt(const Job& job) {
     }
 }
 
-bool Worker::should_stop() const {
+bool Worker::should_stop() {
     const std::scoped_lock lock(mutex_);
     if (running_.cancelled || (closing_ && !running_.job.outlasts_closing)) return true;
+    running_.gave_way |= running_.is_preview && !tasks_.empty() && running_.clock.milliseconds() > patience_of_tasks;
+    if (running_.gave_way) return true;
     return running_.is_preview && preview_ &&
            (running_.has_posted || running_.clock.milliseconds() > patience_milliseconds);
 }

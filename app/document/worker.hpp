@@ -20,9 +20,6 @@ struct Activity {
     bool can_cancel = false;
 };
 
-/// Such as ", about 3 min left"; empty until there is enough to go by.
-std::string time_left(double fraction, double milliseconds);
-
 /// The one thread that reads, computes and writes. Its owner's thread never waits for it, except at the very end.
 class Worker {
 public:
@@ -63,6 +60,7 @@ private:
         bool is_preview = false;
         bool cancelled = false;
         bool has_posted = false;
+        bool gave_way = false;
         double fraction = 0;
         Stopwatch clock;
         double last_news = 0;
@@ -71,7 +69,7 @@ private:
     void loop();
     std::optional<Job> take_job();
     Delivery attempt(const Job& job);
-    [[nodiscard]] bool should_stop() const;
+    [[nodiscard]] bool should_stop();
     void advance(double fraction);
 
     std::function<void()> wake_;

@@ -102,6 +102,8 @@ std::vector<std::string> Engine::run(const std::filesystem::path& input, const R
     guarded([&] {
         // An empty name would mean no output at all.
         takes_many_writers(output);
+        if (would_replace(output, input))
+            throw Error(fmt::format("'{}' is the input too; choose another name.", output.string()));
         perform_on(state_->device, open_volume(input), {.recipe = recipe.state_->steps, .output = output}, warnings);
     });
     return warnings;

@@ -9,6 +9,7 @@ namespace {
 QFileDialog* make_dialog(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen) {
     auto* dialog = new QFileDialog(parent, title, QString::fromStdString(start));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->resize(820, 520);
     QObject::connect(dialog, &QFileDialog::fileSelected, parent,
                      [on_chosen = std::move(on_chosen)](const QString& path) { on_chosen(path.toStdString()); });
     return dialog;

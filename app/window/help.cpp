@@ -64,6 +64,8 @@ void show_sheet(QMainWindow& window) {
     add_table(*columns[0], "3D view",
               {{"Drag", "Orbit"},
                {"Right-drag", "Pan, or with the brush, orbit"},
+               {"Shift+drag", "Pan; so does the middle button"},
+               {"Ctrl+drag", "Orbit, with any tool"},
                {"Wheel", "Zoom"},
                {"Click", "Locate, and select a particle"}});
     add_table(*columns[0], "Slices",

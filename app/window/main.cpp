@@ -4,9 +4,9 @@
 
 #include <QStandardPaths>
 #include <csignal>
-#include "app/document/command_text.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/theme.hpp"
+#include "core/text.hpp"
 
 int main(int argc, char** argv) {
     // Arguments are read before Qt needs a display, so that --help works anywhere.

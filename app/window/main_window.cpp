@@ -90,6 +90,8 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
 }
 
 MainWindow::~MainWindow() {
+    // The table's further height is no part of the layout.
+    tabs_->setCurrentIndex(0);
     if (safekeeping_) save_layout(safekeeping_->settings(), *this, tools_);
     // The viewport disconnects the document, so no listener is called on a widget that has gone.
     delete findChild<QWidget*>("viewport");
@@ -207,7 +209,12 @@ void MainWindow::add_view_actions(QToolBar& bar) {
             document_.notify();
         });
         action->setCheckable(true);
-        document_.subscribe([this, action, index] { action->setChecked(tools_.arrangement == Arrangement(index)); });
+        document_.subscribe([this, action, index, title] {
+            action->setChecked(tools_.arrangement == Arrangement(index));
+            if (index < 1 || index > 3 || !document_.is_open()) return;
+            const SliceAxes axes(document_.grid(), Plane(index - 1));
+            action->setText(document_.grid().oriented ? title : QString(QChar("XYZ"[axes.across])) + "XYZ"[axes.down]);
+        });
         action->setToolTip(
             QString(index < 4 ? "Make this view the large one (F%1)" : "Four equal views (F%1)").arg(index + 1));
         bar.addAction(arrangements->addAction(action));
@@ -272,7 +279,12 @@ void MainWindow::add_status_bar() {
 }
 
 void MainWindow::copy_command() {
-    const std::string command = command_text(document_.work(), document_.path(), document_.strokes_path());
+    if (document_.whole_scan() != nullptr && !document_.work().strokes.empty())
+        return document_.set_notice(
+            {{Notice::Level::warning,
+              "Strokes on a part of a scan fit no command; export the model for other scans."}});
+    const std::string command =
+        command_text(document_.work(), document_.path(), document_.open_options(), document_.strokes_path());
     QGuiApplication::clipboard()->setText(QString::fromStdString(command));
     std::string start = document_.has_unsaved_strokes() ? "Copied, but export the strokes first: " : "Copied: ";
     if (document_.work().is_frozen()) start = "Copied without the touch-ups, which only a recipe holds: ";

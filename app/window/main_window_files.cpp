@@ -163,7 +163,9 @@ void MainWindow::ask_for_lost_volume(const LostVolume& lost) {
                                      QMessageBox::Cancel, this);
     question->setTextFormat(Qt::PlainText);
     question->setAttribute(Qt::WA_DeleteOnClose);
-    const auto on_chosen = [this, lost](const Path& volume) { document_.open_scene_with(lost.scene, volume); };
+    const auto on_chosen = [this, lost](const Path& volume) {
+        document_.open_scene_with(lost.scene, volume, allows_outside_);
+    };
     const auto add = [&](const QString& title, const std::function<void()>& act) {
         connect(question->addButton(title, QMessageBox::AcceptRole), &QPushButton::clicked, this, act);
     };
@@ -211,12 +213,22 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (may_close_ || !document_.has_unsaved_work()) return;
+    if (may_close_ || !(document_.has_unsaved_work() || document_.runs_on_whole_scan())) return;
     event->ignore();
-    leave_volume([this] {
-        may_close_ = true;
-        close();
-    });
+    const auto leave = [this] {
+        leave_volume([this] {
+            may_close_ = true;
+            close();
+        });
+    };
+    if (!document_.runs_on_whole_scan()) return leave();
+    auto* question =
+        new QMessageBox(QMessageBox::Warning, "Voxwright",
+                        "The run on the whole scan has not ended, and would be lost.", QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    connect(question->addButton("Close anyway", QMessageBox::DestructiveRole), &QPushButton::clicked, this, leave,
+            Qt::QueuedConnection);
+    question->open();
 }
 
 }  // namespace voxwright

@@ -3,7 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
-#include <QPushButton>
+
 #include <QToolButton>
 
 #include "app/document/selection.hpp"
@@ -121,9 +121,16 @@ ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
     field->setAlignment(Qt::AlignLeft);
     field->setPlaceholderText(QString::fromStdString(parameter.accepts()));
     const auto* interval = std::get_if<IntervalType>(&parameter.type);
-    add_row(parameter, new QLabel(title_of(parameter) + (interval != nullptr && interval->axis ? ", voxels" : "")),
-            field, "\nIt takes " + field->placeholderText() + ".");
-    return [field](const Value& value) { field->display(text_of(value)); };
+    const bool is_length =
+        std::holds_alternative<LengthType>(parameter.type) || std::holds_alternative<LengthsType>(parameter.type);
+    auto* label = new QLabel;
+    add_row(parameter, label, field, "\nIt takes " + field->placeholderText() + ".");
+    return [&parameter, field, label, is_length, is_box = interval != nullptr && interval->axis](const Value& value) {
+        const std::string text = text_of(value);
+        field->display(text);
+        label->setText(title_of(parameter) +
+                       (is_box || (is_length && !text.empty() && !text.ends_with('m')) ? ", voxels" : ""));
+    };
 }
 
 ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const NumberType& type) {
@@ -165,6 +172,7 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
 }
 
 ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const ChoiceType& type) {
+    if (type.words == std::vector<std::string>{"true", "false"}) return add_tick(parameter);
     auto* box = new QComboBox;
     box->setObjectName(name_of(parameter) + "_choice");
     for (const std::string& word : type.words) box->addItem(QString::fromStdString(word));
@@ -174,14 +182,28 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     return [box](const Value& value) { box->setCurrentText(QString::fromStdString(text_of(value))); };
 }
 
+ParameterForm::Display ParameterForm::add_tick(const Parameter& parameter) {
+    auto* tick = new QCheckBox(title_of(parameter));
+    tick->setObjectName(name_of(parameter) + "_tick");
+    connect(tick, &QCheckBox::clicked, this,
+            [this, &parameter](bool ticked) { commit(parameter, std::string(ticked ? "true" : "false")); });
+    QLabel* meaning = plain_label("hint");
+    meaning->setText(QString::fromStdString(parameter.help));
+    add_row(parameter, tick, meaning);
+    return [tick](const Value& value) { tick->setChecked(text_of(value) == "true"); };
+}
+
 ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const FileType& type) {
-    auto* choose = new QPushButton;
+    QLabel* chosen = plain_label("value");
+    chosen->setWordWrap(false);
+    auto* choose = new QToolButton;
+    choose->setIcon(icon(Symbol::folder));
     choose->setObjectName(name_of(parameter) + "_file");
     auto* leave_out = new QToolButton;
-    choose->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    chosen->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     leave_out->setIcon(icon(Symbol::remove));
     leave_out->setToolTip(QString::fromStdString(type.otherwise));
-    connect(choose, &QPushButton::clicked, this, [this, &parameter, &type] {
+    connect(choose, &QToolButton::clicked, this, [this, &parameter, &type] {
         ask_for_file(this, QString::fromStdString(parameter.help), document_.path().parent_path(),
                      QString::fromStdString(type.pattern),
                      [this, &parameter](const Path& path) { commit_text(parameter, path); });
@@ -191,12 +213,13 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     auto* both = new QWidget;
     auto* row = new QHBoxLayout(both);
     row->setContentsMargins(0, 0, 0, 0);
-    row->addWidget(choose, 1);
+    row->addWidget(chosen, 1);
+    row->addWidget(choose);
     row->addWidget(leave_out);
     add_row(parameter, new QLabel(title_of(parameter)), both);
-    return [choose, leave_out, &type](const Value& value) {
+    return [chosen, leave_out, &type](const Value& value) {
         const std::string name = name_of_source(text_of(value));
-        choose->setText(QString::fromStdString(name.empty() ? type.otherwise : name).replace('&', "&&"));
+        chosen->setText(QString::fromStdString(name.empty() ? type.otherwise : name));
         leave_out->setVisible(!name.empty());
     };
 }

@@ -28,6 +28,7 @@ private:
     Display add_control(const Parameter& parameter, const Type& /*type*/) {
         return add_field(parameter);
     }
+    Display add_tick(const Parameter& parameter);
     Display add_field(const Parameter& parameter);
     /// `from` and `as` hide behind a button until they are wanted.
     void add_fold();

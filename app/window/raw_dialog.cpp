@@ -56,7 +56,11 @@ public:
         big_->setChecked(guess.is_big_endian);
         preview_->setMinimumSize(preview_side, preview_side);
         preview_->setAlignment(Qt::AlignCenter);
-        form->addRow("Size", row_of({sides_[0], sides_[1], sides_[2]}));
+        for (QWidget* side : sides_) side->setToolTip("Along x, y and z. With a wrong width, the preview is sheared.");
+        type_->setToolTip("The kind of number that each voxel is");
+        big_->setToolTip("Try it if the preview is noise");
+        skipped_->setToolTip("The length of a header before the voxels");
+        form->addRow("Size, voxels", row_of({sides_[0], sides_[1], sides_[2]}));
         form->addRow("Type", row_of({type_, big_}));
         form->addRow("Bytes to skip", skipped_);
         form->addRow(preview_);

@@ -25,7 +25,7 @@ Safekeeping::Safekeeping(Document& document, QWidget& window, const Path& folder
     document.subscribe([this] {
         if (const auto rescued = document_.take_rescued()) recovery_.adopt(*rescued);
         note_recent();
-        const bool is_current = document_.has_unsaved_work() ? copied_ == document_.work() : !copied_;
+        const bool is_current = document_.has_unsaved_work() ? copied_ == document_.substance() : !copied_;
         if (!is_current && !timer_.isActive()) timer_.start(copy_milliseconds);
     });
 }
@@ -37,10 +37,13 @@ void Safekeeping::keep_copy() {
         return;
     }
     try {
-        if (!recovery_.keep(document_.saved_scene())) return timer_.start(copy_milliseconds);
-        copied_ = document_.work();
+        if (recovery_.is_busy()) return timer_.start(copy_milliseconds);
+        if (copied_ == document_.substance()) return;
+        copied_ = document_.substance();
+        recovery_.keep(document_.saved_scene());
+        // To learn how it went.
+        timer_.start(copy_milliseconds);
     } catch (const std::exception& failure) {
-        copied_ = document_.work();
         document_.set_notice(
             {{Notice::Level::warning, "No copy of your work could be kept against a crash. " + sentence_for(failure)}});
     }

@@ -27,7 +27,7 @@ private:
     QSettings settings_;
     Recovery recovery_;
     QTimer timer_;
-    std::optional<Work> copied_;
+    std::optional<Substance> copied_;
     Path noted_;
 };
 

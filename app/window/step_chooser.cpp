@@ -16,7 +16,7 @@ int rank_of(const Step& step, const QString& text) {
     const QString title = QString::fromStdString(step.title);
     const QString name = QString::fromStdString(step.name);
     if (title.compare(text, Qt::CaseInsensitive) == 0 || name == text) return 0;
-    if (title.startsWith(text, Qt::CaseInsensitive) || name.startsWith(text)) return 1;
+    if (title.contains(text, Qt::CaseInsensitive) || name.startsWith(text)) return 1;
     const QString all =
         QString::fromStdString(fmt::format("{} {} {} {}", step.title, step.name, step.group, step.summary));
     return std::ranges::all_of(text.split(' '),

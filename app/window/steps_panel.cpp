@@ -6,6 +6,7 @@
 #include <QScopedValueRollback>
 #include <QShortcut>
 
+#include "app/document/catalogue.hpp"
 #include "app/window/controls.hpp"
 #include "app/window/step_chooser.hpp"
 #include "app/window/theme.hpp"
@@ -64,6 +65,10 @@ StepsPanel::StepsPanel(Document& document)
     column->addLayout(make_buttons());
     column->addWidget(summary_);
     column->addWidget(pin_);
+    QPushButton* spacing = make_button({"set_spacing", "Set the voxel size", "Add a step that states or corrects it"},
+                                       [this] { document_.add_step(find_step(all_steps(), "spacing")); });
+    document.subscribe([this, spacing] { spacing->setVisible(document_.is_open() && document_.work().shown == 0); });
+    column->addWidget(spacing, 0, Qt::AlignLeft);
     column->addLayout(form_place_);
     column->addWidget(notes_);
     column->addStretch();

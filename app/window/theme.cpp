@@ -6,6 +6,7 @@
 #include <QSurfaceFormat>
 #include <vector>
 
+#include <QProxyStyle>
 #include "core/embedded.hpp"
 
 namespace voxwright {
@@ -66,6 +67,31 @@ Lines lines_of(Symbol symbol) {
     return {line({{3, 10}, {10, 3.5}, {17, 10}}), line({{5, 8.5}, {5, 16.5}, {15, 16.5}, {15, 8.5}})};
 }
 
+/// Fusion, with our own symbols in its dialogs.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons ? 0 : QProxyStyle::styleHint(hint, option, widget, result);
+    }
+
+    QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
+        switch (which) {
+            case SP_MessageBoxWarning:
+            case SP_MessageBoxQuestion: return icon(Symbol::warning);
+            case SP_ArrowBack: return icon(Symbol::undo);
+            case SP_ArrowForward: return icon(Symbol::redo);
+            case SP_FileDialogToParent: return icon(Symbol::up);
+            case SP_FileDialogNewFolder: return icon(Symbol::plus);
+            case SP_DirIcon: return icon(Symbol::folder);
+            case SP_FileIcon: return icon(Symbol::file);
+            default: return QProxyStyle::standardIcon(which, option, widget);
+        }
+    }
+};
+
 QPixmap drawn(const std::function<void(QPainter&)>& draw) {
     QPixmap pixmap(80, 80);
     pixmap.fill(Qt::transparent);
@@ -93,7 +119,7 @@ void apply_theme() {
     QApplication::setApplicationName("Voxwright");
     // Dropping mouse moves while a frame is drawn would cut the corners of a stroke. X11 switches this on at start.
     QApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents, false);
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new Style);
     QApplication::setDesktopFileName("voxwright");
     QApplication::setWindowIcon(icon(Symbol::cube));
     QPalette palette(QColor(0x2b, 0x2f, 0x37), theme::panel);
@@ -142,6 +168,7 @@ QLabel* heading(const QString& text) {
     QLabel* label = plain_label("heading");
     label->setWordWrap(false);
     label->setText(text.toUpper());
+    label->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     return label;
 }
 

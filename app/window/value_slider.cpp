@@ -7,7 +7,7 @@
 namespace voxwright {
 
 ValueField::ValueField(std::function<void(const std::string&)> on_typed, Content content) {
-    setFixedWidth(72);
+    setFixedWidth(76);
     setAlignment(Qt::AlignRight);
     connect(this, &QLineEdit::editingFinished, this, [this, content, on_typed = std::move(on_typed)] {
         if (!isModified()) return;
@@ -19,7 +19,11 @@ ValueField::ValueField(std::function<void(const std::string&)> on_typed, Content
 }
 
 void ValueField::display(const std::string& text) {
-    if (!isModified() && this->text().toStdString() != text) setText(QString::fromStdString(text));
+    if (!isModified() && this->text().toStdString() != text) {
+        setText(QString::fromStdString(text));
+        // Of a long text, the start matters most.
+        if (!hasFocus()) setCursorPosition(0);
+    }
 }
 
 ValueSlider::ValueSlider(const QString& name, const Handlers& handlers)

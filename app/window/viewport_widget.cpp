@@ -1,7 +1,5 @@
 #include "app/window/viewport_widget.hpp"
 
-#include <QMouseEvent>
-
 #include <algorithm>
 #include <cmath>
 #include <iostream>

@@ -8,9 +8,6 @@
 
 namespace voxwright {
 
-/// The farthest that a separable filter may reach along an axis.
-inline constexpr std::int64_t largest_separable_radius = 256;
-
 /// What becomes of a weighted sum before it is stored: weight · sum, squared if asked, plus keep · another block's
 /// voxel, and then its root if asked. So several filters can add up with no pass of their own.
 struct Ending {

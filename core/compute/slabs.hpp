@@ -9,10 +9,13 @@ namespace voxwright {
 struct Spread {
     Ranks* ranks = &Ranks::alone();
     Path scratch_folder;
+    /// How many disks share the temporary files: one, unless each machine has that folder on its own.
+    int scratch_disks = 1;
     /// Ranks get multiples of so many slices.
     std::int64_t grain = 1;
     /// The device memory that the slabs of one pass may take.
     std::int64_t budget = 0;
+    /// Tests make slabs thin with it.
     std::int64_t most_depth = INT64_MAX;
 
     Progress progress;

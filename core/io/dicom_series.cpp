@@ -65,9 +65,9 @@ void choose_stack(DicomSeries& series, std::vector<Stack> stacks, const std::str
     if (!chosen) throw Error("it has no series '{}', but {}", wanted, list_alternatives(titles));
     series.frames = std::move(stacks[*chosen]);
     if (listed.size() == 1) return;
-    series.warnings.push_back(
-        fmt::format("There are {} series or orientations; series {} was taken, and --series picks {}.", listed.size(),
-                    listed.front().title, list_alternatives(titles)));
+    series.warnings.push_back(fmt::format("There are {} series or orientations; series {}{}series picks {}.",
+                                          listed.size(), listed.front().title, Choices::wording,
+                                          list_alternatives(titles)));
 }
 
 Vector3 position_of(const DicomFrame& frame) {

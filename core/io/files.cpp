@@ -22,6 +22,18 @@ Path beside(const Path& source, const std::string& ending) {
     return Path(source.has_filename() ? source : source.parent_path()).replace_extension() += ending;
 }
 
+bool would_replace(const Path& output, const Path& input) {
+    std::error_code ignored;
+    const Path target = fs::canonical(output, ignored);
+    const std::string extension = lower_case(target.extension().string());
+    if (fs::is_regular_file(target, ignored)) {
+        // A file in a folder of slices may be one of them.
+        return fs::equivalent(input, target, ignored) ||
+               (extension.starts_with(".tif") && fs::equivalent(input, target.parent_path(), ignored));
+    }
+    return extension == ".zarr" && (fs::canonical(input, ignored) / "").string().starts_with((target / "").string());
+}
+
 std::string read_start(const Path& path, std::size_t most_bytes) {
     const File file(std::fopen(path.c_str(), "rb"));
     std::string start;
@@ -35,10 +47,9 @@ std::string read_start(const Path& path, std::size_t most_bytes) {
 }
 
 std::string read_text(const Path& path) {
-    constexpr std::size_t limit = 64 << 20;
-    std::string text = read_start(path, limit + 1);
-    if (text.size() > limit) {
-        throw Error("Cannot read '{}': it is larger than {}.", path.string(), describe_bytes(limit));
+    std::string text = read_start(path, most_text_bytes + 1);
+    if (text.size() > most_text_bytes) {
+        throw Error("Cannot read '{}': it is larger than {}.", path.string(), describe_bytes(most_text_bytes));
     }
     return text;
 }

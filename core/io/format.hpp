@@ -56,6 +56,9 @@ public:
 
     virtual void write(std::span<const std::byte> slices) = 0;
     virtual void finish() = 0;
+
+    /// For a `finish` that takes long.
+    Progress progress;
 };
 
 /// Turns the clauses that `function` throws into sentences that name the file. `verb` is "read" or "write".

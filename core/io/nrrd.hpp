@@ -7,6 +7,8 @@ namespace voxwright {
 /// The key under which a NRRD header records a volume's `Kind`.
 inline constexpr const char* nrrd_kind_key = "voxwright_kind";
 inline constexpr const char* nrrd_background_key = "voxwright_background";
+/// It is "voxel" where a spacing other than 1 would else be taken for mm.
+inline constexpr const char* nrrd_unit_key = "voxwright_unit";
 
 std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header);
 

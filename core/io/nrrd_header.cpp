@@ -122,6 +122,7 @@ void read_keys(const Nrrd& nrrd, Header& header) {
     header.names = segment_names(keys);
     header.kind = kind_named(keys[std::string(nrrd_kind_key)])
                       .value_or(keys.contains("Segment0_ID") ? Kind::labels : Kind::intensity);
+    header.grid.physical &= keys[nrrd_unit_key] != "voxel";
     const double background = parse_number(keys[std::string(nrrd_background_key)]).value_or(0);
     header.background = static_cast<std::uint32_t>(std::clamp<double>(background, 0, UINT32_MAX));
 }

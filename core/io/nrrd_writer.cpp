@@ -49,6 +49,8 @@ void begin_nrrd(ByteWriter& writer, const Header& header, const Extras& extras) 
     file.write(fmt::format("endian: {}\nencoding: {}\n{}:={}\n",
                            std::endian::native == std::endian::little ? "little" : "big", packs ? "gzip" : "raw",
                            nrrd_kind_key, name_of(header.kind)));
+    if (!header.grid.physical && header.grid.spacing != Grid().spacing)
+        file.write(fmt::format("{}:=voxel\n", nrrd_unit_key));
     if (header.background != 0) file.write(fmt::format("{}:={}\n", nrrd_background_key, header.background));
     file.write(extras.keys + '\n');
     if (packs) writer.start_packing();

@@ -35,11 +35,11 @@ void Choices::take(const OpenOptions& options, std::vector<std::string>& warning
         if (wanted < 0 || wanted >= count)
             throw Error("it has no {} {}: it holds {}, counted from 0", noun, wanted, count);
         if (count > 1)
-            warnings.push_back(fmt::format("There are {} {}s, counted from 0; {} {} was taken, and {} picks another.",
-                                           count, noun, noun, wanted, option));
+            warnings.push_back(fmt::format("There are {} {}s, counted from 0; {} {}{}{} picks another.", count, noun,
+                                           noun, wanted, wording, option));
     };
-    choose("channel", "--channel", channels, options.channel);
-    choose("time point", "--time", times, options.time);
+    choose("channel", "channel", channels, options.channel);
+    choose("time point", "time", times, options.time);
 }
 
 }  // namespace voxwright

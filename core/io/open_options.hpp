@@ -50,6 +50,8 @@ struct Choices {
 
     /// Throws if the options ask for a channel or time point that is not there, and else tells which were taken.
     void take(const OpenOptions& options, std::vector<std::string>& warnings) const;
+    /// The words in every warning about a choice, after what was taken and before the flag that picks another.
+    static constexpr std::string_view wording = " was taken, and --";
 };
 
 }  // namespace voxwright

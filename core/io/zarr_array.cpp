@@ -11,6 +11,7 @@
 #include <numeric>
 #include "core/error.hpp"
 
+#include <fcntl.h>
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -79,6 +80,8 @@ void write_zarr_file(const Path& file, std::string_view bytes) {
     if (!handle || std::fwrite(bytes.data(), 1, bytes.size(), handle.get()) != bytes.size() ||
         std::fflush(handle.get()) != 0)
         throw Error("{}", last_cause());
+    // The disk may as well begin now, while the next chunks are computed.
+    sync_file_range(fileno(handle.get()), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 ZarrArray ZarrArray::in(const Path& folder) {

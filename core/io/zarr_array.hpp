@@ -35,6 +35,6 @@ void write_zarr_file(const Path& file, std::string_view bytes);
 /// The values along three of the axes, with x fastest. `axes` gives those of x, y and z, or -1 where there is none.
 /// `fixed` gives the index along each other axis. Chunks are unpacked only when they are needed.
 std::unique_ptr<ByteSource> bytes_in_zarr(ZarrArray array, const std::array<int, 3>& axes,
-                                          std::vector<std::int64_t> fixed);
+                                          std::vector<std::int64_t> fixed, Path scratch_folder);
 
 }  // namespace voxwright

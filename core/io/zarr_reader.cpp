@@ -24,6 +24,7 @@ struct Axes {
         if (!listed.empty() && std::ssize(listed) != count)
             throw Error("it lists {} axes, but its array has {}", listed.size(), count);
         int spatial = 0;
+        std::string letters;
         for (int i = count - 1; i >= 0; --i) {
             const Json axis = listed.empty() ? Json(std::string(1, "tczyx"[5 - count + i])) : listed.at(i);
             const std::string name =
@@ -40,6 +41,13 @@ struct Axes {
             has_unit |= unit.has_value();
             millimetres.at(spatial) = unit.value_or(1);
             space.at(spatial++) = i;
+            letters += name;
+        }
+        if (letters.size() != 3 || !std::ranges::is_permutation(letters, std::string_view("xyz"))) return;
+        const Axes stored = *this;
+        for (int i = 0; i < 3; ++i) {
+            space.at(letters[i] - 'x') = stored.space.at(i);
+            millimetres.at(letters[i] - 'x') = stored.millimetres.at(i);
         }
     }
 };
@@ -74,6 +82,7 @@ void take_own(const Json& own, Header& header) {
     header.kind = kind_named(own.value("kind", "")).value_or(header.kind);
     header.grid.axes = own.value("axes_lps", header.grid.axes);
     header.grid.oriented = own.value("oriented", false);
+    header.grid.physical &= own.value("physical", true);
     header.background = own.value("background", 0U);
     for (const Json& name : own.value("names", Json::array()))
         header.names.push_back({name.at("label"), name.at("name"), name.at("colour")});
@@ -126,7 +135,8 @@ private:
                            array.is_big_endian,
                            {{length(axes.space[0])}, {length(axes.space[1])}, {length(axes.space[2])}}};
         static_cast<void>(layout.bytes());
-        return read_array(std::move(layout), bytes_in_zarr(std::move(array), axes.space, std::move(fixed)), {},
+        return read_array(std::move(layout),
+                          bytes_in_zarr(std::move(array), axes.space, std::move(fixed), usual_scratch_folder()), {},
                           progress);
     }
 

@@ -12,8 +12,12 @@ namespace {
 /// The unpacked chunks of one layer wait in a scratch file, since a layer of a wide scan takes gigabytes.
 class ZarrSource : public ByteSource {
 public:
-    ZarrSource(ZarrArray array, const std::array<int, 3>& axes, std::vector<std::int64_t> fixed)
-        : array_(std::move(array)), axes_(axes), place_(std::move(fixed)), width_(array_.type.bytes) {
+    ZarrSource(ZarrArray array, const std::array<int, 3>& axes, std::vector<std::int64_t> fixed, Path scratch_folder)
+        : array_(std::move(array)),
+          scratch_folder_(std::move(scratch_folder)),
+          axes_(axes),
+          place_(std::move(fixed)),
+          width_(array_.type.bytes) {
         const int count = static_cast<int>(array_.shape.size());
         std::int64_t stride = 1;
         for (int i = 0; i < count; ++i) {
@@ -76,7 +80,7 @@ private:
     }
 
     const ScratchFile& unpacked(std::int64_t layer, std::vector<std::int64_t> chunks) {
-        if (!file_) file_ = ScratchFile::for_bytes(usual_scratch_folder(), std::ssize(is_unpacked_) * chunk_bytes());
+        if (!file_) file_ = ScratchFile::for_bytes(scratch_folder_, std::ssize(is_unpacked_) * chunk_bytes());
         const ScratchFile& file = *file_;
         if (std::exchange(layer_, layer) != layer) is_unpacked_.assign(is_unpacked_.size(), false);
         std::erase_if(chunks, [&](std::int64_t chunk) { return is_unpacked_[chunk]; });
@@ -112,6 +116,7 @@ private:
     }
 
     ZarrArray array_;
+    Path scratch_folder_;
     std::array<int, 3> axes_;
     /// The chunk's number along the other axes, and where their values begin in it.
     std::vector<std::int64_t> place_;
@@ -131,8 +136,8 @@ private:
 }  // namespace
 
 std::unique_ptr<ByteSource> bytes_in_zarr(ZarrArray array, const std::array<int, 3>& axes,
-                                          std::vector<std::int64_t> fixed) {
-    return std::make_unique<ZarrSource>(std::move(array), axes, std::move(fixed));
+                                          std::vector<std::int64_t> fixed, Path scratch_folder) {
+    return std::make_unique<ZarrSource>(std::move(array), axes, std::move(fixed), std::move(scratch_folder));
 }
 
 }  // namespace voxwright

@@ -1,13 +1,12 @@
 #include "core/io/zarr_writer.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include "core/error.hpp"
+#include "core/io/atomic_folder.hpp"
 #include "core/io/zarr_array.hpp"
 #include "core/parallel.hpp"
 
@@ -126,11 +125,8 @@ Json attributes_of(const std::vector<Header>& levels) {
                              Json::array({{{"type", "scale"}, {"scale", reversed(level.grid.spacing)}},
                                           {{"type", "translation"}, {"translation", reversed(level.grid.origin)}}})}});
     }
-    Json own{{"kind", name_of(header.kind)},
-             {"axes_lps", header.grid.axes},
-             {"oriented", header.grid.oriented},
-             {"background", header.background},
-             {"names", Json::array()}};
+    Json own{{"kind", name_of(header.kind)},     {"axes_lps", header.grid.axes},    {"oriented", header.grid.oriented},
+             {"physical", header.grid.physical}, {"background", header.background}, {"names", Json::array()}};
     for (const LabelName& name : header.names)
         own["names"].push_back({{"label", name.label}, {"name", name.name}, {"colour", name.colour}});
     return {{"multiscales", Json::array({{{"version", "0.4"},
@@ -141,47 +137,24 @@ Json attributes_of(const std::vector<Header>& levels) {
             {"voxwright", own}};
 }
 
-/// A hidden folder beside the target, which takes its place at the end.
-class PartialFolder {
-public:
-    PartialFolder(Path target, Ranks& ranks) : target_(std::move(target)) {
-        if (fs::is_symlink(target_) && fs::exists(target_)) target_ = fs::canonical(target_);
-        const bool is_replaceable =
-            fs::is_directory(target_) &&
-            (fs::is_empty(target_) || fs::exists(target_ / ".zgroup") || fs::exists(target_ / ".zarray"));
-        if (fs::exists(target_) && !is_replaceable)
-            throw Error("something of that name is there, and is no Zarr folder");
-        const std::string name = ranks.own() == 0 ? partial_path_for(target_).string() : "";
-        const std::vector<char> shared = ranks.share(std::vector(name.begin(), name.end()));
-        path_ = std::string(shared.begin(), shared.end());
-        fs::create_directory(path_);
-    }
-    ~PartialFolder() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-    PartialFolder(const PartialFolder&) = delete;
-    PartialFolder& operator=(const PartialFolder&) = delete;
+/// Whether a folder holds just one image, so that nothing else would go with it.
+bool holds_one_image(const Path& folder) {
+    const auto is_part = [](const fs::directory_entry& entry) {
+        const std::string name = entry.path().filename();
+        const bool is_numbered =
+            name.find_first_not_of("0123456789", name.starts_with('s') ? 1 : 0) == std::string::npos;
+        return name == ".zgroup" || name == ".zattrs" || name == ".zmetadata" ||
+               (is_numbered && fs::exists(entry.path() / ".zarray"));
+    };
+    return fs::is_directory(folder) && std::all_of(fs::directory_iterator(folder), {}, is_part);
+}
 
-    [[nodiscard]] const Path& path() const { return path_; }
-
-    void commit() const {
-        if (!fs::exists(target_)) return fs::rename(path_, target_);
-        // The old folder goes only once the new one is on the disk.
-        if (const File file(std::fopen((path_ / ".zattrs").c_str(), "rbe")); !file || syncfs(fileno(file.get())) != 0)
-            throw Error("{}", last_cause());
-        if (renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
-        // Network file systems cannot exchange.
-        const Path old = partial_path_for(target_);
-        fs::rename(target_, old);
-        fs::rename(path_, target_);
-        fs::remove_all(old);
-    }
-
-private:
-    Path target_;
-    Path path_;
-};
+Path replaceable(const Path& path) {
+    Path target = fs::weakly_canonical(path.has_filename() ? path : path.parent_path());
+    if (fs::exists(target) && !holds_one_image(target))
+        throw Error("something of that name is there, and it is not just one Zarr image");
+    return target;
+}
 
 class ZarrWriter : public Writer {
 public:
@@ -189,7 +162,7 @@ public:
         : target_(path),
           ranks_(ranks),
           levels_(pyramid_of(header)),
-          folder_(path.has_filename() ? path : path.parent_path(), ranks),
+          folder_(replaceable(path), ranks),
           first_level_(folder_of(0), header, share_of(header).first) {
         // Intensities barely shrink, and labels to next to nothing.
         if (header.kind == Kind::intensity)
@@ -206,16 +179,14 @@ public:
                 ranks_.meet();
                 write_level(level);
             }
-            ranks_.meet();
             if (ranks_.own() == 0) {
                 for (std::size_t level = 0; level < levels_.size(); ++level)
                     write_zarr_file(folder_of(level) / ".zarray",
                                     json_text(array_for({}, levels_[level]).description()));
                 write_zarr_file(folder_.path() / ".zgroup", json_text({{"zarr_format", 2}}));
                 write_zarr_file(folder_.path() / ".zattrs", json_text(attributes_of(levels_)));
-                folder_.commit();
             }
-            ranks_.meet();
+            folder_.commit();
         });
     }
 
@@ -229,12 +200,13 @@ private:
         const Header& fine = levels_[level - 1];
         const Header& coarse = levels_[level];
         const Slices own = share_of(coarse);
-        const auto source = bytes_in_zarr(array_for(folder_of(level - 1), fine), {2, 1, 0}, {0, 0, 0});
+        const auto source = bytes_in_zarr(array_for(folder_of(level - 1), fine), {2, 1, 0}, {0, 0, 0}, folder_.path());
         LevelWriter writer(folder_of(level), coarse, own.first);
         std::vector<std::byte> slices(std::min<std::int64_t>(fine.grid.size[2], 2) * fine.slice_bytes());
         std::vector<std::byte> slice(coarse.slice_bytes());
         for (std::int64_t z = own.first; z < own.end(); ++z) {
             ranks_.check();
+            progress.check();
             source->read(2 * z * fine.slice_bytes(), slices);
             with_type(fine.type, [&]<typename T>(T) {
                 halve(fine, voxels_in<T>(slices), coarse.grid.size, writable_voxels_in<T>(slice));
@@ -246,7 +218,7 @@ private:
     Path target_;
     Ranks& ranks_;
     std::vector<Header> levels_;
-    PartialFolder folder_;
+    AtomicFolder folder_;
     LevelWriter first_level_;
 };
 

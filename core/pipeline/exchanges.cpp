@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include "core/disjoint_sets.hpp"
 
 namespace voxwright {
 
@@ -54,17 +55,14 @@ void LabelMerge::finish() {
     std::vector<std::int64_t> labels;
     for (const Pair& pair : pairs) labels.insert(labels.end(), pair.begin(), pair.end());
     sort_without_repeats(labels);
-    std::vector<std::size_t> parents(labels.size());
-    std::iota(parents.begin(), parents.end(), 0);
+    DisjointSets<std::size_t> sets(labels.size());
     const auto root_of = [&](std::int64_t label) {
-        std::size_t i = std::ranges::lower_bound(labels, label) - labels.begin();
-        while (parents[i] != i) i = parents[i] = parents[parents[i]];
-        return i;
+        return sets.root_of(std::ranges::lower_bound(labels, label) - labels.begin());
     };
     for (const Pair& pair : pairs) {
         const std::size_t a = root_of(pair[0]);
         const std::size_t b = root_of(pair[1]);
-        parents[std::max(a, b)] = std::min(a, b);
+        sets.join(std::max(a, b), std::min(a, b));
     }
     for (const std::int64_t label : labels) {
         if (const std::int64_t root = labels[root_of(label)]; root != label) merged_.push_back({label, root});

@@ -43,6 +43,9 @@ struct Appetite {
     int passes = 2;
     /// Of the volumes that it makes for itself.
     std::int64_t bytes_per_voxel = 0;
+    /// On the device, if it cuts the volume for itself: into slabs of slices, or of rows.
+    std::int64_t slab_bytes_per_voxel = 0;
+    bool cuts_rows = false;
 };
 
 /// All that a step can tell without running.

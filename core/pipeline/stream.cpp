@@ -94,7 +94,7 @@ public:
         const Slabs* backdrop = current_.backdrop ? &store(*current_.backdrop) : nullptr;
         const auto own_volumes = claim(
             header().kind != Kind::labels ? task_.appetite_of_use.bytes_per_voxel * voxel_count(result.size()) : 0);
-        passes_ += task_.appetite_of_use.passes;
+        count(task_.appetite_of_use, result);
         report();
         if (!is_rehearsal_) task_.use(result, backdrop);
     }
@@ -117,6 +117,16 @@ private:
     std::shared_ptr<void> claim(std::int64_t bytes) {
         most_disk_ = std::max(most_disk_, disk_ += bytes);
         return {nullptr, [this, bytes](void*) { disk_ -= bytes; }};
+    }
+
+    /// Throws if the thinnest slabs that the work will cut do not fit.
+    void count(const Appetite& appetite, const Slabs& volume) {
+        passes_ += appetite.passes;
+        Header cut = volume.header;
+        if (appetite.cuts_rows) std::swap(cut.grid.size[1], cut.grid.size[2]);
+        if (appetite.slab_bytes_per_voxel > 0)
+            static_cast<void>(
+                volume.make(cut).fitted(appetite.slab_bytes_per_voxel, appetite.cuts_rows ? 0 : appetite.overlap));
     }
 
     void apply(std::size_t index) {
@@ -168,7 +178,7 @@ private:
         const Slabs second = other ? source.cut_alike(store(*other)) : source;
         Slabs output = source.make(plan.output);
         const auto own_volumes = claim(plan.appetite.bytes_per_voxel * voxel_count(size));
-        passes_ += plan.appetite.passes;
+        count(plan.appetite, source);
         if (!is_rehearsal_) reports_[index] = sweep_step(plan, source, output, &second);
         return std::make_shared<Node>(Node{output.header, output, claim(plan.output.bytes())});
     }
@@ -196,7 +206,8 @@ private:
         // What `with` names may itself be one of these steps, which is then stored.
         if (std::ranges::any_of(steps, [](const Node* step) { return step->stored.has_value(); })) return pass_to(node);
         Pass pass{store(*start), steps, other, overlap};
-        const std::int64_t depth = pass.input.depth_for([&](std::int64_t held) { return pass.bytes(held); }, overlap);
+        const std::int64_t depth = std::ranges::min(spread_->ranks->share(
+            std::vector{pass.input.depth_for([&](std::int64_t held) { return pass.bytes(held); }, overlap)}));
         const bool is_worthwhile =
             depth > 0 && depth >= std::min({overlap, pass.input.slices_of(0).count, spread_->most_depth}) / 2;
         if (is_worthwhile || steps.size() < 2) return pass;
@@ -232,12 +243,10 @@ private:
             const Slices held = volume.slices_of(rank);
             for (std::int64_t first = held.first; first < held.end(); first += depth) {
                 spread_->progress.check();
-                std::vector<Ranks::Message> messages(ranks.count());
-                if (rank == ranks.own()) {
-                    messages.front().resize(Slices{first, depth}.within(held).count * volume.header.slice_bytes());
-                    volume.store().read(first, messages.front());
-                }
-                messages = ranks.exchange(std::move(messages));
+                Ranks::Message own(
+                    rank == ranks.own() ? Slices{first, depth}.within(held).count * volume.header.slice_bytes() : 0);
+                volume.store().read(first, own);
+                const std::vector<Ranks::Message> messages = ranks.gather(std::move(own));
                 if (writer != nullptr) writer->write(messages[rank]);
             }
         }
@@ -262,6 +271,9 @@ void stream(Device& device, const Task& task, Spread spread) {
     Ranks& ranks = *spread.ranks;
     const bool writes = !task.output.empty();
     // All ranks must cut the recipe into the same passes.
+    if (const auto styles = ranks.share(std::vector{device.style()});
+        std::ranges::count(styles, styles.front()) != ranks.count())
+        throw Error("Some ranks have a GPU and some have none; give --device cpu, or use only machines with a GPU.");
     const MemoryUse memory = device.memory();
     spread.budget = std::ranges::min(
         ranks.share(std::vector{std::min(memory.budget - memory.in_use, device.info().largest_buffer_bytes)}));
@@ -280,7 +292,7 @@ void stream(Device& device, const Task& task, Spread spread) {
         if (writes) rehearsal.write(nullptr);
         if (task.use) rehearsal.use();
         writer = create_writer(rehearsal.header());
-        check_room(shared->scratch_folder, rehearsal.most_disk() / ranks.count(), "temporary files");
+        check_room(shared->scratch_folder, rehearsal.most_disk() / shared->scratch_disks, "temporary files");
         shared->passes_expected = rehearsal.passes();
     }
     ranks.meet();
@@ -296,7 +308,9 @@ void stream(Device& device, const Task& task, Spread spread) {
     if (task.use) chain.use();
     chain.report();
     ranks.meet();
-    if (writer) writer->finish();
+    if (!writer) return;
+    writer->progress = {.should_stop = shared->progress.should_stop};
+    writer->finish();
 }
 
 }  // namespace voxwright

@@ -35,6 +35,7 @@ void save_volume(Device& device, const DeviceVolume& volume, Writer& writer, con
         read_slices(device, volume.block, first, slices);
         writer.write(slices);
     });
+    writer.progress = {.should_stop = progress.should_stop};
     writer.finish();
 }
 

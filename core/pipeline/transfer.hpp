@@ -12,7 +12,7 @@ void save_volume(Device& device, const DeviceVolume& volume, Writer& writer, con
 
 /// The slices of a file, for `Slabs`.
 std::shared_ptr<SliceStore> store_of(const std::shared_ptr<Reader>& reader);
-/// A file on the grid of `volume`, held as that is.
+/// A file, held as `volume` is: on the device, or in as many slabs.
 Slabs load_beside(const Slabs& volume, const std::shared_ptr<Reader>& reader);
 /// The slices of a volume that no other rank has a part of.
 std::unique_ptr<Reader> reader_of(const Slabs& volume);

@@ -28,8 +28,7 @@ Measurement measure_particles(Device& device, const DeviceVolume& labels, const 
 }
 
 Measurement measure_particles(const Slabs& volume, const Slabs* intensities, bool feret) {
-    // Labels and values, each twice, and what labelling a mask or listing a ragged outline takes.
-    Slabs labels = volume.fitted(40, 1);
+    Slabs labels = volume.fitted(measuring_appetite.slab_bytes_per_voxel, measuring_appetite.overlap);
     check_measurable(labels.header);
     std::vector<std::string> warnings;
     if (!labels.header.grid.physical) warnings.emplace_back("The volume has no spacing, so lengths are in voxels.");
@@ -49,7 +48,7 @@ Measurement measure_particles(const Slabs& volume, const Slabs* intensities, boo
     const auto count = std::ssize(census.members());
     const std::vector<Tally> tallies = tally_labels(labels, intensities, census);
 
-    ParticleTable table{std::vector<Particle>(count), labels.header.grid.physical, intensities != nullptr};
+    ParticleTable table{std::vector<Particle>(count), labels.header.grid.physical};
     const ShapeMeter meter(labels.header.grid);
     for_each_in_parallel(count, [&](std::int64_t row) {
         Particle& particle = table.rows[row];

@@ -19,8 +19,9 @@ struct Measurement {
     double feret_milliseconds = 0;
 };
 
-/// A mask is labelled first.
-inline constexpr Appetite measuring_appetite{.passes = 4, .bytes_per_voxel = 4};
+/// A slab holds labels and values, each twice, and what labelling a mask or listing a ragged outline takes.
+inline constexpr Appetite measuring_appetite{
+    .overlap = 1, .passes = 4, .bytes_per_voxel = 4, .slab_bytes_per_voxel = 40};
 
 /// Throws unless a volume with this header can be measured.
 void check_measurable(const Header& labels);

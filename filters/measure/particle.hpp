@@ -45,7 +45,7 @@ struct ParticleTable {
     std::vector<Particle> rows;
     /// Whether lengths are in mm, and not in voxels.
     bool physical = false;
-    bool has_intensities = false;
+
     /// Of the region, before any particle was dropped.
     double volume_fraction = 0;
 };

@@ -56,7 +56,7 @@ void map_distances(const Slabs& mask, const Slabs& distances) {
     });
     squares.join_bands();
     device.progress().advance(0.5);
-    squares.visit({}, [&](const Slab&, const Block& block) {
+    squares.fitted(distance_slab_bytes, 0).visit({}, [&](const Slab&, const Block& block) {
         const Block band = distances.blank(turned(block.box));
         const Buffer least = device.allocate(least_bytes(block.size()));
         const std::int64_t items = items_of(block);

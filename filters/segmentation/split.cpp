@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include "core/disjoint_sets.hpp"
 #include "core/error.hpp"
 #include "core/pipeline/exchanges.hpp"
 #include "filters/segmentation/census.hpp"
@@ -58,31 +59,26 @@ std::pair<std::vector<std::uint32_t>, std::uint32_t> merge_basins(std::vector<Ba
     }
     std::sort(saddles.begin(), saddles.end());
 
-    std::vector<std::uint32_t> parents(basins.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    const auto root_of = [&](std::uint32_t basin) {
-        while (parents[basin] != basin) basin = parents[basin] = parents[parents[basin]];
-        return basin;
-    };
+    DisjointSets<std::uint32_t> sets(basins.size());
     for (const Saddle& saddle : saddles) {
-        std::uint32_t lower = root_of(saddle.a);
-        std::uint32_t higher = root_of(saddle.b);
+        std::uint32_t lower = sets.root_of(saddle.a);
+        std::uint32_t higher = sets.root_of(saddle.b);
         if (basins[lower].height > basins[higher].height) std::swap(lower, higher);
         const auto height = std::bit_cast<float>(~saddle.depth_bits);
         if (basins[lower].height != height && basins[lower].height - height >= depth) continue;
-        parents[lower] = higher;
+        sets.join(lower, higher);
         basins[higher].first = std::min(basins[higher].first, basins[lower].first);
     }
 
     std::vector<std::uint32_t> roots;
     for (std::uint32_t basin = 0; basin < basins.size(); ++basin) {
-        if (parents[basin] == basin) roots.push_back(basin);
+        if (sets.root_of(basin) == basin) roots.push_back(basin);
     }
     std::ranges::sort(roots, {}, [&](std::uint32_t root) { return basins[root].first; });
     std::vector<std::uint32_t> labels(first_basin + basins.size());
     for (std::uint32_t i = 0; i < roots.size(); ++i) labels[first_basin + roots[i]] = i + 1;
     for (std::uint32_t basin = 0; basin < basins.size(); ++basin)
-        labels[first_basin + basin] = labels[first_basin + root_of(basin)];
+        labels[first_basin + basin] = labels[first_basin + sets.root_of(basin)];
     return {labels, roots.size()};
 }
 
@@ -200,7 +196,11 @@ Plan plan_split(const Invocation& given, const Header& input) {
             .scratch_bytes = scratch_bytes,
             // A peak that stands exactly so high stays, however the distances are rounded.
             .sweep = [least = static_cast<float>(depth * (1 - 1e-4))](Sweep& sweep) { split_particles(sweep, least); },
-            .appetite = {.overlap = 1, .passes = 6, .bytes_per_voxel = 12}};
+            .appetite = {.overlap = 1,
+                         .passes = 6,
+                         .bytes_per_voxel = 12,
+                         .slab_bytes_per_voxel = distance_slab_bytes,
+                         .cuts_rows = true}};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "render/interop/volume_texture.hpp"
 
+#include <algorithm>
 #include "core/compute/opencl.hpp"
 
 namespace voxwright {
@@ -21,10 +22,11 @@ GlFormat gl_format(TexelFormat format) {
     return formats.at(static_cast<std::size_t>(format));
 }
 
-/// While it lives, OpenCL owns the texture and OpenGL must leave it alone.
+/// While it lives, OpenCL owns the textures and OpenGL must leave them alone.
 class Acquired {
 public:
-    Acquired(const cl::CommandQueue& queue, const cl::Memory& image) : queue_(queue), images_{image} {
+    Acquired(const cl::CommandQueue& queue, std::vector<cl::Memory> images)
+        : queue_(queue), images_(std::move(images)) {
         glFinish();
         check_opencl(queue_.enqueueAcquireGLObjects(&images_), "take over the texture");
     }
@@ -60,7 +62,26 @@ void VolumeTexture::release() {
     size_ = {};
 }
 
-void VolumeTexture::fill(const Texels& texels) {
+void VolumeTexture::fill_together(std::vector<Filling> fillings) {
+    for (const auto& [texture, texels] : fillings) texture->prepare(*texels);
+    std::erase_if(fillings,
+                  [](const Filling& filling) { return filling.texels->is_empty() || filling.texels->on_host; });
+    if (fillings.empty()) return;
+    std::vector<cl::Memory> images(fillings.size());
+    std::ranges::transform(fillings, images.begin(),
+                           [](const Filling& filling) { return filling.texture->sharing_->image; });
+    const cl::CommandQueue& queue = fillings.front().texture->sharing_->queue;
+    const Acquired acquired(queue, std::move(images));
+    for (const Filling& filling : fillings) {
+        const auto extent = [&](int axis) { return static_cast<cl::size_type>(filling.texels->stored_size[axis]); };
+        check_opencl(
+            queue.enqueueCopyBufferToImage(filling.texels->on_device.native().memory, filling.texture->sharing_->image,
+                                           0, {0, 0, 0}, {extent(0), extent(1), extent(2)}),
+            "fill the texture");
+    }
+}
+
+void VolumeTexture::prepare(const Texels& texels) {
     if (texels.is_empty()) return release();
     const GlFormat format = gl_format(texels.format);
     const glm::ivec3 size = gl::as_glm(texels.stored_size);
@@ -70,17 +91,14 @@ void VolumeTexture::fill(const Texels& texels) {
         format_ = texels.format;
         size_ = texels.stored_size;
     }
-    if (!texels.on_host) {
-        fill_from_device(texels.on_device);
-        return;
-    }
+    if (!texels.on_host) return share();
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTextureSubImage3D(texture_.name(), 0, 0, 0, 0, size.x, size.y, size.z, format.layout, format.type,
                         texels.on_host->data());
     gl::check("take the volume");
 }
 
-void VolumeTexture::fill_from_device(const Buffer& texels) {
+void VolumeTexture::share() {
     cl_int status = CL_SUCCESS;
     if (sharing_->queue() == nullptr) {
         sharing_->queue = cl::CommandQueue(sharing_->context, sharing_->device, 0, &status);
@@ -91,11 +109,6 @@ void VolumeTexture::fill_from_device(const Buffer& texels) {
         sharing_->image = cl::ImageGL(sharing_->context, CL_MEM_WRITE_ONLY, GL_TEXTURE_3D, 0, texture_.name(), &status);
         check_opencl(status, "share a texture");
     }
-    const Acquired acquired(sharing_->queue, sharing_->image);
-    const auto extent = [&](int axis) { return static_cast<cl::size_type>(size_[axis]); };
-    check_opencl(sharing_->queue.enqueueCopyBufferToImage(texels.native().memory, sharing_->image, 0, {0, 0, 0},
-                                                          {extent(0), extent(1), extent(2)}),
-                 "fill the texture");
 }
 
 std::vector<std::byte> VolumeTexture::read(const Box& box) const {

@@ -15,7 +15,15 @@ public:
     VolumeTexture& operator=(const VolumeTexture&) = delete;
 
     /// Empty texels release it.
-    void fill(const Texels& texels);
+    void fill(const Texels& texels) { fill_together({{this, &texels}}); }
+
+    struct Filling {
+        VolumeTexture* texture;
+        const Texels* texels;
+    };
+    /// Handing textures to OpenCL and back costs as much as copying a large one, so it is done once for all.
+    static void fill_together(std::vector<Filling> fillings);
+
     void release();
     void bind(GLuint unit) const { glBindTextureUnit(unit, texture_.name()); }
 
@@ -26,7 +34,9 @@ public:
 private:
     struct Sharing;
 
-    void fill_from_device(const Buffer& texels);
+    /// Makes the texture, and uploads the texels if they are on the host.
+    void prepare(const Texels& texels);
+    void share();
 
     TexelFormat format_ = TexelFormat::unorm8;
     Index3 size_{};

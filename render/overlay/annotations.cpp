@@ -99,9 +99,7 @@ void draw_marker(const Canvas& canvas, const Grid& grid, const Camera& camera) {
 }
 
 void name_sides(const Canvas& canvas, const Grid& grid, const SliceFrame& frame, Plane plane) {
-    const auto write = [&](char letter, Point anchor) {
-        canvas.write(std::string(1, letter), canvas.place(anchor, 7), anchor, bright_ink);
-    };
+    const auto write = [&](char letter, Point anchor) { canvas.caption(std::string(1, letter), anchor, bright_ink); };
     if (grid.oriented) {
         constexpr std::array<std::string_view, 3> sides{"RLAP", "RLSI", "APSI"};
         constexpr std::array<Point, 4> anchors{{{0, 0.5}, {1, 0.5}, {0.5, 0}, {0.5, 1}}};

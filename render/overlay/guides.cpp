@@ -39,11 +39,11 @@ void caption_slice(const Canvas& canvas, const Grid& grid, const View& view, con
     std::string title =
         grid.oriented ? titles.at(static_cast<std::size_t>(plane)) : std::string{"XYZ"[axes.across], "XYZ"[axes.down]};
     if (grid.oriented && frame.tilt_degrees() >= 0.5) title += fmt::format(", tilted {:.0f}°", frame.tilt_degrees());
-    canvas.write(title, canvas.place({0, 0}, 7), {0, 0}, ink_of(plane, 1));
+    canvas.caption(title, {0, 0}, ink_of(plane, 1));
     const std::int64_t reach = view.slab_reach(grid, axes.through);
-    canvas.write(fmt::format("{} = {}{}", "xyz"[axes.through], view.cursor[axes.through],
-                             reach > 0 ? fmt::format(" ± {}", reach) : ""),
-                 canvas.place({0, 1}, 7), {0, 1}, dim_ink);
+    canvas.caption(fmt::format("{} = {}{}", "xyz"[axes.through], view.cursor[axes.through],
+                               reach > 0 ? fmt::format(" ± {}", reach) : ""),
+                   {0, 1}, dim_ink);
 }
 
 void outline_brush(const Canvas& canvas, Point centre, double radius, const Colour& colour) {

@@ -93,6 +93,14 @@ void Canvas::write(const std::string& text, Point place, Point anchor, Ink ink) 
     list_.AddText(at(corner), packed(ink), text.c_str());
 }
 
+void Canvas::caption(const std::string& text, Point anchor, Ink ink) const {
+    const Point size = size_of(text);
+    const Point at = place(anchor, 7);
+    const Point corner{at.x - anchor.x * size.x - 3 * scale_, at.y - anchor.y * size.y - scale_};
+    fill(corner, {corner.x + size.x + 6 * scale_, corner.y + size.y + 2 * scale_}, {{}, 0.7F}, 3);
+    write(text, at, anchor, ink);
+}
+
 Overlay::Overlay(double scale) : scale_(scale) {
     const std::scoped_lock turn(turns());
     context_ = ImGui::CreateContext();

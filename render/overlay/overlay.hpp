@@ -43,6 +43,8 @@ public:
     void fill(Point from, Point to, Ink ink, double rounding = 0) const;
     /// `anchor` tells which point of the text lies at `place`.
     void write(const std::string& text, Point place, Point anchor, Ink ink) const;
+    /// On a dark patch, so that it can be read over any picture. `anchor` is also that of `place`.
+    void caption(const std::string& text, Point anchor, Ink ink) const;
 
 private:
     Rectangle area_;

@@ -2,6 +2,7 @@
 #include <cmath>
 #include "classify/doubt.hpp"
 #include "classify/importance.hpp"
+#include "classify/painted_voxels.hpp"
 #include "classify/prediction.hpp"
 #include "classify/training.hpp"
 #include "core/pipeline/runner.hpp"

@@ -95,7 +95,7 @@ void write_dicom(const Path& path, const DicomSlice& slice) {
     put(DCM_RescaleIntercept, slice.intercept);
     put(DCM_PhotometricInterpretation, "MONOCHROME2");
     put(DCM_SamplesPerPixel, 1);
-    put(DCM_Columns, static_cast<int>(slice.stored.size()) / slice.rows);
+    put(DCM_Columns, slice.columns);
     put(DCM_Rows, slice.rows);
     put(DCM_BitsAllocated, 16);
     put(DCM_BitsStored, slice.bits_stored);

@@ -9,6 +9,7 @@ namespace voxwright::test {
 /// One CT slice, by default of 3 by 2 pixels. Text fields are in DICOM's spelling.
 struct DicomSlice {
     std::vector<std::uint16_t> stored{0, 1, 2, 3, 4, 5};
+    int columns = 3;
     int rows = 2;
     std::string position = R"(0\0\0)";
     std::string orientation = R"(1\0\0\0\1\0)";

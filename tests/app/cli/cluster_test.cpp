@@ -91,6 +91,31 @@ TEST_F(UnderMpi, AFailureOnOneRankEndsAllWithOneMessageAndNoOutput) {
     EXPECT_THAT(folder_.names(), testing::UnorderedElementsAre("scan.nrrd", "in.zarr"));
 }
 
+using Outputs = UnderMpi;
+
+TEST_F(Outputs, ReplaceNeitherAnInputNorEachOther) {
+    const std::string zarr = folder_ / "a.zarr";
+    const std::string mask = folder_ / "mask.nrrd";
+    write_volume(zarr, grains());
+    write_volume(mask, grains());
+    for (const std::string& input : {zarr, zarr + "/", zarr + "/0", zarr + "/.zattrs"})
+        EXPECT_THAT(run_cli({"run", input, "-o", zarr}).error, HasSubstr("is an input too")) << input;
+    EXPECT_THAT(run_cli({"run", scan_, "-o", mask, "mask:with=" + mask}).error, HasSubstr("is an input too"));
+    EXPECT_THAT(run_cli({"measure", scan_, "-o", table_, "--summary", table_}).error, HasSubstr("two outputs"));
+    EXPECT_EQ(run_cli({"run", zarr, "-o", zarr, "--overwrite", "crop:x=0..5"}).status, 0);
+    EXPECT_EQ(read_volume(zarr).size()[0], 5);
+}
+
+TEST_F(Outputs, AnInterruptLeavesNoPartOfAFolder) {
+    const Finished done = run_shell(
+        "truncate -s 4G in_1024x1024x4096_uint8.raw\n"
+        "voxwright-cli run in_*.raw -o out.zarr --memory 64M median &\n"
+        "until compgen -G '.*.part' >/dev/null; do kill -0 $!; sleep 0.05; done; kill $!; wait $!",
+        folder_.path());
+    EXPECT_THAT(done.error, HasSubstr("interrupted"));
+    EXPECT_THAT(folder_.names(), testing::UnorderedElementsAre("scan.nrrd", "in_1024x1024x4096_uint8.raw"));
+}
+
 using LittleMemory = UnderMpi;
 
 TEST_F(LittleMemory, ServesEveryCommand) {

@@ -131,8 +131,9 @@ TEST_F(DocumentTest, ARecipeAndTheCopiedCommandHoldTheWholeStack) {
     // The strokes found their place on the smaller grid.
     EXPECT_EQ(labels.at({19, 19, 15}), 2);
     EXPECT_EQ(labels.at({4, 19, 15}), 1);
-    EXPECT_EQ(command_text(document_.work(), "/a b/ct", "/s.nrrd"),
-              R"(voxwright-cli segment '/a b/ct' --labels /s.nrrd -o result.nrrd crop:x=10..50 resample:factor=0.8 )"
+    EXPECT_EQ(command_text(document_.work(), "/a b/ct", {.series = "T2 fs", .time = 3}, "/s.nrrd"),
+              R"(voxwright-cli segment '/a b/ct' --labels /s.nrrd --series 'T2 fs' --time 3 )"
+              R"(-o result.nrrd crop:x=10..50 resample:factor=0.8 )"
               R"('median:as=it'\''s\, calm' classify)");
 
     document_.save_recipe(folder_ / "recipe.json");

@@ -107,7 +107,8 @@ TEST_F(DocumentScene, OnlyACopyWhoseWindowHasGoneIsOfferedBack) {
     {
         Recovery running(shared);
         for (int copy = 0; copy < 2; ++copy) {
-            while (!running.keep(document_.saved_scene())) std::this_thread::yield();
+            running.keep(document_.saved_scene());
+            while (running.is_busy()) std::this_thread::yield();
         }
         EXPECT_EQ(next.find_abandoned(), std::nullopt);
         // What a crash leaves is a copy whose lock nobody holds.

@@ -94,6 +94,35 @@ TEST_F(LargeScan, StrokesOnARegionClassifyAllOfIt) {
     settle();
     EXPECT_FALSE(learns_from_strokes(document_.work().recipe().front()));
     EXPECT_EQ(result().at({24, 20, 280}), 2);
+    paint(1, {5, 10, 10}, {20, 20, 10});
+    EXPECT_THAT(stack(), testing::ElementsAre("classify"));
+    EXPECT_TRUE(learns_from_strokes(document_.work().recipe().front()));
+}
+
+TEST_F(LargeScan, NothingIsLostOrLeftWaitingDuringLongWork) {
+    add("median");
+    settle();
+    hold_worker_ = true;
+    document_.open_region();
+    document_.add_step(find_step(all_steps(), "otsu"));
+    EXPECT_THAT(notice(), testing::HasSubstr("while a scan opens"));
+    release_worker_.release();
+    settle();
+    EXPECT_THAT(stack(), testing::ElementsAre("median"));
+
+    // The worker stops at its next news, with the run still ahead of it.
+    hold_worker_ = true;
+    document_.compare(true);
+    while (hold_worker_) std::this_thread::yield();
+    document_.run_on_whole_scan(folder_ / "whole.zarr");
+    document_.save_scene(folder_ / "a.vxscene");
+    for (; document_.has_unsaved_work(); std::this_thread::yield()) document_.poll();
+    EXPECT_TRUE(document_.runs_on_whole_scan());
+    release_worker_.release();
+    settle();
+    EXPECT_FALSE(document_.runs_on_whole_scan());
+    document_.change_view([](View& view) { view.rendering.light.azimuth = 5; });
+    EXPECT_TRUE(document_.has_unsaved_work());
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace voxwright::test {
 void WindowTest::start(const Path& volume, const ConnectionOptions& options) {
     window_ =
         std::make_unique<MainWindow>(document_, options, FirstFiles{.volume = volume, .state_folder = state_folder_});
-    if (state_folder_.empty()) window_->resize(1200, 860);
+    if (state_folder_.empty()) window_->resize(1366, 860);
     window_->show();
     window_->activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get(), 60000));

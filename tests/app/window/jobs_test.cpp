@@ -51,6 +51,7 @@ void write_series(const Path& folder, const Volume& scan, int series) {
     const auto [width, height, depth] = scan.size();
     for (int z = 0; z < depth; ++z) {
         DicomSlice slice{.stored = {},
+                         .columns = static_cast<int>(width),
                          .rows = static_cast<int>(height),
                          .position = fmt::format(R"(0\0\{})", 1.25 * z),
                          .spacing = R"(1\1)",
@@ -69,7 +70,7 @@ TEST_F(Jobs, ParticlesInMicroCt) {
     start({});
     click("open_file");
     enter_path(folder_ / "sand.tif");
-    add_step("voxel size");
+    click("set_spacing");
     type_into("size_field", "12 um");
     add_step("crop");
     type_into("z_field", "2..");
@@ -231,6 +232,9 @@ TEST_F(Jobs, TheLayoutAndRecentFilesComeBack) {
     EXPECT_EQ(window_->size(), QSize(1366, 700));
     EXPECT_EQ(viewport()->size(), views);
     EXPECT_NEAR(viewport()->view_layout().volume.width, views.width() / 2.0, 2);
+    click("two_dimensions");
+    drag(find("region_editor"), {60, 10}, {160, 50});
+    EXPECT_TRUE(find("regions_only")->isEnabled());
     for (int tab = 0; tab < 5; ++tab) {
         open_tab(tab);
         EXPECT_EQ(window_->size(), QSize(1366, 700)) << tab;

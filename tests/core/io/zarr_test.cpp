@@ -111,8 +111,33 @@ TEST_F(Zarr, RefusesWhatItCannotReadOrMayNotReplace) {
     fs::create_directory(path_);
     write_text(path_ / "zarr.json", "{}");
     EXPECT_THAT(error_of([&] { read_volume(path_); }), HasSubstr("version 3"));
-    EXPECT_THAT(error_of([&] { write_volume(path_, Volume({})); }), HasSubstr("is no Zarr folder"));
+    EXPECT_THAT(error_of([&] { write_volume(path_, Volume({})); }), HasSubstr("not just one Zarr image"));
     EXPECT_TRUE(fs::exists(path_ / "zarr.json"));
+    write_volume(folder_ / "own.zarr", Volume({}));
+    write_volume(folder_ / "own.zarr/labels.zarr", Volume({}));
+    EXPECT_THAT(error_of([&] { write_volume(folder_ / "own.zarr", Volume({})); }),
+                HasSubstr("not just one Zarr image"));
+}
+
+TEST_F(Zarr, AxesGoByTheirNames) {
+    const Volume stored = noise(VoxelType::uint8, {5, 4, 3});
+    write_volume(path_, stored);
+    change(".zattrs", json::parse(R"({"multiscales": [{"axes": ["x", "y", "z"], "datasets": [{"path": "0"}]}]})"));
+    const Volume turned = read_volume(path_);
+    ASSERT_EQ(turned.size(), (Index3{3, 4, 5}));
+    EXPECT_TRUE(close_to(
+        turned,
+        [&](const Index3& at) {
+            return stored.at({at[2], at[1], at[0]});
+        },
+        0));
+}
+
+TEST_F(Zarr, LengthsInVoxelsStaySoThereAndInNrrd) {
+    for (const char* name : {"a.zarr", "a.nrrd"}) {
+        write_volume(folder_ / name, Volume({.grid = {.spacing = {2, 2, 2}}}));
+        EXPECT_EQ(read_volume(folder_ / name).header().grid, (Grid{.spacing = {2, 2, 2}})) << name;
+    }
 }
 
 TEST_F(Zarr, AnUnfinishedWriteLeavesTheOldFolderWhole) {

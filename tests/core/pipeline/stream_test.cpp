@@ -188,6 +188,21 @@ TEST_F(Streaming, WhatDoesNotFitGoesInSlabsWithinTheBudget) {
     EXPECT_GT(fractions.back(), 0.7);
 }
 
+TEST_F(Streaming, TheDistanceOfATallScanIsCutToFitOrRefusedAtOnce) {
+    const Volume tall = random_mask(VoxelType::uint8, {128, 6, 1500}, 0.9);
+    write_volume(folder_ / "in.nrrd", tall);
+    Task task = steps({"distance"});
+    task.reader = open_volume(folder_ / "in.nrrd");
+    task.header = tall.header();
+    task.output = folder_ / "out.nrrd";
+    Device enough(device().info(), {.memory_budget = 6 << 20});
+    stream(enough, task, {.scratch_folder = folder_.path()});
+    EXPECT_TRUE(same_voxels(read_volume(task.output), run_steps(device(), tall, {"distance"})));
+    Device small(device().info(), {.memory_budget = 3 << 20});
+    EXPECT_THAT(error_of([&] { stream(small, task, {.scratch_folder = folder_.path()}); }), HasSubstr("Even in slabs"));
+    EXPECT_EQ(small.memory().peak, 0);
+}
+
 TEST_F(Streaming, CancellingLeavesNothing) {
     write_volume(folder_ / "in.nrrd", phantom());
     for (const char* name : {"out.nrrd", "out.zarr"}) {
