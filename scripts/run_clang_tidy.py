@@ -1,15 +1,36 @@
-"""Runs clang-tidy on every source of a finished build, except those that have passed before with the same inputs."""
+"""Runs clang-tidy on every source of a finished build, except those that have passed before with the same inputs.
+
+Most of its time goes into the system's headers, so it takes several sources of a folder as one. A batch that does not
+pass, as when two sources use one private name, is halved until it does, or until the faulty source stands alone.
+"""
 
 import functools
 import hashlib
 import json
 import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
+import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SETTINGS = (Path(".clang-tidy"), Path("tests/.clang-tidy"))
+BATCH_SIZE = 8
+# At its own limit of 225,000 steps a function, the path analyser alone would take longer than CI may.
+ANALYSER = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000")
+
+
+@dataclass
+class Source:
+    path: Path
+    flags: tuple[str, ...]
+    stamp: Path
 
 
 @functools.cache
@@ -24,32 +45,61 @@ def inputs_of_objects(build: Path) -> dict[str, list[Path]]:
     return {lines[0].partition(": #deps")[0]: [build / line.strip() for line in lines[1:]] for lines in blocks}
 
 
-def main() -> None:
-    program, build = sys.argv[1], Path(sys.argv[2]).resolve()
+def sources_of(program: str, build: Path) -> list[Source]:
     passed = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voxwright" / "clang-tidy"
     passed.mkdir(parents=True, exist_ok=True)
     version = subprocess.run([program, "--version"], check=True, capture_output=True).stdout
-    settings = [ROOT / ".clang-tidy", ROOT / "tests" / ".clang-tidy"]
     inputs = inputs_of_objects(build)
-
-    def check(entry: dict[str, str]) -> bool:
-        files = [*settings, *inputs[entry["command"].partition(" -o ")[2].split()[0]]]
-        command = entry["command"].replace(str(ROOT), "").encode()
-        stamp = passed / hashlib.sha256(b"".join([version, command, *map(digest, files)])).hexdigest()
-        if stamp.exists():
-            return True
-        result = subprocess.run([program, "--quiet", "-p", build, entry["file"]], capture_output=True, text=True)
-        if result.returncode == 0:
-            stamp.touch()
-        else:
-            print(result.stdout or result.stderr, flush=True)
-        return result.returncode == 0
-
     entries = json.loads((build / "compile_commands.json").read_text())
     written = [entry for entry in entries if not Path(entry["file"]).resolve().is_relative_to(build)]
+    sources = []
+    for entry in written:
+        words = shlex.split(entry["command"])
+        files = [*(ROOT / name for name in SETTINGS), *inputs[words[words.index("-o") + 1]]]
+        key = b"".join([version, entry["command"].replace(str(ROOT), "").encode(), *map(digest, files)])
+        flags = tuple(words[1 : words.index("-o")])
+        sources.append(Source(Path(entry["file"]).resolve(), flags, passed / hashlib.sha256(key).hexdigest()))
+    return sources
+
+
+def count_faulty(program: str, batch: list[Source]) -> int:
+    def run(path: Path, *options: str) -> subprocess.CompletedProcess[str]:
+        command = [program, "--quiet", *options, str(path), "--", *batch[0].flags, *ANALYSER]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        # The path analyser looks into included sources only under this name.
+        joined = Path(folder, batch[0].path.relative_to(ROOT)).with_name("UnifiedSource.cpp")
+        joined.parent.mkdir(parents=True)
+        joined.write_text("".join(f'#include "{source.path}"  // NOLINT\n' for source in batch))
+        for name in SETTINGS:
+            if Path(folder, name).parent.exists():
+                shutil.copy(ROOT / name, Path(folder, name))
+        if len(batch) == 1:
+            result = run(batch[0].path)
+        elif (result := run(joined, "--checks=-*,misc-unused-alias-decls")).returncode == 0:
+            result = run(joined, f"--header-filter=^{re.escape(str(ROOT))}/")
+    if result.returncode == 0:
+        for source in batch:
+            source.stamp.touch()
+        return 0
+    if len(batch) == 1:
+        print(result.stdout or result.stderr, flush=True)
+        return 1
+    return sum(count_faulty(program, half) for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]))
+
+
+def main() -> None:
+    program, build = sys.argv[1], Path(sys.argv[2]).resolve()
+    sources = sources_of(program, build)
+    groups = defaultdict(list)
+    for source in sources:
+        if not source.stamp.exists():
+            groups[source.path.parent, source.flags].append(source)
+    batches = [group[i : i + BATCH_SIZE] for group in groups.values() for i in range(0, len(group), BATCH_SIZE)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = list(pool.map(check, written)).count(False)
-    print(f"clang-tidy found faults in {failures} of {len(written)} sources.")
+        failures = sum(pool.map(functools.partial(count_faulty, program), batches))
+    print(f"clang-tidy found faults in {failures} of {len(sources)} sources.")
     sys.exit(1 if failures else 0)
 
 

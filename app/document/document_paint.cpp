@@ -99,11 +99,12 @@ void Document::set_class(const LabelName& name) {
 
 void Document::import_strokes(const Path& path) {
     if (!is_open()) return;
-    import_file(path, [this, path, original = original_](const Progress&) -> Worker::Delivery {
-        const Grid& grid = original->header.grid;
+    import_file(path, [this, path, grid = header().grid](const Progress&) -> Worker::Delivery {
         const NamedStrokes found = read_strokes(path, grid);
-        return [this, original, names = found.names, strokes = as_strokes(found.painted, grid.size)] {
-            if (original != original_) return;
+        return [this, grid, names = found.names, strokes = as_strokes(found.painted, grid.size)] {
+            if (grid != header().grid)
+                return set_notice(
+                    {{Notice::Level::error, "The strokes were not added, since another scan is open by now."}});
             edit([&](Work& changed) {
                 thaw(changed);
                 adopt_classes(changed, names);

@@ -255,7 +255,7 @@ Evaluator::Stage Evaluator::run_entry(const StackEntry& entry, const Request& re
     make_room(memory_needed(device_, header, plan, true));
     // A run that is cancelled stays marked as slow.
     const bool was_quick = std::exchange(is_quick_.try_emplace(entry.id, device_.info().is_gpu).first->second, false);
-    if (!was_quick && !(plan.surveys && request.whole) && is_last && request.on_early_slices &&
+    if (!was_quick && (!plan.surveys || !request.whole) && is_last && request.on_early_slices &&
         invocation.find<std::string>("with") == nullptr)
         give_early_slices(request, input, plan, learned.get());
     const Survey* survey =

@@ -132,7 +132,6 @@ void read_keys(const Nrrd& nrrd, Header& header) {
 ArrayLayout interpret_nrrd_header(const Nrrd& nrrd) {
     using Role = ArrayLayout::Role;
     ArrayLayout layout{.type = stored_type_of(nrrd)};
-    read_keys(nrrd, layout.header);
     const std::vector<unsigned> axes = spatial_axes(nrrd);
     for (unsigned index = 0; index < nrrd.dim; ++index) {
         const int kind = nrrd.axis[index].kind;
@@ -143,6 +142,7 @@ ArrayLayout interpret_nrrd_header(const Nrrd& nrrd) {
                                std::ranges::count(axes, index) > 0 ? Role::space : other});
     }
     GeometryReader(nrrd, layout.header).read(axes);
+    read_keys(nrrd, layout.header);
     return layout;
 }
 

@@ -23,32 +23,35 @@ struct Axes {
     Axes(const Json& listed, int count) {
         if (!listed.empty() && std::ssize(listed) != count)
             throw Error("it lists {} axes, but its array has {}", listed.size(), count);
-        int spatial = 0;
         std::string letters;
         for (int i = count - 1; i >= 0; --i) {
             const Json axis = listed.empty() ? Json(std::string(1, "tczyx"[5 - count + i])) : listed.at(i);
-            const std::string name =
-                lower_case(axis.is_string() ? axis.get<std::string>() : axis.at("name").get<std::string>());
-            const std::string type = axis.is_object() ? axis.value("type", "") : "";
-            const bool is_space = type == "space" || name == "x" || name == "y" || name == "z";
-            if (is_space ? spatial == 3 : (type == "time" || name == "t" ? time : channel) >= 0)
-                throw Error("it has too many axes of one kind");
-            if (!is_space) {
-                (type == "time" || name == "t" ? time : channel) = i;
-                continue;
-            }
-            const auto unit = millimetres_in(axis.is_object() ? axis.value("unit", "") : "");
-            has_unit |= unit.has_value();
-            millimetres.at(spatial) = unit.value_or(1);
-            space.at(spatial++) = i;
-            letters += name;
+            add(i, axis.is_string() ? Json{{"name", axis}} : axis, letters);
         }
-        if (letters.size() != 3 || !std::ranges::is_permutation(letters, std::string_view("xyz"))) return;
+        if (!std::ranges::is_permutation(letters, std::string_view("xyz"))) return;
         const Axes stored = *this;
         for (int i = 0; i < 3; ++i) {
             space.at(letters[i] - 'x') = stored.space.at(i);
             millimetres.at(letters[i] - 'x') = stored.millimetres.at(i);
         }
+    }
+
+    /// `letters` gets one for each axis in space.
+    void add(int number, const Json& axis, std::string& letters) {
+        const std::string name = lower_case(axis.at("name").get<std::string>());
+        const std::string type = axis.value("type", "");
+        const bool is_space = type == "space" || name == "x" || name == "y" || name == "z";
+        int& other = type == "time" || name == "t" ? time : channel;
+        if (is_space ? letters.size() == 3 : other >= 0) throw Error("it has too many axes of one kind");
+        if (!is_space) {
+            other = number;
+            return;
+        }
+        const auto unit = millimetres_in(axis.value("unit", ""));
+        has_unit |= unit.has_value();
+        millimetres.at(letters.size()) = unit.value_or(1);
+        space.at(letters.size()) = number;
+        letters += name.size() == 1 ? name.front() : '?';
     }
 };
 
@@ -115,8 +118,9 @@ public:
     void read(std::int64_t first, std::span<std::byte> slices) override { levels_.front()->read(first, slices); }
 
     void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) override {
-        for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
-            if (const auto own = on_level(excerpt, (*level)->header())) return (*level)->read_excerpt(*own, z, slice);
+        for (std::size_t level = levels_.size(); level-- > 0;) {
+            if (const auto own = on_level(excerpt, levels_[level]->header()))
+                return levels_[level]->read_excerpt(*own, z, slice);
         }
     }
 

@@ -198,7 +198,7 @@ private:
         const Slabs* other = nullptr;
         std::int64_t overlap = 0;
         Node* start = &node;
-        for (; !start->stored && !(start->other && other != nullptr); start = start->input.get()) {
+        for (; !start->stored && (!start->other || other == nullptr); start = start->input.get()) {
             steps.insert(steps.begin(), start);
             overlap += start->plan.reach.value_or(Index3{})[2];
             if (start->other) other = &store(*start->other);

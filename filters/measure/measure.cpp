@@ -38,9 +38,8 @@ Measurement measure_particles(const Slabs& volume, const Slabs* intensities, boo
                 "The volume was taken for a mask, and its components were measured; with --kind labels it is one "
                 "particle.");
         }
-        const Slabs components = labels.make(as_labels(labels.header));
-        label_components(labels, 26, components);
-        labels = components;
+        const Slabs mask = std::exchange(labels, labels.make(as_labels(labels.header)));
+        label_components(mask, 26, labels);
     }
 
     const Stopwatch stopwatch;
