@@ -24,7 +24,7 @@ LAYERS: dict[str, tuple[str, ...]] = {
 # Our own headers that bring a library with them count as that library's.
 OWNERS: dict[str, tuple[str, ...]] = {
     r"Q[A-Za-z]+$": ("app/window/",),
-    r"CLI/|mpi\.h":  ("app/cli/",),
+    r"CLI/|mpi\.h": ("app/cli/",),
     r"Eigen/": ("filters/measure/",),
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
     r"GL/|EGL/|glm/|imgui|backends/|render/gl/objects\.hpp": ("render/",),

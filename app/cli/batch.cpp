@@ -11,9 +11,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A file in the output folder for each scan. None is another's, or one of the scans.
+/// A file in the output folder for each scan. None is another's, or one of the scans. Without that folder, they are
+/// empty.
 std::vector<Path> result_paths(const Options& options) {
-    if (options.output.empty()) return {};
+    if (options.output.empty()) return std::vector<Path>(options.scans.size());
     std::error_code problem;
     fs::create_directories(options.output, problem);
     if (problem) throw Error("Cannot make the folder '{}': {}.", options.output, problem.message());
@@ -29,6 +30,27 @@ std::vector<Path> result_paths(const Options& options) {
         paths.push_back(path);
     }
     return paths;
+}
+
+bool wants_tables(const Options& options) {
+    return !options.table.empty() || !options.summary.empty();
+}
+
+ParticleTable process(const Options& options, Job& job, const Tables& tables, const std::string& scan,
+                      const Recipe& recipe, const Path& result) {
+    job.turn_to(scan);
+    const Input input(options, scan);
+    const Header header = plan_recipe(recipe, input.header);
+    ParticleTable table;
+    Task task{.recipe = recipe};
+    if (wants_tables(options)) {
+        check_measurable(header);
+        tables.check(header.grid.physical);
+        task = job.measuring(recipe, table);
+    }
+    task.output = result;
+    job.process(input, std::move(task));
+    return table;
 }
 
 /// What became of one scan.
@@ -65,23 +87,13 @@ std::string attempt(const std::function<void()>& work) {
 }  // namespace
 
 void batch_command(const Options& options) {
-    const bool measures = !options.table.empty() || !options.summary.empty();
+    const bool measures = wants_tables(options);
     if (!measures && options.output.empty()) throw UsageError("Give --table, -o, or both.");
     const Recipe recipe = recipe_of(options);
     const std::vector<Path> results = result_paths(options);
     Tables tables(options, options.table, true);
     Job job(options);
 
-    const auto process = [&](std::size_t index, ParticleTable& table) {
-        job.turn_to(options.scans[index]);
-        const Input input(options, options.scans[index]);
-        const Header header = plan_recipe(recipe, input.header);
-        if (measures) check_measurable(header);
-        if (measures) tables.check(header.grid.physical);
-        Task task = measures ? job.measuring(recipe, table) : Task{.recipe = recipe};
-        if (!results.empty()) task.output = results[index];
-        job.process(input, std::move(task));
-    };
     std::size_t failures = 0;
     const auto record = [&](const std::string& scan, std::string failure, const ParticleTable& table) {
         if (failure.empty() && measures) failure = attempt([&] { tables.check(table.physical); });
@@ -98,7 +110,8 @@ void batch_command(const Options& options) {
     for (std::size_t first = 0; first < options.scans.size(); first += ranks.count()) {
         Verdict own;
         if (const std::size_t index = first + ranks.own(); index < options.scans.size())
-            own.failure = attempt([&] { process(index, own.table); });
+            own.failure = attempt(
+                [&] { own.table = process(options, job, tables, options.scans[index], recipe, results[index]); });
         const std::vector<Verdict> all = gather(ranks, own);
         for (std::size_t i = 0; i < all.size() && first + i < options.scans.size(); ++i)
             record(options.scans[first + i], all[i].failure, all[i].table);

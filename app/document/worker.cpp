@@ -83,7 +83,7 @@ void Worker::loop() {
         std::optional<Job> job = take_job();
         if (!job) return;
         Delivery delivery = attempt(*job);
-        if (const std::scoped_lock lock(mutex_); running_.gave_way && !preview_ && !closing_) preview_ = std::move(job);
+        if (const std::scoped_lock lock(mutex_); running_.gave_way && !preview_ && !closing_) preview_.swap(job);
         job.reset();
         {
             const std::scoped_lock lock(mutex_);

@@ -35,7 +35,7 @@ StepChooser::StepChooser(Document& document, QWidget* parent)
       summary_(plain_label("hint")) {
     setObjectName("step_chooser");
     field_->setObjectName("step_search");
-    field_->setPlaceholderText("Search, such as \"smooth\" or \"holes\"");
+    field_->setPlaceholderText("Search, such as “smooth” or “holes”");
     field_->setToolTip("Type a part of a step's name, or of what it does. Enter adds it.");
     field_->installEventFilter(this);
     list_->setObjectName("step_choices");

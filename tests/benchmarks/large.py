@@ -48,7 +48,7 @@ def count_balls(ours: Ours, size: tuple[int, int, int], steps: tuple[str, ...]) 
 
 def in_turn(ours: Ours, *runs: tuple[list[str | Path], tuple[str, ...]]) -> list[Process]:
     """The median of each, from runs that alternate after a warm-up."""
-    
+
     def afresh(words: list[str | Path], launcher: tuple[str, ...]) -> Process:
         shutil.rmtree(ours.folder / "out.zarr", ignore_errors=True)
         os.sync()

@@ -27,7 +27,7 @@ public:
 
 private:
     static std::string setting(const char* name) {
-        const char* value = std::getenv(name);
+        const char* value = secure_getenv(name);
         if (value == nullptr) throw Error("{} is not set; run scripts/fuzz.", name);
         return value;
     }

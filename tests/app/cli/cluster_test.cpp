@@ -13,8 +13,8 @@ protected:
     void SetUp() override { write_volume(scan_, grains()); }
 
     /// What is printed, and what is written to `output`, must be what one process gives.
-    void expect_same_on(int ranks, const std::vector<std::string>& arguments,
-                        const std::function<std::string()>& output) {
+    static void expect_same_on(int ranks, const std::vector<std::string>& arguments,
+                               const std::function<std::string()>& output) {
         const Finished alone = run_cli(arguments);
         ASSERT_EQ(alone.status, 0) << alone.error;
         const std::string expected = output();

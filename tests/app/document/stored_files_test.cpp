@@ -102,6 +102,7 @@ TEST(Mutations, EveryReaderAndParserGivesAResultOrASentence) {
     }
 }
 
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs while the locale changes
 /// Takes on a German locale, as Qt does where that is the user's.
 class DecimalComma : public testing::Test {
 protected:
@@ -121,6 +122,7 @@ protected:
     TemporaryFolder locales_;
     TemporaryFolder folder_;
 };
+// NOLINTEND(concurrency-mt-unsafe)
 
 TEST_F(DecimalComma, EveryFormatKeepsItsFractionsUnderAnyName) {
     const Vector3 spacing{0.25, 0.5, 1.5};

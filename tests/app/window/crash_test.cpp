@@ -14,6 +14,7 @@ namespace {
 /// A second process works in a window and is killed. This one then opens a window on the same folder.
 class Crash : public WindowTest {
 protected:
+    // NOLINTBEGIN(concurrency-mt-unsafe): no thread of ours reads the environment
     void SetUp() override {
         GTEST_FLAG_SET(death_test_style, "threadsafe");
         // The other process runs this too, and finds the name already set.
@@ -24,6 +25,7 @@ protected:
     }
 
     void TearDown() override { unsetenv("VOXWRIGHT_CRASH_FOLDER"); }
+    // NOLINTEND(concurrency-mt-unsafe)
 
     void start_painting() {
         write_volume(state_folder_ / "scan.nrrd", phantom());

@@ -37,7 +37,7 @@ protected:
         drag(viewport(), pixel_of(Plane::axial, from), pixel_of(Plane::axial, to));
     }
 
-    void discard_work() {
+    static void discard_work() {
         for (QAbstractButton* button : QApplication::activeModalWidget()->findChildren<QAbstractButton*>()) {
             if (button->text() == "Discard it") return QTest::mouseClick(button, Qt::LeftButton);
         }

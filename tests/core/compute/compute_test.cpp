@@ -24,7 +24,7 @@ TEST_P(Reduce, RangeAndHistogramLeaveThePaddingOut) {
         EXPECT_EQ(finite_range(styled_device(), volume.block), (ValueRange{5, highest}));
 
         const Histogram histogram = display_histogram(styled_device(), volume);
-        EXPECT_EQ(std::accumulate(histogram.counts.begin(), histogram.counts.end(), 0L), voxel_count(size));
+        EXPECT_EQ(std::accumulate(histogram.counts.begin(), histogram.counts.end(), 0.0), voxel_count(size));
         if (voxel_count(size) > 1) {
             EXPECT_EQ(histogram.counts.front(), divide_up(voxel_count(size), 90));
             EXPECT_EQ(histogram.counts.back(), voxel_count(size) / 90);
