@@ -27,12 +27,12 @@ QString title_of(const Parameter& parameter) {
 }  // namespace
 
 ParameterForm::ParameterForm(Document& document, const StackEntry& entry)
-    : document_(document), id_(entry.id), rows_(new QFormLayout(this)) {
+    : document_(document), id_(entry.id), step_(&entry.invocation.step()), rows_(new QFormLayout(this)) {
     rows_->setContentsMargins(0, 0, 0, 0);
     rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    const Step& step = entry.invocation.step();
-    for (const Parameter* parameter : step.all_parameters()) {
-        if (displays_.size() == step.parameters.size()) add_fold();
+
+    for (const Parameter* parameter : step_->all_parameters()) {
+        if (displays_.size() == step_->parameters.size()) add_fold();
         displays_[parameter->name] =
             std::visit([&](const auto& type) { return add_control(*parameter, type); }, parameter->type);
     }

@@ -12,7 +12,10 @@ class ParameterForm : public QWidget {
 public:
     ParameterForm(Document& document, const StackEntry& entry);
 
-    [[nodiscard]] StepId id() const { return id_; }
+    /// The steps of a scene are numbered anew, so another step may bear the same number.
+    [[nodiscard]] bool serves(const StackEntry& entry) const {
+        return entry.id == id_ && &entry.invocation.step() == step_;
+    }
     void display(const Invocation& invocation);
 
 private:
@@ -42,6 +45,7 @@ private:
 
     Document& document_;
     StepId id_;
+    const Step* step_;
     QFormLayout* rows_;
     int fold_row_ = 0;
     bool is_unfolded_ = false;

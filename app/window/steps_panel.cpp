@@ -169,7 +169,7 @@ void StepsPanel::refresh_rows() {
 
 void StepsPanel::refresh_details() {
     const StackEntry* entry = document_.work().selected();
-    if (form_ != nullptr && (entry == nullptr || entry->id != form_->id())) {
+    if (form_ != nullptr && (entry == nullptr || !form_->serves(*entry))) {
         ParameterForm* old = std::exchange(form_, nullptr);
         old->hide();
         old->deleteLater();

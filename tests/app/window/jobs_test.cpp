@@ -219,6 +219,19 @@ TEST_F(Jobs, ALargeScanIsTunedOnARegionAndRunWhole) {
     EXPECT_TRUE(same_voxels(read_volume(folder_ / "mask.zarr"), run_steps(device(), scan, {"otsu"})));
 }
 
+TEST_F(Jobs, ASceneBringsTheControlsOfItsOwnSteps) {
+    write_volume(folder_ / "scan.nrrd", phantom());
+    start(folder_ / "scan.nrrd");
+    add_step("gaussian");
+    document_.save_scene(folder_ / "a.vxscene");
+    settle();
+    restart(folder_ / "scan.nrrd");
+    add_step("median");
+    document_.open(folder_ / "a.vxscene");
+    settle();
+    EXPECT_EQ(find<QLineEdit>("sigma_field")->text(), "1");
+}
+
 TEST_F(Jobs, TheLayoutAndRecentFilesComeBack) {
     state_folder_ = folder_ / "state";
     write_volume(folder_ / "scan.nrrd", phantom());

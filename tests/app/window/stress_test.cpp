@@ -155,15 +155,20 @@ protected:
         }
     }
 
-    /// In use on the heap and on the device, once the first scan is open again.
+    /// In use on the heap and on the device, once the first scan is open again. The heap is that with a new window,
+    /// since
+    /// one in use also holds idle buffers and compiled programs, as many as its age happens to give.
     std::pair<double, std::int64_t> memory_at_rest() {
         document_.open(files_[0]);
         settle();
         open_tab(0);
         document_.compare(false);
         settle();
+        const std::int64_t on_device = document_.connection()->device->memory().in_use;
+        restart(files_[0]);
+        watch_opengl();
         const auto heap = mallinfo2();
-        return {static_cast<double>(heap.uordblks + heap.hblkhd), document_.connection()->device->memory().in_use};
+        return {static_cast<double>(heap.uordblks + heap.hblkhd), on_device};
     }
 
     std::array<std::string, 4> files_{folder_ / "a.nrrd", folder_ / "b.nrrd", folder_ / "bad.nrrd",
