@@ -72,7 +72,12 @@ Source source_from(const Json& stored, const Path& folder) {
     };
     std::optional<Excerpt> excerpt;
     const Json part = stored.value("excerpt", Json());
-    if (!part.is_null()) excerpt = {{part.at("origin"), part.at("size")}, part.at("step")};
+    if (!part.is_null()) {
+        Index3 origin{};
+        for (int axis = 0; axis < 3; ++axis)
+            origin[axis] = std::llround(number_within(part.at("origin").at(axis), 0, 1e9, "the excerpt's origin"));
+        excerpt = {{origin, size_from(part.at("size"))}, size_from(part.at("step"))};
+    }
     return {(folder / stored.at("path").get<std::string>()).lexically_normal(),
             {.series = stored.value("series", ""),
              .channel = count("channel", 1e9),

@@ -33,6 +33,12 @@ void take_type(const std::string& name, ZarrArray& array) {
     array.is_big_endian = name[0] == '>';
 }
 
+std::vector<std::int64_t> sides_from(const Json& stored) {
+    if (!std::all_of(stored.begin(), stored.end(), [](const Json& side) { return side.is_number_integer(); }))
+        throw Error("the sizes of its array must be whole numbers");
+    return stored;
+}
+
 double fill_from(const Json& stored) {
     if (stored.is_string()) return stored == "Infinity" ? HUGE_VAL : stored == "-Infinity" ? -HUGE_VAL : NAN;
     return stored.is_number() ? stored.get<double>() : stored == true ? 1 : 0;
@@ -87,7 +93,7 @@ void write_zarr_file(const Path& file, std::string_view bytes) {
 ZarrArray ZarrArray::in(const Path& folder) {
     const Json stored = read_zarr_json(folder / ".zarray");
     if (stored.empty()) throw Error("its array '{}' is missing", name_of_source(folder));
-    ZarrArray array{folder, stored.at("shape"), stored.at("chunks")};
+    ZarrArray array{folder, sides_from(stored.at("shape")), sides_from(stored.at("chunks"))};
     take_type(stored.at("dtype"), array);
     array.is_fortran = stored.value("order", "C") == "F";
     array.compressor = stored.at("compressor").is_null() ? "" : stored.at("compressor").at("id").get<std::string>();

@@ -86,9 +86,12 @@ void take_own(const Json& own, Header& header) {
     header.grid.axes = own.value("axes_lps", header.grid.axes);
     header.grid.oriented = own.value("oriented", false);
     header.grid.physical &= own.value("physical", true);
-    header.background = own.value("background", 0U);
+    const auto label_from = [](double number) {
+        return static_cast<std::uint32_t>(std::clamp<double>(number, 0, UINT32_MAX));
+    };
+    header.background = label_from(own.value("background", 0.0));
     for (const Json& name : own.value("names", Json::array()))
-        header.names.push_back({name.at("label"), name.at("name"), name.at("colour")});
+        header.names.push_back({label_from(name.at("label")), name.at("name"), name.at("colour")});
 }
 
 class ZarrReader : public Reader {

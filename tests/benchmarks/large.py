@@ -54,7 +54,7 @@ def in_turn(ours: Ours, *runs: tuple[list[str | Path], tuple[str, ...]]) -> list
         os.sync()
         return ours.process(*words, launcher=launcher)
 
-    rounds = [[afresh(*one) for one in runs] for _ in range(6)][1:]
+    rounds = [[afresh(*one) for one in runs] for _ in range(4)][1:]
     return [
         Process(statistics.median(one.seconds for one in same), max(one.peak_bytes for one in same))
         for same in zip(*rounds, strict=True)
@@ -63,8 +63,8 @@ def in_turn(ours: Ours, *runs: tuple[list[str | Path], tuple[str, ...]]) -> list
 
 def run(ours: Ours, scan: Voxels) -> None:
     volume, report = ours.folder / "large.nrrd", ours.folder / "needed.json"
-    write_nrrd(volume, np.concatenate([tiled(scan, 512)] * 4))
-    print_heading("512 × 512 × 2048 int16, file to file", "In one piece", "Budget", "In slabs", "Peak over the budget")
+    write_nrrd(volume, np.concatenate([tiled(scan, 512)] * 2))
+    print_heading("512 × 512 × 1024 int16, file to file", "In one piece", "Budget", "In slabs", "Peak over the budget")
     for steps in (["gaussian:sigma=2"], ["median", "open:radius=3", "gaussian:sigma=1"]):
         whole: list[str | Path] = ["run", volume, "-o", ours.folder / "out.nrrd", *steps]
         ours.process(*whole, "--report", report)
