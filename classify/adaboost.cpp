@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-
 #include <numeric>
+
 #include "classify/paper_features.hpp"
 
 namespace voxwright {

@@ -6,6 +6,7 @@
 #include <limits>
 #include <numeric>
 #include <random>
+
 #include "core/parallel.hpp"
 
 namespace voxwright {

@@ -1,6 +1,7 @@
 #include "classify/doubt.hpp"
 
 #include <algorithm>
+
 #include "classify/prediction.hpp"
 
 namespace voxwright {

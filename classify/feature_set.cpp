@@ -1,9 +1,10 @@
 #include "classify/feature_set.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <map>
+
+#include <fmt/format.h>
 
 namespace voxwright {
 

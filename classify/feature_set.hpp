@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+
 #include "classify/painted.hpp"
 
 namespace voxwright {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "core/compute/gaussian_taps.hpp"
 #include "core/compute/reduce.hpp"
 #include "core/hounsfield.hpp"

@@ -1,8 +1,9 @@
 #include "classify/importance.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <map>
+
+#include <fmt/format.h>
 
 namespace voxwright {
 

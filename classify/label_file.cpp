@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "classify/steps.hpp"
 #include "core/error.hpp"
 #include "core/io/formats.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <variant>
+
 #include "classify/feature_set.hpp"
 #include "classify/stumps.hpp"
 #include "classify/trees.hpp"

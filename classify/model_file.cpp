@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+
 #include <nlohmann/json.hpp>
+
 #include "classify/paper_features.hpp"
 #include "classify/stored_strokes.hpp"
 #include "core/error.hpp"

@@ -2,19 +2,18 @@
 
 #include "classify/stump_votes.hpp"
 #include "classify/tree_scores.hpp"
-#include "core/io/format.hpp"
 #include "core/pipeline/step.hpp"
 
 namespace voxwright {
+
+/// The model's strokes if this is the scan that they were painted on, and else none.
+Painted own_strokes(const OwnStrokes& strokes, const Slabs& scan);
 
 /// The plan of applying a model.
 Plan plan_prediction(const Model& model, const Header& input);
 
 /// Hands over the scores of all slices in order.
 void visit_scores(const Model& model, const Slabs& volume, const SlabHandler& on_slab);
-
-/// Writes each class's probability as a NRRD file.
-void write_probabilities(const Model& model, const Slabs& scan, const Path& path);
 
 /// The result within one box alone, for a model of trees that was trained on this scan.
 DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume& scan, const Box& box);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include <nlohmann/json.hpp>
+
 #include "classify/painted_voxels.hpp"
 #include "classify/prediction.hpp"
 #include "classify/steps.hpp"

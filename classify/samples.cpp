@@ -1,6 +1,7 @@
 #include "classify/samples.hpp"
 
 #include <set>
+
 #include "core/error.hpp"
 
 namespace voxwright {

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <vector>
+
 #include "classify/painted.hpp"
 
 namespace voxwright {

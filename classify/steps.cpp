@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+
 #include "classify/label_file.hpp"
 #include "classify/model_file.hpp"
 #include "classify/prediction.hpp"

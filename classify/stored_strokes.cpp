@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include <nlohmann/json.hpp>
+
 #include "core/error.hpp"
 
 namespace voxwright {

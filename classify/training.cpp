@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+
 #include "classify/adaboost.hpp"
 #include "classify/boosting.hpp"
 #include "classify/painted_voxels.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include "classify/model.hpp"
 #include "classify/samples.hpp"
 #include "core/compute/slabs.hpp"

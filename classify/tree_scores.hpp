@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "classify/feature_slabs.hpp"
 #include "classify/model.hpp"
 

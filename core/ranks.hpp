@@ -4,6 +4,7 @@
 #include <span>
 #include <type_traits>
 #include <vector>
+
 #include "core/error.hpp"
 #include "core/grid.hpp"
 

@@ -1,9 +1,11 @@
 #include "core/scratch_file.hpp"
 
+#include <cstdlib>
+
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <cstdlib>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 

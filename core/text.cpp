@@ -1,11 +1,12 @@
 #include "core/text.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+
+#include <fmt/core.h>
+
 #include "core/error.hpp"
 
 namespace voxwright {

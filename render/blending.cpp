@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 #include <set>
+
+#include <glm/gtc/quaternion.hpp>
 
 namespace voxwright {
 

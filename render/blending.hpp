@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+
 #include "render/view.hpp"
 
 namespace voxwright {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 
-#include <optional>
 #include "core/grid.hpp"
 #include "render/slice_frame.hpp"
 

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cstdint>
 #include <map>
+
 #include "core/label_colour.hpp"
 
 namespace voxwright {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/type_precision.hpp>
 #include <limits>
+
+#include <glm/gtc/type_precision.hpp>
+
 #include "render/overlay/annotations.hpp"
 #include "render/slice_drawer.hpp"
 #include "render/volume/renderer.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include "core/picture.hpp"
 #include "core/progress.hpp"
 #include "render/view.hpp"

@@ -1,10 +1,12 @@
 #include "render/foreign_presets.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <ranges>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "render/look_json.hpp"

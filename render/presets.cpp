@@ -1,6 +1,7 @@
 #include "render/presets.hpp"
 
 #include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "core/embedded.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "core/io/files.hpp"
 #include "render/look.hpp"
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <string_view>
 #include <vector>
+
 #include "core/grid.hpp"
 #include "core/label_colour.hpp"
 

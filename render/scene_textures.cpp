@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
 #include "core/stopwatch.hpp"
 
 namespace voxwright {

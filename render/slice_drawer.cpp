@@ -1,7 +1,8 @@
 #include "render/slice_drawer.hpp"
 
-#include <fmt/format.h>
 #include <cmath>
+
+#include <fmt/format.h>
 
 namespace voxwright {
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <span>
+
 #include "render/scene_textures.hpp"
 #include "render/view.hpp"
 

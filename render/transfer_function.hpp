@@ -1,8 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include <optional>
 #include "core/histogram.hpp"
 #include "render/colour.hpp"
 

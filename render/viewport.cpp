@@ -1,7 +1,9 @@
 #include "render/viewport.hpp"
 
-#include <fmt/format.h>
 #include <cmath>
+
+#include <fmt/format.h>
+
 #include "render/overlay/annotations.hpp"
 #include "render/slice_drawer.hpp"
 #include "render/volume/live_view.hpp"

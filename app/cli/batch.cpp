@@ -1,5 +1,6 @@
 #include <iostream>
 #include <set>
+
 #include "app/cli/job.hpp"
 #include "app/cli/tables.hpp"
 #include "core/error.hpp"
@@ -37,7 +38,8 @@ bool wants_tables(const Options& options) {
 }
 
 ParticleTable process(const Options& options, Job& job, const Tables& tables, const std::string& scan,
-                      const Recipe& recipe, const Path& result) {
+                      const Path& result) {
+    const Recipe& recipe = options.recipe;
     job.turn_to(scan);
     const Input input(options, scan);
     const Header header = plan_recipe(recipe, input.header);
@@ -89,7 +91,7 @@ std::string attempt(const std::function<void()>& work) {
 void batch_command(const Options& options) {
     const bool measures = wants_tables(options);
     if (!measures && options.output.empty()) throw UsageError("Give --table, -o, or both.");
-    const Recipe recipe = recipe_of(options);
+
     const std::vector<Path> results = result_paths(options);
     Tables tables(options, options.table, true);
     Job job(options);
@@ -110,8 +112,8 @@ void batch_command(const Options& options) {
     for (std::size_t first = 0; first < options.scans.size(); first += ranks.count()) {
         Verdict own;
         if (const std::size_t index = first + ranks.own(); index < options.scans.size())
-            own.failure = attempt(
-                [&] { own.table = process(options, job, tables, options.scans[index], recipe, results[index]); });
+            own.failure =
+                attempt([&] { own.table = process(options, job, tables, options.scans[index], results[index]); });
         const std::vector<Verdict> all = gather(ranks, own);
         for (std::size_t i = 0; i < all.size() && first + i < options.scans.size(); ++i)
             record(options.scans[first + i], all[i].failure, all[i].table);

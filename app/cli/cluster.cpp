@@ -1,10 +1,11 @@
 #include "app/cli/cluster.hpp"
 
-#include <mpi.h>
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <thread>
+
+#include <mpi.h>
 
 namespace voxwright::cli {
 

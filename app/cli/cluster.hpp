@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+
 #include "core/ranks.hpp"
 
 namespace voxwright::cli {

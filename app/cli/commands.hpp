@@ -9,6 +9,7 @@
 #include "app/cli/cluster.hpp"
 #include "classify/training.hpp"
 #include "core/io/open_options.hpp"
+#include "core/pipeline/step.hpp"
 
 namespace voxwright::cli {
 
@@ -51,7 +52,9 @@ struct Options {
     std::string input;
     std::string output;
     std::vector<std::string> steps;
-    std::string recipe;
+    std::string recipe_name;
+    /// What either of those two gives.
+    Recipe recipe;
     std::string labels;
     bool json = false;
 

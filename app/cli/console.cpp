@@ -1,8 +1,8 @@
 #include "app/cli/console.hpp"
 
-#include <unistd.h>
-
 #include <iostream>
+
+#include <unistd.h>
 
 #include "core/stopwatch.hpp"
 

@@ -1,12 +1,10 @@
 #include "app/cli/job.hpp"
 
 #include <iostream>
-#include "app/document/catalogue.hpp"
-#include "classify/prediction.hpp"
-#include "classify/steps.hpp"
 
 #include "app/cli/safety.hpp"
-#include "core/pipeline/step_text.hpp"
+#include "classify/probabilities.hpp"
+#include "classify/steps.hpp"
 #include "core/pipeline/transfer.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
@@ -32,12 +30,6 @@ std::unique_ptr<Device> open_device(const Options& options) {
 
 DeviceOptions device_options(const Options& options) {
     return {.memory_budget = options.memory};
-}
-
-Recipe recipe_of(const Options& options) {
-    if (options.recipe.empty()) return parse_steps(all_steps(), options.steps);
-    if (!options.steps.empty()) throw UsageError("Give either steps or --recipe, not both.");
-    return recipe_named(options.recipe);
 }
 
 Job::Job(const Options& options, std::unique_ptr<Device> device)
@@ -150,7 +142,7 @@ void Job::report_training(const Trainer& trainer, double milliseconds) {
 Task Job::measuring(Recipe recipe, ParticleTable& table, const std::shared_ptr<Reader>& intensities) {
     const auto measure = [this, &table, intensities](const Slabs& labels, const Slabs* backdrop) {
         const Slabs given = intensities ? load_beside(labels, intensities) : labels;
-        const Slabs* values = intensities ? &given : labels.header.kind != Kind::intensity ? backdrop : nullptr;
+        const Slabs* values = intensities ? &given : backdrop;
         std::vector<double> times;
         std::vector<double> feret_times;
         const auto run = [&] {

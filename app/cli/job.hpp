@@ -1,8 +1,9 @@
 #pragma once
 
+#include <set>
+
 #include <nlohmann/json.hpp>
 
-#include <set>
 #include "app/cli/console.hpp"
 #include "core/io/own_format.hpp"
 #include "core/pipeline/chain.hpp"
@@ -12,9 +13,6 @@
 namespace voxwright::cli {
 
 DeviceOptions device_options(const Options& options);
-
-/// The steps that the options give, in either way.
-Recipe recipe_of(const Options& options);
 
 /// What the subcommands that compute have in common: the device, progress, warnings and the report.
 class Job {

@@ -1,12 +1,14 @@
-#include <CLI/CLI.hpp>
 #include <csignal>
 #include <iostream>
 
+#include <CLI/CLI.hpp>
+
 #include "app/cli/commands.hpp"
 #include "app/cli/reference.hpp"
-
 #include "app/cli/safety.hpp"
+#include "app/document/catalogue.hpp"
 #include "app/document/film.hpp"
+#include "core/pipeline/step_text.hpp"
 #include "core/text.hpp"
 #include "render/camera.hpp"
 
@@ -14,8 +16,15 @@ namespace voxwright::cli {
 
 namespace {
 
+Recipe recipe_of(const Options& options) {
+    if (options.recipe_name.empty()) return parse_steps(all_steps(), options.steps);
+    if (!options.steps.empty()) throw UsageError("Give either steps or --recipe, not both.");
+    return recipe_named(options.recipe_name);
+}
+
 /// The first rank speaks for all, and alone does what cannot be shared.
 void run_on_ranks(void (*command)(const Options&), Options options) {
+    options.recipe = recipe_of(options);
     check_outputs(options);
     const bool is_shared =
         std::ranges::count(std::array{run_command, measure_command, segment_command, batch_command}, command) > 0;
@@ -76,7 +85,8 @@ public:
     }
 
     Command& recipe() {
-        command_.add_option("--recipe", options_.recipe, "A file of steps, as the window saves it, or 'particles'");
+        command_.add_option("--recipe", options_.recipe_name,
+                            "A file of steps, as the window saves it, or 'particles'");
         return *this;
     }
 

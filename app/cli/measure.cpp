@@ -1,13 +1,13 @@
 #include "filters/measure/measure.hpp"
+
 #include "app/cli/job.hpp"
 #include "app/cli/tables.hpp"
-
 #include "core/text.hpp"
 
 namespace voxwright::cli {
 
 void measure_command(const Options& options) {
-    const Recipe recipe = recipe_of(options);
+    const Recipe& recipe = options.recipe;
     const Input input(options, options.input);
     const Header labels = plan_recipe(recipe, input.header);
     naming_file(options.input, [&] { check_measurable(labels); });

@@ -8,7 +8,7 @@ namespace voxwright::cli {
 
 void mesh_command(const Options& options) {
     check_mesh_name(options.output);
-    const Recipe recipe = recipe_of(options);
+    const Recipe& recipe = options.recipe;
     const Input input(options, options.input);
     if (plan_recipe(recipe, input.header).type == VoxelType::float32) {
         throw Error("'{}': A float32 volume has no labels to make surfaces of; add a step such as threshold.",

@@ -1,7 +1,9 @@
 #include "app/cli/reference.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
+
+#include <fmt/format.h>
+
 #include "app/document/catalogue.hpp"
 #include "render/presets.hpp"
 

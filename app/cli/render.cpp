@@ -1,5 +1,7 @@
-#include <nlohmann/json.hpp>
 #include <numbers>
+
+#include <nlohmann/json.hpp>
+
 #include "app/cli/job.hpp"
 #include "app/cli/render_options.hpp"
 #include "app/document/scene_file.hpp"
@@ -113,8 +115,8 @@ void render_volume(const Options& options, const Recipe& recipe, Film film) {
                                     : load_volume(device, *excerpt_of(reader_of(slabs), excerpt));
         };
         Link result{on_device(volume)};
-        if (backdrop != nullptr)
-            result.backdrop = volume.header.kind == Kind::intensity ? result.volume : on_device(*backdrop);
+        if (volume.header.kind == Kind::intensity) result.backdrop = result.volume;
+        if (backdrop != nullptr) result.backdrop = on_device(*backdrop);
         result = alone(result);
         scene = maker.scene_of(result, label_style(own));
         view.look = automatic_look(scene);
@@ -143,20 +145,17 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
     Source source = scene.source;
     if (!own.volume.empty()) source.path = own.volume;
     source.options.allows_outside = options.open.allows_outside;
-    const auto refusal = [&](const char* cause) {
-        return Error("The volume '{}' of the scene '{}' {}; name the right one with --volume.", source.path.string(),
-                     options.input, cause);
-    };
-    if (std::error_code ignored; !std::filesystem::exists(source.path, ignored)) throw refusal("is missing");
+    const auto refusal = [](const std::string& cause) { return Error("{} Name the right one with --volume.", cause); };
+    if (std::error_code ignored; !std::filesystem::exists(source.path, ignored))
+        throw refusal(fmt::format("The scene's volume '{}' is missing.", source.path.string()));
     const Input input(options, source.path, source.options);
-    if (!source.excerpt && input.header.grid.size != source.size) throw refusal("has another size");
     Studio studio(options);
     const auto volume =
         load_source(studio.job().device(), input.reader, source, ProgressLine(options, "Reading").progress());
-    if (source.checksum != scene.source.checksum) {
-        if (own.volume.empty()) throw refusal("has changed");
-        warn(options, {"The volume differs from the one that the scene was saved with."});
-        work.kept.reset();
+    try {
+        if (const auto warning = scene.accept(source, !own.volume.empty())) warn(options, {*warning});
+    } catch (const WrongVolume& wrong) {
+        throw refusal(wrong.what());
     }
     choose_slice(own, volume->header.grid, scene.view, film);
     Evaluator evaluator(studio.job().device(), studio.staging());
@@ -169,7 +168,7 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
 }  // namespace
 
 void render_command(const Options& options) {
-    Recipe recipe = recipe_of(options);
+    Recipe recipe = options.recipe;
     if (!options.labels.empty()) recipe.emplace_back(labels_step).set("file", options.labels);
     // A preset that is not there fails before any work.
     if (!options.render.preset.empty()) find_preset(options.render.preset);

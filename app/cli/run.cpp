@@ -3,11 +3,11 @@
 namespace voxwright::cli {
 
 void run_command(const Options& options) {
-    const Recipe recipe = recipe_of(options);
     const Input input(options, options.input);
-    plan_recipe(recipe, input.header);
+    // A recipe that cannot work fails before the device is started.
+    plan_recipe(options.recipe, input.header);
     Job job(options);
-    job.process(input, {.recipe = recipe, .output = options.output});
+    job.process(input, {.recipe = options.recipe, .output = options.output});
     job.finish();
 }
 

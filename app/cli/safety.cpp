@@ -1,9 +1,11 @@
 #include "app/cli/safety.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <set>
-#include "app/cli/job.hpp"
+
+#include "core/error.hpp"
 
 namespace voxwright::cli {
 
@@ -12,11 +14,11 @@ namespace {
 std::atomic<bool> was_interrupted = false;
 
 std::vector<std::string> inputs_of(const Options& options) {
-    std::vector<std::string> inputs{options.input,     options.labels,        options.recipe,
+    std::vector<std::string> inputs{options.input,     options.labels,        options.recipe_name,
                                     options.intensity, options.render.preset, options.render.volume};
     inputs.insert(inputs.end(), options.scans.begin(), options.scans.end());
     inputs.insert(inputs.end(), options.training_strokes.begin(), options.training_strokes.end());
-    for (const Invocation& invocation : recipe_of(options)) {
+    for (const Invocation& invocation : options.recipe) {
         for (const Parameter& parameter : invocation.step().parameters) {
             if (std::holds_alternative<FileType>(parameter.type) || std::holds_alternative<NameType>(parameter.type))
                 inputs.push_back(text_of(invocation.value(parameter.name)));

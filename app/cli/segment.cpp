@@ -8,13 +8,13 @@
 namespace voxwright::cli {
 
 void segment_command(const Options& options) {
-    Recipe recipe = recipe_of(options);
+    Recipe recipe = options.recipe;
     if (!options.probabilities.empty() && !lower_case(options.probabilities).ends_with(".nrrd")) {
         throw UsageError("Cannot write '{}': the name must end in .nrrd.", options.probabilities);
     }
     // A recipe holds the model that its strokes gave, and the new strokes take its place.
     const auto classifier = std::ranges::find_if(recipe, is_classifier);
-    if (!options.recipe.empty() && classifier != recipe.end()) classifier->set("model", {});
+    if (!options.recipe_name.empty() && classifier != recipe.end()) classifier->set("model", {});
     if (std::ranges::none_of(recipe, learns_from_strokes)) recipe.emplace_back(classify_step);
 
     const Input input(options, options.input);

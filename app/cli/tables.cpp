@@ -1,7 +1,9 @@
 #include "app/cli/tables.hpp"
 
 #include <iostream>
+
 #include <nlohmann/json.hpp>
+
 #include "core/error.hpp"
 #include "core/io/csv.hpp"
 #include "filters/measure/summary.hpp"

@@ -9,7 +9,7 @@ void train_command(const Options& options) {
         throw UsageError("Each scan needs its own --labels, but there are {} scans and {} files of strokes.",
                          options.scans.size(), options.training_strokes.size());
     }
-    Recipe recipe = recipe_of(options);
+    Recipe recipe = options.recipe;
     recipe.erase(std::ranges::find_if(recipe, is_classifier), recipe.end());
     AtomicFile output(options.output);
     Job job(options);
@@ -17,11 +17,13 @@ void train_command(const Options& options) {
     training.travels = true;
     Trainer trainer(training);
     for (std::size_t i = 0; i < options.scans.size(); ++i) {
+        if (options.scans.size() > 1) job.turn_to(options.scans[i]);
         const Input input(options, options.scans[i]);
         const NamedStrokes strokes = read_strokes(options.training_strokes[i], input.header.grid);
         job.process(input, {.recipe = recipe,
                             .use = [&](const Slabs& scan, const Slabs*) { trainer.add_scan(scan, strokes); }});
     }
+    job.turn_to("");
     Model model;
     job.report_training(trainer, job.time([&] { model = trainer.train(); }));
     model.steps_before = steps_to_record(recipe);

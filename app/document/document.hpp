@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+
 #include "app/document/evaluator.hpp"
 #include "app/document/film.hpp"
 #include "app/document/scene_file.hpp"
@@ -205,7 +206,7 @@ private:
         Source source;
         Choices choices;
         std::shared_ptr<const DeviceVolume> volume;
-        std::shared_ptr<const WholeScan> whole;
+        std::shared_ptr<WholeScan> whole;
         Outcome outcome;
     };
 

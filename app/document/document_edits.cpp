@@ -1,6 +1,7 @@
 // The changes of the work, each of which can be undone.
 
 #include <algorithm>
+
 #include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
 #include "classify/steps.hpp"

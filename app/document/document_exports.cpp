@@ -1,9 +1,10 @@
 // What the document writes, all on the worker.
 
 #include <fmt/format.h>
+
 #include "app/document/document.hpp"
 #include "classify/model_file.hpp"
-#include "classify/prediction.hpp"
+#include "classify/probabilities.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
 #include "core/io/formats.hpp"

@@ -1,6 +1,7 @@
 // What the document reads, all on the worker.
 
 #include <fmt/format.h>
+
 #include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
 #include "core/io/formats.hpp"
@@ -11,6 +12,7 @@ Document::Loaded Document::load(Engine& engine, Source source, const Progress& p
     Device& device = *engine.connection.device;
     const std::shared_ptr<Reader> reader = open_volume(source.path, progress.part(0, 0.2), source.options);
     engine.evaluator.forget();
+    device.release_idle_memory();
     // A scene has its size, and must get the same voxels as before.
     if (source.size == Index3{} && !source.excerpt && !fits_for_work(device, reader->header()))
         source.excerpt = overview_of(device, reader->header().grid);
@@ -57,27 +59,22 @@ Worker::Delivery Document::load_scene(Engine& engine, const Path& path, const Pa
         };
     };
     Loaded loaded;
+    std::optional<std::string> warning;
     try {
         loaded = load(engine, wanted, progress.part(0, 0.6));
+        warning = scene.accept(loaded.source, !volume.empty());
     } catch (const OutOfMemory&) {
         throw;
+    } catch (const WrongVolume& wrong) {
+        return lose(wrong.what(), wrong.has_right_size);
     } catch (const Error& failure) {
         return lose(fmt::format("The scene needs its volume. {}", failure.what()), false);
     }
-    if (loaded.source.size != wanted.size) {
-        return lose(fmt::format("The scene needs a volume of {} voxels, but '{}' has {}.", describe(wanted.size),
-                                wanted.path.string(), describe(loaded.source.size)),
-                    false);
-    }
-    if (loaded.source.checksum != wanted.checksum) {
-        if (volume.empty())
-            return lose(fmt::format("'{}' has changed since the scene was saved.", wanted.path.string()), true);
-        scene.work.kept.reset();
-    }
     loaded.outcome = engine.evaluator.evaluate(scene.request(loaded.volume, loaded.whole), progress.part(0.6, 1));
     progress.check();
-    return [this, loaded, scene, path] {
+    return [this, loaded, scene, path, warning] {
         adopt(loaded);
+        if (warning) notice_ = {Notice::Level::warning, *warning};
         adopt_scene(scene, path);
     };
 }
@@ -96,9 +93,6 @@ void Document::adopt_scene(const SavedScene& scene, const Path& path) {
     if (!is_rescued) scene_path_ = path;
     if (!is_rescued && source_.path == scene.source.path && source_.checksum == scene.source.checksum)
         saved_ = substance();
-    if (source_.checksum != scene.source.checksum)
-        notice_ = {Notice::Level::warning,
-                   "The volume differs from the one that the scene was saved with. The strokes are kept."};
     recompute();
 }
 

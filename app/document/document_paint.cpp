@@ -1,6 +1,7 @@
 // Strokes, their classes, and the files that they come from.
 
 #include <algorithm>
+
 #include "app/document/document.hpp"
 #include "classify/label_file.hpp"
 #include "classify/retouch.hpp"

@@ -1,10 +1,11 @@
 // What the document does with a scan of which only an excerpt is open.
 
 #include <cmath>
-#include "app/document/document.hpp"
-#include "classify/retouch.hpp"
 
 #include <fmt/format.h>
+
+#include "app/document/document.hpp"
+#include "classify/retouch.hpp"
 #include "core/pipeline/chain.hpp"
 #include "filters/measure/measure.hpp"
 #include "filters/measure/table_file.hpp"
@@ -15,8 +16,7 @@ namespace {
 
 Task measuring_into(AtomicFile& file, std::vector<std::string>& warnings) {
     const auto measure = [&](const Slabs& labels, const Slabs* backdrop) {
-        const Measurement measured =
-            measure_particles(labels, labels.header.kind != Kind::intensity ? backdrop : nullptr);
+        const Measurement measured = measure_particles(labels, backdrop);
         const TableUnit unit = TableUnit::of(measured.table.physical, "");
         write_table_heading(file, unit, false);
         write_table_rows(file, measured.table, unit);
@@ -59,9 +59,7 @@ void Document::open_excerpt(const Excerpt& excerpt) {
                     Loaded loaded =
                         load(engine, {.path = wanted.whole->path, .options = wanted.whole->options, .excerpt = excerpt},
                              progress.part(0.2, 0.95));
-                    WholeScan whole = *loaded.whole;
-                    whole.surveys = wanted.whole->surveys;
-                    loaded.whole = std::make_shared<WholeScan>(std::move(whole));
+                    loaded.whole->surveys = wanted.whole->surveys;
                     loaded.outcome = engine.evaluator.evaluate({.original = loaded.volume}, progress.part(0.95, 1));
                     progress.check();
                     return [this, loaded, carried] {

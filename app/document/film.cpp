@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
 #include "core/error.hpp"
 #include "core/io/movie.hpp"
 #include "core/io/png.hpp"

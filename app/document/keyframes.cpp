@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "render/blending.hpp"
 
 namespace voxwright {

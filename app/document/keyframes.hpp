@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include "core/pipeline/step.hpp"
 #include "render/view.hpp"
 

@@ -1,8 +1,9 @@
 #include "app/document/recovery.hpp"
 
+#include <random>
+
 #include <fmt/format.h>
 #include <sys/file.h>
-#include <random>
 
 namespace voxwright {
 

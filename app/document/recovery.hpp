@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+
 #include "app/document/scene_file.hpp"
 
 namespace voxwright {

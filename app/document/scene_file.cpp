@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include <nlohmann/json.hpp>
+
 #include "app/document/catalogue.hpp"
 #include "app/document/view_json.hpp"
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
 #include "classify/stored_strokes.hpp"
 #include "core/error.hpp"
-
 #include "core/pipeline/recipe_file.hpp"
-
 #include "core/text.hpp"
 #include "render/look_json.hpp"
 
@@ -141,6 +141,19 @@ std::string as_lines(const Json& stored) {
 }
 
 }  // namespace
+
+std::optional<std::string> SavedScene::accept(const Source& loaded, bool is_chosen) {
+    if (loaded.size != source.size) {
+        throw WrongVolume(fmt::format("The scene needs a volume of {} voxels, but '{}' has {}.", describe(source.size),
+                                      loaded.path.string(), describe(loaded.size)),
+                          false);
+    }
+    if (loaded.checksum == source.checksum) return std::nullopt;
+    if (!is_chosen)
+        throw WrongVolume(fmt::format("'{}' has changed since the scene was saved.", loaded.path.string()), true);
+    work.kept.reset();
+    return "The volume differs from the one that the scene was saved with. The strokes are kept.";
+}
 
 Request SavedScene::request(std::shared_ptr<const DeviceVolume> original,
                             std::shared_ptr<const WholeScan> whole) const {

@@ -5,6 +5,14 @@
 
 namespace voxwright {
 
+/// A volume is not the one that a scene was saved with.
+class WrongVolume : public Error {
+public:
+    WrongVolume(const std::string& sentence, bool has_size) : Error("{}", sentence), has_right_size(has_size) {}
+
+    bool has_right_size;
+};
+
 /// All that a scene file holds.
 struct SavedScene {
     Source source;
@@ -13,6 +21,9 @@ struct SavedScene {
     LabelStyle class_style;
     std::optional<ParticleStyle> particles;
 
+    /// Throws `WrongVolume` unless the volume that was loaded suits the scene. One that the user has chosen may have
+    /// other voxels; then the strokes are to train anew, and it gives a warning.
+    std::optional<std::string> accept(const Source& loaded, bool is_chosen);
     /// For what it showed.
     [[nodiscard]] Request request(std::shared_ptr<const DeviceVolume> original,
                                   std::shared_ptr<const WholeScan> whole = nullptr) const;

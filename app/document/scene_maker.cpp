@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+
 #include "core/pipeline/runner.hpp"
 #include "render/view.hpp"
 

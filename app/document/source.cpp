@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "core/compute/reduce.hpp"
 #include "core/io/checksum.hpp"
 #include "core/io/excerpt.hpp"
@@ -38,7 +39,7 @@ Excerpt overview_of(const Device& device, const Grid& grid) {
     return Excerpt::of(grid, {.size = grid.size}, std::min<std::int64_t>(voxels_to_work_on(device), 1 << 25));
 }
 
-std::shared_ptr<const WholeScan> WholeScan::of(const Source& source, const Header& header) {
+std::shared_ptr<WholeScan> WholeScan::of(const Source& source, const Header& header) {
     return source.excerpt ? std::make_shared<WholeScan>(WholeScan{source.path, source.options, header, *source.excerpt})
                           : nullptr;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+
 #include "core/compute/block.hpp"
 #include "core/io/format.hpp"
 #include "core/pipeline/task.hpp"
@@ -42,7 +43,7 @@ struct WholeScan {
     std::shared_ptr<Surveys> surveys = std::make_shared<Surveys>();
 
     /// Null if the source is open whole.
-    static std::shared_ptr<const WholeScan> of(const Source& source, const Header& header);
+    static std::shared_ptr<WholeScan> of(const Source& source, const Header& header);
     /// The voxels within a box of the excerpt, which is given in shares of its sides.
     [[nodiscard]] Box box_within(const Vector3& low, const Vector3& high) const;
     /// As many voxels as fit, around one of the excerpt.

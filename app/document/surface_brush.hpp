@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "app/document/strokes.hpp"
 #include "render/view.hpp"
 

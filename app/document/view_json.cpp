@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include <nlohmann/json.hpp>
+
 #include "app/document/catalogue.hpp"
 #include "classify/stored_strokes.hpp"
 #include "core/error.hpp"

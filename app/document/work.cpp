@@ -1,5 +1,7 @@
 #include "app/document/work.hpp"
+
 #include <algorithm>
+
 #include "classify/retouch.hpp"
 #include "classify/steps.hpp"
 

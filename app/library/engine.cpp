@@ -1,9 +1,9 @@
 #include <algorithm>
+
 #include "app/document/catalogue.hpp"
 #include "app/library/inside.hpp"
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
-
 #include "core/pipeline/step_text.hpp"
 #include "core/pipeline/task.hpp"
 #include "core/pipeline/transfer.hpp"

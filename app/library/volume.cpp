@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+
 #include "app/library/inside.hpp"
 #include "core/io/formats.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QListWidget>
+
 #include "app/document/document.hpp"
 #include "app/window/tools.hpp"
 

@@ -1,8 +1,10 @@
 #include "app/window/classes_panel.hpp"
 
+#include <cmath>
+
 #include <QHeaderView>
 #include <QHideEvent>
-#include <cmath>
+
 #include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 #include "core/io/segments.hpp"

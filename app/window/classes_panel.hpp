@@ -2,6 +2,7 @@
 
 #include <QLabel>
 #include <QTableWidget>
+
 #include "app/document/document.hpp"
 
 namespace voxwright {

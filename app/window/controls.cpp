@@ -1,9 +1,11 @@
 #include "app/window/controls.hpp"
 
-#include <fmt/format.h>
+#include <cmath>
+
 #include <QColorDialog>
 #include <QShortcut>
-#include <cmath>
+#include <fmt/format.h>
+
 #include "app/window/theme.hpp"
 #include "core/text.hpp"
 

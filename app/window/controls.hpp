@@ -4,6 +4,7 @@
 #include <QCheckBox>
 #include <QListWidget>
 #include <QPushButton>
+
 #include "app/document/document.hpp"
 #include "app/window/value_slider.hpp"
 

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <QWheelEvent>
 #include <algorithm>
 #include <cmath>
 #include <optional>
+
+#include <QWheelEvent>
+
 #include "app/window/plot_axis.hpp"
 
 namespace voxwright {

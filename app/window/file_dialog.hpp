@@ -1,8 +1,9 @@
 #pragma once
 
+#include <functional>
+
 #include <QString>
 #include <QWidget>
-#include <functional>
 
 #include "core/io/files.hpp"
 

@@ -1,8 +1,10 @@
 #include "app/window/film_panel.hpp"
 
-#include <fmt/format.h>
-#include <QFormLayout>
 #include <cmath>
+
+#include <QFormLayout>
+#include <fmt/format.h>
+
 #include "app/window/controls.hpp"
 #include "app/window/file_dialog.hpp"
 #include "app/window/theme.hpp"

@@ -5,6 +5,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QShortcut>
+
 #include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 

@@ -4,6 +4,7 @@
 #include <QMenu>
 #include <QToolButton>
 #include <QWidgetAction>
+
 #include "app/window/controls.hpp"
 #include "app/window/file_dialog.hpp"
 #include "app/window/region_editor.hpp"

@@ -1,9 +1,10 @@
-#include <QApplication>
-#include <QCommandLineParser>
+#include <csignal>
 #include <iostream>
 
+#include <QApplication>
+#include <QCommandLineParser>
 #include <QStandardPaths>
-#include <csignal>
+
 #include "app/window/main_window.hpp"
 #include "app/window/theme.hpp"
 #include "core/text.hpp"
@@ -41,7 +42,7 @@ int main(int argc, char** argv) {
                             "  --allow-outside     Follow a header to data outside its own folder\n"
                             "  --device N|gpu|cpu  The OpenCL device; 'voxwright-cli devices' lists them\n"
                             "  --memory SIZE       The most device memory to use, such as 2G\n"
-                            "  --no-sharing         Copy results into the texture through the host\n");
+                            "  --no-sharing        Copy results into the texture through the host\n");
         return 0;
     }
     voxwright::ConnectionOptions connection{.device = parser.value(device).toStdString(),

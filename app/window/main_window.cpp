@@ -9,8 +9,8 @@
 #include <QSplitter>
 #include <QStatusBar>
 #include <QToolBar>
-
 #include <QToolButton>
+
 #include "app/document/command_text.hpp"
 #include "app/window/choices_bar.hpp"
 #include "app/window/classes_panel.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <QMainWindow>
-
 #include <QTabWidget>
+
 #include "app/document/document.hpp"
 #include "app/window/tools.hpp"
 

@@ -1,12 +1,12 @@
 // The File menu, and the other ways in which a volume is opened or left.
 
 #include <QDropEvent>
-
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
 #include <QToolBar>
+
 #include "app/window/file_dialog.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/raw_dialog.hpp"

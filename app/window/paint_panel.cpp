@@ -1,10 +1,11 @@
 #include "app/window/paint_panel.hpp"
 
-#include <fmt/format.h>
-#include <QFormLayout>
-
-#include <QToolButton>
 #include <cmath>
+
+#include <QFormLayout>
+#include <QToolButton>
+#include <fmt/format.h>
+
 #include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QActionGroup>
+
 #include "app/window/class_list.hpp"
 #include "app/window/value_slider.hpp"
 

@@ -3,7 +3,6 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
-
 #include <QToolButton>
 
 #include "app/document/selection.hpp"

@@ -1,12 +1,14 @@
 #include "app/window/particle_panel.hpp"
 
-#include <fmt/format.h>
+#include <cmath>
+
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QHideEvent>
 #include <QPushButton>
 #include <QScopedValueRollback>
-#include <cmath>
+#include <fmt/format.h>
+
 #include "app/document/selection.hpp"
 #include "app/window/file_dialog.hpp"
 #include "app/window/theme.hpp"

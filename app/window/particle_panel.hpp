@@ -3,6 +3,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QTableView>
+
 #include "app/window/particle_rows.hpp"
 #include "app/window/size_plot.hpp"
 #include "app/window/value_slider.hpp"

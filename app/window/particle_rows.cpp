@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "app/window/theme.hpp"
 
 namespace voxwright {

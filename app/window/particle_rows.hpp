@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAbstractTableModel>
+
 #include "app/document/particle_maker.hpp"
 
 namespace voxwright {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPainter>
+
 #include "core/histogram.hpp"
 
 namespace voxwright {

@@ -1,11 +1,13 @@
 #include "app/window/raw_dialog.hpp"
 
+#include <cmath>
+
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QSpinBox>
-#include <cmath>
+
 #include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 #include "core/error.hpp"

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <QWidget>
 #include <functional>
+
+#include <QWidget>
+
 #include "core/io/files.hpp"
 #include "core/io/open_options.hpp"
 

@@ -1,8 +1,10 @@
 #include "app/window/region_editor.hpp"
 
+#include <cmath>
+
 #include <QMouseEvent>
 #include <QPainter>
-#include <cmath>
+
 #include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 

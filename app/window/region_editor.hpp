@@ -2,6 +2,7 @@
 
 #include <QImage>
 #include <QWidget>
+
 #include "app/document/document.hpp"
 #include "app/window/editor_state.hpp"
 

@@ -3,6 +3,7 @@
 #include <QDateTime>
 #include <QFileInfo>
 #include <QMessageBox>
+
 #include "core/error.hpp"
 
 namespace voxwright {

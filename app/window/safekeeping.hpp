@@ -3,6 +3,7 @@
 #include <QSettings>
 #include <QTimer>
 #include <QWidget>
+
 #include "app/document/document.hpp"
 #include "app/document/recovery.hpp"
 

@@ -1,7 +1,8 @@
 #include "app/window/saved_layout.hpp"
 
-#include <QSplitter>
 #include <algorithm>
+
+#include <QSplitter>
 
 namespace voxwright {
 

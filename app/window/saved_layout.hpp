@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 #include <QSettings>
+
 #include "app/window/tools.hpp"
 
 namespace voxwright {

@@ -1,9 +1,11 @@
 #include "app/window/size_plot.hpp"
 
-#include <QMouseEvent>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include <QMouseEvent>
+
 #include "app/window/theme.hpp"
 
 namespace voxwright {

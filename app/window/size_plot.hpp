@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+
 #include "app/document/document.hpp"
 #include "app/window/plot_axis.hpp"
 

@@ -4,6 +4,7 @@
 #include <QCoreApplication>
 #include <QListWidget>
 #include <QStyle>
+
 #include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 

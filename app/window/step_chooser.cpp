@@ -4,6 +4,7 @@
 #include <QCoreApplication>
 #include <QKeyEvent>
 #include <QScreen>
+
 #include "app/document/catalogue.hpp"
 #include "app/window/theme.hpp"
 

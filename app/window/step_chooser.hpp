@@ -4,6 +4,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+
 #include "app/document/document.hpp"
 
 namespace voxwright {

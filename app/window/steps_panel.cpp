@@ -1,10 +1,9 @@
 #include "app/window/steps_panel.hpp"
 
-#include <fmt/format.h>
-
 #include <QPushButton>
 #include <QScopedValueRollback>
 #include <QShortcut>
+#include <fmt/format.h>
 
 #include "app/document/catalogue.hpp"
 #include "app/window/controls.hpp"

@@ -2,9 +2,9 @@
 
 #include <QLabel>
 #include <QListWidget>
+#include <QPushButton>
 #include <QToolButton>
 
-#include <QPushButton>
 #include "app/window/parameter_form.hpp"
 
 namespace voxwright {

@@ -1,12 +1,13 @@
 #include "app/window/theme.hpp"
 
+#include <vector>
+
 #include <QApplication>
 #include <QPainter>
 #include <QPalette>
-#include <QSurfaceFormat>
-#include <vector>
-
 #include <QProxyStyle>
+#include <QSurfaceFormat>
+
 #include "core/embedded.hpp"
 
 namespace voxwright {

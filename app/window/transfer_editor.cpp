@@ -1,11 +1,12 @@
 #include "app/window/transfer_editor.hpp"
 
-#include <QMouseEvent>
-#include <QPainter>
 #include <algorithm>
 #include <cmath>
 
+#include <QMouseEvent>
+#include <QPainter>
 #include <fmt/format.h>
+
 #include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 

@@ -1,8 +1,9 @@
 #include "app/window/value_slider.hpp"
 
+#include <algorithm>
+
 #include <QHBoxLayout>
 #include <QRegularExpression>
-#include <algorithm>
 
 namespace voxwright {
 

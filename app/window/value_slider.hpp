@@ -1,8 +1,9 @@
 #pragma once
 
+#include <functional>
+
 #include <QLineEdit>
 #include <QSlider>
-#include <functional>
 
 #include "core/histogram.hpp"
 

@@ -1,9 +1,11 @@
 #include "app/window/view_panel.hpp"
 
-#include <QComboBox>
-#include <QFormLayout>
 #include <cmath>
 #include <numbers>
+
+#include <QComboBox>
+#include <QFormLayout>
+
 #include "app/window/controls.hpp"
 #include "app/window/theme.hpp"
 

@@ -1,7 +1,9 @@
 // What the mouse does in the viewport.
 
-#include <QMouseEvent>
 #include <cmath>
+
+#include <QMouseEvent>
+
 #include "app/document/surface_brush.hpp"
 #include "app/window/viewport_widget.hpp"
 

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include <QOpenGLContext>
+
 #include "app/document/selection.hpp"
 #include "core/text.hpp"
 #include "render/gl/context.hpp"

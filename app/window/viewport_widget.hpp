@@ -1,9 +1,9 @@
 #pragma once
 
+#include <QOffscreenSurface>
 #include <QOpenGLWidget>
 #include <QTimer>
 
-#include <QOffscreenSurface>
 #include "app/document/box_handles.hpp"
 #include "app/window/tools.hpp"
 #include "render/viewport.hpp"

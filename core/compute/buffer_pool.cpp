@@ -1,9 +1,9 @@
 #include "core/compute/buffer_pool.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
+
+#include <sys/mman.h>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -39,6 +39,12 @@ Buffer BufferPool::allocate(std::int64_t bytes) {
                        const std::unique_ptr<Buffer::Native> owned(returned);
                        pool->give_back(std::move(*owned));
                    }});
+}
+
+void BufferPool::release_idle() {
+    const std::scoped_lock lock(mutex_);
+    idle_.clear();
+    held_ = most_in_use_ = in_use_;
 }
 
 MemoryUse BufferPool::use() const {

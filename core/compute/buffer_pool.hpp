@@ -24,6 +24,7 @@ public:
     BufferPool(cl::Context context, Settings settings) : context_(std::move(context)), settings_(settings) {}
 
     Buffer allocate(std::int64_t bytes);
+    void release_idle();
     [[nodiscard]] MemoryUse use() const;
 
 private:

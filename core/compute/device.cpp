@@ -81,6 +81,14 @@ MemoryUse Device::memory() const {
     return pool_->use();
 }
 
+void Device::release_idle_memory() {
+    pool_->release_idle();
+}
+
+int Device::built_programs() const {
+    return programs_->count();
+}
+
 double Device::compile_milliseconds() const {
     return programs_->milliseconds();
 }

@@ -100,8 +100,12 @@ public:
     [[nodiscard]] MemoryUse memory() const;
     /// All time ever spent building programs.
     [[nodiscard]] double compile_milliseconds() const;
+    [[nodiscard]] int built_programs() const;
     /// All bytes ever read back to the host.
     [[nodiscard]] std::int64_t downloaded_bytes() const { return downloaded_bytes_; }
+
+    /// Frees the buffers that wait to be used again, once work of their sizes is over.
+    void release_idle_memory();
 
     Buffer allocate(std::int64_t bytes);
     void write(const Buffer& buffer, const Rows& rows, const void* source);

@@ -4,9 +4,10 @@
 
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
-#include <CL/opencl.hpp>
 #include <string_view>
 #include <vector>
+
+#include <CL/opencl.hpp>
 
 #include "core/compute/device.hpp"
 

@@ -1,6 +1,7 @@
 #include "core/compute/pair_table.hpp"
 
 #include <bit>
+
 #include "core/error.hpp"
 
 namespace voxwright {

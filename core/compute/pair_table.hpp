@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <vector>
+
 #include "core/compute/device.hpp"
 
 namespace voxwright {

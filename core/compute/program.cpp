@@ -1,8 +1,8 @@
 #include "core/compute/program.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
+
+#include <fmt/core.h>
 
 #include "core/embedded.hpp"
 

@@ -1,10 +1,10 @@
 #include "core/compute/program_cache.hpp"
 
-#include <unistd.h>
-
 #include <cstdlib>
 #include <fstream>
 #include <optional>
+
+#include <unistd.h>
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"

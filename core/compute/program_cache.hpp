@@ -19,6 +19,8 @@ public:
     /// Spent on building so far.
     [[nodiscard]] double milliseconds() const { return milliseconds_; }
 
+    [[nodiscard]] int count() const { return static_cast<int>(built_.size()); }
+
 private:
     struct Built {
         cl::Program program;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
 #include "core/compute/region_rows.hpp"
 
 namespace voxwright {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
-#include <algorithm>
 #include "core/compute/block.hpp"
 
 namespace voxwright {

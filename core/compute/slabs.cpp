@@ -1,6 +1,7 @@
 #include "core/compute/slabs.hpp"
 
 #include <algorithm>
+
 #include "core/text.hpp"
 
 namespace voxwright {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "core/scratch_file.hpp"
 
 namespace voxwright {

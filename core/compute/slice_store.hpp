@@ -2,6 +2,7 @@
 
 #include <future>
 #include <mutex>
+
 #include "core/compute/block.hpp"
 #include "core/compute/slice_file.hpp"
 #include "core/ranks.hpp"

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 

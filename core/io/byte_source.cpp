@@ -1,9 +1,11 @@
 #include "core/io/byte_source.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
 #include <algorithm>
 #include <system_error>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "core/error.hpp"
 #include "core/io/gzip.hpp"
 #include "core/text.hpp"

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <vector>
+
 #include "core/io/files.hpp"
 
 namespace voxwright {

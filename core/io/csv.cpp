@@ -1,7 +1,8 @@
 #include "core/io/csv.hpp"
 
-#include <fmt/format.h>
 #include <cmath>
+
+#include <fmt/format.h>
 
 namespace voxwright {
 

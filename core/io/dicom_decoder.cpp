@@ -1,12 +1,14 @@
 #include "core/io/dicom_decoder.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcfilefo.h>
 #include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcpixseq.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
-#include <algorithm>
-#include <cmath>
+
 #include "core/error.hpp"
 #include "core/io/jpeg2000.hpp"
 #include "core/volume.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+
 #include "core/io/dicom_frames.hpp"
 
 namespace voxwright {

@@ -1,5 +1,7 @@
 #include "core/io/dicom_frames.hpp"
 
+#include <cmath>
+
 #include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcdict.h>
 #include <dcmtk/dcmdata/dcfilefo.h>
@@ -8,8 +10,6 @@
 #include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
-
-#include <cmath>
 
 #include "core/error.hpp"
 #include "core/io/byte_source.hpp"

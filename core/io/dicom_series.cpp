@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
+#include <set>
 #include <tuple>
 
-#include <map>
-#include <set>
 #include "core/error.hpp"
 #include "core/text.hpp"
 

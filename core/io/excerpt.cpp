@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+
 #include "core/error.hpp"
 
 namespace voxwright {

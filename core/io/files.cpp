@@ -1,12 +1,12 @@
 #include "core/io/files.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <random>
 #include <system_error>
 
 #include <fcntl.h>
+#include <unistd.h>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 

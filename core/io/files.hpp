@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+
 #include "core/scratch_file.hpp"
 
 namespace voxwright {

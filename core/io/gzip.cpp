@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+
 #include "core/error.hpp"
 
 namespace voxwright {

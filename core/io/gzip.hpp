@@ -1,8 +1,10 @@
 #pragma once
 
-#include <isa-l/igzip_lib.h>
 #include <memory>
 #include <vector>
+
+#include <isa-l/igzip_lib.h>
+
 #include "core/io/format.hpp"
 
 namespace voxwright {

@@ -1,10 +1,11 @@
 #include "core/io/jpeg2000.hpp"
 
-#include <openjpeg.h>
 #include <algorithm>
 #include <cstring>
 #include <memory>
 #include <utility>
+
+#include <openjpeg.h>
 
 namespace voxwright {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <map>
 #include <regex>
+
 #include "core/error.hpp"
 #include "core/io/array_reader.hpp"
 #include "core/text.hpp"

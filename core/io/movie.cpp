@@ -1,13 +1,15 @@
 #include "core/io/movie.hpp"
 
+#include <algorithm>
+#include <csignal>
+#include <optional>
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <algorithm>
-#include <csignal>
-#include <optional>
+
 #include "core/error.hpp"
 #include "core/io/png.hpp"
 #include "core/text.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include "core/io/files.hpp"
 #include "core/picture.hpp"
 

@@ -1,9 +1,11 @@
-#include <nifti2_io.h>
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <map>
+
+#include <nifti2_io.h>
+
 #include "core/error.hpp"
 #include "core/io/array_reader.hpp"
 #include "core/io/nifti_writer.hpp"

@@ -1,9 +1,11 @@
 #include "core/io/nifti_writer.hpp"
 
-#include <nifti2_io.h>
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+
+#include <nifti2_io.h>
+
 #include "core/io/gzip.hpp"
 #include "core/text.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <teem/nrrd.h>
+
 #include "core/io/array_reader.hpp"
 
 namespace voxwright {

@@ -1,6 +1,8 @@
-#include <unistd.h>
 #include <algorithm>
 #include <bit>
+
+#include <unistd.h>
+
 #include "core/error.hpp"
 #include "core/io/nrrd.hpp"
 #include "core/io/nrrd_header.hpp"

@@ -1,9 +1,9 @@
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <bit>
 #include <optional>
 
-#include <algorithm>
+#include <fmt/format.h>
+
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/gzip.hpp"

@@ -1,6 +1,7 @@
 #include "core/io/numbered_files.hpp"
 
 #include <algorithm>
+
 #include "core/io/dicom_frames.hpp"
 #include "core/io/regrid.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include "core/io/format.hpp"
 
 namespace voxwright {

@@ -1,7 +1,9 @@
 #include "core/io/open_options.hpp"
 
-#include <fmt/format.h>
 #include <regex>
+
+#include <fmt/format.h>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 

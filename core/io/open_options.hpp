@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "core/grid.hpp"
 #include "core/voxel_type.hpp"
 

@@ -1,9 +1,10 @@
 #include "core/io/own_format.hpp"
 
+#include <algorithm>
 #include <cmath>
+
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include "core/error.hpp"
 #include "core/text.hpp"
 

@@ -1,6 +1,8 @@
-#include <stb/stb_image.h>
 #include <algorithm>
 #include <bit>
+
+#include <stb/stb_image.h>
+
 #include "core/error.hpp"
 #include "core/io/array_reader.hpp"
 #include "core/io/numbered_files.hpp"

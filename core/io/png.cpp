@@ -1,8 +1,8 @@
 #include "core/io/png.hpp"
 
-#include <stb/stb_image_write.h>
-
 #include <new>
+
+#include <stb/stb_image_write.h>
 
 namespace voxwright {
 

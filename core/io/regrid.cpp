@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
 #include "core/statistics.hpp"

@@ -1,8 +1,10 @@
 #include "core/io/segments.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
+
+#include <fmt/format.h>
+
 #include "core/error.hpp"
 #include "core/label_colour.hpp"
 #include "core/text.hpp"

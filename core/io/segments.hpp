@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+
 #include "core/volume.hpp"
 
 namespace voxwright {

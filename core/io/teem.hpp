@@ -1,8 +1,8 @@
 #pragma once
 
-#include <teem/nrrd.h>
-
 #include <memory>
+
+#include <teem/nrrd.h>
 
 #include "core/io/files.hpp"
 

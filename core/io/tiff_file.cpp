@@ -1,9 +1,11 @@
 #include "core/io/tiff_file.hpp"
 
-#include <tiffio.h>
 #include <algorithm>
 #include <bit>
 #include <cstring>
+
+#include <tiffio.h>
+
 #include "core/error.hpp"
 
 namespace voxwright {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include "core/io/array_reader.hpp"
 
 struct tiff;

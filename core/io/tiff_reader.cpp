@@ -1,6 +1,8 @@
-#include <tiffio.h>
 #include <algorithm>
 #include <bit>
+
+#include <tiffio.h>
+
 #include "core/error.hpp"
 #include "core/io/dicom_frames.hpp"
 #include "core/io/numbered_files.hpp"

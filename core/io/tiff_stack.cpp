@@ -1,8 +1,10 @@
 #include "core/io/tiff_stack.hpp"
 
-#include <tiffio.h>
 #include <algorithm>
 #include <cmath>
+
+#include <tiffio.h>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 

@@ -1,17 +1,18 @@
 #include "core/io/zarr_array.hpp"
 
-#include <blosc.h>
-#include <fmt/format.h>
-#include <zstd.h>
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <nlohmann/json.hpp>
 #include <numeric>
-#include "core/error.hpp"
 
+#include <blosc.h>
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <zstd.h>
+
+#include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {

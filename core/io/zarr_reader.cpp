@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
+
 #include <nlohmann/json.hpp>
+
 #include "core/error.hpp"
 #include "core/io/zarr_array.hpp"
 #include "core/io/zarr_writer.hpp"

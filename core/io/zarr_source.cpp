@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 #include <utility>
+
 #include "core/error.hpp"
 #include "core/io/zarr_array.hpp"
 #include "core/parallel.hpp"

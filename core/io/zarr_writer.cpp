@@ -4,7 +4,9 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+
 #include <nlohmann/json.hpp>
+
 #include "core/error.hpp"
 #include "core/io/atomic_folder.hpp"
 #include "core/io/zarr_array.hpp"

@@ -25,11 +25,8 @@ std::pair<Header, std::int64_t> rehearse(const Recipe& recipe, const Header& inp
 
         std::int64_t others = 0;
         for (const auto& [name, header] : kept) others += name == source_name ? 0 : device_bytes(header);
-        if (const auto* name = invocation.find<std::string>("with")) {
-            const Header other = kept.contains(*name) ? kept.at(*name) : open_other(invocation, *name)->header();
-            check_other(invocation, *name, other, source);
-            if (!kept.contains(*name)) others += device_bytes(other);
-        }
+        if (const auto file = other_of(invocation, kept, source, std::identity()).file)
+            others += device_bytes(file->header());
         if (device != nullptr)
             most = std::max(most, others + memory_needed(*device, source, plan, kept.contains(source_name)));
 
@@ -79,13 +76,12 @@ StepReport Chain::apply(Device& device, const Invocation& invocation, int repeat
     current_ = {};
     if (plan.output.kind == Kind::intensity) input.backdrop.reset();
 
-    std::optional<DeviceVolume> other;
-    if (const auto* name = invocation.find<std::string>("with")) {
-        other = kept_.contains(*name) ? kept_.at(*name).volume
-                                      : load_volume(device, *open_other(invocation, *name), device.progress());
-        check_other(invocation, *name, other->header, input.volume.header);
-    }
-    const Block* other_block = other ? &other->block : nullptr;
+    const auto other =
+        other_of(invocation, kept_, input.volume.header, [](const Link& link) { return link.volume.header; });
+    std::optional<Block> second;
+    if (other.kept != nullptr) second = other.kept->volume.block;
+    if (other.file) second = load_volume(device, *other.file, device.progress()).block;
+    const Block* other_block = second ? &*second : nullptr;
     StepResult result = repeats > 0 ? time_step(device, plan, std::move(input.volume), repeats, other_block)
                                     : run_step(device, plan, std::move(input.volume), other_block, survey);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+
 #include "core/disjoint_sets.hpp"
 
 namespace voxwright {

@@ -1,6 +1,7 @@
 #include "core/pipeline/in_slabs.hpp"
 
 #include <algorithm>
+
 #include "core/compute/two_passes.hpp"
 
 namespace voxwright {

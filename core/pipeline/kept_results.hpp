@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+
 #include "core/io/formats.hpp"
 #include "core/pipeline/step.hpp"
 
@@ -41,8 +42,30 @@ void drop_unused(std::map<std::string, T>& kept, std::span<const Invocation> rem
     });
 }
 
-/// A file that `with` names.
 std::unique_ptr<Reader> open_other(const Invocation& invocation, const std::string& name);
 void check_other(const Invocation& invocation, const std::string& name, const Header& other, const Header& input);
+
+/// What `with` names: one of these, or neither if the step has no such key.
+template <typename T>
+struct Other {
+    const T* kept = nullptr;
+    std::shared_ptr<Reader> file;
+};
+
+/// Throws unless it lies on the grid of `input`. `header_of` gives the header of a kept result.
+template <typename T, typename HeaderOf>
+Other<T> other_of(const Invocation& invocation, const std::map<std::string, T>& kept, const Header& input,
+                  HeaderOf header_of) {
+    const auto* name = invocation.find<std::string>("with");
+    if (name == nullptr) return {};
+    const auto found = kept.find(*name);
+    if (found != kept.end()) {
+        check_other(invocation, *name, header_of(found->second), input);
+        return {.kept = &found->second};
+    }
+    std::shared_ptr<Reader> file = open_other(invocation, *name);
+    check_other(invocation, *name, file->header(), input);
+    return {.file = std::move(file)};
+}
 
 }  // namespace voxwright

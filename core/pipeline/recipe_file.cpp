@@ -1,6 +1,7 @@
 #include "core/pipeline/recipe_file.hpp"
 
 #include <cmath>
+
 #include <nlohmann/json.hpp>
 
 #include "core/embedded.hpp"

@@ -1,4 +1,5 @@
 #include "core/pipeline/region.hpp"
+
 #include "core/compute/region_rows.hpp"
 
 namespace voxwright {

@@ -1,6 +1,7 @@
 #include "core/pipeline/stream.hpp"
 
 #include <algorithm>
+
 #include "core/pipeline/kept_results.hpp"
 #include "core/pipeline/transfer.hpp"
 
@@ -91,7 +92,8 @@ public:
 
     void use() {
         const Slabs& result = store(*current_.volume);
-        const Slabs* backdrop = current_.backdrop ? &store(*current_.backdrop) : nullptr;
+        const Slabs* backdrop =
+            current_.backdrop && header().kind != Kind::intensity ? &store(*current_.backdrop) : nullptr;
         const auto own_volumes = claim(
             header().kind != Kind::labels ? task_.appetite_of_use.bytes_per_voxel * voxel_count(result.size()) : 0);
         count(task_.appetite_of_use, result);
@@ -141,12 +143,11 @@ private:
         const Plan plan = invocation.plan(input.volume->header);
         const bool changes_grid = plan.output.grid != input.volume->header.grid;
         if (plan.output.kind == Kind::intensity) input.backdrop.reset();
+        const auto named =
+            other_of(invocation, kept_, input.volume->header, [](const Result& kept) { return kept.volume->header; });
         std::shared_ptr<Node> other;
-        if (const auto* name = invocation.find<std::string>("with")) {
-            const std::shared_ptr<Reader> file = kept_.contains(*name) ? nullptr : open_other(invocation, *name);
-            other = file ? node_of(file->header(), file) : kept_.at(*name).volume;
-            check_other(invocation, *name, other->header, input.volume->header);
-        }
+        if (named.kept != nullptr) other = named.kept->volume;
+        if (named.file) other = node_of(named.file->header(), named.file);
         current_ = {result_of(plan, input.volume, other, index), input.backdrop};
         if (current_.backdrop && changes_grid) {
             const StepReport own = reports_[index];

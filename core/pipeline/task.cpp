@@ -33,7 +33,7 @@ Performance perform_at_once(Device& device, const Task& task, const Progress& pr
     const auto& [result, backdrop] = chain.current();
     if (task.use) {
         const Slabs intensities(device, backdrop.value_or(result));
-        task.use({device, result}, backdrop ? &intensities : nullptr);
+        task.use({device, result}, backdrop && result.header.kind != Kind::intensity ? &intensities : nullptr);
     }
     // Names of classes come with what was learned.
     if (writer && !task.learners.empty()) {

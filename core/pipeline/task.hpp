@@ -18,7 +18,7 @@ struct Task {
     std::map<std::size_t, Learner> learners;
     /// May be empty.
     Path output;
-    /// May be empty. It gets the last intensities before the result, if they are wanted and there are any.
+    /// May be empty. With a mask or labels, it gets the last intensities before them, if those are wanted and exist.
     std::function<void(const Slabs& result, const Slabs* backdrop)> use;
     bool wants_backdrop = false;
     /// Its bytes count unless the result is labels.

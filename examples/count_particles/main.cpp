@@ -1,6 +1,7 @@
 // Smooths and segments a scan, writes the labels, and tells how many there are.
 
 #include <iostream>
+
 #include <voxwright/voxwright.hpp>
 
 int main(int argc, char** argv) {

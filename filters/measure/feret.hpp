@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+
 #include "core/grid.hpp"
 
 namespace voxwright {

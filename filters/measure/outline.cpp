@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+
 #include "core/parallel.hpp"
 #include "filters/measure/feret.hpp"
 

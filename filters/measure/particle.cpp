@@ -1,6 +1,7 @@
 #include "filters/measure/particle.hpp"
 
 #include <algorithm>
+
 #include "core/error.hpp"
 
 namespace voxwright {

@@ -1,9 +1,10 @@
 #include "filters/measure/shape.hpp"
 
-#include <Eigen/Cholesky>
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <numbers>
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 
 namespace voxwright {
 

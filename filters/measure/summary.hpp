@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+
 #include "filters/measure/particle.hpp"
 
 namespace voxwright {

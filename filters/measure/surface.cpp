@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+
 #include "core/io/segments.hpp"
 
 namespace voxwright {

@@ -1,6 +1,7 @@
 #include "filters/measure/table_file.hpp"
 
 #include <fmt/format.h>
+
 #include "core/io/csv.hpp"
 
 namespace voxwright {

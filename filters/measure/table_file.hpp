@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+
 #include "core/io/files.hpp"
 #include "filters/measure/particle.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+
 #include "core/compute/region_rows.hpp"
 #include "core/parallel.hpp"
 #include "filters/segmentation/census.hpp"

@@ -1,6 +1,7 @@
 #include "filters/segmentation/census.hpp"
 
 #include <algorithm>
+
 #include "core/compute/region_rows.hpp"
 #include "core/error.hpp"
 

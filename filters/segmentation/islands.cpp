@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/intervals.hpp"
 #include "filters/segmentation/masks.hpp"

@@ -1,4 +1,5 @@
 #include <numeric>
+
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/masks.hpp"
 #include "filters/segmentation/sieve.hpp"

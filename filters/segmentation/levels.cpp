@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 #include <span>
+
 #include "core/stopwatch.hpp"
 
 namespace voxwright {

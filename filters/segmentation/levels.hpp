@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "core/histogram.hpp"
 #include "core/voxel_type.hpp"
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+
 #include "core/pipeline/step.hpp"
 
 namespace voxwright {

@@ -1,4 +1,5 @@
 #include <set>
+
 #include "core/error.hpp"
 #include "filters/segmentation/intervals.hpp"
 #include "filters/segmentation/masks.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+
 #include "core/disjoint_sets.hpp"
 #include "core/error.hpp"
 #include "core/pipeline/exchanges.hpp"

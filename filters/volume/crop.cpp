@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+
 #include "filters/plans.hpp"
 
 namespace voxwright {

@@ -1,15 +1,13 @@
 #include "render/gl/context.hpp"
 
-#include <GL/glew.h>
-
-#define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-
 #include <array>
+#include <atomic>
 #include <vector>
 
-#include <atomic>
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/glew.h>
+
 #include "core/error.hpp"
 
 namespace voxwright::gl {

@@ -1,8 +1,9 @@
 #include "render/gl/objects.hpp"
 
 #include <array>
-#include <glm/gtc/type_ptr.hpp>
 #include <string>
+
+#include <glm/gtc/type_ptr.hpp>
 
 #include "core/embedded.hpp"
 #include "core/error.hpp"

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <GL/glew.h>
-
 #include <array>
 #include <cstdint>
-#include <glm/glm.hpp>
 #include <initializer_list>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <GL/glew.h>
+#include <glm/glm.hpp>
 
 namespace voxwright::gl {
 

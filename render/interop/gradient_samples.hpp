@@ -2,6 +2,7 @@
 
 #include <array>
 #include <vector>
+
 #include "core/compute/block.hpp"
 
 namespace voxwright {

@@ -1,6 +1,7 @@
 #include "render/interop/packer.hpp"
 
 #include <algorithm>
+
 #include "core/compute/gaussian_taps.hpp"
 #include "core/compute/separable.hpp"
 

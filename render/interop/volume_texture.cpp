@@ -1,6 +1,7 @@
 #include "render/interop/volume_texture.hpp"
 
 #include <algorithm>
+
 #include "core/compute/opencl.hpp"
 
 namespace voxwright {

@@ -1,9 +1,10 @@
 #include "render/overlay/annotations.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <functional>
+
+#include <fmt/format.h>
 
 namespace voxwright {
 

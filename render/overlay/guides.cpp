@@ -1,9 +1,10 @@
 #include "render/overlay/guides.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include <fmt/format.h>
 
 namespace voxwright {
 

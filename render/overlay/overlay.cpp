@@ -1,9 +1,11 @@
 #include "render/overlay/overlay.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
-#include <imgui.h>
 #include <cmath>
 #include <filesystem>
+
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+
 #include "render/colour.hpp"
 
 namespace voxwright {

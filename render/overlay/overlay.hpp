@@ -3,6 +3,7 @@
 #include <mutex>
 #include <span>
 #include <string>
+
 #include "core/label_colour.hpp"
 #include "render/slice_frame.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "core/stopwatch.hpp"
 #include "render/gl/context.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+
 #include "render/volume/shading.hpp"
 #include "render/volume/target.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+
 #include "render/volume/ray_caster.hpp"
 
 namespace voxwright {

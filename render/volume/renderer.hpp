@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+
 #include "render/volume/slicer.hpp"
 
 namespace voxwright {

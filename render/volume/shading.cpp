@@ -1,8 +1,9 @@
 #include "render/volume/shading.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <limits>
+
+#include <fmt/format.h>
 
 namespace voxwright {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include "render/volume/empty_space.hpp"
 #include "render/volume/rays.hpp"
 #include "render/volume/transfer_table.hpp"

@@ -4,10 +4,12 @@
 //   voxwright-latency stroke SCAN STROKES                         from the end of a stroke to slices, labels and frame
 //   voxwright-latency drag SCAN MODE                              the frames while the camera turns
 
-#include <fmt/format.h>
+#include <iostream>
+
 #include <QApplication>
 #include <QTest>
-#include <iostream>
+#include <fmt/format.h>
+
 #include "app/document/catalogue.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/viewport_widget.hpp"

@@ -1,7 +1,9 @@
-#include "classify/adaboost.hpp"
-#include <gmock/gmock.h>
 #include <cmath>
 #include <random>
+
+#include <gmock/gmock.h>
+
+#include "classify/adaboost.hpp"
 #include "classify/model_file.hpp"
 #include "classify/paper_features.hpp"
 #include "tests/support/volumes.hpp"

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+
 #include "classify/label_file.hpp"
 #include "classify/retouch.hpp"
 #include "core/io/formats.hpp"

@@ -1,5 +1,7 @@
-#include <gmock/gmock.h>
 #include <cmath>
+
+#include <gmock/gmock.h>
+
 #include "classify/doubt.hpp"
 #include "classify/importance.hpp"
 #include "classify/painted_voxels.hpp"

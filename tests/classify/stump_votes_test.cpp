@@ -1,9 +1,8 @@
-#include "classify/stump_votes.hpp"
-
 #include <cmath>
 #include <random>
 
 #include "classify/paper_features.hpp"
+#include "classify/stump_votes.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {

@@ -1,5 +1,7 @@
-#include <gmock/gmock.h>
 #include <cmath>
+
+#include <gmock/gmock.h>
+
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"

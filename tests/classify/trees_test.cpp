@@ -1,6 +1,8 @@
-#include <gmock/gmock.h>
 #include <cmath>
 #include <random>
+
+#include <gmock/gmock.h>
+
 #include "classify/tree_scores.hpp"
 #include "tests/support/volumes.hpp"
 

@@ -1,8 +1,10 @@
-#include <gmock/gmock.h>
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
+
+#include <gmock/gmock.h>
+
 #include "tests/support/particles.hpp"
 
 namespace voxwright::test {

@@ -1,9 +1,11 @@
-#include "filters/measure/measure.hpp"
-#include <gmock/gmock.h>
 #include <cmath>
 #include <map>
 #include <numbers>
+
+#include <gmock/gmock.h>
+
 #include "core/io/csv.hpp"
+#include "filters/measure/measure.hpp"
 #include "filters/measure/summary.hpp"
 #include "tests/support/particles.hpp"
 

@@ -1,6 +1,6 @@
 #include <cmath>
-
 #include <set>
+
 #include "tests/support/particles.hpp"
 
 namespace voxwright::test {

@@ -1,6 +1,8 @@
-#include <gmock/gmock.h>
 #include <cmath>
 #include <map>
+
+#include <gmock/gmock.h>
+
 #include "tests/support/particles.hpp"
 
 namespace voxwright::test {

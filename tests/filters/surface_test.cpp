@@ -1,8 +1,10 @@
-#include "filters/measure/surface.hpp"
-#include <gmock/gmock.h>
 #include <cmath>
 #include <map>
 #include <numbers>
+
+#include <gmock/gmock.h>
+
+#include "filters/measure/surface.hpp"
 #include "tests/support/particles.hpp"
 
 namespace voxwright::test {

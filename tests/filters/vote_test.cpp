@@ -1,6 +1,8 @@
-#include <gmock/gmock.h>
 #include <cmath>
 #include <random>
+
+#include <gmock/gmock.h>
+
 #include "core/compute/reduce.hpp"
 #include "filters/segmentation/levels.hpp"
 #include "tests/support/particles.hpp"

@@ -1,6 +1,8 @@
 #include "tests/support/parsers.hpp"
+
 #include <cstdlib>
 #include <fstream>
+
 #include "core/error.hpp"
 
 namespace voxwright::test {

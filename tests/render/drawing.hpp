@@ -1,9 +1,11 @@
 #pragma once
 
-#include <fmt/format.h>
-#include <gmock/gmock.h>
 #include <algorithm>
 #include <cmath>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
 #include "render/figure.hpp"
 #include "render/gl/context.hpp"
 #include "tests/support/volumes.hpp"

@@ -1,6 +1,6 @@
-#include "tests/render/drawing.hpp"
-
 #include <numbers>
+
+#include "tests/render/drawing.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -1,7 +1,8 @@
-#include "render/presets.hpp"
 #include <gmock/gmock.h>
+
 #include "core/error.hpp"
 #include "render/interop/staging.hpp"
+#include "render/presets.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {

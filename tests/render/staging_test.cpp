@@ -1,7 +1,7 @@
-#include "render/interop/staging.hpp"
-
 #include <cmath>
+
 #include "render/interop/gradient_samples.hpp"
+#include "render/interop/staging.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {

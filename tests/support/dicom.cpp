@@ -1,16 +1,17 @@
 #include "tests/support/dicom.hpp"
 
+#include <algorithm>
+
 #include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcfilefo.h>
-#include <dcmtk/dcmdata/dcuid.h>
-
 #include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcpixseq.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
 #include <dcmtk/dcmdata/dcrleerg.h>
+#include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmjpls/djencode.h>
 #include <openjpeg.h>
-#include <algorithm>
+
 #include "core/error.hpp"
 #include "tests/support/environment.hpp"
 

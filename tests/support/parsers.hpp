@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <string>
+
 #include "tests/support/environment.hpp"
 
 namespace voxwright::test {

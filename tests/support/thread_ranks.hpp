@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "core/ranks.hpp"
 
 namespace voxwright::test {

@@ -1,5 +1,7 @@
-#include <gmock/gmock.h>
 #include <cmath>
+
+#include <gmock/gmock.h>
+
 #include "core/io/files.hpp"
 #include "core/io/formats.hpp"
 #include "tests/support/process.hpp"

@@ -1,6 +1,5 @@
-#include <stb/stb_image.h>
-
 #include <nlohmann/json.hpp>
+#include <stb/stb_image.h>
 
 #include "core/io/formats.hpp"
 #include "core/picture.hpp"
@@ -159,7 +158,8 @@ TEST_F(Cli, RenderTakesASceneAndFollowsItsKeyframes) {
     EXPECT_EQ(read_png(beside(png_, "_0002.png")).at(40, 30)[0], 0);
 
     std::filesystem::copy_file(examples / "scene-1.vxscene", folder_ / "moved");
-    expect_refusal({"render", folder_ / "moved", "-o", png_}, 1, "has another size; name the right one with --volume");
+    expect_refusal({"render", folder_ / "moved", "-o", png_}, 1, "The scene needs a volume of");
+    expect_refusal({"render", folder_ / "moved", "-o", png_}, 1, "Name the right one with --volume");
     succeed({"render", folder_ / "moved", "-o", png_, "--size", "60x60", "--volume", examples / "scan.nrrd"});
 }
 

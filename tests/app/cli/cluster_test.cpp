@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+
 #include "core/io/formats.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/process.hpp"

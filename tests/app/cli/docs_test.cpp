@@ -1,6 +1,7 @@
 // Runs the commands of the manual as they are written.
 
 #include <regex>
+
 #include "core/io/formats.hpp"
 #include "tests/support/dicom.hpp"
 #include "tests/support/particles.hpp"

@@ -1,6 +1,8 @@
-#include <gmock/gmock.h>
 #include <cmath>
+
+#include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+
 #include "core/io/files.hpp"
 #include "core/io/formats.hpp"
 #include "core/text.hpp"

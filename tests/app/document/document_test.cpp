@@ -1,9 +1,8 @@
-#include "app/document/document.hpp"
-
 #include <semaphore>
 
 #include "app/document/catalogue.hpp"
 #include "app/document/command_text.hpp"
+#include "app/document/document.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/app/document/fixture.hpp"

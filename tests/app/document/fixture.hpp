@@ -1,9 +1,11 @@
 #pragma once
 
-#include <gmock/gmock.h>
 #include <atomic>
 #include <semaphore>
 #include <thread>
+
+#include <gmock/gmock.h>
+
 #include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
 #include "core/io/formats.hpp"

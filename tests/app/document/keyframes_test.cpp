@@ -1,7 +1,9 @@
-#include "app/document/keyframes.hpp"
-#include <gmock/gmock.h>
 #include <cmath>
+
+#include <gmock/gmock.h>
+
 #include "app/document/catalogue.hpp"
+#include "app/document/keyframes.hpp"
 #include "core/pipeline/step_text.hpp"
 
 namespace voxwright::test {

@@ -1,7 +1,9 @@
-#include <gmock/gmock.h>
 #include <clocale>
 #include <fstream>
 #include <random>
+
+#include <gmock/gmock.h>
+
 #include "app/document/catalogue.hpp"
 #include "app/document/scene_file.hpp"
 #include "classify/model_file.hpp"

@@ -1,5 +1,4 @@
 #include "app/document/strokes.hpp"
-
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {

@@ -1,9 +1,9 @@
-#include "app/document/worker.hpp"
+#include <atomic>
+#include <latch>
 
 #include <gmock/gmock.h>
 
-#include <atomic>
-#include <latch>
+#include "app/document/worker.hpp"
 
 namespace voxwright::test {
 namespace {

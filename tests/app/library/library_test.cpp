@@ -1,6 +1,8 @@
-#include <gmock/gmock.h>
 #include <cmath>
+
+#include <gmock/gmock.h>
 #include <voxwright/voxwright.hpp>
+
 #include "tests/support/environment.hpp"
 
 namespace voxwright::api {

@@ -1,8 +1,10 @@
-#include <sys/resource.h>
+#include <csignal>
+
 #include <QAbstractButton>
 #include <QMessageBox>
 #include <QTest>
-#include <csignal>
+#include <sys/resource.h>
+
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/volumes.hpp"

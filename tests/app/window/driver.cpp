@@ -4,11 +4,11 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QPushButton>
 #include <QTest>
 
-#include <QMenuBar>
 #include "core/io/formats.hpp"
 
 namespace voxwright::test {

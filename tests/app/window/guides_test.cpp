@@ -1,10 +1,10 @@
-#include <gmock/gmock.h>
 #include <QComboBox>
-
 #include <QLineEdit>
 #include <QTabWidget>
 #include <QTableWidget>
 #include <QTest>
+#include <gmock/gmock.h>
+
 #include "app/window/region_editor.hpp"
 #include "app/window/transfer_editor.hpp"
 #include "core/io/formats.hpp"

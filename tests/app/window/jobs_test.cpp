@@ -1,5 +1,7 @@
 // The three jobs from their first click to their last file, and what a newcomer meets on the way.
 
+#include <numbers>
+
 #include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
@@ -11,7 +13,7 @@
 #include <QSplitter>
 #include <QTableWidget>
 #include <QTest>
-#include <numbers>
+
 #include "app/document/catalogue.hpp"
 #include "app/window/transfer_editor.hpp"
 #include "core/io/formats.hpp"

@@ -1,8 +1,7 @@
+#include <QApplication>
+#include <QSurfaceFormat>
 #include <gmock/gmock.h>
 
-#include <QApplication>
-
-#include <QSurfaceFormat>
 #include "app/window/theme.hpp"
 
 int main(int argc, char** argv) {

@@ -1,5 +1,3 @@
-#include "tests/support/particles.hpp"
-#include <gmock/gmock.h>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
@@ -7,12 +5,15 @@
 #include <QTabWidget>
 #include <QTableView>
 #include <QTest>
+#include <gmock/gmock.h>
+
 #include "app/document/selection.hpp"
 #include "app/window/particle_rows.hpp"
 #include "app/window/size_plot.hpp"
 #include "app/window/transfer_editor.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
+#include "tests/support/particles.hpp"
 #include "tests/support/process.hpp"
 
 namespace voxwright::test {

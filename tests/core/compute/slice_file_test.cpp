@@ -1,5 +1,6 @@
-#include "core/compute/slice_file.hpp"
 #include <random>
+
+#include "core/compute/slice_file.hpp"
 #include "tests/support/environment.hpp"
 
 namespace voxwright::test {

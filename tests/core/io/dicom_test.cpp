@@ -1,6 +1,5 @@
-#include "tests/support/dicom.hpp"
-
 #include "core/io/formats.hpp"
+#include "tests/support/dicom.hpp"
 #include "tests/support/environment.hpp"
 #include "tests/support/volumes.hpp"
 

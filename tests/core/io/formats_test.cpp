@@ -1,10 +1,12 @@
-#include "core/io/formats.hpp"
-#include <gmock/gmock.h>
-#include <stb/stb_image_write.h>
-#include <tiffio.h>
 #include <cmath>
 #include <fstream>
 #include <numeric>
+
+#include <gmock/gmock.h>
+#include <stb/stb_image_write.h>
+#include <tiffio.h>
+
+#include "core/io/formats.hpp"
 #include "core/io/gzip.hpp"
 #include "tests/support/volumes.hpp"
 

@@ -1,6 +1,7 @@
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <set>
+
+#include <nlohmann/json.hpp>
 
 #include "core/io/formats.hpp"
 #include "core/statistics.hpp"

@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+
 #include "core/io/excerpt.hpp"
 #include "core/io/formats.hpp"
 #include "tests/support/volumes.hpp"

@@ -1,6 +1,5 @@
-#include "core/pipeline/step_text.hpp"
-
 #include "app/document/catalogue.hpp"
+#include "core/pipeline/step_text.hpp"
 #include "tests/support/environment.hpp"
 
 namespace voxwright::test {

@@ -1,10 +1,10 @@
 // Size changes only how long a job takes: slabs and ranks give what one piece gives.
 
-#include "core/pipeline/stream.hpp"
 #include "app/document/catalogue.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
+#include "core/pipeline/stream.hpp"
 #include "filters/measure/measure.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/step_examples.hpp"
