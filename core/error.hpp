@@ -37,4 +37,11 @@ inline std::string sentence_for(const std::exception& failure) {
     return failure.what();
 }
 
+/// The same with the file that it was about, unless it names that already.
+inline std::string sentence_for(const std::exception& failure, const std::string& path) {
+    const std::string sentence = sentence_for(failure);
+    const std::string quoted = "'" + path + "'";
+    return sentence.find(quoted) != std::string::npos ? sentence : quoted + ": " + sentence;
+}
+
 }  // namespace voxwright

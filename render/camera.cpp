@@ -76,6 +76,21 @@ void Camera::orbit(double rightward, double downward) {
     up = cross(back, scaled(side, 1 / length_of(side)));
 }
 
+Vector3 Camera::upright() const {
+    for (const int axis : {2, 1, 0}) {
+        if (std::abs(right()[axis]) < 1e-6) return scaled(Grid().axes.at(axis), up[axis] < -1e-6 ? -1 : 1);
+    }
+    return up;
+}
+
+void Camera::orbit_upright(double rightward, double downward) {
+    const Vector3 pole = upright();
+    const double elevation = std::atan2(dot(back, pole), dot(up, pole));
+    orbit(0, -elevation);
+    up = pole;
+    orbit(rightward, elevation + downward);
+}
+
 void Camera::pan(double rightward, double downward) {
     target = difference(difference(target, scaled(right(), rightward * span())), scaled(up, -downward * span()));
 }

@@ -41,8 +41,13 @@ struct Camera {
     [[nodiscard]] Vector3 right() const { return cross(up, back); }
     [[nodiscard]] Vector3 eye() const { return difference(target, scaled(back, -distance)); }
 
+    /// The patient's axis that stands upright in the picture, or if the camera is rolled, `up`.
+    [[nodiscard]] Vector3 upright() const;
+
     /// The volume turns as if dragged rightward and downward by these angles, in radians.
     void orbit(double rightward, double downward);
+    /// The same, but sideways about `upright`, so that nothing comes to lean.
+    void orbit_upright(double rightward, double downward);
     /// The volume moves by these shares of the picture's shorter side.
     void pan(double rightward, double downward);
     /// What is at the target keeps its size.

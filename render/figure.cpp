@@ -61,7 +61,7 @@ public:
         if (options.slice) {
             annotate_slice({whole, scale}, grid, view, frame, *options.slice);
         } else {
-            annotate_volume({whole, scale}, scene, view);
+            annotate_volume({whole, scale}, scene, view, options.is_transparent);
         }
         marks.draw(tile);
     }

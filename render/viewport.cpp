@@ -93,7 +93,6 @@ public:
         if (result_.is_empty()) {
             aim_at(whole, layout);
             presenter_.draw(nullptr, Rendering().background);
-
         } else {
             draw_volume(layout, view, decoration);
             for (const Plane plane : all_planes) draw_slice(plane, layout, view, decoration);
@@ -101,7 +100,8 @@ public:
         }
         // The table goes in the top left view, which is never a small one, below its caption if it has one.
         const bool over_slice = !result_.is_empty() && layout.volume.x > 0;
-        list_facts({{0, over_slice ? static_cast<int>(22 * scale) : 0, layout.width, layout.height}, scale}, facts_);
+        list_facts({{0, over_slice ? static_cast<int>(22 * scale) : 0, layout.width, layout.height}, scale}, facts_,
+                   decoration.shows_details);
         marks.draw(whole);
         gl::check("draw the views");
     }
@@ -163,6 +163,7 @@ private:
         if (scene.is_reduced())
             canvas.write("Reduced to " + describe(scene.drawn_size()), canvas.place({0.5, 1}, 8), {0.5, 1}, dim_ink);
         if (decoration.shows_clip_handles) outline_clipping(canvas, scene.grid(), view);
+        if (decoration.figure) outline_figure(canvas, *decoration.figure);
         if (!decoration.brush) return;
         const double radius = decoration.brush->radius * std::min(area.width, area.height) / view.camera.span();
         for (const Point& place : decoration.brush->trail)
@@ -198,7 +199,7 @@ private:
     }
 
     void add_own_facts(const Layout& layout, const View& view, std::optional<Point> pointer) {
-        facts_.push_back({"Texture", fmt::format("{:.1f} ms", result_.textures.fill_milliseconds())});
+        facts_.push_back({"Texture", fmt::format("{:.1f} ms", result_.textures.fill_milliseconds()), true});
         facts_.push_back({"Frame", fmt::format("{:.1f} ms{}", result_.live.milliseconds(),
                                                result_.live.is_coarse() ? ", coarse" : "")});
         // Away from the slices, the voxel under the crosshair stands in.
@@ -210,10 +211,10 @@ private:
             if (voxel_in(result_.textures.scene(), frame.index_at(*pointer))) index = frame.index_at(*pointer);
         }
         const SceneTextures& textures = result_.textures_for(axis, view.cursor);
-        const auto in_result = voxel_in(result_.textures.scene(), index);
+        const auto in_original = grid().voxel_nearest(index);
         const auto voxel = voxel_in(textures.scene(), index);
-        if (!voxel || !in_result) return;
-        facts_.push_back({"Voxel", fmt::format("{}", fmt::join(*in_result, ", "))});
+        if (!voxel || !in_original) return;
+        facts_.push_back({"Voxel", fmt::format("{}", fmt::join(*in_original, ", "))});
         if (textures.scene().intensity)
             facts_.push_back({"Value", fmt::format("{:.7g}", textures.intensity_at(*voxel))});
         if (textures.scene().labels) facts_.push_back({"Label", std::to_string(textures.label_at(*voxel))});

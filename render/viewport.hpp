@@ -50,6 +50,9 @@ struct Decoration {
     std::optional<ValueRange> doubt;
     /// The viewport adds its own times to these, and the value under the pointer. With none, it shows no table.
     std::vector<Fact> facts;
+    bool shows_details = false;
+    /// The width and height of a figure, whose frame is outlined.
+    std::optional<Point> figure;
 };
 
 /// The one surface that holds the 3D view and the three slice views. Its OpenGL context must be current in every call.

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "app/cli/job.hpp"
-#include "app/cli/tables.hpp"
+#include "app/cli/summaries.hpp"
 #include "core/error.hpp"
 #include "filters/measure/measure.hpp"
 
@@ -93,7 +93,7 @@ void batch_command(const Options& options) {
     if (!measures && options.output.empty()) throw UsageError("Give --table, -o, or both.");
 
     const std::vector<Path> results = result_paths(options);
-    Tables tables(options, options.table, true);
+    Tables tables = open_tables(options, options.table, true);
     Job job(options);
 
     std::size_t failures = 0;
@@ -102,9 +102,9 @@ void batch_command(const Options& options) {
         // A table that cannot be written ends the batch.
         if (failure.empty())
             return job.report()["scans"].push_back(
-                {{"scan", scan}, {"summary", measures ? tables.add(scan, table) : Json()}});
+                {{"scan", scan}, {"summary", measures ? add_and_print(tables, scan, table) : Json()}});
         ++failures;
-        std::cerr << "voxwright-cli: " << naming(scan, Error("{}", failure)) << '\n';
+        std::cerr << "voxwright-cli: " << sentence_for(Error("{}", failure), scan) << '\n';
         job.report()["scans"].push_back({{"scan", scan}, {"error", failure}});
     };
 

@@ -17,7 +17,7 @@ namespace voxwright::cli {
 struct RenderOptions {
     std::string volume;
     std::string preset;
-    std::string size = "1024x1024";
+    std::string size;
     std::string view;
     std::string mode;
     std::string slice;

@@ -13,12 +13,6 @@ void warn(const Options& options, const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) std::cerr << "Warning: " << warning << '\n';
 }
 
-std::string naming(const std::string& path, const std::exception& failure) {
-    const std::string sentence = sentence_for(failure);
-    return sentence.find(fmt::format("'{}'", path)) != std::string::npos ? sentence
-                                                                         : fmt::format("'{}': {}", path, sentence);
-}
-
 void naming_file(const std::string& path, const std::function<void()>& work) {
     try {
         work();
@@ -27,7 +21,7 @@ void naming_file(const std::string& path, const std::function<void()>& work) {
     } catch (const Cancelled&) {
         throw;
     } catch (const std::exception& failure) {
-        throw Error("{}", naming(path, failure));
+        throw Error("{}", sentence_for(failure, path));
     }
 }
 

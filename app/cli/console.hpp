@@ -9,8 +9,6 @@ namespace voxwright::cli {
 /// Prints to standard error, unless the user asked for quiet.
 void warn(const Options& options, const std::vector<std::string>& warnings);
 
-/// The sentence of a failure, with the file that it was about, unless it names that already.
-std::string naming(const std::string& path, const std::exception& failure);
 /// Runs `work`, and has any failure name the file.
 void naming_file(const std::string& path, const std::function<void()>& work);
 

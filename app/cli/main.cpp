@@ -158,7 +158,7 @@ void add_render(CLI::App& app, Options& options) {
     };
     render->add_option("--volume", own.volume, "For a scene: its volume, if that has moved or changed");
     render->add_option("--preset", own.preset, "A preset's name or file; by default, one that suits the volume");
-    render->add_option("--size", own.size, "WIDTHxHEIGHT in pixels")->capture_default_str();
+    render->add_option("--size", own.size, "WIDTHxHEIGHT in pixels; by default, that of a scene, or 1024x1024");
     render->add_option("--view", own.view, "Where the camera stands; by default, anterior")->check(one_of(side_names));
     render->add_option("--orbit", own.orbit, "RIGHT,UP: degrees by which the camera moves from there");
     render->add_option("--zoom", own.zoom, "How many times larger the volume shows")->check(CLI::Range(0.05, 1000.0));
@@ -191,7 +191,7 @@ void add_render(CLI::App& app, Options& options) {
         ->check(CLI::Range(1, Film::most_frames));
     render->add_flag("--keyframes", own.follows_keyframes, "A movie of the scene's keyframes");
     render->add_option("--fps", own.frames_per_second, "Frames a second")
-        ->check(CLI::Range(1, 240))
+        ->check(CLI::Range(1, FilmSettings::most_frames_per_second))
         ->capture_default_str();
     render->add_option("--passes", own.passes, "For antialiasing; 4, or with occlusion 16")->check(CLI::Range(1, 1024));
     render->add_option("--sampling", own.sampling, "Multiplies the samples along a ray")->check(CLI::Range(0.25, 16.0));
@@ -220,7 +220,7 @@ void add_commands(CLI::App& app, Options& options) {
     Command(app, options, "mesh", "Apply steps, and write the surface of each label", mesh_command)
         .input()
         .steps()
-        .output("The STL or PLY file; with {label} in its name, one for each label")
+        .output("The STL or PLY file; with {label} or {name} in its name, one for each label")
         .computing();
 
     Command measure(app, options, "measure", "Apply steps, and write a table with a row for each label",

@@ -1,7 +1,7 @@
 #include "filters/measure/measure.hpp"
 
 #include "app/cli/job.hpp"
-#include "app/cli/tables.hpp"
+#include "app/cli/summaries.hpp"
 #include "core/text.hpp"
 
 namespace voxwright::cli {
@@ -19,7 +19,7 @@ void measure_command(const Options& options) {
         const Grid& grid = labels.grid.size == input.header.grid.size ? input.header.grid : labels.grid;
         check_same_grid(intensity->header.grid, grid, fmt::format("The intensities in '{}'", options.intensity));
     }
-    Tables tables(options, options.output, false);
+    Tables tables = open_tables(options, options.output, false);
     tables.check(labels.grid.physical);
 
     Job job(options);
@@ -28,7 +28,7 @@ void measure_command(const Options& options) {
     job.process(input, job.measuring(recipe, table, intensity ? intensity->reader : nullptr));
     options.ranks().meet();
     if (options.ranks().own() != 0) return;
-    job.report()["summary"] = tables.add(options.input, table);
+    job.report()["summary"] = add_and_print(tables, options.input, table);
     tables.finish();
     job.finish();
 }

@@ -131,6 +131,10 @@ void render_volume(const Options& options, const Recipe& recipe, Film film) {
 void render_scene(const Options& options, const Recipe& further_steps, Film film) {
     const RenderOptions& own = options.render;
     SavedScene scene = scene_from_text(read_text(options.input), options.input);
+    if (scene.film && own.size.empty()) {
+        film.figure.width = scene.film->width;
+        film.figure.height = scene.film->height;
+    }
     Work& work = scene.work;
     for (const Invocation& invocation : further_steps) {
         work.stack.insert(work.stack.begin() + static_cast<std::ptrdiff_t>(work.shown),

@@ -74,7 +74,8 @@ void adjust_clipping(Clipping& clipping, const RenderOptions& options) {
 }  // namespace
 
 Film film_of(const RenderOptions& options) {
-    const auto parts = split(options.size, 'x');
+    const std::string size = options.size.empty() ? "1024x1024" : options.size;
+    const auto parts = split(size, 'x');
     const auto width = whole_number(parts.front(), 1, FigureOptions::largest_side);
     const auto height = whole_number(parts.back(), 1, FigureOptions::largest_side);
     if (parts.size() != 2 || !width || !height) {

@@ -174,8 +174,19 @@ void Document::change_view(const std::function<void(View&)>& change) {
     notify();
 }
 
+void Document::set_film_settings(const FilmSettings& settings) {
+    film_settings_ = settings;
+    notify();
+}
+
 void Document::apply_preset(const Preset& preset) {
     if (!outcome_.scene.intensity) return;
+    if (const ValueRange& range = outcome_.scene.intensity->histogram.range;
+        preset.name.starts_with("ct-") && range.low >= 0) {
+        notice_ = {Notice::Level::warning, fmt::format("This preset is for Hounsfield units, where air is -1000, but "
+                                                       "these values run from {:g} to {:g}. Automatic follows them.",
+                                                       range.low, range.high)};
+    }
     end_gesture();
     change_view([&](View& view) { view.look = preset.look_for(outcome_.scene.intensity->histogram); });
     end_gesture();

@@ -35,6 +35,7 @@ struct Substance {
     Rendering rendering;
     Annotations annotations;
     LabelStyle class_style;
+    FilmSettings film;
 
     bool operator==(const Substance&) const = default;
 };
@@ -77,7 +78,9 @@ public:
     /// Scenes that are opened from this folder are rescued work: they count as unsaved, and have no name.
     void set_recovery_folder(const Path& folder) { recovery_folder_ = folder; }
     void save_scene(const Path& path);
-    [[nodiscard]] SavedScene saved_scene() const { return {source_, work(), view_, class_style_, particle_style_}; }
+    [[nodiscard]] SavedScene saved_scene() const {
+        return {source_, work(), view_, class_style_, particle_style_, film_settings_};
+    }
     /// Empty until a scene is opened or saved.
     [[nodiscard]] const Path& scene_path() const { return scene_path_; }
     [[nodiscard]] Substance substance() const;
@@ -92,7 +95,8 @@ public:
     void open_overview();
     /// Runs the shown steps on all of the scan, into a volume, or for a name that ends in .csv, a table.
     void run_on_whole_scan(const Path& path);
-    [[nodiscard]] bool runs_on_whole_scan() const { return !whole_run_.expired(); }
+    /// That, or `measure_scans`, which may take hours.
+    [[nodiscard]] bool has_long_run() const { return !long_run_.expired(); }
 
     void export_result(const Path& path);
     void export_strokes(const Path& path);
@@ -100,11 +104,15 @@ public:
     void import_strokes(const Path& path);
     /// They are shown over the scan, and frozen.
     void open_labels(const Path& path);
-    /// With {label} in the name, a file for each label.
+    /// With {label} or {name} in the name, a file for each label.
     void export_surfaces(const Path& path);
     /// Trains anew, for other scans.
     void export_model(const Path& path);
+    /// The model classifies in the place of any other, or of the strokes.
+    void open_model(const Path& path);
     void export_probabilities(const Path& path);
+    [[nodiscard]] const FilmSettings& film_settings() const { return film_settings_; }
+    void set_film_settings(const FilmSettings& settings);
     void export_film(const Path& path, const Film& film);
     void open_preset(const Path& path);
     void export_preset(const Path& path);
@@ -113,6 +121,11 @@ public:
     void save_recipe(const Path& path);
     /// The particles that are shown.
     void export_table(const Path& path, const TableUnit& unit);
+    /// Each class's volume, mean and SD, as the `Insight` has them.
+    void export_classes(const Path& path);
+    /// Runs the shown steps on other scans, into one table, and one of summaries beside it.
+    void measure_scans(const std::vector<Path>& scans, const Path& table, const std::string& unit);
+    static Path summaries_beside(const Path& table) { return beside(table, "_summary.csv"); }
     void cancel_task();
     [[nodiscard]] bool is_open() const { return original_ != nullptr; }
     [[nodiscard]] const Path& path() const { return source_.path; }
@@ -224,13 +237,19 @@ private:
     void accept(const Insight& insight);
     void edit(const std::function<void(Work&)>& change, std::string gesture = "");
     void show_classifier(Work& work);
+    /// Whether the shown labels come from a model that the user has chosen, which strokes should not overturn.
+    [[nodiscard]] bool shows_chosen_model() const;
+    void add_touch_up_step(Work& work);
     [[nodiscard]] SliceChoice slice_choice() const { return {view_.cursor, view_.slab_thickness}; }
     [[nodiscard]] Request request() const {
         return {original_, work(), class_style_, compares_, slice_choice(), {}, {}, whole_};
     }
-    /// `write` runs on the worker. `subject` begins the sentence that tells of its success, such as "The model is".
+    /// `write` runs on the worker. `subject` begins the sentence that tells of its success, such as "The model is", and
+    /// `remark` may follow it.
     void export_file(const Path& path, std::string subject,
-                     std::function<void(Engine&, const Request&, const Progress&)> write);
+                     std::function<void(Engine&, const Request&, const Progress&)> write, std::string remark = "");
+    /// `run` runs on the worker, and tells how it went.
+    void add_long_run(std::string title, std::function<Notice(Engine&, const Request&, const Progress&)> run);
     /// `read` runs on the worker.
     void import_file(const Path& path, std::function<Worker::Delivery(const Progress&)> read);
     void insert_after_shown(Work& work, const Invocation& invocation);
@@ -250,7 +269,7 @@ private:
     Path recovery_folder_;
     Substance saved_;
     /// Each lives as long as its task.
-    std::weak_ptr<void> loading_, whole_run_;
+    std::weak_ptr<void> loading_, long_run_;
     /// A save that cannot wait for the worker.
     std::future<void> saving_;
     std::optional<LostVolume> lost_volume_;
@@ -269,6 +288,7 @@ private:
 
     Outcome outcome_;
     View view_;
+    FilmSettings film_settings_;
     bool compares_ = false;
     std::optional<ParticleStyle> particle_style_;
     std::array<Scene, 3> early_slices_;

@@ -57,6 +57,8 @@ void Document::redo() {
 void Document::add_step(const Step& step) {
     Invocation invocation(step);
     for (const Parameter& parameter : step.parameters) {
+        if (const auto* count = std::get_if<CountType>(&parameter.type); count != nullptr && count->suggested)
+            invocation.set(parameter.name, *count->suggested);
         const auto* level = std::get_if<LevelType>(&parameter.type);
         if (level == nullptr || !level->suggested || !is_open()) continue;
         const Scene& scene = outcome_.scene;
@@ -134,7 +136,9 @@ void Document::set_value(StepId id, const std::string& name, Value value) {
     edit(
         [&](Work& changed) {
             const auto entry = std::ranges::find(changed.stack, id, &StackEntry::id);
-            if (entry != changed.stack.end()) entry->invocation.set(name, std::move(value));
+            if (entry == changed.stack.end()) return;
+            entry->invocation.set(name, std::move(value));
+            if (name == "model") changed.adopt_classes_of(entry->invocation);
         },
         fmt::format("{} of {}", name, id));
 }

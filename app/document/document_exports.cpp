@@ -7,8 +7,11 @@
 #include "classify/probabilities.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
+#include "core/io/csv.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/mesh_file.hpp"
+#include "core/io/movie.hpp"
+#include "core/io/segments.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/transfer.hpp"
 #include "filters/measure/surface.hpp"
@@ -34,12 +37,12 @@ std::optional<Classifier> classifier_if_possible(Evaluator& evaluator, const Req
 }  // namespace
 
 void Document::export_file(const Path& path, std::string subject,
-                           std::function<void(Engine&, const Request&, const Progress&)> write) {
+                           std::function<void(Engine&, const Request&, const Progress&)> write, std::string remark) {
     if (!is_open()) return;
-    const auto save = [this, path, subject = std::move(subject), write = std::move(write), wanted = request(),
-                       &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+    if (whole_) remark += " It is of just the part of the scan that is open.";
+    const auto save = [this, path, subject = std::move(subject), remark = std::move(remark), write = std::move(write),
+                       wanted = request(), &engine = *engine_](const Progress& progress) -> Worker::Delivery {
         write(engine, wanted, progress);
-        const char* remark = wanted.whole ? " It is of just the part of the scan that is open." : "";
         return
             [this, text = fmt::format("{} in '{}'.{}", subject, path.string(), remark)] { notice_ = {.text = text}; };
     };
@@ -77,9 +80,12 @@ void Document::export_surfaces(const Path& path) {
 }
 
 void Document::export_model(const Path& path) {
-    export_file(path, "The model is", [path](Engine& engine, const Request& wanted, const Progress& progress) {
-        write_text(path, model_to_text(engine.evaluator.travelling_model(wanted, progress)));
-    });
+    export_file(
+        path, "The model is",
+        [path](Engine& engine, const Request& wanted, const Progress& progress) {
+            write_text(path, model_to_text(engine.evaluator.travelling_model(wanted, progress)));
+        },
+        " It was trained anew without position, so its labels differ from these. File ▸ Import ▸ Model takes it.");
 }
 
 void Document::export_probabilities(const Path& path) {
@@ -102,7 +108,7 @@ void Document::save_scene(const Path& path) {
             saved_ = saved;
         });
     };
-    if (runs_on_whole_scan()) {
+    if (has_long_run()) {
         // The worker may be busy for hours. The strokes give the model again.
         saving_ = std::async(std::launch::async, [this, write, scene = saved_scene(), &worker = engine_->worker] {
             try {
@@ -129,9 +135,12 @@ void Document::save_scene(const Path& path) {
 }
 
 void Document::save_recipe(const Path& path) {
-    export_file(path, "The recipe is", [path](Engine& engine, const Request& wanted, const Progress& progress) {
-        write_text(path, recipe_to_text(engine.evaluator.recipe(wanted, progress)));
-    });
+    export_file(
+        path, "The recipe is",
+        [path](Engine& engine, const Request& wanted, const Progress& progress) {
+            write_text(path, recipe_to_text(engine.evaluator.recipe(wanted, progress)));
+        },
+        " 'voxwright-cli batch SCAN… --recipe' runs it on other scans.");
 }
 
 void Document::export_table(const Path& path, const TableUnit& unit) {
@@ -144,6 +153,18 @@ void Document::export_table(const Path& path, const TableUnit& unit) {
                     write_table_rows(file, *particles->table, unit, std::nullopt, particles->is_shown);
                     file.commit();
                 });
+}
+
+void Document::export_classes(const Path& path) {
+    if (!insight_.classes || !outcome_.scene.labels) return;
+    const bool physical = insight_.classes->physical;
+    std::string text = fmt::format("label,class,volume_{},mean,sd\n", physical ? "ml" : "voxel3");
+    for (const Particle& row : insight_.classes->rows) {
+        text += fmt::format("{},{},{},{},{}\n", row.label,
+                            csv_text(name_of_label(outcome_.scene.labels->header, row.label).name),
+                            csv_number(row.volume / (physical ? 1000 : 1)), csv_number(row.mean), csv_number(row.sd));
+    }
+    export_file(path, "The table is", [=](Engine&, const Request&, const Progress&) { write_text(path, text); });
 }
 
 void Document::export_preset(const Path& path) {
@@ -162,6 +183,8 @@ void Document::export_film(const Path& path, const Film& film) {
         write_film(path, film, figure, view, wanted.work.recipe(),
                    evaluated_scenes(evaluator, wanted, film.figure.slice, progress), progress);
     };
+    if (film.is_movie() && !is_mp4_name(path))
+        return export_file(frame_path(path, 0), "The first of the frames is", draw);
     export_file(path, film.is_movie() ? "The movie is" : "The picture is", draw);
 }
 

@@ -4,6 +4,8 @@
 
 #include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
+#include "classify/model_file.hpp"
+#include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 
 namespace voxwright {
@@ -87,6 +89,7 @@ void Document::adopt_scene(const SavedScene& scene, const Path& path) {
     last_id_ = std::max(last_id_, static_cast<StepId>(work.stack.size()));
     view_ = scene.view;
     class_style_ = scene.class_style;
+    film_settings_ = scene.film.value_or(FilmSettings{});
     if (scene.particles) particle_style_ = scene.particles;
     const bool is_rescued = path.parent_path() == recovery_folder_ && !recovery_folder_.empty();
     if (is_rescued) rescued_ = path;
@@ -97,7 +100,7 @@ void Document::adopt_scene(const SavedScene& scene, const Path& path) {
 }
 
 Substance Document::substance() const {
-    Substance own{work(), view_.rendering, view_.annotations, class_style_};
+    Substance own{work(), view_.rendering, view_.annotations, class_style_, film_settings_};
     own.work.shown = 0;
     return own;
 }
@@ -157,9 +160,27 @@ void Document::open_recipe(const Path& path) {
         return [this, entries = read_recipe(all_steps(), path)] {
             edit([&](Work& changed) {
                 changed.stack.clear();
-                for (const RecipeEntry& entry : entries)
+                for (const RecipeEntry& entry : entries) {
                     changed.stack.push_back({++last_id_, entry.invocation, entry.enabled});
+                    changed.adopt_classes_of(entry.invocation);
+                }
                 changed.shown = entries.size();
+            });
+        };
+    });
+}
+
+void Document::open_model(const Path& path) {
+    import_file(path, [this, path](const Progress&) -> Worker::Delivery {
+        const TextFile file{path, read_text(path)};
+        static_cast<void>(model_from_text(file.text, file.name));
+        return [this, file] {
+            edit([&](Work& changed) {
+                show_classifier(changed);
+                Invocation& classifier =
+                    std::ranges::find_if(changed.stack, learns_from_strokes, &StackEntry::invocation)->invocation;
+                classifier.set("model", file);
+                changed.adopt_classes_of(classifier);
             });
         };
     });

@@ -5,28 +5,13 @@
 #include "app/document/document.hpp"
 #include "classify/label_file.hpp"
 #include "classify/retouch.hpp"
+#include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/segments.hpp"
 
 namespace voxwright {
 
 namespace {
-
-void put_class(Work& work, const LabelName& name) {
-    if (name.label == 0 || name.label >= palette_size) return;
-    auto place = std::ranges::lower_bound(work.classes, name.label, {}, &LabelName::label);
-    if (place == work.classes.end() || place->label != name.label) place = work.classes.emplace(place);
-    *place = name;
-}
-
-/// The classes that nothing was painted with give way to those of a result.
-void adopt_classes(Work& work, const std::vector<LabelName>& names) {
-    const bool is_painted = !work.strokes.empty() || !work.touch_ups.empty();
-    if (!is_painted && !names.empty() && names.front().label < palette_size) work.classes.clear();
-    for (const LabelName& name : names) {
-        if (std::ranges::count(work.classes, name.label, &LabelName::label) == 0) put_class(work, name);
-    }
-}
 
 bool holds_touch_ups(const StackEntry& entry) {
     return takes_touch_ups(entry.invocation);
@@ -52,8 +37,15 @@ void Document::end_stroke() {
     if (!brush_) return;
     const auto stroke = brush_->stroke();
     brush_.reset();
-    if (stroke->voxels.empty() || (stroke->label == 0 && work().strokes.empty() && !work().is_frozen())) return;
+    const bool corrects_model = !work().is_frozen() && shows_chosen_model();
+    const bool erases_nothing = stroke->label == 0 && work().strokes.empty() && !work().is_frozen() && !corrects_model;
+    if (stroke->voxels.empty() || erases_nothing) return;
+    if (corrects_model)
+        notice_ = {.text =
+                       "The labels come from a model, so the brush touches them up. To train anew, remove the model "
+                       "from the step Classify, and untick Freeze."};
     edit([&](Work& changed) {
+        if (corrects_model) add_touch_up_step(changed);
         if (changed.is_frozen()) {
             changed.touch_ups.push_back(stroke);
             changed.shown = std::max<std::size_t>(
@@ -85,17 +77,25 @@ Strokes Document::visible_strokes() const {
 void Document::freeze(bool freezes) {
     const auto& labels = outcome_.scene.labels;
     if (freezes && !labels) return set_notice({{Notice::Level::warning, "There are no labels to freeze yet."}});
-    edit([&](Work& changed) {
-        thaw(changed);
-        if (!freezes) return;
-        const Header& header = labels->header;
-        adopt_classes(changed, header.names.empty() ? std::vector{name_of_label(header, 1)} : header.names);
-        insert_after_shown(changed, Invocation(retouch_step));
-    });
+    edit([&](Work& changed) { freezes ? add_touch_up_step(changed) : thaw(changed); });
+}
+
+void Document::add_touch_up_step(Work& work) {
+    thaw(work);
+    const Header& header = outcome_.scene.labels->header;
+    work.adopt_classes(header.names.empty() ? std::vector{name_of_label(header, 1)} : header.names);
+    insert_after_shown(work, Invocation(retouch_step));
+}
+
+bool Document::shows_chosen_model() const {
+    const Recipe recipe = work().recipe();
+    // The model on a part of a large scan only stands in for the strokes on the part before.
+    return !whole_ && outcome_.scene.labels && std::ranges::any_of(recipe, is_classifier) &&
+           std::ranges::none_of(recipe, learns_from_strokes);
 }
 
 void Document::set_class(const LabelName& name) {
-    edit([&](Work& changed) { put_class(changed, name); }, "class " + std::to_string(name.label));
+    edit([&](Work& changed) { changed.put_class(name); }, "class " + std::to_string(name.label));
 }
 
 void Document::import_strokes(const Path& path) {
@@ -108,10 +108,10 @@ void Document::import_strokes(const Path& path) {
                     {{Notice::Level::error, "The strokes were not added, since another scan is open by now."}});
             edit([&](Work& changed) {
                 thaw(changed);
-                adopt_classes(changed, names);
+                changed.adopt_classes(names);
                 for (const auto& stroke : strokes) {
                     if (std::ranges::count(changed.classes, stroke->label, &LabelName::label) == 0)
-                        put_class(changed, usual_class(stroke->label));
+                        changed.put_class(usual_class(stroke->label));
                     changed.strokes.push_back(stroke);
                 }
                 show_classifier(changed);
@@ -132,7 +132,7 @@ void Document::open_labels(const Path& path) {
         return [this, names, step] {
             edit([&](Work& changed) {
                 thaw(changed);
-                adopt_classes(changed, names);
+                changed.adopt_classes(names);
                 insert_after_shown(changed, step);
                 insert_after_shown(changed, Invocation(retouch_step));
             });

@@ -2,31 +2,9 @@
 
 #include <cmath>
 
-#include <fmt/format.h>
-
 #include "app/document/document.hpp"
-#include "classify/retouch.hpp"
-#include "core/pipeline/chain.hpp"
-#include "filters/measure/measure.hpp"
-#include "filters/measure/table_file.hpp"
 
 namespace voxwright {
-
-namespace {
-
-Task measuring_into(AtomicFile& file, std::vector<std::string>& warnings) {
-    const auto measure = [&](const Slabs& labels, const Slabs* backdrop) {
-        const Measurement measured = measure_particles(labels, backdrop);
-        const TableUnit unit = TableUnit::of(measured.table.physical, "");
-        write_table_heading(file, unit, false);
-        write_table_rows(file, measured.table, unit);
-        file.commit();
-        std::ranges::copy(measured.warnings, std::back_inserter(warnings));
-    };
-    return {.use = measure, .wants_backdrop = true, .appetite_of_use = measuring_appetite};
-}
-
-}  // namespace
 
 void Document::open_region() {
     if (!whole_) return;
@@ -73,39 +51,6 @@ void Document::open_excerpt(const Excerpt& excerpt) {
                         recompute();
                     };
                 });
-}
-
-void Document::run_on_whole_scan(const Path& path) {
-    if (!whole_) return;
-    const auto token = std::make_shared<bool>();
-    whole_run_ = token;
-    const auto run = [this, path, token, wanted = request(),
-                      &engine = *engine_](const Progress& progress) -> Worker::Delivery {
-        Recipe recipe = engine.evaluator.travelling_work(wanted, {.should_stop = progress.should_stop}).recipe();
-        const bool is_touched_up = std::erase_if(recipe, takes_touch_ups) > 0;
-        std::vector<std::string> warnings;
-        std::optional<AtomicFile> table;
-        Task task{.output = path};
-        if (lower_case(path.extension().string()) == ".csv") {
-            check_measurable(plan_recipe(recipe, wanted.whole->header));
-            task = measuring_into(table.emplace(path), warnings);
-        }
-        task.recipe = recipe;
-        task.on_start = [&] { warnings.assign(is_touched_up ? 1 : 0, "Touch-ups were left out."); };
-        task.on_report = [&](std::size_t, const StepReport& report) {
-            std::ranges::copy(report.warnings, std::back_inserter(warnings));
-        };
-        engine.evaluator.forget();
-        wanted.whole->perform(*engine.connection.device, std::move(task), progress);
-        return [this, path, warnings] {
-            notice_ = {
-                warnings.empty() ? Notice::Level::information : Notice::Level::warning,
-                fmt::format("The result for the whole scan is in '{}'. {}", path.string(), fmt::join(warnings, " "))};
-        };
-    };
-    // It may take hours, so closing cancels it.
-    engine_->worker.add_task({"Running on the whole scan", run});
-    notify();
 }
 
 }  // namespace voxwright

@@ -21,6 +21,12 @@ double frame_count(const Film& film) {
                      1;
 }
 
+void turn(Camera& camera, double angle) {
+    // Seen from straight above, the volume would only spin within the picture.
+    const bool looks_along_pole = std::abs(dot(camera.back, camera.upright())) > 0.99;
+    looks_along_pole ? camera.orbit(angle, 0) : camera.orbit_upright(angle, 0);
+}
+
 }  // namespace
 
 void Film::check(const Path& path) const {
@@ -72,7 +78,7 @@ void write_film(const Path& path, const Film& film, Figure& figure, const View& 
             own = view_at(keyframes, seconds, view);
             steps = recipe_at(keyframes, seconds, recipe);
         }
-        if (film.turntable_frames > 0) own.camera.orbit(2 * std::numbers::pi * frame / frames, 0);
+        if (film.turntable_frames > 0) turn(own.camera, 2 * std::numbers::pi * frame / frames);
         if (std::exchange(shown, steps) != steps) figure.show(scene_for(steps));
         movie->write(figure.draw(own, film.figure, progress.share(frame, frames)));
     }

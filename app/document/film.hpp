@@ -6,12 +6,26 @@
 
 namespace voxwright {
 
+/// What the user has chosen for exports, which a scene keeps.
+struct FilmSettings {
+    static constexpr int most_frames_per_second = 240;
+    static constexpr int longest_seconds = 3600;
+
+    int width = 1920;
+    int height = 1080;
+    bool is_transparent = false;
+    int frames_per_second = 30;
+    int turn_seconds = 6;
+
+    bool operator==(const FilmSettings&) const = default;
+};
+
 /// One picture, or many in a row.
 struct Film {
     static constexpr int most_frames = 100000;
 
     FigureOptions figure;
-    /// With frames given, the camera goes once round the picture's upright axis.
+    /// With frames given, the camera goes once round the upright axis.
     int turntable_frames = 0;
     /// With any given, the film follows them.
     Keyframes keyframes;

@@ -108,6 +108,23 @@ ParticleStyle particle_style_from(const Json& stored) {
     return style;
 }
 
+Json json_of(const FilmSettings& film) {
+    return {{"width", film.width},
+            {"height", film.height},
+            {"transparent", film.is_transparent},
+            {"fps", film.frames_per_second},
+            {"turn_seconds", film.turn_seconds}};
+}
+
+FilmSettings film_settings_from(const Json& stored) {
+    const auto count = [&](const char* key, int most) {
+        return static_cast<int>(std::lround(number_within(stored.at(key), 1, most, fmt::format("'{}'", key))));
+    };
+    return {count("width", FigureOptions::largest_side), count("height", FigureOptions::largest_side),
+            stored.value("transparent", false), count("fps", FilmSettings::most_frames_per_second),
+            count("turn_seconds", FilmSettings::longest_seconds)};
+}
+
 Work work_from(const Json& stored, const Index3& size, const Path& folder) {
     Work work;
     std::vector<RecipeEntry> entries = entries_from(all_steps(), stored.value("steps", Json::array()));
@@ -195,6 +212,7 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     stored["classes"] = json_of(work.classes);
     stored["class_style"] = json_of(scene.class_style);
     if (scene.particles) stored["particles"] = json_of(*scene.particles);
+    if (scene.film) stored["export"] = json_of(*scene.film);
     stored["strokes"] = runs_of(flatten(work.strokes, scene.source.size));
     stored["touch_ups"] = runs_of(flatten_with_erased(work.touch_ups, scene.source.size));
     if (const Model* model = work.kept_model()) stored["model"] = Json::parse(model_to_text(*model));
@@ -212,6 +230,7 @@ SavedScene scene_from_text(const std::string& text, const Path& path) {
             scene = {source, work_from(stored, source.size, folder_of(path)), view_from(stored.at("view"), source.size),
                      label_style_from(stored.value("class_style", Json::object()))};
             if (stored.contains("particles")) scene.particles = particle_style_from(stored.at("particles"));
+            if (stored.contains("export")) scene.film = film_settings_from(stored.at("export"));
         });
     } catch (const Error& cause) {
         throw Error("Nothing was opened, since {}.", cause.what());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/document/evaluator.hpp"
+#include "app/document/film.hpp"
 #include "core/io/format.hpp"
 
 namespace voxwright {
@@ -20,6 +21,7 @@ struct SavedScene {
     View view;
     LabelStyle class_style;
     std::optional<ParticleStyle> particles;
+    std::optional<FilmSettings> film;
 
     /// Throws `WrongVolume` unless the volume that was loaded suits the scene. One that the user has chosen may have
     /// other voxels; then the strokes are to train anew, and it gives a warning.

@@ -11,6 +11,30 @@ LabelName usual_class(std::uint32_t label) {
     return {label, label == 1 ? "Background" : "Class " + std::to_string(label), label_colour(label)};
 }
 
+void Work::put_class(const LabelName& name) {
+    if (name.label == 0 || name.label >= palette_size) return;
+    auto place = std::ranges::lower_bound(classes, name.label, {}, &LabelName::label);
+    if (place == classes.end() || place->label != name.label) place = classes.emplace(place);
+    *place = name;
+}
+
+void Work::adopt_classes(const std::vector<LabelName>& names) {
+    const bool is_painted = !strokes.empty() || !touch_ups.empty();
+    if (!is_painted && !names.empty() && names.front().label < palette_size) classes.clear();
+    for (const LabelName& name : names) {
+        if (std::ranges::count(classes, name.label, &LabelName::label) == 0) put_class(name);
+    }
+}
+
+void Work::adopt_classes_of(const Invocation& invocation) {
+    if (!is_classifier(invocation) || learns_from_strokes(invocation)) return;
+    try {
+        adopt_classes(model_of(invocation).names);
+    } catch (const Error&) {
+        // The step itself tells of a damaged model.
+    }
+}
+
 Recipe Work::recipe() const {
     Recipe recipe;
     for (const StackEntry& entry : std::span(stack).first(shown)) {

@@ -48,6 +48,13 @@ struct Work {
     /// Null while the original is shown.
     [[nodiscard]] const StackEntry* selected() const { return shown > 0 ? &stack.at(shown - 1) : nullptr; }
 
+    /// Adds it, or changes the class with its label.
+    void put_class(const LabelName& name);
+    /// The classes that nothing was painted with give way to those of a result.
+    void adopt_classes(const std::vector<LabelName>& names);
+    /// Those of its model, if it is a step that has one.
+    void adopt_classes_of(const Invocation& invocation);
+
     /// The steps that lead to what is shown, without those that are switched off.
     [[nodiscard]] Recipe recipe() const;
     /// Replaces just those.

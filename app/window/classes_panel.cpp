@@ -6,6 +6,7 @@
 #include <QHideEvent>
 
 #include "app/window/controls.hpp"
+#include "app/window/file_dialog.hpp"
 #include "app/window/theme.hpp"
 #include "core/io/segments.hpp"
 
@@ -53,6 +54,21 @@ ClassesPanel::ClassesPanel(Document& document)
     actions->addWidget(
         make_button({"go_to_doubt", "Go to the most unsure slices", "There, a stroke would help most (N)"},
                     [&document] { document.go_to_doubt(); }));
+    QPushButton* save = make_button({"export_classes", "Export table…", "Write the classes' volumes as CSV"}, [this] {
+        ask_where_to_save(this, "Export the table", beside(document_.path(), "_classes.csv"),
+                          [this](const Path& path) { document_.export_classes(path); });
+    });
+    QLabel* advice = plain_label("note");
+    advice->setObjectName("advice");
+    advice->setText("Paint more strokes, in other slices and places.");
+    advice->setToolTip("A class is mostly wrong on strokes that were left out of training");
+    document.subscribe([&document, save, advice] {
+        save->setEnabled(document.insight().classes != nullptr);
+        advice->setVisible(std::ranges::any_of(document.insight().accuracies,
+                                               [](const ClassAccuracy& own) { return 2 * own.right < own.samples; }));
+    });
+    actions->addWidget(save);
+    actions->addWidget(advice);
     actions->addStretch();
     auto* ranking = new QVBoxLayout;
     ranking->addWidget(heading("Features that matter"));
@@ -83,7 +99,8 @@ void ClassesPanel::refresh() {
         lines << QString::number(100 * share, 'f', 0).rightJustified(3, u'\u2007') + "%   " +
                      QString::fromStdString(feature);
     }
-    features_->setText(lines.empty() ? "Paint two classes or more." : lines.join('\n'));
+    if (lines.empty() && !insight.classes) lines << "Paint two classes or more.";
+    features_->setText(lines.join('\n'));
 
     const auto& labels = document_.outcome().scene.labels;
     const bool physical = !insight.classes || insight.classes->physical;

@@ -8,18 +8,28 @@
 #include "app/window/controls.hpp"
 #include "app/window/file_dialog.hpp"
 #include "app/window/theme.hpp"
+#include "core/io/movie.hpp"
 
 namespace voxwright {
 
 namespace {
 
 constexpr double seconds_between_keyframes = 2;
-constexpr int longest_seconds = 3600;
+constexpr int longest_seconds = FilmSettings::longest_seconds;
+
+/// The buttons of all groups then stand in one line.
+QLayout* above(QLayout* form, QLayout* buttons) {
+    auto* group = new QVBoxLayout;
+    group->setSpacing(6);
+    group->addLayout(form);
+    group->addStretch();
+    group->addLayout(buttons);
+    return group;
+}
 
 }  // namespace
 
-FilmPanel::FilmPanel(Document& document, const Tools& tools)
-    : document_(document), tools_(tools), list_(new QListWidget) {
+FilmPanel::FilmPanel(Document& document, Tools& tools) : document_(document), tools_(tools), list_(new QListWidget) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 8, 12, 6);
     row->setSpacing(22);
@@ -29,40 +39,60 @@ FilmPanel::FilmPanel(Document& document, const Tools& tools)
     document.subscribe([this] { refresh(); });
 }
 
-ValueField* FilmPanel::count_field(const char* name, const QString& tip, int& count, int most) {
+void FilmPanel::showEvent(QShowEvent* /*event*/) {
+    tools_.shows_figure_frame = true;
+    document_.notify();
+}
+
+void FilmPanel::hideEvent(QHideEvent* /*event*/) {
+    tools_.shows_figure_frame = false;
+    document_.notify();
+}
+
+ValueField* FilmPanel::count_field(const char* name, const QString& tip, int FilmSettings::*count, int most) {
     return make_number_field(
-        document_, {name, "", tip}, [&count] { return count; },
-        [this, &count, most](double typed) {
+        document_, {name, "", tip}, [this, count] { return document_.film_settings().*count; },
+        [this, count, most](double typed) {
             if (typed < 1 || typed > most)
                 return document_.set_notice({{Notice::Level::error, fmt::format("That must be from 1 to {}.", most)}});
-            count = static_cast<int>(std::lround(typed));
+            FilmSettings settings = document_.film_settings();
+            settings.*count = static_cast<int>(std::lround(typed));
+            document_.set_film_settings(settings);
         });
 }
 
 QLayout* FilmPanel::make_figure_group() {
-    auto* group = new QFormLayout;
-    group->addRow(heading("Figure"));
-    group->addRow(
-        "Pixels",
-        row_of({count_field("figure_width", "The width", film_.figure.width, FigureOptions::largest_side),
-                new QLabel("×"),
-                count_field("figure_height", "The height", film_.figure.height, FigureOptions::largest_side)}));
-    group->addRow(make_tick(
-        document_, {"transparent", "Transparent background", "For PNG files"},
-        [this] { return film_.figure.is_transparent; }, [this](bool ticked) { film_.figure.is_transparent = ticked; }));
-    group->addRow(make_button({"export_figure", "Export figure…", "Write the large view as PNG"},
-                              [this] { export_film(0, {}); }));
-    return group;
+    auto* form = new QFormLayout;
+    form->addRow(heading("Picture"));
+    form->addRow("Pixels", row_of({count_field("figure_width", "The width of figures and movies", &FilmSettings::width,
+                                               FigureOptions::largest_side),
+                                   new QLabel("×"),
+                                   count_field("figure_height", "The height of figures and movies",
+                                               &FilmSettings::height, FigureOptions::largest_side)}));
+    form->addRow(make_tick(
+        document_, {"transparent", "Transparent background", "For PNG files; MP4 always has the background"},
+        [this] { return document_.film_settings().is_transparent; },
+        [this](bool ticked) {
+            FilmSettings settings = document_.film_settings();
+            settings.is_transparent = ticked;
+            document_.set_film_settings(settings);
+        }));
+    return above(form, row_of({make_button({"export_figure", "Export figure…", "Write the large view as PNG"},
+                                           [this] { export_film(0, {}); })}));
 }
 
 QLayout* FilmPanel::make_movie_group() {
-    auto* group = new QFormLayout;
-    group->addRow(heading("Movie"));
-    group->addRow("Frames a second", count_field("frames_per_second", "Of all movies", film_.frames_per_second, 240));
-    group->addRow("Seconds a turn", count_field("turn_seconds", "Of the turntable", turn_seconds_, longest_seconds));
-    group->addRow(make_button({"export_turntable", "Export turntable…", "A movie of one whole turn"},
-                              [this] { export_film(turn_seconds_ * film_.frames_per_second, {}); }));
-    return group;
+    auto* form = new QFormLayout;
+    form->addRow(heading("Movie"));
+    form->addRow("Frames a second", count_field("frames_per_second", "Of all movies", &FilmSettings::frames_per_second,
+                                                FilmSettings::most_frames_per_second));
+    form->addRow("Seconds a turn",
+                 count_field("turn_seconds", "Of the turntable", &FilmSettings::turn_seconds, longest_seconds));
+    return above(form,
+                 row_of({make_button({"export_turntable", "Export turntable…", "A movie of one whole turn"}, [this] {
+                     const FilmSettings& settings = document_.film_settings();
+                     export_film(settings.turn_seconds * settings.frames_per_second, {});
+                 })}));
 }
 
 QLayout* FilmPanel::make_keyframe_group() {
@@ -108,28 +138,32 @@ QLayout* FilmPanel::make_keyframe_group() {
         remove->setEnabled(std::ranges::count(document_.work().keyframes, seconds_, &Keyframe::seconds) > 0);
         save->setEnabled(document_.work().keyframes.size() > 1);
     });
-    auto* group = new QFormLayout;
-    group->setVerticalSpacing(4);
-    group->addRow(heading("Keyframes"));
-    group->addRow(list_);
-    group->addRow(time_);
-    group->addRow(row_of({add, set, remove, nullptr, save}));
-    return group;
+    auto* form = new QFormLayout;
+    form->addRow(heading("Keyframes"));
+    form->addRow(list_);
+    form->addRow(time_);
+    return above(form, row_of({add, set, remove, nullptr, save}));
 }
 
 void FilmPanel::export_film(int turntable_frames, const Keyframes& keyframes) {
-    Film film = film_;
-    film.turntable_frames = turntable_frames;
-    film.keyframes = keyframes;
+    const FilmSettings& settings = document_.film_settings();
+    Film film{{settings.width, settings.height, settings.is_transparent},
+              turntable_frames,
+              keyframes,
+              settings.frames_per_second};
     const Arrangement large = tools_.arrangement;
     if (large != Arrangement::volume && large != Arrangement::equal && turntable_frames == 0)
         film.figure.slice = Plane(static_cast<int>(large) - 1);
-    const bool is_mp4 = film.is_movie() && !film.figure.is_transparent;
+    const auto save = [this, film](const Path& path) mutable {
+        film.figure.is_transparent &= !is_mp4_name(path);
+        document_.export_film(path, film);
+    };
+    if (!film.is_movie()) return ask_where_to_save(this, "Export a figure", beside(document_.path(), ".png"), save);
     ask_where_to_save(
-        this, film.is_movie() ? "Export a movie" : "Export a figure",
-        beside(document_.path(), is_mp4 ? ".mp4" : ".png"),
-        [this, film](const Path& path) { document_.export_film(path, film); },
-        is_mp4 ? "MP4 (*.mp4);;Numbered pictures (*.png)" : "");
+        this, "Export a movie", beside(document_.path(), turntable_frames > 0 ? "_turn.mp4" : "_flight.mp4"), save,
+        settings.is_transparent ? "Transparent numbered pictures (*.png);;MP4, with the background (*.mp4)"
+                                : "MP4 (*.mp4);;Numbered pictures (*.png)",
+        [](const Path& path) { return is_mp4_name(path) ? std::vector<Path>() : std::vector{frame_path(path, 0)}; });
 }
 
 void FilmPanel::go_to(double seconds) {

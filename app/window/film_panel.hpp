@@ -11,21 +11,23 @@ namespace voxwright {
 /// Exports figures and movies, and holds the keyframes.
 class FilmPanel : public QWidget {
 public:
-    FilmPanel(Document& document, const Tools& tools);
+    FilmPanel(Document& document, Tools& tools);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
     QLayout* make_figure_group();
     QLayout* make_movie_group();
     QLayout* make_keyframe_group();
-    ValueField* count_field(const char* name, const QString& tip, int& count, int most);
+    ValueField* count_field(const char* name, const QString& tip, int FilmSettings::*count, int most);
     void export_film(int turntable_frames, const Keyframes& keyframes);
     void go_to(double seconds);
     void refresh();
 
     Document& document_;
-    const Tools& tools_;
-    Film film_{.figure = {.width = 1920, .height = 1080}};
-    int turn_seconds_ = 6;
+    Tools& tools_;
     double seconds_ = 0;
     QListWidget* list_;
     ValueSlider* time_ = nullptr;

@@ -66,7 +66,7 @@ void show_sheet(QMainWindow& window) {
               {{"Drag", "Orbit"},
                {"Right-drag", "Pan, or with the brush, orbit"},
                {"Shift+drag", "Pan; so does the middle button"},
-               {"Ctrl+drag", "Orbit, with any tool"},
+               {"Ctrl+drag", "Tumble freely, or with the brush, orbit"},
                {"Wheel", "Zoom"},
                {"Click", "Locate, and select a particle"}});
     add_table(*columns[0], "Slices",

@@ -142,7 +142,7 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
     tabs_->addTab(make_view_panel(document_, tools_), "3D view");
     tabs_->addTab(new ClassesPanel(document_), "Classes");
     tabs_->addTab(particles_ = new ParticlePanel(document_), "Particles");
-    tabs_->addTab(new FilmPanel(document_, tools_), "Figure and movie");
+    tabs_->addTab(film_ = new FilmPanel(document_, tools_), "Figure and movie");
     // Each tab is as high as it needs, and not as the highest.
     auto fit = [this, added = 0]() mutable {
         for (int i = 0; i < tabs_->count(); ++i) {
@@ -249,12 +249,16 @@ void MainWindow::add_view_actions(QToolBar& bar) {
         document_.change_interests([](Interests& interests) { interests.uncertainty = !interests.uncertainty; });
     });
     menu.addAction("Go to the most u&nsure slices", Qt::Key_N, [this] { document_.go_to_doubt(); });
-    QAction* facts = menu.addAction("Show &times and values", Qt::Key_T, [this] {
-        tools_.shows_facts = !tools_.shows_facts;
-        document_.notify();
-    });
-    facts->setCheckable(true);
-    document_.subscribe([this, facts] { facts->setChecked(tools_.shows_facts); });
+    const auto add_switch = [&](const QString& title, const QKeySequence& keys, bool& is_on) {
+        QAction* action = menu.addAction(title, keys, [this, &is_on] {
+            is_on = !is_on;
+            document_.notify();
+        });
+        action->setCheckable(true);
+        document_.subscribe([action, &is_on] { action->setChecked(is_on); });
+    };
+    add_switch("Show &times and values", Qt::Key_T, tools_.shows_facts);
+    add_switch("Also the &device and every step", QKeySequence("Shift+T"), tools_.shows_details);
 }
 
 void MainWindow::add_status_bar() {
@@ -267,7 +271,9 @@ void MainWindow::add_status_bar() {
     statusBar()->addPermanentWidget(hint, 1);
     statusBar()->addPermanentWidget(make_activity_bar(document_));
     document_.subscribe([this, hint] {
-        if (!document_.is_open()) return;
+        // The bar of a task needs the room.
+        const auto activity = document_.activity();
+        if (!document_.is_open() || (activity && activity->can_cancel)) return hint->clear();
         constexpr std::array verbs{"locate", "paint", "erase", "measure"};
         const QString verb = verbs.at(static_cast<std::size_t>(tools_.tool));
         hint->setText(

@@ -56,6 +56,8 @@ private:
     void ask_for_lost_volume(const LostVolume& lost);
     /// Asks first if work would be lost.
     void leave_volume(const std::function<void()>& proceed);
+    void export_result();
+    void export_surfaces();
     void export_strokes();
     void copy_command();
 
@@ -69,6 +71,7 @@ private:
     StartPage* start_page_ = nullptr;
     QTabWidget* tabs_ = nullptr;
     QWidget* particles_ = nullptr;
+    QWidget* film_ = nullptr;
     bool may_close_ = false;
 };
 

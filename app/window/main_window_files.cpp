@@ -13,13 +13,25 @@
 #include "app/window/safekeeping.hpp"
 #include "app/window/start_page.hpp"
 #include "app/window/theme.hpp"
+#include "core/io/mesh_file.hpp"
+#include "core/io/segments.hpp"
 
 namespace voxwright {
 
 namespace {
 
-const char* const volume_filter =
-    "Volumes and scenes (*.vxscene *.nrrd *.nhdr *.nii *.nii.gz *.hdr *.mha *.mhd *.tif *.tiff *.dcm DICOMDIR)";
+QString volume_filter() {
+    return QString("Volumes and scenes (*.vxscene %1)").arg(volume_patterns);
+}
+
+std::vector<Path> files_of_surfaces(const Document& document, const Path& path) {
+    std::vector<Path> files;
+    const auto& labels = document.outcome().scene.labels;
+    // Which labels there are shows only as the surfaces are made.
+    for (std::uint32_t label = 1; labels && names_each_mesh(path) && label < palette_size; ++label)
+        files.push_back(mesh_path(path, name_of_label(labels->header, label)));
+    return files;
+}
 
 /// Several files of one folder, as the slices of a series are, stand for the folder.
 std::optional<Path> dropped_path(const QMimeData& data) {
@@ -60,7 +72,7 @@ void MainWindow::add_file_actions(QToolBar& bar) {
 void MainWindow::add_open_actions(QMenu& menu, QToolBar& bar) {
     const auto on_chosen = [this](const Path& path) { open(path); };
     QAction* file = menu.addAction(icon(Symbol::file), "&Open…", QKeySequence::Open, [this, on_chosen] {
-        ask_for_file(this, "Open a volume or a scene", document_.path().parent_path(), volume_filter, on_chosen);
+        ask_for_file(this, "Open a volume or a scene", document_.path().parent_path(), volume_filter(), on_chosen);
     });
     QAction* folder =
         menu.addAction(icon(Symbol::folder), "Open &folder…", QKeySequence("Ctrl+Shift+O"), [this, on_chosen] {
@@ -99,7 +111,7 @@ void MainWindow::add_import_actions(QMenu& menu) {
     const auto add = [&](const QString& title, const QString& request, const QString& filter,
                          void (Document::*take)(const Path&)) {
         QAction* action = menu.addAction(title, [=, this] {
-            ask_for_file(this, request, document_.path().parent_path(), filter,
+            ask_for_file(this, request, last_saving_folder(*this, document_.path().parent_path()), filter,
                          [this, take](const Path& path) { (document_.*take)(path); });
         });
         enable_while(action, [this] { return document_.is_open(); });
@@ -107,35 +119,54 @@ void MainWindow::add_import_actions(QMenu& menu) {
     const QString labels = "Labels (*.nrrd *.nhdr *.nii *.nii.gz *.mha *.mhd *.tif *.tiff)";
     add("&Labels…", "Show labels over the scan", labels, &Document::open_labels);
     add("&Strokes…", "Add strokes", labels, &Document::import_strokes);
+    add("&Model…", "Classify with a model", "Models (*.json)", &Document::open_model);
     add("&Recipe…", "Replace the stack by a recipe", "Recipes (*.json)", &Document::open_recipe);
 }
 
 void MainWindow::add_export_actions(QMenu& menu) {
-    const auto add = [&](const QString& title, const std::string& ending, const QString& filters,
-                         void (Document::*write)(const Path&)) {
-        QAction* action = menu.addAction(title + "…", [=, this] {
-            ask_where_to_save(
-                this, "Export: " + QString(title).remove('&'), beside(document_.path(), ending),
-                [this, write](const Path& path) { (document_.*write)(path); }, filters);
-        });
+    const auto add_action = [&](const QString& title, const std::function<void()>& act) {
+        QAction* action = menu.addAction(title + "…", act);
         enable_while(action, [this] { return document_.is_open(); });
         return action;
     };
-    QAction* result = add(
-        "&Result", "_result.nrrd",
-        "NRRD (*.nrrd);;3D Slicer segmentation (*.seg.nrrd);;NIfTI (*.nii.gz);;ImageJ TIFF (*.tif);;OME-Zarr (*.zarr)",
-        &Document::export_result);
-
+    const auto add = [&](const QString& title, const std::string& ending, void (Document::*write)(const Path&)) {
+        add_action(title, [=, this] {
+            ask_where_to_save(this, "Export: " + QString(title).remove('&'), beside(document_.path(), ending),
+                              [this, write](const Path& path) { (document_.*write)(path); });
+        });
+    };
+    QAction* result = add_action("&Result", [this] { export_result(); });
     result->setIcon(icon(Symbol::out));
     result->setIconText("Export result");
     result->setToolTip("Write what the selected step gives (Ctrl+E); the File menu has further exports");
     result->setShortcut(QKeySequence("Ctrl+E"));
-    add("S&urfaces", "_{label}.stl", "STL (*.stl);;PLY (*.ply)", &Document::export_surfaces);
-    add("Class &probabilities", "_probabilities.nrrd", "", &Document::export_probabilities);
-    add("&Model for other scans", "_model.json", "", &Document::export_model);
-    add("Re&cipe", "_recipe.json", "", &Document::save_recipe);
+    add_action("S&urfaces", [this] { export_surfaces(); });
+    add("Class &probabilities", "_probabilities.nrrd", &Document::export_probabilities);
+    add("&Model for other scans", "_model.json", &Document::export_model);
+    add("Re&cipe", "_recipe.json", &Document::save_recipe);
     enable_while(menu.addAction("&Strokes…", [this] { export_strokes(); }),
                  [this] { return !document_.work().strokes.empty(); });
+    menu.addSeparator();
+    add_action("&Table of particles", [this] { tabs_->setCurrentWidget(particles_); });
+    add_action("&Figure or movie", [this] { tabs_->setCurrentWidget(film_); });
+}
+
+void MainWindow::export_result() {
+    QStringList filters{"NRRD (*.nrrd)", "3D Slicer segmentation (*.seg.nrrd)", "NIfTI (*.nii.gz)",
+                        "ImageJ TIFF (*.tif)", "OME-Zarr (*.zarr)"};
+    // Only that format keeps the names and colours of classes.
+    const auto& labels = document_.outcome().scene.labels;
+    if (labels && !labels->header.names.empty()) filters.swapItemsAt(0, 1);
+    ask_where_to_save(
+        this, "Export: Result", beside(document_.path(), "_result.nrrd"),
+        [this](const Path& path) { document_.export_result(path); }, filters.join(";;"));
+}
+
+void MainWindow::export_surfaces() {
+    ask_where_to_save(
+        this, "Export: Surfaces", beside(document_.path(), "_{name}.stl"),
+        [this](const Path& path) { document_.export_surfaces(path); }, "STL (*.stl);;PLY (*.ply)",
+        [this](const Path& path) { return files_of_surfaces(document_, path); });
 }
 
 void MainWindow::export_strokes() {
@@ -171,7 +202,7 @@ void MainWindow::ask_for_lost_volume(const LostVolume& lost) {
     };
     if (lost.is_usable) add("Use it anyway", [=] { on_chosen(lost.volume); });
     add("Find the file…", [=, this] {
-        ask_for_file(this, "Find the scene's volume", lost.scene.parent_path(), volume_filter, on_chosen);
+        ask_for_file(this, "Find the scene's volume", lost.scene.parent_path(), volume_filter(), on_chosen);
     });
     add("Find the folder…",
         [=, this] { ask_for_folder(this, "Find the scene's slices", lost.scene.parent_path(), on_chosen); });
@@ -213,7 +244,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (may_close_ || !(document_.has_unsaved_work() || document_.runs_on_whole_scan())) return;
+    if (may_close_ || !(document_.has_unsaved_work() || document_.has_long_run())) return;
     event->ignore();
     const auto leave = [this] {
         leave_volume([this] {
@@ -221,10 +252,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             close();
         });
     };
-    if (!document_.runs_on_whole_scan()) return leave();
-    auto* question =
-        new QMessageBox(QMessageBox::Warning, "Voxwright",
-                        "The run on the whole scan has not ended, and would be lost.", QMessageBox::Cancel, this);
+    if (!document_.has_long_run()) return leave();
+    auto* question = new QMessageBox(QMessageBox::Warning, "Voxwright", "A run has not ended, and would be lost.",
+                                     QMessageBox::Cancel, this);
     question->setAttribute(Qt::WA_DeleteOnClose);
     connect(question->addButton("Close anyway", QMessageBox::DestructiveRole), &QPushButton::clicked, this, leave,
             Qt::QueuedConnection);

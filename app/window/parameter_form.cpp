@@ -19,6 +19,7 @@ QString name_of(const Parameter& parameter) {
 }
 
 QString title_of(const Parameter& parameter) {
+    if (!parameter.title.empty()) return QString::fromStdString(parameter.title);
     const QString name = name_of(parameter).replace('-', ' ');
     return name.left(1).toUpper() + name.mid(1);
 }
@@ -62,6 +63,8 @@ void ParameterForm::display(const Invocation& invocation) {
 
 void ParameterForm::add_row(const Parameter& parameter, QWidget* label, QWidget* control, const QString& advice) {
     for (QWidget* widget : {label, control}) widget->setToolTip(QString::fromStdString(parameter.help) + "." + advice);
+    // The form would put a label at the top of a high row.
+    label->setMinimumHeight(control->sizeHint().height());
     rows_->addRow(label, control);
 }
 
@@ -118,12 +121,15 @@ ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
     field->setObjectName(name_of(parameter) + "_field");
     field->setMaximumWidth(QWIDGETSIZE_MAX);
     field->setAlignment(Qt::AlignLeft);
-    field->setPlaceholderText(QString::fromStdString(parameter.accepts()));
+    // The field is narrow, and an example tells the most.
+    const std::string accepted = parameter.accepts();
+    const std::size_t example = accepted.find("such as");
+    field->setPlaceholderText(QString::fromStdString(accepted.substr(example != std::string::npos ? example : 0)));
     const auto* interval = std::get_if<IntervalType>(&parameter.type);
     const bool is_length =
         std::holds_alternative<LengthType>(parameter.type) || std::holds_alternative<LengthsType>(parameter.type);
     auto* label = new QLabel;
-    add_row(parameter, label, field, "\nIt takes " + field->placeholderText() + ".");
+    add_row(parameter, label, field, "\nIt takes " + QString::fromStdString(accepted) + ".");
     return [&parameter, field, label, is_length, is_box = interval != nullptr && interval->axis](const Value& value) {
         const std::string text = text_of(value);
         field->display(text);
@@ -186,9 +192,8 @@ ParameterForm::Display ParameterForm::add_tick(const Parameter& parameter) {
     tick->setObjectName(name_of(parameter) + "_tick");
     connect(tick, &QCheckBox::clicked, this,
             [this, &parameter](bool ticked) { commit(parameter, std::string(ticked ? "true" : "false")); });
-    QLabel* meaning = plain_label("hint");
-    meaning->setText(QString::fromStdString(parameter.help));
-    add_row(parameter, tick, meaning);
+    tick->setToolTip(QString::fromStdString(parameter.help) + ".");
+    rows_->addRow(tick);
     return [tick](const Value& value) { tick->setChecked(text_of(value) == "true"); };
 }
 

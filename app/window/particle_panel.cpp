@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "app/document/selection.hpp"
+#include "app/window/controls.hpp"
 #include "app/window/file_dialog.hpp"
 #include "app/window/theme.hpp"
 #include "core/text.hpp"
@@ -103,7 +104,12 @@ QLayout* ParticlePanel::make_colour_row() {
         ask_where_to_save(this, "Export the table", beside(document_.path(), "_particles.csv"),
                           [this](const Path& path) { document_.export_table(path, unit()); });
     });
-    document_.subscribe([this, save] { save->setEnabled(document_.outcome().particles != nullptr); });
+    QPushButton* batch = make_button(
+        {"measure_scans", "Other scans…", "Run these steps on many scans, into one table of all their particles"},
+        [this] { measure_other_scans(); });
+    document_.subscribe([this, save, batch] {
+        for (QPushButton* button : {save, batch}) button->setEnabled(document_.outcome().particles != nullptr);
+    });
     ramp_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     auto* row = new QHBoxLayout;
@@ -112,7 +118,20 @@ QLayout* ParticlePanel::make_colour_row() {
     row->addWidget(ramp_, 1);
     row->addWidget(unit_);
     row->addWidget(save);
+    row->addWidget(batch);
     return row;
+}
+
+void ParticlePanel::measure_other_scans() {
+    const auto ask_for_table = [this](const std::vector<Path>& scans) {
+        const auto measure = [this, scans](const Path& table) {
+            document_.measure_scans(scans, table, unit().name == "um" ? "um" : "");
+        };
+        ask_where_to_save(this, "The table for all scans", scans.front().parent_path() / "particles.csv", measure, "",
+                          [](const Path& table) { return std::vector{Document::summaries_beside(table)}; });
+    };
+    ask_for_files(this, "Choose the scans to measure", document_.path().parent_path(),
+                  QString("Volumes (%1)").arg(volume_patterns), ask_for_table);
 }
 
 QLayout* ParticlePanel::make_filter_row() {
@@ -198,6 +217,8 @@ void ParticlePanel::refresh_texts() {
         summary =
             fmt::format("{}{} particles; volume fraction {:.3g}%", found.count,
                         std::cmp_less(found.count, all) ? fmt::format(" of {}", all) : "", 100 * found.volume_fraction);
+        const bool has_dropped = particles->labels->header.fraction_before_dropping || std::cmp_less(found.count, all);
+        if (has_dropped) summary += " before sieving";
         const auto line = [&](const char* by, const Vector3& diameters) {
             return fmt::format("\nD10, D50, D90 by {}: {:.4g} {}", by,
                                fmt::join(scaled(diameters, unit().factor), ", "),

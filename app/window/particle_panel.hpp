@@ -22,6 +22,7 @@ protected:
 
 private:
     void set_up_table();
+    void measure_other_scans();
     QLayout* make_colour_row();
     QLayout* make_filter_row();
     ValueField* make_filter_end(const char* name, std::optional<double> Interval::*end);

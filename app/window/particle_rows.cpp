@@ -4,8 +4,26 @@
 #include <cmath>
 
 #include "app/window/theme.hpp"
+#include "core/stopwatch.hpp"
 
 namespace voxwright {
+
+namespace {
+
+/// Enough for four digits of the column's usual value, so that its points line up.
+int decimals_for(const Column& column, const ParticleTable& table, const TableUnit& unit) {
+    std::vector<double> sizes;
+    bool are_whole = true;
+    for (std::size_t row = 0; row < table.rows.size(); row += 1 + table.rows.size() / 500) {
+        const double size = std::abs(unit.value(column, table.rows[row]));
+        if (!std::isnormal(size)) continue;
+        sizes.push_back(size);
+        are_whole &= size == std::floor(size);
+    }
+    return are_whole ? 0 : static_cast<int>(std::clamp(3 - std::floor(std::log10(median(sizes))), 0.0, 12.0));
+}
+
+}  // namespace
 
 QString title_of(const Column& column, const TableUnit& unit) {
     const QString title = QString::fromStdString(std::string(column.title));
@@ -20,6 +38,9 @@ void ParticleRows::display(std::shared_ptr<const Particles> particles, const Tab
     beginResetModel();
     particles_ = std::move(particles);
     unit_ = unit;
+    decimals_.clear();
+    for (const Column& column : particle_columns())
+        decimals_.push_back(particles_ ? decimals_for(column, *particles_->table, unit) : 0);
     arrange(!is_same_table);
     endResetModel();
 }
@@ -76,8 +97,7 @@ QVariant ParticleRows::data(const QModelIndex& index, int role) const {
         return swatch(label_colour(particle.label));
     const double value = unit_.value(particle_columns().at(index.column()), particle);
     if (role != Qt::DisplayRole || std::isnan(value)) return {};
-    return value == std::floor(value) && std::abs(value) < 1e10 ? QString::number(value, 'f', 0)
-                                                                : QString::number(value, 'g', 5);
+    return QString::number(value, 'f', decimals_.at(index.column()));
 }
 
 QVariant ParticleRows::headerData(int section, Qt::Orientation orientation, int role) const {

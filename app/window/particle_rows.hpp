@@ -31,6 +31,7 @@ private:
 
     std::shared_ptr<const Particles> particles_;
     TableUnit unit_;
+    std::vector<int> decimals_;
     int sorted_column_ = 0;
     Qt::SortOrder order_ = Qt::AscendingOrder;
     /// Rows of the table: all, and those that pass the filter.

@@ -15,6 +15,7 @@ void save_layout(QSettings& settings, const QMainWindow& window, const Tools& to
     }
     settings.setValue("layout/arrangement", static_cast<int>(tools.arrangement));
     settings.setValue("layout/facts", tools.shows_facts);
+    settings.setValue("layout/details", tools.shows_details);
 }
 
 void restore_layout(const QSettings& settings, QMainWindow& window, Tools& tools) {
@@ -24,6 +25,7 @@ void restore_layout(const QSettings& settings, QMainWindow& window, Tools& tools
     tools.arrangement =
         Arrangement(std::clamp(settings.value("layout/arrangement").toInt(), 0, static_cast<int>(Arrangement::equal)));
     tools.shows_facts = settings.value("layout/facts", tools.shows_facts).toBool();
+    tools.shows_details = settings.value("layout/details").toBool();
 }
 
 }  // namespace voxwright

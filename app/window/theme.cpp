@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QPalette>
 #include <QProxyStyle>
+#include <QStyleOption>
 #include <QSurfaceFormat>
 
 #include "core/embedded.hpp"
@@ -78,6 +79,25 @@ public:
         return hint == SH_DialogButtonBox_ButtonsHaveIcons ? 0 : QProxyStyle::styleHint(hint, option, widget, result);
     }
 
+    /// Fusion's box can hardly be seen on a dark ground.
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        if (element != PE_IndicatorCheckBox && element != PE_IndicatorItemViewItemCheck)
+            return QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool is_on = option->state.testFlag(State_On);
+        const QColor colour = is_on ? theme::accent.darker(120) : theme::dim_text.darker(130);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setOpacity(option->state.testFlag(State_Enabled) ? 1 : 0.4);
+        painter->translate(QRectF(option->rect).center());
+        painter->setPen(option->state.testFlag(State_HasFocus) ? theme::text : colour);
+        painter->setBrush(is_on ? colour : theme::well);
+        painter->drawRoundedRect(QRectF(-6.5, -6.5, 13, 13), 2, 2);
+        painter->setPen(QPen(Qt::white, 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        if (is_on) painter->drawPolyline(QPolygonF({{-3.5, 0.3}, {-1, 3}, {3.5, -3}}));
+        painter->restore();
+    }
+
     QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
         switch (which) {
             case SP_MessageBoxWarning:
@@ -86,6 +106,8 @@ public:
             case SP_ArrowForward: return icon(Symbol::redo);
             case SP_FileDialogToParent: return icon(Symbol::up);
             case SP_FileDialogNewFolder: return icon(Symbol::plus);
+            case SP_ComputerIcon:
+            case SP_DirHomeIcon: return icon(Symbol::home);
             case SP_DirIcon: return icon(Symbol::folder);
             case SP_FileIcon: return icon(Symbol::file);
             default: return QProxyStyle::standardIcon(which, option, widget);

@@ -17,7 +17,9 @@ struct Tools {
     bool is_ball = false;
     Arrangement arrangement = Arrangement::volume;
     bool shows_facts = true;
+    bool shows_details = false;
     bool shows_clip_handles = false;
+    bool shows_figure_frame = false;
 
     [[nodiscard]] bool paints() const { return tool == Tool::brush || tool == Tool::eraser; }
 };

@@ -51,8 +51,10 @@ ViewportWidget::Drag ViewportWidget::drag_in_volume(const QMouseEvent& event) co
     if (event.button() == Qt::MiddleButton || event.modifiers().testFlag(Qt::ShiftModifier)) return Drag::pan_camera;
     // While the left button is taken, the right one orbits.
     const bool is_right = event.button() == Qt::RightButton;
-    if (tools_.tool == Tool::crosshair) return is_right ? Drag::pan_camera : Drag::orbit;
-    if (is_right || event.modifiers().testFlag(Qt::ControlModifier)) return Drag::orbit;
+    const bool has_control = event.modifiers().testFlag(Qt::ControlModifier);
+    if (tools_.tool == Tool::crosshair && is_right) return Drag::pan_camera;
+    if (tools_.tool == Tool::crosshair) return has_control ? Drag::tumble : Drag::orbit;
+    if (is_right || has_control) return Drag::orbit;
     return tools_.paints() ? Drag::paint : Drag::ruler;
 }
 
@@ -174,6 +176,8 @@ void ViewportWidget::continue_drag(Point from, Point to) {
     const Point move{to.x - from.x, to.y - from.y};
     document_.change_view([&](View& view) {
         if (drag_ == Drag::orbit) {
+            view.camera.orbit_upright(4 * move.x / side, 4 * move.y / side);
+        } else if (drag_ == Drag::tumble) {
             view.camera.orbit(4 * move.x / side, 4 * move.y / side);
         } else if (drag_ == Drag::pan_camera) {
             view.camera.pan(move.x / side, move.y / side);

@@ -119,7 +119,7 @@ void ViewportWidget::refine() {
 }
 
 Decoration ViewportWidget::decoration() const {
-    Decoration decoration{.pointer = pointer_};
+    Decoration decoration{.pointer = pointer_, .shows_details = tools_.shows_details};
     if (tools_.shows_facts) decoration.facts = document_facts();
     if (!document_.is_open()) return decoration;
 
@@ -127,6 +127,8 @@ Decoration ViewportWidget::decoration() const {
     decoration.box = selected_box(document_);
     decoration.classes = document_.work().classes;
     decoration.shows_clip_handles = tools_.shows_clip_handles;
+    if (const FilmSettings& film = document_.film_settings(); tools_.shows_figure_frame)
+        decoration.figure = Point{1.0 * film.width, 1.0 * film.height};
     decoration.doubt = doubtful_values(document_);
     const Strokes strokes = document_.visible_strokes();
     for (const Plane plane : all_planes) {
@@ -145,17 +147,20 @@ Decoration ViewportWidget::decoration() const {
 
 std::vector<Fact> ViewportWidget::document_facts() const {
     const Connection& connection = *document_.connection();
-    std::vector<Fact> facts{{"Device", connection.device->info().name},
-                            {"Route", std::string(name_of(connection.staging.route))}};
+    std::vector<Fact> facts{{"Device", connection.device->info().name, true},
+                            {"Route", std::string(name_of(connection.staging.route)), true}};
     if (!document_.is_open()) return facts;
-    facts.push_back({"To host", describe_bytes(document_.outcome().downloaded_bytes)});
-    for (const StepStatus& step : document_.outcome().steps) {
-        if (step.training_milliseconds)
-            facts.push_back({"train", fmt::format("{:.1f} ms", *step.training_milliseconds)});
-        if (!step.failed) facts.push_back({step.name, fmt::format("{:.1f} ms", step.milliseconds)});
+    const Outcome& outcome = document_.outcome();
+    facts.push_back({"To host", describe_bytes(outcome.downloaded_bytes), true});
+    const auto add_time = [&](const std::string& name, double milliseconds, bool is_detail) {
+        facts.push_back({name, fmt::format("{:.1f} ms", milliseconds), is_detail});
+    };
+    for (const StepStatus& step : outcome.steps) {
+        const bool is_earlier = &step != &outcome.steps.back();
+        if (step.training_milliseconds) add_time("train", *step.training_milliseconds, is_earlier);
+        if (!step.failed) add_time(step.name, step.milliseconds, is_earlier);
     }
-    if (const auto& particles = document_.outcome().particles)
-        facts.push_back({"measure", fmt::format("{:.1f} ms", particles->milliseconds)});
+    if (outcome.particles) add_time("measure", outcome.particles->milliseconds, true);
     return facts;
 }
 

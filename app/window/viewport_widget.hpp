@@ -40,6 +40,7 @@ private:
     enum class Drag {
         none,
         orbit,
+        tumble,
         pan_camera,
         crosshair,
         paint,

@@ -83,6 +83,7 @@ MemoryUse Device::memory() const {
 
 void Device::release_idle_memory() {
     pool_->release_idle();
+    programs_->release_unused();
 }
 
 int Device::built_programs() const {

@@ -104,7 +104,8 @@ public:
     /// All bytes ever read back to the host.
     [[nodiscard]] std::int64_t downloaded_bytes() const { return downloaded_bytes_; }
 
-    /// Frees the buffers that wait to be used again, once work of their sizes is over.
+    /// For when other work begins: frees the buffers that wait to be used again, and the programs that have not run
+    /// since the last call.
     void release_idle_memory();
 
     Buffer allocate(std::int64_t bytes);

@@ -70,6 +70,7 @@ cl::Kernel& ProgramCache::kernel(const Program& program, const std::string& name
         built = built_.emplace(program, Built{build(program), {}}).first;
         milliseconds_ += stopwatch.milliseconds();
     }
+    built->second.is_used = true;
     cl::Kernel& kernel = built->second.kernels[name];
     if (kernel() == nullptr) {
         cl_int status = CL_SUCCESS;
@@ -77,6 +78,11 @@ cl::Kernel& ProgramCache::kernel(const Program& program, const std::string& name
         check_opencl(status, "find the kernel " + name);
     }
     return kernel;
+}
+
+void ProgramCache::release_unused() {
+    std::erase_if(built_, [](const auto& entry) { return !entry.second.is_used; });
+    for (auto& [program, built] : built_) built.is_used = false;
 }
 
 cl::Program ProgramCache::build(const Program& program) const {

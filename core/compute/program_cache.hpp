@@ -16,6 +16,8 @@ public:
     ProgramCache(const Device::Native& native, const DeviceInfo& info, std::string options);
 
     cl::Kernel& kernel(const Program& program, const std::string& name);
+    /// Drops those that have not been used since the last call. On PoCL each holds some megabytes.
+    void release_unused();
     /// Spent on building so far.
     [[nodiscard]] double milliseconds() const { return milliseconds_; }
 
@@ -25,6 +27,7 @@ private:
     struct Built {
         cl::Program program;
         std::map<std::string, cl::Kernel> kernels;
+        bool is_used = true;
     };
 
     [[nodiscard]] cl::Program build(const Program& program) const;

@@ -170,6 +170,7 @@ std::vector<DicomFrame> read_dicom_frames(const Path& file) {
     DicomFrame shared{.file = file,
                       .series = text(DCM_SeriesInstanceUID),
                       .description = text(DCM_SeriesDescription),
+                      .context = {text(DCM_PatientID), text(DCM_StudyDate), text(DCM_Modality)},
                       .instance = text(DCM_SOPInstanceUID),
                       .series_number = common.whole(DCM_SeriesNumber, 0),
                       .instance_number = common.whole(DCM_InstanceNumber, 0),

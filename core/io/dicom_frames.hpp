@@ -32,6 +32,8 @@ struct DicomFrame {
     int index = 0;
     std::string series;
     std::string description;
+    /// The patient's ID, the study's date, and the modality.
+    std::array<std::string, 3> context;
     /// Copies of one image share it.
     std::string instance;
     int series_number = 0;

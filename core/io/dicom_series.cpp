@@ -43,6 +43,21 @@ std::vector<Stack> stacks_of(const std::vector<DicomFrame>& frames) {
     return stacks;
 }
 
+/// The patient, date and modality are told only where they differ between the stacks.
+std::string describe(const Stack& stack, const std::vector<Stack>& all) {
+    const DicomFrame& first = stack.front();
+    constexpr std::array prefixes{"patient ", "", ""};
+    std::string text;
+    for (std::size_t i = 0; i < prefixes.size(); ++i) {
+        const std::string& own = first.context.at(i);
+        const auto differs = [&](const Stack& other) { return other.front().context.at(i) != own; };
+        if (!own.empty() && std::ranges::any_of(all, differs)) text += prefixes.at(i) + own + ", ";
+    }
+    if (!first.description.empty()) text += first.description + ", ";
+    return text + fmt::format("{} image{} of {} × {}", stack.size(), stack.size() > 1 ? "s" : "", first.pixels.columns,
+                              first.pixels.rows);
+}
+
 void choose_stack(DicomSeries& series, std::vector<Stack> stacks, const std::string& wanted) {
     std::vector<Choices::Series>& listed = series.choices.series;
     std::map<int, int> numbered;
@@ -54,9 +69,7 @@ void choose_stack(DicomSeries& series, std::vector<Stack> stacks, const std::str
             repeat > 1 ? fmt::format("{}.{}", first.series_number, repeat) : std::to_string(first.series_number);
         if (!chosen && (wanted.empty() || wanted == key || wanted == first.series || wanted == first.description))
             chosen = listed.size();
-        listed.push_back({key, fmt::format("{} ({}{}{} images of {} × {})", key, first.description,
-                                           first.description.empty() ? "" : ", ", stack.size(), first.pixels.columns,
-                                           first.pixels.rows)});
+        listed.push_back({key, fmt::format("{} ({})", key, describe(stack, stacks))});
     }
     if (chosen) std::swap(listed.front(), listed[*chosen]);
     std::vector<std::string> titles;

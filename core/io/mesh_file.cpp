@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <cmath>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -69,12 +71,33 @@ void check_mesh_name(const Path& path) {
         throw UsageError("Cannot write '{}': the name must end in .stl or .ply.", path.string());
 }
 
+bool names_each_mesh(const Path& path) {
+    return mesh_path(path, {}) != path;
+}
+
+Path mesh_path(const Path& path, const LabelName& label) {
+    // A class's name must not lead into another folder.
+    std::string name = label.name;
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0 && letter != '-'; }, '_');
+    std::string text = path;
+    for (const auto& [key, value] :
+         {std::pair<std::string, std::string>{"{label}", std::to_string(label.label)}, {"{name}", name}}) {
+        while (text.find(key) != std::string::npos) text.replace(text.find(key), key.size(), value);
+    }
+    return text;
+}
+
 void write_meshes(const Path& path, std::span<const Mesh> meshes) {
     check_mesh_name(path);
-    constexpr std::string_view placeholder = "{label}";
-    if (const std::size_t place = path.string().find(placeholder); place != std::string::npos) {
-        for (const Mesh& mesh : meshes)
-            write_meshes(path.string().replace(place, placeholder.size(), std::to_string(mesh.name.label)), {&mesh, 1});
+    if (names_each_mesh(path)) {
+        std::set<Path> taken;
+        for (const Mesh& mesh : meshes) {
+            if (!taken.insert(mesh_path(path, mesh.name)).second)
+                throw Error("Cannot write '{}': two classes are named '{}'; put {{label}} into the name.",
+                            path.string(), mesh.name.name);
+        }
+        for (const Mesh& mesh : meshes) write_meshes(mesh_path(path, mesh.name), {&mesh, 1});
         return;
     }
     std::size_t vertices = 0;

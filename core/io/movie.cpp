@@ -22,9 +22,7 @@ class NumberedPictures : public MovieWriter {
 public:
     explicit NumberedPictures(Path path) : path_(std::move(path)) {}
 
-    void write(const Picture& frame) override {
-        write_text(beside(path_, fmt::format("_{:04}.png", count_++)), encode_png(frame));
-    }
+    void write(const Picture& frame) override { write_text(frame_path(path_, count_++), encode_png(frame)); }
     void finish() override {}
 
 private:
@@ -139,6 +137,10 @@ private:
 
 bool is_mp4_name(const Path& path) {
     return lower_case(path.extension().string()) == ".mp4";
+}
+
+Path frame_path(const Path& path, int frame) {
+    return beside(path, fmt::format("_{:04}.png", frame));
 }
 
 std::unique_ptr<MovieWriter> create_movie(const Path& path, int width, int height, int frames_per_second) {

@@ -17,7 +17,10 @@ public:
 
 bool is_mp4_name(const Path& path);
 
-/// MP4 through ffmpeg, which appears only with `finish`. A name such as turn.png gives turn_0000.png and so on.
+/// For a name such as turn.png, turn_0000.png and so on.
+Path frame_path(const Path& path, int frame);
+
+/// MP4 through ffmpeg, which appears only with `finish`, or numbered pictures.
 std::unique_ptr<MovieWriter> create_movie(const Path& path, int width, int height, int frames_per_second);
 
 }  // namespace voxwright

@@ -81,7 +81,7 @@ public:
         const auto wide = std::ranges::count_if(stack_.gaps, [&](double gap) { return stack_.is_wide(gap); });
         if (wide > 0 || stack_.is_tilted()) padding_ = lowest_stored(progress);
         if (stack_.is_tilted())
-            warn("The slices are tilted by {:.1f}°, and were regridded upright.", stack_.tilt_degrees);
+            warn("The slices are tilted by {:.1f}°, and were regridded to remove the shear.", stack_.tilt_degrees);
         if (stack_.is_uneven())
             warn("{}; they were regridded {:.4g} {} apart.", gaps_text(), grid.spacing[2], grid.unit());
         if (wide > 0) warn("Gaps of more than twice the usual step ({} of them) were padded with {}.", wide, padding_);

@@ -74,6 +74,8 @@ struct CountType {
     std::optional<double> initial;
     double least = 0;
     double most = 1e15;
+    /// Where the window starts it, if leaving it out would do nothing.
+    std::optional<double> suggested;
 };
 
 /// Takes `Numbers` joined by plus signs, or is left out.
@@ -123,6 +125,8 @@ struct Parameter {
     std::variant<LengthType, LengthsType, NumberType, CountType, NumbersType, LevelType, IntervalType, ChoiceType,
                  NameType, FileType>
         type;
+    /// In the window, where its name would be unclear.
+    std::string title;
 
     [[nodiscard]] Value initial() const;
     /// Its errors state only the cause; the caller adds the step.

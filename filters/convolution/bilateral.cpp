@@ -33,7 +33,7 @@ extern const Step bilateral_step{
     .name = "bilateral",
     .title = "Bilateral",
     .group = "Convolution",
-    .summary = "Smooth with a Gaussian, but only among similar values, which keeps edges",
+    .summary = "Denoise with a Gaussian that smooths only among similar values, which keeps edges",
     .parameters = {{"sigma", "The standard deviation in space", LengthType{.largest = 8, .usual = 2, .notch = 0.1}},
                    {"range", "The standard deviation of the values that count as similar",
                     NumberType{.initial = 50, .least = 1e-15, .most = 1e15}}},

@@ -7,7 +7,7 @@ extern const Step gaussian_step{
     .name = "gaussian",
     .title = "Gaussian",
     .group = "Convolution",
-    .summary = "Smooth with a Gaussian",
+    .summary = "Denoise, or smooth, with a Gaussian",
     .parameters = {sigma_parameter()},
     .plan =
         [](const Invocation& given, const Header& input) {

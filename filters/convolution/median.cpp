@@ -21,7 +21,7 @@ extern const Step median_step{
     .name = "median",
     .title = "Median",
     .group = "Convolution",
-    .summary = "Remove specks and keep edges, with the median of a box",
+    .summary = "Denoise and keep edges, with the median of a box",
     .parameters = {{"radius", "How far the box reaches from its centre", LengthType{.largest = 16, .usual = 4}}},
     .plan = plan_median,
 };

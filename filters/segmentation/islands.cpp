@@ -130,7 +130,8 @@ Plan plan_islands(const Invocation& given, const Header& input) {
 
 std::vector<Parameter> islands_parameters() {
     std::vector<Parameter> parameters = Sieve::parameters();
-    parameters.push_back({"labels", "The classes to clean; by default, all but 0", NumbersType{.are_labels = true}});
+    parameters.push_back(
+        {"labels", "The classes to clean; by default, all but 0", NumbersType{.are_labels = true}, "Classes"});
     parameters.push_back(connectivity_parameter());
     return parameters;
 }

@@ -9,11 +9,12 @@
 namespace voxwright {
 
 std::vector<Parameter> Sieve::parameters() {
-    return {{"min-voxels", "Drop those with fewer voxels", CountType{}},
-            {"max-voxels", "Drop those with more voxels", CountType{}},
-            {"border", "Whether to keep those that touch the border of the volume or the region",
-             ChoiceType{{"true", "false"}, "true"}},
-            {"largest", "Of the rest, keep only so many, the largest first", CountType{.least = 1}}};
+    return {
+        {"min-voxels", "Drop those with fewer voxels", CountType{.suggested = 50}},
+        {"max-voxels", "Drop those with more voxels", CountType{}},
+        {"border", "Whether to keep those that touch the border of the volume or the region",
+         ChoiceType{{"true", "false"}, "true"}, "Keep those at the border"},
+        {"largest", "Of the rest, keep only so many, the largest first", CountType{.least = 1}, "Only the largest"}};
 }
 
 Sieve::Sieve(const Invocation& given, std::vector<std::string>& warnings)

@@ -210,7 +210,7 @@ extern const Step split_step{
     .name = "split",
     .title = "Split particles",
     .group = "Segmentation",
-    .summary = "Label particles, and part those that touch at their necks",
+    .summary = "Label particles, and part those that touch at their necks, by a watershed",
     .parameters = {{"depth",
                     "How far the middle of a particle must stand above its neck, in distance from the background",
                     LengthType{.largest = 1000, .usual = 8, .notch = 0.1}}},

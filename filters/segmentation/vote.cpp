@@ -153,7 +153,7 @@ Plan plan_vote(const Invocation& given, const Header& input) {
 
 extern const Step vote_step{
     .name = "vote",
-    .title = "Vote",
+    .title = "Threshold by vote",
     .group = "Segmentation",
     .summary = "Make a mask from two thresholds, and let neighbours decide the voxels between them",
     .parameters =

@@ -9,7 +9,7 @@ namespace {
 Plan plan_spacing(const Invocation& given, const Header& input) {
     const auto* size = given.find<Length>("size");
     if (size == nullptr || size->unit == LengthUnit::voxel)
-        throw UsageError("size= needs a length with its unit, such as 5.2um");
+        throw UsageError("give the size with its unit, such as 5.2um or 0.5x0.5x2mm");
     Plan plan{.output = input, .reach = Index3{}, .in_place = true, .keeps_fraction = true};
     plan.output.grid.physical = true;
     for (int axis = 0; axis < 3; ++axis) {
@@ -31,7 +31,7 @@ extern const Step spacing_step{
     .group = "Volume",
     .summary = "Correct the size of a voxel; the values and the origin stay",
     .parameters = {{"size", "The true size",
-                    LengthType{.initial = {}, .largest = 1e9, .meaning = "a length in mm or um"}}},
+                    LengthType{.initial = {}, .largest = 1e9, .meaning = "a length such as 12um or 1x1x2mm"}}},
     .plan = plan_spacing,
 };
 

@@ -11,6 +11,8 @@ namespace voxwright {
 namespace {
 
 constexpr Ink ruler_ink{{1, 0.86F, 0.3F}};
+constexpr Ink ink_on_dark{bright_ink.colour, 1, dark_ink.colour};
+constexpr Ink ink_on_light{dark_ink.colour, 1, Colour{1, 1, 1}};
 
 /// The largest of 1, 2 and 5 times a power of ten that is at most `most`.
 double round_down(double most) {
@@ -121,10 +123,10 @@ std::string length_text(double length, const Grid& grid) {
     return length < 1 ? fmt::format("{:.3g} µm", 1000 * length) : fmt::format("{:.4g} mm", length);
 }
 
-void annotate_volume(const Canvas& canvas, const Scene& scene, const View& view) {
+void annotate_volume(const Canvas& canvas, const Scene& scene, const View& view, bool is_transparent) {
     const Annotations& wanted = view.annotations;
     const bool is_on_light = is_light(view.rendering.background);
-    const Ink ink = is_on_light ? dark_ink : bright_ink;
+    const Ink ink = is_on_light || is_transparent ? ink_on_light : ink_on_dark;
     const Rectangle& area = canvas.area();
     for (const Ruler& ruler : wanted.rulers) {
         const auto from = view.camera.pixel_of(ruler.from, area);
@@ -153,9 +155,9 @@ void annotate_slice(const Canvas& canvas, const Grid& grid, const View& view, co
             draw_ruler(canvas, ruler, frame.pixel_of(from), frame.pixel_of(to), grid);
     }
     if (view.annotations.has_marker) name_sides(canvas, grid, frame, plane);
-    if (view.annotations.has_scale_bar) draw_scale_bar(canvas, frame.pixels_per_length(), grid, bright_ink);
+    if (view.annotations.has_scale_bar) draw_scale_bar(canvas, frame.pixels_per_length(), grid, ink_on_dark);
     if (view.annotations.has_colour_bar)
-        draw_window_bar(canvas, view.look.window, view.look.diverges, false, bright_ink);
+        draw_window_bar(canvas, view.look.window, view.look.diverges, false, ink_on_dark);
 }
 
 }  // namespace voxwright

@@ -39,7 +39,11 @@ void caption_slice(const Canvas& canvas, const Grid& grid, const View& view, con
     constexpr std::array titles{"Axial", "Coronal", "Sagittal"};
     std::string title =
         grid.oriented ? titles.at(static_cast<std::size_t>(plane)) : std::string{"XYZ"[axes.across], "XYZ"[axes.down]};
-    if (grid.oriented && frame.tilt_degrees() >= 0.5) title += fmt::format(", tilted {:.0f}°", frame.tilt_degrees());
+    if (grid.oriented && frame.tilt_degrees() >= 0.5) {
+        // In a narrow view, one line would run into the letter in the middle.
+        const bool is_narrow = canvas.area().width < 320 * canvas.scale();
+        title += fmt::format("{}tilted {:.0f}°", is_narrow ? "\n" : ", ", frame.tilt_degrees());
+    }
     canvas.caption(title, {0, 0}, ink_of(plane, 1));
     const std::int64_t reach = view.slab_reach(grid, axes.through);
     canvas.caption(fmt::format("{} = {}{}", "xyz"[axes.through], view.cursor[axes.through],
@@ -121,7 +125,17 @@ void mark_split(const Canvas& canvas, int x, bool with_words) {
     canvas.write("After", {x + margin, bottom - margin}, {0, 1}, bright_ink);
 }
 
-void list_facts(const Canvas& canvas, const std::vector<Fact>& facts) {
+void outline_figure(const Canvas& canvas, Point shape) {
+    const Rectangle& area = canvas.area();
+    const double factor = (std::min(area.width, area.height) - 2.0) / std::min(shape.x, shape.y) / 2;
+    const auto corner = [&](int right, int down) {
+        return Point{area.centre().x + right * factor * shape.x, area.centre().y + down * factor * shape.y};
+    };
+    canvas.outline(std::array{corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)}, {accent_ink.colour, 0.7F});
+}
+
+void list_facts(const Canvas& canvas, std::vector<Fact> facts, bool with_details) {
+    std::erase_if(facts, [&](const Fact& fact) { return fact.is_detail && !with_details; });
     if (facts.empty()) return;
     double name_width = 0;
     double value_width = 0;

@@ -11,6 +11,8 @@ namespace voxwright {
 struct Fact {
     std::string name;
     std::string value;
+    /// It shows only if asked for.
+    bool is_detail = false;
 };
 
 /// The crosshair, the view's name and its slice's number.
@@ -21,6 +23,8 @@ void outline_brush(const Canvas& canvas, Point centre, double radius, const Colo
 void outline_box(const Canvas& canvas, const Region& box, const SliceFrame& frame);
 void outline_clipping(const Canvas& canvas, const Grid& grid, const View& view);
 void mark_split(const Canvas& canvas, int x, bool with_words);
-void list_facts(const Canvas& canvas, const std::vector<Fact>& facts);
+/// The part of the 3D view that a figure of this shape holds.
+void outline_figure(const Canvas& canvas, Point shape);
+void list_facts(const Canvas& canvas, std::vector<Fact> facts, bool with_details);
 
 }  // namespace voxwright

@@ -83,6 +83,9 @@ void Canvas::circle(Point centre, double radius, Ink ink, double width) const {
 }
 
 void Canvas::fill(Point from, Point to, Ink ink, double rounding) const {
+    if (const double width = std::round(scale_); ink.rim)
+        list_.AddRectFilled(at(whole({from.x - width, from.y - width})), at(whole({to.x + width, to.y + width})),
+                            packed({*ink.rim}));
     list_.AddRectFilled(at(whole(from)), at(whole(to)), packed(ink), static_cast<float>(rounding * scale_));
 }
 
@@ -90,9 +93,17 @@ void Canvas::write(const std::string& text, Point place, Point anchor, Ink ink) 
     const Point size = size_of(text);
     const Point corner = whole({place.x - anchor.x * size.x, place.y - anchor.y * size.y});
     const double shadow = std::round(scale_ * 0.7);
-    if (is_light(ink.colour))
-        list_.AddText(at({corner.x + shadow, corner.y + shadow}), IM_COL32(0, 0, 0, 220), text.c_str());
-    list_.AddText(at(corner), packed(ink), text.c_str());
+    const auto write_shifted = [&](double right, double down, Ink own) {
+        list_.AddText(at({corner.x + right * shadow, corner.y + down * shadow}), packed(own), text.c_str());
+    };
+    if (ink.rim) {
+        for (const double right : {-1, 0, 1}) {
+            for (const double down : {-1, 0, 1}) write_shifted(right, down, {*ink.rim});
+        }
+    } else if (is_light(ink.colour)) {
+        write_shifted(1, 1, {{}, 0.86F});
+    }
+    write_shifted(0, 0, ink);
 }
 
 void Canvas::caption(const std::string& text, Point anchor, Ink ink) const {

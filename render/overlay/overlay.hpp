@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -15,6 +16,8 @@ namespace voxwright {
 struct Ink {
     Colour colour{1, 1, 1};
     float alpha = 1;
+    /// Goes round text and fills, so that they show on any ground.
+    std::optional<Colour> rim;
 };
 
 inline constexpr Ink bright_ink{{0.89F, 0.90F, 0.93F}};

@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/io/mesh_file.hpp"
 #include "filters/measure/surface.hpp"
 #include "tests/support/particles.hpp"
 
@@ -42,6 +43,15 @@ TEST(Surface, OfASphereIsClosedSmoothAndHoldsItsVolumeAlsoOnAMirroredGrid) {
         EXPECT_NEAR(volume_of(meshes[0]) / (4000 * std::numbers::pi / 3), 1, 0.02);
         for (const Vector3& vertex : meshes[0].vertices) ASSERT_NEAR(length_of(difference(vertex, centre)), 10, 0.4);
     }
+}
+
+TEST(Surface, AClassNameStaysWithinItsFileName) {
+    EXPECT_EQ(mesh_path("out/{label}_{name}.stl", {3, "../Lèft {label}"}), "out/3____Lèft__label_.stl");
+    const TemporaryFolder folder;
+    const std::vector<Mesh> twins{{{2, "Kidney"}}, {{3, "Kidney"}}};
+    EXPECT_THAT(error_of([&] { write_meshes(folder / "{name}.stl", twins); }),
+                testing::HasSubstr("two classes are named"));
+    EXPECT_THAT(folder.names(), testing::IsEmpty());
 }
 
 TEST(Surface, OfNoiseIsClosedForEachLabelButTheBackground) {

@@ -23,6 +23,18 @@ TEST_F(Drawing, EachSideShowsAMarkerWhereItBelongsHoweverTheVoxelsAreStored) {
     }
 }
 
+TEST(Camera, OrbitingUprightNeverLeansAndKeepsItsElevation) {
+    Camera camera;
+    for (int drag = 0; drag < 200; ++drag) {
+        camera.orbit_upright(0.37, 0.11 * (drag % 7 - 2));
+        ASSERT_NEAR(camera.right()[2], 0, 1e-9) << drag;
+    }
+    camera = {};
+    camera.orbit_upright(0, std::numbers::pi / 6);
+    camera.orbit_upright(std::numbers::pi / 2, 0);
+    EXPECT_LT(length_of(difference(camera.back, {-std::sqrt(0.75), 0, 0.5})), 1e-12);
+}
+
 TEST_F(Drawing, SlicesFollowRadiologicalConventionHoweverTheVoxelsAreStored) {
     for (const auto& [axes, marker] : {std::pair(plain_axes, Index3{44, 10, 17}), {shuffled_axes, {15, 10, 6}}}) {
         const Scene scene = scene_of(ball(axes));

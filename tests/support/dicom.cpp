@@ -87,6 +87,7 @@ void write_dicom(const Path& path, const DicomSlice& slice) {
     put(DCM_SOPInstanceUID, fmt::format("2.25.{}.{}", slice.series, slice.instance));
     put(DCM_SeriesInstanceUID, fmt::format("2.25.{}", slice.series));
     put(DCM_SeriesNumber, slice.series);
+    put(DCM_PatientID, slice.patient);
     put(DCM_InstanceNumber, slice.instance);
     put(DCM_ImagePositionPatient, slice.position);
     put(DCM_ImageOrientationPatient, slice.orientation);

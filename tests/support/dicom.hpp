@@ -16,6 +16,7 @@ struct DicomSlice {
     std::string spacing = R"(0.5\0.25)";
     std::string slope = "1";
     std::string intercept = "0";
+    std::string patient;
     int series = 1;
     int instance = 1;
     int bits_stored = 16;

@@ -108,6 +108,31 @@ TEST_F(DocumentPainting, ALabelFileBringsItsClassesAndStrokesOnAnotherGridAreRef
     EXPECT_EQ(document_.work().touch_ups.size(), 1);
 }
 
+TEST_F(DocumentPainting, AStrokeTouchesUpTheLabelsOfAChosenModel) {
+    document_.set_class({2, "Bone", {1, 1, 0.5}});
+    paint_bone();
+    document_.export_model(folder_ / "model.json");
+    document_.open(folder_ / "scan.nrrd");
+    settle();
+    document_.open_model(folder_ / "model.json");
+    settle();
+    EXPECT_EQ(document_.work().classes.at(1).name, "Bone");
+    Volume expected = result();
+    ASSERT_EQ(expected.at({4, 4, 20}), 1);
+
+    paint(2, {4, 4, 20}, {4, 4, 20});
+    EXPECT_THAT(notice(), HasSubstr("touches them up"));
+    EXPECT_THAT(stack(), ElementsAre("classify", "retouch"));
+    for (const auto& [x, y, z] : document_.work().touch_ups.at(0)->voxels) expected.set({x, y, z}, 2);
+    EXPECT_EQ(expected.at({4, 4, 20}), 2);
+    EXPECT_TRUE(same_voxels(result(), expected));
+
+    document_.open_model(folder_ / "scan.nrrd");
+    settle();
+    EXPECT_THAT(notice(), HasSubstr("scan.nrrd"));
+    EXPECT_TRUE(same_voxels(result(), expected));
+}
+
 TEST_F(DocumentPainting, StrokesModelsProbabilitiesAndSurfacesLeave) {
     document_.set_class({2, "Bone", {1, 1, 0.5}});
     paint_bone();

@@ -117,10 +117,10 @@ TEST_F(LargeScan, NothingIsLostOrLeftWaitingDuringLongWork) {
     document_.run_on_whole_scan(folder_ / "whole.zarr");
     document_.save_scene(folder_ / "a.vxscene");
     for (; document_.has_unsaved_work(); std::this_thread::yield()) document_.poll();
-    EXPECT_TRUE(document_.runs_on_whole_scan());
+    EXPECT_TRUE(document_.has_long_run());
     release_worker_.release();
     settle();
-    EXPECT_FALSE(document_.runs_on_whole_scan());
+    EXPECT_FALSE(document_.has_long_run());
     document_.change_view([](View& view) { view.rendering.light.azimuth = 5; });
     EXPECT_TRUE(document_.has_unsaved_work());
 }

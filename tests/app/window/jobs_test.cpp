@@ -39,9 +39,9 @@ protected:
         drag(viewport(), pixel_of(Plane::axial, from), pixel_of(Plane::axial, to));
     }
 
-    static void discard_work() {
+    static void answer(const QString& title) {
         for (QAbstractButton* button : QApplication::activeModalWidget()->findChildren<QAbstractButton*>()) {
-            if (button->text() == "Discard it") return QTest::mouseClick(button, Qt::LeftButton);
+            if (button->text().remove('&') == title) return QTest::mouseClick(button, Qt::LeftButton);
         }
     }
 
@@ -101,6 +101,16 @@ TEST_F(Jobs, ParticlesInMicroCt) {
     const std::vector<std::string_view> lines = split(own, '\n');
     ASSERT_EQ(lines.size(), 5);
     for (const std::string_view line : lines) EXPECT_THAT(read_text(folder_ / "all.csv"), HasSubstr(line));
+
+    write_text(folder_ / "damaged.nrrd", "NRRD0004\ncut off");
+    click("measure_scans");
+    enter_path(R"("sand.tif" "damaged.nrrd")");
+    enter_path(folder_ / "here.csv");
+    EXPECT_THAT(find<QLabel>("notice")->text().toStdString(),
+                testing::AllOf(HasSubstr("1 of 2 scans"), HasSubstr("damaged.nrrd")));
+    EXPECT_THAT(read_text(folder_ / "all.csv"), testing::StartsWith(read_text(folder_ / "here.csv")));
+    EXPECT_EQ(std::ranges::count(read_text(folder_ / "here.csv"), '\n'), 4);
+    EXPECT_THAT(read_text(folder_ / "here_summary.csv"), HasSubstr("sand.tif,3,"));
 }
 
 TEST_F(Jobs, AnOrganFromAClinicalScan) {
@@ -135,10 +145,24 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     open_tab(2);
     const double millilitres = 4 * std::numbers::pi / 3 * 9 * 9 * 9 / 1000;
     EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), millilitres, 0.15 * millilitres);
-    export_as("Result", "bone.seg.nrrd");
+    click("export_classes");
+    enter_path(folder_ / "classes.csv");
+    EXPECT_THAT(read_text(folder_ / "classes.csv"), testing::StartsWith("label,class,volume_ml,mean,sd\n2,Class 2,"));
+    choose({"File", "Export", "Result"});
+    auto* name = find<QLineEdit>("fileNameEdit");
+    EXPECT_EQ(name->text(), "patient_result.seg.nrrd");
+    for (const char* ending : {"nrrd", "nii.gz", "tif"}) {
+        QTest::keyClick(find("fileTypeCombo"), Qt::Key_Down);
+        EXPECT_EQ(name->text().toStdString(), std::string("patient_result.") + ending);
+    }
+    enter_path(folder_ / "bone.seg.nrrd");
     EXPECT_THAT(read_start(folder_ / "bone.seg.nrrd", 4000), HasSubstr("_Name:=Class 2"));
-    export_as("Surfaces", "bone.stl");
-    EXPECT_GT(std::filesystem::file_size(folder_ / "bone.stl"), 50 * 1000);
+    write_text(folder_ / "Class_2.stl", "earlier");
+    export_as("Surfaces", "{name}.stl");
+    EXPECT_EQ(read_text(folder_ / "Class_2.stl"), "earlier");
+    answer("Replace");
+    settle();
+    EXPECT_GT(std::filesystem::file_size(folder_ / "Class_2.stl"), 50 * 1000);
     export_as("Model", "model.json");
 
     // The next patient lies the other way round.
@@ -149,11 +173,16 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
                              }),
                  1);
     drop(folder_ / "next");
-    discard_work();
+    answer("Discard it");
     settle();
     add_step("classify");
     click("model_file");
     enter_path(folder_ / "model.json");
+    const Volume by_step = result();
+    document_.remove_step(0);
+    choose({"File", "Import", "Model"});
+    enter_path(folder_ / "model.json");
+    EXPECT_TRUE(same_voxels(result(), by_step));
     EXPECT_EQ(result().at({34, 24, 20}), 2);
     EXPECT_EQ(result().at({16, 24, 20}), 1);
 }
@@ -184,7 +213,6 @@ TEST_F(Jobs, AFigureAndAMovie) {
     ASSERT_EQ(picture("large.png").size(), QSize(3000, 2000));
     EXPECT_EQ(picture("large.png").pixelColor(100, 100).alpha(), 0);
     EXPECT_EQ(picture("large.png").pixelColor(1500, 1000).alpha(), 255);
-    click("transparent");
     type_into("frames_per_second", "2");
     type_into("turn_seconds", "2");
     export_figure("export_turntable", "turn.mp4", {160, 120});
@@ -198,12 +226,22 @@ TEST_F(Jobs, AFigureAndAMovie) {
         EXPECT_EQ(probe.out, frames);
     }
 
+    export_figure("export_turntable", "frames.png", {40, 30});
+    export_figure("export_keyframes", "frames.png", {60, 50});
+    answer("Cancel");
+    settle();
+    EXPECT_EQ(picture("frames_0000.png").size(), QSize(40, 30));
+
     export_figure("export_figure", "before.png", {300, 200});
     press(Qt::Key_S, Qt::ControlModifier);
     enter_path(folder_ / "figure.vxscene");
     restart(folder_ / "figure.vxscene");
     open_tab(4);
-    export_figure("export_figure", "after.png", {300, 200});
+    click("export_figure");
+    enter_path(folder_ / "after.png");
+    EXPECT_EQ(picture("after.png").pixelColor(3, 3).alpha(), 0);
+    ASSERT_EQ(run_cli({"render", folder_ / "figure.vxscene", "-o", folder_ / "drawn.png"}).status, 0);
+    EXPECT_EQ(picture("drawn.png").size(), QSize(300, 200));
     EXPECT_EQ(picture("after.png").size(), QSize(300, 200));
     EXPECT_EQ(picture("after.png"), picture("before.png"));
 }

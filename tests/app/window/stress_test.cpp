@@ -1,6 +1,7 @@
 // Seeded random use of the real window, mostly without waiting for the work to end.
 
-#include <malloc.h>
+#include <random>
+
 #include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
@@ -11,7 +12,8 @@
 #include <QSlider>
 #include <QTabWidget>
 #include <QTest>
-#include <random>
+#include <malloc.h>
+
 #include "app/document/catalogue.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
@@ -117,7 +119,7 @@ protected:
 
     void act() {
         const int lot = below(1000);
-        if (lot < 3) {
+        if (lot < 6 && may_restart_) {
             document_.export_result(folder_ / "result.nrrd");
             restart(files_[0]);
             watch_opengl();
@@ -155,22 +157,20 @@ protected:
         }
     }
 
-    /// In use on the heap and on the device, once the first scan is open again. The heap is that with a new window,
-    /// since
-    /// one in use also holds idle buffers and compiled programs, as many as its age happens to give.
+    /// In use on the heap and on the device, once the first scan is open again.
     std::pair<double, std::int64_t> memory_at_rest() {
-        document_.open(files_[0]);
-        settle();
         open_tab(0);
         document_.compare(false);
-        settle();
-        const std::int64_t on_device = document_.connection()->device->memory().in_use;
-        restart(files_[0]);
-        watch_opengl();
+        // Each time frees what the volume before the last one needed.
+        for (int i = 0; i < 3; ++i) {
+            document_.open(files_[0]);
+            settle();
+        }
         const auto heap = mallinfo2();
-        return {static_cast<double>(heap.uordblks + heap.hblkhd), on_device};
+        return {static_cast<double>(heap.uordblks + heap.hblkhd), document_.connection()->device->memory().in_use};
     }
 
+    bool may_restart_ = true;
     std::array<std::string, 4> files_{folder_ / "a.nrrd", folder_ / "b.nrrd", folder_ / "bad.nrrd",
                                       folder_ / "a.vxscene"};
     std::mt19937 random_{static_cast<unsigned>(qEnvironmentVariableIntValue("VOXWRIGHT_SEED"))};
@@ -180,10 +180,12 @@ protected:
 TEST_F(Stress, RandomActionsEndWithNoCrashHangOpenGlErrorOrGrowth) {
     const int count = qEnvironmentVariableIsSet("VOXWRIGHT_FULL") ? 5000 : 300;
     const auto at_start = memory_at_rest();
-    // The first half also fills the drivers' caches of compiled programs.
-    act(count / 2);
+    act(count / 5);
+    // From here on it is one window. This part also fills the drivers' caches.
+    may_restart_ = false;
+    act(2 * count / 5);
     const auto before = memory_at_rest();
-    act(count / 2);
+    act(2 * count / 5);
     const auto after = memory_at_rest();
     EXPECT_EQ(after.second, at_start.second);
     std::cout << fmt::format("Heap: {:.0f}, {:.0f} and {:.0f} MB\n", at_start.first / 1e6, before.first / 1e6,

@@ -34,6 +34,19 @@ TEST_P(Reduce, RangeAndHistogramLeaveThePaddingOut) {
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Reduce, KernelTest::cases(), KernelTest::case_name);
 
+TEST(Device, ProgramsThatTheLastWorkDidNotUseAreReleased) {
+    Device own(device().info());
+    const auto use = [&](VoxelType type) { finite_range(own, upload(own, noise(type, {9, 5, 3})).block); };
+    use(VoxelType::uint8);
+    const int for_one_type = own.built_programs();
+    use(VoxelType::int16);
+    own.release_idle_memory();
+    EXPECT_GT(own.built_programs(), for_one_type);
+    use(VoxelType::uint8);
+    own.release_idle_memory();
+    EXPECT_EQ(own.built_programs(), for_one_type);
+}
+
 TEST(Histogram, OneHotVoxelAndNanDoNotSpoilItsRange) {
     Volume input = noise(VoxelType::float32, {37, 21, 13});
     input.set({1, 1, 1}, 1e30);

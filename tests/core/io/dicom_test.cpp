@@ -106,6 +106,13 @@ TEST_F(Dicom, ASeriesAndATimePointAreChosenAndCopiesAreNoTimePoints) {
     EXPECT_THAT(read({.series = "4"}).header().warnings, ElementsAre(HasSubstr("series 4")));
 }
 
+TEST_F(Dicom, SeriesOfDifferentPatientsAreToldApart) {
+    add({.patient = "A7", .series = 1});
+    add({.patient = "B9", .series = 2});
+    EXPECT_THAT(read().header().warnings, ElementsAre(testing::AllOf(HasSubstr("1 (patient A7, 1 image of 3 × 2)"),
+                                                                     HasSubstr("2 (patient B9, "))));
+}
+
 TEST_F(Dicom, OneMissingSliceIsInterpolatedButAWiderGapIsPadded) {
     for (const int z : {0, 1, 3, 4, 8, 9})
         add({.position = fmt::format(R"(0\0\{})", 2 * z), .intercept = std::to_string(10 * z)});
