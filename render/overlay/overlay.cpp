@@ -83,9 +83,9 @@ void Canvas::circle(Point centre, double radius, Ink ink, double width) const {
 }
 
 void Canvas::fill(Point from, Point to, Ink ink, double rounding) const {
+    // A rim at the ends would make a scale bar too long.
     if (const double width = std::round(scale_); ink.rim)
-        list_.AddRectFilled(at(whole({from.x - width, from.y - width})), at(whole({to.x + width, to.y + width})),
-                            packed({*ink.rim}));
+        list_.AddRectFilled(at(whole({from.x, from.y - width})), at(whole({to.x, to.y + width})), packed({*ink.rim}));
     list_.AddRectFilled(at(whole(from)), at(whole(to)), packed(ink), static_cast<float>(rounding * scale_));
 }
 

@@ -16,7 +16,7 @@ namespace voxwright {
 struct Ink {
     Colour colour{1, 1, 1};
     float alpha = 1;
-    /// Goes round text and fills, so that they show on any ground.
+    /// Goes round text, and above and below fills, so that they show on any ground.
     std::optional<Colour> rim;
 };
 

@@ -110,7 +110,7 @@ TEST_F(Jobs, ParticlesInMicroCt) {
                 testing::AllOf(HasSubstr("1 of 2 scans"), HasSubstr("damaged.nrrd")));
     EXPECT_THAT(read_text(folder_ / "all.csv"), testing::StartsWith(read_text(folder_ / "here.csv")));
     EXPECT_EQ(std::ranges::count(read_text(folder_ / "here.csv"), '\n'), 4);
-    EXPECT_THAT(read_text(folder_ / "here_summary.csv"), HasSubstr("sand.tif,3,"));
+    EXPECT_THAT(read_text(folder_ / "here_summary.csv"), HasSubstr("sand.tif\",3,"));
 }
 
 TEST_F(Jobs, AnOrganFromAClinicalScan) {
@@ -147,7 +147,7 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), millilitres, 0.15 * millilitres);
     click("export_classes");
     enter_path(folder_ / "classes.csv");
-    EXPECT_THAT(read_text(folder_ / "classes.csv"), testing::StartsWith("label,class,volume_ml,mean,sd\n2,Class 2,"));
+    EXPECT_THAT(read_text(folder_ / "classes.csv"), testing::StartsWith("label,class,volume_ml,mean,sd\n2,\"Class 2\","));
     choose({"File", "Export", "Result"});
     auto* name = find<QLineEdit>("fileNameEdit");
     EXPECT_EQ(name->text(), "patient_result.seg.nrrd");
