@@ -147,7 +147,8 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), millilitres, 0.15 * millilitres);
     click("export_classes");
     enter_path(folder_ / "classes.csv");
-    EXPECT_THAT(read_text(folder_ / "classes.csv"), testing::StartsWith("label,class,volume_ml,mean,sd\n2,\"Class 2\","));
+    EXPECT_THAT(read_text(folder_ / "classes.csv"),
+                testing::StartsWith("label,class,volume_ml,mean,sd\n2,\"Class 2\","));
     choose({"File", "Export", "Result"});
     auto* name = find<QLineEdit>("fileNameEdit");
     EXPECT_EQ(name->text(), "patient_result.seg.nrrd");
