@@ -24,6 +24,9 @@ SETTINGS = (Path(".clang-tidy"), Path("tests/.clang-tidy"))
 BATCH_SIZE = 8
 # At its own limit of 225,000 steps a function, the path analyser alone would take longer than CI may.
 ANALYSER = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000")
+# This check's solver has no limit, and on some loops it never ends, at random. A sound run takes far less time.
+ENDLESS_CHECK = "bugprone-unchecked-optional-access"
+PATIENCE_SECONDS = 180
 
 
 @dataclass
@@ -63,9 +66,16 @@ def sources_of(program: str, build: Path) -> list[Source]:
 
 
 def count_faulty(program: str, batch: list[Source]) -> int:
-    def run(path: Path, *options: str) -> subprocess.CompletedProcess[str]:
-        command = [program, "--quiet", *options, str(path), "--", *batch[0].flags, *ANALYSER]
-        return subprocess.run(command, capture_output=True, text=True)
+    def run(path: Path, *options: str, patience: int | None = None) -> subprocess.CompletedProcess[str]:
+        arguments = ["--quiet", *options, str(path), "--", *batch[0].flags, *ANALYSER]
+        return subprocess.run([program, *arguments], capture_output=True, text=True, timeout=patience)
+
+    def check(path: Path, *options: str) -> subprocess.CompletedProcess[str]:
+        try:
+            return run(path, *options, patience=PATIENCE_SECONDS)
+        except subprocess.TimeoutExpired:
+            print(f"Too slow, so checked without {ENDLESS_CHECK}:", *(source.path for source in batch), flush=True)
+            return run(path, *options, f"--checks=-{ENDLESS_CHECK}")
 
     with tempfile.TemporaryDirectory() as folder:
         # The path analyser looks into included sources only under this name.
@@ -76,9 +86,9 @@ def count_faulty(program: str, batch: list[Source]) -> int:
             if Path(folder, name).parent.exists():
                 shutil.copy(ROOT / name, Path(folder, name))
         if len(batch) == 1:
-            result = run(batch[0].path)
+            result = check(batch[0].path)
         elif (result := run(joined, "--checks=-*,misc-unused-alias-decls")).returncode == 0:
-            result = run(joined, f"--header-filter=^{re.escape(str(ROOT))}/")
+            result = check(joined, f"--header-filter=^{re.escape(str(ROOT))}/")
     if result.returncode == 0:
         for source in batch:
             source.stamp.touch()

@@ -22,8 +22,12 @@ std::string_view text_after(std::string_view text, const std::string& start, cha
     return text.substr(0, text.find(end));
 }
 
+double number_in(std::string_view text, double otherwise) {
+    return parse_number(text).value_or(otherwise);
+}
+
 std::int64_t count_in(std::string_view text) {
-    return std::llround(std::clamp<double>(parse_number(text).value_or(1), 1, 1 << 20));
+    return std::llround(std::clamp<double>(number_in(text, 1), 1, 1 << 20));
 }
 
 void set_spacing(TiffStack& stack, int axis, double amount, std::string_view unit) {
@@ -61,7 +65,7 @@ bool read_imagej(TiffStack& stack, const TiffFile& file, std::string_view text, 
     for (const int axis : {0, 1})
         set_spacing(stack, axis, pixel_size(file, axis), counts_per_centimetre(file) && unit == "um" ? "cm" : unit);
     // ImageJ leaves out a spacing of 1.
-    set_spacing(stack, 2, parse_number(value("spacing")).value_or(1), value("zunit").empty() ? unit : value("zunit"));
+    set_spacing(stack, 2, number_in(value("spacing"), 1), value("zunit").empty() ? unit : value("zunit"));
     return true;
 }
 
@@ -79,8 +83,7 @@ bool read_ome(TiffStack& stack, std::string_view text, std::int64_t samples) {
     }
     for (int axis = 0; axis < 3; ++axis) {
         const std::string key = fmt::format("PhysicalSize{}", "XYZ"[axis]);
-        set_spacing(stack, axis, parse_number(value(key)).value_or(0),
-                    value(key + "Unit").empty() ? "um" : value(key + "Unit"));
+        set_spacing(stack, axis, number_in(value(key), 0), value(key + "Unit").empty() ? "um" : value(key + "Unit"));
     }
     if (text.find("DimensionOrder=\"", start + tag.size()) != std::string_view::npos)
         stack.warnings.emplace_back("The file holds several images; the first was taken.");
