@@ -1,12 +1,13 @@
 """Runs clang-tidy on every source of a finished build, except those that have passed before with the same inputs.
 
-Most of its time goes into the system's headers, so it takes several sources of a folder as one. A batch that does not
-pass, as when two sources use one private name, is halved until it does, or until the faulty source stands alone.
+Most of its time goes into the system's headers, so it takes many sources of a target as one. A batch that does not
+pass, as when two sources use one private name, is split until it does, or until the faulty source stands alone.
 """
 
 import functools
 import hashlib
 import json
+import math
 import os
 import re
 import shlex
@@ -21,12 +22,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SETTINGS = (Path(".clang-tidy"), Path("tests/.clang-tidy"))
-BATCH_SIZE = 8
+BATCH_SIZE = 20
 # At its own limit of 225,000 steps a function, the path analyser alone would take longer than CI may.
 ANALYSER = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000")
 # This check's solver has no limit, and on some loops it never ends, at random. A sound run takes far less time.
 ENDLESS_CHECK = "bugprone-unchecked-optional-access"
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 240
 
 
 @dataclass
@@ -65,9 +66,30 @@ def sources_of(program: str, build: Path) -> list[Source]:
     return sources
 
 
+def batches_of(sources: list[Source]) -> list[list[Source]]:
+    """Sources with the same flags and settings, in even shares. The largest come first, so the cores end together."""
+    groups = defaultdict(list)
+    for source in sources:
+        groups[source.path.is_relative_to(ROOT / "tests"), source.flags].append(source)
+    batches = []
+    for group in groups.values():
+        size = math.ceil(len(group) / math.ceil(len(group) / BATCH_SIZE))
+        batches += [group[i : i + size] for i in range(0, len(group), size)]
+    return sorted(batches, key=len, reverse=True)
+
+
+def split(batch: list[Source], report: str) -> tuple[list[Source], list[Source]]:
+    """Parts the sources that the report blames from the rest, or halves the batch if that would leave it whole."""
+    paths = set(re.findall(r"^(.+?):\d+:\d+: error:", report, re.MULTILINE))
+    blamed = [source for source in batch if str(source.path) in paths]
+    if 0 < len(blamed) < len(batch):
+        return blamed, [source for source in batch if source not in blamed]
+    return batch[: len(batch) // 2], batch[len(batch) // 2 :]
+
+
 def count_faulty(program: str, batch: list[Source]) -> int:
     def run(path: Path, *options: str, patience: int | None = None) -> subprocess.CompletedProcess[str]:
-        arguments = ["--quiet", *options, str(path), "--", *batch[0].flags, *ANALYSER]
+        arguments = ["--quiet", *options, str(path), "--", *batch[0].flags, "-ferror-limit=0", *ANALYSER]
         return subprocess.run([program, *arguments], capture_output=True, text=True, timeout=patience)
 
     def check(path: Path, *options: str) -> subprocess.CompletedProcess[str]:
@@ -96,17 +118,13 @@ def count_faulty(program: str, batch: list[Source]) -> int:
     if len(batch) == 1:
         print(result.stdout or result.stderr, flush=True)
         return 1
-    return sum(count_faulty(program, half) for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]))
+    return sum(count_faulty(program, part) for part in split(batch, result.stdout))
 
 
 def main() -> None:
     program, build = sys.argv[1], Path(sys.argv[2]).resolve()
     sources = sources_of(program, build)
-    groups = defaultdict(list)
-    for source in sources:
-        if not source.stamp.exists():
-            groups[source.path.parent, source.flags].append(source)
-    batches = [group[i : i + BATCH_SIZE] for group in groups.values() for i in range(0, len(group), BATCH_SIZE)]
+    batches = batches_of([source for source in sources if not source.stamp.exists()])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failures = sum(pool.map(functools.partial(count_faulty, program), batches))
     print(f"clang-tidy found faults in {failures} of {len(sources)} sources.")
