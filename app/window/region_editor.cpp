@@ -12,7 +12,7 @@ namespace voxwright {
 
 namespace {
 
-constexpr double grab_distance = 6;
+constexpr double edge_grab_distance = 6;
 constexpr int value_bins = 384;
 constexpr int gradient_bins = 112;
 
@@ -67,7 +67,7 @@ QRectF RegionEditor::box_of(const TransferRegion& region) const {
 
 std::optional<std::size_t> RegionEditor::region_at(const QPointF& position) const {
     for (std::size_t i = regions_.size(); i-- > 0;) {
-        if ((box_of(regions_[i]) + (QMarginsF() + grab_distance)).contains(position)) return i;
+        if ((box_of(regions_[i]) + (QMarginsF() + edge_grab_distance)).contains(position)) return i;
     }
     return std::nullopt;
 }
@@ -89,7 +89,7 @@ void RegionEditor::mousePressEvent(QMouseEvent* event) {
                                              {Qt::RightEdge, box.right() - place.x()},
                                              {Qt::TopEdge, place.y() - box.top()},
                                              {Qt::BottomEdge, box.bottom() - place.y()}}) {
-            edges.setFlag(edge, distance < grab_distance);
+            edges.setFlag(edge, distance < edge_grab_distance);
         }
         drag_ = {place, box,
                  edges != Qt::Edges() ? edges : Qt::LeftEdge | Qt::RightEdge | Qt::TopEdge | Qt::BottomEdge};

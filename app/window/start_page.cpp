@@ -12,7 +12,7 @@ namespace voxwright {
 
 namespace {
 
-constexpr int most_recent_files = 6;
+constexpr int most_listed_files = 6;
 
 QLabel* centred(const char* role, const QString& text) {
     QLabel* label = plain_label(role);
@@ -81,7 +81,7 @@ StartPage::StartPage(Document& document, const QList<QAction*>& openers, const Q
     if (!recent_files.empty()) {
         column->addSpacing(14);
         column->addWidget(heading("Recent"));
-        column->addWidget(make_recent_list(recent_files.mid(0, most_recent_files), open));
+        column->addWidget(make_recent_list(recent_files.mid(0, most_listed_files), open));
     }
     (new QVBoxLayout(this))->addWidget(middle, 0, Qt::AlignCenter);
     document.subscribe([this, &document] { setVisible(!document.is_open()); });

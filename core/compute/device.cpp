@@ -10,7 +10,7 @@ namespace voxwright {
 
 namespace {
 
-constexpr std::int64_t gpu_group_size = 256;
+constexpr std::int64_t gpu_items_per_group = 256;
 constexpr std::int64_t cpu_items_per_work_item = 1024;
 /// A CPU gets through this many items, of 16 or 32 voxels each, in some tens of milliseconds at most.
 constexpr std::int64_t cpu_items_per_launch = 1 << 19;
@@ -173,7 +173,7 @@ void Device::launch_in_pieces(const Program& program, const std::string& kernel,
 void Device::launch_each(const Program& program, const std::string& kernel, std::int64_t count,
                          KernelArguments arguments) {
     if (style_ == KernelStyle::gpu) {
-        launch(program, kernel, divide_up(count, gpu_group_size), gpu_group_size, arguments);
+        launch(program, kernel, divide_up(count, gpu_items_per_group), gpu_items_per_group, arguments);
         return;
     }
     launch_in_pieces(program, kernel, divide_up(count, cpu_items_per_work_item), 1,

@@ -8,7 +8,7 @@ namespace voxwright {
 namespace {
 
 /// Of words of four bytes, whatever the voxels are. A last word that is not whole is filled up with zeros.
-struct Run {
+struct WordRun {
     std::uint32_t word;
     std::uint32_t count;
 };
@@ -17,15 +17,15 @@ constexpr std::size_t word_bytes = 4;
 constexpr std::size_t longest_run = 1 << 30;
 
 /// None if they would take more than a quarter of the bytes.
-std::vector<Run> runs_of(std::span<const std::byte> bytes) {
+std::vector<WordRun> runs_of(std::span<const std::byte> bytes) {
     const auto load = [&]<typename T>(T value, std::size_t index) {
         std::memcpy(&value, &bytes[index * word_bytes], sizeof value);
         return value;
     };
     const std::size_t words = bytes.size() / word_bytes;
-    std::vector<Run> runs;
+    std::vector<WordRun> runs;
     for (std::size_t first = 0, end = 0; first < words; first = end) {
-        if (runs.size() >= bytes.size() / 4 / sizeof(Run)) return {};
+        if (runs.size() >= bytes.size() / 4 / sizeof(WordRun)) return {};
         const std::uint32_t word = load(std::uint32_t{}, first);
         const std::uint64_t two = word * 0x100000001ULL;
         const std::size_t limit = std::min(words, first + longest_run);
@@ -34,11 +34,11 @@ std::vector<Run> runs_of(std::span<const std::byte> bytes) {
         runs.push_back({word, static_cast<std::uint32_t>(end - first)});
     }
     if (const std::size_t rest = bytes.size() % word_bytes; rest > 0 && !runs.empty())
-        std::memcpy(&runs.emplace_back(Run{0, 1}).word, &bytes[words * word_bytes], rest);
+        std::memcpy(&runs.emplace_back(WordRun{0, 1}).word, &bytes[words * word_bytes], rest);
     return runs;
 }
 
-void expand(const std::vector<Run>& runs, std::span<std::byte> bytes) {
+void expand(const std::vector<WordRun>& runs, std::span<std::byte> bytes) {
     // Most runs are of zeros, and one call clears them faster than many could.
     std::memset(bytes.data(), 0, bytes.size());
     std::size_t place = 0;
@@ -60,14 +60,14 @@ void SliceFile::write(std::int64_t slice, std::int64_t start, std::span<const st
         read(slice, 0, whole);
         file_.write(slice * slice_bytes_, whole);
     }
-    const std::vector<Run> runs = is_whole ? runs_of(bytes) : std::vector<Run>();
+    const std::vector<WordRun> runs = is_whole ? runs_of(bytes) : std::vector<WordRun>();
     run_counts_[slice] = runs.size();
     file_.write(slice * slice_bytes_ + start, runs.empty() ? bytes : std::as_bytes(std::span(runs)));
 }
 
 void SliceFile::read(std::int64_t slice, std::int64_t start, std::span<std::byte> bytes) const {
     if (run_counts_[slice] == 0) return file_.read(slice * slice_bytes_ + start, bytes);
-    std::vector<Run> runs(run_counts_[slice]);
+    std::vector<WordRun> runs(run_counts_[slice]);
     file_.read(slice * slice_bytes_, std::as_writable_bytes(std::span(runs)));
     if (std::ssize(bytes) == slice_bytes_) return expand(runs, bytes);
     std::vector<std::byte> whole(slice_bytes_);

@@ -6,7 +6,7 @@ namespace voxwright {
 
 namespace {
 
-constexpr std::int64_t gpu_group_size = 128;
+constexpr std::int64_t gpu_stencil_group_size = 128;
 
 /// The size of the copy of `depth` slices. Kernels take whole vectors and whole groups of rows, also at the far faces.
 Index3 padded_size(const Stencil& stencil, const Index3& size, std::int64_t depth) {
@@ -34,7 +34,7 @@ std::int64_t Stencil::scratch_bytes(VoxelType input, const Index3& size) const {
 
 void Stencil::apply(Device& device, const Block& input, const Block& output) const {
     const bool gpu = device.style() == KernelStyle::gpu;
-    const std::int64_t group_size = gpu ? gpu_group_size : 1;
+    const std::int64_t group_size = gpu ? gpu_stencil_group_size : 1;
     const std::int64_t width = between == VoxelType::int64 ? 256 : 512;
     Program code = program;
     code.files.insert(code.files.begin(), "stencil.cl");

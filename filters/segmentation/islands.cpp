@@ -108,7 +108,7 @@ void drop_islands(Sweep& sweep, const Sieve& sieve, const Numbers& wanted, int c
     look_up_labels(components, fates.class_of, sweep.output);
 }
 
-std::int64_t scratch_bytes(const Device& /*device*/, const Index3& size) {
+std::int64_t islands_scratch_bytes(const Device& /*device*/, const Index3& size) {
     return block_bytes(VoxelType::uint32, size) + labelling_scratch_bytes(size, true) + Census::scratch_bytes(size);
 }
 
@@ -117,7 +117,7 @@ Plan plan_islands(const Invocation& given, const Header& input) {
     Plan plan{.output = input.type == VoxelType::float32 ? as_mask(input) : input,
               .in_place = true,
               .keeps_fraction = true,
-              .scratch_bytes = scratch_bytes,
+              .scratch_bytes = islands_scratch_bytes,
               .appetite = {.overlap = 1, .passes = 6, .bytes_per_voxel = 4}};
     if (plan.output.kind == Kind::intensity) plan.output.kind = Kind::labels;
     const auto* labels = given.find<Numbers>("labels");

@@ -181,7 +181,7 @@ void split_particles(Sweep& sweep, float depth) {
     sweep.findings["particles"] = {1.0 * particles};
 }
 
-std::int64_t scratch_bytes(const Device& device, const Index3& size) {
+std::int64_t split_scratch_bytes(const Device& device, const Index3& size) {
     return block_bytes(VoxelType::float32, size) + distance_scratch_bytes(device, size) + Census::scratch_bytes(size);
 }
 
@@ -194,7 +194,7 @@ Plan plan_split(const Invocation& given, const Header& input) {
     return {.output = as_labels(input),
             .in_place = true,
             .keeps_fraction = true,
-            .scratch_bytes = scratch_bytes,
+            .scratch_bytes = split_scratch_bytes,
             // A peak that stands exactly so high stays, however the distances are rounded.
             .sweep = [least = static_cast<float>(depth * (1 - 1e-4))](Sweep& sweep) { split_particles(sweep, least); },
             .appetite = {.overlap = 1,

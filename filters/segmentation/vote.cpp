@@ -29,7 +29,7 @@ struct BitLayout {
           slice(2 * plane) {}
 };
 
-std::int64_t scratch_bytes(const Device& device, const Index3& size) {
+std::int64_t vote_scratch_bytes(const Device& device, const Index3& size) {
     const BitLayout layout(device, size);
     return std::max(8 * size[2] * layout.slice + 4 * size[2] * layout.words * layout.tiles + 1024,
                     histogram_scratch_bytes(device, size));
@@ -134,7 +134,7 @@ Plan plan_vote(const Invocation& given, const Header& input) {
     if (low && high && *low > *high) throw UsageError("low must not be above high");
     return {.output = as_mask(input),
             .in_place = true,
-            .scratch_bytes = scratch_bytes,
+            .scratch_bytes = vote_scratch_bytes,
             .sweep =
                 [=, share = given.number("zone"), seed = std::llround(given.number("seed")),
                  inverts = given.word("material") == "dark"](Sweep& sweep) {

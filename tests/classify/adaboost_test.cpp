@@ -85,8 +85,8 @@ TEST(AdaBoost, WhereValueAndPositionBothSeparateItTakesTheValue) {
 }
 
 TEST(AdaBoost, NanInfinityAndIdenticalSamplesGiveAModelThatCanBeStored) {
-    const float infinity = std::numeric_limits<float>::infinity();
-    for (const auto& [first, second] : {std::pair(std::nanf(""), 1.0F), {-infinity, infinity}, {2.0F, 2.0F}}) {
+    const float endless = std::numeric_limits<float>::infinity();
+    for (const auto& [first, second] : {std::pair(std::nanf(""), 1.0F), {-endless, endless}, {2.0F, 2.0F}}) {
         const Model model{boost_stumps(samples_of({{{0, 0, 0, first}, 1}, {{0, 0, 0, second}, 2}}), 30)};
         EXPECT_EQ(model_from_text(model_to_text(model), "model"), model);
     }

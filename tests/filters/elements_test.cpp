@@ -9,8 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// Offsets with their heights.
 using Points = std::vector<std::pair<Index3, double>>;
 /// Values that are not yet saturated.

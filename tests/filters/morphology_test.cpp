@@ -6,8 +6,6 @@
 namespace voxwright::test {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// The definition, voxel by voxel.
 Volume extremum(const Volume& input, const Index3& radius, bool maximum) {
     const VoxelType type = input.header().type;

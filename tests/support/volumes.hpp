@@ -1,11 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 
 #include "core/pipeline/step.hpp"
 #include "tests/support/environment.hpp"
 
 namespace voxwright::test {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 void for_each_voxel(const Index3& size, const std::function<void(const Index3&)>& visit);
 

@@ -10,13 +10,13 @@ namespace voxwright::test {
 
 namespace {
 
-const Grid grid{.size = {40, 30, 20}};
+const Grid filmed_grid{.size = {40, 30, 20}};
 
 TEST(Keyframes, TheCameraPassesThroughEachAndTurnsHalfwayRoundWithoutAJump) {
     std::array<View, 4> views{};
-    views[0].camera = Camera::facing(grid, Side::anterior);
-    views[1].camera = views[2].camera = Camera::facing(grid, Side::posterior);
-    views[3].camera = Camera::facing(grid, Side::superior);
+    views[0].camera = Camera::facing(filmed_grid, Side::anterior);
+    views[1].camera = views[2].camera = Camera::facing(filmed_grid, Side::posterior);
+    views[3].camera = Camera::facing(filmed_grid, Side::superior);
     Keyframes keyframes;
     for (const View& view : views)
         keyframes.push_back(Keyframe::of(2.0 * static_cast<double>(keyframes.size()), view, {}));

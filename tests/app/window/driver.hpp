@@ -9,6 +9,10 @@
 
 namespace voxwright::test {
 
+inline bool is_drawn(const QColor& colour) {
+    return colour.red() > 40;
+}
+
 /// Works the real window with mouse and keys, as a user would, and looks at its pixels.
 class WindowTest : public testing::Test {
 protected:

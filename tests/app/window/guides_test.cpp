@@ -15,10 +15,6 @@ namespace voxwright::test {
 
 namespace {
 
-bool is_drawn(const QColor& colour) {
-    return colour.red() > 40;
-}
-
 class Guides : public WindowTest {
 protected:
     void SetUp() override {

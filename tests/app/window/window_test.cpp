@@ -19,10 +19,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-bool is_drawn(const QColor& colour) {
-    return colour.red() > 40;
-}
-
 /// Classes 2 and 3, also as a tint or in shadow.
 bool is_yellow(const QColor& colour) {
     return colour.green() > colour.blue() + 35 && colour.red() > colour.green();
