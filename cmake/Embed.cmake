@@ -12,4 +12,6 @@ function(voxwright_embed target)
     COMMENT "Embedding shaders and resources"
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
+  # So that a change to a kernel compiles nothing else.
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

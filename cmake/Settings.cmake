@@ -14,6 +14,15 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers -Werror)
 add_link_options(-Wl,--as-needed)
+
+# Most of the time of the compiler and the linter goes into the system's headers, which a batch reads only once.
+option(CMAKE_UNITY_BUILD "Compile the sources of a target in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ takes a batch's sources for headers, in which members of a private type would be a fault.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
+
 if(VOXWRIGHT_SANITIZE)
   add_compile_options(-fsanitize=${VOXWRIGHT_SANITIZE} -fno-sanitize-recover=all -g1 -O1)
   add_link_options(-fsanitize=${VOXWRIGHT_SANITIZE})

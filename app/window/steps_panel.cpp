@@ -27,11 +27,11 @@ QString row_text(const Invocation& invocation) {
     return QString::fromStdString(text);
 }
 
-std::string describe(const Header& header) {
+std::string describe_header(const Header& header) {
     const Grid& grid = header.grid;
     const std::string spacing =
         grid.physical ? fmt::format("{:.3g} mm", fmt::join(grid.spacing, " × ")) : "No spacing is stated";
-    return fmt::format("{} voxels, {}\n{}", voxwright::describe(grid.size), name_of(header.type), spacing);
+    return fmt::format("{} voxels, {}\n{}", describe(grid.size), name_of(header.type), spacing);
 }
 
 }  // namespace
@@ -173,7 +173,8 @@ void StepsPanel::refresh_details() {
         old->hide();
         old->deleteLater();
     }
-    std::string summary = entry != nullptr ? entry->invocation.step().summary + "." : describe(document_.header());
+    std::string summary =
+        entry != nullptr ? entry->invocation.step().summary + "." : describe_header(document_.header());
     std::vector<std::string> notes;
     if (entry != nullptr) {
         if (form_ == nullptr) form_place_->addWidget(form_ = new ParameterForm(document_, *entry));

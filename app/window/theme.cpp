@@ -15,10 +15,10 @@ namespace voxwright {
 
 namespace {
 
-using Lines = std::vector<QPolygonF>;
+using Polylines = std::vector<QPolygonF>;
 
 /// On a square of 20 units.
-Lines lines_of(Symbol symbol) {
+Polylines lines_of(Symbol symbol) {
     const auto line = [](std::initializer_list<QPointF> points) { return QPolygonF(QList<QPointF>(points)); };
     switch (symbol) {
         case Symbol::file: return {line({{11, 3}, {5, 3}, {5, 17}, {15, 17}, {15, 7}, {11, 3}, {11, 7}, {15, 7}})};

@@ -14,7 +14,7 @@ namespace voxwright {
 
 namespace {
 
-using Stack = std::vector<DicomFrame>;
+using FrameStack = std::vector<DicomFrame>;
 
 bool stack_together(const DicomFrame& a, const DicomFrame& b) {
     if (a.series != b.series || a.pixels.samples != b.pixels.samples || a.pixels.columns != b.pixels.columns ||
@@ -28,29 +28,30 @@ bool stack_together(const DicomFrame& a, const DicomFrame& b) {
 }
 
 /// The largest first, and without copies.
-std::vector<Stack> stacks_of(const std::vector<DicomFrame>& frames) {
-    std::vector<Stack> stacks;
+std::vector<FrameStack> stacks_of(const std::vector<DicomFrame>& frames) {
+    std::vector<FrameStack> stacks;
     std::set<std::tuple<std::string, int, int, std::optional<Vector3>>> seen;
     for (const DicomFrame& frame : frames) {
         if (!frame.instance.empty() &&
             !seen.emplace(frame.series + frame.instance, frame.instance_number, frame.index, frame.position).second)
             continue;
-        auto stack = std::ranges::find_if(stacks, [&](const Stack& one) { return stack_together(one.front(), frame); });
+        auto stack =
+            std::ranges::find_if(stacks, [&](const FrameStack& one) { return stack_together(one.front(), frame); });
         if (stack == stacks.end()) stack = stacks.emplace(stacks.end());
         stack->push_back(frame);
     }
-    std::ranges::stable_sort(stacks, std::greater(), &Stack::size);
+    std::ranges::stable_sort(stacks, std::greater(), &FrameStack::size);
     return stacks;
 }
 
 /// The patient, date and modality are told only where they differ between the stacks.
-std::string describe(const Stack& stack, const std::vector<Stack>& all) {
+std::string describe_stack(const FrameStack& stack, const std::vector<FrameStack>& all) {
     const DicomFrame& first = stack.front();
     constexpr std::array prefixes{"patient ", "", ""};
     std::string text;
     for (std::size_t i = 0; i < prefixes.size(); ++i) {
         const std::string& own = first.context.at(i);
-        const auto differs = [&](const Stack& other) { return other.front().context.at(i) != own; };
+        const auto differs = [&](const FrameStack& other) { return other.front().context.at(i) != own; };
         if (!own.empty() && std::ranges::any_of(all, differs)) text += prefixes.at(i) + own + ", ";
     }
     if (!first.description.empty()) text += first.description + ", ";
@@ -58,18 +59,18 @@ std::string describe(const Stack& stack, const std::vector<Stack>& all) {
                               first.pixels.rows);
 }
 
-void choose_stack(DicomSeries& series, std::vector<Stack> stacks, const std::string& wanted) {
+void choose_stack(DicomSeries& series, std::vector<FrameStack> stacks, const std::string& wanted) {
     std::vector<Choices::Series>& listed = series.choices.series;
     std::map<int, int> numbered;
     std::optional<std::size_t> chosen;
-    for (const Stack& stack : stacks) {
+    for (const FrameStack& stack : stacks) {
         const DicomFrame& first = stack.front();
         const int repeat = ++numbered[first.series_number];
         const std::string key =
             repeat > 1 ? fmt::format("{}.{}", first.series_number, repeat) : std::to_string(first.series_number);
         if (!chosen && (wanted.empty() || wanted == key || wanted == first.series || wanted == first.description))
             chosen = listed.size();
-        listed.push_back({key, fmt::format("{} ({})", key, describe(stack, stacks))});
+        listed.push_back({key, fmt::format("{} ({})", key, describe_stack(stack, stacks))});
     }
     if (chosen) std::swap(listed.front(), listed[*chosen]);
     std::vector<std::string> titles;
@@ -89,7 +90,7 @@ Vector3 position_of(const DicomFrame& frame) {
 
 /// Sorts along the normal. Images that repeat a position are time points, in the order of their numbers.
 void order_by_position(DicomSeries& series, std::int64_t time) {
-    std::map<double, Stack> by_height;
+    std::map<double, FrameStack> by_height;
     for (const DicomFrame& frame : series.frames)
         by_height[std::round(dot(position_of(frame), series.grid.axes[2]) * 1e5)].push_back(frame);
     const auto [fewest, most] =

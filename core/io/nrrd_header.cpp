@@ -13,8 +13,9 @@ namespace voxwright {
 
 namespace {
 
+using Class = StoredType::Class;
+
 StoredType stored_type_of(const Nrrd& nrrd) {
-    using Class = StoredType::Class;
     if (nrrd.type == nrrdTypeBlock) throw Error("it holds blocks of bytes, not numbers");
     const Class whole = nrrdTypeIsUnsigned[nrrd.type] != 0 ? Class::unsigned_integer : Class::signed_integer;
     return {nrrdTypeIsIntegral[nrrd.type] != 0 ? whole : Class::real,

@@ -12,6 +12,8 @@ namespace voxwright {
 
 namespace {
 
+using Class = StoredType::Class;
+
 template <typename T>
 T field(TIFF* file, ttag_t tag) {
     T value{};
@@ -155,7 +157,6 @@ void TiffFile::turn_to(std::uint64_t page) {
 }
 
 TiffPixels TiffFile::pixels() const {
-    using Class = StoredType::Class;
     TiffPixels pixels{
         field<std::uint32_t>(handle_, TIFFTAG_IMAGEWIDTH), field<std::uint32_t>(handle_, TIFFTAG_IMAGELENGTH),
         field<std::uint16_t>(handle_, TIFFTAG_SAMPLESPERPIXEL), field<std::uint16_t>(handle_, TIFFTAG_BITSPERSAMPLE)};

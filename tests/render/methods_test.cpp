@@ -4,7 +4,7 @@ namespace voxwright::test {
 
 namespace {
 
-constexpr int middle = side / 2;
+constexpr int half_side = side / 2;
 
 Volume filled(const std::function<double(const Index3&)>& value) {
     return make_volume({.type = VoxelType::float32, .grid = {.size = {48, 48, 48}}}, value);
@@ -31,12 +31,13 @@ TEST_F(Drawing, AUniformSlabHasItsCalculatedOpacityAndColourHoweverItIsSampledAn
     for (const Mode mode : {Mode::slicing, Mode::raycast}) {
         for (const double sampling : {0.25, 1.0, 3.0}) {
             view.rendering = {.mode = mode, .light = {.ambient = 1, .gloss = 0}, .sampling = sampling};
-            const Picture::Pixel pixel = clear_picture(scene, view).at(middle, middle);
+            const Picture::Pixel pixel = clear_picture(scene, view).at(half_side, half_side);
             EXPECT_NEAR(pixel[3], 255 * (1 - std::pow(0.996, 256)), 1) << sampling;
             EXPECT_NEAR(pixel[0], 128, 1) << sampling;
             // From a quarter of the depth to the crop box's end at 70%.
             view.rendering.clipping = {.high = {1, 0.7, 1}, .planes = {{{0, 11.5, 0}, {0, -1, 0}}}};
-            EXPECT_NEAR(clear_picture(scene, view).at(middle, middle)[3], 255 * (1 - std::pow(0.996, 0.45 * 256)), 1);
+            EXPECT_NEAR(clear_picture(scene, view).at(half_side, half_side)[3], 255 * (1 - std::pow(0.996, 0.45 * 256)),
+                        1);
         }
     }
 }
@@ -49,7 +50,7 @@ TEST_F(Drawing, ACameraWithinTheVolumeSeesOnlyWhatLiesBeforeIt) {
     const double layers = (47.5 - view.camera.eye()[1]) / 48 * 256;
     for (const Mode mode : {Mode::slicing, Mode::raycast}) {
         view.rendering.mode = mode;
-        EXPECT_NEAR(clear_picture(scene, view).at(middle, middle)[3], 255 * (1 - std::pow(0.996, layers)), 1);
+        EXPECT_NEAR(clear_picture(scene, view).at(half_side, half_side)[3], 255 * (1 - std::pow(0.996, layers)), 1);
     }
 }
 
@@ -64,7 +65,7 @@ TEST_F(Drawing, APeakOfTheTransferFunctionFarThinnerThanAStepIsNeverMissed) {
         const Picture picture =
             picture_of(scene, view, {.width = side, .height = side, .is_transparent = true, .passes = 1});
         for (int x = 10; x < side - 10; ++x)
-            ASSERT_NEAR(picture.at(x, middle)[3], 255 * (1 - std::pow(0.05, 0.2)), 4) << x;
+            ASSERT_NEAR(picture.at(x, half_side)[3], 255 * (1 - std::pow(0.05, 0.2)), 4) << x;
     }
 }
 
@@ -78,9 +79,9 @@ TEST_F(Drawing, ARegionPicksByTheGradient) {
     for (const Mode mode : {Mode::slicing, Mode::raycast}) {
         view.rendering.mode = mode;
         const Picture picture = clear_picture(scene, view);
-        EXPECT_EQ(picture.at(20, middle)[3], 0);
+        EXPECT_EQ(picture.at(20, half_side)[3], 0);
         // A tent over 10 voxels holds as much as 5 at its top.
-        EXPECT_NEAR(picture.at(76, middle)[3], 255 * (1 - std::pow(0.98, 5 * 256 / 48.0)), 2);
+        EXPECT_NEAR(picture.at(76, half_side)[3], 255 * (1 - std::pow(0.98, 5 * 256 / 48.0)), 2);
     }
 }
 
@@ -111,8 +112,8 @@ TEST_F(Drawing, SignedValuesGetASurfaceOfEachColour) {
     for (const Mode mode : {Mode::iso, Mode::mip}) {
         view.rendering.mode = mode;
         const Picture picture = volume_picture(scene, view);
-        EXPECT_GT(picture.at(25, middle)[2], picture.at(25, middle)[0] + 80);
-        EXPECT_GT(picture.at(71, middle)[0], picture.at(71, middle)[2] + 80);
+        EXPECT_GT(picture.at(25, half_side)[2], picture.at(25, half_side)[0] + 80);
+        EXPECT_GT(picture.at(71, half_side)[0], picture.at(71, half_side)[2] + 80);
     }
 }
 
@@ -173,8 +174,8 @@ TEST_F(Drawing, APlateShadesTheWallBehindItAwayFromTheLightAndDarkensItAllRound)
     const auto reds = [&](const Rendering& rendering) {
         view.rendering = rendering;
         const Picture picture = volume_picture(scene, view);
-        return std::array<int, 3>{picture.at(middle - 12, middle)[0], picture.at(middle + 15, middle)[0],
-                                  picture.at(6, middle)[0]};
+        return std::array<int, 3>{picture.at(half_side - 12, half_side)[0], picture.at(half_side + 15, half_side)[0],
+                                  picture.at(6, half_side)[0]};
     };
     const Light from_left{.azimuth = -45, .elevation = 0};
     const auto plain = reds({.light = from_left});
@@ -194,15 +195,15 @@ TEST_F(Drawing, EachClassHasItsOwnOpacityAndAHiddenOneCutsTheScan) {
     View view = from_afar(View::of(scan.grid(), find_preset("ct-bone").look), scan);
     view.rendering.light = {.ambient = 1, .gloss = 0};
     const auto pixel_at = [&](int x, const LabelStyle& style) {
-        return clear_picture(phantom_with_labels(scan, style), view).at(x, middle);
+        return clear_picture(phantom_with_labels(scan, style), view).at(x, half_side);
     };
     view.scan_opacity = 0;
-    EXPECT_NEAR(pixel_at(middle + 17, {.opacities = {{3, 0.4}}})[3], 0.4 * 255, 2);
-    EXPECT_NEAR(pixel_at(middle, {.opacities = {{3, 0.4}}})[1],
+    EXPECT_NEAR(pixel_at(half_side + 17, {.opacities = {{3, 0.4}}})[3], 0.4 * 255, 2);
+    EXPECT_NEAR(pixel_at(half_side, {.opacities = {{3, 0.4}}})[1],
                 255 * (0.4 * label_colour(3)[1] + 0.6 * label_colour(2)[1]), 2);
     view.scan_opacity = 1;
-    EXPECT_EQ(clear_picture(scan, view).at(middle + 17, middle)[3], 255);
-    EXPECT_EQ(pixel_at(middle + 17, {0b1000})[3], 0);
+    EXPECT_EQ(clear_picture(scan, view).at(half_side + 17, half_side)[3], 255);
+    EXPECT_EQ(pixel_at(half_side + 17, {0b1000})[3], 0);
 }
 
 TEST_F(Drawing, WhereLabelsMeetNoThirdColourShows) {
