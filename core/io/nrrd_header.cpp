@@ -14,6 +14,7 @@ namespace voxwright {
 namespace {
 
 using Class = StoredType::Class;
+using Role = ArrayLayout::Role;
 
 StoredType stored_type_of(const Nrrd& nrrd) {
     if (nrrd.type == nrrdTypeBlock) throw Error("it holds blocks of bytes, not numbers");
@@ -131,7 +132,6 @@ void read_keys(const Nrrd& nrrd, Header& header) {
 }  // namespace
 
 ArrayLayout interpret_nrrd_header(const Nrrd& nrrd) {
-    using Role = ArrayLayout::Role;
     ArrayLayout layout{.type = stored_type_of(nrrd)};
     const std::vector<unsigned> axes = spatial_axes(nrrd);
     for (unsigned index = 0; index < nrrd.dim; ++index) {
