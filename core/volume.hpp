@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/grid.hpp"
+#include "core/histogram.hpp"
 #include "core/voxel_type.hpp"
 
 namespace voxwright {
@@ -31,6 +32,8 @@ struct LabelName {
     std::string name;
     /// Red, green and blue, from 0 to 1.
     std::array<float, 3> colour{};
+    /// Among classes that are painted: whether this one yields 0 in results.
+    bool is_background = false;
 
     bool operator==(const LabelName&) const = default;
 };
@@ -41,6 +44,18 @@ struct Numbering {
     Placement placement;
 };
 
+/// What the values of a volume suggest, where its kind is intensity.
+enum class Appearance { unknown, grey_scan, labels };
+
+/// What narrows the sample, beside a `Region`.
+struct SampleLimits {
+    /// The values that the scanner has padded with, as they were read.
+    std::optional<ValueRange> padding;
+    /// Whether a `mask` step has removed voxels, and whether its edge counts as a border.
+    bool is_masked = false;
+    bool has_masked_border = false;
+};
+
 /// All that is known of a volume apart from its voxels. It travels with every result to every export.
 struct Header {
     VoxelType type = VoxelType::uint8;
@@ -48,6 +63,9 @@ struct Header {
     Grid grid;
     /// Sentences, one for each choice made for the user.
     std::vector<std::string> warnings;
+    /// For intensities: whether the file, the user or a step has said that they are. Otherwise it is only assumed.
+    bool states_kind = false;
+    Appearance appearance = Appearance::unknown;
     /// What the values measure, if not what the original's did, such as "gradient". Each gets its own look.
     std::string quantity;
     /// Whether zero is the middle of the values, as for a derivative.
@@ -57,6 +75,7 @@ struct Header {
     /// A label that stands for no structure, and so is left out of tables and meshes as 0 is.
     std::uint32_t background = 0;
     std::optional<Region> region;
+    SampleLimits sample;
     /// The share of the region that was foreground, if particles have been dropped since.
     std::optional<double> fraction_before_dropping;
     Placement placement;
