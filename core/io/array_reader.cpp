@@ -45,6 +45,7 @@ public:
             stride *= size;
         }
         choices_.take(options, layout_.header.warnings);
+        if (options.is_labels) layout_.header.kind = Kind::labels;
     }
 
     void choose_type(const Progress& progress) {
@@ -52,26 +53,34 @@ public:
         is_as_stored_ = own != all_voxel_types.end() && !rescales();
         layout_.header.type = is_as_stored_ ? *own : VoxelType::float32;
         if (layout_.type.bytes < 8) return;
-        bool fits_int32 = layout_.type.number_class != Class::real && !rescales();
-        bool fits_uint32 = fits_int32;
+        const bool is_integer = layout_.type.number_class != Class::real && !rescales();
+        bool fits_int32 = true;
+        bool fits_uint32 = true;
         bool fits_float = true;
+        bool is_whole = true;
         for (std::int64_t z = 0; z < size()[2]; ++z) {
             progress.advance(static_cast<double>(z) / static_cast<double>(size()[2]));
             visit_slice(z, [&](double value) {
                 fits_int32 &= value >= lowest_value(VoxelType::int32) && value <= highest_value(VoxelType::int32);
                 fits_uint32 &= value >= 0 && value <= highest_value(VoxelType::uint32);
                 fits_float &= std::isnan(value) || static_cast<double>(static_cast<float>(value)) == value;
+                // Larger integers have been rounded on their way here.
+                fits_float &= !is_integer || std::abs(value) < 0x1p53;
+                is_whole &= value == std::floor(value);
             });
         }
-        if (fits_int32 || fits_uint32) {
+        if (is_whole && (fits_int32 || fits_uint32) && (is_integer || !fits_float)) {
             layout_.header.type = fits_int32 ? VoxelType::int32 : VoxelType::uint32;
         } else if (!fits_float) {
+            if (is_whole && layout_.header.kind != Kind::intensity)
+                throw Error("its labels do not fit in 32 bits, and rounding would merge them; renumber them first");
             layout_.header.warnings.emplace_back("The file's 64-bit values were rounded to float32.");
         }
     }
 
     [[nodiscard]] const Header& header() const override { return layout_.header; }
     [[nodiscard]] Choices choices() const override { return choices_; }
+    [[nodiscard]] std::uint32_t former_background() const override { return layout_.former_background; }
 
     void read(std::int64_t first, std::span<std::byte> slices) override {
         const bool is_dense = strides_[0] == 1 && (size()[1] == 1 || strides_[1] == size()[0]) &&

@@ -32,6 +32,8 @@ struct ArrayLayout {
     std::vector<Axis> axes;
     double slope = 1;
     double intercept = 0;
+    /// See `Reader::former_background`.
+    std::uint32_t former_background = 0;
 
     /// Of all values. Throws for a size that no scan has.
     [[nodiscard]] std::int64_t bytes() const;

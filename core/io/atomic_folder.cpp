@@ -8,6 +8,7 @@ namespace voxwright {
 namespace fs = std::filesystem;
 
 AtomicFolder::AtomicFolder(Path target, Ranks& ranks) : target_(std::move(target)), ranks_(ranks) {
+    if (ranks.own() == 0) check_target();
     const std::string name = ranks.own() == 0 ? partial_path_for(target_).string() : "";
     const std::vector<char> shared = ranks.share(std::vector(name.begin(), name.end()));
     path_ = std::string(shared.begin(), shared.end());
@@ -28,7 +29,15 @@ void AtomicFolder::commit() {
     ranks_.meet();
 }
 
+void AtomicFolder::check_target() const {
+    check_not_read_only(target_);
+    if (!fs::is_directory(target_)) return;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(target_))
+        check_not_read_only(entry.path());
+}
+
 void AtomicFolder::replace_target() const {
+    check_target();
     if (!fs::exists(target_)) return fs::rename(path_, target_);
     if (renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
     // Network file systems cannot exchange.

@@ -20,6 +20,8 @@ public:
     void commit();
 
 private:
+    /// Throws if it, or anything in it, is read-only.
+    void check_target() const;
     void replace_target() const;
 
     Path target_;

@@ -78,12 +78,21 @@ void DicomDecoder::open(const Path& path) {
 const std::vector<double>& DicomDecoder::decode(const DicomFrame& frame) {
     if (frame.file != path_) open(frame.file);
     codestreams_.empty() ? read_plain(frame) : read_jpeg2000(frame);
-    if (frame.has_lut) {
-        apply_lut(frame);
-    } else {
-        for (double& value : values_) value = value * frame.slope + frame.intercept;
-    }
+    rescale_values(frame);
     return values_;
+}
+
+std::optional<ValueRange> DicomDecoder::padding_of(const DicomFrame& frame) {
+    if (!frame.padding) return std::nullopt;
+    values_ = {frame.padding->low, frame.padding->high};
+    if (frame.has_lut && frame.file != path_) open(frame.file);
+    rescale_values(frame);
+    return ValueRange{std::ranges::min(values_), std::ranges::max(values_)};
+}
+
+void DicomDecoder::rescale_values(const DicomFrame& frame) {
+    if (frame.has_lut) return apply_lut(frame);
+    for (double& value : values_) value = value * frame.slope + frame.intercept;
 }
 
 bool DicomDecoder::decode_words(const DicomFrame& frame, std::span<std::uint16_t> words) {

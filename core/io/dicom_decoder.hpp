@@ -21,7 +21,11 @@ public:
     /// bits. Returns false for any other.
     bool decode_words(const DicomFrame& frame, std::span<std::uint16_t> words);
 
+    /// The frame's padding, rescaled as its values are.
+    std::optional<ValueRange> padding_of(const DicomFrame& frame);
+
 private:
+    void rescale_values(const DicomFrame& frame);
     /// Bytes of the pixels, in little-endian words. Unless they were compressed, only these leave the disk.
     void read_stored(const DicomFrame& frame, std::int64_t offset, std::span<std::byte> bytes);
     void open(const Path& path);

@@ -99,6 +99,37 @@ std::string obstacle_to_reading(DcmDataset& dataset, const DicomPixels& pixels) 
     return "";
 }
 
+/// Writers confuse US and SS, and implicit files state neither, so the sign is that of the pixels.
+std::optional<double> stored_word(DcmDataset& dataset, const DcmTagKey& tag, const DicomPixels& pixels) {
+    DcmElement* element = nullptr;
+    std::array<std::uint8_t, 2> bytes{};
+    if (dataset.findAndGetElement(tag, element).bad() || element->getLength() != bytes.size() ||
+        element->getPartialValue(bytes.data(), 0, bytes.size(), nullptr, EBO_LittleEndian).bad())
+        return std::nullopt;
+    const int word = bytes[0] | bytes[1] << 8;
+    // The sign is in the highest stored bit, whether or not the bits above repeat it.
+    const int bits = word >> std::clamp(pixels.bits_stored, 1, 16) == 0 ? std::clamp(pixels.bits_stored, 1, 16) : 16;
+    return pixels.is_signed && word >> (bits - 1) != 0 ? word - (1 << bits) : word;
+}
+
+std::optional<double> stored_real(DcmDataset& dataset, const DcmTagKey& single, const DcmTagKey& twice) {
+    if (Float32 value = 0; dataset.findAndGetFloat32(single, value).good() && !std::isnan(value)) return value;
+    if (Float64 value = 0; dataset.findAndGetFloat64(twice, value).good() && !std::isnan(value)) return value;
+    return std::nullopt;
+}
+
+std::optional<ValueRange> stored_padding(DcmDataset& dataset, const DicomPixels& pixels) {
+    const auto value = pixels.is_float
+                           ? stored_real(dataset, DCM_FloatPixelPaddingValue, DCM_DoubleFloatPixelPaddingValue)
+                           : stored_word(dataset, DCM_PixelPaddingValue, pixels);
+    if (!value || pixels.samples != 1) return std::nullopt;
+    const double limit =
+        (pixels.is_float ? stored_real(dataset, DCM_FloatPixelPaddingRangeLimit, DCM_DoubleFloatPixelPaddingRangeLimit)
+                         : stored_word(dataset, DCM_PixelPaddingRangeLimit, pixels))
+            .value_or(*value);
+    return ValueRange{std::min(*value, limit), std::max(*value, limit)};
+}
+
 void read_geometry(const Attributes& attributes, DicomFrame& frame) {
     frame.position = attributes.vector(DCM_ImagePositionPatient);
     const auto along_row = attributes.vector(DCM_ImageOrientationPatient);
@@ -178,6 +209,7 @@ std::vector<DicomFrame> read_dicom_frames(const Path& file) {
                       .has_lut = dataset.tagExistsWithValue(DCM_ModalityLUTSequence),
                       .has_palette = text(DCM_PhotometricInterpretation) == "PALETTE COLOR"};
     shared.obstacle = obstacle_to_reading(dataset, shared.pixels);
+    shared.padding = stored_padding(dataset, shared.pixels);
 
     if (shared.obstacle.empty())
         check_unpacked_size(1.0 * count * shared.pixels.columns * shared.pixels.rows * shared.pixels.samples *

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/grid.hpp"
+#include "core/histogram.hpp"
 #include "core/io/files.hpp"
 
 class DcmFileFormat;
@@ -51,6 +52,8 @@ struct DicomFrame {
     /// Whether a table takes the place of those two.
     bool has_lut = false;
     bool has_palette = false;
+    /// The stored values that are padding, with both ends.
+    std::optional<ValueRange> padding;
 };
 
 /// Whether a file that begins so is DICOM, with or without the preamble.

@@ -2,7 +2,9 @@
 #include <cmath>
 
 #include "core/io/dicom_decoder.hpp"
+#include "core/io/dicom_padding.hpp"
 #include "core/io/dicom_series.hpp"
+#include "core/io/empty_files.hpp"
 #include "core/io/format.hpp"
 #include "core/io/regrid.hpp"
 
@@ -22,15 +24,33 @@ std::vector<Path> files_under(const Path& folder, const Progress& progress) {
     return files;
 }
 
-std::vector<DicomFrame> frames_under(const Path& folder, const Progress& progress) {
+/// The folder that is read in the place of `path`; empty for a single image.
+Path series_folder(const Path& path) {
+    if (fs::is_directory(path)) return path;
+    return path.filename() == "DICOMDIR" ? fs::absolute(path).parent_path() : Path();
+}
+
+std::vector<Path> dicom_files(const Path& path, const OpenOptions& /*options*/) {
+    const Path folder = series_folder(path);
+    if (folder.empty()) return {path};
+    std::vector<Path> files = files_under(folder, {});
+    std::erase_if(files, [](const Path& file) { return !looks_like_dicom(read_start(file, 132)); });
+    return files;
+}
+
+std::vector<DicomFrame> frames_under(const Path& folder, std::vector<std::string>& warnings, const Progress& progress) {
     const std::vector<Path> files = files_under(folder, progress);
     std::vector<DicomFrame> frames;
+    std::vector<Path> empty;
     for (std::size_t i = 0; i < files.size(); ++i) {
         progress.advance(static_cast<double>(i) / static_cast<double>(files.size()));
-        if (!looks_like_dicom(read_start(files[i], 132))) continue;
+        const std::string start = read_start(files[i], 132);
+        if (start.empty()) empty.push_back(files[i]);
+        if (!looks_like_dicom(start)) continue;
         std::ranges::move(read_dicom_frames(files[i]), std::back_inserter(frames));
     }
     if (frames.empty()) throw Error("the folder holds no DICOM images, and no TIFF, PNG or BMP slices");
+    warn_of_empty_files(std::move(empty), folder, warnings);
     return frames;
 }
 
@@ -56,8 +76,10 @@ bool always_fits_int16(const DicomFrame& frame) {
 
 class DicomReader : public Reader {
 public:
-    DicomReader(DicomSeries series, int channel, const Progress& progress)
-        : frames_(std::move(series.frames)), choices_(std::move(series.choices)), decoder_(channel) {
+    DicomReader(DicomSeries series, const OpenOptions& options, const Progress& progress)
+        : frames_(std::move(series.frames)),
+          choices_(std::move(series.choices)),
+          decoder_(static_cast<int>(options.channel)) {
         for (const DicomFrame& frame : frames_) {
             if (!frame.obstacle.empty()) throw Error("{}", frame.obstacle);
         }
@@ -66,7 +88,10 @@ public:
         header_ = {.type = exact_type(progress),
                    .kind = frames_.front().pixels.bits_allocated == 1 ? Kind::mask : Kind::intensity,
                    .grid = series.grid,
-                   .warnings = std::move(series.warnings)};
+                   .warnings = std::move(series.warnings),
+                   .states_kind = true};
+        if (options.is_labels) header_.kind = Kind::labels;
+        find_padding(frames_, decoder_, header_);
     }
 
     [[nodiscard]] const Header& header() const override { return header_; }
@@ -111,18 +136,17 @@ private:
 
 std::unique_ptr<Reader> open_dicom(const Path& path, const OpenOptions& options, const Progress& progress) {
     std::vector<DicomFrame> frames;
-    if (fs::is_directory(path)) {
-        frames = frames_under(path, progress.part(0, 0.5));
-    } else if (path.filename() == "DICOMDIR") {
-        frames = frames_under(fs::absolute(path).parent_path(), progress.part(0, 0.5));
+    std::vector<std::string> warnings;
+    if (const Path folder = series_folder(path); !folder.empty()) {
+        frames = frames_under(folder, warnings, progress.part(0, 0.5));
     } else {
         frames = read_dicom_frames(path);
         if (frames.empty()) throw Error("it is a DICOM file with no pixels, such as a report or a set of contours");
     }
-    const DicomSeries series = assemble_series(frames, options);
-    return on_even_grid(
-        std::make_unique<DicomReader>(series, static_cast<int>(options.channel), progress.part(0.5, 0.8)),
-        series.positions, options.regrids, progress.part(0.8, 1));
+    DicomSeries series = assemble_series(frames, options);
+    series.warnings.insert(series.warnings.begin(), warnings.begin(), warnings.end());
+    return on_even_grid(std::make_unique<DicomReader>(series, options, progress.part(0.5, 0.8)), series.positions,
+                        options.regrids, progress.part(0.8, 1));
 }
 
 bool is_dicom(const Path& path, std::string_view start) {
@@ -131,6 +155,6 @@ bool is_dicom(const Path& path, std::string_view start) {
 
 }  // namespace
 
-constinit const Format dicom_format{.name = "DICOM", .recognises = is_dicom, .open = open_dicom};
+constinit const Format dicom_format{.name = "DICOM", .recognises = is_dicom, .open = open_dicom, .files = dicom_files};
 
 }  // namespace voxwright

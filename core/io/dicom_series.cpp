@@ -44,6 +44,22 @@ std::vector<FrameStack> stacks_of(const std::vector<DicomFrame>& frames) {
     return stacks;
 }
 
+std::string size_of_stack(const FrameStack& stack) {
+    const DicomPixels& pixels = stack.front().pixels;
+    return fmt::format("{} image{} of {} × {}", stack.size(), stack.size() > 1 ? "s" : "", pixels.columns, pixels.rows);
+}
+
+/// For errors, which end up in reports and logs: with no patient's ID, nor a description that quotes one.
+std::string describe_anonymously(const FrameStack& stack, const std::vector<FrameStack>& all) {
+    const std::string& description = stack.front().description;
+    const auto is_quoted = [&](const FrameStack& other) {
+        const std::string& patient = other.front().context.front();
+        return !patient.empty() && lower_case(description).find(lower_case(patient)) != std::string::npos;
+    };
+    return (description.empty() || std::ranges::any_of(all, is_quoted) ? "" : description + ", ") +
+           size_of_stack(stack);
+}
+
 /// The patient, date and modality are told only where they differ between the stacks.
 std::string describe_stack(const FrameStack& stack, const std::vector<FrameStack>& all) {
     const DicomFrame& first = stack.front();
@@ -55,8 +71,7 @@ std::string describe_stack(const FrameStack& stack, const std::vector<FrameStack
         if (!own.empty() && std::ranges::any_of(all, differs)) text += prefixes.at(i) + own + ", ";
     }
     if (!first.description.empty()) text += first.description + ", ";
-    return text + fmt::format("{} image{} of {} × {}", stack.size(), stack.size() > 1 ? "s" : "", first.pixels.columns,
-                              first.pixels.rows);
+    return text + size_of_stack(stack);
 }
 
 void choose_stack(DicomSeries& series, std::vector<FrameStack> stacks, const std::string& wanted) {
@@ -72,11 +87,19 @@ void choose_stack(DicomSeries& series, std::vector<FrameStack> stacks, const std
             chosen = listed.size();
         listed.push_back({key, fmt::format("{} ({})", key, describe_stack(stack, stacks))});
     }
-    if (chosen) std::swap(listed.front(), listed[*chosen]);
     std::vector<std::string> titles;
-    for (std::size_t i = chosen ? 1 : 0; i < std::min<std::size_t>(listed.size(), 20); ++i)
-        titles.push_back(listed[i].title);
-    if (!chosen) throw Error("it has no series '{}', but {}", wanted, list_alternatives(titles));
+    const std::size_t named = std::min<std::size_t>(listed.size(), 20);
+    if (!chosen) {
+        for (std::size_t i = 0; i < named; ++i)
+            titles.push_back(fmt::format("{} ({})", listed[i].key, describe_anonymously(stacks[i], stacks)));
+        // What was asked for may be a patient's ID too.
+        const bool is_patient = std::ranges::any_of(
+            stacks, [&](const FrameStack& stack) { return stack.front().context.front() == wanted; });
+        throw Error("it has no {}, but {}", is_patient ? "such series" : fmt::format("series '{}'", wanted),
+                    list_alternatives(titles));
+    }
+    std::swap(listed.front(), listed[*chosen]);
+    for (std::size_t i = 1; i < named; ++i) titles.push_back(listed[i].title);
     series.frames = std::move(stacks[*chosen]);
     if (listed.size() == 1) return;
     series.warnings.push_back(fmt::format("There are {} series or orientations; series {}{}series picks {}.",

@@ -5,20 +5,21 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "core/io/forwarding_reader.hpp"
 
 namespace voxwright {
 
 namespace {
 
-class ExcerptReader : public Reader {
+class ExcerptReader : public ForwardingReader {
 public:
     ExcerptReader(std::shared_ptr<Reader> reader, const Excerpt& excerpt)
-        : reader_(std::move(reader)),
+        : ForwardingReader(std::move(reader)),
           excerpt_(excerpt),
-          header_(reader_->header().regridded(excerpt.size(), excerpt.placement())) {
+          header_(inner().header().regridded(excerpt.size(), excerpt.placement())) {
         const Placement within = excerpt.placement();
         header_.numbering = {
-            reader_->header().grid.size,
+            inner().header().grid.size,
             {within.from_original({}), {1 / within.scale[0], 1 / within.scale[1], 1 / within.scale[2]}}};
         header_.placement = {};
         header_.original_size.reset();
@@ -26,14 +27,12 @@ public:
     }
 
     [[nodiscard]] const Header& header() const override { return header_; }
-    [[nodiscard]] Choices choices() const override { return reader_->choices(); }
     void read(std::int64_t first, std::span<std::byte> slices) override {
         for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes()))
-            reader_->read_excerpt(excerpt_, first++, slices.first(header_.slice_bytes()));
+            inner().read_excerpt(excerpt_, first++, slices.first(header_.slice_bytes()));
     }
 
 private:
-    std::shared_ptr<Reader> reader_;
     Excerpt excerpt_;
     Header header_;
 };

@@ -58,7 +58,16 @@ Path partial_path_for(const Path& target) {
     return target.parent_path() / fmt::format(".voxwright-{:08x}.part", std::random_device{}());
 }
 
+void check_not_read_only(const Path& path) {
+    constexpr fs::perms writing = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    if (fs::exists(status) && (status.permissions() & writing) == fs::perms::none)
+        throw Error("Cannot write '{}': it is read-only.", path.string());
+}
+
 AtomicFile::AtomicFile(Path target) : target_(std::move(target)) {
+    check_not_read_only(target_);
     std::error_code ignored;
     if (fs::exists(target_, ignored) && !fs::is_regular_file(target_, ignored)) {
         file_.reset(std::fopen(target_.c_str(), "wb"));
@@ -105,11 +114,27 @@ Path AtomicFile::working_path() const {
 void AtomicFile::commit() {
     if (std::fflush(file_.get()) != 0) fail();
     if (partial_.empty()) return;
+    check_not_read_only(target_);
     if (fsync(fileno(file_.get())) != 0) fail();
     if (is_nameless_ && linkat(AT_FDCWD, working_path().c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) != 0)
         fail();
     if (std::rename(partial_.c_str(), target_.c_str()) != 0) fail();
     partial_.clear();
+}
+
+void AtomicFile::append(std::string_view text) {
+    // Past the stream's buffer, which would leave the file ending within the text for a while.
+    const int descriptor = fileno(file_.get());
+    const off_t end = lseek(descriptor, 0, SEEK_END);
+    while (!text.empty()) {
+        const ssize_t written = ::write(descriptor, text.data(), text.size());
+        if (written >= 0) {
+            text.remove_prefix(written);
+        } else if (const int cause = errno; cause != EINTR) {
+            if (end < 0 || ftruncate(descriptor, end) != 0) errno = cause;
+            fail();
+        }
+    }
 }
 
 void AtomicFile::fail() const {

@@ -28,7 +28,11 @@ inline constexpr std::size_t most_text_bytes = 64 << 20;
 /// A whole file of text, such as a model.
 std::string read_text(const Path& path);
 
-/// Writes beside its target and renames at the end, so that a failed save leaves the old file whole.
+/// Throws if `path` is there and nobody has permission to write it. Renaming, and root, would replace it all the same.
+void check_not_read_only(const Path& path);
+
+/// Writes beside its target and renames at the end, so that a failed save leaves the old file whole. It replaces no
+/// read-only file.
 class AtomicFile {
 public:
     explicit AtomicFile(Path target);
@@ -44,6 +48,8 @@ public:
     /// For a program or library that writes the file itself, by its name.
     [[nodiscard]] Path working_path() const;
     void commit();
+    /// After `commit`, adds to the end of the file: all of the text, or on failure nothing.
+    void append(std::string_view text);
 
 private:
     [[noreturn]] void fail() const;

@@ -39,6 +39,14 @@ public:
 
     [[nodiscard]] virtual const Header& header() const = 0;
     [[nodiscard]] virtual Choices choices() const { return {}; }
+    /// Every file that it reads, and for Zarr the folders too. `open_volume` fills these in from `Format::files`.
+    [[nodiscard]] virtual std::vector<Path> files() const { return {}; }
+    /// Throws if one of those has changed since it was opened. Reading checks too, but not each of many files each
+    /// time, so call this before committing an output.
+    virtual void check_unchanged() const {}
+    /// The label that a result of version 0.1 records as its background, or 0. Unless the file was opened as strokes,
+    /// it is read as 0.
+    [[nodiscard]] virtual std::uint32_t former_background() const { return 0; }
     /// Fills `slices` with whole slices, beginning at `first`.
     virtual void read(std::int64_t first, std::span<std::byte> slices) = 0;
     /// One slice of an excerpt. Unless a format knows better, it is picked from a whole slice.
@@ -88,6 +96,8 @@ struct Format {
     std::unique_ptr<Writer> (*create)(const Path& path, const Header& header);
     /// In its place, for a format of which each rank writes its own slices.
     std::unique_ptr<Writer> (*create_together)(const Path& path, const Header& header, Ranks& ranks) = nullptr;
+    /// The files that `open` would read, found without reading voxels. Null for a format that is one file.
+    std::vector<Path> (*files)(const Path& path, const OpenOptions& options) = nullptr;
 };
 
 extern const Format nrrd_format;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/io/label_reader.hpp"
+#include "core/io/source_reader.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -12,24 +14,34 @@ namespace {
 const std::array formats{&nrrd_format,    &zarr_format,      &nifti_format, &tiff_format,
                          &picture_format, &metaimage_format, &dicom_format, &raw_format};
 
-class NamingReader : public Reader {
-public:
-    NamingReader(Path path, std::unique_ptr<Reader> reader) : path_(std::move(path)), reader_(std::move(reader)) {}
+/// Empty for a folder.
+std::string start_of(const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(path, ignored) ? "" : read_start(path, 1024);
+}
 
-    [[nodiscard]] const Header& header() const override { return reader_->header(); }
+/// Null if there is none.
+const Format* format_to_read(const Path& path, std::string_view start, const OpenOptions& options) {
+    if (options.raw) return &raw_format;
+    const auto* found =
+        std::ranges::find_if(formats, [&](const Format* format) { return format->recognises(path, start); });
+    return found != formats.end() ? *found : nullptr;
+}
 
-    [[nodiscard]] Choices choices() const override { return reader_->choices(); }
-    void read(std::int64_t first, std::span<std::byte> slices) override {
-        naming_failure("read", path_, [&] { reader_->read(first, slices); });
+Error unknown_format() {
+    std::vector<std::string> names;
+    for (const Format* format : formats) {
+        if (format != &raw_format && !format->name.empty()) names.emplace_back(format->name);
     }
-    void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) override {
-        naming_failure("read", path_, [&] { reader_->read_excerpt(excerpt, z, slice); });
-    }
+    return Error(
+        "it is not a {} file; for raw data, give its size and type, as in --raw 512x512x100,uint16, or in the "
+        "window with Open raw data",
+        list_alternatives(names));
+}
 
-private:
-    Path path_;
-    std::unique_ptr<Reader> reader_;
-};
+std::vector<Path> files_in_format(const Format* format, const Path& path, const OpenOptions& options) {
+    return format != nullptr && format->files != nullptr ? format->files(path, options) : std::vector{path};
+}
 
 const Format& format_to_write(const Path& path) {
     std::vector<std::string> extensions;
@@ -46,26 +58,41 @@ const Format& format_to_write(const Path& path) {
 }  // namespace
 
 std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress, const OpenOptions& options) {
-    std::error_code ignored;
-    const bool is_folder = std::filesystem::is_directory(path, ignored);
-    const std::string start = is_folder ? "" : read_start(path, 1024);
+    const std::string start = start_of(path);
     return naming_failure("read", path, [&]() -> std::unique_ptr<Reader> {
-        if (!is_folder && start.empty()) throw Error("the file is empty");
-        std::vector<std::string> names;
-        for (const Format* format : formats) {
-            if (options.raw ? format == &raw_format : format->recognises(path, start)) {
-                auto reader = format->open(path, options, progress);
-                if (!options.series.empty() && reader->choices().series.empty())
-                    throw Error("it holds no series to choose from");
-                return std::make_unique<NamingReader>(path, std::move(reader));
-            }
-            if (format != &raw_format && !format->name.empty()) names.emplace_back(format->name);
-        }
-        throw Error(
-            "it is not a {} file; for raw data, give its size and type, as in --raw 512x512x100,uint16, or in the "
-            "window with Open raw data",
-            list_alternatives(names));
+        if (start.empty() && !std::filesystem::is_directory(path)) throw Error("the file is empty");
+        const Format* format = format_to_read(path, start, options);
+        if (format == nullptr) throw unknown_format();
+        std::vector<Path> files = files_in_format(format, path, options);
+        FileStamps stamps(files);
+        auto reader = with_corrected_labels(format->open(path, options, progress), options,
+                                            {.should_stop = progress.should_stop});
+        if (!options.series.empty() && reader->choices().series.empty())
+            throw Error("it holds no series to choose from");
+        return std::make_unique<SourceReader>(path, std::move(reader), std::move(files), std::move(stamps));
     });
+}
+
+std::vector<Path> files_of_volume(const Path& path, const OpenOptions& options) {
+    // Looking into a pipe would take its data.
+    if (std::error_code ignored; std::filesystem::is_other(path, ignored)) return {path};
+    try {
+        return files_in_format(format_to_read(path, start_of(path), options), path, options);
+    } catch (const std::runtime_error&) {
+        // Opening it will tell why.
+        return {path};
+    }
+}
+
+bool is_volume_file(const Path& path) {
+    const std::string start = start_of(path);
+    const Format* format = start.empty() ? nullptr : format_to_read(path, start, {});
+    // Raw data is told by its name, which a table of it may share.
+    return format != nullptr && format != &raw_format;
+}
+
+void check_volume_name(const Path& path) {
+    format_to_write(path);
 }
 
 bool takes_many_writers(const Path& path) {

@@ -154,6 +154,14 @@ std::unique_ptr<Reader> open_metaimage(const Path& path, const OpenOptions& opti
     return read_array(std::move(layout), bytes_in_parts(stored.count, open_part), options, progress);
 }
 
+std::vector<Path> metaimage_files(const Path& path, const OpenOptions& /*options*/) {
+    Fields fields(path);
+    std::vector<Path> files{path};
+    if (lower_case(fields.text({"elementdatafile"})) == "local") return files;
+    for (const std::string& name : data_names(fields)) files.push_back(path.parent_path() / name);
+    return files;
+}
+
 bool is_metaimage(const Path& /*path*/, std::string_view start) {
     return std::ranges::any_of(
         split(start, '\n'), [](std::string_view line) { return trimmed(line.substr(0, line.find('='))) == "NDims"; });
@@ -161,6 +169,7 @@ bool is_metaimage(const Path& /*path*/, std::string_view start) {
 
 }  // namespace
 
-constinit const Format metaimage_format{.name = "MetaImage", .recognises = is_metaimage, .open = open_metaimage};
+constinit const Format metaimage_format{
+    .name = "MetaImage", .recognises = is_metaimage, .open = open_metaimage, .files = metaimage_files};
 
 }  // namespace voxwright

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/io/array_reader.hpp"
 #include "core/io/nifti_writer.hpp"
+#include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -96,12 +97,19 @@ Grid grid_of(const nifti_image& image) {
     return grid;
 }
 
+std::optional<Kind> kind_of(const nifti_image& image) {
+    const auto records = [&](Kind kind) { return nifti_kind_text(kind, image.datatype) == std::data(image.descrip); };
+    if (records(Kind::mask)) return Kind::mask;
+    if (image.intent_code == NIFTI_INTENT_LABEL || records(Kind::labels)) return Kind::labels;
+    return records(Kind::intensity) ? std::optional(Kind::intensity) : std::nullopt;
+}
+
 ArrayLayout layout_of(const nifti_image& image) {
     if (image.intent_code >= 3000 && image.intent_code < 3100) throw Error("it is a CIFTI matrix, not a scan");
     ArrayLayout layout{
-        .header = {.kind = image.intent_code == NIFTI_INTENT_LABEL ? Kind::labels : Kind::intensity,
-                   .grid = grid_of(image)},
+        .header = {.grid = grid_of(image)},
         .is_big_endian = (image.byteorder != nifti_short_order()) == (std::endian::native == std::endian::little)};
+    state_kind(layout.header, kind_of(image));
     const int type = image.datatype;
     const bool is_colour = type == DT_RGB24 || type == DT_RGBA32;
     if (is_colour) {
@@ -124,11 +132,23 @@ ArrayLayout layout_of(const nifti_image& image) {
     return layout;
 }
 
+/// Empty if it is missing.
+Path voxel_file(const Path& path, const nifti_image& image) {
+    return image.nifti_type == NIFTI_FTYPE_NIFTI1_1 ? path : partner_of(path, nullptr, {".img", ".IMG", ".img.gz"});
+}
+
+std::vector<Path> nifti_files(const Path& path, const OpenOptions& /*options*/) {
+    std::vector<Path> files{path};
+    for (const Path& part : {header_file(path), voxel_file(path, *read_header(header_file(path)))}) {
+        if (!part.empty() && part != path) files.push_back(part);
+    }
+    return files;
+}
+
 std::unique_ptr<Reader> open_nifti(const Path& path, const OpenOptions& options, const Progress& progress) {
     const Image image = read_header(header_file(path));
     ArrayLayout layout = layout_of(*image);
-    const Path data =
-        image->nifti_type == NIFTI_FTYPE_NIFTI1_1 ? path : partner_of(path, nullptr, {".img", ".IMG", ".img.gz"});
+    const Path data = voxel_file(path, *image);
     if (data.empty()) throw Error("its .img file is missing");
     if (image->iname_offset < 0 || image->iname_offset > std::int64_t{1} << 40)
         throw Error("its NIfTI header is damaged");
@@ -152,6 +172,7 @@ constinit const Format nifti_format{.name = "NIfTI",
                                     .recognises = is_nifti,
                                     .open = open_nifti,
                                     .extensions = {".nii", ".nii.gz"},
-                                    .create = create_nifti};
+                                    .create = create_nifti,
+                                    .files = nifti_files};
 
 }  // namespace voxwright

@@ -7,6 +7,7 @@
 #include <nifti2_io.h>
 
 #include "core/io/gzip.hpp"
+#include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -73,6 +74,8 @@ std::string header_bytes(const Header& header, std::string_view magic) {
     put(stored.vox_offset, sizeof stored + 4);
     stored.scl_slope = 1;
     if (header.kind != Kind::intensity) stored.intent_code = NIFTI_INTENT_LABEL;
+    if (const auto kind = stated_kind(header))
+        std::ranges::copy(nifti_kind_text(*kind, stored.datatype), std::begin(stored.descrip));
     if (header.grid.physical) stored.xyzt_units = NIFTI_UNITS_MM;
     if (header.grid.oriented) put_geometry(stored, header.grid);
     std::string bytes(sizeof stored + 4, '\0');
@@ -81,6 +84,10 @@ std::string header_bytes(const Header& header, std::string_view magic) {
 }
 
 }  // namespace
+
+std::string nifti_kind_text(Kind kind, int datatype) {
+    return fmt::format("{}={} datatype={}", kind_key, name_of(kind), datatype);
+}
 
 std::unique_ptr<Writer> create_nifti(const Path& path, const Header& header) {
     using namespace std::string_view_literals;

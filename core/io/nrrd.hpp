@@ -4,8 +4,7 @@
 
 namespace voxwright {
 
-/// The key under which a NRRD header records a volume's `Kind`.
-inline constexpr const char* nrrd_kind_key = "voxwright_kind";
+/// Only version 0.1 wrote it.
 inline constexpr const char* nrrd_background_key = "voxwright_background";
 /// It is "voxel" where a spacing other than 1 would else be taken for mm.
 inline constexpr const char* nrrd_unit_key = "voxwright_unit";

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/io/nrrd.hpp"
 #include "core/io/segments.hpp"
+#include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -117,16 +118,19 @@ private:
     bool has_unit_ = false;
 };
 
-void read_keys(const Nrrd& nrrd, Header& header) {
+void read_keys(const Nrrd& nrrd, ArrayLayout& layout) {
+    Header& header = layout.header;
     KeyValues keys;
     for (std::size_t pair = 0; pair < nrrdKeyValueSize(&nrrd); ++pair)
         keys[nrrd.kvp[2 * pair]] = nrrd.kvp[2 * pair + 1];
     header.names = segment_names(keys);
-    header.kind = kind_named(keys[std::string(nrrd_kind_key)])
-                      .value_or(keys.contains("Segment0_ID") ? Kind::labels : Kind::intensity);
+    std::optional<Kind> kind = kind_named(keys[kind_key]);
+    // Programs that edit segments carry our key along without knowing it.
+    if (keys.contains("Segment0_ID") && (kind != Kind::mask || keys.contains("Segment1_ID"))) kind = Kind::labels;
+    state_kind(header, kind);
     header.grid.physical &= keys[nrrd_unit_key] != "voxel";
     const double background = parse_number(keys[std::string(nrrd_background_key)]).value_or(0);
-    header.background = static_cast<std::uint32_t>(std::clamp<double>(background, 0, UINT32_MAX));
+    layout.former_background = static_cast<std::uint32_t>(std::clamp<double>(background, 0, UINT32_MAX));
 }
 
 }  // namespace
@@ -143,7 +147,7 @@ ArrayLayout interpret_nrrd_header(const Nrrd& nrrd) {
                                std::ranges::count(axes, index) > 0 ? Role::space : other});
     }
     GeometryReader(nrrd, layout.header).read(axes);
-    read_keys(nrrd, layout.header);
+    read_keys(nrrd, layout);
     return layout;
 }
 

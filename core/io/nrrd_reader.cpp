@@ -46,6 +46,13 @@ std::unique_ptr<Reader> open_nrrd(const Path& path, const OpenOptions& options, 
     return read_array(std::move(layout), std::make_unique<LoadedBytes>(read_teem_whole(path)), options, progress);
 }
 
+std::vector<Path> nrrd_files(const Path& path, const OpenOptions& options) {
+    const TeemFile file = read_teem_header(path, options.allows_outside);
+    std::vector<Path> files{path};
+    for (const std::string& name : data_file_names(*file.state)) files.push_back(path.parent_path() / name);
+    return files;
+}
+
 // Teem by itself would take any table of numbers for a volume.
 bool is_nrrd(const Path& /*path*/, std::string_view start) {
     return start.starts_with("NRRD000") || start.starts_with("NRRD00.01");
@@ -53,7 +60,11 @@ bool is_nrrd(const Path& /*path*/, std::string_view start) {
 
 }  // namespace
 
-constinit const Format nrrd_format{
-    .name = "NRRD", .recognises = is_nrrd, .open = open_nrrd, .extensions = {".nrrd"}, .create = create_nrrd};
+constinit const Format nrrd_format{.name = "NRRD",
+                                   .recognises = is_nrrd,
+                                   .open = open_nrrd,
+                                   .extensions = {".nrrd"},
+                                   .create = create_nrrd,
+                                   .files = nrrd_files};
 
 }  // namespace voxwright

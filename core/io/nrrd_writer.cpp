@@ -9,6 +9,7 @@
 #include "core/io/gzip.hpp"
 #include "core/io/nrrd.hpp"
 #include "core/io/segments.hpp"
+#include "core/io/stated_kind.hpp"
 #include "core/scratch_file.hpp"
 #include "core/text.hpp"
 
@@ -46,12 +47,11 @@ void begin_nrrd(ByteWriter& writer, const Header& header, const Extras& extras) 
                            header.type == VoxelType::float32 ? "float" : name_of(header.type), has_channels ? 4 : 3,
                            has_channels ? fmt::format("{} ", extras.channels) : "", fmt::join(header.grid.size, " "),
                            describe_geometry(header.grid, extras), has_channels ? "list " : ""));
-    file.write(fmt::format("endian: {}\nencoding: {}\n{}:={}\n",
-                           std::endian::native == std::endian::little ? "little" : "big", packs ? "gzip" : "raw",
-                           nrrd_kind_key, name_of(header.kind)));
+    file.write(fmt::format("endian: {}\nencoding: {}\n", std::endian::native == std::endian::little ? "little" : "big",
+                           packs ? "gzip" : "raw"));
+    if (const auto kind = stated_kind(header)) file.write(fmt::format("{}:={}\n", kind_key, name_of(*kind)));
     if (!header.grid.physical && header.grid.spacing != Grid().spacing)
         file.write(fmt::format("{}:=voxel\n", nrrd_unit_key));
-    if (header.background != 0) file.write(fmt::format("{}:={}\n", nrrd_background_key, header.background));
     file.write(extras.keys + '\n');
     if (packs) writer.start_packing();
 }
@@ -92,7 +92,7 @@ std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header) {
         if (header.type == VoxelType::float32)
             throw Error("Cannot write '{}': a segmentation holds integers, not float32.", path.string());
         Header labels = header;
-        labels.kind = Kind::labels;
+        if (labels.kind == Kind::intensity) labels.kind = Kind::labels;
         return std::make_unique<SegmentationWriter>(path, labels);
     }
     auto writer = std::make_unique<ByteWriter>(path);
@@ -103,7 +103,7 @@ std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header) {
 std::unique_ptr<Writer> create_nrrd_of_channels(const Path& path, const Grid& grid,
                                                 const std::vector<std::uint8_t>& channels) {
     auto writer = std::make_unique<ByteWriter>(path);
-    begin_nrrd(*writer, {.type = VoxelType::float32, .grid = grid},
+    begin_nrrd(*writer, {.type = VoxelType::float32, .grid = grid, .states_kind = true},
                {.channels = channels.size(), .keys = fmt::format("voxwright_classes:={}\n", fmt::join(channels, " "))});
     return writer;
 }

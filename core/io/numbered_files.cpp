@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "core/io/dicom_frames.hpp"
+#include "core/io/empty_files.hpp"
 #include "core/io/regrid.hpp"
 
 namespace voxwright {
 
-NumberedFiles::NumberedFiles(const Path& folder, bool (*is_of_kind)(std::string_view)) {
+NumberedFiles::NumberedFiles(const Path& folder, bool (*is_of_kind)(std::string_view)) : folder_(folder) {
     std::map<std::string, std::map<std::int64_t, Path>> groups;
     std::size_t rivals = 0;
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
@@ -16,6 +17,7 @@ NumberedFiles::NumberedFiles(const Path& folder, bool (*is_of_kind)(std::string_
             continue;
         }
         const std::string start = read_start(entry.path(), 132);
+        if (start.empty()) empty_.push_back(entry.path());
         rivals += looks_like_dicom(start) ? 1 : 0;
         if (!is_of_kind(start)) continue;
         ++others_;
@@ -41,6 +43,7 @@ std::vector<Path> NumberedFiles::paths() const {
 }
 
 void NumberedFiles::warn(std::vector<std::string>& warnings) const {
+    warn_of_empty_files(empty_, folder_, warnings);
     if (others_ == 0) return;
     warnings.push_back(fmt::format("{} pictures with other names than '{}' were passed over.", others_,
                                    by_number_.begin()->second.filename().string()));

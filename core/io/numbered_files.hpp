@@ -24,7 +24,9 @@ public:
                                                  const Progress& progress) const;
 
 private:
+    Path folder_;
     std::map<std::int64_t, Path> by_number_;
+    std::vector<Path> empty_;
     std::size_t others_ = 0;
     bool prevail_ = false;
 };

@@ -33,6 +33,10 @@ struct OpenOptions {
     /// Whether a header may name data outside its own folder.
     bool allows_outside = false;
     std::optional<RawLayout> raw;
+    /// Strokes keep all their numbers, also that of a recorded background.
+    bool is_strokes = false;
+    /// Whether the voxels are labels, whatever the file says, so that reading must neither round nor blend them.
+    bool is_labels = false;
 
     bool operator==(const OpenOptions&) const = default;
 };

@@ -83,6 +83,10 @@ std::unique_ptr<Reader> open_pictures(const Path& folder, const OpenOptions& opt
     return found.placed(read_array(std::move(layout), std::move(source), options, progress), options.regrids, progress);
 }
 
+std::vector<Path> picture_files(const Path& folder, const OpenOptions& /*options*/) {
+    return NumberedFiles(folder, is_picture).paths();
+}
+
 bool holds_pictures(const Path& path, std::string_view /*start*/) {
     if (!std::filesystem::is_directory(path)) return false;
     const NumberedFiles found(path, is_picture);
@@ -91,6 +95,6 @@ bool holds_pictures(const Path& path, std::string_view /*start*/) {
 
 }  // namespace
 
-constinit const Format picture_format{.recognises = holds_pictures, .open = open_pictures};
+constinit const Format picture_format{.recognises = holds_pictures, .open = open_pictures, .files = picture_files};
 
 }  // namespace voxwright

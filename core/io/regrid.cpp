@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/forwarding_reader.hpp"
 #include "core/statistics.hpp"
 
 namespace voxwright {
@@ -40,13 +41,12 @@ struct Stack {
     [[nodiscard]] bool is_wide(double gap) const { return gap > 2.05 * usual_gap; }
 };
 
-class Regridder final : public Reader {
+class Regridder final : public ForwardingReader {
 public:
     Regridder(std::unique_ptr<Reader> stored, Stack stack)
-        : stored_(std::move(stored)), stack_(std::move(stack)), header_(stored_->header()) {}
+        : ForwardingReader(std::move(stored)), stack_(std::move(stack)), header_(inner().header()) {}
 
     [[nodiscard]] const Header& header() const override { return header_; }
-    [[nodiscard]] Choices choices() const override { return stored_->choices(); }
 
     void keep_as_stored() {
         if (stack_.is_tilted())
@@ -88,7 +88,7 @@ public:
     }
 
     void read(std::int64_t first, std::span<std::byte> slices) override {
-        if (!regrids_) return stored_->read(first, slices);
+        if (!regrids_) return inner().read(first, slices);
         for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
             const std::vector<double> values = slice_at(static_cast<double>(first++) * header_.grid.spacing[2]);
             with_type(header_.type, [&]<typename T>(T) {
@@ -113,8 +113,8 @@ private:
 
     double lowest_stored(const Progress& progress) {
         Statistics statistics;
-        for_each_slab(stored_->header(), progress, [&](std::int64_t first, std::span<std::byte> slices) {
-            stored_->read(first, slices);
+        for_each_slab(inner().header(), progress, [&](std::int64_t first, std::span<std::byte> slices) {
+            inner().read(first, slices);
             statistics.add(header_.type, slices);
         });
         return std::isfinite(statistics.min) ? statistics.min : 0;
@@ -148,9 +148,9 @@ private:
     /// A stored slice, moved within its plane onto our grid.
     const std::vector<double>& shifted(std::size_t index) {
         if (const auto known = shifted_.find(index); known != shifted_.end()) return known->second;
-        const Index3& from = stored_->header().grid.size;
-        std::vector<std::byte> bytes(stored_->header().slice_bytes());
-        stored_->read(static_cast<std::int64_t>(index), bytes);
+        const Index3& from = inner().header().grid.size;
+        std::vector<std::byte> bytes(inner().header().slice_bytes());
+        inner().read(static_cast<std::int64_t>(index), bytes);
         const Vector3 start = difference(first_, stack_.places[index]);
         const Index3 whole{std::llround(std::floor(start[0])), std::llround(std::floor(start[1])), 0};
         const Vector3 share = difference(start, centre_of(whole));
@@ -171,7 +171,6 @@ private:
         return values;
     }
 
-    std::unique_ptr<Reader> stored_;
     Stack stack_;
     Header header_;
     bool regrids_ = false;

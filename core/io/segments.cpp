@@ -14,6 +14,8 @@ namespace voxwright {
 namespace {
 
 constexpr std::size_t most_segments = 10000;
+/// 3D Slicer's tags are "key:value|", one after another.
+constexpr std::string_view background_tag = "Voxwright.Role:background";
 
 /// As NRRD spells a value. A name of any length would not fit a header's line.
 std::string escaped(const std::string& text) {
@@ -44,6 +46,8 @@ std::vector<LabelName> segment_names(const KeyValues& keys) {
         LabelName& name =
             names.emplace_back(LabelName{static_cast<std::uint32_t>(label), field("Name", field("ID", ""))});
         name.colour = label_colour(name.label);
+        const std::string tags = field("Tags", "");
+        name.is_background = std::ranges::count(split(tags, '|'), background_tag) > 0;
         const std::string colour = field("Color", "");
         const auto parts = split(colour, ' ');
         for (std::size_t i = 0; i < 3 && parts.size() == 3; ++i)
@@ -55,7 +59,7 @@ std::vector<LabelName> segment_names(const KeyValues& keys) {
 LabelName name_of_label(const Header& header, std::uint32_t label) {
     const auto named = std::ranges::find(header.names, label, &LabelName::label);
     if (named != header.names.end()) return *named;
-    return {label, label == header.background ? "Background" : fmt::format("Label {}", label), label_colour(label)};
+    return {label, fmt::format("Label {}", label), label_colour(label)};
 }
 
 void add_extents(const Header& header, std::int64_t first_slice, std::span<const std::byte> slices,
@@ -106,8 +110,10 @@ std::string segment_keys(const Header& header, LabelExtents extents) {
         text += fmt::format(
             "Segment{0}_ID:=Segment_{1}\nSegment{0}_Name:={2}\nSegment{0}_Color:={3}\nSegment{0}_Layer:=0\n"
             "Segment{0}_LabelValue:={1}\nSegment{0}_Extent:={4}\n",
-            index++, label, escaped(name.name), fmt::join(name.colour, " "),
+            index, label, escaped(name.name), fmt::join(name.colour, " "),
             fmt::join(std::array{low[0], high[0], low[1], high[1], low[2], high[2]}, " "));
+        if (name.is_background) text += fmt::format("Segment{}_Tags:={}|\n", index, background_tag);
+        ++index;
     }
     return text;
 }

@@ -4,6 +4,8 @@
 #include <mutex>
 #include <regex>
 
+#include <fmt/printf.h>
+
 #include "core/error.hpp"
 #include "core/io/byte_source.hpp"
 #include "core/text.hpp"
@@ -103,6 +105,19 @@ TeemFile read_with_teem(const Path& path, bool header_only) {
 TeemFile read_teem_header(const Path& path, bool allows_outside) {
     scan_header(path, allows_outside);
     return read_with_teem(path, true);
+}
+
+std::vector<std::string> data_file_names(const NrrdIoState& state) {
+    if (state.dataFNFormat == nullptr) return {state.dataFN, state.dataFN + state.dataFNArr->len};
+    constexpr std::size_t most_files = 1 << 20;
+    std::vector<std::string> names;
+    const std::int64_t step = state.dataFNStep;
+    for (std::int64_t number = state.dataFNMin; step > 0 ? number <= state.dataFNMax : number >= state.dataFNMax;
+         number += step) {
+        if (names.size() == most_files) throw Error("it names more than {} data files", most_files);
+        names.push_back(fmt::sprintf(state.dataFNFormat, number));
+    }
+    return names;
 }
 
 TeemFile read_teem_whole(const Path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include <teem/nrrd.h>
 
@@ -23,6 +24,9 @@ struct TeemFile {
 
 /// Refuses headers that Teem would crash on, or follow out of their folder.
 TeemFile read_teem_header(const Path& path, bool allows_outside);
+
+/// Of a detached header, as it spells them, and with a pattern filled in.
+std::vector<std::string> data_file_names(const NrrdIoState& state);
 
 /// Loads everything. Teem allocates whatever the header claims, so check the header first.
 TeemFile read_teem_whole(const Path& path);

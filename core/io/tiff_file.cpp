@@ -7,6 +7,7 @@
 #include <tiffio.h>
 
 #include "core/error.hpp"
+#include "core/io/stated_kind.hpp"
 
 namespace voxwright {
 
@@ -107,6 +108,7 @@ private:
             set(TIFFTAG_YRESOLUTION, 10 / grid.spacing[1]);
             description += fmt::format("unit=cm\nspacing={}\n", grid.spacing[2] / 10);
         }
+        if (const auto kind = stated_kind(header_)) description += fmt::format("{}={}\n", kind_key, name_of(*kind));
         if (std::exchange(is_first_, false)) set(TIFFTAG_IMAGEDESCRIPTION, description.c_str());
     }
 

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/io/dicom_frames.hpp"
+#include "core/io/forwarding_reader.hpp"
 #include "core/io/numbered_files.hpp"
 #include "core/io/tiff_stack.hpp"
 
@@ -21,24 +22,22 @@ std::unique_ptr<ByteSource> bytes_of_page(const TiffFile& file, const TiffPixels
 }
 
 /// Its planes are picked already, so it tells of the others itself.
-class PickedReader : public Reader {
+class PickedReader : public ForwardingReader {
 public:
     PickedReader(std::unique_ptr<Reader> reader, Choices choices)
-        : reader_(std::move(reader)), choices_(std::move(choices)) {}
+        : ForwardingReader(std::move(reader)), choices_(std::move(choices)) {}
 
-    [[nodiscard]] const Header& header() const override { return reader_->header(); }
     [[nodiscard]] Choices choices() const override { return choices_; }
-    void read(std::int64_t first, std::span<std::byte> slices) override { reader_->read(first, slices); }
+    void read(std::int64_t first, std::span<std::byte> slices) override { inner().read(first, slices); }
 
 private:
-    std::unique_ptr<Reader> reader_;
     Choices choices_;
 };
 
 std::unique_ptr<Reader> read_pages(const TiffStack& stack, const TiffPixels& pixels, std::int64_t slices,
                                    const OpenOptions& options, const Progress& progress,
                                    const std::function<std::unique_ptr<ByteSource>(std::int64_t slice)>& open_slice) {
-    ArrayLayout layout{{.grid = stack.grid, .warnings = stack.warnings},
+    ArrayLayout layout{stack.header(),
                        pixels.type,
                        std::endian::native == std::endian::big,
                        {{pixels.width}, {pixels.height}, {slices}}};
@@ -47,14 +46,15 @@ std::unique_ptr<Reader> read_pages(const TiffStack& stack, const TiffPixels& pix
     // A size that the pixels do not bear out must fail before anything is allocated for it.
     open_slice(slices - 1);
     auto source = bytes_in_parts(layout.bytes() / slices, open_slice);
-    return std::make_unique<PickedReader>(read_array(std::move(layout), std::move(source), {}, progress), choices);
+    return std::make_unique<PickedReader>(
+        read_array(std::move(layout), std::move(source), {.is_labels = options.is_labels}, progress), choices);
 }
 
 /// ImageJ gives a stack of over 4 GiB just one page, after which all planes follow unpacked.
 std::unique_ptr<Reader> open_contiguous(const Path& path, const TiffFile& file, const TiffStack& stack,
                                         const OpenOptions& options, const Progress& progress) {
     const TiffPixels pixels = file.pixels();
-    ArrayLayout layout{{.grid = stack.grid, .warnings = stack.warnings},
+    ArrayLayout layout{stack.header(),
                        pixels.type,
                        TIFFIsBigEndian(file.handle()) != 0,
                        {{pixels.samples, Role::channel}, {pixels.width}, {pixels.height}}};
@@ -118,6 +118,10 @@ std::unique_ptr<Reader> open_tiff(const Path& path, const OpenOptions& options, 
     return fs::is_directory(path) ? open_folder(path, options, progress) : open_file(path, options, progress);
 }
 
+std::vector<Path> tiff_files(const Path& path, const OpenOptions& /*options*/) {
+    return fs::is_directory(path) ? NumberedFiles(path, is_tiff).paths() : std::vector{path};
+}
+
 bool recognises_tiff(const Path& path, std::string_view start) {
     return fs::is_directory(path) ? NumberedFiles(path, is_tiff).prevail() : is_tiff(start);
 }
@@ -128,6 +132,7 @@ constinit const Format tiff_format{.name = "TIFF",
                                    .recognises = recognises_tiff,
                                    .open = open_tiff,
                                    .extensions = {".tif", ".tiff"},
-                                   .create = create_tiff};
+                                   .create = create_tiff,
+                                   .files = tiff_files};
 
 }  // namespace voxwright

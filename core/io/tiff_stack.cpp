@@ -6,6 +6,7 @@
 #include <tiffio.h>
 
 #include "core/error.hpp"
+#include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -61,6 +62,7 @@ bool read_imagej(TiffStack& stack, const TiffFile& file, std::string_view text, 
         {channels, Role::channel},
         {value("slices").empty() ? std::max<std::int64_t>(images / channels / times, 1) : count_in(value("slices"))},
         {times, Role::time}};
+    stack.kind = kind_named(value(kind_key));
     const std::string_view unit = value("unit");
     for (const int axis : {0, 1})
         set_spacing(stack, axis, pixel_size(file, axis), counts_per_centimetre(file) && unit == "um" ? "cm" : unit);
@@ -114,6 +116,12 @@ TiffStack::TiffStack(const TiffFile& file, std::int64_t pages) : axes{{pages}} {
     grid.spacing[2] = grid.spacing[0];
     if (count(Role::space) > 1)
         warnings.emplace_back("The file states no distance between slices, so that between pixels was taken.");
+}
+
+Header TiffStack::header() const {
+    Header stated{.grid = grid, .warnings = warnings};
+    state_kind(stated, kind);
+    return stated;
 }
 
 std::int64_t TiffStack::count(Role role) const {

@@ -11,8 +11,12 @@ struct TiffStack {
     /// Of slices, channels and time points, the fastest first.
     std::vector<ArrayLayout::Axis> axes;
     std::vector<std::string> warnings;
+    /// If the file states it.
+    std::optional<Kind> kind;
 
     TiffStack(const TiffFile& file, std::int64_t pages);
+    /// Without its size and type.
+    [[nodiscard]] Header header() const;
     [[nodiscard]] std::int64_t count(ArrayLayout::Role role) const;
     [[nodiscard]] std::int64_t planes() const;
     [[nodiscard]] std::int64_t plane_of(std::int64_t slice, std::int64_t channel, std::int64_t time) const;

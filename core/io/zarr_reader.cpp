@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "core/io/stated_kind.hpp"
 #include "core/io/zarr_array.hpp"
 #include "core/io/zarr_writer.hpp"
 
@@ -83,17 +84,18 @@ Grid grid_of(const Json& scales, const Json& dataset, const Axes& axes) {
     return grid;
 }
 
+std::uint32_t label_from(double number) {
+    return static_cast<std::uint32_t>(std::clamp<double>(number, 0, UINT32_MAX));
+}
+
 void take_own(const Json& own, Header& header) {
-    header.kind = kind_named(own.value("kind", "")).value_or(header.kind);
+    state_kind(header, kind_named(own.value("kind", "")));
     header.grid.axes = own.value("axes_lps", header.grid.axes);
     header.grid.oriented = own.value("oriented", false);
     header.grid.physical &= own.value("physical", true);
-    const auto label_from = [](double number) {
-        return static_cast<std::uint32_t>(std::clamp<double>(number, 0, UINT32_MAX));
-    };
-    header.background = label_from(own.value("background", 0.0));
     for (const Json& name : own.value("names", Json::array()))
-        header.names.push_back({label_from(name.at("label")), name.at("name"), name.at("colour")});
+        header.names.push_back(
+            {label_from(name.at("label")), name.at("name"), name.at("colour"), name.value("role", "") == "background"});
 }
 
 class ZarrReader : public Reader {
@@ -104,6 +106,8 @@ public:
                                                            : attributes.value("multiscales", Json::array({{}})).at(0);
         if (!scales.contains("datasets") || scales["datasets"].empty())
             throw Error("it holds no image; open one of the folders in it");
+        const Json own = attributes.value("voxwright", Json::object());
+        former_background_ = label_from(own.value("background", 0.0));
         for (const Json& dataset : scales["datasets"]) {
             const std::string name = dataset.at("path");
             check_data_name(name, options.allows_outside);
@@ -111,15 +115,16 @@ public:
             if (!levels_.empty() && (is_wide_ || levels_.size() > 20 || !fs::exists(folder / name / ".zarray"))) break;
             ZarrArray array = ZarrArray::in(folder / name);
             const Axes axes(scales.value("axes", Json::array()), static_cast<int>(array.shape.size()));
-            Header header{.kind = attributes.contains("image-label") ? Kind::labels : Kind::intensity,
-                          .grid = grid_of(scales, dataset, axes)};
-            take_own(attributes.value("voxwright", Json::object()), header);
+            Header header{.grid = grid_of(scales, dataset, axes)};
+            if (attributes.contains("image-label")) state_kind(header, Kind::labels);
+            take_own(own, header);
             levels_.push_back(open_level(std::move(array), axes, std::move(header), options, progress));
         }
     }
 
     [[nodiscard]] const Header& header() const override { return levels_.front()->header(); }
     [[nodiscard]] Choices choices() const override { return choices_; }
+    [[nodiscard]] std::uint32_t former_background() const override { return former_background_; }
     void read(std::int64_t first, std::span<std::byte> slices) override { levels_.front()->read(first, slices); }
 
     void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) override {
@@ -145,8 +150,8 @@ private:
                            {{length(axes.space[0])}, {length(axes.space[1])}, {length(axes.space[2])}}};
         static_cast<void>(layout.bytes());
         return read_array(std::move(layout),
-                          bytes_in_zarr(std::move(array), axes.space, std::move(fixed), usual_scratch_folder()), {},
-                          progress);
+                          bytes_in_zarr(std::move(array), axes.space, std::move(fixed), usual_scratch_folder()),
+                          {.is_labels = options.is_labels}, progress);
     }
 
     /// The same cells on a level of the pyramid, if they are made of its voxels.
@@ -171,6 +176,7 @@ private:
     /// The finest first.
     std::vector<std::unique_ptr<Reader>> levels_;
     Choices choices_;
+    std::uint32_t former_background_ = 0;
     bool is_wide_ = false;
 };
 
@@ -185,6 +191,18 @@ bool recognises_zarr(const Path& path, std::string_view /*start*/) {
         std::error_code ignored;
         return fs::exists(folder_of(path) / name, ignored);
     });
+}
+
+std::vector<Path> zarr_files(const Path& path, const OpenOptions& /*options*/) {
+    std::vector<Path> files{folder_of(path)};
+    constexpr auto walk =
+        fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
+    for (fs::recursive_directory_iterator entry(files.front(), walk); entry != end(entry); ++entry) {
+        // A level may be a link to elsewhere. Deeper links could lead in a circle.
+        if (entry.depth() > 0 && entry->is_symlink()) entry.disable_recursion_pending();
+        files.push_back(entry->path());
+    }
+    return files;
 }
 
 std::unique_ptr<Reader> open_zarr(const Path& path, const OpenOptions& options, const Progress& progress) {
@@ -203,7 +221,10 @@ std::unique_ptr<Reader> open_zarr(const Path& path, const OpenOptions& options, 
 
 }  // namespace
 
-constinit const Format zarr_format{
-    .recognises = recognises_zarr, .open = open_zarr, .extensions = {".zarr"}, .create_together = create_zarr};
+constinit const Format zarr_format{.recognises = recognises_zarr,
+                                   .open = open_zarr,
+                                   .extensions = {".zarr"},
+                                   .create_together = create_zarr,
+                                   .files = zarr_files};
 
 }  // namespace voxwright

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/io/atomic_folder.hpp"
+#include "core/io/stated_kind.hpp"
 #include "core/io/zarr_array.hpp"
 #include "core/parallel.hpp"
 
@@ -127,10 +128,16 @@ Json attributes_of(const std::vector<Header>& levels) {
                              Json::array({{{"type", "scale"}, {"scale", reversed(level.grid.spacing)}},
                                           {{"type", "translation"}, {"translation", reversed(level.grid.origin)}}})}});
     }
-    Json own{{"kind", name_of(header.kind)},     {"axes_lps", header.grid.axes},    {"oriented", header.grid.oriented},
-             {"physical", header.grid.physical}, {"background", header.background}, {"names", Json::array()}};
-    for (const LabelName& name : header.names)
-        own["names"].push_back({{"label", name.label}, {"name", name.name}, {"colour", name.colour}});
+    Json own{{"axes_lps", header.grid.axes},
+             {"oriented", header.grid.oriented},
+             {"physical", header.grid.physical},
+             {"names", Json::array()}};
+    if (const auto kind = stated_kind(header)) own["kind"] = name_of(*kind);
+    for (const LabelName& name : header.names) {
+        Json& entry =
+            own["names"].emplace_back(Json{{"label", name.label}, {"name", name.name}, {"colour", name.colour}});
+        if (name.is_background) entry["role"] = "background";
+    }
     return {{"multiscales", Json::array({{{"version", "0.4"},
                                           {"name", "volume"},
                                           {"axes", axes},

@@ -103,6 +103,9 @@ void write_dicom(const Path& path, const DicomSlice& slice) {
     put(DCM_BitsStored, slice.bits_stored);
     put(DCM_HighBit, slice.bits_stored - 1);
     put(DCM_PixelRepresentation, slice.is_signed ? 1 : 0);
+    const std::array padding_tags{DCM_PixelPaddingValue, DCM_PixelPaddingRangeLimit};
+    for (std::size_t i = 0; i < slice.padding.size(); ++i)
+        dataset.putAndInsertUint16({padding_tags.at(i), EVR_US}, slice.padding[i]);
     if (DcmItem* lut = nullptr;
         !slice.lut.empty() && dataset.findOrCreateSequenceItem(DCM_ModalityLUTSequence, lut).good()) {
         const std::array<Uint16, 3> descriptor{static_cast<Uint16>(slice.lut.size()), 0, 16};

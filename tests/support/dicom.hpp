@@ -25,6 +25,8 @@ struct DicomSlice {
     enum class Packing { none, rle, jpeg_ls, jpeg2000, floats } packing = Packing::none;
     /// A modality LUT from the value 0 on.
     std::vector<std::uint16_t> lut;
+    /// The padding value, and perhaps its range limit.
+    std::vector<std::uint16_t> padding;
 };
 
 void write_dicom(const Path& path, const DicomSlice& slice);

@@ -106,6 +106,39 @@ TEST_F(Dicom, ASeriesAndATimePointAreChosenAndCopiesAreNoTimePoints) {
     EXPECT_THAT(read({.series = "4"}).header().warnings, ElementsAre(HasSubstr("series 4")));
 }
 
+TEST_F(Dicom, PaddingIsRescaledWithTheSignOfThePixels) {
+    const auto padding_of = [&](const DicomSlice& slice) {
+        write_dicom(folder_ / "1", slice);
+        return read().header().sample.padding;
+    };
+    EXPECT_EQ(padding_of({}), std::nullopt);
+    EXPECT_TRUE(read().header().states_kind);
+    for (const bool is_explicit : {false, true}) {
+        EXPECT_EQ(padding_of({.intercept = "-1024", .is_signed = true, .big_endian = is_explicit, .padding = {63536}}),
+                  (ValueRange{-3024, -3024}));
+    }
+    EXPECT_EQ(padding_of({.padding = {63536}}), (ValueRange{63536, 63536}));
+    EXPECT_EQ(padding_of({.bits_stored = 12, .is_signed = true, .padding = {2048}}), (ValueRange{-2048, -2048}));
+    EXPECT_EQ(padding_of({.slope = "-2", .padding = {4, 1}}), (ValueRange{-8, -2}));
+    EXPECT_EQ(padding_of({.lut = {7, 8, 9}, .padding = {1}}), (ValueRange{8, 8}));
+}
+
+TEST_F(Dicom, PaddingThatDiffersBetweenSlicesNeverCoversData) {
+    add({.stored = {0, 50, 50, 50, 50, 50}, .padding = {0}});
+    add({.stored = {0, 50, 50, 50, 50, 50}, .position = R"(0\0\1)", .intercept = "-9", .padding = {0}});
+    EXPECT_EQ(read().header().sample.padding, (ValueRange{-9, 0}));
+    add({.position = R"(0\0\2)", .intercept = "-9", .padding = {0}});
+    EXPECT_EQ(read().header().sample.padding, std::nullopt);
+    EXPECT_THAT(read().header().warnings, ElementsAre(HasSubstr("padding")));
+}
+
+TEST_F(Dicom, EmptyFilesAreNamed) {
+    add_at_heights({0, 1});
+    for (const char* name : {"IM3", "IM4", ".hidden"}) write_text(folder_ / name, "");
+    EXPECT_THAT(read().header().warnings,
+                ElementsAre(AllOf(HasSubstr("2 files are empty"), HasSubstr("'IM3', 'IM4'"))));
+}
+
 TEST_F(Dicom, SeriesOfDifferentPatientsAreToldApart) {
     add({.patient = "A7", .series = 1});
     add({.patient = "B9", .series = 2});

@@ -36,13 +36,12 @@ TEST_F(Zarr, KeepsVoxelsGeometryAndNames) {
             .type = type,
             .kind = Kind::labels,
             .grid = {voxels.size(), {0.5, 0.25, 2}, {-3, 4, 5}, {{{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}}, true, true},
-            .names = {{2, "liver \"é\"", {1, 0.5, 0}}},
-            .background = 1};
+            .names = {{2, "liver \"é\"", {1, 0.5, 0}}}};
         write_volume(path_, make_volume(header, [&](const Index3& at) { return voxels.at(at); }));
         const Volume back = read_volume(path_);
         EXPECT_TRUE(same_voxels(back, voxels));
-        EXPECT_EQ(std::tie(back.header().grid, back.header().kind, back.header().names, back.header().background),
-                  std::tie(header.grid, header.kind, header.names, header.background));
+        EXPECT_EQ(std::tie(back.header().grid, back.header().kind, back.header().names),
+                  std::tie(header.grid, header.kind, header.names));
     }
     EXPECT_THAT(folder_.names(), testing::ElementsAre("scan.zarr"));
 }

@@ -1,0 +1,36 @@
+#include "core/io/source_reader.hpp"
+
+namespace voxwright {
+
+SourceReader::SourceReader(Path path, std::unique_ptr<Reader> reader, std::vector<Path> files, FileStamps stamps)
+    : ForwardingReader(std::move(reader)),
+      path_(std::move(path)),
+      files_(std::move(files)),
+      stamps_(std::move(stamps)) {}
+
+void SourceReader::read(std::int64_t first, std::span<std::byte> slices) {
+    read_checked(first + std::ssize(slices) / header().slice_bytes() == header().grid.size[2],
+                 [&] { inner().read(first, slices); });
+}
+
+void SourceReader::read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) {
+    read_checked(z + 1 == excerpt.size()[2], [&] { inner().read_excerpt(excerpt, z, slice); });
+}
+
+void SourceReader::read_checked(bool is_last, const std::function<void()>& work) {
+    try {
+        naming_failure("read", path_, work);
+    } catch (const Error&) {
+        // A file that is being rewritten only seems damaged.
+        check_unchanged();
+        throw;
+    }
+    // Checking thousands of slices after each would take longer than reading them, so it gets 5% of the time.
+    constexpr std::size_t few_files = 8;
+    const double start = age_.milliseconds();
+    if (!is_last && files_.size() > few_files && start < next_check_milliseconds_) return;
+    check_unchanged();
+    next_check_milliseconds_ = start + 20 * (age_.milliseconds() - start);
+}
+
+}  // namespace voxwright
