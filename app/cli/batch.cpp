@@ -1,9 +1,15 @@
 #include <iostream>
 #include <set>
 
+#include "app/cli/input_files.hpp"
 #include "app/cli/job.hpp"
+#include "app/cli/journal.hpp"
+#include "app/cli/safety.hpp"
 #include "app/cli/summaries.hpp"
 #include "core/error.hpp"
+#include "core/io/file_names.hpp"
+#include "core/io/output_guard.hpp"
+#include "core/text.hpp"
 #include "filters/measure/measure.hpp"
 
 namespace voxwright::cli {
@@ -12,37 +18,83 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A file in the output folder for each scan. None is another's, or one of the scans. Without that folder, they are
-/// empty.
-std::vector<Path> result_paths(const Options& options) {
-    if (options.output.empty()) return std::vector<Path>(options.scans.size());
-    std::error_code problem;
-    fs::create_directories(options.output, problem);
-    if (problem) throw Error("Cannot make the folder '{}': {}.", options.output, problem.message());
-    std::set<Path> taken;
-    for (const std::string& scan : options.scans) taken.insert(fs::weakly_canonical(scan, problem));
-    std::vector<Path> paths;
-    for (const std::string& scan : options.scans) {
-        const std::string stem = beside(scan, "").filename();
-        Path path = Path(options.output) / (stem + ".nrrd");
-        for (int number = 2; !taken.insert(fs::weakly_canonical(path, problem)).second; ++number) {
-            path.replace_filename(fmt::format("{}_{}.nrrd", stem, number));
-        }
-        paths.push_back(path);
-    }
-    return paths;
-}
-
 bool wants_tables(const Options& options) {
     return !options.table.empty() || !options.summary.empty();
 }
 
-ParticleTable process(const Options& options, Job& job, const Tables& tables, const std::string& scan,
-                      const Path& result) {
+void make_result_folder(const Options& options) {
+    if (options.output.empty()) return;
+    std::error_code problem;
+    if (fs::is_regular_file(options.output, problem))
+        throw UsageError("-o takes a folder for the results, but '{}' is a file.", options.output);
+    fs::create_directories(options.output, problem);
+    if (problem) throw Error("Cannot make the folder '{}': {}.", options.output, problem.message());
+}
+
+/// A scan that is still to be done.
+struct Assignment {
+    std::string scan;
+    /// Empty without a folder of results.
+    Path result;
+};
+
+/// Gives each a file in the output folder. None is another's, or one of the scans, or replaces any other input.
+void name_results(const Options& options, const Journal& journal, std::vector<Assignment>& assignments) {
+    std::error_code ignored;
+    std::set<Path> taken;
+    const auto take = [&](const Path& path) {
+        return taken.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second;
+    };
+    std::ranges::for_each(options.scans, take);
+    std::ranges::for_each(journal.results(), take);
+    std::optional<OutputGuard> guard;
+    for (auto& [scan, result] : assignments) {
+        const std::string stem = stem_of_volume(scan);
+        result = Path(options.output) / (stem + ".nrrd");
+        for (int number = 2; !take(result); ++number) result.replace_filename(fmt::format("{}_{}.nrrd", stem, number));
+        if (!fs::exists(result, ignored)) continue;
+        if (!guard) guard.emplace(input_files(options));
+        // A read-only result costs only its own scan, so that is left to its writer.
+        if (guard->would_replace(result)) guard->check(result, "choose another folder for the results");
+    }
+}
+
+std::vector<Assignment> assignments_left(const Options& options, const Journal& journal) {
+    std::vector<Assignment> assignments;
+    for (std::size_t i = 0; i < options.scans.size(); ++i) {
+        if (!journal.is_finished(i)) assignments.push_back({options.scans[i]});
+    }
+    if (!options.output.empty()) name_results(options, journal, assignments);
+    return assignments;
+}
+
+/// Gives all ranks those of the first.
+std::vector<Assignment> share_assignments(Ranks& ranks, const std::vector<Assignment>& own) {
+    std::string text;
+    for (const auto& [scan, result] : own) text.append(scan + '\0').append(result.string() + '\0');
+    const std::vector<char> letters = ranks.share(std::vector(text.begin(), text.end()));
+    const auto words = split({letters.data(), letters.size()}, '\0');
+    std::vector<Assignment> all;
+    for (std::size_t i = 0; i + 2 < words.size(); i += 2) all.push_back({std::string(words[i]), words[i + 1]});
+    return all;
+}
+
+/// What became of one scan, as the first rank will write and print it.
+struct Verdict {
+    std::string failure;
+    std::uint64_t scan_state = 0;
+    TableLines lines;
+    std::string printed;
+    /// JSON, for the report.
+    std::string summary;
+};
+
+Verdict process(const Options& options, Job& job, const Tables& tables, const Assignment& assignment) {
     const Recipe& recipe = options.recipe;
-    job.turn_to(scan);
-    const Input input(options, scan);
+    job.turn_to(assignment.scan);
+    const Input input(options, assignment.scan);
     const Header header = plan_recipe(recipe, input.header);
+    Verdict verdict{.scan_state = state_of_files(input.reader->files()), .summary = "null"};
     ParticleTable table;
     Task task{.recipe = recipe};
     if (wants_tables(options)) {
@@ -50,28 +102,40 @@ ParticleTable process(const Options& options, Job& job, const Tables& tables, co
         tables.check(header.grid.physical);
         task = job.measuring(recipe, table);
     }
-    task.output = result;
+    task.output = assignment.result;
     job.process(input, std::move(task));
-    return table;
-}
+    verdict.printed = job.decisions().text();
+    if (!wants_tables(options)) return verdict;
 
-/// What became of one scan.
-struct Verdict {
-    std::string failure;
-    ParticleTable table;
-};
+    verdict.lines =
+        tables.lines_of(assignment.scan, table, {assignment.result, header.grid.spacing, job.decisions().thresholds()});
+    if (options.table.empty()) verdict.lines.particles.clear();
+    if (options.summary.empty()) verdict.lines.summary.clear();
+    const TableUnit unit = tables.unit_for(table.physical);
+    const Summary summary = summarise(table, unit);
+    verdict.printed.insert(0, summary_text(summary, unit));
+    verdict.summary = summary_json(summary, unit).dump();
+    return verdict;
+}
 
 /// Gives the first rank the verdicts of all.
 std::vector<Verdict> gather(Ranks& ranks, const Verdict& own) {
-    const auto facts = ranks.share(std::vector{std::array{own.table.physical ? 1.0 : 0.0, own.table.volume_fraction}});
-    const auto failures = ranks.gather(Ranks::packed<char>(own.failure));
-    const auto rows = ranks.gather(Ranks::packed<Particle>(own.table.rows));
     std::vector<Verdict> all(ranks.own() == 0 ? ranks.count() : 0);
+    const auto facts =
+        ranks.share(std::vector{std::array<std::uint64_t, 2>{own.scan_state, own.lines.is_physical ? 1U : 0U}});
+    const auto gather_text = [&](auto field) {
+        const auto messages = ranks.gather(Ranks::packed<char>(field(own)));
+        for (std::size_t rank = 0; rank < all.size(); ++rank)
+            field(all[rank]).assign(reinterpret_cast<const char*>(messages[rank].data()), messages[rank].size());
+    };
+    gather_text([](auto& verdict) -> auto& { return verdict.failure; });
+    gather_text([](auto& verdict) -> auto& { return verdict.lines.particles; });
+    gather_text([](auto& verdict) -> auto& { return verdict.lines.summary; });
+    gather_text([](auto& verdict) -> auto& { return verdict.printed; });
+    gather_text([](auto& verdict) -> auto& { return verdict.summary; });
     for (std::size_t rank = 0; rank < all.size(); ++rank) {
-        std::vector<char> letters;
-        Ranks::unpack(failures[rank], letters);
-        all[rank] = {{letters.begin(), letters.end()}, {{}, facts[rank][0] != 0, facts[rank][1]}};
-        Ranks::unpack(rows[rank], all[rank].table.rows);
+        all[rank].scan_state = facts[rank][0];
+        all[rank].lines.is_physical = facts[rank][1] != 0;
     }
     return all;
 }
@@ -86,41 +150,85 @@ std::string attempt(const std::function<void()>& work) {
     }
 }
 
+/// The first rank's part: it keeps the journal, the tables and the report's list of scans.
+class Recorder {
+public:
+    Recorder(const Options& options, Tables& tables) : options_(options), tables_(tables), journal_(options, tables) {
+        for (std::size_t i = 0; i < options.scans.size(); ++i) {
+            if (journal_.is_finished(i)) scans_.push_back({{"scan", options.scans[i]}, {"resumed", true}});
+        }
+        if (options.resumes && !options.quiet)
+            std::cerr << fmt::format("{} of {} scans are finished already.\n", scans_.size(), options.scans.size());
+    }
+
+    [[nodiscard]] const Journal& journal() const { return journal_; }
+
+    /// A table that cannot be written ends the batch.
+    void record(const Assignment& assignment, const Verdict& verdict) {
+        const auto& [scan, result] = assignment;
+        std::string failure = verdict.failure;
+        if (failure.empty() && wants_tables(options_))
+            failure = attempt([&] { tables_.check(verdict.lines.is_physical); });
+        if (!failure.empty()) {
+            ++failures_;
+            std::cerr << "voxwright-cli: " << sentence_for(Error("{}", failure), scan) << '\n';
+            return scans_.push_back({{"scan", scan}, {"error", failure}});
+        }
+        {
+            const HeldInterrupts held;
+            journal_.add(scan, verdict.scan_state, result, verdict.lines);
+            if (wants_tables(options_)) tables_.append(verdict.lines);
+        }
+        has_added_ = true;
+        if (!verdict.printed.empty()) std::cout << scan << '\n' << verdict.printed << std::flush;
+        scans_.push_back({{"scan", scan}, {"summary", Json::parse(verdict.summary)}});
+    }
+
+    void finish(Job& job) {
+        // If every scan has failed, the earlier tables stay as they are.
+        if (has_added_ || failures_ == 0) {
+            const HeldInterrupts held;
+            journal_.finish();
+            tables_.finish();
+        }
+        job.report()["scans"] = scans_;
+        job.finish();
+        if (failures_ > 0) throw Error("{} of {} scans failed.", failures_, options_.scans.size());
+    }
+
+private:
+    const Options& options_;
+    Tables& tables_;
+    Journal journal_;
+    Json scans_ = Json::array();
+    std::size_t failures_ = 0;
+    bool has_added_ = false;
+};
+
 }  // namespace
 
 void batch_command(const Options& options) {
-    const bool measures = wants_tables(options);
-    if (!measures && options.output.empty()) throw UsageError("Give --table, -o, or both.");
-
-    const std::vector<Path> results = result_paths(options);
-    Tables tables = open_tables(options, options.table, true);
-    Job job(options);
-
-    std::size_t failures = 0;
-    const auto record = [&](const std::string& scan, std::string failure, const ParticleTable& table) {
-        if (failure.empty() && measures) failure = attempt([&] { tables.check(table.physical); });
-        // A table that cannot be written ends the batch.
-        if (failure.empty())
-            return job.report()["scans"].push_back(
-                {{"scan", scan}, {"summary", measures ? add_and_print(tables, scan, table) : Json()}});
-        ++failures;
-        std::cerr << "voxwright-cli: " << sentence_for(Error("{}", failure), scan) << '\n';
-        job.report()["scans"].push_back({{"scan", scan}, {"error", failure}});
-    };
-
+    if (!wants_tables(options) && options.output.empty()) throw UsageError("Give --table, -o, or both.");
+    make_result_folder(options);
     Ranks& ranks = options.ranks();
-    for (std::size_t first = 0; first < options.scans.size(); first += ranks.count()) {
+    Tables tables = open_tables(options, options.table, true);
+    std::optional<Recorder> recorder;
+    std::vector<Assignment> assignments;
+    if (ranks.own() == 0) assignments = assignments_left(options, recorder.emplace(options, tables).journal());
+    assignments = share_assignments(ranks, assignments);
+
+    Job job(options);
+    for (std::size_t first = 0; first < assignments.size(); first += ranks.count()) {
         Verdict own;
-        if (const std::size_t index = first + ranks.own(); index < options.scans.size())
-            own.failure =
-                attempt([&] { own.table = process(options, job, tables, options.scans[index], results[index]); });
+        if (const std::size_t index = first + ranks.own(); index < assignments.size()) {
+            const std::string failure = attempt([&] { own = process(options, job, tables, assignments[index]); });
+            own.failure = failure;
+        }
         const std::vector<Verdict> all = gather(ranks, own);
-        for (std::size_t i = 0; i < all.size() && first + i < options.scans.size(); ++i)
-            record(options.scans[first + i], all[i].failure, all[i].table);
+        for (std::size_t i = 0; recorder && i < all.size() && first + i < assignments.size(); ++i)
+            recorder->record(assignments[first + i], all[i]);
     }
-    tables.finish();
-    job.finish();
-    if (failures > 0) throw Error("{} of {} scans failed.", failures, options.scans.size());
+    if (recorder) recorder->finish(job);
 }
 
 }  // namespace voxwright::cli

@@ -80,6 +80,7 @@ struct Options {
     std::string unit;
     std::string table;
     std::string summary;
+    bool resumes = false;
 
     RenderOptions render;
 

@@ -46,6 +46,7 @@ Input::Input(const Options& options, const std::string& source, const OpenOption
     opening_milliseconds = stopwatch.milliseconds();
     header = reader->header();
     header.kind = kind_named(options.kind).value_or(header.kind);
+    header.states_kind |= !options.kind.empty();
 }
 
 }  // namespace voxwright::cli

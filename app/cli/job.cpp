@@ -2,9 +2,11 @@
 
 #include <iostream>
 
+#include "app/cli/input_files.hpp"
 #include "app/cli/safety.hpp"
 #include "classify/probabilities.hpp"
 #include "classify/steps.hpp"
+#include "core/io/file_stamps.hpp"
 #include "core/pipeline/transfer.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
@@ -71,8 +73,12 @@ void Job::process(const Input& input, Task task, const NamedStrokes& strokes) {
             };
     }
     // Work that turns out not to fit starts again in slabs.
-    task.on_start = [this, earlier = report_["steps"]] { report_["steps"] = earlier; };
+    task.on_start = [this, earlier = report_["steps"]] {
+        report_["steps"] = earlier;
+        decisions_ = {};
+    };
     task.on_report = [&](std::size_t step, const StepReport& result) { report_step(recipe[step], result); };
+    watch_inputs(task);
 
     const ProgressLine line(options_, subject_.empty() ? "Working" : name_of_source(subject_));
     Spread spread{
@@ -97,8 +103,32 @@ void Job::process(const Input& input, Task task, const NamedStrokes& strokes) {
     if (!performance.is_in_slabs) report_["read_ms"] = input.opening_milliseconds + performance.reading_milliseconds;
 }
 
+void Job::watch_inputs(Task& task) const {
+    // The probabilities are written midway, and may then replace an input.
+    if (options_.overwrites && !options_.probabilities.empty()) return;
+    const auto check = [reader = task.reader, others = FileStamps(second_files(options_, task.recipe))] {
+        reader->check_unchanged();
+        others.check_unchanged();
+    };
+    task.on_report = [check, report = task.on_report, steps = task.recipe.size()](std::size_t step,
+                                                                                  const StepReport& result) {
+        report(step, result);
+        if (step + 1 == steps) check();
+    };
+    if (!task.use) return;
+    task.use = [check, use = task.use](const Slabs& result, const Slabs* backdrop) {
+        use(result, backdrop);
+        check();
+    };
+}
+
+void Job::tell_decisions() const {
+    if (!options_.quiet) std::cerr << decisions_.text();
+}
+
 void Job::report_step(const Invocation& invocation, const StepReport& result) {
     warn(result.warnings);
+    decisions_.add(invocation.step(), result.findings);
     Json& entry = report_["steps"].emplace_back(Json{{"step", invocation.step().name}, {"ms", result.milliseconds}});
     for (const auto& [name, numbers] : result.findings) {
         for (const double number : numbers) entry[name].push_back(json_number(number));

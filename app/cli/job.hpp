@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "app/cli/decisions.hpp"
 #include "core/io/own_format.hpp"
 #include "core/pipeline/chain.hpp"
 #include "core/pipeline/task.hpp"
@@ -29,6 +30,10 @@ public:
 
     /// Does a task on `input`, in one piece or in slabs. Steps that learn from strokes are trained on `strokes`.
     void process(const Input& input, Task task, const NamedStrokes& strokes = {});
+    /// Of the last `process`.
+    [[nodiscard]] const Decisions& decisions() const { return decisions_; }
+    /// Prints those to standard error, unless the user asked for quiet.
+    void tell_decisions() const;
     /// Also cross-validates, if the options ask for that.
     void report_training(const Trainer& trainer, double milliseconds);
     /// A task that measures its result into `table`. The intensities are those before segmentation, unless others are
@@ -44,6 +49,8 @@ public:
 
 private:
     void warn(const std::vector<std::string>& warnings);
+    /// Has the task fail before it commits anything, if a file that it reads changes meanwhile.
+    void watch_inputs(Task& task) const;
     void report_step(const Invocation& invocation, const StepReport& result);
     /// Also writes the probabilities, if the options ask for them.
     Model learn(const Slabs& scan, const NamedStrokes& strokes, std::span<const Invocation> before);
@@ -55,6 +62,7 @@ private:
     std::unique_ptr<Device> device_;
     std::optional<AtomicFile> report_file_;
     Json report_;
+    Decisions decisions_;
 };
 
 }  // namespace voxwright::cli

@@ -25,6 +25,7 @@ Recipe recipe_of(const Options& options) {
 /// The first rank speaks for all, and alone does what cannot be shared.
 void run_on_ranks(void (*command)(const Options&), Options options) {
     options.recipe = recipe_of(options);
+    options.open.is_labels = options.kind == "labels";
     check_outputs(options);
     const bool is_shared =
         std::ranges::count(std::array{run_command, measure_command, segment_command, batch_command}, command) > 0;
@@ -234,6 +235,7 @@ void add_commands(CLI::App& app, Options& options) {
     batch->add_option("-o,--output", options.output, "A folder for each scan's result");
     batch->add_option("--table", options.table, "One CSV file for the particles of all scans");
     batch->add_flag("--overwrite", options.overwrites, "Let a table replace an input");
+    batch->add_flag("--resume", options.resumes, "Keep the scans that an earlier run finished, and do the rest");
     batch.kind().recipe().measuring().computing();
 
     add_render(app, options);

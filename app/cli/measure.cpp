@@ -1,12 +1,16 @@
 #include "filters/measure/measure.hpp"
 
+#include <iostream>
+
 #include "app/cli/job.hpp"
 #include "app/cli/summaries.hpp"
+#include "core/io/file_names.hpp"
 #include "core/text.hpp"
 
 namespace voxwright::cli {
 
 void measure_command(const Options& options) {
+    check_text_name(options.output, TextFormat::csv);
     const Recipe& recipe = options.recipe;
     const Input input(options, options.input);
     const Header labels = plan_recipe(recipe, input.header);
@@ -28,7 +32,10 @@ void measure_command(const Options& options) {
     job.process(input, job.measuring(recipe, table, intensity ? intensity->reader : nullptr));
     options.ranks().meet();
     if (options.ranks().own() != 0) return;
-    job.report()["summary"] = add_and_print(tables, options.input, table);
+    const Summary summary = tables.add(options.input, table, {{}, labels.grid.spacing, job.decisions().thresholds()});
+    const TableUnit unit = tables.unit_for(table.physical);
+    std::cout << summary_text(summary, unit) << job.decisions().text() << std::flush;
+    job.report()["summary"] = summary_json(summary, unit);
     tables.finish();
     job.finish();
 }

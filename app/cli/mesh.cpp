@@ -1,4 +1,5 @@
 #include "app/cli/job.hpp"
+#include "app/cli/safety.hpp"
 #include "core/error.hpp"
 #include "core/io/mesh_file.hpp"
 #include "core/pipeline/transfer.hpp"
@@ -22,8 +23,16 @@ void mesh_command(const Options& options) {
         meshes = surfaces_of(labels, ProgressLine(options, "Meshing").progress());
     };
     job.process(input, {.recipe = recipe, .use = make_meshes});
+    job.tell_decisions();
     if (meshes.empty()) warn(options, {"The volume has no label, so there is no surface."});
 
+    // Only now is it known which labels there are.
+    if (names_each_mesh(options.output)) {
+        std::vector<Path> files(meshes.size());
+        std::ranges::transform(meshes, files.begin(),
+                               [&](const Mesh& mesh) { return mesh_path(options.output, mesh.name); });
+        guard_outputs(options, files);
+    }
     write_meshes(options.output, meshes);
     job.finish();
 }

@@ -1,9 +1,12 @@
+#include <cmath>
 #include <numbers>
 
 #include <nlohmann/json.hpp>
 
+#include "app/cli/input_files.hpp"
 #include "app/cli/job.hpp"
 #include "app/cli/render_options.hpp"
+#include "app/cli/safety.hpp"
 #include "app/document/scene_file.hpp"
 #include "app/document/scene_maker.hpp"
 #include "classify/label_file.hpp"
@@ -83,10 +86,36 @@ void choose_slice(const RenderOptions& options, const Grid& grid, View& view, Fi
     film.figure.slice = plane_through(grid, slice->axis);
 }
 
+/// With each frame of a movie that is written as numbered pictures.
+std::vector<Path> files_written(const Options& options, const Film& film) {
+    if (!film.is_movie() || is_mp4_name(options.output)) return {options.output, options.report};
+    std::vector<Path> files{options.report};
+    const Keyframes& keyframes = film.keyframes;
+    const std::int64_t frames =
+        film.turntable_frames > 0
+            ? film.turntable_frames
+            : std::llround((keyframes.back().seconds - keyframes.front().seconds) * film.frames_per_second) + 1;
+    for (int frame = 0; frame < frames; ++frame) files.push_back(frame_path(options.output, frame));
+    return files;
+}
+
+/// Of its volume, and of all its steps, also those that are not shown.
+std::vector<Path> files_of_scene(const SavedScene& scene, const Options& options) {
+    Recipe steps;
+    steps.reserve(scene.work.stack.size());
+    for (const StackEntry& entry : scene.work.stack) steps.push_back(entry.invocation);
+    std::vector<Path> files = files_of_steps(steps);
+    OpenOptions opening = scene.source.options;
+    opening.allows_outside = options.open.allows_outside;
+    std::ranges::move(files_of_volume(scene.source.path, opening), std::back_inserter(files));
+    return files;
+}
+
 void render_volume(const Options& options, const Recipe& recipe, Film film) {
     const RenderOptions& own = options.render;
     if (own.follows_keyframes || !own.volume.empty()) throw UsageError("--keyframes and --volume need a scene.");
     film.check(options.output);
+    guard_outputs(options, files_written(options, film));
     const Input input(options, options.input);
     const Grid grid = plan_recipe(recipe, input.header).grid;
     View view = View::of(grid, {});
@@ -145,6 +174,7 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
     if (own.follows_keyframes && work.keyframes.empty()) throw Error("The scene '{}' has no keyframes.", options.input);
     if (own.follows_keyframes || (is_mp4_name(options.output) && own.turntable == 0)) film.keyframes = work.keyframes;
     film.check(options.output);
+    guard_outputs(options, files_written(options, film), files_of_scene(scene, options));
 
     Source source = scene.source;
     if (!own.volume.empty()) source.path = own.volume;
@@ -166,6 +196,7 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
     const SceneSource scene_for =
         evaluated_scenes(evaluator, scene.request(volume, WholeScan::of(source, input.header)), film.figure.slice, {});
     adjust_view(scene.view, own, scene_for(work.recipe()).grid());
+    input.reader->check_unchanged();
     studio.shoot(film, scene.view, work.recipe(), scene_for);
 }
 

@@ -3,11 +3,13 @@
 namespace voxwright::cli {
 
 void run_command(const Options& options) {
+    check_volume_name(options.output);
     const Input input(options, options.input);
     // A recipe that cannot work fails before the device is started.
     plan_recipe(options.recipe, input.header);
     Job job(options);
     job.process(input, {.recipe = options.recipe, .output = options.output});
+    job.tell_decisions();
     job.finish();
 }
 

@@ -2,35 +2,28 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <set>
 
+#include "app/cli/input_files.hpp"
 #include "core/error.hpp"
+#include "core/io/file_names.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace voxwright::cli {
 
 namespace {
 
 std::atomic<bool> was_interrupted = false;
-
-std::vector<std::string> inputs_of(const Options& options) {
-    std::vector<std::string> inputs{options.input,     options.labels,        options.recipe_name,
-                                    options.intensity, options.render.preset, options.render.volume};
-    inputs.insert(inputs.end(), options.scans.begin(), options.scans.end());
-    inputs.insert(inputs.end(), options.training_strokes.begin(), options.training_strokes.end());
-    for (const Invocation& invocation : options.recipe) {
-        for (const Parameter& parameter : invocation.step().parameters) {
-            if (std::holds_alternative<FileType>(parameter.type) || std::holds_alternative<NameType>(parameter.type))
-                inputs.push_back(text_of(invocation.value(parameter.name)));
-        }
-    }
-    return inputs;
-}
+std::atomic<int> held_signal = 0;
 
 }  // namespace
 
 void check_outputs(const Options& options) {
-    const std::vector<std::string> inputs = options.overwrites ? std::vector<std::string>() : inputs_of(options);
+    for (const std::string& table : {options.table, options.summary}) {
+        if (!table.empty()) check_text_name(table, TextFormat::csv);
+    }
+    if (!options.report.empty()) check_text_name(options.report, TextFormat::json);
+    std::vector<Path> outputs;
     std::set<Path> taken;
     for (const std::string& output :
          {options.output, options.probabilities, options.report, options.table, options.summary}) {
@@ -38,9 +31,20 @@ void check_outputs(const Options& options) {
         if (output.empty() || std::filesystem::is_other(output, ignored)) continue;
         if (!taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(output), ignored)).second)
             throw UsageError("'{}' is named for two outputs.", output);
-        if (std::ranges::any_of(inputs, [&](const std::string& input) { return would_replace(output, input); }))
-            throw UsageError("'{}' is an input too; choose another name, or give --overwrite.", output);
+        outputs.emplace_back(output);
     }
+    guard_outputs(options, outputs);
+}
+
+void guard_outputs(const Options& options, const std::vector<Path>& outputs, const std::vector<Path>& further_inputs) {
+    // New files replace nothing, so the inputs need not be listed for them.
+    if (std::ranges::none_of(outputs, [](const Path& output) { return FileStamp::of(output).has_value(); })) return;
+    OutputGuard guard;
+    if (!options.overwrites) {
+        guard.protect(input_files(options));
+        guard.protect(further_inputs);
+    }
+    for (const Path& output : outputs) guard.check(output, "choose another name, or give --overwrite");
 }
 
 void defer_interrupts() {
@@ -52,6 +56,20 @@ void defer_interrupts() {
 
 void throw_if_interrupted() {
     if (was_interrupted) throw Error("It was interrupted, and nothing was written.");
+}
+
+HeldInterrupts::HeldInterrupts() {
+    struct sigaction action {};
+    action.sa_handler = [](int signal) { held_signal = signal; };
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGINT, &action, &on_interrupt_);
+    sigaction(SIGTERM, &action, &on_termination_);
+}
+
+HeldInterrupts::~HeldInterrupts() {
+    sigaction(SIGINT, &on_interrupt_, nullptr);
+    sigaction(SIGTERM, &on_termination_, nullptr);
+    if (const int signal = held_signal.exchange(0); signal != 0) static_cast<void>(std::raise(signal));
 }
 
 }  // namespace voxwright::cli

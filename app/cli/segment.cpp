@@ -8,6 +8,7 @@
 namespace voxwright::cli {
 
 void segment_command(const Options& options) {
+    check_volume_name(options.output);
     Recipe recipe = options.recipe;
     if (!options.probabilities.empty() && !lower_case(options.probabilities).ends_with(".nrrd")) {
         throw UsageError("Cannot write '{}': the name must end in .nrrd.", options.probabilities);
@@ -22,6 +23,7 @@ void segment_command(const Options& options) {
     plan_recipe(with_stand_in_models(recipe), input.header);
     Job job(options);
     job.process(input, {.recipe = recipe, .output = options.output}, strokes);
+    job.tell_decisions();
     job.finish();
 }
 

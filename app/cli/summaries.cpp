@@ -1,7 +1,5 @@
 #include "app/cli/summaries.hpp"
 
-#include <iostream>
-
 #include <nlohmann/json.hpp>
 
 namespace voxwright::cli {
@@ -11,10 +9,7 @@ Tables open_tables(const Options& options, const Path& path, bool names_scans) {
     return {path, options.summary, options.unit, names_scans};
 }
 
-Json add_and_print(Tables& tables, const std::string& scan, const ParticleTable& table) {
-    const Summary summary = tables.add(scan, table);
-    const TableUnit unit = tables.unit_for(table.physical);
-    std::cout << (tables.names_scans() ? scan + '\n' : "") << summary_text(summary, unit) << std::flush;
+Json summary_json(const Summary& summary, const TableUnit& unit) {
     Json fields;
     for (const auto& [name, value] : summary_fields(summary, unit)) fields[name] = json_number(value);
     return fields;

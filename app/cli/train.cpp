@@ -1,6 +1,7 @@
 #include "app/cli/job.hpp"
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
+#include "core/io/file_names.hpp"
 
 namespace voxwright::cli {
 
@@ -9,6 +10,7 @@ void train_command(const Options& options) {
         throw UsageError("Each scan needs its own --labels, but there are {} scans and {} files of strokes.",
                          options.scans.size(), options.training_strokes.size());
     }
+    check_text_name(options.output, TextFormat::json);
     Recipe recipe = options.recipe;
     recipe.erase(std::ranges::find_if(recipe, is_classifier), recipe.end());
     AtomicFile output(options.output);

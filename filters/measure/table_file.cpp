@@ -6,6 +6,15 @@
 
 namespace voxwright {
 
+namespace {
+
+void append_row(std::string& text, const Particle& particle, const TableUnit& unit) {
+    for (const Column& column : particle_columns()) text.append(csv_number(unit.value(column, particle))) += ',';
+    text.back() = '\n';
+}
+
+}  // namespace
+
 void write_table_heading(AtomicFile& file, const TableUnit& unit, bool names_scans) {
     std::string line = names_scans ? "scan," : "";
     for (const Column& column : particle_columns()) {
@@ -25,11 +34,16 @@ void write_table_rows(AtomicFile& file, const ParticleTable& table, const TableU
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
         if (!is_shown.empty() && is_shown[row] == 0) continue;
         line = start;
-        for (const Column& column : particle_columns())
-            line.append(csv_number(unit.value(column, table.rows[row]))) += ',';
-        line.back() = '\n';
+        append_row(line, table.rows[row], unit);
         file.write(line);
     }
+}
+
+std::string table_rows(const ParticleTable& table, const TableUnit& unit, const std::string& scan) {
+    const std::string start = csv_text(scan) + ',';
+    std::string text;
+    for (const Particle& particle : table.rows) append_row(text += start, particle, unit);
+    return text;
 }
 
 }  // namespace voxwright

@@ -16,4 +16,7 @@ void write_table_rows(AtomicFile& file, const ParticleTable& table, const TableU
                       const std::optional<std::string>& scan = std::nullopt,
                       std::span<const std::uint8_t> is_shown = {});
 
+/// All rows as one text.
+std::string table_rows(const ParticleTable& table, const TableUnit& unit, const std::string& scan);
+
 }  // namespace voxwright
