@@ -24,6 +24,19 @@ std::vector<Path> files_under(const Path& folder, const Progress& progress) {
     return files;
 }
 
+/// Scanners put the patient's ID into the names of files, which errors quote, and errors end up in reports.
+Error without_patients(std::string message, const std::vector<DicomFrame>& frames) {
+    // A shorter one could not be told from a slice's number.
+    constexpr std::size_t shortest_id = 4;
+    for (const DicomFrame& frame : frames) {
+        const std::string& id = frame.context.front();
+        if (id.size() < shortest_id) continue;
+        for (std::size_t at = message.find(id); at != std::string::npos; at = message.find(id))
+            message.replace(at, id.size(), "*");
+    }
+    return Error("{}", message);
+}
+
 /// The folder that is read in the place of `path`; empty for a single image.
 Path series_folder(const Path& path) {
     if (fs::is_directory(path)) return path;
@@ -42,13 +55,20 @@ std::vector<DicomFrame> frames_under(const Path& folder, std::vector<std::string
     const std::vector<Path> files = files_under(folder, progress);
     std::vector<DicomFrame> frames;
     std::vector<Path> empty;
+    std::string failure;
     for (std::size_t i = 0; i < files.size(); ++i) {
         progress.advance(static_cast<double>(i) / static_cast<double>(files.size()));
         const std::string start = read_start(files[i], 132);
         if (start.empty()) empty.push_back(files[i]);
         if (!looks_like_dicom(start)) continue;
-        std::ranges::move(read_dicom_frames(files[i]), std::back_inserter(frames));
+        try {
+            std::ranges::move(read_dicom_frames(files[i]), std::back_inserter(frames));
+        } catch (const Error& cause) {
+            // Only the other files can tell which IDs to leave out.
+            if (failure.empty()) failure = cause.what();
+        }
     }
+    if (!failure.empty()) throw without_patients(failure, frames);
     if (frames.empty()) throw Error("the folder holds no DICOM images, and no TIFF, PNG or BMP slices");
     warn_of_empty_files(std::move(empty), folder, warnings);
     return frames;
@@ -99,6 +119,15 @@ public:
     [[nodiscard]] Choices choices() const override { return choices_; }
 
     void read(std::int64_t first, std::span<std::byte> slices) override {
+        try {
+            decode_slices(first, slices);
+        } catch (const Error& cause) {
+            throw without_patients(cause.what(), frames_);
+        }
+    }
+
+private:
+    void decode_slices(std::int64_t first, std::span<std::byte> slices) {
         for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
             const DicomFrame& frame = frames_.at(first++);
             const std::span<std::byte> slice = slices.first(header_.slice_bytes());
@@ -112,7 +141,6 @@ public:
         }
     }
 
-private:
     VoxelType exact_type(const Progress& progress) {
         const VoxelType stored = stored_type(frames_.front().pixels);
         const auto is_as_stored = [&](const DicomFrame& frame) {
@@ -145,8 +173,12 @@ std::unique_ptr<Reader> open_dicom(const Path& path, const OpenOptions& options,
     }
     DicomSeries series = assemble_series(frames, options);
     series.warnings.insert(series.warnings.begin(), warnings.begin(), warnings.end());
-    return on_even_grid(std::make_unique<DicomReader>(series, options, progress.part(0.5, 0.8)), series.positions,
-                        options.regrids, progress.part(0.8, 1));
+    try {
+        return on_even_grid(std::make_unique<DicomReader>(series, options, progress.part(0.5, 0.8)), series.positions,
+                            options.regrids, progress.part(0.8, 1));
+    } catch (const Error& cause) {
+        throw without_patients(cause.what(), frames);
+    }
 }
 
 bool is_dicom(const Path& path, std::string_view start) {

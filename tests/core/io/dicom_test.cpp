@@ -139,6 +139,15 @@ TEST_F(Dicom, EmptyFilesAreNamed) {
                 ElementsAre(AllOf(HasSubstr("2 files are empty"), HasSubstr("'IM3', 'IM4'"))));
 }
 
+TEST_F(Dicom, ErrorsLeaveThePatientsIdOutOfAFilesName) {
+    const Path first = folder_ / "ID4711.0001.IMA";
+    write_dicom(folder_ / "ID4711.0002.IMA", {.position = R"(0\0\1)", .patient = "ID4711", .instance = 2});
+    write_dicom(first, {.stored = {1, 2}, .patient = "ID4711"});
+    EXPECT_THAT(error_of([&] { read(); }), HasSubstr("'*.0001.IMA' is cut off before its last pixel"));
+    std::filesystem::resize_file(first, std::filesystem::file_size(first) - 3);
+    EXPECT_THAT(error_of([&] { read(); }), HasSubstr("'*.0001.IMA' is cut off or damaged"));
+}
+
 TEST_F(Dicom, SeriesOfDifferentPatientsAreToldApart) {
     add({.patient = "A7", .series = 1});
     add({.patient = "B9", .series = 2});
