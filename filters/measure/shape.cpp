@@ -33,8 +33,10 @@ void ShapeMeter::measure(const Tally& tally, Particle& particle) const {
     particle.volume = tally.voxels * voxel_volume_;
     particle.equivalent_diameter = std::cbrt(6 * particle.volume / std::numbers::pi);
     for (int way = 0; way < 13; ++way) particle.surface_area += areas_[way] * (tally.voxels - tally.pairs[way]);
-    particle.sphericity =
-        std::numbers::pi * particle.equivalent_diameter * particle.equivalent_diameter / particle.surface_area;
+    // Crofton's estimate is too low for a few voxels, and no body has less area than the sphere of its volume.
+    const double sphere_area = std::numbers::pi * particle.equivalent_diameter * particle.equivalent_diameter;
+    particle.surface_area = std::max(particle.surface_area, sphere_area);
+    particle.sphericity = sphere_area / particle.surface_area;
 
     particle.box_min = particle.box_max = grid_.origin;
     for (int axis = 0; axis < 3; ++axis) {
