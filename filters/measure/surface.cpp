@@ -1,6 +1,7 @@
 #include "filters/measure/surface.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 #include "core/io/segments.hpp"
@@ -119,9 +120,20 @@ Mesh march(std::span<const T> voxels, const Index3& size, T label, const std::ar
     return marcher.take();
 }
 
-/// Taubin's method: a step towards the neighbours and a slightly longer one away, which does not shrink the surface.
-void smooth(Mesh& mesh) {
-    const std::vector<Vector3> start = mesh.vertices;
+/// No vertex moves further than this along an axis, in voxels.
+constexpr double largest_vertex_shift = 0.35;
+
+void limit_shifts(Mesh& mesh, const std::vector<Vector3>& start) {
+    for (std::size_t i = 0; i < start.size(); ++i) {
+        for (int axis = 0; axis < 3; ++axis) {
+            double& own = mesh.vertices[i][axis];
+            own = std::clamp(own, start[i][axis] - largest_vertex_shift, start[i][axis] + largest_vertex_shift);
+        }
+    }
+}
+
+/// Taubin's method: a step towards the neighbours and a slightly longer one away. It shrinks only what is thin.
+void smooth_by_taubin(Mesh& mesh, const std::vector<Vector3>& start) {
     std::vector<std::array<double, 4>> sums(start.size());
     for (int step = 0; step < 40; ++step) {
         std::ranges::fill(sums, std::array<double, 4>{});
@@ -137,11 +149,77 @@ void smooth(Mesh& mesh) {
             for (int axis = 0; axis < 3; ++axis) {
                 double& own = mesh.vertices[i][axis];
                 own += share * (sums[i][axis] / sums[i][3] - own);
-                // Thin structures must not vanish.
-                if (step % 2 == 1) own = std::clamp(own, start[i][axis] - 0.35, start[i][axis] + 0.35);
+            }
+        }
+        if (step % 2 == 1) limit_shifts(mesh, start);
+    }
+}
+
+/// A third of the area vectors of each vertex's triangles, averaged over their way from `start`. Its product with the
+/// vertex's shift is that vertex's share of the change in volume.
+std::vector<Vector3> swept_areas(const Mesh& mesh, const std::vector<Vector3>& start) {
+    std::vector<Vector3> areas(start.size());
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const Vector3 u0 = difference(start[b], start[a]);
+        const Vector3 v0 = difference(start[c], start[a]);
+        const Vector3 u1 = difference(mesh.vertices[b], mesh.vertices[a]);
+        const Vector3 v1 = difference(mesh.vertices[c], mesh.vertices[a]);
+        const std::array terms{cross(u0, v0), cross(u1, v1), cross(u0, v1), cross(u1, v0)};
+        for (int axis = 0; axis < 3; ++axis) {
+            const double third = (terms[0][axis] + terms[1][axis]) / 18 + (terms[2][axis] + terms[3][axis]) / 36;
+            for (const std::uint32_t vertex : {a, b, c}) areas[vertex][axis] += third;
+        }
+    }
+    return areas;
+}
+
+/// Spreads the values over some voxels of the surface, and keeps their sum on each connected part.
+void diffuse_over(const Mesh& mesh, std::vector<std::array<double, 2>>& values) {
+    std::vector<double> degrees(values.size());
+    for (const auto& triangle : mesh.triangles) {
+        for (const std::uint32_t vertex : triangle) ++degrees[vertex];
+    }
+    std::vector<std::array<double, 2>> shares(values.size());
+    for (int step = 0; step < 8; ++step) {
+        for (std::size_t i = 0; i < values.size(); ++i)
+            shares[i] = {values[i][0] / (3 * degrees[i]), values[i][1] / (3 * degrees[i])};
+        std::ranges::fill(values, std::array<double, 2>{});
+        for (const auto& [a, b, c] : mesh.triangles) {
+            for (int i = 0; i < 2; ++i) {
+                const double sum = shares[a][i] + shares[b][i] + shares[c][i];
+                for (const std::uint32_t vertex : {a, b, c}) values[vertex][i] += sum;
             }
         }
     }
+}
+
+/// Moves each vertex along its normal by the volume that its neighbourhood has lost, per area. On a large surface the
+/// losses at ridges and the gains in grooves nearly cancel. The rest would bring back the terraces, so it is left.
+void restore_local_volume(Mesh& mesh, const std::vector<Vector3>& start) {
+    constexpr double significant_depth = 0.07;
+    std::vector<double> weights(start.size());
+    std::vector<std::array<double, 2>> gain_and_area(start.size());
+    for (int round = 0; round < 4; ++round) {
+        const std::vector<Vector3> areas = swept_areas(mesh, start);
+        for (std::size_t i = 0; i < start.size(); ++i)
+            gain_and_area[i] = {dot(difference(mesh.vertices[i], start[i]), areas[i]), length_of(areas[i])};
+        diffuse_over(mesh, gain_and_area);
+        for (std::size_t i = 0; i < start.size(); ++i) {
+            const double length = length_of(areas[i]);
+            if (length == 0) continue;
+            const double depth = gain_and_area[i][0] / gain_and_area[i][1];
+            if (round == 0) weights[i] = std::min(std::pow(depth / significant_depth, 4), 1.0);
+            mesh.vertices[i] = difference(mesh.vertices[i], scaled(areas[i], weights[i] * depth / length));
+        }
+        limit_shifts(mesh, start);
+    }
+}
+
+/// In voxel indices, so that thick slices are smoothed as much as thin ones.
+void smooth(Mesh& mesh) {
+    const std::vector<Vector3> start = mesh.vertices;
+    smooth_by_taubin(mesh, start);
+    restore_local_volume(mesh, start);
 }
 
 }  // namespace
@@ -151,7 +229,7 @@ std::vector<Mesh> surfaces_of(const Volume& labels, const Progress& progress) {
     const Grid& grid = header.grid;
     const bool is_mirrored = dot(cross(grid.axes[0], grid.axes[1]), grid.axes[2]) < 0;
     auto extents = label_extents(labels);
-    extents.erase(header.background);
+    extents.erase(0);
     std::vector<Mesh> meshes;
     for (const auto& entry : extents) {
         progress.advance(static_cast<double>(meshes.size()) / static_cast<double>(extents.size()));

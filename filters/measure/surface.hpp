@@ -5,7 +5,7 @@
 
 namespace voxwright {
 
-/// A smooth, closed surface for each label but 0 and the background. It stays within half a voxel of the label's faces.
+/// A smooth, closed surface for each label but 0. It stays within half a voxel of the label's faces.
 std::vector<Mesh> surfaces_of(const Volume& labels, const Progress& progress = {});
 
 }  // namespace voxwright

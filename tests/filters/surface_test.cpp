@@ -45,6 +45,66 @@ TEST(Surface, OfASphereIsClosedSmoothAndHoldsItsVolumeAlsoOnAMirroredGrid) {
     }
 }
 
+using VoxelShape = std::function<bool(const Index3&)>;
+
+VoxelShape box_shape(const Index3& first, const Index3& size) {
+    return [=](const Index3& at) {
+        return std::ranges::all_of(std::array{0, 1, 2},
+                                   [&](int i) { return at[i] >= first[i] && at[i] < first[i] + size[i]; });
+    };
+}
+
+Mesh mesh_of(const VoxelShape& shape, const Vector3& spacing = {1, 1, 1}) {
+    return surfaces_of(make_volume({.grid = {.size = {40, 24, 24}, .spacing = spacing}},
+                                   [&](const Index3& at) { return shape(at) ? 1 : 0; }))
+        .at(0);
+}
+
+/// Of a box of voxels before smoothing: marching cubes bevels its edges and corners.
+double bevelled_volume(const Index3& size) {
+    return static_cast<double>(voxel_count(size)) - static_cast<double>(size[0] + size[1] + size[2]) / 2 + 2.0 / 3;
+}
+
+/// By the divergence theorem.
+double volume_beyond(const Mesh& mesh, double x) {
+    const std::vector<Vector3>& at = mesh.vertices;
+    double sum = 0;
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const double height = std::max((at[a][0] + at[b][0] + at[c][0]) / 3 - x, 0.0);
+        sum += height * cross(difference(at[b], at[a]), difference(at[c], at[a]))[0] / 2;
+    }
+    return sum;
+}
+
+TEST(Surface, OfVoxelsLinesVesselsAndSheetsKeepsItsVolumeAtAnySpacing) {
+    for (const Index3& size : {Index3{1, 1, 1}, {2, 1, 1}, {2, 2, 2}, {30, 1, 1}, {30, 2, 2}, {3, 3, 20}, {9, 9, 1}}) {
+        for (const Vector3& spacing : {Vector3{1, 1, 1}, {0.7, 0.7, 5}}) {
+            const Mesh mesh = mesh_of(box_shape({2, 2, 2}, size), spacing);
+            EXPECT_TRUE(is_closed(mesh));
+            EXPECT_NEAR(volume_of(mesh) / (spacing[0] * spacing[1] * spacing[2]) / bevelled_volume(size), 1, 0.02)
+                << testing::PrintToString(size);
+        }
+    }
+}
+
+TEST(Surface, OfAThinPartKeepsItsVolumeBesideOnAndWithinALargeBody) {
+    const VoxelShape body = box_shape({0, 0, 0}, {16, 24, 24});
+    for (const std::int64_t width : {1, 2}) {
+        const Index3 size{20, width, width};
+        const auto with_vessel_from = [&](std::int64_t x) {
+            return mesh_of([&](const Index3& at) { return body(at) || box_shape({x, 9, 9}, size)(at); });
+        };
+        EXPECT_NEAR(volume_beyond(with_vessel_from(18), 17) / bevelled_volume(size), 1, 0.02);
+        // Half of it lies beyond its middle.
+        EXPECT_NEAR(2 * volume_beyond(with_vessel_from(16), 25.5) / bevelled_volume(size), 1, 0.02);
+
+        const VoxelShape canal = box_shape({9, 9, 9}, size);
+        const double solid = volume_of(mesh_of([](const Index3&) { return true; }));
+        const double hollow = volume_of(mesh_of([&](const Index3& at) { return !canal(at); }));
+        EXPECT_NEAR((solid - hollow) / bevelled_volume(size), 1, 0.02);
+    }
+}
+
 TEST(Surface, AClassNameStaysWithinItsFileName) {
     EXPECT_EQ(mesh_path("out/{label}_{name}.stl", {3, "../Lèft {label}"}), "out/3____Lèft__label_.stl");
     const TemporaryFolder folder;
@@ -54,12 +114,12 @@ TEST(Surface, AClassNameStaysWithinItsFileName) {
     EXPECT_THAT(folder.names(), testing::IsEmpty());
 }
 
-TEST(Surface, OfNoiseIsClosedForEachLabelButTheBackground) {
+TEST(Surface, OfNoiseIsClosedForEachLabel) {
     const Volume grain = noise(VoxelType::uint8, {23, 19, 17});
-    const std::vector<Mesh> meshes =
-        surfaces_of(make_volume({.grid = grain.header().grid, .background = 1},
-                                [&](const Index3& at) { return grain.at(at) < 128 ? 7 : std::fmod(grain.at(at), 3); }));
-    ASSERT_EQ(meshes.size(), 2);
+    const std::vector<Mesh> meshes = surfaces_of(make_volume({.grid = grain.header().grid}, [&](const Index3& at) {
+        return grain.at(at) < 128 ? 7 : std::fmod(grain.at(at), 3);
+    }));
+    ASSERT_EQ(meshes.size(), 3);
     for (const Mesh& mesh : meshes) EXPECT_TRUE(is_closed(mesh) && volume_of(mesh) > 0) << mesh.name.label;
 }
 
