@@ -1,10 +1,13 @@
 #include "core/compute/opencl.hpp"
 
+#include "core/compute/pocl_cache.hpp"
 #include "core/error.hpp"
 
 namespace voxwright {
 
-std::vector<cl::Device> opencl_devices() {
+namespace {
+
+std::vector<cl::Device> search_platforms() {
     // The first platform can be PoCL on a machine with a GPU, so all are searched. A failure means there are none.
     std::vector<cl::Platform> platforms;
     cl::Platform::get(&platforms);
@@ -19,11 +22,23 @@ std::vector<cl::Device> opencl_devices() {
     return usable;
 }
 
+}  // namespace
+
+std::vector<cl::Device> opencl_devices() {
+    // PoCL starts in the first search, and keeps the folder that it finds then.
+    static const PoclCache cache(search_platforms);
+    return search_platforms();
+}
+
+bool is_out_of_memory(cl_int status) {
+    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
+}
+
 void check_opencl(cl_int status, std::string_view action) {
     if (status == CL_SUCCESS) return;
-    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY) {
-        throw Error("The device has too little free memory to {}; close other programs or choose another device.",
-                    action);
+    if (is_out_of_memory(status)) {
+        throw OutOfMemory("The device has too little free memory to {}; close other programs or choose another device.",
+                          action);
     }
     throw Error("The device failed to {} (OpenCL error {}).", action, status);
 }

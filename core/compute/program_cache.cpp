@@ -1,57 +1,10 @@
 #include "core/compute/program_cache.hpp"
 
-#include <cstdlib>
-#include <fstream>
-#include <optional>
-
-#include <unistd.h>
-
+#include "core/compute/cache_file.hpp"
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright {
-
-namespace {
-
-namespace fs = std::filesystem;
-using Binary = std::vector<unsigned char>;
-
-fs::path cache_folder() {
-    if (const char* cache = secure_getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0') {
-        return fs::path(cache) / "voxwright";
-    }
-    const char* home = secure_getenv("HOME");
-    return home != nullptr ? fs::path(home) / ".cache" / "voxwright" : fs::path();
-}
-
-std::size_t checksum(const Binary& binary) {
-    return std::hash<std::string_view>{}({reinterpret_cast<const char*>(binary.data()), binary.size()});
-}
-
-// A driver may crash on a damaged binary, so each is stored behind its checksum.
-std::optional<Binary> load_binary(const fs::path& path) {
-    std::ifstream file(path, std::ios::binary);
-    std::size_t expected = 0;
-    if (!(file >> expected) || file.get() != '\n') return std::nullopt;
-    Binary binary(std::istreambuf_iterator<char>(file), {});
-    if (checksum(binary) != expected) return std::nullopt;
-    return binary;
-}
-
-// The cache only saves time, so a failure to write it is no error.
-void store_binary(const fs::path& path, const Binary& binary) {
-    std::error_code ignored;
-    fs::create_directories(path.parent_path(), ignored);
-    const fs::path partial = fmt::format("{}.{}", path.string(), getpid());
-    {
-        std::ofstream file(partial, std::ios::binary);
-        file << checksum(binary) << '\n';
-        file.write(reinterpret_cast<const char*>(binary.data()), static_cast<std::streamsize>(binary.size()));
-    }
-    fs::rename(partial, path, ignored);
-}
-
-}  // namespace
 
 ProgramCache::ProgramCache(const Device::Native& native, const DeviceInfo& info, std::string options)
     : context_(native.context),
@@ -60,7 +13,8 @@ ProgramCache::ProgramCache(const Device::Native& native, const DeviceInfo& info,
       options_(std::move(options)),
       limits_registers_(device_.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos) {
     // PoCL has a disk cache of its own, and compiles every kernel once more when asked for a binary.
-    if (info.platform != "Portable Computing Language" && info.platform != "Oclgrind") folder_ = cache_folder();
+    if (info.platform != "Portable Computing Language" && info.platform != "Oclgrind" && !user_cache_folder().empty())
+        folder_ = user_cache_folder() / "voxwright";
 }
 
 cl::Kernel& ProgramCache::kernel(const Program& program, const std::string& name) {
@@ -90,22 +44,26 @@ cl::Program ProgramCache::build(const Program& program) const {
     std::string options = options_ + program.options;
     if (program.most_registers && limits_registers_)
         options += fmt::format(" -cl-nv-maxrregcount={}", *program.most_registers);
-    const fs::path path = folder_ / fmt::format("{:016x}.bin", std::hash<std::string>{}(driver_ + options + source));
+    const Path path = folder_ / fmt::format("{:016x}.bin", std::hash<std::string>{}(driver_ + options + source));
 
-    if (const auto binary = folder_.empty() ? std::nullopt : load_binary(path)) {
+    if (const auto binary = folder_.empty() ? std::nullopt : read_cache_file(path)) {
         cl_int status = CL_SUCCESS;
-        cl::Program stored(context_, {device_}, {*binary}, nullptr, &status);
+        const cl::Program::Binaries binaries(1, {binary->begin(), binary->end()});
+        cl::Program stored(context_, {device_}, binaries, nullptr, &status);
         if (status == CL_SUCCESS && stored.build(device_, options.c_str()) == CL_SUCCESS) return stored;
     }
 
-    cl::Program compiled(context_, source);
-    if (compiled.build(device_, options.c_str()) != CL_SUCCESS) {
+    cl_int status = CL_SUCCESS;
+    cl::Program compiled(context_, source, false, &status);
+    if (status == CL_SUCCESS) status = compiled.build(device_, options.c_str());
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
         throw Error("The device's driver could not compile {}: {}", program.files.back(),
                     compiled.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
     }
+    check_opencl(status, "compile " + program.files.back());
     if (!folder_.empty()) {
         if (const auto binaries = compiled.getInfo<CL_PROGRAM_BINARIES>(); binaries.size() == 1) {
-            store_binary(path, binaries.front());
+            write_cache_file(path, std::string(binaries.front().begin(), binaries.front().end()));
         }
     }
     return compiled;
