@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -9,7 +10,8 @@
 namespace voxwright {
 
 /// Hands out device memory within a budget, and keeps returned buffers for the next request of their size:
-/// a fresh allocation costs as much as a fast filter.
+/// a fresh allocation costs as much as a fast filter. When memory is refused although no buffer is idle, it lowers
+/// the budget to what was available and throws `OutOfMemory`.
 class BufferPool : public std::enable_shared_from_this<BufferPool> {
 public:
     struct Settings {
@@ -19,20 +21,39 @@ public:
         std::int64_t spare = 0;
         /// Whether the device is a CPU, whose memory is ours.
         bool in_host_memory = false;
+        std::optional<std::int64_t> refuses_beyond;
     };
 
-    BufferPool(cl::Context context, Settings settings) : context_(std::move(context)), settings_(settings) {}
+    BufferPool(const Device::Native& native, const Settings& settings)
+        : context_(native.context), queue_(native.queue), settings_(settings), budget_(settings.budget) {}
 
     Buffer allocate(std::int64_t bytes);
     void release_idle();
+    void restore_budget();
     [[nodiscard]] MemoryUse use() const;
+
+    /// For a call in which the driver may allocate: if it is refused, it is made again without the idle buffers.
+    /// Finish the queue before a blocking call, or a second try could hide the failure of an earlier command.
+    void call_driver(std::string_view action, const std::function<cl_int()>& call);
+    /// As `check_opencl`, but a refusal also lowers the budget.
+    void check(cl_int status, std::string_view action);
 
 private:
     Buffer::Native take(std::int64_t bytes);
     void give_back(Buffer::Native buffer);
 
+    // These need the mutex to be held.
+    cl::Buffer create_or_lower_budget(std::int64_t bytes);
+    /// Empty if the memory is refused.
+    [[nodiscard]] std::optional<cl::Buffer> try_create(std::int64_t bytes) const;
+    /// Nearly the largest allocation below `refused` that succeeds.
+    [[nodiscard]] std::int64_t available_below(std::int64_t refused) const;
+    void free_idle();
+
     cl::Context context_;
+    cl::CommandQueue queue_;
     Settings settings_;
+    std::int64_t budget_;
     mutable std::mutex mutex_;
     std::deque<Buffer::Native> idle_;  // oldest first
     std::int64_t in_use_ = 0;

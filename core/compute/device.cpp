@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "core/compute/buffer_pool.hpp"
+#include "core/compute/memory_budget.hpp"
 #include "core/compute/opencl.hpp"
 #include "core/compute/program_cache.hpp"
+#include "core/error.hpp"
 
 namespace voxwright {
 
@@ -65,12 +67,16 @@ Device::Device(DeviceInfo info, const DeviceOptions& options)
 
     // Kernels count vectors of four voxels in 32 bits.
     constexpr std::int64_t largest_addressable = (std::int64_t{1} << 34) - 1;
+    const std::int64_t budget = options.memory_budget ? std::min(*options.memory_budget, largest_memory_budget(info_))
+                                                      : default_memory_budget(info_);
     pool_ = std::make_shared<BufferPool>(
-        native_->context,
-        BufferPool::Settings{.budget = std::min(info_.memory_bytes, options.memory_budget.value_or(info_.memory_bytes)),
-                             .largest_buffer = std::min(info_.largest_buffer_bytes, largest_addressable),
+        *native_,
+        BufferPool::Settings{.budget = budget,
+                             .largest_buffer = std::min({info_.largest_buffer_bytes, largest_addressable,
+                                                         options.largest_buffer_bytes.value_or(largest_addressable)}),
                              .spare = options.spare_bytes,
-                             .in_host_memory = !info_.is_gpu});
+                             .in_host_memory = !info_.is_gpu,
+                             .refuses_beyond = options.refuses_beyond_bytes});
 }
 
 Device::~Device() {
@@ -84,6 +90,10 @@ MemoryUse Device::memory() const {
 void Device::release_idle_memory() {
     pool_->release_idle();
     programs_->release_unused();
+}
+
+void Device::restore_memory_budget() {
+    pool_->restore_budget();
 }
 
 int Device::built_programs() const {
@@ -113,43 +123,52 @@ Buffer Device::allocate_cleared(std::int64_t bytes) {
 void Device::write(const Buffer& buffer, const Rows& rows, const void* source) {
     if (rows.count * rows.bytes == 0) return;
     const cl::Buffer& memory = buffer.native().memory;
-    const cl_int status = rows.bytes == rows.pitch_bytes
-                              ? native_->queue.enqueueWriteBuffer(memory, CL_TRUE, rows.first * rows.bytes,
-                                                                  rows.count * rows.bytes, source)
-                              : native_->queue.enqueueWriteBufferRect(
-                                    memory, CL_TRUE, corner(0, rows.first, 0), corner(0, 0, 0),
-                                    corner(rows.bytes, rows.count, 1), rows.pitch_bytes, 0, rows.bytes, 0, source);
-    check_opencl(status, "take the data");
+    finish();
+    pool_->call_driver("take the data", [&] {
+        return rows.bytes == rows.pitch_bytes
+                   ? native_->queue.enqueueWriteBuffer(memory, CL_TRUE, rows.first * rows.bytes,
+                                                       rows.count * rows.bytes, source)
+                   : native_->queue.enqueueWriteBufferRect(memory, CL_TRUE, corner(0, rows.first, 0), corner(0, 0, 0),
+                                                           corner(rows.bytes, rows.count, 1), rows.pitch_bytes, 0,
+                                                           rows.bytes, 0, source);
+    });
 }
 
 void Device::read(const Buffer& buffer, const Rows& rows, void* target) {
     if (rows.count * rows.bytes == 0) return;
     const cl::Buffer& memory = buffer.native().memory;
-    const cl_int status = rows.bytes == rows.pitch_bytes
-                              ? native_->queue.enqueueReadBuffer(memory, CL_TRUE, rows.first * rows.bytes,
-                                                                 rows.count * rows.bytes, target)
-                              : native_->queue.enqueueReadBufferRect(memory, CL_TRUE, corner(0, rows.first, 0),
-                                                                     corner(0, 0, 0), corner(rows.bytes, rows.count, 1),
-                                                                     rows.pitch_bytes, 0, rows.bytes, 0, target);
-    check_opencl(status, "return the result");
+    finish();
+    pool_->call_driver("return the result", [&] {
+        return rows.bytes == rows.pitch_bytes
+                   ? native_->queue.enqueueReadBuffer(memory, CL_TRUE, rows.first * rows.bytes, rows.count * rows.bytes,
+                                                      target)
+                   : native_->queue.enqueueReadBufferRect(memory, CL_TRUE, corner(0, rows.first, 0), corner(0, 0, 0),
+                                                          corner(rows.bytes, rows.count, 1), rows.pitch_bytes, 0,
+                                                          rows.bytes, 0, target);
+    });
     downloaded_bytes_ += rows.count * rows.bytes;
 }
 
 void Device::copy(const Buffer& source, const Buffer& target, std::int64_t bytes, std::int64_t source_offset,
                   std::int64_t target_offset) {
     if (source == target) return;
-    check_opencl(native_->queue.enqueueCopyBuffer(source.native().memory, target.native().memory, source_offset,
-                                                  target_offset, bytes),
-                 "copy a volume");
+    pool_->call_driver("copy a volume", [&] {
+        return native_->queue.enqueueCopyBuffer(source.native().memory, target.native().memory, source_offset,
+                                                target_offset, bytes);
+    });
 }
 
 std::shared_ptr<std::byte> Device::map(const Buffer& buffer, std::int64_t offset, std::int64_t bytes,
                                        bool keeps_content) {
-    cl_int status = CL_SUCCESS;
-    void* mapped = native_->queue.enqueueMapBuffer(buffer.native().memory, CL_TRUE,
-                                                   keeps_content ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION, offset,
-                                                   bytes, nullptr, nullptr, &status);
-    check_opencl(status, "hand over a slab");
+    finish();
+    void* mapped = nullptr;
+    pool_->call_driver("hand over a slab", [&] {
+        cl_int status = CL_SUCCESS;
+        mapped = native_->queue.enqueueMapBuffer(buffer.native().memory, CL_TRUE,
+                                                 keeps_content ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION, offset,
+                                                 bytes, nullptr, nullptr, &status);
+        return status == CL_MAP_FAILURE ? CL_OUT_OF_HOST_MEMORY : status;
+    });
     return {static_cast<std::byte*>(mapped), [queue = native_->queue, buffer](std::byte* memory) {
                 queue.enqueueUnmapMemObject(buffer.native().memory, memory);
                 queue.finish();
@@ -183,25 +202,30 @@ void Device::launch_each(const Program& program, const std::string& kernel, std:
 void Device::enqueue(const Program& program, const std::string& kernel, const Range& range, KernelArguments arguments) {
     progress_.check();
     if (range.count == 0) return;
-    cl::Kernel& function = programs_->kernel(program, kernel);
-    const std::string action = "run " + kernel;
-    cl_uint index = 0;
-    for (const KernelArgument& argument : arguments) {
-        check_opencl(argument.buffer_ != nullptr
-                         ? function.setArg(index, argument.buffer_->native().memory)
-                         : function.setArg(index, argument.bytes_.size(), argument.bytes_.data()),
-                     action);
-        ++index;
-    }
-    check_opencl(native_->queue.enqueueNDRangeKernel(function, cl::NDRange(range.first), cl::NDRange(range.count),
-                                                     cl::NDRange(range.group_size)),
-                 action);
+    pool_->call_driver("run " + kernel, [&]() -> cl_int {
+        cl::Kernel function;
+        try {
+            function = programs_->kernel(program, kernel);
+        } catch (const OutOfMemory&) {
+            return CL_OUT_OF_HOST_MEMORY;
+        }
+        cl_uint index = 0;
+        for (const KernelArgument& argument : arguments) {
+            const cl_int status = argument.buffer_ != nullptr
+                                      ? function.setArg(index, argument.buffer_->native().memory)
+                                      : function.setArg(index, argument.bytes_.size(), argument.bytes_.data());
+            if (status != CL_SUCCESS) return status;
+            ++index;
+        }
+        return native_->queue.enqueueNDRangeKernel(function, cl::NDRange(range.first), cl::NDRange(range.count),
+                                                   cl::NDRange(range.group_size));
+    });
     // Work in the queue cannot be cancelled, and on a CPU it lasts long enough to matter.
     if (!info_.is_gpu) finish();
 }
 
 void Device::finish() {
-    check_opencl(native_->queue.finish(), "finish its work");
+    pool_->check(native_->queue.finish(), "finish its work");
 }
 
 }  // namespace voxwright

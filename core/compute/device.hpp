@@ -30,19 +30,25 @@ struct GlxHandles {
 };
 
 struct DeviceOptions {
-    /// The most memory to hold at once. By default, all that the device has.
+    /// The most memory to hold at once. By default, `default_memory_budget`. Never above `largest_memory_budget`.
     std::optional<std::int64_t> memory_budget;
     /// Idle buffers to keep beyond need, so that work which is done again and again allocates nothing.
     std::int64_t spare_bytes = 0;
     /// By default, the style that suits the device. Tests run both on any device.
     std::optional<KernelStyle> style;
     std::optional<GlxHandles> share_with;
+    /// For tests: a smaller limit on one allocation than the device's own.
+    std::optional<std::int64_t> largest_buffer_bytes;
+    /// For tests: simulates a driver that refuses to hold more than this in all.
+    std::optional<std::int64_t> refuses_beyond_bytes;
 };
 
 struct MemoryUse {
     std::int64_t in_use = 0;
     std::int64_t peak = 0;
+    /// Falls to what was available whenever the driver or the host refuses memory.
     std::int64_t budget = 0;
+    std::int64_t largest_buffer = 0;
 };
 
 /// Refers to one argument of a kernel for the length of a launch: a buffer, or plain bytes.
@@ -107,6 +113,8 @@ public:
     /// For when other work begins: frees the buffers that wait to be used again, and the programs that have not run
     /// since the last call.
     void release_idle_memory();
+    /// Undoes the lowering of the budget by refusals, since other programs may have freed memory by now.
+    void restore_memory_budget();
 
     Buffer allocate(std::int64_t bytes);
     void write(const Buffer& buffer, const Rows& rows, const void* source);
