@@ -43,7 +43,7 @@ FeatureSet FeatureSet::for_grid(const Grid& grid) {
 void FeatureSet::add_places(const Grid& grid, const Painted& painted, std::uint32_t background) {
     has_position = true;
     std::map<std::uint8_t, std::vector<Vector3>> by_class;
-    for (const auto& [offset, label] : painted) {
+    for (const auto [offset, label] : painted) {
         if (label != background) by_class[label].push_back(grid.position_of(centre_of(voxel_at(offset, grid.size))));
     }
     for (const auto& [label, points] : by_class) {

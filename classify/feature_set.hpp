@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "classify/grey_levels.hpp"
 #include "classify/painted.hpp"
 
 namespace voxwright {
@@ -18,8 +19,10 @@ struct FeatureSet {
     /// Standard deviations of Gaussians, rising.
     std::array<double, scale_count> scales{};
     bool physical = false;
-    /// Whether values are divided by the scan's own brightness.
-    bool normalises = false;
+    /// How the values of another scan are scaled: not at all, by its brightness, or so that they match `levels`.
+    enum class Normalisation { none, brightness, levels };
+    Normalisation normalisation = Normalisation::none;
+    GreyLevels levels;
     /// These two only hold for the scan that was painted.
     bool has_position = false;
     /// For some classes, the middles of two halves of their strokes. The nearer counts.
@@ -30,6 +33,7 @@ struct FeatureSet {
     /// Adds position, and the distance from the strokes of each class but the background.
     void add_places(const Grid& grid, const Painted& painted, std::uint32_t background);
 
+    [[nodiscard]] bool normalises() const { return normalisation != Normalisation::none; }
     [[nodiscard]] std::vector<std::string> names() const;
     [[nodiscard]] int count() const {
         return first_of_position + (has_position ? 3 + static_cast<int>(anchors.size()) : 0);

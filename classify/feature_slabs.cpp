@@ -127,10 +127,11 @@ Samples FeatureMaker::gather(Device& device, const Block& input, float gain, con
     const std::int64_t depth = slab_depth(size, FeatureSet::scale_count + 1);
     const std::int32_t wanted = features_.count();
     Samples samples{static_cast<std::size_t>(wanted)};
-    for (auto next = painted.begin(); next != painted.end();) {
+    const std::vector<PaintedVoxel> voxels = painted.voxels();
+    for (auto next = voxels.begin(); next != voxels.end();) {
         const std::int64_t first = voxel_at(next->offset, size)[2];
         std::vector<std::array<std::int32_t, 4>> places;
-        for (; next != painted.end() && voxel_at(next->offset, size)[2] < first + depth; ++next) {
+        for (; next != voxels.end() && voxel_at(next->offset, size)[2] < first + depth; ++next) {
             places.push_back(as_int4(voxel_at(next->offset, size)));
             samples.labels.push_back(next->label);
         }
@@ -151,8 +152,10 @@ bool is_ct(const Slabs& scan) {
 }
 
 float gain_for(const Slabs& scan, const FeatureSet& features) {
-    if (!features.normalises) return 1;
+    if (!features.normalises()) return 1;
     const Histogram histogram = fine_histogram(scan);
+    if (features.normalisation == FeatureSet::Normalisation::levels)
+        return static_cast<float>(gain_to_match(features.levels, histogram));
     const auto mean_from = [&](double least) {
         double sum = 0;
         double count = 0;

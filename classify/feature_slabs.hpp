@@ -50,8 +50,8 @@ private:
 /// Whether a scan is in Hounsfield units, which are the same on every scanner.
 bool is_ct(const Slabs& scan);
 
-/// What the values of a scan are multiplied by: 1, or if the features normalise, one over the mean magnitude of the
-/// voxels whose magnitude is above the mean.
+/// What the values of a scan are multiplied by. Its brightness is the mean magnitude of the voxels whose magnitude is
+/// above the mean.
 float gain_for(const Slabs& scan, const FeatureSet& features);
 
 }  // namespace voxwright

@@ -23,8 +23,8 @@ struct TreeModel {
 struct OwnStrokes {
     Index3 size{};
     Painted painted;
-    /// Of the scan's values at those voxels.
-    std::uint32_t checksum = 0;
+    /// Of the scan's values at those voxels; none where those are no longer known.
+    std::optional<std::uint32_t> checksum;
 
     bool operator==(const OwnStrokes&) const = default;
 };
@@ -35,10 +35,17 @@ struct Model {
 
     std::variant<StumpModel, TreeModel> rule;
     std::vector<LabelName> names;
+    /// The class that yields 0, or 0 for none.
     std::uint32_t background = 0;
     /// The steps that changed the values before it was trained.
     std::vector<std::string> steps_before;
     OwnStrokes strokes;
+
+    /// Whether it uses position, and so holds only for the scan that its strokes lie on.
+    [[nodiscard]] bool belongs_to_one_scan() const {
+        const auto* trees = std::get_if<TreeModel>(&rule);
+        return trees != nullptr && trees->features.has_position && !strokes.painted.empty();
+    }
 
     /// Rising.
     [[nodiscard]] std::vector<std::uint8_t> labels() const {

@@ -15,7 +15,8 @@ namespace voxwright {
 
 namespace {
 
-constexpr OwnFormat model_format{.noun = "model", .version = 1};
+constexpr OwnFormat model_format{.noun = "model", .version = 2};
+constexpr std::array<std::string_view, 3> normalisation_names{"none", "brightness", "levels"};
 
 template <typename Names>
 int feature_named(const Names& names, const Json& stored) {
@@ -57,10 +58,12 @@ void store(const TreeModel& model, Json& stored) {
     stored.update({{"features", "default"},
                    {"scales", features.scales},
                    {"unit", features.physical ? "mm" : "voxel"},
-                   {"normalisation", features.normalises ? "brightness" : "none"},
+                   {"normalisation", normalisation_names.at(static_cast<std::size_t>(features.normalisation))},
                    {"position", features.has_position},
                    {"anchors", features.anchors},
                    {"edge_contrast", model.edge_contrast}});
+    for (const auto& [first, shares] : features.levels)
+        stored["levels"].push_back({{"first", first}, {"shares", shares}});
     const std::vector<std::string> names = features.names();
     for (const Grove& grove : model.classes) {
         Json trees = Json::array();
@@ -74,11 +77,26 @@ void store(const TreeModel& model, Json& stored) {
     }
 }
 
+GreyLevels levels_from(const Json& stored) {
+    if (stored.size() > 256) throw Error("it has too many histograms of grey levels");
+    GreyLevels levels;
+    for (const Json& entry : stored) {
+        LogHistogram& own = levels.emplace_back();
+        own.first = static_cast<int>(number_within(entry.at("first"), -1e4, 1e4, "a grey level"));
+        if (entry.at("shares").size() > LogHistogram::most_bins) throw Error("a histogram has too many bins");
+        for (const Json& share : entry.at("shares"))
+            own.shares.push_back(static_cast<float>(number_within(share, 0, 1, "a share")));
+    }
+    return levels;
+}
+
 FeatureSet features_from(const Json& stored) {
-    FeatureSet features{.physical = stored.at("unit") == "mm",
-                        .normalises = stored.at("normalisation") == "brightness",
-                        .has_position = stored.at("position").get<bool>()};
-    if (!features.normalises && stored.at("normalisation") != "none") throw Error("its normalisation is unknown");
+    FeatureSet features{
+        .physical = stored.at("unit") == "mm",
+        .normalisation = FeatureSet::Normalisation(choice_from(stored.at("normalisation"), normalisation_names)),
+        .levels = levels_from(stored.value("levels", Json::array())),
+        .has_position = stored.at("position").get<bool>()};
+
     double least = 1e-12;
     for (std::size_t i = 0; i < features.scales.size(); ++i)
         least = features.scales.at(i) = number_within(stored.at("scales").at(i), least, 1e12, "a scale");
@@ -138,7 +156,8 @@ Model model_from(const Json& stored) {
     if (stored.contains("strokes")) {
         const Json& strokes = stored.at("strokes");
         const Index3 size = size_from(strokes.at("size"));
-        model.strokes = {size, painted_from(strokes.at("runs"), size, 1), strokes.at("checksum").get<std::uint32_t>()};
+        model.strokes = {size, painted_from(strokes.at("runs"), size, 1)};
+        if (!strokes.at("checksum").is_null()) model.strokes.checksum = strokes.at("checksum").get<std::uint32_t>();
     }
     return model;
 }
@@ -152,8 +171,9 @@ std::string model_to_text(const Model& model) {
     if (!model.names.empty()) stored["names"] = json_of(model.names);
     std::visit([&](const auto& rule) { store(rule, stored); }, model.rule);
     if (const OwnStrokes& strokes = model.strokes; !strokes.painted.empty())
-        stored["strokes"] = {
-            {"size", strokes.size}, {"checksum", strokes.checksum}, {"runs", runs_of(strokes.painted)}};
+        stored["strokes"] = {{"size", strokes.size},
+                             {"checksum", strokes.checksum ? Json(*strokes.checksum) : Json()},
+                             {"runs", runs_of(strokes.painted)}};
     // Thousands of numbers, each on a line of its own, would help nobody.
     return stored.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -5,6 +5,8 @@
 
 #include "core/disjoint_sets.hpp"
 #include "core/io/formats.hpp"
+#include "core/pipeline/kept_results.hpp"
+#include "core/text.hpp"
 
 namespace voxwright {
 
@@ -19,8 +21,51 @@ std::uint8_t as_class(double value, const std::string& subject) {
 
 }  // namespace
 
+void Painted::add_run(std::int64_t offset, std::int32_t length, std::uint8_t label) {
+    const bool continues = !runs_.empty() && runs_.back().label == label &&
+                           runs_.back().offset + runs_.back().length == offset &&
+                           runs_.back().length <= INT32_MAX - length;
+    if (!continues) runs_.push_back({offset, 0, label});
+    runs_.back().length += length;
+    size_ += length;
+}
+
+void Painted::add_unordered(std::vector<PaintedVoxel> voxels) {
+    std::ranges::stable_sort(voxels, {}, &PaintedVoxel::offset);
+    voxels.erase(std::ranges::unique(voxels, {}, &PaintedVoxel::offset).begin(), voxels.end());
+    for (const PaintedVoxel& voxel : voxels) push_back(voxel);
+}
+
+std::vector<PaintedVoxel> Painted::voxels() const {
+    std::vector<PaintedVoxel> all;
+    all.reserve(size_);
+    for (const PaintedVoxel voxel : *this) all.push_back(voxel);
+    return all;
+}
+
+Painted Painted::between(std::int64_t first, std::int64_t end, std::int64_t base) const {
+    Painted part;
+    auto run = std::ranges::upper_bound(runs_, first, {}, [](const Run& own) { return own.offset + own.length; });
+    for (; run != runs_.end() && run->offset < end; ++run) {
+        const std::int64_t start = std::max(run->offset, first);
+        part.add_run(start - base, static_cast<std::int32_t>(std::min(run->offset + run->length, end) - start),
+                     run->label);
+    }
+    return part;
+}
+
+std::uint32_t background_among(const std::vector<LabelName>& names) {
+    auto named = std::ranges::find(names, true, &LabelName::is_background);
+    if (named == names.end())
+        named = std::ranges::find(names, "background", [](const LabelName& one) { return lower_case(one.name); });
+    return named != names.end() ? named->label : 0;
+}
+
 NamedStrokes read_strokes(const std::string& path, const Grid& grid) {
-    return read_strokes(*open_volume(path), grid, fmt::format("The strokes in '{}'", path));
+    const auto reader = open_volume(path, {}, {.is_strokes = true});
+    NamedStrokes strokes = read_strokes(*reader, grid, fmt::format("The strokes in '{}'", path));
+    pass_on_warnings(path, reader->header(), strokes.warnings);
+    return strokes;
 }
 
 NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& subject) {
@@ -39,23 +84,27 @@ NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& s
             }
         });
     });
-    return {painted, header.names};
+    return {std::move(painted), header.names};
 }
 
 Painted carried_over(const Painted& painted, const Header& result) {
     if (!result.original_size) return painted;
     Painted carried;
-    for (const auto& [offset, label] : painted) {
+    // Slices stay in order, so only one at a time needs sorting.
+    std::vector<PaintedVoxel> slice;
+    std::int64_t z = 0;
+    for (const auto [offset, label] : painted) {
         const Vector3 index = result.placement.from_original(centre_of(voxel_at(offset, *result.original_size)));
-        if (const auto voxel = result.grid.voxel_nearest(index))
-            carried.push_back({offset_of(*voxel, result.grid.size), label});
+        const auto voxel = result.grid.voxel_nearest(index);
+        if (!voxel) continue;
+        if (std::exchange(z, (*voxel)[2]) != (*voxel)[2]) carried.add_unordered(std::exchange(slice, {}));
+        slice.push_back({offset_of(*voxel, result.grid.size), label});
     }
-    std::ranges::stable_sort(carried, {}, &PaintedVoxel::offset);
-    carried.erase(std::ranges::unique(carried, {}, &PaintedVoxel::offset).begin(), carried.end());
+    carried.add_unordered(std::move(slice));
     return carried;
 }
 
-std::vector<std::size_t> pieces_of(const Painted& painted, const Index3& size) {
+std::vector<std::size_t> pieces_of(const std::vector<PaintedVoxel>& painted, const Index3& size) {
     DisjointSets<std::size_t> sets(painted.size());
     // The first 13 of the 27 neighbours come earlier in storage.
     for (int neighbour = 0; neighbour < 13; ++neighbour) {

@@ -7,6 +7,12 @@ namespace voxwright {
 
 // Painted voxels, read and set on the device.
 
+inline constexpr std::int64_t painted_per_batch = 1 << 15;
+/// The device memory that `paint_voxels` and `checksum_at` take.
+constexpr std::int64_t painting_scratch_bytes(std::size_t voxels) {
+    return 20 * std::min(static_cast<std::int64_t>(voxels), painted_per_batch) + 512;
+}
+
 /// Sets those of the voxels that `labels` holds. They lie on a grid of `size`.
 void paint_voxels(Device& device, const Painted& painted, const Index3& size, const Block& labels);
 

@@ -8,7 +8,8 @@ Program classifier_program(const Device& device, VoxelType input) {
     return program;
 }
 
-Samples gather_paper_features(Device& device, const Block& volume, const Painted& chosen) {
+Samples gather_paper_features(Device& device, const Block& volume, const Painted& painted) {
+    const std::vector<PaintedVoxel> chosen = painted.voxels();
     std::vector<std::array<std::int32_t, 4>> places(chosen.size());
     for (std::size_t i = 0; i < chosen.size(); ++i) places[i] = as_int4(voxel_at(chosen[i].offset, volume.size()));
 

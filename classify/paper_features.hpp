@@ -18,7 +18,7 @@ inline constexpr std::size_t position_features = 3;
 using Features = std::array<float, feature_names.size()>;
 
 /// The features of painted voxels, computed on the device by the code that prediction uses.
-Samples gather_paper_features(Device& device, const Block& volume, const Painted& chosen);
+Samples gather_paper_features(Device& device, const Block& volume, const Painted& painted);
 
 /// The program that holds the features, and the kernels that use them.
 Program classifier_program(const Device& device, VoxelType input);

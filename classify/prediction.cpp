@@ -49,8 +49,43 @@ Predictor prepare(const TreeModel& model, const Header& input) {
     return predictor;
 }
 
+template <typename Rule>
+Rule with_background_as_zero(Rule rule, std::uint32_t background) {
+    for (auto& one : rule.classes) one.label = one.label == background ? 0 : one.label;
+    return rule;
+}
+
 Predictor prepare(const Model& model, const Header& input) {
-    return std::visit([&](const auto& rule) { return prepare(rule, input); }, model.rule);
+    return std::visit([&](const auto& rule) { return prepare(with_background_as_zero(rule, model.background), input); },
+                      model.rule);
+}
+
+/// The strokes as results hold them.
+Painted stamped_strokes(const Model& model) {
+    Painted stamped;
+    for (const auto& [offset, length, label] : model.strokes.painted.runs())
+        stamped.add_run(offset, length, label == model.background ? 0 : label);
+    return stamped;
+}
+
+/// Whether the strokes lie where they lay in patient space, to within a voxel. The anchors tell where that was.
+bool lies_as_trained(const Model& model, const Grid& grid) {
+    if (model.strokes.size != grid.size) return false;
+    const auto& trained = std::get<TreeModel>(model.rule).features.anchors;
+    FeatureSet here;
+    here.add_places(grid, thinned(model.strokes.painted, most_samples_for_trees), model.background);
+    const auto is_near = [&](const std::array<Vector3, 2>& a, const std::array<Vector3, 2>& b) {
+        return std::max(length_of(difference(a[0], b[0])), length_of(difference(a[1], b[1]))) <=
+               std::ranges::max(grid.spacing);
+    };
+    return trained.empty() || std::ranges::equal(trained, here.anchors, is_near);
+}
+
+[[noreturn]] void refuse_other_scan() {
+    throw Error(
+        "the model uses position, so it holds only for the scan that it was painted on, after the same steps; for "
+        "other "
+        "scans, export the recipe or the model from the window again, or use 'voxwright-cli train'");
 }
 
 Header header_of_classes(const Model& model, Header header) {
@@ -58,40 +93,43 @@ Header header_of_classes(const Model& model, Header header) {
     header.kind = Kind::labels;
     header.quantity = classes_quantity;
     header.names = model.names;
-    header.background = model.background;
+    std::erase_if(header.names, [&](const LabelName& name) { return name.label == model.background; });
     return header;
 }
 
 }  // namespace
 
-Painted own_strokes(const OwnStrokes& strokes, const Slabs& scan) {
-    const bool is_own_scan = !strokes.painted.empty() && strokes.size == scan.size() &&
-                             checksum_at(scan, strokes.painted) == strokes.checksum;
-    return is_own_scan ? strokes.painted : Painted{};
+bool is_own_scan(const OwnStrokes& strokes, const Slabs& scan) {
+    return !strokes.painted.empty() && strokes.size == scan.size() &&
+           (!strokes.checksum || checksum_at(scan, strokes.painted) == *strokes.checksum);
 }
 
 Plan plan_prediction(const Model& model, const Header& input) {
+    if (model.belongs_to_one_scan() && !lies_as_trained(model, input.grid)) refuse_other_scan();
     const Predictor predictor = prepare(model, input);
     Plan plan{.output = header_of_classes(model, input),
               .scratch_bytes = predictor.scratch_bytes,
               .warnings = predictor.warnings};
-    const OwnStrokes strokes = model.strokes.size == input.grid.size ? model.strokes : OwnStrokes{};
-    if (strokes.painted.empty() && !predictor.features.normalises) {
+    plan.confinement = Confinement::to_mask;
+    if ((model.strokes.painted.empty() || model.strokes.size != input.grid.size) && !predictor.features.normalises()) {
         plan.reach = predictor.reach;
         plan.run = [predictor](Run& run) { predictor.predict(run, 1, nullptr); };
         return plan;
     }
-    plan.scratch_bytes = [own = plan.scratch_bytes, bytes = 20 * std::ssize(strokes.painted) + 512](
+    plan.scratch_bytes = [own = plan.scratch_bytes, bytes = painting_scratch_bytes(model.strokes.painted.size())](
                              const Device& device, const Index3& size) { return std::max(own(device, size), bytes); };
     plan.appetite = {.overlap = predictor.reach[2], .passes = 3};
-    plan.surveys = predictor.features.normalises;
-    plan.sweep = [predictor, strokes](Sweep& sweep) {
+    plan.surveys = predictor.features.normalises();
+    plan.sweep = [predictor, own = std::make_shared<const Model>(model)](Sweep& sweep) {
         const float gain = gain_for(sweep.input, predictor.features);
-        const Painted painted = own_strokes(strokes, sweep.input);
+        if (predictor.features.normalises()) sweep.findings["gain"] = {gain};
+        const bool is_painted = is_own_scan(own->strokes, sweep.input);
+        if (own->belongs_to_one_scan() && !is_painted) refuse_other_scan();
+        const Painted painted = is_painted ? stamped_strokes(*own) : Painted();
         sweep.input.transform(sweep.output, {predictor.reach[2], predictor.reach[2]},
                               [&](const Slab&, const Block& block, const Block& labels) {
                                   predictor.predict({sweep.device, block, labels}, gain, nullptr);
-                                  paint_voxels(sweep.device, painted, strokes.size, labels);
+                                  paint_voxels(sweep.device, painted, own->strokes.size, labels);
                               });
     };
     return plan;
@@ -115,10 +153,10 @@ void visit_scores(const Model& model, const Slabs& volume, const SlabHandler& on
 }
 
 DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume& scan, const Box& box) {
-    const auto& trees = std::get<TreeModel>(model.rule);
+    const TreeModel trees = with_background_as_zero(std::get<TreeModel>(model.rule), model.background);
     const float gain = gain_for({device, scan}, trees.features);
     const Block labels = TreeScores(trees, scan.header.grid).predict_box(device, scan.block, gain, box);
-    paint_voxels(device, model.strokes.painted, scan.header.grid.size, labels);
+    paint_voxels(device, stamped_strokes(model), scan.header.grid.size, labels);
     return {header_of_classes(model, scan.header), labels};
 }
 

@@ -6,10 +6,10 @@
 
 namespace voxwright {
 
-/// The model's strokes if this is the scan that they were painted on, and else none.
-Painted own_strokes(const OwnStrokes& strokes, const Slabs& scan);
+/// Whether this is the scan that the strokes were painted on.
+bool is_own_scan(const OwnStrokes& strokes, const Slabs& scan);
 
-/// The plan of applying a model.
+/// The plan of applying a model. One that belongs to one scan refuses any other.
 Plan plan_prediction(const Model& model, const Header& input);
 
 /// Hands over the scores of all slices in order.

@@ -15,7 +15,12 @@ class ProbabilityStream {
 public:
     ProbabilityStream(Device& device, const Index3& size, std::vector<std::uint8_t> labels, const Painted& painted,
                       Writer& writer)
-        : device_(device), size_(size), labels_(std::move(labels)), unseen_(painted), writer_(writer) {}
+        : device_(device),
+          size_(size),
+          labels_(std::move(labels)),
+          unseen_(painted.begin()),
+          last_(painted.end()),
+          writer_(writer) {}
 
     void operator()(const ScoreSlab& slab) {
         const std::int64_t voxels = size_[0] * size_[1];
@@ -39,9 +44,9 @@ public:
 
 private:
     void to_probabilities(std::span<float> logits) {
-        if (!unseen_.empty() && unseen_.front().offset == offset_) {
-            for (std::size_t k = 0; k < logits.size(); ++k) logits[k] = labels_[k] == unseen_.front().label ? 1 : 0;
-            unseen_ = unseen_.subspan(1);
+        if (unseen_ != last_ && (*unseen_).offset == offset_) {
+            for (std::size_t k = 0; k < logits.size(); ++k) logits[k] = labels_[k] == (*unseen_).label ? 1 : 0;
+            ++unseen_;
             return;
         }
         const float highest = std::ranges::max(logits);
@@ -53,7 +58,7 @@ private:
     Device& device_;
     Index3 size_;
     std::vector<std::uint8_t> labels_;
-    std::span<const PaintedVoxel> unseen_;
+    Painted::Cursor unseen_, last_;
     Writer& writer_;
     std::int64_t offset_ = 0;
 };
@@ -64,7 +69,8 @@ void write_probabilities(const Model& model, const Slabs& scan, const Path& path
     if (scan.ranks().count() > 1)
         throw UsageError("Probabilities are written by one process; run this without mpirun.");
     const auto writer = create_nrrd_of_channels(path, scan.header.grid, model.labels());
-    const Painted painted = own_strokes(model.strokes, scan.fitted(12, 0));
+    const Painted none;
+    const Painted& painted = is_own_scan(model.strokes, scan.fitted(12, 0)) ? model.strokes.painted : none;
     visit_scores(model, scan, ProbabilityStream(scan.device(), scan.size(), model.labels(), painted, *writer));
     writer->finish();
 }

@@ -15,24 +15,16 @@ namespace voxwright {
 
 namespace {
 
-constexpr OwnFormat touch_up_format{.noun = "touch-ups", .version = 1};
-
-TouchUps touch_ups_of(const Invocation& given) {
-    const auto* file = given.find<TextFile>("edits");
-    if (file == nullptr) throw UsageError("edits=FILE is missing; a recipe from the window holds its touch-ups");
-    TouchUps touch_ups;
-    touch_up_format.read(file->text, file->name, [&](const Json& stored) {
-        const Index3 size = size_from(stored.at("size"));
-        touch_ups = {size, painted_from(stored.at("runs"), size, 0), names_from(stored.value("names", Json::array()))};
-    });
-    return touch_ups;
-}
+constexpr OwnFormat touch_up_format{.noun = "touch-ups", .version = 2};
 
 /// The voxels of a result whose centres lie within painted voxels of the original.
 Painted voxels_covered(const TouchUps& touch_ups, const Header& result) {
-    Painted covered;
+    std::vector<PaintedVoxel> covered;
     const Index3& size = result.grid.size;
-    for (const auto& [offset, label] : touch_ups.painted) {
+    const auto background = std::ranges::find(touch_ups.names, true, &LabelName::is_background);
+    // In a mask or among particles, that class's number stands for something else.
+    const bool clears = background != touch_ups.names.end() && result.quantity == classes_quantity;
+    for (const auto [offset, label] : touch_ups.painted) {
         const Vector3 centre = centre_of(voxel_at(offset, touch_ups.size));
         const auto first_beyond = [&](double shift) {
             const Vector3 index = result.placement.from_original(difference(centre, {-shift, -shift, -shift}));
@@ -44,11 +36,13 @@ Painted voxels_covered(const TouchUps& touch_ups, const Header& result) {
         const Index3 first = first_beyond(-0.5);
         const Index3 end = first_beyond(0.5);
         const Index3 span{end[0] - first[0], end[1] - first[1], end[2] - first[2]};
-        const auto written = static_cast<std::uint8_t>(label != 0 ? label : result.background);
+        const auto written = static_cast<std::uint8_t>(clears && label == background->label ? 0 : label);
         for (std::int64_t i = 0; i < voxel_count(span); ++i)
             covered.push_back({offset_of(first, size) + offset_of(voxel_at(i, span), size), written});
     }
-    return covered;
+    Painted ordered;
+    ordered.add_unordered(std::move(covered));
+    return ordered;
 }
 
 Plan plan_retouch(const Invocation& given, const Header& input) {
@@ -60,13 +54,15 @@ Plan plan_retouch(const Invocation& given, const Header& input) {
     }
     const Painted covered = voxels_covered(touch_ups, input);
     Plan plan{.output = input, .reach = Index3{}, .in_place = true};
+    plan.expects_segmentation = true;
     plan.output.kind = Kind::labels;
     plan.output.quantity = classes_quantity;
     for (const LabelName& name : touch_ups.names) {
+        if (name.is_background) continue;
         const auto known = std::ranges::find(plan.output.names, name.label, &LabelName::label);
         (known != plan.output.names.end() ? *known : plan.output.names.emplace_back()) = name;
     }
-    plan.scratch_bytes = [bytes = round_up(16 * std::ssize(covered), 256)](const Device&, const Index3&) {
+    plan.scratch_bytes = [bytes = painting_scratch_bytes(covered.size())](const Device&, const Index3&) {
         return bytes;
     };
     plan.run = [covered, size = input.grid.size](Run& run) {
@@ -84,6 +80,8 @@ const Step retouch_step{
     .title = "Touch up",
     .group = "Segmentation",
     .summary = "Replace the labels of some voxels by those that were painted",
+    .on_masks = {Effect::gives_labels},
+    .on_labels = {Effect::keeps_kind},
     .parameters = {{"edits", "The painted voxels, as a recipe from the window holds them",
                     FileType{"*.json", "Take what is painted"}}},
     .plan = plan_retouch,
@@ -91,6 +89,17 @@ const Step retouch_step{
 
 bool takes_touch_ups(const Invocation& invocation) {
     return &invocation.step() == &retouch_step && invocation.find<TextFile>("edits") == nullptr;
+}
+
+TouchUps touch_ups_of(const Invocation& given) {
+    const auto* file = given.find<TextFile>("edits");
+    if (file == nullptr) throw UsageError("edits=FILE is missing; a recipe from the window holds its touch-ups");
+    TouchUps touch_ups;
+    touch_up_format.read(file->text, file->name, [&](const Json& stored) {
+        const Index3 size = size_from(stored.at("size"));
+        touch_ups = {size, painted_from(stored.at("runs"), size, 0), names_from(stored.value("names", Json::array()))};
+    });
+    return touch_ups;
 }
 
 Invocation with_touch_ups(Invocation invocation, const TouchUps& touch_ups) {

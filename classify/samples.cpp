@@ -23,10 +23,10 @@ std::vector<std::uint8_t> Samples::classes() const {
 
 Painted thinned(const Painted& painted, std::int64_t most_per_class) {
     std::array<std::int64_t, 256> totals{};
-    for (const PaintedVoxel& voxel : painted) ++totals[voxel.label];
+    for (const Painted::Run& run : painted.runs()) totals[run.label] += run.length;
     std::array<std::int64_t, 256> credit{};
     Painted kept;
-    for (const PaintedVoxel& voxel : painted) {
+    for (const PaintedVoxel voxel : painted) {
         credit[voxel.label] += most_per_class;
         if (credit[voxel.label] < totals[voxel.label]) continue;
         credit[voxel.label] -= totals[voxel.label];

@@ -23,6 +23,9 @@ struct Samples {
     [[nodiscard]] std::vector<std::uint8_t> classes() const;
 };
 
+inline constexpr std::int64_t most_samples_for_stumps = 20000;
+inline constexpr std::int64_t most_samples_for_trees = 2000;
+
 /// Thins each class evenly to at most so many voxels, which keeps training quick.
 Painted thinned(const Painted& painted, std::int64_t most_per_class);
 

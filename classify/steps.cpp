@@ -26,6 +26,8 @@ const Step classify_step{
     .title = "Classify",
     .group = "Segmentation",
     .summary = "Give each voxel a class, by a model that was trained on strokes",
+    .on_masks = {Effect::gives_labels},
+    .on_labels = {Effect::refuses},
     .parameters = {{"model", "A model that was written by 'train'", FileType{"*.json", "Learn from the strokes"}}},
     .plan = plan_classify,
 };
@@ -52,19 +54,22 @@ Recipe with_stand_in_models(Recipe recipe) {
 }
 
 Invocation with_model(Invocation invocation, const Model& model) {
-    invocation.set("model", TextFile{"model.json", model_to_text(model)});
+    // Strokes may fill a volume, and belong to their scan, so they are never written with the step.
+    const Model without_strokes{model.rule, model.names, model.background, model.steps_before};
+    invocation.set("model", TextFile{"model.json", model_to_text(without_strokes),
+                                     model.strokes.painted.empty() ? nullptr : std::make_shared<const Model>(model)});
     return invocation;
 }
 
 Model model_of(const Invocation& invocation) {
     const auto* file = invocation.find<TextFile>("model");
     if (file == nullptr) throw UsageError("model=FILE is missing; 'voxwright-cli train' writes such a file");
-    return model_from_text(file->text, file->name);
+    return file->content ? *static_cast<const Model*>(file->content.get()) : model_from_text(file->text, file->name);
 }
 
 std::vector<std::string> steps_to_record(std::span<const Invocation> before) {
     // Features are in patient space, so these leave them as they are.
-    constexpr std::array harmless{"crop", "region", "resample", "spacing"};
+    constexpr std::array harmless{"crop", "region", "resample", "spacing", "treat-as"};
     std::vector<std::string> texts;
     for (Invocation invocation : before) {
         if (std::ranges::count(harmless, invocation.step().name) > 0) continue;

@@ -23,11 +23,7 @@ std::uint8_t label_from(const Json& stored, int lowest) {
 
 Json runs_of(const Painted& painted) {
     std::vector<std::int64_t> runs;
-    for (const auto& [offset, label] : painted) {
-        if (runs.empty() || runs.back() != label || runs.end()[-3] + runs.end()[-2] != offset)
-            runs.insert(runs.end(), {offset, 0, label});
-        ++runs.end()[-2];
-    }
+    for (const auto& [offset, length, label] : painted.runs()) runs.insert(runs.end(), {offset, length, label});
     return runs;
 }
 
@@ -35,13 +31,14 @@ Painted painted_from(const Json& runs, const Index3& size, int lowest_label) {
     const auto voxels = static_cast<double>(voxel_count(size));
     constexpr double most_painted = 1 << 26;
     Painted painted;
+    double next = 0;
     for (std::size_t i = 0; i < runs.size(); i += 3) {
-        const double next = painted.empty() ? 0 : static_cast<double>(painted.back().offset + 1);
         const double first = std::floor(number_within(runs.at(i), next, voxels - 1, "a stroke"));
         const double room = std::min(voxels - first, most_painted - static_cast<double>(painted.size()));
-        const auto length = static_cast<std::int64_t>(number_within(runs.at(i + 1), 1, room, "a stroke"));
+        const auto length = static_cast<std::int32_t>(number_within(runs.at(i + 1), 1, room, "a stroke"));
         const std::uint8_t label = label_from(runs.at(i + 2), lowest_label);
-        for (std::int64_t k = 0; k < length; ++k) painted.push_back({std::llround(first) + k, label});
+        painted.add_run(std::llround(first), length, label);
+        next = first + length;
     }
     return painted;
 }
@@ -55,8 +52,10 @@ Index3 size_from(const Json& stored) {
 
 Json json_of(const std::vector<LabelName>& names) {
     Json stored = Json::array();
-    for (const LabelName& name : names)
+    for (const LabelName& name : names) {
         stored.push_back({{"label", name.label}, {"name", name.name}, {"colour", name.colour}});
+        if (name.is_background) stored.back()["background"] = true;
+    }
     return stored;
 }
 
@@ -65,6 +64,7 @@ std::vector<LabelName> names_from(const Json& stored) {
     for (const Json& entry : stored) {
         LabelName& name =
             names.emplace_back(LabelName{label_from(entry.at("label")), entry.at("name").get<std::string>()});
+        name.is_background = entry.value("background", false);
         for (std::size_t i = 0; i < 3; ++i)
             name.colour.at(i) = static_cast<float>(number_within(entry.at("colour").at(i), 0, 1, "a colour"));
     }

@@ -9,16 +9,13 @@
 #include "classify/painted_voxels.hpp"
 #include "classify/paper_features.hpp"
 #include "classify/prediction.hpp"
+#include "core/compute/reduce.hpp"
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
-#include "core/text.hpp"
 
 namespace voxwright {
 
 namespace {
-
-constexpr std::int64_t most_samples_for_stumps = 20000;
-constexpr std::int64_t most_samples_for_trees = 2000;
 
 /// A part of how much the finest smoothed value usually varies within a class.
 float edge_contrast_of(const Samples& samples) {
@@ -54,19 +51,23 @@ double score_of(const Ensemble& ensemble, std::span<const float> features) {
 void Trainer::add_scan(const Slabs& volume, const NamedStrokes& strokes) {
     Device& device = volume.device();
     const Slabs scan = volume.fitted(12, 0);
-    const Painted painted = carried_over(strokes.painted, scan.header);
-    for (const PaintedVoxel& voxel : painted) lowest_label_ = std::min(lowest_label_, voxel.label);
+    Painted painted = carried_over(strokes.painted, scan.header);
+    for (const Painted::Run& run : painted.runs()) lowest_label_ = std::min(lowest_label_, run.label);
     for (const LabelName& name : strokes.names) {
         if (std::ranges::count(names_, name.label, &LabelName::label) == 0) names_.push_back(name);
     }
-    if (!training_.travels) strokes_ = {scan.size(), painted, checksum_at(scan, painted)};
 
     const Painted chosen = thinned(painted, training_.follows_paper ? most_samples_for_stumps : most_samples_for_trees);
     sampled_ = chosen;
+    if (!training_.travels) {
+        const std::uint32_t checksum = checksum_at(scan, painted);
+        strokes_ = {scan.size(), std::move(painted), checksum};
+    }
     const Grid& grid = scan.header.grid;
     if (!features_) {
         features_ = FeatureSet::for_grid(grid);
-        features_->normalises = training_.travels && !is_ct(scan);
+        if (training_.travels && !training_.follows_paper && !is_ct(scan))
+            features_->normalisation = FeatureSet::Normalisation::levels;
         if (!training_.travels) features_->add_places(grid, chosen, background());
     }
     const FeatureMaker maker(*features_, grid);
@@ -79,16 +80,24 @@ void Trainer::add_scan(const Slabs& volume, const NamedStrokes& strokes) {
                                             : maker.gather(device, block, gain, own))
                 .values;
         });
-    for (std::size_t i = 0; i < chosen.size(); ++i) {
+    for (std::size_t i = 0; const PaintedVoxel voxel : chosen) {
         const std::size_t each = values.size() / chosen.size();
-        samples_.add(std::span(values).subspan(i * each, each), chosen[i].label);
+        samples_.add(std::span(values).subspan(i++ * each, each), voxel.label);
     }
+    if (features_->normalises() && features_->levels.empty())
+        features_->levels = grey_levels_of(fine_histogram(scan), samples_);
 }
 
 std::uint32_t Trainer::background() const {
-    const auto named =
-        std::ranges::find(names_, "background", [](const LabelName& one) { return lower_case(one.name); });
-    return named != names_.end() ? named->label : lowest_label_;
+    return training_.background.value_or(names_.empty() ? lowest_label_ : background_among(names_));
+}
+
+std::optional<std::string> Trainer::background_warning() const {
+    if (training_.background || !names_.empty()) return std::nullopt;
+    return fmt::format(
+        "The classes have no names, so the lowest, {}, is the background and yields 0; --background chooses another, "
+        "or none.",
+        lowest_label_);
 }
 
 std::variant<StumpModel, TreeModel> Trainer::learn(const Samples& samples, const Progress& progress) const {
@@ -100,11 +109,17 @@ std::variant<StumpModel, TreeModel> Trainer::learn(const Samples& samples, const
 
 Model Trainer::train(const Progress& progress) const {
     Model model{.rule = learn(samples_, progress), .background = background(), .strokes = strokes_};
+    model.names = names_of(model);
+    return model;
+}
+
+std::vector<LabelName> Trainer::names_of(const Model& model) const {
+    std::vector<LabelName> names;
     for (const std::uint8_t label : model.labels()) {
         const auto named = std::ranges::find(names_, label, &LabelName::label);
-        if (named != names_.end()) model.names.push_back(*named);
+        if (named != names_.end()) names.emplace_back(*named).is_background = label == model.background;
     }
-    return model;
+    return names;
 }
 
 std::vector<ClassAccuracy> Trainer::cross_validate(int folds, const Progress& progress) const {
@@ -120,11 +135,11 @@ std::vector<ClassAccuracy> Trainer::cross_validate(int folds, const Progress& pr
 
 std::vector<ClassAccuracy> Trainer::leave_strokes_out(const Progress& progress) const {
     constexpr int folds = 5;
-    const Painted& painted = strokes_.painted;
+    const std::vector<PaintedVoxel> painted = strokes_.painted.voxels();
     const std::vector<std::size_t> pieces = pieces_of(painted, strokes_.size);
     std::map<std::uint8_t, std::map<std::size_t, int>> folds_of_pieces;
     std::vector<int> fold_of;
-    for (const auto& [offset, label] : sampled_) {
+    for (const auto [offset, label] : sampled_) {
         const std::size_t piece =
             pieces.at(std::ranges::lower_bound(painted, offset, {}, &PaintedVoxel::offset) - painted.begin());
         auto& own = folds_of_pieces[label];

@@ -15,6 +15,9 @@ struct Training {
     int depth = 3;
     /// Whether the model is meant for other scans. It then does without position, and normalises what is not CT.
     bool travels = false;
+    /// The class that yields 0, or 0 for none. By default it is the one that has that role or is named Background, or
+    /// among classes without names the lowest.
+    std::optional<std::uint32_t> background;
 };
 
 struct ClassAccuracy {
@@ -41,6 +44,11 @@ public:
     /// listed. It needs a model that does not travel.
     [[nodiscard]] std::vector<ClassAccuracy> leave_strokes_out(const Progress& progress = {}) const;
     [[nodiscard]] const Samples& samples() const { return samples_; }
+    [[nodiscard]] const OwnStrokes& strokes() const { return strokes_; }
+    /// The names that the strokes give to a model's classes.
+    [[nodiscard]] std::vector<LabelName> names_of(const Model& model) const;
+    /// A sentence if nothing told which class is the background, so that the lowest was taken.
+    [[nodiscard]] std::optional<std::string> background_warning() const;
 
 private:
     /// Samples whose fold is negative are never left out.

@@ -72,8 +72,7 @@ struct Header {
     bool is_signed = false;
     /// Of those labels that have one.
     std::vector<LabelName> names;
-    /// A label that stands for no structure, and so is left out of tables and meshes as 0 is.
-    std::uint32_t background = 0;
+
     std::optional<Region> region;
     SampleLimits sample;
     /// The share of the region that was foreground, if particles have been dropped since.

@@ -18,6 +18,17 @@ std::vector<Parameter> box_parameters() {
     return {along(0), along(1), along(2)};
 }
 
+Plan plan_copy(const Header& input) {
+    return {.output = input, .reach = Index3{}, .in_place = true, .run = [](Run& run) {
+                run.device.copy(run.input.buffer, run.output.buffer, run.input.bytes());
+            }};
+}
+
+std::array<std::vector<float>, 3> box_taps(const Index3& radius) {
+    const auto ones = [&](int axis) { return std::vector<float>(2 * radius[axis] + 1, 1); };
+    return {ones(0), ones(1), ones(2)};
+}
+
 Plan plan_separable(const Header& input, const SeparableFilter& filter) {
     return {.output = input,
             .reach = filter.radius(),
@@ -30,13 +41,11 @@ Plan plan_separable(const Header& input, const SeparableFilter& filter) {
 }
 
 Plan plan_smoothing(const Header& input, const SeparableFilter& filter) {
+    // A pass through float would round large integers.
+    if (filter.radius() == Index3{}) return plan_copy(input);
     Plan plan = plan_separable(input, filter);
-    if (filter.radius() == Index3{}) {
-        // A pass through float would round large integers.
-        plan.run = [](Run& run) { run.device.copy(run.input.buffer, run.output.buffer, run.input.bytes()); };
-    } else {
-        plan.output.kind = Kind::intensity;
-    }
+    // Whatever the file held, such as a mask of 0 and 255, it is blended now.
+    if (input.kind == Kind::intensity) plan.output.appearance = Appearance::grey_scan;
     return plan;
 }
 

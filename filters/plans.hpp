@@ -12,9 +12,15 @@ Parameter sigma_parameter();
 /// `x`, `y` and `z`, as `Invocation::box` reads them.
 std::vector<Parameter> box_parameters();
 
+/// The plan of a step that changes no voxel.
+Plan plan_copy(const Header& input);
+
+/// Ones along each axis of a box.
+std::array<std::vector<float>, 3> box_taps(const Index3& radius);
+
 /// The plan of a step that applies one separable filter.
 Plan plan_separable(const Header& input, const SeparableFilter& filter);
-/// The same for a filter whose result is intensities of the input's type, and that changes nothing if it has no reach.
+/// The same for a filter that keeps the input's type, and that changes nothing if it has no reach.
 Plan plan_smoothing(const Header& input, const SeparableFilter& filter);
 
 /// The plan of a step whose filters add up to a float32 result, as `SeparableFilter::accumulate` does it.

@@ -27,6 +27,7 @@ namespace voxwright {
     STEP(resample_step)              \
     STEP(spacing_step)               \
     STEP(convert_step)               \
+    STEP(treat_as_step)              \
     STEP(invert_step)                \
     STEP(mask_step)                  \
     STEP(combine_step)               \

@@ -6,9 +6,13 @@
 #include "app/cli/journal.hpp"
 #include "app/cli/safety.hpp"
 #include "app/cli/summaries.hpp"
+#include "app/document/catalogue.hpp"
 #include "core/error.hpp"
 #include "core/io/file_names.hpp"
+#include "core/io/formats.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/io/stated_kind.hpp"
+#include "core/pipeline/input_kind.hpp"
 #include "core/text.hpp"
 #include "filters/measure/measure.hpp"
 
@@ -89,11 +93,28 @@ struct Verdict {
     std::string summary;
 };
 
+/// The user has not named this file, so only what may be an earlier result is replaced.
+void spare_other_scan(const Path& result, const Header& header) {
+    Header present;
+    try {
+        present = inspected_header(*open_volume(result));
+    } catch (const Error&) {
+        return;  // there is no volume of that name
+    }
+    if (stated_kind(header) && !stated_kind(present) && present.appearance == Appearance::grey_scan) {
+        throw Error("Its result would replace the scan '{}'; choose another folder, or give --overwrite.",
+                    result.string());
+    }
+}
+
 Verdict process(const Options& options, Job& job, const Tables& tables, const Assignment& assignment) {
     const Recipe& recipe = options.recipe;
     job.turn_to(assignment.scan);
-    const Input input(options, assignment.scan);
+    const Input input =
+        Input(options, assignment.scan)
+            .settled(options, recipe, wants_tables(options) ? ResultUse::particles : ResultUse::anything);
     const Header header = plan_recipe(recipe, input.header);
+    if (!assignment.result.empty() && !options.overwrites) spare_other_scan(assignment.result, header);
     Verdict verdict{.scan_state = state_of_files(input.reader->files()), .summary = "null"};
     ParticleTable table;
     Task task{.recipe = recipe};
@@ -209,6 +230,11 @@ private:
 
 void batch_command(const Options& options) {
     if (!wants_tables(options) && options.output.empty()) throw UsageError("Give --table, -o, or both.");
+    if (holds_touch_ups(options.recipe)) {
+        throw Error(
+            "The recipe holds touch-ups, which belong to the scan that they were painted on. Export it from the window "
+            "again, which leaves them out, or use 'run' or 'measure' on that scan.");
+    }
     make_result_folder(options);
     Ranks& ranks = options.ranks();
     Tables tables = open_tables(options, options.table, true);

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include "classify/steps.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright::cli {
@@ -45,8 +46,16 @@ Input::Input(const Options& options, const std::string& source, const OpenOption
     reader = open_volume(source, ProgressLine(options, "Opening").progress(), opening);
     opening_milliseconds = stopwatch.milliseconds();
     header = reader->header();
-    header.kind = kind_named(options.kind).value_or(header.kind);
-    header.states_kind |= !options.kind.empty();
+}
+
+Input Input::settled(const Options& options, const Recipe& recipe, ResultUse use) const {
+    Input input = *this;
+    naming_file(path, [&] {
+        input.reader = settle_kind(reader, kind_named(options.kind), with_stand_in_models(recipe), use,
+                                   ProgressLine(options, "Inspecting").progress());
+    });
+    input.header = input.reader->header();
+    return input;
 }
 
 }  // namespace voxwright::cli

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.hpp"
 #include "core/io/formats.hpp"
+#include "core/pipeline/input_kind.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright::cli {
@@ -28,7 +29,7 @@ private:
     Stopwatch stopwatch_;
 };
 
-/// A volume named on the command line. Its header has the kind that the user gave.
+/// A volume named on the command line.
 struct Input {
     std::shared_ptr<Reader> reader;
     Header header;
@@ -37,6 +38,10 @@ struct Input {
 
     Input(const Options& options, const std::string& source) : Input(options, source, options.open) {}
     Input(const Options& options, const std::string& source, const OpenOptions& opening);
+
+    /// With the kind that the user gave, or that follows from the steps and from what their result is taken for.
+    [[nodiscard]] Input settled(const Options& options, const Recipe& recipe,
+                                ResultUse use = ResultUse::anything) const;
 };
 
 }  // namespace voxwright::cli

@@ -52,7 +52,8 @@ std::string as_text(const Header& header, const Statistics& statistics) {
 }  // namespace
 
 void info_command(const Options& options) {
-    const Input input(options, options.input);
+    Input input(options, options.input);
+    input.header.kind = kind_named(options.kind).value_or(input.header.kind);
     Statistics statistics;
     for_each_slab(input.header, ProgressLine(options, "Reading").progress(),
                   [&](std::int64_t first, std::span<std::byte> slices) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/document/catalogue.hpp"
 #include "core/io/formats.hpp"
 
 namespace voxwright::cli {
@@ -21,17 +22,6 @@ void add_attached_files(std::vector<Path>& files, const Invocation& invocation) 
 }
 
 }  // namespace
-
-std::vector<Path> files_of_steps(const Recipe& recipe) {
-    std::vector<Path> files;
-    for (const Invocation& invocation : recipe) {
-        for (const Parameter& parameter : invocation.step().parameters) {
-            if (std::holds_alternative<NameType>(parameter.type))
-                add_volume_files(files, text_of(invocation.value(parameter.name)));
-        }
-    }
-    return files;
-}
 
 std::vector<Path> second_files(const Options& options, const Recipe& recipe) {
     std::vector<Path> files = files_of_steps(recipe);

@@ -6,6 +6,7 @@
 #include "app/cli/safety.hpp"
 #include "classify/probabilities.hpp"
 #include "classify/steps.hpp"
+#include "core/compute/memory_budget.hpp"
 #include "core/io/file_stamps.hpp"
 #include "core/pipeline/transfer.hpp"
 #include "core/stopwatch.hpp"
@@ -24,8 +25,10 @@ std::unique_ptr<Device> open_device(const Options& options) {
         return device.platform != platform;
     });
     const DeviceInfo& own = devices[options.cluster->place_on_node % devices.size()];
-    const std::int64_t share = own.memory_bytes / divide_up(options.cluster->count_on_node, std::ssize(devices));
-    return std::make_unique<Device>(own, DeviceOptions{.memory_budget = options.memory.value_or(share)});
+    const std::int64_t sharers = divide_up(options.cluster->count_on_node, std::ssize(devices));
+    const std::int64_t share = options.memory ? std::min(*options.memory, largest_memory_budget(own, sharers))
+                                              : default_memory_budget(own, sharers);
+    return std::make_unique<Device>(own, DeviceOptions{.memory_budget = share});
 }
 
 }  // namespace
@@ -106,10 +109,7 @@ void Job::process(const Input& input, Task task, const NamedStrokes& strokes) {
 void Job::watch_inputs(Task& task) const {
     // The probabilities are written midway, and may then replace an input.
     if (options_.overwrites && !options_.probabilities.empty()) return;
-    const auto check = [reader = task.reader, others = FileStamps(second_files(options_, task.recipe))] {
-        reader->check_unchanged();
-        others.check_unchanged();
-    };
+    const auto check = [others = FileStamps(second_files(options_, task.recipe))] { others.check_unchanged(); };
     task.on_report = [check, report = task.on_report, steps = task.recipe.size()](std::size_t step,
                                                                                   const StepReport& result) {
         report(step, result);
@@ -153,6 +153,10 @@ Model Job::learn(const Slabs& scan, const NamedStrokes& strokes, std::span<const
 }
 
 void Job::report_training(const Trainer& trainer, double milliseconds) {
+    if (const std::uint32_t chosen = options_.training.background.value_or(0);
+        chosen != 0 && std::ranges::count(trainer.samples().labels, chosen) == 0)
+        throw UsageError("--background is {}, but the strokes hold no such class.", chosen);
+    if (const auto warning = trainer.background_warning()) warn({*warning});
     Json& entry = report_["steps"].emplace_back(
         Json{{"step", "train"}, {"ms", milliseconds}, {"samples", trainer.sample_count()}});
     if (!options_.folds) return;
@@ -170,9 +174,11 @@ void Job::report_training(const Trainer& trainer, double milliseconds) {
 }
 
 Task Job::measuring(Recipe recipe, ParticleTable& table, const std::shared_ptr<Reader>& intensities) {
-    const auto measure = [this, &table, intensities](const Slabs& labels, const Slabs* backdrop) {
+    const auto measure = [this, &table, intensities](const Slabs& labels, const Slabs* scan) {
         const Slabs given = intensities ? load_beside(labels, intensities) : labels;
-        const Slabs* values = intensities ? &given : backdrop;
+        const Slabs* values = intensities ? &given : scan;
+        if (values == nullptr && !options_.intensity.empty())
+            throw Error("'{}' gives no intensities on the grid of the labels.", options_.intensity);
         std::vector<double> times;
         std::vector<double> feret_times;
         const auto run = [&] {
@@ -191,7 +197,7 @@ Task Job::measuring(Recipe recipe, ParticleTable& table, const std::shared_ptr<R
     };
     return {.recipe = std::move(recipe),
             .use = measure,
-            .wants_backdrop = !intensities,
+            .wanted = {.scan = !intensities},
             .appetite_of_use = measuring_appetite};
 }
 

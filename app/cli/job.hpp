@@ -36,8 +36,8 @@ public:
     void tell_decisions() const;
     /// Also cross-validates, if the options ask for that.
     void report_training(const Trainer& trainer, double milliseconds);
-    /// A task that measures its result into `table`. The intensities are those before segmentation, unless others are
-    /// given.
+    /// A task that measures its result into `table`. The intensities are the scan's, unless a file on the result's grid
+    /// is given.
     Task measuring(Recipe recipe, ParticleTable& table, const std::shared_ptr<Reader>& intensities = nullptr);
 
     /// Runs `work` as `repeats` asks, and returns its median time.

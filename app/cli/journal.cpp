@@ -7,6 +7,7 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/input_files.hpp"
+#include "app/document/catalogue.hpp"
 #include "core/io/file_stamps.hpp"
 #include "core/pipeline/recipe_file.hpp"
 
@@ -46,10 +47,11 @@ std::string journal_heading(const Options& options) {
     steps.reserve(options.recipe.size());
     for (const Invocation& invocation : options.recipe) steps.push_back({invocation});
     const OpenOptions& open = options.open;
-    const std::string settings = fmt::format(
-        "{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", recipe_to_text(steps), state_of_files(files_of_steps(options.recipe)),
-        options.unit.empty() ? "mm" : options.unit, options.kind, open.series, open.channel, open.time, open.regrids,
-        open.raw ? open.raw->text() : "", options.table.empty(), options.summary.empty(), options.output.empty());
+    const std::string settings =
+        fmt::format("{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", recipe_to_text(steps, journal_path(options)),
+                    state_of_files(files_of_steps(options.recipe)), options.unit.empty() ? "mm" : options.unit,
+                    options.kind, open.series, open.channel, open.time, open.regrids, open.raw ? open.raw->text() : "",
+                    options.table.empty(), options.summary.empty(), options.output.empty());
     return fmt::format("voxwright-batch {} {:016x}", VOXWRIGHT_VERSION, hash_of(settings));
 }
 

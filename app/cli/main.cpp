@@ -1,9 +1,11 @@
+#include <cmath>
 #include <csignal>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/console.hpp"
 #include "app/cli/reference.hpp"
 #include "app/cli/safety.hpp"
 #include "app/document/catalogue.hpp"
@@ -19,7 +21,18 @@ namespace {
 Recipe recipe_of(const Options& options) {
     if (options.recipe_name.empty()) return parse_steps(all_steps(), options.steps);
     if (!options.steps.empty()) throw UsageError("Give either steps or --recipe, not both.");
-    return recipe_named(options.recipe_name);
+    const OpenedRecipe opened =
+        recipe_named(options.recipe_name, options.scans.empty() ? options.input : options.scans.front(), options.open);
+    if (options.ranks().own() == 0) warn(options, opened.warnings);
+    return enabled_steps(opened.entries);
+}
+
+std::uint32_t background_in(const std::string& text) {
+    if (text == "none") return 0;
+    const double label = parse_number(text).value_or(0);
+    if (label < 1 || label > 255 || label != std::floor(label))
+        throw UsageError("--background must be a class from 1 to 255, or none, not '{}'.", text);
+    return static_cast<std::uint32_t>(label);
 }
 
 /// The first rank speaks for all, and alone does what cannot be shared.
@@ -135,6 +148,10 @@ public:
                 [&training = options_.training](const std::string& set) { training.follows_paper = set == "paper"; },
                 "Trees on features of several scales, or the paper's stumps")
             ->check(CLI::IsMember({"default", "paper"}));
+        command_.add_option_function<std::string>(
+            "--background",
+            [&training = options_.training](const std::string& text) { training.background = background_in(text); },
+            "The class that yields 0, or none; by default the one named Background, or without names the lowest");
         command_.add_option("--rounds", options_.training.rounds, "Trees for each class (60), or stumps (30)")
             ->check(CLI::Range(1, Model::most_rounds));
         command_.add_option("--depth", options_.training.depth, "Of the trees; the paper's stumps always have 1")
@@ -227,14 +244,15 @@ void add_commands(CLI::App& app, Options& options) {
     Command measure(app, options, "measure", "Apply steps, and write a table with a row for each label",
                     measure_command);
     measure.input().steps().output("The CSV file to write").measuring().computing();
-    measure->add_option("--intensity", options.intensity,
-                        "The values to average; by default, the last before segmentation");
+    measure->add_option(
+        "--intensity", options.intensity,
+        "The values to average: a file, or the name of a kept result; by default, the scan as it was read");
 
     Command batch(app, options, "batch", "Apply a recipe to many scans, and measure them", batch_command);
     batch->add_option("IN", options.scans, "The scans")->required();
     batch->add_option("-o,--output", options.output, "A folder for each scan's result");
     batch->add_option("--table", options.table, "One CSV file for the particles of all scans");
-    batch->add_flag("--overwrite", options.overwrites, "Let a table replace an input");
+    batch->add_flag("--overwrite", options.overwrites, "Let a table replace an input, or a result another scan");
     batch->add_flag("--resume", options.resumes, "Keep the scans that an earlier run finished, and do the rest");
     batch.kind().recipe().measuring().computing();
 

@@ -9,27 +9,50 @@
 
 namespace voxwright::cli {
 
+namespace {
+
+bool is_kept_by(const Recipe& recipe, const std::string& name) {
+    return name == original_name ||
+           std::ranges::any_of(recipe, [&](const Invocation& step) { return text_of(step.value("as")) == name; });
+}
+
+/// The task that measures the intensities which the options name: the scan's own, a kept result, or a file.
+Task measuring_task(const Options& options, Job& job, const Header& input, const Header& labels, ParticleTable& table) {
+    if (options.intensity.empty() || is_kept_by(options.recipe, options.intensity)) {
+        Task task = job.measuring(options.recipe, table);
+        task.wanted.scan_name = options.intensity;
+        return task;
+    }
+    const Input file(options, options.intensity,
+                     OpenOptions{.regrids = options.open.regrids, .allows_outside = options.open.allows_outside});
+    std::vector<std::string> warnings;
+    pass_on_warnings(file.path, file.header, warnings);
+    warn(options, warnings);
+    // One on the scan's grid follows the steps as the scan does, and any other must lie on the result's.
+    const bool follows = file.header.grid.size == input.grid.size;
+    check_same_grid(file.header.grid, follows ? input.grid : labels.grid,
+                    fmt::format("The intensities in '{}'", file.path));
+    Task task = job.measuring(options.recipe, table, follows ? nullptr : file.reader);
+    if (follows) task.scan = file.reader;
+    return task;
+}
+
+}  // namespace
+
 void measure_command(const Options& options) {
     check_text_name(options.output, TextFormat::csv);
     const Recipe& recipe = options.recipe;
-    const Input input(options, options.input);
+    const Input input = Input(options, options.input).settled(options, recipe, ResultUse::particles);
     const Header labels = plan_recipe(recipe, input.header);
     naming_file(options.input, [&] { check_measurable(labels); });
-    std::optional<Input> intensity;
-    if (!options.intensity.empty()) {
-        intensity.emplace(options, options.intensity,
-                          OpenOptions{.regrids = options.open.regrids, .allows_outside = options.open.allows_outside});
-        // A corrected spacing applies to both.
-        const Grid& grid = labels.grid.size == input.header.grid.size ? input.header.grid : labels.grid;
-        check_same_grid(intensity->header.grid, grid, fmt::format("The intensities in '{}'", options.intensity));
-    }
+
     Tables tables = open_tables(options, options.output, false);
     tables.check(labels.grid.physical);
 
     Job job(options);
-    if (intensity) warn(options, intensity->header.warnings);
+
     ParticleTable table;
-    job.process(input, job.measuring(recipe, table, intensity ? intensity->reader : nullptr));
+    job.process(input, measuring_task(options, job, input.header, labels, table));
     options.ranks().meet();
     if (options.ranks().own() != 0) return;
     const Summary summary = tables.add(options.input, table, {{}, labels.grid.spacing, job.decisions().thresholds()});

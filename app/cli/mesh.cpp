@@ -1,8 +1,8 @@
 #include "app/cli/job.hpp"
 #include "app/cli/safety.hpp"
-#include "core/error.hpp"
 #include "core/io/mesh_file.hpp"
 #include "core/pipeline/transfer.hpp"
+#include "filters/measure/measure.hpp"
 #include "filters/measure/surface.hpp"
 
 namespace voxwright::cli {
@@ -10,16 +10,14 @@ namespace voxwright::cli {
 void mesh_command(const Options& options) {
     check_mesh_name(options.output);
     const Recipe& recipe = options.recipe;
-    const Input input(options, options.input);
-    if (plan_recipe(recipe, input.header).type == VoxelType::float32) {
-        throw Error("'{}': A float32 volume has no labels to make surfaces of; add a step such as threshold.",
-                    options.input);
-    }
+    const Input input = Input(options, options.input).settled(options, recipe, ResultUse::surfaces);
+    const Header result = plan_recipe(recipe, input.header);
+    naming_file(options.input, [&] { check_measurable(result); });
     Job job(options);
     std::vector<Mesh> meshes;
-    const auto make_meshes = [&](const Slabs& result, const Slabs*) {
-        Volume labels(result.header);
-        reader_of(result)->read(0, labels.bytes());
+    const auto make_meshes = [&](const Slabs& volume, const Slabs*) {
+        Volume labels(volume.header);
+        reader_of(volume)->read(0, labels.bytes());
         meshes = surfaces_of(labels, ProgressLine(options, "Meshing").progress());
     };
     job.process(input, {.recipe = recipe, .use = make_meshes});

@@ -1,9 +1,7 @@
-#include <cmath>
 #include <numbers>
 
 #include <nlohmann/json.hpp>
 
-#include "app/cli/input_files.hpp"
 #include "app/cli/job.hpp"
 #include "app/cli/render_options.hpp"
 #include "app/cli/safety.hpp"
@@ -86,28 +84,9 @@ void choose_slice(const RenderOptions& options, const Grid& grid, View& view, Fi
     film.figure.slice = plane_through(grid, slice->axis);
 }
 
-/// With each frame of a movie that is written as numbered pictures.
 std::vector<Path> files_written(const Options& options, const Film& film) {
-    if (!film.is_movie() || is_mp4_name(options.output)) return {options.output, options.report};
-    std::vector<Path> files{options.report};
-    const Keyframes& keyframes = film.keyframes;
-    const std::int64_t frames =
-        film.turntable_frames > 0
-            ? film.turntable_frames
-            : std::llround((keyframes.back().seconds - keyframes.front().seconds) * film.frames_per_second) + 1;
-    for (int frame = 0; frame < frames; ++frame) files.push_back(frame_path(options.output, frame));
-    return files;
-}
-
-/// Of its volume, and of all its steps, also those that are not shown.
-std::vector<Path> files_of_scene(const SavedScene& scene, const Options& options) {
-    Recipe steps;
-    steps.reserve(scene.work.stack.size());
-    for (const StackEntry& entry : scene.work.stack) steps.push_back(entry.invocation);
-    std::vector<Path> files = files_of_steps(steps);
-    OpenOptions opening = scene.source.options;
-    opening.allows_outside = options.open.allows_outside;
-    std::ranges::move(files_of_volume(scene.source.path, opening), std::back_inserter(files));
+    std::vector<Path> files = film.files(options.output);
+    files.emplace_back(options.report);
     return files;
 }
 
@@ -116,7 +95,7 @@ void render_volume(const Options& options, const Recipe& recipe, Film film) {
     if (own.follows_keyframes || !own.volume.empty()) throw UsageError("--keyframes and --volume need a scene.");
     film.check(options.output);
     guard_outputs(options, files_written(options, film));
-    const Input input(options, options.input);
+    const Input input = Input(options, options.input).settled(options, recipe);
     const Grid grid = plan_recipe(recipe, input.header).grid;
     View view = View::of(grid, {});
     if (own.is_parallel) view.camera = Camera{.is_parallel = true}.turned_to(grid, Side::anterior);
@@ -144,6 +123,7 @@ void render_volume(const Options& options, const Recipe& recipe, Film film) {
                                     : load_volume(device, *excerpt_of(reader_of(slabs), excerpt));
         };
         Link result{on_device(volume)};
+        if (const auto sample = volume.sample(); sample && volume.is_whole()) result.volume.sample = sample->whole();
         if (volume.header.kind == Kind::intensity) result.backdrop = result.volume;
         if (backdrop != nullptr) result.backdrop = on_device(*backdrop);
         result = alone(result);
@@ -153,13 +133,13 @@ void render_volume(const Options& options, const Recipe& recipe, Film film) {
             scene = maker.slice_of(result, SliceChoice{view.cursor}.box_in(result.volume.header, slice->axis),
                                    label_style(own));
     };
-    studio.job().process(input, {.recipe = recipe, .use = stage, .wants_backdrop = true});
+    studio.job().process(input, {.recipe = recipe, .use = stage, .wanted = {.backdrop = true}});
     studio.shoot(film, view, recipe, [&](const Recipe&) { return scene; });
 }
 
 void render_scene(const Options& options, const Recipe& further_steps, Film film) {
     const RenderOptions& own = options.render;
-    SavedScene scene = scene_from_text(read_text(options.input), options.input);
+    SavedScene scene = scene_from_text(read_text(options.input), options.input, own.volume);
     if (scene.film && own.size.empty()) {
         film.figure.width = scene.film->width;
         film.figure.height = scene.film->height;
@@ -174,11 +154,11 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
     if (own.follows_keyframes && work.keyframes.empty()) throw Error("The scene '{}' has no keyframes.", options.input);
     if (own.follows_keyframes || (is_mp4_name(options.output) && own.turntable == 0)) film.keyframes = work.keyframes;
     film.check(options.output);
-    guard_outputs(options, files_written(options, film), files_of_scene(scene, options));
+    scene.source.options.allows_outside = options.open.allows_outside;
+    guard_outputs(options, files_written(options, film), files_of_work(scene.source, work));
 
     Source source = scene.source;
     if (!own.volume.empty()) source.path = own.volume;
-    source.options.allows_outside = options.open.allows_outside;
     const auto refusal = [](const std::string& cause) { return Error("{} Name the right one with --volume.", cause); };
     if (std::error_code ignored; !std::filesystem::exists(source.path, ignored))
         throw refusal(fmt::format("The scene's volume '{}' is missing.", source.path.string()));
@@ -191,12 +171,13 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
     } catch (const WrongVolume& wrong) {
         throw refusal(wrong.what());
     }
+    warn(options, scene.warnings);
     choose_slice(own, volume->header.grid, scene.view, film);
     Evaluator evaluator(studio.job().device(), studio.staging());
     const SceneSource scene_for =
         evaluated_scenes(evaluator, scene.request(volume, WholeScan::of(source, input.header)), film.figure.slice, {});
     adjust_view(scene.view, own, scene_for(work.recipe()).grid());
-    input.reader->check_unchanged();
+
     studio.shoot(film, scene.view, work.recipe(), scene_for);
 }
 

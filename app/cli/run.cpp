@@ -4,7 +4,7 @@ namespace voxwright::cli {
 
 void run_command(const Options& options) {
     check_volume_name(options.output);
-    const Input input(options, options.input);
+    const Input input = Input(options, options.input).settled(options, options.recipe);
     // A recipe that cannot work fails before the device is started.
     plan_recipe(options.recipe, input.header);
     Job job(options);

@@ -18,8 +18,9 @@ void segment_command(const Options& options) {
     if (!options.recipe_name.empty() && classifier != recipe.end()) classifier->set("model", {});
     if (std::ranges::none_of(recipe, learns_from_strokes)) recipe.emplace_back(classify_step);
 
-    const Input input(options, options.input);
+    const Input input = Input(options, options.input).settled(options, recipe);
     const NamedStrokes strokes = read_strokes(options.labels, input.header.grid);
+    warn(options, strokes.warnings);
     plan_recipe(with_stand_in_models(recipe), input.header);
     Job job(options);
     job.process(input, {.recipe = recipe, .output = options.output}, strokes);

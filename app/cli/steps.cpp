@@ -32,11 +32,17 @@ Json as_json(const Parameter& parameter) {
 Json as_json(const Step& step) {
     Json parameters = Json::array();
     for (const Parameter& parameter : step.parameters) parameters.push_back(as_json(parameter));
-    return {{"name", step.name}, {"group", step.group}, {"summary", step.summary}, {"parameters", parameters}};
+    return {{"name", step.name},
+            {"group", step.group},
+            {"summary", step.summary},
+            {"on_masks", step.on_masks.text()},
+            {"on_labels", step.on_labels.text()},
+            {"parameters", parameters}};
 }
 
 void print_step(const Step& step) {
-    std::cout << fmt::format("{}: {}.\n", step.name, step.summary);
+    std::cout << fmt::format("{}: {}.\nOn a mask: {}.\nOn labels: {}.\n", step.name, step.summary, step.on_masks.text(),
+                             step.on_labels.text());
     for (const Parameter& parameter : step.parameters) {
         const std::string initial = text_of(parameter.initial());
         std::cout << fmt::format("  {:<18} {}; {}.\n",
@@ -61,7 +67,8 @@ void print_reference(const StepList& steps) {
     std::string group;
     for (const Step* step : steps) {
         if (std::exchange(group, step->group) != step->group) std::cout << "\n## " << group << '\n';
-        std::cout << fmt::format("\n### `{}`\n\n{}.\n", step->name, step->summary);
+        std::cout << fmt::format("\n### `{}`\n\n{}.\n\n- On a mask: {}.\n- On labels: {}.\n", step->name, step->summary,
+                                 step->on_masks.text(), step->on_labels.text());
         if (!step->parameters.empty())
             std::cout << "\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n";
         for (const Parameter& parameter : step->parameters) {

@@ -20,10 +20,12 @@ void train_command(const Options& options) {
     Trainer trainer(training);
     for (std::size_t i = 0; i < options.scans.size(); ++i) {
         if (options.scans.size() > 1) job.turn_to(options.scans[i]);
-        const Input input(options, options.scans[i]);
+        const Input input = Input(options, options.scans[i]).settled(options, recipe);
         const NamedStrokes strokes = read_strokes(options.training_strokes[i], input.header.grid);
+        warn(options, strokes.warnings);
         job.process(input, {.recipe = recipe,
-                            .use = [&](const Slabs& scan, const Slabs*) { trainer.add_scan(scan, strokes); }});
+                            .use = [&](const Slabs& scan, const Slabs*) { trainer.add_scan(scan, strokes); },
+                            .fills_outside_region = false});
     }
     job.turn_to("");
     Model model;

@@ -1,6 +1,9 @@
 #include "app/document/catalogue.hpp"
 
+#include "app/document/migration.hpp"
+#include "classify/retouch.hpp"
 #include "classify/steps.hpp"
+#include "core/io/formats.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "filters/steps.hpp"
 
@@ -15,11 +18,60 @@ const StepList& all_steps() {
     return steps;
 }
 
-Recipe recipe_named(const std::string& name) {
+Invocation treating_as(Kind kind, const Value& from, const Value& as) {
+    Invocation invocation(find_step(all_steps(), "treat-as"));
+    invocation.set("kind", std::string(name_of(kind)));
+    invocation.set("from", from);
+    invocation.set("as", as);
+    return invocation;
+}
+
+bool holds_touch_ups(const Recipe& recipe) {
+    return std::ranges::any_of(recipe, [](const Invocation& own) { return &own.step() == &retouch_step; });
+}
+
+std::vector<RecipeEntry> without_touch_ups(const std::vector<RecipeEntry>& entries) {
+    std::vector<RecipeEntry> rest;
+    for (const auto& [invocation, enabled] : entries) {
+        if (&invocation.step() != &retouch_step) {
+            rest.push_back({invocation, enabled});
+        } else if (invocation.find<std::string>("from") != nullptr || invocation.find<std::string>("as") != nullptr) {
+            rest.push_back({treating_as(Kind::labels, invocation.value("from"), invocation.value("as")), enabled});
+        }
+    }
+    return rest;
+}
+
+std::vector<Path> files_of_steps(const Recipe& recipe) {
+    std::vector<Path> files;
+    for (const Invocation& invocation : recipe) {
+        for (const Parameter& parameter : invocation.step().parameters) {
+            const auto* name = invocation.find<std::string>(parameter.name);
+            if (name != nullptr && std::holds_alternative<NameType>(parameter.type))
+                std::ranges::move(files_of_volume(*name), std::back_inserter(files));
+        }
+    }
+    return files;
+}
+
+OpenedRecipe recipe_named(const std::string& name, const Path& input, const OpenOptions& options) {
     std::error_code ignored;
     const auto built_in =
         std::filesystem::is_regular_file(name, ignored) ? std::nullopt : built_in_recipe(all_steps(), name);
-    return enabled_steps(built_in ? *built_in : read_recipe(all_steps(), name));
+    if (built_in) return {*built_in};
+    const StoredRecipe stored = read_recipe(all_steps(), name);
+    OpenedRecipe opened{stored.entries};
+    if (const auto warning = outside_files_warning(name, files_read_by(stored.entries)))
+        opened.warnings.push_back(*warning);
+    if (holds_touch_ups(enabled_steps(stored.entries)))
+        opened.warnings.push_back(
+            fmt::format("'{}' holds touch-ups, which are right only on the scan that they were painted on.", name));
+    if (stored.version > 1) return opened;
+    const Migration migration =
+        migrate_steps(stored.entries, input.empty() ? FormerVolume() : FormerVolume::of_file(input, options, false));
+    opened.entries = migration.entries;
+    if (const auto warning = migration.warning(name)) opened.warnings.push_back(*warning);
+    return opened;
 }
 
 }  // namespace voxwright

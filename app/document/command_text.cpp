@@ -41,8 +41,10 @@ std::string command_text(const Work& work, const Path& volume, const OpenOptions
         steps += ' ' + shell_word(step_text(invocation));
         learns |= learns_from_strokes(invocation);
     }
-    const std::string start = learns ? fmt::format("segment {} --labels {}", path_word(volume), path_word(strokes))
-                                     : "run " + path_word(volume);
+    const std::string start =
+        learns ? fmt::format("segment {} --labels {} --background {}", path_word(volume), path_word(strokes),
+                             work.background() != 0 ? std::to_string(work.background()) : "none")
+               : "run " + path_word(volume);
     return fmt::format("voxwright-cli {}{} -o result.nrrd{}", start, flags_of(options), steps);
 }
 

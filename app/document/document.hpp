@@ -4,6 +4,7 @@
 
 #include "app/document/evaluator.hpp"
 #include "app/document/film.hpp"
+#include "app/document/known_files.hpp"
 #include "app/document/scene_file.hpp"
 #include "app/document/worker.hpp"
 #include "core/io/files.hpp"
@@ -77,7 +78,10 @@ public:
     std::optional<LostVolume> take_lost_volume() { return std::exchange(lost_volume_, std::nullopt); }
     /// Scenes that are opened from this folder are rescued work: they count as unsaved, and have no name.
     void set_recovery_folder(const Path& folder) { recovery_folder_ = folder; }
-    void save_scene(const Path& path);
+    /// If another program has changed the open scene's file, it stays as it is, unless `replaces_changes`.
+    void save_scene(const Path& path, bool replaces_changes = false);
+    /// Once after each save that was not made for that reason.
+    std::optional<Path> take_changed_scene() { return std::exchange(changed_scene_, std::nullopt); }
     [[nodiscard]] SavedScene saved_scene() const {
         return {source_, work(), view_, class_style_, particle_style_, film_settings_};
     }
@@ -118,6 +122,7 @@ public:
     void export_preset(const Path& path);
     /// A recipe replaces the stack, as one step of undo.
     void open_recipe(const Path& path);
+    /// For other scans: with a model that travels, and without touch-ups.
     void save_recipe(const Path& path);
     /// The particles that are shown.
     void export_table(const Path& path, const TableUnit& unit);
@@ -167,6 +172,9 @@ public:
 
     /// It goes after the step that is shown, and is shown in its place.
     void add_step(const Step& step);
+    /// What the stack's first step says that the voxels are, if it does.
+    [[nodiscard]] std::optional<Kind> chosen_kind() const;
+    void choose_kind(Kind kind);
     /// A built-in recipe takes the place of the segmentation, and follows the steps before that.
     void segment_by_recipe(const std::string& name);
     /// Gives each parameter that the step chose by itself that value.
@@ -193,6 +201,8 @@ public:
 
     /// Adds it, or changes the class with its label.
     void set_class(const LabelName& name);
+    /// The class that yields 0, or 0 for none.
+    void set_background(std::uint32_t label);
     [[nodiscard]] const LabelStyle& class_style() const { return class_style_; }
     void change_class_style(const std::function<void(LabelStyle&)>& change);
 
@@ -233,6 +243,10 @@ private:
     static std::string quantity_of(const Scene& scene) { return scene.intensity ? scene.header().quantity : ""; }
     void adopt(Loaded loaded);
     void adopt_scene(const SavedScene& scene, const Path& path);
+    /// Adds to a warning that shows already.
+    void warn(const std::vector<std::string>& sentences);
+    /// Gives a notice if numbers would be those of a reduced overview.
+    bool refuses_reduced_table();
     void accept(Outcome outcome);
     void accept(const Insight& insight);
     void edit(const std::function<void(Work&)>& change, std::string gesture = "");
@@ -244,6 +258,9 @@ private:
     [[nodiscard]] Request request() const {
         return {original_, work(), class_style_, compares_, slice_choice(), {}, {}, whole_};
     }
+    /// Throws if one of the outputs would replace a file that the present work reads. Any thread may call it later.
+    using OutputCheck = std::function<void(const std::vector<Path>& outputs)>;
+    [[nodiscard]] OutputCheck output_check() const;
     /// `write` runs on the worker. `subject` begins the sentence that tells of its success, such as "The model is", and
     /// `remark` may follow it.
     void export_file(const Path& path, std::string subject,
@@ -266,6 +283,8 @@ private:
     Source source_;
     Choices choices_;
     Path scene_path_;
+    KnownFiles known_scenes_;
+    std::optional<Path> changed_scene_;
     Path recovery_folder_;
     Substance saved_;
     /// Each lives as long as its task.

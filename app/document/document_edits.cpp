@@ -74,6 +74,20 @@ void Document::insert_after_shown(Work& work, const Invocation& invocation) {
     ++work.shown;
 }
 
+std::optional<Kind> Document::chosen_kind() const {
+    if (work().stack.empty() || !work().stack.front().enabled) return std::nullopt;
+    const auto* word = work().stack.front().invocation.find<std::string>("kind");
+    return word != nullptr ? kind_named(*word) : std::nullopt;
+}
+
+void Document::choose_kind(Kind kind) {
+    edit([&](Work& changed) {
+        if (chosen_kind()) return changed.stack.front().invocation.set("kind", std::string(name_of(kind)));
+        changed.stack.insert(changed.stack.begin(), {++last_id_, treating_as(kind)});
+        ++changed.shown;
+    });
+}
+
 void Document::segment_by_recipe(const std::string& name) {
     const auto entries = built_in_recipe(all_steps(), name);
     if (!is_open() || !entries) return;

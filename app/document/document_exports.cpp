@@ -8,9 +8,11 @@
 #include "classify/steps.hpp"
 #include "core/error.hpp"
 #include "core/io/csv.hpp"
+#include "core/io/file_names.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/mesh_file.hpp"
 #include "core/io/movie.hpp"
+#include "core/io/output_guard.hpp"
 #include "core/io/segments.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/transfer.hpp"
@@ -36,12 +38,32 @@ std::optional<Classifier> classifier_if_possible(Evaluator& evaluator, const Req
 
 }  // namespace
 
+Document::OutputCheck Document::output_check() const {
+    return [source = source_, own = work()](const std::vector<Path>& outputs) {
+        const OutputGuard guard(files_of_work(source, own));
+        for (const Path& output : outputs) guard.check(output);
+    };
+}
+
+bool Document::refuses_reduced_table() {
+    if (!whole_ || !whole_->excerpt.is_reduced()) return false;
+    set_notice({{Notice::Level::error,
+                 "These numbers are of a reduced overview, and not those of the scan. Run on whole scan writes its "
+                 "table, or open a region at full resolution."}});
+    return true;
+}
+
 void Document::export_file(const Path& path, std::string subject,
                            std::function<void(Engine&, const Request&, const Progress&)> write, std::string remark) {
     if (!is_open()) return;
-    if (whole_) remark += " It is of just the part of the scan that is open.";
+    if (whole_) {
+        remark += whole_->excerpt.is_reduced() ? " It is of the reduced overview, and not of the scan itself."
+                                               : " It is of just the part of the scan that is open.";
+    }
     const auto save = [this, path, subject = std::move(subject), remark = std::move(remark), write = std::move(write),
-                       wanted = request(), &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+                       check = output_check(), wanted = request(),
+                       &engine = *engine_](const Progress& progress) -> Worker::Delivery {
+        check({path});
         write(engine, wanted, progress);
         return
             [this, text = fmt::format("{} in '{}'.{}", subject, path.string(), remark)] { notice_ = {.text = text}; };
@@ -70,19 +92,27 @@ void Document::export_strokes(const Path& path) {
 }
 
 void Document::export_surfaces(const Path& path) {
-    export_file(path, "The surfaces are", [path](Engine& engine, const Request& wanted, const Progress& progress) {
-        check_mesh_name(path);
-        const DeviceVolume labels = engine.evaluator.result(wanted, progress.part(0, 0.2));
-        if (labels.header.kind == Kind::intensity)
-            throw Error("The selected step gives no labels to make surfaces of.");
-        write_meshes(path, surfaces_of(download(*engine.connection.device, labels), progress.part(0.2, 1)));
-    });
+    export_file(path, "The surfaces are",
+                [path, check = output_check()](Engine& engine, const Request& wanted, const Progress& progress) {
+                    check_mesh_name(path);
+                    const DeviceVolume labels = engine.evaluator.result(wanted, progress.part(0, 0.2));
+                    if (labels.header.kind == Kind::intensity)
+                        throw Error("The selected step gives no labels to make surfaces of.");
+                    const std::vector<Mesh> meshes =
+                        surfaces_of(download(*engine.connection.device, labels), progress.part(0.2, 1));
+                    std::vector<Path> files(meshes.size());
+                    std::ranges::transform(meshes, files.begin(),
+                                           [&](const Mesh& mesh) { return mesh_path(path, mesh.name); });
+                    check(files);
+                    write_meshes(path, meshes);
+                });
 }
 
 void Document::export_model(const Path& path) {
     export_file(
         path, "The model is",
         [path](Engine& engine, const Request& wanted, const Progress& progress) {
+            check_text_name(path, TextFormat::json);
             write_text(path, model_to_text(engine.evaluator.travelling_model(wanted, progress)));
         },
         " It was trained anew without position, so its labels differ from these. File ▸ Import ▸ Model takes it.");
@@ -96,11 +126,21 @@ void Document::export_probabilities(const Path& path) {
     });
 }
 
-void Document::save_scene(const Path& path) {
+void Document::save_scene(const Path& path, bool replaces_changes) {
     if (!is_open()) return;
-    const auto write = [this, path, saved = substance(), original = original_,
+    const auto write = [this, path, replaces_changes, check = output_check(), saved = substance(), original = original_,
                         &worker = engine_->worker](const SavedScene& scene) {
-        write_text(path, scene_to_text(scene, path));
+        check({path});
+        if (!replaces_changes && known_scenes_.has_changed(path)) {
+            return worker.post([this, path] {
+                notice_ = {Notice::Level::warning,
+                           fmt::format("Nothing was saved, since '{}' has changed on disk.", path.string())};
+                changed_scene_ = path;
+            });
+        }
+        const std::string text = scene_to_text(scene, path);
+        write_text(path, text);
+        known_scenes_.note(path, text);
         worker.post([this, path, saved, original] {
             notice_ = {.text = fmt::format("The scene is in '{}'.", path.string())};
             if (original != original_) return;
@@ -138,16 +178,18 @@ void Document::save_recipe(const Path& path) {
     export_file(
         path, "The recipe is",
         [path](Engine& engine, const Request& wanted, const Progress& progress) {
-            write_text(path, recipe_to_text(engine.evaluator.recipe(wanted, progress)));
+            check_text_name(path, TextFormat::json);
+            write_text(path, recipe_to_text(engine.evaluator.travelling_recipe(wanted, progress), path));
         },
-        " 'voxwright-cli batch SCAN… --recipe' runs it on other scans.");
+        " It is for other scans, so it holds no touch-ups, and any model was trained anew without position.");
 }
 
 void Document::export_table(const Path& path, const TableUnit& unit) {
     const auto particles = outcome_.particles;
-    if (!particles) return;
+    if (!particles || refuses_reduced_table()) return;
     export_file(path, fmt::format("{} of {} particles are", particles->summary.count, particles->is_shown.size()),
                 [=](Engine&, const Request&, const Progress&) {
+                    check_text_name(path, TextFormat::csv);
                     AtomicFile file(path);
                     write_table_heading(file, unit, false);
                     write_table_rows(file, *particles->table, unit, std::nullopt, particles->is_shown);
@@ -156,7 +198,7 @@ void Document::export_table(const Path& path, const TableUnit& unit) {
 }
 
 void Document::export_classes(const Path& path) {
-    if (!insight_.classes || !outcome_.scene.labels) return;
+    if (!insight_.classes || !outcome_.scene.labels || refuses_reduced_table()) return;
     const bool physical = insight_.classes->physical;
     std::string text = fmt::format("label,class,volume_{},mean,sd\n", physical ? "ml" : "voxel3");
     for (const Particle& row : insight_.classes->rows) {
@@ -164,7 +206,10 @@ void Document::export_classes(const Path& path) {
                             csv_text(name_of_label(outcome_.scene.labels->header, row.label).name),
                             csv_number(row.volume / (physical ? 1000 : 1)), csv_number(row.mean), csv_number(row.sd));
     }
-    export_file(path, "The table is", [=](Engine&, const Request&, const Progress&) { write_text(path, text); });
+    export_file(path, "The table is", [=](Engine&, const Request&, const Progress&) {
+        check_text_name(path, TextFormat::csv);
+        write_text(path, text);
+    });
 }
 
 void Document::export_preset(const Path& path) {
@@ -173,8 +218,9 @@ void Document::export_preset(const Path& path) {
 }
 
 void Document::export_film(const Path& path, const Film& film) {
-    const auto draw = [path, film, view = view_, particles = particle_style_, make_context = make_context_](
-                          Engine& engine, Request wanted, const Progress& progress) {
+    const auto draw = [path, film, view = view_, particles = particle_style_, make_context = make_context_,
+                       check = output_check()](Engine& engine, Request wanted, const Progress& progress) {
+        check(film.files(path));
         // The worker draws in a context of its own, so the window stays free. That context shares nothing with OpenCL.
         const std::shared_ptr<void> context = make_context ? make_context() : std::make_shared<gl::HeadlessContext>();
         Evaluator evaluator(*engine.connection.device, staging_through_host());

@@ -15,6 +15,7 @@ Document::Loaded Document::load(Engine& engine, Source source, const Progress& p
     const std::shared_ptr<Reader> reader = open_volume(source.path, progress.part(0, 0.2), source.options);
     engine.evaluator.forget();
     device.release_idle_memory();
+    device.restore_memory_budget();
     // A scene has its size, and must get the same voxels as before.
     if (source.size == Index3{} && !source.excerpt && !fits_for_work(device, reader->header()))
         source.excerpt = overview_of(device, reader->header().grid);
@@ -50,7 +51,8 @@ void Document::open_scene_with(const Path& scene, const Path& volume, bool allow
 
 Worker::Delivery Document::load_scene(Engine& engine, const Path& path, const Path& volume, bool allows_outside,
                                       const Progress& progress) {
-    SavedScene scene = scene_from_text(read_text(path), path);
+    const std::string text = read_text(path);
+    SavedScene scene = scene_from_text(text, path, volume);
     Source wanted = scene.source;
     if (!volume.empty()) wanted.path = volume;
     wanted.options.allows_outside = allows_outside;
@@ -61,10 +63,9 @@ Worker::Delivery Document::load_scene(Engine& engine, const Path& path, const Pa
         };
     };
     Loaded loaded;
-    std::optional<std::string> warning;
     try {
         loaded = load(engine, wanted, progress.part(0, 0.6));
-        warning = scene.accept(loaded.source, !volume.empty());
+        if (const auto warning = scene.accept(loaded.source, !volume.empty())) scene.warnings.push_back(*warning);
     } catch (const OutOfMemory&) {
         throw;
     } catch (const WrongVolume& wrong) {
@@ -74,9 +75,10 @@ Worker::Delivery Document::load_scene(Engine& engine, const Path& path, const Pa
     }
     loaded.outcome = engine.evaluator.evaluate(scene.request(loaded.volume, loaded.whole), progress.part(0.6, 1));
     progress.check();
-    return [this, loaded, scene, path, warning] {
+    return [this, loaded, scene, path, text] {
         adopt(loaded);
-        if (warning) notice_ = {Notice::Level::warning, *warning};
+        known_scenes_.note(path, text);
+        warn(scene.warnings);
         adopt_scene(scene, path);
     };
 }
@@ -97,6 +99,12 @@ void Document::adopt_scene(const SavedScene& scene, const Path& path) {
     if (!is_rescued && source_.path == scene.source.path && source_.checksum == scene.source.checksum)
         saved_ = substance();
     recompute();
+}
+
+void Document::warn(const std::vector<std::string>& sentences) {
+    if (sentences.empty()) return;
+    const bool adds = notice_ && notice_->level == Notice::Level::warning;
+    notice_ = {Notice::Level::warning, fmt::format("{}{}", adds ? notice_->text + ' ' : "", fmt::join(sentences, " "))};
 }
 
 Substance Document::substance() const {
@@ -156,8 +164,10 @@ void Document::import_file(const Path& path, std::function<Worker::Delivery(cons
 }
 
 void Document::open_recipe(const Path& path) {
-    import_file(path, [this, path](const Progress&) -> Worker::Delivery {
-        return [this, entries = read_recipe(all_steps(), path)] {
+    import_file(path, [this, path, source = source_](const Progress&) -> Worker::Delivery {
+        return [this, recipe = recipe_named(path, source.path, source.options)] {
+            const std::vector<RecipeEntry>& entries = recipe.entries;
+            warn(recipe.warnings);
             edit([&](Work& changed) {
                 changed.stack.clear();
                 for (const RecipeEntry& entry : entries) {

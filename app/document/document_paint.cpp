@@ -13,13 +13,13 @@ namespace voxwright {
 
 namespace {
 
-bool holds_touch_ups(const StackEntry& entry) {
+bool takes_painted_touch_ups(const StackEntry& entry) {
     return takes_touch_ups(entry.invocation);
 }
 
 void thaw(Work& work) {
-    work.shown -= std::ranges::count_if(std::span(work.stack).first(work.shown), holds_touch_ups);
-    std::erase_if(work.stack, holds_touch_ups);
+    work.shown -= std::ranges::count_if(std::span(work.stack).first(work.shown), takes_painted_touch_ups);
+    std::erase_if(work.stack, takes_painted_touch_ups);
 }
 
 }  // namespace
@@ -48,8 +48,9 @@ void Document::end_stroke() {
         if (corrects_model) add_touch_up_step(changed);
         if (changed.is_frozen()) {
             changed.touch_ups.push_back(stroke);
-            changed.shown = std::max<std::size_t>(
-                changed.shown, std::ranges::find_if(changed.stack, holds_touch_ups) - changed.stack.begin() + 1);
+            changed.shown =
+                std::max<std::size_t>(changed.shown, std::ranges::find_if(changed.stack, takes_painted_touch_ups) -
+                                                         changed.stack.begin() + 1);
         } else {
             changed.strokes.push_back(stroke);
             show_classifier(changed);
@@ -98,14 +99,22 @@ void Document::set_class(const LabelName& name) {
     edit([&](Work& changed) { changed.put_class(name); }, "class " + std::to_string(name.label));
 }
 
+void Document::set_background(std::uint32_t label) {
+    edit([&](Work& changed) { changed.set_background(label); });
+}
+
 void Document::import_strokes(const Path& path) {
     if (!is_open()) return;
     import_file(path, [this, path, grid = header().grid](const Progress&) -> Worker::Delivery {
-        const NamedStrokes found = read_strokes(path, grid);
-        return [this, grid, names = found.names, strokes = as_strokes(found.painted, grid.size)] {
+        NamedStrokes found = read_strokes(path, grid);
+        const std::uint32_t background = background_among(found.names);
+        for (LabelName& name : found.names) name.is_background = name.label == background;
+        return [this, grid, names = found.names, warnings = found.warnings,
+                strokes = as_strokes(found.painted, grid.size)] {
             if (grid != header().grid)
                 return set_notice(
                     {{Notice::Level::error, "The strokes were not added, since another scan is open by now."}});
+            warn(warnings);
             edit([&](Work& changed) {
                 thaw(changed);
                 changed.adopt_classes(names);
@@ -125,7 +134,7 @@ void Document::open_labels(const Path& path) {
         const Volume labels = read_volume(path);
         std::vector<LabelName> names;
         for (const auto& [label, extent] : label_extents(labels)) {
-            if (label < palette_size) names.push_back(name_of_label(labels.header(), label));
+            if (label < palette_size) names.emplace_back(name_of_label(labels.header(), label)).is_background = false;
         }
         Invocation step(labels_step);
         step.set("file", std::filesystem::absolute(path).string());

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
 #include "classify/retouch.hpp"
+#include "core/io/file_names.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/output_guard.hpp"
 #include "core/pipeline/chain.hpp"
 #include "filters/measure/measure.hpp"
 #include "filters/measure/tables.hpp"
@@ -17,8 +20,10 @@ using Warnings = std::vector<std::string>;
 
 /// The shown steps, with a model for other scans in the place of the strokes.
 Recipe travelling_recipe(Evaluator& evaluator, const Request& request, const Progress& progress, Warnings& warnings) {
-    Recipe recipe = evaluator.travelling_work(request, {.should_stop = progress.should_stop}).recipe();
-    if (std::erase_if(recipe, takes_touch_ups) > 0) warnings.emplace_back("Touch-ups were left out.");
+    Work work = evaluator.travelling_work(request, {.should_stop = progress.should_stop});
+    work.stack.erase(work.stack.begin() + static_cast<std::ptrdiff_t>(work.shown), work.stack.end());
+    Recipe recipe = enabled_steps(without_touch_ups(work.entries()));
+    if (holds_touch_ups(work.recipe())) warnings.emplace_back("Touch-ups were left out.");
     evaluator.forget();
     return recipe;
 }
@@ -32,15 +37,14 @@ Task task_for(const Recipe& recipe, Warnings& warnings) {
                 }};
 }
 
-Task measuring_task(const Recipe& recipe, const Header& input, ParticleTable& table, Warnings& warnings) {
-    check_measurable(plan_recipe(recipe, input));
+Task measuring_task(const Recipe& recipe, ParticleTable& table, Warnings& warnings) {
     Task task = task_for(recipe, warnings);
-    task.use = [&](const Slabs& labels, const Slabs* backdrop) {
-        Measurement measured = measure_particles(labels, backdrop);
+    task.use = [&](const Slabs& labels, const Slabs* scan) {
+        Measurement measured = measure_particles(labels, scan);
         table = std::move(measured.table);
         std::ranges::copy(measured.warnings, std::back_inserter(warnings));
     };
-    task.wants_backdrop = true;
+    task.wanted.scan = true;
     task.appetite_of_use = measuring_appetite;
     return task;
 }
@@ -69,20 +73,22 @@ void Document::add_long_run(std::string title, std::function<Notice(Engine&, con
 
 void Document::run_on_whole_scan(const Path& path) {
     if (!whole_) return;
-    add_long_run("Running on the whole scan", [path](Engine& engine, const Request& wanted, const Progress& progress) {
+    add_long_run("Running on the whole scan", [path, check = output_check()](Engine& engine, const Request& wanted,
+                                                                             const Progress& progress) {
+        check({path});
         Device& device = *engine.connection.device;
         Warnings warnings;
         const Recipe recipe = travelling_recipe(engine.evaluator, wanted, progress, warnings);
         if (lower_case(path.extension().string()) == ".csv") {
             Tables tables(path, {}, "", false);
             ParticleTable table;
-            wanted.whole->perform(device, measuring_task(recipe, wanted.whole->header, table, warnings), progress);
+            wanted.whole->perform(device, measuring_task(recipe, table, warnings), ResultUse::particles, progress);
             tables.add("", table);
             tables.finish();
         } else {
             Task task = task_for(recipe, warnings);
             task.output = path;
-            wanted.whole->perform(device, std::move(task), progress);
+            wanted.whole->perform(device, std::move(task), ResultUse::anything, progress);
         }
         return notice_of(fmt::format("The result for the whole scan is in '{}'.", path.string()), warnings);
     });
@@ -91,29 +97,47 @@ void Document::run_on_whole_scan(const Path& path) {
 void Document::measure_scans(const std::vector<Path>& scans, const Path& table, const std::string& unit) {
     if (!is_open()) return;
     const OpenOptions options{.regrids = open_options().regrids, .allows_outside = open_options().allows_outside};
-    add_long_run("Measuring scans", [=](Engine& engine, const Request& wanted, const Progress& progress) {
+    add_long_run("Measuring scans", [=, check = output_check()](Engine& engine, const Request& wanted,
+                                                                const Progress& progress) {
+        OutputGuard guard;
+        for (const Path& scan : scans) guard.protect(files_of_volume(scan, options));
+        for (const Path& output : {table, summaries_beside(table)}) {
+            check_text_name(output, TextFormat::csv);
+            check({output});
+            guard.check(output);
+        }
         Warnings failures;
         Warnings warnings;
         const Recipe recipe = travelling_recipe(engine.evaluator, wanted, progress, warnings);
         Tables tables(table, summaries_beside(table), unit, true);
         for (std::size_t i = 0; i < scans.size(); ++i) {
             ParticleTable found;
+            ScanFacts facts;
             try {
-                const std::shared_ptr<Reader> reader =
-                    open_volume(scans[i], {.should_stop = progress.should_stop}, options);
+                const Progress checks{.should_stop = progress.should_stop};
+                const auto reader =
+                    settle_kind(open_volume(scans[i], checks, options), {}, recipe, ResultUse::particles, checks);
                 Warnings own = reader->header().warnings;
-                Task task = measuring_task(recipe, reader->header(), found, own);
+                Task task = measuring_task(recipe, found, own);
+                task.on_report = [&, warn = task.on_report](std::size_t step, const StepReport& report) {
+                    warn(step, report);
+                    if (step == 0) facts.thresholds.clear();
+                    std::ranges::copy(voxwright::chosen_values(recipe[step].step(), report.findings),
+                                      std::back_inserter(facts.thresholds));
+                };
+                facts.voxel_size = plan_recipe(recipe, reader->header()).grid.spacing;
                 task.reader = reader;
                 task.header = reader->header();
                 perform(*engine.connection.device, task,
                         {.scratch_folder = scratch_folder_beside(table), .progress = progress.share(i, scans.size())});
+
                 tables.check(found.physical);
                 for (const std::string& warning : own) warnings.push_back(name_of_source(scans[i]) + ": " + warning);
             } catch (const Error& failure) {
                 failures.push_back(sentence_for(failure, scans[i].string()));
                 continue;
             }
-            tables.add(scans[i], found);
+            tables.add(scans[i], found, facts);
         }
         if (failures.size() == scans.size()) return notice_of("No scan could be measured.", failures);
         tables.finish();

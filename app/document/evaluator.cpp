@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/document/catalogue.hpp"
 #include "classify/prediction.hpp"
 #include "classify/retouch.hpp"
 #include "classify/steps.hpp"
@@ -31,7 +32,7 @@ Outcome Evaluator::evaluate(const Request& request, const Progress& progress) {
     const Reached reached = run_stack(request, progress.part(0, 0.8), outcome.steps);
     // Progress that starts again for each launcher would only flicker, so from here on the device just checks.
     const Device::Watch watch(device_, {.should_stop = progress.should_stop});
-    const Link& result = reached.chain.current();
+    const Link& result = reached.computed.shown;
     if (request.particles && result.volume.header.kind == Kind::labels) {
         outcome.particles = particles_.particles_of(result, *request.particles);
         if (result.backdrop) outcome.scene = scenes_.scene_of({*result.backdrop, result.backdrop}, {});
@@ -61,20 +62,14 @@ DeviceVolume Evaluator::result(const Request& request, const Progress& progress)
     std::vector<StepStatus> statuses;
     const Reached reached = run_stack(request, progress, statuses);
     if (!statuses.empty() && statuses.back().failed) throw Error("{}", statuses.back().notes.back());
-    return reached.chain.current().volume;
+    return reached.computed.shown.volume;
 }
 
-std::vector<RecipeEntry> Evaluator::recipe(Request request, const Progress& progress) {
-    std::vector<RecipeEntry> entries;
-    for (const StackEntry& entry : request.work.stack) {
-        entries.push_back(
-            {request.work.touched_up(entry.invocation, request.original->header.grid.size), entry.enabled});
-        if (!entry.enabled || !learns_from_strokes(entry.invocation)) continue;
-        request.work.shown = entries.size();
-        result(request, progress);
-        entries.back().invocation = std::ranges::find(stages_, entry, &Stage::entry)->trained;
-    }
-    return entries;
+std::vector<RecipeEntry> Evaluator::travelling_recipe(const Request& request, const Progress& progress) {
+    std::vector<RecipeEntry> entries = travelling_work(request, progress).entries();
+    if (std::ranges::any_of(enabled_steps(entries), learns_from_strokes))
+        throw Error("The step Classify has no model yet; paint two classes or more.");
+    return without_touch_ups(std::move(entries));
 }
 
 std::optional<Classifier> Evaluator::classifier(Request request, const Progress& progress) {
@@ -95,14 +90,17 @@ Classifier Evaluator::required_classifier(const Request& request, const Progress
 
 Model Evaluator::travelling_model(const Request& request, const Progress& progress) {
     const auto [learned, volume] = required_classifier(request, progress.part(0, 0.5));
-    if (!learned->trainer) return learned->model;
+    if (!learned->trainer && !learned->model.belongs_to_one_scan()) return learned->model;
     Slabs scan(device_, volume);
     const Recipe recipe = request.work.recipe();
-    const auto step = std::ranges::find_if(recipe, learns_from_strokes);
+    const auto step = std::ranges::find_if(recipe.rbegin(), recipe.rend(), is_classifier).base() - 1;
     const Device::Watch watch(device_, progress.part(0.5, 0.8));
     scan.survey = survey_for(request, {recipe.begin(), step}, *step);
-    Trainer trainer({.travels = true});
-    trainer.add_scan(scan, {flatten(request.work.strokes, request.original->header.grid.size), request.work.classes});
+    // The model's strokes lie on this grid already.
+    scan.header.original_size.reset();
+    Trainer trainer({.travels = true, .background = learned->model.background});
+    trainer.add_scan(scan, {(learned->trainer ? learned->trainer->strokes() : learned->model.strokes).painted,
+                            learned->model.names});
     Model model = trainer.train(progress.part(0.8, 1));
     model.steps_before = learned->model.steps_before;
     return model;
@@ -113,7 +111,9 @@ Work Evaluator::travelling_work(Request request, const Progress& progress) {
     for (std::size_t i = 0; i < work.stack.size(); ++i) {
         StackEntry& entry = work.stack[i];
         request.work.shown = i + 1;
-        if (entry.enabled && learns_from_strokes(entry.invocation) && classifier(request, progress))
+        const auto found =
+            entry.enabled && is_classifier(entry.invocation) ? classifier(request, progress) : std::nullopt;
+        if (found && (found->learned->trainer || found->learned->model.belongs_to_one_scan()))
             entry.invocation = with_model(entry.invocation, travelling_model(request, progress));
     }
     work.strokes.clear();
@@ -143,7 +143,7 @@ void Evaluator::find_insight(const Request& request, const Interests& interests,
     }
     const Progress checks{.should_stop = progress.should_stop};
     std::vector<StepStatus> statuses;
-    const Link result = run_stack(request, checks, statuses).chain.current();
+    const Link result = run_stack(request, checks, statuses).computed.shown;
     const auto found = classifier(request, checks);
     const Device::Watch watch(device_, checks);
     insights_.find(interests, result, found, publish);
@@ -152,6 +152,7 @@ void Evaluator::find_insight(const Request& request, const Interests& interests,
 void Evaluator::forget() {
     insights_.forget();
     original_.reset();
+    start_.reset();
     stages_.clear();
     is_quick_.clear();
     particles_.forget();
@@ -164,7 +165,7 @@ std::size_t Evaluator::reusable(const std::vector<StackEntry>& entries, const Wo
         const Stage& stage = stages_[i];
         if (stage.entry != entries[i] || stage.painting != Painting::used_by(entries[i], work)) break;
         // The last step's input is wanted as well.
-        if (stage.chain && (i + 1 < entries.size() || count == i)) count = i + 1;
+        if (stage.computed && (i + 1 < entries.size() || count == i)) count = i + 1;
     }
     return count;
 }
@@ -179,14 +180,14 @@ Evaluator::Reached Evaluator::run_stack(const Request& request, const Progress& 
                  std::back_inserter(entries), [](const StackEntry& entry) { return entry.enabled; });
 
     const std::size_t done = reusable(entries, work);
-    const Chain start(*original_, true);
-    const auto chain_after = [&](std::size_t count) {
-        return count > 0 ? stages_[count - 1].chain.value_or(start) : start;
+    if (!start_) start_.emplace(Chain(device_, *original_, {.backdrop = true, .scan = true}));
+    const auto after = [&, start = *start_](std::size_t count) {
+        return count > 0 ? stages_[count - 1].computed.value_or(start) : start;
     };
-    Reached reached{chain_after(done), {}};
+    Reached reached{after(done), {}};
     for (std::size_t i = 0; i < done; ++i) statuses.push_back(stages_[i].status);
     if (done == entries.size()) {
-        if (done > 0) reached.input = chain_after(done - 1).input_of(entries.back().invocation);
+        if (done > 0) reached.input = after(done - 1).chain.input_of(entries.back().invocation);
         return reached;
     }
 
@@ -196,9 +197,9 @@ Evaluator::Reached Evaluator::run_stack(const Request& request, const Progress& 
         const Device::Watch watch(device_, progress.share(i - done, entries.size() - done));
         StepStatus& status = statuses.emplace_back(StepStatus{entry.id, entry.invocation.step().name});
         try {
-            stages_.push_back(run_entry(entry, request, i + 1 == entries.size(), reached.chain, status));
-            if (i + 1 == entries.size()) reached.input = reached.chain.input_of(entry.invocation);
-            reached.chain = chain_after(i + 1);
+            stages_.push_back(run_entry(entry, request, i + 1 == entries.size(), reached.computed.chain, status));
+            if (i + 1 == entries.size()) reached.input = reached.computed.chain.input_of(entry.invocation);
+            reached.computed = after(i + 1);
         } catch (const Error& failure) {
             status.notes.emplace_back(failure.what());
             status.failed = true;
@@ -209,16 +210,23 @@ Evaluator::Reached Evaluator::run_stack(const Request& request, const Progress& 
 }
 
 std::shared_ptr<const Learned> Evaluator::learn(const Work& work, const DeviceVolume& scan, const Recipe& before) {
-    Trainer trainer({});
+    Trainer trainer({.background = work.background()});
     trainer.add_scan({device_, scan}, {flatten(work.strokes, original_->header.grid.size), work.classes});
     const Model* kept = before == work.steps_before_learning() ? work.kept_model() : nullptr;
     Model model = kept != nullptr ? *kept : trainer.train({.should_stop = device_.progress().should_stop});
     model.steps_before = steps_to_record(before);
+    model.names = trainer.names_of(model);
+    // The scene has made sure that this is the model's scan, though another device may round its values otherwise.
+    model.strokes.checksum = trainer.strokes().checksum;
     return std::make_shared<Learned>(Learned{std::move(model), std::move(trainer)});
 }
 
 void Evaluator::give_early_slices(const Request& request, const Link& input, const Plan& plan, const Learned* learned) {
     const Device::Watch watch(device_, {.should_stop = device_.progress().should_stop});
+    // These need all of the volume.
+    const bool is_confined = plan.confinement != Confinement::none && input.volume.sample &&
+                             (plan.confinement == Confinement::to_sample || plan.output.sample.is_masked);
+    if (is_confined || (plan.output.region && plan.output.kind == Kind::intensity)) return;
     const BoxMaker make = learned != nullptr && learned->trainer
                               ? [&](const Box& box) { return predict_box(device_, learned->model, input.volume, box); }
                               : box_maker_for(device_, plan, input.volume, request.slices);
@@ -226,7 +234,8 @@ void Evaluator::give_early_slices(const Request& request, const Link& input, con
     std::array<Scene, 3> slices;
     for (int axis = 0; axis < 3; ++axis) {
         const Box box = request.slices.box_in(plan.output, axis);
-        const DeviceVolume part = make(box);
+        DeviceVolume part = make(box);
+        if (part.header.region) part = run_step(device_, plan_region_fill(part.header), part).volume;
         slices.at(axis) = scenes_.slice_of({part, part.header.kind == Kind::intensity ? part : input.backdrop}, box,
                                            style_for(part.header, request));
     }
@@ -251,7 +260,7 @@ Evaluator::Stage Evaluator::run_entry(const StackEntry& entry, const Request& re
     } else if (is_classifier(invocation)) {
         learned = std::make_shared<Learned>(Learned{model_of(invocation)});
     }
-    const Plan plan = learned ? plan_prediction(learned->model, header) : invocation.plan(header);
+    const Plan plan = invocation.plan(header);
     make_room(memory_needed(device_, header, plan, true));
     // A run that is cancelled stays marked as slow.
     const bool was_quick = std::exchange(is_quick_.try_emplace(entry.id, device_.info().is_gpu).first->second, false);
@@ -260,7 +269,7 @@ Evaluator::Stage Evaluator::run_entry(const StackEntry& entry, const Request& re
         give_early_slices(request, input, plan, learned.get());
     const Survey* survey =
         plan.surveys && header.kind == Kind::intensity ? survey_for(request, before, invocation) : nullptr;
-    StepReport report = chain.apply(device_, invocation, 0, survey);
+    StepReport report = chain.apply(invocation, 0, survey);
     if (request.whole && plan.surveys && survey == nullptr)
         report.warnings.emplace_back("Its automatic values come from just the part that is open.");
     is_quick_[entry.id] = report.milliseconds < quick_milliseconds;
@@ -268,13 +277,13 @@ Evaluator::Stage Evaluator::run_entry(const StackEntry& entry, const Request& re
     status.findings = std::move(report.findings);
     status.notes = std::move(report.warnings);
     status.notes.insert(status.notes.end(), mismatches.begin(), mismatches.end());
-    return {entry, Painting::used_by(entry, request.work), invocation, learned, status, std::move(chain)};
+    return {entry, Painting::used_by(entry, request.work), learned, status, Computed(chain)};
 }
 
 // The oldest results go first. A third of the memory is left to the textures.
 void Evaluator::make_room(std::int64_t bytes) {
     for (Stage& stage : stages_) {
-        if (device_.memory().in_use + bytes > device_.memory().budget / 3 * 2) stage.chain.reset();
+        if (device_.memory().in_use + bytes > device_.memory().budget / 3 * 2) stage.computed.reset();
     }
 }
 

@@ -63,14 +63,15 @@ public:
     Outcome evaluate(const Request& request, const Progress& progress);
     /// What the shown step gives. Throws if a step fails.
     DeviceVolume result(const Request& request, const Progress& progress);
-    /// The whole stack, with the models that the strokes give.
-    std::vector<RecipeEntry> recipe(Request request, const Progress& progress);
+    /// The whole stack as a recipe for other scans: with models that travel, and without touch-ups.
+    std::vector<RecipeEntry> travelling_recipe(const Request& request, const Progress& progress);
     /// The last such step among those that are shown, unless it fails.
     std::optional<Classifier> classifier(Request request, const Progress& progress);
     /// These two throw if there is none. The second gives its model for other scans.
     Classifier required_classifier(const Request& request, const Progress& progress);
     Model travelling_model(const Request& request, const Progress& progress);
-    /// The work for other parts of the scan: with no strokes, but with such a model in each step that they train.
+    /// The work for other parts of the scan: with no strokes, but with such a model in each step whose own would not
+    /// travel.
     Work travelling_work(Request request, const Progress& progress);
     void find_insight(const Request& request, const Interests& interests, const Progress& progress,
                       const std::function<void(const Insight&)>& publish);
@@ -87,17 +88,24 @@ private:
         bool operator==(const Painting&) const = default;
     };
 
+    /// A chain, and its result as it is shown.
+    struct Computed {
+        Chain chain;
+        Link shown;
+
+        explicit Computed(const Chain& own) : chain(own), shown(Chain(own).finish()) {}
+    };
+
     struct Stage {
         StackEntry entry;
         Painting painting;
-        Invocation trained;
         std::shared_ptr<const Learned> learned;
         StepStatus status;
-        std::optional<Chain> chain;
+        std::optional<Computed> computed;
     };
 
     struct Reached {
-        Chain chain;
+        Computed computed;
         /// The input of the last step that ran.
         std::optional<Link> input;
     };
@@ -118,6 +126,7 @@ private:
     ParticleMaker particles_;
     InsightMaker insights_;
     std::shared_ptr<const DeviceVolume> original_;
+    std::optional<Computed> start_;
     std::vector<Stage> stages_;
     /// Whether each step's last run ended within a frame or two.
     std::map<StepId, bool> is_quick_;

@@ -44,6 +44,14 @@ void Film::check(const Path& path) const {
     if (frame_count(*this) > most_frames) throw refusal(fmt::format("a movie may have {} frames at most", most_frames));
 }
 
+std::vector<Path> Film::files(const Path& path) const {
+    check(path);
+    if (!is_movie() || is_mp4_name(path)) return {path};
+    std::vector<Path> frames(static_cast<std::size_t>(frame_count(*this)));
+    for (int frame = 0; Path & own : frames) own = frame_path(path, frame++);
+    return frames;
+}
+
 SceneSource evaluated_scenes(Evaluator& evaluator, Request request, std::optional<Plane> slice,
                              const Progress& progress) {
     request.compares = false;

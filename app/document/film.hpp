@@ -34,6 +34,8 @@ struct Film {
     [[nodiscard]] bool is_movie() const { return turntable_frames > 0 || !keyframes.empty(); }
     /// Throws a `UsageError` unless it can be written under this name.
     void check(const Path& path) const;
+    /// The files that it becomes under this name.
+    [[nodiscard]] std::vector<Path> files(const Path& path) const;
 };
 
 using SceneSource = std::function<Scene(const Recipe&)>;

@@ -14,7 +14,7 @@ void InsightMaker::forget() {
 }
 
 void InsightMaker::find_for_result(const Interests& interests, const Link& result) {
-    const Block* intensities = result.backdrop ? &result.backdrop->block : nullptr;
+    const Block* intensities = result.scan ? &result.scan->block : nullptr;
     const Buffer labels =
         interests.classes && result.volume.header.quantity == classes_quantity ? result.volume.block.buffer : Buffer();
     if (labels != measured_) {

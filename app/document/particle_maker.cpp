@@ -35,7 +35,7 @@ std::shared_ptr<const Particles> ParticleMaker::particles_of(const Link& link, c
     if (!measurement_ || measurement_->labels.whole().buffer != link.volume.block.buffer) {
         measurement_.reset();
         measurement_ = std::make_shared<Measurement>(
-            measure_particles(device_, link.volume, link.backdrop ? &link.backdrop->block : nullptr));
+            measure_particles(device_, link.volume, link.scan ? &link.scan->block : nullptr));
     }
     const ParticleTable& table = measurement_->table;
     if (table.rows.size() > Legend::most_rows)
@@ -57,12 +57,7 @@ std::shared_ptr<const Particles> ParticleMaker::particles_of(const Link& link, c
         particles.is_shown.push_back(is_hidden ? 0 : 1);
         legend.labels.push_back(particle.label);
     }
-    const auto& members = measurement_->census.members();
-    if (texels.size() < members.size())
-        texels.insert(
-            texels.begin() +
-                (std::ranges::find(members, link.volume.header.background, &Census::Member::label) - members.begin()),
-            0);
+
     particles.summary = summarise(table, {}, particles.is_shown);
 
     DeviceVolume painted{link.volume.header, allocate_block(device_, VoxelType::uint32, link.volume.block.box)};

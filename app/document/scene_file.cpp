@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/document/catalogue.hpp"
+#include "app/document/scene_migration.hpp"
 #include "app/document/view_json.hpp"
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
@@ -21,37 +22,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr OwnFormat scene_format{.noun = "scene", .version = 1};
-
-Path folder_of(const Path& scene) {
-    return fs::weakly_canonical(fs::absolute(scene)).parent_path();
-}
-
-/// It always holds a slash, which tells it from the name of a kept result.
-std::string relative_to(const Path& folder, const Path& file) {
-    const Path whole = fs::absolute(file);
-    return Path(".") / (fs::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_relative(folder);
-}
-
-/// Changes the name of each file that a step reads as it runs.
-void rename_files(std::vector<RecipeEntry>& entries, const std::function<std::string(const std::string&)>& renamed) {
-    std::vector<std::string> kept{"input"};
-    for (auto& [invocation, enabled] : entries) {
-        for (const Parameter& parameter : invocation.step().parameters) {
-            const auto* type = std::get_if<NameType>(&parameter.type);
-            const auto* name = invocation.find<std::string>(parameter.name);
-            const bool names_file =
-                type != nullptr && type->or_file && name != nullptr && std::ranges::count(kept, *name) == 0;
-            if (names_file && name->find_first_of("./") != std::string::npos)
-                invocation.set(parameter.name, renamed(*name));
-        }
-        kept.push_back(text_of(invocation.value("as")));
-    }
-}
+constexpr OwnFormat scene_format{.noun = "scene", .version = 2};
 
 Json json_of(const Source& source, const Path& folder) {
     const OpenOptions& options = source.options;
-    Json stored{{"path", relative_to(folder, source.path)},
+    Json stored{{"path", path_from(folder, source.path)},
                 {"size", source.size},
                 {"checksum", source.checksum},
                 {"series", options.series},
@@ -140,12 +115,14 @@ Work work_from(const Json& stored, const Index3& size, const Path& folder) {
     for (const Json& own : stored.value("transfers", Json::array()))
         work.transfers[own.at("quantity").get<std::string>()] = transfer_from(own);
     work.keyframes = keyframes_from(stored.value("keyframes", Json::array()));
-    if (stored.contains("model")) {
-        const Model model = model_from_text(stored.at("model").dump(), "within it");
-        if (!std::holds_alternative<TreeModel>(model.rule)) throw Error("its model is not one of trees");
-        work.keep_model(model);
-    }
     return work;
+}
+
+std::optional<Model> kept_model_from(const Json& stored) {
+    if (!stored.contains("model")) return std::nullopt;
+    Model model = model_from_text(stored.at("model").dump(), "within it");
+    if (!std::holds_alternative<TreeModel>(model.rule)) throw Error("its model is not one of trees");
+    return model;
 }
 
 /// A key a line: the strokes and the model are thousands of numbers.
@@ -191,12 +168,10 @@ bool is_scene_file(const Path& path) {
 }
 
 std::string scene_to_text(const SavedScene& scene, const Path& path) {
-    const Path folder = folder_of(path);
+    const Path folder = folder_of_stored(path);
     const Work& work = scene.work;
-    std::vector<RecipeEntry> entries;
-    entries.reserve(work.stack.size());
-    for (const StackEntry& entry : work.stack) entries.push_back({entry.invocation, entry.enabled});
-    rename_files(entries, [&](const std::string& name) { return relative_to(folder, name); });
+    std::vector<RecipeEntry> entries = work.entries();
+    rename_files(entries, [&](const std::string& name) { return path_from(folder, name); });
 
     Json stored = scene_format.start();
     stored["volume"] = json_of(scene.source, folder);
@@ -222,15 +197,28 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     return text;
 }
 
-SavedScene scene_from_text(const std::string& text, const Path& path) {
+SavedScene scene_from_text(const std::string& text, const Path& path, const Path& volume) {
     SavedScene scene;
     try {
         scene_format.read(text, path, [&](const Json& stored) {
-            const Source source = source_from(stored.at("volume"), folder_of(path));
-            scene = {source, work_from(stored, source.size, folder_of(path)), view_from(stored.at("view"), source.size),
+            const Source source = source_from(stored.at("volume"), folder_of_stored(path));
+            scene = {source, work_from(stored, source.size, folder_of_stored(path)),
+                     view_from(stored.at("view"), source.size),
                      label_style_from(stored.value("class_style", Json::object()))};
             if (stored.contains("particles")) scene.particles = particle_style_from(stored.at("particles"));
             if (stored.contains("export")) scene.film = film_settings_from(stored.at("export"));
+
+            std::vector<Path> files = files_read_by(scene.work.entries());
+            if (volume.empty()) files.push_back(source.path);
+            if (const auto warning = outside_files_warning(path, files)) scene.warnings.push_back(*warning);
+            std::optional<Model> model = kept_model_from(stored);
+            if (stored.at("version") < 2) {
+                const FormerVolume former =
+                    FormerVolume::of_file(volume.empty() ? source.path : volume, source.options, true);
+                if (const auto warning = migrate_work(scene.work, model, former).warning(path))
+                    scene.warnings.push_back(*warning);
+            }
+            if (model) scene.work.keep_model(*model);
         });
     } catch (const Error& cause) {
         throw Error("Nothing was opened, since {}.", cause.what());

@@ -22,6 +22,8 @@ struct SavedScene {
     LabelStyle class_style;
     std::optional<ParticleStyle> particles;
     std::optional<FilmSettings> film;
+    /// Sentences: what differs since it was saved, and which files it reads from outside its folder.
+    std::vector<std::string> warnings;
 
     /// Throws `WrongVolume` unless the volume that was loaded suits the scene. One that the user has chosen may have
     /// other voxels; then the strokes are to train anew, and it gives a warning.
@@ -38,6 +40,7 @@ bool is_scene_file(const Path& path);
 
 /// Both take the files that a scene names to be relative to its own `path`.
 std::string scene_to_text(const SavedScene& scene, const Path& path);
-SavedScene scene_from_text(const std::string& text, const Path& path);
+/// `volume` takes the place of the scene's own, unless it is empty, where migrating needs to know what that holds.
+SavedScene scene_from_text(const std::string& text, const Path& path, const Path& volume = {});
 
 }  // namespace voxwright

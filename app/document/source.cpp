@@ -3,12 +3,30 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/document/catalogue.hpp"
+#include "app/document/work.hpp"
 #include "core/compute/reduce.hpp"
 #include "core/io/checksum.hpp"
 #include "core/io/excerpt.hpp"
 #include "core/pipeline/transfer.hpp"
 
 namespace voxwright {
+
+namespace {
+
+/// Of a result whose recorded background is read as 0, since scenes hold the checksum of what the file stores.
+std::uint32_t checksum_as_stored(const Source& source) {
+    OpenOptions options = source.options;
+    options.is_strokes = true;
+    std::shared_ptr<Reader> reader = open_volume(source.path, {}, options);
+    if (source.excerpt) reader = excerpt_of(reader, *source.excerpt);
+    ChecksumReader summing(*reader);
+    for_each_slab(reader->header(), {},
+                  [&](std::int64_t first, std::span<std::byte> slices) { summing.read(first, slices); });
+    return summing.checksum();
+}
+
+}  // namespace
 
 std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<Reader> reader, Source& source,
                                                 const Progress& progress) {
@@ -18,16 +36,28 @@ std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<
         throw Error("'{}' has {} voxels, but the region is one of a scan of {}.", source.path.string(), describe(whole),
                     describe(known));
     if (source.excerpt) reader = excerpt_of(reader, *source.excerpt);
+    const Header header = inspected_header(*reader, {.should_stop = progress.should_stop});
     ChecksumReader summing(*reader);
-    auto volume = std::make_shared<const DeviceVolume>(load_volume(device, summing, progress));
+    auto volume =
+        std::make_shared<const DeviceVolume>(DeviceVolume{header, load_volume(device, summing, progress).block});
+    reader->check_unchanged();
     source.size = reader->header().grid.size;
-    source.checksum = summing.checksum();
+    source.checksum = reader->former_background() != 0 ? checksum_as_stored(source) : summing.checksum();
     return volume;
+}
+
+std::vector<Path> files_of_work(const Source& source, const Work& work) {
+    Recipe steps;
+    steps.reserve(work.stack.size());
+    for (const StackEntry& entry : work.stack) steps.push_back(entry.invocation);
+    std::vector<Path> files = files_of_steps(steps);
+    std::ranges::move(files_of_volume(source.path, source.options), std::back_inserter(files));
+    return files;
 }
 
 bool fits_for_work(const Device& device, const Header& header) {
     return is_countable(header.grid.size) &&
-           device_bytes(header) <= std::min(device.memory().budget / 4, device.info().largest_buffer_bytes);
+           device_bytes(header) <= std::min(device.memory().budget / 4, device.memory().largest_buffer);
 }
 
 std::int64_t voxels_to_work_on(const Device& device) {
@@ -70,10 +100,9 @@ Box WholeScan::box_around(const Index3& voxel, std::int64_t most_voxels) const {
     return box;
 }
 
-void WholeScan::perform(Device& device, Task task, const Progress& progress) const {
-    if (would_replace(task.output, path))
-        throw Error("'{}' is the scan itself; choose another name.", task.output.string());
-    task.reader = open_volume(path, {.should_stop = progress.should_stop}, options);
+void WholeScan::perform(Device& device, Task task, ResultUse use, const Progress& progress) const {
+    const Progress checks{.should_stop = progress.should_stop};
+    task.reader = settle_kind(open_volume(path, checks, options), {}, task.recipe, use, checks);
     task.header = task.reader->header();
     voxwright::perform(device, task, {.scratch_folder = scratch_folder_beside(task.output), .progress = progress});
 }
@@ -87,7 +116,8 @@ const Survey& WholeScan::survey(Device& device, const Recipe& recipe, const Prog
         const Slabs cut = volume.fitted(3 * bytes_per_voxel(volume.header.type), 0);
         found = {finite_range(cut), fine_histogram(cut)};
     };
-    perform(device, {.recipe = recipe, .use = look, .appetite_of_use = {.passes = 3}}, progress);
+    perform(device, {.recipe = recipe, .use = look, .fills_outside_region = false, .appetite_of_use = {.passes = 3}},
+            ResultUse::anything, progress);
     return surveys->emplace_back(recipe, std::move(found)).second;
 }
 

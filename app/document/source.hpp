@@ -4,9 +4,12 @@
 
 #include "core/compute/block.hpp"
 #include "core/io/format.hpp"
+#include "core/pipeline/input_kind.hpp"
 #include "core/pipeline/task.hpp"
 
 namespace voxwright {
+
+struct Work;
 
 /// Where a volume came from, and how to know it again.
 struct Source {
@@ -23,6 +26,9 @@ struct Source {
 /// Fills in the source's sizes and checksum. Throws if an excerpt was one of another scan.
 std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<Reader> reader, Source& source,
                                                 const Progress& progress);
+
+/// Every file that the volume and the steps read, also steps that are switched off or not shown.
+std::vector<Path> files_of_work(const Source& source, const Work& work);
 
 /// Whether a scan leaves room for a step's result and the textures.
 bool fits_for_work(const Device& device, const Header& header);
@@ -50,7 +56,7 @@ struct WholeScan {
     [[nodiscard]] Box box_around(const Index3& voxel, std::int64_t most_voxels) const;
 
     /// The task's reader and header are filled in.
-    void perform(Device& device, Task task, const Progress& progress) const;
+    void perform(Device& device, Task task, ResultUse use, const Progress& progress) const;
     /// Of what the recipe gives.
     [[nodiscard]] const Survey& survey(Device& device, const Recipe& recipe, const Progress& progress) const;
 };

@@ -16,26 +16,29 @@ void Stroke::add(const Index3& voxel) {
 }
 
 Painted flatten_with_erased(const Strokes& strokes, const Index3& size) {
-    Painted painted;
-    for (const auto& stroke : strokes) {
-        for (const auto& [x, y, z] : stroke->voxels) painted.push_back({offset_of({x, y, z}, size), stroke->label});
+    std::vector<PaintedVoxel> voxels;
+    // The last stroke comes first, and so counts.
+    for (auto stroke = strokes.rbegin(); stroke != strokes.rend(); ++stroke) {
+        for (const auto& [x, y, z] : (*stroke)->voxels)
+            voxels.push_back({offset_of({x, y, z}, size), (*stroke)->label});
     }
-    // Of the entries for one voxel, the first is kept.
-    std::ranges::reverse(painted);
-    std::ranges::stable_sort(painted, {}, &PaintedVoxel::offset);
-    painted.erase(std::ranges::unique(painted, {}, &PaintedVoxel::offset).begin(), painted.end());
+    Painted painted;
+    painted.add_unordered(std::move(voxels));
     return painted;
 }
 
 Painted flatten(const Strokes& strokes, const Index3& size) {
-    Painted painted = flatten_with_erased(strokes, size);
-    std::erase_if(painted, [](const PaintedVoxel& voxel) { return voxel.label == 0; });
+    const Painted all = flatten_with_erased(strokes, size);
+    Painted painted;
+    for (const auto& [offset, length, label] : all.runs()) {
+        if (label != 0) painted.add_run(offset, length, label);
+    }
     return painted;
 }
 
 Strokes as_strokes(const Painted& painted, const Index3& size) {
     std::map<std::uint8_t, Stroke> by_class;
-    for (const auto& [offset, label] : painted)
+    for (const auto [offset, label] : painted)
         by_class.try_emplace(label, Stroke{label}).first->second.add(voxel_at(offset, size));
     Strokes strokes;
     for (auto& [label, stroke] : by_class) strokes.push_back(std::make_shared<Stroke>(std::move(stroke)));

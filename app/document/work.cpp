@@ -8,14 +8,27 @@
 namespace voxwright {
 
 LabelName usual_class(std::uint32_t label) {
-    return {label, label == 1 ? "Background" : "Class " + std::to_string(label), label_colour(label)};
+    return {label, label == 1 ? "Background" : "Class " + std::to_string(label), label_colour(label), label == 1};
 }
 
 void Work::put_class(const LabelName& name) {
     if (name.label == 0 || name.label >= palette_size) return;
     auto place = std::ranges::lower_bound(classes, name.label, {}, &LabelName::label);
-    if (place == classes.end() || place->label != name.label) place = classes.emplace(place);
-    *place = name;
+    const bool is_new = place == classes.end() || place->label != name.label;
+    const bool is_background = is_new ? name.is_background && background() == 0 : place->is_background;
+    if (is_new) place = classes.emplace(place);
+    *place = {name.label, name.name, name.colour, is_background};
+}
+
+std::uint32_t Work::background() const {
+    const auto found = std::ranges::find(classes, true, &LabelName::is_background);
+    return found != classes.end() ? found->label : 0;
+}
+
+void Work::set_background(std::uint32_t label) {
+    if (std::ranges::count(classes, label, &LabelName::label) == 0)
+        put_class({label, "Background", label_colour(label)});
+    for (LabelName& own : classes) own.is_background = own.label == label;
 }
 
 void Work::adopt_classes(const std::vector<LabelName>& names) {
@@ -29,10 +42,19 @@ void Work::adopt_classes(const std::vector<LabelName>& names) {
 void Work::adopt_classes_of(const Invocation& invocation) {
     if (!is_classifier(invocation) || learns_from_strokes(invocation)) return;
     try {
-        adopt_classes(model_of(invocation).names);
+        const Model model = model_of(invocation);
+        adopt_classes(model.names);
+        if (strokes.empty()) set_background(model.background);
     } catch (const Error&) {
         // The step itself tells of a damaged model.
     }
+}
+
+std::vector<RecipeEntry> Work::entries() const {
+    std::vector<RecipeEntry> all;
+    all.reserve(stack.size());
+    for (const StackEntry& entry : stack) all.push_back({entry.invocation, entry.enabled});
+    return all;
 }
 
 Recipe Work::recipe() const {
@@ -60,11 +82,12 @@ Recipe Work::steps_before_learning() const {
 }
 
 void Work::keep_model(const Model& model) {
-    kept = std::make_shared<KeptModel>(KeptModel{model, strokes, classes, steps_before_learning()});
+    kept = std::make_shared<KeptModel>(KeptModel{model, strokes, background(), steps_before_learning()});
 }
 
 const Model* Work::kept_model() const {
-    return kept && kept->strokes == strokes && kept->classes == classes && kept->before == steps_before_learning()
+    return kept && kept->strokes == strokes && kept->background == background() &&
+                   kept->before == steps_before_learning()
                ? &kept->model
                : nullptr;
 }

@@ -3,6 +3,7 @@
 #include "app/document/keyframes.hpp"
 #include "app/document/strokes.hpp"
 #include "classify/model.hpp"
+#include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step.hpp"
 
 namespace voxwright {
@@ -18,7 +19,7 @@ struct StackEntry {
     bool operator==(const StackEntry&) const = default;
 };
 
-/// Class 1 is the background.
+/// Class 1 begins as the background.
 LabelName usual_class(std::uint32_t label);
 
 /// A model from a scene, and what it was trained from. While that stays, the labels are those that the scene was saved
@@ -26,7 +27,7 @@ LabelName usual_class(std::uint32_t label);
 struct KeptModel {
     Model model;
     Strokes strokes;
-    std::vector<LabelName> classes;
+    std::uint32_t background = 0;
     Recipe before;
 };
 
@@ -48,13 +49,18 @@ struct Work {
     /// Null while the original is shown.
     [[nodiscard]] const StackEntry* selected() const { return shown > 0 ? &stack.at(shown - 1) : nullptr; }
 
-    /// Adds it, or changes the class with its label.
+    /// Adds it, or changes the name and colour of the class with its label. There is at most one background.
     void put_class(const LabelName& name);
+    /// The label of the class that yields 0, or 0 for none.
+    [[nodiscard]] std::uint32_t background() const;
+    void set_background(std::uint32_t label);
     /// The classes that nothing was painted with give way to those of a result.
     void adopt_classes(const std::vector<LabelName>& names);
     /// Those of its model, if it is a step that has one.
     void adopt_classes_of(const Invocation& invocation);
 
+    /// The whole stack.
+    [[nodiscard]] std::vector<RecipeEntry> entries() const;
     /// The steps that lead to what is shown, without those that are switched off.
     [[nodiscard]] Recipe recipe() const;
     /// Replaces just those.

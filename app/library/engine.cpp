@@ -4,6 +4,9 @@
 #include "app/library/inside.hpp"
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
+#include "core/io/file_names.hpp"
+#include "core/io/output_guard.hpp"
+#include "core/pipeline/input_kind.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/pipeline/task.hpp"
 #include "core/pipeline/transfer.hpp"
@@ -26,11 +29,15 @@ private:
     const voxwright::Volume& volume_;
 };
 
-/// Keeps in `warnings` those of the reader and of the steps so far.
-void perform_on(Device& device, std::shared_ptr<Reader> reader, Task task, std::vector<std::string>& warnings) {
-    task.header = reader->header();
-    task.reader = std::move(reader);
-    task.on_start = [&] { warnings = task.header.warnings; };
+/// Adds to `warnings` those of the reader and of the steps so far.
+void perform_on(Device& device, std::shared_ptr<Reader> reader, Task task, std::vector<std::string>& warnings,
+                ResultUse use = ResultUse::anything) {
+    task.reader = settle_kind(std::move(reader), {}, task.recipe, use);
+    task.header = task.reader->header();
+    task.on_start = [&, earlier = warnings] {
+        warnings = earlier;
+        std::ranges::copy(task.header.warnings, std::back_inserter(warnings));
+    };
     task.on_report = [&](std::size_t step, const StepReport& report) {
         std::ranges::copy(mismatch_warnings(task.recipe[step], std::span(task.recipe).first(step)),
                           std::back_inserter(warnings));
@@ -39,9 +46,9 @@ void perform_on(Device& device, std::shared_ptr<Reader> reader, Task task, std::
     perform(device, task, {.scratch_folder = scratch_folder_beside(task.output)});
 }
 
-void perform_on(Device& device, const voxwright::Volume& volume, Task task) {
+void perform_on(Device& device, const voxwright::Volume& volume, Task task, ResultUse use = ResultUse::anything) {
     std::vector<std::string> unused;
-    perform_on(device, std::make_shared<MemoryReader>(volume), std::move(task), unused);
+    perform_on(device, std::make_shared<MemoryReader>(volume), std::move(task), unused, use);
 }
 
 }  // namespace
@@ -56,7 +63,10 @@ Recipe Recipe::of(const std::vector<std::string>& steps) {
 
 Recipe Recipe::read(const std::filesystem::path& path) {
     Recipe recipe;
-    recipe.state_ = guarded([&] { return std::make_shared<State>(State{recipe_named(path)}); });
+    recipe.state_ = guarded([&] {
+        const OpenedRecipe opened = recipe_named(path);
+        return std::make_shared<State>(State{enabled_steps(opened.entries), opened.warnings});
+    });
     return recipe;
 }
 
@@ -75,13 +85,14 @@ Engine::~Engine() = default;
 
 Volume Engine::run(const Volume& input, const Recipe& recipe) {
     std::unique_ptr<Volume::State> result;
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings = recipe.state_->warnings;
     const auto fetch = [&](const Slabs& volume, const Slabs*) {
         Header header = volume.header;
         header.warnings = warnings;
         // The result stands for itself: strokes on it lie on its own grid.
         header.placement = {};
         header.original_size.reset();
+        header.sample = {};
         if (header.region && volume.header.original_size) {
             header.region->low = volume.header.placement.from_original(header.region->low);
             header.region->high = volume.header.placement.from_original(header.region->high);
@@ -98,19 +109,23 @@ Volume Engine::run(const Volume& input, const Recipe& recipe) {
 
 std::vector<std::string> Engine::run(const std::filesystem::path& input, const Recipe& recipe,
                                      const std::filesystem::path& output) {
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings = recipe.state_->warnings;
     guarded([&] {
         // An empty name would mean no output at all.
-        takes_many_writers(output);
-        if (would_replace(output, input))
-            throw Error(fmt::format("'{}' is the input too; choose another name.", output.string()));
-        perform_on(state_->device, open_volume(input), {.recipe = recipe.state_->steps, .output = output}, warnings);
+        check_volume_name(output);
+        const std::shared_ptr<Reader> reader = open_volume(input);
+        OutputGuard guard(reader->files());
+        guard.protect(files_of_steps(recipe.state_->steps));
+        guard.check(output);
+        perform_on(state_->device, reader, {.recipe = recipe.state_->steps, .output = output}, warnings);
     });
     return warnings;
 }
 
 void Engine::train(std::span<const PaintedScan> scans, const std::filesystem::path& model, const Recipe& before) {
     guarded([&] {
+        check_text_name(model, TextFormat::json);
+        OutputGuard(files_of_steps(before.state_->steps)).check(model);
         Trainer trainer({.travels = true});
         for (const PaintedScan& painted : scans) {
             const voxwright::Volume& scan = painted.scan.state_->volume;
@@ -118,7 +133,8 @@ void Engine::train(std::span<const PaintedScan> scans, const std::filesystem::pa
             const NamedStrokes strokes = read_strokes(reader, scan.header().grid, "The strokes");
             perform_on(state_->device, scan,
                        {.recipe = before.state_->steps,
-                        .use = [&](const Slabs& volume, const Slabs*) { trainer.add_scan(volume, strokes); }});
+                        .use = [&](const Slabs& volume, const Slabs*) { trainer.add_scan(volume, strokes); },
+                        .fills_outside_region = false});
         }
         Model trained = trainer.train();
         trained.steps_before = steps_to_record(before.state_->steps);
@@ -137,7 +153,8 @@ Table Engine::measure(const Volume& labels, const Volume* intensities) {
     return guarded([&] {
         const Grid& grid = labels.state_->volume.header().grid;
         if (intensities != nullptr) check_same_grid(intensities->state_->volume.header().grid, grid, "The intensities");
-        perform_on(state_->device, labels.state_->volume, {.use = measure, .appetite_of_use = measuring_appetite});
+        perform_on(state_->device, labels.state_->volume, {.use = measure, .appetite_of_use = measuring_appetite},
+                   ResultUse::particles);
         Table table{.unit = grid.unit()};
         table.rows.resize(particles.rows.size());
         for (const Column& column : particle_columns()) {

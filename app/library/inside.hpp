@@ -11,6 +11,7 @@ struct Volume::State {
 
 struct Recipe::State {
     voxwright::Recipe steps;
+    std::vector<std::string> warnings;
 };
 
 /// Runs `work`, and lets no failure out but the public `Error`.

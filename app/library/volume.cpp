@@ -15,7 +15,10 @@ Header header_of(VoxelType type, const Geometry& geometry, Kind kind) {
         throw Error("A volume has from 1 to 1,048,576 voxels along each axis.");
     if (std::ranges::min(grid.spacing) <= 0 || !grid.spans_space())
         throw Error("A volume's spacing must be positive, and its axes must span three dimensions.");
-    return {all_voxel_types.at(static_cast<std::size_t>(type)), static_cast<voxwright::Kind>(kind), grid};
+    return {.type = all_voxel_types.at(static_cast<std::size_t>(type)),
+            .kind = static_cast<voxwright::Kind>(kind),
+            .grid = grid,
+            .states_kind = true};
 }
 
 const Index& checked(const Index& voxel, const Index3& size) {

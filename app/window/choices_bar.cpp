@@ -42,6 +42,30 @@ void add_choice(Document& document, QBoxLayout& row, const Choice& choice) {
     });
 }
 
+bool asks_for_kind(const Document& document) {
+    return document.is_open() && document.header().appearance == Appearance::labels;
+}
+
+void add_kind_choice(Document& document, QBoxLayout& row) {
+    auto* label = new QLabel("The file does not say what its voxels are, and they look like labels. Treat them as");
+    auto* box = new QComboBox;
+    box->setObjectName("kind");
+    box->setToolTip("Filters blend intensities, but keep labels apart");
+    box->setPlaceholderText("Choose…");
+    box->addItems({"Labels", "Intensities"});
+    QObject::connect(box, &QComboBox::activated, box,
+                     [&document](int index) { document.choose_kind(index == 0 ? Kind::labels : Kind::intensity); });
+    row.addWidget(label);
+    row.addWidget(box);
+    document.subscribe([&document, label, box] {
+        label->setVisible(asks_for_kind(document));
+        box->setVisible(asks_for_kind(document));
+        const std::optional<Kind> kind = document.chosen_kind();
+        const int index = kind == Kind::intensity ? 1 : 0;
+        if (!box->view()->isVisible()) box->setCurrentIndex(kind ? index : -1);
+    });
+}
+
 }  // namespace
 
 QWidget* make_choices_bar(Document& document, const std::function<void(const OpenOptions&)>& open) {
@@ -74,11 +98,13 @@ QWidget* make_choices_bar(Document& document, const std::function<void(const Ope
     };
     add_number("channel", "Channel", &Choices::channels, &OpenOptions::channel);
     add_number("time_point", "Time point", &Choices::times, &OpenOptions::time);
+    add_kind_choice(document, *row);
     row->addStretch();
     bar->hide();
     document.subscribe([&document, bar] {
         const Choices& choices = document.choices();
-        bar->setVisible(choices.series.size() > 1 || choices.channels > 1 || choices.times > 1);
+        bar->setVisible(choices.series.size() > 1 || choices.channels > 1 || choices.times > 1 ||
+                        asks_for_kind(document));
     });
     return bar;
 }

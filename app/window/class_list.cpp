@@ -9,7 +9,17 @@ ClassList::ClassList(Document& document, Tools& tools) : document_(document), to
     setObjectName("classes");
 
     setEditTriggers(DoubleClicked);
-    setToolTip("Pick the class to paint (keys 1 to 9), and double-click to rename it. Its tick shows or hides it.");
+    setToolTip(
+        "Pick the class to paint (keys 1 to 9), and double-click to rename it. Its tick shows or hides it, and a right "
+        "click makes it the background.");
+    auto* background = new QAction("This class is the background", this);
+    background->setObjectName("is_background");
+    background->setCheckable(true);
+    addAction(background);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(background, &QAction::triggered, this,
+            [this](bool is) { document_.set_background(is ? tools_.label : 0); });
+    document.subscribe([this, background] { background->setChecked(document_.work().background() == tools_.label); });
     const auto choose = [this](int index) {
         if (index < 0 || index >= count()) return;
         tools_.label = static_cast<std::uint8_t>(classes_.at(index).label);
@@ -59,7 +69,7 @@ void ClassList::take(const QListWidgetItem& item) {
 void ClassList::refresh() {
     const QSignalBlocker quiet(this);
     const std::vector<LabelName> before = std::exchange(classes_, document_.work().classes);
-    const auto& labels = document_.outcome().scene.labels;
+
     while (count() > std::ssize(classes_)) delete takeItem(count() - 1);
     while (count() < std::ssize(classes_)) addItem("");
     fit_rows(*this, 3, 7);
@@ -69,12 +79,15 @@ void ClassList::refresh() {
         const LabelName& own = classes_[index];
         QListWidgetItem& entry = *item(index);
         // The background is always hidden.
-        const bool is_background = labels && labels->header.background != 0 ? labels->header.background == own.label
-                                                                            : own.name == usual_class(1).name;
+        const bool is_background = own.is_background;
         entry.setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsEditable |
                        (is_background ? Qt::NoItemFlags : Qt::ItemIsUserCheckable));
         entry.setCheckState(is_background || document_.class_style().hidden[own.label] ? Qt::Unchecked : Qt::Checked);
         entry.setText(QString::fromStdString(own.name));
+        QFont style = font();
+        style.setItalic(is_background);
+        entry.setFont(style);
+        entry.setToolTip(is_background ? "This class is the background, which is 0 in every result" : "");
         if (before != classes_) entry.setIcon(swatch(own.colour));
         if (own.label == tools_.label) setCurrentRow(index);
     }

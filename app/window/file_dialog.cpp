@@ -90,10 +90,11 @@ void ask_for_folder(QWidget* parent, const QString& title, const Path& start, Pa
 }
 
 void ask_where_to_save(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen,
-                       const QString& filters, Companions companions) {
-    const auto take = [parent, on_chosen = std::move(on_chosen), companions = std::move(companions)](const Path& path) {
+                       const QString& filters, FurtherFiles further_files) {
+    const auto take = [parent, on_chosen = std::move(on_chosen),
+                       further_files = std::move(further_files)](const Path& path) {
         parent->window()->setProperty(saving_folder, QString::fromStdString(path.parent_path()));
-        confirm_replacing(parent, companions ? companions(path) : std::vector<Path>(), [=] { on_chosen(path); });
+        confirm_replacing(parent, further_files ? further_files(path) : std::vector<Path>(), [=] { on_chosen(path); });
     };
     Path folder = last_saving_folder(*parent, start.parent_path());
     // The folder of a scan, as that of the sample, may not be ours to write to.

@@ -20,12 +20,12 @@ void ask_for_files(QWidget* parent, const QString& title, const Path& start, con
 void ask_for_folder(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen);
 
 /// The further files that a chosen name stands for, such as the frames of a movie.
-using Companions = std::function<std::vector<Path>(const Path&)>;
+using FurtherFiles = std::function<std::vector<Path>(const Path&)>;
 
 /// `filters` are kinds of file, each with one pattern, such as "Meshes (*.stl)"; by default, just that of `start`. The
 /// name's ending follows the chosen one. It asks before that file or a companion is replaced.
 void ask_where_to_save(QWidget* parent, const QString& title, const Path& start, PathHandler on_chosen,
-                       const QString& filters = "", Companions companions = nullptr);
+                       const QString& filters = "", FurtherFiles further_files = nullptr);
 
 /// Where this window last saved a file, or else `otherwise`.
 Path last_saving_folder(const QWidget& widget, const Path& otherwise);

@@ -53,6 +53,7 @@ private:
 
     void open(const Path& path, OpenOptions options = {});
     void save_scene(bool asks_for_name);
+    void ask_about_changed_scene(const Path& scene);
     void ask_for_lost_volume(const LostVolume& lost);
     /// Asks first if work would be lost.
     void leave_volume(const std::function<void()>& proceed);

@@ -62,6 +62,7 @@ void MainWindow::add_file_actions(QToolBar& bar) {
     menu.addAction("&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
     document_.subscribe([this] {
         if (const auto lost = document_.take_lost_volume()) ask_for_lost_volume(*lost);
+        if (const auto changed = document_.take_changed_scene()) ask_about_changed_scene(*changed);
         if (!after_saving_ || !document_.is_idle()) return;
         // If saving failed, the work stays open.
         const auto proceed = std::exchange(after_saving_, nullptr);
@@ -143,7 +144,7 @@ void MainWindow::add_export_actions(QMenu& menu) {
     add_action("S&urfaces", [this] { export_surfaces(); });
     add("Class &probabilities", "_probabilities.nrrd", &Document::export_probabilities);
     add("&Model for other scans", "_model.json", &Document::export_model);
-    add("Re&cipe", "_recipe.json", &Document::save_recipe);
+    add("Re&cipe for other scans", "_recipe.json", &Document::save_recipe);
     enable_while(menu.addAction("&Strokes…", [this] { export_strokes(); }),
                  [this] { return !document_.work().strokes.empty(); });
     menu.addSeparator();
@@ -187,6 +188,30 @@ void MainWindow::save_scene(bool asks_for_name) {
     const Path& path = document_.scene_path();
     if (!asks_for_name && !path.empty()) return save(path);
     ask_where_to_save(this, "Save the scene", path.empty() ? beside(document_.path(), scene_extension) : path, save);
+}
+
+void MainWindow::ask_about_changed_scene(const Path& scene) {
+    const std::string text =
+        fmt::format("'{}' has changed on disk since this window opened or saved it, perhaps in another window.",
+                    name_of_source(scene));
+    auto* question =
+        new QMessageBox(QMessageBox::Warning, "Voxwright", QString::fromStdString(text), QMessageBox::Cancel, this);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    const auto add = [&, proceed = std::exchange(after_saving_, nullptr)](
+                         const QString& title, QMessageBox::ButtonRole role, const std::function<void()>& save) {
+        connect(question->addButton(title, role), &QPushButton::clicked, this, [this, proceed, save] {
+            after_saving_ = proceed;
+            save();
+        });
+    };
+    add("Save under another name…", QMessageBox::AcceptRole, [this] { save_scene(true); });
+    add("Replace it", QMessageBox::DestructiveRole, [this, scene] {
+        const auto proceed = std::exchange(after_saving_, nullptr);
+        document_.save_scene(scene, true);
+        after_saving_ = proceed;
+    });
+    question->open();
 }
 
 void MainWindow::ask_for_lost_volume(const LostVolume& lost) {

@@ -214,11 +214,11 @@ void ParticlePanel::refresh_texts() {
     if (particles) {
         const Summary& found = particles->summary;
         const std::size_t all = particles->is_shown.size();
-        summary =
-            fmt::format("{}{} particles; volume fraction {:.3g}%", found.count,
-                        std::cmp_less(found.count, all) ? fmt::format(" of {}", all) : "", 100 * found.volume_fraction);
+        summary = fmt::format("{}{} particles; volume fraction {:.3g}% of the {}", found.count,
+                              std::cmp_less(found.count, all) ? fmt::format(" of {}", all) : "",
+                              100 * found.volume_fraction, found.sample);
         const bool has_dropped = particles->labels->header.fraction_before_dropping || std::cmp_less(found.count, all);
-        if (has_dropped) summary += " before sieving";
+        if (has_dropped) summary += ", before any was dropped";
         const auto line = [&](const char* by, const Vector3& diameters) {
             return fmt::format("\nD10, D50, D90 by {}: {:.4g} {}", by,
                                fmt::join(scaled(diameters, unit().factor), ", "),

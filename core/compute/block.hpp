@@ -70,6 +70,8 @@ std::vector<std::uint32_t> download_slices(Device& device, const Block& block, c
 struct DeviceVolume {
     Header header;
     Block block;
+    /// Flags for each voxel, as sample.cl defines them. Without it, all of the header's region is the sample.
+    std::optional<Block> sample;
 };
 
 DeviceVolume upload(Device& device, const Volume& volume);

@@ -37,19 +37,19 @@ public:
         });
     }
 
-    /// Counts every `row_step`th row of the whole grid.
-    void count(const Header& header, std::int32_t row_step, Histogram& histogram) {
+    /// Counts every `row_step`th row of the whole grid. `sample` may be null.
+    void count(const Header& header, const Block* sample, std::int32_t row_step, Histogram& histogram) {
         const std::int64_t bins = std::ssize(histogram.counts);
         const Buffer region = RegionRows(header, block_.box).upload(device_);
         const Buffer counts = device_.allocate_cleared(4 * bins);
         const std::int64_t rows_before = block_.box.origin[2] * block_.size()[1];
         for (std::int64_t first = 0; first < bins; first += local_bins()) {
-            device_.launch(
-                program_, "count_bins", groups_, group_size_,
-                {block_.buffer, block_.shape(), region, narrow(round_up(rows_before, row_step) - rows_before), row_step,
-                 static_cast<float>(histogram.range.low),
-                 static_cast<float>(static_cast<double>(bins) / histogram.range.width()), narrow(bins), narrow(first),
-                 counts});
+            device_.launch(program_, "count_bins", groups_, group_size_,
+                           {block_.buffer, block_.shape(), region, sample != nullptr ? sample->buffer : region,
+                            sample != nullptr ? 1 : 0, narrow(round_up(rows_before, row_step) - rows_before), row_step,
+                            static_cast<float>(histogram.range.low),
+                            static_cast<float>(static_cast<double>(bins) / histogram.range.width()), narrow(bins),
+                            narrow(first), counts});
         }
         std::ranges::transform(histogram.counts, device_.download<std::uint32_t>(counts, bins),
                                histogram.counts.begin(), std::plus());
@@ -62,7 +62,7 @@ private:
     const Block& block_;
     std::int64_t group_size_;
     std::int64_t groups_;
-    Program program_{{"region_rows.cl", "reduce.cl"}};
+    Program program_{{"region_rows.cl", "sample.cl", "reduce.cl"}};
 };
 
 /// Whether nearly all voxels have one and the same value, as in a sparse mask. The rest are then the subject.
@@ -80,8 +80,9 @@ Histogram count_bins(const Slabs& volume, ValueRange range, std::int64_t bins, s
         range.high = range.low + per_bin * static_cast<double>(bins);
     }
     Histogram own{range, std::vector<double>(bins)};
-    volume.visit({}, [&](const Slab&, const Block& block) {
-        Reduction(volume.device(), block).count(volume.header, row_step, own);
+    const std::optional<Slabs> sample = volume.sample();
+    volume.visit_with(sample.value_or(volume), {}, [&](const Slab&, const Block& block, const Block& flags) {
+        Reduction(volume.device(), block).count(volume.header, sample ? &flags : nullptr, row_step, own);
     });
     return {range, volume.ranks().reduce(std::move(own.counts), [](double& total, double part) { total += part; })};
 }

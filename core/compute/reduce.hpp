@@ -12,7 +12,7 @@ ValueRange finite_range(Device& device, const Block& block);
 /// At most what `finite_range` allocates.
 std::int64_t range_scratch_bytes(const Device& device, const Index3& size);
 
-/// A histogram of the region, for display. Its range narrows until far outliers no longer squeeze the other voxels
+/// A histogram of the sample, for display. Its range narrows until far outliers no longer squeeze the other voxels
 /// into a few bins. Large volumes are counted on an even sample of their rows.
 Histogram display_histogram(const Slabs& volume);
 Histogram display_histogram(Device& device, const DeviceVolume& volume);

@@ -34,13 +34,16 @@ RegionRows::RegionRows(const Header& header, const Box& box) {
         const auto in_box = [&](std::int64_t index) {
             return narrow(std::clamp<std::int64_t>(index - box.origin[axis], 0, box.size[axis]));
         };
-        stretches_.push_back({in_box(own[0]), in_box(own[1]), in_box(std::max({own[0] + 1, before[0], after[0]})),
-                              in_box(std::min({own[1] - 1, before[1], after[1]}))});
+        // An axis that is one voxel long is no border, or all of a 2D image would be.
+        const std::int64_t rim = header.grid.size[axis] > 1 ? 1 : 0;
+        stretches_.push_back({in_box(own[0]), in_box(own[1]), in_box(std::max({own[0] + rim, before[0], after[0]})),
+                              in_box(std::min({own[1] - rim, before[1], after[1]}))});
     };
     const Span depth = span_along(header, 2, 0);
     add(2, depth, depth, depth);
+    const std::int64_t aside = header.grid.size[1] > 1 ? 1 : 0;
     for (std::int64_t y = box.origin[1]; y < box.origin[1] + box.size[1]; ++y) {
-        add(0, span_along(header, 0, y), span_along(header, 0, y - 1), span_along(header, 0, y + 1));
+        add(0, span_along(header, 0, y), span_along(header, 0, y - aside), span_along(header, 0, y + aside));
     }
 }
 

@@ -58,6 +58,15 @@ private:
     SliceStore::Transfer transfer_;
 };
 
+Slabs::Slabs(Device& device, DeviceVolume volume)
+    : header(std::move(volume.header)), device_(&device), whole_(std::move(volume.block)) {
+    if (volume.sample) set_sample({device, {{.grid = header.grid}, *volume.sample}});
+}
+
+std::optional<Slabs> Slabs::sample() const {
+    return sample_ ? std::optional(cut_alike(*sample_)) : std::nullopt;
+}
+
 Slices Slabs::slices_of(int rank) const {
     return is_whole() ? whole_.slices() : ranks().part(rank, size()[2], spread_->grain);
 }
@@ -86,7 +95,10 @@ std::int64_t Slabs::depth_for(const std::function<std::int64_t(std::int64_t)>& b
     const std::int64_t ample = std::min(divide_up(ample_voxels, size()[0] * size()[1]), divide_up(own, ample_slabs));
     std::int64_t depth = std::min({std::max(ample, depth_per_overlap * overlap), own, spread_->most_depth});
     const auto fits = [&](std::int64_t held) {
-        return bytes(held) <= spread_->budget && is_countable({size()[0], size()[1], held});
+        const Index3 slab{size()[0], size()[1], held};
+        // A slab of float32 with a border is the largest buffer of nearly all work.
+        const std::int64_t largest = std::min(bytes(held), 5 * block_bytes(VoxelType::uint8, slab));
+        return bytes(held) <= spread_->budget && largest <= spread_->largest_buffer && is_countable(slab);
     };
     while (depth > 0 && !fits(std::min(depth + 2 * overlap, size()[2]))) depth -= divide_up(depth, 16);
     // Slabs that are equally deep reuse each other's buffers.
@@ -105,7 +117,8 @@ Slabs Slabs::fitted(const std::function<std::int64_t(std::int64_t)>& bytes, std:
 
 Slabs Slabs::fitted(std::int64_t bytes_per_voxel, std::int64_t overlap) const {
     constexpr std::int64_t small_tables = 2 << 20;
-    const std::int64_t slice = bytes_per_voxel * block_bytes(VoxelType::uint8, {size()[0], size()[1], 1});
+    const std::int64_t slice =
+        (bytes_per_voxel + (sample_ ? 2 : 0)) * block_bytes(VoxelType::uint8, {size()[0], size()[1], 1});
     return fitted([=](std::int64_t depth) { return depth * slice + small_tables; }, overlap);
 }
 
@@ -116,8 +129,10 @@ Slabs Slabs::like(Header other, std::shared_ptr<SliceStore> store) const {
 }
 
 Slabs Slabs::make(const Header& other) const {
-    if (is_whole()) return {*device_, {other, allocate_block(*device_, other.type, {.size = other.grid.size})}};
-    return like(other, std::make_shared<SliceStore>(other, spread_->scratch_folder));
+    Slabs made = is_whole() ? Slabs(*device_, {other, allocate_block(*device_, other.type, {.size = other.grid.size})})
+                            : like(other, std::make_shared<SliceStore>(other, spread_->scratch_folder));
+    if (other.grid.size == size()) made.sample_ = sample_;
+    return made;
 }
 
 Slabs Slabs::make(VoxelType type) const {

@@ -15,6 +15,7 @@ struct Spread {
     std::int64_t grain = 1;
     /// The device memory that the slabs of one pass may take.
     std::int64_t budget = 0;
+    std::int64_t largest_buffer = INT64_MAX;
     /// Tests make slabs thin with it.
     std::int64_t most_depth = INT64_MAX;
 
@@ -48,8 +49,7 @@ public:
     using Visitor = std::function<void(const Slab& slab, const Block& block)>;
     using Transformer = std::function<void(const Slab& slab, const Block& input, const Block& output)>;
 
-    Slabs(Device& device, DeviceVolume volume)
-        : header(std::move(volume.header)), device_(&device), whole_(std::move(volume.block)) {}
+    Slabs(Device& device, DeviceVolume volume);
     /// It has no slabs until it is `fitted`.
     Slabs(Device& device, Header own, std::shared_ptr<Spread> spread, std::shared_ptr<SliceStore> store)
         : header(std::move(own)), device_(&device), spread_(std::move(spread)), store_(std::move(store)) {}
@@ -61,6 +61,10 @@ public:
     [[nodiscard]] const Block& whole() const { return whole_; }
     [[nodiscard]] SliceStore& store() const { return *store_; }
     [[nodiscard]] Slices slices_of(int rank) const;
+    /// Flags for each voxel, as sample.cl defines them, cut alike. Volumes that are made on the same grid inherit them.
+    [[nodiscard]] std::optional<Slabs> sample() const;
+    void set_sample(const Slabs& flags) { sample_ = std::make_shared<const Slabs>(flags); }
+
     /// Those of this rank.
     [[nodiscard]] std::vector<Slab> slabs() const;
     [[nodiscard]] Slices widened(const Slices& slices, const Overlap& overlap) const;
@@ -114,6 +118,7 @@ private:
     Block whole_;
     std::shared_ptr<Spread> spread_;
     std::shared_ptr<SliceStore> store_;
+    std::shared_ptr<const Slabs> sample_;
     std::int64_t depth_ = 1;
 };
 

@@ -25,6 +25,17 @@ std::int64_t slab_depth(const Stencil& stencil, VoxelType input, const Index3& s
 
 }  // namespace
 
+void pad_block(Device& device, const Block& input, const Index3& first, const Block& padded, std::int64_t depth,
+               Stencil::Border border, bool takes_heights) {
+    const std::int64_t lanes = lanes_for(device, padded.type);
+    Program program{{"pad.cl"}};
+    program.define("INPUT", input.type).define("BETWEEN", padded.type).define("LANES", lanes);
+    program.define("BORDER", static_cast<std::int64_t>(border)).define("TAKES_HEIGHTS", takes_heights ? 1 : 0);
+    const std::int64_t vectors = padded.pitch() * padded.size()[1] * depth / lanes;
+    device.launch_each(program, "pad", vectors,
+                       {input.buffer, input.shape(), as_int4(first), padded.buffer, padded.shape(), vectors});
+}
+
 std::int64_t Stencil::scratch_bytes(VoxelType input, const Index3& size) const {
     const std::int64_t depth = slab_depth(*this, input, size);
     constexpr std::int64_t rounding = 1024;
@@ -41,11 +52,6 @@ void Stencil::apply(Device& device, const Block& input, const Block& output) con
     code.define("BETWEEN", between).define("OUTPUT", output.type).define("LANES", gpu ? gpu_lanes : 16);
     code.define("GROUP_SIZE", group_size).define("ROWS", rows).define("WIDTH", width);
 
-    const std::int64_t pad_lanes = lanes_for(device, between);
-    Program padding{{"pad.cl"}};
-    padding.define("INPUT", input.type).define("BETWEEN", between).define("LANES", pad_lanes);
-    padding.define("BORDER", static_cast<std::int64_t>(border)).define("TAKES_HEIGHTS", takes_heights ? 1 : 0);
-
     // A piece should take some tens of milliseconds.
     const double operations_per_piece = (device.info().is_gpu ? 2e9 : 5e8) * device.info().compute_units;
     const double operations_per_group = cost * static_cast<double>(std::min(width, input.pitch()) * rows);
@@ -59,10 +65,8 @@ void Stencil::apply(Device& device, const Block& input, const Block& output) con
         device, size[2], depth,
         [&](std::int64_t first, std::int64_t count) {
             Block slab = allocate_block(device, between, {.size = padded_size(*this, size, depth)});
-            const std::int64_t vectors = voxel_count(padded_size(*this, size, count)) / pad_lanes;
-            device.launch_each(padding, "pad", vectors,
-                               {input.buffer, input.shape(), as_int4({-reach[0], -reach[1], first - reach[2]}),
-                                slab.buffer, slab.shape(), vectors});
+            pad_block(device, input, {-reach[0], -reach[1], first - reach[2]}, slab, count + 2 * reach[2], border,
+                      takes_heights);
             return slab;
         },
         [&](const Block& slab, std::int64_t first, std::int64_t count) {

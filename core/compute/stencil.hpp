@@ -34,4 +34,9 @@ struct Stencil {
     [[nodiscard]] std::int64_t scratch_bytes(VoxelType input, const Index3& size) const;
 };
 
+/// Fills the first `depth` slices of `padded` from the box of `input` that begins at its index `first`, and that may
+/// reach past it. `takes_heights` is as in `Stencil`.
+void pad_block(Device& device, const Block& input, const Index3& first, const Block& padded, std::int64_t depth,
+               Stencil::Border border, bool takes_heights = false);
+
 }  // namespace voxwright

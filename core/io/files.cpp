@@ -22,18 +22,6 @@ Path beside(const Path& source, const std::string& ending) {
     return Path(source.has_filename() ? source : source.parent_path()).replace_extension() += ending;
 }
 
-bool would_replace(const Path& output, const Path& input) {
-    std::error_code ignored;
-    const Path target = fs::canonical(output, ignored);
-    const std::string extension = lower_case(target.extension().string());
-    if (fs::is_regular_file(target, ignored)) {
-        // A file in a folder of slices may be one of them.
-        return fs::equivalent(input, target, ignored) ||
-               (extension.starts_with(".tif") && fs::equivalent(input, target.parent_path(), ignored));
-    }
-    return extension == ".zarr" && (fs::canonical(input, ignored) / "").string().starts_with((target / "").string());
-}
-
 std::string read_start(const Path& path, std::size_t most_bytes) {
     const File file(std::fopen(path.c_str(), "rb"));
     std::string start;

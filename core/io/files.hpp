@@ -17,9 +17,6 @@ std::string name_of_source(const Path& path);
 /// A file next to `source`, with its name but `ending` for its extension.
 Path beside(const Path& source, const std::string& ending);
 
-/// Whether writing `output` would replace `input`, or a part of it.
-bool would_replace(const Path& output, const Path& input);
-
 /// The first `most_bytes` of a file, or all of it if it is shorter.
 std::string read_start(const Path& path, std::size_t most_bytes);
 

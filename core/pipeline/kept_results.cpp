@@ -2,6 +2,10 @@
 
 namespace voxwright {
 
+void pass_on_warnings(const std::string& name, const Header& file, std::vector<std::string>& warnings) {
+    for (const std::string& warning : file.warnings) warnings.push_back(fmt::format("'{}': {}", name, warning));
+}
+
 std::unique_ptr<Reader> open_other(const Invocation& invocation, const std::string& name) {
     std::error_code ignored;
     if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, ignored)) {

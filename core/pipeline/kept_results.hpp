@@ -42,6 +42,9 @@ void drop_unused(std::map<std::string, T>& kept, std::span<const Invocation> rem
     });
 }
 
+/// Adds the warnings of a second file's reader, each with the file's name.
+void pass_on_warnings(const std::string& name, const Header& file, std::vector<std::string>& warnings);
+
 std::unique_ptr<Reader> open_other(const Invocation& invocation, const std::string& name);
 void check_other(const Invocation& invocation, const std::string& name, const Header& other, const Header& input);
 

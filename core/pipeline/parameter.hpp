@@ -14,7 +14,8 @@ namespace voxwright {
 struct TextFile {
     std::string name;
     std::string text;
-
+    /// What the step would make of the text, with parts that are too large to spell out. May be null.
+    std::shared_ptr<const void> content;
     bool operator==(const TextFile&) const = default;
 };
 

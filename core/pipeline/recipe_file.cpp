@@ -1,6 +1,7 @@
 #include "core/pipeline/recipe_file.hpp"
 
 #include <cmath>
+#include <set>
 
 #include <nlohmann/json.hpp>
 
@@ -12,7 +13,7 @@ namespace voxwright {
 
 namespace {
 
-constexpr OwnFormat recipe_format{.noun = "recipe", .version = 1};
+constexpr OwnFormat recipe_format{.noun = "recipe", .version = 2};
 
 /// Only the file's own name is stored, since the folders on the way to it may be named after a patient.
 Json to_json(const VolumeFile& file) {
@@ -92,14 +93,16 @@ RecipeEntry entry_from(const StepList& steps, const Json& stored) {
     return entry;
 }
 
-std::vector<RecipeEntry> recipe_from_text(const StepList& steps, const std::string& text, const std::string& name) {
-    std::vector<RecipeEntry> entries;
+StoredRecipe recipe_from_text(const StepList& steps, const std::string& text, const std::string& name) {
+    StoredRecipe recipe;
     try {
-        recipe_format.read(text, name, [&](const Json& stored) { entries = entries_from(steps, stored.at("steps")); });
+        recipe_format.read(text, name, [&](const Json& stored) {
+            recipe = {entries_from(steps, stored.at("steps")), stored.at("version").get<int>()};
+        });
     } catch (const Error& cause) {
         throw Error("Nothing was run, since {}.", cause.what());
     }
-    return entries;
+    return recipe;
 }
 
 }  // namespace
@@ -121,20 +124,69 @@ Json json_of(const std::vector<RecipeEntry>& entries) {
     return stored;
 }
 
-std::string recipe_to_text(const std::vector<RecipeEntry>& entries) {
+void rename_files(std::vector<RecipeEntry>& entries, const std::function<std::string(const std::string&)>& renamed) {
+    std::vector<std::string> kept{"input"};
+    for (auto& [invocation, enabled] : entries) {
+        for (const Parameter& parameter : invocation.step().parameters) {
+            const auto* type = std::get_if<NameType>(&parameter.type);
+            const auto* name = invocation.find<std::string>(parameter.name);
+            const bool names_file =
+                type != nullptr && type->or_file && name != nullptr && std::ranges::count(kept, *name) == 0;
+            if (names_file && name->find_first_of("./") != std::string::npos)
+                invocation.set(parameter.name, renamed(*name));
+        }
+        kept.push_back(text_of(invocation.value("as")));
+    }
+}
+
+std::vector<Path> files_read_by(std::vector<RecipeEntry> entries) {
+    std::vector<Path> files;
+    rename_files(entries, [&](const std::string& name) { return files.emplace_back(name); });
+    return files;
+}
+
+Path folder_of_stored(const Path& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path)).parent_path();
+}
+
+std::string path_from(const Path& folder, const Path& file) {
+    const Path whole = std::filesystem::absolute(file);
+    return Path(".") /
+           (std::filesystem::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_relative(folder);
+}
+
+std::optional<std::string> outside_files_warning(const Path& stored, const std::vector<Path>& files) {
+    std::set<std::string> outside;
+    for (const Path& file : files) {
+        std::error_code ignored;
+        const Path target = std::filesystem::weakly_canonical(std::filesystem::absolute(file), ignored);
+        const Path way = target.lexically_relative(folder_of_stored(stored));
+        if (!way.empty() && *way.begin() == "..") outside.insert(target);
+    }
+    if (outside.empty()) return std::nullopt;
+    return fmt::format("'{}' reads from outside its own folder: '{}'.", stored.string(), fmt::join(outside, "', '"));
+}
+
+std::string recipe_to_text(std::vector<RecipeEntry> entries, const Path& path) {
+    rename_files(entries, [&](const std::string& name) { return path_from(folder_of_stored(path), name); });
     Json stored = recipe_format.start();
     stored["steps"] = json_of(entries);
     return json_text(stored);
 }
 
-std::vector<RecipeEntry> read_recipe(const StepList& steps, const Path& path) {
-    return recipe_from_text(steps, read_text(path), path);
+StoredRecipe read_recipe(const StepList& steps, const Path& path) {
+    StoredRecipe recipe = recipe_from_text(steps, read_text(path), path);
+    // Version 1 names its files from the working folder.
+    if (recipe.version > 1)
+        rename_files(recipe.entries,
+                     [&](const std::string& name) { return (folder_of_stored(path) / name).lexically_normal(); });
+    return recipe;
 }
 
 std::optional<std::vector<RecipeEntry>> built_in_recipe(const StepList& steps, const std::string& name) {
     const auto found = embedded_files().find("resources/recipes/" + name + ".json");
     if (found == embedded_files().end()) return std::nullopt;
-    return recipe_from_text(steps, std::string(found->second), name);
+    return recipe_from_text(steps, std::string(found->second), name).entries;
 }
 
 Recipe enabled_steps(const std::vector<RecipeEntry>& entries) {

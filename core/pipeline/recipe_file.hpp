@@ -12,9 +12,26 @@ struct RecipeEntry {
 };
 
 /// The JSON that docs/formats.md describes. It holds every parameter, and embeds kernels, elements and models.
-std::string recipe_to_text(const std::vector<RecipeEntry>& entries);
+/// Other files are named from the folder of `path`, where it is to be written.
+std::string recipe_to_text(std::vector<RecipeEntry> entries, const Path& path);
 
-std::vector<RecipeEntry> read_recipe(const StepList& steps, const Path& path);
+struct StoredRecipe {
+    std::vector<RecipeEntry> entries;
+    /// Of its format. The steps of an earlier one are as they were stored, and need migrating.
+    int version = 0;
+};
+StoredRecipe read_recipe(const StepList& steps, const Path& path);
+
+/// Changes the name of each file that a step reads as it runs.
+void rename_files(std::vector<RecipeEntry>& entries, const std::function<std::string(const std::string&)>& renamed);
+std::vector<Path> files_read_by(std::vector<RecipeEntry> entries);
+
+/// The folder that a scene or recipe names its files from.
+Path folder_of_stored(const Path& path);
+/// It always holds a slash, which tells it from the name of a kept result.
+std::string path_from(const Path& folder, const Path& file);
+/// A sentence that names those of its `files` that lie outside the folder of a scene or recipe, if any do.
+std::optional<std::string> outside_files_warning(const Path& stored, const std::vector<Path>& files);
 /// Just the list of steps, which a scene holds too. Errors are clauses.
 Json json_of(const std::vector<RecipeEntry>& entries);
 std::vector<RecipeEntry> entries_from(const StepList& steps, const Json& stored);

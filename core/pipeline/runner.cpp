@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/compute/region_rows.hpp"
-#include "core/pipeline/region.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright {
@@ -12,11 +10,6 @@ namespace {
 
 bool can_overwrite(const Plan& plan, const Header& input) {
     return plan.in_place && bytes_per_voxel(plan.output.type) == bytes_per_voxel(input.type);
-}
-
-/// Masks and labels hold nothing outside the region, whichever step made them.
-bool clears_outside(const Plan& plan) {
-    return plan.output.region && plan.output.kind != Kind::intensity;
 }
 
 /// Tells the time until the queue has finished, less that spent building programs.
@@ -38,22 +31,18 @@ private:
 }  // namespace
 
 std::int64_t memory_needed(const Device& device, const Header& input, const Plan& plan, bool keeps_input) {
-    const std::int64_t scratch = (plan.scratch_bytes ? plan.scratch_bytes(device, input.grid.size) : 0) +
-                                 (plan.output.region ? RegionRows::bytes(plan.output.grid.size) : 0);
+    const std::int64_t scratch = plan.scratch_bytes ? plan.scratch_bytes(device, input.grid.size) : 0;
     return device_bytes(input) + (can_overwrite(plan, input) && !keeps_input ? 0 : device_bytes(plan.output)) + scratch;
 }
 
 StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other) {
     Device& device = input.device();
     const WorkClock clock(device);
+    if (const auto sample = input.sample(); sample && output.size() == input.size()) output.set_sample(*sample);
     Sweep sweep{device, input, output, other};
     plan.sweep(sweep);
     if (!output.is_whole()) output.store().finish_writing();
-    if (clears_outside(plan)) {
-        output.transform(output, {}, [&](const Slab&, const Block& in, const Block& out) {
-            fill_outside_region(device, plan.output, in, out, 0);
-        });
-    }
+
     sweep.warnings.insert(sweep.warnings.begin(), plan.warnings.begin(), plan.warnings.end());
     return {clock.milliseconds(), std::move(sweep.findings), std::move(sweep.warnings)};
 }
@@ -70,7 +59,7 @@ StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const 
     if (!plan.sweep) {
         Run run{device, input.block, output, other};
         plan.run(run);
-        if (clears_outside(plan)) fill_outside_region(device, plan.output, output, output, 0);
+
         return {{plan.output, output}, {clock.milliseconds(), plan.findings, plan.warnings}};
     }
     Slabs source(device, std::move(input));
@@ -85,11 +74,13 @@ StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const 
 StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other) {
     // The fresh copy waits on the host, so that timing takes no more device memory than a single run.
     const Volume fresh = download(device, input);
+    const std::optional<Block> sample = input.sample;
     StepResult result = run_step(device, plan, std::move(input), other);
     std::vector<double> times;
     for (int repeat = 0; repeat < repeats; ++repeat) {
         result = {};
         DeviceVolume again = upload(device, fresh);
+        again.sample = sample;
         device.finish();
         result = run_step(device, plan, std::move(again), other);
         times.push_back(result.report.milliseconds);

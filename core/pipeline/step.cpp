@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/pipeline/kept_results.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -27,7 +28,39 @@ void name_step_in(const Step& step, std::vector<std::string>& warnings, const st
     for (std::string& warning : warnings) warning = sentence(warning);
 }
 
+void require_known_kind(const Header& input) {
+    if (input.kind != Kind::intensity || input.appearance != Appearance::labels) return;
+    throw Error(
+        "the values look like labels, which it would blend, but the file does not say what they are; give --kind "
+        "labels or --kind intensity, or put the step treat-as first");
+}
+
+/// What only the plan can tell.
+void check_meaning(const Step& step, const Header& input, const Plan& plan) {
+    const Effect effect = step.on_labels.effect;
+    if (effect == Effect::adapts || (effect == Effect::refuses && plan.output.kind == Kind::intensity))
+        require_known_kind(input);
+    const bool takes_values_for_labels = plan.expects_segmentation && plan.output.kind == Kind::labels &&
+                                         input.kind == Kind::intensity && input.type != VoxelType::float32;
+    if (takes_values_for_labels && input.appearance == Appearance::grey_scan)
+        throw Error("each grey value would be taken for a label; segment the scan first, or give --kind labels");
+}
+
 }  // namespace
+
+void require_no_labels(const Header& input) {
+    require_known_kind(input);
+    if (input.kind != Kind::labels) return;
+    throw Error(
+        "the volume holds labels, whose numbers cannot be computed with; if they are meant as values, give --kind "
+        "intensity, or put the step treat-as:kind=intensity before it");
+}
+
+std::string Treatment::text() const {
+    constexpr std::array effects{
+        "", "Refused", "Keeps the kind", "Keeps the kind", "Gives a mask", "Gives labels", "Gives intensities"};
+    return std::string(effects.at(static_cast<std::size_t>(effect))) + (remark.empty() ? "" : ". " + remark);
+}
 
 std::vector<const Parameter*> Step::all_parameters() const {
     static const Parameter from{"from", "Take the input from the result kept under this name; 'input' is the original",
@@ -96,21 +129,32 @@ Box Invocation::box(const Index3& size) const {
     return box;
 }
 
-Plan Invocation::plan(const Header& input) const {
+Plan Invocation::plan(const Header& input, const Header* other) const {
     Plan plan;
     name_step_in(*step_, plan.warnings, [&] {
         if (values_.contains("with") && find<std::string>("with") == nullptr) {
             throw UsageError("with= is missing; give a kept name or a file");
         }
+        if (input.kind == Kind::labels && step_->on_labels.effect == Effect::refuses) require_no_labels(input);
         plan = step_->plan(*this, input);
+        check_meaning(*step_, input, plan);
+        if (plan.meet_other && other != nullptr) plan.meet_other(*other, plan.output);
     });
+    for (const auto& [name, value] : values_) {
+        if (const auto* file = std::get_if<VolumeFile>(&value))
+            pass_on_warnings(file->name, file->volume->header(), plan.warnings);
+    }
     Header& output = plan.output;
     if (output.quantity == input.quantity && (output.kind != input.kind || output.type != input.type)) {
         output.quantity = step_->name;
     }
-    if (output.kind != Kind::labels) {
-        output.names.clear();
-        output.background = 0;
+    if (output.kind != Kind::labels) output.names.clear();
+    if (output.kind != input.kind) output.appearance = Appearance::unknown;
+    const Effect effect = step_->on_labels.effect;
+    if (output.kind != input.kind || effect != Effect::keeps_kind) {
+        // The values are no longer those of the file.
+        output.states_kind = true;
+        if (output.appearance == Appearance::labels) output.appearance = Appearance::unknown;
     }
     if (!plan.keeps_fraction) output.fraction_before_dropping.reset();
     if (plan.sweep) {

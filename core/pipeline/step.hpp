@@ -48,6 +48,9 @@ struct Appetite {
     bool cuts_rows = false;
 };
 
+/// Where a step that segments gives 0, whatever the values there are.
+enum class Confinement { none, to_mask, to_sample };
+
 /// All that a step can tell without running.
 struct Plan {
     Header output;
@@ -67,11 +70,47 @@ struct Plan {
     Appetite appetite;
     /// Whether the result depends on the range or the histogram of all values.
     bool surveys = false;
+    /// Whether it follows connected voxels, so that what lies outside the region must be filled first.
+    bool stays_in_region = false;
+    /// Whether it takes intensities for a mask or labels, and so does not segment them.
+    bool expects_segmentation = false;
+    /// Whether it only asks which voxels are not 0, which is no segmentation of a grey scan either.
+    bool expects_mask = false;
+    Confinement confinement = Confinement::none;
+    /// The flags of the sample that are cleared where the volume that `with` names is 0.
+    std::int32_t narrows_sample = 0;
+    /// Checks that volume, and adjusts the output to it. May be empty.
+    std::function<void(const Header& other, Header& output)> meet_other;
     /// What a local step has decided.
     Findings findings;
     /// Clauses, like the messages of a planner's errors: the step's name is put before them.
     std::vector<std::string> warnings;
 };
+
+/// What a step does with a mask, or with labels.
+struct Treatment {
+    enum class Effect {
+        /// Only until the step has said.
+        undeclared,
+        refuses,
+        keeps_kind,
+        /// It keeps the kind, by another method than the one for intensities.
+        adapts,
+        gives_mask,
+        gives_labels,
+        gives_intensities
+    };
+    Effect effect = Effect::undeclared;
+    /// For the reference, where the effect does not tell all.
+    std::string remark;
+
+    /// A sentence without its full stop.
+    [[nodiscard]] std::string text() const;
+};
+using Effect = Treatment::Effect;
+
+/// Throws a clause unless the volume is intensities or a mask, and does not look like undeclared labels.
+void require_no_labels(const Header& input);
 
 /// The only place that knows a step's name, help and parameters.
 struct Step {
@@ -80,6 +119,8 @@ struct Step {
     std::string title;
     std::string group;
     std::string summary;
+    Treatment on_masks;
+    Treatment on_labels;
     std::vector<Parameter> parameters;
     std::function<Plan(const Invocation& given, const Header& input)> plan;
 
@@ -119,7 +160,8 @@ public:
     [[nodiscard]] Box box(const Index3& size) const;
 
     /// Errors and warnings come as sentences that name the step.
-    [[nodiscard]] Plan plan(const Header& input) const;
+    /// `other` is the header of what `with` names, if that is known.
+    [[nodiscard]] Plan plan(const Header& input, const Header* other = nullptr) const;
 
     bool operator==(const Invocation&) const = default;
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/pipeline/kept_results.hpp"
 #include "core/pipeline/transfer.hpp"
 
 namespace voxwright {
@@ -19,12 +18,8 @@ struct Node {
     Plan plan;
     std::shared_ptr<Node> input;
     std::shared_ptr<Node> other;
-    std::size_t step = 0;
-};
-
-struct Result {
-    std::shared_ptr<Node> volume;
-    std::shared_ptr<Node> backdrop;
+    /// Null unless this is a step of the recipe.
+    StepReport* report = nullptr;
 };
 
 Header cut_to(Header header, std::int64_t depth) {
@@ -54,51 +49,70 @@ struct Pass {
     }
 };
 
+/// It is the executor of its own `RecipeState`.
 class SlabChain {
 public:
+    using Handle = std::shared_ptr<Node>;
     /// A rehearsal touches no voxel, and only counts the passes and the disk.
     SlabChain(Device& device, const Task& task, std::shared_ptr<Spread> spread, bool is_rehearsal)
         : device_(device),
           task_(task),
           spread_(std::move(spread)),
           is_rehearsal_(is_rehearsal),
-          reports_(task.recipe.size()) {
-        current_.volume = node_of(task.header, task.reader);
-        if (task.wants_backdrop && task.header.kind == Kind::intensity) current_.backdrop = current_.volume;
-        kept_.emplace(original_name, current_);
-    }
+          reports_(task.recipe.size()),
+          state_(*this, node_of(task.header, task.reader), task.wanted,
+                 task.scan ? std::optional(node_of(task.header_of_scan(), task.scan)) : std::nullopt) {}
 
     void run_steps() {
-        for (std::size_t i = 0; i < task_.recipe.size(); ++i) {
-            drop_unused(kept_, std::span(task_.recipe).subspan(i));
-            apply(i);
+        for (step_ = 0; step_ < task_.recipe.size(); ++step_) {
+            state_.keep_only_for(std::span(task_.recipe).subspan(step_));
+            Invocation invocation = task_.recipe[step_];
+            if (const auto learner = task_.learners.find(step_); learner != task_.learners.end()) {
+                const Slabs scan = store_with_sample(state_.input_of(invocation));
+                if (!is_rehearsal_) invocation = learner->second(scan);
+                passes_ += 2;
+            }
+            state_.apply(*this, invocation);
         }
-        kept_.clear();
+        state_.keep_only_for({});
+        if (task_.fills_outside_region) state_.finish(*this);
+    }
+
+    static const Header& header_of(const Handle& node) { return node->header; }
+    Handle open(const std::shared_ptr<Reader>& reader) { return node_of(reader->header(), reader); }
+
+    Handle run(const Plan& plan, const Handle& input, const Handle* other, const Handle* sample, bool is_step) {
+        StepReport* report = is_step ? &reports_[step_] : nullptr;
+        if (is_step) *report = {0, plan.findings, plan.warnings};
+        const Handle second = other != nullptr ? *other : nullptr;
+        if (plan.sweep) return sweep(plan, *input, second, sample, report);
+        return std::make_shared<Node>(
+            Node{.header = plan.output, .plan = plan, .input = input, .other = second, .report = report});
     }
 
     /// `writer` is null on a rank that leaves the writing to the first.
     void write(Writer* writer) {
         Ranks& ranks = *spread_->ranks;
         const bool has_one_writer = ranks.count() > 1 && !takes_many_writers(task_.output);
-        if (task_.use || has_one_writer) store(*current_.volume);
+        Node& result = *state_.current().volume;
+        if (task_.use || has_one_writer) store(result);
         if (has_one_writer) {
-            if (!is_rehearsal_) hand_to_first(store(*current_.volume), writer);
+            if (!is_rehearsal_) hand_to_first(store(result), writer);
         } else {
-            compute(*current_.volume,
-                    std::make_shared<SliceStore>(header(), nullptr,
-                                                 [=](std::span<const std::byte> slices) { writer->write(slices); }));
+            compute(result, std::make_shared<SliceStore>(
+                                header(), nullptr, [=](std::span<const std::byte> slices) { writer->write(slices); }));
         }
     }
 
     void use() {
-        const Slabs& result = store(*current_.volume);
-        const Slabs* backdrop =
-            current_.backdrop && header().kind != Kind::intensity ? &store(*current_.backdrop) : nullptr;
+        const Slabs result = store_with_sample(state_.current());
+        const std::optional<Handle>& wanted = task_.wanted.backdrop ? state_.current().backdrop : state_.current().scan;
+        const Slabs* companion = wanted && header().kind != Kind::intensity ? &store(**wanted) : nullptr;
         const auto own_volumes = claim(
             header().kind != Kind::labels ? task_.appetite_of_use.bytes_per_voxel * voxel_count(result.size()) : 0);
         count(task_.appetite_of_use, result);
         report();
-        if (!is_rehearsal_) task_.use(result, backdrop);
+        if (!is_rehearsal_) task_.use(result, companion);
     }
 
     void report() {
@@ -106,7 +120,7 @@ public:
             task_.on_report(reported_, reports_[reported_]);
     }
 
-    [[nodiscard]] const Header& header() const { return current_.volume->header; }
+    [[nodiscard]] const Header& header() const { return state_.current().volume->header; }
     [[nodiscard]] int passes() const { return passes_; }
     /// Of all ranks together.
     [[nodiscard]] std::int64_t most_disk() const { return most_disk_; }
@@ -131,57 +145,35 @@ private:
                 volume.make(cut).fitted(appetite.slab_bytes_per_voxel, appetite.cuts_rows ? 0 : appetite.overlap));
     }
 
-    void apply(std::size_t index) {
-        Invocation invocation = task_.recipe[index];
-        Result input = source_of(invocation, kept_, current_);
-        current_ = {};
-        if (const auto learner = task_.learners.find(index); learner != task_.learners.end()) {
-            const Slabs& scan = store(*input.volume);
-            if (!is_rehearsal_) invocation = learner->second(scan);
-            passes_ += 2;
-        }
-        const Plan plan = invocation.plan(input.volume->header);
-        const bool changes_grid = plan.output.grid != input.volume->header.grid;
-        if (plan.output.kind == Kind::intensity) input.backdrop.reset();
-        const auto named =
-            other_of(invocation, kept_, input.volume->header, [](const Result& kept) { return kept.volume->header; });
-        std::shared_ptr<Node> other;
-        if (named.kept != nullptr) other = named.kept->volume;
-        if (named.file) other = node_of(named.file->header(), named.file);
-        current_ = {result_of(plan, input.volume, other, index), input.backdrop};
-        if (current_.backdrop && changes_grid) {
-            const StepReport own = reports_[index];
-            current_.backdrop =
-                result_of(invocation.plan(current_.backdrop->header), current_.backdrop, nullptr, index);
-            reports_[index] = own;
-        }
-        if (task_.wants_backdrop && plan.output.kind == Kind::intensity) current_.backdrop = current_.volume;
-        keep_result(invocation, kept_, current_);
+    Slabs store_with_sample(const RecipeState<Handle>::Result& result) {
+        Slabs volume = store(*result.volume);
+        if (result.sample) volume.set_sample(store(**result.sample));
+        return volume;
     }
 
-    std::shared_ptr<Node> result_of(const Plan& plan, const std::shared_ptr<Node>& input,
-                                    const std::shared_ptr<Node>& other, std::size_t index) {
-        reports_[index] = {0, plan.findings, plan.warnings};
-        if (!plan.sweep)
-            return std::make_shared<Node>(
-                Node{.header = plan.output, .plan = plan, .input = input, .other = other, .step = index});
-
-        const Index3& size = input->header.grid.size;
+    Handle sweep(const Plan& plan, Node& input, const Handle& other, const Handle* sample, StepReport* report) {
+        const Index3& size = input.header.grid.size;
         // Twice the scratch leaves room for the tables that grow with the labels.
         const auto bytes = [&](std::int64_t depth) {
             const std::int64_t slabs =
-                device_bytes(cut_to(input->header, depth)) +
+                device_bytes(cut_to(input.header, depth)) +
+                (sample != nullptr ? device_bytes(cut_to((*sample)->header, depth)) : 0) +
                 device_bytes(cut_to(plan.output, divide_up(depth * plan.output.grid.size[2], size[2]))) +
                 (other ? device_bytes(cut_to(other->header, depth)) : 0);
             return 3 * slabs + (plan.scratch_bytes ? 2 * plan.scratch_bytes(device_, {size[0], size[1], depth}) : 0);
         };
-        const Slabs source = store(*input).fitted(bytes, plan.appetite.overlap);
+        Slabs source = store(input).fitted(bytes, plan.appetite.overlap);
+        if (sample != nullptr) source.set_sample(store(**sample));
         const Slabs second = other ? source.cut_alike(store(*other)) : source;
         Slabs output = source.make(plan.output);
         const auto own_volumes = claim(plan.appetite.bytes_per_voxel * voxel_count(size));
         count(plan.appetite, source);
-        if (!is_rehearsal_) reports_[index] = sweep_step(plan, source, output, &second);
-        return std::make_shared<Node>(Node{output.header, output, claim(plan.output.bytes())});
+        if (!is_rehearsal_) {
+            StepReport own = sweep_step(plan, source, output, &second);
+            if (report != nullptr) *report = std::move(own);
+        }
+        // The recipe's state holds the sample, and may narrow it later.
+        return std::make_shared<Node>(Node{output.header, output.cut_alike(output), claim(plan.output.bytes())});
     }
 
     // NOLINTBEGIN(misc-no-recursion): as deep as the recipe is long
@@ -228,7 +220,7 @@ private:
                              DeviceVolume volume{input.header, block};
                              for (const Node* step : pass.steps) {
                                  StepResult result = run_step(device_, step->plan, std::move(volume), &other);
-                                 reports_[step->step].milliseconds += result.report.milliseconds;
+                                 if (step->report != nullptr) step->report->milliseconds += result.report.milliseconds;
                                  volume = std::move(result.volume);
                              }
                              output.put(volume.block, slab);
@@ -262,8 +254,8 @@ private:
     int passes_ = 0;
     std::int64_t disk_ = 0;
     std::int64_t most_disk_ = 0;
-    Result current_;  // after `disk_`, which its claims use
-    std::map<std::string, Result> kept_;
+    std::size_t step_ = 0;
+    RecipeState<Handle> state_;  // last, since it uses the rest
 };
 
 }  // namespace
@@ -276,8 +268,9 @@ void stream(Device& device, const Task& task, Spread spread) {
         std::ranges::count(styles, styles.front()) != ranks.count())
         throw Error("Some ranks have a GPU and some have none; give --device cpu, or use only machines with a GPU.");
     const MemoryUse memory = device.memory();
-    spread.budget = std::ranges::min(
-        ranks.share(std::vector{std::min(memory.budget - memory.in_use, device.info().largest_buffer_bytes)}));
+    const auto least_of_all = [&](std::int64_t own) { return std::ranges::min(ranks.share(std::vector{own})); };
+    spread.budget = least_of_all(spread.budget > 0 ? spread.budget : memory.budget - memory.in_use);
+    spread.largest_buffer = least_of_all(std::min(spread.largest_buffer, device.memory().largest_buffer));
     spread.grain = writes && takes_many_writers(task.output) ? slices_per_writer : 1;
     const auto shared = std::make_shared<Spread>(std::move(spread));
     const auto create_writer = [&](const Header& header) {
@@ -308,6 +301,7 @@ void stream(Device& device, const Task& task, Spread spread) {
     if (writes) chain.write(writer.get());
     if (task.use) chain.use();
     chain.report();
+    task.reader->check_unchanged();
     ranks.meet();
     if (!writer) return;
     writer->progress = {.should_stop = shared->progress.should_stop};

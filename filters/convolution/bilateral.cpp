@@ -34,6 +34,8 @@ extern const Step bilateral_step{
     .title = "Bilateral",
     .group = "Convolution",
     .summary = "Denoise with a Gaussian that smooths only among similar values, which keeps edges",
+    .on_masks = {Effect::gives_intensities},
+    .on_labels = {Effect::refuses},
     .parameters = {{"sigma", "The standard deviation in space", LengthType{.largest = 8, .usual = 2, .notch = 0.1}},
                    {"range", "The standard deviation of the values that count as similar",
                     NumberType{.initial = 50, .least = 1e-15, .most = 1e15}}},

@@ -79,6 +79,8 @@ extern const Step convolve_step{
     .title = "Convolve",
     .group = "Convolution",
     .summary = "Convolve with a kernel from a file",
+    .on_masks = {Effect::gives_intensities},
+    .on_labels = {Effect::refuses},
     .parameters = {{"kernel", "An odd-sized volume of weights", FileType{"*.nrrd *.nhdr", "Choose a kernel", true}}},
     .plan = plan_convolve,
 };

@@ -58,6 +58,8 @@ extern const Step derivative_step{
     .title = "Derivative",
     .group = "Convolution",
     .summary = "A derivative of the Gaussian along one axis of the grid",
+    .on_masks = {Effect::gives_intensities},
+    .on_labels = {Effect::refuses},
     .parameters = {{"axis", "The axis to differentiate along", ChoiceType{{"x", "y", "z"}, "x"}},
                    {"order", "The first or the second derivative", ChoiceType{{"1", "2"}, "1"}},
                    sigma_parameter()},
@@ -69,6 +71,8 @@ extern const Step gradient_step{
     .title = "Gradient magnitude",
     .group = "Convolution",
     .summary = "How steeply the smoothed values change",
+    .on_masks = {Effect::gives_intensities},
+    .on_labels = {Effect::refuses},
     .parameters = {sigma_parameter()},
     .plan = plan_gradient,
 };
@@ -78,6 +82,8 @@ extern const Step laplacian_step{
     .title = "Laplacian of Gaussian",
     .group = "Convolution",
     .summary = "The sum of the second derivatives: negative in bright spots, positive in dark ones",
+    .on_masks = {Effect::gives_intensities},
+    .on_labels = {Effect::refuses},
     .parameters = {sigma_parameter()},
     .plan = plan_laplacian,
 };

@@ -26,6 +26,8 @@ extern const Step dog_step{
     .title = "Difference of Gaussians",
     .group = "Convolution",
     .summary = "Keep details of one size: a Gaussian less a wider one",
+    .on_masks = {Effect::gives_intensities},
+    .on_labels = {Effect::refuses},
     .parameters = {sigma_parameter(),
                    {"ratio", "How much wider the second Gaussian is", NumberType{.initial = 1.6, .usual = 5}}},
     .plan = plan_dog,

@@ -1,4 +1,5 @@
 #include "core/compute/gaussian_taps.hpp"
+#include "filters/labels/label_vote.hpp"
 #include "filters/plans.hpp"
 
 namespace voxwright {
@@ -8,11 +9,13 @@ extern const Step gaussian_step{
     .title = "Gaussian",
     .group = "Convolution",
     .summary = "Denoise, or smooth, with a Gaussian",
+    .on_masks = {Effect::keeps_kind},
+    .on_labels = {Effect::adapts, "Each voxel takes the label with the most weight around it"},
     .parameters = {sigma_parameter()},
     .plan =
         [](const Invocation& given, const Header& input) {
-            return plan_smoothing(input,
-                                  SeparableFilter::weighted_sum(gaussian_taps(given.voxels("sigma", input.grid))));
+            const auto filter = SeparableFilter::weighted_sum(gaussian_taps(given.voxels("sigma", input.grid)));
+            return input.kind == Kind::labels ? plan_label_vote(input, filter) : plan_smoothing(input, filter);
         },
 };
 

@@ -1,3 +1,4 @@
+#include "filters/labels/label_vote.hpp"
 #include "filters/plans.hpp"
 
 namespace voxwright {
@@ -6,11 +7,12 @@ namespace {
 
 Plan plan_mean(const Invocation& given, const Header& input) {
     const Index3 radius = whole_voxels(given.voxels("radius", input.grid));
+    if (input.kind == Kind::labels) return plan_label_vote(input, radius);
     const Index3 size{2 * radius[0] + 1, 2 * radius[1] + 1, 2 * radius[2] + 1};
     // Dividing only at the end keeps the sums of integers exact.
-    const auto ones = [&](int axis) { return std::vector<float>(size[axis], 1); };
+
     const Ending ending{.weight = 1 / static_cast<float>(voxel_count(size))};
-    return plan_smoothing(input, SeparableFilter::weighted_sum({ones(0), ones(1), ones(2)}, ending));
+    return plan_smoothing(input, SeparableFilter::weighted_sum(box_taps(radius), ending));
 }
 
 }  // namespace
@@ -20,6 +22,8 @@ extern const Step mean_step{
     .title = "Mean",
     .group = "Convolution",
     .summary = "Smooth with the mean of a box",
+    .on_masks = {Effect::keeps_kind},
+    .on_labels = {Effect::adapts, "Each voxel takes the most frequent label in the box"},
     .parameters = {{"radius", "How far the box reaches from its centre", LengthType{}}},
     .plan = plan_mean,
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "filters/labels/label_vote.hpp"
 #include "filters/plans.hpp"
 
 namespace voxwright {
@@ -7,8 +8,9 @@ namespace voxwright {
 namespace {
 
 Plan plan_median(const Invocation& given, const Header& input) {
-    Stencil stencil{
-        .program = {{"median.cl"}}, .reach = whole_voxels(given.voxels("radius", input.grid)), .between = input.type};
+    const Index3 radius = whole_voxels(given.voxels("radius", input.grid));
+    if (input.kind == Kind::labels) return plan_label_vote(input, radius);
+    Stencil stencil{.program = {{"median.cl"}}, .reach = radius, .between = input.type};
     const bool by_network = std::ranges::max(stencil.reach) <= 1;
     stencil.program.define("BY_NETWORK", by_network ? 1 : 0);
     stencil.cost = by_network ? 300 : static_cast<double>(16 * bytes_per_voxel(input.type) * stencil.neighbours());
@@ -22,6 +24,8 @@ extern const Step median_step{
     .title = "Median",
     .group = "Convolution",
     .summary = "Denoise and keep edges, with the median of a box",
+    .on_masks = {Effect::keeps_kind},
+    .on_labels = {Effect::adapts, "Each voxel takes the most frequent label in the box"},
     .parameters = {{"radius", "How far the box reaches from its centre", LengthType{.largest = 16, .usual = 4}}},
     .plan = plan_median,
 };

@@ -9,7 +9,9 @@ Plan plan_unsharp(const Invocation& given, const Header& input) {
     const auto amount = static_cast<float>(given.number("amount"));
     const auto filter = SeparableFilter::weighted_sum(gaussian_taps(given.voxels("sigma", input.grid)),
                                                       Ending{.weight = -amount, .keep = 1 + amount});
-    return plan_smoothing(input, filter);
+    Plan plan = plan_smoothing(input, filter);
+    plan.output.kind = Kind::intensity;
+    return plan;
 }
 
 }  // namespace
@@ -19,6 +21,8 @@ extern const Step unsharp_step{
     .title = "Sharpen",
     .group = "Convolution",
     .summary = "Sharpen, by adding what a Gaussian would take away",
+    .on_masks = {Effect::gives_intensities},
+    .on_labels = {Effect::refuses},
     .parameters = {sigma_parameter(), {"amount", "How much of that is added", NumberType{.usual = 5}}},
     .plan = plan_unsharp,
 };

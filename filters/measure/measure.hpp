@@ -9,7 +9,7 @@ namespace voxwright {
 /// The particles of a volume, measured.
 struct Measurement {
     ParticleTable table;
-    /// Its members are the table's rows, and the background if there is one.
+    /// Its members are the table's rows.
     Census census;
     /// The input, or its components if it was a mask.
     Slabs labels;

@@ -47,8 +47,10 @@ struct ParticleTable {
     /// Whether lengths are in mm, and not in voxels.
     bool physical = false;
 
-    /// Of the region, before any particle was dropped.
+    /// Of the sample, before any particle was dropped.
     double volume_fraction = 0;
+    /// What the sample is, such as "region".
+    std::string sample = "volume";
 };
 
 /// The unit in which a table is shown or written.

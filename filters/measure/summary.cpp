@@ -20,7 +20,7 @@ Summary summarise(const ParticleTable& table, const TableUnit& unit, std::span<c
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
         if (is_shown.empty() || is_shown[row] != 0) total += sizes.emplace_back(table.rows[row].voxels);
     }
-    Summary summary{std::ssize(sizes), table.volume_fraction, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
+    Summary summary{std::ssize(sizes), table.volume_fraction, {NAN, NAN, NAN}, {NAN, NAN, NAN}, table.sample};
     if (sizes.empty()) return summary;
 
     std::ranges::sort(sizes);
@@ -39,7 +39,8 @@ Summary summarise(const ParticleTable& table, const TableUnit& unit, std::span<c
 }
 
 std::string summary_text(const Summary& summary, const TableUnit& unit) {
-    std::string text = fmt::format("Particles: {}\nVolume fraction: {:.4g}\n", summary.count, summary.volume_fraction);
+    std::string text = fmt::format("Particles: {}\nVolume fraction: {:.4g} of the {}\n", summary.count,
+                                   summary.volume_fraction, summary.sample);
     if (summary.count == 0) return text;
     return text + fmt::format("D10, D50, D90 by number: {0:.4g} {2}\nD10, D50, D90 by volume: {1:.4g} {2}\n",
                               fmt::join(summary.by_number, ", "), fmt::join(summary.by_volume, ", "), unit.name);

@@ -15,6 +15,8 @@ struct Summary {
     /// volume. They are NaN if there is no particle.
     Vector3 by_number{};
     Vector3 by_volume{};
+    /// What the fraction is of.
+    std::string sample;
 };
 
 /// Of all rows, or of those that `is_shown` flags if it is not empty. Lengths are in `unit`.

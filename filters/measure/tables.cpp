@@ -13,7 +13,9 @@ namespace {
 std::string summary_heading(const TableUnit& unit) {
     std::string heading = "scan";
     for (const auto& [name, value] : summary_fields({}, unit)) heading += ',' + name;
-    return heading + fmt::format(",result,voxel_size_x_{0},voxel_size_y_{0},voxel_size_z_{0},thresholds\n", unit.name);
+    return heading +
+           fmt::format(",result,voxel_size_x_{0},voxel_size_y_{0},voxel_size_z_{0},thresholds,volume_fraction_of\n",
+                       unit.name);
 }
 
 std::string summary_line(const std::string& scan, const Summary& summary, const ScanFacts& facts,
@@ -23,7 +25,7 @@ std::string summary_line(const std::string& scan, const Summary& summary, const 
     line += ',' + csv_text(facts.result.string());
     for (int axis = 0; axis < 3; ++axis)
         line += ',' + (facts.voxel_size ? csv_number(unit.factor * (*facts.voxel_size)[axis]) : "");
-    return line + ',' + csv_text(fmt::format("{}", fmt::join(facts.thresholds, " "))) + '\n';
+    return line + ',' + csv_text(fmt::format("{}", fmt::join(facts.thresholds, " "))) + ',' + summary.sample + '\n';
 }
 
 }  // namespace

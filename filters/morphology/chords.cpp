@@ -18,7 +18,7 @@ using ChordsByLength = std::map<std::int64_t, std::vector<Chord>, std::greater<>
 ChordsByLength cut_into_chords(const Volume& heights, Operator operation) {
     const Index3& size = heights.size();
     const auto added_at = [&](std::int64_t x, std::int64_t y, std::int64_t z) {
-        if (operation == Operator::erode) return -heights.at({x, y, z});
+        if (operation != Operator::dilate) return -heights.at({x, y, z});
         return heights.at({size[0] - 1 - x, size[1] - 1 - y, size[2] - 1 - z});
     };
     ChordsByLength chords{{1, {}}};
@@ -42,7 +42,7 @@ Stencil chord_stencil(const Volume& heights, Operator operation, VoxelType type)
     const Index3& size = heights.size();
     Stencil stencil{.reach = {size[0] / 2, size[1] / 2, size[2] / 2},
                     .between = type,
-                    .border = operation == Operator::dilate ? Stencil::Border::lowest : Stencil::Border::highest,
+                    .border = operation != Operator::erode ? Stencil::Border::lowest : Stencil::Border::highest,
                     .rows = 4,
                     .table = {narrow(std::ssize(chords)), 0, 0, 0}};
     for (const auto& [length, of_length] : chords) {
@@ -60,10 +60,22 @@ Stencil chord_stencil(const Volume& heights, Operator operation, VoxelType type)
         stencil.between = bytes_per_voxel(type) < 4 ? VoxelType::int32 : VoxelType::int64;
     }
     stencil.program = {{"chords.cl"}};
-    stencil.program.define("MAXIMUM", operation == Operator::dilate ? 1 : 0)
+    stencil.program.define("MAXIMUM", operation != Operator::erode ? 1 : 0)
         .define("HAS_HEIGHTS", stencil.takes_heights ? 1 : 0);
     stencil.program.define("VOXEL", type);
     return stencil;
+}
+
+std::vector<OffsetChord> chords_of(const Stencil& stencil) {
+    std::vector<OffsetChord> chords;
+    const Index3& reach = stencil.reach;
+    for (auto entry = stencil.table.begin() + 4; entry != stencil.table.end();) {
+        const std::int32_t length = entry[0];
+        const auto end = entry + 4 * (1 + entry[1]);
+        for (entry += 4; entry != end; entry += 4)
+            chords.push_back({{entry[0] - reach[0], entry[1] - reach[1], entry[2] - reach[2]}, length});
+    }
+    return chords;
 }
 
 }  // namespace voxwright

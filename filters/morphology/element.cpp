@@ -24,6 +24,10 @@ Volume heights_within(const Index3& reach, const std::function<double(const Inde
     return heights;
 }
 
+Index3 with_margin(const Index3& size, const Index3& margin) {
+    return {size[0] + 2 * margin[0], size[1] + 2 * margin[1], size[2] + 2 * margin[2]};
+}
+
 bool is_in_shape(const std::string& shape, const Index3& offset, const Vector3& radius) {
     if (shape == "cross") return std::ranges::count(offset, 0) >= 2;
     double sum = 0;
@@ -44,13 +48,18 @@ std::vector<Parameter> Element::shape_parameters() {
 Element Element::of(const Invocation& given, const Vector3& radius, const Header& input) {
     Element element;
     element.type_ = element.exact_type_ = input.type;
+    element.kind_ = input.kind;
     const std::string& shape = given.word("shape");
-    // What reaches past the whole volume meets nothing.
+    // What reaches past the whole volume meets nothing, except the background in which a mask is closed.
     Index3 reach = whole_voxels(radius);
-    for (int axis = 0; axis < 3; ++axis) reach[axis] = std::min(reach[axis], input.grid.size[axis] - 1);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (input.kind == Kind::intensity || input.grid.size[axis] == 1)
+            reach[axis] = std::min(reach[axis], input.grid.size[axis] - 1);
+    }
 
     const auto* file = given.find<VolumeFile>("element");
     if (file != nullptr) {
+        element.is_from_file_ = true;
         element.add_pass(element.checked_heights(*file));
         // The other elements are highest at their centre, so their results never leave the type's range.
         element.exact_type_ = element.passes_.front().front().between;
@@ -69,10 +78,10 @@ Element Element::of(const Invocation& given, const Vector3& radius, const Header
 }
 
 void Element::add_pass(const Volume& heights) {
-    const Stencil& added = passes_
-                               .emplace_back(std::array{chord_stencil(heights, Operator::dilate, type_),
-                                                        chord_stencil(heights, Operator::erode, type_)})
-                               .front();
+    std::vector<Stencil>& pass = passes_.emplace_back(
+        std::vector{chord_stencil(heights, Operator::dilate, type_), chord_stencil(heights, Operator::erode, type_)});
+    if (kind_ == Kind::labels) pass.push_back(chord_stencil(heights, Operator::dilate_mirrored, type_));
+    const Stencil& added = pass.front();
     for (int axis = 0; axis < 3; ++axis) reach_[axis] += added.reach[axis];
     is_flat_ &= !added.takes_heights;
 }
@@ -117,9 +126,19 @@ Volume Element::checked_heights(const VolumeFile& file) {
     return heights;
 }
 
+std::vector<OffsetChord> Element::dilation_chords() const {
+    if (!passes_.empty()) return chords_of(passes_.front().front());
+    std::vector<OffsetChord> chords;
+    for (std::int64_t z = -reach_[2]; z <= reach_[2]; ++z) {
+        for (std::int64_t y = -reach_[1]; y <= reach_[1]; ++y)
+            chords.push_back({{-reach_[0], y, z}, 2 * reach_[0] + 1});
+    }
+    return chords;
+}
+
 void Element::apply(Device& device, Operator operation, const Block& input, const Block& output) const {
     if (passes_.empty()) {
-        (operation == Operator::dilate ? SeparableFilter::maximum : SeparableFilter::minimum)(reach_).apply(
+        (operation != Operator::erode ? SeparableFilter::maximum : SeparableFilter::minimum)(reach_).apply(
             device, input, output);
     }
     for (std::size_t i = 0; i < passes_.size(); ++i) {
@@ -129,6 +148,14 @@ void Element::apply(Device& device, Operator operation, const Block& input, cons
 }
 
 void Element::apply_both(Device& device, Operator first, const Block& input, const Block& output) const {
+    if (!pads_for(first)) return apply_in_turn(device, first, input, output);
+    const Block padded = allocate_block(device, input.type, {.size = with_margin(input.size(), reach_)});
+    pad_block(device, input, {-reach_[0], -reach_[1], -reach_[2]}, padded, padded.size()[2], Stencil::Border::lowest);
+    apply_in_turn(device, first, padded, padded);
+    copy_part(device, padded, reach_, output);
+}
+
+void Element::apply_in_turn(Device& device, Operator first, const Block& input, const Block& output) const {
     const Block between =
         output.type == exact_type_ && !is_small_box() ? output : allocate_block(device, exact_type_, input.box);
     {
@@ -148,9 +175,11 @@ std::int64_t Element::scratch_for_one(const Device& device, const Index3& size, 
     return most;
 }
 
-std::int64_t Element::scratch_for_both(const Device& device, const Index3& size) const {
+std::int64_t Element::scratch_for_both(const Device& device, Operator first, const Index3& block) const {
+    const Index3 size = pads_for(first) ? with_margin(block, reach_) : block;
     const bool has_between = exact_type_ != type_ || is_small_box();
-    return scratch_for_one(device, size, !is_small_box()) +
+    return (pads_for(first) ? round_up(block_bytes(type_, size), 256) : 0) +
+           scratch_for_one(device, size, !is_small_box()) +
            (has_between ? round_up(block_bytes(exact_type_, size), 256) : 0);
 }
 

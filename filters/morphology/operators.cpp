@@ -1,4 +1,5 @@
 #include "core/pipeline/in_slabs.hpp"
+#include "filters/labels/label_morphology.hpp"
 #include "filters/morphology/element.hpp"
 #include "filters/volume/arithmetic.hpp"
 
@@ -11,6 +12,11 @@ struct Formula {
     int applications;
     int kept_volumes;
     void (*run)(const Element& element, Run& run);
+    /// Of two applications.
+    Operator first = Operator::erode;
+    /// Null if it has no meaning for labels.
+    Plan (*plan_for_labels)(const Header& input, const Element& element) = nullptr;
+    const char* on_labels = "";
 };
 
 Block exact_block(const Element& element, const Run& run) {
@@ -18,15 +24,33 @@ Block exact_block(const Element& element, const Run& run) {
 }
 
 constexpr Formula dilation{
-    1, 0, [](const Element& element, Run& run) { element.apply(run.device, Operator::dilate, run.input, run.output); }};
+    1,
+    0,
+    [](const Element& element, Run& run) { element.apply(run.device, Operator::dilate, run.input, run.output); },
+    Operator::dilate,
+    plan_label_dilation,
+    "Labels grow into the background only, and the nearest wins"};
 constexpr Formula erosion{
-    1, 0, [](const Element& element, Run& run) { element.apply(run.device, Operator::erode, run.input, run.output); }};
-constexpr Formula opening{2, 0, [](const Element& element, Run& run) {
-                              element.apply_both(run.device, Operator::erode, run.input, run.output);
-                          }};
-constexpr Formula closing{2, 0, [](const Element& element, Run& run) {
-                              element.apply_both(run.device, Operator::dilate, run.input, run.output);
-                          }};
+    1,
+    0,
+    [](const Element& element, Run& run) { element.apply(run.device, Operator::erode, run.input, run.output); },
+    Operator::erode,
+    plan_label_erosion,
+    "Each label shrinks by itself, also where it touches another"};
+constexpr Formula opening{
+    2,
+    0,
+    [](const Element& element, Run& run) { element.apply_both(run.device, Operator::erode, run.input, run.output); },
+    Operator::erode,
+    plan_label_opening,
+    "Each label is opened by itself"};
+constexpr Formula closing{
+    2,
+    0,
+    [](const Element& element, Run& run) { element.apply_both(run.device, Operator::dilate, run.input, run.output); },
+    Operator::dilate,
+    plan_label_closing,
+    "Each label is closed by itself, and takes only background"};
 
 void run_tophat(const Element& element, Run& run) {
     const Block opened = exact_block(element, run);
@@ -50,6 +74,7 @@ void run_gradient(const Element& element, Run& run) {
 
 Plan plan_morphology(const Invocation& given, const Header& input, const Formula& formula) {
     const Element element = Element::of(given, given.voxels("radius", input.grid), input);
+    if (input.kind == Kind::labels) return formula.plan_for_labels(input, element);
     Index3 reach = element.reach();
     for (std::int64_t& length : reach) length *= formula.applications;
     Plan plan{.output = input, .reach = reach, .in_place = true, .warnings = element.warnings()};
@@ -65,7 +90,7 @@ Plan plan_morphology(const Invocation& given, const Header& input, const Formula
     const int kept = formula.kept_volumes + (keeps_both ? 1 : 0);
     plan.scratch_bytes = [element, formula, kept, in_place = plan.in_place](const Device& device, const Index3& size) {
         return (formula.applications == 1 ? element.scratch_for_one(device, size, in_place)
-                                          : element.scratch_for_both(device, size)) +
+                                          : element.scratch_for_both(device, formula.first, size)) +
                kept * round_up(block_bytes(element.exact_type(), size), 256);
     };
     plan.run = [element, formula](Run& run) { formula.run(element, run); };
@@ -83,6 +108,8 @@ Step morphology_step(std::string name, std::string title, std::string summary, c
             .title = std::move(title),
             .group = "Morphology",
             .summary = std::move(summary),
+            .on_masks = {Effect::keeps_kind, "With a cone or an element of heights, it gives intensities"},
+            .on_labels = {formula.plan_for_labels != nullptr ? Effect::adapts : Effect::refuses, formula.on_labels},
             .parameters = parameters,
             .plan = [formula](const Invocation& given, const Header& input) {
                 return plan_morphology(given, input, formula);
@@ -104,7 +131,7 @@ extern const Step tophat_step = morphology_step(
     {2, 1, run_tophat});
 extern const Step blackhat_step = morphology_step(
     "blackhat", "Black-hat", "Keep the dark details smaller than the element: the closing less the volume",
-    {2, 1, run_blackhat});
+    {2, 1, run_blackhat, Operator::dilate});
 extern const Step morph_gradient_step = morphology_step(
     "morph-gradient", "Morphological gradient", "Outline edges: the dilation less the erosion", {1, 1, run_gradient});
 

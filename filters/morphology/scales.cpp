@@ -41,14 +41,16 @@ Plan plan_scales(const Invocation& given, const Header& input) {
         if (plan.warnings.empty()) plan.warnings = element.warnings();
     }
     plan.reach = reach;
-    plan.scratch_bytes = [elements, type = input.type](const Device& device, const Index3& size) {
+    plan.confinement = Confinement::to_mask;
+    const bool bright = given.word("polarity") == "bright";
+    plan.scratch_bytes = [elements, bright, type = input.type](const Device& device, const Index3& size) {
         std::int64_t most = 0;
-        for (const Element& element : elements) most = std::max(most, element.scratch_for_both(device, size));
+        for (const Element& element : elements)
+            most = std::max(most, element.scratch_for_both(device, bright ? Operator::erode : Operator::dilate, size));
         return most + round_up(block_bytes(type, size), 256);
     };
-    plan.run = [elements, contrast = given.number("contrast"), bright = given.word("polarity") == "bright"](Run& run) {
-        label_scales(run, elements, contrast, bright);
-    };
+    const double contrast = std::min(given.number("contrast"), input.kind == Kind::mask ? 1 : infinity);
+    plan.run = [elements, contrast, bright](Run& run) { label_scales(run, elements, contrast, bright); };
     return in_slabs(plan, input.type);
 }
 
@@ -68,6 +70,8 @@ extern const Step scales_step{
     .title = "Size classes",
     .group = "Morphology",
     .summary = "Label each voxel by the first radius whose opening, or closing for dark, changes it",
+    .on_masks = {Effect::gives_labels, "Any change counts"},
+    .on_labels = {Effect::refuses},
     .parameters = scales_parameters(),
     .plan = plan_scales,
 };

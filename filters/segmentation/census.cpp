@@ -4,6 +4,7 @@
 
 #include "core/compute/region_rows.hpp"
 #include "core/error.hpp"
+#include "filters/segmentation/sample_census.hpp"
 
 namespace voxwright {
 
@@ -33,6 +34,10 @@ Census::Census(const Slabs& labels, bool counts, std::int64_t expected) {
         }));
     });
     if (!labels.is_whole()) join_parts(labels.ranks());
+    if (counts) {
+        const std::vector<std::uint32_t> at_border = labels_at_masked_border(labels);
+        for (Member& member : members_) member.touches_border |= std::ranges::binary_search(at_border, member.label);
+    }
     if (!members_.empty() && members_.back().label > highest_value(labels.header.type)) {
         throw Error("The volume holds negative values, which cannot be labels.");
     }

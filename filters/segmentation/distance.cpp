@@ -23,6 +23,8 @@ extern const Step distance_step{
     .title = "Distance",
     .group = "Segmentation",
     .summary = "The exact distance to the nearest zero voxel, in the volume's unit",
+    .on_masks = {Effect::gives_intensities},
+    .on_labels = {Effect::gives_intensities, "All labels count as one mask"},
     .plan = plan_distance,
 };
 

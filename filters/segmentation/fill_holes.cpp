@@ -1,3 +1,4 @@
+#include "filters/labels/label_holes.hpp"
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/masks.hpp"
 
@@ -17,12 +18,14 @@ void fill_holes(Sweep& sweep) {
 }
 
 Plan plan_fill_holes(const Invocation& /*given*/, const Header& input) {
-    return {.output = as_mask(input),
-            .in_place = true,
-            .keeps_fraction = true,
-            .scratch_bytes = seeded_scratch_bytes,
-            .sweep = fill_holes,
-            .appetite = {.overlap = 1}};
+    Plan plan = input.kind == Kind::labels ? plan_label_holes(input)
+                                           : Plan{.output = as_mask(input),
+                                                  .in_place = true,
+                                                  .scratch_bytes = seeded_scratch_bytes,
+                                                  .sweep = fill_holes,
+                                                  .appetite = {.overlap = 1}};
+    plan.keeps_fraction = plan.stays_in_region = plan.expects_segmentation = true;
+    return plan;
 }
 
 }  // namespace
@@ -32,6 +35,8 @@ extern const Step fill_holes_step{
     .title = "Fill holes",
     .group = "Segmentation",
     .summary = "Fill the background that no path through faces connects to the border",
+    .on_masks = {Effect::keeps_kind},
+    .on_labels = {Effect::adapts, "Each label takes the background that it encloses by itself"},
     .plan = plan_fill_holes,
 };
 

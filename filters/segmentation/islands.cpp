@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "filters/segmentation/component_graph.hpp"
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/intervals.hpp"
 #include "filters/segmentation/masks.hpp"
@@ -42,41 +43,6 @@ void merge_into_surroundings(std::vector<PairTable::Entry> contacts, Fates& fate
     }
 }
 
-Program islands_program(const Block& components, VoxelType classes) {
-    return program_over_labels(components, "islands.cl").define("CLASS", classes);
-}
-
-std::vector<std::uint32_t> classes_of(const Slabs& components, std::int64_t count, const Slabs& classes) {
-    Device& device = components.device();
-    const Buffer class_of = device.allocate_cleared(4 * (count + 1));
-    components.visit_with(classes, {}, [&](const Slab&, const Block& block, const Block& values) {
-        launch_over_labels(device, islands_program(block, values.type), "note_classes", block,
-                           {block.buffer, values.buffer, block.shape(), class_of});
-    });
-    return components.ranks().reduce(device.download<std::uint32_t>(class_of, count + 1),
-                                     [](std::uint32_t& total, std::uint32_t part) { total |= part; });
-}
-
-/// A pair of components may come once for each slab.
-std::vector<PairTable::Entry> contacts_of(const Slabs& components, VoxelType classes,
-                                          const std::vector<std::uint8_t>& is_dropped) {
-    Device& device = components.device();
-    const Buffer flags = device.upload(is_dropped);
-    const std::int64_t expected = 2 * std::ranges::count(is_dropped, 1);
-    std::vector<PairTable::Entry> contacts;
-    components.visit({1, 1}, [&](const Slab& slab, const Block& block) {
-        const PairTable found =
-            PairTable::gather(device, expected * slab.count / components.size()[2], [&](const PairTable& table) {
-                launch_over_labels(
-                    device, islands_program(block, classes), "count_contacts", block,
-                    {block.buffer, block.shape(), block.place_of(slab), flags, table.buffer, table.mask});
-            });
-        std::ranges::copy_if(found.entries, std::back_inserter(contacts),
-                             [](const PairTable::Entry& entry) { return entry.first != 0; });
-    });
-    return components.ranks().share(std::move(contacts));
-}
-
 void drop_islands(Sweep& sweep, const Sieve& sieve, const Numbers& wanted, int connectivity) {
     const bool is_float = sweep.input.header.type == VoxelType::float32;
     if (is_float) {
@@ -94,7 +60,7 @@ void drop_islands(Sweep& sweep, const Sieve& sieve, const Numbers& wanted, int c
     std::int64_t foreground = 0;
     for (std::uint32_t index = 0; index < count; ++index) {
         const std::uint32_t own = fates.class_of[index + 1];
-        if (own != 0 && own != sweep.output.header.background) foreground += members[index].voxels;
+        if (own != 0) foreground += members[index].voxels;
         if (wanted.empty() ? own == 0 : std::ranges::count(wanted, own) == 0) continue;
         by_class[own].push_back(index);
         fates.is_dropped[index + 1] = 1;
@@ -103,13 +69,9 @@ void drop_islands(Sweep& sweep, const Sieve& sieve, const Numbers& wanted, int c
         for (const std::uint32_t index : sieve.passing(members, candidates)) fates.is_dropped[index + 1] = 0;
     }
     sweep.findings["dropped"] = {static_cast<double>(std::ranges::count(fates.is_dropped, 1))};
-    if (std::ranges::count(wanted, 0) == 0) note_fraction(sweep.output.header, foreground);
+    if (std::ranges::count(wanted, 0) == 0) note_fraction(sweep.output.header, classes, foreground);
     merge_into_surroundings(contacts_of(components, classes.header.type, fates.is_dropped), fates);
     look_up_labels(components, fates.class_of, sweep.output);
-}
-
-std::int64_t islands_scratch_bytes(const Device& /*device*/, const Index3& size) {
-    return block_bytes(VoxelType::uint32, size) + labelling_scratch_bytes(size, true) + Census::scratch_bytes(size);
 }
 
 Plan plan_islands(const Invocation& given, const Header& input) {
@@ -117,8 +79,9 @@ Plan plan_islands(const Invocation& given, const Header& input) {
     Plan plan{.output = input.type == VoxelType::float32 ? as_mask(input) : input,
               .in_place = true,
               .keeps_fraction = true,
-              .scratch_bytes = islands_scratch_bytes,
+              .scratch_bytes = component_graph_scratch_bytes,
               .appetite = {.overlap = 1, .passes = 6, .bytes_per_voxel = 4}};
+    plan.stays_in_region = plan.expects_segmentation = true;
     if (plan.output.kind == Kind::intensity) plan.output.kind = Kind::labels;
     const auto* labels = given.find<Numbers>("labels");
     plan.sweep = [sieve = Sieve(given, plan.warnings), wanted = labels != nullptr ? *labels : Numbers{},
@@ -143,6 +106,8 @@ extern const Step islands_step{
     .title = "Remove islands",
     .group = "Segmentation",
     .summary = "Drop components of each class by size or place, and give them to the class around them",
+    .on_masks = {Effect::keeps_kind},
+    .on_labels = {Effect::keeps_kind},
     .parameters = islands_parameters(),
     .plan = plan_islands,
 };

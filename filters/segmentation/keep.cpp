@@ -20,12 +20,10 @@ void keep_labels(Sweep& sweep, const Sieve& sieve) {
 
     std::vector<std::uint32_t> replacements(members.size());
     for (const std::uint32_t index : kept) replacements[index] = members[index].label;
-    census.replace(labels, replacements, sweep.output);
-
     std::int64_t foreground = 0;
-    for (const Census::Member& member : members)
-        foreground += member.label != sweep.output.header.background ? member.voxels : 0;
-    note_fraction(sweep.output.header, foreground);
+    for (const Census::Member& member : members) foreground += member.voxels;
+    note_fraction(sweep.output.header, labels, foreground);
+    census.replace(labels, replacements, sweep.output);
     sweep.findings["kept"] = {static_cast<double>(kept.size())};
     sweep.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};
 }
@@ -37,6 +35,7 @@ Plan plan_keep(const Invocation& given, const Header& input) {
     plan.scratch_bytes = [is_labelled](const Device&, const Index3& size) {
         return Census::scratch_bytes(size) + (is_labelled ? 0 : labelling_scratch_bytes(size));
     };
+    plan.stays_in_region = plan.expects_segmentation = true;
     plan.appetite = {.overlap = 1, .passes = is_labelled ? 2 : 4};
     plan.sweep = [sieve = Sieve(given, plan.warnings)](Sweep& sweep) { keep_labels(sweep, sieve); };
     return plan;
@@ -49,6 +48,8 @@ extern const Step keep_step{
     .title = "Keep particles",
     .group = "Segmentation",
     .summary = "Drop labels by size or place, and keep the numbers of the rest; a mask is labelled first",
+    .on_masks = {Effect::gives_labels},
+    .on_labels = {Effect::keeps_kind},
     .parameters = Sieve::parameters(),
     .plan = plan_keep,
 };

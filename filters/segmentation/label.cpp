@@ -15,7 +15,9 @@ Plan plan_label(const Invocation& given, const Header& input) {
                     sweep.findings["components"] = {
                         static_cast<double>(label_components(sweep.input, connectivity, sweep.output))};
                 },
-            .appetite = {.overlap = 1}};
+            .appetite = {.overlap = 1},
+            .stays_in_region = true,
+            .expects_mask = true};
 }
 
 }  // namespace
@@ -25,6 +27,8 @@ extern const Step label_step{
     .title = "Label components",
     .group = "Segmentation",
     .summary = "Number the connected components of the non-zero voxels",
+    .on_masks = {Effect::gives_labels},
+    .on_labels = {Effect::gives_labels, "All labels count as one mask, and are numbered anew"},
     .parameters = {connectivity_parameter()},
     .plan = plan_label,
 };

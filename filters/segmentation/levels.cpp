@@ -3,32 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 #include <span>
 
-#include "core/stopwatch.hpp"
+#include "filters/segmentation/histogram_modes.hpp"
 
 namespace voxwright {
 
 namespace {
-
-/// A bin that is not empty.
-struct Bin {
-    double place = 0;
-    double count = 0;
-};
-
-std::vector<Bin> bins_in_use(const Histogram& histogram) {
-    std::vector<Bin> bins;
-    for (std::size_t i = 0; i < histogram.counts.size(); ++i) {
-        if (histogram.counts[i] > 0) bins.push_back({static_cast<double>(i), 1.0 * histogram.counts[i]});
-    }
-    return bins;
-}
-
-double total_of(const std::vector<Bin>& bins) {
-    return std::accumulate(bins.begin(), bins.end(), 0.0, [](double sum, const Bin& bin) { return sum + bin.count; });
-}
 
 /// The highest value of a bin, or its lowest. In float it lies a little beyond, so that rounding leaves none out.
 double end_of(const Histogram& histogram, VoxelType type, const Bin& bin, bool is_upper) {
@@ -97,84 +78,50 @@ std::vector<Bin> without_spikes(const std::vector<Bin>& bins) {
     return rest;
 }
 
-/// The bins, smoothed, on even points across all but the outliers.
-struct Density {
-    static constexpr int points = 640;
-    static constexpr int margin = 64;
-    double start = 0;
-    double step = 1;
-    double sigma = 1;  // in points
-    std::vector<double> heights = std::vector<double>(points);
-
-    explicit Density(std::span<const Bin> bins, double total) {
-        const auto outliers = [&](auto outermost) {
-            std::size_t count = 0;
-            double passed = outermost->count;
-            while (passed < 2e-4 * total) passed += outermost[static_cast<std::ptrdiff_t>(++count)].count;
-            return count;
-        };
-        bins = bins.subspan(outliers(bins.begin()));
-        bins = bins.first(bins.size() - outliers(bins.rbegin()));
-        step = std::max(bins.back().place - bins.front().place, 1.0) / (points - 2 * margin - 1);
-        start = bins.front().place - margin * step;
-        std::vector<double> gaps{1};
-        for (std::size_t i = 1; i < bins.size(); ++i) gaps.push_back(bins[i].place - bins[i - 1].place);
-        sigma = std::clamp(median(gaps) / step, 6.0, 32.0);
-
-        std::vector<double> sharp(points);
-        for (const Bin& bin : bins) sharp[std::lround((bin.place - start) / step)] += bin.count;
-        for (int distance = -4 * static_cast<int>(sigma); distance <= 4 * sigma; ++distance) {
-            const double weight = std::exp(-distance * distance / (2 * sigma * sigma));
-            for (int i = std::max(-distance, 0); i < std::min(points - distance, points); ++i) {
-                heights[i] += weight * sharp[i + distance];
-            }
-        }
-    }
-
-    /// How far one must descend from a point to reach a higher one.
-    [[nodiscard]] double prominence(int point) const {
-        double saddle = 0;
-        for (const int way : {-1, 1}) {
-            double lowest = heights[point];
-            int i = point + way;
-            for (; i >= 0 && i < points && (way < 0 ? heights[i] < heights[point] : heights[i] <= heights[point]);
-                 i += way) {
-                lowest = std::min(lowest, heights[i]);
-            }
-            if (i >= 0 && i < points) saddle = std::max(saddle, lowest);
-        }
-        return heights[point] - saddle;
-    }
-};
-
-/// The bins nearest to the two most prominent peaks, in rising order.
-std::vector<Bin> peaks_among(const std::vector<Bin>& bins) {
-    if (bins.size() <= 2) return bins;
-    const Density density(bins, total_of(bins));
-    const double tallest = std::ranges::max(density.heights);
-    std::vector<std::pair<double, int>> found;
-    for (int point = 0; point < Density::points; ++point) {
-        const double height = density.heights[point];
-        const double prominence = density.prominence(point);
-        // A height is a weighted count, whose noise is about its root.
-        const bool stands_out = prominence > 5 * std::sqrt(height) && prominence > 0.05 * height + 2e-4 * tallest;
-        if (stands_out || prominence == tallest) found.emplace_back(prominence, point);
-    }
-    std::ranges::sort(found, std::greater{});
-    std::vector<Bin> peaks;
-    for (const auto& [prominence, point] : std::span(found).first(std::min<std::size_t>(found.size(), 2))) {
-        const double place = density.start + point * density.step;
-        peaks.push_back(
-            *std::ranges::min_element(bins, {}, [&](const Bin& bin) { return std::abs(bin.place - place); }));
-    }
-    std::ranges::sort(peaks, {}, &Bin::place);
+/// The two most prominent, in rising order.
+std::vector<HistogramMode> peaks_among(const std::vector<Bin>& bins) {
+    std::vector<HistogramMode> peaks = modes_among(bins);
+    std::ranges::sort(peaks, std::greater{},
+                      [](const HistogramMode& mode) { return std::pair(mode.prominence, mode.place); });
+    peaks.resize(std::min<std::size_t>(peaks.size(), 2));
+    std::ranges::sort(peaks, {}, &HistogramMode::place);
     return peaks;
+}
+
+/// Whether one of two peaks is a small clipped end, while the other may be two materials: it has a shoulder on its far
+/// side, or is very wide. The end is then a fringe or a glare.
+bool hides_third_material(const std::vector<Bin>& bins, const std::vector<HistogramMode>& peaks, bool at_top) {
+    const HistogramMode& main = peaks.at(at_top ? 0 : 1);
+    const HistogramMode& end = peaks.at(at_top ? 1 : 0);
+    const double end_place = (at_top ? bins.back() : bins.front()).place;
+    if (!ends_in_spike(bins, at_top) || std::abs(end.place - end_place) > 0.15 * std::abs(end.place - main.place))
+        return false;
+    // Distances count from the main peak, away from the end. One material has no more voxels far beyond its peak than
+    // equally far before it.
+    const double way = at_top ? -1 : 1;
+    const double half_width = way * ((at_top ? main.half_height.low : main.half_height.high) - main.place);
+    const double tail = 1.5 * way * (main.place - (at_top ? main.half_height.high : main.half_height.low));
+    const double midway = way * (end_place - main.place) / 2;
+    double near_end = 0;
+    double excess = 0;
+    for (const Bin& bin : bins) {
+        const double distance = way * (bin.place - main.place);
+        if (distance < midway) {
+            near_end += bin.count;
+        } else if (std::abs(distance) > tail) {
+            excess += std::copysign(bin.count, distance);
+        }
+    }
+    const double total = total_of(bins);
+    return (near_end < 0.25 * total && excess > 0.05 * total) ||
+           (near_end < 0.02 * total && half_width > 0.2 * std::abs(end_place - main.place));
 }
 
 }  // namespace
 
 std::vector<double> otsu_thresholds(const Histogram& histogram, VoxelType type, int classes) {
-    const std::vector<Bin> bins = bins_in_use(histogram);
+    std::vector<Bin> bins = material_bins(histogram);
+    if (std::ssize(bins) < classes) bins = bins_in_use(histogram);
     Partitions partitions(bins);
     std::vector<std::vector<std::size_t>> starts;
     while (std::ssize(starts) + 1 < std::min<std::int64_t>(classes, std::ssize(bins)))
@@ -188,16 +135,24 @@ std::vector<double> otsu_thresholds(const Histogram& histogram, VoxelType type, 
 }
 
 Peaks find_peaks(const Histogram& histogram, VoxelType type) {
-    const std::vector<Bin> bins = bins_in_use(histogram);
+    const std::vector<Bin> bins = material_bins(histogram);
     const std::vector<Bin> rest = without_spikes(bins);
-    std::vector<Bin> peaks = peaks_among(rest);
+    std::vector<HistogramMode> peaks = peaks_among(rest);
     // Without noise, each material is a spike, and the rest is only the voxels on their boundaries.
     const std::size_t spikes = bins.size() - rest.size();
     const bool is_noiseless = spikes >= 2 && total_of(rest) < 0.25 * total_of(bins);
     const bool takes_spikes = spikes > 0 && (peaks.size() < 2 || is_noiseless);
     if (takes_spikes) peaks = peaks_among(bins);
     Peaks found{.includes_spike = takes_spikes && spikes == 1 && peaks.size() == 2 && rest.size() > 2};
-    for (const Bin& peak : peaks) found.values.push_back(end_of(histogram, type, peak, found.values.empty()));
+    for (const HistogramMode& peak : peaks) {
+        const Bin nearest = std::ranges::min(takes_spikes ? bins : rest, {},
+                                             [&](const Bin& bin) { return std::abs(bin.place - peak.place); });
+        found.values.push_back(end_of(histogram, type, nearest, found.values.empty()));
+    }
+    if (peaks.size() == 2 && !is_noiseless) {
+        found.is_clipped_above = hides_third_material(bins, peaks, true);
+        found.has_third_material = found.is_clipped_above || hides_third_material(bins, peaks, false);
+    }
     return found;
 }
 

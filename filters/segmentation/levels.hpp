@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-// Levels that are read off a histogram of voxels of `type`.
+// Levels that are read off the `material_bins` of a histogram of voxels of `type`.
 
 /// Otsu's thresholds, which make the variance within the classes least. Each is the highest value of its class. There
 /// are fewer where the histogram has fewer values than classes.
@@ -18,6 +18,9 @@ struct Peaks {
     std::vector<double> values;
     /// Whether one of two is a single value that might be padding, taken for want of another.
     bool includes_spike = false;
+    /// Whether one of two is a clipped end, the upper or the lower, and there may be another material without a peak.
+    bool has_third_material = false;
+    bool is_clipped_above = false;
 };
 
 /// Noise, gaps between the values in use, and spikes of padding make no peaks.

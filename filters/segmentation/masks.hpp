@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/error.hpp"
 #include "core/pipeline/step.hpp"
 
 namespace voxwright {
@@ -17,7 +18,6 @@ inline Header as_mask(Header header) {
     header.type = VoxelType::uint8;
     header.kind = Kind::mask;
     header.names.clear();
-    header.background = 0;
     return header;
 }
 
@@ -25,8 +25,13 @@ inline Header as_labels(Header header) {
     header.type = VoxelType::uint32;
     header.kind = Kind::labels;
     header.names.clear();
-    header.background = 0;
     return header;
+}
+
+/// Throws for float32 that is said to be labels.
+inline void check_label_type(const Header& header) {
+    if (header.kind == Kind::labels && header.type == VoxelType::float32)
+        throw Error("the volume is float32, but labels must be integers; put the step treat-as before it");
 }
 
 /// The first and last value of type T from `low` to `high`. They come in the wrong order if there is none.

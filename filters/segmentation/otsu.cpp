@@ -33,6 +33,7 @@ Plan plan_otsu(const Invocation& given, const Header& input) {
                          classes == 2 ? "one value" : fmt::format("{} values", classes - 1));
     }
     Plan plan{.output = as_mask(input), .in_place = true, .scratch_bytes = histogram_scratch_bytes};
+    plan.confinement = Confinement::to_sample;
     if (classes > 2) plan.output.kind = Kind::labels;
     if (thresholds != nullptr) {
         plan.reach = Index3{};
@@ -51,7 +52,9 @@ extern const Step otsu_step{
     .name = "otsu",
     .title = "Otsu threshold",
     .group = "Segmentation",
-    .summary = "Part the values into the classes that vary least, numbered from 0",
+    .summary = "Split the histogram into the classes with the least variance, numbered from 0",
+    .on_masks = {Effect::gives_mask},
+    .on_labels = {Effect::refuses},
     .parameters = {{"classes", "How many classes", CountType{.initial = 2, .least = 2, .most = 16}},
                    {"threshold", "The highest value of each class but the last; by default, they are found",
                     NumbersType{}}},

@@ -18,7 +18,8 @@ Plan plan_select(const Invocation& given, const Header& input) {
             .in_place = true,
             .scratch_bytes = [count = intervals.size()](const Device&,
                                                         const Index3&) { return intervals_scratch_bytes(count); },
-            .run = [intervals](Run& run) { count_intervals(run.device, run.input, intervals, run.output); }};
+            .run = [intervals](Run& run) { count_intervals(run.device, run.input, intervals, run.output); },
+            .confinement = intervals.front().low == 0 ? Confinement::to_mask : Confinement::none};
 }
 
 }  // namespace
@@ -28,6 +29,8 @@ extern const Step select_step{
     .title = "Select labels",
     .group = "Segmentation",
     .summary = "Make a mask of some labels",
+    .on_masks = {Effect::gives_mask},
+    .on_labels = {Effect::gives_mask},
     .parameters = {{"labels", "The labels to take", NumbersType{.are_labels = true}}},
     .plan = plan_select,
 };

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/compute/region_rows.hpp"
 #include "core/error.hpp"
 #include "filters/segmentation/masks.hpp"
+#include "filters/segmentation/sample_census.hpp"
 
 namespace voxwright {
 
@@ -41,10 +41,9 @@ std::vector<std::uint32_t> Sieve::passing(const std::vector<Census::Member>& mem
     return candidates;
 }
 
-void note_fraction(Header& result, std::int64_t foreground_voxels) {
-    if (result.fraction_before_dropping) return;
-    const std::int64_t all = std::max<std::int64_t>(RegionRows(result, {.size = result.grid.size}).voxels(), 1);
-    result.fraction_before_dropping = static_cast<double>(foreground_voxels) / static_cast<double>(all);
+void note_fraction(Header& result, const Slabs& labels, std::int64_t foreground_voxels) {
+    if (!result.fraction_before_dropping)
+        result.fraction_before_dropping = fraction_of_sample(labels, static_cast<double>(foreground_voxels));
 }
 
 bool is_mask(const Slabs& volume) {
@@ -52,12 +51,6 @@ bool is_mask(const Slabs& volume) {
     if (volume.header.type == VoxelType::float32) return true;
     const std::vector<Census::Member> members = Census(volume, false).members();
     return members.size() == 1 && (members.front().label == 1 || members.front().label == 255);
-}
-
-void check_label_type(const Header& header) {
-    if (header.kind == Kind::labels && header.type == VoxelType::float32) {
-        throw Error("the volume is float32, but labels must be integers; convert it first");
-    }
 }
 
 }  // namespace voxwright

@@ -22,14 +22,11 @@ private:
     double largest_;
 };
 
-/// Notes in the result how much of its region was foreground, unless an earlier step that dropped particles has.
-void note_fraction(Header& result, std::int64_t foreground_voxels);
+/// Notes in the result how much of the sample the labels fill, unless an earlier step that dropped particles has.
+void note_fraction(Header& result, const Slabs& labels, std::int64_t foreground_voxels);
 
 /// Whether a volume must be labelled before it can be taken as particles: if it is a mask, or does not tell its kind
 /// and holds either floats or no other value than 1, or than 255.
 bool is_mask(const Slabs& volume);
-
-/// Throws for float32 that is said to be labels.
-void check_label_type(const Header& header);
 
 }  // namespace voxwright

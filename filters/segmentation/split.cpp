@@ -201,7 +201,9 @@ Plan plan_split(const Invocation& given, const Header& input) {
                          .passes = 6,
                          .bytes_per_voxel = 12,
                          .slab_bytes_per_voxel = distance_slab_bytes,
-                         .cuts_rows = true}};
+                         .cuts_rows = true},
+            .stays_in_region = true,
+            .expects_mask = true};
 }
 
 }  // namespace
@@ -211,6 +213,8 @@ extern const Step split_step{
     .title = "Split particles",
     .group = "Segmentation",
     .summary = "Label particles, and part those that touch at their necks, by a watershed",
+    .on_masks = {Effect::gives_labels},
+    .on_labels = {Effect::gives_labels, "All labels count as one mask, and are numbered anew"},
     .parameters = {{"depth",
                     "How far the middle of a particle must stand above its neck, in distance from the background",
                     LengthType{.largest = 1000, .usual = 8, .notch = 0.1}}},

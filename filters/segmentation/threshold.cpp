@@ -17,6 +17,7 @@ Plan plan_threshold(const Invocation& given, const Header& input) {
             map_voxels(run.device, {{"threshold.cl"}}, run.input, run.output, values_between<T>(low, high));
         });
     };
+    if (input.kind == Kind::intensity || low <= 0) plan.confinement = Confinement::to_mask;
     if (low > high) plan.warnings.emplace_back("low is above high, so the mask is empty");
     if (low == -infinity && high == infinity) plan.warnings.emplace_back("no bound is given, so the mask is full");
     return plan;
@@ -29,6 +30,8 @@ extern const Step threshold_step{
     .title = "Threshold",
     .group = "Segmentation",
     .summary = "Make a mask of the voxels from low to high",
+    .on_masks = {Effect::gives_mask},
+    .on_labels = {Effect::gives_mask, "It selects the labels from low to high"},
     .parameters = {{"low", "The lowest value that is kept", LevelType{.suggested = true}},
                    {"high", "The highest value that is kept", LevelType{}}},
     .plan = plan_threshold,

@@ -103,12 +103,24 @@ private:
 
 /// Takes what is not given from the histogram's peaks.
 ValueRange undecided_zone(Sweep& sweep, std::optional<double> low, std::optional<double> high, double share) {
-    if (low && high) return {*low, *high};
+    if (low && high) {
+        if (const ValueRange range = finite_range(sweep.input); range.low > *low && range.high < *high) {
+            throw Error("all values, from {} to {}, lie between low and high, so no voxel is decided", range.low,
+                        range.high);
+        }
+        return {*low, *high};
+    }
     const Peaks peaks = find_peaks(fine_histogram(sweep.input), sweep.input.header.type);
     if (peaks.values.empty()) throw Error("the volume has no finite value");
     if (peaks.values.size() == 1) {
         throw Error("the histogram has only one peak, at {}; smooth first, or give low= and high=",
                     peaks.values.front());
+    }
+    if (peaks.has_third_material) {
+        throw Error(
+            "the histogram has a clipped end at {}, and one peak at {} that seems to hold both materials, so they "
+            "cannot be told apart; smooth first, or give low= and high=",
+            peaks.values[peaks.is_clipped_above ? 1 : 0], peaks.values[peaks.is_clipped_above ? 0 : 1]);
     }
     if (peaks.includes_spike) {
         sweep.warnings.emplace_back(
@@ -146,7 +158,8 @@ Plan plan_vote(const Invocation& given, const Header& input) {
                 },
             // The bits come with more slices, but are much smaller.
             .appetite = {.overlap = passes_per_check / 4, .passes = 12, .bytes_per_voxel = 1},
-            .surveys = !low || !high};
+            .surveys = !low || !high,
+            .confinement = Confinement::to_sample};
 }
 
 }  // namespace
@@ -156,6 +169,8 @@ extern const Step vote_step{
     .title = "Threshold by vote",
     .group = "Segmentation",
     .summary = "Make a mask from two thresholds, and let neighbours decide the voxels between them",
+    .on_masks = {Effect::gives_mask},
+    .on_labels = {Effect::refuses},
     .parameters =
         {{"low", "Values up to this are dark; by default, the histogram's lower peak", LevelType{.bounds_doubt = true}},
          {"high", "Values from this up are bright; by default, the upper peak", LevelType{.bounds_doubt = true}},

@@ -17,10 +17,20 @@ Plan plan_combine(const Invocation& given, const Header& input) {
     if (operation == Arithmetic::both || operation == Arithmetic::either) {
         plan.output.type = VoxelType::uint8;
         plan.output.kind = Kind::mask;
-    } else if (operation == Arithmetic::add || operation == Arithmetic::subtract) {
+    } else {
+        require_no_labels(input);
+        plan.meet_other = [is_of_mask = input.kind == Kind::mask](const Header& other, Header& output) {
+            if (other.kind == Kind::labels)
+                throw Error("the other volume holds labels, which only 'and' and 'or' take");
+            const bool leaves_mask = other.kind == Kind::intensity && other.states_kind;
+            if (is_of_mask && leaves_mask) output.kind = Kind::intensity;
+        };
+    }
+    if (operation == Arithmetic::add || operation == Arithmetic::subtract) {
         plan.output.quantity = given.word("op");
         plan.output.is_signed = operation == Arithmetic::subtract && lowest_value(input.type) < 0;
         if (operation == Arithmetic::add && input.kind == Kind::mask) plan.output.kind = Kind::labels;
+        if (plan.output.is_signed) plan.output.kind = Kind::intensity;
     }
     plan.run = [operation](Run& run) { combine_blocks(run.device, operation, run.input, *run.other, run.output); };
     return plan;
@@ -33,6 +43,8 @@ extern const Step combine_step{
     .title = "Combine",
     .group = "Volume",
     .summary = "Combine with another volume, voxel by voxel; 'and' and 'or' give a mask, and the rest keep the type",
+    .on_masks = {Effect::gives_labels, "That is the sum of two masks; their difference, min and max are masks"},
+    .on_labels = {Effect::refuses, "Only 'and' and 'or' take labels, as one mask"},
     .parameters = {{"with", "The other volume", NameType{.or_file = true}},
                    {"op", "The operation", ChoiceType{operation_names, "add"}}},
     .plan = plan_combine,

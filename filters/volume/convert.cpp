@@ -1,7 +1,8 @@
 #include <algorithm>
 
-#include "core/compute/map.hpp"
+#include "core/compute/reduce.hpp"
 #include "core/pipeline/step.hpp"
+#include "filters/volume/arithmetic.hpp"
 
 namespace voxwright {
 
@@ -13,12 +14,35 @@ std::vector<std::string> type_names() {
     return names;
 }
 
+double highest_label(VoxelType type) {
+    return type == VoxelType::float32 ? 0x1p24 : highest_value(type);
+}
+
+/// Adds a pass that makes sure that the new type holds every label, since those beyond it would become one.
+Plan checking_labels(const Plan& local) {
+    Plan plan{.output = local.output, .in_place = true, .scratch_bytes = range_scratch_bytes};
+    plan.sweep = [convert = local.run](Sweep& sweep) {
+        const VoxelType type = sweep.output.header.type;
+        const double highest = finite_range(sweep.input).high;
+        if (highest > highest_label(type)) {
+            throw Error("the labels go up to {}, but {} holds them only up to {}; choose a wider type", highest,
+                        name_of(type), highest_label(type));
+        }
+        sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& input, const Block& output) {
+            Run run{sweep.device, input, output};
+            convert(run);
+        });
+    };
+    return plan;
+}
+
 Plan plan_convert(const Invocation& given, const Header& input) {
     const VoxelType type = voxel_type_named(given.word("type")).value_or(input.type);
     Plan plan{.output = input, .reach = Index3{}, .in_place = true};
     plan.output.type = type;
     std::array<double, 4> line{0, 1, 1, 0};
     if (const auto* range = given.find<Interval>("range")) {
+        require_no_labels(input);
         const double start = type == VoxelType::float32 ? 0 : lowest_value(type);
         const double end = type == VoxelType::float32 ? 1 : highest_value(type);
         const double low = range->low.value_or(0);
@@ -29,14 +53,10 @@ Plan plan_convert(const Invocation& given, const Header& input) {
     }
     if (type == VoxelType::float32) plan.output.kind = Kind::intensity;
     if (lowest_value(type) == 0) plan.output.is_signed = false;
-    plan.run = [line](Run& run) {
-        std::array<float, 4> rough{};
-        std::ranges::transform(line, rough.begin(), [](double number) { return static_cast<float>(number); });
-        const bool precise = run.device.info().has_double;
-        map_voxels(run.device, Program{{"convert.cl"}}.define("REAL", precise ? "double" : "float"), run.input,
-                   run.output, precise ? KernelArgument(line) : KernelArgument(rough));
-    };
-    return plan;
+    plan.run = [line](Run& run) { convert_block(run.device, run.input, run.output, line); };
+    const bool may_be_labels = input.kind == Kind::labels || input.appearance == Appearance::labels;
+
+    return may_be_labels && highest_label(type) < highest_value(input.type) ? checking_labels(plan) : plan;
 }
 
 }  // namespace
@@ -46,6 +66,9 @@ extern const Step convert_step{
     .title = "Convert type",
     .group = "Volume",
     .summary = "Change the voxel type; values that do not fit saturate, and NaN becomes 0",
+    .on_masks = {Effect::keeps_kind, "To float32, or with range, it gives intensities"},
+    .on_labels = {Effect::keeps_kind,
+                  "To float32 it gives intensities. A type that cannot hold every label is refused, and so is range"},
     .parameters = {{"type", "The new type", ChoiceType{type_names(), "float32"}},
                    {"range", "Values to map onto the type's whole range, which for float32 is 0 to 1", IntervalType{}}},
     .plan = plan_convert,

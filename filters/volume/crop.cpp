@@ -45,6 +45,8 @@ extern const Step crop_step{
     .title = "Crop",
     .group = "Volume",
     .summary = "Keep a box of the volume, in its place",
+    .on_masks = {Effect::keeps_kind},
+    .on_labels = {Effect::keeps_kind},
     .parameters = box_parameters(),
     .plan = plan_crop,
 };

@@ -18,6 +18,7 @@ Plan plan_invert(const Invocation& /*given*/, const Header& input) {
     plan.output.quantity = "inverted " + input.quantity;
     if (input.kind == Kind::mask) {
         plan.reach = Index3{};
+        plan.confinement = Confinement::to_mask;
         plan.run = [](Run& run) { invert_within(run.device, run.input, {0, 1}, run.output); };
         return plan;
     }
@@ -38,6 +39,8 @@ extern const Step invert_step{
     .title = "Invert",
     .group = "Volume",
     .summary = "Swap 0 and 1 in a mask; elsewhere, take the lowest plus the highest value less each voxel",
+    .on_masks = {Effect::adapts, "It swaps 0 and 1"},
+    .on_labels = {Effect::refuses},
     .plan = plan_invert,
 };
 

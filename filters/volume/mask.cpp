@@ -1,5 +1,6 @@
 #include "core/compute/map.hpp"
 #include "core/compute/reduce.hpp"
+#include "core/pipeline/sample.hpp"
 #include "core/pipeline/step.hpp"
 #include "filters/volume/arithmetic.hpp"
 
@@ -24,17 +25,25 @@ void mask_with_lowest(Sweep& sweep) {
 }
 
 Plan plan_mask(const Invocation& given, const Header& input) {
-    const std::optional<double> fill = given.level("fill");
-    if (!fill)
-        return {.output = input,
-                .in_place = true,
-                .scratch_bytes = range_scratch_bytes,
-                .sweep = mask_with_lowest,
-                .surveys = true};
-    return {
-        .output = input, .reach = Index3{}, .in_place = true, .run = [value = nearest_in(input.type, *fill)](Run& run) {
-            mask_with(run, value);
-        }};
+    std::optional<double> fill = given.level("fill");
+    if (!fill && input.kind != Kind::intensity) fill = 0;
+    const bool is_border = given.word("border") == "true";
+    Plan plan{.output = input, .in_place = true};
+    plan.narrows_sample = SampleFlags::not_masked | (is_border ? SampleFlags::within_border : 0);
+    plan.output.sample.is_masked = true;
+    plan.output.sample.has_masked_border |= is_border;
+    if (!fill) {
+        plan.scratch_bytes = range_scratch_bytes;
+        plan.sweep = mask_with_lowest;
+        plan.surveys = true;
+        return plan;
+    }
+    const double value = nearest_in(input.type, *fill);
+    if (input.kind != Kind::intensity && value < 0) throw UsageError("the fill of a mask or labels cannot be negative");
+    if (input.kind == Kind::mask && value > 1) plan.output.kind = Kind::labels;
+    plan.reach = Index3{};
+    plan.run = [value](Run& run) { mask_with(run, value); };
+    return plan;
 }
 
 }  // namespace
@@ -43,9 +52,14 @@ extern const Step mask_step{
     .name = "mask",
     .title = "Mask",
     .group = "Volume",
-    .summary = "Keep the voxels where another volume is not zero",
+    .summary =
+        "Keep the voxels where another volume is not zero; histograms and the volume fraction then refer to them",
+    .on_masks = {Effect::keeps_kind, "The fill is 0 by default, and one above 1 makes labels"},
+    .on_labels = {Effect::keeps_kind, "The fill is 0 by default"},
     .parameters = {{"with", "The mask", NameType{.or_file = true}},
-                   {"fill", "The value for the other voxels; by default, the volume's lowest", LevelType{}}},
+                   {"fill", "The value for the other voxels; by default, the volume's lowest", LevelType{}},
+                   {"border", "Whether particles at the mask's edge count as touching the border",
+                    ChoiceType{{"true", "false"}, "false"}, "Its edge is a border"}},
     .plan = plan_mask,
 };
 

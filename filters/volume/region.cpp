@@ -1,6 +1,4 @@
-#include "core/pipeline/region.hpp"
 
-#include "core/compute/reduce.hpp"
 #include "filters/plans.hpp"
 
 namespace voxwright {
@@ -8,17 +6,10 @@ namespace voxwright {
 namespace {
 
 Plan plan_region(const Invocation& given, const Header& input) {
-    Plan plan{.output = input, .in_place = true, .scratch_bytes = range_scratch_bytes};
+    Plan plan = plan_copy(input);
     const Header whole = input.numbered();
     plan.output.region = whole.region_of(given.box(whole.grid.size), given.word("shape") == "cylinder");
-    plan.surveys = input.kind == Kind::intensity;
-    plan.sweep = [](Sweep& sweep) {
-        const Header& header = sweep.output.header;
-        const double fill = header.kind == Kind::intensity ? finite_range(sweep.input).low : 0;
-        sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& block, const Block& output) {
-            fill_outside_region(sweep.device, header, block, output, fill);
-        });
-    };
+
     return plan;
 }
 
@@ -36,7 +27,10 @@ extern const Step region_step{
     .title = "Region",
     .group = "Volume",
     .summary =
-        "Mark the sample without its holder; the rest takes the lowest value, and is 0 in later masks and labels",
+        "Mark the sample without its holder; the rest is left out of histograms and particles, and is blank in what is "
+        "shown or written",
+    .on_masks = {Effect::keeps_kind},
+    .on_labels = {Effect::keeps_kind},
     .parameters = region_parameters(),
     .plan = plan_region,
 };

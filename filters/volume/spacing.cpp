@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/pipeline/step.hpp"
+#include "filters/plans.hpp"
 
 namespace voxwright {
 
@@ -10,7 +11,8 @@ Plan plan_spacing(const Invocation& given, const Header& input) {
     const auto* size = given.find<Length>("size");
     if (size == nullptr || size->unit == LengthUnit::voxel)
         throw UsageError("give the size with its unit, such as 5.2um or 0.5x0.5x2mm");
-    Plan plan{.output = input, .reach = Index3{}, .in_place = true, .keeps_fraction = true};
+    Plan plan = plan_copy(input);
+    plan.keeps_fraction = true;
     plan.output.grid.physical = true;
     for (int axis = 0; axis < 3; ++axis) {
         if (size->amounts[axis] > 0)
@@ -19,7 +21,7 @@ Plan plan_spacing(const Invocation& given, const Header& input) {
     if (std::ranges::min(plan.output.grid.spacing) < 1e-9 || std::ranges::max(plan.output.grid.spacing) > 1e9) {
         throw UsageError("size must be from 1e-9 to 1e9 mm");
     }
-    plan.run = [](Run& run) { run.device.copy(run.input.buffer, run.output.buffer, run.input.bytes()); };
+
     return plan;
 }
 
@@ -30,6 +32,8 @@ extern const Step spacing_step{
     .title = "Voxel size",
     .group = "Volume",
     .summary = "Correct the size of a voxel; the values and the origin stay",
+    .on_masks = {Effect::keeps_kind},
+    .on_labels = {Effect::keeps_kind},
     .parameters = {{"size", "The true size",
                     LengthType{.initial = {}, .largest = 1e9, .meaning = "a length such as 12um or 1x1x2mm"}}},
     .plan = plan_spacing,

@@ -89,12 +89,11 @@ std::shared_ptr<const StagedLabels> Staging::labels(Device& device, const Device
                         .labels = packer.pack(0),
                         .style = std::move(style).value_or(LabelStyle{}),
                         .legend = std::move(legend)};
-    std::uint32_t background = staged.legend ? 0 : volume.header.background;
-    if (background == 0 && !has_style && volume.header.kind != Kind::mask)
-        background = likely_background(device, volume.block);
+    const bool guesses = !has_style && volume.header.kind != Kind::mask;
+    const std::uint32_t background = guesses ? likely_background(device, volume.block) : 0;
     HiddenLabels cut = staged.style.hidden;
     cut.reset(0);
-    if (background > 0 && background < palette_size) {
+    if (background > 0) {
         staged.style.hidden.set(background);
         cut.reset(background);
     }

@@ -112,8 +112,7 @@ struct Staging {
     [[nodiscard]] Index3 fitted(Index3 size, std::int64_t texel_bytes) const;
 
     std::shared_ptr<const StagedIntensity> intensity(Device& device, const DeviceVolume& volume) const;
-    /// The header's background is hidden. With no `style` given and no such background: where no voxel is 0 and labels
-    /// differ, the lowest is taken for it.
+    /// With no `style` given, where no voxel is 0 and labels differ, the lowest is taken for the background and hidden.
     std::shared_ptr<const StagedLabels> labels(Device& device, const DeviceVolume& volume,
                                                std::optional<LabelStyle> style,
                                                std::optional<Legend> legend = std::nullopt) const;

@@ -4,9 +4,12 @@ kernel void mark_background(global const VECTOR(INPUT)* input, global VECTOR(uch
     FOR_EACH (i, vectors) {
         const int3 place = locate(i, shape.pitch / LANES, shape.y);
         const VECTOR(int) x = place.x * LANES + LANE_INDICES;
-        const bool is_outer_row =
-            place.y == 0 || place.y == shape.y - 1 || place.z == whole.x || place.z == whole.y - 1;
-        const VECTOR(uchar) on_border = CONVERT(uchar)((x == 0) | (x == shape.x - 1)) | (uchar)is_outer_row;
+        // An axis that is one voxel long is no border, but a single voxel is no hole either.
+        const bool has_ends = shape.x > 1 || (shape.y == 1 && whole.y - whole.x == 1);
+        const bool is_outer_row = (shape.y > 1 && (place.y == 0 || place.y == shape.y - 1)) ||
+                                  (whole.y - whole.x > 1 && (place.z == whole.x || place.z == whole.y - 1));
+        const VECTOR(uchar) on_border =
+            (CONVERT(uchar)((x == 0) | (x == shape.x - 1)) & (uchar)has_ends) | (uchar)is_outer_row;
         marks[i] = ~CONVERT(uchar)(IS_SET(input[i])) & ((on_border & (uchar)1) + (uchar)1);
     }
 }

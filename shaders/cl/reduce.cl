@@ -41,8 +41,9 @@ kernel void finite_range(global const VECTOR(INPUT)* input, Shape shape, global 
 }
 
 // Counts the bins from `first` on, as many as local memory holds.
-kernel void count_bins(global const INPUT* input, Shape shape, global const int4* region, int first_row, int row_step,
-                       float low, float bins_per_unit, int bins, int first, global uint* counts) {
+kernel void count_bins(global const INPUT* input, Shape shape, global const int4* region,
+                       global const VECTOR(uchar)* sample, int has_sample, int first_row, int row_step, float low,
+                       float bins_per_unit, int bins, int first, global uint* counts) {
     local uint own_counts[LOCAL_BINS];
     const uint own_bins = min(bins - first, LOCAL_BINS);
     for (uint bin = get_local_id(0); bin < own_bins; bin += GROUP_SIZE) own_counts[bin] = 0;
@@ -61,7 +62,9 @@ kernel void count_bins(global const INPUT* input, Shape shape, global const int4
                 CONVERT(float)(((global const VECTOR(INPUT)*)(input + row * shape.pitch))[column]);
             const VECTOR(float) places =
                 clamp((values - low) * bins_per_unit, (VECTOR(float))0, (VECTOR(float))(bins - 1));
-            const VECTOR(int) counts_here = (x >= within.x) & (x < within.y) & (fabs(values) < INFINITY);
+            VECTOR(int) counts_here = (x >= within.x) & (x < within.y) & (fabs(values) < INFINITY);
+            if (has_sample)
+                counts_here &= (CONVERT(int)(sample[row * (shape.pitch / LANES) + column]) & IN_SAMPLE) == IN_SAMPLE;
             uint own[LANES];
             STORE_UNALIGNED(JOIN(as_uint, LANES)((CONVERT(int)(places) - first) | ~counts_here), own);
             UNROLL for (int lane = 0; lane < LANES; ++lane) {

@@ -1,18 +1,28 @@
-// Both grids share their outer extent. Positions are worked out in integers, so they are exact at any size.
+// Both grids share their middle. Positions are worked out in integers, so they are exact at any size.
 
 typedef struct {
     int below, above;
     float share;
 } Between;
 
-INLINE Between between(int index, int from, int to) {
-    // The centre of a new voxel lies at this many halves of 1 / to old voxels.
-    const long position = (2L * index + 1) * from;
-    if (!IS_LINEAR) return (Between){position / (2L * to), 0, 0};
-    const long from_first = max(position - to, 0L);
-    const int below = from_first / (2L * to);
-    const float share = (float)(from_first - 2L * to * below) / (2.0f * to);
-    return (Between){below, share > 0 ? min(below + 1, from - 1) : below, share};
+// A new voxel is numerator / denominator old ones long.
+typedef struct {
+    long from, to, numerator, denominator;
+} Axis;
+
+typedef struct {
+    Axis x, y, z;
+} Axes;
+
+INLINE Between between(int index, Axis axis) {
+    // The centre of a new voxel lies at so many halves of 1 / denominator old voxels from the grid's start.
+    const long whole = 2 * axis.denominator;
+    const long position = (2L * index + 1 - axis.to) * axis.numerator + axis.from * axis.denominator;
+    if (!IS_LINEAR) return (Between){clamp(position / whole, 0L, axis.from - 1), 0, 0};
+    const long from_first = clamp(position - axis.denominator, 0L, whole * (axis.from - 1));
+    const int below = from_first / whole;
+    const float share = (float)(from_first - whole * below) / (float)whole;
+    return (Between){below, share > 0 ? below + 1 : below, share};
 }
 
 // A neighbour that has no share must not bring in its NaN or infinity.
@@ -25,22 +35,22 @@ INLINE float along_row(global const INPUT* input, Shape shape, Between x, int y,
     return blend(row[x.below], row[x.above], x.share);
 }
 
-// `along_z` holds the depths of the two whole grids, and then the first slices of the two blocks.
-kernel void resample(global const INPUT* input, Shape shape, global VECTOR(OUTPUT)* output, Shape wanted, int4 along_z,
-                     long vectors) {
+// `first_slices` are those of the two blocks in their grids.
+kernel void resample(global const INPUT* input, Shape shape, global VECTOR(OUTPUT)* output, Shape wanted, Axes axes,
+                     int2 first_slices, long vectors) {
     FOR_EACH (i, vectors) {
         const int3 place = locate(i, wanted.pitch / LANES, wanted.y);
-        const Between y = between(place.y, shape.y, wanted.y);
-        Between z = between(along_z.w + place.z, along_z.x, along_z.y);
-        z.below -= along_z.z;
-        z.above -= along_z.z;
+        const Between y = between(place.y, axes.y);
+        Between z = between(first_slices.y + place.z, axes.z);
+        z.below -= first_slices.x;
+        z.above -= first_slices.x;
 #if IS_LINEAR
         float lanes[LANES];
 #else
         OUTPUT lanes[LANES];
 #endif
         for (int lane = 0; lane < LANES; ++lane) {
-            const Between x = between(min(place.x * LANES + lane, wanted.x - 1), shape.x, wanted.x);
+            const Between x = between(min(place.x * LANES + lane, wanted.x - 1), axes.x);
 #if IS_LINEAR
             const float near = blend(along_row(input, shape, x, y.below, z.below),
                                      along_row(input, shape, x, y.above, z.below), y.share);

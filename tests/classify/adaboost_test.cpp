@@ -103,10 +103,10 @@ TEST(Samples, OnlyALargeClassIsThinned) {
     Painted painted;
     for (std::int64_t offset = 0; offset < 52500; ++offset)
         painted.push_back({offset, offset < 9 ? std::uint8_t{2} : std::uint8_t{1}});
-    const Painted kept = thinned(painted, 20000);
+    const std::vector<PaintedVoxel> kept = thinned(painted, 20000).voxels();
     EXPECT_EQ(std::ranges::count(kept, 1, &PaintedVoxel::label), 20000);
     EXPECT_EQ(std::ranges::count(kept, 2, &PaintedVoxel::label), 9);
-    EXPECT_EQ(kept.back(), painted.back());
+    EXPECT_EQ(kept.back(), painted.voxels().back());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "classify/label_file.hpp"
 #include "classify/retouch.hpp"
+#include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/runner.hpp"
 #include "tests/support/volumes.hpp"
@@ -42,13 +43,16 @@ TEST(LabelFileWarnings, TellWhatBecameOfTheLabels) {
     const TemporaryFolder folder;
     const Grid grid{.size = {8, 6, 4}, .oriented = true, .physical = true};
     const auto warnings = [&](const Grid& own) {
-        write_volume(folder / "labels.nrrd", Volume({.grid = own}));
+        write_volume(folder / "labels.nrrd", make_volume({.grid = own}, [](const Index3&) { return 3; }));
         Invocation invocation(labels_step);
         invocation.set("file", folder / "labels.nrrd");
-        return invocation.plan({.grid = grid}).warnings;
+        return run_step(device(), invocation.plan({.grid = grid}), upload(device(), Volume({.grid = grid})))
+            .report.warnings;
     };
     EXPECT_THAT(warnings(grid), testing::IsEmpty());
-    EXPECT_THAT(warnings({.size = {4, 3, 2}}), ElementsAre(HasSubstr("stretched")));
+    EXPECT_THAT(error_of([&] { warnings({.size = {4, 3, 2}}); }), HasSubstr("must be equal"));
+    EXPECT_THAT(warnings({.size = {8, 6, 4}, .origin = {0, 0, 1}, .oriented = true, .physical = true}),
+                ElementsAre(HasSubstr("25% of the labelled voxels lie outside")));
     EXPECT_THAT(warnings({.size = {4, 3, 2}, .spacing = {2, 2, 2}, .oriented = true, .physical = true}),
                 ElementsAre(HasSubstr("regridded")));
     EXPECT_THAT(warnings({.size = {4, 3, 2}, .origin = {90, 0, 0}, .oriented = true, .physical = true}),
@@ -56,19 +60,20 @@ TEST(LabelFileWarnings, TellWhatBecameOfTheLabels) {
 }
 
 TEST(Retouch, CoversWholeVoxelsOfTheOriginalAndClearsToTheBackground) {
-    const Header original{.kind = Kind::labels, .grid = {.size = {4, 3, 2}}, .background = 1};
+    const Header original{.kind = Kind::labels, .grid = {.size = {4, 3, 2}}, .quantity = classes_quantity};
     const Header finer = original.regridded({8, 6, 4}, {{-0.25, -0.25, -0.25}, {0.5, 0.5, 0.5}});
     const Invocation step =
-        with_touch_ups(Invocation(retouch_step), {{4, 3, 2}, {{1, 0}, {23, 5}}, {{5, "Cyst", {1, 0, 0}}}});
+        with_touch_ups(Invocation(retouch_step),
+                       {{4, 3, 2}, {{1, 0}, {2, 7}, {23, 5}}, {{5, "Cyst", {1, 0, 0}}, {7, "Air", {}, true}}});
     const Volume labels = make_volume(finer, [](const Index3&) { return 2; });
     const Volume result = download(device(), run_step(device(), step.plan(finer), upload(device(), labels)).volume);
     const auto expected = [](const Index3& voxel) {
         const std::int64_t offset = offset_of({voxel[0] / 2, voxel[1] / 2, voxel[2] / 2}, {4, 3, 2});
-        if (offset == 1) return 1;
+        if (offset == 1 || offset == 2) return 0;
         return offset == 23 ? 5 : 2;
     };
     EXPECT_TRUE(close_to(result, expected, 0));
-    EXPECT_EQ(result.header().names.at(0).name, "Cyst");
+    EXPECT_THAT(result.header().names, ElementsAre(testing::Field(&LabelName::name, "Cyst")));
     EXPECT_THAT(error_of([&] {
                     static_cast<void>(step.plan({.grid = {.size = {4, 3, 3}}}));
                 }),

@@ -80,10 +80,10 @@ TEST_P(Prediction, TrainingSeesTheSameFeatures) {
     }
     const Samples samples = gather_paper_features(styled_device(), upload(styled_device(), input).block, painted);
     ASSERT_EQ(samples.size(), painted.size());
+    const std::vector<PaintedVoxel> voxels = painted.voxels();
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        ASSERT_TRUE(
-            std::ranges::equal(samples.of(i), plain_features(input, voxel_at(painted[i].offset, input.size()))));
-        ASSERT_EQ(samples.labels[i], painted[i].label);
+        ASSERT_TRUE(std::ranges::equal(samples.of(i), plain_features(input, voxel_at(voxels[i].offset, input.size()))));
+        ASSERT_EQ(samples.labels[i], voxels[i].label);
     }
 }
 

@@ -17,7 +17,7 @@ using testing::HasSubstr;
 
 Model trained(const Volume& scan, const Painted& painted, const Training& training = {}) {
     Trainer trainer(training);
-    trainer.add_scan({device(), upload(device(), scan)}, {painted, {{2, "Bone", {1, 1, 0.5}}}});
+    trainer.add_scan({device(), upload(device(), scan)}, {painted, {{1, "Air", {}, true}, {2, "Bone", {1, 1, 0.5}}}});
     return trainer.train();
 }
 
@@ -39,16 +39,20 @@ Painted lines_on(const Volume& scan) {
     return painted;
 }
 
-TEST(Training, PaintedVoxelsKeepTheirClassOnTheirOwnScanOnly) {
+TEST(Training, PaintedVoxelsKeepTheirClassAndTheModelRefusesAnyOtherScan) {
     Volume scan = phantom();
     const Model model = trained(scan, lines_on(scan), {.rounds = 3, .depth = 1});
     EXPECT_EQ(trained(scan, lines_on(scan), {.rounds = 3, .depth = 1}), model);
     const Volume labels = classified(scan, model);
-    for (const auto& [offset, label] : lines_on(scan)) EXPECT_EQ(labels.at(voxel_at(offset, scan.size())), label);
-    EXPECT_EQ(labels.header().background, 1);
+    for (const auto [offset, label] : lines_on(scan))
+        EXPECT_EQ(labels.at(voxel_at(offset, scan.size())), label == 1 ? 0 : label);
     EXPECT_EQ(labels.header().names.at(0).name, "Bone");
+    Header moved = scan.header();
+    moved.grid.origin[0] += 20;
+    EXPECT_THAT(error_of([&] { classified(make_volume(moved, [&](const Index3& at) { return scan.at(at); }), model); }),
+                HasSubstr("uses position"));
     scan.set({50, 24, 20}, 7);
-    EXPECT_EQ(classified(scan, model).at({2, 20, 20}), 1);
+    EXPECT_THAT(error_of([&] { classified(scan, model); }), HasSubstr("uses position"));
 }
 
 TEST(Training, AConstantVolumeNanAndAClassOfOneVoxelGiveDefinedResults) {
@@ -57,8 +61,8 @@ TEST(Training, AConstantVolumeNanAndAClassOfOneVoxelGiveDefinedResults) {
         for (const bool travels : {false, true}) {
             const Volume labels =
                 classified(scan, trained(scan, {{0, 1}, {1, 1}, {2, 1}, {300, 2}}, {.travels = travels}));
-            EXPECT_EQ(labels.at({1, 1, 0}), 1);
-            EXPECT_EQ(labels.at(voxel_at(300, scan.size())), travels ? 1 : 2);
+            EXPECT_EQ(labels.at({1, 1, 0}), 0);
+            EXPECT_EQ(labels.at(voxel_at(300, scan.size())), travels ? 0 : 2);
         }
     }
 }
@@ -72,7 +76,7 @@ TEST(ModelFile, KeepsEveryBitAndRefusesWhatIsNotAModel) {
         return error_of(
             [&] { model_from_text(std::string(text).replace(text.find(from), from.size(), to), "m.json"); });
     };
-    EXPECT_THAT(refusal(R"("version":1)", R"("version":2)"), AllOf(HasSubstr("m.json"), HasSubstr("newer version")));
+    EXPECT_THAT(refusal(R"("version":2)", R"("version":3)"), AllOf(HasSubstr("m.json"), HasSubstr("newer version")));
     EXPECT_THAT(refusal("voxwright-model", "other"), HasSubstr("not a Voxwright model"));
     EXPECT_THAT(refusal(R"("label":1)", R"("label":256)"), HasSubstr("from 1 to 255"));
     EXPECT_THAT(refusal(R"("features":[")", R"("features":["no_)"), HasSubstr("unknown feature"));
@@ -101,8 +105,10 @@ Volume turned(const Volume& volume, double factor) {
 double mean_dice(const Volume& labels, const Volume& truth) {
     std::map<double, std::array<double, 2>> overlaps;
     for_each_voxel(truth.size(), [&](const Index3& at) {
-        for (const double label : {labels.at(at), truth.at(at)}) {
-            overlaps[label][0] += labels.at(at) == truth.at(at) ? 1 : 0;
+        // The truth's background is class 1.
+        const double found = std::max(labels.at(at), 1.0);
+        for (const double label : {found, truth.at(at)}) {
+            overlaps[label][0] += found == truth.at(at) ? 1 : 0;
             ++overlaps[label][1];
         }
     });

@@ -90,7 +90,7 @@ TEST_P(Label, HolesAreTheBackgroundThatNoFacesConnectToTheBorder) {
             flooded(make_volume(VoxelType::uint8, size, [&](const Index3& at) { return mask.at(at) == 0; }), 6);
         std::set<double> open;
         for_each_voxel(size, [&](const Index3& at) {
-            if (is_on_border(at, size) && gaps.at(at) != 0) open.insert(gaps.at(at));
+            if ((is_on_border(at, size) || voxel_count(size) == 1) && gaps.at(at) != 0) open.insert(gaps.at(at));
         });
         EXPECT_TRUE(same_voxels(
             run_steps(styled_device(), mask, {"fill-holes"}),

@@ -169,10 +169,10 @@ TEST(RecipeFile, AStoredOneOpensAndADamagedOneNamesItsFault) {
         {"step": "erode", "enabled": false},
         {"step": "dilate", "radius": 1, "element": {"name": "e", "type": "float32", "size": [3, 1, 1], "values": [null, null, 5]}}]})";
     write_text(folder / "recipe.json", text);
-    const Recipe recipe = enabled_steps(read_recipe(all_steps(), folder / "recipe.json"));
+    const Recipe recipe = enabled_steps(read_recipe(all_steps(), folder / "recipe.json").entries);
     ASSERT_EQ(recipe.size(), 1);
-    Chain chain(upload(device(), phantom()), false);
-    chain.apply(device(), recipe.front());
+    Chain chain(device(), upload(device(), phantom()));
+    chain.apply(recipe.front());
     EXPECT_EQ(download(device(), chain.current().volume).at({9, 9, 9}), phantom().at({8, 9, 9}) + 5);
 
     const auto refusal = [&](const std::string& from, const std::string& to) {
@@ -182,7 +182,7 @@ TEST(RecipeFile, AStoredOneOpensAndADamagedOneNamesItsFault) {
     EXPECT_THAT(refusal("erode", "melt"), HasSubstr("no step 'melt'"));
     EXPECT_THAT(refusal("\"radius\": 1", "\"radius\": 99"), HasSubstr("in step dilate, radius must be"));
     EXPECT_THAT(refusal("[3, 1, 1]", "[3, 3, 1]"), HasSubstr("number of values"));
-    EXPECT_THAT(refusal("\"version\": 1", "\"version\": 2"), HasSubstr("newer version"));
+    EXPECT_THAT(refusal("\"version\": 1", "\"version\": 3"), HasSubstr("newer version"));
 }
 
 }  // namespace

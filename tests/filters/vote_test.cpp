@@ -114,13 +114,15 @@ TEST_P(Vote, OtsuFindsTheBestThresholdsOfAll) {
 INSTANTIATE_TEST_SUITE_P(Kernels, Vote, KernelTest::cases(), KernelTest::case_name);
 
 TEST(VoteSteps, ChanceIsFairAndFollowsTheSeedOnEveryDevice) {
-    const Volume flat =
-        make_volume(VoxelType::float32, {45, 21, 11}, [](const Index3& at) { return at[0] == 0 ? NAN : 5; });
+    // Each undecided voxel lies between a dark plane and a bright one, so only chance is left.
+    const Volume flat = make_volume(VoxelType::float32, {89, 21, 11}, [](const Index3& at) {
+        return at[0] == 1 ? NAN : std::array{0.0F, 5.0F, 9.0F, 5.0F}[at[0] % 4];
+    });
     const Volume first = run_steps(device(KernelStyle::cpu), flat, {"vote:low=0,high=9"});
     EXPECT_TRUE(same_voxels(run_steps(device(KernelStyle::gpu), flat, {"vote:low=0,high=9"}), first));
     EXPECT_FALSE(same_voxels(run_steps(device(), flat, {"vote:low=0,high=9,seed=1"}), first));
     EXPECT_TRUE(same_voxels(run_steps(device(), flat, {"vote:low=0,high=9,material=dark", "invert"}), first));
-    EXPECT_NEAR(static_cast<double>(std::ranges::count(first.bytes(), std::byte{1})), 45 * 21 * 11 / 2.0, 200);
+    EXPECT_NEAR(static_cast<double>(std::ranges::count(first.bytes(), std::byte{1})), (22 + 44 / 2) * 21 * 11, 200);
 }
 
 /// Each material is a share of the voxels, a mean and a standard deviation.

@@ -21,7 +21,7 @@ void read_scan(const Path& path) {
 }
 
 void read_and_plan_recipe(const Path& path) {
-    plan_recipe(enabled_steps(read_recipe(all_steps(), path)), {.grid = {.size = {8, 4, 3}}});
+    plan_recipe(enabled_steps(recipe_named(path).entries), {.grid = {.size = {8, 4, 3}}});
 }
 
 }  // namespace

@@ -39,8 +39,10 @@ Volume flooded(const Volume& volume, int connectivity, bool by_value) {
 }
 
 bool is_on_border(const Index3& voxel, const Index3& size) {
-    return std::ranges::count(voxel, 0) > 0 || voxel[0] == size[0] - 1 || voxel[1] == size[1] - 1 ||
-           voxel[2] == size[2] - 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (size[axis] > 1 && (voxel[axis] == 0 || voxel[axis] == size[axis] - 1)) return true;
+    }
+    return false;
 }
 
 bool Ellipsoid::holds(const Vector3& position) const {

@@ -6,6 +6,7 @@
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
+#include "tests/support/particles.hpp"
 
 namespace voxwright::test {
 
@@ -34,7 +35,7 @@ Invocation example_of(const Step& step) {
         invocation = with_touch_ups(invocation, {{45, 29, 23}, {{7, 3}, {8, 0}, {900, 2}}});
     if (step.name == "labels") {
         static const TemporaryFolder folder;
-        write_volume(folder / "labels.nrrd", noise(VoxelType::uint8, {20, 13, 30}));
+        write_volume(folder / "labels.nrrd", with_kind(noise(VoxelType::uint8, {45, 29, 23}), Kind::labels));
         invocation.set("file", folder / "labels.nrrd");
     }
     if (step.name == "convolve") {
@@ -49,6 +50,23 @@ Volume example_input(const Step& step) {
     if (std::ranges::count(on_labels, step.name) == 0) return noise(VoxelType::int16, size);
     return make_volume(VoxelType::int16, size,
                        [](const Index3& at) { return at[0] / 7 * (at[1] / 5) * (at[2] / 4 + 1) % 5; });
+}
+
+Invocation example_for_segmentations(const Step& step) {
+    const std::map<std::string, std::string> own{{"tophat", ""},
+                                                 {"convert", ":type=uint16"},
+                                                 {"mask", ":with=input"},
+                                                 {"vote", ":low=0,high=1"},
+                                                 {"threshold", ":low=1,high=3"}};
+    return own.contains(step.name) ? parse_step(all_steps(), step.name + own.at(step.name)) : example_of(step);
+}
+
+Volume example_segmentation(Kind kind) {
+    return make_volume({VoxelType::uint8, kind, {.size = {45, 29, 23}}}, [&](const Index3& at) {
+        const bool is_hole = at[0] % 7 == 3 && at[1] % 5 == 2 && at[2] % 4 == 1;
+        const std::int64_t label = is_hole ? 0 : at[0] / 7 * (at[1] / 5) * (at[2] / 4 + 1) % 9;
+        return kind == Kind::mask ? std::min<std::int64_t>(label, 1) : label;
+    });
 }
 
 std::string step_case_name(const testing::TestParamInfo<const Step*>& info) {

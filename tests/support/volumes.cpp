@@ -74,12 +74,12 @@ std::vector<Index3> small_sizes() {
 
 Volume run_steps(Device& device, const Volume& input, const std::vector<std::string>& steps) {
     const Recipe recipe = parse_steps(all_steps(), steps);
-    Chain chain(upload(device, input), false);
+    Chain chain(device, upload(device, input));
     for (std::size_t i = 0; i < recipe.size(); ++i) {
         chain.keep_only_for(std::span(recipe).subspan(i));
-        chain.apply(device, recipe[i]);
+        chain.apply(recipe[i]);
     }
-    return download(device, chain.current().volume);
+    return download(device, chain.finish().volume);
 }
 
 Index3 nearest_voxel(const Index3& voxel, const Index3& offset, const Index3& size) {

@@ -85,6 +85,18 @@ TEST_F(BatchRuns, RanksResumeWhatOneProcessBegan) {
     EXPECT_EQ(tables(), whole);
 }
 
+TEST_F(BatchRuns, AResultReplacesAnEarlierOneButNoOtherScanOfItsName) {
+    write_recipe(R"({"step": "otsu"})");
+    const Finished done = shell(R"(
+        mkdir out && cp a.nrrd out/a.nrrd
+        voxwright-cli batch a.nrrd --recipe r.json -o out > /dev/null || cmp a.nrrd out/a.nrrd && echo spared
+        voxwright-cli batch a.nrrd --recipe r.json -o out --overwrite > /dev/null
+        voxwright-cli batch a.nrrd --recipe r.json -o out > /dev/null && ls out)");
+    EXPECT_EQ(done.out, "spared\na.nrrd\n");
+    EXPECT_THAT(done.error, HasSubstr("would replace the scan 'out/a.nrrd'"));
+    EXPECT_EQ(read_volume(folder_ / "out/a.nrrd").header().kind, Kind::mask);
+}
+
 TEST_F(BatchRuns, TheSummaryTellsEachResultAndItsFolderHoldsNoBookkeeping) {
     write_volume(folder_ / "head.nii.gz", grains());
     write_recipe(R"({"step": "spacing", "size": "12um"}, {"step": "otsu"})");
@@ -95,8 +107,10 @@ TEST_F(BatchRuns, TheSummaryTellsEachResultAndItsFolderHoldsNoBookkeeping) {
     EXPECT_EQ(done.out, "core_7.9um.nrrd\nhead.nrrd\ns.csv\n") << done.error;
     EXPECT_THAT(
         read_text(folder_ / "out/s.csv"),
-        testing::AllOf(HasSubstr("d90_volume_um,result,voxel_size_x_um,voxel_size_y_um,voxel_size_z_um,thresholds\n"),
-                       HasSubstr(R"(,"out/head.nrrd",12,12,12,"otsu:threshold=)")));
+        testing::AllOf(
+            HasSubstr(
+                "d90_volume_um,result,voxel_size_x_um,voxel_size_y_um,voxel_size_z_um,thresholds,volume_fraction_of\n"),
+            HasSubstr(R"(,"out/head.nrrd",12,12,12,"otsu:threshold=)")));
 }
 
 TEST_F(BatchRuns, AReportHoldsNoPatientsId) {

@@ -91,7 +91,7 @@ TEST_F(Cli, SegmentEqualsTrainAndThenClassify) {
     succeed({"segment", scan_, "--labels", strokes_, "-o", out_, "--features", "paper"});
     const Volume labels = read_volume(out_);
     EXPECT_THAT((std::array{labels.at({2, 3, 4}), labels.at({18, 20, 17}), labels.at({34, 22, 22})}),
-                ElementsAre(1, 3, 7));
+                ElementsAre(0, 3, 7));
 
     const std::string model = folder_ / "model.json";
     succeed({"train", scan_, "--labels", strokes_, "-o", model, "--features", "paper"});

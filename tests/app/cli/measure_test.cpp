@@ -64,7 +64,7 @@ TEST_F(Measuring, EmptyAndFullMasksAndBadInput) {
         const Finished done = run_cli(arguments);
         return done.status == 1 ? done.error : "";
     };
-    EXPECT_THAT(failure({folder_ / "float.nrrd"}), HasSubstr("float.nrrd': A float32 volume cannot be measured"));
+    EXPECT_THAT(failure({folder_ / "float.nrrd"}), HasSubstr("float.nrrd': This is a grey scan"));
     EXPECT_THAT(failure({scan_, "otsu", "--intensity", folder_ / "float.nrrd"}),
                 HasSubstr("float.nrrd' are 5 × 4 × 3 voxels"));
     EXPECT_THAT(failure({scan_, "otsu", "--unit", "um"}), HasSubstr("no spacing"));

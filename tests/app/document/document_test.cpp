@@ -68,8 +68,8 @@ TEST_F(DocumentTest, StrokesTrainAClassifierBeforeAnySegmentationAndOutliveIt) {
     paint(1, {2, 24, 20}, {18, 24, 20});
     const Volume labels = result();
     EXPECT_EQ(labels.at({34, 24, 17}), 2);
-    EXPECT_EQ(labels.at({46, 24, 20}), 1);
-    EXPECT_EQ(document_.outcome().scene.labels->style.hidden, HiddenLabels(0b10));
+    EXPECT_EQ(labels.at({46, 24, 20}), 0);
+    EXPECT_TRUE(document_.outcome().scene.labels->style.hidden.none());
 
     // Erased strokes no longer train.
     paint(0, {31, 24, 20}, {37, 24, 20});
@@ -110,6 +110,7 @@ TEST_F(DocumentTest, AFailedOrCancelledOpenKeepsWhatWasOpen) {
 TEST_F(DocumentTest, AnotherScaleOfValuesGetsItsOwnLookAndTheFirstComesBack) {
     document_.change_view([](View& view) { view.look.window = {-5, 77}; });
     add("threshold");
+    document_.set_value(add("treat-as"), "kind", std::string("intensity"));
     add("gaussian");
     settle();
     EXPECT_LT(document_.view().look.window.high, 2);
@@ -129,18 +130,21 @@ TEST_F(DocumentTest, ARecipeAndTheCopiedCommandHoldTheWholeStack) {
     const Volume labels = result();
     // The strokes found their place on the smaller grid.
     EXPECT_EQ(labels.at({19, 19, 15}), 2);
-    EXPECT_EQ(labels.at({4, 19, 15}), 1);
+    EXPECT_EQ(labels.at({4, 19, 15}), 0);
     EXPECT_EQ(command_text(document_.work(), "/a b/ct", {.series = "T2 fs", .time = 3}, "/s.nrrd"),
-              R"(voxwright-cli segment '/a b/ct' --labels /s.nrrd --series 'T2 fs' --time 3 )"
+              R"(voxwright-cli segment '/a b/ct' --labels /s.nrrd --background 1 --series 'T2 fs' --time 3 )"
               R"(-o result.nrrd crop:x=10..50 resample:factor=0.8 )"
               R"('median:as=it'\''s\, calm' classify)");
 
+    // The recipe's model is the one for other scans, as the exported model is.
+    document_.export_model(folder_ / "model.json");
     document_.save_recipe(folder_ / "recipe.json");
     document_.open(folder_ / "scan.nrrd");
     document_.open_recipe(folder_ / "recipe.json");
     settle();
     EXPECT_THAT(stack(), ElementsAre("crop", "resample", "median", "dilate", "classify"));
-    EXPECT_TRUE(same_voxels(result(), labels));
+    EXPECT_EQ(result().at({19, 19, 15}), 2);
+    EXPECT_TRUE(shows({"crop:x=10..50", "resample:factor=0.8", "median", "classify:model=" + folder_ / "model.json"}));
 }
 
 TEST_F(DocumentTest, TheScanUnderLabelsIsCroppedWithThem) {

@@ -48,8 +48,9 @@ TEST_F(DocumentPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
     double voxels = 0;
     double sum = 0;
     for_each_voxel(labels.size(), [&](const Index3& voxel) {
-        voxels += labels.at(voxel) - 1;
-        sum += (labels.at(voxel) - 1) * scan_.at(voxel);
+        if (labels.at(voxel) != 2) return;
+        ++voxels;
+        sum += scan_.at(voxel);
     });
     const Insight& insight = document_.insight();
     ASSERT_EQ(insight.classes->rows.size(), 1);
@@ -57,7 +58,7 @@ TEST_F(DocumentPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
     EXPECT_NEAR(insight.classes->rows[0].mean, sum / voxels, 1e-3);
     EXPECT_EQ(insight.accuracies.size(), 2);
     EXPECT_FALSE(insight.importances.empty());
-    EXPECT_EQ(document_.outcome().scene.labels->header.names.at(1).name, "Bone");
+    EXPECT_EQ(document_.outcome().scene.labels->header.names.at(0).name, "Bone");
 
     document_.go_to_doubt();
     settle();
@@ -65,7 +66,7 @@ TEST_F(DocumentPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
     EXPECT_FALSE(document_.display().uncertainty.is_empty());
 }
 
-TEST_F(DocumentPainting, AFrozenResultIsTouchedUpWithoutTrainingAndItsRecipeHoldsThat) {
+TEST_F(DocumentPainting, AFrozenResultIsTouchedUpWithoutTrainingAndItsSceneHoldsThat) {
     paint_bone();
     Volume expected = result();
     const auto trained = document_.outcome().steps.at(0).training_milliseconds;
@@ -75,13 +76,13 @@ TEST_F(DocumentPainting, AFrozenResultIsTouchedUpWithoutTrainingAndItsRecipeHold
     EXPECT_EQ(document_.outcome().steps.at(0).training_milliseconds, trained);
     ASSERT_EQ(expected.at({34, 24, 17}), 2);
     for (const auto& [offset, label] : flatten_with_erased(document_.work().touch_ups, scan_.size()))
-        expected.set(voxel_at(offset, scan_.size()), label == 3 ? 3 : 1);
+        expected.set(voxel_at(offset, scan_.size()), label == 3 ? 3 : 0);
     EXPECT_TRUE(same_voxels(result(), expected));
-    EXPECT_EQ(expected.at({34, 24, 17}), 1);
+    EXPECT_EQ(expected.at({34, 24, 17}), 0);
 
-    document_.save_recipe(folder_ / "recipe.json");
+    document_.save_scene(folder_ / "scene.vxscene");
     document_.open(folder_ / "scan.nrrd");
-    document_.open_recipe(folder_ / "recipe.json");
+    document_.open(folder_ / "scene.vxscene");
     settle();
     EXPECT_TRUE(same_voxels(result(), expected));
 }
@@ -118,7 +119,7 @@ TEST_F(DocumentPainting, AStrokeTouchesUpTheLabelsOfAChosenModel) {
     settle();
     EXPECT_EQ(document_.work().classes.at(1).name, "Bone");
     Volume expected = result();
-    ASSERT_EQ(expected.at({4, 4, 20}), 1);
+    ASSERT_EQ(expected.at({4, 4, 20}), 0);
 
     paint(2, {4, 4, 20}, {4, 4, 20});
     EXPECT_THAT(notice(), HasSubstr("touches them up"));

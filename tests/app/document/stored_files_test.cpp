@@ -29,11 +29,10 @@ TEST(StoredExamples, EachFormatOfVersion1StillMeansTheSame) {
     const Volume scan = read_volume(example("scan.nrrd"));
     EXPECT_TRUE(close_to(
         run_steps(device(), scan, {"classify:model=" + example("model-1.json").string()}),
-        [](const Index3& at) { return at[0] < 4 ? 1 : 2; }, 0));
+        [](const Index3& at) { return at[0] < 4 ? 0 : 2; }, 0));
 
-    Chain chain(upload(device(), scan), false);
-    for (const Invocation& step : enabled_steps(read_recipe(all_steps(), example("recipe-1.json"))))
-        chain.apply(device(), step);
+    Chain chain(device(), upload(device(), scan));
+    for (const Invocation& step : enabled_steps(recipe_named(example("recipe-1.json")).entries)) chain.apply(step);
     EXPECT_TRUE(close_to(
         download(device(), chain.current().volume),
         [&](const Index3& at) { return offset_of(at, scan.size()) < 2 ? 5 : at[0] / 4; }, 0));
@@ -54,7 +53,7 @@ TEST(StoredExamples, EachFormatOfVersion1StillMeansTheSame) {
     EXPECT_TRUE(close_to(
         download(device(), Evaluator(device(), {}).result(scene.request(volume), {})),
         [&](const Index3& at) {
-            return at[0] < 4 || at == Index3{7, 3, 2} ? 1 : 2;
+            return at[0] < 4 || at == Index3{7, 3, 2} ? 0 : 2;
         },
         0));
     EXPECT_EQ(scene.work.keyframes.size(), 2);
@@ -66,7 +65,7 @@ TEST(StoredExamples, EditingByHandChangesNothing) {
     write_text(folder / "a.json",
                "\xEF\xBB\xBF{\"Format\": \"Voxwright-Recipe\",\r\n\"VERSION\": 1, \"Steps\": [\r\n{\"Step\": "
                "\"Dilate\", \"Shape\": \"BALL\", \"radius\": \"2MM\", \"as\": \"Bone\"}]}\r\n");
-    EXPECT_EQ(enabled_steps(read_recipe(all_steps(), folder / "a.json")),
+    EXPECT_EQ(enabled_steps(recipe_named(folder / "a.json").entries),
               parse_steps(all_steps(), {"dilate:shape=ball,radius=2mm,as=Bone"}));
 }
 
@@ -143,8 +142,8 @@ TEST_F(DecimalComma, EveryFormatKeepsItsFractionsUnderAnyName) {
 
     const Recipe recipe = parse_steps(all_steps(), {"gaussian:sigma=1.5mm"});
     EXPECT_EQ(recipe.front().voxels("sigma", {.spacing = spacing, .physical = true}), (Vector3{6, 3, 1}));
-    write_text(folder_ / "recipe.json", recipe_to_text({{recipe.front()}}));
-    EXPECT_EQ(enabled_steps(read_recipe(all_steps(), folder_ / "recipe.json")), recipe);
+    write_text(folder_ / "recipe.json", recipe_to_text({{recipe.front()}}, folder_ / "recipe.json"));
+    EXPECT_EQ(enabled_steps(recipe_named(folder_ / "recipe.json").entries), recipe);
     for (const char* name : {"a.json", "a.vp"}) {
         write_preset(folder_ / name, {{{{0.5, {1, 0, 0}, 0}, {1.5, {1, 1, 1}, 0.25}}}});
         EXPECT_EQ(find_preset(folder_ / name).look.transfer.points.back().value, 1.5) << name;

@@ -37,8 +37,8 @@ TEST(Brush, ABallSweepsACapsuleInMillimetresHoweverManyMovesItTakes) {
 TEST(Brush, AFastThinStrokeHasNoGaps) {
     const Painted painted = flatten({stroke(Plane::axial, 0.01, 1, {{-9.2, 2.4, 5}, {60, 27.3, 5}})}, canvas.size);
     const Volume line = as_label_volume(painted, canvas);
-    EXPECT_EQ(run_steps(device(), line, {"label"}).at(voxel_at(painted.back().offset, canvas.size)), 1);
-    EXPECT_EQ(voxel_at(painted.back().offset, canvas.size)[0], 40);
+    EXPECT_EQ(run_steps(device(), line, {"label"}).at(voxel_at(painted.voxels().back().offset, canvas.size)), 1);
+    EXPECT_EQ(voxel_at(painted.voxels().back().offset, canvas.size)[0], 40);
     EXPECT_LT(painted.size(), 90);
 }
 

@@ -52,6 +52,18 @@ TEST_F(LargeScan, OpensReducedAndGivesRegionsAtFullResolution) {
     EXPECT_EQ(open_box(), (Box{{24, 0, 300}, {48, 40, 75}}));
 }
 
+TEST_F(LargeScan, NoTableLeavesAReducedOverview) {
+    add("otsu");
+    add("label");
+    document_.set_particle_style(ParticleStyle{});
+    settle();
+    ASSERT_NE(document_.outcome().particles, nullptr);
+    document_.export_table(folder_ / "table.csv", {"voxel"});
+    settle();
+    EXPECT_THAT(notice(), testing::HasSubstr("reduced overview"));
+    EXPECT_FALSE(std::filesystem::exists(folder_ / "table.csv"));
+}
+
 TEST_F(LargeScan, ARegionShowsWhatTheWholeScanGives) {
     add("otsu");
     open_region_around({5, 5, 20});
@@ -88,7 +100,7 @@ TEST_F(LargeScan, StrokesOnARegionClassifyAllOfIt) {
     paint(1, {5, 10, 10}, {70, 60, 10});
     paint(2, {5, 10, 170}, {70, 60, 170});
     const Volume labels = whole_result();
-    EXPECT_EQ(labels.at({50, 40, 5}), 1);
+    EXPECT_EQ(labels.at({50, 40, 5}), 0);
     EXPECT_EQ(labels.at({50, 40, 590}), 2);
     document_.open_overview();
     settle();

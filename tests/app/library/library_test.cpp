@@ -56,7 +56,7 @@ TEST(Library, TrainsAModelForOtherScans) {
     const Volume labels =
         engine.run(cubes(), Recipe::of({"median:radius=0", "classify:model=" + folder / "model.json"}));
     EXPECT_EQ(labels.at({21, 15, 13}), 2);
-    EXPECT_EQ(labels.at({12, 20, 3}), 1);
+    EXPECT_EQ(labels.at({12, 20, 3}), 0);
     EXPECT_THAT(labels.warnings(), testing::Contains(HasSubstr("median")));
 }
 

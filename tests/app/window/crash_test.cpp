@@ -93,7 +93,7 @@ TEST_F(Crash, WorkComesBackAfterAKillDuringPainting) {
 TEST_F(Crash, AKillDuringASaveLeavesTheEarlierSceneWholeAndTheLaterWorkComesBack) {
     ASSERT_EXIT(die_while_saving(), testing::KilledBySignal(SIGKILL), "");
     EXPECT_THAT(
-        painted_in(state_folder_ / "a.vxscene"),
+        painted_in(state_folder_ / "a.vxscene").voxels(),
         testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(testing::Field(&PaintedVoxel::label, 2))));
     expect_both_strokes_offered_back();
 }

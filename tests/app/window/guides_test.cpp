@@ -60,7 +60,7 @@ TEST_F(Guides, PaintOnTheBoneIn3DCorrectItAndReadItsVolume) {
 
     open_tab(2);
     double voxels = 0;
-    for_each_voxel(grid.size, [&](const Index3& voxel) { voxels += labels.at(voxel) - 1; });
+    for_each_voxel(grid.size, [&](const Index3& voxel) { voxels += labels.at(voxel) == 2 ? 1 : 0; });
     EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), voxels * grid.voxel_volume() / 1000,
                 1e-3);
 
@@ -70,7 +70,7 @@ TEST_F(Guides, PaintOnTheBoneIn3DCorrectItAndReadItsVolume) {
     press(Qt::Key_F);
     press(Qt::Key_E);
     paint({34, 16, 20}, {35, 16, 20});
-    EXPECT_EQ(result().at({34, 16, 21}), 1);
+    EXPECT_EQ(result().at({34, 16, 21}), 0);
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_TRUE(same_voxels(result(), labels));
 }

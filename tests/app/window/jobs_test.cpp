@@ -185,7 +185,7 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     enter_path(folder_ / "model.json");
     EXPECT_TRUE(same_voxels(result(), by_step));
     EXPECT_EQ(result().at({34, 24, 20}), 2);
-    EXPECT_EQ(result().at({16, 24, 20}), 1);
+    EXPECT_EQ(result().at({16, 24, 20}), 0);
 }
 
 TEST_F(Jobs, AFigureAndAMovie) {

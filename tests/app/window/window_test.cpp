@@ -87,7 +87,7 @@ TEST_F(Window, OpenFilterShapeTheTransferFunctionPaintAndClassify) {
 
     const Volume labels = result();
     EXPECT_THAT((std::array{labels.at({34, 24, 18}), labels.at({18, 24, 17}), labels.at({2, 44, 38})}),
-                ElementsAre(2, 3, 1));
+                ElementsAre(2, 3, 0));
     EXPECT_TRUE(is_yellow(colour_at(Plane::axial, {33, 28, 20})));
     EXPECT_TRUE(is_yellow(colour_at(Plane::coronal, {34, 24, 22})));
     EXPECT_TRUE(is_red(colour_at(Plane::coronal, {18, 24, 23})));

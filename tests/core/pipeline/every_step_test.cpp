@@ -54,12 +54,26 @@ TEST_P(EveryStep, NeedsNoMoreMemoryThanItPlans) {
         Device fresh(device().info(), {.style = style});
         const Recipe recipe{example_of(*GetParam())};
         {
-            Chain chain(upload(fresh, input_), false);
+            Chain chain(fresh, upload(fresh, input_));
             chain.keep_only_for(recipe);
-            chain.apply(fresh, recipe.front());
+            chain.apply(recipe.front());
+            chain.finish();
         }
         EXPECT_LE(fresh.memory().peak, memory_needed(fresh, input_.header(), recipe));
         EXPECT_EQ(fresh.memory().in_use, 0);
+    }
+}
+
+TEST_P(EveryStep, NeedsNoMoreMemoryThanItPlansForMasksAndLabels) {
+    for (const Kind kind : {Kind::mask, Kind::labels}) {
+        if (kind == Kind::labels && GetParam()->on_labels.effect == Effect::refuses) continue;
+        Device fresh(device().info());
+        const Volume input = example_segmentation(kind);
+        const Recipe recipe{example_for_segmentations(*GetParam())};
+        Chain chain(fresh, upload(fresh, input));
+        chain.keep_only_for(recipe);
+        chain.apply(recipe.front());
+        EXPECT_LE(fresh.memory().peak, memory_needed(fresh, input.header(), recipe)) << name_of(kind);
     }
 }
 
@@ -70,10 +84,10 @@ TEST_P(EveryStep, CanBeCancelled) {
 
 TEST_P(EveryStep, GivesTheSameFromARecipe) {
     const TemporaryFolder folder;
-    const std::string text = recipe_to_text({{example_of(*GetParam())}});
+    const std::string text = recipe_to_text({{example_of(*GetParam())}}, folder / "recipe.json");
     write_text(folder / "recipe.json", text);
-    const std::vector<RecipeEntry> entries = read_recipe(all_steps(), folder / "recipe.json");
-    EXPECT_EQ(recipe_to_text(entries), text);
+    const std::vector<RecipeEntry> entries = read_recipe(all_steps(), folder / "recipe.json").entries;
+    EXPECT_EQ(recipe_to_text(entries, folder / "recipe.json"), text);
     for (const Parameter& parameter : GetParam()->parameters)
         EXPECT_THAT(text, testing::HasSubstr('"' + parameter.name + '"'));
     const Volume direct = download(device(), run(device(), upload(device(), input_)));

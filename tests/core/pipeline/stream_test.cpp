@@ -40,13 +40,13 @@ protected:
             task.reader = open_volume(folder_ / "in.nrrd");
             task.header = input.header();
             task.output = folder_ / output_;
-            task.wants_backdrop = measures;
+            task.wanted.scan = measures;
             const bool is_first = ranks.own() == 0;
             if (is_first)
                 task.on_report = [&](std::size_t, const StepReport& report) { findings.push_back(report.findings); };
             if (measures) {
-                task.use = [&](const Slabs& labels, const Slabs* backdrop) {
-                    const ParticleTable own = measure_particles(labels, backdrop).table;
+                task.use = [&](const Slabs& labels, const Slabs* scan) {
+                    const ParticleTable own = measure_particles(labels, scan).table;
                     if (is_first) table = own;
                 };
             }
@@ -106,6 +106,12 @@ TEST_P(EveryStepStreamed, GivesTheSameInSlabsAndOnRanks) {
     expect_same_however_cut(example_input(*GetParam()), {.recipe = {example_of(*GetParam())}});
 }
 
+TEST_P(EveryStepStreamed, GivesTheSameForLabels) {
+    if (GetParam()->on_labels.effect != Effect::adapts) GTEST_SKIP() << "it has no method of its own for them";
+    expect_same_however_cut(example_segmentation(Kind::labels), {.recipe = {example_for_segmentations(*GetParam())}},
+                            false, {{1, 2}, {3, 5}});
+}
+
 INSTANTIATE_TEST_SUITE_P(Catalogue, EveryStepStreamed, testing::ValuesIn(all_steps()), step_case_name);
 
 TEST_F(Streaming, ASpiralThroughEverySlabIsOneParticle) {
@@ -123,6 +129,37 @@ TEST_F(Streaming, RandomMasksGiveTheSameLabelsAndTables) {
             SCOPED_TRACE(fmt::format("{}, seed {}", step, seed));
             expect_same_however_cut(mask, steps({step}), true, {{1, seed}, {3, 3}});
         }
+    }
+}
+
+TEST_F(Streaming, TheSampleAndTheScanFollowTheSteps) {
+    const Volume scan = grains();
+    Header padded = scan.header();
+    padded.sample.padding = {0, 0};
+    const Volume input = make_volume(padded, [&](const Index3& at) { return at[0] + at[2] < 9 ? 0 : scan.at(at); });
+    expect_same_however_cut(
+        input,
+        steps({"region:shape=box,y=2..", "treat-as:kind=mask,as=inner", "mask:from=input,with=inner,border=true",
+               "resample:spacing=1.3", "crop:z=1..", "median", "otsu", "keep:border=false"}),
+        true, {{1, 2}, {3, 5}});
+    expect_same_however_cut(input, steps({"region", "gaussian"}), false, {{2, 3}});
+}
+
+TEST_F(Streaming, SlabsUseTheWholeBudgetAndGetThinnerIfMemoryIsRefused) {
+    const Volume scan = noise(VoxelType::uint16, {128, 96, 200});
+    write_volume(folder_ / "in.nrrd", scan);
+    const std::vector<std::string> words{"gaussian:sigma=4", "threshold:low=32768", "label"};
+    // One allocation's worth is less than the thinnest slabs take.
+    for (const DeviceOptions& options : {DeviceOptions{.memory_budget = 12 << 20, .largest_buffer_bytes = 3 << 20},
+                                         DeviceOptions{.refuses_beyond_bytes = 9 << 20}}) {
+        Device limited(device().info(), options);
+        Task task = steps(words);
+        task.reader = open_volume(folder_ / "in.nrrd");
+        task.header = scan.header();
+        task.output = folder_ / "out.nrrd";
+        EXPECT_TRUE(perform(limited, task, {.scratch_folder = folder_.path()}).is_in_slabs);
+        EXPECT_GT(limited.memory().peak, 3 << 20);
+        EXPECT_TRUE(same_voxels(read_volume(task.output), run_steps(device(), scan, words)));
     }
 }
 

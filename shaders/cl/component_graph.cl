@@ -13,8 +13,8 @@ kernel void note_classes(global const uint* components, global const CLASS* clas
     }
 }
 
-// Counts the faces that each dropped component shares with each other one, within the `owned` slices.
-kernel void count_contacts(global const uint* components, Shape shape, int2 owned, global const uchar* is_dropped,
+// Counts the faces that each flagged component shares with each other one, within the `owned` slices.
+kernel void count_contacts(global const uint* components, Shape shape, int2 owned, global const uchar* is_flagged,
                            global uint* words, uint mask) {
     const PairTable table = {words, mask};
     FOR_EACH_VECTOR (place, shape) {
@@ -22,7 +22,7 @@ kernel void count_contacts(global const uint* components, Shape shape, int2 owne
         const uint16 own = labels_at(components, shape, place);
         for (uint left = labelled_lanes(own); left != 0;) {
             const Piece piece = take_piece(own, &left);
-            if (!is_dropped[piece.label]) continue;
+            if (!is_flagged[piece.label]) continue;
             if (has_overflowed(table)) return;
             for (int face = 0; face < 6; ++face) {
                 const int way = face % 2 * 2 - 1;

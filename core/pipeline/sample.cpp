@@ -1,0 +1,77 @@
+#include "core/pipeline/sample.hpp"
+
+#include "core/compute/map.hpp"
+#include "core/compute/reduce.hpp"
+#include "core/compute/region_rows.hpp"
+
+namespace voxwright {
+
+namespace {
+
+void fill_outside_region(Device& device, const Header& header, const Block& input, const Block& output, double fill) {
+    const Buffer region = RegionRows(header, input.box).upload(device);
+    const std::int64_t lanes = lanes_for(device, input.type);
+    const std::int64_t vectors = input.padded_voxels() / lanes;
+    with_type(input.type, [&]<typename T>(T) {
+        device.launch_each(Program{{"region_rows.cl", "region.cl"}}.define("INPUT", input.type).define("LANES", lanes),
+                           "fill_outside", vectors,
+                           {input.buffer, output.buffer, input.shape(), vectors, region, static_cast<T>(fill)});
+    });
+}
+
+Plan plan_joining(const Header& volume, const std::string& file, std::int32_t flags) {
+    return {.output = volume, .reach = Index3{}, .in_place = true, .run = [file, flags](Run& run) {
+                join_voxels(run.device, {{"sample.cl", file}}, run.input, *run.other, run.output, flags);
+            }};
+}
+
+}  // namespace
+
+Plan plan_sample(const Header& volume, const std::optional<ValueRange>& padding) {
+    const ValueRange values = padding.value_or(ValueRange{1, 0});
+    Plan plan{.output = volume, .reach = Index3{}};
+    // As labels, the flags take the nearest voxel when they are resampled.
+    plan.output.type = VoxelType::uint8;
+    plan.output.kind = Kind::labels;
+    plan.output.region.reset();
+    plan.run = [ends = std::array{static_cast<float>(values.low), static_cast<float>(values.high)}](Run& run) {
+        map_voxels(run.device, {{"sample.cl", "sample_of_scan.cl"}}, run.input, run.output, ends);
+    };
+    return plan;
+}
+
+Plan plan_narrowing(const Header& flags, std::int32_t cleared) {
+    return plan_joining(flags, "sample_narrowed.cl", ~cleared);
+}
+
+Plan plan_confinement(const Header& volume, Confinement confinement) {
+    return plan_joining(
+        volume, "sample_confined.cl",
+        SampleFlags::not_masked | (confinement == Confinement::to_sample ? SampleFlags::not_padding : 0));
+}
+
+Plan plan_region_fill(const Header& volume) {
+    Plan plan{.output = volume, .in_place = true, .scratch_bytes = [](const Device& device, const Index3& size) {
+                  return range_scratch_bytes(device, size) + RegionRows::bytes(size);
+              }};
+    if (volume.kind != Kind::intensity) {
+        plan.reach = Index3{};
+        plan.run = [volume](Run& run) { fill_outside_region(run.device, volume, run.input, run.output, 0); };
+        return plan;
+    }
+    plan.sweep = [](Sweep& sweep) {
+        const double lowest = finite_range(sweep.input).low;
+        sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& input, const Block& output) {
+            fill_outside_region(sweep.device, sweep.output.header, input, output, lowest);
+        });
+    };
+    return plan;
+}
+
+std::string describe_sample(const Header& header) {
+    std::string text = header.region ? "region" : "volume";
+    if (header.sample.is_masked) text = header.region ? "region within the mask" : "mask";
+    return header.sample.padding ? text + " without padding" : text;
+}
+
+}  // namespace voxwright

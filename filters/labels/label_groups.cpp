@@ -1,0 +1,115 @@
+#include "filters/labels/label_groups.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "filters/measure/tally.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Box box_of(const Tally& tally) {
+    Box box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box.origin[axis] = ~tally.first_complement[axis];
+        box.size[axis] = tally.last[axis] + 1 - box.origin[axis];
+    }
+    return box;
+}
+
+Box union_of(const Box& a, const Box& b) {
+    if (voxel_count(a.size) == 0) return b;
+    Box both;
+    for (int axis = 0; axis < 3; ++axis) {
+        both.origin[axis] = std::min(a.origin[axis], b.origin[axis]);
+        both.size[axis] = std::max(a.origin[axis] + a.size[axis], b.origin[axis] + b.size[axis]) - both.origin[axis];
+    }
+    return both;
+}
+
+/// Greedy colouring: gives each box the first group, from 1, in which it overlaps and touches no other. The cells of a
+/// coarse grid note which of 64 groups have taken them, and what finds no place waits for the next 64.
+std::vector<std::uint32_t> deal_into_groups(const std::vector<Box>& boxes, const Index3& size) {
+    const auto side = static_cast<std::int64_t>(std::cbrt(static_cast<double>(voxel_count(size)) / (1 << 21))) + 1;
+    const Index3 cells{size[0] / side + 1, size[1] / side + 1, size[2] / side + 1};
+    std::vector<std::uint64_t> taken(voxel_count(cells));
+    const auto for_each_cell = [&](const Box& box, auto visit) {
+        const auto last = [&](int axis) { return (box.origin[axis] + box.size[axis]) / side; };
+        for (std::int64_t z = box.origin[2] / side; z <= last(2); ++z) {
+            for (std::int64_t y = box.origin[1] / side; y <= last(1); ++y) {
+                for (std::int64_t x = box.origin[0] / side; x <= last(0); ++x)
+                    visit(taken[offset_of({x, y, z}, cells)]);
+            }
+        }
+    };
+    std::vector<std::uint32_t> groups(boxes.size());
+    std::vector<std::size_t> waiting(boxes.size());
+    std::iota(waiting.begin(), waiting.end(), 0);
+    for (std::uint32_t first_group = 1; !waiting.empty(); first_group += 64) {
+        std::ranges::fill(taken, 0);
+        for (const std::size_t index : std::exchange(waiting, {})) {
+            std::uint64_t used = 0;
+            for_each_cell(boxes[index], [&](std::uint64_t cell) { used |= cell; });
+            const int free = std::countr_one(used);
+            if (free == 64) {
+                waiting.push_back(index);
+                continue;
+            }
+            for_each_cell(boxes[index], [&](std::uint64_t& cell) { cell |= std::uint64_t{1} << free; });
+            groups[index] = first_group + free;
+        }
+    }
+    return groups;
+}
+
+}  // namespace
+
+LabelGroups::LabelGroups(Device& device, const Block& labels, const Index3& clearance)
+    : device_(device),
+      labels_{labels.buffer, labels.type, {.size = labels.size()}},
+      groups_(allocate_block(device, VoxelType::uint32, labels_.box)) {
+    const Slabs whole(device, {{.type = labels.type, .grid = {.size = labels.size()}}, labels_});
+    const Census census(whole, false);
+    if (census.members().empty()) return;
+    std::vector<Box> boxes;
+    for (const Tally& tally : tally_labels(whole, nullptr, census))
+        boxes.push_back(widened(box_of(tally), clearance, labels_.box));
+    const std::vector<std::uint32_t> groups = deal_into_groups(boxes, labels.size());
+    census.replace(whole, groups, {device, {{.type = groups_.type, .grid = whole.header.grid}, groups_}});
+
+    boxes_.resize(std::ranges::max(groups));
+    for (std::size_t i = 0; i < boxes.size(); ++i) boxes_[groups[i] - 1] = union_of(boxes_[groups[i] - 1], boxes[i]);
+    // Whole vectors, since filters leave anything in the padding of a row.
+    for (Box& box : boxes_) {
+        const std::int64_t end = std::min(round_up(box.origin[0] + box.size[0], 16), labels.size()[0]);
+        box.origin[0] -= box.origin[0] % 16;
+        box.size[0] = end - box.origin[0];
+    }
+}
+
+void LabelGroups::for_each(const Visitor& visit) const {
+    for (std::uint32_t group = 1; group <= boxes_.size(); ++group) {
+        const Device::Watch watch(device_, device_.progress().share(group - 1, boxes_.size()));
+        const Box& box = boxes_[group - 1];
+        const Block members = allocate_block(device_, labels_.type, {.size = box.size});
+        const std::int64_t vectors = members.padded_voxels() / 16;
+        device_.launch_each(program(), "take_group", vectors,
+                            {labels_.buffer, groups_.buffer, labels_.shape(), as_int4(box.origin), group,
+                             members.buffer, members.shape(), vectors});
+        visit(members, as_int4(box.origin));
+    }
+}
+
+Program LabelGroups::program() const {
+    return Program{{"label_groups.cl"}}.define("INPUT", labels_.type).define("LANES", 16);
+}
+
+std::int64_t LabelGroups::scratch_bytes(VoxelType type, const Index3& size) {
+    constexpr std::int64_t tallies = 1 << 20;
+    return block_bytes(VoxelType::uint32, size) + block_bytes(type, size) + Census::scratch_bytes(size) + tallies;
+}
+
+}  // namespace voxwright

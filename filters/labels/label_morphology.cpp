@@ -1,0 +1,138 @@
+#include "filters/labels/label_morphology.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/compute/map.hpp"
+#include "filters/labels/label_groups.hpp"
+#include "filters/segmentation/masks.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// nearest_label.cl tells the method.
+class NearestLabels {
+public:
+    NearestLabels(const Element& element, const Vector3& spacing) : element_(element) {
+        const auto cost_along = [&](int axis) {
+            return std::llround(0x1p16 * std::min(std::pow(spacing[axis] / std::ranges::min(spacing), 2), 1e8));
+        };
+        cost_along_x_ = cost_along(0);
+        for (const auto& [start, length] : element.dilation_chords()) {
+            chords_.push_back({cost_along(1) * start[1] * start[1] + cost_along(2) * start[2] * start[2],
+                               narrow(start[0]), narrow(start[0] + length - 1), narrow(start[1]), narrow(start[2])});
+        }
+        std::ranges::sort(chords_, {}, &RankedChord::cost);
+    }
+
+    /// The blocks must differ.
+    void apply(Device& device, const Block& labels, const Block& grown) const {
+        element_.apply(device, Operator::dilate, labels, grown);
+        const Program program = Program{{"nearest_label.cl"}}.define("INPUT", labels.type);
+        const Buffer gaps = device.allocate(2 * labels.padded_voxels());
+        device.launch_each(program, "measure_gaps", labels.rows(),
+                           {labels.buffer, labels.shape(), labels.rows(), gaps});
+        device.launch_each(program, "take_nearest", labels.padded_voxels(),
+                           {labels.buffer, gaps, labels.shape(), labels.padded_voxels(), device.upload(chords_),
+                            narrow(std::ssize(chords_)), cost_along_x_, grown.buffer});
+    }
+
+    [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const {
+        constexpr std::int64_t rounding = 512;
+        return std::max(element_.scratch_for_one(device, size, false),
+                        block_bytes(VoxelType::uint16, size) + 24 * std::ssize(chords_) + rounding);
+    }
+
+private:
+    /// The `Chord` of nearest_label.cl.
+    struct RankedChord {
+        std::int64_t cost;
+        std::int32_t first, last, dy, dz;
+    };
+
+    Element element_;
+    std::vector<RankedChord> chords_;
+    std::int64_t cost_along_x_ = 1;
+};
+
+/// A label remains where the element holds nothing else: where its minimum is its maximum.
+void erode_labels(Device& device, const Element& element, const Block& labels, const Block& eroded, bool yields) {
+    const Block highest = allocate_block(device, labels.type, labels.box);
+    element.apply(device, Operator::dilate_mirrored, labels, highest);
+    element.apply(device, Operator::erode, labels, eroded);
+    join_voxels(device, {{"label_agreement.cl"}}, labels, highest, eroded, yields ? 1 : 0);
+}
+
+Plan plan_on_labels(const Header& input, const Element& element, int applications) {
+    check_label_type(input);
+    if (!element.is_flat()) throw Error("labels need a flat element, which a cone or one of heights is not");
+    const Index3& reach = element.reach();
+    return {.output = input,
+            .reach = Index3{applications * reach[0], applications * reach[1], applications * reach[2]},
+            .scratch_bytes =
+                [element, type = input.type](const Device& device, const Index3& size) {
+                    return round_up(block_bytes(type, size), 256) + element.scratch_for_one(device, size, true);
+                },
+            .warnings = element.warnings()};
+}
+
+void close_labels(const Element& element, const NearestLabels& nearest, Run& run) {
+    Device& device = run.device;
+    const Block grown = allocate_block(device, run.input.type, run.input.box);
+    nearest.apply(device, run.input, grown);
+    device.copy(run.input.buffer, run.output.buffer, run.input.bytes());
+    Index3 clearance = element.reach();
+    // An element in several pieces could lie in the dilations of two labels at once.
+    for (std::int64_t& length : clearance) length *= element.is_from_file() ? 2 : 1;
+    const LabelGroups groups(device, run.input, clearance);
+    groups.for_each([&](const Block& members, const std::array<std::int32_t, 4>& first) {
+        element.apply_both(device, Operator::dilate, members, members);
+        const std::int64_t vectors = members.padded_voxels() / 16;
+        device.launch_each(groups.program(), "add_closing", vectors,
+                           {members.buffer, members.shape(), first, run.input.buffer, grown.buffer, run.output.buffer,
+                            run.output.shape(), vectors});
+    });
+}
+
+}  // namespace
+
+Plan plan_label_dilation(const Header& input, const Element& element) {
+    Plan plan = plan_on_labels(input, element, 1);
+    const NearestLabels nearest(element, input.grid.spacing);
+    plan.scratch_bytes = [nearest](const Device& device, const Index3& size) {
+        return nearest.scratch_bytes(device, size);
+    };
+    plan.run = [nearest](Run& run) { nearest.apply(run.device, run.input, run.output); };
+    return plan;
+}
+
+Plan plan_label_erosion(const Header& input, const Element& element) {
+    Plan plan = plan_on_labels(input, element, 1);
+    plan.run = [element](Run& run) { erode_labels(run.device, element, run.input, run.output, true); };
+    return plan;
+}
+
+Plan plan_label_opening(const Header& input, const Element& element) {
+    Plan plan = plan_on_labels(input, element, 2);
+    plan.run = [element](Run& run) {
+        // An opening lies within its label, so the dilations of the eroded labels never meet.
+        erode_labels(run.device, element, run.input, run.output, false);
+        element.apply(run.device, Operator::dilate, run.output, run.output);
+        join_voxels(run.device, {{"label_agreement.cl"}}, run.input, run.input, run.output, 0);
+    };
+    return plan;
+}
+
+Plan plan_label_closing(const Header& input, const Element& element) {
+    Plan plan = plan_on_labels(input, element, 2);
+    const NearestLabels nearest(element, input.grid.spacing);
+    plan.scratch_bytes = [element, nearest, type = input.type](const Device& device, const Index3& size) {
+        return block_bytes(type, size) + LabelGroups::scratch_bytes(type, size) +
+               std::max(nearest.scratch_bytes(device, size), element.scratch_for_both(device, Operator::dilate, size));
+    };
+    plan.run = [element, nearest](Run& run) { close_labels(element, nearest, run); };
+    return plan;
+}
+
+}  // namespace voxwright

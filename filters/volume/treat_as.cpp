@@ -1,0 +1,37 @@
+#include "core/compute/map.hpp"
+#include "filters/plans.hpp"
+#include "filters/segmentation/masks.hpp"
+#include "filters/volume/arithmetic.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Plan plan_treat_as(const Invocation& given, const Header& input) {
+    Plan plan = plan_copy(input);
+    plan.output.kind = kind_named(given.word("kind")).value_or(input.kind);
+    if (plan.output.kind == Kind::mask) {
+        plan.output = as_mask(input);
+        plan.run = [](Run& run) { map_voxels(run.device, {{"label_indicator.cl"}}, run.input, run.output, 0); };
+    } else if (plan.output.kind == Kind::labels && input.type == VoxelType::float32) {
+        plan.output.type = VoxelType::uint32;
+        plan.run = [](Run& run) { convert_block(run.device, run.input, run.output); };
+    }
+    return plan;
+}
+
+}  // namespace
+
+extern const Step treat_as_step{
+    .name = "treat-as",
+    .title = "Treat as",
+    .group = "Volume",
+    .summary = "Say what the voxels are; floats are rounded to labels, and a mask holds all that is not 0",
+    .on_masks = {Effect::gives_labels, "Or whichever kind is asked for"},
+    .on_labels = {Effect::gives_labels, "Or whichever kind is asked for"},
+    .parameters = {{"kind", "What later steps take the voxels for",
+                    ChoiceType{{"intensity", "mask", "labels"}, "labels"}}},
+    .plan = plan_treat_as,
+};
+
+}  // namespace voxwright

@@ -1,0 +1,6 @@
+// The flags without which a voxel becomes 0.
+typedef int Parameters;
+
+INLINE VECTOR(OUTPUT) join_lanes(VECTOR(INPUT) values, VECTOR(OTHER) flags, VECTOR(OUTPUT) before, Parameters needed) {
+    return CONVERT(INPUT_TRUTH)((CONVERT(int)(flags) & needed) == needed) ? values : (VECTOR(INPUT))0;
+}

@@ -1,0 +1,99 @@
+#include "app/document/catalogue.hpp"
+#include "core/io/formats.hpp"
+#include "core/pipeline/chain.hpp"
+#include "core/pipeline/step_text.hpp"
+#include "filters/measure/measure.hpp"
+#include "tests/support/particles.hpp"
+
+namespace voxwright::test {
+namespace {
+
+using testing::ElementsAre;
+
+ParticleTable table_after(Device& on, const Volume& scan, const std::vector<std::string>& steps,
+                          const std::string& measured = "") {
+    Chain chain(on, upload(on, scan), {.scan = true, .scan_name = measured});
+    for (const Invocation& step : parse_steps(all_steps(), steps)) chain.apply(step);
+    const Link link = chain.finish();
+    return measure_particles(on, link.volume, link.scan ? &link.scan->block : nullptr, false).table;
+}
+
+/// Solid at 200, with pores at 100 for x from 2 to 3, 8 to 9 and 14 to 15, and a far brighter holder from 16 on.
+Volume porous_core(const std::optional<ValueRange>& padding = {}) {
+    Header header{.type = VoxelType::int16, .grid = {.size = {20, 6, 1}}};
+    header.sample.padding = padding;
+    return make_volume(header, [](const Index3& at) {
+        if (at[0] >= 16) return 3000;
+        return at[0] % 6 / 2 == 1 && at[1] / 2 == 1 ? 100 : 200;
+    });
+}
+
+class SampleKernels : public testing::TestWithParam<KernelStyle> {
+protected:
+    void SetUp() override {
+        write_volume(roi_, make_volume(VoxelType::uint8, {20, 6, 1}, [](const Index3& at) { return at[0] < 16; }));
+    }
+
+    Device& on_ = device(GetParam());
+    TemporaryFolder folder_;
+    std::string roi_ = folder_ / "roi.nrrd";
+};
+
+TEST_P(SampleKernels, ThresholdsAndFractionsReferToAMaskARegionOrWhatIsNotPadding) {
+    const auto expect_solid = [](const ParticleTable& table, const char* sample) {
+        EXPECT_DOUBLE_EQ(table.volume_fraction, 84.0 / 96) << sample;
+        EXPECT_THAT(table.rows, ElementsAre(testing::Field(&Particle::voxels, 84))) << sample;
+        EXPECT_EQ(table.sample, sample);
+    };
+    expect_solid(table_after(on_, porous_core(), {"mask:fill=0,with=" + roi_, "otsu"}), "mask");
+    expect_solid(table_after(on_, porous_core(), {"region:shape=box,x=..16", "otsu"}), "region");
+    expect_solid(table_after(on_, porous_core({{3000, 3000}}), {"otsu"}), "volume without padding");
+    expect_solid(table_after(on_, porous_core({{3000, 3000}}), {"threshold:low=150"}), "volume without padding");
+}
+
+TEST_P(SampleKernels, WhatAMaskRemovedIsNoPoreAndItsEdgeIsABorderOnlyIfAsked) {
+    for (const auto& [border, pores] : {std::pair{"false", 3}, {"true", 2}}) {
+        for (const auto& segment : {std::vector<std::string>{"threshold:high=150"}, {"otsu", "invert"}}) {
+            std::vector steps{fmt::format("mask:border={},with={}", border, roi_)};
+            steps.insert(steps.end(), segment.begin(), segment.end());
+            EXPECT_EQ(std::ranges::count(table_after(on_, porous_core(), steps).rows, false, &Particle::touches_border),
+                      pores);
+            steps.emplace_back("keep:border=false");
+            const ParticleTable kept = table_after(on_, porous_core(), steps);
+            EXPECT_EQ(kept.rows.size(), pores);
+            EXPECT_DOUBLE_EQ(kept.volume_fraction, 12.0 / 96);
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Styles, SampleKernels, testing::Values(KernelStyle::cpu, KernelStyle::gpu),
+                         [](const auto& style) { return style.param == KernelStyle::cpu ? "cpu" : "gpu"; });
+
+TEST(Sample, FiltersSeeTheTrueValuesBeyondARegion) {
+    const Volume scan = grains();
+    for (std::vector<std::string> steps :
+         {std::vector<std::string>{"gaussian:sigma=2"}, {"threshold:high=80", "erode", "median"}}) {
+        steps.emplace_back("region");
+        const Volume last = run_steps(device(), scan, steps);
+        std::ranges::rotate(steps, steps.end() - 1);
+        EXPECT_TRUE(same_voxels(run_steps(device(), scan, steps), last));
+    }
+}
+
+TEST(Sample, ComponentsDoNotJoinOutsideARegion) {
+    const Volume arch =
+        make_volume(VoxelType::uint8, {9, 5, 1}, [](const Index3& at) { return at[1] == 4 || at[0] % 8 == 0; });
+    EXPECT_EQ(table_after(device(), arch, {"region:shape=box,y=..4", "threshold:low=1", "label"}).rows.size(), 2);
+}
+
+TEST(MeasuredValues, TakesTheScanAsItWasReadUnlessAKeptResultIsNamed) {
+    const std::vector<std::string> steps{"invert:as=inverted", "threshold:from=input,high=150", "crop:x=6..12",
+                                         "spacing:size=2mm"};
+    EXPECT_THAT(table_after(device(), porous_core(), steps, "inverted").rows,
+                ElementsAre(testing::Field(&Particle::mean, 3000)));
+    EXPECT_THAT(table_after(device(), porous_core(), {"invert", "crop:x=6..12", "threshold:low=2950"}).rows,
+                ElementsAre(testing::Field(&Particle::mean, 100)));
+}
+
+}  // namespace
+}  // namespace voxwright::test
