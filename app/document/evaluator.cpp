@@ -69,7 +69,7 @@ std::vector<RecipeEntry> Evaluator::travelling_recipe(const Request& request, co
     std::vector<RecipeEntry> entries = travelling_work(request, progress).entries();
     if (std::ranges::any_of(enabled_steps(entries), learns_from_strokes))
         throw Error("The step Classify has no model yet; paint two classes or more.");
-    return without_touch_ups(std::move(entries));
+    return without_touch_ups(entries);
 }
 
 std::optional<Classifier> Evaluator::classifier(Request request, const Progress& progress) {
@@ -99,8 +99,8 @@ Model Evaluator::travelling_model(const Request& request, const Progress& progre
     // The model's strokes lie on this grid already.
     scan.header.original_size.reset();
     Trainer trainer({.travels = true, .background = learned->model.background});
-    trainer.add_scan(scan, {(learned->trainer ? learned->trainer->strokes() : learned->model.strokes).painted,
-                            learned->model.names});
+    const std::optional<Trainer>& own = learned->trainer;
+    trainer.add_scan(scan, {(own ? own->strokes() : learned->model.strokes).painted, learned->model.names});
     Model model = trainer.train(progress.part(0.8, 1));
     model.steps_before = learned->model.steps_before;
     return model;

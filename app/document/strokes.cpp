@@ -18,10 +18,9 @@ void Stroke::add(const Index3& voxel) {
 Painted flatten_with_erased(const Strokes& strokes, const Index3& size) {
     std::vector<PaintedVoxel> voxels;
     // The last stroke comes first, and so counts.
-    for (auto stroke = strokes.rbegin(); stroke != strokes.rend(); ++stroke) {
-        for (const auto& [x, y, z] : (*stroke)->voxels)
-            voxels.push_back({offset_of({x, y, z}, size), (*stroke)->label});
-    }
+    std::for_each(strokes.rbegin(), strokes.rend(), [&](const auto& stroke) {
+        for (const auto& [x, y, z] : stroke->voxels) voxels.push_back({offset_of({x, y, z}, size), stroke->label});
+    });
     Painted painted;
     painted.add_unordered(std::move(voxels));
     return painted;

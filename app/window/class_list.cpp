@@ -12,7 +12,7 @@ ClassList::ClassList(Document& document, Tools& tools) : document_(document), to
     setToolTip(
         "Pick the class to paint (keys 1 to 9), and double-click to rename it. Its tick shows or hides it, and a right "
         "click makes it the background.");
-    auto* background = new QAction("This class is the background", this);
+    auto* background = new QAction("Use as the background", this);
     background->setObjectName("is_background");
     background->setCheckable(true);
     addAction(background);

@@ -143,8 +143,11 @@ private:
     void measure_current() {
         const Grid& grid = Executor::header_of(current_.volume).grid;
         current_.scan = current_.volume;
-        for (auto& [name, kept] : kept_)
-            kept.scan = Executor::header_of(kept.volume).grid == grid ? current_.scan : std::nullopt;
+        for (auto& entry : kept_) {
+            Result& kept = entry.second;
+            kept.scan.reset();
+            if (Executor::header_of(kept.volume).grid == grid) kept.scan = current_.volume;
+        }
     }
 
     Companions wanted_;

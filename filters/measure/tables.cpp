@@ -62,7 +62,7 @@ void Tables::begin(bool is_physical) {
 
 Summary Tables::add(const std::string& scan, const ParticleTable& table, const ScanFacts& facts) {
     const TableUnit unit = unit_for(table.physical);
-    const Summary summary = summarise(table, unit);
+    Summary summary = summarise(table, unit);
     if (names_scans_) {
         append(lines_of(scan, table, facts));
     } else {

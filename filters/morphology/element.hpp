@@ -41,7 +41,7 @@ public:
     void apply_both(Device& device, Operator first, const Block& input, const Block& output) const;
     /// At most what `apply` allocates, and `apply_both`.
     [[nodiscard]] std::int64_t scratch_for_one(const Device& device, const Index3& size, bool in_place) const;
-    [[nodiscard]] std::int64_t scratch_for_both(const Device& device, Operator first, const Index3& size) const;
+    [[nodiscard]] std::int64_t scratch_for_both(const Device& device, Operator first, const Index3& block) const;
 
 private:
     [[nodiscard]] bool pads_for(Operator first) const {

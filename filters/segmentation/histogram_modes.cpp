@@ -105,6 +105,17 @@ std::optional<std::span<const Bin>> beyond_ramp(std::span<const Bin> bins, bool 
     return is_ramp && modes[1].count >= 0.1 * kept ? std::optional(remainder) : std::nullopt;
 }
 
+/// The modes of any weight in what remains without a spike. A clipped end on the other side is no second material,
+/// unless the spike is clipped too and is the smaller.
+std::vector<HistogramMode> materials_beside(std::span<const Bin> rest, bool at_top, double clipped_spike) {
+    const bool drops_other_end = ends_in_spike(rest, !at_top) && gap_at(rest, !at_top) < 0.1 &&
+                                 clipped_spike >= (at_top ? rest.front() : rest.back()).count;
+    if (drops_other_end) rest = at_top ? rest.subspan(1) : rest.first(rest.size() - 1);
+    std::vector<HistogramMode> modes = modes_among(rest);
+    std::erase_if(modes, [least = 0.01 * total_of(rest)](const HistogramMode& mode) { return mode.count < least; });
+    return modes;
+}
+
 /// What remains if the spike at one end is no material; nothing if it is one.
 std::optional<std::span<const Bin>> without_end(std::span<const Bin> bins, bool at_top) {
     const Bin& spike = at_top ? bins.back() : bins.front();
@@ -112,21 +123,14 @@ std::optional<std::span<const Bin>> without_end(std::span<const Bin> bins, bool 
     // Without noise every material is a lone value, and only one that lies farther off than all others is padding.
     if (rest.size() <= 8 && gap_at(bins, at_top) < 1) return std::nullopt;
 
-    if (gap_at(bins, at_top) < 0.1) {
+    const bool is_clipped = gap_at(bins, at_top) < 0.1;
+    if (is_clipped) {
         // So little that was clipped sways nothing.
         if (spike.count < 2e-3 * total_of(bins)) return std::nullopt;
         if (const auto remainder = beyond_ramp(bins, at_top)) return remainder;
     }
 
-    // A clipped end on the other side is no second material, unless this end is clipped too and is the smaller.
-    std::span<const Bin> judged = rest;
-    const bool is_clipped = gap_at(bins, at_top) < 0.1;
-    if (ends_in_spike(rest, !at_top) && gap_at(rest, !at_top) < 0.1 &&
-        !(is_clipped && spike.count < (at_top ? rest.front() : rest.back()).count))
-        judged = at_top ? rest.subspan(1) : rest.first(rest.size() - 1);
-    std::vector<HistogramMode> modes = modes_among(judged);
-    const double total = total_of(judged);
-    std::erase_if(modes, [&](const HistogramMode& mode) { return mode.count < 0.01 * total; });
+    std::vector<HistogramMode> modes = materials_beside(rest, at_top, is_clipped ? spike.count : total_of(bins));
     if (modes.size() < 2) return std::nullopt;
 
     // A peak right beside the spike is the rest of what was clipped. If that is little, it is a fringe or a glare.

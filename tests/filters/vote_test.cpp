@@ -122,7 +122,7 @@ TEST(VoteSteps, ChanceIsFairAndFollowsTheSeedOnEveryDevice) {
     EXPECT_TRUE(same_voxels(run_steps(device(KernelStyle::gpu), flat, {"vote:low=0,high=9"}), first));
     EXPECT_FALSE(same_voxels(run_steps(device(), flat, {"vote:low=0,high=9,seed=1"}), first));
     EXPECT_TRUE(same_voxels(run_steps(device(), flat, {"vote:low=0,high=9,material=dark", "invert"}), first));
-    EXPECT_NEAR(static_cast<double>(std::ranges::count(first.bytes(), std::byte{1})), (22 + 44 / 2) * 21 * 11, 200);
+    EXPECT_NEAR(static_cast<double>(std::ranges::count(first.bytes(), std::byte{1})), (22 + 44 / 2.0) * 21 * 11, 200);
 }
 
 /// Each material is a share of the voxels, a mean and a standard deviation.
