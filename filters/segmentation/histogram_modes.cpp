@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "core/hounsfield.hpp"
 #include "core/stopwatch.hpp"
