@@ -6,7 +6,7 @@ from pathlib import Path
 
 # What each folder may include beside itself and the files directly in core/.
 CORE = ("core/io", "core/compute", "core/pipeline")
-BELOW_APP = (*CORE, "filters", "classify", "render")
+ENGINE = (*CORE, "filters", "classify", "app/engine")
 LAYERS: dict[str, tuple[str, ...]] = {
     "core": (),
     "core/io": (),
@@ -15,10 +15,11 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "filters": CORE,
     "classify": (*CORE, "filters"),
     "render": ("core/io", "core/compute"),
-    "app/document": BELOW_APP,
-    "app/library": (*BELOW_APP, "app/document"),
-    "app/cli": (*BELOW_APP, "app/document"),
-    "app/window": (*BELOW_APP, "app/document"),
+    "app/engine": ENGINE,
+    "app/library": ENGINE,
+    "app/document": (*ENGINE, "render"),
+    "app/cli": (*ENGINE, "render", "app/document"),
+    "app/window": (*ENGINE, "render", "app/document"),
 }
 
 # Our own headers that bring a library with them count as that library's.

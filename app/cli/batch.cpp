@@ -6,7 +6,7 @@
 #include "app/cli/journal.hpp"
 #include "app/cli/safety.hpp"
 #include "app/cli/summaries.hpp"
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/error.hpp"
 #include "core/io/file_names.hpp"
 #include "core/io/formats.hpp"

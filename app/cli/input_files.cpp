@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
 
 namespace voxwright::cli {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "render/presets.hpp"
 
 namespace voxwright::cli {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/commands.hpp"
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/io/own_format.hpp"
 
 namespace voxwright::cli {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
 

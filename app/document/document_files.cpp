@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"

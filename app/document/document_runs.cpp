@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/retouch.hpp"
 #include "core/io/file_names.hpp"
 #include "core/io/formats.hpp"

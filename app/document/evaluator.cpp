@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/prediction.hpp"
 #include "classify/retouch.hpp"
 #include "classify/steps.hpp"

@@ -5,9 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/document/catalogue.hpp"
 #include "app/document/scene_migration.hpp"
 #include "app/document/view_json.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"
 #include "classify/stored_strokes.hpp"

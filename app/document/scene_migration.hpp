@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/document/migration.hpp"
 #include "app/document/work.hpp"
+#include "app/engine/migration.hpp"
 
 namespace voxwright {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/document/catalogue.hpp"
 #include "app/document/work.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/compute/reduce.hpp"
 #include "core/io/checksum.hpp"
 #include "core/io/excerpt.hpp"

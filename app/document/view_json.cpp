@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/stored_strokes.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "app/library/inside.hpp"
 #include "classify/model_file.hpp"
 #include "classify/steps.hpp"

@@ -5,7 +5,7 @@
 #include <QKeyEvent>
 #include <QScreen>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "app/window/theme.hpp"
 
 namespace voxwright {

@@ -5,7 +5,7 @@
 #include <QShortcut>
 #include <fmt/format.h>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "app/window/controls.hpp"
 #include "app/window/step_chooser.hpp"
 #include "app/window/theme.hpp"

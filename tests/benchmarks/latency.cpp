@@ -10,7 +10,7 @@
 #include <QTest>
 #include <fmt/format.h>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "app/window/theme.hpp"
 #include "app/window/viewport_widget.hpp"
 #include "core/statistics.hpp"

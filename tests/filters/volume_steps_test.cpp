@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/chain.hpp"
 #include "core/pipeline/recipe_file.hpp"

@@ -1,7 +1,7 @@
 #include "tests/support/parsers.hpp"
 
-#include "app/document/catalogue.hpp"
 #include "app/document/scene_file.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/model_file.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/recipe_file.hpp"

@@ -1,6 +1,6 @@
 #include "tests/support/step_examples.hpp"
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/model_file.hpp"
 #include "classify/retouch.hpp"
 #include "classify/steps.hpp"

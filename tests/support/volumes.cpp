@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/pipeline/chain.hpp"
 #include "core/pipeline/step_text.hpp"
 

@@ -1,8 +1,8 @@
 #include <semaphore>
 
-#include "app/document/catalogue.hpp"
 #include "app/document/command_text.hpp"
 #include "app/document/document.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/app/document/fixture.hpp"

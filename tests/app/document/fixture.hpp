@@ -6,8 +6,8 @@
 
 #include <gmock/gmock.h>
 
-#include "app/document/catalogue.hpp"
 #include "app/document/document.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
 #include "tests/support/volumes.hpp"
 

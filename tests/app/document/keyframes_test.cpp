@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "app/document/catalogue.hpp"
 #include "app/document/keyframes.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/pipeline/step_text.hpp"
 
 namespace voxwright::test {

@@ -1,6 +1,6 @@
-#include "app/document/catalogue.hpp"
-#include "app/document/migration.hpp"
 #include "app/document/scene_file.hpp"
+#include "app/engine/catalogue.hpp"
+#include "app/engine/migration.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/support/process.hpp"

@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "app/document/catalogue.hpp"
 #include "app/document/scene_file.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/model_file.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/recipe_file.hpp"

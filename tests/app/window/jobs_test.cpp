@@ -14,7 +14,7 @@
 #include <QTableWidget>
 #include <QTest>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "app/window/transfer_editor.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"

@@ -14,7 +14,7 @@
 #include <QTest>
 #include <malloc.h>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/particles.hpp"

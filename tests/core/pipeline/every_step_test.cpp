@@ -1,6 +1,6 @@
 // What holds for every step of the catalogue. A new step is covered without an edit here.
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/chain.hpp"
 #include "core/pipeline/recipe_file.hpp"
@@ -77,9 +77,25 @@ TEST_P(EveryStep, NeedsNoMoreMemoryThanItPlansForMasksAndLabels) {
     }
 }
 
-TEST_P(EveryStep, CanBeCancelled) {
-    const Device::Watch watch(device(), {.should_stop = [] { return true; }});
-    EXPECT_THROW(run(device(), upload(device(), input_)), Cancelled);
+TEST_P(EveryStep, CanBeCancelledWhileItRunsAndGivesItsMemoryBack) {
+    int polls = 0;
+    const auto run_until = [&](int last_poll) {
+        DeviceVolume input = upload(device(), input_);
+        polls = 0;
+        const Device::Watch watch(device(), {.should_stop = [&] { return ++polls >= last_poll; }});
+        run(device(), std::move(input));
+    };
+    run_until(std::numeric_limits<int>::max());
+    const std::int64_t in_use = device().memory().in_use;
+    // The runner polls once before the step starts. A local step may launch no kernel at all.
+    const int all = polls;
+    if (plan_.sweep) {
+        EXPECT_GT(all, 1);
+    }
+    for (const int last_poll : {all / 2 + 1, all}) {
+        EXPECT_THROW(run_until(last_poll), Cancelled) << last_poll;
+        EXPECT_EQ(device().memory().in_use, in_use) << last_poll;
+    }
 }
 
 TEST_P(EveryStep, GivesTheSameFromARecipe) {

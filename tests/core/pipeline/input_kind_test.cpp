@@ -1,4 +1,4 @@
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/dry_run.hpp"
 #include "core/pipeline/input_kind.hpp"

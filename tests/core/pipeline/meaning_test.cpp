@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/pipeline/chain.hpp"
 #include "tests/support/step_examples.hpp"
 

@@ -1,4 +1,4 @@
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/support/environment.hpp"
 

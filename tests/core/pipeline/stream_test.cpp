@@ -1,6 +1,6 @@
 // Size changes only how long a job takes: slabs and ranks give what one piece gives.
 
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"

@@ -1,8 +1,10 @@
-#include "app/document/migration.hpp"
+#include "app/engine/migration.hpp"
 
 #include <algorithm>
 
-#include "app/document/catalogue.hpp"
+#include <fmt/format.h>
+
+#include "app/engine/catalogue.hpp"
 #include "classify/model_file.hpp"
 #include "classify/retouch.hpp"
 #include "classify/steps.hpp"

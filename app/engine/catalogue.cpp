@@ -1,6 +1,8 @@
-#include "app/document/catalogue.hpp"
+#include "app/engine/catalogue.hpp"
 
-#include "app/document/migration.hpp"
+#include <algorithm>
+
+#include "app/engine/migration.hpp"
 #include "classify/retouch.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
