@@ -14,7 +14,7 @@ install(FILES ${PROJECT_BINARY_DIR}/VoxwrightConfigVersion.cmake DESTINATION ${C
 
 install(DIRECTORY docs examples DESTINATION ${share}/doc/voxwright)
 install(DIRECTORY tests/examples DESTINATION ${share}/doc/voxwright/tests)
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${share}/doc/voxwright)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION ${share}/doc/voxwright)
 install(FILES ${packaging}/copyright DESTINATION ${share}/doc/voxwright)
 install(FILES ${packaging}/completion.bash DESTINATION ${share}/bash-completion/completions RENAME voxwright-cli)
 install(FILES ${packaging}/completion.zsh DESTINATION ${share}/zsh/vendor-completions RENAME _voxwright-cli)

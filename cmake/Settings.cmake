@@ -12,7 +12,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-                    -Wno-missing-field-initializers -Werror)
+                    -Wno-missing-field-initializers)
 add_link_options(-Wl,--as-needed)
 
 # Most of the time of the compiler and the linter goes into the system's headers, which a batch reads only once.

@@ -4,14 +4,14 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 sample=$root/build/sample
 
-# build FOLDER [TARGET...]; further options for CMake come from the array cmake_options.
-cmake_options=()
-build() {
-  local folder=$root/$1
-  shift
-  [[ -f $folder/build.ninja ]] || cmake -S "$root" -B "$folder" -G Ninja "${cmake_options[@]}"
-  cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}"
-}
+# build PRESET [TARGET...]
+build() (
+  cd "$root" || exit
+  # A build that exists will do for users, whatever preset made it.
+  [[ $1 == default && -f build/build.ninja ]] || cmake --preset "$1" --log-level=WARNING
+  local targets=("${@:2}")
+  cmake --build --preset "$1" --parallel "$(nproc)" --target "${targets[@]:-all}"
+)
 
 make_sample() {
   [[ ! -f $sample/sample.nrrd ]] || return 0
@@ -30,9 +30,7 @@ make_sample() {
 # build_with_asan TARGET: with AddressSanitizer, UBSan and libFuzzer's counters, which need Clang.
 build_with_asan() {
   "$root/scripts/setup" --fuzz
-  cmake_options=(-DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16 -DVOXWRIGHT_WINDOW=OFF
-    "-DVOXWRIGHT_SANITIZE=address,undefined,fuzzer-no-link")
-  build build-asan "$1"
+  build asan "$1"
 }
 
 # run_with_asan TARGET [ARGUMENT...]

@@ -42,9 +42,10 @@ if(VOXWRIGHT_WINDOW)
   add_executable(voxwright-window-tests ${sources})
   target_link_libraries(voxwright-window-tests PRIVATE voxwright_test_support voxwright_window Qt6::Test)
   # Qt's offscreen platform cannot host OpenGL, so these get a display of their own.
-  add_test(NAME Window COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24"
-           $<TARGET_FILE:voxwright-window-tests>)
-  set_tests_properties(Window PROPERTIES TIMEOUT 2400 RUN_SERIAL ON)
+  set_property(TARGET voxwright-window-tests PROPERTY CROSSCOMPILING_EMULATOR
+               xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24")
+  gtest_discover_tests(voxwright-window-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES TIMEOUT 2400 RUN_SERIAL ON LABELS window)
 
   add_test(NAME Installed COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-install)
 
