@@ -1,3 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(voxwright_classify STATIC ${sources})
-target_link_libraries(voxwright_classify PUBLIC voxwright_pipeline)
+target_link_libraries(voxwright_classify PUBLIC voxwright_filters)

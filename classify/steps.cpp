@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "classify/label_file.hpp"
-#include "classify/model_file.hpp"
-#include "classify/prediction.hpp"
-#include "classify/retouch.hpp"
-#include "core/io/files.hpp"
+#include "classify/model/model_file.hpp"
+#include "classify/prediction/prediction.hpp"
+#include "core/io/files/files.hpp"
 #include "core/pipeline/step_text.hpp"
+#include "filters/labels/label_file.hpp"
+#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "classify/training.hpp"
+#include "classify/training/training.hpp"
 #include "core/pipeline/step.hpp"
 
 namespace voxwright {
 
 extern const Step classify_step;
-/// The `Header::quantity` of its result.
-inline constexpr const char* classes_quantity = "classes";
 
 const StepList& classify_steps();
 

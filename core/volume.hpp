@@ -97,6 +97,9 @@ struct Header {
     [[nodiscard]] std::int64_t bytes() const { return slice_bytes() * grid.size[2]; }
 };
 
+/// The `Header::quantity` of labels that stand for named classes, and not for particles.
+inline constexpr const char* classes_quantity = "classes";
+
 /// Views raw bytes as voxels.
 template <typename T>
 std::span<const T> voxels_in(std::span<const std::byte> bytes) {

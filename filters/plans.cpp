@@ -19,7 +19,7 @@ std::vector<Parameter> box_parameters() {
 }
 
 Plan plan_copy(const Header& input) {
-    return {.output = input, .reach = Index3{}, .in_place = true, .run = [](Run& run) {
+    return {.output = input, .halo = Index3{}, .in_place = true, .run = [](Run& run) {
                 run.device.copy(run.input.buffer, run.output.buffer, run.input.bytes());
             }};
 }
@@ -31,7 +31,7 @@ std::array<std::vector<float>, 3> box_taps(const Index3& radius) {
 
 Plan plan_separable(const Header& input, const SeparableFilter& filter) {
     return {.output = input,
-            .reach = filter.radius(),
+            .halo = filter.radius(),
             .in_place = !filter.is_small(),
             .scratch_bytes =
                 [filter, type = input.type](const Device& device, const Index3& size) {
@@ -51,11 +51,11 @@ Plan plan_smoothing(const Header& input, const SeparableFilter& filter) {
 
 Plan plan_accumulated(const Header& input, const std::vector<SeparableFilter>& filters, const std::string& quantity,
                       bool is_signed) {
-    Index3 reach{};
+    Index3 halo{};
     for (const SeparableFilter& filter : filters) {
-        for (int axis = 0; axis < 3; ++axis) reach[axis] = std::max(reach[axis], filter.radius()[axis]);
+        for (int axis = 0; axis < 3; ++axis) halo[axis] = std::max(halo[axis], filter.radius()[axis]);
     }
-    Plan plan{.output = input, .reach = reach};
+    Plan plan{.output = input, .halo = halo};
     plan.output.type = VoxelType::float32;
     plan.output.kind = Kind::intensity;
     plan.output.quantity = quantity;
@@ -69,7 +69,7 @@ Plan plan_accumulated(const Header& input, const std::vector<SeparableFilter>& f
 
 Plan plan_stencil(const Header& input, const Stencil& stencil) {
     return {.output = input,
-            .reach = stencil.reach,
+            .halo = stencil.halo,
             .in_place = true,
             .scratch_bytes = [stencil, type = input.type](
                                  const Device&, const Index3& size) { return stencil.scratch_bytes(type, size); },

@@ -38,12 +38,12 @@ class Figure::Parts {
 public:
     explicit Parts(const Device& device) : textures_(device) {}
 
-    void show(const Scene& scene) { textures_.show(scene); }
+    void show(const Layers& layers) { textures_.show(layers); }
 
     void draw_tile(const View& view, const FigureOptions& options, const Rectangle& tile, const Progress& progress) {
-        const Scene& scene = textures_.scene();
+        const Layers& layers = textures_.layers();
         const Rectangle whole{0, 0, options.width, options.height};
-        const Grid grid = scene.header().original_grid();
+        const Grid grid = layers.header().original_grid();
         const SliceFrame frame = view.frame(grid, options.slice.value_or(Plane::axial), whole);
         target_.resize({tile.width, tile.height});
         if (options.slice) {
@@ -61,7 +61,7 @@ public:
         if (options.slice) {
             annotate_slice({whole, scale}, grid, view, frame, *options.slice);
         } else {
-            annotate_volume({whole, scale}, scene, view, options.is_transparent);
+            annotate_volume({whole, scale}, layers, view, options.is_transparent);
         }
         marks.draw(tile);
     }
@@ -81,7 +81,7 @@ public:
 
 private:
     void draw_volume(const View& view, const FigureOptions& options, const Rectangle& tile, const Progress& progress) {
-        Shot shot = Shot::of(textures_.scene(), view, {options.width, options.height});
+        Shot shot = Shot::of(textures_.layers(), view, {options.width, options.height});
         shot.passes = options.passes.value_or(shot.rendering.usual_passes());
         renderer_.begin(textures_, shot,
                         {.first_pixel = {tile.x, options.height - tile.y - tile.height}, .size = target_.size()});
@@ -94,7 +94,7 @@ private:
                         options.is_transparent ? std::nullopt : std::optional(view.rendering.background));
     }
 
-    SceneTextures textures_;
+    LayerTextures textures_;
     Target target_{GL_RGBA16F};
     Renderer renderer_;
     Presenter presenter_;
@@ -106,8 +106,8 @@ Figure::Figure(const Device& device) : parts_(std::make_unique<Parts>(device)) {
 
 Figure::~Figure() = default;
 
-void Figure::show(const Scene& scene) {
-    parts_->show(scene);
+void Figure::show(const Layers& layers) {
+    parts_->show(layers);
 }
 
 Picture Figure::draw(const View& view, const FigureOptions& options, const Progress& progress) {

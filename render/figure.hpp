@@ -30,7 +30,7 @@ public:
     Figure(const Figure&) = delete;
     Figure& operator=(const Figure&) = delete;
 
-    void show(const Scene& scene);
+    void show(const Layers& layers);
     /// Where it is transparent, its colours are not premultiplied.
     Picture draw(const View& view, const FigureOptions& options, const Progress& progress = {});
     /// One pass, as for a frame of the window. It returns when that is finished, and reads nothing back.

@@ -7,7 +7,7 @@
 #include "core/embedded.hpp"
 #include "core/error.hpp"
 #include "core/hounsfield.hpp"
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 #include "core/io/own_format.hpp"
 #include "core/text.hpp"
 #include "render/foreign_presets.hpp"

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 #include "render/look.hpp"
 
 namespace voxwright {

@@ -38,13 +38,13 @@ void SliceDrawer::bind_strokes(const SliceExtras& extras, int axis) {
     glBindTextureUnit(7, stroke_palette_.name());
 }
 
-void SliceDrawer::draw(const SceneTextures& textures, const View& view, const SliceFrame& frame, const Rectangle& part,
+void SliceDrawer::draw(const LayerTextures& textures, const View& view, const SliceFrame& frame, const Rectangle& part,
                        const SliceExtras& extras) {
-    const Scene& scene = textures.scene();
-    const Header& header = scene.header();
-    const Texels& texels = scene.intensity ? scene.intensity->texels : scene.labels->labels;
+    const Layers& layers = textures.layers();
+    const Header& header = layers.header();
+    const Texels& texels = layers.intensity ? layers.intensity->texels : layers.labels->labels;
     const std::string definitions = fmt::format("#define IS_FOLDED {:d}\n#define HAS_LABELS {:d}",
-                                                texels.size != texels.stored_size, scene.labels != nullptr);
+                                                texels.size != texels.stored_size, layers.labels != nullptr);
     const gl::ScreenPass& pass =
         passes_.try_emplace(definitions, gl::Program::Files{"scene.glsl", "slice_view.frag"}, definitions)
             .first->second;
@@ -67,23 +67,23 @@ void SliceDrawer::draw(const SceneTextures& textures, const View& view, const Sl
     const ValueRange& window = view.look.window;
     textures.bind(pass, window, view.selected_label);
     // The texture's rounding must not let an integer that equals an end slip in.
-    std::optional<ValueRange> doubt = extras.doubt;
-    if (doubt && header.type != VoxelType::float32)
-        doubt = {std::floor(doubt->low) + 0.5, std::ceil(doubt->high) - 0.5};
-    pass.set("doubt",
-             doubt ? glm::vec2(window.fraction_of(doubt->low), window.fraction_of(doubt->high)) : glm::vec2(0));
+    std::optional<ValueRange> undecided = extras.undecided;
+    if (undecided && header.type != VoxelType::float32)
+        undecided = {std::floor(undecided->low) + 0.5, std::ceil(undecided->high) - 0.5};
+    pass.set("doubt", undecided ? glm::vec2(window.fraction_of(undecided->low), window.fraction_of(undecided->high))
+                                : glm::vec2(0));
     pass.set("diverges", view.look.diverges ? 1 : 0);
     pass.set("slab_reach", static_cast<int>(view.slab_reach(header.grid, axes.through)));
-    pass.set("has_intensity", scene.intensity ? 1 : 0);
+    pass.set("has_intensity", layers.intensity ? 1 : 0);
     pass.set("has_strokes", extras.strokes.empty() ? 0 : 1);
     pass.set("outlines", view.outlines_labels ? 1 : 0);
-    pass.set("label_opacity", scene.intensity ? static_cast<float>(view.label_opacity) : 1.0F);
+    pass.set("label_opacity", layers.intensity ? static_cast<float>(view.label_opacity) : 1.0F);
 
-    const bool has_uncertainty = extras.uncertainty != nullptr && !extras.uncertainty->scene().is_empty();
+    const bool has_uncertainty = extras.uncertainty != nullptr && !extras.uncertainty->layers().is_empty();
     pass.set("has_uncertainty", has_uncertainty ? 1 : 0);
     glBindTextureUnit(8, 0);
     if (has_uncertainty) {
-        const Header& own = extras.uncertainty->scene().header();
+        const Header& own = extras.uncertainty->layers().header();
         const glm::vec3 size = as_vec3(centre_of(own.grid.size));
         extras.uncertainty->bind_intensities(8);
         pass.set("uncertainty_scale", 1.0F / as_vec3(own.placement.scale) / size);

@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 
-#include "render/scene_textures.hpp"
+#include "render/layer_textures.hpp"
 #include "render/view.hpp"
 
 namespace voxwright {
@@ -15,15 +15,15 @@ struct SliceExtras {
     /// They give the strokes their colours.
     std::span<const LabelName> classes;
     /// Voxels strictly within it are tinted.
-    std::optional<ValueRange> doubt;
+    std::optional<ValueRange> undecided;
     /// Its intensities tell how unsure a classifier is.
-    const SceneTextures* uncertainty = nullptr;
+    const LayerTextures* uncertainty = nullptr;
 };
 
 class SliceDrawer {
 public:
     /// Draws `part` of the frame's area into the current viewport. `frame` lies on the original grid.
-    void draw(const SceneTextures& textures, const View& view, const SliceFrame& frame, const Rectangle& part,
+    void draw(const LayerTextures& textures, const View& view, const SliceFrame& frame, const Rectangle& part,
               const SliceExtras& extras = {});
 
 private:

@@ -5,10 +5,10 @@
 
 namespace voxwright {
 
-Look automatic_look(const Scene& scene) {
-    if (!scene.intensity) return {};
-    const Histogram& histogram = scene.intensity->histogram;
-    return scene.header().is_signed ? diverging_look(histogram) : automatic_look(histogram);
+Look automatic_look(const Layers& layers) {
+    if (!layers.intensity) return {};
+    const Histogram& histogram = layers.intensity->histogram;
+    return layers.header().is_signed ? diverging_look(histogram) : automatic_look(histogram);
 }
 
 View View::of(const Grid& grid, const Look& look) {

@@ -9,7 +9,7 @@
 namespace voxwright {
 
 /// The look that suits a scene when it is first shown.
-Look automatic_look(const Scene& scene);
+Look automatic_look(const Layers& layers);
 
 /// The place at which a pixel of the 3D view becomes opaque.
 struct Hit {

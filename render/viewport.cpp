@@ -34,29 +34,30 @@ View with_look(View view, const Look& look) {
 }
 
 /// `index` is the original's.
-std::optional<Index3> voxel_in(const Scene& scene, const Vector3& index) {
-    return scene.is_empty() ? std::nullopt : scene.grid().voxel_nearest(scene.header().placement.from_original(index));
+std::optional<Index3> voxel_in(const Layers& layers, const Vector3& index) {
+    return layers.is_empty() ? std::nullopt
+                             : layers.grid().voxel_nearest(layers.header().placement.from_original(index));
 }
 
 /// A scene with its 3D picture, and the slices that stand in for it.
 struct Layer {
     explicit Layer(const Device& device)
-        : textures(device), slices{SceneTextures(device), SceneTextures(device), SceneTextures(device)} {}
+        : textures(device), slices{LayerTextures(device), LayerTextures(device), LayerTextures(device)} {}
 
-    [[nodiscard]] bool is_empty() const { return textures.scene().is_empty(); }
+    [[nodiscard]] bool is_empty() const { return textures.layers().is_empty(); }
     [[nodiscard]] bool is_final() const { return is_empty() || live.is_final(); }
     void update(const View& view, const Rectangle& area) {
-        if (!is_empty()) live.update(textures, Shot::of(textures.scene(), view, {area.width, area.height}));
+        if (!is_empty()) live.update(textures, Shot::of(textures.layers(), view, {area.width, area.height}));
     }
-    [[nodiscard]] const SceneTextures& textures_for(int axis, const Index3& cursor) const {
-        const Scene& slice = slices.at(axis).scene();
+    [[nodiscard]] const LayerTextures& textures_for(int axis, const Index3& cursor) const {
+        const Layers& slice = slices.at(axis).layers();
         if (slice.is_empty()) return textures;
         const double index = std::floor(slice.header().placement.from_original(centre_of(cursor))[axis] + 0.5);
         return index >= 0 && index < centre_of(slice.grid().size)[axis] ? slices.at(axis) : textures;
     }
 
-    SceneTextures textures;
-    std::array<SceneTextures, 3> slices;
+    LayerTextures textures;
+    std::array<LayerTextures, 3> slices;
     LiveView live;
 };
 
@@ -68,11 +69,11 @@ public:
 
     void show(const Display& display) {
         display_ = display;
-        result_.textures.show(display.scene);
-        before_.textures.show(display.before.scene);
+        result_.textures.show(display.layers);
+        before_.textures.show(display.before.layers);
         uncertainty_.show(display.uncertainty);
         for (int axis = 0; axis < 3; ++axis) {
-            result_.slices.at(axis).show(display.slices.at(axis).scene);
+            result_.slices.at(axis).show(display.slices.at(axis).layers);
             before_.slices.at(axis).show(display.slices_before.at(axis));
         }
     }
@@ -111,10 +112,10 @@ public:
         const auto plane = layout.plane_at(pixel);
         if (!plane) return pick_in_volume(layout, {pixel}).front();
         const SliceFrame frame = view.frame(grid(), *plane, layout.of(*plane));
-        const SceneTextures& textures = result_.textures_for(frame.axes().through, view.cursor);
-        const auto voxel = voxel_in(textures.scene(), frame.index_at(pixel));
+        const LayerTextures& textures = result_.textures_for(frame.axes().through, view.cursor);
+        const auto voxel = voxel_in(textures.layers(), frame.index_at(pixel));
         if (!voxel) return std::nullopt;
-        return Hit{frame.index_at(pixel), textures.scene().labels ? textures.label_at(*voxel) : 0};
+        return Hit{frame.index_at(pixel), textures.layers().labels ? textures.label_at(*voxel) : 0};
     }
 
     std::vector<std::optional<Hit>> pick_in_volume(const Layout& layout, std::vector<Point> pixels) {
@@ -126,7 +127,7 @@ public:
     Picture thumbnail(View view, int side) {
         view.scan_opacity = 1;
         view.rendering = {.mode = Mode::raycast};
-        Shot shot = Shot::of(result_.textures.scene(), view, glm::ivec2(side));
+        Shot shot = Shot::of(result_.textures.layers(), view, glm::ivec2(side));
         shot.spacing *= 1.5;
         thumbnails_.begin(result_.textures, shot, {.size = shot.size});
         thumbnails_.finish();
@@ -143,11 +144,11 @@ public:
     [[nodiscard]] const std::vector<Fact>& facts() const { return facts_; }
 
 private:
-    [[nodiscard]] Grid grid() const { return result_.textures.scene().header().original_grid(); }
+    [[nodiscard]] Grid grid() const { return result_.textures.layers().header().original_grid(); }
 
     void draw_volume(const Layout& layout, const View& view, const Decoration& decoration) {
         const Rectangle& area = layout.volume;
-        const Scene& scene = result_.textures.scene();
+        const Layers& layers = result_.textures.layers();
         const Canvas canvas(area, scale_);
         aim_at(area, layout);
         presenter_.draw(&result_.live.picture(), view.rendering.background);
@@ -159,10 +160,10 @@ private:
         // In a small view they would hide the volume.
         View annotated = view;
         annotated.annotations.has_marker &= area.height > 200 * canvas.scale();
-        annotate_volume(canvas, scene, annotated);
-        if (scene.is_reduced())
-            canvas.write("Reduced to " + describe(scene.drawn_size()), canvas.place({0.5, 1}, 8), {0.5, 1}, dim_ink);
-        if (decoration.shows_clip_handles) outline_clipping(canvas, scene.grid(), view);
+        annotate_volume(canvas, layers, annotated);
+        if (layers.is_reduced())
+            canvas.write("Reduced to " + describe(layers.drawn_size()), canvas.place({0.5, 1}, 8), {0.5, 1}, dim_ink);
+        if (decoration.shows_clip_handles) outline_clipping(canvas, layers.grid(), view);
         if (decoration.figure) outline_figure(canvas, *decoration.figure);
         if (!decoration.brush) return;
         const double radius = decoration.brush->radius * std::min(area.width, area.height) / view.camera.span();
@@ -178,9 +179,9 @@ private:
         const SliceFrame frame = view.frame(grid(), plane, area);
         const int axis = frame.axes().through;
         const SliceExtras extras{decoration.strokes.at(static_cast<std::size_t>(plane)), decoration.classes,
-                                 decoration.doubt, &uncertainty_};
+                                 decoration.undecided, &uncertainty_};
         aim_at(area, layout);
-        const SceneTextures& textures = result_.textures_for(axis, view.cursor);
+        const LayerTextures& textures = result_.textures_for(axis, view.cursor);
         slices_.draw(textures, &textures == &result_.textures ? view : with_look(view, display_.slices.at(axis).look),
                      frame, area, extras);
         if (!before_.is_empty()) {
@@ -208,22 +209,22 @@ private:
         if (const auto plane = pointer ? layout.plane_at(*pointer) : std::nullopt; pointer && plane) {
             const SliceFrame frame = view.frame(grid(), *plane, layout.of(*plane));
             axis = frame.axes().through;
-            if (voxel_in(result_.textures.scene(), frame.index_at(*pointer))) index = frame.index_at(*pointer);
+            if (voxel_in(result_.textures.layers(), frame.index_at(*pointer))) index = frame.index_at(*pointer);
         }
-        const SceneTextures& textures = result_.textures_for(axis, view.cursor);
+        const LayerTextures& textures = result_.textures_for(axis, view.cursor);
         const auto in_original = grid().voxel_nearest(index);
-        const auto voxel = voxel_in(textures.scene(), index);
+        const auto voxel = voxel_in(textures.layers(), index);
         if (!voxel || !in_original) return;
         facts_.push_back({"Voxel", fmt::format("{}", fmt::join(*in_original, ", "))});
-        if (textures.scene().intensity)
+        if (textures.layers().intensity)
             facts_.push_back({"Value", fmt::format("{:.7g}", textures.intensity_at(*voxel))});
-        if (textures.scene().labels) facts_.push_back({"Label", std::to_string(textures.label_at(*voxel))});
+        if (textures.layers().labels) facts_.push_back({"Label", std::to_string(textures.label_at(*voxel))});
     }
 
     Display display_;
     Layer result_;
     Layer before_;
-    SceneTextures uncertainty_;
+    LayerTextures uncertainty_;
     Renderer thumbnails_;
     Presenter presenter_;
     SliceDrawer slices_;

@@ -11,21 +11,21 @@ namespace voxwright {
 
 /// A scene that may need another look than the view's.
 struct Exhibit {
-    Scene scene;
+    Layers layers;
     Look look;
 };
 
 /// What the views show.
 struct Display {
-    Scene scene;
+    Layers layers;
     /// The input of the step, if it is to be shown beside the result.
     Exhibit before;
     /// For each axis, what stands in for the scene while it holds the slice: an early part of a result that is still on
     /// its way, or the full detail of one that is drawn reduced.
     std::array<Exhibit, 3> slices;
-    std::array<Scene, 3> slices_before;
+    std::array<Layers, 3> slices_before;
     /// Its intensities tell how unsure the classifier is.
-    Scene uncertainty;
+    Layers uncertainty;
 };
 
 struct BrushOutline {
@@ -47,7 +47,7 @@ struct Decoration {
     std::optional<Region> box;
     bool shows_clip_handles = false;
     /// The slices tint the intensities within it.
-    std::optional<ValueRange> doubt;
+    std::optional<ValueRange> undecided;
     /// The viewport adds its own times to these, and the value under the pointer. With none, it shows no table.
     std::vector<Fact> facts;
     bool shows_details = false;

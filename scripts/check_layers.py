@@ -15,11 +15,11 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "filters": CORE,
     "classify": (*CORE, "filters"),
     "render": ("core/io", "core/compute"),
-    "app/engine": ENGINE,
+    "app/engine": (*ENGINE, "render"),
     "app/library": ENGINE,
-    "app/document": (*ENGINE, "render"),
-    "app/cli": (*ENGINE, "render", "app/document"),
-    "app/window": (*ENGINE, "render", "app/document"),
+    "app/session": (*ENGINE, "render"),
+    "app/cli": (*ENGINE, "render"),
+    "app/window": (*ENGINE, "render", "app/session"),
 }
 
 # Our own headers that bring a library with them count as that library's.
@@ -30,7 +30,7 @@ OWNERS: dict[str, tuple[str, ...]] = {
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
     r"GL/|EGL/|glm/|imgui|backends/|render/gl/objects\.hpp": ("render/",),
     r"tiffio\.h|openjpeg\.h|nifti2_io\.h|blosc\.h|zstd\.h": ("core/io/",),
-    r"teem/|dcmtk/|isa-l/|stb/|core/io/(teem|gzip|nrrd_header)\.hpp": ("core/io/",),
+    r"teem/|dcmtk/|isa-l/|stb/|core/io/(nrrd/teem|raw/gzip|nrrd/nrrd_header)\.hpp": ("core/io/",),
 }
 
 

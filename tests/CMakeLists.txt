@@ -7,7 +7,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(voxwright_test_support STATIC ${support})
 target_compile_definitions(voxwright_test_support PRIVATE VOXWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(voxwright_test_support SYSTEM PRIVATE ${OPENJPEG_INCLUDE})
-target_link_libraries(voxwright_test_support PUBLIC voxwright_document GTest::gmock PRIVATE DCMTK::dcmdata)
+target_link_libraries(voxwright_test_support PUBLIC voxwright_session GTest::gmock PRIVATE DCMTK::dcmdata)
 
 # Every build compiles it, but only one with Clang's sanitizers can link it.
 add_library(voxwright_fuzz_target OBJECT fuzz/parsers.cpp)
@@ -18,10 +18,10 @@ if(VOXWRIGHT_SANITIZE MATCHES "fuzzer")
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp filters/*.cpp classify/*.cpp render/*.cpp app/cli/*.cpp
-     app/document/*.cpp app/library/*.cpp)
+     app/engine/*.cpp app/session/*.cpp app/library/*.cpp)
 # Each sanitizer gets only the tests that it is for, since the rest would double the time to build.
 if(VOXWRIGHT_SANITIZE STREQUAL "thread")
-  list(FILTER sources INCLUDE REGEX "/app/document/")
+  list(FILTER sources INCLUDE REGEX "/app/session/")
 elseif(VOXWRIGHT_SANITIZE)
   list(FILTER sources INCLUDE REGEX "/core/io/|/stored_files_test")
 endif()

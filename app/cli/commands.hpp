@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/cli/cluster.hpp"
-#include "classify/training.hpp"
+#include "classify/training/training.hpp"
 #include "core/io/open_options.hpp"
 #include "core/pipeline/step.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/commands.hpp"
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 
 namespace voxwright::cli {
 

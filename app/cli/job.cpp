@@ -4,11 +4,11 @@
 
 #include "app/cli/input_files.hpp"
 #include "app/cli/safety.hpp"
-#include "classify/probabilities.hpp"
+#include "classify/prediction/probabilities.hpp"
 #include "classify/steps.hpp"
 #include "core/compute/memory_budget.hpp"
-#include "core/io/file_stamps.hpp"
-#include "core/pipeline/transfer.hpp"
+#include "core/io/files/file_stamps.hpp"
+#include "core/pipeline/volume_loading.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "filters/measure/measure.hpp"
@@ -116,8 +116,8 @@ void Job::watch_inputs(Task& task) const {
         if (step + 1 == steps) check();
     };
     if (!task.use) return;
-    task.use = [check, use = task.use](const Slabs& result, const Slabs* backdrop) {
-        use(result, backdrop);
+    task.use = [check, use = task.use](const Slabs& result, const Slabs* reference_image) {
+        use(result, reference_image);
         check();
     };
 }
@@ -198,7 +198,7 @@ Task Job::measuring(Recipe recipe, ParticleTable& table, const std::shared_ptr<R
     return {.recipe = std::move(recipe),
             .use = measure,
             .wanted = {.scan = !intensities},
-            .appetite_of_use = measuring_appetite};
+            .resources_of_use = measuring_resources};
 }
 
 double Job::time(const std::function<void()>& work, bool may_repeat) const {

@@ -8,7 +8,7 @@
 #include "app/cli/console.hpp"
 #include "app/cli/input_files.hpp"
 #include "app/engine/catalogue.hpp"
-#include "core/io/file_stamps.hpp"
+#include "core/io/files/file_stamps.hpp"
 #include "core/pipeline/recipe_file.hpp"
 
 namespace voxwright::cli {

@@ -8,8 +8,8 @@
 #include "app/cli/console.hpp"
 #include "app/cli/reference.hpp"
 #include "app/cli/safety.hpp"
-#include "app/document/film.hpp"
 #include "app/engine/catalogue.hpp"
+#include "app/engine/preview/animation.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/text.hpp"
 #include "render/camera.hpp"
@@ -206,10 +206,10 @@ void add_render(CLI::App& app, Options& options) {
     render->add_flag("--scale-bar", own.has_scale_bar, "Show a scale bar");
     render->add_flag("--colour-bar", own.has_colour_bar, "Show a colour bar");
     render->add_option("--turntable", own.turntable, "A movie of one turn in so many frames")
-        ->check(CLI::Range(1, Film::most_frames));
+        ->check(CLI::Range(1, Animation::most_frames));
     render->add_flag("--keyframes", own.follows_keyframes, "A movie of the scene's keyframes");
     render->add_option("--fps", own.frames_per_second, "Frames a second")
-        ->check(CLI::Range(1, FilmSettings::most_frames_per_second))
+        ->check(CLI::Range(1, AnimationSettings::most_frames_per_second))
         ->capture_default_str();
     render->add_option("--passes", own.passes, "For antialiasing; 4, or with occlusion 16")->check(CLI::Range(1, 1024));
     render->add_option("--sampling", own.sampling, "Multiplies the samples along a ray")->check(CLI::Range(0.25, 16.0));

@@ -4,7 +4,7 @@
 
 #include "app/cli/job.hpp"
 #include "app/cli/summaries.hpp"
-#include "core/io/file_names.hpp"
+#include "core/io/files/file_names.hpp"
 #include "core/text.hpp"
 
 namespace voxwright::cli {

@@ -1,7 +1,7 @@
 #include "app/cli/job.hpp"
 #include "app/cli/safety.hpp"
-#include "core/io/mesh_file.hpp"
-#include "core/pipeline/transfer.hpp"
+#include "core/io/mesh/mesh_file.hpp"
+#include "core/pipeline/volume_loading.hpp"
 #include "filters/measure/measure.hpp"
 #include "filters/measure/surface.hpp"
 

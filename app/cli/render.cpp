@@ -5,13 +5,13 @@
 #include "app/cli/job.hpp"
 #include "app/cli/render_options.hpp"
 #include "app/cli/safety.hpp"
-#include "app/document/scene_file.hpp"
-#include "app/document/scene_maker.hpp"
-#include "classify/label_file.hpp"
+#include "app/engine/preview/layer_stager.hpp"
+#include "app/engine/project/scene_file.hpp"
 #include "core/error.hpp"
-#include "core/io/excerpt.hpp"
-#include "core/io/movie.hpp"
-#include "core/pipeline/transfer.hpp"
+#include "core/io/picture/movie.hpp"
+#include "core/io/subvolume.hpp"
+#include "core/pipeline/volume_loading.hpp"
+#include "filters/labels/label_file.hpp"
 #include "render/gl/context.hpp"
 #include "render/interop/connection.hpp"
 
@@ -28,7 +28,7 @@ std::optional<LabelStyle> label_style(const RenderOptions& options) {
 
 /// A figure shows the result alone, not its place in the original.
 Link alone(Link link) {
-    for (DeviceVolume* volume : {&link.volume, link.backdrop ? &*link.backdrop : &link.volume}) {
+    for (DeviceVolume* volume : {&link.volume, link.reference_image ? &*link.reference_image : &link.volume}) {
         volume->header.placement = {};
         volume->header.original_size.reset();
     }
@@ -47,8 +47,8 @@ public:
     Job& job() { return job_; }
     [[nodiscard]] const Staging& staging() const { return connection_.staging; }
 
-    void shoot(const Film& film, View view, const Recipe& recipe, const SceneSource& scene_for) {
-        const Scene first = scene_for(recipe);
+    void shoot(const Animation& animation, View view, const Recipe& recipe, const LayerSource& layers_for) {
+        const Layers first = layers_for(recipe);
         if (first.is_reduced())
             warn(options_,
                  {fmt::format("The volume is larger than a texture may be, and is drawn reduced to {} voxels.",
@@ -56,12 +56,12 @@ public:
         if (const std::string& name = options_.render.preset; !name.empty() && first.intensity)
             view.look = find_preset(name).look_for(first.intensity->histogram);
         adjust_look(view.look, options_.render);
-        write_film(options_.output, film, figure_, view, recipe, scene_for,
-                   ProgressLine(options_, "Drawing").progress());
+        write_animation(options_.output, animation, figure_, view, recipe, layers_for,
+                        ProgressLine(options_, "Drawing").progress());
         if (job_.repeats() > 0) {
             job_.report()["frame_ms"] = job_.time([&] {
                 view.camera.orbit(2 * std::numbers::pi / (job_.repeats() + 1), 0);
-                figure_.draw_frame(view, film.figure);
+                figure_.draw_frame(view, animation.figure);
             });
             job_.report()["renderer"] = gl::renderer_name();
             job_.report()["route"] = name_of(staging().route);
@@ -77,36 +77,36 @@ private:
     Figure figure_;
 };
 
-void choose_slice(const RenderOptions& options, const Grid& grid, View& view, Film& film) {
+void choose_slice(const RenderOptions& options, const Grid& grid, View& view, Animation& animation) {
     const auto slice = slice_of(options, grid.size);
     if (!slice) return;
     view.cursor[slice->axis] = slice->index;
-    film.figure.slice = plane_through(grid, slice->axis);
+    animation.figure.slice = plane_through(grid, slice->axis);
 }
 
-std::vector<Path> files_written(const Options& options, const Film& film) {
-    std::vector<Path> files = film.files(options.output);
+std::vector<Path> files_written(const Options& options, const Animation& animation) {
+    std::vector<Path> files = animation.files(options.output);
     files.emplace_back(options.report);
     return files;
 }
 
-void render_volume(const Options& options, const Recipe& recipe, Film film) {
+void render_volume(const Options& options, const Recipe& recipe, Animation animation) {
     const RenderOptions& own = options.render;
     if (own.follows_keyframes || !own.volume.empty()) throw UsageError("--keyframes and --volume need a scene.");
-    film.check(options.output);
-    guard_outputs(options, files_written(options, film));
+    animation.check(options.output);
+    guard_outputs(options, files_written(options, animation));
     const Input input = Input(options, options.input).settled(options, recipe);
     const Grid grid = plan_recipe(recipe, input.header).grid;
     View view = View::of(grid, {});
     if (own.is_parallel) view.camera = Camera{.is_parallel = true}.turned_to(grid, Side::anterior);
     adjust_view(view, own, grid);
-    choose_slice(own, grid, view, film);
+    choose_slice(own, grid, view, animation);
 
     Studio studio(options);
     Device& device = studio.job().device();
-    SceneMaker maker(device, studio.staging());
-    Scene scene;
-    const auto stage = [&](const Slabs& volume, const Slabs* backdrop) {
+    LayerStager maker(device, studio.staging());
+    Layers scene;
+    const auto stage = [&](const Slabs& volume, const Slabs* reference_image) {
         Box box{.size = grid.size};
         const auto slice = slice_of(own, grid.size);
         if (slice && !volume.is_whole()) {
@@ -114,37 +114,37 @@ void render_volume(const Options& options, const Recipe& recipe, Film film) {
             box.size[slice->axis] = 1;
             view.cursor[slice->axis] = 0;
         }
-        const Excerpt excerpt = Excerpt::of(grid, box, voxels_to_work_on(device));
-        if (!volume.is_whole() && excerpt.is_reduced())
+        const Subvolume subvolume = Subvolume::of(grid, box, voxels_to_work_on(device));
+        if (!volume.is_whole() && subvolume.is_reduced())
             warn(options, {fmt::format("The volume does not fit the device, and is drawn reduced to {} voxels.",
-                                       describe(excerpt.size()))});
+                                       describe(subvolume.size()))});
         const auto on_device = [&](const Slabs& slabs) {
             return slabs.is_whole() ? DeviceVolume{slabs.header, slabs.whole()}
-                                    : load_volume(device, *excerpt_of(reader_of(slabs), excerpt));
+                                    : load_volume(device, *subvolume_of(reader_of(slabs), subvolume));
         };
         Link result{on_device(volume)};
         if (const auto sample = volume.sample(); sample && volume.is_whole()) result.volume.sample = sample->whole();
-        if (volume.header.kind == Kind::intensity) result.backdrop = result.volume;
-        if (backdrop != nullptr) result.backdrop = on_device(*backdrop);
+        if (volume.header.kind == Kind::intensity) result.reference_image = result.volume;
+        if (reference_image != nullptr) result.reference_image = on_device(*reference_image);
         result = alone(result);
-        scene = maker.scene_of(result, label_style(own));
+        scene = maker.layers_of(result, label_style(own));
         view.look = automatic_look(scene);
         if (slice && scene.is_reduced())
             scene = maker.slice_of(result, SliceChoice{view.cursor}.box_in(result.volume.header, slice->axis),
                                    label_style(own));
     };
-    studio.job().process(input, {.recipe = recipe, .use = stage, .wanted = {.backdrop = true}});
-    studio.shoot(film, view, recipe, [&](const Recipe&) { return scene; });
+    studio.job().process(input, {.recipe = recipe, .use = stage, .wanted = {.reference_image = true}});
+    studio.shoot(animation, view, recipe, [&](const Recipe&) { return scene; });
 }
 
-void render_scene(const Options& options, const Recipe& further_steps, Film film) {
+void render_scene(const Options& options, const Recipe& further_steps, Animation animation) {
     const RenderOptions& own = options.render;
     SavedScene scene = scene_from_text(read_text(options.input), options.input, own.volume);
-    if (scene.film && own.size.empty()) {
-        film.figure.width = scene.film->width;
-        film.figure.height = scene.film->height;
+    if (scene.animation && own.size.empty()) {
+        animation.figure.width = scene.animation->width;
+        animation.figure.height = scene.animation->height;
     }
-    Work& work = scene.work;
+    Project& work = scene.work;
     for (const Invocation& invocation : further_steps) {
         work.stack.insert(work.stack.begin() + static_cast<std::ptrdiff_t>(work.shown),
                           {static_cast<StepId>(work.stack.size()) + 1, invocation});
@@ -152,10 +152,11 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
     }
     for (const int label : own.hide) scene.class_style.hidden.set(label);
     if (own.follows_keyframes && work.keyframes.empty()) throw Error("The scene '{}' has no keyframes.", options.input);
-    if (own.follows_keyframes || (is_mp4_name(options.output) && own.turntable == 0)) film.keyframes = work.keyframes;
-    film.check(options.output);
+    if (own.follows_keyframes || (is_mp4_name(options.output) && own.turntable == 0))
+        animation.keyframes = work.keyframes;
+    animation.check(options.output);
     scene.source.options.allows_outside = options.open.allows_outside;
-    guard_outputs(options, files_written(options, film), files_of_work(scene.source, work));
+    guard_outputs(options, files_written(options, animation), files_of_work(scene.source, work));
 
     Source source = scene.source;
     if (!own.volume.empty()) source.path = own.volume;
@@ -172,13 +173,13 @@ void render_scene(const Options& options, const Recipe& further_steps, Film film
         throw refusal(wrong.what());
     }
     warn(options, scene.warnings);
-    choose_slice(own, volume->header.grid, scene.view, film);
+    choose_slice(own, volume->header.grid, scene.view, animation);
     Evaluator evaluator(studio.job().device(), studio.staging());
-    const SceneSource scene_for =
-        evaluated_scenes(evaluator, scene.request(volume, WholeScan::of(source, input.header)), film.figure.slice, {});
-    adjust_view(scene.view, own, scene_for(work.recipe()).grid());
+    const LayerSource layers_for = evaluated_layers(
+        evaluator, scene.request(volume, WholeScan::of(source, input.header)), animation.figure.slice, {});
+    adjust_view(scene.view, own, layers_for(work.recipe()).grid());
 
-    studio.shoot(film, scene.view, work.recipe(), scene_for);
+    studio.shoot(animation, scene.view, work.recipe(), layers_for);
 }
 
 }  // namespace
@@ -188,7 +189,7 @@ void render_command(const Options& options) {
     if (!options.labels.empty()) recipe.emplace_back(labels_step).set("file", options.labels);
     // A preset that is not there fails before any work.
     if (!options.render.preset.empty()) find_preset(options.render.preset);
-    (is_scene_file(options.input) ? render_scene : render_volume)(options, recipe, film_of(options.render));
+    (is_scene_file(options.input) ? render_scene : render_volume)(options, recipe, animation_of(options.render));
 }
 
 }  // namespace voxwright::cli

@@ -73,7 +73,7 @@ void adjust_clipping(Clipping& clipping, const RenderOptions& options) {
 
 }  // namespace
 
-Film film_of(const RenderOptions& options) {
+Animation animation_of(const RenderOptions& options) {
     const std::string size = options.size.empty() ? "1024x1024" : options.size;
     const auto parts = split(size, 'x');
     const auto width = whole_number(parts.front(), 1, FigureOptions::largest_side);

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "app/cli/commands.hpp"
-#include "app/document/film.hpp"
+#include "app/engine/preview/animation.hpp"
 
 namespace voxwright::cli {
 
 // Each throws a `UsageError` for an option that it cannot read.
 
 /// Without keyframes, and with no slice chosen.
-Film film_of(const RenderOptions& options);
+Animation animation_of(const RenderOptions& options);
 
 /// Both change what the options name, but not the preset. The second includes the first.
 void adjust_look(Look& look, const RenderOptions& options);

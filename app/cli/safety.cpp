@@ -6,8 +6,8 @@
 
 #include "app/cli/input_files.hpp"
 #include "core/error.hpp"
-#include "core/io/file_names.hpp"
-#include "core/io/output_guard.hpp"
+#include "core/io/files/file_names.hpp"
+#include "core/io/files/output_guard.hpp"
 
 namespace voxwright::cli {
 

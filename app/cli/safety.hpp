@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "app/cli/commands.hpp"
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 
 namespace voxwright::cli {
 

@@ -1,7 +1,7 @@
 #include "app/cli/job.hpp"
-#include "classify/model_file.hpp"
+#include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
-#include "core/io/file_names.hpp"
+#include "core/io/files/file_names.hpp"
 
 namespace voxwright::cli {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "app/engine/migration.hpp"
-#include "classify/retouch.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/recipe_file.hpp"
+#include "filters/painting/retouch.hpp"
 #include "filters/steps.hpp"
 
 namespace voxwright {

@@ -5,13 +5,13 @@
 #include <fmt/format.h>
 
 #include "app/engine/catalogue.hpp"
-#include "classify/model_file.hpp"
-#include "classify/retouch.hpp"
+#include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
-#include "core/io/segments.hpp"
+#include "core/io/nrrd/segments.hpp"
 #include "core/pipeline/input_kind.hpp"
 #include "core/pipeline/kept_results.hpp"
+#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 

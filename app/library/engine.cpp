@@ -2,14 +2,14 @@
 
 #include "app/engine/catalogue.hpp"
 #include "app/library/inside.hpp"
-#include "classify/model_file.hpp"
+#include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
-#include "core/io/file_names.hpp"
-#include "core/io/output_guard.hpp"
+#include "core/io/files/file_names.hpp"
+#include "core/io/files/output_guard.hpp"
 #include "core/pipeline/input_kind.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/pipeline/task.hpp"
-#include "core/pipeline/transfer.hpp"
+#include "core/pipeline/volume_loading.hpp"
 #include "filters/measure/measure.hpp"
 
 namespace voxwright::api {
@@ -153,7 +153,7 @@ Table Engine::measure(const Volume& labels, const Volume* intensities) {
     return guarded([&] {
         const Grid& grid = labels.state_->volume.header().grid;
         if (intensities != nullptr) check_same_grid(intensities->state_->volume.header().grid, grid, "The intensities");
-        perform_on(state_->device, labels.state_->volume, {.use = measure, .appetite_of_use = measuring_appetite},
+        perform_on(state_->device, labels.state_->volume, {.use = measure, .resources_of_use = measuring_resources},
                    ResultUse::particles);
         Table table{.unit = grid.unit()};
         table.rows.resize(particles.rows.size());

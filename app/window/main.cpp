@@ -6,7 +6,7 @@
 #include <QStandardPaths>
 
 #include "app/window/main_window.hpp"
-#include "app/window/theme.hpp"
+#include "app/window/widgets/theme.hpp"
 #include "core/text.hpp"
 
 int main(int argc, char** argv) {

@@ -11,23 +11,23 @@
 #include <QToolBar>
 #include <QToolButton>
 
-#include "app/document/command_text.hpp"
-#include "app/window/choices_bar.hpp"
-#include "app/window/classes_panel.hpp"
-#include "app/window/excerpt_bar.hpp"
-#include "app/window/film_panel.hpp"
-#include "app/window/help.hpp"
-#include "app/window/look_panel.hpp"
-#include "app/window/paint_panel.hpp"
-#include "app/window/particle_panel.hpp"
-#include "app/window/safekeeping.hpp"
+#include "app/session/command_text.hpp"
+#include "app/window/autosave.hpp"
+#include "app/window/dialogs/help.hpp"
+#include "app/window/panels/animation_panel.hpp"
+#include "app/window/panels/classes_panel.hpp"
+#include "app/window/panels/look_panel.hpp"
+#include "app/window/panels/paint_panel.hpp"
+#include "app/window/panels/particle_panel.hpp"
+#include "app/window/panels/start_page.hpp"
+#include "app/window/panels/steps_panel.hpp"
+#include "app/window/panels/view_panel.hpp"
 #include "app/window/saved_layout.hpp"
-#include "app/window/start_page.hpp"
-#include "app/window/status_widgets.hpp"
-#include "app/window/steps_panel.hpp"
-#include "app/window/theme.hpp"
-#include "app/window/view_panel.hpp"
-#include "app/window/viewport_widget.hpp"
+#include "app/window/viewport/viewport_widget.hpp"
+#include "app/window/widgets/choices_bar.hpp"
+#include "app/window/widgets/status_widgets.hpp"
+#include "app/window/widgets/subvolume_bar.hpp"
+#include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
 
@@ -50,13 +50,13 @@ QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, 
 
 MainWindow::MainWindow(Document& document, const ConnectionOptions& options, const FirstFiles& files)
     : document_(document), allows_outside_(files.allows_outside) {
-    if (!files.state_folder.empty()) safekeeping_ = std::make_unique<Safekeeping>(document, *this, files.state_folder);
+    if (!files.state_folder.empty()) autosave_ = std::make_unique<Autosave>(document, *this, files.state_folder);
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     resize((screen()->availableSize() * 0.8).expandedTo({1500, 940}).boundedTo(screen()->availableSize()));
 
     auto* viewport = new ViewportWidget(document, tools_, options, [this, files] {
-        if (safekeeping_) safekeeping_->offer_rescue();
+        if (autosave_) autosave_->offer_rescue();
         if (!files.volume.empty()) open(files.volume);
         if (!files.recipe.empty()) document_.open_recipe(files.recipe);
         if (!files.labels.empty()) document_.open_labels(files.labels);
@@ -76,7 +76,7 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
     QWidget* tabs = make_tabs(*viewport);
     setCentralWidget(split("side_split", Qt::Horizontal, side,
                            split("tabs_split", Qt::Vertical, make_views(*viewport), tabs, {700, 200}), {310, 1190}));
-    if (safekeeping_) restore_layout(safekeeping_->settings(), *this, tools_);
+    if (autosave_) restore_layout(autosave_->settings(), *this, tools_);
 
     document.subscribe([this, side, tabs, &bar] {
         for (QWidget* part : std::initializer_list<QWidget*>{side, tabs, &bar}) part->setVisible(document_.is_open());
@@ -92,13 +92,13 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
 MainWindow::~MainWindow() {
     // The table's further height is no part of the layout.
     tabs_->setCurrentIndex(0);
-    if (safekeeping_) save_layout(safekeeping_->settings(), *this, tools_);
+    if (autosave_) save_layout(autosave_->settings(), *this, tools_);
     // The viewport disconnects the document, so no listener is called on a widget that has gone.
     delete findChild<QWidget*>("viewport");
 }
 
 QWidget* MainWindow::make_views(ViewportWidget& viewport) {
-    start_page_ = new StartPage(document_, openers_, safekeeping_ ? safekeeping_->recent_files() : QStringList(),
+    start_page_ = new StartPage(document_, openers_, autosave_ ? autosave_->recent_files() : QStringList(),
                                 [this](const Path& path) { open(path); });
     // The viewport stays beneath the page, since it makes the context that everything waits for.
     auto* pile = new QGridLayout;
@@ -112,7 +112,7 @@ QWidget* MainWindow::make_views(ViewportWidget& viewport) {
     column->addWidget(
         make_choices_bar(document_, [this](const OpenOptions& options) { open(document_.path(), options); }));
     column->addWidget(
-        make_excerpt_bar(document_, [this](const std::function<void()>& proceed) { leave_volume(proceed); }));
+        make_subvolume_bar(document_, [this](const std::function<void()>& proceed) { leave_volume(proceed); }));
     column->addLayout(pile, 1);
     return views;
 }
@@ -142,7 +142,7 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
     tabs_->addTab(make_view_panel(document_, tools_), "3D view");
     tabs_->addTab(new ClassesPanel(document_), "Classes");
     tabs_->addTab(particles_ = new ParticlePanel(document_), "Particles");
-    tabs_->addTab(film_ = new FilmPanel(document_, tools_), "Figure and movie");
+    tabs_->addTab(animation_ = new AnimationPanel(document_, tools_), "Figure and movie");
     // Each tab is as high as it needs, and not as the highest.
     auto fit = [this, added = 0]() mutable {
         for (int i = 0; i < tabs_->count(); ++i) {
@@ -239,16 +239,18 @@ void MainWindow::add_view_actions(QToolBar& bar) {
                                      [this, side] {
                                          document_.change_view([&](View& view) {
                                              view.camera =
-                                                 view.camera.turned_to(document_.outcome().scene.grid(), Side(side));
+                                                 view.camera.turned_to(document_.outcome().layers.grid(), Side(side));
                                          });
                                      }),
                      [this] { return document_.is_open(); });
     }
     menu.addSeparator();
     menu.addAction("Show or hide the &uncertainty", Qt::Key_U, [this] {
-        document_.change_interests([](Interests& interests) { interests.uncertainty = !interests.uncertainty; });
+        document_.change_requested_outputs([](RequestedOutputs& requested_outputs) {
+            requested_outputs.uncertainty = !requested_outputs.uncertainty;
+        });
     });
-    menu.addAction("Go to the most u&nsure slices", Qt::Key_N, [this] { document_.go_to_doubt(); });
+    menu.addAction("Go to the most u&nsure slices", Qt::Key_N, [this] { document_.go_to_uncertainty(); });
     const auto add_switch = [&](const QString& title, const QKeySequence& keys, bool& is_on) {
         QAction* action = menu.addAction(title, keys, [this, &is_on] {
             is_on = !is_on;

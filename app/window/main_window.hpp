@@ -3,12 +3,12 @@
 #include <QMainWindow>
 #include <QTabWidget>
 
-#include "app/document/document.hpp"
+#include "app/session/document.hpp"
 #include "app/window/tools.hpp"
 
 namespace voxwright {
 
-class Safekeeping;
+class Autosave;
 class StartPage;
 class ViewportWidget;
 
@@ -65,14 +65,14 @@ private:
     Document& document_;
     Tools tools_;
     bool allows_outside_;
-    std::unique_ptr<Safekeeping> safekeeping_;
+    std::unique_ptr<Autosave> autosave_;
     /// What waits for the scene to be saved.
     std::function<void()> after_saving_;
     QList<QAction*> openers_;
     StartPage* start_page_ = nullptr;
     QTabWidget* tabs_ = nullptr;
     QWidget* particles_ = nullptr;
-    QWidget* film_ = nullptr;
+    QWidget* animation_ = nullptr;
     bool may_close_ = false;
 };
 

@@ -7,14 +7,14 @@
 #include <QPushButton>
 #include <QToolBar>
 
-#include "app/window/file_dialog.hpp"
+#include "app/window/autosave.hpp"
+#include "app/window/dialogs/file_dialog.hpp"
+#include "app/window/dialogs/raw_dialog.hpp"
 #include "app/window/main_window.hpp"
-#include "app/window/raw_dialog.hpp"
-#include "app/window/safekeeping.hpp"
-#include "app/window/start_page.hpp"
-#include "app/window/theme.hpp"
-#include "core/io/mesh_file.hpp"
-#include "core/io/segments.hpp"
+#include "app/window/panels/start_page.hpp"
+#include "app/window/widgets/theme.hpp"
+#include "core/io/mesh/mesh_file.hpp"
+#include "core/io/nrrd/segments.hpp"
 
 namespace voxwright {
 
@@ -26,7 +26,7 @@ QString volume_filter() {
 
 std::vector<Path> files_of_surfaces(const Document& document, const Path& path) {
     std::vector<Path> files;
-    const auto& labels = document.outcome().scene.labels;
+    const auto& labels = document.outcome().layers.labels;
     // Which labels there are shows only as the surfaces are made.
     for (std::uint32_t label = 1; labels && names_each_mesh(path) && label < palette_size; ++label)
         files.push_back(mesh_path(path, name_of_label(labels->header, label)));
@@ -102,7 +102,7 @@ void MainWindow::add_open_actions(QMenu& menu, QToolBar& bar) {
 
 void MainWindow::list_recent_files(QMenu& menu) {
     menu.clear();
-    for (const QString& name : safekeeping_ ? safekeeping_->recent_files() : QStringList()) {
+    for (const QString& name : autosave_ ? autosave_->recent_files() : QStringList()) {
         menu.addAction(QString(name).replace('&', "&&"), [this, name] { open(name.toStdString()); });
     }
     menu.setEnabled(!menu.isEmpty());
@@ -149,14 +149,14 @@ void MainWindow::add_export_actions(QMenu& menu) {
                  [this] { return !document_.work().strokes.empty(); });
     menu.addSeparator();
     add_action("&Table of particles", [this] { tabs_->setCurrentWidget(particles_); });
-    add_action("&Figure or movie", [this] { tabs_->setCurrentWidget(film_); });
+    add_action("&Figure or movie", [this] { tabs_->setCurrentWidget(animation_); });
 }
 
 void MainWindow::export_result() {
     QStringList filters{"NRRD (*.nrrd)", "3D Slicer segmentation (*.seg.nrrd)", "NIfTI (*.nii.gz)",
                         "ImageJ TIFF (*.tif)", "OME-Zarr (*.zarr)"};
     // Only that format keeps the names and colours of classes.
-    const auto& labels = document_.outcome().scene.labels;
+    const auto& labels = document_.outcome().layers.labels;
     if (labels && !labels->header.names.empty()) filters.swapItemsAt(0, 1);
     ask_where_to_save(
         this, "Export: Result", beside(document_.path(), "_result.nrrd"),

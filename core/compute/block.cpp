@@ -37,7 +37,7 @@ Block allocate_block(Device& device, VoxelType type, const Box& box) {
 void copy_part(Device& device, const Block& block, const Index3& first, const Block& part) {
     const std::int64_t lanes = lanes_for(device, block.type);
     const std::int64_t vectors = part.padded_voxels() / lanes;
-    device.launch_each(Program{{"copy_part.cl"}}.define("INPUT", block.type).define("LANES", lanes), "copy_part",
+    device.launch_each(Program{{"common/copy_part.cl"}}.define("INPUT", block.type).define("LANES", lanes), "copy_part",
                        vectors, {block.buffer, block.shape(), as_int4(first), part.buffer, part.shape(), vectors});
 }
 

@@ -111,7 +111,7 @@ Buffer Device::allocate(std::int64_t bytes) {
 void Device::clear(const Buffer& buffer, std::int64_t bytes) {
     // The pool rounds every size up to whole vectors.
     const std::int64_t vectors = divide_up(bytes, 16);
-    launch_each({{"clear.cl"}}, "clear", vectors, {buffer, vectors});
+    launch_each({{"common/clear.cl"}}, "clear", vectors, {buffer, vectors});
 }
 
 Buffer Device::allocate_cleared(std::int64_t bytes) {

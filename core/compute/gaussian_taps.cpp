@@ -6,14 +6,14 @@ namespace voxwright {
 
 namespace {
 
-int reach_of(double sigma) {
+int halo_of(double sigma) {
     return static_cast<int>(std::floor(4 * sigma + 0.5));
 }
 
 /// The sum of offset^power times the Gaussian's height there.
 double moment(double sigma, int power) {
     double sum = power == 0 ? 1 : 0;
-    for (int offset = 1; offset <= reach_of(sigma); ++offset) {
+    for (int offset = 1; offset <= halo_of(sigma); ++offset) {
         sum += 2 * std::pow(offset, power) * std::exp(-0.5 * std::pow(offset / sigma, 2));
     }
     return sum;
@@ -22,7 +22,7 @@ double moment(double sigma, int power) {
 template <typename Factor>
 std::vector<float> sampled(double sigma, Factor factor) {
     std::vector<float> taps;
-    for (int offset = -reach_of(sigma); offset <= reach_of(sigma); ++offset) {
+    for (int offset = -halo_of(sigma); offset <= halo_of(sigma); ++offset) {
         taps.push_back(
             static_cast<float>(factor(offset) * (offset == 0 ? 1 : std::exp(-0.5 * std::pow(offset / sigma, 2)))));
     }
@@ -39,7 +39,7 @@ std::array<std::vector<float>, 3> gaussian_taps(const Vector3& sigma) {
 }
 
 std::vector<float> derivative_taps(double sigma, int order) {
-    if (reach_of(sigma) <= 1) return order == 1 ? std::vector{-0.5F, 0.0F, 0.5F} : std::vector{1.0F, -2.0F, 1.0F};
+    if (halo_of(sigma) <= 1) return order == 1 ? std::vector{-0.5F, 0.0F, 0.5F} : std::vector{1.0F, -2.0F, 1.0F};
     const double second = moment(sigma, 2);
     if (order == 1) return sampled(sigma, [&](int offset) { return offset / second; });
     const double variance = second / moment(sigma, 0);

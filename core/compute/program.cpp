@@ -45,7 +45,7 @@ Program& Program::round_correctly(const DeviceInfo& device) {
 }
 
 std::string Program::source() const {
-    std::string text(embedded_files().at("shaders/cl/prelude.cl"));
+    std::string text(embedded_files().at("shaders/cl/common/prelude.cl"));
     for (const std::string& file : files) {
         text += fmt::format("#line 1 \"{}\"\n{}", file, embedded_files().at("shaders/cl/" + file));
     }

@@ -62,7 +62,7 @@ private:
     const Block& block_;
     std::int64_t group_size_;
     std::int64_t groups_;
-    Program program_{{"region_rows.cl", "sample.cl", "reduce.cl"}};
+    Program program_{{"common/region_rows.cl", "common/sample.cl", "common/reduce.cl"}};
 };
 
 /// Whether nearly all voxels have one and the same value, as in a sparse mask. The rest are then the subject.
@@ -109,7 +109,7 @@ Histogram narrowed_histogram(const Slabs& volume, std::int64_t most_bins, std::i
 }  // namespace
 
 ValueRange finite_range(const Slabs& volume) {
-    if (volume.survey != nullptr) return volume.survey->range;
+    if (volume.global_statistics != nullptr) return volume.global_statistics->range;
     ValueRange range{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
     volume.visit({}, [&](const Slab&, const Block& block) { Reduction(volume.device(), block).widen(range); });
     for (const ValueRange& other : volume.ranks().share(std::vector{range}))
@@ -135,7 +135,7 @@ Histogram display_histogram(Device& device, const DeviceVolume& volume) {
 }
 
 Histogram fine_histogram(const Slabs& volume) {
-    if (volume.survey != nullptr) return volume.survey->histogram;
+    if (volume.global_statistics != nullptr) return volume.global_statistics->histogram;
     return narrowed_histogram(volume, bytes_per_voxel(volume.header.type) > 2 ? fine_bins_of_wide_types : fine_bins, 1);
 }
 

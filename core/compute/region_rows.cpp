@@ -15,16 +15,16 @@ Span span_along(const Header& header, int axis, std::int64_t y) {
     if (!header.region) return {0, size[axis]};
     const Vector3 low = header.placement.from_original(header.region->low);
     const Vector3 high = header.placement.from_original(header.region->high);
-    double reach = (high[axis] - low[axis]) / 2;
+    double halo = (high[axis] - low[axis]) / 2;
     if (axis == 0) {
         const double aside = (2 * static_cast<double>(y) - low[1] - high[1]) / (high[1] - low[1]);
         if (std::abs(aside) > 1) return {};
-        if (header.region->is_cylinder) reach *= std::sqrt(1 - aside * aside);
+        if (header.region->is_cylinder) halo *= std::sqrt(1 - aside * aside);
     }
     const double centre = (low[axis] + high[axis]) / 2;
     constexpr double tolerance = 1e-9;
     const auto within = [&](double index) { return std::clamp<std::int64_t>(std::llround(index), 0, size[axis]); };
-    return {within(std::ceil(centre - reach - tolerance)), within(std::floor(centre + reach + tolerance) + 1)};
+    return {within(std::ceil(centre - halo - tolerance)), within(std::floor(centre + halo + tolerance) + 1)};
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ constexpr std::int64_t chunk = 2048;
 std::uint32_t exclusive_scan(Device& device, const Buffer& numbers, std::int64_t count) {
     if (count == 0) return 0;
     const std::int64_t group_size = device.style() == KernelStyle::gpu ? 256 : 1;
-    const Program program = Program{{"scan.cl"}}.define("CHUNK", chunk).define("GROUP_SIZE", group_size);
+    const Program program = Program{{"common/scan.cl"}}.define("CHUNK", chunk).define("GROUP_SIZE", group_size);
 
     // Each level scans the totals of the chunks below it, until one number is left.
     struct Level {

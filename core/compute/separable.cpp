@@ -164,7 +164,8 @@ public:
 private:
     [[nodiscard]] Program program(VoxelType from, VoxelType to) const {
         Program code = filter_.arithmetic_;
-        code.files.insert(code.files.begin(), {"separable_common.cl", gpu_ ? "separable_gpu.cl" : "separable_cpu.cl"});
+        code.files.insert(code.files.begin(), {"separable/separable_common.cl",
+                                               gpu_ ? "separable/separable_gpu.cl" : "separable/separable_cpu.cl"});
         code.define("INPUT", from).define("OUTPUT", to).define("BETWEEN", work_).define("LANES", gpu_ ? 4 : 16);
         // With three groups on each multiprocessor instead of two, one loads while the others compute.
         if (gpu_) code.most_registers = 80;
@@ -190,7 +191,7 @@ SeparableFilter SeparableFilter::weighted_sum(const std::array<std::vector<float
                                               std::optional<Ending> ending) {
     SeparableFilter filter;
     filter.ending_ = ending;
-    filter.arithmetic_ = {{"weighted_sum.cl"}};
+    filter.arithmetic_ = {{"separable/weighted_sum.cl"}};
     for (int axis = 0; axis < 3; ++axis) {
         filter.radius_[axis] = std::ssize(taps[axis]) / 2;
         filter.taps_.insert(filter.taps_.end(), taps[axis].begin(), taps[axis].end());
@@ -200,14 +201,14 @@ SeparableFilter SeparableFilter::weighted_sum(const std::array<std::vector<float
 
 SeparableFilter SeparableFilter::maximum(const Index3& radius) {
     SeparableFilter filter;
-    filter.arithmetic_ = Program{{"extremum.cl"}}.define("MAXIMUM", 1);
+    filter.arithmetic_ = Program{{"separable/extremum.cl"}}.define("MAXIMUM", 1);
     filter.radius_ = radius;
     return filter;
 }
 
 SeparableFilter SeparableFilter::minimum(const Index3& radius) {
     SeparableFilter filter = maximum(radius);
-    filter.arithmetic_ = Program{{"extremum.cl"}}.define("MAXIMUM", 0);
+    filter.arithmetic_ = Program{{"separable/extremum.cl"}}.define("MAXIMUM", 0);
     return filter;
 }
 

@@ -26,7 +26,7 @@ struct Spread {
 };
 
 /// What the values of a whole scan are like, for steps that get only a part of it.
-struct Survey {
+struct GlobalStatistics {
     ValueRange range;
     Histogram histogram;
 };
@@ -103,7 +103,7 @@ public:
 
     Header header;
     /// If there is one, it stands for this volume's own range and histogram.
-    const Survey* survey = nullptr;
+    const GlobalStatistics* global_statistics = nullptr;
 
 private:
     class Cursor;

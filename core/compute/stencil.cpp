@@ -10,8 +10,8 @@ constexpr std::int64_t gpu_stencil_group_size = 128;
 
 /// The size of the copy of `depth` slices. Kernels take whole vectors and whole groups of rows, also at the far faces.
 Index3 padded_size(const Stencil& stencil, const Index3& size, std::int64_t depth) {
-    return {round_up(size[0], 16) + round_up(2 * stencil.reach[0], 16) + 16,
-            round_up(size[1], stencil.rows) + 2 * stencil.reach[1], depth + 2 * stencil.reach[2]};
+    return {round_up(size[0], 16) + round_up(2 * stencil.halo[0], 16) + 16,
+            round_up(size[1], stencil.rows) + 2 * stencil.halo[1], depth + 2 * stencil.halo[2]};
 }
 
 /// Two slabs live at a time, and together they should take no more room than the input.
@@ -19,7 +19,7 @@ std::int64_t slab_depth(const Stencil& stencil, VoxelType input, const Index3& s
     const Index3 slice = padded_size(stencil, size, 0);
     const std::int64_t affordable =
         block_bytes(input, size) / 2 / block_bytes(stencil.between, {slice[0], slice[1], 1});
-    const std::int64_t depth = std::max({affordable - 2 * stencil.reach[2], 2 * stencil.reach[2], std::int64_t{1}});
+    const std::int64_t depth = std::max({affordable - 2 * stencil.halo[2], 2 * stencil.halo[2], std::int64_t{1}});
     return 2 * depth > size[2] ? size[2] : divide_up(size[2], divide_up(size[2], depth));
 }
 
@@ -28,7 +28,7 @@ std::int64_t slab_depth(const Stencil& stencil, VoxelType input, const Index3& s
 void pad_block(Device& device, const Block& input, const Index3& first, const Block& padded, std::int64_t depth,
                Stencil::Border border, bool takes_heights) {
     const std::int64_t lanes = lanes_for(device, padded.type);
-    Program program{{"pad.cl"}};
+    Program program{{"common/pad.cl"}};
     program.define("INPUT", input.type).define("BETWEEN", padded.type).define("LANES", lanes);
     program.define("BORDER", static_cast<std::int64_t>(border)).define("TAKES_HEIGHTS", takes_heights ? 1 : 0);
     const std::int64_t vectors = padded.pitch() * padded.size()[1] * depth / lanes;
@@ -48,7 +48,7 @@ void Stencil::apply(Device& device, const Block& input, const Block& output) con
     const std::int64_t group_size = gpu ? gpu_stencil_group_size : 1;
     const std::int64_t width = between == VoxelType::int64 ? 256 : 512;
     Program code = program;
-    code.files.insert(code.files.begin(), "stencil.cl");
+    code.files.insert(code.files.begin(), "common/stencil.cl");
     code.define("BETWEEN", between).define("OUTPUT", output.type).define("LANES", gpu ? gpu_lanes : 16);
     code.define("GROUP_SIZE", group_size).define("ROWS", rows).define("WIDTH", width);
 
@@ -65,7 +65,7 @@ void Stencil::apply(Device& device, const Block& input, const Block& output) con
         device, size[2], depth,
         [&](std::int64_t first, std::int64_t count) {
             Block slab = allocate_block(device, between, {.size = padded_size(*this, size, depth)});
-            pad_block(device, input, {-reach[0], -reach[1], first - reach[2]}, slab, count + 2 * reach[2], border,
+            pad_block(device, input, {-halo[0], -halo[1], first - halo[2]}, slab, count + 2 * halo[2], border,
                       takes_heights);
             return slab;
         },
@@ -73,7 +73,7 @@ void Stencil::apply(Device& device, const Block& input, const Block& output) con
             const std::int64_t groups = divide_up(input.pitch(), width) * divide_up(size[1], rows) * count;
             device.launch_in_pieces(
                 code, "stencil", groups, group_size, groups_per_piece,
-                {slab.buffer, slab.shape(), as_int4(reach), entries, output.buffer, output.shape(), narrow(first)});
+                {slab.buffer, slab.shape(), as_int4(halo), entries, output.buffer, output.shape(), narrow(first)});
         });
 }
 

@@ -11,7 +11,7 @@ struct Stencil {
     enum class Border { nearest, lowest, highest };
 
     Program program;
-    Index3 reach{};
+    Index3 halo{};
     /// The type of the copy.
     VoxelType between = VoxelType::float32;
     Border border = Border::nearest;
@@ -25,9 +25,7 @@ struct Stencil {
     /// The kernel gets these as they are.
     std::vector<std::int32_t> table;
 
-    [[nodiscard]] std::int64_t neighbours() const {
-        return (2 * reach[0] + 1) * (2 * reach[1] + 1) * (2 * reach[2] + 1);
-    }
+    [[nodiscard]] std::int64_t neighbours() const { return (2 * halo[0] + 1) * (2 * halo[1] + 1) * (2 * halo[2] + 1); }
     /// `output` has the size of `input`, and may be the same block.
     void apply(Device& device, const Block& input, const Block& output) const;
     /// At most what `apply` allocates.

@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 #include "core/io/open_options.hpp"
 #include "core/progress.hpp"
 #include "core/ranks.hpp"
@@ -15,12 +15,12 @@
 namespace voxwright {
 
 /// A box of a volume, with one voxel for each cell of `step` voxels.
-struct Excerpt {
+struct Subvolume {
     Box box;
     Index3 step{1, 1, 1};
 
     /// As fine as fits into so many voxels.
-    static Excerpt of(const Grid& grid, const Box& box, std::int64_t most_voxels);
+    static Subvolume of(const Grid& grid, const Box& box, std::int64_t most_voxels);
     [[nodiscard]] Index3 size() const { return {box.size[0] / step[0], box.size[1] / step[1], box.size[2] / step[2]}; }
     /// The voxel in the middle of a cell.
     [[nodiscard]] std::int64_t source(int axis, std::int64_t cell) const {
@@ -29,7 +29,7 @@ struct Excerpt {
     /// Where it lies in the volume's indices.
     [[nodiscard]] Placement placement() const;
     [[nodiscard]] bool is_reduced() const { return step != Index3{1, 1, 1}; }
-    bool operator==(const Excerpt&) const = default;
+    bool operator==(const Subvolume&) const = default;
 };
 
 /// Gives a header first, then any range of slices. Its errors state only the cause; formats.cpp adds the file.
@@ -50,11 +50,11 @@ public:
     /// Fills `slices` with whole slices, beginning at `first`.
     virtual void read(std::int64_t first, std::span<std::byte> slices) = 0;
     /// One slice of an excerpt. Unless a format knows better, it is picked from a whole slice.
-    virtual void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice);
+    virtual void read_subvolume(const Subvolume& subvolume, std::int64_t z, std::span<std::byte> slice);
 
 protected:
     /// Fills one row of an excerpt from a row of the volume that begins where the box does.
-    void pick_from_row(const Excerpt& excerpt, const std::byte* row, std::byte* picked) const;
+    void pick_from_row(const Subvolume& subvolume, const std::byte* row, std::byte* picked) const;
 };
 
 /// Takes whole slices in order. The file appears only with `finish`.

@@ -40,8 +40,8 @@ public:
         inner().read(first, slices);
         clear(slices);
     }
-    void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) override {
-        inner().read_excerpt(excerpt, z, slice);
+    void read_subvolume(const Subvolume& subvolume, std::int64_t z, std::span<std::byte> slice) override {
+        inner().read_subvolume(subvolume, z, slice);
         clear(slice);
     }
 

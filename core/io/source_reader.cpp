@@ -13,8 +13,8 @@ void SourceReader::read(std::int64_t first, std::span<std::byte> slices) {
                  [&] { inner().read(first, slices); });
 }
 
-void SourceReader::read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) {
-    read_checked(z + 1 == excerpt.size()[2], [&] { inner().read_excerpt(excerpt, z, slice); });
+void SourceReader::read_subvolume(const Subvolume& subvolume, std::int64_t z, std::span<std::byte> slice) {
+    read_checked(z + 1 == subvolume.size()[2], [&] { inner().read_subvolume(subvolume, z, slice); });
 }
 
 void SourceReader::read_checked(bool is_last, const std::function<void()>& work) {

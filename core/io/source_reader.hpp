@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/file_stamps.hpp"
+#include "core/io/files/file_stamps.hpp"
 #include "core/io/forwarding_reader.hpp"
 #include "core/stopwatch.hpp"
 
@@ -15,7 +15,7 @@ public:
     [[nodiscard]] std::vector<Path> files() const override { return files_; }
     void check_unchanged() const override { stamps_.check_unchanged(); }
     void read(std::int64_t first, std::span<std::byte> slices) override;
-    void read_excerpt(const Excerpt& excerpt, std::int64_t z, std::span<std::byte> slice) override;
+    void read_subvolume(const Subvolume& subvolume, std::int64_t z, std::span<std::byte> slice) override;
 
 private:
     void read_checked(bool is_last, const std::function<void()>& work);

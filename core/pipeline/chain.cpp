@@ -1,6 +1,6 @@
 #include "core/pipeline/chain.hpp"
 
-#include "core/pipeline/transfer.hpp"
+#include "core/pipeline/volume_loading.hpp"
 
 namespace voxwright {
 
@@ -10,7 +10,7 @@ namespace {
 struct OnDevice {
     Device& device;
     int repeats = 0;
-    const Survey* survey = nullptr;
+    const GlobalStatistics* global_statistics = nullptr;
     StepReport report;
 
     static const Header& header_of(const DeviceVolume& volume) { return volume.header; }
@@ -27,7 +27,7 @@ struct OnDevice {
         }
         if (sample != nullptr) input.sample = sample->block;
         StepResult result = repeats > 0 ? time_step(device, plan, std::move(input), repeats, second)
-                                        : run_step(device, plan, std::move(input), second, survey);
+                                        : run_step(device, plan, std::move(input), second, global_statistics);
         report = std::move(result.report);
         return std::move(result.volume);
     }
@@ -40,9 +40,9 @@ RecipeState<DeviceVolume> first_state(Device& device, DeviceVolume input, Compan
 }
 
 Link link_of(const RecipeState<DeviceVolume>::Result& result) {
-    Link link{result.volume, result.backdrop, result.scan};
+    Link link{result.volume, result.reference_image, result.scan};
     if (result.sample) link.volume.sample = result.sample->block;
-    if (link.backdrop) link.backdrop->sample = link.volume.sample;
+    if (link.reference_image) link.reference_image->sample = link.volume.sample;
     return link;
 }
 
@@ -59,8 +59,8 @@ Link Chain::input_of(const Invocation& invocation) const {
     return link_of(state_.input_of(invocation));
 }
 
-StepReport Chain::apply(const Invocation& invocation, int repeats, const Survey* survey) {
-    OnDevice executor{*device_, repeats, survey};
+StepReport Chain::apply(const Invocation& invocation, int repeats, const GlobalStatistics* global_statistics) {
+    OnDevice executor{*device_, repeats, global_statistics};
     state_.apply(executor, invocation);
     return std::move(executor.report);
 }

@@ -8,7 +8,7 @@ namespace voxwright {
 /// A result with its `Companions`. Each knows its sample.
 struct Link {
     DeviceVolume volume;
-    std::optional<DeviceVolume> backdrop;
+    std::optional<DeviceVolume> reference_image;
     std::optional<DeviceVolume> scan;
 };
 
@@ -23,7 +23,8 @@ public:
     [[nodiscard]] Link input_of(const Invocation& invocation) const;
 
     /// With `repeats`, it is timed as by `time_step`. After a failure the chain is of no further use.
-    StepReport apply(const Invocation& invocation, int repeats = 0, const Survey* survey = nullptr);
+    StepReport apply(const Invocation& invocation, int repeats = 0,
+                     const GlobalStatistics* global_statistics = nullptr);
     /// Lets go of the kept results that none of these steps needs, so that their buffers can be reused.
     void keep_only_for(std::span<const Invocation> remaining) { state_.keep_only_for(remaining); }
     /// Ends the chain, and gives its result as it is to be shown, written or measured: filled outside its region.

@@ -85,7 +85,7 @@ std::vector<std::uint32_t> LabelMerge::numbers(std::size_t slab) const {
     return numbers;
 }
 
-Slabs until_stable(const Slabs& state, std::int64_t reach, const Relaxer& relax) {
+Slabs until_stable(const Slabs& state, std::int64_t halo, const Relaxer& relax) {
     if (state.is_whole()) {
         relax(state.whole(), state.slabs().front(), true);
         return state;
@@ -97,10 +97,10 @@ Slabs until_stable(const Slabs& state, std::int64_t reach, const Relaxer& relax)
         std::vector<Slab> due = state.slabs();
         std::erase_if(due, [&](const Slab& slab) {
             return std::ranges::none_of(
-                changed, [&](const Slices& near) { return near.widened(reach, reach).within(slab).count > 0; });
+                changed, [&](const Slices& near) { return near.widened(halo, halo).within(slab).count > 0; });
         });
         changed.clear();
-        present.visit(due, {reach, reach}, [&](const Slab& slab, const Block& block) {
+        present.visit(due, {halo, halo}, [&](const Slab& slab, const Block& block) {
             if (relax(block, slab, false)) changed.push_back({slab.first, slab.count});
             next.put(block, slab);
         });

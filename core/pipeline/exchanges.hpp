@@ -38,11 +38,11 @@ private:
     std::int64_t total_ = 0;
 };
 
-/// Changes a block in place, in a way that is right at a distance of `reach` slices from where the block was cut, and
+/// Changes a block in place, in a way that is right at a distance of `halo` slices from where the block was cut, and
 /// tells whether the slab's own slices changed. A block that `is_whole` must come to its end at once.
 using Relaxer = std::function<bool(const Block& block, const Slab& slab, bool is_whole)>;
 
 /// Relaxes the slabs near a change again and again, until there is none.
-Slabs until_stable(const Slabs& state, std::int64_t reach, const Relaxer& relax);
+Slabs until_stable(const Slabs& state, std::int64_t halo, const Relaxer& relax);
 
 }  // namespace voxwright

@@ -16,7 +16,7 @@ struct Slabbing {
 };
 
 std::int64_t overlap_of(const Plan& plan) {
-    return plan.reach.value_or(Index3{})[2];
+    return plan.halo.value_or(Index3{})[2];
 }
 
 Slabbing choose_slabs(const Plan& plan, VoxelType input, const Device& device, const Index3& size) {

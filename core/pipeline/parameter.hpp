@@ -101,7 +101,7 @@ struct LevelType {
     /// Whether the window starts it at the value that parts dark from bright.
     bool suggested = false;
     /// Whether it is an end of a zone of values in doubt, which the slices tint.
-    bool bounds_doubt = false;
+    bool bounds_undecided = false;
 };
 
 /// Takes one of some words, as a `std::string`.

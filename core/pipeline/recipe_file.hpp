@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 #include "core/io/own_format.hpp"
 #include "core/pipeline/step.hpp"
 

@@ -8,7 +8,7 @@ namespace voxwright {
 /// The volumes that are wanted beside a result. They follow it through the steps that change the grid.
 struct Companions {
     /// The last intensities before it, over which labels are drawn.
-    bool backdrop = false;
+    bool reference_image = false;
     /// The intensities that are measured: the input, if that is intensities.
     bool scan = false;
     /// The name of a kept result that is measured in the input's place; may be empty.
@@ -30,7 +30,7 @@ public:
         V volume;
         std::optional<V> sample;
         /// Filled outside its region.
-        std::optional<V> backdrop;
+        std::optional<V> reference_image;
         std::optional<V> scan;
     };
 
@@ -41,7 +41,8 @@ public:
         const Header& header = Executor::header_of(current_.volume);
         if (header.kind == Kind::intensity && header.sample.padding)
             current_.sample = help(executor, plan_sample(header, header.sample.padding), current_.volume);
-        if (header.kind == Kind::intensity && wanted_.backdrop) current_.backdrop = filled(executor, current_.volume);
+        if (header.kind == Kind::intensity && wanted_.reference_image)
+            current_.reference_image = filled(executor, current_.volume);
         const bool measures_input = wanted_.scan_name.empty() || wanted_.scan_name == original_name;
         if (header.kind == Kind::intensity && wanted_.scan && measures_input && !current_.scan)
             current_.scan = current_.volume;
@@ -73,17 +74,17 @@ public:
 
         if (other && Executor::header_of(*other).kind != Kind::intensity) other = filled(executor, std::move(*other));
         if (plan.stays_in_region) input.volume = filled(executor, std::move(input.volume));
-        if (plan.output.kind == Kind::intensity) input.backdrop.reset();
+        if (plan.output.kind == Kind::intensity) input.reference_image.reset();
         if (plan.narrows_sample != 0 && other) narrow_sample(executor, input, *other, plan.narrows_sample);
 
-        const bool needs_sample = input.sample && (plan.surveys || plan.expects_segmentation);
+        const bool needs_sample = input.sample && (plan.uses_global_statistics || plan.expects_segmentation);
         input.volume = executor.run(plan, std::move(input.volume), other ? &*other : nullptr,
                                     needs_sample ? &*input.sample : nullptr, true);
         current_ = std::move(input);
         if (plan.output.grid != header.grid) follow_grid(executor, invocation);
         confine(executor, plan);
-        if (wanted_.backdrop && plan.output.kind == Kind::intensity)
-            current_.backdrop = filled(executor, current_.volume);
+        if (wanted_.reference_image && plan.output.kind == Kind::intensity)
+            current_.reference_image = filled(executor, current_.volume);
         if (!wanted_.scan_name.empty() && text_of(invocation.value("as")) == wanted_.scan_name)
             measure_current<Executor>();
         keep_result(invocation, kept_, current_);
@@ -94,8 +95,8 @@ public:
     void finish(Executor& executor) {
         kept_.clear();
         const bool is_intensity = Executor::header_of(current_.volume).kind == Kind::intensity;
-        current_.volume =
-            is_intensity && current_.backdrop ? *current_.backdrop : filled(executor, std::move(current_.volume));
+        current_.volume = is_intensity && current_.reference_image ? *current_.reference_image
+                                                                   : filled(executor, std::move(current_.volume));
     }
 
 private:
@@ -121,7 +122,7 @@ private:
 
     template <typename Executor>
     void follow_grid(Executor& executor, const Invocation& invocation) {
-        for (std::optional<V>* companion : {&current_.sample, &current_.backdrop, &current_.scan}) {
+        for (std::optional<V>* companion : {&current_.sample, &current_.reference_image, &current_.scan}) {
             if (!*companion) continue;
             Header header = Executor::header_of(**companion);
             header.appearance = Appearance::unknown;

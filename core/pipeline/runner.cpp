@@ -47,12 +47,13 @@ StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const
     return {clock.milliseconds(), std::move(sweep.findings), std::move(sweep.warnings)};
 }
 
-StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other, const Survey* survey) {
+StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other,
+                    const GlobalStatistics* global_statistics) {
     device.progress().check();
     const WorkClock clock(device);
     if (plan.sweep && !(is_countable(input.block.size()) && is_countable(plan.output.grid.size)))
         throw OutOfMemory("The volume has too many voxels to be worked on in one piece.");
-    const Box box = plan.reach ? input.block.box : Box{.size = plan.output.grid.size};
+    const Box box = plan.halo ? input.block.box : Box{.size = plan.output.grid.size};
     const Block output = can_overwrite(plan, input.header) && input.block.buffer.is_sole_owner()
                              ? Block{input.block.buffer, plan.output.type, box}
                              : allocate_block(device, plan.output.type, box);
@@ -63,7 +64,7 @@ StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const 
         return {{plan.output, output}, {clock.milliseconds(), plan.findings, plan.warnings}};
     }
     Slabs source(device, std::move(input));
-    source.survey = survey;
+    source.global_statistics = global_statistics;
     Slabs result(device, {plan.output, output});
     const Slabs second = other != nullptr ? Slabs(device, {{.type = other->type}, *other}) : source;
     StepReport report = sweep_step(plan, source, result, &second);

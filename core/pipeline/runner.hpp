@@ -21,7 +21,7 @@ std::int64_t memory_needed(const Device& device, const Header& input, const Plan
 
 /// Runs one step to its end. If the caller gives up its last handle to `input`, that buffer may become the result.
 StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other = nullptr,
-                    const Survey* survey = nullptr);
+                    const GlobalStatistics* global_statistics = nullptr);
 
 /// Runs a global step on volumes that are cut alike.
 StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other);

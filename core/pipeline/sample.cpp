@@ -13,15 +13,16 @@ void fill_outside_region(Device& device, const Header& header, const Block& inpu
     const std::int64_t lanes = lanes_for(device, input.type);
     const std::int64_t vectors = input.padded_voxels() / lanes;
     with_type(input.type, [&]<typename T>(T) {
-        device.launch_each(Program{{"region_rows.cl", "region.cl"}}.define("INPUT", input.type).define("LANES", lanes),
-                           "fill_outside", vectors,
-                           {input.buffer, output.buffer, input.shape(), vectors, region, static_cast<T>(fill)});
+        device.launch_each(
+            Program{{"common/region_rows.cl", "common/region.cl"}}.define("INPUT", input.type).define("LANES", lanes),
+            "fill_outside", vectors,
+            {input.buffer, output.buffer, input.shape(), vectors, region, static_cast<T>(fill)});
     });
 }
 
 Plan plan_joining(const Header& volume, const std::string& file, std::int32_t flags) {
-    return {.output = volume, .reach = Index3{}, .in_place = true, .run = [file, flags](Run& run) {
-                join_voxels(run.device, {{"sample.cl", file}}, run.input, *run.other, run.output, flags);
+    return {.output = volume, .halo = Index3{}, .in_place = true, .run = [file, flags](Run& run) {
+                join_voxels(run.device, {{"common/sample.cl", file}}, run.input, *run.other, run.output, flags);
             }};
 }
 
@@ -29,24 +30,24 @@ Plan plan_joining(const Header& volume, const std::string& file, std::int32_t fl
 
 Plan plan_sample(const Header& volume, const std::optional<ValueRange>& padding) {
     const ValueRange values = padding.value_or(ValueRange{1, 0});
-    Plan plan{.output = volume, .reach = Index3{}};
+    Plan plan{.output = volume, .halo = Index3{}};
     // As labels, the flags take the nearest voxel when they are resampled.
     plan.output.type = VoxelType::uint8;
     plan.output.kind = Kind::labels;
     plan.output.region.reset();
     plan.run = [ends = std::array{static_cast<float>(values.low), static_cast<float>(values.high)}](Run& run) {
-        map_voxels(run.device, {{"sample.cl", "sample_of_scan.cl"}}, run.input, run.output, ends);
+        map_voxels(run.device, {{"common/sample.cl", "common/sample_of_scan.cl"}}, run.input, run.output, ends);
     };
     return plan;
 }
 
 Plan plan_narrowing(const Header& flags, std::int32_t cleared) {
-    return plan_joining(flags, "sample_narrowed.cl", ~cleared);
+    return plan_joining(flags, "common/sample_narrowed.cl", ~cleared);
 }
 
 Plan plan_confinement(const Header& volume, Confinement confinement) {
     return plan_joining(
-        volume, "sample_confined.cl",
+        volume, "common/sample_confined.cl",
         SampleFlags::not_masked | (confinement == Confinement::to_sample ? SampleFlags::not_padding : 0));
 }
 
@@ -55,7 +56,7 @@ Plan plan_region_fill(const Header& volume) {
                   return range_scratch_bytes(device, size) + RegionRows::bytes(size);
               }};
     if (volume.kind != Kind::intensity) {
-        plan.reach = Index3{};
+        plan.halo = Index3{};
         plan.run = [volume](Run& run) { fill_outside_region(run.device, volume, run.input, run.output, 0); };
         return plan;
     }

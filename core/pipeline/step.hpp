@@ -36,7 +36,7 @@ struct Sweep {
 };
 
 /// What a global step takes when there are several slabs.
-struct Appetite {
+struct ResourceEstimate {
     /// The slices on each side of a slab.
     std::int64_t overlap = 0;
     /// Usually, over the volume.
@@ -56,7 +56,7 @@ struct Plan {
     Header output;
     /// How far a result looks along each axis. A step that has a reach is local: it runs on any box of the grid, and
     /// is right wherever the box holds all that lies within reach. A step without one needs the whole volume.
-    std::optional<Index3> reach;
+    std::optional<Index3> halo;
     /// Whether the output may be the input's own buffer, if their voxels are equally wide.
     bool in_place = false;
     /// Whether it only renumbers, mends or drops particles, so that the input's volume fraction still holds.
@@ -67,9 +67,9 @@ struct Plan {
     /// A local step has the first, and a global one the second.
     std::function<void(Run& run)> run;
     std::function<void(Sweep& sweep)> sweep;
-    Appetite appetite;
+    ResourceEstimate resources;
     /// Whether the result depends on the range or the histogram of all values.
-    bool surveys = false;
+    bool uses_global_statistics = false;
     /// Whether it follows connected voxels, so that what lies outside the region must be filled first.
     bool stays_in_region = false;
     /// Whether it takes intensities for a mask or labels, and so does not segment them.

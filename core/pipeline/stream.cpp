@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/pipeline/transfer.hpp"
+#include "core/pipeline/volume_loading.hpp"
 
 namespace voxwright {
 
@@ -106,11 +106,12 @@ public:
 
     void use() {
         const Slabs result = store_with_sample(state_.current());
-        const std::optional<Handle>& wanted = task_.wanted.backdrop ? state_.current().backdrop : state_.current().scan;
+        const std::optional<Handle>& wanted =
+            task_.wanted.reference_image ? state_.current().reference_image : state_.current().scan;
         const Slabs* companion = wanted && header().kind != Kind::intensity ? &store(**wanted) : nullptr;
         const auto own_volumes = claim(
-            header().kind != Kind::labels ? task_.appetite_of_use.bytes_per_voxel * voxel_count(result.size()) : 0);
-        count(task_.appetite_of_use, result);
+            header().kind != Kind::labels ? task_.resources_of_use.bytes_per_voxel * voxel_count(result.size()) : 0);
+        count(task_.resources_of_use, result);
         report();
         if (!is_rehearsal_) task_.use(result, companion);
     }
@@ -136,13 +137,13 @@ private:
     }
 
     /// Throws if the thinnest slabs that the work will cut do not fit.
-    void count(const Appetite& appetite, const Slabs& volume) {
-        passes_ += appetite.passes;
+    void count(const ResourceEstimate& resources, const Slabs& volume) {
+        passes_ += resources.passes;
         Header cut = volume.header;
-        if (appetite.cuts_rows) std::swap(cut.grid.size[1], cut.grid.size[2]);
-        if (appetite.slab_bytes_per_voxel > 0)
+        if (resources.cuts_rows) std::swap(cut.grid.size[1], cut.grid.size[2]);
+        if (resources.slab_bytes_per_voxel > 0)
             static_cast<void>(
-                volume.make(cut).fitted(appetite.slab_bytes_per_voxel, appetite.cuts_rows ? 0 : appetite.overlap));
+                volume.make(cut).fitted(resources.slab_bytes_per_voxel, resources.cuts_rows ? 0 : resources.overlap));
     }
 
     Slabs store_with_sample(const RecipeState<Handle>::Result& result) {
@@ -162,12 +163,12 @@ private:
                 (other ? device_bytes(cut_to(other->header, depth)) : 0);
             return 3 * slabs + (plan.scratch_bytes ? 2 * plan.scratch_bytes(device_, {size[0], size[1], depth}) : 0);
         };
-        Slabs source = store(input).fitted(bytes, plan.appetite.overlap);
+        Slabs source = store(input).fitted(bytes, plan.resources.overlap);
         if (sample != nullptr) source.set_sample(store(**sample));
         const Slabs second = other ? source.cut_alike(store(*other)) : source;
         Slabs output = source.make(plan.output);
-        const auto own_volumes = claim(plan.appetite.bytes_per_voxel * voxel_count(size));
-        count(plan.appetite, source);
+        const auto own_volumes = claim(plan.resources.bytes_per_voxel * voxel_count(size));
+        count(plan.resources, source);
         if (!is_rehearsal_) {
             StepReport own = sweep_step(plan, source, output, &second);
             if (report != nullptr) *report = std::move(own);
@@ -193,7 +194,7 @@ private:
         Node* start = &node;
         for (; !start->stored && (!start->other || other == nullptr); start = start->input.get()) {
             steps.insert(steps.begin(), start);
-            overlap += start->plan.reach.value_or(Index3{})[2];
+            overlap += start->plan.halo.value_or(Index3{})[2];
             if (start->other) other = &store(*start->other);
         }
         // What `with` names may itself be one of these steps, which is then stored.

@@ -2,7 +2,7 @@
 
 #include "core/pipeline/chain.hpp"
 #include "core/pipeline/stream.hpp"
-#include "core/pipeline/transfer.hpp"
+#include "core/pipeline/volume_loading.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright {
@@ -35,7 +35,7 @@ Performance perform_at_once(Device& device, const Task& task, const Progress& pr
     const Link link = task.fills_outside_region ? chain.finish() : chain.current();
     const DeviceVolume& result = link.volume;
     if (task.use) {
-        const std::optional<DeviceVolume>& companion = task.wanted.backdrop ? link.backdrop : link.scan;
+        const std::optional<DeviceVolume>& companion = task.wanted.reference_image ? link.reference_image : link.scan;
         const Slabs intensities(device, companion.value_or(result));
         task.use({device, result}, companion && result.header.kind != Kind::intensity ? &intensities : nullptr);
     }

@@ -27,7 +27,7 @@ struct Task {
     /// Training wants the true values outside the region too.
     bool fills_outside_region = true;
     /// Its bytes count unless the result is labels.
-    Appetite appetite_of_use{.passes = 0};
+    ResourceEstimate resources_of_use{.passes = 0};
     /// Called unless empty, and again if work in one piece has to start anew in slabs.
     std::function<void()> on_start;
     /// Called with the index of each step in order, unless empty.

@@ -41,7 +41,7 @@ std::optional<std::array<std::vector<float>, 3>> separated(const std::vector<flo
 Plan plan_convolve(const Invocation& given, const Header& input) {
     const auto* file = given.find<VolumeFile>("kernel");
     if (file == nullptr) throw UsageError("kernel=FILE is missing");
-    const Index3 reach = centre_of_odd(*file, "kernel");
+    const Index3 halo = centre_of_odd(*file, "kernel");
     const Index3& size = file->volume->size();
     const std::vector<float> weights = mirrored_weights(*file);
 
@@ -50,7 +50,7 @@ Plan plan_convolve(const Invocation& given, const Header& input) {
         plan = plan_separable(input, SeparableFilter::weighted_sum(*taps));
         plan.findings["separable"] = {1};
     } else {
-        Stencil stencil{.program = {{"dense.cl"}}, .reach = reach, .gpu_lanes = 4, .rows = 8};
+        Stencil stencil{.program = {{"convolution/dense.cl"}}, .halo = halo, .gpu_lanes = 4, .rows = 8};
         stencil.program.define("SIZE_X", size[0]).define("SIZE_Y", size[1]);
         stencil.cost = static_cast<double>(weights.size());
         std::ranges::transform(weights, std::back_inserter(stencil.table), std::bit_cast<std::int32_t, float>);

@@ -10,8 +10,8 @@ namespace {
 Plan plan_median(const Invocation& given, const Header& input) {
     const Index3 radius = whole_voxels(given.voxels("radius", input.grid));
     if (input.kind == Kind::labels) return plan_label_vote(input, radius);
-    Stencil stencil{.program = {{"median.cl"}}, .reach = radius, .between = input.type};
-    const bool by_network = std::ranges::max(stencil.reach) <= 1;
+    Stencil stencil{.program = {{"convolution/median.cl"}}, .halo = radius, .between = input.type};
+    const bool by_network = std::ranges::max(stencil.halo) <= 1;
     stencil.program.define("BY_NETWORK", by_network ? 1 : 0);
     stencil.cost = by_network ? 300 : static_cast<double>(16 * bytes_per_voxel(input.type) * stencil.neighbours());
     return plan_stencil(input, stencil);

@@ -5,17 +5,17 @@
 #include <cmath>
 #include <numeric>
 
-#include "filters/measure/tally.hpp"
+#include "filters/measure/moments.hpp"
 
 namespace voxwright {
 
 namespace {
 
-Box box_of(const Tally& tally) {
+Box box_of(const Moments& moments) {
     Box box;
     for (int axis = 0; axis < 3; ++axis) {
-        box.origin[axis] = ~tally.first_complement[axis];
-        box.size[axis] = tally.last[axis] + 1 - box.origin[axis];
+        box.origin[axis] = ~moments.first_complement[axis];
+        box.size[axis] = moments.last[axis] + 1 - box.origin[axis];
     }
     return box;
 }
@@ -72,13 +72,13 @@ LabelGroups::LabelGroups(Device& device, const Block& labels, const Index3& clea
       labels_{labels.buffer, labels.type, {.size = labels.size()}},
       groups_(allocate_block(device, VoxelType::uint32, labels_.box)) {
     const Slabs whole(device, {{.type = labels.type, .grid = {.size = labels.size()}}, labels_});
-    const Census census(whole, false);
-    if (census.members().empty()) return;
+    const LabelIndex label_index(whole, false);
+    if (label_index.members().empty()) return;
     std::vector<Box> boxes;
-    for (const Tally& tally : tally_labels(whole, nullptr, census))
-        boxes.push_back(widened(box_of(tally), clearance, labels_.box));
+    for (const Moments& moments : moments_of_labels(whole, nullptr, label_index))
+        boxes.push_back(widened(box_of(moments), clearance, labels_.box));
     const std::vector<std::uint32_t> groups = deal_into_groups(boxes, labels.size());
-    census.replace(whole, groups, {device, {{.type = groups_.type, .grid = whole.header.grid}, groups_}});
+    label_index.replace(whole, groups, {device, {{.type = groups_.type, .grid = whole.header.grid}, groups_}});
 
     boxes_.resize(std::ranges::max(groups));
     for (std::size_t i = 0; i < boxes.size(); ++i) boxes_[groups[i] - 1] = union_of(boxes_[groups[i] - 1], boxes[i]);
@@ -104,12 +104,13 @@ void LabelGroups::for_each(const Visitor& visit) const {
 }
 
 Program LabelGroups::program() const {
-    return Program{{"label_groups.cl"}}.define("INPUT", labels_.type).define("LANES", 16);
+    return Program{{"labels/label_groups.cl"}}.define("INPUT", labels_.type).define("LANES", 16);
 }
 
 std::int64_t LabelGroups::scratch_bytes(VoxelType type, const Index3& size) {
-    constexpr std::int64_t tallies = 1 << 20;
-    return block_bytes(VoxelType::uint32, size) + block_bytes(type, size) + Census::scratch_bytes(size) + tallies;
+    constexpr std::int64_t all_moments = 1 << 20;
+    return block_bytes(VoxelType::uint32, size) + block_bytes(type, size) + LabelIndex::scratch_bytes(size) +
+           all_moments;
 }
 
 }  // namespace voxwright

@@ -109,9 +109,9 @@ private:
 void fill_label_holes(Sweep& sweep) {
     const Slabs components = sweep.output.make(VoxelType::uint32);
     const std::int64_t count = label_components(sweep.input, 6, components, true);
-    const Census census(components, true, count);
+    const LabelIndex label_index(components, true, count);
     std::vector<std::uint8_t> is_inner{0};
-    for (const Census::Member& member : census.members()) is_inner.push_back(member.touches_border ? 0 : 1);
+    for (const LabelIndex::Member& member : label_index.members()) is_inner.push_back(member.touches_border ? 0 : 1);
     HoleFinder finder(classes_of(components, count, sweep.input), is_inner,
                       contacts_of(components, sweep.input.header.type, is_inner));
     look_up_labels(components, finder.filled(), sweep.output);
@@ -125,7 +125,7 @@ Plan plan_label_holes(const Header& input) {
             .in_place = true,
             .scratch_bytes = component_graph_scratch_bytes,
             .sweep = fill_label_holes,
-            .appetite = {.overlap = 1, .passes = 6, .bytes_per_voxel = 4}};
+            .resources = {.overlap = 1, .passes = 6, .bytes_per_voxel = 4}};
 }
 
 }  // namespace voxwright

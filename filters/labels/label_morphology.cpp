@@ -29,7 +29,7 @@ public:
     /// The blocks must differ.
     void apply(Device& device, const Block& labels, const Block& grown) const {
         element_.apply(device, Operator::dilate, labels, grown);
-        const Program program = Program{{"nearest_label.cl"}}.define("INPUT", labels.type);
+        const Program program = Program{{"labels/nearest_label.cl"}}.define("INPUT", labels.type);
         const Buffer gaps = device.allocate(2 * labels.padded_voxels());
         device.launch_each(program, "measure_gaps", labels.rows(),
                            {labels.buffer, labels.shape(), labels.rows(), gaps});
@@ -61,15 +61,15 @@ void erode_labels(Device& device, const Element& element, const Block& labels, c
     const Block highest = allocate_block(device, labels.type, labels.box);
     element.apply(device, Operator::dilate_mirrored, labels, highest);
     element.apply(device, Operator::erode, labels, eroded);
-    join_voxels(device, {{"label_agreement.cl"}}, labels, highest, eroded, yields ? 1 : 0);
+    join_voxels(device, {{"labels/label_agreement.cl"}}, labels, highest, eroded, yields ? 1 : 0);
 }
 
 Plan plan_on_labels(const Header& input, const Element& element, int applications) {
     check_label_type(input);
     if (!element.is_flat()) throw Error("labels need a flat element, which a cone or one of heights is not");
-    const Index3& reach = element.reach();
+    const Index3& halo = element.halo();
     return {.output = input,
-            .reach = Index3{applications * reach[0], applications * reach[1], applications * reach[2]},
+            .halo = Index3{applications * halo[0], applications * halo[1], applications * halo[2]},
             .scratch_bytes =
                 [element, type = input.type](const Device& device, const Index3& size) {
                     return round_up(block_bytes(type, size), 256) + element.scratch_for_one(device, size, true);
@@ -82,7 +82,7 @@ void close_labels(const Element& element, const NearestLabels& nearest, Run& run
     const Block grown = allocate_block(device, run.input.type, run.input.box);
     nearest.apply(device, run.input, grown);
     device.copy(run.input.buffer, run.output.buffer, run.input.bytes());
-    Index3 clearance = element.reach();
+    Index3 clearance = element.halo();
     // An element in several pieces could lie in the dilations of two labels at once.
     for (std::int64_t& length : clearance) length *= element.is_from_file() ? 2 : 1;
     const LabelGroups groups(device, run.input, clearance);
@@ -119,7 +119,7 @@ Plan plan_label_opening(const Header& input, const Element& element) {
         // An opening lies within its label, so the dilations of the eroded labels never meet.
         erode_labels(run.device, element, run.input, run.output, false);
         element.apply(run.device, Operator::dilate, run.output, run.output);
-        join_voxels(run.device, {{"label_agreement.cl"}}, run.input, run.input, run.output, 0);
+        join_voxels(run.device, {{"labels/label_agreement.cl"}}, run.input, run.input, run.output, 0);
     };
     return plan;
 }

@@ -11,7 +11,7 @@ namespace {
 
 Block weigh(Device& device, const SeparableFilter& weights, const Block& labels, bool of_background) {
     const Block indicator = allocate_block(device, VoxelType::uint8, labels.box);
-    map_voxels(device, {{"label_indicator.cl"}}, labels, indicator, of_background ? 1 : 0);
+    map_voxels(device, {{"labels/label_indicator.cl"}}, labels, indicator, of_background ? 1 : 0);
     Block sums = allocate_block(device, VoxelType::float32, labels.box);
     weights.apply(device, indicator, sums);
     return sums;
@@ -39,7 +39,7 @@ Plan plan_label_vote(const Header& input, const SeparableFilter& weights) {
     if (weights.radius() == Index3{}) return plan_copy(input);
     check_label_type(input);
     return {.output = input,
-            .reach = weights.radius(),
+            .halo = weights.radius(),
             .scratch_bytes =
                 [weights, type = input.type](const Device& device, const Index3& size) {
                     const std::int64_t filters =

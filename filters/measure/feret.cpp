@@ -68,7 +68,7 @@ public:
         for (pairs_.assign(1, {0, 0}); !pairs_.empty();) {
             auto [larger, other] = pairs_.back();
             pairs_.pop_back();
-            if (reach(larger, other) < least_square_) continue;
+            if (halo(larger, other) < least_square_) continue;
             if (parts_[larger].centres.size() < parts_[other].centres.size()) std::swap(larger, other);
             if (parts_[larger].centres.size() <= 12) {
                 compare(parts_[larger].centres, parts_[other].centres);
@@ -80,7 +80,7 @@ public:
                 pairs_.insert(pairs_.end(), {{first, first}, {second, second}, {first, second}});
                 continue;
             }
-            if (reach(first, other) > reach(second, other)) std::swap(first, second);
+            if (halo(first, other) > halo(second, other)) std::swap(first, second);
             pairs_.insert(pairs_.end(), {{first, other}, {second, other}});
         }
         return std::sqrt(best_);
@@ -100,7 +100,7 @@ private:
     }
 
     /// The square of the farthest that centres in two parts can lie apart.
-    [[nodiscard]] double reach(std::size_t first, std::size_t second) const {
+    [[nodiscard]] double halo(std::size_t first, std::size_t second) const {
         double square = 0;
         for (int i = 0; i < 3; ++i) {
             const double way =

@@ -11,7 +11,7 @@
 #include "filters/measure/shape.hpp"
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/masks.hpp"
-#include "filters/segmentation/sample_census.hpp"
+#include "filters/segmentation/sample_counts.hpp"
 
 namespace voxwright {
 
@@ -28,7 +28,7 @@ Measurement measure_particles(Device& device, const DeviceVolume& labels, const 
 }
 
 Measurement measure_particles(const Slabs& volume, const Slabs* intensities, bool feret) {
-    Slabs labels = volume.fitted(measuring_appetite.slab_bytes_per_voxel, measuring_appetite.overlap);
+    Slabs labels = volume.fitted(measuring_resources.slab_bytes_per_voxel, measuring_resources.overlap);
     check_measurable(labels.header);
     labels = without_padding(labels);
     std::vector<std::string> warnings;
@@ -39,9 +39,9 @@ Measurement measure_particles(const Slabs& volume, const Slabs* intensities, boo
     }
 
     const Stopwatch stopwatch;
-    Census census(labels, false, voxel_count(labels.size()) / 1024);
-    const auto count = std::ssize(census.members());
-    const std::vector<Tally> tallies = tally_labels(labels, intensities, census);
+    LabelIndex label_index(labels, false, voxel_count(labels.size()) / 1024);
+    const auto count = std::ssize(label_index.members());
+    const std::vector<Moments> all_moments = moments_of_labels(labels, intensities, label_index);
 
     ParticleTable table{std::vector<Particle>(count), labels.header.grid.physical};
     table.sample = describe_sample(labels.header);
@@ -49,11 +49,11 @@ Measurement measure_particles(const Slabs& volume, const Slabs* intensities, boo
     const ShapeMeter meter(labels.header.grid);
     for_each_in_parallel(count, [&](std::int64_t row) {
         Particle& particle = table.rows[row];
-        particle.label = census.members()[row].label;
-        meter.measure(tallies[row], particle);
+        particle.label = label_index.members()[row].label;
+        meter.measure(all_moments[row], particle);
         particle.touches_border |= std::ranges::binary_search(at_masked_border, particle.label);
         const ValueStatistics values =
-            statistics_of(tallies[row], intensities != nullptr ? intensities->header.type : VoxelType::uint8);
+            statistics_of(all_moments[row], intensities != nullptr ? intensities->header.type : VoxelType::uint8);
         std::tie(particle.mean, particle.sd, particle.min, particle.max) =
             std::tie(values.mean, values.sd, values.min, values.max);
     });
@@ -63,10 +63,10 @@ Measurement measure_particles(const Slabs& volume, const Slabs* intensities, boo
     table.volume_fraction = noted ? *noted : fraction_of_sample(labels, foreground);
 
     const double milliseconds = stopwatch.milliseconds();
-    if (feret) measure_outlines(labels, census, tallies, table.rows);
+    if (feret) measure_outlines(labels, label_index, all_moments, table.rows);
 
-    return {std::move(table),    std::move(census), std::move(labels),
-            std::move(warnings), milliseconds,      stopwatch.milliseconds() - milliseconds};
+    return {std::move(table),    std::move(label_index), std::move(labels),
+            std::move(warnings), milliseconds,           stopwatch.milliseconds() - milliseconds};
 }
 
 }  // namespace voxwright

@@ -2,7 +2,7 @@
 
 #include "core/pipeline/step.hpp"
 #include "filters/measure/particle.hpp"
-#include "filters/segmentation/census.hpp"
+#include "filters/segmentation/label_index.hpp"
 
 namespace voxwright {
 
@@ -10,7 +10,7 @@ namespace voxwright {
 struct Measurement {
     ParticleTable table;
     /// Its members are the table's rows.
-    Census census;
+    LabelIndex label_index;
     /// The input, or its components if it was a mask.
     Slabs labels;
     std::vector<std::string> warnings;
@@ -20,7 +20,7 @@ struct Measurement {
 };
 
 /// A slab holds labels and values, each twice, and what labelling a mask or listing a ragged outline takes.
-inline constexpr Appetite measuring_appetite{
+inline constexpr ResourceEstimate measuring_resources{
     .overlap = 1, .passes = 4, .bytes_per_voxel = 4, .slab_bytes_per_voxel = 40};
 
 /// Throws unless a volume with this header can be measured.

@@ -17,7 +17,7 @@ std::vector<OutlineVoxel> list_outlines(Device& device, const Block& labels, con
     for (auto room = static_cast<std::uint32_t>(labels.padded_voxels() / 32 + 1024);;) {
         const Buffer count = device.allocate_cleared(4);
         const Buffer points = device.allocate(16 * std::int64_t{room});
-        launch_over_labels(device, program_over_labels(labels, "outline.cl"), "list_outline", labels,
+        launch_over_labels(device, program_over_labels(labels, "measure/outline.cl"), "list_outline", labels,
                            {labels.buffer, labels.shape(), rows.buffer, rows.mask, count, room, points});
         const std::uint32_t found = device.download<std::uint32_t>(count, 1).front();
         if (found <= room) return device.download<OutlineVoxel>(points, found);
@@ -67,7 +67,7 @@ void find_hulls(const std::vector<OutlineVoxel>& voxels, const Grid& grid, std::
 
 }  // namespace
 
-void measure_outlines(const Slabs& labels, const Census& census, const std::vector<Tally>& tallies,
+void measure_outlines(const Slabs& labels, const LabelIndex& label_index, const std::vector<Moments>& all_moments,
                       std::vector<Particle>& particles) {
     Device& device = labels.device();
     const Grid& grid = labels.header.grid;
@@ -76,15 +76,15 @@ void measure_outlines(const Slabs& labels, const Census& census, const std::vect
     std::vector<OutlineVoxel> waiting;
     labels.visit({}, [&](const Slab& slab, const Block& block) {
         const auto is_open = [&](const OutlineVoxel& voxel) {
-            const Tally& tally = tallies[voxel[3]];
-            return ~tally.first_complement[2] < own_first || tally.last[2] >= slab.end();
+            const Moments& moments = all_moments[voxel[3]];
+            return ~moments.first_complement[2] < own_first || moments.last[2] >= slab.end();
         };
-        std::vector<OutlineVoxel> voxels = list_outlines(device, block, census.places_in(device, slab));
+        std::vector<OutlineVoxel> voxels = list_outlines(device, block, label_index.places_in(device, slab));
         device.progress().check();
         if (labels.is_whole()) return find_hulls(voxels, grid, hulls);
         for (OutlineVoxel& voxel : voxels)
             voxel = {voxel[0], voxel[1], static_cast<std::uint32_t>(voxel[2] + slab.first),
-                     census.members_in(slab)[voxel[3]]};
+                     label_index.members_in(slab)[voxel[3]]};
         const auto open = std::ranges::partition(voxels, std::not_fn(is_open));
         std::ranges::copy(thinned({open.begin(), open.end()}), std::back_inserter(waiting));
         voxels.erase(open.begin(), open.end());

@@ -27,12 +27,12 @@ ShapeMeter::ShapeMeter(const Grid& grid) : grid_(grid), steps_(grid.steps()), vo
     for (int way = 0; way < 13; ++way) areas_.at(way) = 4 * voxel_volume_ / lengths[way] * weights[way] / weights.sum();
 }
 
-void ShapeMeter::measure(const Tally& tally, Particle& particle) const {
-    particle.voxels = tally.voxels;
-    particle.touches_border = tally.border_pieces > 0;
-    particle.volume = tally.voxels * voxel_volume_;
+void ShapeMeter::measure(const Moments& moments, Particle& particle) const {
+    particle.voxels = moments.voxels;
+    particle.touches_border = moments.border_pieces > 0;
+    particle.volume = moments.voxels * voxel_volume_;
     particle.equivalent_diameter = std::cbrt(6 * particle.volume / std::numbers::pi);
-    for (int way = 0; way < 13; ++way) particle.surface_area += areas_[way] * (tally.voxels - tally.pairs[way]);
+    for (int way = 0; way < 13; ++way) particle.surface_area += areas_[way] * (moments.voxels - moments.pairs[way]);
     // Crofton's estimate is too low for a few voxels, and no body has less area than the sphere of its volume.
     const double sphere_area = std::numbers::pi * particle.equivalent_diameter * particle.equivalent_diameter;
     particle.surface_area = std::max(particle.surface_area, sphere_area);
@@ -41,24 +41,25 @@ void ShapeMeter::measure(const Tally& tally, Particle& particle) const {
     particle.box_min = particle.box_max = grid_.origin;
     for (int axis = 0; axis < 3; ++axis) {
         for (int i = 0; i < 3; ++i) {
-            const double first = (~tally.first_complement[axis] - 0.5) * steps_[axis][i];
-            const double last = (tally.last[axis] + 0.5) * steps_[axis][i];
+            const double first = (~moments.first_complement[axis] - 0.5) * steps_[axis][i];
+            const double last = (moments.last[axis] + 0.5) * steps_[axis][i];
             particle.box_min[i] += std::min(first, last);
             particle.box_max[i] += std::max(first, last);
         }
     }
-    fit_ellipsoid(tally, particle);
+    fit_ellipsoid(moments, particle);
 }
 
-void ShapeMeter::fit_ellipsoid(const Tally& tally, Particle& particle) const {
-    const auto mean = [&](std::uint64_t sum) { return static_cast<double>(sum) / tally.voxels; };
-    const Eigen::Vector3d centre(mean(tally.coordinates[0]), mean(tally.coordinates[1]), mean(tally.coordinates[2]));
+void ShapeMeter::fit_ellipsoid(const Moments& moments, Particle& particle) const {
+    const auto mean = [&](std::uint64_t sum) { return static_cast<double>(sum) / moments.voxels; };
+    const Eigen::Vector3d centre(mean(moments.coordinates[0]), mean(moments.coordinates[1]),
+                                 mean(moments.coordinates[2]));
     particle.centroid = grid_.position_of({centre[0], centre[1], centre[2]});
 
     Eigen::Matrix3d spread;
-    spread << mean(tally.squares[0]), mean(tally.xy), mean(tally.xz),  //
-        mean(tally.xy), mean(tally.squares[1]), mean(tally.yz),        //
-        mean(tally.xz), mean(tally.yz), mean(tally.squares[2]);
+    spread << mean(moments.squares[0]), mean(moments.xy), mean(moments.xz),  //
+        mean(moments.xy), mean(moments.squares[1]), mean(moments.yz),        //
+        mean(moments.xz), mean(moments.yz), mean(moments.squares[2]);
     // A voxel is a box, and no point.
     spread += Eigen::Matrix3d::Identity() / 12 - centre * centre.transpose();
     const Eigen::Map<const Eigen::Matrix3d> to_patient(steps_.front().data());

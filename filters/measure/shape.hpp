@@ -1,7 +1,7 @@
 #pragma once
 
+#include "filters/measure/moments.hpp"
 #include "filters/measure/particle.hpp"
-#include "filters/measure/tally.hpp"
 
 namespace voxwright {
 
@@ -11,10 +11,10 @@ public:
     explicit ShapeMeter(const Grid& grid);
 
     /// Fills in all but the label, the Feret diameter and the intensities. On an oblique grid the box is too wide.
-    void measure(const Tally& tally, Particle& particle) const;
+    void measure(const Moments& moments, Particle& particle) const;
 
 private:
-    void fit_ellipsoid(const Tally& tally, Particle& particle) const;
+    void fit_ellipsoid(const Moments& moments, Particle& particle) const;
 
     Grid grid_;
     std::array<Vector3, 3> steps_;

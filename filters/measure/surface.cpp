@@ -4,7 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "core/io/segments.hpp"
+#include "core/io/nrrd/segments.hpp"
 
 namespace voxwright {
 

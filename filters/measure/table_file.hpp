@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 #include "filters/measure/particle.hpp"
 
 namespace voxwright {

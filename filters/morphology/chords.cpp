@@ -40,7 +40,7 @@ ChordsByLength cut_into_chords(const Volume& heights, Operator operation) {
 Stencil chord_stencil(const Volume& heights, Operator operation, VoxelType type) {
     const ChordsByLength chords = cut_into_chords(heights, operation);
     const Index3& size = heights.size();
-    Stencil stencil{.reach = {size[0] / 2, size[1] / 2, size[2] / 2},
+    Stencil stencil{.halo = {size[0] / 2, size[1] / 2, size[2] / 2},
                     .between = type,
                     .border = operation != Operator::erode ? Stencil::Border::lowest : Stencil::Border::highest,
                     .rows = 4,
@@ -59,7 +59,7 @@ Stencil chord_stencil(const Volume& heights, Operator operation, VoxelType type)
     if (stencil.takes_heights && type != VoxelType::float32) {
         stencil.between = bytes_per_voxel(type) < 4 ? VoxelType::int32 : VoxelType::int64;
     }
-    stencil.program = {{"chords.cl"}};
+    stencil.program = {{"morphology/chords.cl"}};
     stencil.program.define("MAXIMUM", operation != Operator::erode ? 1 : 0)
         .define("HAS_HEIGHTS", stencil.takes_heights ? 1 : 0);
     stencil.program.define("VOXEL", type);
@@ -68,12 +68,12 @@ Stencil chord_stencil(const Volume& heights, Operator operation, VoxelType type)
 
 std::vector<OffsetChord> chords_of(const Stencil& stencil) {
     std::vector<OffsetChord> chords;
-    const Index3& reach = stencil.reach;
+    const Index3& halo = stencil.halo;
     for (auto entry = stencil.table.begin() + 4; entry != stencil.table.end();) {
         const std::int32_t length = entry[0];
         const auto end = entry + 4 * (1 + entry[1]);
         for (entry += 4; entry != end; entry += 4)
-            chords.push_back({{entry[0] - reach[0], entry[1] - reach[1], entry[2] - reach[2]}, length});
+            chords.push_back({{entry[0] - halo[0], entry[1] - halo[1], entry[2] - halo[2]}, length});
     }
     return chords;
 }

@@ -14,12 +14,12 @@ constexpr double absent = std::numeric_limits<double>::quiet_NaN();
 /// Sums of such heights stay far from the ends of int32.
 constexpr double largest_whole_height = 1 << 24;
 
-Volume heights_within(const Index3& reach, const std::function<double(const Index3& offset)>& height_at) {
-    const Index3 size{2 * reach[0] + 1, 2 * reach[1] + 1, 2 * reach[2] + 1};
+Volume heights_within(const Index3& halo, const std::function<double(const Index3& offset)>& height_at) {
+    const Index3 size{2 * halo[0] + 1, 2 * halo[1] + 1, 2 * halo[2] + 1};
     Volume heights({.type = VoxelType::float32, .grid = {.size = size}});
     for (std::int64_t offset = 0; offset < voxel_count(size); ++offset) {
         const Index3 voxel = voxel_at(offset, size);
-        heights.set(voxel, height_at({voxel[0] - reach[0], voxel[1] - reach[1], voxel[2] - reach[2]}));
+        heights.set(voxel, height_at({voxel[0] - halo[0], voxel[1] - halo[1], voxel[2] - halo[2]}));
     }
     return heights;
 }
@@ -51,10 +51,10 @@ Element Element::of(const Invocation& given, const Vector3& radius, const Header
     element.kind_ = input.kind;
     const std::string& shape = given.word("shape");
     // What reaches past the whole volume meets nothing, except the background in which a mask is closed.
-    Index3 reach = whole_voxels(radius);
+    Index3 halo = whole_voxels(radius);
     for (int axis = 0; axis < 3; ++axis) {
         if (input.kind == Kind::intensity || input.grid.size[axis] == 1)
-            reach[axis] = std::min(reach[axis], input.grid.size[axis] - 1);
+            halo[axis] = std::min(halo[axis], input.grid.size[axis] - 1);
     }
 
     const auto* file = given.find<VolumeFile>("element");
@@ -64,14 +64,14 @@ Element Element::of(const Invocation& given, const Vector3& radius, const Header
         // The other elements are highest at their centre, so their results never leave the type's range.
         element.exact_type_ = element.passes_.front().front().between;
     } else if (shape == "cone" && element.whole_if_needed(given.number("slope")) > 0) {
-        element.add_cone(reach, element.whole_if_needed(given.number("slope")));
+        element.add_cone(halo, element.whole_if_needed(given.number("slope")));
     } else if (shape == "box" || shape == "cone") {
-        element.reach_ = reach;
+        element.halo_ = halo;
     } else {
         element.add_pass(heights_within(
-            reach, [&](const Index3& offset) { return is_in_shape(shape, offset, radius) ? 0 : absent; }));
+            halo, [&](const Index3& offset) { return is_in_shape(shape, offset, radius) ? 0 : absent; }));
     }
-    if (file != nullptr ? element.reach_ == Index3{} : whole_voxels(radius) == Index3{}) {
+    if (file != nullptr ? element.halo_ == Index3{} : whole_voxels(radius) == Index3{}) {
         element.warnings_.emplace_back("the element comes to one voxel");
     }
     return element;
@@ -82,7 +82,7 @@ void Element::add_pass(const Volume& heights) {
         std::vector{chord_stencil(heights, Operator::dilate, type_), chord_stencil(heights, Operator::erode, type_)});
     if (kind_ == Kind::labels) pass.push_back(chord_stencil(heights, Operator::dilate_mirrored, type_));
     const Stencil& added = pass.front();
-    for (int axis = 0; axis < 3; ++axis) reach_[axis] += added.reach[axis];
+    for (int axis = 0; axis < 3; ++axis) halo_[axis] += added.halo[axis];
     is_flat_ &= !added.takes_heights;
 }
 
@@ -90,9 +90,9 @@ void Element::add_pass(const Volume& heights) {
 // r + d, as long as d ≤ r + 1.
 void Element::add_cone(const Index3& radius, double slope) {
     for (int axis = 0; axis < 3; ++axis) {
-        while (reach_[axis] < radius[axis]) {
+        while (halo_[axis] < radius[axis]) {
             Index3 step{};
-            step[axis] = std::min(reach_[axis] + 1, radius[axis] - reach_[axis]);
+            step[axis] = std::min(halo_[axis] + 1, radius[axis] - halo_[axis]);
             add_pass(heights_within(step, [&](const Index3& offset) {
                 if (offset[axis] == 0) return 0.0;
                 return std::abs(offset[axis]) == step[axis] ? -slope * static_cast<double>(step[axis]) : absent;
@@ -113,10 +113,10 @@ double Element::whole_if_needed(double height) {
 
 Volume Element::checked_heights(const VolumeFile& file) {
     const Volume& stored = *file.volume;
-    const Index3 reach = centre_of_odd(file, "element");
+    const Index3 halo = centre_of_odd(file, "element");
     bool is_empty = true;
-    Volume heights = heights_within(reach, [&](const Index3& offset) {
-        double height = stored.at({offset[0] + reach[0], offset[1] + reach[1], offset[2] + reach[2]});
+    Volume heights = heights_within(halo, [&](const Index3& offset) {
+        double height = stored.at({offset[0] + halo[0], offset[1] + halo[1], offset[2] + halo[2]});
         if (stored.header().type != VoxelType::float32) height = height != 0 ? 0 : absent;
         if (std::isinf(height)) throw Error("the element '{}' holds an infinite height; use NaN for absent", file.name);
         is_empty &= std::isnan(height);
@@ -129,17 +129,16 @@ Volume Element::checked_heights(const VolumeFile& file) {
 std::vector<OffsetChord> Element::dilation_chords() const {
     if (!passes_.empty()) return chords_of(passes_.front().front());
     std::vector<OffsetChord> chords;
-    for (std::int64_t z = -reach_[2]; z <= reach_[2]; ++z) {
-        for (std::int64_t y = -reach_[1]; y <= reach_[1]; ++y)
-            chords.push_back({{-reach_[0], y, z}, 2 * reach_[0] + 1});
+    for (std::int64_t z = -halo_[2]; z <= halo_[2]; ++z) {
+        for (std::int64_t y = -halo_[1]; y <= halo_[1]; ++y) chords.push_back({{-halo_[0], y, z}, 2 * halo_[0] + 1});
     }
     return chords;
 }
 
 void Element::apply(Device& device, Operator operation, const Block& input, const Block& output) const {
     if (passes_.empty()) {
-        (operation != Operator::erode ? SeparableFilter::maximum : SeparableFilter::minimum)(reach_).apply(
-            device, input, output);
+        (operation != Operator::erode ? SeparableFilter::maximum : SeparableFilter::minimum)(halo_).apply(device, input,
+                                                                                                          output);
     }
     for (std::size_t i = 0; i < passes_.size(); ++i) {
         const Device::Watch watch(device, device.progress().share(i, passes_.size()));
@@ -149,10 +148,10 @@ void Element::apply(Device& device, Operator operation, const Block& input, cons
 
 void Element::apply_both(Device& device, Operator first, const Block& input, const Block& output) const {
     if (!pads_for(first)) return apply_in_turn(device, first, input, output);
-    const Block padded = allocate_block(device, input.type, {.size = with_margin(input.size(), reach_)});
-    pad_block(device, input, {-reach_[0], -reach_[1], -reach_[2]}, padded, padded.size()[2], Stencil::Border::lowest);
+    const Block padded = allocate_block(device, input.type, {.size = with_margin(input.size(), halo_)});
+    pad_block(device, input, {-halo_[0], -halo_[1], -halo_[2]}, padded, padded.size()[2], Stencil::Border::lowest);
     apply_in_turn(device, first, padded, padded);
-    copy_part(device, padded, reach_, output);
+    copy_part(device, padded, halo_, output);
 }
 
 void Element::apply_in_turn(Device& device, Operator first, const Block& input, const Block& output) const {
@@ -167,7 +166,7 @@ void Element::apply_in_turn(Device& device, Operator first, const Block& input, 
 }
 
 std::int64_t Element::scratch_for_one(const Device& device, const Index3& size, bool in_place) const {
-    if (passes_.empty()) return SeparableFilter::maximum(reach_).scratch_bytes(device, type_, size, in_place);
+    if (passes_.empty()) return SeparableFilter::maximum(halo_).scratch_bytes(device, type_, size, in_place);
     std::int64_t most = 0;
     for (const auto& pass : passes_) {
         most = std::max({most, pass.front().scratch_bytes(type_, size), pass.front().scratch_bytes(exact_type_, size)});
@@ -176,7 +175,7 @@ std::int64_t Element::scratch_for_one(const Device& device, const Index3& size, 
 }
 
 std::int64_t Element::scratch_for_both(const Device& device, Operator first, const Index3& block) const {
-    const Index3 size = pads_for(first) ? with_margin(block, reach_) : block;
+    const Index3 size = pads_for(first) ? with_margin(block, halo_) : block;
     const bool has_between = exact_type_ != type_ || is_small_box();
     return (pads_for(first) ? round_up(block_bytes(type_, size), 256) : 0) +
            scratch_for_one(device, size, !is_small_box()) +

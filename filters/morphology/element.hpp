@@ -23,9 +23,9 @@ public:
     /// `radius` is in voxels, and unused where `given` has an element's file.
     static Element of(const Invocation& given, const Vector3& radius, const Header& input);
 
-    [[nodiscard]] const Index3& reach() const { return reach_; }
+    [[nodiscard]] const Index3& halo() const { return halo_; }
     /// Such a box is quicker if it does not overwrite its input, and then needs next to no scratch.
-    [[nodiscard]] bool is_small_box() const { return passes_.empty() && SeparableFilter::maximum(reach_).is_small(); }
+    [[nodiscard]] bool is_small_box() const { return passes_.empty() && SeparableFilter::maximum(halo_).is_small(); }
     [[nodiscard]] bool is_flat() const { return is_flat_; }
     [[nodiscard]] bool is_from_file() const { return is_from_file_; }
     /// The offsets at which the dilation by a flat element looks.
@@ -55,7 +55,7 @@ private:
 
     VoxelType type_ = VoxelType::uint8;
     VoxelType exact_type_ = VoxelType::uint8;
-    Index3 reach_{};
+    Index3 halo_{};
     bool is_flat_ = true;
     bool is_from_file_ = false;
     Kind kind_ = Kind::intensity;

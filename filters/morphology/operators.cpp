@@ -75,9 +75,9 @@ void run_gradient(const Element& element, Run& run) {
 Plan plan_morphology(const Invocation& given, const Header& input, const Formula& formula) {
     const Element element = Element::of(given, given.voxels("radius", input.grid), input);
     if (input.kind == Kind::labels) return formula.plan_for_labels(input, element);
-    Index3 reach = element.reach();
-    for (std::int64_t& length : reach) length *= formula.applications;
-    Plan plan{.output = input, .reach = reach, .in_place = true, .warnings = element.warnings()};
+    Index3 halo = element.halo();
+    for (std::int64_t& length : halo) length *= formula.applications;
+    Plan plan{.output = input, .halo = halo, .in_place = true, .warnings = element.warnings()};
     if (!element.is_flat()) plan.output.kind = Kind::intensity;
     if (formula.kept_volumes > 0) {
         plan.output.quantity = given.step().name;

@@ -24,8 +24,8 @@ void label_scales(Run& run, const std::vector<Element>& elements, double contras
         const Device::Watch watch(run.device, run.device.progress().share(scale.label, elements.size()));
         ++scale.label;
         element.apply_both(run.device, bright ? Operator::erode : Operator::dilate, run.input, filtered);
-        join_voxels(run.device, {{"scales.cl"}}, bright ? run.input : filtered, bright ? filtered : run.input,
-                    run.output, scale);
+        join_voxels(run.device, {{"morphology/scales.cl"}}, bright ? run.input : filtered,
+                    bright ? filtered : run.input, run.output, scale);
     }
 }
 
@@ -33,14 +33,14 @@ Plan plan_scales(const Invocation& given, const Header& input) {
     Plan plan{.output = as_mask(input)};
     plan.output.kind = Kind::labels;
     std::vector<Element> elements;
-    Index3 reach{};
+    Index3 halo{};
     for (const Length& radius : std::get<std::vector<Length>>(given.value("radii"))) {
         const Element& element =
             elements.emplace_back(Element::of(given, checked_voxels(radius, input.grid, "radii", 64), input));
-        for (int axis = 0; axis < 3; ++axis) reach[axis] = std::max(reach[axis], 2 * element.reach()[axis]);
+        for (int axis = 0; axis < 3; ++axis) halo[axis] = std::max(halo[axis], 2 * element.halo()[axis]);
         if (plan.warnings.empty()) plan.warnings = element.warnings();
     }
-    plan.reach = reach;
+    plan.halo = halo;
     plan.confinement = Confinement::to_mask;
     const bool bright = given.word("polarity") == "bright";
     plan.scratch_bytes = [elements, bright, type = input.type](const Device& device, const Index3& size) {

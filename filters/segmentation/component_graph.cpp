@@ -9,7 +9,7 @@ namespace voxwright {
 namespace {
 
 Program graph_program(const Block& components, VoxelType classes) {
-    return program_over_labels(components, "component_graph.cl").define("CLASS", classes);
+    return program_over_labels(components, "segmentation/component_graph.cl").define("CLASS", classes);
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ std::vector<PairTable::Entry> contacts_of(const Slabs& components, VoxelType cla
 }
 
 std::int64_t component_graph_scratch_bytes(const Device& /*device*/, const Index3& size) {
-    return block_bytes(VoxelType::uint32, size) + labelling_scratch_bytes(size, true) + Census::scratch_bytes(size);
+    return block_bytes(VoxelType::uint32, size) + labelling_scratch_bytes(size, true) + LabelIndex::scratch_bytes(size);
 }
 
 }  // namespace voxwright

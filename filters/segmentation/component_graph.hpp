@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/segmentation/census.hpp"
+#include "filters/segmentation/label_index.hpp"
 
 namespace voxwright {
 

@@ -82,7 +82,7 @@ public:
 
 private:
     [[nodiscard]] Program program_for(VoxelType output, bool by_value) const {
-        return Program{{"bits.cl", "label.cl"}}
+        return Program{{"segmentation/bits.cl", "segmentation/label.cl"}}
             .define("INPUT", input_.type)
             .define("OUTPUT", output)
             .define("LANES", lanes_for(device_, output))

@@ -27,7 +27,7 @@ void map_distances(const Slabs& mask, const Slabs& distances) {
     Device& device = mask.device();
     const Vector3& spacing = mask.header.grid.spacing;
     const std::int64_t lanes = lanes_for(device, VoxelType::float32);
-    const Program program = Program{{"bits.cl", "distance.cl"}}
+    const Program program = Program{{"segmentation/bits.cl", "segmentation/distance.cl"}}
                                 .define("INPUT", mask.header.type)
                                 .define("LANES", lanes)
                                 .round_correctly(device.info());

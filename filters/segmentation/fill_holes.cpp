@@ -11,7 +11,8 @@ void fill_holes(Sweep& sweep) {
         const std::int64_t lanes = lanes_for(sweep.device, input.type);
         const std::int64_t vectors = input.padded_voxels() / lanes;
         sweep.device.launch_each(
-            Program{{"fill_holes.cl"}}.define("INPUT", input.type).define("LANES", lanes), "mark_background", vectors,
+            Program{{"segmentation/fill_holes.cl"}}.define("INPUT", input.type).define("LANES", lanes),
+            "mark_background", vectors,
             {input.buffer, marks.buffer, input.shape(), input.place_of({0, sweep.input.size()[2]}), vectors});
     };
     keep_seeded(sweep.input, mark, 6, true, sweep.output);
@@ -23,7 +24,7 @@ Plan plan_fill_holes(const Invocation& /*given*/, const Header& input) {
                                                   .in_place = true,
                                                   .scratch_bytes = seeded_scratch_bytes,
                                                   .sweep = fill_holes,
-                                                  .appetite = {.overlap = 1}};
+                                                  .resources = {.overlap = 1}};
     plan.keeps_fraction = plan.stays_in_region = plan.expects_segmentation = true;
     return plan;
 }

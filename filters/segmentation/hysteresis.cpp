@@ -13,7 +13,7 @@ Plan plan_hysteresis(const Invocation& given, const Header& input) {
     if (!low || !high) throw UsageError("give both low= and high=");
     Plan plan{.output = as_mask(input), .in_place = true, .scratch_bytes = seeded_scratch_bytes};
     if (*low > *high) plan.warnings.emplace_back("low is above high, so it is a plain threshold at low");
-    plan.appetite.overlap = 1;
+    plan.resources.overlap = 1;
     plan.stays_in_region = true;
     plan.confinement = Confinement::to_mask;
     plan.sweep = [low = *low, high = std::max(*low, *high), connectivity = connectivity_of(given)](Sweep& sweep) {
@@ -34,8 +34,9 @@ extern const Step hysteresis_step{
     .summary = "Make a mask of the voxels from low up that are connected to one from high up",
     .on_masks = {Effect::gives_mask},
     .on_labels = {Effect::refuses},
-    .parameters = {{"low", "The lowest value that may be kept", LevelType{.suggested = true, .bounds_doubt = true}},
-                   {"high", "The lowest value that is always kept", LevelType{.suggested = true, .bounds_doubt = true}},
+    .parameters = {{"low", "The lowest value that may be kept", LevelType{.suggested = true, .bounds_undecided = true}},
+                   {"high", "The lowest value that is always kept",
+                    LevelType{.suggested = true, .bounds_undecided = true}},
                    connectivity_parameter()},
     .plan = plan_hysteresis,
 };

@@ -12,7 +12,7 @@ void count_intervals(Device& device, const Block& input, const std::vector<Value
         std::vector<std::array<T, 2>> bounds;
         bounds.reserve(intervals.size());
         for (const ValueRange& interval : intervals) bounds.push_back(values_between<T>(interval.low, interval.high));
-        device.launch_each(Program{{"intervals.cl"}}.define("INPUT", input.type).define("LANES", lanes),
+        device.launch_each(Program{{"segmentation/intervals.cl"}}.define("INPUT", input.type).define("LANES", lanes),
                            "count_intervals", vectors,
                            {input.buffer, output.buffer, vectors, device.upload(bounds), narrow(std::ssize(bounds))});
     });

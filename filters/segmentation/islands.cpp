@@ -5,7 +5,7 @@
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/intervals.hpp"
 #include "filters/segmentation/masks.hpp"
-#include "filters/segmentation/sieve.hpp"
+#include "filters/segmentation/size_filter.hpp"
 
 namespace voxwright {
 
@@ -43,7 +43,7 @@ void merge_into_surroundings(std::vector<PairTable::Entry> contacts, Fates& fate
     }
 }
 
-void drop_islands(Sweep& sweep, const Sieve& sieve, const Numbers& wanted, int connectivity) {
+void drop_islands(Sweep& sweep, const SizeFilter& size_filter, const Numbers& wanted, int connectivity) {
     const bool is_float = sweep.input.header.type == VoxelType::float32;
     if (is_float) {
         sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& values, const Block& mask) {
@@ -53,7 +53,7 @@ void drop_islands(Sweep& sweep, const Sieve& sieve, const Numbers& wanted, int c
     const Slabs& classes = is_float ? sweep.output : sweep.input;
     const Slabs components = sweep.output.make(VoxelType::uint32);
     const std::int64_t count = label_components(classes, connectivity, components, true);
-    const std::vector<Census::Member> members = Census(components, true, count).members();
+    const std::vector<LabelIndex::Member> members = LabelIndex(components, true, count).members();
     Fates fates{classes_of(components, count, classes), std::vector<std::uint8_t>(count + 1)};
 
     std::map<std::uint32_t, std::vector<std::uint32_t>> by_class;
@@ -66,7 +66,7 @@ void drop_islands(Sweep& sweep, const Sieve& sieve, const Numbers& wanted, int c
         fates.is_dropped[index + 1] = 1;
     }
     for (const auto& [own, candidates] : by_class) {
-        for (const std::uint32_t index : sieve.passing(members, candidates)) fates.is_dropped[index + 1] = 0;
+        for (const std::uint32_t index : size_filter.passing(members, candidates)) fates.is_dropped[index + 1] = 0;
     }
     sweep.findings["dropped"] = {static_cast<double>(std::ranges::count(fates.is_dropped, 1))};
     if (std::ranges::count(wanted, 0) == 0) note_fraction(sweep.output.header, classes, foreground);
@@ -80,19 +80,19 @@ Plan plan_islands(const Invocation& given, const Header& input) {
               .in_place = true,
               .keeps_fraction = true,
               .scratch_bytes = component_graph_scratch_bytes,
-              .appetite = {.overlap = 1, .passes = 6, .bytes_per_voxel = 4}};
+              .resources = {.overlap = 1, .passes = 6, .bytes_per_voxel = 4}};
     plan.stays_in_region = plan.expects_segmentation = true;
     if (plan.output.kind == Kind::intensity) plan.output.kind = Kind::labels;
     const auto* labels = given.find<Numbers>("labels");
-    plan.sweep = [sieve = Sieve(given, plan.warnings), wanted = labels != nullptr ? *labels : Numbers{},
+    plan.sweep = [size_filter = SizeFilter(given, plan.warnings), wanted = labels != nullptr ? *labels : Numbers{},
                   connectivity = connectivity_of(given)](Sweep& sweep) {
-        drop_islands(sweep, sieve, wanted, connectivity);
+        drop_islands(sweep, size_filter, wanted, connectivity);
     };
     return plan;
 }
 
 std::vector<Parameter> islands_parameters() {
-    std::vector<Parameter> parameters = Sieve::parameters();
+    std::vector<Parameter> parameters = SizeFilter::parameters();
     parameters.push_back(
         {"labels", "The classes to clean; by default, all but 0", NumbersType{.are_labels = true}, "Classes"});
     parameters.push_back(connectivity_parameter());

@@ -2,28 +2,28 @@
 
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/masks.hpp"
-#include "filters/segmentation/sieve.hpp"
+#include "filters/segmentation/size_filter.hpp"
 
 namespace voxwright {
 
 namespace {
 
-void keep_labels(Sweep& sweep, const Sieve& sieve) {
+void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
     const bool labels_first = is_mask(sweep.input);
     const std::int64_t expected = labels_first ? label_components(sweep.input, 26, sweep.output) : 0;
     const Slabs& labels = labels_first ? sweep.output : sweep.input;
-    const Census census(labels, true, expected);
-    const std::vector<Census::Member>& members = census.members();
+    const LabelIndex label_index(labels, true, expected);
+    const std::vector<LabelIndex::Member>& members = label_index.members();
     std::vector<std::uint32_t> all(members.size());
     std::iota(all.begin(), all.end(), 0);
-    const std::vector<std::uint32_t> kept = sieve.passing(members, all);
+    const std::vector<std::uint32_t> kept = size_filter.passing(members, all);
 
     std::vector<std::uint32_t> replacements(members.size());
     for (const std::uint32_t index : kept) replacements[index] = members[index].label;
     std::int64_t foreground = 0;
-    for (const Census::Member& member : members) foreground += member.voxels;
+    for (const LabelIndex::Member& member : members) foreground += member.voxels;
     note_fraction(sweep.output.header, labels, foreground);
-    census.replace(labels, replacements, sweep.output);
+    label_index.replace(labels, replacements, sweep.output);
     sweep.findings["kept"] = {static_cast<double>(kept.size())};
     sweep.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};
 }
@@ -33,11 +33,11 @@ Plan plan_keep(const Invocation& given, const Header& input) {
     const bool is_labelled = input.kind == Kind::labels;
     Plan plan{.output = is_labelled ? input : as_labels(input), .in_place = true, .keeps_fraction = true};
     plan.scratch_bytes = [is_labelled](const Device&, const Index3& size) {
-        return Census::scratch_bytes(size) + (is_labelled ? 0 : labelling_scratch_bytes(size));
+        return LabelIndex::scratch_bytes(size) + (is_labelled ? 0 : labelling_scratch_bytes(size));
     };
     plan.stays_in_region = plan.expects_segmentation = true;
-    plan.appetite = {.overlap = 1, .passes = is_labelled ? 2 : 4};
-    plan.sweep = [sieve = Sieve(given, plan.warnings)](Sweep& sweep) { keep_labels(sweep, sieve); };
+    plan.resources = {.overlap = 1, .passes = is_labelled ? 2 : 4};
+    plan.sweep = [size_filter = SizeFilter(given, plan.warnings)](Sweep& sweep) { keep_labels(sweep, size_filter); };
     return plan;
 }
 
@@ -50,7 +50,7 @@ extern const Step keep_step{
     .summary = "Drop labels by size or place, and keep the numbers of the rest; a mask is labelled first",
     .on_masks = {Effect::gives_labels},
     .on_labels = {Effect::keeps_kind},
-    .parameters = Sieve::parameters(),
+    .parameters = SizeFilter::parameters(),
     .plan = plan_keep,
 };
 

@@ -15,7 +15,7 @@ Plan plan_label(const Invocation& given, const Header& input) {
                     sweep.findings["components"] = {
                         static_cast<double>(label_components(sweep.input, connectivity, sweep.output))};
                 },
-            .appetite = {.overlap = 1},
+            .resources = {.overlap = 1},
             .stays_in_region = true,
             .expects_mask = true};
 }

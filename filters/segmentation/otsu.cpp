@@ -36,13 +36,13 @@ Plan plan_otsu(const Invocation& given, const Header& input) {
     plan.confinement = Confinement::to_sample;
     if (classes > 2) plan.output.kind = Kind::labels;
     if (thresholds != nullptr) {
-        plan.reach = Index3{};
+        plan.halo = Index3{};
         plan.run = [pinned = *thresholds](Run& run) { part_at(run.device, run.input, pinned, run.output); };
         return plan;
     }
     plan.sweep = [classes](Sweep& sweep) { part_into_classes(sweep, classes); };
-    plan.appetite.passes = 3;
-    plan.surveys = true;
+    plan.resources.passes = 3;
+    plan.uses_global_statistics = true;
     return plan;
 }
 

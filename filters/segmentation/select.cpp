@@ -14,7 +14,7 @@ Plan plan_select(const Invocation& given, const Header& input) {
     std::vector<ValueRange> intervals;
     for (const double label : std::set(labels->begin(), labels->end())) intervals.push_back({label, label});
     return {.output = as_mask(input),
-            .reach = Index3{},
+            .halo = Index3{},
             .in_place = true,
             .scratch_bytes = [count = intervals.size()](const Device&,
                                                         const Index3&) { return intervals_scratch_bytes(count); },

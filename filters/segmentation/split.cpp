@@ -5,9 +5,9 @@
 #include "core/disjoint_sets.hpp"
 #include "core/error.hpp"
 #include "core/pipeline/exchanges.hpp"
-#include "filters/segmentation/census.hpp"
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/distance_map.hpp"
+#include "filters/segmentation/label_index.hpp"
 #include "filters/segmentation/masks.hpp"
 
 namespace voxwright {
@@ -102,7 +102,7 @@ std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells) {
     LabelMerge merge(distances.ranks());
     std::vector<std::vector<std::pair<std::size_t, Basin>>> true_peaks;
     distances.transform(cells, {1, 1}, [&](const Slab& slab, const Block& heights, const Block& own) {
-        const Program program = program_over_labels(own, "split.cl");
+        const Program program = program_over_labels(own, "segmentation/split.cl");
         const Buffer counter = device.allocate_cleared(4);
         launch_over_labels(device, program, "ascend", own,
                            {heights.buffer, own.shape(), own.place_of(slab),
@@ -151,7 +151,7 @@ std::vector<PairTable::Entry> find_saddles(const Slabs& distances, const Slabs& 
         const Buffer seen = device.upload(unseen);
         const PairTable found =
             PairTable::gather(device, 4 * count * slab.count / cells.size()[2], [&](const PairTable& table) {
-                launch_over_labels(device, program_over_labels(own, "split.cl"), "survey", own,
+                launch_over_labels(device, program_over_labels(own, "segmentation/split.cl"), "survey", own,
                                    {heights.buffer, own.buffer, own.shape(), depth, seen, table.buffer, table.mask});
             });
         std::ranges::copy_if(found.entries, std::back_inserter(saddles),
@@ -182,7 +182,8 @@ void split_particles(Sweep& sweep, float depth) {
 }
 
 std::int64_t split_scratch_bytes(const Device& device, const Index3& size) {
-    return block_bytes(VoxelType::float32, size) + distance_scratch_bytes(device, size) + Census::scratch_bytes(size);
+    return block_bytes(VoxelType::float32, size) + distance_scratch_bytes(device, size) +
+           LabelIndex::scratch_bytes(size);
 }
 
 Plan plan_split(const Invocation& given, const Header& input) {
@@ -197,11 +198,11 @@ Plan plan_split(const Invocation& given, const Header& input) {
             .scratch_bytes = split_scratch_bytes,
             // A peak that stands exactly so high stays, however the distances are rounded.
             .sweep = [least = static_cast<float>(depth * (1 - 1e-4))](Sweep& sweep) { split_particles(sweep, least); },
-            .appetite = {.overlap = 1,
-                         .passes = 6,
-                         .bytes_per_voxel = 12,
-                         .slab_bytes_per_voxel = distance_slab_bytes,
-                         .cuts_rows = true},
+            .resources = {.overlap = 1,
+                          .passes = 6,
+                          .bytes_per_voxel = 12,
+                          .slab_bytes_per_voxel = distance_slab_bytes,
+                          .cuts_rows = true},
             .stays_in_region = true,
             .expects_mask = true};
 }

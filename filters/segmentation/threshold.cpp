@@ -11,10 +11,11 @@ namespace {
 Plan plan_threshold(const Invocation& given, const Header& input) {
     const double low = given.level("low").value_or(-infinity);
     const double high = given.level("high").value_or(infinity);
-    Plan plan{.output = as_mask(input), .reach = Index3{}, .in_place = true};
+    Plan plan{.output = as_mask(input), .halo = Index3{}, .in_place = true};
     plan.run = [low, high](Run& run) {
         with_type(run.input.type, [&]<typename T>(T) {
-            map_voxels(run.device, {{"threshold.cl"}}, run.input, run.output, values_between<T>(low, high));
+            map_voxels(run.device, {{"segmentation/threshold.cl"}}, run.input, run.output,
+                       values_between<T>(low, high));
         });
     };
     if (input.kind == Kind::intensity || low <= 0) plan.confinement = Confinement::to_mask;

@@ -97,7 +97,7 @@ private:
     Device& device_;
     Index3 size_;
     BitLayout layout_;
-    Program program_{{"bits.cl", "vote.cl"}};
+    Program program_{{"segmentation/bits.cl", "segmentation/vote.cl"}};
     Slabs bits_;
 };
 
@@ -157,8 +157,8 @@ Plan plan_vote(const Invocation& given, const Header& input) {
                     ballot.write(seed, inverts, sweep.output);
                 },
             // The bits come with more slices, but are much smaller.
-            .appetite = {.overlap = passes_per_check / 4, .passes = 12, .bytes_per_voxel = 1},
-            .surveys = !low || !high,
+            .resources = {.overlap = passes_per_check / 4, .passes = 12, .bytes_per_voxel = 1},
+            .uses_global_statistics = !low || !high,
             .confinement = Confinement::to_sample};
 }
 
@@ -172,8 +172,9 @@ extern const Step vote_step{
     .on_masks = {Effect::gives_mask},
     .on_labels = {Effect::refuses},
     .parameters =
-        {{"low", "Values up to this are dark; by default, the histogram's lower peak", LevelType{.bounds_doubt = true}},
-         {"high", "Values from this up are bright; by default, the upper peak", LevelType{.bounds_doubt = true}},
+        {{"low", "Values up to this are dark; by default, the histogram's lower peak",
+          LevelType{.bounds_undecided = true}},
+         {"high", "Values from this up are bright; by default, the upper peak", LevelType{.bounds_undecided = true}},
          {"zone",
           "The share of the way between the peaks that is left undecided; less keeps small grains and narrow gaps",
           NumberType{.most = 1, .usual = 1}},

@@ -12,14 +12,14 @@ void combine_blocks(Device& device, Arithmetic operation, const Block& first, co
     VoxelType exact =
         std::max(bytes_per_voxel(first.type), bytes_per_voxel(second.type)) < 4 ? VoxelType::int32 : VoxelType::int64;
     if (first.type == VoxelType::float32 || second.type == VoxelType::float32) exact = VoxelType::float32;
-    join_voxels(device, Program{{"combine.cl"}}.define("EXACT", exact), first, second, output, operation);
+    join_voxels(device, Program{{"volume/combine.cl"}}.define("EXACT", exact), first, second, output, operation);
 }
 
 void convert_block(Device& device, const Block& input, const Block& output, const std::array<double, 4>& line) {
     std::array<float, 4> rough{};
     std::ranges::transform(line, rough.begin(), [](double number) { return static_cast<float>(number); });
     const bool precise = device.info().has_double;
-    map_voxels(device, Program{{"convert.cl"}}.define("REAL", precise ? "double" : "float"), input, output,
+    map_voxels(device, Program{{"volume/convert.cl"}}.define("REAL", precise ? "double" : "float"), input, output,
                precise ? KernelArgument(line) : KernelArgument(rough));
 }
 

@@ -13,7 +13,7 @@ const std::vector<std::string> operation_names{"add", "subtract", "min", "max", 
 Plan plan_combine(const Invocation& given, const Header& input) {
     const auto operation =
         static_cast<Arithmetic>(std::ranges::find(operation_names, given.word("op")) - operation_names.begin());
-    Plan plan{.output = input, .reach = Index3{}, .in_place = true};
+    Plan plan{.output = input, .halo = Index3{}, .in_place = true};
     if (operation == Arithmetic::both || operation == Arithmetic::either) {
         plan.output.type = VoxelType::uint8;
         plan.output.kind = Kind::mask;

@@ -38,7 +38,7 @@ Plan checking_labels(const Plan& local) {
 
 Plan plan_convert(const Invocation& given, const Header& input) {
     const VoxelType type = voxel_type_named(given.word("type")).value_or(input.type);
-    Plan plan{.output = input, .reach = Index3{}, .in_place = true};
+    Plan plan{.output = input, .halo = Index3{}, .in_place = true};
     plan.output.type = type;
     std::array<double, 4> line{0, 1, 1, 0};
     if (const auto* range = given.find<Interval>("range")) {

@@ -8,14 +8,14 @@ namespace voxwright {
 namespace {
 
 /// The voxels of an excerpt whose centres lie within a region.
-Box box_within(const Header& excerpt, const Region& region) {
-    const Vector3 low = excerpt.placement.from_original(region.low);
-    const Vector3 high = excerpt.placement.from_original(region.high);
+Box box_within(const Header& subvolume, const Region& region) {
+    const Vector3 low = subvolume.placement.from_original(region.low);
+    const Vector3 high = subvolume.placement.from_original(region.high);
     Box box;
     for (int axis = 0; axis < 3; ++axis) {
         box.origin[axis] = std::max<std::int64_t>(std::llround(std::ceil(low[axis])), 0);
         box.size[axis] =
-            std::min<std::int64_t>(std::llround(std::ceil(high[axis])), excerpt.grid.size[axis]) - box.origin[axis];
+            std::min<std::int64_t>(std::llround(std::ceil(high[axis])), subvolume.grid.size[axis]) - box.origin[axis];
         if (box.size[axis] < 1) throw Error("the box holds nothing of the part of the scan that is open");
     }
     return box;
@@ -25,7 +25,7 @@ Plan plan_crop(const Invocation& given, const Header& input) {
     const Header whole = input.numbered();
     const Box numbered = given.box(whole.grid.size);
     const Box box = input.numbering ? box_within(input, whole.region_of(numbered, false)) : numbered;
-    Plan plan{.output = input.regridded(box.size, {.offset = centre_of(box.origin)}), .appetite = {.passes = 1}};
+    Plan plan{.output = input.regridded(box.size, {.offset = centre_of(box.origin)}), .resources = {.passes = 1}};
     if (input.numbering)
         plan.output.numbering = {numbered.size,
                                  whole.regridded(numbered.size, {.offset = centre_of(numbered.origin)}).placement};

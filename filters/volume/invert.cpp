@@ -8,7 +8,7 @@ namespace {
 
 void invert_within(Device& device, const Block& input, const ValueRange& range, const Block& output) {
     with_type(input.type, [&]<typename T>(T) {
-        map_voxels(device, {{"invert.cl"}}, input, output,
+        map_voxels(device, {{"volume/invert.cl"}}, input, output,
                    std::array{static_cast<T>(range.low), static_cast<T>(range.high)});
     });
 }
@@ -17,12 +17,12 @@ Plan plan_invert(const Invocation& /*given*/, const Header& input) {
     Plan plan{.output = input, .in_place = true, .scratch_bytes = range_scratch_bytes};
     plan.output.quantity = "inverted " + input.quantity;
     if (input.kind == Kind::mask) {
-        plan.reach = Index3{};
+        plan.halo = Index3{};
         plan.confinement = Confinement::to_mask;
         plan.run = [](Run& run) { invert_within(run.device, run.input, {0, 1}, run.output); };
         return plan;
     }
-    plan.surveys = true;
+    plan.uses_global_statistics = true;
     plan.sweep = [](Sweep& sweep) {
         const ValueRange range = finite_range(sweep.input);
         sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& block, const Block& output) {

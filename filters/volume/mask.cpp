@@ -10,7 +10,7 @@ namespace {
 
 void mask_with(const Run& run, double fill) {
     with_type(run.input.type, [&]<typename T>(T) {
-        join_voxels(run.device, {{"mask.cl"}}, run.input, *run.other, run.output, static_cast<T>(fill));
+        join_voxels(run.device, {{"volume/mask.cl"}}, run.input, *run.other, run.output, static_cast<T>(fill));
     });
 }
 
@@ -35,13 +35,13 @@ Plan plan_mask(const Invocation& given, const Header& input) {
     if (!fill) {
         plan.scratch_bytes = range_scratch_bytes;
         plan.sweep = mask_with_lowest;
-        plan.surveys = true;
+        plan.uses_global_statistics = true;
         return plan;
     }
     const double value = nearest_in(input.type, *fill);
     if (input.kind != Kind::intensity && value < 0) throw UsageError("the fill of a mask or labels cannot be negative");
     if (input.kind == Kind::mask && value > 1) plan.output.kind = Kind::labels;
-    plan.reach = Index3{};
+    plan.halo = Index3{};
     plan.run = [value](Run& run) { mask_with(run, value); };
     return plan;
 }

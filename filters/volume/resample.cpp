@@ -47,7 +47,7 @@ ResampledAxes wanted_axes(const Invocation& given, const Grid& grid) {
 
 void interpolate(Device& device, const Block& input, const Block& output, const ResampledAxes& axes, bool is_linear) {
     const std::int64_t lanes = lanes_for(device, VoxelType::float32);
-    Program program{{"resample.cl"}};
+    Program program{{"volume/resample.cl"}};
     program.define("INPUT", input.type)
         .define("OUTPUT", output.type)
         .define("LANES", lanes)
@@ -86,9 +86,10 @@ Plan plan_resample(const Invocation& given, const Header& input) {
     }
     const bool is_linear = input.kind == Kind::intensity && within.scale != Placement().scale;
     const auto smoothing = SeparableFilter::weighted_sum(gaussian_taps(is_linear ? sigma : Vector3{}));
-    Plan plan{.output = input.regridded(size, within),
-              .sweep = [=](Sweep& sweep) { resample(sweep, axes, smoothing, is_linear); },
-              .appetite = {.overlap = smoothing.radius()[2] + 1 + divide_up(input.grid.size[2], size[2]), .passes = 1}};
+    Plan plan{
+        .output = input.regridded(size, within),
+        .sweep = [=](Sweep& sweep) { resample(sweep, axes, smoothing, is_linear); },
+        .resources = {.overlap = smoothing.radius()[2] + 1 + divide_up(input.grid.size[2], size[2]), .passes = 1}};
     if (const auto* spacing = given.find<Length>("spacing"); spacing != nullptr && spacing->unit != LengthUnit::voxel) {
         // To the last digit, which the ratio does not keep.
         for (int axis = 0; axis < 3; ++axis) {

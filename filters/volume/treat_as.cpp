@@ -12,7 +12,7 @@ Plan plan_treat_as(const Invocation& given, const Header& input) {
     plan.output.kind = kind_named(given.word("kind")).value_or(input.kind);
     if (plan.output.kind == Kind::mask) {
         plan.output = as_mask(input);
-        plan.run = [](Run& run) { map_voxels(run.device, {{"label_indicator.cl"}}, run.input, run.output, 0); };
+        plan.run = [](Run& run) { map_voxels(run.device, {{"labels/label_indicator.cl"}}, run.input, run.output, 0); };
     } else if (plan.output.kind == Kind::labels && input.type == VoxelType::float32) {
         plan.output.type = VoxelType::uint32;
         plan.run = [](Run& run) { convert_block(run.device, run.input, run.output); };

@@ -13,7 +13,7 @@ GradientSamples sample_gradients(Device& device, const DeviceVolume& volume) {
                            [](double step) { return static_cast<float>(step); });
     const Buffer found = device.allocate(8 * count);
     device.launch_each(
-        Program{{"bricks.cl"}}.define("INPUT", block.type).define("LANES", lanes_for(device, block.type)),
+        Program{{"texture/bricks.cl"}}.define("INPUT", block.type).define("LANES", lanes_for(device, block.type)),
         "sample_gradients", count, {block.buffer, block.shape(), spacing, count, found});
     auto samples = device.download<std::array<float, 2>>(found, count);
     std::erase_if(samples, [](const auto& sample) { return !std::isfinite(sample[0] + sample[1]); });

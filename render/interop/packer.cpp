@@ -10,7 +10,7 @@ namespace voxwright {
 namespace {
 
 Program bricks_program(const Device& device, VoxelType type) {
-    return Program{{"bricks.cl"}}.define("INPUT", type).define("LANES", lanes_for(device, type));
+    return Program{{"texture/bricks.cl"}}.define("INPUT", type).define("LANES", lanes_for(device, type));
 }
 
 Block reduced(Device& device, const Block& block, const Index3& size, bool holds_labels) {

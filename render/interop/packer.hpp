@@ -33,7 +33,7 @@ private:
     Block block_;
     TexelFormat format_;
     std::int64_t lanes_;
-    Program program_{{"texels.cl"}};
+    Program program_{{"texture/texels.cl"}};
 };
 
 }  // namespace voxwright

@@ -49,7 +49,7 @@ Index3 brick_counts(const Index3& size) {
     return {divide_up(size[0], side), divide_up(size[1], side), divide_up(size[2], side)};
 }
 
-Index3 Scene::drawn_size() const {
+Index3 Layers::drawn_size() const {
     if (!intensity || !labels) return intensity ? intensity->texels.size : labels->labels.size;
     return std::ranges::min(intensity->texels.size, labels->labels.size, {}, voxel_count);
 }

@@ -82,7 +82,7 @@ struct StagedLabels {
 };
 
 /// What the views show. Either part may be missing; where both are there, they share a grid.
-struct Scene {
+struct Layers {
     std::shared_ptr<const StagedIntensity> intensity;
     std::shared_ptr<const StagedLabels> labels;
 
@@ -97,7 +97,7 @@ struct Scene {
     /// Of the texture that has the fewest texels.
     [[nodiscard]] Index3 drawn_size() const;
     [[nodiscard]] bool is_reduced() const { return !is_empty() && drawn_size() != grid().size; }
-    bool operator==(const Scene&) const = default;
+    bool operator==(const Layers&) const = default;
 };
 
 struct Staging {

@@ -123,7 +123,7 @@ std::string length_text(double length, const Grid& grid) {
     return length < 1 ? fmt::format("{:.3g} µm", 1000 * length) : fmt::format("{:.4g} mm", length);
 }
 
-void annotate_volume(const Canvas& canvas, const Scene& scene, const View& view, bool is_transparent) {
+void annotate_volume(const Canvas& canvas, const Layers& layers, const View& view, bool is_transparent) {
     const Annotations& wanted = view.annotations;
     const bool is_on_light = is_light(view.rendering.background);
     const Ink ink = is_on_light || is_transparent ? ink_on_light : ink_on_dark;
@@ -131,14 +131,14 @@ void annotate_volume(const Canvas& canvas, const Scene& scene, const View& view,
     for (const Ruler& ruler : wanted.rulers) {
         const auto from = view.camera.pixel_of(ruler.from, area);
         const auto to = view.camera.pixel_of(ruler.to, area);
-        if (from && to) draw_ruler(canvas, ruler, *from, *to, scene.grid());
+        if (from && to) draw_ruler(canvas, ruler, *from, *to, layers.grid());
     }
-    if (wanted.has_marker) draw_marker(canvas, scene.grid(), view.camera);
+    if (wanted.has_marker) draw_marker(canvas, layers.grid(), view.camera);
     if (wanted.has_scale_bar)
-        draw_scale_bar(canvas, std::min(area.width, area.height) / view.camera.span(), scene.grid(), ink);
-    if (!wanted.has_colour_bar || !scene.intensity) return;
+        draw_scale_bar(canvas, std::min(area.width, area.height) / view.camera.span(), layers.grid(), ink);
+    if (!wanted.has_colour_bar || !layers.intensity) return;
     if (view.rendering.mode == Mode::mip)
-        return draw_window_bar(canvas, view.look.projected_range(scene.intensity->histogram), view.look.diverges,
+        return draw_window_bar(canvas, view.look.projected_range(layers.intensity->histogram), view.look.diverges,
                                is_on_light, ink);
     const TransferFunction& transfer = view.look.transfer;
     draw_colour_bar(

@@ -8,7 +8,7 @@ namespace voxwright {
 // What `Annotations` asks for, in the window and in figures alike.
 
 /// A transparent figure is taken to be for paper.
-void annotate_volume(const Canvas& canvas, const Scene& scene, const View& view, bool is_transparent = false);
+void annotate_volume(const Canvas& canvas, const Layers& layers, const View& view, bool is_transparent = false);
 /// `grid` is the one that the frame lies on.
 void annotate_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane);
 

@@ -14,29 +14,29 @@ glm::vec3 bricks_along(const Index3& size) {
 
 }  // namespace
 
-void EmptySpace::update(const SceneTextures& textures, std::vector<ValueRange> visible) {
-    const Scene& scene = textures.scene();
-    if (!scene.intensity) visible.clear();
+void EmptySpace::update(const LayerTextures& textures, std::vector<ValueRange> visible) {
+    const Layers& layers = textures.layers();
+    if (!layers.intensity) visible.clear();
     if (visible.size() > most_ranges) visible = {{visible.front().low, visible.back().high}};
     if (textures.revision() == revision_ && visible == visible_) return;
     revision_ = textures.revision();
     visible_ = visible;
 
-    const Index3 size = scene.intensity ? scene.intensity->texels.size : scene.labels->labels.size;
+    const Index3 size = layers.intensity ? layers.intensity->texels.size : layers.labels->labels.size;
     bricks_per_unit_ = bricks_along(size);
     if (const glm::ivec3 counts = gl::as_glm(brick_counts(size)); std::exchange(counts_, counts) != counts) {
         for (gl::Texture& texture : clearances_) texture = gl::make_texture(GL_R8UI, counts, GL_NEAREST);
     }
     std::vector<glm::vec2> texels;
     for (const ValueRange& range : visible) {
-        const ValueRange& unit = scene.intensity->unit_range;
+        const ValueRange& unit = layers.intensity->unit_range;
         texels.emplace_back(
             glm::clamp(glm::dvec2(unit.fraction_of(range.low), unit.fraction_of(range.high)), -3e38, 3e38));
     }
     mark_.set("visible", texels);
     mark_.set("visible_count", static_cast<int>(texels.size()));
-    mark_.set("has_labels", scene.labels ? 1 : 0);
-    if (scene.labels) mark_.set("coverage_bricks", bricks_along(scene.labels->labels.size) / bricks_per_unit_);
+    mark_.set("has_labels", layers.labels ? 1 : 0);
+    if (layers.labels) mark_.set("coverage_bricks", bricks_along(layers.labels->labels.size) / bricks_per_unit_);
     textures.bind_brick_ranges(10, 11);
     for (int axis = -1; axis < 3; ++axis) {
         (axis < 0 ? mark_ : measure_).use();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/scene_textures.hpp"
+#include "render/layer_textures.hpp"
 
 namespace voxwright {
 
@@ -8,7 +8,7 @@ namespace voxwright {
 class EmptySpace {
 public:
     /// `visible` holds the values that show. Nothing is done unless they or the scene have changed.
-    void update(const SceneTextures& textures, std::vector<ValueRange> visible);
+    void update(const LayerTextures& textures, std::vector<ValueRange> visible);
     /// For bricks.glsl.
     void bind(const gl::Program& program) const;
 

@@ -25,7 +25,7 @@ Shot coarsened(Shot shot, double share) {
 
 }  // namespace
 
-void LiveView::update(const SceneTextures& textures, const Shot& shot) {
+void LiveView::update(const LayerTextures& textures, const Shot& shot) {
     if (shot == wanted_ && textures.revision() == revision_) return;
     wanted_ = shot;
     revision_ = textures.revision();
@@ -42,7 +42,7 @@ void LiveView::update(const SceneTextures& textures, const Shot& shot) {
         std::clamp(std::min(affordable_share_, 1.0) * std::max(quick_milliseconds / milliseconds_, 0.25), 0.005, 1.0);
 }
 
-bool LiveView::refine(const SceneTextures& textures) {
+bool LiveView::refine(const LayerTextures& textures) {
     if (is_final() || textures.revision() != revision_) return false;
     if (!std::exchange(is_refining_, true)) {
         Shot smooth = wanted_;

@@ -9,15 +9,15 @@ namespace voxwright {
 class LiveView {
 public:
     /// Draws anew only if the scene or the shot has changed.
-    void update(const SceneTextures& textures, const Shot& shot);
+    void update(const LayerTextures& textures, const Shot& shot);
 
     [[nodiscard]] bool is_final() const { return is_refining_ && renderer_.is_done(); }
     [[nodiscard]] bool is_refining() const { return is_refining_ && !renderer_.is_done(); }
     [[nodiscard]] bool is_coarse() const { return is_coarse_; }
     /// Works for about one frame's time. Returns whether the picture has changed.
-    bool refine(const SceneTextures& textures);
+    bool refine(const LayerTextures& textures);
 
-    std::vector<std::optional<Hit>> pick(const SceneTextures& textures, std::span<const Point> pixels) {
+    std::vector<std::optional<Hit>> pick(const LayerTextures& textures, std::span<const Point> pixels) {
         return renderer_.pick(textures, wanted_, pixels);
     }
     [[nodiscard]] const gl::Texture& picture() const { return renderer_.picture(); }

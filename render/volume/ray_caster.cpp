@@ -21,13 +21,13 @@ void cast_rays(Shading& shading, const Rays& rays, const Pass& pass, const Targe
 
 std::vector<std::optional<Hit>> pick_pixels(Shading& shading, std::span<const Point> pixels) {
     if (pixels.empty()) return {};
-    const Scene& scene = shading.scene();
+    const Layers& layers = shading.layers();
     std::vector<glm::uvec4> picks;
     for (const Point& pixel : pixels)
         picks.emplace_back(glm::floatBitsToUint(glm::vec2(pixel.x, shading.shot().size.y - pixel.y)), 0, 0);
     const std::size_t bytes = picks.size() * sizeof(glm::uvec4);
     const gl::Buffer buffer = gl::make_buffer(bytes, picks.data());
-    shading.bind(shading.program({tracer_for(shading.shot()), "pick.comp"}), Rays(scene.grid(), shading.shot()), {});
+    shading.bind(shading.program({tracer_for(shading.shot()), "pick.comp"}), Rays(layers.grid(), shading.shot()), {});
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer.name());
     glDispatchCompute(static_cast<GLuint>((picks.size() + 31) / 32), 1, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
@@ -38,9 +38,9 @@ std::vector<std::optional<Hit>> pick_pixels(Shading& shading, std::span<const Po
     for (std::size_t i = 0; i < picks.size(); ++i) {
         if (picks[i] == glm::uvec4(0)) continue;
         const glm::dvec3 index =
-            glm::dvec3(glm::uintBitsToFloat(glm::uvec3(picks[i]))) * glm::dvec3(gl::as_glm(scene.grid().size)) - 0.5;
-        hits[i] = Hit{scene.header().placement.to_original({index.x, index.y, index.z}),
-                      scene.labels ? scene.labels->label_of(picks[i].w) : 0};
+            glm::dvec3(glm::uintBitsToFloat(glm::uvec3(picks[i]))) * glm::dvec3(gl::as_glm(layers.grid().size)) - 0.5;
+        hits[i] = Hit{layers.header().placement.to_original({index.x, index.y, index.z}),
+                      layers.labels ? layers.labels->label_of(picks[i].w) : 0};
     }
     return hits;
 }

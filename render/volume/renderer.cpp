@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-void Renderer::begin(const SceneTextures& textures, const Shot& shot, const Pass& tile) {
+void Renderer::begin(const LayerTextures& textures, const Shot& shot, const Pass& tile) {
     shading_.prepare(textures, shot);
     frame_.resize(tile.padded_size());
     pass_ = tile;
@@ -15,7 +15,7 @@ void Renderer::begin(const SceneTextures& textures, const Shot& shot, const Pass
 }
 
 bool Renderer::draw(int pieces) {
-    const Rays rays(shading_.scene().grid(), shading_.shot());
+    const Rays rays(shading_.layers().grid(), shading_.shot());
     const bool slices = shading_.shot().rendering.mode == Mode::slicing;
     if (pieces_drawn_ == 0)
         piece_count_ = slices ? slicer_.begin(shading_, rays, frame_) : frame_.size().y / rows_per_band;
@@ -46,7 +46,7 @@ void Renderer::add_pass_to_mean() {
     glBindTextureUnit(9, 0);
 }
 
-std::vector<std::optional<Hit>> Renderer::pick(const SceneTextures& textures, Shot shot,
+std::vector<std::optional<Hit>> Renderer::pick(const LayerTextures& textures, Shot shot,
                                                std::span<const Point> pixels) {
     const Shot drawn = shading_.shot();
     shot.selected_label = 0;

@@ -10,7 +10,7 @@ namespace voxwright {
 class Renderer {
 public:
     /// For the part of the picture that `tile` tells. The scene must stay as it is until all passes are done.
-    void begin(const SceneTextures& textures, const Shot& shot, const Pass& tile);
+    void begin(const LayerTextures& textures, const Shot& shot, const Pass& tile);
     /// Draws up to so many pieces of the present pass. Returns whether that ended it, and so changed the picture.
     bool draw(int pieces);
     void finish();
@@ -20,7 +20,7 @@ public:
     [[nodiscard]] const gl::Texture& picture() const { return mean_.texture(); }
 
     /// It may be called while a shot of the same scene is drawn.
-    std::vector<std::optional<Hit>> pick(const SceneTextures& textures, Shot shot, std::span<const Point> pixels);
+    std::vector<std::optional<Hit>> pick(const LayerTextures& textures, Shot shot, std::span<const Point> pixels);
 
 private:
     void add_pass_to_mean();

@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-void Shading::prepare(const SceneTextures& textures, const Shot& shot) {
+void Shading::prepare(const LayerTextures& textures, const Shot& shot) {
     textures_ = &textures;
     shot_ = shot;
     table_.fill(shot.look.transfer);
@@ -30,12 +30,12 @@ std::vector<ValueRange> Shading::visible_values() const {
 const gl::Program& Shading::program(const gl::Program::Files& own, bool is_light_pass) {
     const Rendering& rendering = shot_.rendering;
     const TransferFunction& transfer = shot_.look.transfer;
-    const StagedLabels* labels = scene().labels.get();
+    const StagedLabels* labels = layers().labels.get();
     std::string definitions;
     const auto define = [&](std::string_view name, bool holds) {
         definitions += fmt::format("#define {} {:d}\n", name, holds);
     };
-    define("HAS_INTENSITY", scene().intensity && shot_.scan_opacity > 0);
+    define("HAS_INTENSITY", layers().intensity && shot_.scan_opacity > 0);
     define("HAS_GRADIENTS", !transfer.regions.empty() || !transfer.gradient_points.empty());
     define("IS_ISO", rendering.mode == Mode::iso && shot_.scan_opacity > 0);
     define("IS_SIGNED", shot_.look.diverges);
@@ -76,7 +76,7 @@ void Shading::bind(const gl::Program& program, const Rays& rays, const Pass& pas
     const bool is_sampled = rendering.mode == Mode::slicing || rendering.mode == Mode::raycast;
     const double density = is_sampled ? rays.layer() / look.transfer.layer.value_or(rays.layer()) : 1;
     program.set("scan_opacity", static_cast<float>(shot_.scan_opacity * density));
-    const double unit_width = scene().intensity ? scene().intensity->unit_range.width() : 1;
+    const double unit_width = layers().intensity ? layers().intensity->unit_range.width() : 1;
     program.set("gradient_scale", static_cast<float>(unit_width / range.width() / rays.layer()));
 
     const double level = look.iso_value();

@@ -12,9 +12,9 @@ namespace voxwright {
 class Shading {
 public:
     /// The scene must not be empty, and must stay as it is while the shot is drawn.
-    void prepare(const SceneTextures& textures, const Shot& shot);
+    void prepare(const LayerTextures& textures, const Shot& shot);
     [[nodiscard]] const Shot& shot() const { return shot_; }
-    [[nodiscard]] const Scene& scene() const { return textures_->scene(); }
+    [[nodiscard]] const Layers& layers() const { return textures_->layers(); }
 
     /// The shared files and then `own`, which ends in a compute shader, or in a fragment shader for slicing.vert.
     const gl::Program& program(const gl::Program::Files& own, bool is_light_pass = false);
@@ -24,7 +24,7 @@ public:
 private:
     [[nodiscard]] std::vector<ValueRange> visible_values() const;
 
-    const SceneTextures* textures_ = nullptr;
+    const LayerTextures* textures_ = nullptr;
     Shot shot_;
     TransferTable table_;
     EmptySpace empty_space_;

@@ -4,22 +4,22 @@
 
 namespace voxwright {
 
-Shot Shot::of(const Scene& scene, const View& view, glm::ivec2 size) {
-    Shot shot{view.camera, view.look, view.rendering, 1, scene.labels ? view.selected_label : 0, size};
+Shot Shot::of(const Layers& layers, const View& view, glm::ivec2 size) {
+    Shot shot{view.camera, view.look, view.rendering, 1, layers.labels ? view.selected_label : 0, size};
     Mode& mode = shot.rendering.mode;
-    if (!scene.intensity && mode != Mode::slicing) mode = Mode::raycast;
-    if (scene.labels && mode != Mode::mip)
+    if (!layers.intensity && mode != Mode::slicing) mode = Mode::raycast;
+    if (layers.labels && mode != Mode::mip)
         shot.scan_opacity = view.scan_opacity * (shot.selected_label != 0 ? 0.15 : 1);
     // What does not show must not cause a new frame.
     if (mode == Mode::iso) shot.look.iso = view.look.iso_value();
-    shot.look.window = mode == Mode::mip ? view.look.projected_range(scene.intensity->histogram) : ValueRange{};
+    shot.look.window = mode == Mode::mip ? view.look.projected_range(layers.intensity->histogram) : ValueRange{};
 
-    const Grid& grid = scene.grid();
+    const Grid& grid = layers.grid();
     const double longest = longest_side(grid);
     double finest = longest;
     for (int axis = 0; axis < 3; ++axis)
         finest =
-            std::min(finest, grid.spacing[axis] * centre_of(grid.size)[axis] / centre_of(scene.drawn_size())[axis]);
+            std::min(finest, grid.spacing[axis] * centre_of(grid.size)[axis] / centre_of(layers.drawn_size())[axis]);
     // Coarse volumes need more than one sample per voxel to look smooth, and extreme spacings must not take for ever.
     shot.spacing = std::max(std::min(finest, longest / 256) / view.rendering.sampling, longest / 8192);
     return shot;

@@ -20,7 +20,7 @@ struct Shot {
     int passes = 1;
 
     /// One pass, with at least one sample per smallest voxel spacing.
-    static Shot of(const Scene& scene, const View& view, glm::ivec2 size);
+    static Shot of(const Layers& layers, const View& view, glm::ivec2 size);
     bool operator==(const Shot&) const = default;
 };
 

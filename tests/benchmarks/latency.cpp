@@ -11,8 +11,8 @@
 #include <fmt/format.h>
 
 #include "app/engine/catalogue.hpp"
-#include "app/window/theme.hpp"
-#include "app/window/viewport_widget.hpp"
+#include "app/window/viewport/viewport_widget.hpp"
+#include "app/window/widgets/theme.hpp"
 #include "core/statistics.hpp"
 #include "core/stopwatch.hpp"
 
@@ -71,12 +71,12 @@ void time_slider(const QStringList& words) {
     std::vector<double> times;
     std::vector<double> computing;
     for (int repeat = 0; repeat < 2 * repeats; ++repeat) {
-        const Scene before = document.outcome().scene;
+        const Layers before = document.outcome().layers;
         const std::string key = words.at(3).toStdString();
         const Stopwatch stopwatch;
         document.set_value(document.work().selected()->id, key,
                            step.parameter(key).parse(words.at(4 + repeat % 2).toStdString()));
-        Bench::wait([&] { return document.outcome().scene != before; });
+        Bench::wait([&] { return document.outcome().layers != before; });
         computing.push_back(stopwatch.milliseconds());
         bench.draw();
         times.push_back(stopwatch.milliseconds());
@@ -95,14 +95,14 @@ void time_stroke(const QStringList& words) {
     bench.hold_updates();
     std::array<std::vector<double>, 3> times;
     for (int repeat = 0; repeat < repeats / 2; ++repeat) {
-        const Scene before = document.outcome().scene;
-        const auto is_new = [&] { return document.outcome().scene != before; };
+        const Layers before = document.outcome().layers;
+        const auto is_new = [&] { return document.outcome().layers != before; };
         document.begin_stroke(2, 2, 1);
         for (const double x : {3.0, 20.0})
             document.extend_stroke([&](Brush& brush) { brush.move_to({x, 3, 1.0 * repeat}); });
         const Stopwatch stopwatch;
         document.end_stroke();
-        Bench::wait([&] { return is_new() || !document.display().slices[0].scene.is_empty(); });
+        Bench::wait([&] { return is_new() || !document.display().slices[0].layers.is_empty(); });
         times[0].push_back(stopwatch.milliseconds());
         Bench::wait(is_new);
         times[1].push_back(stopwatch.milliseconds());

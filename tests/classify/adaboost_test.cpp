@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
-#include "classify/adaboost.hpp"
-#include "classify/model_file.hpp"
-#include "classify/paper_features.hpp"
+#include "classify/features/paper_features.hpp"
+#include "classify/model/model_file.hpp"
+#include "classify/training/adaboost.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "classify/label_file.hpp"
-#include "classify/retouch.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/runner.hpp"
+#include "filters/labels/label_file.hpp"
+#include "filters/painting/retouch.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {

@@ -2,12 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include "classify/doubt.hpp"
-#include "classify/importance.hpp"
-#include "classify/painted_voxels.hpp"
-#include "classify/prediction.hpp"
-#include "classify/training.hpp"
+#include "classify/prediction/prediction.hpp"
+#include "classify/prediction/uncertainty.hpp"
+#include "classify/training/importance.hpp"
+#include "classify/training/training.hpp"
 #include "core/pipeline/runner.hpp"
+#include "filters/painting/painted_voxels.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -57,10 +57,10 @@ TEST_P(PartsKernels, DoubtFollowsTheLeadOfTheBestClassAndFindsItsSlices) {
     const Volume scan = make_volume(VoxelType::int16, size, [](const Index3& at) {
         return (at[0] == 17 ? 1 : 0) + (at[1] == 2 ? 1 : 0) + (at[2] == 4 ? 1 : 0) >= 2 ? 100 : 0;
     });
-    const DeviceVolume doubt = doubt_of(on, model, upload(on, scan));
+    const DeviceVolume uncertainty = uncertainty_of(on, model, upload(on, scan));
     EXPECT_TRUE(close_to(
-        download(on, doubt), [&](const Index3& at) { return scan.at(at) > 0 ? 255 : 0; }, 0));
-    EXPECT_THAT(most_doubtful_slices(on, doubt.block), testing::ElementsAre(17, 2, 4));
+        download(on, uncertainty), [&](const Index3& at) { return scan.at(at) > 0 ? 255 : 0; }, 0));
+    EXPECT_THAT(most_uncertain_slices(on, uncertainty.block), testing::ElementsAre(17, 2, 4));
 }
 
 INSTANTIATE_TEST_SUITE_P(Styles, PartsKernels, testing::Values(KernelStyle::cpu, KernelStyle::gpu));

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "classify/model_file.hpp"
+#include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/pipeline/runner.hpp"
 #include "tests/support/volumes.hpp"

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <random>
 
-#include "classify/paper_features.hpp"
-#include "classify/stump_votes.hpp"
+#include "classify/features/paper_features.hpp"
+#include "classify/prediction/stump_votes.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "classify/model_file.hpp"
+#include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/runner.hpp"

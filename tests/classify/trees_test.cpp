@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "classify/tree_scores.hpp"
+#include "classify/prediction/tree_scores.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -59,8 +59,8 @@ TEST(TreeFeatureKernels, AreTheDerivativesOfAQuadraticInPatientAxes) {
 TreeModel random_trees(const Samples& samples, std::size_t usable_features) {
     std::mt19937 random(7);
     TreeModel model{example_features, {{3}, {200}, {9}}, std::abs(samples.of(0)[0]) / 4 + 1};
-    for (Grove& grove : model.classes) {
-        for (Tree& tree : grove.trees = std::vector<Tree>(5)) {
+    for (TreeEnsemble& ensemble : model.classes) {
+        for (Tree& tree : ensemble.trees = std::vector<Tree>(5)) {
             for (int i = 0; i < 7; ++i) {
                 const std::size_t feature = random() % usable_features;
                 tree.splits.push_back({static_cast<int>(feature), samples.of(random() % samples.size())[feature]});
@@ -71,10 +71,10 @@ TreeModel random_trees(const Samples& samples, std::size_t usable_features) {
     return model;
 }
 
-Volume plain_scores(const TreeModel& model, const Grove& grove, const Samples& samples, const Grid& grid) {
+Volume plain_scores(const TreeModel& model, const TreeEnsemble& ensemble, const Samples& samples, const Grid& grid) {
     const auto features_at = [&](const Index3& at) { return samples.of(offset_of(at, grid.size)); };
     Volume scores =
-        make_volume(VoxelType::float32, grid.size, [&](const Index3& at) { return grove.score(features_at(at)); });
+        make_volume(VoxelType::float32, grid.size, [&](const Index3& at) { return ensemble.score(features_at(at)); });
     for (int pass = 0; pass < 12; ++pass) {
         scores = make_volume(scores.header(), [&](const Index3& at) {
             double sum = scores.at(at);
@@ -112,8 +112,8 @@ TEST_P(TreePrediction, EqualsThePlainWalkAndBlendingWholeOrInSlabs) {
                 .predict(styled_device(), upload(styled_device(), input).block, 1, labels.block, {}, depth);
             const Volume found = download(styled_device(), labels);
             std::map<double, Volume> scores;
-            for (const Grove& grove : model.classes)
-                scores.emplace(grove.label, plain_scores(model, grove, samples, input.header().grid));
+            for (const TreeEnsemble& ensemble : model.classes)
+                scores.emplace(ensemble.label, plain_scores(model, ensemble, samples, input.header().grid));
             for_each_voxel(size, [&](const Index3& at) {
                 for (const auto& [label, own] : scores) ASSERT_GE(scores.at(found.at(at)).at(at), own.at(at) - 1e-5);
             });

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/io/mesh_file.hpp"
+#include "core/io/mesh/mesh_file.hpp"
 #include "filters/measure/surface.hpp"
 #include "tests/support/particles.hpp"
 

@@ -17,22 +17,24 @@ inline constexpr int background = 11;  // its red
 
 class Drawing : public testing::Test {
 protected:
-    static Scene scene_of(const Volume& volume) {
+    static Layers layers_of(const Volume& volume) {
         return {.intensity = Staging().intensity(device(), upload(device(), volume))};
     }
 
-    static View view_of(const Scene& scene) {
-        return View::of(scene.grid(), automatic_look(scene.intensity->histogram));
+    static View view_of(const Layers& layers) {
+        return View::of(layers.grid(), automatic_look(layers.intensity->histogram));
     }
 
-    Picture picture_of(const Scene& scene, const View& view, const FigureOptions& options) {
-        figure_.show(scene);
+    Picture picture_of(const Layers& layers, const View& view, const FigureOptions& options) {
+        figure_.show(layers);
         return figure_.draw(view, options);
     }
-    Picture volume_picture(const Scene& scene, const View& view) { return picture_of(scene, view, {side, side}); }
-    Picture clear_picture(const Scene& scene, const View& view) { return picture_of(scene, view, {side, side, true}); }
-    Picture slice_picture(const Scene& scene, const View& view, Plane plane) {
-        return picture_of(scene, view, {side, side, false, plane});
+    Picture volume_picture(const Layers& layers, const View& view) { return picture_of(layers, view, {side, side}); }
+    Picture clear_picture(const Layers& layers, const View& view) {
+        return picture_of(layers, view, {side, side, true});
+    }
+    Picture slice_picture(const Layers& layers, const View& view, Plane plane) {
+        return picture_of(layers, view, {side, side, false, plane});
     }
 
     /// The mean and the largest difference of any channel.

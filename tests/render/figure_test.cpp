@@ -10,13 +10,13 @@ TEST_F(Drawing, EachSideShowsAMarkerWhereItBelongsHoweverTheVoxelsAreStored) {
                                                {Side::left, "top left"},      {Side::right, "top right"},
                                                {Side::superior, "top left"},  {Side::inferior, "top right"}};
     for (const auto& axes : {plain_axes, shuffled_axes}) {
-        const Scene scene = scene_of(ball(axes));
-        View view = view_of(scene);
+        const Layers layers = layers_of(ball(axes));
+        View view = view_of(layers);
         for (const auto& [from, where] : expected) {
-            view.camera = Camera::facing(scene.grid(), from);
+            view.camera = Camera::facing(layers.grid(), from);
             for (const Mode mode : all_modes) {
                 view.rendering.mode = mode;
-                EXPECT_EQ(quadrant(volume_picture(scene, view)), where)
+                EXPECT_EQ(quadrant(volume_picture(layers, view)), where)
                     << side_names.at(static_cast<int>(from)) << static_cast<int>(mode);
             }
         }
@@ -37,18 +37,18 @@ TEST(Camera, OrbitingUprightNeverLeansAndKeepsItsElevation) {
 
 TEST_F(Drawing, SlicesFollowRadiologicalConventionHoweverTheVoxelsAreStored) {
     for (const auto& [axes, marker] : {std::pair(plain_axes, Index3{44, 10, 17}), {shuffled_axes, {15, 10, 6}}}) {
-        const Scene scene = scene_of(ball(axes));
-        View view = view_of(scene);
+        const Layers layers = layers_of(ball(axes));
+        View view = view_of(layers);
         view.cursor = marker;
-        EXPECT_EQ(quadrant(slice_picture(scene, view, Plane::axial)), "top right");
-        EXPECT_EQ(quadrant(slice_picture(scene, view, Plane::coronal)), "top right");
-        EXPECT_EQ(quadrant(slice_picture(scene, view, Plane::sagittal)), "top left");
+        EXPECT_EQ(quadrant(slice_picture(layers, view, Plane::axial)), "top right");
+        EXPECT_EQ(quadrant(slice_picture(layers, view, Plane::coronal)), "top right");
+        EXPECT_EQ(quadrant(slice_picture(layers, view, Plane::sagittal)), "top left");
     }
 }
 
 TEST_F(Drawing, ABallOnUnequalSpacingHasTheOutlineOfABallAndIsLit) {
-    const Scene scene = scene_of(ball(plain_axes, {0, 0, 0}, 22));
-    View view = view_of(scene);
+    const Layers layers = layers_of(ball(plain_axes, {0, 0, 0}, 22));
+    View view = view_of(layers);
     view.look.transfer.points = {{99, {1, 1, 1}, 0}, {101, {1, 1, 1}, 1}};
     view.camera.orbit(0.7, 0.4);
     view.look.iso = 100;
@@ -59,24 +59,24 @@ TEST_F(Drawing, ABallOnUnequalSpacingHasTheOutlineOfABallAndIsLit) {
             const double sine = 22 / view.camera.distance;
             const double radius = (is_parallel ? sine : std::tan(std::asin(sine))) / view.camera.half_view * side / 2;
             double area = 0;
-            for (const Picture::Pixel& pixel : clear_picture(scene, view).pixels) area += pixel[3] / 255.0;
+            for (const Picture::Pixel& pixel : clear_picture(layers, view).pixels) area += pixel[3] / 255.0;
             EXPECT_NEAR(area / (std::numbers::pi * radius * radius), 1, 0.02) << static_cast<int>(mode) << is_parallel;
         }
     }
-    const Picture picture = volume_picture(scene, view);
+    const Picture picture = volume_picture(layers, view);
     // The light comes from the upper left.
     EXPECT_GT(picture.at(side / 2 - 10, side / 2 - 10)[0], picture.at(side / 2 + 15, side / 2 + 15)[0] + 60);
 }
 
 TEST_F(Drawing, ASlabHasItsCalculatedOpacityAtAnySliceDistance) {
     // Black matter dims only what lies behind it: an opaque white wall.
-    const Scene scene = scene_of(
+    const Layers layers = layers_of(
         make_volume(VoxelType::uint8, {64, 64, 64}, [](const Index3& voxel) { return voxel[1] < 32 ? 100 : 101; }));
-    View view = view_of(scene);
+    View view = view_of(layers);
     const auto brightness = [&](double opacity, double sampling) {
         view.look.transfer.points = {{100.45, {0, 0, 0}, opacity}, {100.55, {1, 1, 1}, 1}};
         view.rendering.sampling = sampling;
-        return static_cast<double>(volume_picture(scene, view).at(side / 2, side / 2)[0]);
+        return static_cast<double>(volume_picture(layers, view).at(side / 2, side / 2)[0]);
     };
     for (const double sampling : {0.5, 1.0, 3.0}) {
         EXPECT_NEAR(brightness(0.005, sampling) / brightness(0, sampling), std::pow(0.995, 128), 0.02) << sampling;
@@ -89,30 +89,30 @@ TEST_F(Drawing, AnObliqueSliceIsTurnedUprightAndAShearedOneKeepsItsShape) {
         {{std::cos(turn), std::sin(turn), 0}, {-std::sin(turn), std::cos(turn), 0}, {0, 0, 1}}};
     const std::array<Vector3, 3> sheared{{{1, 0, 0}, {0.4, std::sqrt(0.84), 0}, {0, 0, 1}}};
     for (const auto& axes : {turned, sheared}) {
-        const Scene scene = scene_of(ball(axes, {15, 0, 1.25}));
-        const View view = view_of(scene);
-        const auto [count, middle] = bright_part(slice_picture(scene, view, Plane::axial));
-        const double scale = view.frame(scene.grid(), Plane::axial, {0, 0, side, side}).pixels_per_length();
+        const Layers layers = layers_of(ball(axes, {15, 0, 1.25}));
+        const View view = view_of(layers);
+        const auto [count, middle] = bright_part(slice_picture(layers, view, Plane::axial));
+        const double scale = view.frame(layers.grid(), Plane::axial, {0, 0, side, side}).pixels_per_length();
         EXPECT_NEAR(middle.x / scale, 15, 0.5);
         EXPECT_NEAR(middle.y / scale, 0, 0.5);
     }
 }
 
 TEST_F(Drawing, AThickSliceShowsTheLargestValueWithinIt) {
-    const Scene scene = scene_of(make_volume({.grid = {.size = {3, 3, 9}, .spacing = {1, 1, 2}}},
-                                             [](const Index3& voxel) { return 20 * voxel[2]; }));
-    View view = view_of(scene);
+    const Layers layers = layers_of(make_volume({.grid = {.size = {3, 3, 9}, .spacing = {1, 1, 2}}},
+                                                [](const Index3& voxel) { return 20 * voxel[2]; }));
+    View view = view_of(layers);
     view.look.window = {0, 255};
     for (const auto& [thickness, grey] : {std::pair(0.0, 80), {3.9, 80}, {8.0, 120}, {500.0, 160}}) {
         view.slab_thickness = thickness;
-        EXPECT_NEAR(slice_picture(scene, view, Plane::axial).at(side / 2, side / 2)[0], grey, 1) << thickness;
+        EXPECT_NEAR(slice_picture(layers, view, Plane::axial).at(side / 2, side / 2)[0], grey, 1) << thickness;
     }
 }
 
 TEST_F(Drawing, AVolumeLongerThanAnyTextureIsReducedIn3DAndWholeInItsSlices) {
     const Volume comb =
         make_volume(VoxelType::uint16, {20000, 4, 4}, [](const Index3& voxel) { return voxel[0] % 2 * 200; });
-    const Scene reduced = scene_of(comb);
+    const Layers reduced = layers_of(comb);
     EXPECT_THAT(reduced.drawn_size(), testing::ElementsAre(2000, 4, 4));
     View view = view_of(reduced);
     view.rendering.mode = Mode::mip;
@@ -129,11 +129,11 @@ TEST_F(Drawing, AVolumeLongerThanAnyTextureIsReducedIn3DAndWholeInItsSlices) {
 
 TEST_F(Drawing, WindowAndLevelMapEveryTypeToTheSameGrey) {
     for (const VoxelType type : all_voxel_types) {
-        const Scene scene =
-            scene_of(make_volume(type, {3, 1, 1}, [](const Index3& voxel) { return 20 + 40 * voxel[0]; }));
-        View view = view_of(scene);
+        const Layers layers =
+            layers_of(make_volume(type, {3, 1, 1}, [](const Index3& voxel) { return 20 + 40 * voxel[0]; }));
+        View view = view_of(layers);
         view.look.window = {50, 90};
-        const Picture picture = slice_picture(scene, view, Plane::axial);
+        const Picture picture = slice_picture(layers, view, Plane::axial);
         EXPECT_EQ(picture.at(8, side / 2)[0], 0) << name_of(type);
         EXPECT_NEAR(picture.at(side / 2, side / 2)[0], 68, 6) << name_of(type);
         EXPECT_EQ(picture.at(side - 8, side / 2)[0], 255) << name_of(type);
@@ -145,9 +145,9 @@ TEST_F(Drawing, LabelsHaveTheirColourAndHiddenOnesAreLeftOut) {
         make_volume({VoxelType::uint32, Kind::labels, {.size = {30, 21, 15}}}, [](const Index3& voxel) {
             return voxel[1] < 5 ? 1 : voxel[0] < 15 ? 3 : 4 + 255 * 400;
         });
-    const Scene scene{.labels = Staging().labels(device(), upload(device(), labels), LabelStyle{0b10})};
-    const View view = View::of(scene.grid(), {});
-    for (const Picture& picture : {volume_picture(scene, view), slice_picture(scene, view, Plane::coronal)}) {
+    const Layers layers{.labels = Staging().labels(device(), upload(device(), labels), LabelStyle{0b10})};
+    const View view = View::of(layers.grid(), {});
+    for (const Picture& picture : {volume_picture(layers, view), slice_picture(layers, view, Plane::coronal)}) {
         for (const auto& [x, label] : {std::pair(30, 3U), {66, 4U}}) {
             const Picture::Pixel pixel = picture.at(x, side / 2);
             EXPECT_NEAR(1.0 * pixel[0] / pixel[1], label_colour(label)[0] / label_colour(label)[1], 0.15) << label;
@@ -157,15 +157,15 @@ TEST_F(Drawing, LabelsHaveTheirColourAndHiddenOnesAreLeftOut) {
 
 TEST_F(Drawing, AnyScaleOfValuesLooksTheSameWhenOpenedDespiteAHotVoxelAndNan) {
     const Volume shape = ball(plain_axes, {0, 0, 0}, 22);
-    const Scene plain = scene_of(shape);
+    const Layers plain = layers_of(shape);
     const int expected = bright_part(volume_picture(plain, view_of(plain))).first;
     for (const double scale : {1e-6, 1e5}) {
         Volume volume = make_volume({.type = VoxelType::float32, .grid = shape.header().grid},
                                     [&](const Index3& voxel) { return scale * (shape.at(voxel) - 70); });
         volume.set({30, 20, 12}, 1e30);
         volume.set({1, 1, 1}, std::nan(""));
-        const Scene scene = scene_of(volume);
-        EXPECT_NEAR(bright_part(volume_picture(scene, view_of(scene))).first, expected, 0.1 * expected) << scale;
+        const Layers layers = layers_of(volume);
+        EXPECT_NEAR(bright_part(volume_picture(layers, view_of(layers))).first, expected, 0.1 * expected) << scale;
     }
     EXPECT_GT(expected, 1500);
 }

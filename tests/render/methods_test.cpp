@@ -10,60 +10,60 @@ Volume filled(const std::function<double(const Index3&)>& value) {
     return make_volume({.type = VoxelType::float32, .grid = {.size = {48, 48, 48}}}, value);
 }
 
-View from_afar(View view, const Scene& scene) {
-    view.camera = Camera{.is_parallel = true}.turned_to(scene.grid(), Side::anterior);
+View from_afar(View view, const Layers& layers) {
+    view.camera = Camera{.is_parallel = true}.turned_to(layers.grid(), Side::anterior);
     return view;
 }
 
-Scene phantom_with_labels(Scene scene, const LabelStyle& style) {
-    const Volume labels = make_volume({.kind = Kind::labels, .grid = scene.grid()}, [](const Index3& voxel) {
+Layers phantom_with_labels(Layers layers, const LabelStyle& style) {
+    const Volume labels = make_volume({.kind = Kind::labels, .grid = layers.grid()}, [](const Index3& voxel) {
         const double distance = std::hypot(voxel[0] - 28, voxel[1] - 24, voxel[2] - 20);
         return (distance < 15 ? 3 : 0) - (distance < 7 ? 1 : 0);
     });
-    scene.labels = Staging().labels(device(), upload(device(), labels), style);
-    return scene;
+    layers.labels = Staging().labels(device(), upload(device(), labels), style);
+    return layers;
 }
 
 TEST_F(Drawing, AUniformSlabHasItsCalculatedOpacityAndColourHoweverItIsSampledAndCut) {
-    const Scene scene = scene_of(filled([](const Index3&) { return 5; }));
-    View view = from_afar(view_of(scene), scene);
+    const Layers layers = layers_of(filled([](const Index3&) { return 5; }));
+    View view = from_afar(view_of(layers), layers);
     view.look.transfer.points = {{0, {0.5, 1, 0}, 0.004}, {10, {0.5, 1, 0}, 0.004}};
     for (const Mode mode : {Mode::slicing, Mode::raycast}) {
         for (const double sampling : {0.25, 1.0, 3.0}) {
             view.rendering = {.mode = mode, .light = {.ambient = 1, .gloss = 0}, .sampling = sampling};
-            const Picture::Pixel pixel = clear_picture(scene, view).at(half_side, half_side);
+            const Picture::Pixel pixel = clear_picture(layers, view).at(half_side, half_side);
             EXPECT_NEAR(pixel[3], 255 * (1 - std::pow(0.996, 256)), 1) << sampling;
             EXPECT_NEAR(pixel[0], 128, 1) << sampling;
             // From a quarter of the depth to the crop box's end at 70%.
             view.rendering.clipping = {.high = {1, 0.7, 1}, .planes = {{{0, 11.5, 0}, {0, -1, 0}}}};
-            EXPECT_NEAR(clear_picture(scene, view).at(half_side, half_side)[3], 255 * (1 - std::pow(0.996, 0.45 * 256)),
-                        1);
+            EXPECT_NEAR(clear_picture(layers, view).at(half_side, half_side)[3],
+                        255 * (1 - std::pow(0.996, 0.45 * 256)), 1);
         }
     }
 }
 
 TEST_F(Drawing, ACameraWithinTheVolumeSeesOnlyWhatLiesBeforeIt) {
-    const Scene scene = scene_of(filled([](const Index3&) { return 5; }));
-    View view = view_of(scene);
+    const Layers layers = layers_of(filled([](const Index3&) { return 5; }));
+    View view = view_of(layers);
     view.look.transfer.points = {{0, {1, 1, 1}, 0.004}, {10, {1, 1, 1}, 0.004}};
-    while (view.camera.eye()[1] < 30) view.camera.zoom(1.15, scene.grid());
-    const double layers = (47.5 - view.camera.eye()[1]) / 48 * 256;
+    while (view.camera.eye()[1] < 30) view.camera.zoom(1.15, layers.grid());
+    const double thickness = (47.5 - view.camera.eye()[1]) / 48 * 256;
     for (const Mode mode : {Mode::slicing, Mode::raycast}) {
         view.rendering.mode = mode;
-        EXPECT_NEAR(clear_picture(scene, view).at(half_side, half_side)[3], 255 * (1 - std::pow(0.996, layers)), 1);
+        EXPECT_NEAR(clear_picture(layers, view).at(half_side, half_side)[3], 255 * (1 - std::pow(0.996, thickness)), 1);
     }
 }
 
 TEST_F(Drawing, APeakOfTheTransferFunctionFarThinnerThanAStepIsNeverMissed) {
     // The value rises by 3 in a layer, and the peak is 0.6 wide: 0.2 layers.
-    const Scene scene = scene_of(filled([](const Index3& voxel) { return 16 * voxel[1]; }));
-    View view = from_afar(view_of(scene), scene);
+    const Layers layers = layers_of(filled([](const Index3& voxel) { return 16 * voxel[1]; }));
+    View view = from_afar(view_of(layers), layers);
     view.look.transfer.points = {
         {300, {1, 1, 1}, 0}, {300, {1, 1, 1}, 0.95}, {300.6, {1, 1, 1}, 0.95}, {300.6, {1, 1, 1}, 0}};
     for (const Mode mode : {Mode::slicing, Mode::raycast}) {
         view.rendering = {.mode = mode, .sampling = 0.25};
         const Picture picture =
-            picture_of(scene, view, {.width = side, .height = side, .is_transparent = true, .passes = 1});
+            picture_of(layers, view, {.width = side, .height = side, .is_transparent = true, .passes = 1});
         for (int x = 10; x < side - 10; ++x)
             ASSERT_NEAR(picture.at(x, half_side)[3], 255 * (1 - std::pow(0.05, 0.2)), 4) << x;
     }
@@ -71,14 +71,14 @@ TEST_F(Drawing, APeakOfTheTransferFunctionFarThinnerThanAStepIsNeverMissed) {
 
 TEST_F(Drawing, ARegionPicksByTheGradient) {
     // Both halves pass through the same values, one twice as steeply.
-    const Scene scene = scene_of(filled([](const Index3& voxel) { return (voxel[0] < 24 ? 2 : 4) * voxel[1]; }));
-    View view = from_afar(view_of(scene), scene);
+    const Layers layers = layers_of(filled([](const Index3& voxel) { return (voxel[0] < 24 ? 2 : 4) * voxel[1]; }));
+    View view = from_afar(view_of(layers), layers);
     view.look.transfer = {.points = {{0, {1, 1, 1}, 1}, {200, {1, 1, 1}, 1}},
                           .regions = {{{40, 80}, {3, 5}, {1, 1, 1}, 0.02}}};
     view.look.transfer.set_regions_only(true);
     for (const Mode mode : {Mode::slicing, Mode::raycast}) {
         view.rendering.mode = mode;
-        const Picture picture = clear_picture(scene, view);
+        const Picture picture = clear_picture(layers, view);
         EXPECT_EQ(picture.at(20, half_side)[3], 0);
         // A tent over 10 voxels holds as much as 5 at its top.
         EXPECT_NEAR(picture.at(76, half_side)[3], 255 * (1 - std::pow(0.98, 5 * 256 / 48.0)), 2);
@@ -87,12 +87,12 @@ TEST_F(Drawing, ARegionPicksByTheGradient) {
 
 TEST_F(Drawing, TheProjectionIsTheMaximumAlongAnAxis) {
     const Volume volume = noise(VoxelType::uint8, {48, 9, 48});
-    const Scene scene = scene_of(volume);
-    View view = from_afar(view_of(scene), scene);
+    const Layers layers = layers_of(volume);
+    View view = from_afar(view_of(layers), layers);
     view.rendering = {.mode = Mode::mip, .sampling = 4};
     view.look.projection = {0, 255};
     view.camera.distance = 24 / view.camera.half_view;
-    const Picture picture = picture_of(scene, view, {.width = 48, .height = 48, .is_transparent = true, .passes = 1});
+    const Picture picture = picture_of(layers, view, {.width = 48, .height = 48, .is_transparent = true, .passes = 1});
     for_each_voxel({48, 1, 48}, [&](Index3 voxel) {
         double largest = 0;
         for (; voxel[1] < 9; ++voxel[1]) largest = std::max(largest, volume.at(voxel));
@@ -101,35 +101,35 @@ TEST_F(Drawing, TheProjectionIsTheMaximumAlongAnAxis) {
 }
 
 TEST_F(Drawing, SignedValuesGetASurfaceOfEachColour) {
-    const Scene scene = scene_of(filled([](const Index3& voxel) {
+    const Layers layers = layers_of(filled([](const Index3& voxel) {
         const auto bump = [&](int x) {
             return std::max(10 - std::hypot(voxel[0] - x, voxel[1] - 24, voxel[2] - 24), 0.0);
         };
         return bump(36) - bump(12);
     }));
-    View view = from_afar(View::of(scene.grid(), diverging_look(scene.intensity->histogram)), scene);
+    View view = from_afar(View::of(layers.grid(), diverging_look(layers.intensity->histogram)), layers);
     view.look.iso = 4;
     for (const Mode mode : {Mode::iso, Mode::mip}) {
         view.rendering.mode = mode;
-        const Picture picture = volume_picture(scene, view);
+        const Picture picture = volume_picture(layers, view);
         EXPECT_GT(picture.at(25, half_side)[2], picture.at(25, half_side)[0] + 80);
         EXPECT_GT(picture.at(71, half_side)[0], picture.at(71, half_side)[2] + 80);
     }
 }
 
 TEST_F(Drawing, BothMethodsGiveOnePictureAndSkippingChangesNothing) {
-    const Scene scan = scene_of(phantom());
-    for (const auto& [scene, preset] : {std::pair(scan, "ct-bone"),
-                                        {scan, "ct-skin-and-bone"},
-                                        {phantom_with_labels(scan, {.opacities = {{3, 0.3}}}), "ct-bone"}}) {
-        View view = View::of(scene.grid(), find_preset(preset).look);
+    const Layers scan = layers_of(phantom());
+    for (const auto& [layers, preset] : {std::pair(scan, "ct-bone"),
+                                         {scan, "ct-skin-and-bone"},
+                                         {phantom_with_labels(scan, {.opacities = {{3, 0.3}}}), "ct-bone"}}) {
+        View view = View::of(layers.grid(), find_preset(preset).look);
         view.camera.orbit(0.5, 0.3);
         std::vector<Picture> pictures;
         for (const Mode mode : all_modes) {
             view.rendering = {.mode = mode, .skips_empty_space = false};
-            const Picture slow = volume_picture(scene, view);
+            const Picture slow = volume_picture(layers, view);
             view.rendering.skips_empty_space = true;
-            EXPECT_LT(mismatch(pictures.emplace_back(volume_picture(scene, view)), slow).first, 0.1)
+            EXPECT_LT(mismatch(pictures.emplace_back(volume_picture(layers, view)), slow).first, 0.1)
                 << preset << static_cast<int>(mode);
             EXPECT_GT(bright_part(slow).first, 100);
         }
@@ -138,26 +138,26 @@ TEST_F(Drawing, BothMethodsGiveOnePictureAndSkippingChangesNothing) {
 }
 
 TEST_F(Drawing, TilesJoinIntoTheWholePicture) {
-    const Scene scene = scene_of(phantom());
-    View view = View::of(scene.grid(), find_preset("ct-skin-and-bone").look);
+    const Layers layers = layers_of(phantom());
+    View view = View::of(layers.grid(), find_preset("ct-skin-and-bone").look);
     view.annotations = {true, true, true, {{{5, 5, 5}, {50, 20, 30}}}};
     for (const Rendering& rendering :
          {Rendering{.has_shadows = true}, {.mode = Mode::raycast, .has_occlusion = true}}) {
         view.rendering = rendering;
         for (const std::optional<Plane> slice : {std::optional<Plane>(), {Plane::coronal}}) {
-            const Picture whole = picture_of(scene, view, {151, 117, false, slice, 2});
-            EXPECT_LE(mismatch(picture_of(scene, view, {151, 117, false, slice, 2, 64}), whole).second, 2);
+            const Picture whole = picture_of(layers, view, {151, 117, false, slice, 2});
+            EXPECT_LE(mismatch(picture_of(layers, view, {151, 117, false, slice, 2, 64}), whole).second, 2);
         }
     }
 }
 
 TEST_F(Drawing, TheEdgeOfATransparentFigureKeepsTheColourOfItsMatter) {
-    const Scene scene = scene_of(ball(plain_axes, {0, 0, 0}, 22));
-    View view = view_of(scene);
+    const Layers layers = layers_of(ball(plain_axes, {0, 0, 0}, 22));
+    View view = view_of(layers);
     view.look.transfer.points = {{90, {0, 0, 0}, 0}, {90, {1, 0.5, 0}, 0.7}, {200, {1, 0.5, 0}, 0.7}};
     view.rendering.light = {.ambient = 1, .gloss = 0};
     int partial = 0;
-    for (const auto& [red, green, blue, alpha] : clear_picture(scene, view).pixels) {
+    for (const auto& [red, green, blue, alpha] : clear_picture(layers, view).pixels) {
         partial += alpha > 0 && alpha < 255 ? 1 : 0;
         ASSERT_TRUE(alpha == 0 || (red >= 254 && std::abs(green - 128) <= 1 && blue == 0));
     }
@@ -165,15 +165,15 @@ TEST_F(Drawing, TheEdgeOfATransparentFigureKeepsTheColourOfItsMatter) {
 }
 
 TEST_F(Drawing, APlateShadesTheWallBehindItAwayFromTheLightAndDarkensItAllRound) {
-    const Scene scene = scene_of(filled([](const Index3& at) {
+    const Layers layers = layers_of(filled([](const Index3& at) {
         const bool is_plate = std::abs(at[0] - 24) < 6 && std::abs(at[2] - 24) < 12 && at[1] > 34 && at[1] < 38;
         return is_plate || at[1] > 41 ? 100 : 0;
     }));
-    View view = from_afar(view_of(scene), scene);
+    View view = from_afar(view_of(layers), layers);
     view.look.transfer.points = {{45, {1, 1, 1}, 0}, {55, {1, 1, 1}, 1}};
     const auto reds = [&](const Rendering& rendering) {
         view.rendering = rendering;
-        const Picture picture = volume_picture(scene, view);
+        const Picture picture = volume_picture(layers, view);
         return std::array<int, 3>{picture.at(half_side - 12, half_side)[0], picture.at(half_side + 15, half_side)[0],
                                   picture.at(6, half_side)[0]};
     };
@@ -189,7 +189,7 @@ TEST_F(Drawing, APlateShadesTheWallBehindItAwayFromTheLightAndDarkensItAllRound)
 }
 
 TEST_F(Drawing, EachClassHasItsOwnOpacityAndAHiddenOneCutsTheScan) {
-    const Scene scan = scene_of(make_volume(phantom().header(), [](const Index3& voxel) {
+    const Layers scan = layers_of(make_volume(phantom().header(), [](const Index3& voxel) {
         return std::abs(std::hypot(voxel[0] - 28, voxel[1] - 24, voxel[2] - 20) - 12) < 2.5 ? 900 : 0;
     }));
     View view = from_afar(View::of(scan.grid(), find_preset("ct-bone").look), scan);
@@ -211,23 +211,23 @@ TEST_F(Drawing, WhereLabelsMeetNoThirdColourShows) {
         if (std::hypot(voxel[0] - 15, voxel[1] - 10, voxel[2] - 12) > 9) return 0;
         return voxel[0] + voxel[2] / 3 < 19 ? 1 : 7;
     });
-    const Scene scene{.labels = Staging().labels(device(), upload(device(), labels), LabelStyle{})};
-    View view = View::of(scene.grid(), {});
+    const Layers layers{.labels = Staging().labels(device(), upload(device(), labels), LabelStyle{})};
+    View view = View::of(layers.grid(), {});
     view.rendering.light = {.ambient = 1, .gloss = 0};
     std::map<int, int> blues;
-    for (const Picture::Pixel& pixel : picture_of(scene, view, {side, side, true, {}, 1}).pixels)
+    for (const Picture::Pixel& pixel : picture_of(layers, view, {side, side, true, {}, 1}).pixels)
         blues[pixel[2]] += pixel[3] > 0 ? 1 : 0;
     blues.erase(0);
     EXPECT_THAT(blues, testing::ElementsAre(testing::Pair(56, testing::Gt(300)), testing::Pair(250, testing::Gt(300))));
 }
 
 TEST_F(Drawing, TheScaleBarHasItsLength) {
-    const Scene scene = scene_of(ball(plain_axes));
-    View view = from_afar(view_of(scene), scene);
+    const Layers layers = layers_of(ball(plain_axes));
+    View view = from_afar(view_of(layers), layers);
     view.annotations.has_scale_bar = true;
     view.camera.distance = 50 / view.camera.half_view;
     // 100 mm span 300 pixels, so the longest round bar within a quarter of the width is 20 mm.
-    const Picture picture = picture_of(scene, view, {300, 300, true});
+    const Picture picture = picture_of(layers, view, {300, 300, true});
     int length = 0;
     for (int x = 0; x < 300; ++x) length += picture.at(x, 284)[3] > 128 ? 1 : 0;
     EXPECT_NEAR(length, 60, 1);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 
 namespace voxwright::test {
 

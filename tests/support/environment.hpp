@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "core/compute/device.hpp"
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 
 namespace voxwright::test {
 

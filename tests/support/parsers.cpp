@@ -1,8 +1,8 @@
 #include "tests/support/parsers.hpp"
 
-#include "app/document/scene_file.hpp"
 #include "app/engine/catalogue.hpp"
-#include "classify/model_file.hpp"
+#include "app/engine/project/scene_file.hpp"
+#include "classify/model/model_file.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "render/presets.hpp"

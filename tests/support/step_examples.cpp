@@ -1,11 +1,11 @@
 #include "tests/support/step_examples.hpp"
 
 #include "app/engine/catalogue.hpp"
-#include "classify/model_file.hpp"
-#include "classify/retouch.hpp"
+#include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
+#include "filters/painting/retouch.hpp"
 #include "tests/support/particles.hpp"
 
 namespace voxwright::test {

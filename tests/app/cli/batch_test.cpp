@@ -1,4 +1,4 @@
-#include "core/io/file_stamps.hpp"
+#include "core/io/files/file_stamps.hpp"
 #include "core/io/formats.hpp"
 #include "tests/support/dicom.hpp"
 #include "tests/support/particles.hpp"

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 #include "core/io/formats.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/volumes.hpp"

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "core/io/files.hpp"
+#include "core/io/files/files.hpp"
 #include "core/io/formats.hpp"
 #include "core/text.hpp"
 #include "tests/support/particles.hpp"

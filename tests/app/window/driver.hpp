@@ -4,7 +4,7 @@
 #include <QPoint>
 
 #include "app/window/main_window.hpp"
-#include "app/window/viewport_widget.hpp"
+#include "app/window/viewport/viewport_widget.hpp"
 #include "tests/support/environment.hpp"
 
 namespace voxwright::test {

@@ -5,8 +5,8 @@
 #include <QTest>
 #include <gmock/gmock.h>
 
-#include "app/window/region_editor.hpp"
-#include "app/window/transfer_editor.hpp"
+#include "app/window/editors/region_editor.hpp"
+#include "app/window/editors/transfer_editor.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/volumes.hpp"

@@ -15,7 +15,7 @@
 #include <QTest>
 
 #include "app/engine/catalogue.hpp"
-#include "app/window/transfer_editor.hpp"
+#include "app/window/editors/transfer_editor.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/dicom.hpp"

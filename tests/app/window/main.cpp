@@ -2,7 +2,7 @@
 #include <QSurfaceFormat>
 #include <gmock/gmock.h>
 
-#include "app/window/theme.hpp"
+#include "app/window/widgets/theme.hpp"
 
 int main(int argc, char** argv) {
     testing::InitGoogleMock(&argc, argv);

@@ -7,10 +7,10 @@
 #include <QTest>
 #include <gmock/gmock.h>
 
-#include "app/document/selection.hpp"
-#include "app/window/particle_rows.hpp"
-#include "app/window/size_plot.hpp"
-#include "app/window/transfer_editor.hpp"
+#include "app/session/selection.hpp"
+#include "app/window/editors/transfer_editor.hpp"
+#include "app/window/panels/particle_rows.hpp"
+#include "app/window/panels/size_plot.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/particles.hpp"
@@ -101,9 +101,9 @@ TEST(ParticleRows, AMillionAreSortedFilteredAndFound) {
 TEST_F(ParticleWindow, ThePeaksOfAVoteAreHandlesThatCanBePinned) {
     find<QTabWidget>("tabs")->setCurrentIndex(0);
     click_row("steps", 2);
-    EXPECT_NEAR(doubtful_values(document_).value_or(ValueRange{}).low, 72, 3);
+    EXPECT_NEAR(undecided_values(document_).value_or(ValueRange{}).low, 72, 3);
     type_into("zone_field", "1");
-    const ValueRange found = doubtful_values(document_).value_or(ValueRange{});
+    const ValueRange found = undecided_values(document_).value_or(ValueRange{});
     EXPECT_NEAR(found.low, 40, 3);
     EXPECT_EQ(find<QLineEdit>("high_field")->text().toDouble(), found.high);
     const auto tinted = [&] {

@@ -6,7 +6,7 @@
 #include <QPushButton>
 #include <QTest>
 
-#include "app/window/transfer_editor.hpp"
+#include "app/window/editors/transfer_editor.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/dicom.hpp"
@@ -174,12 +174,12 @@ TEST_F(Window, TheSlicesOfASlowStepShowBeforeTheVolumeDoes) {
     if (device().info().is_gpu) GTEST_SKIP() << "on a GPU, a step counts as quick until it has proved slow";
     start(scan_);
     const Vector3 in_bone{34, 24, 20};
-    const Scene scan = document_.outcome().scene;
+    const Layers scan = document_.outcome().layers;
     const QColor before = colour_at(Plane::axial, in_bone);
     QColor early;
     document_.subscribe([&] {
-        if (early.isValid() || document_.outcome().scene != scan) return;
-        if (!document_.display().slices[2].scene.is_empty()) early = colour_at(Plane::axial, in_bone);
+        if (early.isValid() || document_.outcome().layers != scan) return;
+        if (!document_.display().slices[2].layers.is_empty()) early = colour_at(Plane::axial, in_bone);
     });
     add_step("morph-gradient");
     ASSERT_TRUE(early.isValid());

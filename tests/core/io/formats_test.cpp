@@ -7,7 +7,7 @@
 #include <tiffio.h>
 
 #include "core/io/formats.hpp"
-#include "core/io/gzip.hpp"
+#include "core/io/raw/gzip.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {

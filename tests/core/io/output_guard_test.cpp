@@ -1,10 +1,10 @@
 #include <fstream>
 
-#include "core/io/excerpt.hpp"
-#include "core/io/file_names.hpp"
+#include "core/io/files/file_names.hpp"
+#include "core/io/files/output_guard.hpp"
 #include "core/io/formats.hpp"
-#include "core/io/movie.hpp"
-#include "core/io/output_guard.hpp"
+#include "core/io/picture/movie.hpp"
+#include "core/io/subvolume.hpp"
 #include "tests/support/dicom.hpp"
 #include "tests/support/volumes.hpp"
 
@@ -18,7 +18,7 @@ using testing::UnorderedElementsAre;
 class GuardedFiles : public testing::Test {
 protected:
     std::vector<std::string> files_of(const std::string& name) const {
-        const std::vector<Path> files = excerpt_of(open_volume(folder_ / name), {{.size = {1, 1, 1}}})->files();
+        const std::vector<Path> files = subvolume_of(open_volume(folder_ / name), {{.size = {1, 1, 1}}})->files();
         EXPECT_EQ(files, files_of_volume(folder_ / name));
         std::vector<std::string> names;
         names.reserve(files.size());

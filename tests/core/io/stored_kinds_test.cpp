@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "core/io/excerpt.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/subvolume.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -101,7 +101,7 @@ TEST_F(StoredKinds, ARecordedBackgroundIsReadAsZero) {
                     ElementsAre(1, 0, 3));
         EXPECT_EQ(std::ranges::count(labels.header().names, 2U, &LabelName::label), 0);
 
-        const auto part = excerpt_of(open_volume(path), {{{2, 1, 1}, {2, 1, 1}}});
+        const auto part = subvolume_of(open_volume(path), {{{2, 1, 1}, {2, 1, 1}}});
         std::array<std::byte, 2> voxels{};
         part->read(0, voxels);
         EXPECT_THAT(voxels, ElementsAre(std::byte{0}, std::byte{3}));

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "core/io/excerpt.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/subvolume.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -57,7 +57,7 @@ TEST_F(Zarr, ThePyramidHoldsMeansAndGivesOverviews) {
     write_text(path_ / "0/0/0/0", "damaged");
     const std::shared_ptr<Reader> reader = open_volume(path_);
     const Volume overview =
-        read_all(*excerpt_of(reader, Excerpt::of(reader->header().grid, {.size = {259, 70, 67}}, 20000)));
+        read_all(*subvolume_of(reader, Subvolume::of(reader->header().grid, {.size = {259, 70, 67}}, 20000)));
     EXPECT_EQ(overview.size(), (Index3{64, 17, 16}));
     EXPECT_TRUE(close_to(
         overview, [&](const Index3& at) { return ramp(overview.header().grid.position_of(centre_of(at))); }, 0));
@@ -69,16 +69,16 @@ TEST_F(Zarr, ExcerptsOfEveryFormatHoldTheVoxelsInTheMiddleOfTheirCells) {
         write_volume(folder_ / name, scan);
         const std::shared_ptr<Reader> reader = open_volume(folder_ / name);
         const Box box{{101, 90, 11}, {37, 43, 29}};
-        EXPECT_TRUE(same_voxels(read_all(*excerpt_of(reader, {box})), cut_out(scan, box))) << name;
+        EXPECT_TRUE(same_voxels(read_all(*subvolume_of(reader, {box})), cut_out(scan, box))) << name;
         EXPECT_TRUE(close_to(
-            read_all(*excerpt_of(reader, {box, {3, 1, 5}})),
+            read_all(*subvolume_of(reader, {box, {3, 1, 5}})),
             [&](const Index3& at) {
                 return scan.at({102 + 3 * at[0], 90 + at[1], 13 + 5 * at[2]});
             },
             0))
             << name;
         EXPECT_THAT(error_of([&] {
-                        excerpt_of(reader, {{{101, 0, 0}, {40, 1, 1}}});
+                        subvolume_of(reader, {{{101, 0, 0}, {40, 1, 1}}});
                     }),
                     HasSubstr("does not lie within"));
     }

@@ -34,19 +34,19 @@ TEST_P(EveryStep, GivesTheSameInPlaceAndLeavesASharedInputAlone) {
 }
 
 TEST_P(EveryStep, IfLocalGivesTheSameOnABoxThatHoldsItsReach) {
-    if (!plan_.reach) GTEST_SKIP() << "it is global";
+    if (!plan_.halo) GTEST_SKIP() << "it is global";
     const Box wanted{{17, 11, 8}, {9, 5, 3}};
     Box held = wanted;
     for (int axis = 0; axis < 3; ++axis) {
-        held.origin[axis] -= (*plan_.reach)[axis];
-        held.size[axis] += 2 * (*plan_.reach)[axis];
+        held.origin[axis] -= (*plan_.halo)[axis];
+        held.size[axis] += 2 * (*plan_.halo)[axis];
     }
     DeviceVolume part = upload(device(), cut_out(input_, held));
     part.block.box = held;
     DeviceVolume result = run(device(), part);
     result.header.grid.size = held.size;
     const Volume whole = download(device(), run(device(), upload(device(), input_)));
-    EXPECT_TRUE(same_voxels(cut_out(download(device(), result), {*plan_.reach, wanted.size}), cut_out(whole, wanted)));
+    EXPECT_TRUE(same_voxels(cut_out(download(device(), result), {*plan_.halo, wanted.size}), cut_out(whole, wanted)));
 }
 
 TEST_P(EveryStep, NeedsNoMoreMemoryThanItPlans) {

@@ -1,0 +1,66 @@
+#include "app/engine/preview/diagnostics.hpp"
+
+#include "classify/prediction/uncertainty.hpp"
+#include "classify/steps.hpp"
+#include "filters/measure/measure.hpp"
+
+namespace voxwright {
+
+void DiagnosticsCache::forget() {
+    diagnostics_ = {};
+    measured_ = sampled_ = {};
+    judged_.reset();
+    has_validated_ = false;
+}
+
+void DiagnosticsCache::find_for_result(const RequestedOutputs& requested_outputs, const Link& result) {
+    const Block* intensities = result.scan ? &result.scan->block : nullptr;
+    const Buffer labels = requested_outputs.classes && result.volume.header.quantity == classes_quantity
+                              ? result.volume.block.buffer
+                              : Buffer();
+    if (labels != measured_) {
+        diagnostics_.classes =
+            labels == Buffer()
+                ? nullptr
+                : std::make_shared<ParticleTable>(measure_particles(device_, result.volume, intensities, false).table);
+        measured_ = labels;
+    }
+    const Buffer scan =
+        requested_outputs.gradients && result.reference_image ? result.reference_image->block.buffer : Buffer();
+    if (scan != sampled_) {
+        diagnostics_.gradients =
+            scan == Buffer() || !result.reference_image
+                ? nullptr
+                : std::make_shared<GradientSamples>(sample_gradients(device_, *result.reference_image));
+        sampled_ = scan;
+    }
+}
+
+void DiagnosticsCache::find(const RequestedOutputs& requested_outputs, const Link& result,
+                            const std::optional<Classifier>& classifier,
+                            const std::function<void(const Diagnostics&)>& publish) {
+    if (const auto learned = classifier ? classifier->learned : nullptr; std::exchange(judged_, learned) != learned) {
+        diagnostics_ = {.classes = diagnostics_.classes, .gradients = diagnostics_.gradients};
+        has_validated_ = false;
+    }
+    find_for_result(requested_outputs, result);
+    if (classifier && requested_outputs.uncertainty && !diagnostics_.most_uncertain) {
+        const DeviceVolume uncertainty = uncertainty_of(device_, judged_->model, classifier->scan);
+        diagnostics_.uncertainty.intensity = staging_.intensity(device_, uncertainty);
+        diagnostics_.most_uncertain =
+            uncertainty.header.placement.to_original(centre_of(most_uncertain_slices(device_, uncertainty.block)));
+    }
+    const Trainer* trainer = nullptr;
+    if (judged_ && requested_outputs.classes && !has_validated_) {
+        if (const std::optional<Trainer>& own = judged_->trainer) trainer = &*own;
+    }
+    if (trainer != nullptr)
+        diagnostics_.importances = importances(std::get<TreeModel>(judged_->model.rule), trainer->samples());
+    publish(diagnostics_);
+    if (trainer == nullptr) return;
+    diagnostics_.accuracies = trainer->leave_strokes_out({.should_stop = device_.progress().should_stop});
+    has_validated_ = true;
+    publish(diagnostics_);
+}
+
+}  // namespace voxwright

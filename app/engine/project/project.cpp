@@ -1,0 +1,106 @@
+#include "app/engine/project/project.hpp"
+
+#include <algorithm>
+
+#include "classify/steps.hpp"
+#include "filters/painting/retouch.hpp"
+
+namespace voxwright {
+
+LabelName usual_class(std::uint32_t label) {
+    return {label, label == 1 ? "Background" : "Class " + std::to_string(label), label_colour(label), label == 1};
+}
+
+void Project::put_class(const LabelName& name) {
+    if (name.label == 0 || name.label >= palette_size) return;
+    auto place = std::ranges::lower_bound(classes, name.label, {}, &LabelName::label);
+    const bool is_new = place == classes.end() || place->label != name.label;
+    const bool is_background = is_new ? name.is_background && background() == 0 : place->is_background;
+    if (is_new) place = classes.emplace(place);
+    *place = {name.label, name.name, name.colour, is_background};
+}
+
+std::uint32_t Project::background() const {
+    const auto found = std::ranges::find(classes, true, &LabelName::is_background);
+    return found != classes.end() ? found->label : 0;
+}
+
+void Project::set_background(std::uint32_t label) {
+    if (std::ranges::count(classes, label, &LabelName::label) == 0)
+        put_class({label, "Background", label_colour(label)});
+    for (LabelName& own : classes) own.is_background = own.label == label;
+}
+
+void Project::adopt_classes(const std::vector<LabelName>& names) {
+    const bool is_painted = !strokes.empty() || !touch_ups.empty();
+    if (!is_painted && !names.empty() && names.front().label < palette_size) classes.clear();
+    for (const LabelName& name : names) {
+        if (std::ranges::count(classes, name.label, &LabelName::label) == 0) put_class(name);
+    }
+}
+
+void Project::adopt_classes_of(const Invocation& invocation) {
+    if (!is_classifier(invocation) || learns_from_strokes(invocation)) return;
+    try {
+        const Model model = model_of(invocation);
+        adopt_classes(model.names);
+        if (strokes.empty()) set_background(model.background);
+    } catch (const Error&) {
+        // The step itself tells of a damaged model.
+    }
+}
+
+std::vector<RecipeEntry> Project::entries() const {
+    std::vector<RecipeEntry> all;
+    all.reserve(stack.size());
+    for (const StackEntry& entry : stack) all.push_back({entry.invocation, entry.enabled});
+    return all;
+}
+
+Recipe Project::recipe() const {
+    Recipe recipe;
+    for (const StackEntry& entry : std::span(stack).first(shown)) {
+        if (entry.enabled) recipe.push_back(entry.invocation);
+    }
+    return recipe;
+}
+
+void Project::set_recipe(const Recipe& recipe) {
+    auto next = recipe.begin();
+    for (StackEntry& entry : std::span(stack).first(shown)) {
+        if (entry.enabled) entry.invocation = *next++;
+    }
+}
+
+Recipe Project::steps_before_learning() const {
+    Recipe before;
+    for (const StackEntry& entry : stack) {
+        if (entry.enabled && learns_from_strokes(entry.invocation)) break;
+        if (entry.enabled) before.push_back(entry.invocation);
+    }
+    return before;
+}
+
+void Project::keep_model(const Model& model) {
+    kept = std::make_shared<KeptModel>(KeptModel{model, strokes, background(), steps_before_learning()});
+}
+
+const Model* Project::kept_model() const {
+    return kept && kept->strokes == strokes && kept->background == background() &&
+                   kept->before == steps_before_learning()
+               ? &kept->model
+               : nullptr;
+}
+
+bool Project::is_frozen() const {
+    return std::ranges::any_of(
+        stack, [](const StackEntry& entry) { return entry.enabled && takes_touch_ups(entry.invocation); });
+}
+
+Invocation Project::touched_up(const Invocation& invocation, const Index3& size) const {
+    return takes_touch_ups(invocation)
+               ? with_touch_ups(invocation, {size, flatten_with_erased(touch_ups, size), classes})
+               : invocation;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,229 @@
+#include "app/engine/project/scene_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "app/engine/catalogue.hpp"
+#include "app/engine/project/scene_migration.hpp"
+#include "app/engine/project/view_json.hpp"
+#include "classify/model/model_file.hpp"
+#include "classify/steps.hpp"
+#include "core/error.hpp"
+#include "core/pipeline/recipe_file.hpp"
+#include "core/text.hpp"
+#include "filters/painting/stored_strokes.hpp"
+#include "render/look_json.hpp"
+
+namespace voxwright {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr OwnFormat scene_format{.noun = "scene", .version = 2};
+
+Json json_of(const Source& source, const Path& folder) {
+    const OpenOptions& options = source.options;
+    Json stored{{"path", path_from(folder, source.path)},
+                {"size", source.size},
+                {"checksum", source.checksum},
+                {"series", options.series},
+                {"channel", options.channel},
+                {"time", options.time},
+                {"regrid", options.regrids}};
+    if (options.raw) stored["raw"] = options.raw->text();
+    if (const auto& part = source.subvolume)
+        stored["excerpt"] = {
+            {"origin", part->box.origin}, {"size", part->box.size}, {"step", part->step}, {"of", source.whole_size}};
+    return stored;
+}
+
+/// Consent to leave a header's folder is the user's to give, so no file holds it.
+Source source_from(const Json& stored, const Path& folder) {
+    const auto count = [&](const char* key, double most) {
+        return std::llround(number_within(stored.value(key, Json(0)), 0, most, fmt::format("'{}'", key)));
+    };
+    std::optional<Subvolume> subvolume;
+    const Json part = stored.value("excerpt", Json());
+    if (!part.is_null()) {
+        Index3 origin{};
+        for (int axis = 0; axis < 3; ++axis)
+            origin[axis] = std::llround(number_within(part.at("origin").at(axis), 0, 1e9, "the excerpt's origin"));
+        subvolume = {{origin, size_from(part.at("size"))}, size_from(part.at("step"))};
+    }
+    return {(folder / stored.at("path").get<std::string>()).lexically_normal(),
+            {.series = stored.value("series", ""),
+             .channel = count("channel", 1e9),
+             .time = count("time", 1e9),
+             .regrids = stored.value("regrid", true),
+             .raw = RawLayout::find_in(stored.value("raw", ""))},
+            size_from(stored.at("size")),
+            static_cast<std::uint32_t>(count("checksum", UINT32_MAX)),
+            subvolume,
+            subvolume ? size_from(part.at("of")) : Index3{}};
+}
+
+Json json_of(const ParticleStyle& style) {
+    Json stored{{"filter", particle_columns().at(style.filter_column).name}};
+    if (style.colour_column) stored["colour"] = particle_columns().at(*style.colour_column).name;
+    if (style.filter.low) stored["low"] = *style.filter.low;
+    if (style.filter.high) stored["high"] = *style.filter.high;
+    return stored;
+}
+
+ParticleStyle particle_style_from(const Json& stored) {
+    std::vector<std::string_view> names;
+    for (const Column& column : particle_columns()) names.push_back(column.name);
+    ParticleStyle style{.filter_column = choice_from(stored.at("filter"), names)};
+    if (stored.contains("colour")) style.colour_column = choice_from(stored.at("colour"), names);
+    if (stored.contains("low")) style.filter.low = stored.at("low").get<double>();
+    if (stored.contains("high")) style.filter.high = stored.at("high").get<double>();
+    return style;
+}
+
+Json json_of(const AnimationSettings& animation) {
+    return {{"width", animation.width},
+            {"height", animation.height},
+            {"transparent", animation.is_transparent},
+            {"fps", animation.frames_per_second},
+            {"turn_seconds", animation.turn_seconds}};
+}
+
+AnimationSettings animation_settings_from(const Json& stored) {
+    const auto count = [&](const char* key, int most) {
+        return static_cast<int>(std::lround(number_within(stored.at(key), 1, most, fmt::format("'{}'", key))));
+    };
+    return {count("width", FigureOptions::largest_side), count("height", FigureOptions::largest_side),
+            stored.value("transparent", false), count("fps", AnimationSettings::most_frames_per_second),
+            count("turn_seconds", AnimationSettings::longest_seconds)};
+}
+
+Project work_from(const Json& stored, const Index3& size, const Path& folder) {
+    Project work;
+    std::vector<RecipeEntry> entries = entries_from(all_steps(), stored.value("steps", Json::array()));
+    rename_files(entries, [&](const std::string& name) { return (folder / name).lexically_normal().string(); });
+    for (const auto& [invocation, enabled] : entries)
+        work.stack.push_back({static_cast<StepId>(work.stack.size()) + 1, invocation, enabled});
+    work.shown = std::llround(
+        number_within(stored.value("shown", Json(entries.size())), 0, static_cast<double>(entries.size()), "'shown'"));
+    work.strokes = as_strokes(painted_from(stored.value("strokes", Json::array()), size, 1), size);
+    work.touch_ups = as_strokes(painted_from(stored.value("touch_ups", Json::array()), size, 0), size);
+    if (stored.contains("classes")) work.classes = names_from(stored.at("classes"));
+    std::ranges::stable_sort(work.classes, {}, &LabelName::label);
+    for (const Json& own : stored.value("transfers", Json::array()))
+        work.transfers[own.at("quantity").get<std::string>()] = transfer_from(own);
+    work.keyframes = keyframes_from(stored.value("keyframes", Json::array()));
+    return work;
+}
+
+std::optional<Model> kept_model_from(const Json& stored) {
+    if (!stored.contains("model")) return std::nullopt;
+    Model model = model_from_text(stored.at("model").dump(), "within it");
+    if (!std::holds_alternative<TreeModel>(model.rule)) throw Error("its model is not one of trees");
+    return model;
+}
+
+/// A key a line: the strokes and the model are thousands of numbers.
+std::string as_lines(const Json& stored) {
+    std::string text;
+    for (const auto& [key, value] : stored.items())
+        text += fmt::format("{}\n  \"{}\": {}", text.empty() ? '{' : ',', key,
+                            value.dump(-1, ' ', false, Json::error_handler_t::replace));
+    return text + "\n}\n";
+}
+
+}  // namespace
+
+std::optional<std::string> SavedScene::accept(const Source& loaded, bool is_chosen) {
+    if (loaded.size != source.size) {
+        throw WrongVolume(fmt::format("The scene needs a volume of {} voxels, but '{}' has {}.", describe(source.size),
+                                      loaded.path.string(), describe(loaded.size)),
+                          false);
+    }
+    if (loaded.checksum == source.checksum) return std::nullopt;
+    if (!is_chosen)
+        throw WrongVolume(fmt::format("'{}' has changed since the scene was saved.", loaded.path.string()), true);
+    work.kept.reset();
+    return "The volume differs from the one that the scene was saved with. The strokes are kept.";
+}
+
+Request SavedScene::request(std::shared_ptr<const DeviceVolume> original,
+                            std::shared_ptr<const WholeScan> whole) const {
+    return {.original = std::move(original),
+            .work = work,
+            .class_style = class_style,
+            .slices = {view.cursor, view.slab_thickness},
+            .particles = particles,
+            .whole = std::move(whole)};
+}
+
+bool is_scene_file(const Path& path) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) return false;
+    const std::string start = lower_case(read_start(path, 4096));
+    return start.find("\"voxwright-scene\"") != std::string::npos ||
+           (path.extension() == scene_extension && start.find('{') != std::string::npos);
+}
+
+std::string scene_to_text(const SavedScene& scene, const Path& path) {
+    const Path folder = folder_of_stored(path);
+    const Project& work = scene.work;
+    std::vector<RecipeEntry> entries = work.entries();
+    rename_files(entries, [&](const std::string& name) { return path_from(folder, name); });
+
+    Json stored = scene_format.start();
+    stored["volume"] = json_of(scene.source, folder);
+    stored["steps"] = json_of(entries);
+    stored["shown"] = work.shown;
+    stored["view"] = json_of(scene.view);
+    for (const auto& [quantity, transfer] : work.transfers) {
+        Json own{{"quantity", quantity}};
+        own.update(json_of(transfer));
+        stored["transfers"].push_back(own);
+    }
+    stored["keyframes"] = json_of(work.keyframes);
+    stored["classes"] = json_of(work.classes);
+    stored["class_style"] = json_of(scene.class_style);
+    if (scene.particles) stored["particles"] = json_of(*scene.particles);
+    if (scene.animation) stored["export"] = json_of(*scene.animation);
+    stored["strokes"] = runs_of(flatten(work.strokes, scene.source.size));
+    stored["touch_ups"] = runs_of(flatten_with_erased(work.touch_ups, scene.source.size));
+    if (const Model* model = work.kept_model()) stored["model"] = Json::parse(model_to_text(*model));
+    std::string text = as_lines(stored);
+    if (text.size() > most_text_bytes)
+        throw Error("The scene holds too many strokes to be opened again; export them, and clear them before saving.");
+    return text;
+}
+
+SavedScene scene_from_text(const std::string& text, const Path& path, const Path& volume) {
+    SavedScene scene;
+    try {
+        scene_format.read(text, path, [&](const Json& stored) {
+            const Source source = source_from(stored.at("volume"), folder_of_stored(path));
+            scene = {source, work_from(stored, source.size, folder_of_stored(path)),
+                     view_from(stored.at("view"), source.size),
+                     label_style_from(stored.value("class_style", Json::object()))};
+            if (stored.contains("particles")) scene.particles = particle_style_from(stored.at("particles"));
+            if (stored.contains("export")) scene.animation = animation_settings_from(stored.at("export"));
+
+            std::vector<Path> files = files_read_by(scene.work.entries());
+            if (volume.empty()) files.push_back(source.path);
+            if (const auto warning = outside_files_warning(path, files)) scene.warnings.push_back(*warning);
+            std::optional<Model> model = kept_model_from(stored);
+            if (stored.at("version") < 2) {
+                const FormerVolume former =
+                    FormerVolume::of_file(volume.empty() ? source.path : volume, source.options, true);
+                if (const auto warning = migrate_work(scene.work, model, former).warning(path))
+                    scene.warnings.push_back(*warning);
+            }
+            if (model) scene.work.keep_model(*model);
+        });
+    } catch (const Error& cause) {
+        throw Error("Nothing was opened, since {}.", cause.what());
+    }
+    return scene;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/engine/preview/animation.hpp"
+#include "app/engine/preview/evaluator.hpp"
+#include "core/io/format.hpp"
+
+namespace voxwright {
+
+/// A volume is not the one that a scene was saved with.
+class WrongVolume : public Error {
+public:
+    WrongVolume(const std::string& sentence, bool has_size) : Error("{}", sentence), has_right_size(has_size) {}
+
+    bool has_right_size;
+};
+
+/// All that a scene file holds.
+struct SavedScene {
+    Source source;
+    Project work;
+    View view;
+    LabelStyle class_style;
+    std::optional<ParticleStyle> particles;
+    std::optional<AnimationSettings> animation;
+    /// Sentences: what differs since it was saved, and which files it reads from outside its folder.
+    std::vector<std::string> warnings;
+
+    /// Throws `WrongVolume` unless the volume that was loaded suits the scene. One that the user has chosen may have
+    /// other voxels; then the strokes are to train anew, and it gives a warning.
+    std::optional<std::string> accept(const Source& loaded, bool is_chosen);
+    /// For what it showed.
+    [[nodiscard]] Request request(std::shared_ptr<const DeviceVolume> original,
+                                  std::shared_ptr<const WholeScan> whole = nullptr) const;
+};
+
+inline constexpr const char* scene_extension = ".vxscene";
+
+/// By its content.
+bool is_scene_file(const Path& path);
+
+/// Both take the files that a scene names to be relative to its own `path`.
+std::string scene_to_text(const SavedScene& scene, const Path& path);
+/// `volume` takes the place of the scene's own, unless it is empty, where migrating needs to know what that holds.
+SavedScene scene_from_text(const std::string& text, const Path& path, const Path& volume = {});
+
+}  // namespace voxwright

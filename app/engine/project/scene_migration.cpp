@@ -1,0 +1,62 @@
+#include "app/engine/project/scene_migration.hpp"
+
+#include <algorithm>
+
+#include "classify/steps.hpp"
+
+namespace voxwright {
+
+namespace {
+
+std::uint32_t former_background_class(const Project& work, const std::optional<Model>& model) {
+    if (model) return model->background;
+    for (const StackEntry& entry : work.stack) {
+        if (!entry.enabled || !is_classifier(entry.invocation) || learns_from_strokes(entry.invocation)) continue;
+        try {
+            return model_of(entry.invocation).background;
+        } catch (const Error&) {
+            break;  // the step itself tells of a damaged model
+        }
+    }
+    if (const std::uint32_t named = background_among(work.classes); named != 0) return named;
+    return work.strokes.empty() ? 0 : std::ranges::min(work.strokes, {}, &Stroke::label)->label;
+}
+
+/// Keyframes list the steps that are switched on, by their places.
+void follow_added_steps(Keyframes& keyframes, const Migration& migration) {
+    for (Keyframe& keyframe : keyframes) {
+        for (std::size_t i = 0, place = 0; i < migration.entries.size() && place < keyframe.steps.size(); ++i) {
+            const auto& [invocation, enabled] = migration.entries[i];
+            if (!enabled) continue;
+            if (migration.is_added[i])
+                keyframe.steps.insert(keyframe.steps.begin() + static_cast<std::ptrdiff_t>(place),
+                                      {invocation.step().name});
+            ++place;
+        }
+    }
+}
+
+}  // namespace
+
+Migration migrate_work(Project& work, std::optional<Model>& model, const FormerVolume& volume) {
+    work.set_background(former_background_class(work, model));
+    FormerVolume learned{.background = work.background()};
+    for (const LabelName& own : work.classes) learned.labels.push_back(own.label);
+    for (const auto& stroke : work.strokes) {
+        if (std::ranges::count(learned.labels, stroke->label) == 0) learned.labels.push_back(stroke->label);
+    }
+
+    Migration migration = migrate_steps(work.entries(), volume, learned);
+    work.shown = std::ranges::lower_bound(migration.origins, work.shown) - migration.origins.begin();
+    work.stack.clear();
+    for (const auto& [invocation, enabled] : migration.entries)
+        work.stack.push_back({static_cast<StepId>(work.stack.size()) + 1, invocation, enabled});
+    follow_added_steps(work.keyframes, migration);
+
+    // Its strokes lie on a grid that has moved.
+    const auto resamples = [](const Invocation& step) { return step.find<Length>("spacing") != nullptr; };
+    if (std::ranges::any_of(work.steps_before_learning(), resamples)) model.reset();
+    return migration;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,60 @@
+#include "app/engine/project/strokes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace voxwright {
+
+void Stroke::add(const Index3& voxel) {
+    voxels.push_back({static_cast<std::int32_t>(voxel[0]), static_cast<std::int32_t>(voxel[1]),
+                      static_cast<std::int32_t>(voxel[2])});
+    for (int axis = 0; axis < 3; ++axis) {
+        first[axis] = std::min(first[axis], voxel[axis]);
+        last[axis] = std::max(last[axis], voxel[axis]);
+    }
+}
+
+Painted flatten_with_erased(const Strokes& strokes, const Index3& size) {
+    std::vector<PaintedVoxel> voxels;
+    // The last stroke comes first, and so counts.
+    std::for_each(strokes.rbegin(), strokes.rend(), [&](const auto& stroke) {
+        for (const auto& [x, y, z] : stroke->voxels) voxels.push_back({offset_of({x, y, z}, size), stroke->label});
+    });
+    Painted painted;
+    painted.add_unordered(std::move(voxels));
+    return painted;
+}
+
+Painted flatten(const Strokes& strokes, const Index3& size) {
+    const Painted all = flatten_with_erased(strokes, size);
+    Painted painted;
+    for (const auto& [offset, length, label] : all.runs()) {
+        if (label != 0) painted.add_run(offset, length, label);
+    }
+    return painted;
+}
+
+Strokes as_strokes(const Painted& painted, const Index3& size) {
+    std::map<std::uint8_t, Stroke> by_class;
+    for (const auto [offset, label] : painted)
+        by_class.try_emplace(label, Stroke{label}).first->second.add(voxel_at(offset, size));
+    Strokes strokes;
+    for (auto& [label, stroke] : by_class) strokes.push_back(std::make_shared<Stroke>(std::move(stroke)));
+    return strokes;
+}
+
+std::vector<std::uint8_t> strokes_in_slice(const Strokes& strokes, const Index3& size, const SliceAxes& axes,
+                                           std::int64_t slice) {
+    std::vector<std::uint8_t> classes(strokes.empty() ? 0 : size[axes.across] * size[axes.down]);
+    for (const auto& stroke : strokes) {
+        if (slice < stroke->first[axes.through] || slice > stroke->last[axes.through]) continue;
+        for (const auto& voxel : stroke->voxels) {
+            if (voxel[axes.through] != slice) continue;
+            classes[voxel[axes.across] + size[axes.across] * voxel[axes.down]] = stroke->label;
+        }
+    }
+    return classes;
+}
+
+}  // namespace voxwright

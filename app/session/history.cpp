@@ -1,0 +1,22 @@
+#include "app/session/history.hpp"
+
+#include <utility>
+
+namespace voxwright {
+
+void History::record(Project work, std::string gesture) {
+    if (work == present_) return;
+    if (gesture.empty() || gesture != gesture_) past_.push_back(present_);
+    present_ = std::move(work);
+    gesture_ = std::move(gesture);
+    future_.clear();
+}
+
+void History::travel(std::vector<Project>& from, std::vector<Project>& to) {
+    if (from.empty()) return;
+    end_gesture();
+    to.push_back(std::exchange(present_, std::move(from.back())));
+    from.pop_back();
+}
+
+}  // namespace voxwright

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/engine/project/project.hpp"
+
+namespace voxwright {
+
+/// The present `Project`, and those before and after it.
+class History {
+public:
+    History() = default;
+    explicit History(Project work) : present_(std::move(work)) {}
+
+    [[nodiscard]] const Project& present() const { return present_; }
+    [[nodiscard]] bool can_undo() const { return !past_.empty(); }
+    [[nodiscard]] bool can_redo() const { return !future_.empty(); }
+
+    /// Edits in a row that name the same `gesture`, such as one drag of a slider, are undone as one.
+    void record(Project work, std::string gesture = "");
+    void end_gesture() { gesture_.clear(); }
+    /// Looking at another step is no edit.
+    void show(std::size_t shown) { present_.shown = shown; }
+    void undo() { travel(past_, future_); }
+    void redo() { travel(future_, past_); }
+
+private:
+    void travel(std::vector<Project>& from, std::vector<Project>& to);
+
+    std::vector<Project> past_;
+    Project present_;
+    std::vector<Project> future_;
+    std::string gesture_;
+};
+
+}  // namespace voxwright

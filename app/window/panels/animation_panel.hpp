@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QListWidget>
+
+#include "app/session/document.hpp"
+#include "app/window/tools.hpp"
+#include "app/window/widgets/value_slider.hpp"
+
+namespace voxwright {
+
+/// Exports figures and movies, and holds the keyframes.
+class AnimationPanel : public QWidget {
+public:
+    AnimationPanel(Document& document, Tools& tools);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    QLayout* make_figure_group();
+    QLayout* make_movie_group();
+    QLayout* make_keyframe_group();
+    ValueField* count_field(const char* name, const QString& tip, int AnimationSettings::*count, int most);
+    void export_animation(int turntable_frames, const Keyframes& keyframes);
+    void go_to(double seconds);
+    void refresh();
+
+    Document& document_;
+    Tools& tools_;
+    double seconds_ = 0;
+    QListWidget* list_;
+    ValueSlider* time_ = nullptr;
+};
+
+}  // namespace voxwright

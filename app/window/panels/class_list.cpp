@@ -1,0 +1,96 @@
+#include "app/window/panels/class_list.hpp"
+
+#include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/theme.hpp"
+
+namespace voxwright {
+
+ClassList::ClassList(Document& document, Tools& tools) : document_(document), tools_(tools) {
+    setObjectName("classes");
+
+    setEditTriggers(DoubleClicked);
+    setToolTip(
+        "Pick the class to paint (keys 1 to 9), and double-click to rename it. Its tick shows or hides it, and a right "
+        "click makes it the background.");
+    auto* background = new QAction("Use as the background", this);
+    background->setObjectName("is_background");
+    background->setCheckable(true);
+    addAction(background);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(background, &QAction::triggered, this,
+            [this](bool is) { document_.set_background(is ? tools_.label : 0); });
+    document.subscribe([this, background] { background->setChecked(document_.work().background() == tools_.label); });
+    const auto choose = [this](int index) {
+        if (index < 0 || index >= count()) return;
+        tools_.label = static_cast<std::uint8_t>(classes_.at(index).label);
+        tools_.tool = Tool::brush;
+        document_.notify();
+    };
+    connect(this, &QListWidget::currentRowChanged, this, choose);
+    connect(this, &QListWidget::itemClicked, this, [this, choose] { choose(currentRow()); });
+    connect(this, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) { take(*item); });
+    for (int index = 0; index < 9; ++index)
+        add_shortcut(this, Qt::Key_1 + index, "Paint the class in that place", [choose, index] { choose(index); });
+    document.subscribe([this] { refresh(); });
+}
+
+LabelName ClassList::chosen() const {
+    const auto found = std::ranges::find(classes_, tools_.label, &LabelName::label);
+    return found != classes_.end() ? *found : usual_class(tools_.label);
+}
+
+void ClassList::add_class() {
+    std::uint32_t label = classes_.empty() ? 1 : classes_.front().label;
+    while (std::ranges::count(classes_, label, &LabelName::label) > 0) ++label;
+    if (label >= palette_size)
+        return document_.set_notice({{Notice::Level::warning, "There can be no class above 255."}});
+    tools_.label = static_cast<std::uint8_t>(label);
+    tools_.tool = Tool::brush;
+    document_.set_class(usual_class(label));
+    document_.end_gesture();
+}
+
+void ClassList::recolour() {
+    ask_for_colour(this, chosen().colour, [this, own = chosen()](const Colour& colour) {
+        document_.set_class({own.label, own.name, colour});
+    });
+}
+
+void ClassList::take(const QListWidgetItem& item) {
+    const LabelName own = classes_.at(row(&item));
+    const std::string name = item.text().simplified().toStdString();
+    const bool is_hidden = item.flags().testFlag(Qt::ItemIsUserCheckable) && item.checkState() != Qt::Checked;
+    document_.change_class_style([&](LabelStyle& style) { style.hidden[own.label] = is_hidden; });
+    if (!name.empty()) document_.set_class({own.label, name, own.colour});
+    document_.end_gesture();
+    refresh();
+}
+
+void ClassList::refresh() {
+    const QSignalBlocker quiet(this);
+    const std::vector<LabelName> before = std::exchange(classes_, document_.work().classes);
+
+    while (count() > std::ssize(classes_)) delete takeItem(count() - 1);
+    while (count() < std::ssize(classes_)) addItem("");
+    fit_rows(*this, 3, 7);
+    if (std::ranges::count(classes_, tools_.label, &LabelName::label) == 0 && !classes_.empty())
+        tools_.label = static_cast<std::uint8_t>(classes_.front().label);
+    for (int index = 0; index < count(); ++index) {
+        const LabelName& own = classes_[index];
+        QListWidgetItem& entry = *item(index);
+        // The background is always hidden.
+        const bool is_background = own.is_background;
+        entry.setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsEditable |
+                       (is_background ? Qt::NoItemFlags : Qt::ItemIsUserCheckable));
+        entry.setCheckState(is_background || document_.class_style().hidden[own.label] ? Qt::Unchecked : Qt::Checked);
+        entry.setText(QString::fromStdString(own.name));
+        QFont style = font();
+        style.setItalic(is_background);
+        entry.setFont(style);
+        entry.setToolTip(is_background ? "This class is the background, which is 0 in every result" : "");
+        if (before != classes_) entry.setIcon(swatch(own.colour));
+        if (own.label == tools_.label) setCurrentRow(index);
+    }
+}
+
+}  // namespace voxwright

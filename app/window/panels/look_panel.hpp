@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/session/document.hpp"
+#include "app/window/editors/editor_state.hpp"
+
+namespace voxwright {
+
+/// A small picture of the open volume in some view.
+using ThumbnailMaker = std::function<QImage(const View& view, int side)>;
+
+/// How intensities are shown: presets, the transfer function, and the slices' window and level.
+class LookPanel : public QWidget {
+public:
+    LookPanel(Document& document, ThumbnailMaker make_thumbnail);
+
+private:
+    QWidget* make_presets();
+    QWidget* make_windows();
+    void add_point_fields(QLayout& row);
+    void add_window_fields(QLayout& row);
+    /// Null unless one is selected in an editor that shows.
+    TransferPoint* selected_point(TransferFunction& transfer) const;
+    TransferRegion* selected_region(TransferFunction& transfer) const;
+
+    Document& document_;
+    ThumbnailMaker make_thumbnail_;
+    EditorState state_;
+    QWidget* regions_;
+};
+
+}  // namespace voxwright

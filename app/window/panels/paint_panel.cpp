@@ -1,0 +1,156 @@
+#include "app/window/panels/paint_panel.hpp"
+
+#include <cmath>
+
+#include <QFormLayout>
+#include <QToolButton>
+#include <fmt/format.h>
+
+#include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/theme.hpp"
+
+namespace voxwright {
+
+namespace {
+
+constexpr double smallest_radius = 0.5;  // in voxels
+constexpr double largest_radius = 30.5;
+
+}  // namespace
+
+PaintPanel::PaintPanel(Document& document, Tools& tools)
+    : document_(document),
+      tools_(tools),
+      tool_actions_(new QActionGroup(this)),
+      classes_(new ClassList(document, tools)) {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(heading("Paint and classify"));
+    column->addLayout(make_tool_buttons());
+    column->addWidget(classes_);
+    column->addLayout(make_class_buttons());
+    column->addLayout(make_ticks());
+    column->addLayout(make_sliders());
+
+    add_shortcut(this, Qt::Key_BracketLeft, "Smaller brush", [this] { set_radius(tools_.radius / 1.25); });
+    add_shortcut(this, Qt::Key_BracketRight, "Larger brush", [this] { set_radius(tools_.radius * 1.25); });
+    document.subscribe([this] { refresh(); });
+}
+
+QLayout* PaintPanel::make_tool_buttons() {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    const auto add = [&](Tool tool, Symbol symbol, const QString& title, Qt::Key key, const QString& tip) {
+        QAction* action = tool_actions_->addAction(icon(symbol), title);
+        action->setCheckable(true);
+        action->setToolTip(tip + " (" + QKeySequence(key).toString() + ")");
+        add_shortcut(this, key, title, [action] { action->trigger(); });
+        connect(action, &QAction::triggered, this, [this, tool] {
+            tools_.tool = tool;
+            document_.notify();
+        });
+        auto* button = new QToolButton;
+        button->setObjectName(title.toLower());
+        button->setDefaultAction(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        row->addWidget(button);
+    };
+    add(Tool::crosshair, Symbol::pointer, "Locate", Qt::Key_V, "Move the crosshair that links the slices");
+    add(Tool::brush, Symbol::brush, "Brush", Qt::Key_B,
+        "Paint examples of two classes or more, on the slices or in 3D");
+    add(Tool::eraser, Symbol::eraser, "Eraser", Qt::Key_E, "Erase strokes, or while the result is frozen, labels");
+    add(Tool::ruler, Symbol::ruler, "Ruler", Qt::Key_M, "Drag to measure a distance; a click removes the last ruler");
+    return row;
+}
+
+QLayout* PaintPanel::make_class_buttons() {
+    QPushButton* add = make_button({"add_class", "Class", "Add a class"}, [this] { classes_->add_class(); });
+    add->setIcon(icon(Symbol::plus));
+    QPushButton* clear =
+        make_button({"clear_strokes", "Clear", "Remove all strokes, or while the result is frozen, all touch-ups"},
+                    [this] { document_.clear_strokes(); });
+    document_.subscribe([this, clear] {
+        const Project& work = document_.work();
+        clear->setEnabled(!(work.is_frozen() ? work.touch_ups : work.strokes).empty());
+    });
+    return row_of({add,
+                   make_button({"class_colour", "Colour…", "Change the colour of the chosen class"},
+                               [this] { classes_->recolour(); }),
+                   nullptr, clear});
+}
+
+QLayout* PaintPanel::make_ticks() {
+    QCheckBox* ball = make_tick(
+        document_, {"ball", "Ball", "Paint a ball instead of a disc (D)"}, [this] { return tools_.is_ball; },
+        [this](bool ticked) { tools_.is_ball = ticked; });
+
+    QCheckBox* freeze = make_tick(
+        document_,
+        {"freeze", "Freeze", "Keep the labels as they are: the brush then touches them up, and trains nothing (F)"},
+        [this] { return document_.work().is_frozen(); }, [this](bool ticked) { document_.freeze(ticked); });
+
+    QCheckBox* outline =
+        make_view_tick(document_, {"outline", "Outline", "Show only the edges of labels in the slices (O)"},
+                       [](View& view) -> bool& { return view.outlines_labels; });
+    for (const auto& [tick, key] : {std::pair(ball, Qt::Key_D), {freeze, Qt::Key_F}, {outline, Qt::Key_O}})
+        add_shortcut(this, key, tick->text() + " on or off", [own = tick] { own->click(); });
+    return row_of({ball, nullptr, freeze, nullptr, outline});
+}
+
+QLayout* PaintPanel::make_sliders() {
+    radius_ = new ValueSlider(
+        "brush", {.on_slide = [this](double radius) { set_radius(radius); },
+                  .on_typed =
+                      [this](const std::string& text) {
+                          set_radius(number_in(text, text.ends_with("vx") ? "vx" : "mm").value_or(tools_.radius));
+                      }});
+    radius_->setToolTip("The radius of the brush (keys [ and ])");
+    const auto opacity = [this] {
+        const auto& opacities = document_.class_style().opacities;
+        return opacities.contains(tools_.label) ? opacities.at(tools_.label) : 1;
+    };
+    const auto set_opacity = [this](double share) {
+        document_.change_class_style([&](LabelStyle& style) {
+            style.opacities[tools_.label] = share;
+            if (share >= 1) style.opacities.erase(tools_.label);
+        });
+    };
+    auto* rows = new QFormLayout;
+    rows->setVerticalSpacing(3);
+    rows->addRow("Radius", radius_);
+    rows->addRow("Class in 3D",
+                 make_slider(document_, {"class_opacity", "", "The opacity of the chosen class in the 3D view"},
+                             percentage, opacity, set_opacity));
+    rows->addRow("Scan in 3D",
+                 make_view_slider(document_,
+                                  {"scan_opacity", "",
+                                   "How much of the scan shows beside labels in 3D. Hidden classes are cut out of it."},
+                                  percentage, [](View& view) -> double& { return view.scan_opacity; }));
+    rows->addRow("Tint", make_view_slider(document_, {"label_opacity", "", "How strongly labels tint the slices"},
+                                          percentage, [](View& view) -> double& { return view.label_opacity; }));
+    return rows;
+}
+
+double PaintPanel::voxel_size() const {
+    return document_.is_open() ? std::ranges::min(document_.grid().spacing) : 1;
+}
+
+void PaintPanel::set_radius(double radius) {
+    tools_.radius = std::clamp(radius, smallest_radius * voxel_size(), largest_radius * voxel_size());
+    document_.notify();
+}
+
+void PaintPanel::refresh() {
+    setEnabled(document_.is_open());
+    tool_actions_->actions().at(static_cast<int>(tools_.tool))->setChecked(true);
+    if (document_.is_open() && std::abs(longest_side(document_.grid()) / sized_for_ - 1) > 1e-6) {
+        sized_for_ = longest_side(document_.grid());
+        tools_.radius = std::clamp(sized_for_ / 100, voxel_size(), largest_radius * voxel_size());
+    }
+    const bool physical = document_.is_open() && document_.grid().physical;
+    radius_->display(tools_.radius, fmt::format("{:.3g}{}", tools_.radius, physical ? " mm" : " vx"),
+                     {smallest_radius * voxel_size(), largest_radius * voxel_size()}, 60);
+}
+
+}  // namespace voxwright

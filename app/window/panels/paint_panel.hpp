@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QActionGroup>
+
+#include "app/window/panels/class_list.hpp"
+#include "app/window/widgets/value_slider.hpp"
+
+namespace voxwright {
+
+/// The brush, its classes, and how labels are shown.
+class PaintPanel : public QWidget {
+public:
+    PaintPanel(Document& document, Tools& tools);
+
+private:
+    QLayout* make_tool_buttons();
+    QLayout* make_class_buttons();
+    QLayout* make_sliders();
+    QLayout* make_ticks();
+    void set_radius(double radius);
+    [[nodiscard]] double voxel_size() const;
+    void refresh();
+
+    Document& document_;
+    Tools& tools_;
+    QActionGroup* tool_actions_;
+    ClassList* classes_;
+    ValueSlider* radius_ = nullptr;
+    /// The brush is sized anew whenever the volume's longest side is no longer this.
+    double sized_for_ = -1;
+};
+
+}  // namespace voxwright

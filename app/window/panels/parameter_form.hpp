@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QFormLayout>
+#include <QWidget>
+
+#include "app/session/document.hpp"
+
+namespace voxwright {
+
+/// The controls of one step of the stack, made from its description alone.
+class ParameterForm : public QWidget {
+public:
+    ParameterForm(Document& document, const StackEntry& entry);
+
+    /// The steps of a scene are numbered anew, so another step may bear the same number.
+    [[nodiscard]] bool serves(const StackEntry& entry) const {
+        return entry.id == id_ && &entry.invocation.step() == step_;
+    }
+    void display(const Invocation& invocation);
+
+private:
+    using Display = std::function<void(const Value&)>;
+
+    Display add_control(const Parameter& parameter, const LengthType& type);
+    Display add_control(const Parameter& parameter, const NumberType& type);
+    Display add_control(const Parameter& parameter, const LevelType& type);
+    Display add_control(const Parameter& parameter, const ChoiceType& type);
+    Display add_control(const Parameter& parameter, const FileType& type);
+    /// For the types that are best typed.
+    template <typename Type>
+    Display add_control(const Parameter& parameter, const Type& /*type*/) {
+        return add_field(parameter);
+    }
+    Display add_tick(const Parameter& parameter);
+    Display add_field(const Parameter& parameter);
+    /// `from` and `as` hide behind a button until they are wanted.
+    void add_fold();
+    void unfold(bool unfolds);
+    void add_row(const Parameter& parameter, QWidget* label, QWidget* control, const QString& advice = "");
+
+    /// Each is one step of undo.
+    void commit(const Parameter& parameter, Value value);
+    void commit_text(const Parameter& parameter, const std::string& text);
+    [[nodiscard]] ValueRange level_range() const;
+
+    Document& document_;
+    StepId id_;
+    const Step* step_;
+    QFormLayout* rows_;
+    int fold_row_ = 0;
+    bool is_unfolded_ = false;
+    std::map<std::string, Display> displays_;
+};
+
+}  // namespace voxwright

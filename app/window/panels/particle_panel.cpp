@@ -1,0 +1,249 @@
+#include "app/window/panels/particle_panel.hpp"
+
+#include <cmath>
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QHideEvent>
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <fmt/format.h>
+
+#include "app/session/selection.hpp"
+#include "app/window/dialogs/file_dialog.hpp"
+#include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/theme.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+ParticlePanel::ParticlePanel(Document& document)
+    : document_(document),
+      rows_(new ParticleRows(this)),
+      table_(new QTableView),
+      plot_(new SizePlot(document)),
+      summary_(plain_label("summary")),
+      ramp_(new QLabel),
+      colour_(new QComboBox),
+      filter_(new QComboBox),
+      unit_(new QComboBox) {
+    set_up_table();
+    summary_->setObjectName("particle_summary");
+    summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    colour_->addItem("Each its own");
+    for (const Column& column : particle_columns()) {
+        for (QComboBox* box : {colour_, filter_}) box->addItem(QString::fromStdString(std::string(column.title)));
+    }
+
+    auto* left = new QVBoxLayout;
+    left->addLayout(make_colour_row());
+    left->addWidget(table_, 1);
+    auto* right = new QVBoxLayout;
+    right->addLayout(make_filter_row());
+    right->addWidget(plot_, 1);
+    right->addWidget(summary_);
+    auto* both = new QHBoxLayout(this);
+    both->setContentsMargins(10, 7, 10, 8);
+    both->setSpacing(10);
+    both->addLayout(left, 5);
+    both->addLayout(right, 3);
+    document.subscribe([this] { refresh(); });
+}
+
+void ParticlePanel::set_up_table() {
+    table_->setObjectName("particle_table");
+    table_->setToolTip("Click a heading to sort, and a row to go to its particle");
+    table_->setModel(rows_);
+    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table_->setSelectionMode(QAbstractItemView::SingleSelection);
+    table_->setShowGrid(false);
+    table_->setWordWrap(false);
+    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    table_->verticalHeader()->setDefaultSectionSize(22);
+    table_->horizontalHeader()->setDefaultSectionSize(150);
+    for (const char* narrow : {"label", "voxels", "sphericity", "mean", "sd", "min", "max", "touches_border"})
+        table_->setColumnWidth(static_cast<int>(column_named(narrow)), 100);
+    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    table_->horizontalHeader()->setHighlightSections(false);
+    table_->horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
+    table_->setSortingEnabled(true);
+    const auto go_to = [this](const QModelIndex& index) {
+        if (!is_refreshing_ && index.isValid()) go_to_particle(document_, rows_->particle_at(index.row()));
+    };
+    connect(table_, &QTableView::clicked, this, go_to);
+    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [go_to](const QItemSelection& selected) {
+                go_to(selected.empty() ? QModelIndex() : QModelIndex(selected.front().topLeft()));
+            });
+    connect(
+        table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this] { refresh(); },
+        Qt::QueuedConnection);
+}
+
+QLayout* ParticlePanel::make_colour_row() {
+    colour_->setObjectName("particle_colour");
+    colour_->setToolTip("Colour the particles by a column");
+    connect(colour_, &QComboBox::activated, this, [this](int index) {
+        restyle([&](ParticleStyle& style) {
+            style.colour_column = index > 0 ? std::optional<std::size_t>(index - 1) : std::nullopt;
+        });
+    });
+    unit_->addItems({"mm", "µm"});
+    unit_->setToolTip("The unit of length, here and in the exported table");
+    connect(unit_, &QComboBox::activated, this, [this] {
+        has_chosen_unit_ = true;
+        refresh();
+    });
+    auto* save = new QPushButton(icon(Symbol::out), "Export table…");
+    save->setObjectName("export_table");
+    save->setToolTip("Write the particles that are shown as CSV");
+    connect(save, &QPushButton::clicked, this, [this] {
+        ask_where_to_save(this, "Export the table", beside(document_.path(), "_particles.csv"),
+                          [this](const Path& path) { document_.export_table(path, unit()); });
+    });
+    QPushButton* batch = make_button(
+        {"measure_scans", "Other scans…", "Run these steps on many scans, into one table of all their particles"},
+        [this] { measure_other_scans(); });
+    document_.subscribe([this, save, batch] {
+        for (QPushButton* button : {save, batch}) button->setEnabled(document_.outcome().particles != nullptr);
+    });
+    ramp_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
+    auto* row = new QHBoxLayout;
+    row->addWidget(new QLabel("Colour"));
+    row->addWidget(colour_);
+    row->addWidget(ramp_, 1);
+    row->addWidget(unit_);
+    row->addWidget(save);
+    row->addWidget(batch);
+    return row;
+}
+
+void ParticlePanel::measure_other_scans() {
+    const auto ask_for_table = [this](const std::vector<Path>& scans) {
+        const auto measure = [this, scans](const Path& table) {
+            document_.measure_scans(scans, table, unit().name == "um" ? "um" : "");
+        };
+        ask_where_to_save(this, "The table for all scans", scans.front().parent_path() / "particles.csv", measure, "",
+                          [](const Path& table) { return std::vector{Document::summaries_beside(table)}; });
+    };
+    ask_for_files(this, "Choose the scans to measure", document_.path().parent_path(),
+                  QString("Volumes (%1)").arg(volume_patterns), ask_for_table);
+}
+
+QLayout* ParticlePanel::make_filter_row() {
+    filter_->setObjectName("particle_filter");
+    filter_->setToolTip("The column to plot, and to filter by");
+    connect(filter_, &QComboBox::activated, this, [this](int index) {
+        restyle([&](ParticleStyle& style) { style = {style.colour_column, static_cast<std::size_t>(index)}; });
+    });
+    ends_ = {make_filter_end("filter_low", &Interval::low), make_filter_end("filter_high", &Interval::high)};
+    auto* row = new QHBoxLayout;
+    row->addWidget(filter_, 1);
+    row->addWidget(new QLabel("from"));
+    row->addWidget(ends_[0]);
+    row->addWidget(new QLabel("to"));
+    row->addWidget(ends_[1]);
+    return row;
+}
+
+ValueField* ParticlePanel::make_filter_end(const char* name, std::optional<double> Interval::*end) {
+    auto* field = new ValueField([this, end](const std::string& text) {
+        const auto number = parse_number(text);
+        restyle([&](ParticleStyle& style) {
+            style.filter.*end = number ? std::optional(*number / factor_of(style.filter_column)) : std::nullopt;
+        });
+    });
+    field->setObjectName(name);
+    field->setPlaceholderText("any");
+    field->setToolTip("Particles beyond this are hidden");
+    return field;
+}
+
+void ParticlePanel::showEvent(QShowEvent* /*event*/) {
+    document_.set_particle_style(style_);
+    refresh();
+}
+
+void ParticlePanel::hideEvent(QHideEvent* event) {
+    if (!event->spontaneous()) document_.set_particle_style(std::nullopt);
+}
+
+void ParticlePanel::restyle(const std::function<void(ParticleStyle&)>& change) {
+    change(style_);
+    document_.set_particle_style(style_);
+    refresh();
+}
+
+TableUnit ParticlePanel::unit() const {
+    const bool physical = document_.is_open() && document_.grid().physical;
+    return TableUnit::of(physical, physical && unit_->currentIndex() == 1 ? "um" : "");
+}
+
+double ParticlePanel::factor_of(std::size_t column) const {
+    return std::pow(unit().factor, particle_columns().at(column).dimension);
+}
+
+void ParticlePanel::refresh() {
+    const QScopedValueRollback refreshing(is_refreshing_, true);
+    style_ = document_.particle_style().value_or(style_);
+    const bool physical = document_.is_open() && document_.grid().physical;
+    unit_->setVisible(physical);
+    if (physical && !has_chosen_unit_) unit_->setCurrentIndex(document_.grid().spacing[0] < 0.1 ? 1 : 0);
+    colour_->setCurrentIndex(style_.colour_column ? static_cast<int>(*style_.colour_column) + 1 : 0);
+    filter_->setCurrentIndex(static_cast<int>(style_.filter_column));
+    rows_->display(document_.outcome().particles, unit());
+    plot_->display(unit());
+    refresh_texts();
+    follow_selection();
+}
+
+void ParticlePanel::refresh_texts() {
+    const auto text = [&](std::optional<double> value, std::size_t column) {
+        return value ? fmt::format("{:.5g}", *value * factor_of(column)) : "";
+    };
+    ends_[0]->display(text(style_.filter.low, style_.filter_column));
+    ends_[1]->display(text(style_.filter.high, style_.filter_column));
+    const auto& particles = document_.outcome().particles;
+    std::string ramp;
+    std::string summary =
+        "Press Find particles, or select a step that gives labels, such as Label components or Split particles.";
+    if (particles) {
+        const Summary& found = particles->summary;
+        const std::size_t all = particles->is_shown.size();
+        summary = fmt::format("{}{} particles; volume fraction {:.3g}% of the {}", found.count,
+                              std::cmp_less(found.count, all) ? fmt::format(" of {}", all) : "",
+                              100 * found.volume_fraction, found.sample);
+        const bool has_dropped = particles->labels->header.fraction_before_dropping || std::cmp_less(found.count, all);
+        if (has_dropped) summary += ", before any was dropped";
+        const auto line = [&](const char* by, const Vector3& diameters) {
+            return fmt::format("\nD10, D50, D90 by {}: {:.4g} {}", by,
+                               fmt::join(scaled(diameters, unit().factor), ", "),
+                               unit().name == "um" ? "µm" : unit().name);
+        };
+        if (found.count > 0) summary += line("number", found.by_number) + line("volume", found.by_volume);
+    }
+    if (particles && style_.colour_column) {
+        for (int i = 0; i < 12; ++i)
+            ramp += fmt::format("<font color='{}'>█</font>", to_qt(ramp_colour(i / 11.0)).name().toStdString());
+        ramp = fmt::format("{} {} {}", text(particles->ramp.low, *style_.colour_column), ramp,
+                           text(particles->ramp.high, *style_.colour_column));
+    }
+    summary_->setText(QString::fromStdString(summary));
+    ramp_->setText(QString::fromStdString(ramp));
+}
+
+void ParticlePanel::follow_selection() {
+    const std::uint32_t label = document_.view().selected_label;
+    const QItemSelection selection = table_->selectionModel()->selection();
+    if (label == (selection.empty() ? 0 : rows_->particle_at(selection.front().top()).label)) return;
+    const int row = rows_->row_of(label);
+    if (row < 0) return table_->clearSelection();
+    table_->selectRow(row);
+    table_->scrollTo(rows_->index(row, std::max(table_->columnAt(0), 0)), QAbstractItemView::PositionAtCenter);
+}
+
+}  // namespace voxwright

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QComboBox>
+#include <QLabel>
+#include <QTableView>
+
+#include "app/window/panels/particle_rows.hpp"
+#include "app/window/panels/size_plot.hpp"
+#include "app/window/widgets/value_slider.hpp"
+
+namespace voxwright {
+
+/// The table of particles, their distribution, and how they are coloured and filtered. Labels are measured for as long
+/// as it is visible.
+class ParticlePanel : public QWidget {
+public:
+    explicit ParticlePanel(Document& document);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void set_up_table();
+    void measure_other_scans();
+    QLayout* make_colour_row();
+    QLayout* make_filter_row();
+    ValueField* make_filter_end(const char* name, std::optional<double> Interval::*end);
+    void restyle(const std::function<void(ParticleStyle&)>& change);
+    [[nodiscard]] TableUnit unit() const;
+    /// From the grid's unit to the one on display.
+    [[nodiscard]] double factor_of(std::size_t column) const;
+    void refresh();
+    void refresh_texts();
+    void follow_selection();
+
+    Document& document_;
+    ParticleRows* rows_;
+    QTableView* table_;
+    SizePlot* plot_;
+    QLabel* summary_;
+    QLabel* ramp_;
+    QComboBox* colour_;
+    QComboBox* filter_;
+    QComboBox* unit_;
+    std::array<ValueField*, 2> ends_{};
+    /// It is kept while the panel is hidden.
+    ParticleStyle style_;
+    bool has_chosen_unit_ = false;
+    bool is_refreshing_ = false;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/session/document.hpp"
+#include "app/window/editors/plot_axis.hpp"
+
+namespace voxwright {
+
+/// How the particles are distributed over the filter's column: bars by number, and a cumulative curve by volume. Its
+/// two handles are the ends of the filter.
+class SizePlot : public QWidget {
+public:
+    explicit SizePlot(Document& document);
+
+    void display(const TableUnit& unit);
+    /// In the unit on display.
+    [[nodiscard]] PlotAxis axis() const { return {QRectF(rect()).adjusted(10, 9, -10, -24), range_}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    void count(const Column& column);
+    [[nodiscard]] ValueRange ends() const;
+
+    Document& document_;
+    std::shared_ptr<const ParticleTable> table_;
+    ParticleStyle style_;
+    /// From the grid's unit to the one on display.
+    double factor_ = 1;
+    ValueRange range_;
+    std::vector<double> numbers_;
+    std::vector<double> volumes_;
+    std::optional<bool> drags_high_end_;
+};
+
+}  // namespace voxwright

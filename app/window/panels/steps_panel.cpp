@@ -1,0 +1,197 @@
+#include "app/window/panels/steps_panel.hpp"
+
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QShortcut>
+#include <fmt/format.h>
+
+#include "app/engine/catalogue.hpp"
+#include "app/window/dialogs/step_chooser.hpp"
+#include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/theme.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// The step's title, and those of its values that are not the default.
+QString row_text(const Invocation& invocation) {
+    std::string text = invocation.step().title;
+    const char* separator = "   ";
+    for (const Parameter* listed : invocation.step().all_parameters()) {
+        const Parameter& parameter = *listed;
+        const Value& value = invocation.value(parameter.name);
+        if (value == parameter.initial() && !std::holds_alternative<Length>(value)) continue;
+        text += fmt::format("{}{} {}", std::exchange(separator, ", "), parameter.name, name_of_source(text_of(value)));
+    }
+    return QString::fromStdString(text);
+}
+
+std::string describe_header(const Header& header) {
+    const Grid& grid = header.grid;
+    const std::string spacing =
+        grid.physical ? fmt::format("{:.3g} mm", fmt::join(grid.spacing, " × ")) : "No spacing is stated";
+    return fmt::format("{} voxels, {}\n{}", describe(grid.size), name_of(header.type), spacing);
+}
+
+}  // namespace
+
+StepsPanel::StepsPanel(Document& document)
+    : document_(document),
+      list_(new QListWidget),
+      summary_(plain_label("hint")),
+      pin_(new QPushButton("Pin these values")),
+      form_place_(new QVBoxLayout),
+      notes_(plain_label("note")),
+      warning_(icon(Symbol::warning)) {
+    list_->setObjectName("steps");
+    list_->setDragDropMode(QAbstractItemView::InternalMove);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setToolTip("The views show the selected step. Untick a step to skip it, or drag it to another place.");
+
+    notes_->setObjectName("step_notes");
+    pin_->setObjectName("pin");
+    pin_->setToolTip("Keep the values that the step found, so that a recipe uses the same on every scan");
+    pin_->hide();
+    connect(pin_, &QPushButton::clicked, this, [this] {
+        if (const StackEntry* entry = document_.work().selected()) document_.pin_findings(entry->id);
+    });
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(heading("Steps"));
+    column->addWidget(list_);
+    column->addLayout(make_buttons());
+    column->addWidget(summary_);
+    column->addWidget(pin_);
+    QPushButton* spacing = make_button({"set_spacing", "Set the voxel size", "Add a step that states or corrects it"},
+                                       [this] { document_.add_step(find_step(all_steps(), "spacing")); });
+    document.subscribe([this, spacing] { spacing->setVisible(document_.is_open() && document_.work().shown == 0); });
+    column->addWidget(spacing, 0, Qt::AlignLeft);
+    column->addLayout(form_place_);
+    column->addWidget(notes_);
+    column->addStretch();
+
+    follow_list();
+    document.subscribe([this] { refresh(); });
+    refresh();
+}
+
+QLayout* StepsPanel::make_buttons() {
+    auto* row = new QHBoxLayout;
+    auto* add = new QPushButton(icon(Symbol::plus), "Add step");
+    add->setObjectName("add_step");
+    add->setToolTip("Add a step after the selected one (Ctrl+K)");
+    auto* chooser = new StepChooser(document_, this);
+    connect(add, &QPushButton::clicked, this, [chooser, add] { chooser->show_below(*add); });
+    add_shortcut(this, QKeySequence("Ctrl+K"), "Add a step", [add] { add->click(); });
+    row->addWidget(add);
+    row->addStretch();
+
+    const auto button = [&](Symbol symbol, const char* name, const char* tip,
+                            const std::function<void(std::size_t)>& act) {
+        auto* made = new QToolButton;
+        made->setIcon(icon(symbol));
+        made->setObjectName(name);
+        made->setToolTip(tip);
+        connect(made, &QToolButton::clicked, this, [this, act] { act(document_.work().shown - 1); });
+        row->addWidget(made);
+        return made;
+    };
+    up_ = button(Symbol::up, "move_up", "Run this step earlier",
+                 [this](std::size_t at) { document_.move_step(at, at - 1); });
+    down_ = button(Symbol::down, "move_down", "Run this step later",
+                   [this](std::size_t at) { document_.move_step(at, at + 1); });
+    remove_ = button(Symbol::remove, "remove_step", "Remove this step (Delete)",
+                     [this](std::size_t at) { document_.remove_step(at); });
+    connect(new QShortcut(QKeySequence::Delete, list_, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated,
+            remove_, &QToolButton::click);
+    return row;
+}
+
+void StepsPanel::follow_list() {
+    connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
+        if (!is_refreshing_ && row >= 0) document_.show(row);
+    });
+    connect(list_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
+        const int row = list_->row(item);
+        if (!is_refreshing_ && row > 0) document_.enable_step(row - 1, item->checkState() == Qt::Checked);
+    });
+    connect(list_->model(), &QAbstractItemModel::rowsMoved, this,
+            [this](const QModelIndex&, int from, int, const QModelIndex&, int before) {
+                // Nothing goes above the original.
+                document_.move_step(from - 1, std::max(before > from ? before - 1 : before, 1) - 1);
+                refresh();
+            });
+}
+
+void StepsPanel::refresh() {
+    const QScopedValueRollback refreshing(is_refreshing_, true);
+    const Project& work = document_.work();
+    setEnabled(document_.is_open());
+    up_->setEnabled(work.shown > 1);
+    down_->setEnabled(work.shown > 0 && work.shown < work.stack.size());
+    remove_->setEnabled(work.shown > 0);
+    if (!document_.is_open()) return;
+    refresh_rows();
+    refresh_details();
+}
+
+// Rows are changed in place, because this may run within a signal of the list.
+void StepsPanel::refresh_rows() {
+    const Project& work = document_.work();
+    const int rows = static_cast<int>(work.stack.size()) + 1;
+    while (list_->count() < rows) list_->addItem("");
+    while (list_->count() > rows) delete list_->takeItem(rows);
+    fit_rows(*list_, 4, 9);
+
+    const auto set_flags = [](QListWidgetItem* item, Qt::ItemFlags flags) {
+        if (item->flags() != flags) item->setFlags(flags);
+    };
+    constexpr Qt::ItemFlags usable = Qt::ItemIsEnabled | Qt::ItemIsSelectable;
+    list_->item(0)->setText(QString::fromStdString(name_of_source(document_.path())));
+    list_->item(0)->setData(Qt::CheckStateRole, {});
+    set_flags(list_->item(0), usable);
+    for (int row = 1; row < rows; ++row) {
+        const StackEntry& entry = work.stack.at(row - 1);
+        const StepStatus* status = document_.status_of(entry.id);
+        const bool failed = status != nullptr && status->failed;
+        QListWidgetItem* item = list_->item(row);
+        item->setText(row_text(entry.invocation));
+        item->setCheckState(entry.enabled ? Qt::Checked : Qt::Unchecked);
+        if (item->icon().isNull() == failed)
+            item->setData(Qt::DecorationRole, failed ? QVariant(warning_) : QVariant());
+        set_flags(item, usable | Qt::ItemIsUserCheckable | Qt::ItemIsDragEnabled);
+    }
+    if (list_->currentRow() != static_cast<int>(work.shown)) list_->setCurrentRow(static_cast<int>(work.shown));
+}
+
+void StepsPanel::refresh_details() {
+    const StackEntry* entry = document_.work().selected();
+    if (form_ != nullptr && (entry == nullptr || !form_->serves(*entry))) {
+        ParameterForm* old = std::exchange(form_, nullptr);
+        old->hide();
+        old->deleteLater();
+    }
+    std::string summary =
+        entry != nullptr ? entry->invocation.step().summary + "." : describe_header(document_.header());
+    std::vector<std::string> notes;
+    if (entry != nullptr) {
+        if (form_ == nullptr) form_place_->addWidget(form_ = new ParameterForm(document_, *entry));
+        form_->display(entry->invocation);
+    }
+    // A failure before the selected step is also why that one shows nothing.
+    for (const StepStatus& status : document_.outcome().steps) {
+        const bool is_selected = entry != nullptr && status.id == entry->id;
+        if (is_selected || status.failed) notes.insert(notes.end(), status.notes.begin(), status.notes.end());
+        if (!is_selected) continue;
+        for (const auto& [name, value] : status.findings)
+            summary += fmt::format("\n{:c}{}: {}", std::toupper(name.front()), name.substr(1), text_of(value));
+    }
+    pin_->setVisible(entry != nullptr && !document_.chosen_values(*entry).empty());
+    summary_->setText(QString::fromStdString(summary));
+    notes_->setText(QString::fromStdString(fmt::format("{}", fmt::join(notes, "\n"))));
+    notes_->setVisible(!notes.empty());
+}
+
+}  // namespace voxwright

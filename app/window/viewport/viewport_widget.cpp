@@ -1,0 +1,202 @@
+#include "app/window/viewport/viewport_widget.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include <QOpenGLContext>
+
+#include "app/session/selection.hpp"
+#include "core/text.hpp"
+#include "render/gl/context.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// A full frame begins only after the view has rested this long.
+constexpr int rest_milliseconds = 120;
+
+}  // namespace
+
+ViewportWidget::ViewportWidget(Document& document, const Tools& tools, ConnectionOptions options,
+                               std::function<void()> on_ready)
+    : document_(document), tools_(tools), options_(std::move(options)), on_ready_(std::move(on_ready)) {
+    setObjectName("viewport");
+    setMouseTracking(true);
+    setFocusPolicy(Qt::ClickFocus);
+    setMinimumSize(320, 240);
+    refinement_.setSingleShot(true);
+    connect(&refinement_, &QTimer::timeout, this, [this] { refine(); });
+    document.subscribe([this] {
+        needs_frame_ = true;
+        update();
+    });
+}
+
+ViewportWidget::~ViewportWidget() {
+    // OpenCL must let go of the context before it ends.
+    makeCurrent();
+    viewport_.reset();
+    document_.disconnect();
+    doneCurrent();
+}
+
+void ViewportWidget::initializeGL() {
+    std::string failure;
+    try {
+        gl::load_functions();
+        // The same few buffers come and go with every move of a slider.
+        options_.device_options.spare_bytes = std::int64_t{1} << 30;
+        Connection connection = connect_to_opengl(options_);
+        viewport_ = std::make_unique<Viewport>(*connection.device);
+        offscreen_.create();
+        const auto wake = [this] {
+            QMetaObject::invokeMethod(
+                this, [this] { document_.poll(); }, Qt::QueuedConnection);
+        };
+        // NVIDIA's driver gives no EGL context to a process that uses GLX.
+        const auto make_context = [this] {
+            auto context = std::make_shared<QOpenGLContext>();
+            if (!context->create() || !context->makeCurrent(&offscreen_))
+                throw Error("The graphics driver gives no second context to draw the figure in.");
+            return context;
+        };
+        document_.connect(std::move(connection), wake, make_context);
+    } catch (const std::exception& cause) {
+        failure = sentence_for(cause);
+        std::cerr << "voxwright: " << failure << '\n';
+    }
+    QTimer::singleShot(0, this,
+                       [this, failure] { failure.empty() ? on_ready_() : document_.fail_to_connect(failure); });
+}
+
+Layout ViewportWidget::view_layout() const {
+    const QSize pixels = size() * devicePixelRatioF();
+    return {tools_.arrangement, pixels.width(), pixels.height()};
+}
+
+bool ViewportWidget::is_settled() const {
+    return viewport_ && !needs_frame_ && viewport_->is_final();
+}
+
+void ViewportWidget::guarded(const std::function<void()>& drawing) {
+    try {
+        drawing();
+        last_failure_.clear();
+    } catch (const std::exception& failure) {
+        // The notice leads to another frame, which must not lead to another notice.
+        if (std::exchange(last_failure_, sentence_for(failure)) == last_failure_) return;
+        QTimer::singleShot(0, this, [this] { document_.set_notice({{Notice::Level::error, last_failure_}}); });
+    }
+}
+
+void ViewportWidget::paintGL() {
+    if (!viewport_) return;
+    needs_frame_ = false;
+    guarded([&] {
+        viewport_->show(document_.display());
+        viewport_->draw(defaultFramebufferObject(), devicePixelRatioF(), view_layout(), document_.view(), decoration());
+        if (!viewport_->is_final() && !viewport_->is_refining()) refinement_.start(rest_milliseconds);
+    });
+}
+
+void ViewportWidget::refine() {
+    // On a CPU, drawing would only slow down the work whose result will replace this picture.
+    if (!document_.is_idle() || drag_ == Drag::paint) {
+        refinement_.start(rest_milliseconds);
+        return;
+    }
+    makeCurrent();
+    guarded([&] {
+        if (viewport_->refine()) {
+            needs_frame_ = true;
+            update();
+        }
+        if (!viewport_->is_final()) refinement_.start(0);
+    });
+    doneCurrent();
+}
+
+Decoration ViewportWidget::decoration() const {
+    Decoration decoration{.pointer = pointer_, .shows_details = tools_.shows_details};
+    if (tools_.shows_facts) decoration.facts = document_facts();
+    if (!document_.is_open()) return decoration;
+
+    const Grid grid = document_.grid();
+    decoration.box = selected_box(document_);
+    decoration.classes = document_.work().classes;
+    decoration.shows_clip_handles = tools_.shows_clip_handles;
+    if (const AnimationSettings& animation = document_.animation_settings(); tools_.shows_figure_frame)
+        decoration.figure = Point{1.0 * animation.width, 1.0 * animation.height};
+    decoration.undecided = undecided_values(document_);
+    const Strokes strokes = document_.visible_strokes();
+    for (const Plane plane : all_planes) {
+        const SliceAxes axes(grid, plane);
+        decoration.strokes.at(static_cast<std::size_t>(plane)) =
+            strokes_in_slice(strokes, grid.size, axes, document_.view().cursor[axes.through]);
+    }
+    if (pointer_ && tools_.paints()) {
+        const auto own = std::ranges::find(decoration.classes, tools_.label, &LabelName::label);
+        decoration.brush = {
+            *pointer_, tools_.radius,
+            tools_.tool == Tool::brush && own != decoration.classes.end() ? own->colour : Colour{1, 1, 1}, trail_};
+    }
+    return decoration;
+}
+
+std::vector<Fact> ViewportWidget::document_facts() const {
+    const Connection& connection = *document_.connection();
+    std::vector<Fact> facts{{"Device", connection.device->info().name, true},
+                            {"Route", std::string(name_of(connection.staging.route)), true}};
+    if (!document_.is_open()) return facts;
+    const Outcome& outcome = document_.outcome();
+    facts.push_back({"To host", describe_bytes(outcome.downloaded_bytes), true});
+    const auto add_time = [&](const std::string& name, double milliseconds, bool is_detail) {
+        facts.push_back({name, fmt::format("{:.1f} ms", milliseconds), is_detail});
+    };
+    for (const StepStatus& step : outcome.steps) {
+        const bool is_earlier = &step != &outcome.steps.back();
+        if (step.training_milliseconds) add_time("train", *step.training_milliseconds, is_earlier);
+        if (!step.failed) add_time(step.name, step.milliseconds, is_earlier);
+    }
+    if (outcome.particles) add_time("measure", outcome.particles->milliseconds, true);
+    return facts;
+}
+
+std::optional<Hit> ViewportWidget::pick(Point point) {
+    std::optional<Hit> hit;
+    makeCurrent();
+    guarded([&] { hit = viewport_->pick(view_layout(), document_.view(), point); });
+    doneCurrent();
+    return hit;
+}
+
+std::vector<std::optional<Hit>> ViewportWidget::pick_in_volume(const std::vector<Point>& points) {
+    std::vector<std::optional<Hit>> hits(points.size());
+    makeCurrent();
+    guarded([&] { hits = viewport_->pick_in_volume(view_layout(), points); });
+    doneCurrent();
+    return hits;
+}
+
+void ViewportWidget::draw_now() {
+    makeCurrent();
+    paintGL();
+    gl::finish();
+    doneCurrent();
+}
+
+QImage ViewportWidget::thumbnail(const View& view, int side) {
+    QImage image;
+    makeCurrent();
+    guarded([&] {
+        viewport_->show(document_.display());
+        const Picture picture = viewport_->thumbnail(view, side);
+        image = QImage(picture.pixels.front().data(), side, side, QImage::Format_RGBA8888_Premultiplied).copy();
+    });
+    doneCurrent();
+    return image;
+}
+
+}  // namespace voxwright

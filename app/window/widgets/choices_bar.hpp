@@ -1,0 +1,12 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/session/document.hpp"
+
+namespace voxwright {
+
+/// Shows while the file holds other series, channels or time points, and calls `open` for the one that is picked.
+QWidget* make_choices_bar(Document& document, const std::function<void(const OpenOptions&)>& open);
+
+}  // namespace voxwright

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QListWidget>
+#include <QPushButton>
+
+#include "app/session/document.hpp"
+#include "app/window/widgets/value_slider.hpp"
+
+namespace voxwright {
+
+// Small controls that follow the document by themselves. `name` is the object's name.
+
+struct Caption {
+    const char* name;
+    QString title;
+    QString tip;
+};
+
+QPushButton* make_button(const Caption& caption, const std::function<void()>& on_click);
+
+QCheckBox* make_tick(Document& document, const Caption& caption, const std::function<bool()>& get,
+                     const std::function<void(bool)>& set);
+QCheckBox* make_view_tick(Document& document, const Caption& caption, const std::function<bool&(View&)>& member);
+
+struct SliderScale {
+    /// In the unit that is shown.
+    ValueRange range;
+    std::string unit;
+    /// How many of that unit make one of the value's.
+    double factor = 1;
+};
+
+inline const SliderScale percentage{{0, 100}, "%", 100};
+
+ValueSlider* make_slider(Document& document, const Caption& caption, const SliderScale& scale,
+                         const std::function<double()>& get, const std::function<void(double)>& set);
+ValueSlider* make_view_slider(Document& document, const Caption& caption, const SliderScale& scale,
+                              const std::function<double&(View&)>& member);
+
+/// It is empty and disabled while `get` gives nothing.
+ValueField* make_number_field(Document& document, const Caption& caption,
+                              const std::function<std::optional<double>()>& get,
+                              const std::function<void(double)>& set);
+
+/// A number that may be followed by its unit.
+std::optional<double> number_in(std::string_view text, std::string_view unit);
+
+/// `set` follows the dialog, and gets the first colour again if that is cancelled.
+void ask_for_colour(QWidget* parent, const Colour& colour, const std::function<void(const Colour&)>& set);
+
+/// `meaning` goes on the sheet of shortcuts.
+void add_shortcut(QWidget* owner, const QKeySequence& keys, const QString& meaning, const std::function<void()>& act);
+
+/// Makes a list as high as its rows, within these numbers of them.
+void fit_rows(QListWidget& list, int least, int most);
+
+/// A null stands for a stretch.
+QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets);
+
+}  // namespace voxwright

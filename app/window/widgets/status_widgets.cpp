@@ -1,0 +1,77 @@
+#include "app/window/widgets/status_widgets.hpp"
+
+#include <QHBoxLayout>
+#include <QProgressBar>
+#include <QStyle>
+#include <QToolButton>
+
+#include "app/window/widgets/theme.hpp"
+
+namespace voxwright {
+
+QWidget* make_banner(Document& document) {
+    auto* banner = new QFrame;
+    banner->setObjectName("banner");
+    QLabel* text = plain_label("notice");
+    text->setObjectName("notice");
+    text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* dismiss = new QToolButton;
+    dismiss->setIcon(icon(Symbol::remove));
+    dismiss->setToolTip("Dismiss");
+    QObject::connect(dismiss, &QToolButton::clicked, banner, [&document] { document.set_notice(std::nullopt); });
+    auto* row = new QHBoxLayout(banner);
+    row->setContentsMargins(12, 4, 6, 4);
+    row->addWidget(text, 1);
+    row->addWidget(dismiss);
+
+    banner->hide();
+    document.subscribe([&document, banner, text] {
+        const auto& notice = document.notice();
+        banner->setVisible(notice.has_value());
+        if (!notice) return;
+        text->setText(QString::fromStdString(notice->text));
+        const QVariant level = static_cast<int>(notice->level);
+        if (banner->property("level") == level) return;
+        banner->setProperty("level", level);
+        banner->style()->unpolish(banner);
+        banner->style()->polish(banner);
+    });
+    return banner;
+}
+
+QWidget* make_activity_bar(Document& document) {
+    auto* bar = new QWidget;
+    bar->setObjectName("activity");
+    QLabel* title = plain_label("activity");
+    title->setWordWrap(false);
+    auto* progress = new QProgressBar;
+    progress->setTextVisible(false);
+    progress->setFixedWidth(180);
+    auto* cancel = new QToolButton;
+    cancel->setObjectName("cancel");
+    cancel->setText("Cancel");
+    cancel->setToolTip("Stop this, and leave all as it was (Esc)");
+    cancel->setShortcut(Qt::Key_Escape);
+    QObject::connect(cancel, &QToolButton::clicked, bar, [&document] { document.cancel_task(); });
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(0, 0, 6, 0);
+    row->addWidget(title);
+    row->addWidget(progress);
+    row->addWidget(cancel);
+
+    bar->hide();
+    document.subscribe([&document, bar, title, progress, cancel] {
+        // A bar that came and went with every move of a slider would only flicker.
+        constexpr double lasting_milliseconds = 300;
+        const auto activity = document.activity();
+        bar->setVisible(activity && (activity->can_cancel || activity->milliseconds > lasting_milliseconds));
+        if (!activity) return;
+        title->setText(QString::fromStdString(activity->title + time_left(activity->fraction, activity->milliseconds)));
+        progress->setValue(qRound(100 * activity->fraction));
+        cancel->setVisible(activity->can_cancel);
+    });
+    return bar;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,72 @@
+#include "app/window/widgets/subvolume_bar.hpp"
+
+#include "app/window/dialogs/file_dialog.hpp"
+#include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/theme.hpp"
+
+namespace voxwright {
+
+namespace {
+
+std::string sentence_about(const WholeScan& scan) {
+    const Subvolume& subvolume = scan.subvolume;
+    const std::string whole = describe(scan.header.grid.size);
+    const std::string detail =
+        subvolume.is_reduced() ? fmt::format("reduced to {}", describe(subvolume.size())) : "at full resolution";
+    if (subvolume.box.size == scan.header.grid.size)
+        return fmt::format("This scan of {} voxels is too large to work on at once. This is an overview, {}.", whole,
+                           detail);
+    const auto [x, y, z] = subvolume.box.origin;
+    return fmt::format(
+        "This is a region of {} voxels from ({}, {}, {}), {}. Automatic thresholds come from the whole scan of {}.",
+        describe(subvolume.box.size), x, y, z, detail, whole);
+}
+
+}  // namespace
+
+QWidget* make_subvolume_bar(Document& document, const std::function<void(const std::function<void()>&)>& leave) {
+    auto* bar = new QFrame;
+    bar->setObjectName("excerpt_bar");
+    QLabel* text = plain_label("notice");
+    text->setObjectName("excerpt");
+    text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    const auto moving = [&document, leave](void (Document::*open)()) {
+        return [&document, leave, open] {
+            const auto proceed = [&document, open] { (document.*open)(); };
+            const Project& work = document.work();
+            work.strokes.empty() && work.touch_ups.empty() && work.keyframes.empty() ? proceed() : leave(proceed);
+        };
+    };
+    QPushButton* region =
+        make_button({"open_region", "Open region",
+                     "At full resolution: what lies around the crosshair, or the 3D view's crop box if there is one"},
+                    moving(&Document::open_region));
+    QPushButton* overview =
+        make_button({"open_overview", "Overview", "Go back to all of the scan, with the same steps"},
+                    moving(&Document::open_overview));
+    QPushButton* run = make_button(
+        {"run_whole", "Run on whole scan…",
+         "Apply the steps up to the selected one to every voxel, and write the result or its table"},
+        [&document, bar] {
+            ask_where_to_save(
+                bar, "Write the result for the whole scan", beside(document.path(), "_result.zarr"),
+                [&document](const Path& path) { document.run_on_whole_scan(path); },
+                "OME-Zarr (*.zarr);;NRRD (*.nrrd);;NIfTI (*.nii.gz);;ImageJ TIFF (*.tif);;Table of particles (*.csv)");
+        });
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(12, 5, 8, 5);
+    row->addWidget(text, 1);
+    for (QWidget* button : {region, overview, run}) row->addWidget(button);
+
+    bar->hide();
+    document.subscribe([&document, bar, text, overview] {
+        const WholeScan* scan = document.whole_scan();
+        bar->setVisible(scan != nullptr);
+        if (scan == nullptr) return;
+        text->setText(QString::fromStdString(sentence_about(*scan)));
+        overview->setEnabled(scan->subvolume.box.size != scan->header.grid.size);
+    });
+    return bar;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,67 @@
+#include "classify/features/feature_set.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <fmt/format.h>
+
+namespace voxwright {
+
+namespace {
+
+/// Two-means clustering, begun from two points that lie far apart.
+std::array<Vector3, 2> middles_of_halves(const std::vector<Vector3>& points) {
+    const auto farthest_from = [&](const Vector3& from) {
+        return std::ranges::max(points, {}, [&](const Vector3& point) { return length_of(difference(point, from)); });
+    };
+    const Vector3 end = farthest_from(points.front());
+    std::array middles{end, farthest_from(end)};
+    for (int turn = 0; turn < 5; ++turn) {
+        std::array<Vector3, 2> sums{};
+        std::array<double, 2> counts{};
+        for (const Vector3& point : points) {
+            const int half =
+                length_of(difference(point, middles[1])) < length_of(difference(point, middles[0])) ? 1 : 0;
+            sums.at(half) = difference(sums.at(half), scaled(point, -1));
+            ++counts.at(half);
+        }
+        for (int half = 0; half < 2; ++half) {
+            if (counts.at(half) > 0) middles.at(half) = scaled(sums.at(half), 1 / counts.at(half));
+        }
+    }
+    return middles;
+}
+
+}  // namespace
+
+FeatureSet FeatureSet::for_grid(const Grid& grid) {
+    const double voxel = std::cbrt(grid.voxel_volume());
+    return {.scales = {0.7 * voxel, 1.5 * voxel, 3 * voxel, 6 * voxel}, .physical = grid.physical};
+}
+
+void FeatureSet::add_places(const Grid& grid, const Painted& painted, std::uint32_t background) {
+    has_position = true;
+    std::map<std::uint8_t, std::vector<Vector3>> by_class;
+    for (const auto [offset, label] : painted) {
+        if (label != background) by_class[label].push_back(grid.position_of(centre_of(voxel_at(offset, grid.size))));
+    }
+    for (const auto& [label, points] : by_class) {
+        if (anchors.size() < most_anchored_classes) anchors.push_back(middles_of_halves(points));
+    }
+}
+
+std::vector<std::string> FeatureSet::names() const {
+    std::vector<std::string> names{"value"};
+    for (int scale = 1; scale <= scale_count; ++scale) {
+        for (const char* name : {"smooth", "gradient_l", "gradient_p", "gradient_s", "gradient", "laplacian",
+                                 "hessian_low", "hessian_middle", "hessian_high"}) {
+            names.push_back(fmt::format("{}_{}", name, scale));
+        }
+    }
+    if (has_position) names.insert(names.end(), {"position_l", "position_p", "position_s"});
+    for (std::size_t i = 1; i <= anchors.size(); ++i) names.push_back(fmt::format("distance_{}", i));
+    return names;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,163 @@
+#include "classify/prediction/prediction.hpp"
+
+#include <algorithm>
+
+#include "classify/steps.hpp"
+#include "core/compute/reduce.hpp"
+#include "filters/painting/painted_voxels.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// Applies a model to any block that holds its reach.
+struct Predictor {
+    Index3 halo{};
+    FeatureSet features;
+    std::function<std::int64_t(const Device&, const Index3&)> scratch_bytes;
+    std::function<void(const Run&, float gain, const SlabHandler&)> predict;
+    std::vector<std::string> warnings;
+};
+
+Predictor prepare(const StumpModel& model, const Header& /*input*/) {
+    const StumpVotes votes(model);
+    return {.halo = {1, 1, 1},
+            .scratch_bytes = [bytes = votes.bytes()](const Device&, const Index3&) { return round_up(bytes, 256); },
+            .predict =
+                [votes, classes = std::ssize(model.classes)](const Run& run, float, const SlabHandler& on_slab) {
+                    if (!on_slab) return votes.predict(run.device, run.input, run.output);
+                    const Buffer logits = run.device.allocate(4 * classes * run.input.padded_voxels());
+                    votes.predict(run.device, run.input, run.output, &logits);
+                    on_slab({logits, 1, run.input.size()[2], 0, run.input.size()[2]});
+                }};
+}
+
+Predictor prepare(const TreeModel& model, const Header& input) {
+    const TreeScores scores(model, input.grid);
+    Predictor predictor{scores.halo(), model.features,
+                        [scores](const Device& device, const Index3& size) {
+                            return std::max(scores.scratch_bytes(device, size), histogram_scratch_bytes(device, size));
+                        },
+                        [scores](const Run& run, float gain, const SlabHandler& on_slab) {
+                            scores.predict(run.device, run.input, gain, run.output, on_slab);
+                        }};
+    if (model.features.physical != input.grid.physical) {
+        predictor.warnings.push_back(
+            fmt::format("the {} has a spacing and the {} has none, so a voxel was taken for a millimetre",
+                        input.grid.physical ? "scan" : "model", input.grid.physical ? "model" : "scan"));
+    }
+    return predictor;
+}
+
+template <typename Rule>
+Rule with_background_as_zero(Rule rule, std::uint32_t background) {
+    for (auto& one : rule.classes) one.label = one.label == background ? 0 : one.label;
+    return rule;
+}
+
+Predictor prepare(const Model& model, const Header& input) {
+    return std::visit([&](const auto& rule) { return prepare(with_background_as_zero(rule, model.background), input); },
+                      model.rule);
+}
+
+/// The strokes as results hold them.
+Painted stamped_strokes(const Model& model) {
+    Painted stamped;
+    for (const auto& [offset, length, label] : model.strokes.painted.runs())
+        stamped.add_run(offset, length, label == model.background ? 0 : label);
+    return stamped;
+}
+
+/// Whether the strokes lie where they lay in patient space, to within a voxel. The anchors tell where that was.
+bool lies_as_trained(const Model& model, const Grid& grid) {
+    if (model.strokes.size != grid.size) return false;
+    const auto& trained = std::get<TreeModel>(model.rule).features.anchors;
+    FeatureSet here;
+    here.add_places(grid, thinned(model.strokes.painted, most_samples_for_trees), model.background);
+    const auto is_near = [&](const std::array<Vector3, 2>& a, const std::array<Vector3, 2>& b) {
+        return std::max(length_of(difference(a[0], b[0])), length_of(difference(a[1], b[1]))) <=
+               std::ranges::max(grid.spacing);
+    };
+    return trained.empty() || std::ranges::equal(trained, here.anchors, is_near);
+}
+
+[[noreturn]] void refuse_other_scan() {
+    throw Error(
+        "the model uses position, so it holds only for the scan that it was painted on, after the same steps; for "
+        "other "
+        "scans, export the recipe or the model from the window again, or use 'voxwright-cli train'");
+}
+
+Header header_of_classes(const Model& model, Header header) {
+    header.type = VoxelType::uint8;
+    header.kind = Kind::labels;
+    header.quantity = classes_quantity;
+    header.names = model.names;
+    std::erase_if(header.names, [&](const LabelName& name) { return name.label == model.background; });
+    return header;
+}
+
+}  // namespace
+
+bool is_own_scan(const OwnStrokes& strokes, const Slabs& scan) {
+    return !strokes.painted.empty() && strokes.size == scan.size() &&
+           (!strokes.checksum || checksum_at(scan, strokes.painted) == *strokes.checksum);
+}
+
+Plan plan_prediction(const Model& model, const Header& input) {
+    if (model.belongs_to_one_scan() && !lies_as_trained(model, input.grid)) refuse_other_scan();
+    const Predictor predictor = prepare(model, input);
+    Plan plan{.output = header_of_classes(model, input),
+              .scratch_bytes = predictor.scratch_bytes,
+              .warnings = predictor.warnings};
+    plan.confinement = Confinement::to_mask;
+    if ((model.strokes.painted.empty() || model.strokes.size != input.grid.size) && !predictor.features.normalises()) {
+        plan.halo = predictor.halo;
+        plan.run = [predictor](Run& run) { predictor.predict(run, 1, nullptr); };
+        return plan;
+    }
+    plan.scratch_bytes = [own = plan.scratch_bytes, bytes = painting_scratch_bytes(model.strokes.painted.size())](
+                             const Device& device, const Index3& size) { return std::max(own(device, size), bytes); };
+    plan.resources = {.overlap = predictor.halo[2], .passes = 3};
+    plan.uses_global_statistics = predictor.features.normalises();
+    plan.sweep = [predictor, own = std::make_shared<const Model>(model)](Sweep& sweep) {
+        const float gain = gain_for(sweep.input, predictor.features);
+        if (predictor.features.normalises()) sweep.findings["gain"] = {gain};
+        const bool is_painted = is_own_scan(own->strokes, sweep.input);
+        if (own->belongs_to_one_scan() && !is_painted) refuse_other_scan();
+        const Painted painted = is_painted ? stamped_strokes(*own) : Painted();
+        sweep.input.transform(sweep.output, {predictor.halo[2], predictor.halo[2]},
+                              [&](const Slab&, const Block& block, const Block& labels) {
+                                  predictor.predict({sweep.device, block, labels}, gain, nullptr);
+                                  paint_voxels(sweep.device, painted, own->strokes.size, labels);
+                              });
+    };
+    return plan;
+}
+
+void visit_scores(const Model& model, const Slabs& volume, const SlabHandler& on_slab) {
+    Device& device = volume.device();
+    const Predictor predictor = prepare(model, volume.header);
+    const Slabs scan = volume.fitted(40 + 8 * std::ssize(model.labels()), predictor.halo[2]);
+    const float gain = gain_for(scan, predictor.features);
+    scan.visit({predictor.halo[2], predictor.halo[2]}, [&](const Slab& slab, const Block& block) {
+        const Block labels = allocate_block(device, VoxelType::uint8, block.box);
+        std::int64_t next = block.slices().first;
+        predictor.predict({device, block, labels}, gain, [&](const ScoreSlab& scores) {
+            const Slices own = Slices{next, scores.count}.within(slab);
+            if (own.count > 0)
+                on_slab({scores.scores, scores.scale, scores.depth, scores.skipped + own.first - next, own.count});
+            next += scores.count;
+        });
+    });
+}
+
+DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume& scan, const Box& box) {
+    const TreeModel trees = with_background_as_zero(std::get<TreeModel>(model.rule), model.background);
+    const float gain = gain_for({device, scan}, trees.features);
+    const Block labels = TreeScores(trees, scan.header.grid).predict_box(device, scan.block, gain, box);
+    paint_voxels(device, stamped_strokes(model), scan.header.grid.size, labels);
+    return {header_of_classes(model, scan.header), labels};
+}
+
+}  // namespace voxwright

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "classify/model/model.hpp"
+#include "core/compute/slabs.hpp"
+#include "core/io/format.hpp"
+
+namespace voxwright {
+
+/// Writes each class's probability as a NRRD file.
+void write_probabilities(const Model& model, const Slabs& scan, const Path& path);
+
+}  // namespace voxwright

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+
+#include "classify/features/feature_slabs.hpp"
+#include "classify/model/model.hpp"
+
+namespace voxwright {
+
+/// Float32 slices on the device, a block for each class in turn, that become logits when multiplied by `scale`.
+struct ScoreSlab {
+    const Buffer& scores;
+    float scale;
+    /// The slices of each block, and of those the stretch that is finished.
+    std::int64_t depth, skipped, count;
+};
+
+using SlabHandler = std::function<void(const ScoreSlab&)>;
+
+/// Applies trees to a volume in slabs, and computes only the features that they use.
+class TreeScores {
+public:
+    TreeScores(const TreeModel& model, const Grid& grid);
+
+    [[nodiscard]] Index3 halo() const;
+    [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const;
+    /// Writes the uint8 class of every voxel. `on_slab` may be empty, and `depth` is chosen if it is 0.
+    void predict(Device& device, const Block& input, float gain, const Block& labels, const SlabHandler& on_slab = {},
+                 std::int64_t depth = 0) const;
+
+    /// The classes within one box, at the cost of little more than that.
+    [[nodiscard]] Block predict_box(Device& device, const Block& input, float gain, const Box& box) const;
+
+private:
+    /// The scores of `held` slices from `start` on.
+    Buffer blended_scores(Device& device, const Block& input, float gain, const FeatureSlab& slab, std::int64_t start,
+                          std::int64_t held) const;
+    void choose(Device& device, VoxelType input, const ScoreSlab& slab, const Block& labels, std::int64_t first) const;
+    [[nodiscard]] Program program(const Device& device, VoxelType input) const;
+
+    [[nodiscard]] std::int64_t usual_depth(const Index3& size) const;
+
+    FeatureMaker features_;
+    std::vector<std::uint32_t> labels_;
+    std::vector<std::uint32_t> trees_;
+    std::int32_t rounds_;
+    std::int32_t tree_depth_;
+    float edge_contrast_;
+    /// How much a neighbour along each axis counts.
+    std::array<float, 3> shares_{};
+};
+
+}  // namespace voxwright

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+
+#include "core/io/dicom/dicom_frames.hpp"
+
+namespace voxwright {
+
+/// Keeps the last file open, since one file may hold many frames.
+class DicomDecoder {
+public:
+    explicit DicomDecoder(int channel);
+    ~DicomDecoder();
+    DicomDecoder(const DicomDecoder&) = delete;
+    DicomDecoder& operator=(const DicomDecoder&) = delete;
+
+    /// The frame's values, after rescaling. They last until the next call.
+    const std::vector<double>& decode(const DicomFrame& frame);
+
+    /// A quicker way for the usual slice: 16 bits with at most a whole intercept, whose values are known to fit 16
+    /// bits. Returns false for any other.
+    bool decode_words(const DicomFrame& frame, std::span<std::uint16_t> words);
+
+    /// The frame's padding, rescaled as its values are.
+    std::optional<ValueRange> padding_of(const DicomFrame& frame);
+
+private:
+    void rescale_values(const DicomFrame& frame);
+    /// Bytes of the pixels, in little-endian words. Unless they were compressed, only these leave the disk.
+    void read_stored(const DicomFrame& frame, std::int64_t offset, std::span<std::byte> bytes);
+    void open(const Path& path);
+    void read_plain(const DicomFrame& frame);
+    void read_jpeg2000(const DicomFrame& frame);
+    void apply_lut(const DicomFrame& frame);
+
+    int channel_;
+    Path path_;
+    std::unique_ptr<DcmFileFormat> file_;
+    /// Of each frame, if the file is JPEG 2000.
+    std::vector<std::vector<std::uint8_t>> codestreams_;
+    std::vector<std::byte> stored_;
+    std::vector<double> values_;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/io/dicom/dicom_decoder.hpp"
+#include "core/volume.hpp"
+
+namespace voxwright {
+
+/// Sets the header's padding to what the frames declare, after rescaling. Where frames differ, it is the range that
+/// covers them all, unless that would cover data too.
+void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, Header& header);
+
+}  // namespace voxwright

@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <map>
+
+#include <nifti2_io.h>
+
+#include "core/error.hpp"
+#include "core/io/nifti/nifti_writer.hpp"
+#include "core/io/raw/array_reader.hpp"
+#include "core/io/stated_kind.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+using Class = StoredType::Class;
+using Role = ArrayLayout::Role;
+using Image = std::unique_ptr<nifti_image, decltype(&nifti_image_free)>;
+
+bool is_gzip(std::string_view start) {
+    return start.starts_with("\x1f\x8b");
+}
+
+/// The other half of a pair of .hdr and .img, either of which may be packed; empty if there is none.
+Path partner_of(Path path, const char* own, std::initializer_list<const char*> endings) {
+    if (lower_case(path.extension().string()) == ".gz") path.replace_extension();
+    if (own != nullptr && lower_case(path.extension().string()) != own) return {};
+    for (const char* ending : endings) {
+        if (std::error_code ignored; std::filesystem::is_regular_file(beside(path, ending), ignored))
+            return beside(path, ending);
+    }
+    return {};
+}
+
+Path header_file(const Path& path) {
+    const Path partner = partner_of(path, ".img", {".hdr", ".HDR", ".hdr.gz"});
+    return partner.empty() ? path : partner;
+}
+
+template <typename T>
+T read_front(const Path& path) {
+    T front{};
+    // One byte more than is read, so that the packed data need not end there.
+    const bool is_packed = is_gzip(read_start(path, 2));
+    bytes_in_file(path, {0, std::int64_t{sizeof front} + (is_packed ? 1 : 0), is_packed})
+        ->read(0, std::as_writable_bytes(std::span(&front, 1)));
+    return front;
+}
+
+/// 1 or 2, and 0 for another kind of file. A header begins with its own size, in either order of bytes.
+int version_of(const Path& path) {
+    const auto size = read_front<std::uint32_t>(path);
+    if (size == 348 || size == 0x5c010000) return 1;
+    return size == 540 || size == 0x1c020000 ? 2 : 0;
+}
+
+/// The library itself finds files by their names, and complains aloud. So it only gets a header that looks good.
+Image read_header(const Path& path) {
+    nifti_set_debug_level(0);
+    const auto convert = [&]<typename T>(T stored, auto looks_good, auto to_image) {
+        T own = stored;
+        if (own.sizeof_hdr != sizeof own) swap_nifti_header(&own, sizeof own == 348 ? 1 : 2);
+        const bool is_sound = own.dim[0] >= 1 && own.dim[0] <= 7 && own.datatype != DT_BINARY &&
+                              own.datatype != DT_UNKNOWN && looks_good(&own) != 0;
+        Image image(is_sound ? to_image(stored, nullptr) : nullptr, nifti_image_free);
+        if (!image) throw Error("its NIfTI header is damaged");
+        image->nifti_type = own.magic[0] == 'n' && own.magic[1] == '+' ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI1_2;
+        // The library would take a spacing of 0 for 1.
+        for (int axis = 1; axis <= 3; ++axis) image->pixdim[axis] = own.pixdim[axis];
+        return image;
+    };
+    if (version_of(path) == 1)
+        return convert(read_front<nifti_1_header>(path), nifti_hdr1_looks_good, nifti_convert_n1hdr2nim);
+    return convert(read_front<nifti_2_header>(path), nifti_hdr2_looks_good, nifti_convert_n2hdr2nim);
+}
+
+Grid grid_of(const nifti_image& image) {
+    static const std::map<int, double> units{{NIFTI_UNITS_METER, 1e3}, {NIFTI_UNITS_MM, 1}, {NIFTI_UNITS_MICRON, 1e-3}};
+    const double unit = units.contains(image.xyz_units) ? units.at(image.xyz_units) : 1;
+    Grid grid{.oriented = image.sform_code > 0 || image.qform_code > 0};
+    const nifti_dmat44& matrix = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
+    // NIfTI's space is RAS.
+    const auto column = [&](int i) {
+        return Vector3{-unit * matrix.m[0][i] + 0.0, -unit * matrix.m[1][i] + 0.0, unit * matrix.m[2][i]};
+    };
+    if (grid.oriented) grid.origin = column(3);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double spacing = grid.oriented ? length_of(column(axis)) : unit * std::abs(image.pixdim[axis + 1]);
+        if (!std::isnormal(spacing)) continue;
+        grid.spacing[axis] = spacing;
+        if (grid.oriented) grid.axes.at(axis) = scaled(column(axis), 1 / spacing);
+        grid.physical |= grid.oriented || units.contains(image.xyz_units) || spacing != 1;
+    }
+    return grid;
+}
+
+std::optional<Kind> kind_of(const nifti_image& image) {
+    const auto records = [&](Kind kind) { return nifti_kind_text(kind, image.datatype) == std::data(image.descrip); };
+    if (records(Kind::mask)) return Kind::mask;
+    if (image.intent_code == NIFTI_INTENT_LABEL || records(Kind::labels)) return Kind::labels;
+    return records(Kind::intensity) ? std::optional(Kind::intensity) : std::nullopt;
+}
+
+ArrayLayout layout_of(const nifti_image& image) {
+    if (image.intent_code >= 3000 && image.intent_code < 3100) throw Error("it is a CIFTI matrix, not a scan");
+    ArrayLayout layout{
+        .header = {.grid = grid_of(image)},
+        .is_big_endian = (image.byteorder != nifti_short_order()) == (std::endian::native == std::endian::little)};
+    state_kind(layout.header, kind_of(image));
+    const int type = image.datatype;
+    const bool is_colour = type == DT_RGB24 || type == DT_RGBA32;
+    if (is_colour) {
+        layout.axes.push_back({image.nbyper, Role::channel});
+    } else if (type == DT_FLOAT32 || type == DT_FLOAT64) {
+        layout.type = {Class::real, image.nbyper};
+    } else if (nifti_is_inttype(type) != 0) {
+        const bool is_signed = type == DT_INT8 || type == DT_INT16 || type == DT_INT32 || type == DT_INT64;
+        layout.type = {is_signed ? Class::signed_integer : Class::unsigned_integer, image.nbyper};
+    } else {
+        throw Error("its voxels are of the type {}, which is not supported", nifti_datatype_string(type));
+    }
+    constexpr std::array roles{Role::space,   Role::space,   Role::space,  Role::time,
+                               Role::channel, Role::channel, Role::channel};
+    for (int axis = 0; axis < image.ndim; ++axis) layout.axes.push_back({image.dim[axis + 1], roles.at(axis)});
+    if (image.scl_slope != 0 && !is_colour) {
+        layout.slope = image.scl_slope;
+        layout.intercept = image.scl_inter;
+    }
+    return layout;
+}
+
+/// Empty if it is missing.
+Path voxel_file(const Path& path, const nifti_image& image) {
+    return image.nifti_type == NIFTI_FTYPE_NIFTI1_1 ? path : partner_of(path, nullptr, {".img", ".IMG", ".img.gz"});
+}
+
+std::vector<Path> nifti_files(const Path& path, const OpenOptions& /*options*/) {
+    std::vector<Path> files{path};
+    for (const Path& part : {header_file(path), voxel_file(path, *read_header(header_file(path)))}) {
+        if (!part.empty() && part != path) files.push_back(part);
+    }
+    return files;
+}
+
+std::unique_ptr<Reader> open_nifti(const Path& path, const OpenOptions& options, const Progress& progress) {
+    const Image image = read_header(header_file(path));
+    ArrayLayout layout = layout_of(*image);
+    const Path data = voxel_file(path, *image);
+    if (data.empty()) throw Error("its .img file is missing");
+    if (image->iname_offset < 0 || image->iname_offset > std::int64_t{1} << 40)
+        throw Error("its NIfTI header is damaged");
+    // Voxels may begin with any bytes, so only the name tells whether a file without a header is packed.
+    const bool is_packed = data == header_file(path) ? is_gzip(read_start(data, 2)) : data.extension() == ".gz";
+    auto source = bytes_in_file(data, {0, layout.bytes(), is_packed, image->iname_offset});
+    return read_array(std::move(layout), std::move(source), options, progress);
+}
+
+bool is_nifti(const Path& path, std::string_view start) {
+    try {
+        return !start.empty() && version_of(header_file(path)) != 0;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+constinit const Format nifti_format{.name = "NIfTI",
+                                    .recognises = is_nifti,
+                                    .open = open_nifti,
+                                    .extensions = {".nii", ".nii.gz"},
+                                    .create = create_nifti,
+                                    .files = nifti_files};
+
+}  // namespace voxwright

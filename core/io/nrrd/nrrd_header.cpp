@@ -1,0 +1,154 @@
+#include "core/io/nrrd/nrrd_header.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/io/nrrd/nrrd.hpp"
+#include "core/io/nrrd/segments.hpp"
+#include "core/io/stated_kind.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+using Class = StoredType::Class;
+using Role = ArrayLayout::Role;
+
+StoredType stored_type_of(const Nrrd& nrrd) {
+    if (nrrd.type == nrrdTypeBlock) throw Error("it holds blocks of bytes, not numbers");
+    const Class whole = nrrdTypeIsUnsigned[nrrd.type] != 0 ? Class::unsigned_integer : Class::signed_integer;
+    return {nrrdTypeIsIntegral[nrrd.type] != 0 ? whole : Class::real,
+            static_cast<std::int64_t>(nrrdElementSize(&nrrd))};
+}
+
+bool has_direction(const NrrdAxisInfo& axis) {
+    return std::isfinite(axis.spaceDirection[0]);
+}
+
+std::vector<unsigned> spatial_axes(const Nrrd& nrrd) {
+    const bool any_direction = std::any_of(nrrd.axis, nrrd.axis + nrrd.dim, has_direction);
+    std::vector<unsigned> axes;
+    for (unsigned index = 0; index < nrrd.dim && axes.size() < 3; ++index) {
+        const NrrdAxisInfo& axis = nrrd.axis[index];
+        const bool may_be_space =
+            axis.kind == nrrdKindUnknown || axis.kind == nrrdKindDomain || axis.kind == nrrdKindSpace;
+        if (may_be_space && (!any_direction || has_direction(axis))) axes.push_back(index);
+    }
+    if (axes.empty()) throw Error("none of its axes lies in space");
+    return axes;
+}
+
+/// The signs that turn the file's space into LPS, if it is a patient's space.
+std::optional<Vector3> signs_to_lps(int space) {
+    switch (space) {
+        case nrrdSpaceRightAnteriorSuperior:
+        case nrrdSpaceRightAnteriorSuperiorTime: return Vector3{-1, -1, 1};
+        case nrrdSpaceLeftAnteriorSuperior:
+        case nrrdSpaceLeftAnteriorSuperiorTime: return Vector3{1, -1, 1};
+        case nrrdSpaceLeftPosteriorSuperior:
+        case nrrdSpaceLeftPosteriorSuperiorTime: return Vector3{1, 1, 1};
+        default: return std::nullopt;
+    }
+}
+
+class GeometryReader {
+public:
+    GeometryReader(const Nrrd& nrrd, Header& header)
+        : nrrd_(nrrd), header_(header), signs_(signs_to_lps(nrrd.space).value_or(Vector3{1, 1, 1})) {}
+
+    void read(const std::vector<unsigned>& axes) {
+        Grid& grid = header_.grid;
+        for (std::size_t i = 0; i < axes.size(); ++i) read_axis(nrrd_.axis[axes[i]], i);
+        if (nrrd_.spaceDim > 0 && std::isfinite(nrrd_.spaceOrigin[0])) grid.origin = in_lps(nrrd_.spaceOrigin);
+        if (axes.size() == 2) grid.axes[2] = cross(grid.axes[0], grid.axes[1]);
+        if (!grid.spans_space()) throw Error("its space directions do not span three dimensions");
+        grid.oriented = signs_to_lps(nrrd_.space).has_value();
+        grid.physical = has_spacing_ && (has_unit_ || grid.oriented || grid.spacing != Vector3{1, 1, 1});
+    }
+
+private:
+    void read_axis(const NrrdAxisInfo& axis, std::size_t index) {
+        Grid& grid = header_.grid;
+        Vector3 step{};
+        if (has_direction(axis)) {
+            step = in_lps(axis.spaceDirection);
+        } else {
+            const double millimetres = in_millimetres(axis.units != nullptr ? axis.units : nrrd_.spaceUnits[index]);
+            const double cells = static_cast<double>(axis.size) - (axis.center == nrrdCenterNode ? 1 : 0);
+            const double spacing = std::isfinite(axis.spacing) ? axis.spacing : (axis.max - axis.min) / cells;
+            step[index] = spacing * millimetres * signs_[index];
+            if (std::isfinite(axis.min + spacing)) {
+                const double first = axis.min + (axis.center == nrrdCenterNode ? 0 : spacing / 2);
+                grid.origin[index] = first * millimetres * signs_[index];
+            }
+        }
+        const double spacing = length_of(step);
+        if (!std::isnormal(spacing)) return;
+        has_spacing_ = true;
+        grid.spacing[index] = spacing;
+        for (int i = 0; i < 3; ++i) grid.axes[index][i] = step[i] / spacing + 0.0;
+    }
+
+    Vector3 in_lps(const double* coordinates) {
+        Vector3 vector{};
+        for (unsigned i = 0; i < std::min(nrrd_.spaceDim, 3U); ++i) {
+            vector[i] = coordinates[i] * signs_[i] * in_millimetres(nrrd_.spaceUnits[i]) + 0.0;
+        }
+        return vector;
+    }
+
+    double in_millimetres(const char* unit) {
+        if (unit == nullptr || *unit == '\0') return 1;
+        if (const auto known = millimetres_in(unit)) {
+            has_unit_ = true;
+            return *known;
+        }
+        const std::string warning = fmt::format("The unit '{}' is unknown, so lengths are taken as they stand.", unit);
+        if (std::ranges::count(header_.warnings, warning) == 0) header_.warnings.push_back(warning);
+        return 1;
+    }
+
+    const Nrrd& nrrd_;
+    Header& header_;
+    Vector3 signs_;
+    bool has_spacing_ = false;
+    bool has_unit_ = false;
+};
+
+void read_keys(const Nrrd& nrrd, ArrayLayout& layout) {
+    Header& header = layout.header;
+    KeyValues keys;
+    for (std::size_t pair = 0; pair < nrrdKeyValueSize(&nrrd); ++pair)
+        keys[nrrd.kvp[2 * pair]] = nrrd.kvp[2 * pair + 1];
+    header.names = segment_names(keys);
+    std::optional<Kind> kind = kind_named(keys[kind_key]);
+    // Programs that edit segments carry our key along without knowing it.
+    if (keys.contains("Segment0_ID") && (kind != Kind::mask || keys.contains("Segment1_ID"))) kind = Kind::labels;
+    state_kind(header, kind);
+    header.grid.physical &= keys[nrrd_unit_key] != "voxel";
+    const double background = parse_number(keys[std::string(nrrd_background_key)]).value_or(0);
+    layout.former_background = static_cast<std::uint32_t>(std::clamp<double>(background, 0, UINT32_MAX));
+}
+
+}  // namespace
+
+ArrayLayout interpret_nrrd_header(const Nrrd& nrrd) {
+    ArrayLayout layout{.type = stored_type_of(nrrd)};
+    const std::vector<unsigned> axes = spatial_axes(nrrd);
+    for (unsigned index = 0; index < nrrd.dim; ++index) {
+        const int kind = nrrd.axis[index].kind;
+        // An axis of no stated kind is time if it comes last, and else a channel.
+        const bool is_vague = kind == nrrdKindUnknown || kind == nrrdKindDomain || kind == nrrdKindList;
+        const Role other = kind == nrrdKindTime || (is_vague && index > axes.back()) ? Role::time : Role::channel;
+        layout.axes.push_back({static_cast<std::int64_t>(nrrd.axis[index].size),
+                               std::ranges::count(axes, index) > 0 ? Role::space : other});
+    }
+    GeometryReader(nrrd, layout.header).read(axes);
+    read_keys(nrrd, layout);
+    return layout;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,111 @@
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/io/formats.hpp"
+#include "core/io/nrrd/nrrd.hpp"
+#include "core/io/nrrd/segments.hpp"
+#include "core/io/raw/gzip.hpp"
+#include "core/io/stated_kind.hpp"
+#include "core/scratch_file.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// What a file holds beside a plain volume.
+struct Extras {
+    std::size_t channels = 0;
+    /// Whether it must state a patient space, as 3D Slicer wants.
+    bool needs_space = false;
+    std::string keys;
+};
+
+std::string describe_geometry(const Grid& grid, const Extras& extras) {
+    if (grid == Grid{.size = grid.size} && !extras.needs_space) return "";
+    const auto tuple = [](const Vector3& vector) { return fmt::format("({})", fmt::join(vector, ",")); };
+    std::string text =
+        grid.oriented || extras.needs_space ? "space: left-posterior-superior\n" : "space dimension: 3\n";
+    text += extras.channels > 0 ? "space directions: none" : "space directions:";
+    for (int axis = 0; axis < 3; ++axis) text += " " + tuple(scaled(grid.axes[axis], grid.spacing[axis]));
+    text += fmt::format("\nspace origin: {}\n", tuple(grid.origin));
+    if (grid.physical) text += "space units: \"mm\" \"mm\" \"mm\"\n";
+    return text;
+}
+
+void begin_nrrd(ByteWriter& writer, const Header& header, const Extras& extras) {
+    // Labels shrink a hundredfold at little cost. Intensities barely shrink.
+    const bool packs = header.kind != Kind::intensity;
+    const bool has_channels = extras.channels > 0;
+    AtomicFile& file = writer.file();
+    if (!packs) file.reserve(header.bytes() * static_cast<std::int64_t>(has_channels ? extras.channels : 1));
+    file.write(fmt::format("NRRD0004\ntype: {}\ndimension: {}\nsizes: {}{}\n{}kinds: {}domain domain domain\n",
+                           header.type == VoxelType::float32 ? "float" : name_of(header.type), has_channels ? 4 : 3,
+                           has_channels ? fmt::format("{} ", extras.channels) : "", fmt::join(header.grid.size, " "),
+                           describe_geometry(header.grid, extras), has_channels ? "list " : ""));
+    file.write(fmt::format("endian: {}\nencoding: {}\n", std::endian::native == std::endian::little ? "little" : "big",
+                           packs ? "gzip" : "raw"));
+    if (const auto kind = stated_kind(header)) file.write(fmt::format("{}:={}\n", kind_key, name_of(*kind)));
+    if (!header.grid.physical && header.grid.spacing != Grid().spacing)
+        file.write(fmt::format("{}:=voxel\n", nrrd_unit_key));
+    file.write(extras.keys + '\n');
+    if (packs) writer.start_packing();
+}
+
+/// Its header lists the labels and where they lie, so the voxels wait until the end.
+class SegmentationWriter : public Writer {
+public:
+    SegmentationWriter(const Path& path, Header header)
+        : writer_(path), header_(std::move(header)), voxels_(ScratchFile::beside(path, header_.bytes())) {}
+
+    void write(std::span<const std::byte> slices) override {
+        add_extents(header_, written_ / header_.slice_bytes(), slices, extents_);
+        voxels_.write(written_, slices);
+        written_ += std::ssize(slices);
+    }
+
+    void finish() override {
+        begin_nrrd(writer_, header_, {.needs_space = true, .keys = segment_keys(header_, extents_)});
+        for_each_slab(header_, {}, [&](std::int64_t first, std::span<std::byte> slices) {
+            voxels_.read(first * header_.slice_bytes(), slices);
+            writer_.write(slices);
+        });
+        writer_.finish();
+    }
+
+private:
+    ByteWriter writer_;
+    Header header_;
+    ScratchFile voxels_;
+    LabelExtents extents_;
+    std::int64_t written_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header) {
+    if (lower_case(path.string()).ends_with(".seg.nrrd")) {
+        if (header.type == VoxelType::float32)
+            throw Error("Cannot write '{}': a segmentation holds integers, not float32.", path.string());
+        Header labels = header;
+        if (labels.kind == Kind::intensity) labels.kind = Kind::labels;
+        return std::make_unique<SegmentationWriter>(path, labels);
+    }
+    auto writer = std::make_unique<ByteWriter>(path);
+    begin_nrrd(*writer, header, {});
+    return writer;
+}
+
+std::unique_ptr<Writer> create_nrrd_of_channels(const Path& path, const Grid& grid,
+                                                const std::vector<std::uint8_t>& channels) {
+    auto writer = std::make_unique<ByteWriter>(path);
+    begin_nrrd(*writer, {.type = VoxelType::float32, .grid = grid, .states_kind = true},
+               {.channels = channels.size(), .keys = fmt::format("voxwright_classes:={}\n", fmt::join(channels, " "))});
+    return writer;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <teem/nrrd.h>
+
+#include "core/io/files/files.hpp"
+
+namespace voxwright {
+
+struct TeemDeleter {
+    void operator()(Nrrd* nrrd) const { nrrdNuke(nrrd); }
+    void operator()(NrrdIoState* state) const { nrrdIoStateNix(state); }
+};
+
+/// What Teem has read of a NRRD file.
+struct TeemFile {
+    std::unique_ptr<Nrrd, TeemDeleter> nrrd;
+    std::unique_ptr<NrrdIoState, TeemDeleter> state;
+    /// After `read_teem_header`: the one file that holds the data, standing at its start. Empty if there are several.
+    File data;
+};
+
+/// Refuses headers that Teem would crash on, or follow out of their folder.
+TeemFile read_teem_header(const Path& path, bool allows_outside);
+
+/// Of a detached header, as it spells them, and with a pattern filled in.
+std::vector<std::string> data_file_names(const NrrdIoState& state);
+
+/// Loads everything. Teem allocates whatever the header claims, so check the header first.
+TeemFile read_teem_whole(const Path& path);
+
+}  // namespace voxwright

@@ -1,0 +1,151 @@
+#include "core/io/picture/movie.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <optional>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/error.hpp"
+#include "core/io/picture/png.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+class NumberedPictures : public MovieWriter {
+public:
+    explicit NumberedPictures(Path path) : path_(std::move(path)) {}
+
+    void write(const Picture& frame) override { write_text(frame_path(path_, count_++), encode_png(frame)); }
+    void finish() override {}
+
+private:
+    Path path_;
+    int count_ = 0;
+};
+
+/// A program that reads what is sent to it. It is killed unless it was waited for.
+class Child {
+public:
+    explicit Child(std::vector<std::string> arguments) {
+        // Unlike a pipe, a socket can be written without a signal if the program has gone.
+        std::array<int, 2> ends{-1, -1};
+        if (!messages_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+            throw Error("too many files are open");
+        input_.reset(fdopen(ends[0], "wb"));
+        const File other_end(fdopen(ends[1], "rb"));
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, fileno(messages_.get()), STDERR_FILENO);
+        std::vector<char*> words(arguments.size() + 1);
+        for (std::size_t i = 0; i < arguments.size(); ++i) words[i] = arguments[i].data();
+        const int failure = posix_spawnp(&process_, words[0], &actions, nullptr, words.data(), environ);
+        posix_spawn_file_actions_destroy(&actions);
+        if (failure != 0)
+            throw Error("{} was not found; install it, or give a name that ends in .png for numbered pictures",
+                        arguments[0]);
+    }
+    ~Child() {
+        if (process_ == 0) return;
+        kill(process_, SIGKILL);
+        waitpid(process_, nullptr, 0);
+    }
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+
+    [[nodiscard]] bool send_all(std::span<const std::byte> bytes) const {
+        while (!bytes.empty()) {
+            const ssize_t sent = send(fileno(input_.get()), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+            if (sent < 0 && errno != EINTR) return false;
+            bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+        }
+        return true;
+    }
+
+    /// Ends its input. Gives its first line of complaint, unless it succeeded.
+    std::optional<std::string> wait() {
+        input_.reset();
+        int status = 0;
+        while (waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
+        process_ = 0;
+        std::string message(300, ' ');
+        std::rewind(messages_.get());
+        message.resize(std::fread(message.data(), 1, message.size(), messages_.get()));
+        // ffmpeg can complain of a full disk and still exit with 0.
+        if (status == 0 && message.empty()) return std::nullopt;
+        return message.substr(0, message.find('\n'));
+    }
+
+private:
+    File messages_{std::tmpfile()};
+    File input_;
+    pid_t process_ = 0;
+};
+
+std::vector<std::string> ffmpeg_command(const Path& target, int width, int height, int frames_per_second) {
+    // Most players want colour at half resolution, which needs even sides. The size that was asked for comes first.
+    const char* layout = width % 2 == 0 && height % 2 == 0 ? "yuv420p" : "yuv444p";
+    const std::string line = fmt::format(
+        "ffmpeg -loglevel error -y -f rawvideo -pix_fmt rgba -s {}x{} -r {} -i - -vf scale=out_color_matrix=bt709 "
+        "-colorspace bt709 -c:v libx264 -crf 17 -pix_fmt {} -movflags +faststart -f mp4",
+        width, height, frames_per_second, layout);
+    std::vector<std::string> words;
+    for (const std::string_view word : split(line, ' ')) words.emplace_back(word);
+    // The prefix keeps any name from being read as an option or a protocol.
+    words.push_back("file:" + target.string());
+    return words;
+}
+
+class Mp4 : public MovieWriter {
+public:
+    Mp4(const Path& path, int width, int height, int frames_per_second) : path_(path), file_(path) {
+        try {
+            ffmpeg_ = std::make_unique<Child>(ffmpeg_command(file_.working_path(), width, height, frames_per_second));
+        } catch (const Error& cause) {
+            throw Error("Cannot write '{}': {}.", path.string(), cause.what());
+        }
+    }
+
+    void write(const Picture& frame) override {
+        if (!ffmpeg_->send_all(std::as_bytes(std::span(frame.pixels))))
+            fail(ffmpeg_->wait().value_or("it ended early"));
+    }
+
+    void finish() override {
+        if (const auto complaint = ffmpeg_->wait()) fail(*complaint);
+        file_.commit();
+    }
+
+private:
+    [[noreturn]] void fail(const std::string& complaint) const {
+        throw Error("Cannot write '{}': ffmpeg failed ({}).", path_.string(), complaint);
+    }
+
+    Path path_;
+    AtomicFile file_;
+    std::unique_ptr<Child> ffmpeg_;
+};
+
+}  // namespace
+
+bool is_mp4_name(const Path& path) {
+    return lower_case(path.extension().string()) == ".mp4";
+}
+
+Path frame_path(const Path& path, int frame) {
+    return beside(path, fmt::format("_{:04}.png", frame));
+}
+
+std::unique_ptr<MovieWriter> create_movie(const Path& path, int width, int height, int frames_per_second) {
+    if (is_mp4_name(path)) return std::make_unique<Mp4>(path, width, height, frames_per_second);
+    return std::make_unique<NumberedPictures>(path);
+}
+
+}  // namespace voxwright

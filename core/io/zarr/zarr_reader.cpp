@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/io/stated_kind.hpp"
+#include "core/io/zarr/zarr_array.hpp"
+#include "core/io/zarr/zarr_writer.hpp"
+
+namespace voxwright {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What each axis of the arrays stands for, by its number.
+struct Axes {
+    std::array<int, 3> space{-1, -1, -1};
+    int channel = -1;
+    int time = -1;
+    Vector3 millimetres{1, 1, 1};
+    bool has_unit = false;
+
+    /// Without a list, they are the last of time, channel, z, y and x.
+    Axes(const Json& listed, int count) {
+        if (!listed.empty() && std::ssize(listed) != count)
+            throw Error("it lists {} axes, but its array has {}", listed.size(), count);
+        std::string letters;
+        for (int i = count - 1; i >= 0; --i) {
+            const Json axis = listed.empty() ? Json(std::string(1, "tczyx"[5 - count + i])) : listed.at(i);
+            add(i, axis.is_string() ? Json{{"name", axis}} : axis, letters);
+        }
+        if (!std::ranges::is_permutation(letters, std::string_view("xyz"))) return;
+        const Axes stored = *this;
+        for (int i = 0; i < 3; ++i) {
+            space.at(letters[i] - 'x') = stored.space.at(i);
+            millimetres.at(letters[i] - 'x') = stored.millimetres.at(i);
+        }
+    }
+
+    /// `letters` gets one for each axis in space.
+    void add(int number, const Json& axis, std::string& letters) {
+        const std::string name = lower_case(axis.at("name").get<std::string>());
+        const std::string type = axis.value("type", "");
+        const bool is_space = type == "space" || name == "x" || name == "y" || name == "z";
+        int& other = type == "time" || name == "t" ? time : channel;
+        if (is_space ? letters.size() == 3 : other >= 0) throw Error("it has too many axes of one kind");
+        if (!is_space) {
+            other = number;
+            return;
+        }
+        const auto unit = millimetres_in(axis.value("unit", ""));
+        has_unit |= unit.has_value();
+        millimetres.at(letters.size()) = unit.value_or(1);
+        space.at(letters.size()) = number;
+        letters += name.size() == 1 ? name.front() : '?';
+    }
+};
+
+/// Applies the scales and translations that an object lists.
+void transform(const Json& holder, const Axes& axes, Grid& grid) {
+    for (const Json& entry : holder.value("coordinateTransformations", Json::array())) {
+        for (int axis = 0; axis < 3 && axes.space[axis] >= 0; ++axis) {
+            const double scale = entry.contains("scale") ? entry["scale"].at(axes.space[axis]).get<double>() : 1;
+            const double shift =
+                entry.contains("translation") ? entry["translation"].at(axes.space[axis]).get<double>() : 0;
+            grid.spacing[axis] *= scale;
+            grid.origin[axis] = grid.origin[axis] * scale + shift;
+        }
+    }
+}
+
+Grid grid_of(const Json& scales, const Json& dataset, const Axes& axes) {
+    Grid grid;
+    transform(dataset, axes, grid);
+    transform(scales, axes, grid);
+    if (std::ranges::any_of(grid.spacing, [](double side) { return !std::isnormal(side) || side < 0; })) return {};
+    grid.physical = axes.has_unit || grid.spacing != Vector3{1, 1, 1};
+    for (int axis = 0; axis < 3; ++axis) {
+        grid.spacing[axis] *= axes.millimetres[axis];
+        grid.origin[axis] *= axes.millimetres[axis];
+    }
+    return grid;
+}
+
+std::uint32_t label_from(double number) {
+    return static_cast<std::uint32_t>(std::clamp<double>(number, 0, UINT32_MAX));
+}
+
+void take_own(const Json& own, Header& header) {
+    state_kind(header, kind_named(own.value("kind", "")));
+    header.grid.axes = own.value("axes_lps", header.grid.axes);
+    header.grid.oriented = own.value("oriented", false);
+    header.grid.physical &= own.value("physical", true);
+    for (const Json& name : own.value("names", Json::array()))
+        header.names.push_back(
+            {label_from(name.at("label")), name.at("name"), name.at("colour"), name.value("role", "") == "background"});
+}
+
+class ZarrReader : public Reader {
+public:
+    ZarrReader(const Path& folder, const OpenOptions& options, const Progress& progress) {
+        const Json attributes = read_zarr_json(folder / ".zattrs");
+        const Json scales = fs::exists(folder / ".zarray") ? Json{{"datasets", {{{"path", "."}}}}}
+                                                           : attributes.value("multiscales", Json::array({{}})).at(0);
+        if (!scales.contains("datasets") || scales["datasets"].empty())
+            throw Error("it holds no image; open one of the folders in it");
+        const Json own = attributes.value("voxwright", Json::object());
+        former_background_ = label_from(own.value("background", 0.0));
+        for (const Json& dataset : scales["datasets"]) {
+            const std::string name = dataset.at("path");
+            check_data_name(name, options.allows_outside);
+            // Those of 64 bits are read whole to find their type, and need not agree on it.
+            if (!levels_.empty() && (is_wide_ || levels_.size() > 20 || !fs::exists(folder / name / ".zarray"))) break;
+            ZarrArray array = ZarrArray::in(folder / name);
+            const Axes axes(scales.value("axes", Json::array()), static_cast<int>(array.shape.size()));
+            Header header{.grid = grid_of(scales, dataset, axes)};
+            if (attributes.contains("image-label")) state_kind(header, Kind::labels);
+            take_own(own, header);
+            levels_.push_back(open_level(std::move(array), axes, std::move(header), options, progress));
+        }
+    }
+
+    [[nodiscard]] const Header& header() const override { return levels_.front()->header(); }
+    [[nodiscard]] Choices choices() const override { return choices_; }
+    [[nodiscard]] std::uint32_t former_background() const override { return former_background_; }
+    void read(std::int64_t first, std::span<std::byte> slices) override { levels_.front()->read(first, slices); }
+
+    void read_subvolume(const Subvolume& subvolume, std::int64_t z, std::span<std::byte> slice) override {
+        for (std::size_t level = levels_.size(); level-- > 0;) {
+            if (const auto own = on_level(subvolume, levels_[level]->header()))
+                return levels_[level]->read_subvolume(*own, z, slice);
+        }
+    }
+
+private:
+    std::unique_ptr<Reader> open_level(ZarrArray array, const Axes& axes, Header header, const OpenOptions& options,
+                                       const Progress& progress) {
+        const auto length = [&](int axis) { return axis >= 0 ? array.shape[axis] : 1; };
+        choices_ = {.channels = length(axes.channel), .times = length(axes.time)};
+        choices_.take(options, header.warnings);
+        std::vector<std::int64_t> fixed(array.shape.size());
+        if (axes.channel >= 0) fixed[axes.channel] = options.channel;
+        if (axes.time >= 0) fixed[axes.time] = options.time;
+        is_wide_ = array.type.bytes == 8;
+        ArrayLayout layout{std::move(header),
+                           array.type,
+                           array.is_big_endian,
+                           {{length(axes.space[0])}, {length(axes.space[1])}, {length(axes.space[2])}}};
+        static_cast<void>(layout.bytes());
+        return read_array(std::move(layout),
+                          bytes_in_zarr(std::move(array), axes.space, std::move(fixed), usual_scratch_folder()),
+                          {.is_labels = options.is_labels}, progress);
+    }
+
+    /// The same cells on a level of the pyramid, if they are made of its voxels.
+    [[nodiscard]] std::optional<Subvolume> on_level(const Subvolume& subvolume, const Header& level) const {
+        Subvolume own;
+        for (int axis = 0; axis < 3; ++axis) {
+            const double ratio = level.grid.spacing[axis] / header().grid.spacing[axis];
+            const std::int64_t factor = std::llround(std::clamp(ratio, 1.0, 1e6));
+            if (std::abs(ratio / static_cast<double>(factor) - 1) > 0.02 || subvolume.step[axis] % factor != 0 ||
+                subvolume.box.origin[axis] % factor != 0)
+                return std::nullopt;
+            own.step[axis] = subvolume.step[axis] / factor;
+            own.box.origin[axis] = subvolume.box.origin[axis] / factor;
+            own.box.size[axis] = subvolume.size()[axis] * own.step[axis];
+            if (own.box.origin[axis] + own.box.size[axis] > level.grid.size[axis] ||
+                (factor == 1 && level.grid.size[axis] != header().grid.size[axis]))
+                return std::nullopt;
+        }
+        return level.type == header().type ? std::optional(own) : std::nullopt;
+    }
+
+    /// The finest first.
+    std::vector<std::unique_ptr<Reader>> levels_;
+    Choices choices_;
+    std::uint32_t former_background_ = 0;
+    bool is_wide_ = false;
+};
+
+/// A dialog for files can only pick one that lies in the folder.
+Path folder_of(const Path& path) {
+    const bool is_inside = path.filename() == ".zattrs" || path.filename() == ".zgroup" || path.filename() == ".zarray";
+    return is_inside ? Path(".") / path.parent_path() : path;
+}
+
+bool recognises_zarr(const Path& path, std::string_view /*start*/) {
+    return std::ranges::any_of(std::array{".zgroup", ".zarray", "zarr.json"}, [&](const char* name) {
+        std::error_code ignored;
+        return fs::exists(folder_of(path) / name, ignored);
+    });
+}
+
+std::vector<Path> zarr_files(const Path& path, const OpenOptions& /*options*/) {
+    std::vector<Path> files{folder_of(path)};
+    constexpr auto walk =
+        fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
+    for (fs::recursive_directory_iterator entry(files.front(), walk); entry != end(entry); ++entry) {
+        // A level may be a link to elsewhere. Deeper links could lead in a circle.
+        if (entry.depth() > 0 && entry->is_symlink()) entry.disable_recursion_pending();
+        files.push_back(entry->path());
+    }
+    return files;
+}
+
+std::unique_ptr<Reader> open_zarr(const Path& path, const OpenOptions& options, const Progress& progress) {
+    const Path folder = folder_of(path);
+    if (!fs::exists(folder / ".zgroup") && !fs::exists(folder / ".zarray"))
+        throw Error("it is Zarr version 3; save it as OME-Zarr 0.4, which is Zarr version 2");
+    try {
+        const bool holds_series = read_zarr_json(folder / ".zattrs").contains("bioformats2raw.layout");
+        if (holds_series && fs::exists(folder / "1"))
+            throw Error("it holds several images; open one of the numbered folders in it");
+        return std::make_unique<ZarrReader>(holds_series ? folder / "0" : folder, options, progress);
+    } catch (const Json::exception&) {
+        throw Error("its description is not that of OME-Zarr 0.4");
+    }
+}
+
+}  // namespace
+
+constinit const Format zarr_format{.recognises = recognises_zarr,
+                                   .open = open_zarr,
+                                   .extensions = {".zarr"},
+                                   .create_together = create_zarr,
+                                   .files = zarr_files};
+
+}  // namespace voxwright

@@ -1,0 +1,133 @@
+#include "filters/painting/painted.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/disjoint_sets.hpp"
+#include "core/io/formats.hpp"
+#include "core/pipeline/kept_results.hpp"
+#include "core/text.hpp"
+
+namespace voxwright {
+
+namespace {
+
+std::uint8_t as_class(double value, const std::string& subject) {
+    if (value < 1 || value > 255 || value != std::floor(value)) {
+        throw Error("{} hold the value {}, but classes are whole numbers from 1 to 255.", subject, value);
+    }
+    return static_cast<std::uint8_t>(value);
+}
+
+}  // namespace
+
+void Painted::add_run(std::int64_t offset, std::int32_t length, std::uint8_t label) {
+    const bool continues = !runs_.empty() && runs_.back().label == label &&
+                           runs_.back().offset + runs_.back().length == offset &&
+                           runs_.back().length <= INT32_MAX - length;
+    if (!continues) runs_.push_back({offset, 0, label});
+    runs_.back().length += length;
+    size_ += length;
+}
+
+void Painted::add_unordered(std::vector<PaintedVoxel> voxels) {
+    std::ranges::stable_sort(voxels, {}, &PaintedVoxel::offset);
+    voxels.erase(std::ranges::unique(voxels, {}, &PaintedVoxel::offset).begin(), voxels.end());
+    for (const PaintedVoxel& voxel : voxels) push_back(voxel);
+}
+
+std::vector<PaintedVoxel> Painted::voxels() const {
+    std::vector<PaintedVoxel> all;
+    all.reserve(size_);
+    for (const PaintedVoxel voxel : *this) all.push_back(voxel);
+    return all;
+}
+
+Painted Painted::between(std::int64_t first, std::int64_t end, std::int64_t base) const {
+    Painted part;
+    auto run = std::ranges::upper_bound(runs_, first, {}, [](const Run& own) { return own.offset + own.length; });
+    for (; run != runs_.end() && run->offset < end; ++run) {
+        const std::int64_t start = std::max(run->offset, first);
+        part.add_run(start - base, static_cast<std::int32_t>(std::min(run->offset + run->length, end) - start),
+                     run->label);
+    }
+    return part;
+}
+
+std::uint32_t background_among(const std::vector<LabelName>& names) {
+    auto named = std::ranges::find(names, true, &LabelName::is_background);
+    if (named == names.end())
+        named = std::ranges::find(names, "background", [](const LabelName& one) { return lower_case(one.name); });
+    return named != names.end() ? named->label : 0;
+}
+
+NamedStrokes read_strokes(const std::string& path, const Grid& grid) {
+    const auto reader = open_volume(path, {}, {.is_strokes = true});
+    NamedStrokes strokes = read_strokes(*reader, grid, fmt::format("The strokes in '{}'", path));
+    pass_on_warnings(path, reader->header(), strokes.warnings);
+    return strokes;
+}
+
+NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& subject) {
+    const Header& header = reader.header();
+    check_same_grid(header.grid, grid, subject);
+
+    Painted painted;
+    for_each_slab(header, {}, [&](std::int64_t first, std::span<std::byte> slices) {
+        reader.read(first, slices);
+        with_type(header.type, [&]<typename T>(T) {
+            const std::span<const T> voxels = voxels_in<T>(slices);
+            for (std::int64_t offset = 0; offset < std::ssize(voxels); ++offset) {
+                const auto value = static_cast<double>(voxels[offset]);
+                if (value != 0)
+                    painted.push_back({offset_of({0, 0, first}, grid.size) + offset, as_class(value, subject)});
+            }
+        });
+    });
+    return {std::move(painted), header.names};
+}
+
+Painted carried_over(const Painted& painted, const Header& result) {
+    if (!result.original_size) return painted;
+    Painted carried;
+    // Slices stay in order, so only one at a time needs sorting.
+    std::vector<PaintedVoxel> slice;
+    std::int64_t z = 0;
+    for (const auto [offset, label] : painted) {
+        const Vector3 index = result.placement.from_original(centre_of(voxel_at(offset, *result.original_size)));
+        const auto voxel = result.grid.voxel_nearest(index);
+        if (!voxel) continue;
+        if (std::exchange(z, (*voxel)[2]) != (*voxel)[2]) carried.add_unordered(std::exchange(slice, {}));
+        slice.push_back({offset_of(*voxel, result.grid.size), label});
+    }
+    carried.add_unordered(std::move(slice));
+    return carried;
+}
+
+std::vector<std::size_t> pieces_of(const std::vector<PaintedVoxel>& painted, const Index3& size) {
+    DisjointSets<std::size_t> sets(painted.size());
+    // The first 13 of the 27 neighbours come earlier in storage.
+    for (int neighbour = 0; neighbour < 13; ++neighbour) {
+        const Vector3 back = difference({1, 1, 1}, centre_of(voxel_at(neighbour, {3, 3, 3})));
+        std::size_t other = 0;
+        for (std::size_t i = 0; i < painted.size(); ++i) {
+            const auto voxel =
+                Grid{.size = size}.voxel_nearest(difference(centre_of(voxel_at(painted[i].offset, size)), back));
+            if (!voxel) continue;
+            const PaintedVoxel wanted{offset_of(*voxel, size), painted[i].label};
+            while (painted[other].offset < wanted.offset) ++other;
+            if (painted[other] == wanted) sets.join(sets.root_of(i), sets.root_of(other));
+        }
+    }
+    std::vector<std::size_t> pieces(painted.size());
+    for (std::size_t i = 0; i < painted.size(); ++i) pieces[i] = sets.root_of(i);
+    return pieces;
+}
+
+Volume as_label_volume(const Painted& painted, const Grid& grid, const std::vector<LabelName>& names) {
+    Volume volume({.type = VoxelType::uint8, .kind = Kind::labels, .grid = grid, .names = names});
+    for (const PaintedVoxel& voxel : painted) volume.bytes()[voxel.offset] = std::byte{voxel.label};
+    return volume;
+}
+
+}  // namespace voxwright

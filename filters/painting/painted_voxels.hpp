@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/compute/slabs.hpp"
+#include "filters/painting/painted.hpp"
+
+namespace voxwright {
+
+// Painted voxels, read and set on the device.
+
+inline constexpr std::int64_t painted_per_batch = 1 << 15;
+/// The device memory that `paint_voxels` and `checksum_at` take.
+constexpr std::int64_t painting_scratch_bytes(std::size_t voxels) {
+    return 20 * std::min(static_cast<std::int64_t>(voxels), painted_per_batch) + 512;
+}
+
+/// Sets those of the voxels that `labels` holds. They lie on a grid of `size`.
+void paint_voxels(Device& device, const Painted& painted, const Index3& size, const Block& labels);
+
+/// Tells a scan by its values at the painted voxels.
+std::uint32_t checksum_at(const Slabs& scan, const Painted& painted);
+
+/// Joins what `gather` gives for the painted voxels of each slab that has any. It gets them as offsets in its block.
+std::vector<float> gather_at(const Slabs& scan, const Painted& painted, std::int64_t overlap,
+                             const std::function<std::vector<float>(const Block&, const Painted&)>& gather);
+
+}  // namespace voxwright

@@ -1,0 +1,56 @@
+#include "filters/segmentation/size_filter.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "filters/segmentation/masks.hpp"
+#include "filters/segmentation/sample_counts.hpp"
+
+namespace voxwright {
+
+std::vector<Parameter> SizeFilter::parameters() {
+    return {
+        {"min-voxels", "Drop those with fewer voxels", CountType{.suggested = 50}},
+        {"max-voxels", "Drop those with more voxels", CountType{}},
+        {"border", "Whether to keep those that touch the border of the volume or the region",
+         ChoiceType{{"true", "false"}, "true"}, "Keep those at the border"},
+        {"largest", "Of the rest, keep only so many, the largest first", CountType{.least = 1}, "Only the largest"}};
+}
+
+SizeFilter::SizeFilter(const Invocation& given, std::vector<std::string>& warnings)
+    : least_voxels_(given.level("min-voxels").value_or(0)),
+      most_voxels_(given.level("max-voxels").value_or(infinity)),
+      keeps_border_(given.word("border") == "true"),
+      largest_(given.level("largest").value_or(infinity)) {
+    if (least_voxels_ > most_voxels_) warnings.emplace_back("min-voxels is above max-voxels, so all are dropped");
+}
+
+std::vector<std::uint32_t> SizeFilter::passing(const std::vector<LabelIndex::Member>& members,
+                                               std::vector<std::uint32_t> candidates) const {
+    std::erase_if(candidates, [&](std::uint32_t index) {
+        const LabelIndex::Member& member = members[index];
+        const auto voxels = static_cast<double>(member.voxels);
+        return voxels < least_voxels_ || voxels > most_voxels_ || (member.touches_border && !keeps_border_);
+    });
+    if (static_cast<double>(candidates.size()) > largest_) {
+        // Among equals, the lower label stays.
+        std::ranges::stable_sort(candidates, std::greater{},
+                                 [&](std::uint32_t index) { return members[index].voxels; });
+        candidates.resize(static_cast<std::size_t>(largest_));
+    }
+    return candidates;
+}
+
+void note_fraction(Header& result, const Slabs& labels, std::int64_t foreground_voxels) {
+    if (!result.fraction_before_dropping)
+        result.fraction_before_dropping = fraction_of_sample(labels, static_cast<double>(foreground_voxels));
+}
+
+bool is_mask(const Slabs& volume) {
+    if (volume.header.kind != Kind::intensity) return volume.header.kind == Kind::mask;
+    if (volume.header.type == VoxelType::float32) return true;
+    const std::vector<LabelIndex::Member> members = LabelIndex(volume, false).members();
+    return members.size() == 1 && (members.front().label == 1 || members.front().label == 255);
+}
+
+}  // namespace voxwright

@@ -1,0 +1,105 @@
+#include "app/engine/catalogue.hpp"
+#include "app/engine/migration.hpp"
+#include "app/engine/project/scene_file.hpp"
+#include "core/io/formats.hpp"
+#include "core/pipeline/step_text.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/step_examples.hpp"
+
+namespace voxwright::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Migration migrated(const std::vector<std::string>& steps, const FormerVolume& input) {
+    std::vector<RecipeEntry> entries;
+    for (const Invocation& step : parse_steps(all_steps(), steps)) entries.push_back({step});
+    return migrate_steps(entries, input);
+}
+
+std::vector<std::string> texts_after(const std::vector<std::string>& steps, const FormerVolume& input = {}) {
+    std::vector<std::string> texts;
+    for (const RecipeEntry& entry : migrated(steps, input).entries) texts.push_back(step_text(entry.invocation));
+    return texts;
+}
+
+TEST(Migration, AStepThatSelectedTheBackgroundStillDoes) {
+    const FormerVolume classes{.kind = Kind::labels, .background = 2, .labels = {1, 2, 3}};
+    EXPECT_THAT(texts_after({"crop", "select:labels=2+3"}, classes), ElementsAre("crop", "select:labels=0+3"));
+    EXPECT_THAT(texts_after({"islands"}, classes), ElementsAre("islands:labels=1+0+3"));
+    EXPECT_THAT(texts_after({"threshold:low=2,as=m"}, classes), ElementsAre("select:labels=0+3,as=m"));
+    EXPECT_THAT(texts_after({"threshold:low=3"}, classes), ElementsAre("threshold:low=3"));
+    EXPECT_THAT(texts_after({"label", "select:labels=2"}, classes), ElementsAre("label", "select:labels=2"));
+}
+
+TEST(Migration, WhatIsNowRefusedGivesWhatItGave) {
+    const Volume labels = example_segmentation(Kind::labels);
+    const Volume values = make_volume(VoxelType::uint8, labels.size(), [&](const Index3& at) { return labels.at(at); });
+    for (const auto& [steps, kind] : std::vector<std::pair<std::vector<std::string>, Kind>>{
+             {{"gradient"}, Kind::intensity},
+             {{"otsu"}, Kind::mask},
+             {{"dilate:shape=cone"}, Kind::intensity},
+             {{"convert:type=uint8,range=0..4"}, Kind::intensity},
+             {{"invert:as=turned", "morph-gradient", "combine:with=turned,op=max"}, Kind::labels}}) {
+        const Volume result = run_steps(device(), labels, texts_after(steps, {Kind::labels}));
+        EXPECT_TRUE(same_voxels(result, run_steps(device(), values, steps))) << steps.front();
+        EXPECT_EQ(result.header().kind, kind) << steps.front();
+    }
+    EXPECT_THAT(texts_after({"crop", "gaussian", "mean"}, {.looks_like_labels = true}),
+                ElementsAre("crop", "treat-as:kind=intensity", "gaussian", "mean"));
+}
+
+TEST(Migration, TellsOnlyOfWhatMayDiffer) {
+    EXPECT_THAT(migrated({"crop", "threshold:low=3", "dilate", "label"}, {}).differences, testing::IsEmpty());
+    EXPECT_THAT(migrated({"region", "threshold:low=3", "close", "label", "erode"}, {}).differences,
+                ElementsAre(HasSubstr("region"), HasSubstr("border"), HasSubstr("each label")));
+}
+
+class ReleasedFiles : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!std::filesystem::exists(shared_data())) GTEST_SKIP() << shared_data() << " is not there";
+    }
+
+    static std::string stored(const char* name) { return shared_data() / "released" / name; }
+    static std::string scan(const char* name) { return shared_data() / "volumes" / name; }
+
+    static void expect_as_stored(const Volume& result, const char* name) {
+        const Volume then = read_volume(stored(name), {.is_strokes = true});
+        EXPECT_TRUE(close_to(
+            result, [&](const Index3& at) { return then.at(at) == 1 ? 0 : then.at(at); }, 0))
+            << name;
+    }
+
+    TemporaryFolder folder_;
+    std::string output_ = folder_ / "labels.nrrd";
+};
+
+TEST_F(ReleasedFiles, TheSceneGivesItsLabels) {
+    const SavedScene scene = scene_from_text(read_text(stored("organs.vxscene")), stored("organs.vxscene"));
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("abdomen_ct.nrrd"), HasSubstr("background class now yields 0")));
+    EXPECT_EQ(scene.work.background(), 1);
+    Source source = scene.source;
+    const auto volume = load_source(device(), open_volume(source.path), source, {});
+    const auto labels_of = [&](const SavedScene& own) {
+        return download(device(), Evaluator(device(), {}).result(own.request(volume), {}));
+    };
+    expect_as_stored(labels_of(scene), "organs.seg.nrrd");
+    expect_as_stored(labels_of(scene_from_text(scene_to_text(scene, output_), output_)), "organs.seg.nrrd");
+}
+
+TEST_F(ReleasedFiles, TheRecipeAndTheModelGiveTheirLabels) {
+    ASSERT_EQ(run_cli({"run", scan("abdomen_ct.nrrd"), "-o", output_, "--recipe", stored("organs_recipe.json")}).status,
+              0);
+    expect_as_stored(read_volume(output_), "organs_recipe_labels.nrrd");
+    ASSERT_EQ(run_cli({"run", scan("hippocampus_mr.nrrd"), "-o", output_,
+                       "classify:model=" + stored("hippocampus_model.json")})
+                  .status,
+              0);
+    expect_as_stored(read_volume(output_), "hippocampus_labels.nrrd");
+    expect_as_stored(read_volume(stored("hippocampus_labels.zarr")), "hippocampus_labels.nrrd");
+}
+
+}  // namespace
+}  // namespace voxwright::test

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <semaphore>
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "app/engine/catalogue.hpp"
+#include "app/session/document.hpp"
+#include "core/io/formats.hpp"
+#include "tests/support/volumes.hpp"
+
+namespace voxwright::test {
+
+class DocumentTest : public testing::Test {
+protected:
+    void SetUp() override { start({}); }
+    void TearDown() override { document_.disconnect(); }
+
+    void start(const DeviceOptions& options) {
+        write_volume(folder_ / "scan.nrrd", scan_);
+        document_.connect({.device = std::make_unique<Device>(device().info(), options)}, [this] {
+            if (hold_worker_.exchange(false)) release_worker_.acquire();
+        });
+        document_.open(folder_ / "scan.nrrd");
+        settle();
+    }
+
+    void settle() {
+        for (; !document_.is_idle(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) document_.poll();
+    }
+
+    StepId add(const char* name) {
+        document_.add_step(find_step(all_steps(), name));
+        return document_.work().selected()->id;
+    }
+
+    void paint(std::uint8_t label, const Vector3& from, const Vector3& to) {
+        document_.begin_stroke(2, 1.5, label);
+        for (const Vector3& index : {from, to}) document_.extend_stroke([&](Brush& brush) { brush.move_to(index); });
+        document_.end_stroke();
+        settle();
+    }
+
+    Volume result() {
+        document_.export_result(folder_ / "result.nrrd");
+        settle();
+        return read_volume(folder_ / "result.nrrd");
+    }
+
+    testing::AssertionResult shows(const std::vector<std::string>& steps) {
+        return same_voxels(result(), run_steps(device(), scan_, steps));
+    }
+
+    std::vector<std::string> stack() const {
+        std::vector<std::string> names;
+        for (const StackEntry& entry : document_.work().stack) names.push_back(entry.invocation.step().name);
+        return names;
+    }
+
+    std::string notice() const { return document_.notice().value_or(Notice{}).text; }
+
+    TemporaryFolder folder_;
+    Volume scan_ = phantom();
+    std::atomic<bool> hold_worker_ = false;
+    std::binary_semaphore release_worker_{0};
+    Document document_;
+};
+
+}  // namespace voxwright::test

@@ -1,0 +1,158 @@
+#include "classify/model/model_file.hpp"
+#include "tests/app/session/fixture.hpp"
+
+namespace voxwright::test {
+
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class DocumentPainting : public DocumentTest {
+protected:
+    void paint_bone() {
+        paint(2, {31, 22, 20}, {37, 22, 20});
+        paint(2, {31, 28, 20}, {37, 28, 20});
+        paint(1, {2, 24, 20}, {18, 24, 20});
+        paint(1, {30, 4, 20}, {30, 10, 20});
+    }
+};
+
+TEST_F(DocumentPainting, TheOrderOfStrokesDoesNotMatterAndTheirSlicesComeFirst) {
+    paint_bone();
+    const Volume labels = result();
+    document_.clear_strokes();
+    paint(1, {30, 10, 20}, {30, 4, 20});
+    paint(2, {37, 28, 20}, {31, 28, 20});
+    paint(1, {18, 24, 20}, {2, 24, 20});
+    paint(2, {31, 22, 20}, {37, 22, 20});
+    EXPECT_TRUE(same_voxels(result(), labels));
+    if (device().info().is_gpu) return;
+
+    std::array<Layers, 3> early;
+    Evaluator(device(), {})
+        .evaluate({.original = std::make_shared<DeviceVolume>(upload(device(), scan_)),
+                   .work = document_.work(),
+                   .slices = {{34, 24, 17}},
+                   .on_early_slices = [&](const std::array<Layers, 3>& slices) { early = slices; }},
+                  {});
+    const std::size_t slice = scan_.size()[0] * scan_.size()[1];
+    EXPECT_TRUE(std::ranges::equal(*early[2].labels->labels.on_host, labels.bytes().subspan(17 * slice, slice)));
+}
+
+TEST_F(DocumentPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
+    document_.change_requested_outputs([](RequestedOutputs& requested_outputs) { requested_outputs.classes = true; });
+    document_.set_class({2, "Bone", {1, 1, 0.5}});
+    paint_bone();
+    const Volume labels = result();
+    double voxels = 0;
+    double sum = 0;
+    for_each_voxel(labels.size(), [&](const Index3& voxel) {
+        if (labels.at(voxel) != 2) return;
+        ++voxels;
+        sum += scan_.at(voxel);
+    });
+    const Diagnostics& diagnostics = document_.diagnostics();
+    ASSERT_EQ(diagnostics.classes->rows.size(), 1);
+    EXPECT_NEAR(diagnostics.classes->rows[0].volume, voxels * scan_.header().grid.voxel_volume(), 1e-6);
+    EXPECT_NEAR(diagnostics.classes->rows[0].mean, sum / voxels, 1e-3);
+    EXPECT_EQ(diagnostics.accuracies.size(), 2);
+    EXPECT_FALSE(diagnostics.importances.empty());
+    EXPECT_EQ(document_.outcome().layers.labels->header.names.at(0).name, "Bone");
+
+    document_.go_to_uncertainty();
+    settle();
+    EXPECT_EQ(centre_of(document_.view().cursor), document_.diagnostics().most_uncertain);
+    EXPECT_FALSE(document_.display().uncertainty.is_empty());
+}
+
+TEST_F(DocumentPainting, AFrozenResultIsTouchedUpWithoutTrainingAndItsSceneHoldsThat) {
+    paint_bone();
+    Volume expected = result();
+    const auto trained = document_.outcome().steps.at(0).training_milliseconds;
+    document_.freeze(true);
+    paint(3, {50, 40, 9}, {50, 40, 9});
+    paint(0, {34, 24, 17}, {34, 24, 17});
+    EXPECT_EQ(document_.outcome().steps.at(0).training_milliseconds, trained);
+    ASSERT_EQ(expected.at({34, 24, 17}), 2);
+    for (const auto& [offset, label] : flatten_with_erased(document_.work().touch_ups, scan_.size()))
+        expected.set(voxel_at(offset, scan_.size()), label == 3 ? 3 : 0);
+    EXPECT_TRUE(same_voxels(result(), expected));
+    EXPECT_EQ(expected.at({34, 24, 17}), 0);
+
+    document_.save_scene(folder_ / "scene.vxscene");
+    document_.open(folder_ / "scan.nrrd");
+    document_.open(folder_ / "scene.vxscene");
+    settle();
+    EXPECT_TRUE(same_voxels(result(), expected));
+}
+
+TEST_F(DocumentPainting, ALabelFileBringsItsClassesAndStrokesOnAnotherGridAreRefused) {
+    Header header = scan_.header().regridded({10, 10, 10}, {.offset = {20, 20, 15}});
+    header.type = VoxelType::uint8;
+    header.kind = Kind::labels;
+    header.names = {{1, "Liver", {1, 0, 0}}};
+    write_volume(folder_ / "liver.seg.nrrd", make_volume(header, [](const Index3&) { return 1; }));
+    document_.open_labels(folder_ / "liver.seg.nrrd");
+    settle();
+    EXPECT_THAT(stack(), ElementsAre("labels", "retouch"));
+    EXPECT_EQ(document_.work().classes, header.names);
+    EXPECT_TRUE(document_.outcome().layers.labels->style.hidden.none());
+    paint(1, {5, 5, 5}, {5, 5, 5});
+    const Volume labels = result();
+    EXPECT_THAT((std::array{labels.at({20, 20, 15}), labels.at({19, 20, 15}), labels.at({5, 5, 5})}),
+                ElementsAre(1, 0, 1));
+
+    document_.import_strokes(folder_ / "liver.seg.nrrd");
+    settle();
+    EXPECT_THAT(notice(), HasSubstr("but the scan is"));
+    EXPECT_EQ(document_.work().touch_ups.size(), 1);
+}
+
+TEST_F(DocumentPainting, AStrokeTouchesUpTheLabelsOfAChosenModel) {
+    document_.set_class({2, "Bone", {1, 1, 0.5}});
+    paint_bone();
+    document_.export_model(folder_ / "model.json");
+    document_.open(folder_ / "scan.nrrd");
+    settle();
+    document_.open_model(folder_ / "model.json");
+    settle();
+    EXPECT_EQ(document_.work().classes.at(1).name, "Bone");
+    Volume expected = result();
+    ASSERT_EQ(expected.at({4, 4, 20}), 0);
+
+    paint(2, {4, 4, 20}, {4, 4, 20});
+    EXPECT_THAT(notice(), HasSubstr("touches them up"));
+    EXPECT_THAT(stack(), ElementsAre("classify", "retouch"));
+    for (const auto& [x, y, z] : document_.work().touch_ups.at(0)->voxels) expected.set({x, y, z}, 2);
+    EXPECT_EQ(expected.at({4, 4, 20}), 2);
+    EXPECT_TRUE(same_voxels(result(), expected));
+
+    document_.open_model(folder_ / "scan.nrrd");
+    settle();
+    EXPECT_THAT(notice(), HasSubstr("scan.nrrd"));
+    EXPECT_TRUE(same_voxels(result(), expected));
+}
+
+TEST_F(DocumentPainting, StrokesModelsProbabilitiesAndSurfacesLeave) {
+    document_.set_class({2, "Bone", {1, 1, 0.5}});
+    paint_bone();
+    const Volume labels = result();
+    document_.export_model(folder_ / "model.json");
+    document_.export_probabilities(folder_ / "shares.nrrd");
+    document_.export_surfaces(folder_ / "{label}.stl");
+    document_.export_strokes(folder_ / "strokes.seg.nrrd");
+    document_.open(folder_ / "scan.nrrd");
+    document_.import_strokes(folder_ / "strokes.seg.nrrd");
+    settle();
+    EXPECT_TRUE(same_voxels(result(), labels));
+    EXPECT_EQ(document_.work().classes.at(1).name, "Bone");
+    EXPECT_FALSE(
+        std::get<TreeModel>(model_from_text(read_text(folder_ / "model.json"), "").rule).features.has_position);
+    EXPECT_THAT(folder_.names(), testing::IsSupersetOf({"2.stl", "shares.nrrd"}));
+    EXPECT_THAT(folder_.names(), testing::Not(testing::Contains("1.stl")));
+}
+
+}  // namespace
+
+}  // namespace voxwright::test

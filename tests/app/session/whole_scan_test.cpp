@@ -1,0 +1,141 @@
+#include "app/session/box_handles.hpp"
+#include "classify/steps.hpp"
+#include "tests/app/session/fixture.hpp"
+
+namespace voxwright::test {
+namespace {
+
+/// Its first half is dark and the second bright, each in stripes, so that a region by itself gives another threshold.
+class LargeScan : public DocumentTest {
+protected:
+    void SetUp() override { start_with(VoxelType::int16, 24 << 20); }
+
+    void start_with(VoxelType type, std::int64_t budget) {
+        scan_ = make_volume(type, {96, 80, 600}, [](const Index3& at) {
+            return (at[2] < 300 ? 0 : 1000) + at[0] / 8 % 2 * 100 + at[1] % 3;
+        });
+        start({.memory_budget = budget});
+    }
+
+    void open_region_around(const Index3& voxel) {
+        document_.change_view([&](View& view) { view.cursor = voxel; });
+        document_.open_region();
+        settle();
+    }
+
+    Box open_box() const { return document_.whole_scan()->subvolume.box; }
+
+    Volume whole_result() {
+        document_.run_on_whole_scan(folder_ / "whole.zarr");
+        settle();
+        EXPECT_THAT(notice(), testing::HasSubstr("whole scan is in"));
+        return read_volume(folder_ / "whole.zarr");
+    }
+};
+
+TEST_F(LargeScan, OpensReducedAndGivesRegionsAtFullResolution) {
+    ASSERT_NE(document_.whole_scan(), nullptr);
+    EXPECT_EQ(document_.header().grid.size, (Index3{24, 20, 150}));
+    document_.change_view([](View& view) { view.rendering.clipping = {{0.25, 0, 0.5}, {0.75, 0.5, 0.625}}; });
+    document_.open_region();
+    settle();
+    EXPECT_EQ(open_box(), (Box{{24, 0, 300}, {48, 40, 75}}));
+    EXPECT_TRUE(same_voxels(result(), cut_out(scan_, open_box())));
+    EXPECT_EQ(document_.header().grid.origin, (Vector3{24, 0, 300}));
+
+    document_.save_scene(folder_ / "a.vxscene");
+    document_.open_overview();
+    settle();
+    EXPECT_EQ(open_box().size, scan_.size());
+    document_.open(folder_ / "a.vxscene");
+    settle();
+    EXPECT_EQ(open_box(), (Box{{24, 0, 300}, {48, 40, 75}}));
+}
+
+TEST_F(LargeScan, NoTableLeavesAReducedOverview) {
+    add("otsu");
+    add("label");
+    document_.set_particle_style(ParticleStyle{});
+    settle();
+    ASSERT_NE(document_.outcome().particles, nullptr);
+    document_.export_table(folder_ / "table.csv", {"voxel"});
+    settle();
+    EXPECT_THAT(notice(), testing::HasSubstr("reduced overview"));
+    EXPECT_FALSE(std::filesystem::exists(folder_ / "table.csv"));
+}
+
+TEST_F(LargeScan, ARegionShowsWhatTheWholeScanGives) {
+    add("otsu");
+    open_region_around({5, 5, 20});
+    const Volume whole = run_steps(device(), scan_, {"otsu"});
+    EXPECT_TRUE(same_voxels(result(), cut_out(whole, open_box())));
+    EXPECT_FALSE(same_voxels(result(), run_steps(device(), cut_out(scan_, open_box()), {"otsu"})));
+    EXPECT_TRUE(same_voxels(whole_result(), whole));
+
+    document_.run_on_whole_scan(folder_ / "table.csv");
+    settle();
+    EXPECT_THAT(read_text(folder_ / "table.csv"), testing::HasSubstr(fmt::format("\n1,{},", 96 * 80 * 300)));
+}
+
+TEST_F(LargeScan, BoxesCountTheVoxelsOfTheWholeScan) {
+    add("crop");
+    settle();
+    // Behind the overview's slice 9.
+    move_side(document_, {2, false}, {0, 0, 9.4});
+    EXPECT_EQ(document_.work().recipe().front().box(scan_.size()).origin[2], 40);
+    add("region");
+    open_region_around({23, 0, 10});
+    const Volume whole = run_steps(device(), scan_, {"crop:z=40..", "region"});
+    const Box box = open_box();
+    EXPECT_TRUE(same_voxels(result(), cut_out(whole, {{box.origin[0], box.origin[1], 0},
+                                                      {box.size[0], box.size[1], box.origin[2] + box.size[2] - 40}})));
+    EXPECT_TRUE(same_voxels(whole_result(), whole));
+}
+
+TEST_F(LargeScan, StrokesOnARegionClassifyAllOfIt) {
+    // The features of a slab and its overlap take more.
+    document_.disconnect();
+    start_with(VoxelType::int32, 68 << 20);
+    open_region_around({24, 20, 150});
+    paint(1, {5, 10, 10}, {70, 60, 10});
+    paint(2, {5, 10, 170}, {70, 60, 170});
+    const Volume labels = whole_result();
+    EXPECT_EQ(labels.at({50, 40, 5}), 0);
+    EXPECT_EQ(labels.at({50, 40, 590}), 2);
+    document_.open_overview();
+    settle();
+    EXPECT_FALSE(learns_from_strokes(document_.work().recipe().front()));
+    EXPECT_EQ(result().at({24, 20, 280}), 2);
+    paint(1, {5, 10, 10}, {20, 20, 10});
+    EXPECT_THAT(stack(), testing::ElementsAre("classify"));
+    EXPECT_TRUE(learns_from_strokes(document_.work().recipe().front()));
+}
+
+TEST_F(LargeScan, NothingIsLostOrLeftWaitingDuringLongWork) {
+    add("median");
+    settle();
+    hold_worker_ = true;
+    document_.open_region();
+    document_.add_step(find_step(all_steps(), "otsu"));
+    EXPECT_THAT(notice(), testing::HasSubstr("while a scan opens"));
+    release_worker_.release();
+    settle();
+    EXPECT_THAT(stack(), testing::ElementsAre("median"));
+
+    // The worker stops at its next news, with the run still ahead of it.
+    hold_worker_ = true;
+    document_.compare(true);
+    while (hold_worker_) std::this_thread::yield();
+    document_.run_on_whole_scan(folder_ / "whole.zarr");
+    document_.save_scene(folder_ / "a.vxscene");
+    for (; document_.has_unsaved_work(); std::this_thread::yield()) document_.poll();
+    EXPECT_TRUE(document_.has_long_run());
+    release_worker_.release();
+    settle();
+    EXPECT_FALSE(document_.has_long_run());
+    document_.change_view([](View& view) { view.rendering.light.azimuth = 5; });
+    EXPECT_TRUE(document_.has_unsaved_work());
+}
+
+}  // namespace
+}  // namespace voxwright::test
