@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Voxwright VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Look inside CT, MR and micro-CT scans")
 
+option(VOXWRIGHT_OPENGL "Build the renderer, which needs OpenGL, GLEW, EGL and Dear ImGui" ON)
 option(VOXWRIGHT_WINDOW "Build the window, which needs Qt" ON)
 option(VOXWRIGHT_TESTS "Build the tests" ON)
 set(VOXWRIGHT_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as thread")

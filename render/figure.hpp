@@ -4,6 +4,7 @@
 
 #include "core/picture.hpp"
 #include "core/progress.hpp"
+#include "render/interop/staging.hpp"
 #include "render/view.hpp"
 
 namespace voxwright {

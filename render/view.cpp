@@ -5,12 +5,6 @@
 
 namespace voxwright {
 
-Look automatic_look(const Layers& layers) {
-    if (!layers.intensity) return {};
-    const Histogram& histogram = layers.intensity->histogram;
-    return layers.header().is_signed ? diverging_look(histogram) : automatic_look(histogram);
-}
-
 View View::of(const Grid& grid, const Look& look) {
     return {.camera = Camera::facing(grid, Side::anterior),
             .look = look,

@@ -1,15 +1,14 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+
 #include "render/camera.hpp"
-#include "render/interop/staging.hpp"
 #include "render/presets.hpp"
 #include "render/rendering.hpp"
 #include "render/slice_frame.hpp"
 
 namespace voxwright {
-
-/// The look that suits a scene when it is first shown.
-Look automatic_look(const Layers& layers);
 
 /// The place at which a pixel of the 3D view becomes opaque.
 struct Hit {

@@ -4,6 +4,7 @@
 
 #include "core/compute/reduce.hpp"
 #include "render/interop/packer.hpp"
+#include "render/presets.hpp"
 
 namespace voxwright {
 
@@ -52,6 +53,12 @@ Index3 brick_counts(const Index3& size) {
 Index3 Layers::drawn_size() const {
     if (!intensity || !labels) return intensity ? intensity->texels.size : labels->labels.size;
     return std::ranges::min(intensity->texels.size, labels->labels.size, {}, voxel_count);
+}
+
+Look automatic_look(const Layers& layers) {
+    if (!layers.intensity) return {};
+    const Histogram& histogram = layers.intensity->histogram;
+    return layers.header().is_signed ? diverging_look(histogram) : automatic_look(histogram);
 }
 
 Index3 Staging::fitted(Index3 size, std::int64_t texel_bytes) const {

@@ -7,6 +7,7 @@
 #include "core/compute/block.hpp"
 #include "core/histogram.hpp"
 #include "render/colour.hpp"
+#include "render/look.hpp"
 
 namespace voxwright {
 
@@ -99,6 +100,9 @@ struct Layers {
     [[nodiscard]] bool is_reduced() const { return !is_empty() && drawn_size() != grid().size; }
     bool operator==(const Layers&) const = default;
 };
+
+/// The default look for layers that are shown for the first time.
+Look automatic_look(const Layers& layers);
 
 struct Staging {
     Route route = Route::host_copy;

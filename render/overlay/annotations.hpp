@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/interop/staging.hpp"
 #include "render/overlay/overlay.hpp"
 #include "render/view.hpp"
 

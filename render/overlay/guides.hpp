@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/volume.hpp"
 #include "render/clip_handles.hpp"
 #include "render/overlay/overlay.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/gl/objects.hpp"
+#include "render/interop/staging.hpp"
 #include "render/view.hpp"
 
 namespace voxwright {
