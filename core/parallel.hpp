@@ -10,12 +10,12 @@ namespace voxwright {
 
 /// Calls `work` with each index below `count`, on as many cores as get at least `least_share` of them. Each thread
 /// has its own copy of `work`.
-template <typename Project>
-void for_each_in_parallel(std::int64_t count, const Project& work, std::int64_t least_share = 2048) {
+template <typename Work>
+void for_each_in_parallel(std::int64_t count, const Work& work, std::int64_t least_share = 2048) {
     const std::int64_t threads =
         std::clamp<std::int64_t>(count / least_share, 1, std::max(std::thread::hardware_concurrency(), 1U));
     const auto take_share = [&](std::int64_t thread) {
-        Project own = work;
+        Work own = work;
         for (std::int64_t i = count * thread / threads; i < count * (thread + 1) / threads; ++i) own(i);
     };
     std::vector<std::future<void>> others;

@@ -3,9 +3,9 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <stdexcept>
 
-#include <fcntl.h>
-#include <unistd.h>
+#include "core/atomic_file.hpp"
 
 namespace voxwright {
 
@@ -26,16 +26,19 @@ std::optional<std::string> read_cache_file(const Path& path) {
 }
 
 bool write_cache_file(const Path& path, const std::string& content) {
-    std::error_code failure;
-    std::filesystem::create_directories(path.parent_path(), failure);
-    std::string partial = path.string() + ".XXXXXX";
-    const int descriptor = mkostemp(partial.data(), O_CLOEXEC);
-    if (descriptor < 0) return false;
-    const std::string bytes = std::to_string(std::hash<std::string>{}(content)) + '\n' + content;
-    const bool is_whole = write(descriptor, bytes.data(), bytes.size()) == std::ssize(bytes);
-    if (close(descriptor) == 0 && is_whole && std::rename(partial.c_str(), path.c_str()) == 0) return true;
-    unlink(partial.c_str());
-    return false;
+    std::error_code ignored;
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    // Unlike an output, a cache entry is replaced even if it is read-only.
+    std::filesystem::permissions(path, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write,
+                                 std::filesystem::perm_options::add, ignored);
+    try {
+        AtomicFile file(path);
+        file.write(std::to_string(std::hash<std::string>{}(content)) + '\n' + content);
+        file.commit();
+        return true;
+    } catch (const std::runtime_error&) {
+        return false;
+    }
 }
 
 }  // namespace voxwright

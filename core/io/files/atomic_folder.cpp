@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "core/error.hpp"
+
 namespace voxwright {
 
 namespace fs = std::filesystem;

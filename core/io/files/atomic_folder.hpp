@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/files/files.hpp"
+#include "core/atomic_file.hpp"
 #include "core/ranks.hpp"
 
 namespace voxwright {
