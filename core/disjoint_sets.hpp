@@ -5,7 +5,7 @@
 
 namespace voxwright {
 
-/// Union-find over the numbers below a count.
+/// Union-find over the integers from 0 to count - 1.
 template <typename Index>
 class DisjointSets {
 public:
@@ -16,7 +16,7 @@ public:
         return member;
     }
 
-    /// Both are roots, and the second stays one.
+    /// Both arguments must be roots. `kept` becomes the root of the union.
     void join(Index absorbed, Index kept) { parents_[absorbed] = kept; }
 
 private:

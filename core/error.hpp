@@ -22,13 +22,13 @@ public:
     using Error::Error;
 };
 
-/// The device has no room for the work. It may have for slabs of it.
+/// The work does not fit in device memory. It may fit when split into slabs.
 class OutOfMemory : public Error {
 public:
     using Error::Error;
 };
 
-/// Unwinds work that is no longer wanted. It is no failure, so it is no `Error`.
+/// Thrown to unwind cancelled work. Cancelling is not a failure, so this is not an `Error`.
 class Cancelled : public std::exception {};
 
 /// The sentence to show for any exception.
@@ -37,7 +37,7 @@ inline std::string sentence_for(const std::exception& failure) {
     return failure.what();
 }
 
-/// The same with the file that it was about, unless it names that already.
+/// The same, prefixed with the file's path unless the message already names it.
 inline std::string sentence_for(const std::exception& failure, const std::string& path) {
     const std::string sentence = sentence_for(failure);
     const std::string quoted = "'" + path + "'";

@@ -99,7 +99,7 @@ void check_same_grid(const Grid& own, const Grid& scan, const std::string& subje
     if (own.size != scan.size) {
         throw Error("{} are {} voxels, but the scan is {}.", subject, describe(own.size), describe(scan.size));
     }
-    // Scripts often write labels with no geometry, and then the size must do.
+    // Scripts often write labels without geometry, and then only the size can be compared.
     if (!own.oriented || !scan.oriented) return;
     for (int corner = 0; corner < 8; ++corner) {
         Vector3 index{};

@@ -14,7 +14,7 @@ constexpr std::int64_t voxel_count(const Index3& size) {
     return size[0] * size[1] * size[2];
 }
 
-/// The place of a voxel in a volume stored with x fastest.
+/// The linear index of a voxel in a volume stored with x fastest.
 constexpr std::int64_t offset_of(const Index3& voxel, const Index3& size) {
     return voxel[0] + size[0] * (voxel[1] + size[1] * voxel[2]);
 }
@@ -44,7 +44,7 @@ Vector3 difference(const Vector3& a, const Vector3& b);
 /// Such as "256 × 256 × 108".
 std::string describe(const Index3& size);
 
-/// A part of a grid.
+/// An axis-aligned box of voxels.
 struct Box {
     Index3 origin{};
     Index3 size{};
@@ -52,10 +52,10 @@ struct Box {
     bool operator==(const Box&) const = default;
 };
 
-/// As much of a box with a margin as `bounds` holds.
+/// The box grown by `margin` on each side, and clipped to `bounds`.
 Box widened(const Box& box, const Index3& margin, const Box& bounds);
 
-/// Slices that follow each other.
+/// A range of consecutive slices.
 struct Slices {
     std::int64_t first = 0;
     std::int64_t count = 0;
@@ -67,7 +67,7 @@ struct Slices {
     }
 };
 
-/// Where a grid that was cropped or resampled lies in the original's indices.
+/// Maps the indices of a cropped or resampled grid to those of the original grid.
 struct Placement {
     Vector3 offset{};
     Vector3 scale{1, 1, 1};
@@ -78,35 +78,35 @@ struct Placement {
     bool operator==(const Placement&) const = default;
 };
 
-/// Where the voxels lie in patient space (LPS, mm).
+/// The geometry of a volume: its size, and the transform from voxel indices to patient space (LPS, mm).
 struct Grid {
     Index3 size{1, 1, 1};
     Vector3 spacing{1, 1, 1};
     /// The centre of the first voxel.
     Vector3 origin{};
-    /// The unit direction of each index. They need not be perpendicular: a tilted gantry shears them.
+    /// The unit direction of each index axis. They need not be perpendicular: a tilted gantry shears them.
     std::array<Vector3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    /// Whether the file said how the patient lies.
+    /// Whether the file specified the patient's orientation.
     bool oriented = false;
     /// False where the file gave no spacing, so that lengths are in voxels.
     bool physical = false;
 
     [[nodiscard]] Vector3 position_of(const Vector3& index) const;
     [[nodiscard]] Vector3 index_of(const Vector3& position) const;
-    /// The way from one voxel to the next along each axis.
+    /// The displacement from one voxel to the next along each axis.
     [[nodiscard]] std::array<Vector3, 3> steps() const;
     [[nodiscard]] double voxel_volume() const;
     /// The voxel that a fractional index falls in, if it is within the grid.
     [[nodiscard]] std::optional<Index3> voxel_nearest(const Vector3& index) const;
     [[nodiscard]] const char* unit() const { return physical ? "mm" : "voxel"; }
-    /// False if the axes lie in one plane, or any number is not finite.
+    /// False if the axes are coplanar, or any number is not finite.
     [[nodiscard]] bool spans_space() const;
 
     bool operator==(const Grid&) const = default;
 };
 
-/// Throws unless `own` has the size of the scan's grid and, where both state an orientation, puts every voxel within a
-/// tenth of a voxel of the same place. `subject` begins the sentence, in the plural.
+/// Throws unless `own` has the same size as the scan's grid and, if both are oriented, all voxel positions agree to
+/// within a tenth of a voxel. `subject` is a plural noun that begins the error message.
 void check_same_grid(const Grid& own, const Grid& scan, const std::string& subject);
 
 }  // namespace voxwright

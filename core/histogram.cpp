@@ -34,7 +34,7 @@ double Histogram::split() const {
         total_moment += static_cast<double>(bin) * counts[bin];
     }
 
-    // Empty bins between two peaks score alike, so the middle of the best stretch is taken.
+    // All empty bins between two peaks have the same score, so the middle of the best range is used.
     ValueRange best = range;
     double best_score = 0;
     double dark = 0;

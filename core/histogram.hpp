@@ -16,7 +16,7 @@ struct ValueRange {
     bool operator==(const ValueRange&) const = default;
 };
 
-/// Drops the digits of `value` that are finer than about a thousandth of `range`, for values that a mouse picks.
+/// Rounds `value` to about a thousandth of `range`, for values picked with the mouse.
 double rounded_within(double value, const ValueRange& range);
 
 /// Counts of finite voxels in equal bins. Values beyond the range count in the first or the last bin.
@@ -26,9 +26,9 @@ struct Histogram {
 
     /// The value at which a bin begins.
     [[nodiscard]] double edge(std::size_t bin) const;
-    /// The bins that remain when the fraction `tail` of the voxels is left out at each end.
+    /// The value range that remains when the fraction `tail` of the voxels is excluded at each end.
     [[nodiscard]] ValueRange bulk(double tail) const;
-    /// The value that best parts dark from bright, by Otsu's criterion.
+    /// The Otsu threshold between dark and bright voxels.
     [[nodiscard]] double split() const;
 };
 

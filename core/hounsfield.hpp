@@ -4,7 +4,7 @@
 
 namespace voxwright {
 
-/// Air lies near -1000 and water at 0, while padding may lie far below.
+/// Whether a histogram looks like CT: air near -1000 and water at 0. Padding may lie far below.
 bool looks_like_hounsfield(const Histogram& histogram);
 
 }  // namespace voxwright

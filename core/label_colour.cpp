@@ -18,7 +18,7 @@ Colour label_colour(std::uint32_t label) {
     const std::uint32_t entry = label == 0 ? 0 : palette_entry(label);
     if (entry < chosen.size()) return chosen.at(entry);
 
-    // Steps of the golden angle keep the hues of near labels far apart.
+    // Steps of the golden angle keep the hues of consecutive labels far apart.
     const double hue = entry / std::numbers::phi;
     const double strength = entry % 2 == 0 ? 0.36 : 0.26;
     const auto channel = [&](double turn) {

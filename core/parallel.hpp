@@ -8,8 +8,8 @@
 
 namespace voxwright {
 
-/// Calls `work` with each index below `count`, on as many cores as get at least `least_share` of them. Each thread
-/// has its own copy of `work`.
+/// A parallel for loop: calls `work` with each index below `count`, and gives each thread at least `least_share`
+/// indices. Each thread has its own copy of `work`.
 template <typename Work>
 void for_each_in_parallel(std::int64_t count, const Work& work, std::int64_t least_share = 2048) {
     const std::int64_t threads =

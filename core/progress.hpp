@@ -6,7 +6,7 @@
 
 namespace voxwright {
 
-/// How long work tells how far it is, and learns that it should stop. Both members may be empty.
+/// Progress reporting and cancellation for long work. Both members may be empty.
 struct Progress {
     std::function<void(double fraction)> on_advance;
     std::function<bool()> should_stop;
@@ -21,13 +21,13 @@ struct Progress {
         if (on_advance) on_advance(fraction);
     }
 
-    /// The progress of a task that fills the stretch from `begin` to `end` of this one.
+    /// The progress of a subtask that covers the range from `begin` to `end` of this task.
     [[nodiscard]] Progress part(double begin, double end) const {
         return {[whole = *this, begin, end](double fraction) { whole.advance(begin + fraction * (end - begin)); },
                 should_stop};
     }
 
-    /// The progress of one among `count` equal tasks.
+    /// The progress of one of `count` equal subtasks.
     [[nodiscard]] Progress share(std::size_t index, std::size_t count) const {
         const auto fraction = [&](std::size_t tasks) {
             return static_cast<double>(tasks) / static_cast<double>(count);

@@ -10,11 +10,11 @@
 
 namespace voxwright {
 
-/// Unwinds the work of a rank after another has failed, which will tell why.
+/// Thrown to unwind a rank after another rank has failed. The failed rank reports the error.
 class PeerFailed : public Cancelled {};
 
-/// The processes that share a job. By itself, this is one that works alone. All of them must make the same calls in the
-/// same order.
+/// The processes that share a job, like an MPI communicator. The base class is a single process. All ranks must make
+/// the same calls in the same order.
 class Ranks {
 public:
     using Message = std::vector<std::byte>;
@@ -27,15 +27,15 @@ public:
 
     [[nodiscard]] int own() const { return own_; }
     [[nodiscard]] int count() const { return count_; }
-    /// A rank's share of so many slices, in multiples of `grain`. Those that get none come last.
+    /// A rank's share of `length` slices, in multiples of `grain`. Ranks that get no slices come last.
     [[nodiscard]] Slices part(int rank, std::int64_t length, std::int64_t grain = 1) const;
 
-    /// Takes a message for each rank, and gives that from each. All other traffic is built on it.
+    /// All-to-all: sends one message to each rank, and returns one from each. All other communication is built on it.
     virtual std::vector<Message> exchange(std::vector<Message> to_each) { return to_each; }
-    /// Throws `PeerFailed` if there is such news. Any rank may call it at any time.
+    /// Throws `PeerFailed` if another rank has reported a failure. Any rank may call it at any time.
     virtual void check() {}
 
-    /// The values of all ranks, one rank after another.
+    /// All-gather: the values of all ranks, concatenated in rank order.
     template <typename T>
     std::vector<T> share(std::vector<T> values) {
         if (count_ == 1) return values;
@@ -45,7 +45,7 @@ public:
         return values;
     }
 
-    /// Joins equally many values of all ranks, place by place, with `fold(total, part)`.
+    /// All-reduce: combines equally long vectors from all ranks, element by element, with `fold(total, part)`.
     template <typename T, typename Fold>
     std::vector<T> reduce(std::vector<T> values, Fold fold) {
         if (count_ == 1) return values;
@@ -64,14 +64,14 @@ public:
         return share(std::move(totals));
     }
 
-    /// Gives the first rank the message of each, and the others empty ones.
+    /// Gather: the first rank receives every rank's message, and the others receive empty ones.
     std::vector<Message> gather(Message own) {
         std::vector<Message> messages(count_);
         messages.front() = std::move(own);
         return exchange(std::move(messages));
     }
 
-    /// Returns once all ranks have come this far.
+    /// Barrier: returns once all ranks have called it.
     void meet() { exchange(std::vector<Message>(count_)); }
 
     template <typename T>

@@ -16,14 +16,14 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
-/// Bytes that wait on disk. The file has no name, so it goes with the process, however that ends. Threads may use
-/// different parts at once.
+/// A temporary file without a name, so it disappears however the process ends. Threads may access different parts of it
+/// concurrently.
 class ScratchFile {
 public:
     explicit ScratchFile(const Path& folder);
-    /// In memory if `bytes` are few, and else in `folder`.
+    /// Creates the file in memory if `bytes` is small, and otherwise in `folder`.
     static ScratchFile for_bytes(const Path& folder, std::int64_t bytes);
-    /// The same, in the folder of an output.
+    /// Like `for_bytes`, in the folder of an output.
     static ScratchFile beside(const Path& output, std::int64_t bytes);
 
     void write(std::int64_t offset, std::span<const std::byte> bytes) const;
@@ -37,15 +37,15 @@ private:
     File file_;
 };
 
-/// TMPDIR, or else /var/tmp, since /tmp often lies in memory.
+/// TMPDIR, or else /var/tmp, since /tmp is often in memory.
 Path usual_scratch_folder();
-/// The folder of an output, unless that is a pipe or the like.
+/// The folder of an output, or the usual scratch folder if the output is a pipe or a device.
 Path scratch_folder_beside(const Path& output);
 
-/// Throws unless the folder's disk has so many bytes free. `purpose` is a noun, such as "temporary files".
+/// Throws unless the folder's disk has `bytes` free. `purpose` is a noun, such as "temporary files".
 void check_room(const Path& folder, std::int64_t bytes, const std::string& purpose);
 
-/// Of the last call that failed, as a clause.
+/// The text for `errno`, in lower case for use within a message.
 std::string last_cause();
 
 }  // namespace voxwright

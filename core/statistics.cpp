@@ -22,7 +22,7 @@ void add_each(Statistics& statistics, std::span<const T> voxels) {
     statistics = running;
 }
 
-/// The compiler vectorises a loop of fixed length. Returns the voxels that are left.
+/// The compiler vectorises a loop of fixed length. Returns the remaining voxels.
 template <typename T>
 std::span<const T> add_in_pieces(Statistics& statistics, std::span<const T> voxels) {
     constexpr std::size_t piece = 4096;

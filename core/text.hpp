@@ -20,10 +20,10 @@ std::string list_alternatives(const std::vector<std::string>& words);
 /// Such as "13.5 MiB".
 std::string describe_bytes(std::int64_t bytes);
 
-/// The value of --memory, such as "512M". Throws a `UsageError`.
+/// Parses the value of --memory, such as "512M". Throws a `UsageError` if it is invalid.
 std::int64_t parse_memory(const std::string& text);
 
-/// Such as ", about 3 min left"; empty until there is enough to go by.
+/// Such as ", about 3 min left"; empty until the estimate is meaningful.
 std::string time_left(double fraction, double milliseconds);
 
 }  // namespace voxwright

@@ -18,75 +18,76 @@ enum class Kind { intensity, mask, labels };
 std::string_view name_of(Kind kind);
 std::optional<Kind> kind_named(std::string_view name);
 
-/// The sample without its holder: a box, or the cylinder along z within it.
+/// A region of interest that excludes the sample holder: a box, or the cylinder along z inscribed in it.
 struct Region {
-    /// Its outer corners, in the original's indices.
+    /// The outer corners of the box, in the indices of the original grid.
     Vector3 low{};
     Vector3 high{};
     bool is_cylinder = false;
 };
 
-/// What a label stands for.
+/// The name and colour of a label.
 struct LabelName {
     std::uint32_t label = 0;
     std::string name;
     /// Red, green and blue, from 0 to 1.
     std::array<float, 3> colour{};
-    /// Among classes that are painted: whether this one yields 0 in results.
+    /// For a painted class: whether it is written as 0 in results.
     bool is_background = false;
 
     bool operator==(const LabelName&) const = default;
 };
 
-/// The grid of a whole scan, as it lies around an excerpt.
+/// The grid of the whole scan, relative to a subvolume of it.
 struct Numbering {
     Index3 size{};
     Placement placement;
 };
 
-/// What the values of a volume suggest, where its kind is intensity.
+/// What a volume of kind intensity appears to be, judging by its values.
 enum class Appearance { unknown, grey_scan, labels };
 
-/// What narrows the sample, beside a `Region`.
+/// What restricts the sample, in addition to a `Region`.
 struct SampleLimits {
-    /// The values that the scanner has padded with, as they were read.
+    /// The range of the scanner's padding values, as they were read.
     std::optional<ValueRange> padding;
     /// Whether a `mask` step has removed voxels, and whether its edge counts as a border.
     bool is_masked = false;
     bool has_masked_border = false;
 };
 
-/// All that is known of a volume apart from its voxels. It travels with every result to every export.
+/// All metadata of a volume. It is passed along with every result to every export.
 struct Header {
     VoxelType type = VoxelType::uint8;
     Kind kind = Kind::intensity;
     Grid grid;
-    /// Sentences, one for each choice made for the user.
+    /// One sentence for each decision that was made automatically for the user.
     std::vector<std::string> warnings;
-    /// For intensities: whether the file, the user or a step has said that they are. Otherwise it is only assumed.
+    /// For intensities: whether the file, the user or a step has declared the kind. Otherwise it is only assumed.
     bool states_kind = false;
     Appearance appearance = Appearance::unknown;
-    /// What the values measure, if not what the original's did, such as "gradient". Each gets its own look.
+    /// What the values measure, such as "gradient", if it differs from the original. Each quantity gets its own look.
     std::string quantity;
-    /// Whether zero is the middle of the values, as for a derivative.
+    /// Whether the values are centred on zero, as for a derivative.
     bool is_signed = false;
-    /// Of those labels that have one.
+    /// The names of the labels that have one.
     std::vector<LabelName> names;
 
     std::optional<Region> region;
     SampleLimits sample;
-    /// The share of the region that was foreground, if particles have been dropped since.
+    /// The foreground fraction of the region before any particles were dropped. Empty if none were.
     std::optional<double> fraction_before_dropping;
     Placement placement;
     /// The size of the grid that `placement` refers to, if that is not this one.
     std::optional<Index3> original_size;
-    /// In an excerpt, users still count voxels as in the whole scan, so that their steps hold for that too.
+    /// Set for a subvolume. Users give voxel indices of the whole scan, so that their steps also apply to the whole
+    /// scan.
     std::optional<Numbering> numbering;
 
-    /// With the size and placement of the grid whose voxels users count.
+    /// This header with the size and placement of the grid that the user's voxel indices refer to.
     [[nodiscard]] Header numbered() const;
 
-    /// The header of a grid of `size` voxels that lies in this one as `within` tells.
+    /// The header of a grid of `size` voxels, which `within` places in this grid.
     [[nodiscard]] Header regridded(const Index3& size, const Placement& within) const;
     /// A box of this grid's voxels as a region.
     [[nodiscard]] Region region_of(const Box& box, bool is_cylinder) const;
@@ -97,7 +98,7 @@ struct Header {
     [[nodiscard]] std::int64_t bytes() const { return slice_bytes() * grid.size[2]; }
 };
 
-/// The `Header::quantity` of labels that stand for named classes, and not for particles.
+/// The `Header::quantity` of labels that stand for named classes rather than particles.
 inline constexpr const char* classes_quantity = "classes";
 
 /// Views raw bytes as voxels.
@@ -122,7 +123,7 @@ public:
     [[nodiscard]] std::span<std::byte> bytes() { return bytes_; }
     [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
 
-    /// Any voxel type, one voxel at a time. For bulk work use `bytes`.
+    /// Accesses one voxel of any type. For bulk work use `bytes`.
     [[nodiscard]] double at(const Index3& voxel) const;
     void set(const Index3& voxel, double value);
 

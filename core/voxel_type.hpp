@@ -17,7 +17,7 @@ enum class VoxelType {
     uint32,
     int32,
     float32,
-    /// Only between the passes of a step, on the device. No volume has it, and `with_type` does not take it.
+    /// Used only on the device, between the passes of a step. No volume has this type, and `with_type` rejects it.
     int64,
 };
 
@@ -44,7 +44,7 @@ std::string_view name_of(VoxelType type);
 std::optional<VoxelType> voxel_type_named(std::string_view name);
 std::int64_t bytes_per_voxel(VoxelType type);
 
-/// The ends of a type's range. For float32 they are the infinities.
+/// The limits of a type's range. For float32 they are the infinities.
 double lowest_value(VoxelType type);
 double highest_value(VoxelType type);
 

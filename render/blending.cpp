@@ -23,7 +23,7 @@ TransferPoint between(const TransferPoint& from, const TransferPoint& to, double
             std::lerp(from.opacity, to.opacity, share)};
 }
 
-/// The target, the turn as a quaternion, the logarithm of the distance, and the field of view.
+/// The target, the rotation as a quaternion, the logarithm of the distance, and the field of view.
 using Pose = std::array<double, 9>;
 
 std::vector<Pose> poses_of(std::span<const TimedCamera> cameras) {
@@ -33,7 +33,7 @@ std::vector<Pose> poses_of(std::span<const TimedCamera> cameras) {
     for (const auto& [seconds, camera] : cameras) {
         const glm::dquat turn =
             glm::quat_cast(glm::dmat3(as_glm(camera.right()), as_glm(camera.up), as_glm(camera.back)));
-        // Of the two quaternions of a turn, the nearer takes the short way round.
+        // q and -q are the same rotation. The one nearer to the previous quaternion gives the shortest arc.
         last = glm::dot(turn, last) < 0 ? -turn : turn;
         poses.push_back({camera.target[0], camera.target[1], camera.target[2], last.w, last.x, last.y, last.z,
                          std::log(camera.distance), camera.half_view});
@@ -99,7 +99,8 @@ Camera camera_at(std::span<const TimedCamera> cameras, double seconds) {
                        ? (poses[i][k] - poses[i - 1][k]) / (cameras[i].seconds - cameras[i - 1].seconds)
                        : 0;
         };
-        // The harmonic mean of the rates on both sides never overshoots, so a camera that is held stands still.
+        // Monotone cubic interpolation: the harmonic mean of the slopes on both sides never overshoots, so the camera
+        // stays still between equal keyframes.
         const auto slope_at = [&](std::size_t i) {
             const double product = rate_into(i) * rate_into(i + 1);
             return product > 0 ? 2 * length * product / (rate_into(i) + rate_into(i + 1)) : 0;

@@ -6,10 +6,10 @@
 
 namespace voxwright {
 
-// What lies between two keyframes, at a share of the way from the first to the second.
+// Interpolation between two keyframes. `share` runs from 0 at the first to 1 at the second.
 
 TransferFunction blended(const TransferFunction& from, const TransferFunction& to, double share);
-/// Planes that only one of the two has switch at the second.
+/// Clip planes that only one keyframe has appear or disappear at the second keyframe.
 Clipping blended(const Clipping& from, const Clipping& to, double share);
 
 struct TimedCamera {
@@ -17,7 +17,7 @@ struct TimedCamera {
     Camera camera;
 };
 
-/// On a smooth path through the cameras, which come by strictly rising time. It starts and ends at rest.
+/// Interpolates a smooth path through the cameras, whose times must be strictly increasing. It starts and ends at rest.
 Camera camera_at(std::span<const TimedCamera> cameras, double seconds);
 
 }  // namespace voxwright

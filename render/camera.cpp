@@ -7,7 +7,7 @@ namespace voxwright {
 
 namespace {
 
-/// Turns `from` towards `to`, which is perpendicular to it. Normalising keeps rounding from adding up.
+/// Rotates `from` towards `to`, which is perpendicular to it. Normalising keeps rounding errors from accumulating.
 Vector3 turned(const Vector3& from, const Vector3& to, double angle) {
     const Vector3 vector = difference(scaled(from, std::cos(angle)), scaled(to, -std::sin(angle)));
     return scaled(vector, 1 / length_of(vector));

@@ -9,13 +9,13 @@
 
 namespace voxwright {
 
-/// Where the camera stands.
+/// The side of the patient that the camera looks from.
 enum class Side { anterior, posterior, left, right, superior, inferior };
 
 inline constexpr std::array<std::string_view, 6> side_names{"anterior", "posterior", "left",
                                                             "right",    "superior",  "inferior"};
 
-/// A camera in patient space that turns about its target.
+/// An orbit camera in patient space, which rotates about its target.
 struct Camera {
     /// The tangent of half the field of view, across the picture's shorter side.
     static constexpr double usual_half_view = 0.22;
@@ -26,33 +26,33 @@ struct Camera {
     Vector3 up{0, 0, 1};
     double distance = 1;
     double half_view = usual_half_view;
-    /// The picture is then as wide everywhere as it is at the target.
+    /// Orthographic projection, at the scale that the perspective view has at the target.
     bool is_parallel = false;
 
     /// Centres the whole grid, so that it just fits a square picture.
     static Camera facing(const Grid& grid, Side side);
 
-    /// The same with this camera's projection.
+    /// Like `facing`, but keeps this camera's projection.
     [[nodiscard]] Camera turned_to(const Grid& grid, Side side) const;
     /// The length that the picture's shorter side spans at the target.
     [[nodiscard]] double span() const { return 2 * half_view * distance; }
-    /// Where a position shows, unless it lies behind the eye.
+    /// Projects a position to a pixel. Returns nothing if it is behind the eye.
     [[nodiscard]] std::optional<Point> pixel_of(const Vector3& position, const Rectangle& area) const;
     [[nodiscard]] Vector3 right() const { return cross(up, back); }
     [[nodiscard]] Vector3 eye() const { return difference(target, scaled(back, -distance)); }
 
-    /// The patient's axis that stands upright in the picture, or if the camera is rolled, `up`.
+    /// The patient axis that is vertical in the picture, or `up` if the camera is rolled.
     [[nodiscard]] Vector3 upright() const;
 
     /// The volume turns as if dragged rightward and downward by these angles, in radians.
     void orbit(double rightward, double downward);
-    /// The same, but sideways about `upright`, so that nothing comes to lean.
+    /// Turntable rotation: like `orbit`, but rotates sideways about `upright`, so that the view never rolls.
     void orbit_upright(double rightward, double downward);
-    /// The volume moves by these shares of the picture's shorter side.
+    /// Moves the volume by these fractions of the picture's shorter side.
     void pan(double rightward, double downward);
-    /// What is at the target keeps its size.
+    /// Changes the field of view, and adjusts the distance so that objects at the target keep their size.
     void set_half_view(double wanted);
-    /// Once it is close to the target, a perspective camera flies on, and takes the target along.
+    /// Once a perspective camera is close to its target, it flies forward and moves the target with it.
     void zoom(double factor, const Grid& grid);
 
     bool operator==(const Camera&) const = default;

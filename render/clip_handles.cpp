@@ -13,7 +13,8 @@ double stalk_length(const Grid& grid) {
     return longest_side(grid) / 4;
 }
 
-/// How many times `way` a handle must move to follow the mouse. One that points at the eye follows it up and down.
+/// The multiple of `way` by which a handle must move to follow the mouse. If `way` points at the eye, the handle
+/// follows vertical mouse movement.
 double followed(const Camera& camera, const Rectangle& area, const Vector3& position, const Vector3& way, Point move) {
     constexpr double little = 1e-3;
     const auto from = camera.pixel_of(position, area);
@@ -51,11 +52,11 @@ std::vector<ClipHandle> clip_handles(const Clipping& clipping, const Grid& grid)
 }
 
 std::optional<ClipHandle> handle_near(const View& view, const Grid& grid, const Rectangle& area, Point pixel,
-                                      double reach) {
+                                      double radius) {
     std::vector<ClipHandle> handles = clip_handles(view.rendering.clipping, grid);
     std::erase_if(handles, [&](const ClipHandle& handle) {
         const auto own = view.camera.pixel_of(handle.position, area);
-        return !own || std::hypot(own->x - pixel.x, own->y - pixel.y) > reach;
+        return !own || std::hypot(own->x - pixel.x, own->y - pixel.y) > radius;
     });
     if (handles.empty()) return std::nullopt;
     // A plane's own handle is drawn last, and so lies on top.

@@ -9,15 +9,15 @@
 
 namespace voxwright {
 
-/// For values from low to high: 0 to 1. It rises in lightness, from blue through green to yellow.
+/// A sequential colour map from 0 to 1. Its lightness increases from blue through green to yellow.
 Colour ramp_colour(double fraction);
 
-/// Labels that are not drawn. 0 never is, and those past the palette's end always are.
+/// The labels that are not drawn. Label 0 is never drawn, and labels beyond the palette always are.
 using HiddenLabels = std::bitset<palette_size>;
 
 struct LabelStyle {
     HiddenLabels hidden;
-    /// In 3D, of those labels that are not opaque.
+    /// The 3D opacity of each label that is not opaque.
     std::map<std::uint8_t, double> opacities;
 
     bool operator==(const LabelStyle&) const = default;

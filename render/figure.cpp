@@ -14,7 +14,7 @@ namespace voxwright {
 
 namespace {
 
-/// They begin at the bottom left, as the slicer's own tiles do, so the picture does not depend on them.
+/// Tiles start at the bottom left, like the slicer's own tiles, so that tiling does not change the picture.
 std::vector<Rectangle> tiles_of(const FigureOptions& options) {
     std::vector<Rectangle> tiles;
     for (int bottom = options.height; bottom > 0; bottom -= options.tile_side) {
@@ -54,7 +54,7 @@ public:
         }
         if (view.annotations == Annotations{}) return;
 
-        // Text keeps its share of the picture.
+        // Text scales with the picture.
         const double scale = std::max(std::min(options.width, options.height) / 700.0, 1.0);
         if (!overlay_ || overlay_->scale() != scale) overlay_.emplace(scale);
         const Overlay::Frame marks(*overlay_, options.width, options.height);

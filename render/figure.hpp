@@ -15,11 +15,11 @@ struct FigureOptions {
     int width = 1024;
     int height = 1024;
     bool is_transparent = false;
-    /// With none, the 3D view is drawn.
+    /// If empty, the 3D view is drawn.
     std::optional<Plane> slice;
-    /// For antialiasing and ambient occlusion; by default, `Rendering::usual_passes`.
+    /// The number of passes for antialiasing and ambient occlusion; by default, `Rendering::usual_passes`.
     std::optional<int> passes;
-    /// A larger picture is drawn in tiles. It is a multiple of 16.
+    /// Larger pictures are drawn in tiles of this size, which must be a multiple of 16.
     int tile_side = 2048;
 };
 
@@ -32,9 +32,9 @@ public:
     Figure& operator=(const Figure&) = delete;
 
     void show(const Layers& layers);
-    /// Where it is transparent, its colours are not premultiplied.
+    /// A transparent picture has straight (not premultiplied) alpha.
     Picture draw(const View& view, const FigureOptions& options, const Progress& progress = {});
-    /// One pass, as for a frame of the window. It returns when that is finished, and reads nothing back.
+    /// Draws one pass, as for a frame of the window. It waits for the pass to finish, and reads nothing back.
     void draw_frame(const View& view, FigureOptions options);
 
 private:

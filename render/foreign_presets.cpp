@@ -34,7 +34,7 @@ Points colours_in(const std::vector<double>& numbers) {
     return points;
 }
 
-/// VTK's midpoint tells where the opacity is halfway to the next point's, and full sharpness makes that a step.
+/// VTK's midpoint is where the opacity is halfway to that of the next point. Full sharpness makes it a step.
 Points opacities_in(const std::vector<double>& numbers, std::size_t stride) {
     if (numbers.size() % stride != 0) throw Error("each of its opacities needs {} numbers", stride);
     Points points;
@@ -54,7 +54,7 @@ Look joined(const Curves& curves) {
     if (curves.colours.empty() || curves.opacities.empty()) throw Error("it has no colours or no opacities");
     for (const Points* points : {&curves.colours, &curves.opacities}) {
         if (!std::ranges::is_sorted(*points, {}, &TransferPoint::value))
-            throw Error("its points are not in rising order");
+            throw Error("its points are not in ascending order");
     }
     Look look{{.points = {}}};
     Points& points = look.transfer.points;
@@ -84,7 +84,7 @@ std::vector<double> list_in(std::string_view line) {
         numbers.push_back(*number);
     }
     if (numbers.empty() || numbers.front() != static_cast<double>(numbers.size() - 1))
-        throw Error("a list is not as long as it says");
+        throw Error("a list's length does not match its count");
     return {numbers.begin() + 1, numbers.end()};
 }
 
@@ -124,7 +124,7 @@ Preset from_paraview(const Json& stored, const std::string& name) {
     const ValueRange range{curves.colours.front().value, curves.colours.back().value};
     if (curves.opacities.empty()) curves.opacities = {{.value = range.low}, {.value = range.high, .opacity = 1}};
     Preset preset{name, stored.value("Name", name)};
-    // ParaView's own colour maps run from 0 or -1 to 1, and are stretched over the data.
+    // ParaView's built-in colour maps run from 0 or -1 to 1, and are stretched over the data range.
     if (range.low >= -1 && range.high <= 1 && range.width() > 0) {
         preset.scale = Preset::Scale::range;
         for (Points* points : {&curves.colours, &curves.opacities}) {

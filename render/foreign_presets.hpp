@@ -4,7 +4,8 @@
 
 namespace voxwright {
 
-/// Reads 3D Slicer's .vp and .vp.json, and ParaView's JSON. It gives none for other text. Errors are clauses.
+/// Reads 3D Slicer's .vp and .vp.json, and ParaView's JSON. Returns nothing for other text. Errors are clauses for the
+/// caller to complete.
 std::optional<Preset> parse_foreign_preset(const std::string& text, const std::string& name);
 
 /// The nine lines of a .vp file.

@@ -10,7 +10,7 @@ namespace voxwright {
 
 namespace {
 
-/// Where a texture holds a voxel of a grid, which may be reduced or folded.
+/// The texel that holds a voxel of the grid. The texture may be downsampled or folded.
 Index3 texel_of(Index3 voxel, const Grid& grid, const Texels& texels) {
     for (int axis = 0; axis < 3; ++axis) voxel[axis] = voxel[axis] * texels.size[axis] / grid.size[axis];
     return voxel_at(offset_of(voxel, texels.size), texels.stored_size);
@@ -61,7 +61,7 @@ void LayerTextures::fill_palette(const StagedLabels& labels) {
         if (!labels.legend && name.label > 0 && name.label < palette_size)
             entries.at(name.label) = {gl::as_glm(name.colour), 1};
     }
-    // Just 0 and 1 mean hidden and solid.
+    // Exactly 0 and 1 are reserved for hidden and opaque labels.
     for (const auto& [label, opacity] : labels.style.opacities)
         entries.at(label).a = std::clamp(static_cast<float>(opacity), 0.004F, 0.996F);
     for (std::uint32_t label = 0; label < palette_size; ++label) {

@@ -20,23 +20,23 @@ double Look::iso_value() const {
 
 ValueRange Look::projected_range(const Histogram& histogram) const {
     const ValueRange bulk = histogram.bulk(1e-4);
-    const double reach = std::max({window.high, bulk.high, diverges ? -bulk.low : window.high});
-    return projection.value_or(ValueRange{diverges ? -reach : window.low, reach});
+    const double limit = std::max({window.high, bulk.high, diverges ? -bulk.low : window.high});
+    return projection.value_or(ValueRange{diverges ? -limit : window.low, limit});
 }
 
 Landmarks::Landmarks(const Histogram& histogram) : bulk(histogram.bulk(1e-3)), split(histogram.split()) {
-    // In a scan that is nearly all background, the few other voxels are the subject.
+    // In a scan that is nearly all background, the few other voxels are the ones of interest.
     if (split <= bulk.low || split >= bulk.high) bulk = histogram.range;
 }
 
 Look diverging_look(const Histogram& histogram) {
     const ValueRange bulk = histogram.bulk(2e-3);
-    const double reach = std::max(std::abs(bulk.low), std::abs(bulk.high));
-    return {.transfer = {{{-reach, negative_colour, 0.7},
-                          {-0.35 * reach, negative_colour, 0},
-                          {0.35 * reach, positive_colour, 0},
-                          {reach, positive_colour, 0.7}}},
-            .window = {-reach, reach},
+    const double limit = std::max(std::abs(bulk.low), std::abs(bulk.high));
+    return {.transfer = {{{-limit, negative_colour, 0.7},
+                          {-0.35 * limit, negative_colour, 0},
+                          {0.35 * limit, positive_colour, 0},
+                          {limit, positive_colour, 0.7}}},
+            .window = {-limit, limit},
             .diverges = true};
 }
 

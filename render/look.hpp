@@ -9,20 +9,22 @@ struct Look {
     TransferFunction transfer;
     /// The values that the slices show as black and as white.
     ValueRange window;
-    /// Whether the slices run from blue through black to orange instead, and iso-surfaces come in pairs.
+    /// Whether slices use a diverging colour map instead, from blue through black to orange. Iso-surfaces then come in
+    /// pairs.
     bool diverges = false;
     std::optional<double> iso;
     /// The same as `window`, for the maximum intensity projection.
     std::optional<ValueRange> projection;
 
-    /// With none given, where the transfer function first reaches half its highest opacity.
+    /// The iso value. It defaults to where the transfer function first reaches half its maximum opacity.
     [[nodiscard]] double iso_value() const;
-    /// With none given, the window, widened until the brightest structures no longer burn out.
+    /// The range of the projection. It defaults to the window, widened until the brightest structures no longer
+    /// saturate.
     [[nodiscard]] ValueRange projected_range(const Histogram& histogram) const;
     bool operator==(const Look&) const = default;
 };
 
-/// Where most values lie, and the one that best parts dark from bright.
+/// The range of most values, and the Otsu threshold between dark and bright.
 struct Landmarks {
     ValueRange bulk;
     double split = 0;
@@ -30,7 +32,7 @@ struct Landmarks {
     explicit Landmarks(const Histogram& histogram);
 };
 
-/// For signed values: centred on zero, which is clear.
+/// A look for signed values: centred on zero, which is transparent.
 Look diverging_look(const Histogram& histogram);
 
 }  // namespace voxwright

@@ -28,7 +28,7 @@ void check_shares(std::initializer_list<double> shares) {
 void check_transfer(const TransferFunction& transfer) {
     const auto& points = transfer.points;
     if (points.size() < 2 || !std::ranges::is_sorted(points, {}, &TransferPoint::value))
-        throw Error("it needs two points or more, by rising value");
+        throw Error("it needs two points or more, in ascending order of value");
     if (points.front().value < -1e38 || points.back().value > 1e38) throw Error("a value is too large");
     for (const auto& [value, colour, opacity] : points) check_shares({colour[0], colour[1], colour[2], opacity});
     for (const auto& [values, gradients, colour, opacity] : transfer.regions)
@@ -38,7 +38,8 @@ void check_transfer(const TransferFunction& transfer) {
         throw Error("it has more than {} regions", TransferFunction::most_regions);
     if (transfer.gradient_points.size() > TransferFunction::most_gradient_points ||
         !std::ranges::is_sorted(transfer.gradient_points, {}, &GradientPoint::gradient)) {
-        throw Error("it may have up to {} gradient points, by rising gradient", TransferFunction::most_gradient_points);
+        throw Error("it may have up to {} gradient points, in ascending order of gradient",
+                    TransferFunction::most_gradient_points);
     }
     if (transfer.layer.value_or(1) <= 0) throw Error("its layer must be thicker than 0");
 }

@@ -87,7 +87,7 @@ Preset find_preset(const std::string& name_or_path) {
     try {
         return parse_preset(text, name_or_path);
     } catch (const Error& cause) {
-        throw Error("There is no look to draw with, since {}.", cause.what());
+        throw Error("Cannot load the preset: {}.", cause.what());
     }
 }
 

@@ -9,7 +9,7 @@ namespace voxwright {
 
 struct Preset {
     /// With `range`, 0 and 1 stand for the ends of the bulk of a scan's values. With `split`, 0.5 also stands for the
-    /// value that parts dark from bright.
+    /// Otsu threshold.
     enum class Scale { values, range, split };
 
     std::string name;
@@ -22,16 +22,17 @@ struct Preset {
 
 const std::vector<Preset>& built_in_presets();
 
-/// One of ours, a volume property of 3D Slicer, or the first preset of a ParaView file. Errors are clauses.
+/// Parses a Voxwright preset, a 3D Slicer volume property, or the first preset of a ParaView file. Errors are clauses
+/// for the caller to complete.
 Preset parse_preset(const std::string& text, const std::string& name);
 
 /// A built-in preset by its name, or else a file.
 Preset find_preset(const std::string& name_or_path);
 
-/// A name that ends in .vp gives 3D Slicer's format, which holds no regions.
+/// A name that ends in .vp selects 3D Slicer's format, which cannot store regions.
 void write_preset(const Path& path, const Look& look);
 
-/// Bone for what looks like CT in Hounsfield units; for anything else, the bright part of the histogram.
+/// The bone preset for what looks like CT in Hounsfield units. Otherwise it shows the bright part of the histogram.
 Look automatic_look(const Histogram& histogram);
 
 }  // namespace voxwright

@@ -12,7 +12,7 @@ namespace voxwright {
 enum class Mode { slicing, raycast, mip, iso };
 inline constexpr std::array<std::string_view, 4> mode_names{"slicing", "raycast", "mip", "iso"};
 
-/// It moves with the camera, and stays on the camera's side of the volume.
+/// A light that moves with the camera, and stays on the camera's side of the volume.
 struct Light {
     static constexpr double widest_degrees = 80;
 
@@ -25,7 +25,7 @@ struct Light {
     bool operator==(const Light&) const = default;
 };
 
-/// In patient space. What lies on the side of its unit normal is removed.
+/// A plane in patient space. The half-space that its unit normal points into is removed.
 struct ClipPlane {
     Vector3 point{};
     Vector3 normal{0, -1, 0};
@@ -36,7 +36,7 @@ struct ClipPlane {
 struct Clipping {
     static constexpr std::size_t most_planes = 6;
 
-    /// The crop box, in shares of the grid's sides.
+    /// The crop box, in fractions of the grid's sides.
     Vector3 low{};
     Vector3 high{1, 1, 1};
     std::vector<ClipPlane> planes;
@@ -56,11 +56,11 @@ struct Rendering {
     Clipping clipping;
     /// Multiplies the number of samples along a ray.
     double sampling = 1;
-    /// It never changes the picture, so only a benchmark switches it off.
+    /// Empty-space skipping never changes the picture, so only benchmarks switch it off.
     bool skips_empty_space = true;
 
     [[nodiscard]] bool occludes() const { return has_occlusion && (mode == Mode::raycast || mode == Mode::iso); }
-    /// How many passes make a picture smooth.
+    /// The number of passes needed for a smooth picture.
     [[nodiscard]] int usual_passes() const { return occludes() ? 16 : 4; }
     bool operator==(const Rendering&) const = default;
 };

@@ -12,7 +12,7 @@ glm::vec3 as_vec3(const Vector3& vector) {
     return gl::as_glm(vector);
 }
 
-/// Added to a position in the original's voxels, once that is scaled, it gives the position in the header's.
+/// The offset that converts a scaled position in original voxels to a position in the header's voxels.
 glm::vec3 shift_of(const Header& header) {
     return as_vec3(header.placement.from_original({-0.5, -0.5, -0.5})) + 0.5F;
 }
@@ -20,7 +20,7 @@ glm::vec3 shift_of(const Header& header) {
 }  // namespace
 
 void SliceDrawer::bind_strokes(const SliceExtras& extras, int axis) {
-    // Folded, since a slice may be longer than any texture.
+    // The strokes are wrapped into rows of this width, since a slice may be longer than the largest texture.
     constexpr int width = 4096;
     const auto [rows, rest] = std::div(static_cast<int>(extras.strokes.size()), width);
     const glm::ivec2 size(width, rows + 1);
@@ -66,14 +66,14 @@ void SliceDrawer::draw(const LayerTextures& textures, const View& view, const Sl
 
     const ValueRange& window = view.look.window;
     textures.bind(pass, window, view.selected_label);
-    // The texture's rounding must not let an integer that equals an end slip in.
+    // Despite the texture's rounding, an integer equal to either limit must stay outside the range.
     std::optional<ValueRange> undecided = extras.undecided;
     if (undecided && header.type != VoxelType::float32)
         undecided = {std::floor(undecided->low) + 0.5, std::ceil(undecided->high) - 0.5};
-    pass.set("doubt", undecided ? glm::vec2(window.fraction_of(undecided->low), window.fraction_of(undecided->high))
-                                : glm::vec2(0));
+    pass.set("undecided", undecided ? glm::vec2(window.fraction_of(undecided->low), window.fraction_of(undecided->high))
+                                    : glm::vec2(0));
     pass.set("diverges", view.look.diverges ? 1 : 0);
-    pass.set("slab_reach", static_cast<int>(view.slab_reach(header.grid, axes.through)));
+    pass.set("slab_radius", static_cast<int>(view.slab_reach(header.grid, axes.through)));
     pass.set("has_intensity", layers.intensity ? 1 : 0);
     pass.set("has_strokes", extras.strokes.empty() ? 0 : 1);
     pass.set("outlines", view.outlines_labels ? 1 : 0);

@@ -8,15 +8,15 @@
 
 namespace voxwright {
 
-/// What a slice shows beside the scene.
+/// What a slice shows in addition to the layers.
 struct SliceExtras {
     /// Empty, or the painted class of each voxel of the slice, with the `across` axis fastest.
     std::span<const std::uint8_t> strokes;
-    /// They give the strokes their colours.
+    /// The classes give the strokes their colours.
     std::span<const LabelName> classes;
-    /// Voxels strictly within it are tinted.
+    /// Voxels strictly within this range are tinted.
     std::optional<ValueRange> undecided;
-    /// Its intensities tell how unsure a classifier is.
+    /// A layer whose intensities are the classifier's uncertainty.
     const LayerTextures* uncertainty = nullptr;
 };
 

@@ -28,7 +28,7 @@ struct Rectangle {
     [[nodiscard]] bool contains(Point point) const {
         return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
     }
-    /// The column at a share of the width.
+    /// The column at a fraction of the width.
     [[nodiscard]] int x_at(double share) const { return x + static_cast<int>(share * width); }
     [[nodiscard]] Point centre() const { return {x + width / 2.0, y + height / 2.0}; }
 };
@@ -65,7 +65,7 @@ public:
     [[nodiscard]] const SliceAxes& axes() const { return axes_; }
     [[nodiscard]] const Rectangle& area() const { return area_; }
     [[nodiscard]] double pixels_per_length() const { return scale_; }
-    /// The angle between the slice and the patient's plane.
+    /// The angle between the slice and the anatomical plane.
     [[nodiscard]] double tilt_degrees() const { return tilt_degrees_; }
     [[nodiscard]] Vector3 index_at(Point pixel) const;
     [[nodiscard]] Point pixel_of(const Vector3& index) const;
@@ -77,7 +77,7 @@ private:
     double tilt_degrees_ = 0;
     Vector3 middle_{};
     Point middle_pixel_;
-    /// The way from one voxel to the next along both axes, in the grid's unit.
+    /// The displacement from one voxel to the next along both axes, in the grid's unit.
     Point across_step_, down_step_;
 };
 

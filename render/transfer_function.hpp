@@ -8,7 +8,8 @@
 
 namespace voxwright {
 
-/// An opacity is that of a layer this share of the volume's longest side thick, so it does not depend on resolution.
+/// Opacities refer to a layer whose thickness is this fraction of the volume's longest side, so they do not depend on
+/// the resolution.
 inline constexpr double opacity_layer_share = 1.0 / 256;
 
 struct TransferPoint {
@@ -19,8 +20,8 @@ struct TransferPoint {
     bool operator==(const TransferPoint&) const = default;
 };
 
-/// Matter within a range of values and of gradient lengths, in values per unit of the grid. Its opacity is that at the
-/// middle value, from which it falls to none at both ends.
+/// A region of a 2D transfer function: a range of values, and a range of gradient magnitudes in values per unit of the
+/// grid. Its opacity peaks at the middle value, and falls to zero at both ends.
 struct TransferRegion {
     ValueRange values;
     ValueRange gradients;
@@ -42,21 +43,22 @@ struct TransferFunction {
     static constexpr std::size_t most_regions = 8;
     static constexpr std::size_t most_gradient_points = 16;
 
-    /// At least two, by rising value.
+    /// At least two points, sorted by value.
     std::vector<TransferPoint> points{{0, {0, 0, 0}, 0}, {1, {1, 1, 1}, 1}};
     std::vector<TransferRegion> regions;
-    /// If there are any, they scale what the points give, by rising gradient.
+    /// Gradient opacity, sorted by gradient magnitude. If there are any such points, they scale the opacity of
+    /// `points`.
     std::vector<GradientPoint> gradient_points;
-    /// The thickness that the opacities are those of, in the grid's unit, if not the usual share.
+    /// The thickness that the opacities refer to, in the grid's unit. It overrides `opacity_layer_share`.
     std::optional<double> layer;
 
     [[nodiscard]] TransferPoint at(double value) const;
-    /// Beyond it, the points give nothing new. It is never empty.
+    /// The range outside which the function of `points` is constant. It is never empty.
     [[nodiscard]] ValueRange range() const;
-    /// No value outside these has any opacity. They rise and do not overlap, and their ends may be infinite.
+    /// The value ranges with non-zero opacity. They are sorted and disjoint, and their limits may be infinite.
     [[nodiscard]] std::vector<ValueRange> visible_ranges() const;
 
-    /// Whether the gradient points leave nothing of what the points give.
+    /// Whether the gradient opacity is zero everywhere, so that only the regions are visible.
     [[nodiscard]] bool has_regions_only() const { return gradient_points == std::vector<GradientPoint>{{0, 0}}; }
     void set_regions_only(bool only) {
         gradient_points = only ? std::vector<GradientPoint>{{0, 0}} : std::vector<GradientPoint>();

@@ -16,7 +16,7 @@ void aim_at(const Rectangle& area, const Layout& layout) {
     glViewport(area.x, layout.height - area.y - area.height, area.width, area.height);
 }
 
-/// While it lives, only the part of a view that lies left of the split is drawn.
+/// Within its scope, only the part of a view that lies left of the split is drawn.
 class LeftOfSplit {
 public:
     LeftOfSplit(const Rectangle& area, const Layout& layout, double split) {
@@ -33,13 +33,13 @@ View with_look(View view, const Look& look) {
     return view;
 }
 
-/// `index` is the original's.
+/// `index` refers to the original grid.
 std::optional<Index3> voxel_in(const Layers& layers, const Vector3& index) {
     return layers.is_empty() ? std::nullopt
                              : layers.grid().voxel_nearest(layers.header().placement.from_original(index));
 }
 
-/// A scene with its 3D picture, and the slices that stand in for it.
+/// A set of layers with its 3D picture, and the slices that temporarily replace it.
 struct Layer {
     explicit Layer(const Device& device)
         : textures(device), slices{LayerTextures(device), LayerTextures(device), LayerTextures(device)} {}
@@ -157,7 +157,7 @@ private:
             presenter_.draw(&before_.live.picture(), view.rendering.background);
             mark_split(canvas, area.x_at(view.split), true);
         }
-        // In a small view they would hide the volume.
+        // In a small view the annotations would hide the volume.
         View annotated = view;
         annotated.annotations.has_marker &= area.height > 200 * canvas.scale();
         annotate_volume(canvas, layers, annotated);
@@ -203,7 +203,7 @@ private:
         facts_.push_back({"Texture", fmt::format("{:.1f} ms", result_.textures.fill_milliseconds()), true});
         facts_.push_back({"Frame", fmt::format("{:.1f} ms{}", result_.live.milliseconds(),
                                                result_.live.is_coarse() ? ", coarse" : "")});
-        // Away from the slices, the voxel under the crosshair stands in.
+        // When the pointer is not over a slice, the voxel under the crosshair is used.
         Vector3 index = centre_of(view.cursor);
         int axis = 2;
         if (const auto plane = pointer ? layout.plane_at(*pointer) : std::nullopt; pointer && plane) {

@@ -9,7 +9,7 @@
 
 namespace voxwright {
 
-/// A scene that may need another look than the view's.
+/// Layers that may need a different look from the view's.
 struct Exhibit {
     Layers layers;
     Look look;
@@ -20,11 +20,11 @@ struct Display {
     Layers layers;
     /// The input of the step, if it is to be shown beside the result.
     Exhibit before;
-    /// For each axis, what stands in for the scene while it holds the slice: an early part of a result that is still on
-    /// its way, or the full detail of one that is drawn reduced.
+    /// For each axis, layers that replace the main ones while they contain the current slice: an early part of a result
+    /// that is still being computed, or the full resolution of one that is drawn downsampled.
     std::array<Exhibit, 3> slices;
     std::array<Layers, 3> slices_before;
-    /// Its intensities tell how unsure the classifier is.
+    /// A layer whose intensities are the classifier's uncertainty.
     Layers uncertainty;
 };
 
@@ -33,11 +33,11 @@ struct BrushOutline {
     /// In the grid's unit.
     double radius = 1;
     Colour colour{};
-    /// The places of a stroke in the 3D view so far.
+    /// The points of the current stroke in the 3D view.
     std::vector<Point> trail;
 };
 
-/// What one frame of the viewport shows beside the scene.
+/// What one frame of the viewport shows in addition to the layers.
 struct Decoration {
     /// For each plane, as `SliceExtras` takes them.
     std::array<std::vector<std::uint8_t>, 3> strokes;
@@ -46,9 +46,9 @@ struct Decoration {
     std::optional<BrushOutline> brush;
     std::optional<Region> box;
     bool shows_clip_handles = false;
-    /// The slices tint the intensities within it.
+    /// The slices tint the intensities within this range.
     std::optional<ValueRange> undecided;
-    /// The viewport adds its own times to these, and the value under the pointer. With none, it shows no table.
+    /// The viewport adds its own timings and the value under the pointer. If this is empty, it shows no table.
     std::vector<Fact> facts;
     bool shows_details = false;
     /// The width and height of a figure, whose frame is outlined.
@@ -64,7 +64,7 @@ public:
     Viewport& operator=(const Viewport&) = delete;
 
     void show(const Display& display);
-    /// `scale` is the number of pixels for each unit of the interface.
+    /// `scale` is the device pixel ratio.
     void draw(unsigned framebuffer, double scale, const Layout& layout, const View& view, const Decoration& decoration);
 
     /// Whether the 3D picture has its full quality. Until then, call `refine` when idle, and draw when it returns true.
@@ -77,7 +77,7 @@ public:
 
     /// The same for many pixels of the 3D view.
     std::vector<std::optional<Hit>> pick_in_volume(const Layout& layout, std::vector<Point> pixels);
-    /// A small picture of the scene's intensities in another view. Its colours are premultiplied.
+    /// A small picture of the intensities with a different view. Its alpha is premultiplied.
     Picture thumbnail(const View& view, int side);
     /// The table of the last frame.
     [[nodiscard]] const std::vector<Fact>& facts() const;

@@ -10,7 +10,7 @@ namespace voxwright {
 
 namespace {
 
-/// Two-means clustering, begun from two points that lie far apart.
+/// k-means clustering with k = 2, initialised with two points that are far apart.
 std::array<Vector3, 2> middles_of_halves(const std::vector<Vector3>& points) {
     const auto farthest_from = [&](const Vector3& from) {
         return std::ranges::max(points, {}, [&](const Vector3& point) { return length_of(difference(point, from)); });

@@ -71,7 +71,7 @@ std::int64_t FeatureMaker::slab_bytes(const Device& device, const Index3& size, 
 FeatureSlab FeatureMaker::make_slab(Device& device, const Block& input, float gain, std::int64_t first,
                                     std::int64_t count) const {
     const Index3& size = input.size();
-    // Slabs are equally deep, so that they reuse each other's buffers.
+    // All slabs have the same depth, so that they can reuse each other's buffers.
     const std::int64_t depth = std::min(count + 2, size[2]);
     FeatureSlab slab{.first_slice = std::clamp<std::int64_t>(first - 1, 0, size[2] - depth)};
     for (int scale = 0; scale < FeatureSet::scale_count; ++scale) {

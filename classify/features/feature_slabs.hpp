@@ -7,12 +7,12 @@
 
 namespace voxwright {
 
-/// For each scale, the highest derivative that is needed, or -1 for nothing at all.
+/// The highest derivative order needed at each scale, or -1 if the scale is unused.
 using FeatureOrders = std::array<std::int32_t, FeatureSet::scale_count>;
 
-/// What features.cl needs for some slices of a volume.
+/// The inputs of features.cl for a range of slices.
 struct FeatureSlab {
-    /// They reach one slice farther, where there is one. A scale that is not needed shares the first's.
+    /// The smoothed slabs, with a halo of one slice where the volume has one. An unused scale shares the first block.
     std::array<Block, FeatureSet::scale_count> smoothed;
     std::int64_t first_slice = 0;
     Buffer setting;
@@ -26,16 +26,16 @@ public:
     [[nodiscard]] Index3 halo() const;
     /// Values are multiplied by `gain`.
     FeatureSlab make_slab(Device& device, const Block& input, float gain, std::int64_t first, std::int64_t count) const;
-    /// The same for a box of `input` alone, which is right except at those of its faces that cut through `input`.
+    /// Like `make_slab`, for a box of `input`. The result is exact except at the box's faces that lie inside `input`.
     FeatureSlab make_part(Device& device, const Block& input, float gain, const Box& box) const;
-    /// At most what `make_slab` allocates.
+    /// An upper bound on the memory that `make_slab` allocates.
     [[nodiscard]] std::int64_t slab_bytes(const Device& device, const Index3& size, std::int64_t count) const;
     static Program program(const Device& device, VoxelType input);
 
-    /// By the code that prediction uses. Slabs with nothing painted are passed over.
+    /// Computes the features of the painted voxels with the same code as prediction. Skips slabs without strokes.
     Samples gather(Device& device, const Block& input, float gain, const Painted& painted) const;
 
-    /// How many slices to take at a time, if each needs so many float32 copies.
+    /// The number of slices to process at a time, if each slice needs `copies` float32 copies.
     static std::int64_t slab_depth(const Index3& size, std::int64_t copies);
 
 private:
@@ -50,8 +50,8 @@ private:
 /// Whether a scan is in Hounsfield units, which are the same on every scanner.
 bool is_ct(const Slabs& scan);
 
-/// What the values of a scan are multiplied by. Its brightness is the mean magnitude of the voxels whose magnitude is
-/// above the mean.
+/// The normalisation factor for a scan's values. The brightness of a scan is the mean magnitude of the voxels whose
+/// magnitude is above the overall mean.
 float gain_for(const Slabs& scan, const FeatureSet& features);
 
 }  // namespace voxwright

@@ -14,7 +14,8 @@ namespace {
 
 using Curve = std::vector<double>;
 
-/// Standard deviations in bins. The wide one hides how noisy a scan is, and the narrow one finds the exact factor.
+/// Standard deviations for smoothing, in bins. The wide one hides differences in noise between scans, and the narrow
+/// one refines the factor.
 constexpr double wide_smoothing = 4.5;
 constexpr double narrow_smoothing = 1.5;
 constexpr int curve_margin = 24;
@@ -36,7 +37,7 @@ LogHistogram from_counts(const std::map<int, double>& counts) {
     return histogram;
 }
 
-/// Zero is left out, since no factor moves it.
+/// Zero is left out, because scaling does not change it.
 LogHistogram on_log_axis(const Histogram& histogram) {
     std::vector<std::size_t> used;
     std::vector<double> gaps{1};
@@ -45,7 +46,7 @@ LogHistogram on_log_axis(const Histogram& histogram) {
         if (!used.empty()) gaps.push_back(static_cast<double>(bin - used.back()));
         used.push_back(bin);
     }
-    // Whole numbers that were scaled leave gaps, over which each value is spread again.
+    // Integer values that were scaled leave gaps in the histogram, so each value is spread over its gap.
     const double spread = (median(gaps) - 1) / 2 * (histogram.edge(1) - histogram.edge(0));
     std::map<int, double> counts;
     for (const std::size_t bin : used) {
@@ -65,7 +66,7 @@ void normalise(Curve& curve) {
     for (double& height : curve) height /= total;
 }
 
-/// Smoothed, on the axis of `frame` with a margin at both ends.
+/// The smoothed histogram, on the axis of `frame` with a margin at both ends.
 Curve curve_of(const LogHistogram& histogram, const LogHistogram& frame, double sigma) {
     Curve curve(frame.shares.size() + 2 * curve_margin);
     for (int bin = 0; bin < std::ssize(histogram.shares); ++bin) {
@@ -77,12 +78,12 @@ Curve curve_of(const LogHistogram& histogram, const LogHistogram& frame, double 
     return curve;
 }
 
-/// Compares a scan with the known materials at any shift.
+/// Fits a mixture of the known materials to a scan's histogram, at any shift along the logarithmic axis.
 class MixtureFit {
 public:
     MixtureFit(const GreyLevels& levels, const LogHistogram& scan, double sigma)
         : offset_(scan.first - levels.front().first), scan_(curve_of(scan, scan, sigma)) {
-        // The materials are the painted classes, and the peaks of the whole scan between their valleys.
+        // The materials are the painted classes, and the peaks of the whole scan's histogram, split at its valleys.
         const Curve whole = curve_of(levels.front(), levels.front(), sigma);
         const Curve outline = curve_of(levels.front(), levels.front(), wide_smoothing);
         for (std::size_t i = 0; i < whole.size(); ++i) {
@@ -96,8 +97,8 @@ public:
             materials_.push_back(curve_of(own, levels.front(), sigma));
     }
 
-    /// The Kullback-Leibler divergence from the best mixture, if the scan is moved up by so many bins. It is taken
-    /// between the roots of both, so that a material counts even if there is little of it.
+    /// The Kullback-Leibler divergence from the best mixture when the scan is shifted up by `shift` bins. It compares
+    /// the square roots of both curves, so that a material counts even if there is little of it.
     [[nodiscard]] double misfit(int shift) const {
         const Curve mixture = best_mixture(shift + offset_);
         const auto sum_of_roots = [](const Curve& curve) {
@@ -167,7 +168,7 @@ double gain_to_match(const GreyLevels& levels, const Histogram& scan) {
     const LogHistogram own = on_log_axis(scan);
     if (levels.empty() || levels.front().shares.empty() || own.shares.empty()) return 1;
 
-    // A scan that holds one material alone could be any of them, so a factor must earn its distance from 1.
+    // A scan of a single material could match any of them, so a factor is penalised by its distance from 1.
     const MixtureFit rough(levels, own, wide_smoothing);
     const auto rough_cost = [&](int shift) {
         return rough.misfit(shift) + 0.1 * std::min(std::abs(shift) / 46.0, 1.0);
@@ -177,7 +178,7 @@ double gain_to_match(const GreyLevels& levels, const Histogram& scan) {
                          aligned + static_cast<int>(levels.front().shares.size()), 2, rough_cost);
 
     const MixtureFit fine(levels, own, narrow_smoothing);
-    // Where the scan is scaled anyway, materials of low contrast may have been taken for each other.
+    // If the scan has to be scaled at all, materials of low contrast may have been confused with each other.
     constexpr int nearby = 4;
     const int halo = std::abs(shift) <= nearby ? nearby : 3 * nearby;
     shift = least_of(shift - halo, shift + halo, 1, [&](int place) { return fine.misfit(place); });

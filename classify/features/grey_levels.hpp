@@ -5,7 +5,7 @@
 
 namespace voxwright {
 
-/// A histogram of magnitudes on a logarithmic axis, along which scaling a scan is a shift.
+/// A histogram of magnitudes on a logarithmic axis, where scaling the intensities becomes a shift.
 struct LogHistogram {
     static constexpr int bins_per_octave = 32;
     static constexpr int most_bins = 12 * bins_per_octave;
@@ -17,15 +17,15 @@ struct LogHistogram {
     bool operator==(const LogHistogram&) const = default;
 };
 
-/// The grey levels that a model was trained at: those of the whole scan, and then those of each class.
+/// The histograms that a model was trained on: first that of the whole scan, then one for each class.
 using GreyLevels = std::vector<LogHistogram>;
 
-/// The first feature of the samples is their value.
+/// The first feature of each sample must be its voxel value.
 GreyLevels grey_levels_of(const Histogram& scan, const Samples& samples);
 
-/// The factor that brings a scan to the levels. The scan is explained as a mixture of the known materials in any
-/// proportions, so the factor does not depend on how much of it they fill. It is exactly 1 unless another fits clearly
-/// better.
+/// Intensity normalisation: the factor that matches a scan to the training histograms. The scan is modelled as a
+/// mixture of the known materials in any proportions, so the factor does not depend on their volume fractions. It is
+/// exactly 1 unless another factor fits clearly better.
 double gain_to_match(const GreyLevels& levels, const Histogram& scan);
 
 }  // namespace voxwright

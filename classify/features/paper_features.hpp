@@ -8,8 +8,8 @@
 
 namespace voxwright {
 
-/// In the order of paper_features.cl. The magnitude is squared: a stump splits it just the same, and a square root
-/// would round differently from device to device.
+/// The features in the order of paper_features.cl. The gradient magnitude is squared: a stump splits it equally well,
+/// and a square root would round differently from device to device.
 inline constexpr std::array<std::string_view, 8> feature_names{
     "x", "y", "z", "value", "gradient_x", "gradient_y", "gradient_z", "gradient_magnitude_squared"};
 

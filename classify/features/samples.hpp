@@ -10,7 +10,7 @@ namespace voxwright {
 /// The features of painted voxels.
 struct Samples {
     std::size_t features = 0;
-    /// One sample after another.
+    /// The feature vectors, stored one sample after another.
     std::vector<float> values;
     std::vector<std::uint8_t> labels;
 
@@ -19,14 +19,14 @@ struct Samples {
         return std::span(values).subspan(sample * features, features);
     }
     void add(std::span<const float> own, std::uint8_t label);
-    /// Rising. Throws unless there are two or more.
+    /// The classes in ascending order. Throws unless there are at least two.
     [[nodiscard]] std::vector<std::uint8_t> classes() const;
 };
 
 inline constexpr std::int64_t most_samples_for_stumps = 20000;
 inline constexpr std::int64_t most_samples_for_trees = 2000;
 
-/// Thins each class evenly to at most so many voxels, which keeps training quick.
+/// Subsamples each class evenly to at most `most_per_class` voxels, which keeps training fast.
 Painted thinned(const Painted& painted, std::int64_t most_per_class);
 
 }  // namespace voxwright

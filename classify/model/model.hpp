@@ -8,22 +8,23 @@
 
 namespace voxwright {
 
-/// A voxel goes to the class with the highest score, after the scores are blended with their neighbours'.
+/// Boosted decision trees. Each voxel gets the class with the highest score, after edge-preserving smoothing of the
+/// scores.
 struct TreeModel {
     FeatureSet features;
-    /// All trees are equally deep, and every class has equally many.
+    /// All trees have the same depth, and every class has the same number of trees.
     std::vector<TreeEnsemble> classes;
-    /// The step in the finest smoothed value at which neighbours count half as much.
+    /// The difference in the finest smoothed value at which a neighbour's weight drops to one half.
     float edge_contrast = 1;
 
     bool operator==(const TreeModel&) const = default;
 };
 
-/// The voxels that were painted, which keep their class on the scan that they were painted on.
+/// The painted voxels. On the scan that they were painted on, they keep their painted class.
 struct OwnStrokes {
     Index3 size{};
     Painted painted;
-    /// Of the scan's values at those voxels; none where those are no longer known.
+    /// The checksum of the scan's values at the painted voxels. Empty if those values are no longer known.
     std::optional<std::uint32_t> checksum;
 
     bool operator==(const OwnStrokes&) const = default;
@@ -35,19 +36,19 @@ struct Model {
 
     std::variant<StumpModel, TreeModel> rule;
     std::vector<LabelName> names;
-    /// The class that yields 0, or 0 for none.
+    /// The class that is written as 0 in results, or 0 if there is none.
     std::uint32_t background = 0;
-    /// The steps that changed the values before it was trained.
+    /// The steps that changed the intensities before the model was trained.
     std::vector<std::string> steps_before;
     OwnStrokes strokes;
 
-    /// Whether it uses position, and so holds only for the scan that its strokes lie on.
+    /// Whether the model uses position features, and so is valid only for the scan that it was painted on.
     [[nodiscard]] bool belongs_to_one_scan() const {
         const auto* trees = std::get_if<TreeModel>(&rule);
         return trees != nullptr && trees->features.has_position && !strokes.painted.empty();
     }
 
-    /// Rising.
+    /// The class labels in ascending order.
     [[nodiscard]] std::vector<std::uint8_t> labels() const {
         std::vector<std::uint8_t> found;
         std::visit(

@@ -174,7 +174,7 @@ std::string model_to_text(const Model& model) {
         stored["strokes"] = {{"size", strokes.size},
                              {"checksum", strokes.checksum ? Json(*strokes.checksum) : Json()},
                              {"runs", runs_of(strokes.painted)}};
-    // Thousands of numbers, each on a line of its own, would help nobody.
+    // No indentation, which would put each of thousands of numbers on its own line.
     return stored.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -9,7 +9,7 @@ namespace voxwright {
 /// The JSON that docs/formats.md describes.
 std::string model_to_text(const Model& model);
 
-/// Its errors are clauses; `name` is the file that they mention.
+/// Errors are lower-case clauses for the caller to complete. `name` is the file name that they mention.
 Model model_from_text(const std::string& text, const std::string& name);
 
 }  // namespace voxwright

@@ -5,7 +5,7 @@
 
 namespace voxwright {
 
-/// Votes `weight` where the feature is above the threshold, and the opposite elsewhere. NaN is not above.
+/// A decision stump. It votes `weight` if the feature is above the threshold, and -`weight` otherwise or for NaN.
 struct Stump {
     int feature = 0;
     float threshold = 0;
@@ -14,7 +14,7 @@ struct Stump {
     bool operator==(const Stump&) const = default;
 };
 
-/// Tells one class from the rest.
+/// A one-vs-rest classifier for one class.
 struct Ensemble {
     std::uint8_t label = 0;
     std::vector<Stump> stumps;
@@ -22,7 +22,7 @@ struct Ensemble {
     bool operator==(const Ensemble&) const = default;
 };
 
-/// A voxel goes to the class whose stumps give it the most weight, and in a tie to the first.
+/// Each voxel gets the class whose stumps have the highest total vote. Ties go to the first class.
 struct StumpModel {
     std::vector<Ensemble> classes;
 

@@ -6,7 +6,7 @@
 
 namespace voxwright {
 
-/// A sample goes right if its feature is above the threshold. NaN is not above.
+/// A sample goes to the right child if its feature is above the threshold. NaN goes left.
 struct Split {
     int feature = 0;
     float threshold = 0;
@@ -14,7 +14,7 @@ struct Split {
     bool operator==(const Split&) const = default;
 };
 
-/// A complete binary tree, level by level.
+/// A complete binary tree, stored in level order.
 struct Tree {
     std::vector<Split> splits;
     std::vector<float> leaves;
@@ -30,7 +30,7 @@ struct Tree {
     bool operator==(const Tree&) const = default;
 };
 
-/// Tells one class from the rest. Its score is the sum of its trees' votes, from -1 to 1.
+/// A one-vs-rest classifier for one class. Its score is the sum of its trees' votes, from -1 to 1.
 struct TreeEnsemble {
     std::uint8_t label = 0;
     std::vector<Tree> trees;

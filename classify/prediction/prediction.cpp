@@ -10,7 +10,7 @@ namespace voxwright {
 
 namespace {
 
-/// Applies a model to any block that holds its reach.
+/// Applies a model to any block that includes the model's halo.
 struct Predictor {
     Index3 halo{};
     FeatureSet features;
@@ -43,7 +43,7 @@ Predictor prepare(const TreeModel& model, const Header& input) {
                         }};
     if (model.features.physical != input.grid.physical) {
         predictor.warnings.push_back(
-            fmt::format("the {} has a spacing and the {} has none, so a voxel was taken for a millimetre",
+            fmt::format("the {} has a spacing and the {} has none, so a voxel was assumed to be 1 mm",
                         input.grid.physical ? "scan" : "model", input.grid.physical ? "model" : "scan"));
     }
     return predictor;
@@ -60,7 +60,7 @@ Predictor prepare(const Model& model, const Header& input) {
                       model.rule);
 }
 
-/// The strokes as results hold them.
+/// The strokes, with the label values that they have in results.
 Painted stamped_strokes(const Model& model) {
     Painted stamped;
     for (const auto& [offset, length, label] : model.strokes.painted.runs())
@@ -68,7 +68,8 @@ Painted stamped_strokes(const Model& model) {
     return stamped;
 }
 
-/// Whether the strokes lie where they lay in patient space, to within a voxel. The anchors tell where that was.
+/// Whether the strokes have the same position in patient space as in training, to within a voxel. The anchors record
+/// that position.
 bool lies_as_trained(const Model& model, const Grid& grid) {
     if (model.strokes.size != grid.size) return false;
     const auto& trained = std::get<TreeModel>(model.rule).features.anchors;

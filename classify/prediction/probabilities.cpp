@@ -10,7 +10,7 @@ namespace voxwright {
 
 namespace {
 
-/// Turns slabs of scores into probabilities, with the classes fastest.
+/// Converts slabs of scores to probabilities, with the class as the fastest axis.
 class ProbabilityStream {
 public:
     ProbabilityStream(Device& device, const Index3& size, std::vector<std::uint8_t> labels, const Painted& painted,

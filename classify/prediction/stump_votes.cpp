@@ -10,7 +10,7 @@ namespace voxwright {
 
 namespace {
 
-/// What all the weight of the heaviest class comes to.
+/// The fixed-point value of the total weight of the class with the largest total.
 constexpr double full_vote = 1 << 28;
 
 }  // namespace
@@ -22,11 +22,11 @@ StumpVotes::StumpVotes(const StumpModel& model) : classes_(static_cast<std::int3
         for (const Stump& stump : ensemble.stumps) own += std::abs(stump.weight);
         total = std::max(total, own);
     }
-    // A sum of votes is half the logarithm of the odds.
+    // In AdaBoost, the sum of the votes is half the log-odds.
     logit_per_vote_ = static_cast<float>(2 * total / full_vote);
     for (const Ensemble& ensemble : model.classes) {
-        // A class starts with every stump's vote for "not above", and each test that holds turns one round.
-        // Boosting often picks a split again, and then one test serves both stumps.
+        // Each class starts with the sum of its stumps' votes for "not above", and each test that passes flips one
+        // vote. Boosting often picks the same split again, and then one test serves both stumps.
         std::int32_t start = 0;
         std::array<std::map<float, std::int32_t>, feature_names.size()> tests;
         for (const Stump& stump : ensemble.stumps) {

@@ -5,13 +5,14 @@
 
 namespace voxwright {
 
-/// A model as the one table that stumps.cl reads. Its votes are integers, so their sum is the same on every device.
+/// A stump model packed into the table that stumps.cl reads. Votes are integers, so their sum is the same on every
+/// device.
 class StumpVotes {
 public:
     explicit StumpVotes(const StumpModel& model);
 
     [[nodiscard]] std::int64_t bytes() const { return 4 * std::ssize(table_); }
-    /// Writes the uint8 class of every voxel, and if asked a float32 block of logits for each class in turn.
+    /// Writes the uint8 class of every voxel and, if `logits` is given, a float32 block of logits for each class.
     void predict(Device& device, const Block& input, const Block& labels, const Buffer* logits = nullptr) const;
 
 private:

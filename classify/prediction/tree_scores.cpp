@@ -8,12 +8,12 @@ namespace voxwright {
 
 namespace {
 
-/// How often scores are blended along each axis.
+/// The number of smoothing passes over the scores along each axis.
 constexpr std::int64_t blends = 4;
 constexpr float logit_per_score = 8;
 
 FeatureOrders orders_used_by(const TreeModel& model) {
-    // The finest scale guides the blending.
+    // The finest scale is the guide image for smoothing the scores.
     FeatureOrders orders{0, -1, -1, -1};
     for (const TreeEnsemble& ensemble : model.classes) {
         for (const Tree& tree : ensemble.trees) {
@@ -44,7 +44,7 @@ TreeScores::TreeScores(const TreeModel& model, const Grid& grid)
             for (const float leaf : tree.leaves) trees_.push_back(std::bit_cast<std::uint32_t>(leaf));
         }
     }
-    // Across thick slices, neighbours lie far apart and count for little.
+    // Neighbours across thick slices are far apart, so they get little weight.
     for (int axis = 0; axis < 3; ++axis)
         shares_.at(axis) =
             static_cast<float>(std::min(std::pow(model.features.scales[0] / grid.spacing[axis], 2), 1.0));
@@ -120,7 +120,7 @@ void TreeScores::predict(Device& device, const Block& input, float gain, const B
 }
 
 Block TreeScores::predict_box(Device& device, const Block& input, float gain, const Box& box) const {
-    // The derivatives look one voxel farther than the blending.
+    // The derivatives need one more voxel of halo than the smoothing of the scores.
     const Box held = widened(box, {blends + 1, blends + 1, blends + 1}, input.box);
     const std::int64_t depth = held.size[2];
     const Buffer scores = blended_scores(device, part_of(device, input, held), gain,

@@ -7,11 +7,11 @@
 
 namespace voxwright {
 
-/// Float32 slices on the device, a block for each class in turn, that become logits when multiplied by `scale`.
+/// Class scores on the device, as one float32 block for each class. Multiplying them by `scale` gives logits.
 struct ScoreSlab {
     const Buffer& scores;
     float scale;
-    /// The slices of each block, and of those the stretch that is finished.
+    /// Each block has `depth` slices. The first `skipped` are halo, and the next `count` hold final scores.
     std::int64_t depth, skipped, count;
 };
 
@@ -24,11 +24,11 @@ public:
 
     [[nodiscard]] Index3 halo() const;
     [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const;
-    /// Writes the uint8 class of every voxel. `on_slab` may be empty, and `depth` is chosen if it is 0.
+    /// Writes the uint8 class of every voxel. `on_slab` may be empty, and a `depth` of 0 picks one automatically.
     void predict(Device& device, const Block& input, float gain, const Block& labels, const SlabHandler& on_slab = {},
                  std::int64_t depth = 0) const;
 
-    /// The classes within one box, at the cost of little more than that.
+    /// Predicts the classes within one box, processing only the box and its halo.
     [[nodiscard]] Block predict_box(Device& device, const Block& input, float gain, const Box& box) const;
 
 private:
@@ -46,7 +46,7 @@ private:
     std::int32_t rounds_;
     std::int32_t tree_depth_;
     float edge_contrast_;
-    /// How much a neighbour along each axis counts.
+    /// The weight of a neighbour along each axis.
     std::array<float, 3> shares_{};
 };
 

@@ -8,7 +8,7 @@ namespace voxwright {
 
 namespace {
 
-/// A lead of this many logits leaves no doubt.
+/// The margin between the two best logits at which the uncertainty reaches 0.
 constexpr float sure_lead = 5;
 
 Program uncertainty_program(const Device& device) {
@@ -25,7 +25,7 @@ DeviceVolume uncertainty_of(Device& device, const Model& model, const DeviceVolu
     std::int64_t first = 0;
     visit_scores(model, {device, scan}, [&](const ScoreSlab& slab) {
         device.launch_each(
-            uncertainty_program(device), "doubt", slab.count * per_slice,
+            uncertainty_program(device), "margin_uncertainty", slab.count * per_slice,
             {slab.scores, slab.depth * per_slice, slab.skipped * per_slice, narrow(std::ssize(model.labels())),
              slab.scale / sure_lead, slab.count * per_slice, first * per_slice, uncertainty.block.buffer});
         first += slab.count;

@@ -5,10 +5,11 @@
 
 namespace voxwright {
 
-/// A uint8 volume that is 255 where two classes tie, and falls to 0 where one is 150 times as probable as the next.
+/// Margin uncertainty as a uint8 volume: 255 where the two best classes tie, falling to 0 where the best is 150 times
+/// as probable as the next.
 DeviceVolume uncertainty_of(Device& device, const Model& model, const DeviceVolume& scan);
 
-/// For each axis, the slice that holds the most doubt.
+/// For each axis, the slice with the highest total uncertainty.
 Index3 most_uncertain_slices(Device& device, const Block& uncertainty);
 
 }  // namespace voxwright

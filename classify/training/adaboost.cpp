@@ -11,7 +11,7 @@ namespace voxwright {
 
 namespace {
 
-/// The samples in the order of one feature, sorted once for all rounds and classes.
+/// The samples sorted by one feature. They are sorted once for all rounds and classes.
 struct Ranking {
     struct Entry {
         float value;
@@ -20,7 +20,7 @@ struct Ranking {
     std::vector<Entry> entries;
 
     Ranking(const Samples& samples, std::size_t feature) {
-        // Thresholds must be finite to be stored. NaN is above none of them, like the lowest value.
+        // Thresholds must be finite to be stored. NaN exceeds no threshold, so it is treated as the lowest value.
         constexpr float largest = std::numeric_limits<float>::max();
         for (std::size_t i = 0; i < samples.size(); ++i) {
             const float value = samples.of(i)[feature];
@@ -36,12 +36,12 @@ float between(float below, float above) {
     return middle < above ? middle : below;
 }
 
-/// The stump whose two sides are purest, by Gini's measure. `pulls` holds each sample's weight, negated if it is not of
-/// the class. The stump's weight is returned as its edge: the weight that it gets right less the weight that it gets
-/// wrong, negative if it should be turned round.
+/// Finds the stump with the lowest Gini impurity. `pulls` holds each sample's weight, negated for samples of other
+/// classes. The returned weight is the stump's edge: the weight that it classifies correctly minus the weight that it
+/// misclassifies. A negative edge means that the stump should be inverted.
 Stump best_stump(const std::vector<Ranking>& rankings, const std::vector<double>& pulls) {
     const double total = std::accumulate(pulls.begin(), pulls.end(), 0.0);
-    // Every x is above -1. Without such a constant vote, stumps could not enclose a range of values.
+    // Every x is above -1, so this stump is a constant bias. Without it, stumps could not enclose a range of values.
     const Stump constant{.feature = 0, .threshold = -1, .weight = total};
     Stump best = constant;
     double best_purity = total * total;
@@ -59,8 +59,8 @@ Stump best_stump(const std::vector<Ranking>& rankings, const std::vector<double>
             const double purity =
                 pull * pull / std::max(weight, rounding) + above * above / std::max(1 - weight, rounding);
             if (purity < best_purity - rounding || entries[i].value == entries[i + 1].value) continue;
-            // A few strokes can often be told apart perfectly in several ways. The widest gap is the safest,
-            // but strokes lie far apart by chance, so a gap in position counts for little.
+            // Several splits often separate a few strokes perfectly. The widest margin is the safest, but strokes are
+            // far apart by chance, so a margin in position gets little weight.
             const double trust = feature < position_features ? 0.01 : 1;
             const double clearance = trust * (double{entries[i + 1].value} - entries[i].value) / extent;
             if (purity <= best_purity + rounding && clearance <= best_clearance) continue;
@@ -92,7 +92,7 @@ Ensemble boost(const Samples& samples, const std::vector<Ranking>& rankings, std
         ensemble.stumps.push_back(stump);
         if (std::abs(edge) >= 1 - negligible) break;
 
-        // After this the weights sum to one again, half of it on the samples that the stump got wrong.
+        // After this update the weights sum to one again, and the misclassified samples hold half of that.
         for (std::size_t i = 0; i < samples.size(); ++i) {
             const bool above = samples.of(i)[stump.feature] > stump.threshold;
             pulls[i] /= above == (pulls[i] > 0) ? 1 + edge : 1 - edge;

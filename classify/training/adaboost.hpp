@@ -6,8 +6,8 @@
 
 namespace voxwright {
 
-/// Discrete AdaBoost on the paper's features, one class against the rest, with up to `rounds` stumps each. It ends
-/// sooner if one stump is enough, or none helps.
+/// Discrete AdaBoost on the paper's features, one-vs-rest, with up to `rounds` stumps for each class. It stops early if
+/// one stump separates the class, or if no stump helps.
 StumpModel boost_stumps(const Samples& samples, int rounds, const Progress& progress = {});
 
 }  // namespace voxwright

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int bin_count = 64;
 constexpr double learning_rate = 0.8;
-/// A split tries one threshold in so many.
+/// Each split tries a random one in this many thresholds.
 constexpr unsigned threshold_odds = 8;
 constexpr float largest = std::numeric_limits<float>::max();
 
@@ -25,7 +25,8 @@ struct BinnedFeature {
     std::vector<std::uint8_t> bins;
 
     BinnedFeature() = default;
-    /// Half the edges are even in rank, for where samples crowd, and half in value, for the gaps between classes.
+    /// Half of the bin edges are quantiles, to resolve dense ranges. The other half are evenly spaced in value, to
+    /// resolve the gaps between classes.
     BinnedFeature(const Samples& samples, std::size_t feature) {
         std::vector<float> values(samples.size());
         for (std::size_t i = 0; i < values.size(); ++i) {
@@ -57,7 +58,7 @@ public:
         for (std::uint32_t i = 0; i < members_.size(); ++i) members_[i] = {i, samples.labels[i] == label ? 1U : 0U, 1};
     }
 
-    /// Its leaves are from -1 to 1.
+    /// Grows one tree, whose leaf values range from -1 to 1.
     Tree grow(int depth) {
         double total = 0;
         for (const Member& member : members_) total += member.weight;
@@ -91,7 +92,7 @@ private:
         std::uint32_t sample, is_own;
         double weight;
     };
-    /// Of the other classes, and of the own.
+    /// The total weight of the other classes, and of this class.
     using Weights = std::array<double, 2>;
     struct Choice {
         int feature = 0;
@@ -129,7 +130,7 @@ private:
             if (histogram[bin] == Weights{}) continue;
             const bool is_tried = last >= 0 && random_() % threshold_odds == 0;
             const double purity = is_tried ? purity_of(left) + purity_of({all[0] - left[0], all[1] - left[1]}) : 0;
-            // A gap is cut in its middle.
+            // The threshold goes in the middle of a run of empty bins.
             if (purity > best.purity) best = {feature, (last + bin - 1) / 2, purity};
             left = {left[0] + histogram[bin][0], left[1] + histogram[bin][1]};
             last = bin;

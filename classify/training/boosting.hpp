@@ -6,8 +6,8 @@
 
 namespace voxwright {
 
-/// Gentle AdaBoost on binned features, one class against the rest. Each split is the best of a random part of the
-/// features and thresholds, which keeps trees from leaning on what a few strokes happen to show. The draws are seeded.
+/// Gentle AdaBoost on binned features, one-vs-rest. Each split is the best of a random subset of the features and
+/// thresholds, which reduces overfitting to a few strokes. The random numbers have a fixed seed.
 std::vector<TreeEnsemble> boost_trees(const Samples& samples, int rounds, int depth, const Progress& progress = {});
 
 }  // namespace voxwright

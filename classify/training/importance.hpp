@@ -11,8 +11,8 @@ struct Importance {
     double share = 0;
 };
 
-/// How much of the variance of the trees' votes on the samples each feature's splits account for, the most first.
-/// Features of one kind and scale count as one.
+/// Feature importance, in descending order: the share of the variance of the trees' votes on the samples that each
+/// feature's splits explain. Features of the same kind and scale are combined.
 std::vector<Importance> importances(const TreeModel& model, const Samples& samples);
 
 }  // namespace voxwright

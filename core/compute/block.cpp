@@ -82,7 +82,7 @@ Volume download(Device& device, const DeviceVolume& volume) {
 }
 
 std::int64_t lanes_for(const Device& device, VoxelType widest) {
-    // A GPU moves memory best in 16 bytes per work-item.
+    // A GPU has its best memory throughput at 16 bytes per work-item.
     return device.style() == KernelStyle::gpu ? 16 / bytes_per_voxel(widest) : 16;
 }
 

@@ -5,7 +5,7 @@
 
 namespace voxwright {
 
-/// A shared handle to device memory. The memory returns to its pool with the last copy, on any thread.
+/// A shared handle to device memory. The memory returns to its pool when the last copy is destroyed, on any thread.
 class Buffer {
 public:
     struct Native;

@@ -12,7 +12,7 @@ namespace voxwright {
 namespace {
 
 constexpr std::size_t most_idle_buffers = 64;
-/// With less than this free, a driver's lack of resources is taken for a lack of memory.
+/// With less free memory than this, a driver's out-of-resources error is treated as out of memory.
 constexpr std::int64_t driver_working_bytes = 64 << 20;
 
 /// NVIDIA's CL_OUT_OF_RESOURCES can also mean a kernel that is too large, or one that crashed.
@@ -32,7 +32,7 @@ cl_int create_in_host_memory(const cl::Context& context, std::int64_t bytes, cl:
                                         pages.release());
 }
 
-/// NVIDIA allocates at the first use, so a few bytes are filled to learn of a refusal now.
+/// NVIDIA allocates on first use, so a few bytes are written to detect an allocation failure now.
 cl_int create_on_device(const cl::Context& context, const cl::CommandQueue& queue, std::int64_t bytes,
                         cl::Buffer& buffer) {
     cl_int status = CL_SUCCESS;
@@ -82,7 +82,7 @@ void BufferPool::check(cl_int status, std::string_view action) {
         free_idle();
         if (status == CL_OUT_OF_RESOURCES && !try_create(driver_working_bytes))
             status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-        // The driver does not say how much it lacked.
+        // The driver does not report how much memory was missing.
         if (is_out_of_memory(status)) budget_ = std::min(budget_, in_use_) / 4 * 3;
     }
     check_opencl(status, action);
@@ -91,7 +91,7 @@ void BufferPool::check(cl_int status, std::string_view action) {
 Buffer::Native BufferPool::take(std::int64_t bytes) {
     const std::scoped_lock lock(mutex_);
     if (bytes > settings_.largest_buffer) {
-        throw OutOfMemory("The work needs {} in one piece, but the device allows only {}.", describe_bytes(bytes),
+        throw OutOfMemory("The work needs {} in one buffer, but the device allows only {}.", describe_bytes(bytes),
                           describe_bytes(settings_.largest_buffer));
     }
     if (in_use_ + bytes > budget_) {
@@ -105,7 +105,7 @@ Buffer::Native BufferPool::take(std::int64_t bytes) {
         buffer = std::move(*fitting);
         idle_.erase(fitting);
     } else {
-        // Without a little slack, small buffers that come and go would keep pushing out large ones.
+        // Without some slack, short-lived small buffers would keep evicting large ones.
         const std::int64_t slack = most_in_use_ / (32 * huge_page) * (huge_page / 4);
         const std::int64_t allowed = std::min(budget_, most_in_use_ + slack + settings_.spare);
         for (; held_ + bytes > allowed || idle_.size() > most_idle_buffers; idle_.pop_front()) {

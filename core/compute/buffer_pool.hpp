@@ -9,17 +9,17 @@
 
 namespace voxwright {
 
-/// Hands out device memory within a budget, and keeps returned buffers for the next request of their size:
-/// a fresh allocation costs as much as a fast filter. When memory is refused although no buffer is idle, it lowers
-/// the budget to what was available and throws `OutOfMemory`.
+/// Allocates device memory within a budget, and caches released buffers for the next request of the same size, because
+/// a new allocation costs as much as a fast filter. If an allocation fails while no buffer is idle, it lowers the
+/// budget to what was available and throws `OutOfMemory`.
 class BufferPool : public std::enable_shared_from_this<BufferPool> {
 public:
     struct Settings {
         std::int64_t budget = 0;
         std::int64_t largest_buffer = 0;
-        /// How far idle buffers may raise the memory held above the most that was ever in use.
+        /// How far idle buffers may raise the total memory above the peak that was in use.
         std::int64_t spare = 0;
-        /// Whether the device is a CPU, whose memory is ours.
+        /// Whether the device is a CPU, whose buffers are in this process's memory.
         bool in_host_memory = false;
         std::optional<std::int64_t> refuses_beyond;
     };
@@ -32,10 +32,10 @@ public:
     void restore_budget();
     [[nodiscard]] MemoryUse use() const;
 
-    /// For a call in which the driver may allocate: if it is refused, it is made again without the idle buffers.
-    /// Finish the queue before a blocking call, or a second try could hide the failure of an earlier command.
+    /// Wraps a driver call that may allocate. If it runs out of memory, the idle buffers are freed and it is retried.
+    /// Finish the queue before a blocking call, or the retry could hide the failure of an earlier command.
     void call_driver(std::string_view action, const std::function<cl_int()>& call);
-    /// As `check_opencl`, but a refusal also lowers the budget.
+    /// Like `check_opencl`, but an out-of-memory error also lowers the budget.
     void check(cl_int status, std::string_view action);
 
 private:
@@ -44,9 +44,9 @@ private:
 
     // These need the mutex to be held.
     cl::Buffer create_or_lower_budget(std::int64_t bytes);
-    /// Empty if the memory is refused.
+    /// Returns nothing if the allocation fails.
     [[nodiscard]] std::optional<cl::Buffer> try_create(std::int64_t bytes) const;
-    /// Nearly the largest allocation below `refused` that succeeds.
+    /// Approximately the largest allocation below `refused` that succeeds.
     [[nodiscard]] std::int64_t available_below(std::int64_t refused) const;
     void free_idle();
 

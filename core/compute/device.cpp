@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::int64_t gpu_items_per_group = 256;
 constexpr std::int64_t cpu_items_per_work_item = 1024;
-/// A CPU gets through this many items, of 16 or 32 voxels each, in some tens of milliseconds at most.
+/// A CPU processes this many items, of 16 or 32 voxels each, in a few tens of milliseconds at most.
 constexpr std::int64_t cpu_items_per_launch = 1 << 19;
 
 cl::Context make_context(const cl::Device& device, const std::optional<GlxHandles>& gl) {
@@ -62,10 +62,10 @@ Device::Device(DeviceInfo info, const DeviceOptions& options)
     native_->context = make_context(native_->device, options.share_with);
     cl_int status = CL_SUCCESS;
     native_->queue = cl::CommandQueue(native_->context, native_->device, 0, &status);
-    check_opencl(status, "make a queue");
+    check_opencl(status, "create a command queue");
     programs_ = std::make_unique<ProgramCache>(*native_, info_, common_options(info_, style_));
 
-    // Kernels count vectors of four voxels in 32 bits.
+    // Kernels index vectors of four voxels with 32 bits.
     constexpr std::int64_t largest_addressable = (std::int64_t{1} << 34) - 1;
     const std::int64_t budget = options.memory_budget ? std::min(*options.memory_budget, largest_memory_budget(info_))
                                                       : default_memory_budget(info_);
@@ -124,7 +124,7 @@ void Device::write(const Buffer& buffer, const Rows& rows, const void* source) {
     if (rows.count * rows.bytes == 0) return;
     const cl::Buffer& memory = buffer.native().memory;
     finish();
-    pool_->call_driver("take the data", [&] {
+    pool_->call_driver("upload the data", [&] {
         return rows.bytes == rows.pitch_bytes
                    ? native_->queue.enqueueWriteBuffer(memory, CL_TRUE, rows.first * rows.bytes,
                                                        rows.count * rows.bytes, source)
@@ -162,7 +162,7 @@ std::shared_ptr<std::byte> Device::map(const Buffer& buffer, std::int64_t offset
                                        bool keeps_content) {
     finish();
     void* mapped = nullptr;
-    pool_->call_driver("hand over a slab", [&] {
+    pool_->call_driver("map a slab", [&] {
         cl_int status = CL_SUCCESS;
         mapped = native_->queue.enqueueMapBuffer(buffer.native().memory, CL_TRUE,
                                                  keeps_content ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION, offset,
@@ -220,7 +220,7 @@ void Device::enqueue(const Program& program, const std::string& kernel, const Ra
         return native_->queue.enqueueNDRangeKernel(function, cl::NDRange(range.first), cl::NDRange(range.count),
                                                    cl::NDRange(range.group_size));
     });
-    // Work in the queue cannot be cancelled, and on a CPU it lasts long enough to matter.
+    // Queued work cannot be cancelled, and on a CPU it takes long enough for that to matter.
     if (!info_.is_gpu) finish();
 }
 

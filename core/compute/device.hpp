@@ -20,38 +20,39 @@ namespace voxwright {
 class BufferPool;
 class ProgramCache;
 
-/// GPUs want many small work-items and tiles in local memory; CPUs want few, which loop along rows in wide vectors.
+/// GPU kernels use many small work-items and tiles in local memory. CPU kernels use few work-items, which loop along
+/// rows with wide vectors.
 enum class KernelStyle { gpu, cpu };
 
-/// The handles of an OpenGL context on X11, for OpenCL to share its textures.
+/// The GLX handles that OpenCL needs to share the textures of an OpenGL context on X11.
 struct GlxHandles {
     void* display = nullptr;
     void* context = nullptr;
 };
 
 struct DeviceOptions {
-    /// The most memory to hold at once. By default, `default_memory_budget`. Never above `largest_memory_budget`.
+    /// The memory limit. It defaults to `default_memory_budget`, and is capped at `largest_memory_budget`.
     std::optional<std::int64_t> memory_budget;
-    /// Idle buffers to keep beyond need, so that work which is done again and again allocates nothing.
+    /// Extra bytes of idle buffers to cache, so that repeated work allocates nothing.
     std::int64_t spare_bytes = 0;
     /// By default, the style that suits the device. Tests run both on any device.
     std::optional<KernelStyle> style;
     std::optional<GlxHandles> share_with;
     /// For tests: a smaller limit on one allocation than the device's own.
     std::optional<std::int64_t> largest_buffer_bytes;
-    /// For tests: simulates a driver that refuses to hold more than this in all.
+    /// For tests: simulates a driver whose allocations fail beyond this total.
     std::optional<std::int64_t> refuses_beyond_bytes;
 };
 
 struct MemoryUse {
     std::int64_t in_use = 0;
     std::int64_t peak = 0;
-    /// Falls to what was available whenever the driver or the host refuses memory.
+    /// The budget drops to the available memory whenever an allocation fails in the driver or on the host.
     std::int64_t budget = 0;
     std::int64_t largest_buffer = 0;
 };
 
-/// Refers to one argument of a kernel for the length of a launch: a buffer, or plain bytes.
+/// A non-owning reference to one kernel argument, valid during a launch: a buffer or plain bytes.
 class KernelArgument {
 public:
     KernelArgument(const Buffer& buffer) : buffer_(&buffer) {}
@@ -68,7 +69,7 @@ private:
 
 using KernelArguments = std::initializer_list<KernelArgument>;
 
-/// Rows of bytes in a buffer, which lie next to each other on the host.
+/// Strided rows of bytes in a buffer, which are contiguous on the host.
 struct Rows {
     std::int64_t first = 0;
     std::int64_t count = 0;
@@ -81,7 +82,7 @@ class Device {
 public:
     struct Native;
 
-    /// While it lives, every launch may throw `Cancelled`, and launchers tell `progress` how far they are.
+    /// Within its scope, every launch may throw `Cancelled`, and launchers report to `progress`.
     class Watch {
     public:
         Watch(Device& device, Progress progress);
@@ -104,16 +105,15 @@ public:
     [[nodiscard]] const Native& native() const { return *native_; }
     [[nodiscard]] const Progress& progress() const { return progress_; }
     [[nodiscard]] MemoryUse memory() const;
-    /// All time ever spent building programs.
+    /// The total time spent compiling programs.
     [[nodiscard]] double compile_milliseconds() const;
     [[nodiscard]] int built_programs() const;
-    /// All bytes ever read back to the host.
+    /// The total number of bytes read back to the host.
     [[nodiscard]] std::int64_t downloaded_bytes() const { return downloaded_bytes_; }
 
-    /// For when other work begins: frees the buffers that wait to be used again, and the programs that have not run
-    /// since the last call.
+    /// Frees the idle buffers, and the programs that have not run since the last call. Call it when other work begins.
     void release_idle_memory();
-    /// Undoes the lowering of the budget by refusals, since other programs may have freed memory by now.
+    /// Restores the budget that failed allocations have lowered, since other programs may have freed memory by now.
     void restore_memory_budget();
 
     Buffer allocate(std::int64_t bytes);
@@ -121,8 +121,8 @@ public:
     void read(const Buffer& buffer, const Rows& rows, void* target);
     void copy(const Buffer& source, const Buffer& target, std::int64_t bytes, std::int64_t source_offset = 0,
               std::int64_t target_offset = 0);
-    /// Bytes of a buffer in host memory, for any thread, while the device works on other buffers. The device's own
-    /// thread must let go of the result. Unless `keeps_content`, they are to be overwritten.
+    /// Maps part of a buffer into host memory. Any thread may use it while the device works on other buffers, but the
+    /// device's own thread must release it. Unless `keeps_content` is set, the caller must overwrite the bytes.
     std::shared_ptr<std::byte> map(const Buffer& buffer, std::int64_t offset, std::int64_t bytes, bool keeps_content);
     void clear(const Buffer& buffer, std::int64_t bytes);
     /// A buffer of zeros.
@@ -144,11 +144,11 @@ public:
         return values;
     }
 
-    /// Runs `groups` work-groups in one dimension. PoCL compiles again for each `group_size`, so keep it fixed.
+    /// Runs `groups` work-groups in one dimension. PoCL recompiles for each `group_size`, so keep it fixed.
     void launch(const Program& program, const std::string& kernel, std::int64_t groups, std::int64_t group_size,
                 KernelArguments arguments);
-    /// For kernels that may take long: `groups_per_piece` run at a time, and between the pieces it can be cancelled.
-    /// The kernel must tell its group from the global id.
+    /// Launches a slow kernel `groups_per_piece` groups at a time, and checks for cancellation in between. The kernel
+    /// must derive its group index from the global id.
     void launch_in_pieces(const Program& program, const std::string& kernel, std::int64_t groups,
                           std::int64_t group_size, std::int64_t groups_per_piece, KernelArguments arguments);
     /// Runs a kernel whose body is a FOR_EACH over `count` items.

@@ -14,7 +14,7 @@ struct DeviceInfo {
     std::string driver;
     bool is_gpu = false;
     bool has_double = false;
-    /// Whether division and roots in float can be made to round correctly.
+    /// Whether the device supports correctly rounded float division and square roots.
     bool can_round_correctly = false;
     int compute_units = 0;
     std::int64_t local_memory_bytes = 0;
@@ -25,7 +25,7 @@ struct DeviceInfo {
 /// Every OpenCL device. Throws an `Error` that says what to install if there is none.
 std::vector<DeviceInfo> list_devices();
 
-/// The devices that fit `choice`, best first and at least one. It is a number, "gpu", "cpu", or empty for any.
+/// The devices that match `choice`, best first; never empty. `choice` is a number, "gpu", "cpu", or empty for any.
 std::vector<DeviceInfo> choose_devices(std::string_view choice);
 
 }  // namespace voxwright

@@ -10,7 +10,7 @@ int halo_of(double sigma) {
     return static_cast<int>(std::floor(4 * sigma + 0.5));
 }
 
-/// The sum of offset^power times the Gaussian's height there.
+/// A moment of the sampled Gaussian: the sum of offset^power times the Gaussian at that offset.
 double moment(double sigma, int power) {
     double sum = power == 0 ? 1 : 0;
     for (int offset = 1; offset <= halo_of(sigma); ++offset) {

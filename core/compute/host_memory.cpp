@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::int64_t no_memory_limit = std::int64_t{1} << 60;
 
-/// The number after the word `key` in a file, or with no key the file's first word.
+/// Reads the number after `key` in a file, or the file's first word if `key` is empty.
 std::optional<std::int64_t> kernel_figure(const Path& path, const std::string& key = "") {
     std::ifstream file(path);
     std::string word;
@@ -34,7 +34,7 @@ bool lists_memory(const std::string& controllers) {
     return ("," + controllers + ",").find(",memory,") != std::string::npos;
 }
 
-/// From lines such as "4:memory:/job" for v1, and "0::/job" for v2.
+/// Parses lines such as "4:memory:/job" for cgroups v1, and "0::/job" for v2.
 Path own_cgroup(const Path& root, bool is_v2) {
     std::ifstream file(root / "proc/self/cgroup");
     for (std::string id, controllers, path;
@@ -76,7 +76,7 @@ std::vector<Path> memory_cgroups(const Path& root) {
     std::vector<Path> folders;
     std::ifstream mounts(root / "proc/self/mountinfo");
     for (std::string line; std::getline(mounts, line);) {
-        // Such as "40 36 0:36 /top /mount/point rw - cgroup cgroup rw,memory".
+        // A line looks like "40 36 0:36 /top /mount/point rw - cgroup cgroup rw,memory".
         std::istringstream words(line);
         const std::vector<std::string> fields(std::istream_iterator<std::string>(words), {});
         if (fields.size() < 10) continue;

@@ -15,7 +15,7 @@ HostPages::HostPages(std::int64_t bytes) {
         data_ = std::aligned_alloc(small_page, round_up(bytes, small_page));
         return;
     }
-    // The heap would keep what is freed, and that still counts against the limits.
+    // The heap would retain freed memory, which would still count against the limits.
     const std::size_t used = round_up(bytes, huge_page);
     std::size_t space = used + huge_page;
     void* start = mmap(nullptr, space, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -23,7 +23,7 @@ HostPages::HostPages(std::int64_t bytes) {
     mapping_ = start;
     mapped_bytes_ = space;
     data_ = std::align(huge_page, used, start, space);
-    // Small pages fault one by one when first used, and a walk along z meets a new one each step.
+    // Small pages fault one by one on first use, and each step along z touches a new page.
     madvise(data_, used, MADV_HUGEPAGE);
 }
 

@@ -6,7 +6,7 @@ namespace voxwright {
 
 inline constexpr std::int64_t huge_page = 2 << 20;
 
-/// The memory behind a buffer of a CPU device, aligned to pages.
+/// Page-aligned host memory that backs a buffer of a CPU device.
 class HostPages {
 public:
     explicit HostPages(std::int64_t bytes);
@@ -14,7 +14,7 @@ public:
     HostPages(const HostPages&) = delete;
     HostPages& operator=(const HostPages&) = delete;
 
-    /// Null if the system refused.
+    /// Null if the allocation failed.
     [[nodiscard]] void* data() const { return data_; }
 
 private:

@@ -8,7 +8,8 @@ namespace voxwright {
 /// function `map_lanes`, as map.cl describes.
 void map_voxels(Device& device, Program arithmetic, const Block& input, const Block& output, KernelArgument parameters);
 
-/// The same from two inputs, by the function `join_lanes`. It also gets what `output` held, so that it can add to that.
+/// Like `map_voxels` with two inputs, using the function `join_lanes`. That also receives the previous value of
+/// `output`, so it can accumulate.
 void join_voxels(Device& device, Program arithmetic, const Block& input, const Block& other, const Block& output,
                  KernelArgument parameters);
 

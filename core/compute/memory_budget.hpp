@@ -6,14 +6,16 @@
 
 namespace voxwright {
 
-/// The most that the device can hold. On a CPU, that is what `ulimit` and the cgroups leave, less what the compiler,
-/// the threads and the readers will need. `processes` share the device and the cgroups, but each has its own `ulimit`.
+/// The largest possible memory budget. On a CPU it is what `ulimit` and the cgroups allow, minus what the compiler, the
+/// threads and the readers will need. `processes` share the device and the cgroups, but each has its own `ulimit`.
 std::int64_t largest_memory_budget(const DeviceInfo& device, std::int64_t processes = 1);
 
-/// The same, but it also leaves room for textures and the desktop on a GPU, and for other programs on a CPU.
+/// Like `largest_memory_budget`, but leaves room for textures and the desktop on a GPU, and for other programs on a
+/// CPU.
 std::int64_t default_memory_budget(const DeviceInfo& device, std::int64_t processes = 1);
 
-/// Whether the limits allow so much more just now. PoCL's compiler aborts without memory, and a cgroup kills.
+/// Whether the limits currently allow `bytes` more. Without memory PoCL's compiler aborts, and a cgroup kills the
+/// process.
 bool host_has_room_for(std::int64_t bytes);
 
 }  // namespace voxwright

@@ -25,7 +25,7 @@ std::vector<cl::Device> search_platforms() {
 }  // namespace
 
 std::vector<cl::Device> opencl_devices() {
-    // PoCL starts in the first search, and keeps the folder that it finds then.
+    // PoCL initialises during the first platform query, and keeps the cache folder that is set at that time.
     static const PoclCache cache(search_platforms);
     return search_platforms();
 }

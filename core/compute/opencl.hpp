@@ -27,7 +27,7 @@ struct Device::Native {
 /// The usable devices of all platforms, in the order of `list_devices`.
 std::vector<cl::Device> opencl_devices();
 
-/// Whether `status` says that the driver was refused memory, on the device or on the host.
+/// Whether `status` means that an allocation failed, on the device or on the host.
 bool is_out_of_memory(cl_int status);
 
 /// Throws an `Error` or `OutOfMemory` unless `status` is success. `action` completes "The device failed to ...".

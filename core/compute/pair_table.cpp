@@ -10,7 +10,7 @@ PairTable PairTable::gather(Device& device, std::int64_t expected, const std::fu
     constexpr std::int64_t most_entries = std::int64_t{1} << 31;
     auto count = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(std::max(2 * expected, least_entries)));
     for (; count <= most_entries; count *= 8) {
-        // The entry past the end tells of an overflow.
+        // One extra entry at the end flags an overflow.
         PairTable table{device.allocate_cleared(16 * (count + 1)), static_cast<std::uint32_t>(count - 1)};
         fill(table);
         std::uint32_t overflowed = 0;

@@ -7,22 +7,22 @@
 
 namespace voxwright {
 
-/// A hash table on the device, in which kernels gather two numbers for each pair of labels. See pair_table.cl.
+/// A hash table on the device, in which kernels accumulate two numbers for each pair of labels. See pair_table.cl.
 struct PairTable {
-    /// Neither part of a key is 0, except in an entry that is free.
+    /// Both parts of a key are non-zero, except in an empty slot.
     struct Entry {
         std::uint32_t first, second, value, extra;
     };
 
     Buffer buffer;
-    /// One less than the number of entries. Kernels take it after the buffer.
+    /// The number of slots minus one. Kernels take it as the argument after the buffer.
     std::uint32_t mask = 0;
-    /// A copy of all entries, in their places.
+    /// A host copy of all slots, in table order.
     std::vector<Entry> entries;
 
-    /// Has `fill` launch its kernel on an empty table, and again on a larger one for as long as that overflows.
+    /// Calls `fill` to launch its kernel on an empty table, and retries with a larger table until it does not overflow.
     static PairTable gather(Device& device, std::int64_t expected, const std::function<void(const PairTable&)>& fill);
-    /// What `gather` allocates at first, for few entries.
+    /// The smallest number of slots that `gather` allocates.
     static constexpr std::int64_t least_entries = 1 << 14;
     static constexpr std::int64_t least_bytes = 16 * least_entries + 256;
 };

@@ -17,7 +17,7 @@ namespace {
 
 constexpr const char* pocl_cache_variable = "POCL_CACHE_DIR";
 
-/// A folder of our own, so that no other program's binaries are judged or removed.
+/// Voxwright uses its own subfolder, so that it never verifies or removes another program's binaries.
 Path lasting_pocl_folder(const std::string& chosen) {
     if (chosen.empty() && user_cache_folder().empty()) return {};
     std::error_code ignored;
@@ -28,14 +28,14 @@ Path lasting_pocl_folder(const std::string& chosen) {
 bool can_hold_kernels(const Path& folder) {
     constexpr std::uint64_t least_free_bytes = 32 << 20;
     constexpr std::uint64_t least_free_inodes = 1024;
-    // PoCL's paths have 1,024 bytes, and it adds hashes and the names of kernels.
+    // PoCL limits paths to 1,024 bytes, and appends hashes and kernel names.
     constexpr std::size_t longest_path = 700;
     struct statvfs disk {};
     if (folder.native().size() > longest_path || statvfs(folder.c_str(), &disk) != 0) return false;
     if ((disk.f_flag & ST_NOEXEC) != 0 || disk.f_bavail * disk.f_frsize < least_free_bytes) return false;
     if (disk.f_files > 0 && disk.f_favail < least_free_inodes) return false;
     try {
-        // Only a write shows that a quota is used up.
+        // An exhausted disk quota shows only when writing.
         ScratchFile(folder).write(0, std::array<std::byte, 4096>{});
         return true;
     } catch (const Error&) {
@@ -43,7 +43,8 @@ bool can_hold_kernels(const Path& folder) {
     }
 }
 
-/// PoCL takes its folder from nowhere else. This happens once in a process, before the drivers start their threads.
+/// PoCL reads its cache folder only from the environment. This runs once per process, before the drivers start their
+/// threads.
 void set_pocl_cache_variable(const char* value) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe)
     value != nullptr ? setenv(pocl_cache_variable, value, 1) : unsetenv(pocl_cache_variable);
@@ -74,11 +75,11 @@ bool PoclCache::use_lasting(const Path& folder) {
     if (!can_hold_kernels(folder)) return false;
     File lock(std::fopen((folder / "lock").c_str(), "a+e"));
     if (!lock) return false;
-    // The first process repairs the folder, and those that start with it wait for that.
+    // The first process repairs the folder, and processes that start at the same time wait for it.
     const bool is_alone = flock(fileno(lock.get()), LOCK_EX | LOCK_NB) == 0;
     const bool has_locks = is_alone || errno == EWOULDBLOCK;
     if (!is_alone) flock(fileno(lock.get()), LOCK_SH);
-    // Where a file system has no locks, nobody is ever alone, so a missing index is begun here.
+    // On a file system without locks no process gets exclusive access, so a missing index is created here.
     if (!verify_pocl_binaries(folder, !is_alone) && (has_locks || !verify_pocl_binaries(folder, false))) return false;
     flock(fileno(lock.get()), LOCK_SH);
     folder_ = folder;

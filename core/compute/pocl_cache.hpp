@@ -6,13 +6,14 @@
 
 namespace voxwright {
 
-/// PoCL offers no device if it cannot make its cache folder, and aborts on a full disk or a damaged binary. This gives
-/// it a folder that works: ours within its usual one, verified, or else a temporary one that goes with the process.
+/// Gives PoCL a working cache folder: a verified subfolder of its usual one, or else a temporary folder that is removed
+/// when the process ends. PoCL offers no device if it cannot create its folder, and aborts on a full disk or a corrupt
+/// binary.
 class PoclCache {
 public:
     /// Calls `start_drivers` with POCL_CACHE_DIR set to that folder.
     explicit PoclCache(const std::function<void()>& start_drivers);
-    /// Records the binaries that were compiled meanwhile.
+    /// Adds the newly compiled binaries to the index.
     ~PoclCache();
     PoclCache(const PoclCache&) = delete;
     PoclCache& operator=(const PoclCache&) = delete;
@@ -26,9 +27,9 @@ private:
     bool use_temporary(const Path& parent);
 
     Path folder_;
-    /// Shared by all processes that use the lasting folder.
+    /// A shared lock, held by all processes that use the persistent folder.
     File lock_;
-    /// A shell that removes the temporary folder when this pipe closes, so also after a signal or an abort.
+    /// A shell that removes the temporary folder when this pipe closes, which also happens after a signal or an abort.
     std::unique_ptr<std::FILE, PipeCloser> remover_;
 };
 

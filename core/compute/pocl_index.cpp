@@ -16,13 +16,13 @@ namespace {
 
 struct BinaryRecord {
     std::size_t checksum = 0;
-    /// Of the file's status. While it stays the same, the file is not read again.
+    /// A hash of the file's `stat` fields. As long as it is unchanged, the file is not read again.
     std::size_t stamp = 0;
 
     bool operator==(const BinaryRecord&) const = default;
 };
 
-/// By the path within the cache.
+/// Keyed by the path within the cache.
 using BinaryIndex = std::map<std::string, BinaryRecord>;
 
 BinaryIndex parse_binary_index(const std::string& text) {
@@ -87,7 +87,7 @@ private:
         return true;
     }
 
-    /// PoCL renames a finished binary into its folder, so one that is newer than the folder was changed later.
+    /// PoCL renames a finished binary into its folder, so a binary that is newer than the folder was modified later.
     static bool is_as_pocl_left_it(const Path& path) {
         std::error_code ignored;
         const auto written = std::filesystem::last_write_time(path, ignored);
@@ -105,7 +105,7 @@ private:
 
 bool verify_pocl_binaries(const Path& folder, bool may_be_new) {
     const auto text = read_cache_file(folder / "index");
-    // Without the index, new binaries cannot be told from damaged ones.
+    // Without the index, new binaries cannot be distinguished from corrupt ones.
     if (!text && may_be_new) return false;
     const BinaryIndex known = parse_binary_index(text.value_or(""));
     BinaryVerifier verifier(known, may_be_new);

@@ -4,11 +4,11 @@
 
 namespace voxwright {
 
-/// PoCL loads its cached binaries unchecked, so an index beside them holds their checksums. This removes the binaries
-/// that fail theirs, and returns whether PoCL can work in the folder.
+/// Verifies PoCL's cached binaries against an index of checksums, because PoCL loads them unchecked. Removes those that
+/// fail, and returns whether PoCL can use the folder.
 ///
-/// Binaries that the index lacks are added if they `may_be_new`, that is, written by a process that is still running.
-/// Otherwise nothing vouches for them, and they are removed along with PoCL's temporary files.
+/// Binaries missing from the index are added if `may_be_new` is set, that is, if a running process may have written
+/// them. Otherwise they cannot be trusted, and are removed along with PoCL's temporary files.
 bool verify_pocl_binaries(const Path& folder, bool may_be_new);
 
 }  // namespace voxwright

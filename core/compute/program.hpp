@@ -11,12 +11,12 @@
 
 namespace voxwright {
 
-/// Names an OpenCL program: files of shaders/cl, joined in order after prelude.cl, and its macros.
-/// Sizes and radii are never macros, so neither a new file nor a slider compiles anything.
+/// Identifies an OpenCL program: files from shaders/cl, concatenated in order after prelude.cl, and its macros. Sizes
+/// and radii are never macros, so opening a file or moving a slider compiles nothing.
 struct Program {
     std::vector<std::string> files;
     std::string options;
-    /// Where the driver takes such a limit. Fewer registers let more work-groups run at once.
+    /// A register limit, for drivers that support one. Fewer registers let more work-groups run at once.
     std::optional<int> most_registers;
 
     Program& define(std::string_view name, std::string_view value);
@@ -25,7 +25,8 @@ struct Program {
     /// NAME_TRUTH is the type that comparing vectors of it gives.
     Program& define(std::string_view name, VoxelType type);
 
-    /// Makes division and roots give the same bits on every device that can. They are slower then.
+    /// Requests correctly rounded division and square roots, which are slower but give the same bits on every device
+    /// that supports them.
     Program& round_correctly(const DeviceInfo& device);
 
     [[nodiscard]] std::string source() const;

@@ -16,9 +16,9 @@ public:
     ProgramCache(const Device::Native& native, const DeviceInfo& info, std::string options);
 
     cl::Kernel& kernel(const Program& program, const std::string& name);
-    /// Drops those that have not been used since the last call. On PoCL each holds some megabytes.
+    /// Releases the programs that have not been used since the last call. On PoCL each takes several megabytes.
     void release_unused();
-    /// Spent on building so far.
+    /// The time spent compiling so far.
     [[nodiscard]] double milliseconds() const { return milliseconds_; }
 
     [[nodiscard]] int count() const { return static_cast<int>(built_.size()); }

@@ -65,7 +65,7 @@ private:
     Program program_{{"common/region_rows.cl", "common/sample.cl", "common/reduce.cl"}};
 };
 
-/// Whether nearly all voxels have one and the same value, as in a sparse mask. The rest are then the subject.
+/// Whether nearly all voxels have the same value, as in a sparse mask. The other voxels are then the ones of interest.
 bool is_one_value(const ValueRange& bulk, VoxelType type) {
     if (type != VoxelType::float32) return bulk.width() <= 1;
     return bulk.width() <= 1e-6 * std::max({std::abs(bulk.low), std::abs(bulk.high), 1e-24});
@@ -73,7 +73,7 @@ bool is_one_value(const ValueRange& bulk, VoxelType type) {
 
 Histogram count_bins(const Slabs& volume, ValueRange range, std::int64_t bins, std::int32_t row_step) {
     if (volume.header.type != VoxelType::float32) {
-        // Each bin takes the same number of whole values, or the plot would look like a comb.
+        // Each bin covers the same number of integers, or the plot would show a comb pattern.
         range = {std::ceil(range.low) - 0.5, std::floor(range.high) + 0.5};
         const double per_bin = std::ceil(range.width() / static_cast<double>(bins));
         bins = std::llround(std::ceil(range.width() / per_bin));
@@ -126,7 +126,7 @@ std::int64_t range_scratch_bytes(const Device& device, const Index3& /*size*/) {
 }
 
 Histogram display_histogram(const Slabs& volume) {
-    // An odd step does not keep meeting the same rows of volumes whose height is a power of two.
+    // An odd step avoids sampling the same rows in every slice when the height is a power of two.
     return narrowed_histogram(volume, display_bins, narrow(voxel_count(volume.size()) / sampled_voxels | 1));
 }
 

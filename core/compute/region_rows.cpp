@@ -34,7 +34,7 @@ RegionRows::RegionRows(const Header& header, const Box& box) {
         const auto in_box = [&](std::int64_t index) {
             return narrow(std::clamp<std::int64_t>(index - box.origin[axis], 0, box.size[axis]));
         };
-        // An axis that is one voxel long is no border, or all of a 2D image would be.
+        // An axis of length 1 has no border, or every voxel of a 2D image would be on the border.
         const std::int64_t rim = header.grid.size[axis] > 1 ? 1 : 0;
         stretches_.push_back({in_box(own[0]), in_box(own[1]), in_box(std::max({own[0] + rim, before[0], after[0]})),
                               in_box(std::min({own[1] - rim, before[1], after[1]}))});

@@ -7,11 +7,11 @@
 
 namespace voxwright {
 
-/// The voxels whose centres lie in a header's region, or else all, as one stretch of each row. Kernels read it through
-/// region_rows.cl.
+/// A header's region as one span per row: the voxels whose centres lie in the region, or all voxels if there is none.
+/// Kernels read it through region_rows.cl.
 class RegionRows {
 public:
-    /// For a box of the header's grid, in whose indices it counts.
+    /// Covers a box of the header's grid. The spans are in the box's indices.
     RegionRows(const Header& header, const Box& box);
     explicit RegionRows(const DeviceVolume& volume) : RegionRows(volume.header, volume.block.box) {}
 
@@ -21,7 +21,7 @@ public:
     static std::int64_t bytes(const Index3& size) { return round_up(16 * (size[1] + 1), 256); }
 
 private:
-    /// The inner part leaves out the voxels that have a face on the border. Ends are excluded.
+    /// The inner span excludes the voxels that have a face on the border. End indices are exclusive.
     struct Stretch {
         std::int32_t begin = 0, end = 0, inner_begin = 0, inner_end = 0;
     };

@@ -15,7 +15,7 @@ struct KernelAxis {
 
 constexpr std::int64_t taps_and_rounding = 8192;
 constexpr std::int64_t cpu_voxels_per_launch = 1 << 23;
-/// From this radius on, a GPU's work-items had better share their loads than read each window in full.
+/// From this radius on, it is faster for GPU work-items to share their loads than to read each window in full.
 constexpr std::int64_t long_radius = 20;
 
 // These mirror separable_gpu.cl.
@@ -49,7 +49,7 @@ struct Workspace {
 Workspace workspace_for(std::int64_t pitch, const Index3& radius, VoxelType work) {
     const std::int64_t row = pitch / 16;
     const std::int64_t stretch = 4096 / (16 * bytes_per_voxel(work));
-    // An odd stride spreads the rows of the ring over the cache's sets.
+    // An odd stride spreads the rows of the ring buffer over the cache's sets.
     const std::int64_t row_stride = round_up(row, 4) + 1;
     const std::int64_t for_z = (2 * radius[2] + 3) * (stretch + 1);
     const std::int64_t batch_stride = row_stride + 2 * divide_up(radius[0], 16) + 1;
@@ -140,7 +140,7 @@ public:
         }
     }
 
-    /// An extremum on a GPU, in one pass for each axis whose cost does not depend on the radius.
+    /// A minimum or maximum filter on a GPU, with one pass per axis. Its cost does not depend on the radius.
     void axis_by_axis(const Block& input, const Block& output) {
         const Program code = program(input.type, output.type);
         const Index3& size = input.size();
@@ -221,11 +221,11 @@ VoxelType SeparableFilter::type_between_passes(VoxelType input) const {
 }
 
 std::int64_t SeparableFilter::slab_depth(const Device& device, VoxelType input, const Index3& size) const {
-    // Two slabs live at a time, and together they take no more room than the input.
+    // Two slabs exist at a time, and together they take no more memory than the input.
     const std::int64_t growth = bytes_per_voxel(type_between_passes(input)) / bytes_per_voxel(input);
     std::int64_t depth = growth == 1 ? size[2] : size[2] / (2 * growth);
     if (device.style() == KernelStyle::cpu) {
-        // Short launches can be cancelled, but each reads the filter's reach anew.
+        // Short launches can be cancelled sooner, but each one reads the filter's halo again.
         const std::int64_t brief = std::max(cpu_voxels_per_launch / (size[0] * size[1]), 8 * radius_[2]);
         if (2 * brief <= size[2]) depth = std::min(depth, brief);
     }

@@ -8,8 +8,9 @@
 
 namespace voxwright {
 
-/// What becomes of a weighted sum before it is stored: weight · sum, squared if asked, plus keep · another block's
-/// voxel, and then its root if asked. So several filters can add up with no pass of their own.
+/// An epilogue that is applied to a weighted sum before it is stored: weight · sum, optionally squared, plus keep · the
+/// voxel of another block, and optionally the square root of that. It lets several filters accumulate without an extra
+/// pass.
 struct Ending {
     float weight = 1;
     float keep = 0;
@@ -17,30 +18,30 @@ struct Ending {
     std::int32_t takes_root = 0;
 };
 
-/// A filter that works along z, then y, then x. Past the block's faces it sees the nearest voxel.
+/// A separable filter, applied along z, then y, then x. Beyond the block's faces, the nearest voxel is repeated.
 class SeparableFilter {
 public:
     /// Along each axis, output[i] is the sum over k of taps[k] · input[i + k − radius]. Tap counts are odd.
     static SeparableFilter weighted_sum(const std::array<std::vector<float>, 3>& taps,
                                         std::optional<Ending> ending = {});
-    /// The largest or smallest value of a box, exactly. NaN takes no part.
+    /// An exact maximum or minimum filter over a box. NaN is ignored.
     static SeparableFilter maximum(const Index3& radius);
     static SeparableFilter minimum(const Index3& radius);
 
     [[nodiscard]] const Index3& radius() const { return radius_; }
 
-    /// A small filter takes one pass and next to no scratch, provided that it does not overwrite its input.
+    /// A small filter takes one pass and almost no scratch memory, provided that it does not run in place.
     [[nodiscard]] bool is_small() const { return std::ranges::max(radius_) <= 1; }
 
-    /// `output` has the size of `input`, and may be the same block. An ending keeps from `input`.
+    /// `output` has the size of `input`, and may be the same block. `Ending::keep` refers to `input`.
     void apply(Device& device, const Block& input, const Block& output) const;
-    /// Fills `output`, which is float32, with the result for as many slices of `input` from `first` on.
+    /// Fills the float32 block `output` with the result for as many slices of `input` as it holds, starting at `first`.
     void apply_to_slices(Device& device, const Block& input, std::int64_t first, const Block& output) const;
-    /// Applies each filter to `input` in turn, where an ending keeps from `output`. The two blocks must differ.
-    /// Filters in a row that agree along z share that pass.
+    /// Applies each filter to `input` in turn; `Ending::keep` refers to `output`. The two blocks must differ.
+    /// Consecutive filters with the same taps along z share that pass.
     static void accumulate(Device& device, const std::vector<SeparableFilter>& filters, const Block& input,
                            const Block& output);
-    /// At most what `apply` allocates.
+    /// An upper bound on the memory that `apply` allocates.
     [[nodiscard]] std::int64_t scratch_bytes(const Device& device, VoxelType input, const Index3& size,
                                              bool in_place = true) const;
     static std::int64_t scratch_to_accumulate(const Device& device, const std::vector<SeparableFilter>& filters,
@@ -49,7 +50,7 @@ public:
 private:
     class Passes;
 
-    /// The deepest slab that any of the filters wants.
+    /// The largest slab depth that any of the filters needs.
     static std::int64_t common_depth(const Device& device, const std::vector<SeparableFilter>& filters, VoxelType input,
                                      const Index3& size);
     [[nodiscard]] std::span<const float> taps_along_z() const;

@@ -7,7 +7,7 @@ namespace voxwright {
 
 namespace {
 
-/// Of words of four bytes, whatever the voxels are. A last word that is not whole is filled up with zeros.
+/// A run of equal 4-byte words, whatever the voxel type. An incomplete last word is padded with zeros.
 struct WordRun {
     std::uint32_t word;
     std::uint32_t count;
@@ -16,7 +16,7 @@ struct WordRun {
 constexpr std::size_t word_bytes = 4;
 constexpr std::size_t longest_run = 1 << 30;
 
-/// None if they would take more than a quarter of the bytes.
+/// Run-length encodes the bytes. Returns no runs if they would take more than a quarter of the original size.
 std::vector<WordRun> runs_of(std::span<const std::byte> bytes) {
     const auto load = [&]<typename T>(T value, std::size_t index) {
         std::memcpy(&value, &bytes[index * word_bytes], sizeof value);
@@ -39,7 +39,7 @@ std::vector<WordRun> runs_of(std::span<const std::byte> bytes) {
 }
 
 void expand(const std::vector<WordRun>& runs, std::span<std::byte> bytes) {
-    // Most runs are of zeros, and one call clears them faster than many could.
+    // Most runs are zeros, and one memset is faster than one for each run.
     std::memset(bytes.data(), 0, bytes.size());
     std::size_t place = 0;
     for (const auto& [word, count] : runs) {

@@ -6,8 +6,8 @@
 
 namespace voxwright {
 
-/// Slices in a scratch file. Those of masks and labels are kept as runs, which spares most of the disk and its time.
-/// Threads may use different slices at once.
+/// Stores slices in a scratch file. Masks and labels are run-length encoded, which saves most of the disk space and
+/// time. Threads may access different slices concurrently.
 class SliceFile {
 public:
     SliceFile(const Path& folder, std::int64_t slice_bytes, std::int64_t slices)
@@ -20,7 +20,7 @@ public:
 private:
     ScratchFile file_;
     std::int64_t slice_bytes_;
-    /// Each slice has its full room in the file, and 0 here if it fills that as it is.
+    /// The number of runs in each slice, or 0 if it is stored raw. Every slice has its full size reserved in the file.
     std::vector<std::size_t> run_counts_;
 };
 

@@ -73,7 +73,7 @@ SliceStore::Transfer SliceStore::start_reading(Device& device, const Block& bloc
     transfer.done = std::async(std::launch::async, [this, slices, pitch, memory = transfer.mapped.get()] {
         const std::int64_t rows = slices.count * height_;
         read(slices.first, std::span(memory, rows * row_bytes_));
-        // The rows are spread to their padded places, the last first.
+        // Moves the rows to their padded positions, last row first.
         for (std::int64_t row = rows - 1; row > 0 && pitch != row_bytes_; --row)
             std::memmove(memory + row * pitch, memory + row * row_bytes_, row_bytes_);
     });

@@ -9,18 +9,18 @@
 
 namespace voxwright {
 
-/// Where the voxels of a volume lie that is not on the device: in a file that is read, in one that is written, or in a
-/// scratch file that holds this rank's part. Slabs come and go on other threads, while the device computes.
+/// Out-of-core storage for a volume: an input file, an output file, or a scratch file with this rank's part. Slabs are
+/// read and written on other threads while the device computes.
 class SliceStore {
 public:
     using Source = std::function<void(std::int64_t first, std::span<std::byte> slices)>;
     /// Takes slices in order.
     using Sink = std::function<void(std::span<const std::byte> slices)>;
 
-    /// Bytes on their way between a block and the store.
+    /// A transfer in progress between a block and the store.
     struct Transfer {
         std::shared_ptr<std::byte> mapped;
-        std::future<void> done;  // last, so that it ends first
+        std::future<void> done;  // last member, so that it finishes before the others are destroyed
 
         void wait();
     };
@@ -32,11 +32,11 @@ public:
     [[nodiscard]] bool is_scratch() const { return file_.has_value(); }
     void read(std::int64_t first, std::span<std::byte> slices);
     [[nodiscard]] Transfer start_reading(Device& device, const Block& block, const Slices& slices);
-    /// Waits for the last write. The block may hold just some rows of each slice, if this is scratch.
+    /// Waits for the previous write first. For a scratch store, the block may hold only some rows of each slice.
     void start_writing(Device& device, const Block& block, const Slices& slices);
     void finish_writing() { writing_.wait(); }
 
-    /// Copies between the ranks, so that each also holds the box that it needs. Boxes hold whole rows.
+    /// Exchanges data between the ranks, so that each also holds the box that it needs. Boxes must span whole rows.
     void redistribute(Ranks& ranks, const Box& held, const Box& needed);
 
 private:
@@ -49,7 +49,7 @@ private:
     std::mutex source_mutex_;
     Source source_;
     Sink sink_;
-    Transfer writing_;  // last, since it uses the rest
+    Transfer writing_;  // last member, since it uses the others
 };
 
 }  // namespace voxwright

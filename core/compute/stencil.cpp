@@ -8,13 +8,14 @@ namespace {
 
 constexpr std::int64_t gpu_stencil_group_size = 128;
 
-/// The size of the copy of `depth` slices. Kernels take whole vectors and whole groups of rows, also at the far faces.
+/// The size of the padded copy of `depth` slices. Kernels read whole vectors and whole groups of rows, even at the far
+/// faces.
 Index3 padded_size(const Stencil& stencil, const Index3& size, std::int64_t depth) {
     return {round_up(size[0], 16) + round_up(2 * stencil.halo[0], 16) + 16,
             round_up(size[1], stencil.rows) + 2 * stencil.halo[1], depth + 2 * stencil.halo[2]};
 }
 
-/// Two slabs live at a time, and together they should take no more room than the input.
+/// Two slabs exist at a time, and together they should take no more memory than the input.
 std::int64_t slab_depth(const Stencil& stencil, VoxelType input, const Index3& size) {
     const Index3 slice = padded_size(stencil, size, 0);
     const std::int64_t affordable =

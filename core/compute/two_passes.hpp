@@ -6,9 +6,9 @@
 
 namespace voxwright {
 
-/// Runs two passes over `slices`, `depth` at a time: `read(first, count)` makes a slab from the input, and
-/// `write(slab, first, count)` makes output from that. Reading stays one slab ahead, so the output may overwrite the
-/// input as long as no pass reaches farther than `depth`. Two slabs live at a time.
+/// Runs two passes over `slices`, `depth` at a time: `read(first, count)` makes a slab from the input, and `write(slab,
+/// first, count)` makes output from that slab. Reading stays one slab ahead, so the output may overwrite the input as
+/// long as no halo exceeds `depth`. Two slabs exist at a time.
 template <typename Read, typename Write>
 void pass_through_slabs(Device& device, std::int64_t slices, std::int64_t depth, Read read, Write write) {
     const auto count_from = [&](std::int64_t first) { return std::min(depth, slices - first); };

@@ -4,7 +4,7 @@
 
 namespace voxwright {
 
-/// Takes the CRC-32 of the voxels as they pass. They must be read in order.
+/// Computes the CRC-32 of the voxels as they are read. They must be read in order.
 class ChecksumReader : public Reader {
 public:
     explicit ChecksumReader(Reader& reader) : reader_(reader) {}

@@ -5,11 +5,11 @@
 
 namespace voxwright {
 
-/// A cell that a spreadsheet shows as this text. One that it would take for a formula, a number or a date gets an
-/// apostrophe first.
+/// Quotes text as a CSV cell. Text that a spreadsheet would interpret as a formula, a number or a date is prefixed with
+/// an apostrophe.
 std::string csv_text(std::string_view text);
 
-/// With ten significant digits and a decimal point. NaN is an empty cell.
+/// Formats a number with ten significant digits and a decimal point. NaN gives an empty cell.
 std::string csv_number(double number);
 
 }  // namespace voxwright

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a file format implements. Users of volumes want formats.hpp.
+// The interface that a file format implements. To read or write volumes, use formats.hpp.
 
 #include <memory>
 #include <span>
@@ -14,50 +14,51 @@
 
 namespace voxwright {
 
-/// A box of a volume, with one voxel for each cell of `step` voxels.
+/// A box of a volume, downsampled to one voxel for each cell of `step` voxels.
 struct Subvolume {
     Box box;
     Index3 step{1, 1, 1};
 
-    /// As fine as fits into so many voxels.
+    /// The finest subvolume of `box` that has at most `most_voxels` voxels.
     static Subvolume of(const Grid& grid, const Box& box, std::int64_t most_voxels);
     [[nodiscard]] Index3 size() const { return {box.size[0] / step[0], box.size[1] / step[1], box.size[2] / step[2]}; }
     /// The voxel in the middle of a cell.
     [[nodiscard]] std::int64_t source(int axis, std::int64_t cell) const {
         return box.origin[axis] + cell * step[axis] + step[axis] / 2;
     }
-    /// Where it lies in the volume's indices.
+    /// Maps the subvolume's indices to those of the volume.
     [[nodiscard]] Placement placement() const;
     [[nodiscard]] bool is_reduced() const { return step != Index3{1, 1, 1}; }
     bool operator==(const Subvolume&) const = default;
 };
 
-/// Gives a header first, then any range of slices. Its errors state only the cause; formats.cpp adds the file.
+/// Reads a volume's header, then any range of slices. Errors give only the cause; formats.cpp adds the file name.
 class Reader {
 public:
     virtual ~Reader() = default;
 
     [[nodiscard]] virtual const Header& header() const = 0;
     [[nodiscard]] virtual Choices choices() const { return {}; }
-    /// Every file that it reads, and for Zarr the folders too. `open_volume` fills these in from `Format::files`.
+    /// Every file that the reader uses, and for Zarr the folders too. `open_volume` fills these in from
+    /// `Format::files`.
     [[nodiscard]] virtual std::vector<Path> files() const { return {}; }
-    /// Throws if one of those has changed since it was opened. Reading checks too, but not each of many files each
-    /// time, so call this before committing an output.
+    /// Throws if one of the files has changed since it was opened. Reading checks too, but with many files not on every
+    /// read, so call this before committing an output.
     virtual void check_unchanged() const {}
     /// The label that a result of version 0.1 records as its background, or 0. Unless the file was opened as strokes,
     /// it is read as 0.
     [[nodiscard]] virtual std::uint32_t former_background() const { return 0; }
     /// Fills `slices` with whole slices, beginning at `first`.
     virtual void read(std::int64_t first, std::span<std::byte> slices) = 0;
-    /// One slice of an excerpt. Unless a format knows better, it is picked from a whole slice.
+    /// Reads one slice of a subvolume. By default it reads the whole slice and picks voxels from it.
     virtual void read_subvolume(const Subvolume& subvolume, std::int64_t z, std::span<std::byte> slice);
 
 protected:
-    /// Fills one row of an excerpt from a row of the volume that begins where the box does.
+    /// Fills one row of a subvolume. `row` points to the volume's voxel at which the box begins.
     void pick_from_row(const Subvolume& subvolume, const std::byte* row, std::byte* picked) const;
 };
 
-/// Takes whole slices in order. The file appears only with `finish`.
+/// Writes whole slices in order. The file appears only when `finish` is called.
 class Writer {
 public:
     virtual ~Writer() = default;
@@ -65,11 +66,12 @@ public:
     virtual void write(std::span<const std::byte> slices) = 0;
     virtual void finish() = 0;
 
-    /// For a `finish` that takes long.
+    /// Reports the progress of a slow `finish`.
     Progress progress;
 };
 
-/// Turns the clauses that `function` throws into sentences that name the file. `verb` is "read" or "write".
+/// Calls `function`, and completes the causes that it throws into messages that name the file. `verb` is "read" or
+/// "write".
 template <typename Function>
 auto naming_failure(std::string_view verb, const Path& path, Function function) {
     try {
@@ -82,19 +84,19 @@ auto naming_failure(std::string_view verb, const Path& path, Function function) 
     }
 }
 
-/// Ranks that write together get multiples of so many slices.
+/// In a parallel write, each rank gets a multiple of this many slices.
 inline constexpr std::int64_t slices_per_writer = 32;
 
 struct Format {
-    /// Empty for one that is only ever a folder.
+    /// Empty for a format that is always a folder.
     std::string_view name;
     /// `start` is the beginning of the file, and empty for a folder.
     bool (*recognises)(const Path& path, std::string_view start);
     std::unique_ptr<Reader> (*open)(const Path& path, const OpenOptions& options, const Progress& progress);
-    /// Both empty for a format that is only read.
+    /// The extensions and the function that creates a writer are both empty for a read-only format.
     std::array<std::string_view, 2> extensions;
     std::unique_ptr<Writer> (*create)(const Path& path, const Header& header);
-    /// In its place, for a format of which each rank writes its own slices.
+    /// Replaces `create` for a format in which each rank writes its own slices.
     std::unique_ptr<Writer> (*create_together)(const Path& path, const Header& header, Ranks& ranks) = nullptr;
     /// The files that `open` would read, found without reading voxels. Null for a format that is one file.
     std::vector<Path> (*files)(const Path& path, const OpenOptions& options) = nullptr;

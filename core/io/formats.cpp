@@ -10,17 +10,17 @@ namespace voxwright {
 
 namespace {
 
-// DICOM takes any folder that the others do not, and its files are the least sure to be recognised.
+// DICOM comes last: it accepts any folder that the others do not, and its files are the hardest to recognise.
 const std::array formats{&nrrd_format,    &zarr_format,      &nifti_format, &tiff_format,
                          &picture_format, &metaimage_format, &dicom_format, &raw_format};
 
-/// Empty for a folder.
+/// The first bytes of a file; empty for a folder.
 std::string start_of(const Path& path) {
     std::error_code ignored;
     return std::filesystem::is_directory(path, ignored) ? "" : read_start(path, 1024);
 }
 
-/// Null if there is none.
+/// Returns null if no format recognises the file.
 const Format* format_to_read(const Path& path, std::string_view start, const OpenOptions& options) {
     if (options.raw) return &raw_format;
     const auto* found =
@@ -74,12 +74,12 @@ std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress, 
 }
 
 std::vector<Path> files_of_volume(const Path& path, const OpenOptions& options) {
-    // Looking into a pipe would take its data.
+    // Peeking into a pipe would consume its data.
     if (std::error_code ignored; std::filesystem::is_other(path, ignored)) return {path};
     try {
         return files_in_format(format_to_read(path, start_of(path), options), path, options);
     } catch (const std::runtime_error&) {
-        // Opening it will tell why.
+        // Opening the volume will report the error.
         return {path};
     }
 }
@@ -87,7 +87,7 @@ std::vector<Path> files_of_volume(const Path& path, const OpenOptions& options) 
 bool is_volume_file(const Path& path) {
     const std::string start = start_of(path);
     const Format* format = start.empty() ? nullptr : format_to_read(path, start, {});
-    // Raw data is told by its name, which a table of it may share.
+    // Raw data is recognised by its name, which a table of its measurements may share.
     return format != nullptr && format != &raw_format;
 }
 

@@ -6,23 +6,25 @@
 
 namespace voxwright {
 
-/// Recognises a file or folder by its content. Every error of the reader names `path`.
+/// Opens a file or folder, and detects its format from its content. Every error of the reader names `path`.
 std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress = {}, const OpenOptions& options = {});
 
-/// What `Reader::files` would give, without the cost of opening. Of a volume that cannot be read, it is what is known.
+/// The same list as `Reader::files`, without the cost of opening. For an unreadable volume, it lists the files that are
+/// known.
 std::vector<Path> files_of_volume(const Path& path, const OpenOptions& options = {});
 
-/// Whether a file begins as one of the formats does.
+/// Whether a file starts with the signature of a supported format.
 bool is_volume_file(const Path& path);
 
-/// Throws a `UsageError` unless the name ends as a format that can be written.
+/// Throws a `UsageError` unless the name has the extension of a writable format.
 void check_volume_name(const Path& path);
 
-/// The extension picks the format. If that takes many writers, all ranks must call this, and each writes its part.
+/// The extension selects the format. If the format supports parallel writing, all ranks must call this, and each writes
+/// its part.
 std::unique_ptr<Writer> create_volume(const Path& path, const Header& header, Ranks& ranks = Ranks::alone());
 bool takes_many_writers(const Path& path);
 
-/// Calls `visit` with one staging area for each few slices of a volume in turn, to fill or to drain.
+/// Iterates over a volume a few slices at a time, and calls `visit` with a staging buffer to fill or to consume.
 void for_each_slab(const Header& header, const Progress& progress,
                    const std::function<void(std::int64_t first, std::span<std::byte> slices)>& visit);
 

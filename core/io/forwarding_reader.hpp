@@ -4,8 +4,7 @@
 
 namespace voxwright {
 
-/// The base of a reader that wraps another. It passes on all that is known of the file, and leaves the voxels to
-/// its subclass.
+/// The base class of a reader that wraps another. It forwards the file's metadata, and the subclass reads the voxels.
 class ForwardingReader : public Reader {
 public:
     explicit ForwardingReader(std::shared_ptr<Reader> inner) : inner_(std::move(inner)) {}

@@ -9,7 +9,7 @@ namespace voxwright {
 
 namespace {
 
-/// A larger mask is taken at its word, since opening must stay quick.
+/// Larger masks are not checked, so that opening stays fast.
 constexpr std::int64_t most_checked_voxels = std::int64_t{1} << 27;
 
 bool holds_several_labels(Reader& reader, const Progress& progress) {

@@ -4,8 +4,8 @@
 
 namespace voxwright {
 
-/// Corrects what a file says of its labels. A recorded background is read as 0 and loses its name; in strokes it stays,
-/// and its name is marked. A mask into which another program has put several labels is labels.
+/// Corrects the label metadata of a file. A recorded background label is read as 0 and loses its name; in strokes it is
+/// kept, and its name is marked as background. A mask to which another program has added labels is read as labels.
 std::unique_ptr<Reader> with_corrected_labels(std::unique_ptr<Reader> reader, const OpenOptions& options,
                                               const Progress& progress);
 

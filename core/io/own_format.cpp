@@ -12,7 +12,7 @@ namespace voxwright {
 
 namespace {
 
-/// Files are edited by hand. No key of ours is a user's text.
+/// Keys are case-insensitive, because users edit these files. No key contains user text.
 Json with_lower_case_keys(Json stored) {
     if (!stored.is_structured()) return stored;
     for (Json& part : stored) part = with_lower_case_keys(std::move(part));
@@ -49,7 +49,7 @@ void reading_json(std::string_view noun, const std::string& name, const std::fun
     try {
         take();
     } catch (const Json::exception& failure) {
-        // The library's own name for the error comes first.
+        // The message starts with the JSON library's exception ID, which is dropped.
         const std::string_view message = failure.what();
         throw refusal(
             fmt::format("a field is missing or of the wrong type: {}", message.substr(message.find("] ") + 2)));

@@ -14,7 +14,7 @@ namespace voxwright {
 
 namespace {
 
-/// How slices lie, in the first one's voxels along x and y, and in the grid's unit along their normal.
+/// The slice positions: in voxels of the first slice along x and y, and in the grid's unit along the normal.
 struct Stack {
     Vector3 normal{};
     std::vector<Vector3> places;
@@ -51,7 +51,8 @@ public:
     void keep_as_stored() {
         if (stack_.is_tilted())
             warn("The slices are tilted by {:.1f}°; they are kept as stored, on a sheared grid.", stack_.tilt_degrees);
-        if (stack_.is_uneven()) warn("{}; they are placed evenly, so distances across them are not true.", gaps_text());
+        if (stack_.is_uneven())
+            warn("{}; they are placed evenly, so distances across them are not accurate.", gaps_text());
     }
 
     void regrid(const Progress& progress) {
@@ -120,7 +121,7 @@ private:
         return std::isfinite(statistics.min) ? statistics.min : 0;
     }
 
-    /// Labels must not be blended.
+    /// Labels must not be interpolated.
     [[nodiscard]] double blend(double from, double to, double share) const {
         if (header_.kind != Kind::intensity || share < 1e-3 || share > 1 - 1e-3) return share < 0.5 ? from : to;
         return from + share * (to - from);
@@ -145,7 +146,7 @@ private:
         return values;
     }
 
-    /// A stored slice, moved within its plane onto our grid.
+    /// A stored slice, shifted within its plane onto the output grid.
     const std::vector<double>& shifted(std::size_t index) {
         if (const auto known = shifted_.find(index); known != shifted_.end()) return known->second;
         const Index3& from = inner().header().grid.size;

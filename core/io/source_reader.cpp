@@ -21,11 +21,12 @@ void SourceReader::read_checked(bool is_last, const std::function<void()>& work)
     try {
         naming_failure("read", path_, work);
     } catch (const Error&) {
-        // A file that is being rewritten only seems damaged.
+        // A file that is being rewritten looks corrupt, so report the change instead.
         check_unchanged();
         throw;
     }
-    // Checking thousands of slices after each would take longer than reading them, so it gets 5% of the time.
+    // Checking thousands of files after each read would take longer than reading them, so checks are limited to 5% of
+    // the time.
     constexpr std::size_t few_files = 8;
     const double start = age_.milliseconds();
     if (!is_last && files_.size() > few_files && start < next_check_milliseconds_) return;

@@ -6,10 +6,11 @@
 
 namespace voxwright {
 
-/// What `open_volume` gives: a format's reader that knows its files, names them in errors, and fails if they change.
+/// The reader that `open_volume` returns. It wraps a format's reader, names its files in errors, and fails if they
+/// change.
 class SourceReader final : public ForwardingReader {
 public:
-    /// `stamps` are of `files`, from before `reader` was opened.
+    /// `stamps` must be taken from `files` before `reader` is opened.
     SourceReader(Path path, std::unique_ptr<Reader> reader, std::vector<Path> files, FileStamps stamps);
 
     [[nodiscard]] std::vector<Path> files() const override { return files_; }

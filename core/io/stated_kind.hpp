@@ -7,10 +7,10 @@ namespace voxwright {
 /// The key under which NRRD, NIfTI and TIFF files record a volume's `Kind`.
 inline constexpr const char* kind_key = "voxwright_kind";
 
-/// What a writer records. Intensities that are only assumed get none, since they may be labels.
+/// The kind that a writer records. Intensities that are only assumed get none, since they may be labels.
 std::optional<Kind> stated_kind(const Header& header);
 
-/// For readers: takes the kind that a file states, if it does.
+/// For readers: sets the header's kind, if the file specifies one.
 void state_kind(Header& header, std::optional<Kind> kind);
 
 }  // namespace voxwright

@@ -45,7 +45,7 @@ Subvolume Subvolume::of(const Grid& grid, const Box& box, std::int64_t most_voxe
         return subvolume.size()[axis] > 1 ? grid.spacing[axis] * static_cast<double>(subvolume.step[axis]) : HUGE_VAL;
     };
     while (voxel_count(subvolume.size()) > std::max<std::int64_t>(most_voxels, 1)) {
-        // Cells stay close to cubes, and their sides are powers of two, as those of a pyramid are.
+        // Cells stay close to cubes, and their sides are powers of two, as in an image pyramid.
         const double finest = std::min({cell(0), cell(1), cell(2)});
         for (int axis = 0; axis < 3; ++axis) subvolume.step[axis] *= cell(axis) < 1.5 * finest ? 2 : 1;
     }
@@ -82,7 +82,7 @@ std::unique_ptr<Reader> subvolume_of(std::shared_ptr<Reader> reader, const Subvo
         const std::int64_t origin = subvolume.box.origin[axis];
         if (origin < 0 || subvolume.step[axis] < 1 || subvolume.box.size[axis] < subvolume.step[axis] ||
             subvolume.box.size[axis] > size[axis] - origin)
-            throw Error("The part that was asked for does not lie within the volume's {} voxels.", describe(size));
+            throw Error("The requested subvolume does not lie within the volume's {} voxels.", describe(size));
     }
     return std::make_unique<SubvolumeReader>(std::move(reader), subvolume);
 }

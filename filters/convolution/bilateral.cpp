@@ -8,7 +8,7 @@ namespace voxwright {
 
 namespace {
 
-/// What a squared distance is multiplied by, to give a Gaussian's logarithm to base 2.
+/// The factor that turns a squared distance into the base-2 logarithm of a Gaussian weight.
 std::int32_t factor_for(double sigma) {
     return std::bit_cast<std::int32_t>(static_cast<float>(-std::numbers::log2e / (2 * sigma * sigma)));
 }
@@ -33,11 +33,11 @@ extern const Step bilateral_step{
     .name = "bilateral",
     .title = "Bilateral",
     .group = "Convolution",
-    .summary = "Denoise with a Gaussian that smooths only among similar values, which keeps edges",
+    .summary = "Bilateral filter: denoise while preserving edges, by averaging nearby voxels with similar values",
     .on_masks = {Effect::gives_intensities},
     .on_labels = {Effect::refuses},
-    .parameters = {{"sigma", "The standard deviation in space", LengthType{.largest = 8, .usual = 2, .notch = 0.1}},
-                   {"range", "The standard deviation of the values that count as similar",
+    .parameters = {{"sigma", "The spatial standard deviation", LengthType{.largest = 8, .usual = 2, .notch = 0.1}},
+                   {"range", "The standard deviation in intensity, which sets how similar values must be",
                     NumberType{.initial = 50, .least = 1e-15, .most = 1e15}}},
     .plan = plan_bilateral,
 };

@@ -8,7 +8,7 @@ namespace voxwright {
 
 namespace {
 
-/// In the order in which they meet the neighbourhood, which for a true convolution is backwards.
+/// The weights in the order in which they are applied to the neighbourhood. True convolution flips the kernel.
 std::vector<float> mirrored_weights(const VolumeFile& file) {
     const Volume& kernel = *file.volume;
     std::vector<float> weights(voxel_count(kernel.size()));
@@ -19,7 +19,7 @@ std::vector<float> mirrored_weights(const VolumeFile& file) {
     return weights;
 }
 
-/// The three lines through the largest weight, if the kernel is their product to within rounding.
+/// If the kernel is separable to within rounding, returns its factors: the three lines through the largest weight.
 std::optional<std::array<std::vector<float>, 3>> separated(const std::vector<float>& weights, const Index3& size) {
     const auto largest = std::ranges::max_element(weights, {}, [](float weight) { return std::abs(weight); });
     const Index3 peak = voxel_at(largest - weights.begin(), size);
@@ -60,7 +60,7 @@ Plan plan_convolve(const Invocation& given, const Header& input) {
     plan.output.kind = Kind::intensity;
     plan.output.quantity = "convolved by " + file->name;
 
-    // Weights that cancel give values around zero.
+    // Weights that sum to zero give signed values around zero.
     double sum = 0;
     double magnitude = 0;
     for (const float weight : weights) {

@@ -18,7 +18,7 @@ SeparableFilter derivative(const Invocation& given, const Header& input, int axi
     return SeparableFilter::weighted_sum(taps, ending);
 }
 
-/// One term for each axis. An axis whose sigma is 0 is left alone, unless all are.
+/// One term for each axis. An axis whose sigma is 0 is skipped, unless all are 0.
 std::vector<SeparableFilter> summed_over_axes(const Invocation& given, const Header& input, int order,
                                               bool as_magnitude) {
     const Vector3 sigma = given.voxels("sigma", input.grid);
@@ -57,7 +57,7 @@ extern const Step derivative_step{
     .name = "derivative",
     .title = "Derivative",
     .group = "Convolution",
-    .summary = "A derivative of the Gaussian along one axis of the grid",
+    .summary = "Gaussian derivative: smooth, and differentiate along one axis of the grid",
     .on_masks = {Effect::gives_intensities},
     .on_labels = {Effect::refuses},
     .parameters = {{"axis", "The axis to differentiate along", ChoiceType{{"x", "y", "z"}, "x"}},
@@ -70,7 +70,7 @@ extern const Step gradient_step{
     .name = "gradient",
     .title = "Gradient magnitude",
     .group = "Convolution",
-    .summary = "How steeply the smoothed values change",
+    .summary = "Gaussian gradient magnitude: highlight edges, where the smoothed values change steeply",
     .on_masks = {Effect::gives_intensities},
     .on_labels = {Effect::refuses},
     .parameters = {sigma_parameter()},
@@ -81,7 +81,9 @@ extern const Step laplacian_step{
     .name = "laplacian",
     .title = "Laplacian of Gaussian",
     .group = "Convolution",
-    .summary = "The sum of the second derivatives: negative in bright spots, positive in dark ones",
+    .summary =
+        "Laplacian of Gaussian: sum the second derivatives, which is negative in bright blobs and positive in dark "
+        "ones",
     .on_masks = {Effect::gives_intensities},
     .on_labels = {Effect::refuses},
     .parameters = {sigma_parameter()},

@@ -11,7 +11,7 @@ Plan plan_dog(const Invocation& given, const Header& input) {
     const Vector3 sigma = given.voxels("sigma", input.grid);
     const Vector3 wider = scaled(sigma, given.number("ratio"));
     if (const double most = std::ranges::max(wider); most > 64) {
-        throw UsageError("ratio times sigma comes to {:.4g} voxels, and the limit is 64", most);
+        throw UsageError("ratio times sigma is {:.4g} voxels, but the limit is 64", most);
     }
     return plan_accumulated(input,
                             {SeparableFilter::weighted_sum(gaussian_taps(sigma), Ending{}),
@@ -25,11 +25,12 @@ extern const Step dog_step{
     .name = "dog",
     .title = "Difference of Gaussians",
     .group = "Convolution",
-    .summary = "Keep details of one size: a Gaussian less a wider one",
+    .summary = "Difference of Gaussians: a band-pass filter that keeps details of one size",
     .on_masks = {Effect::gives_intensities},
     .on_labels = {Effect::refuses},
     .parameters = {sigma_parameter(),
-                   {"ratio", "How much wider the second Gaussian is", NumberType{.initial = 1.6, .usual = 5}}},
+                   {"ratio", "The ratio of the second Gaussian's sigma to the first's",
+                    NumberType{.initial = 1.6, .usual = 5}}},
     .plan = plan_dog,
 };
 

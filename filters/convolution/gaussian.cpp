@@ -8,9 +8,9 @@ extern const Step gaussian_step{
     .name = "gaussian",
     .title = "Gaussian",
     .group = "Convolution",
-    .summary = "Denoise, or smooth, with a Gaussian",
+    .summary = "Gaussian filter: smooth the volume and reduce noise",
     .on_masks = {Effect::keeps_kind},
-    .on_labels = {Effect::adapts, "Each voxel takes the label with the most weight around it"},
+    .on_labels = {Effect::adapts, "Each voxel takes the label with the highest Gaussian weight in its neighbourhood"},
     .parameters = {sigma_parameter()},
     .plan =
         [](const Invocation& given, const Header& input) {

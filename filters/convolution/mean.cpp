@@ -21,10 +21,10 @@ extern const Step mean_step{
     .name = "mean",
     .title = "Mean",
     .group = "Convolution",
-    .summary = "Smooth with the mean of a box",
+    .summary = "Mean filter: replace each voxel by the mean of a box around it",
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::adapts, "Each voxel takes the most frequent label in the box"},
-    .parameters = {{"radius", "How far the box reaches from its centre", LengthType{}}},
+    .parameters = {{"radius", "The radius of the box", LengthType{}}},
     .plan = plan_mean,
 };
 

@@ -23,10 +23,10 @@ extern const Step median_step{
     .name = "median",
     .title = "Median",
     .group = "Convolution",
-    .summary = "Denoise and keep edges, with the median of a box",
+    .summary = "Median filter: denoise while preserving edges, using the median of a box around each voxel",
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::adapts, "Each voxel takes the most frequent label in the box"},
-    .parameters = {{"radius", "How far the box reaches from its centre", LengthType{.largest = 16, .usual = 4}}},
+    .parameters = {{"radius", "The radius of the box", LengthType{.largest = 16, .usual = 4}}},
     .plan = plan_median,
 };
 

@@ -20,10 +20,11 @@ extern const Step unsharp_step{
     .name = "unsharp",
     .title = "Sharpen",
     .group = "Convolution",
-    .summary = "Sharpen, by adding what a Gaussian would take away",
+    .summary = "Unsharp mask: sharpen by adding the difference between the volume and a smoothed copy",
     .on_masks = {Effect::gives_intensities},
     .on_labels = {Effect::refuses},
-    .parameters = {sigma_parameter(), {"amount", "How much of that is added", NumberType{.usual = 5}}},
+    .parameters = {sigma_parameter(),
+                   {"amount", "The factor by which the difference is multiplied", NumberType{.usual = 5}}},
     .plan = plan_unsharp,
 };
 

@@ -30,8 +30,9 @@ Box union_of(const Box& a, const Box& b) {
     return both;
 }
 
-/// Greedy colouring: gives each box the first group, from 1, in which it overlaps and touches no other. The cells of a
-/// coarse grid note which of 64 groups have taken them, and what finds no place waits for the next 64.
+/// Greedy graph colouring: assigns each box the first group, counted from 1, in which it neither overlaps nor touches
+/// another box. Each cell of a coarse grid records which of 64 groups occupy it. Boxes that fit no group are deferred
+/// to the next 64 groups.
 std::vector<std::uint32_t> deal_into_groups(const std::vector<Box>& boxes, const Index3& size) {
     const auto side = static_cast<std::int64_t>(std::cbrt(static_cast<double>(voxel_count(size)) / (1 << 21))) + 1;
     const Index3 cells{size[0] / side + 1, size[1] / side + 1, size[2] / side + 1};
@@ -82,7 +83,7 @@ LabelGroups::LabelGroups(Device& device, const Block& labels, const Index3& clea
 
     boxes_.resize(std::ranges::max(groups));
     for (std::size_t i = 0; i < boxes.size(); ++i) boxes_[groups[i] - 1] = union_of(boxes_[groups[i] - 1], boxes[i]);
-    // Whole vectors, since filters leave anything in the padding of a row.
+    // Rounds to whole vectors, since filters leave undefined values in the padding of a row.
     for (Box& box : boxes_) {
         const std::int64_t end = std::min(round_up(box.origin[0] + box.size[0], 16), labels.size()[0]);
         box.origin[0] -= box.origin[0] % 16;

@@ -4,20 +4,21 @@
 
 namespace voxwright {
 
-/// Deals the labels of a block into groups whose members lie so far apart that a filter sees only one at a time. So
-/// filtering each label by itself takes a pass for each group, of which there are few, and not for each label.
+/// Partitions the labels of a block into groups whose members are so far apart that a filter's neighbourhood sees only
+/// one at a time. Filtering each label separately then takes one pass for each of a few groups, instead of one for each
+/// label.
 class LabelGroups {
 public:
-    /// No two members come within `clearance` of one voxel, nor of two that touch.
+    /// No two members of a group come within `clearance` of the same voxel, or of two adjacent voxels.
     LabelGroups(Device& device, const Block& labels, const Index3& clearance);
 
-    /// Gets a block that holds the labels of one group, and 0 elsewhere, with the clearance around them as far as the
-    /// whole block goes. `first` is where it begins in that, as the kernels of label_groups.cl take it.
+    /// Receives a block with the labels of one group and 0 elsewhere. It includes the clearance around them, clipped to
+    /// the whole block. `first` is its origin in the whole block, in the form that label_groups.cl takes.
     using Visitor = std::function<void(const Block& members, const std::array<std::int32_t, 4>& first)>;
     void for_each(const Visitor& visit) const;
 
     [[nodiscard]] Program program() const;
-    /// What it holds at most, with one group's block, beside tables that grow with the labels.
+    /// The peak memory, including one group's block, but excluding the tables that grow with the number of labels.
     static std::int64_t scratch_bytes(VoxelType type, const Index3& size);
 
 private:

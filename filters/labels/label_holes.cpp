@@ -12,8 +12,8 @@ namespace voxwright {
 
 namespace {
 
-/// Finds holes in the graph of the components of each value, 0 included, that share faces. A hole of a label is what
-/// has no path to the border once that label's components are taken out.
+/// Finds holes in the region adjacency graph, whose nodes are the face-connected components of each value, including 0.
+/// A hole of a label is a component with no path to the border once that label's components are removed.
 class HoleFinder {
 public:
     /// `contacts` are those of the components that do not touch the border.
@@ -60,7 +60,7 @@ public:
 
 private:
     std::vector<std::vector<std::uint32_t>> holes_of(std::uint32_t label, const std::vector<std::uint32_t>& own) {
-        // The shortest path to the border from anything this shallow cannot pass through the label.
+        // At this depth or less, the shortest path to the border cannot pass through the label.
         const std::uint32_t free_depth = depths_[std::ranges::min(own, {}, [&](auto one) { return depths_[one]; })];
         const std::uint64_t first_flood = floods_ + 1;
         std::vector<std::vector<std::uint32_t>> holes;
@@ -74,8 +74,8 @@ private:
         return holes;
     }
 
-    /// Heads for the border, and gives nothing if it gets out. It is also out once it meets an earlier flood of this
-    /// label, since those that did not get out have left nothing to meet.
+    /// Flood fill towards the border. Returns nothing if it escapes. Meeting an earlier flood of this label also counts
+    /// as escaping, since floods that did not escape have left nothing to meet.
     std::vector<std::uint32_t> flood(std::uint32_t start, std::uint32_t label, std::uint32_t free_depth,
                                      std::uint64_t first_flood) {
         using Waiting = std::pair<std::uint32_t, std::uint32_t>;
@@ -99,9 +99,9 @@ private:
 
     std::vector<std::uint32_t> labels_;
     std::vector<std::vector<std::uint32_t>> neighbours_;
-    /// How many components lie between each and the border.
+    /// For each component, the number of components between it and the border.
     std::vector<std::uint32_t> depths_;
-    /// The last flood that reached each.
+    /// For each component, the last flood that visited it.
     std::vector<std::uint64_t> visits_;
     std::uint64_t floods_ = 0;
 };

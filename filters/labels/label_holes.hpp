@@ -4,8 +4,8 @@
 
 namespace voxwright {
 
-/// Gives each label the background that it cuts off from the border by itself. Where holes are nested, the innermost
-/// label wins.
+/// Fills the holes of each label: the background that the label alone separates from the border. Where holes are
+/// nested, the innermost label wins.
 Plan plan_label_holes(const Header& input);
 
 }  // namespace voxwright

@@ -11,7 +11,7 @@ namespace voxwright {
 
 namespace {
 
-/// nearest_label.cl tells the method.
+/// See nearest_label.cl for the method.
 class NearestLabels {
 public:
     NearestLabels(const Element& element, const Vector3& spacing) : element_(element) {
@@ -56,7 +56,7 @@ private:
     std::int64_t cost_along_x_ = 1;
 };
 
-/// A label remains where the element holds nothing else: where its minimum is its maximum.
+/// A voxel keeps its label if the element covers no other value, that is, if the minimum equals the maximum.
 void erode_labels(Device& device, const Element& element, const Block& labels, const Block& eroded, bool yields) {
     const Block highest = allocate_block(device, labels.type, labels.box);
     element.apply(device, Operator::dilate_mirrored, labels, highest);
@@ -66,7 +66,7 @@ void erode_labels(Device& device, const Element& element, const Block& labels, c
 
 Plan plan_on_labels(const Header& input, const Element& element, int applications) {
     check_label_type(input);
-    if (!element.is_flat()) throw Error("labels need a flat element, which a cone or one of heights is not");
+    if (!element.is_flat()) throw Error("labels need a flat element, not a cone or an element with heights");
     const Index3& halo = element.halo();
     return {.output = input,
             .halo = Index3{applications * halo[0], applications * halo[1], applications * halo[2]},
@@ -83,7 +83,7 @@ void close_labels(const Element& element, const NearestLabels& nearest, Run& run
     nearest.apply(device, run.input, grown);
     device.copy(run.input.buffer, run.output.buffer, run.input.bytes());
     Index3 clearance = element.halo();
-    // An element in several pieces could lie in the dilations of two labels at once.
+    // A disconnected element could lie in the dilations of two labels at once.
     for (std::int64_t& length : clearance) length *= element.is_from_file() ? 2 : 1;
     const LabelGroups groups(device, run.input, clearance);
     groups.for_each([&](const Block& members, const std::array<std::int32_t, 4>& first) {

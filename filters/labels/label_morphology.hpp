@@ -4,11 +4,11 @@
 
 namespace voxwright {
 
-// Morphology in which no label takes a voxel from another. The element must be flat.
+// Morphology on labels, in which no label overwrites another. The structuring element must be flat.
 
 /// Grows each label into the background, where the nearest label wins.
 Plan plan_label_dilation(const Header& input, const Element& element);
-/// These three work on each label by itself.
+/// These three process each label separately.
 Plan plan_label_erosion(const Header& input, const Element& element);
 Plan plan_label_opening(const Header& input, const Element& element);
 Plan plan_label_closing(const Header& input, const Element& element);

@@ -24,7 +24,7 @@ void vote_on_labels(const SeparableFilter& weights, Run& run) {
     device.clear(run.output.buffer, run.output.bytes());
     groups.for_each([&](const Block& members, const std::array<std::int32_t, 4>& first) {
         const Block sums = weigh(device, weights, members, false);
-        // Each voxel has at most one member within reach, and this tells which.
+        // Each neighbourhood contains at most one member of the group, and the maximum identifies it.
         SeparableFilter::maximum(weights.radius()).apply(device, members, members);
         const std::int64_t vectors = members.padded_voxels() / 16;
         device.launch_each(groups.program(), "count_votes", vectors,

@@ -5,10 +5,10 @@
 
 namespace voxwright {
 
-/// Smooths labels: each voxel takes the label, or the background, to which `weights` gives the most around it. In a tie
-/// it keeps its own, or else takes the lowest.
+/// Weighted majority filter: each voxel takes the label, or the background, with the highest total weight in its
+/// neighbourhood. In a tie it keeps its own label if possible, and otherwise takes the lowest.
 Plan plan_label_vote(const Header& input, const SeparableFilter& weights);
-/// The same with equal weights in a box, which is the mode filter.
+/// Mode filter: the same with equal weights in a box.
 Plan plan_label_vote(const Header& input, const Index3& radius);
 
 }  // namespace voxwright

@@ -5,10 +5,11 @@
 
 namespace voxwright {
 
-/// The stencil that dilates or erodes voxels of `type` by an odd-sized float32 volume of heights, with NaN for absent.
+/// A stencil for greyscale dilation or erosion of voxels of `type`. `heights` is the structuring element: an odd-sized
+/// float32 volume, with NaN for voxels outside the element.
 Stencil chord_stencil(const Volume& heights, Operator operation, VoxelType type);
 
-/// The offsets at which such a stencil looks.
+/// The offsets that such a stencil reads.
 std::vector<OffsetChord> chords_of(const Stencil& stencil);
 
 }  // namespace voxwright

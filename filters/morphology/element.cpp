@@ -11,7 +11,7 @@ namespace {
 
 constexpr double tolerance = 1e-6;
 constexpr double absent = std::numeric_limits<double>::quiet_NaN();
-/// Sums of such heights stay far from the ends of int32.
+/// Sums of heights up to this value stay far from the limits of int32.
 constexpr double largest_whole_height = 1 << 24;
 
 Volume heights_within(const Index3& halo, const std::function<double(const Index3& offset)>& height_at) {
@@ -41,8 +41,9 @@ bool is_in_shape(const std::string& shape, const Index3& offset, const Vector3& 
 }  // namespace
 
 std::vector<Parameter> Element::shape_parameters() {
-    return {{"shape", "The shape of the element", ChoiceType{{"box", "ball", "diamond", "cross", "cone"}, "box"}},
-            {"slope", "How far a cone falls for each voxel from its centre", NumberType{.most = 1e5}}};
+    return {{"shape", "The shape of the structuring element",
+             ChoiceType{{"box", "ball", "diamond", "cross", "cone"}, "box"}},
+            {"slope", "The drop in a cone's height per voxel of distance from its centre", NumberType{.most = 1e5}}};
 }
 
 Element Element::of(const Invocation& given, const Vector3& radius, const Header& input) {
@@ -50,7 +51,7 @@ Element Element::of(const Invocation& given, const Vector3& radius, const Header
     element.type_ = element.exact_type_ = input.type;
     element.kind_ = input.kind;
     const std::string& shape = given.word("shape");
-    // What reaches past the whole volume meets nothing, except the background in which a mask is closed.
+    // A radius beyond the volume's size has no effect, except on the background padding that is used to close a mask.
     Index3 halo = whole_voxels(radius);
     for (int axis = 0; axis < 3; ++axis) {
         if (input.kind == Kind::intensity || input.grid.size[axis] == 1)
@@ -72,7 +73,7 @@ Element Element::of(const Invocation& given, const Vector3& radius, const Header
             halo, [&](const Index3& offset) { return is_in_shape(shape, offset, radius) ? 0 : absent; }));
     }
     if (file != nullptr ? element.halo_ == Index3{} : whole_voxels(radius) == Index3{}) {
-        element.warnings_.emplace_back("the element comes to one voxel");
+        element.warnings_.emplace_back("the structuring element is only one voxel");
     }
     return element;
 }

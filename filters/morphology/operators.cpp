@@ -8,13 +8,13 @@ namespace voxwright {
 namespace {
 
 struct Formula {
-    /// How many times in a row it applies the element, and how many volumes it keeps meanwhile.
+    /// How many times in a row the element is applied, and how many temporary volumes that needs.
     int applications;
     int kept_volumes;
     void (*run)(const Element& element, Run& run);
-    /// Of two applications.
+    /// The first operator, where there are two applications.
     Operator first = Operator::erode;
-    /// Null if it has no meaning for labels.
+    /// Null if the operation is not defined for labels.
     Plan (*plan_for_labels)(const Header& input, const Element& element) = nullptr;
     const char* on_labels = "";
 };
@@ -29,28 +29,28 @@ constexpr Formula dilation{
     [](const Element& element, Run& run) { element.apply(run.device, Operator::dilate, run.input, run.output); },
     Operator::dilate,
     plan_label_dilation,
-    "Labels grow into the background only, and the nearest wins"};
+    "Labels grow only into the background, and the nearest label wins"};
 constexpr Formula erosion{
     1,
     0,
     [](const Element& element, Run& run) { element.apply(run.device, Operator::erode, run.input, run.output); },
     Operator::erode,
     plan_label_erosion,
-    "Each label shrinks by itself, also where it touches another"};
+    "Each label is eroded separately, also where it touches another"};
 constexpr Formula opening{
     2,
     0,
     [](const Element& element, Run& run) { element.apply_both(run.device, Operator::erode, run.input, run.output); },
     Operator::erode,
     plan_label_opening,
-    "Each label is opened by itself"};
+    "Each label is opened separately"};
 constexpr Formula closing{
     2,
     0,
     [](const Element& element, Run& run) { element.apply_both(run.device, Operator::dilate, run.input, run.output); },
     Operator::dilate,
     plan_label_closing,
-    "Each label is closed by itself, and takes only background"};
+    "Each label is closed separately, and gains only background voxels"};
 
 void run_tophat(const Element& element, Run& run) {
     const Block opened = exact_block(element, run);
@@ -85,7 +85,7 @@ Plan plan_morphology(const Invocation& given, const Header& input, const Formula
     }
     const bool is_single = formula.applications == 1 && formula.kept_volumes == 0;
     plan.in_place = !is_single || !element.is_small_box();
-    // The gradient's erosion can only go into the output if that holds it exactly.
+    // The gradient's erosion can be stored in the output only if the output's type holds it exactly.
     const bool keeps_both = formula.run == run_gradient && element.exact_type() != input.type;
     const int kept = formula.kept_volumes + (keeps_both ? 1 : 0);
     plan.scratch_bytes = [element, formula, kept, in_place = plan.in_place](const Device& device, const Index3& size) {
@@ -100,15 +100,16 @@ Plan plan_morphology(const Invocation& given, const Header& input, const Formula
 
 Step morphology_step(std::string name, std::string title, std::string summary, const Formula& formula) {
     std::vector<Parameter> parameters = Element::shape_parameters();
-    parameters.insert(parameters.begin(), {"radius", "How far the element reaches from its centre", LengthType{}});
-    parameters.push_back({"element",
-                          "An odd-sized volume to use instead: heights with NaN for absent, or integers as a flat mask",
-                          FileType{"*.nrrd *.nhdr", "Use the shape", true}});
+    parameters.insert(parameters.begin(), {"radius", "The radius of the structuring element", LengthType{}});
+    parameters.push_back(
+        {"element",
+         "A custom structuring element of odd size: float heights with NaN outside it, or integers as a flat mask",
+         FileType{"*.nrrd *.nhdr", "Use the shape", true}});
     return {.name = std::move(name),
             .title = std::move(title),
             .group = "Morphology",
             .summary = std::move(summary),
-            .on_masks = {Effect::keeps_kind, "With a cone or an element of heights, it gives intensities"},
+            .on_masks = {Effect::keeps_kind, "With a cone or another non-flat element, the result is intensities"},
             .on_labels = {formula.plan_for_labels != nullptr ? Effect::adapts : Effect::refuses, formula.on_labels},
             .parameters = parameters,
             .plan = [formula](const Invocation& given, const Header& input) {
@@ -118,21 +119,26 @@ Step morphology_step(std::string name, std::string title, std::string summary, c
 
 }  // namespace
 
-extern const Step dilate_step =
-    morphology_step("dilate", "Dilate", "Grow bright regions: each voxel takes the highest value near it", dilation);
-extern const Step erode_step =
-    morphology_step("erode", "Erode", "Shrink bright regions: each voxel takes the lowest value near it", erosion);
-extern const Step open_step =
-    morphology_step("open", "Open", "Remove bright details smaller than the element: erode, then dilate", opening);
+extern const Step dilate_step = morphology_step(
+    "dilate", "Dilate", "Dilation: grow bright regions by taking the maximum of each neighbourhood", dilation);
+extern const Step erode_step = morphology_step(
+    "erode", "Erode", "Erosion: shrink bright regions by taking the minimum of each neighbourhood", erosion);
+extern const Step open_step = morphology_step(
+    "open", "Open", "Opening: erode, then dilate, to remove bright details smaller than the structuring element",
+    opening);
 extern const Step close_step =
-    morphology_step("close", "Close", "Fill dark details smaller than the element: dilate, then erode", closing);
-extern const Step tophat_step = morphology_step(
-    "tophat", "Top-hat", "Keep the bright details smaller than the element: the volume less its opening",
-    {2, 1, run_tophat});
-extern const Step blackhat_step = morphology_step(
-    "blackhat", "Black-hat", "Keep the dark details smaller than the element: the closing less the volume",
-    {2, 1, run_blackhat, Operator::dilate});
+    morphology_step("close", "Close",
+                    "Closing: dilate, then erode, to fill dark details smaller than the structuring element", closing);
+extern const Step tophat_step =
+    morphology_step("tophat", "Top-hat",
+                    "White top-hat: the volume minus its opening, which keeps bright details smaller than the element",
+                    {2, 1, run_tophat});
+extern const Step blackhat_step =
+    morphology_step("blackhat", "Black-hat",
+                    "Black top-hat: the closing minus the volume, which keeps dark details smaller than the element",
+                    {2, 1, run_blackhat, Operator::dilate});
 extern const Step morph_gradient_step = morphology_step(
-    "morph-gradient", "Morphological gradient", "Outline edges: the dilation less the erosion", {1, 1, run_gradient});
+    "morph-gradient", "Morphological gradient",
+    "Morphological gradient: the dilation minus the erosion, which outlines edges", {1, 1, run_gradient});
 
 }  // namespace voxwright

@@ -57,7 +57,8 @@ Plan plan_scales(const Invocation& given, const Header& input) {
 std::vector<Parameter> scales_parameters() {
     std::vector<Parameter> parameters = Element::shape_parameters();
     parameters.insert(parameters.begin(), {"radii", "The radii to try, in order", LengthsType{"1+3+7+12"}});
-    parameters.push_back({"contrast", "How much a voxel must change", NumberType{.initial = 50, .most = 1e30}});
+    parameters.push_back(
+        {"contrast", "The smallest change in value that counts", NumberType{.initial = 50, .most = 1e30}});
     parameters.push_back(
         {"polarity", "Whether the details are bright or dark", ChoiceType{{"bright", "dark"}, "bright"}});
     return parameters;
@@ -69,8 +70,9 @@ extern const Step scales_step{
     .name = "scales",
     .title = "Size classes",
     .group = "Morphology",
-    .summary = "Label each voxel by the first radius whose opening, or closing for dark, changes it",
-    .on_masks = {Effect::gives_labels, "Any change counts"},
+    .summary =
+        "Granulometry: label each voxel by the first radius whose opening (or closing, for dark details) changes it",
+    .on_masks = {Effect::gives_labels, "Any change counts, whatever the contrast"},
     .on_labels = {Effect::refuses},
     .parameters = scales_parameters(),
     .plan = plan_scales,

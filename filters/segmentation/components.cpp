@@ -12,7 +12,7 @@ std::int64_t word_count(const Index3& size) {
     return divide_up(size[0], 32) * size[1] * size[2];
 }
 
-/// A checkerboard has the most.
+/// A checkerboard is the worst case.
 std::int64_t most_runs(const Index3& size, bool by_value) {
     return divide_up(size[0], by_value ? 1 : 2) * size[1] * size[2];
 }
@@ -20,7 +20,7 @@ std::int64_t most_runs(const Index3& size, bool by_value) {
 /// The runs of a block along x, each with the number of its component.
 class Runs {
 public:
-    /// `room` may be null, or else holds the forest meanwhile.
+    /// If `room` is not null, it is used as temporary storage for the union-find forest.
     Runs(Device& device, const Block& input, int connectivity, bool by_value, VoxelType output, const Buffer* room)
         : device_(device),
           input_(input),
@@ -54,21 +54,21 @@ public:
 
     [[nodiscard]] std::uint32_t count() const { return components_; }
 
-    /// Sets the flag of each component that holds a 2.
+    /// Sets the flag of each component that contains a seed, which has the value 2.
     void flag_seeded(const Buffer& flags) {
         device_.launch_each(
             program_, "mark_seeded", words_,
             {input_.buffer, input_.shape(), bits_, runs_before_, words_per_row_, words_, labels_, flags});
     }
 
-    /// Replaces each number by its entry in a table, with some bits turned.
+    /// Replaces each component number by its entry in a table, with the bits of `turned` flipped.
     void replace(const Buffer& table, std::uint32_t turned = 0) {
         device_.launch_each(program_, "replace_numbers", runs_, {labels_, runs_, table, turned});
     }
 
     void write(const Block& output, std::uint32_t background) { write(program_, output, background); }
 
-    /// Enters the slab, which comes with the slice before it.
+    /// Adds the slab to the merge. The slab includes the slice before it.
     void add_to(LabelMerge& merge, const Slab& slab, bool by_value) {
         const auto face = [&](std::int64_t z) {
             const Block slice =
@@ -112,7 +112,7 @@ private:
 /// Each slab is labelled with the slice before it, so components that meet there share voxels.
 constexpr Overlap shared_slice{.before = 1};
 
-/// For each slab, a flag for each of its components, which is set if any slab has a seed in it.
+/// For each slab, one flag per component, which is set if the component has a seed in any slab.
 std::vector<std::vector<bool>> seeded_components(const Slabs& input, const Marker& mark, int connectivity) {
     Device& device = input.device();
     LabelMerge merge(input.ranks());
@@ -145,7 +145,7 @@ std::vector<std::vector<bool>> seeded_components(const Slabs& input, const Marke
 }  // namespace
 
 Parameter connectivity_parameter() {
-    return {"connectivity", "Voxels touch by faces (6), also by edges (18), or also by corners (26)",
+    return {"connectivity", "Which neighbours are connected: by faces (6), also by edges (18), or also by corners (26)",
             ChoiceType{{"6", "18", "26"}, "26"}};
 }
 
@@ -153,7 +153,7 @@ int connectivity_of(const Invocation& given) {
     return std::stoi(given.word("connectivity"));
 }
 
-// Labelling a slab twice is quicker than keeping its labels on disk meanwhile.
+// Labelling a slab twice is faster than storing its labels on disk in between.
 std::int64_t label_components(const Slabs& input, int connectivity, const Slabs& labels, bool by_value) {
     Device& device = input.device();
     LabelMerge merge(input.ranks());
@@ -166,7 +166,7 @@ std::int64_t label_components(const Slabs& input, int connectivity, const Slabs&
     }
     std::int64_t count = merge.count();
     input.transform(labels, shared_slice, [&](const Slab& slab, const Block& block, const Block& output) {
-        // The labels are not needed until the end, and always have room for the forest.
+        // The output is not written until the end and is always large enough, so it holds the forest until then.
         Runs runs(device, block, connectivity, by_value, output.type, &output.buffer);
         if (input.is_whole()) {
             count = runs.count();

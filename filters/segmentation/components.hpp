@@ -7,11 +7,11 @@ namespace voxwright {
 Parameter connectivity_parameter();
 int connectivity_of(const Invocation& given);
 
-/// Numbers the components from 1 by their first voxel, and returns their count; label.cl tells the method. They are
-/// those of the non-zero voxels, and `labels` is uint32 and may be the input's own buffer. With `by_value`, every voxel
-/// is labelled so that each component holds one value, and the buffers must differ.
+/// Connected-component labelling; see label.cl for the method. Numbers the components of the non-zero voxels from 1, in
+/// the order of their first voxel, and returns their count. `labels` is uint32, and may share the input's buffer. With
+/// `by_value`, every voxel is labelled, each component holds a single value, and the buffers must differ.
 std::int64_t label_components(const Slabs& input, int connectivity, const Slabs& labels, bool by_value = false);
-/// At most what it allocates.
+/// An upper bound on the memory that `label_components` allocates.
 std::int64_t labelling_scratch_bytes(const Index3& size, bool by_value = false);
 
 /// Fills a uint8 block with 0 for background, 1 for foreground, and 2 for seeds.

@@ -22,9 +22,9 @@ extern const Step distance_step{
     .name = "distance",
     .title = "Distance",
     .group = "Segmentation",
-    .summary = "The exact distance to the nearest zero voxel, in the volume's unit",
+    .summary = "Euclidean distance transform: the exact distance to the nearest zero voxel, in the volume's unit",
     .on_masks = {Effect::gives_intensities},
-    .on_labels = {Effect::gives_intensities, "All labels count as one mask"},
+    .on_labels = {Effect::gives_intensities, "All labels are treated as one mask"},
     .plan = plan_distance,
 };
 

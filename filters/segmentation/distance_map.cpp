@@ -12,7 +12,7 @@ std::int64_t least_bytes(const Index3& size) {
     return 4 * round_up(size[0], 16) * std::max(divide_up(size[1], span) * size[2], divide_up(size[2], span) * size[1]);
 }
 
-/// With y and z exchanged.
+/// The box with y and z swapped.
 Box turned(Box box) {
     std::swap(box.origin[1], box.origin[2]);
     std::swap(box.size[1], box.size[2]);
@@ -21,8 +21,8 @@ Box turned(Box box) {
 
 }  // namespace
 
-// distance.cl tells the method. A slab of the mask gives some rows of every slice of the turned volume, and the other
-// way round.
+// See distance.cl for the method. A slab of the mask gives some rows of every slice of the transposed volume, and vice
+// versa.
 void map_distances(const Slabs& mask, const Slabs& distances) {
     Device& device = mask.device();
     const Vector3& spacing = mask.header.grid.spacing;

@@ -35,9 +35,9 @@ extern const Step fill_holes_step{
     .name = "fill-holes",
     .title = "Fill holes",
     .group = "Segmentation",
-    .summary = "Fill the background that no path through faces connects to the border",
+    .summary = "Fill holes: fill the background that is not connected to the border (6-connectivity)",
     .on_masks = {Effect::keeps_kind},
-    .on_labels = {Effect::adapts, "Each label takes the background that it encloses by itself"},
+    .on_labels = {Effect::adapts, "Each label fills the holes that it alone encloses"},
     .plan = plan_fill_holes,
 };
 

@@ -31,7 +31,7 @@ extern const Step hysteresis_step{
     .name = "hysteresis",
     .title = "Hysteresis",
     .group = "Segmentation",
-    .summary = "Make a mask of the voxels from low up that are connected to one from high up",
+    .summary = "Hysteresis threshold: keep the voxels at or above low that are connected to a voxel at or above high",
     .on_masks = {Effect::gives_mask},
     .on_labels = {Effect::refuses},
     .parameters = {{"low", "The lowest value that may be kept", LevelType{.suggested = true, .bounds_undecided = true}},

@@ -5,7 +5,8 @@
 
 namespace voxwright {
 
-/// Sets each voxel of a uint8 block to the number of closed `intervals` that hold its input, exactly. NaN is in none.
+/// Sets each voxel of a uint8 block to the number of closed `intervals` that contain its input value. Comparisons are
+/// exact, and NaN is in no interval.
 void count_intervals(Device& device, const Block& input, const std::vector<ValueRange>& intervals, const Block& output);
 
 /// What `count_intervals` allocates.

@@ -17,8 +17,8 @@ struct Fates {
     std::vector<std::uint8_t> is_dropped;
 };
 
-/// Gives each dropped component the class that it shares most faces with. One that has only dropped neighbours waits
-/// for theirs, and becomes 0 if none ever gets one.
+/// Gives each dropped component the class with which it shares the most faces. A component with only dropped neighbours
+/// waits until they have a class, and becomes 0 if they never get one.
 void merge_into_surroundings(std::vector<PairTable::Entry> contacts, Fates& fates) {
     std::ranges::sort(contacts, {}, &PairTable::Entry::first);
     for (std::size_t i = 0; i < fates.class_of.size(); ++i) {
@@ -105,7 +105,9 @@ extern const Step islands_step{
     .name = "islands",
     .title = "Remove islands",
     .group = "Segmentation",
-    .summary = "Drop components of each class by size or place, and give them to the class around them",
+    .summary =
+        "Remove islands: drop components of each class by size or border contact, and merge them into the class around "
+        "them",
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::keeps_kind},
     .parameters = islands_parameters(),

@@ -47,7 +47,8 @@ extern const Step keep_step{
     .name = "keep",
     .title = "Keep particles",
     .group = "Segmentation",
-    .summary = "Drop labels by size or place, and keep the numbers of the rest; a mask is labelled first",
+    .summary =
+        "Size filter: drop labels by size or border contact, without renumbering the rest; a mask is labelled first",
     .on_masks = {Effect::gives_labels},
     .on_labels = {Effect::keeps_kind},
     .parameters = SizeFilter::parameters(),

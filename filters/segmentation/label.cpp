@@ -26,9 +26,9 @@ extern const Step label_step{
     .name = "label",
     .title = "Label components",
     .group = "Segmentation",
-    .summary = "Number the connected components of the non-zero voxels",
+    .summary = "Connected components: give each connected region of non-zero voxels its own label",
     .on_masks = {Effect::gives_labels},
-    .on_labels = {Effect::gives_labels, "All labels count as one mask, and are numbered anew"},
+    .on_labels = {Effect::gives_labels, "All labels are treated as one mask, and are renumbered"},
     .parameters = {connectivity_parameter()},
     .plan = plan_label,
 };

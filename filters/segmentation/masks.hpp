@@ -9,7 +9,7 @@
 
 namespace voxwright {
 
-// What the steps of segmentation have in common.
+// Helpers shared by the segmentation steps.
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
@@ -28,13 +28,13 @@ inline Header as_labels(Header header) {
     return header;
 }
 
-/// Throws for float32 that is said to be labels.
+/// Throws if a float32 volume is declared to be labels.
 inline void check_label_type(const Header& header) {
     if (header.kind == Kind::labels && header.type == VoxelType::float32)
         throw Error("the volume is float32, but labels must be integers; put the step treat-as before it");
 }
 
-/// The first and last value of type T from `low` to `high`. They come in the wrong order if there is none.
+/// The first and last value of type T between `low` and `high`. If there is none, the first is greater than the last.
 template <typename T>
 std::array<T, 2> values_between(double low, double high) {
     if constexpr (std::is_floating_point_v<T>) {

@@ -28,10 +28,10 @@ extern const Step select_step{
     .name = "select",
     .title = "Select labels",
     .group = "Segmentation",
-    .summary = "Make a mask of some labels",
+    .summary = "Make a mask of the selected labels",
     .on_masks = {Effect::gives_mask},
     .on_labels = {Effect::gives_mask},
-    .parameters = {{"labels", "The labels to take", NumbersType{.are_labels = true}}},
+    .parameters = {{"labels", "The labels to select", NumbersType{.are_labels = true}}},
     .plan = plan_select,
 };
 

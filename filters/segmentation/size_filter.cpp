@@ -9,12 +9,12 @@
 namespace voxwright {
 
 std::vector<Parameter> SizeFilter::parameters() {
-    return {
-        {"min-voxels", "Drop those with fewer voxels", CountType{.suggested = 50}},
-        {"max-voxels", "Drop those with more voxels", CountType{}},
-        {"border", "Whether to keep those that touch the border of the volume or the region",
-         ChoiceType{{"true", "false"}, "true"}, "Keep those at the border"},
-        {"largest", "Of the rest, keep only so many, the largest first", CountType{.least = 1}, "Only the largest"}};
+    return {{"min-voxels", "Drop objects with fewer voxels than this", CountType{.suggested = 50}},
+            {"max-voxels", "Drop objects with more voxels than this", CountType{}},
+            {"border", "Whether to keep objects that touch the border of the volume or the region",
+             ChoiceType{{"true", "false"}, "true"}, "Keep those at the border"},
+            {"largest", "Of the remaining objects, keep only this many of the largest", CountType{.least = 1},
+             "Only the largest"}};
 }
 
 SizeFilter::SizeFilter(const Invocation& given, std::vector<std::string>& warnings)
@@ -33,7 +33,7 @@ std::vector<std::uint32_t> SizeFilter::passing(const std::vector<LabelIndex::Mem
         return voxels < least_voxels_ || voxels > most_voxels_ || (member.touches_border && !keeps_border_);
     });
     if (static_cast<double>(candidates.size()) > largest_) {
-        // Among equals, the lower label stays.
+        // In a tie, the lower label is kept.
         std::ranges::stable_sort(candidates, std::greater{},
                                  [&](std::uint32_t index) { return members[index].voxels; });
         candidates.resize(static_cast<std::size_t>(largest_));

@@ -11,7 +11,7 @@ public:
     static std::vector<Parameter> parameters();
     SizeFilter(const Invocation& given, std::vector<std::string>& warnings);
 
-    /// Those of `candidates`, which are indices into `members`, that pass.
+    /// The `candidates` that pass the filter. Both are indices into `members`.
     [[nodiscard]] std::vector<std::uint32_t> passing(const std::vector<LabelIndex::Member>& members,
                                                      std::vector<std::uint32_t> candidates) const;
 
@@ -22,11 +22,12 @@ private:
     double largest_;
 };
 
-/// Notes in the result how much of the sample the labels fill, unless an earlier step that dropped particles has.
+/// Records the labels' volume fraction of the sample in the result, unless an earlier step that dropped particles has
+/// already done so.
 void note_fraction(Header& result, const Slabs& labels, std::int64_t foreground_voxels);
 
-/// Whether a volume must be labelled before it can be taken as particles: if it is a mask, or does not tell its kind
-/// and holds either floats or no other value than 1, or than 255.
+/// Whether a volume must be labelled before it can be treated as particles. That is so for a mask, and for a volume of
+/// undeclared kind that holds floats, or whose only non-zero value is 1, or 255.
 bool is_mask(const Slabs& volume);
 
 }  // namespace voxwright

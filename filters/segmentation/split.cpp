@@ -29,7 +29,7 @@ struct Basin {
     std::int64_t first = INT64_MAX;
 };
 
-/// One over the distance to each neighbour.
+/// The reciprocal of the distance to each neighbour.
 std::array<float, 27> nearness_of_neighbours(const Vector3& spacing) {
     std::array<float, 27> nearness{};
     for (std::int64_t way = 0; way < 27; ++way) {
@@ -40,7 +40,7 @@ std::array<float, 27> nearness_of_neighbours(const Vector3& spacing) {
     return nearness;
 }
 
-/// Floods from the highest saddle down. Gives the label of each cell, and the number of labels.
+/// Merges watershed basins, from the highest saddle down. Returns the label of each cell, and the number of labels.
 std::pair<std::vector<std::uint32_t>, std::uint32_t> merge_basins(std::vector<Basin> basins,
                                                                   const std::vector<PairTable::Entry>& entries,
                                                                   float depth) {
@@ -50,7 +50,7 @@ std::pair<std::vector<std::uint32_t>, std::uint32_t> merge_basins(std::vector<Ba
         std::uint32_t a, b;
         auto operator<=>(const Saddle&) const = default;
     };
-    // Basins are numbered as they come, so ties are settled by where their peaks lie.
+    // Basins are numbered in arbitrary order, so ties are broken by the positions of their peaks.
     std::vector<Saddle> saddles;
     for (const PairTable::Entry& entry : entries) {
         const std::uint32_t a = entry.first - first_basin;
@@ -95,8 +95,8 @@ std::vector<std::uint32_t> basins_around(Device& device, const Block& cells, std
     return basins;
 }
 
-/// Gives each cell its basin. A path that leaves a slab ends there, at a false peak, and the merge joins it to the
-/// rest.
+/// Assigns each cell to its basin. A path that leaves a slab ends there in a false peak, which merging later joins to
+/// the rest.
 std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells) {
     Device& device = distances.device();
     LabelMerge merge(distances.ranks());
@@ -137,7 +137,7 @@ std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells) {
         std::move(basins), [](Basin& total, const Basin& part) { total = part.height > total.height ? part : total; });
 }
 
-/// Also finds the first voxel of each basin. A pair of basins may come once for each slab.
+/// Also finds the first voxel of each basin. A pair of basins may appear once for each slab.
 std::vector<PairTable::Entry> find_saddles(const Slabs& distances, const Slabs& cells, float depth,
                                            std::vector<Basin>& basins) {
     Device& device = distances.device();
@@ -151,7 +151,7 @@ std::vector<PairTable::Entry> find_saddles(const Slabs& distances, const Slabs& 
         const Buffer seen = device.upload(unseen);
         const PairTable found =
             PairTable::gather(device, 4 * count * slab.count / cells.size()[2], [&](const PairTable& table) {
-                launch_over_labels(device, program_over_labels(own, "segmentation/split.cl"), "survey", own,
+                launch_over_labels(device, program_over_labels(own, "segmentation/split.cl"), "find_saddles", own,
                                    {heights.buffer, own.buffer, own.shape(), depth, seen, table.buffer, table.mask});
             });
         std::ranges::copy_if(found.entries, std::back_inserter(saddles),
@@ -166,7 +166,8 @@ std::vector<PairTable::Entry> find_saddles(const Slabs& distances, const Slabs& 
     return cells.ranks().share(std::move(saddles));
 }
 
-/// split.cl finds the basins and their saddles. Only that graph comes to the host, to be merged.
+/// Distance-transform watershed. split.cl finds the basins and their saddles, and only that graph is downloaded to be
+/// merged.
 void split_particles(Sweep& sweep, float depth) {
     const Slabs distances = sweep.input.make(VoxelType::float32);
     {
@@ -189,14 +190,14 @@ std::int64_t split_scratch_bytes(const Device& device, const Index3& size) {
 Plan plan_split(const Invocation& given, const Header& input) {
     const Vector3& spacing = input.grid.spacing;
     const Vector3 voxels = given.voxels("depth", input.grid);
-    // Where voxels are no cubes, a voxel's length is the side of a cube of its volume.
+    // For anisotropic voxels, the length of a voxel is the side of a cube with the same volume.
     const double depth = std::cbrt(voxels[0] * spacing[0] * voxels[1] * spacing[1] * voxels[2] * spacing[2]);
-    if (!given.find<Length>("depth")->is_uniform()) throw UsageError("depth is one length, not one for each axis");
+    if (!given.find<Length>("depth")->is_uniform()) throw UsageError("depth must be one length, not one for each axis");
     return {.output = as_labels(input),
             .in_place = true,
             .keeps_fraction = true,
             .scratch_bytes = split_scratch_bytes,
-            // A peak that stands exactly so high stays, however the distances are rounded.
+            // The tolerance keeps a peak of exactly this height, however the distances are rounded.
             .sweep = [least = static_cast<float>(depth * (1 - 1e-4))](Sweep& sweep) { split_particles(sweep, least); },
             .resources = {.overlap = 1,
                           .passes = 6,
@@ -213,12 +214,13 @@ extern const Step split_step{
     .name = "split",
     .title = "Split particles",
     .group = "Segmentation",
-    .summary = "Label particles, and part those that touch at their necks, by a watershed",
+    .summary = "Distance-transform watershed: label particles, and separate those that touch at their necks",
     .on_masks = {Effect::gives_labels},
-    .on_labels = {Effect::gives_labels, "All labels count as one mask, and are numbered anew"},
-    .parameters = {{"depth",
-                    "How far the middle of a particle must stand above its neck, in distance from the background",
-                    LengthType{.largest = 1000, .usual = 8, .notch = 0.1}}},
+    .on_labels = {Effect::gives_labels, "All labels are treated as one mask, and are renumbered"},
+    .parameters =
+        {{"depth",
+          "How much farther from the background a particle's centre must be than its neck, for it to be split off",
+          LengthType{.largest = 1000, .usual = 8, .notch = 0.1}}},
     .plan = plan_split,
 };
 

@@ -30,7 +30,7 @@ extern const Step threshold_step{
     .name = "threshold",
     .title = "Threshold",
     .group = "Segmentation",
-    .summary = "Make a mask of the voxels from low to high",
+    .summary = "Threshold: make a mask of the voxels with values from low to high",
     .on_masks = {Effect::gives_mask},
     .on_labels = {Effect::gives_mask, "It selects the labels from low to high"},
     .parameters = {{"low", "The lowest value that is kept", LevelType{.suggested = true}},

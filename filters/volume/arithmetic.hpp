@@ -7,7 +7,7 @@ namespace voxwright {
 /// In the order of combine.cl.
 enum class Arithmetic : std::int32_t { add, subtract, min, max, both, either };
 
-/// Exact among integers, and saturated to the type of `output`, which may be either input.
+/// Exact for integers, and saturated to the type of `output`, which may be either input.
 void combine_blocks(Device& device, Arithmetic operation, const Block& first, const Block& second, const Block& output);
 
 /// (value − line[0]) · line[1] / line[2] + line[3], rounded and saturated to the type of `output`.

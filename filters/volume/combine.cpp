@@ -42,9 +42,10 @@ extern const Step combine_step{
     .name = "combine",
     .title = "Combine",
     .group = "Volume",
-    .summary = "Combine with another volume, voxel by voxel; 'and' and 'or' give a mask, and the rest keep the type",
-    .on_masks = {Effect::gives_labels, "That is the sum of two masks; their difference, min and max are masks"},
-    .on_labels = {Effect::refuses, "Only 'and' and 'or' take labels, as one mask"},
+    .summary =
+        "Voxel-wise arithmetic with another volume; 'and' and 'or' give a mask, and the other operations keep the type",
+    .on_masks = {Effect::gives_labels, "This applies to the sum of two masks; their difference, min and max are masks"},
+    .on_labels = {Effect::refuses, "Only 'and' and 'or' accept labels, which they treat as one mask"},
     .parameters = {{"with", "The other volume", NameType{.or_file = true}},
                    {"op", "The operation", ChoiceType{operation_names, "add"}}},
     .plan = plan_combine,

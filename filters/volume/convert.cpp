@@ -18,7 +18,7 @@ double highest_label(VoxelType type) {
     return type == VoxelType::float32 ? 0x1p24 : highest_value(type);
 }
 
-/// Adds a pass that makes sure that the new type holds every label, since those beyond it would become one.
+/// Adds a pass that checks that the new type holds every label, since saturation would merge the larger ones.
 Plan checking_labels(const Plan& local) {
     Plan plan{.output = local.output, .in_place = true, .scratch_bytes = range_scratch_bytes};
     plan.sweep = [convert = local.run](Sweep& sweep) {
@@ -66,11 +66,13 @@ extern const Step convert_step{
     .title = "Convert type",
     .group = "Volume",
     .summary = "Change the voxel type; values that do not fit saturate, and NaN becomes 0",
-    .on_masks = {Effect::keeps_kind, "To float32, or with range, it gives intensities"},
-    .on_labels = {Effect::keeps_kind,
-                  "To float32 it gives intensities. A type that cannot hold every label is refused, and so is range"},
+    .on_masks = {Effect::keeps_kind, "Converting to float32, or with range, gives intensities"},
+    .on_labels =
+        {Effect::keeps_kind,
+         "Converting to float32 gives intensities. A type that cannot hold every label is refused, and so is range"},
     .parameters = {{"type", "The new type", ChoiceType{type_names(), "float32"}},
-                   {"range", "Values to map onto the type's whole range, which for float32 is 0 to 1", IntervalType{}}},
+                   {"range", "The input range to rescale to the new type's full range, which for float32 is 0 to 1",
+                    IntervalType{}}},
     .plan = plan_convert,
 };
 

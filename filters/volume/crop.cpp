@@ -7,7 +7,7 @@ namespace voxwright {
 
 namespace {
 
-/// The voxels of an excerpt whose centres lie within a region.
+/// The voxels of a subvolume whose centres lie within a region.
 Box box_within(const Header& subvolume, const Region& region) {
     const Vector3 low = subvolume.placement.from_original(region.low);
     const Vector3 high = subvolume.placement.from_original(region.high);
@@ -16,7 +16,7 @@ Box box_within(const Header& subvolume, const Region& region) {
         box.origin[axis] = std::max<std::int64_t>(std::llround(std::ceil(low[axis])), 0);
         box.size[axis] =
             std::min<std::int64_t>(std::llround(std::ceil(high[axis])), subvolume.grid.size[axis]) - box.origin[axis];
-        if (box.size[axis] < 1) throw Error("the box holds nothing of the part of the scan that is open");
+        if (box.size[axis] < 1) throw Error("the box lies outside the part of the scan that is open");
     }
     return box;
 }
@@ -44,7 +44,7 @@ extern const Step crop_step{
     .name = "crop",
     .title = "Crop",
     .group = "Volume",
-    .summary = "Keep a box of the volume, in its place",
+    .summary = "Crop the volume to a box, which keeps its position in space",
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::keeps_kind},
     .parameters = box_parameters(),

@@ -38,7 +38,7 @@ extern const Step invert_step{
     .name = "invert",
     .title = "Invert",
     .group = "Volume",
-    .summary = "Swap 0 and 1 in a mask; elsewhere, take the lowest plus the highest value less each voxel",
+    .summary = "Invert the values: each becomes minimum + maximum - value; in a mask, 0 and 1 are swapped",
     .on_masks = {Effect::adapts, "It swaps 0 and 1"},
     .on_labels = {Effect::refuses},
     .plan = plan_invert,

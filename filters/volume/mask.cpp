@@ -54,7 +54,7 @@ extern const Step mask_step{
     .group = "Volume",
     .summary =
         "Keep the voxels where another volume is not zero; histograms and the volume fraction then refer to them",
-    .on_masks = {Effect::keeps_kind, "The fill is 0 by default, and one above 1 makes labels"},
+    .on_masks = {Effect::keeps_kind, "The fill is 0 by default, and a fill above 1 gives labels"},
     .on_labels = {Effect::keeps_kind, "The fill is 0 by default"},
     .parameters = {{"with", "The mask", NameType{.or_file = true}},
                    {"fill", "The value for the other voxels; by default, the volume's lowest", LevelType{}},

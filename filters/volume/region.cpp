@@ -15,7 +15,7 @@ Plan plan_region(const Invocation& given, const Header& input) {
 
 std::vector<Parameter> region_parameters() {
     std::vector<Parameter> parameters = box_parameters();
-    parameters.insert(parameters.begin(), {"shape", "The cylinder along z within the box, or the box",
+    parameters.insert(parameters.begin(), {"shape", "The box itself, or the cylinder along z inscribed in it",
                                            ChoiceType{{"cylinder", "box"}, "cylinder"}});
     return parameters;
 }
@@ -27,8 +27,8 @@ extern const Step region_step{
     .title = "Region",
     .group = "Volume",
     .summary =
-        "Mark the sample without its holder; the rest is left out of histograms and particles, and is blank in what is "
-        "shown or written",
+        "Region of interest: mark the sample without its holder. The rest is left out of histograms and particles, and "
+        "is blank when shown or written",
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::keeps_kind},
     .parameters = region_parameters(),

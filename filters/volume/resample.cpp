@@ -8,20 +8,20 @@ namespace voxwright {
 
 namespace {
 
-/// How one axis is resampled. A new voxel is `numerator` / `denominator` old ones long, and both grids share their
-/// middle. It is the `Axis` of resample.cl.
+/// How one axis is resampled. A new voxel is `numerator` / `denominator` old voxels long, and both grids have the same
+/// centre. It is the `Axis` of resample.cl.
 struct ResampledAxis {
     std::int64_t from = 1, to = 1, numerator = 1, denominator = 1;
 
     [[nodiscard]] double scale() const { return static_cast<double>(numerator) / static_cast<double>(denominator); }
-    /// Where the centre of a new voxel lies among the old ones.
+    /// The centre of a new voxel, in old voxel indices.
     [[nodiscard]] double position_of(std::int64_t index) const {
         return (static_cast<double>(from - 1) + scale() * static_cast<double>(2 * index + 1 - to)) / 2;
     }
 };
 using ResampledAxes = std::array<ResampledAxis, 3>;
 
-/// A factor keeps the outer extent, and a spacing is met exactly.
+/// A factor preserves the outer extent, while a spacing is matched exactly.
 ResampledAxes wanted_axes(const Invocation& given, const Grid& grid) {
     const auto* spacing = given.find<Length>("spacing");
     const auto* factor = given.find<Length>("factor");
@@ -34,7 +34,8 @@ ResampledAxes wanted_axes(const Invocation& given, const Grid& grid) {
         if (amounts[axis] == 0) continue;
         const auto old_side = static_cast<double>(own.from);
         const double side = std::nearbyint(factor != nullptr ? old_side * amounts[axis] : old_side / amounts[axis]);
-        if (side > 1 << 19) throw UsageError("that comes to {:.4g} voxels along an axis, which is too many", side);
+        if (side > 1 << 19)
+            throw UsageError("the result would have {:.4g} voxels along an axis, which is too many", side);
         own.denominator = own.to = std::max<std::int64_t>(std::llround(side), 1);
         own.numerator = own.from;
         if (factor != nullptr || std::abs(own.scale() - amounts[axis]) < 1e-12 * amounts[axis]) continue;
@@ -91,7 +92,7 @@ Plan plan_resample(const Invocation& given, const Header& input) {
         .sweep = [=](Sweep& sweep) { resample(sweep, axes, smoothing, is_linear); },
         .resources = {.overlap = smoothing.radius()[2] + 1 + divide_up(input.grid.size[2], size[2]), .passes = 1}};
     if (const auto* spacing = given.find<Length>("spacing"); spacing != nullptr && spacing->unit != LengthUnit::voxel) {
-        // To the last digit, which the ratio does not keep.
+        // Uses the requested spacing to the last digit, which the ratio does not preserve.
         for (int axis = 0; axis < 3; ++axis) {
             if (spacing->amounts[axis] > 0)
                 plan.output.grid.spacing[axis] = spacing->amounts[axis] / (spacing->unit == LengthUnit::um ? 1000 : 1);
@@ -110,11 +111,11 @@ extern const Step resample_step{
     .name = "resample",
     .title = "Resample",
     .group = "Volume",
-    .summary = "Change the size of the voxels, around the same middle",
-    .on_masks = {Effect::adapts, "It takes the nearest voxel"},
-    .on_labels = {Effect::adapts, "It takes the nearest voxel"},
+    .summary = "Resample to a new voxel size, keeping the centre of the volume in place",
+    .on_masks = {Effect::adapts, "It uses nearest-neighbour interpolation"},
+    .on_labels = {Effect::adapts, "It uses nearest-neighbour interpolation"},
     .parameters = {{"spacing", "The new size of a voxel", LengthType{.initial = {}, .largest = 1e6}},
-                   {"factor", "How many new voxels stand for an old one along each axis",
+                   {"factor", "The number of new voxels per old voxel along each axis",
                     LengthType{.initial = {}, .meaning = "a number up to 64, or three such as 2x2x1"}}},
     .plan = plan_resample,
 };

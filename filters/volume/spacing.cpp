@@ -31,10 +31,10 @@ extern const Step spacing_step{
     .name = "spacing",
     .title = "Voxel size",
     .group = "Volume",
-    .summary = "Correct the size of a voxel; the values and the origin stay",
+    .summary = "Set the voxel spacing without resampling; the values and the origin do not change",
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::keeps_kind},
-    .parameters = {{"size", "The true size",
+    .parameters = {{"size", "The correct voxel size",
                     LengthType{.initial = {}, .largest = 1e9, .meaning = "a length such as 12um or 1x1x2mm"}}},
     .plan = plan_spacing,
 };

@@ -26,10 +26,12 @@ extern const Step treat_as_step{
     .name = "treat-as",
     .title = "Treat as",
     .group = "Volume",
-    .summary = "Say what the voxels are; floats are rounded to labels, and a mask holds all that is not 0",
-    .on_masks = {Effect::gives_labels, "Or whichever kind is asked for"},
-    .on_labels = {Effect::gives_labels, "Or whichever kind is asked for"},
-    .parameters = {{"kind", "What later steps take the voxels for",
+    .summary =
+        "Declare the volume to be intensities, a mask or labels; floats are rounded to labels, and a mask is all "
+        "non-zero voxels",
+    .on_masks = {Effect::gives_labels, "The result has whichever kind is requested"},
+    .on_labels = {Effect::gives_labels, "The result has whichever kind is requested"},
+    .parameters = {{"kind", "How later steps interpret the voxels",
                     ChoiceType{{"intensity", "mask", "labels"}, "labels"}}},
     .plan = plan_treat_as,
 };

@@ -36,7 +36,7 @@ void load_functions() {
     static std::atomic<bool> is_loaded = false;
     if (is_loaded) return;
     glewExperimental = GL_TRUE;
-    // On EGL, GLEW complains of having no GLX display after it has loaded everything.
+    // On EGL, GLEW reports a missing GLX display, but only after it has loaded everything.
     const GLenum status = glewInit();
     if ((status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY) || GLEW_VERSION_4_5 == GL_FALSE) {
         throw Error("Drawing needs OpenGL 4.5; update your graphics driver, or install libgl1-mesa-dri.");

@@ -14,7 +14,7 @@ void finish();
 /// Whether the current context draws on the CPU.
 bool is_software();
 
-/// Of the current context.
+/// The renderer name of the current context.
 std::string renderer_name();
 
 /// A current OpenGL context that needs no display, on a GPU if there is one.

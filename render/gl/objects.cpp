@@ -45,14 +45,14 @@ Object<ShaderKind> compile(GLenum stage, const Program::Files& files, std::strin
 Texture make_texture(GLenum format, glm::ivec2 size, GLint filter) {
     Texture texture = make_empty_texture(GL_TEXTURE_2D, filter);
     glTextureStorage2D(texture.name(), 1, format, size.x, size.y);
-    check("make room for a picture");
+    check("allocate a picture");
     return texture;
 }
 
 Texture make_texture(GLenum format, glm::ivec3 size, GLint filter) {
     Texture texture = make_empty_texture(GL_TEXTURE_3D, filter);
     glTextureStorage3D(texture.name(), 1, format, size.x, size.y, size.z);
-    check("make room for the volume");
+    check("allocate the volume's texture");
     return texture;
 }
 

@@ -12,7 +12,7 @@
 
 namespace voxwright::gl {
 
-/// Owns the name of one OpenGL object. Its context must be current when it goes.
+/// Owns one OpenGL object. Its context must be current when it is destroyed.
 template <typename Kind>
 class Object {
 public:
@@ -61,7 +61,7 @@ using VertexArray = Object<VertexArrayKind>;
 Texture make_texture(GLenum format, glm::ivec2 size, GLint filter);
 Texture make_texture(GLenum format, glm::ivec3 size, GLint filter);
 Framebuffer make_framebuffer(const Texture& colour);
-/// It holds `contents`, or without them zeros.
+/// The buffer is initialised with `contents`, or with zeros if that is null.
 Buffer make_buffer(std::size_t bytes, const void* contents = nullptr);
 VertexArray make_vertex_array();
 
@@ -82,7 +82,7 @@ class Program {
 public:
     using Files = std::vector<std::string_view>;
 
-    /// Each stage joins files of shaders/gl, after the lines of `definitions`.
+    /// Each stage is the lines of `definitions`, followed by files from shaders/gl.
     Program(const Files& vertex, const Files& fragment, std::string_view definitions);
     Program(const Files& compute, std::string_view definitions);
 
@@ -107,7 +107,7 @@ private:
     Object<ProgramKind> program_;
 };
 
-/// A program that shades every pixel of the viewport. Its fragment stage gets `place`, from 0 to 1.
+/// A full-screen pass. Its fragment stage receives `place`, from 0 to 1.
 class ScreenPass : public Program {
 public:
     explicit ScreenPass(const Files& fragment, std::string_view definitions = "")

@@ -10,8 +10,8 @@ namespace voxwright {
 
 namespace {
 
-/// Drivers do not tell truly whether they share: NVIDIA's does without listing the extension. So a small volume of
-/// every format is sent through and compared.
+/// Drivers do not report sharing reliably: NVIDIA's supports it without listing the extension. So a small volume of
+/// every format is copied through a shared texture and compared.
 void test_sharing(Device& device) {
     const Index3 size{5, 3, 2};
     for (const TexelFormat format :
@@ -20,7 +20,7 @@ void test_sharing(Device& device) {
         for (std::size_t i = 0; i < sent.size(); ++i) sent[i] = static_cast<std::byte>(1 + i);
         VolumeTexture texture(device);
         texture.fill({.format = format, .size = size, .stored_size = size, .on_device = device.upload(sent)});
-        if (texture.read({.size = size}) != sent) throw Error("Voxels changed on their way through a shared texture.");
+        if (texture.read({.size = size}) != sent) throw Error("A test volume was corrupted by the shared texture.");
     }
 }
 
@@ -38,7 +38,7 @@ Connection connect_to_opengl(const ConnectionOptions& options) {
     const std::vector<DeviceInfo> candidates = choose_devices(options.device);
     const GlxHandles handles{glXGetCurrentDisplay(), glXGetCurrentContext()};
     if (!candidates.front().is_gpu) {
-        // PoCL accepts a shared context, and may then end the process.
+        // PoCL accepts a shared context, and may then terminate the process.
         connection.reason = "The device is not a GPU.";
     } else if (!options.try_sharing) {
         connection.reason = "Sharing is switched off.";

@@ -4,7 +4,7 @@
 
 namespace voxwright {
 
-/// An OpenCL device, and the way from it into the textures of one OpenGL context.
+/// An OpenCL device, and the route by which its results reach the textures of one OpenGL context.
 struct Connection {
     std::unique_ptr<Device> device;
     Staging staging;
@@ -19,10 +19,11 @@ struct ConnectionOptions {
     bool try_sharing = true;
 };
 
-/// Within the limits of the current OpenGL context.
+/// Staging by host copy, within the limits of the current OpenGL context.
 Staging staging_through_host();
 
-/// Needs a current OpenGL context. Prefers a GPU that shares it and passes a self-test, which is the one that draws.
+/// Needs a current OpenGL context. Prefers the GPU that draws, which is the one that shares the context and passes a
+/// self-test.
 Connection connect_to_opengl(const ConnectionOptions& options);
 
 }  // namespace voxwright

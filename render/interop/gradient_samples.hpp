@@ -7,10 +7,10 @@
 
 namespace voxwright {
 
-/// Values, each with the length of its gradient per unit of the grid.
+/// Pairs of a voxel value and its gradient magnitude, per unit of the grid.
 using GradientSamples = std::vector<std::array<float, 2>>;
 
-/// Of voxels that are spread evenly over the volume. Those that are not finite are left out.
+/// Samples voxels evenly across the volume. Non-finite voxels are left out.
 GradientSamples sample_gradients(Device& device, const DeviceVolume& volume);
 
 }  // namespace voxwright

@@ -83,7 +83,7 @@ Texels Packer::allocate(TexelFormat format, const Index3& size) {
 
 Texels Packer::deliver(Texels texels) {
     if (staging_.route == Route::shared_context) {
-        // Another queue takes them from here.
+        // Another queue reads the texels next.
         device_.finish();
     } else {
         const std::int64_t bytes = voxel_count(texels.stored_size) * bytes_per_texel(texels.format);

@@ -7,24 +7,24 @@ namespace voxwright {
 /// Launches the kernels that turn one block into texels.
 class Packer {
 public:
-    /// A block that is too large is reduced first: to means, or if it holds labels, to the voxel in each middle.
+    /// A block that is too large is downsampled first: by the mean, or for labels by the centre voxel of each cell.
     Packer(Device& device, const Staging& staging, const Block& block, TexelFormat format, bool holds_labels);
 
-    /// `bias` is added to each voxel, which makes signed ones fit an unsigned format.
+    /// `bias` is added to each voxel, so that signed values fit an unsigned format.
     Texels pack(std::int32_t bias);
-    /// Of the voxels as a shader reads them, which is 0 and 1 at the ends of `unit`.
+    /// The value range of each brick, as a shader reads it: 0 and 1 at the ends of `unit`.
     Texels brick_ranges(const ValueRange& unit) { return ranges_of(block_, unit); }
 
     struct Coverage {
         Texels texels;
         Texels brick_ranges;
     };
-    /// Of the labels that are set in `chosen`, and if asked of all that lie past the palette's end.
+    /// The coverage of the labels that are set in `chosen` and, if `with_rest`, of all labels beyond the palette.
     Coverage coverage(const HiddenLabels& chosen, bool with_rest, bool with_ranges);
 
 private:
     Texels ranges_of(const Block& block, const ValueRange& unit);
-    /// Its buffer is yet to be filled.
+    /// The buffer of the result is uninitialised.
     Texels allocate(TexelFormat format, const Index3& size);
     Texels deliver(Texels texels);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The half of the way into a texture that runs where OpenCL does. It needs no OpenGL context.
+// Prepares volumes for upload to textures. This part runs on the OpenCL thread, and needs no OpenGL context.
 
 #include <memory>
 
@@ -26,11 +26,11 @@ inline std::int64_t bytes_per_texel(TexelFormat format) {
 /// Voxels without padding, in a format that every OpenGL driver filters.
 struct Texels {
     TexelFormat format = TexelFormat::unorm8;
-    /// Less than the volume's, if that was reduced to fit.
+    /// Smaller than the volume if that was downsampled to fit.
     Index3 size{};
-    /// That of the texture. It differs only where the voxels are folded: they then run on from row to row.
+    /// The texture's size. It differs from `size` only if the voxels are folded, that is, wrapped from row to row.
     Index3 stored_size{};
-    /// One of these two holds them, according to the route.
+    /// One of these two holds the texels, depending on the route.
     Buffer on_device;
     std::shared_ptr<const std::vector<std::byte>> on_host;
 
@@ -38,23 +38,23 @@ struct Texels {
     bool operator==(const Texels&) const = default;
 };
 
-/// The side of the cubes in which empty space is skipped.
+/// The side of a brick, the cubic cell that is used for empty-space skipping.
 std::int64_t brick_side(const Index3& size);
 Index3 brick_counts(const Index3& size);
 
 struct StagedIntensity {
     Header header;
     Texels texels;
-    /// The lowest texel of each brick and its border, and after all those along z the highest.
+    /// The minimum of each brick and its border, followed along z by all the maxima.
     Texels brick_ranges;
     /// The voxel values that a shader reads as 0 and 1.
     ValueRange unit_range;
     Histogram histogram;
 };
 
-/// Lets labels take any colours. A texel then tells both a row of this list, and its entry of the palette.
+/// Lets labels have arbitrary colours. Each texel then encodes both a row of this list and a palette entry.
 struct Legend {
-    /// Rising.
+    /// In ascending order.
     std::vector<std::uint32_t> labels;
     /// Whether the palette is that of `ramp_colour`.
     bool is_ramp = false;
@@ -68,34 +68,34 @@ struct Legend {
 struct StagedLabels {
     Header header;
     Texels labels;
-    /// Coverages are above one half at the voxels of some labels, and smooth enough to light. These are of the opaque
-    /// labels; of all that are shown, if some are not opaque; and of those but the background that are hidden, if any
-    /// is.
+    /// Coverages: smoothed indicator volumes that are above one half at the voxels of a set of labels, and smooth
+    /// enough for shading. `solid` covers the opaque labels. `glass` covers all visible labels, if some are
+    /// translucent. `cut` covers the hidden labels other than the background, if there are any.
     Texels solid, glass, cut;
-    /// Of all that are shown.
+    /// The brick ranges of the coverage of all visible labels.
     Texels brick_ranges;
     LabelStyle style;
     std::optional<Legend> legend;
 
     [[nodiscard]] std::uint32_t label_of(std::uint32_t texel) const;
-    /// The first and the last texel that stand for a label; both 0 if none does.
+    /// The first and last texel value that encode a label; both 0 if there is none.
     [[nodiscard]] std::array<std::uint32_t, 2> texels_of(std::uint32_t label) const;
 };
 
-/// What the views show. Either part may be missing; where both are there, they share a grid.
+/// What the views show. Either layer may be missing. If both are present, they share a grid.
 struct Layers {
     std::shared_ptr<const StagedIntensity> intensity;
     std::shared_ptr<const StagedLabels> labels;
 
     [[nodiscard]] bool is_empty() const { return !intensity && !labels; }
-    /// Of the intensities, if there are any.
+    /// The header of the intensities if there are any, and otherwise of the labels.
     [[nodiscard]] const Header& header() const {
-        if (is_empty()) throw std::logic_error("An empty scene has no header.");
+        if (is_empty()) throw std::logic_error("There are no layers, so there is no header.");
         return intensity ? intensity->header : labels->header;
     }
     [[nodiscard]] const Grid& grid() const { return header().grid; }
 
-    /// Of the texture that has the fewest texels.
+    /// The size of the texture with the fewest texels.
     [[nodiscard]] Index3 drawn_size() const;
     [[nodiscard]] bool is_reduced() const { return !is_empty() && drawn_size() != grid().size; }
     bool operator==(const Layers&) const = default;
@@ -108,7 +108,8 @@ struct Staging {
     Route route = Route::host_copy;
     std::int64_t largest_side = 2048;
     std::int64_t largest_bytes = (std::int64_t{1} << 31) - 1;
-    /// For slice views alone. What does not fit is then folded instead of reduced, and nothing is prepared for 3D.
+    /// For slice views only. A volume that does not fit is then folded instead of downsampled, and nothing is prepared
+    /// for 3D.
     bool is_for_slices = false;
 
     [[nodiscard]] Staging for_slices() const { return {route, largest_side, largest_bytes, true}; }
@@ -116,7 +117,7 @@ struct Staging {
     [[nodiscard]] Index3 fitted(Index3 size, std::int64_t texel_bytes) const;
 
     std::shared_ptr<const StagedIntensity> intensity(Device& device, const DeviceVolume& volume) const;
-    /// With no `style` given, where no voxel is 0 and labels differ, the lowest is taken for the background and hidden.
+    /// Without a `style`, if there are several labels and no voxel is 0, the lowest label is hidden as the background.
     std::shared_ptr<const StagedLabels> labels(Device& device, const DeviceVolume& volume,
                                                std::optional<LabelStyle> style,
                                                std::optional<Legend> legend = std::nullopt) const;

@@ -23,13 +23,13 @@ GlFormat gl_format(TexelFormat format) {
     return formats.at(static_cast<std::size_t>(format));
 }
 
-/// While it lives, OpenCL owns the textures and OpenGL must leave them alone.
+/// Within its scope, OpenCL owns the textures and OpenGL must not use them.
 class Acquired {
 public:
     Acquired(const cl::CommandQueue& queue, std::vector<cl::Memory> images)
         : queue_(queue), images_(std::move(images)) {
         glFinish();
-        check_opencl(queue_.enqueueAcquireGLObjects(&images_), "take over the texture");
+        check_opencl(queue_.enqueueAcquireGLObjects(&images_), "acquire the texture");
     }
     ~Acquired() {
         queue_.enqueueReleaseGLObjects(&images_);
@@ -96,14 +96,14 @@ void VolumeTexture::prepare(const Texels& texels) {
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTextureSubImage3D(texture_.name(), 0, 0, 0, 0, size.x, size.y, size.z, format.layout, format.type,
                         texels.on_host->data());
-    gl::check("take the volume");
+    gl::check("upload the volume");
 }
 
 void VolumeTexture::share() {
     cl_int status = CL_SUCCESS;
     if (sharing_->queue() == nullptr) {
         sharing_->queue = cl::CommandQueue(sharing_->context, sharing_->device, 0, &status);
-        check_opencl(status, "make a queue");
+        check_opencl(status, "create a command queue");
     }
     if (sharing_->image() == nullptr) {
         glFinish();
@@ -117,7 +117,7 @@ std::vector<std::byte> VolumeTexture::read(const Box& box) const {
     const glm::ivec3 origin = gl::as_glm(box.origin);
     const glm::ivec3 size = gl::as_glm(box.size);
     std::vector<std::byte> bytes(voxel_count(box.size) * bytes_per_texel(format_));
-    // Asked for a part of a texture, NVIDIA's driver may fetch all of it.
+    // When asked for part of a texture, NVIDIA's driver may download all of it.
     const gl::Texture part = gl::make_texture(format.internal, size, GL_NEAREST);
     glCopyImageSubData(texture_.name(), GL_TEXTURE_3D, 0, origin.x, origin.y, origin.z, part.name(), GL_TEXTURE_3D, 0,
                        0, 0, 0, size.x, size.y, size.z);

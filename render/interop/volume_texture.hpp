@@ -5,8 +5,8 @@
 
 namespace voxwright {
 
-/// A 3D texture that takes texels by either route. It lives on the thread of its OpenGL context, and has an OpenCL
-/// queue of its own, so it never waits behind the worker's kernels.
+/// A 3D texture that can be filled by either route. It belongs to the thread of its OpenGL context, and has its own
+/// OpenCL queue, so it never waits behind the worker's kernels.
 class VolumeTexture {
 public:
     explicit VolumeTexture(const Device& device);
@@ -14,14 +14,15 @@ public:
     VolumeTexture(const VolumeTexture&) = delete;
     VolumeTexture& operator=(const VolumeTexture&) = delete;
 
-    /// Empty texels release it.
+    /// Empty texels release the texture.
     void fill(const Texels& texels) { fill_together({{this, &texels}}); }
 
     struct Filling {
         VolumeTexture* texture;
         const Texels* texels;
     };
-    /// Handing textures to OpenCL and back costs as much as copying a large one, so it is done once for all.
+    /// Acquiring and releasing textures for OpenCL costs as much as copying a large one, so it is done once for all of
+    /// them.
     static void fill_together(std::vector<Filling> fillings);
 
     void release();
@@ -41,7 +42,7 @@ private:
     TexelFormat format_ = TexelFormat::unorm8;
     Index3 size_{};
     gl::Texture texture_;
-    std::unique_ptr<Sharing> sharing_;  // after the texture, since OpenCL must let go first
+    std::unique_ptr<Sharing> sharing_;  // after the texture, since OpenCL must release it first
 };
 
 }  // namespace voxwright

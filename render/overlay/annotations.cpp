@@ -75,7 +75,7 @@ void draw_ruler(const Canvas& canvas, const Ruler& ruler, Point from, Point to, 
     canvas.write(text, middle, {0.5, 0.5}, ruler_ink);
 }
 
-/// The patient's directions as spokes, the farthest first. A file that states none gets X, Y and Z.
+/// The orientation marker: the patient axes as spokes, drawn back to front. A grid without orientation gets X, Y and Z.
 void draw_marker(const Canvas& canvas, const Grid& grid, const Camera& camera) {
     struct Spoke {
         Vector3 way;
@@ -110,7 +110,7 @@ void name_sides(const Canvas& canvas, const Grid& grid, const SliceFrame& frame,
             write(sides.at(static_cast<std::size_t>(plane))[i], anchors.at(i));
         return;
     }
-    // Each letter stands where its index is highest.
+    // Each letter goes on the side where its index is highest.
     const Vector3 way = difference(frame.index_at({1, 1}), frame.index_at({0, 0}));
     write("XYZ" [frame.axes().across], { way[frame.axes().across] > 0 ? 1.0 : 0.0, 0.5 });
     write("XYZ" [frame.axes().down], { 0.5, way[frame.axes().down] > 0 ? 1.0 : 0.0 });

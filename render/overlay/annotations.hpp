@@ -6,9 +6,9 @@
 
 namespace voxwright {
 
-// What `Annotations` asks for, in the window and in figures alike.
+// Draws what `Annotations` selects, both in the window and in figures.
 
-/// A transparent figure is taken to be for paper.
+/// A transparent figure is assumed to be for paper.
 void annotate_volume(const Canvas& canvas, const Layers& layers, const View& view, bool is_transparent = false);
 /// `grid` is the one that the frame lies on.
 void annotate_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane);

@@ -21,7 +21,7 @@ Ink ink_of(Plane plane, float alpha) {
 
 void caption_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane) {
     const SliceAxes& axes = frame.axes();
-    // Each line has the colour of the view whose slice it marks, and leaves the voxel itself free.
+    // Each line has the colour of the view whose slice it marks, and leaves a gap at the voxel itself.
     const Point cross = frame.pixel_of(centre_of(view.cursor));
     for (const auto& [along, marked] : {std::pair(axes.down, axes.across), {axes.across, axes.down}}) {
         Vector3 next = centre_of(view.cursor);
@@ -40,14 +40,14 @@ void caption_slice(const Canvas& canvas, const Grid& grid, const View& view, con
     std::string title =
         grid.oriented ? titles.at(static_cast<std::size_t>(plane)) : std::string{"XYZ"[axes.across], "XYZ"[axes.down]};
     if (grid.oriented && frame.tilt_degrees() >= 0.5) {
-        // In a narrow view, one line would run into the letter in the middle.
+        // In a narrow view, a single line of text would overlap the orientation letter in the middle.
         const bool is_narrow = canvas.area().width < 320 * canvas.scale();
         title += fmt::format("{}tilted {:.0f}°", is_narrow ? "\n" : ", ", frame.tilt_degrees());
     }
     canvas.caption(title, {0, 0}, ink_of(plane, 1));
-    const std::int64_t reach = view.slab_reach(grid, axes.through);
+    const std::int64_t radius = view.slab_reach(grid, axes.through);
     canvas.caption(fmt::format("{} = {}{}", "xyz"[axes.through], view.cursor[axes.through],
-                               reach > 0 ? fmt::format(" ± {}", reach) : ""),
+                               radius > 0 ? fmt::format(" ± {}", radius) : ""),
                    {0, 1}, dim_ink);
 }
 

@@ -6,13 +6,13 @@
 
 namespace voxwright {
 
-// What only the window draws over its views.
+// Overlays that are drawn in the window, but not in figures.
 
 /// A line of the overlay's table.
 struct Fact {
     std::string name;
     std::string value;
-    /// It shows only if asked for.
+    /// Details are shown only on request.
     bool is_detail = false;
 };
 
@@ -20,11 +20,11 @@ struct Fact {
 void caption_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane);
 /// `radius` is in pixels.
 void outline_brush(const Canvas& canvas, Point centre, double radius, const Colour& colour);
-/// With a handle on each side.
+/// Draws the box with a handle on each side.
 void outline_box(const Canvas& canvas, const Region& box, const SliceFrame& frame);
 void outline_clipping(const Canvas& canvas, const Grid& grid, const View& view);
 void mark_split(const Canvas& canvas, int x, bool with_words);
-/// The part of the 3D view that a figure of this shape holds.
+/// Outlines the part of the 3D view that a figure of this aspect ratio would contain.
 void outline_figure(const Canvas& canvas, Point shape);
 void list_facts(const Canvas& canvas, std::vector<Fact> facts, bool with_details);
 

@@ -16,7 +16,7 @@ namespace voxwright {
 struct Ink {
     Colour colour{1, 1, 1};
     float alpha = 1;
-    /// Goes round text, and above and below fills, so that they show on any ground.
+    /// An outline around text, and above and below fills, so that they are visible on any background.
     std::optional<Colour> rim;
 };
 
@@ -25,7 +25,7 @@ inline constexpr Ink dim_ink{{0.57F, 0.61F, 0.66F}};
 inline constexpr Ink dark_ink{{0.08F, 0.09F, 0.11F}};
 inline constexpr Ink accent_ink{{0.30F, 0.62F, 0.98F}};
 
-/// Lines and text over one view. Places are in pixels; widths and radii are in units of the interface.
+/// Draws lines and text over one view. Positions are in pixels; widths and radii are in device-independent pixels.
 class Canvas {
 public:
     Canvas(const Rectangle& area, double scale);
@@ -34,9 +34,9 @@ public:
     Canvas& operator=(const Canvas&) = delete;
 
     [[nodiscard]] const Rectangle& area() const { return area_; }
-    /// Pixels for each unit of the interface.
+    /// The device pixel ratio.
     [[nodiscard]] double scale() const { return scale_; }
-    /// A place that lies so many units within a corner, side or the middle, which `anchor` tells from (0, 0) to (1, 1).
+    /// The point `margin` units inside a corner, a side or the centre, which `anchor` selects from (0, 0) to (1, 1).
     [[nodiscard]] Point place(Point anchor, double margin) const;
     [[nodiscard]] Point size_of(const std::string& text) const;
 
@@ -45,9 +45,9 @@ public:
     void disc(Point centre, double radius, Ink ink) const;
     void circle(Point centre, double radius, Ink ink, double width) const;
     void fill(Point from, Point to, Ink ink, double rounding = 0) const;
-    /// `anchor` tells which point of the text lies at `place`.
+    /// `anchor` selects the point of the text that is put at `place`.
     void write(const std::string& text, Point place, Point anchor, Ink ink) const;
-    /// On a dark patch, so that it can be read over any picture. `anchor` is also that of `place`.
+    /// Writes text on a dark background, so that it is legible over any picture. `anchor` is also passed to `place`.
     void caption(const std::string& text, Point anchor, Ink ink) const;
 
 private:
@@ -59,7 +59,7 @@ private:
 /// A context of Dear ImGui.
 class Overlay {
 public:
-    /// `scale` is the number of pixels for each unit of the interface.
+    /// `scale` is the device pixel ratio.
     explicit Overlay(double scale);
     ~Overlay();
     Overlay(const Overlay&) = delete;
@@ -67,7 +67,8 @@ public:
 
     [[nodiscard]] double scale() const { return scale_; }
 
-    /// Canvases may be made while it lives. Dear ImGui has one current context for all threads, so frames take turns.
+    /// Canvases may be created within its scope. Dear ImGui has one current context for all threads, so frames are
+    /// serialised.
     class Frame {
     public:
         Frame(const Overlay& overlay, int width, int height);
@@ -75,7 +76,7 @@ public:
         Frame(const Frame&) = delete;
         Frame& operator=(const Frame&) = delete;
 
-        /// Draws a part of it into the current framebuffer.
+        /// Draws part of the frame into the current framebuffer.
         void draw(const Rectangle& part) const;
 
     private:

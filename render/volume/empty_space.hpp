@@ -4,10 +4,10 @@
 
 namespace voxwright {
 
-/// Knows for each brick of a scene how far the nearest one is that shows anything.
+/// Empty-space skipping: a distance map that holds, for each brick, the distance to the nearest visible brick.
 class EmptySpace {
 public:
-    /// `visible` holds the values that show. Nothing is done unless they or the scene have changed.
+    /// `visible` holds the value ranges with non-zero opacity. Does nothing unless they or the layers have changed.
     void update(const LayerTextures& textures, std::vector<ValueRange> visible);
     /// For bricks.glsl.
     void bind(const gl::Program& program) const;

@@ -13,10 +13,10 @@ namespace {
 constexpr double quick_milliseconds = 45;
 constexpr double turn_milliseconds = 14;
 
-/// Fewer pixels and fewer samples, so that about `share` of the work is left.
+/// Reduces the pixels and samples so that about the fraction `share` of the work remains.
 Shot coarsened(Shot shot, double share) {
     const double sample_share = std::max(std::pow(share, 0.25), 0.4);
-    // Whole steps of scale keep the picture from flickering between sizes.
+    // Quantising the scale keeps the picture from flickering between sizes.
     const double pixel_share = std::clamp(std::floor(16 * std::sqrt(share / sample_share)), 2.0, 16.0) / 16;
     shot.size = glm::max(glm::ivec2(glm::dvec2(shot.size) * pixel_share), 1);
     shot.spacing /= sample_share;
@@ -37,7 +37,7 @@ void LiveView::update(const LayerTextures& textures, const Shot& shot) {
     renderer_.finish();
     glFinish();
     milliseconds_ = stopwatch.milliseconds();
-    // One frame that had to compile a shader must not make many coarse.
+    // One slow frame that had to compile a shader must not make many later frames coarse.
     affordable_share_ =
         std::clamp(std::min(affordable_share_, 1.0) * std::max(quick_milliseconds / milliseconds_, 0.25), 0.005, 1.0);
 }
@@ -46,7 +46,7 @@ bool LiveView::refine(const LayerTextures& textures) {
     if (is_final() || textures.revision() != revision_) return false;
     if (!std::exchange(is_refining_, true)) {
         Shot smooth = wanted_;
-        // Antialiasing alone is not worth seconds of a CPU.
+        // Antialiasing alone is not worth several seconds on a software renderer.
         if (smooth.rendering.occludes() || !gl::is_software()) smooth.passes = smooth.rendering.usual_passes();
         renderer_.begin(textures, smooth, {.size = smooth.size});
         spent_on_pass_ = 0;

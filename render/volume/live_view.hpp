@@ -4,11 +4,12 @@
 
 namespace voxwright {
 
-/// The 3D view of the window. It keeps its last picture. A change gives one pass at once, which is coarse where a full
-/// one is slow. The smooth picture is then drawn over several turns of the event loop.
+/// The window's 3D view, with progressive refinement. It caches its last picture. After a change it draws one pass at
+/// once, at reduced quality if a full pass is slow. The smooth picture is then drawn over several turns of the event
+/// loop.
 class LiveView {
 public:
-    /// Draws anew only if the scene or the shot has changed.
+    /// Redraws only if the layers or the shot have changed.
     void update(const LayerTextures& textures, const Shot& shot);
 
     [[nodiscard]] bool is_final() const { return is_refining_ && renderer_.is_done(); }
@@ -21,7 +22,7 @@ public:
         return renderer_.pick(textures, wanted_, pixels);
     }
     [[nodiscard]] const gl::Texture& picture() const { return renderer_.picture(); }
-    /// What the last pass took to draw.
+    /// The time that the last pass took to draw.
     [[nodiscard]] double milliseconds() const { return milliseconds_; }
 
 private:
@@ -33,7 +34,7 @@ private:
     double milliseconds_ = 0;
     double spent_on_pass_ = 0;
     int pieces_per_turn_ = 1;
-    /// The share of a full pass's work that fits the time of a quick one, as the last few tell.
+    /// The fraction of a full pass that fits the time of an interactive frame, estimated from the last few frames.
     double affordable_share_ = 0.03;
 };
 

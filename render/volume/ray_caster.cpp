@@ -32,7 +32,7 @@ std::vector<std::optional<Hit>> pick_pixels(Shading& shading, std::span<const Po
     glDispatchCompute(static_cast<GLuint>((picks.size() + 31) / 32), 1, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glGetNamedBufferSubData(buffer.name(), 0, static_cast<GLsizeiptr>(bytes), picks.data());
-    gl::check("look into the volume");
+    gl::check("pick a position in the volume");
 
     std::vector<std::optional<Hit>> hits(picks.size());
     for (std::size_t i = 0; i < picks.size(); ++i) {

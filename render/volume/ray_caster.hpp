@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-/// Rays are cast in bands of so many rows.
+/// Rays are cast in bands of this many rows.
 inline constexpr int rows_per_band = 8;
 
 void cast_rays(Shading& shading, const Rays& rays, const Pass& pass, const Target& frame, int first_band, int count);

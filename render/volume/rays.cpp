@@ -8,7 +8,7 @@ namespace voxwright {
 
 namespace {
 
-/// A rank-1 lattice: each pass has a row and a column of the pixel to itself.
+/// Subpixel jitter on a rank-1 lattice: each pass has its own row and column within the pixel.
 glm::vec2 pixel_offset(int pass, int passes) {
     if (passes == 4)
         return std::array{glm::vec2(-1, -3), glm::vec2(1, 3), glm::vec2(3, -1), glm::vec2(-3, 1)}.at(pass) / 8.0F;
@@ -44,7 +44,7 @@ Rays::Rays(const Grid& grid, const Shot& shot)
     const double azimuth = glm::radians(light.azimuth);
     const double elevation = glm::radians(light.elevation);
     to_light_ = std::cos(elevation) * (std::sin(azimuth) * right + std::cos(azimuth) * back) + std::sin(elevation) * up;
-    // Planes halfway between the eye and the light come front to back for both.
+    // Half-angle slicing: planes halfway between the eye and the light are in front-to-back order for both.
     const bool is_half_angle = shot.rendering.mode == Mode::slicing && shot.rendering.has_shadows;
     const glm::dvec3 normal = -(is_half_angle ? glm::normalize(back + to_light_) : back);
     spacing_ *= -glm::dot(normal, back);

@@ -5,18 +5,18 @@
 namespace voxwright {
 
 /// The rays of a picture and the planes on which they are sampled, as ray.glsl takes them. Their space has the
-/// patient's axes, and counts in layers from the grid's first corner.
+/// patient's axes and its origin at the grid's first corner. Its unit is the opacity layer; see `opacity_layer_share`.
 class Rays {
 public:
     Rays(const Grid& grid, const Shot& shot);
 
-    /// Parallel rays from the light, over the same planes, that cover the grid with so many pixels a side.
+    /// Parallel rays from the light, sampled on the same planes, that cover the grid with `side` by `side` pixels.
     [[nodiscard]] Rays from_light(int side) const;
-    /// For those: from texture coordinates to their picture's, from 0 to 1.
+    /// For rays from the light: maps texture coordinates to the light's picture, from 0 to 1.
     [[nodiscard]] glm::mat4 to_picture(int side) const;
 
     [[nodiscard]] int segment_count() const { return segment_count_; }
-    /// In the grid's unit.
+    /// The thickness of the opacity layer, in the grid's unit.
     [[nodiscard]] double layer() const { return layer_; }
     void bind(const gl::Program& program, const Pass& pass) const;
 

@@ -6,20 +6,22 @@
 
 namespace voxwright {
 
-/// Draws a shot in any mode, a few pieces at a time, and keeps the mean of its passes.
+/// Draws a shot in any mode, a few pieces at a time, and accumulates the mean of its passes.
 class Renderer {
 public:
-    /// For the part of the picture that `tile` tells. The scene must stay as it is until all passes are done.
+    /// Starts drawing the part of the picture that `tile` selects. The layers must not change until all passes are
+    /// done.
     void begin(const LayerTextures& textures, const Shot& shot, const Pass& tile);
-    /// Draws up to so many pieces of the present pass. Returns whether that ended it, and so changed the picture.
+    /// Draws up to `pieces` pieces of the current pass. Returns whether that completed the pass and so changed the
+    /// picture.
     bool draw(int pieces);
     void finish();
     [[nodiscard]] bool is_done() const { return pass_.index >= shading_.shot().passes; }
 
-    /// Its colours are premultiplied.
+    /// The picture's alpha is premultiplied.
     [[nodiscard]] const gl::Texture& picture() const { return mean_.texture(); }
 
-    /// It may be called while a shot of the same scene is drawn.
+    /// May be called while a shot of the same layers is being drawn.
     std::vector<std::optional<Hit>> pick(const LayerTextures& textures, Shot shot, std::span<const Point> pixels);
 
 private:

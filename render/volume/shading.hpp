@@ -8,15 +8,16 @@
 
 namespace voxwright {
 
-/// What slicing and ray casting share: the programs that classify and light, and all that those read.
+/// What slicing and ray casting share: the classification and lighting shaders, and their inputs.
 class Shading {
 public:
-    /// The scene must not be empty, and must stay as it is while the shot is drawn.
+    /// The layers must not be empty, and must not change while the shot is drawn.
     void prepare(const LayerTextures& textures, const Shot& shot);
     [[nodiscard]] const Shot& shot() const { return shot_; }
     [[nodiscard]] const Layers& layers() const { return textures_->layers(); }
 
-    /// The shared files and then `own`, which ends in a compute shader, or in a fragment shader for slicing.vert.
+    /// Builds a program from the shared files followed by `own`, which ends in a compute shader, or in a fragment
+    /// shader for slicing.vert.
     const gl::Program& program(const gl::Program::Files& own, bool is_light_pass = false);
     /// Also makes it the current program.
     void bind(const gl::Program& program, const Rays& rays, const Pass& pass) const;

@@ -10,7 +10,7 @@ Shot Shot::of(const Layers& layers, const View& view, glm::ivec2 size) {
     if (!layers.intensity && mode != Mode::slicing) mode = Mode::raycast;
     if (layers.labels && mode != Mode::mip)
         shot.scan_opacity = view.scan_opacity * (shot.selected_label != 0 ? 0.15 : 1);
-    // What does not show must not cause a new frame.
+    // Settings that have no visible effect must not trigger a new frame.
     if (mode == Mode::iso) shot.look.iso = view.look.iso_value();
     shot.look.window = mode == Mode::mip ? view.look.projected_range(layers.intensity->histogram) : ValueRange{};
 
@@ -20,7 +20,8 @@ Shot Shot::of(const Layers& layers, const View& view, glm::ivec2 size) {
     for (int axis = 0; axis < 3; ++axis)
         finest =
             std::min(finest, grid.spacing[axis] * centre_of(grid.size)[axis] / centre_of(layers.drawn_size())[axis]);
-    // Coarse volumes need more than one sample per voxel to look smooth, and extreme spacings must not take for ever.
+    // Coarse volumes need more than one sample per voxel to look smooth, and extreme spacings must not need too many
+    // samples.
     shot.spacing = std::max(std::min(finest, longest / 256) / view.rendering.sampling, longest / 8192);
     return shot;
 }

@@ -6,7 +6,7 @@
 
 namespace voxwright {
 
-/// All that a 3D picture depends on, beside the scene.
+/// Everything that a 3D picture depends on, apart from the layers.
 struct Shot {
     Camera camera;
     /// Its window is the range of the projection.
@@ -17,7 +17,7 @@ struct Shot {
     glm::ivec2 size{1, 1};
     /// The distance between samples, in the grid's unit.
     double spacing = 1;
-    /// Each is shifted a little, so their mean has smooth edges. Ambient occlusion needs more than one.
+    /// Each pass is jittered, so their mean is antialiased. Ambient occlusion needs more than one pass.
     int passes = 1;
 
     /// One pass, with at least one sample per smallest voxel spacing.
@@ -25,13 +25,13 @@ struct Shot {
     bool operator==(const Shot&) const = default;
 };
 
-/// One pass over a part of the picture, which counts from the bottom left.
+/// One pass over a part of the picture, whose pixels are counted from the bottom left.
 struct Pass {
     int index = 0;
     glm::ivec2 first_pixel{};
     glm::ivec2 size{1, 1};
 
-    /// What is drawn is whole tiles of 16 pixels.
+    /// Drawing covers whole tiles of 16 pixels.
     [[nodiscard]] glm::ivec2 padded_size() const { return (size + 15) / 16 * 16; }
 };
 

@@ -5,8 +5,9 @@
 
 namespace voxwright {
 
-/// Blends parallel slices front to back, a batch at a time. A compute shader makes the geometry of each batch, from the
-/// tiles of the picture that are not yet opaque and in which a slice meets a visible brick.
+/// Texture slicing: blends parallel slices front to back, a batch at a time. A compute shader generates each batch's
+/// proxy geometry from the tiles of the picture that are not yet opaque, and in which a slice intersects a visible
+/// brick.
 class Slicer {
 public:
     /// Returns the number of batches.
@@ -14,7 +15,7 @@ public:
     void draw(Shading& shading, const Rays& rays, const Pass& pass, const Target& frame, int first_batch, int count);
 
 private:
-    /// What one picture needs: the eye's, or with shadows also the light's.
+    /// The proxy geometry for one picture: the eye's or, with shadows, also the light's.
     struct Proxy {
         glm::ivec2 tile_counts{};
         gl::Buffer commands, pieces, progress;

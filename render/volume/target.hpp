@@ -7,10 +7,10 @@ namespace voxwright {
 /// A texture to draw into.
 class Target {
 public:
-    /// Hundreds of faint slices add up wrongly in anything less than float.
+    /// Blending hundreds of faint slices needs float precision.
     explicit Target(GLenum format = GL_RGBA32F) : format_(format) {}
 
-    /// What it holds is lost if its size changes.
+    /// The content is lost if the size changes.
     void resize(glm::ivec2 size) {
         if (std::exchange(size_, size) == size) return;
         texture_ = gl::make_texture(format_, size, GL_LINEAR);

@@ -7,7 +7,7 @@ namespace voxwright {
 
 namespace {
 
-/// Colour times extinction, and extinction.
+/// The extinction-weighted colour, and the extinction in alpha.
 glm::vec4 matter_of(const Colour& colour, double opacity) {
     return glm::vec4(gl::as_glm(colour), 1) * static_cast<float>(-std::log(1 - std::min(opacity, 0.9999)));
 }
@@ -48,7 +48,7 @@ void TransferTable::bind(const gl::Program& program, const TransferFunction& tra
     program.set("below_table", matter_of(transfer.at(range_.low)));
     program.set("above_table", matter_of(transfer.at(range_.high)));
 
-    // Gradients count in the table's width, so that they stay near 1 whatever the values.
+    // Gradients are scaled by the table's value range, so that they stay near 1 whatever the values.
     const double width = range_.width();
     std::vector<glm::vec4> bounds;
     std::vector<glm::vec4> matter;

@@ -5,8 +5,8 @@
 
 namespace voxwright {
 
-/// A transfer function, pre-integrated: what a ray meets on average while the value runs from one sample to the next.
-/// So no feature of the function, however narrow, slips between two samples.
+/// Pre-integrated classification: a lookup table holds the mean of the transfer function between the values of two
+/// consecutive samples. No peak of the function, however narrow, can be missed between samples.
 class TransferTable {
 public:
     static constexpr int side = 512;
@@ -14,7 +14,7 @@ public:
     void fill(const TransferFunction& transfer);
     /// The values that the table spans.
     [[nodiscard]] const ValueRange& range() const { return range_; }
-    /// Sets the uniforms of classification.glsl that the function decides.
+    /// Sets the uniforms of classification.glsl that depend on the transfer function.
     void bind(const gl::Program& program, const TransferFunction& transfer) const;
 
 private:

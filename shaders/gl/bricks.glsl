@@ -1,5 +1,6 @@
-// For each brick, how many bricks away the nearest visible one is, along the axis on which it is farthest. What a
-// brick holds also bounds all samples within half a voxel of it, so the middle of a segment decides for all of it.
+// Empty-space skipping: for each brick, the Chebyshev distance in bricks to the nearest visible one. A brick's range
+// also bounds all samples within half a voxel of it, so testing the midpoint of a segment decides for the whole
+// segment.
 layout(binding = 8) uniform usampler3D clearances;
 uniform vec3 bricks_per_unit;
 uniform bool skips;

@@ -3,7 +3,7 @@ layout(binding = 0, rgba32f) writeonly uniform image2D frame;
 uniform int first_row;
 
 void main() {
-    // Rays that run in step lie close together, whether there are 8 or 32 of them.
+    // Rays that run in lockstep are close together, whether the SIMD width is 8 or 32.
     const int id = int(gl_LocalInvocationIndex);
     const ivec2 within = ivec2(id & 3 | id >> 1 & 4, id >> 2 & 1 | id >> 3 & 6);
     const ivec2 pixel = 8 * ivec2(gl_WorkGroupID.xy) + within + ivec2(0, first_row);

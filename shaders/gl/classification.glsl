@@ -1,5 +1,5 @@
-// What lies on a segment of a ray. Intensities run from 0 to 1 over the table.
-layout(binding = 6) uniform sampler2D transfer_table;  // means between two intensities of colour times extinction
+// Pre-integrated classification of a ray segment. Intensities run from 0 to 1 over the table.
+layout(binding = 6) uniform sampler2D transfer_table;  // the mean extinction-weighted colour between two intensities
 uniform vec4 below_table, above_table;
 uniform vec2 visible_span;  // no intensity outside it has any opacity
 uniform float scan_opacity;
@@ -12,7 +12,7 @@ uniform vec2 gradient_points[16];
 uniform int gradient_point_count;
 uniform int one = 1;  // keeps loops from being unrolled
 
-// Each of the three surfaces (iso, solid labels, glassy labels) lies where its level rises through 0.
+// Each of the three surfaces (iso, opaque labels, translucent labels) lies where its level rises through 0.
 struct Sample {
     float intensity;
     vec3 levels;
@@ -31,7 +31,7 @@ Sample sample_at(vec3 place) {
     own.levels.y = textureLod(solid_coverage, place, 0.0).r - 0.5;
 #endif
 #if HAS_SELECTION
-    // Beside a selected label the others turn to glass, or it could stay buried among them.
+    // While a label is selected the others become translucent, so that they cannot hide it.
     own.levels.z = own.levels.y;
     if (!is_selected(textureLod(labels, place, 0.0).r)) own.levels.y = -1.0;
 #elif HAS_GLASS
@@ -40,7 +40,7 @@ Sample sample_at(vec3 place) {
     return own;
 }
 
-// Hidden labels take the scan within them away, and the voxels that they partly fill.
+// Hidden labels remove the scan inside them, including the voxels that they partly fill.
 float share_of_scan(vec3 place) {
 #if HAS_CUT
     return scan_opacity * (1.0 - smoothstep(0.08, 0.2, textureLod(cut_coverage, place, 0.0).r));
@@ -49,10 +49,10 @@ float share_of_scan(vec3 place) {
 #endif
 }
 
-// Six taps give the gradient per layer and in space, by central differences that reach so many voxels. A seventh gives
-// in w the value at `elsewhere`.
-vec4 probe(sampler3D field, vec3 place, float reach, vec3 elsewhere, int taps) {
-    const vec3 offsets = reach / vec3(textureSize(field, 0));
+// Six taps give the gradient in space, per layer, by central differences over `radius` voxels to each side. A seventh
+// gives the value at `elsewhere` in w.
+vec4 probe(sampler3D field, vec3 place, float radius, vec3 elsewhere, int taps) {
+    const vec3 offsets = radius / vec3(textureSize(field, 0));
     vec4 sums = vec4(0.0);
     int tap = 0;
     do {
@@ -64,8 +64,8 @@ vec4 probe(sampler3D field, vec3 place, float reach, vec3 elsewhere, int taps) {
     return vec4((sums.xyz / (2.0 * offsets)) * to_texture, sums.w);
 }
 
-vec3 slope_of(sampler3D field, vec3 place, float reach, bool wanted) {
-    return probe(field, place, reach, place, wanted ? 6 : 1).xyz;
+vec3 slope_of(sampler3D field, vec3 place, float radius, bool wanted) {
+    return probe(field, place, radius, place, wanted ? 6 : 1).xyz;
 }
 
 vec4 mean_between(float front, float back) {
@@ -79,7 +79,7 @@ vec4 mean_between(float front, float back) {
 }
 
 #if HAS_GRADIENTS
-// Of a tent from -1 to 1.
+// The integral of a tent function that spans -1 to 1.
 vec2 tent_integral(vec2 x) {
     x = clamp(x, -1.0, 1.0);
     return x - 0.5 * x * abs(x);
@@ -105,7 +105,7 @@ vec4 with_gradients(vec4 matter, float front, float back, float gradient) {
 }
 #endif
 
-// The unlit, premultiplied colour of so long a stretch of the scan.  `place` is its middle.
+// The unlit, premultiplied colour of a segment of the scan. `place` is its midpoint.
 vec4 scan_along(float front, float back, vec3 place, float length_in_layers) {
 #if HAS_INTENSITY && !IS_ISO
     const bool is_visible =
@@ -127,7 +127,7 @@ vec4 scan_between(Ray ray, float front, float back, vec2 depths) {
     return scan_along(front, back, place_at(ray, 0.5 * (depths.x + depths.y)), (depths.y - depths.x) * ray.stretch);
 }
 
-// How far along a segment its visible part has its weight, from 0 to 1.
+// The centroid of a segment's visible part, from 0 at its front to 1 at its back.
 float visible_middle(float front, float back) {
     const vec2 ends = (clamp(vec2(front, back), visible_span.x, visible_span.y) - front) / (back - front);
     return abs(back - front) > 1e-6 ? clamp(0.5 * (ends.x + ends.y), 0.0, 1.0) : 0.5;

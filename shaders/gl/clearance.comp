@@ -1,4 +1,5 @@
-// One pass marks the visible bricks. Each of three more then measures the way to them along one axis.
+// A separable distance transform: one pass marks the visible bricks, and three more measure the distance to them along
+// each axis.
 layout(local_size_x = 16, local_size_y = 4) in;
 layout(binding = 8) uniform usampler3D before;
 layout(binding = 10) uniform sampler3D intensity_ranges;  // all lows, and then all highs

@@ -1,9 +1,9 @@
-// Lights what classification.glsl finds.
+// Shades the samples that classification.glsl finds.
 uniform vec3 to_light;
 uniform vec2 ambient_and_gloss;
 uniform vec3 iso_colours[2];  // below and above zero
 
-// Below this slope of the intensities there is hardly a surface, and light is even.
+// Below this gradient magnitude there is hardly a surface, so the lighting is uniform.
 const float steep = 0.01;
 const float selection_glass = 0.035;
 
@@ -14,7 +14,7 @@ struct Shaded {
     uint texel;
 };
 
-// `sun` is the share of the light that no shadow takes.
+// `sun` is the fraction of the light that is not shadowed.
 Shaded lit(Ray ray, vec4 colour, float depth, vec3 slope, float sun) {
     const float strength = length(slope);
     const bool has_normal = strength > 0.0 && !isinf(strength);
@@ -29,7 +29,7 @@ Shaded lit(Ray ray, vec4 colour, float depth, vec3 slope, float sun) {
     return Shaded(vec4(min(mixed, colour.a), colour.a), normal, depth, 0u);
 }
 
-// Where a ray enters through a cut in visible matter, the cut is the surface.
+// Where a ray enters visible material through a clipped face, that face is the surface.
 Shaded lit_scan(Ray ray, vec4 colour, float depth, float sun) {
     const bool is_near_cut = ray.face != vec3(0.0) && (depth - ray.near) * ray.stretch < 4.0 + spacing;
     const int taps = colour.a > 0.0 ? 6 + int(is_near_cut) : 1;
@@ -41,8 +41,8 @@ Shaded lit_scan(Ray ray, vec4 colour, float depth, float sun) {
 }
 
 #if HAS_LABELS
-// Of the shown labels at the eight nearest voxels, the one with the most weight. So where two labels meet, the line is
-// smooth and no colours mix.
+// The visible label with the highest weight among the eight nearest voxels. The boundary between two labels is thus
+// smooth, and their colours do not mix.
 uint label_around(vec3 place, bool is_solid, bool wanted) {
     const ivec3 size = textureSize(labels, 0);
     const vec3 position = place * vec3(size) - 0.5;
@@ -79,7 +79,7 @@ vec3 selection_slope(vec3 place, bool wanted) {
 }
 #endif
 
-// The first of the surfaces that a segment enters, where an opaque one goes before the others.
+// Shades the first surface that a segment enters. An opaque surface takes priority over the others.
 Shaded lit_surface(Ray ray, bvec3 entered, Sample front, vec2 depths, float sun) {
     const bool wanted = any(entered);
     const int kind = entered.y ? 1 : entered.x ? 0 : 2;

@@ -1,5 +1,5 @@
-// Follows a ray to its largest intensity, or if they are signed, its largest magnitude. Intensities run from 0 to 1
-// over the range of the projection.
+// Maximum intensity projection: finds the largest intensity along a ray, or the largest magnitude for signed values.
+// Intensities run from 0 to 1 over the range of the projection.
 layout(binding = 10) uniform sampler3D brick_ranges;  // all lows, and then all highs
 uniform vec3 ink;
 

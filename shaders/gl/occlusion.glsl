@@ -3,7 +3,7 @@ uniform int pass_index;
 
 const int occlusion_rays = 3;
 const int occlusion_steps = 12;
-const float occlusion_reach = 48.0;
+const float occlusion_radius = 48.0;
 
 bool is_clipped(vec3 place) {
     bool is_out = any(lessThan(place, box_low)) || any(greaterThan(place, box_high));
@@ -13,10 +13,10 @@ bool is_clipped(vec3 place) {
     return is_out;
 }
 
-// The steps grow, since what is near matters most.
+// The step size grows with distance, since nearby occluders matter most.
 float light_along(vec3 from, vec3 way, float shift) {
     const float start = 1.5 * spacing;
-    const float growth = pow(occlusion_reach / start, 1.0 / float(occlusion_steps));
+    const float growth = pow(occlusion_radius / start, 1.0 / float(occlusion_steps));
     float distance = start * pow(growth, shift), light = 1.0;
     int step_index = 0;
     do {
@@ -31,7 +31,7 @@ float light_along(vec3 from, vec3 way, float shift) {
 }
 
 float openness(Ray ray, Shaded surface, ivec2 pixel) {
-    // From just before the surface, or a soft one would cover itself.
+    // Start just outside the surface, or a soft surface would occlude itself.
     const vec3 from = place_at(ray, surface.depth) + to_texture * surface.normal * spacing;
     const vec2 offsets =
         vec2(noise_at(pixel), noise_at(pixel.yx * ivec2(3, 7) + first_pixel.yx * ivec2(3, 7) - first_pixel));

@@ -1,4 +1,5 @@
-// Replaces each pixel by the place that it shows and the label there, or by zeros if it is mostly clear.
+// Picking: replaces each pixel coordinate by the position and label that it shows, or by zeros if it is mostly
+// transparent.
 layout(local_size_x = 32) in;
 layout(std430, binding = 0) buffer Picks {
     uvec4 picks[];
@@ -9,7 +10,7 @@ void main() {
     if (index >= uint(picks.length())) return;
     const Ray ray = ray_through(uintBitsToFloat(picks[index].xy));
     const Shaded found = trace(ray);
-    // What a surface belongs to lies a little beneath it.
+    // The label of a surface is looked up slightly beneath it.
     const vec3 size =
         vec3(HAS_INTENSITY == 1 && found.texel == 0u ? textureSize(intensities, 0) : textureSize(labels, 0));
     const vec3 place = place_at(ray, found.depth) - 0.8 * normalize(to_texture * found.normal * size) / size;

@@ -1,4 +1,4 @@
-// The proxy geometry of some slices: the tiles of the picture in which they may show anything.
+// The proxy geometry of a batch of slices: the tiles of the picture in which they may show anything.
 layout(local_size_x = 8, local_size_y = 4) in;
 layout(binding = 9) uniform sampler2D frame;
 layout(std430, binding = 0) buffer Commands {

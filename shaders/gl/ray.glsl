@@ -1,8 +1,8 @@
-// Both methods sample the volume on the same parallel planes. Places are texture coordinates, and lengths are in layers
-// (see opacity_layer_share). Depth counts across the planes.
+// Slicing and ray casting sample the volume on the same parallel planes. Positions are texture coordinates, and lengths
+// are in layers (see opacity_layer_share). Depth is measured across the planes.
 //
-// Software renderers run both sides of every branch, and the body of every loop at least once. So costly work stands
-// in loops with small bodies, which they do leave early.
+// Software renderers execute both sides of every branch, and the body of every loop at least once. Costly work is
+// therefore placed in loops with small bodies, which they do exit early.
 
 uniform mat3 ray_origins, ray_ways;  // in space, by the pixel's x, y and 1
 uniform mat3 to_texture;
@@ -66,13 +66,13 @@ Ray ray_through(vec2 pixel) {
     return ray;
 }
 
-// Evenly spread over the pixels of the whole picture, from 0 to 1.
+// Noise from 0 to 1, evenly distributed over the pixels of the whole picture.
 float noise_at(ivec2 pixel) {
     const uvec2 place = uvec2(pixel + first_pixel);
     return float((place.x * 3242174889u + place.y * 2447445414u) >> 8) / 16777216.0;
 }
 
-// Each pixel samples at its own depth between the planes, which leaves no rings.
+// Jittering: each pixel samples at its own depth between the planes, which avoids wood-grain artefacts.
 Ray ray_of_pixel(ivec2 pixel) {
     Ray ray = ray_through(vec2(pixel + first_pixel) + 0.5 + pixel_offset);
     ray.shift = fract(noise_at(pixel) + phase);

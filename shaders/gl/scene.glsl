@@ -1,4 +1,4 @@
-// The textures of a scene, as SceneTextures binds them.
+// The textures of the layers, as `LayerTextures` binds them.
 layout(binding = 0) uniform sampler3D intensities;
 layout(binding = 1) uniform usampler3D labels;
 layout(binding = 2) uniform sampler3D solid_coverage;

@@ -3,14 +3,14 @@ layout(binding = 7) uniform sampler2D stroke_palette;
 layout(binding = 8) uniform sampler3D uncertainties;
 // In voxels from the original grid's outer corner: the view's bottom left, and its sides.
 uniform vec3 corner, rightward, upward;
-// The scene's own grid may be cropped or resampled.
+// The layers' own grid may be cropped or resampled.
 uniform vec3 original_size, size, scale, shift;
 uniform vec3 uncertainty_scale, uncertainty_shift;
 uniform ivec3 axes;  // across, down and through
 uniform bool has_intensity, has_strokes, has_uncertainty, diverges, outlines;
-uniform int slab_reach;
+uniform int slab_radius;
 uniform float label_opacity;
-uniform vec2 doubt;  // the intensities between these are tinted
+uniform vec2 undecided;  // the intensities between these are tinted
 in vec2 place;
 out vec4 colour;
 
@@ -18,7 +18,7 @@ bool is_within(vec3 position, vec3 extent) {
     return all(greaterThanEqual(position, vec3(0.0))) && all(lessThan(position, extent));
 }
 
-// A grid with a side that no texture allows runs on from row to row of its texture.
+// A grid that is too long for a texture is folded: it wraps from row to row of the texture.
 ivec3 folded(ivec3 voxel, ivec3 extent, ivec3 stored) {
     const int offset = voxel.x + extent.x * (voxel.y + extent.y * voxel.z);
     return ivec3(offset % stored.x, offset / stored.x % stored.y, offset / stored.x / stored.y);
@@ -55,11 +55,11 @@ uint label_at(vec3 position) {
 float largest_in_slab(vec3 position) {
     const vec3 through = vec3(equal(ivec3(axes.z), ivec3(0, 1, 2)));
     float largest = -1e30;
-    int offset = -slab_reach;
+    int offset = -slab_radius;
     do {
         const float intensity = intensity_in_voxels(position + float(offset) * through);
         if (intensity > largest) largest = intensity;
-    } while (++offset <= slab_reach);
+    } while (++offset <= slab_radius);
     return largest;
 }
 
@@ -92,7 +92,7 @@ void main() {
         shown = with_label(shown, position, across, up);
 #endif
         const float own = intensity_in_voxels(floor(position) + 0.5);
-        if (has_intensity && own > doubt.x && own < doubt.y) shown = mix(shown, vec3(1.0, 0.3, 0.75), 0.35);
+        if (has_intensity && own > undecided.x && own < undecided.y) shown = mix(shown, vec3(1.0, 0.3, 0.75), 0.35);
         const float uncertainty = textureLod(uncertainties, original * uncertainty_scale + uncertainty_shift, 0.0).r;
         if (has_uncertainty) shown = mix(shown, vec3(0.35, 1.0, 1.0), 0.85 * uncertainty);
     }

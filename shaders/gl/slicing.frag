@@ -3,7 +3,7 @@ uniform mat4 to_light_buffer;
 flat in int segment;
 out vec4 premultiplied;
 
-// Matter within a few layers casts no shadow, or every surface would darken itself.
+// Material within a few layers casts no shadow, or every surface would shadow itself.
 float sun_at(vec3 place, float depth) {
 #if HAS_SHADOWS
     const vec2 middle = (to_light_buffer * vec4(place, 1.0)).xy;

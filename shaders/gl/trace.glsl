@@ -1,6 +1,7 @@
-// Follows a ray front to back until it is opaque. The depth, normal and texel are those of what counts most.
+// Ray casting: composites front to back until the ray is opaque. The depth, normal and texel come from the largest
+// contribution.
 
-// Faint segments are lit together, up to so much of the pixel, or so many of them.
+// Faint segments are lit in groups, limited by their total contribution to the pixel and by their number.
 const float weight_per_light = 0.1;
 const int segments_per_light = 16;
 

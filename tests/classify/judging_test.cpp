@@ -49,7 +49,7 @@ TEST_P(PartsKernels, ASliceAloneEqualsThatOfTheWhole) {
     }
 }
 
-TEST_P(PartsKernels, DoubtFollowsTheLeadOfTheBestClassAndFindsItsSlices) {
+TEST_P(PartsKernels, UncertaintyFollowsTheMarginOfTheBestClassAndFindsItsSlices) {
     Device& on = device(GetParam());
     const Index3 size{19, 7, 5};
     // The last two stumps cancel between 50 and 500, where the classes therefore tie.

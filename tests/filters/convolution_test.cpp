@@ -9,9 +9,9 @@ namespace {
 
 using Weight = std::function<double(const Index3& offset)>;
 
-double weighted_sum(const Volume& input, const Index3& voxel, const Index3& reach, const Weight& weight) {
+double weighted_sum(const Volume& input, const Index3& voxel, const Index3& radius, const Weight& weight) {
     double sum = 0;
-    for_each_offset(reach, [&](const Index3& offset) {
+    for_each_offset(radius, [&](const Index3& offset) {
         sum += weight(offset) * input.at(nearest_voxel(voxel, offset, input.size()));
     });
     return sum;
@@ -19,10 +19,10 @@ double weighted_sum(const Volume& input, const Index3& voxel, const Index3& reac
 
 /// The Gaussian's sampled derivative of an order, with the corrections that docs/commands.md gives.
 std::vector<double> taps_of(double sigma, int order) {
-    const auto reach = static_cast<int>(std::floor(4 * sigma + 0.5));
+    const auto radius = static_cast<int>(std::floor(4 * sigma + 0.5));
     std::vector<double> bell;
     std::vector<double> taps;
-    for (int x = -reach; x <= reach; ++x) {
+    for (int x = -radius; x <= radius; ++x) {
         bell.push_back(std::exp(-x * x / (2 * sigma * sigma)));
         taps.push_back(bell.back() * std::array{1.0, 1.0 * x, x * x - sigma * sigma}.at(order));
     }
@@ -30,9 +30,9 @@ std::vector<double> taps_of(double sigma, int order) {
         order == 0 ? 0
                    : std::accumulate(taps.begin(), taps.end(), 0.0) / std::accumulate(bell.begin(), bell.end(), 0.0);
     double response = 0;
-    for (int x = -reach; x <= reach; ++x) {
-        taps[x + reach] -= excess * bell[x + reach];
-        response += taps[x + reach] * std::array{1.0, 1.0 * x, x * x / 2.0}.at(order);
+    for (int x = -radius; x <= radius; ++x) {
+        taps[x + radius] -= excess * bell[x + radius];
+        response += taps[x + radius] * std::array{1.0, 1.0 * x, x * x / 2.0}.at(order);
     }
     for (double& tap : taps) tap /= response;
     return taps;
@@ -40,9 +40,9 @@ std::vector<double> taps_of(double sigma, int order) {
 
 double filtered(const Volume& input, const Index3& voxel, double sigma, const std::array<int, 3>& orders = {}) {
     const std::array taps{taps_of(sigma, orders[0]), taps_of(sigma, orders[1]), taps_of(sigma, orders[2])};
-    const std::int64_t reach = std::ssize(taps[0]) / 2;
-    return weighted_sum(input, voxel, {reach, reach, reach}, [&](const Index3& offset) {
-        return taps[0][offset[0] + reach] * taps[1][offset[1] + reach] * taps[2][offset[2] + reach];
+    const std::int64_t radius = std::ssize(taps[0]) / 2;
+    return weighted_sum(input, voxel, {radius, radius, radius}, [&](const Index3& offset) {
+        return taps[0][offset[0] + radius] * taps[1][offset[1] + radius] * taps[2][offset[2] + radius];
     });
 }
 
@@ -97,27 +97,27 @@ TEST_P(Convolution, KernelsFromAFileAreMirrored) {
     if (!is_simulated()) kernels.push_back(noise(VoxelType::float32, {13, 7, 1}));
     for (const Volume& kernel : kernels) {
         write_volume(folder / "kernel.nrrd", kernel);
-        const Index3 reach{kernel.size()[0] / 2, kernel.size()[1] / 2, kernel.size()[2] / 2};
+        const Index3 radius{kernel.size()[0] / 2, kernel.size()[1] / 2, kernel.size()[2] / 2};
         const Weight weight = [&](const Index3& offset) {
-            return kernel.at({reach[0] - offset[0], reach[1] - offset[1], reach[2] - offset[2]});
+            return kernel.at({radius[0] - offset[0], radius[1] - offset[1], radius[2] - offset[2]});
         };
         expect_step(
             "convolve:kernel=" + folder / "kernel.nrrd", VoxelType::float32,
-            [&](auto& input, auto& voxel) { return weighted_sum(input, voxel, reach, weight); }, 0.02);
+            [&](auto& input, auto& voxel) { return weighted_sum(input, voxel, radius, weight); }, 0.02);
     }
 }
 
 TEST_P(Convolution, MedianEqualsSorting) {
-    for (const Index3& reach : {Index3{1, 1, 1}, {1, 0, 1}, {2, is_simulated() ? 0 : 1, is_simulated() ? 0 : 2}}) {
+    for (const Index3& radius : {Index3{1, 1, 1}, {1, 0, 1}, {2, is_simulated() ? 0 : 1, is_simulated() ? 0 : 2}}) {
         const Exact exact = [&](const Volume& input, const Index3& voxel) {
             std::vector<double> values;
-            for_each_offset(reach, [&](const Index3& offset) {
+            for_each_offset(radius, [&](const Index3& offset) {
                 values.push_back(input.at(nearest_voxel(voxel, offset, input.size())));
             });
             std::ranges::sort(values);
             return values[values.size() / 2];
         };
-        expect_step(fmt::format("median:radius={}x{}x{}", reach[0], reach[1], reach[2]), type(), exact, 0);
+        expect_step(fmt::format("median:radius={}x{}x{}", radius[0], radius[1], radius[2]), type(), exact, 0);
     }
 }
 

@@ -125,7 +125,7 @@ std::set<double> labels_in(const Volume& labels) {
 const std::array<Grid, 2> grids{Grid{.size = {101, 71, 69}},
                                 Grid{.size = {101, 71, 28}, .spacing = {1, 1, 2.5}, .physical = true}};
 
-TEST(Split, PartsOverlappingSpheresOfDifferentSizes) {
+TEST(Split, SeparatesOverlappingSpheresOfDifferentSizes) {
     const std::vector<Ellipsoid> spheres{{{30.2, 34.6, 34.1}, {22, 22, 22}},
                                          {{60.4, 38.1, 36.3}, {12, 12, 12}},
                                          {{76.9, 42.3, 34.4}, {7, 7, 7}},

@@ -12,13 +12,13 @@ std::vector<double> smoothed(const Volume& input, const Vector3& sigma) {
     std::vector<double> values;
     for_each_voxel(size, [&](const Index3& voxel) { values.push_back(input.at(voxel)); });
     for (int axis = 0; axis < 3; ++axis) {
-        const auto reach = static_cast<int>(std::floor(4 * sigma[axis] + 0.5));
-        if (reach == 0) continue;
+        const auto radius = static_cast<int>(std::floor(4 * sigma[axis] + 0.5));
+        if (radius == 0) continue;
         const std::vector<double> before = values;
         for_each_voxel(size, [&](const Index3& voxel) {
             double sum = 0;
             double weights = 0;
-            for (int offset = -reach; offset <= reach; ++offset) {
+            for (int offset = -radius; offset <= radius; ++offset) {
                 Index3 other = voxel;
                 other[axis] = std::clamp<std::int64_t>(voxel[axis] + offset, 0, size[axis] - 1);
                 const double weight = std::exp(-offset * offset / (2 * sigma[axis] * sigma[axis]));

@@ -148,11 +148,11 @@ TEST_P(LabelFilters, ClosingAMaskNeverJoinsItToTheBorder) {
 TEST_P(LabelFilters, SmoothingIsAVoteOfTheNeighbours) {
     const Volume labels = scattered_labels(VoxelType::uint8, size_, 4);
     const auto votes_at = [&](const Index3& at, const std::array<std::vector<float>, 3>& taps) {
-        const Index3 reach{std::ssize(taps[0]) / 2, std::ssize(taps[1]) / 2, std::ssize(taps[2]) / 2};
+        const Index3 radius{std::ssize(taps[0]) / 2, std::ssize(taps[1]) / 2, std::ssize(taps[2]) / 2};
         std::map<double, double> votes;
-        for_each_offset(reach, [&](const Index3& d) {
+        for_each_offset(radius, [&](const Index3& d) {
             votes[labels.at(nearest_voxel(at, d, size_))] +=
-                double{taps[0][d[0] + reach[0]]} * taps[1][d[1] + reach[1]] * taps[2][d[2] + reach[2]];
+                double{taps[0][d[0] + radius[0]]} * taps[1][d[1] + radius[1]] * taps[2][d[2] + radius[2]];
         });
         return votes;
     };

@@ -70,7 +70,7 @@ TEST(Presets, ADamagedOneIsRefusedWithItsCause) {
         {R"({"format": "voxwright-preset", "version": 1, "window": [0, 1], "points": []})", "two points"},
         {"{\n  \"format\": oops}", "line 2, column 13"},
         {"1\n1\n0.9\n", "nine lines"},
-        {"1\n1\n1\n1\n1\n1\n2 0 0 9 1\n0\n4 0 1 1 1", "as long as it says"},
+        {"1\n1\n1\n1\n1\n1\n2 0 0 9 1\n0\n4 0 1 1 1", "does not match its count"},
         {R"([{"RGBPoints": [0, 0, 0, 0, 9, 1, 1]}])", "four numbers"},
         {R"([{"RGBPoints": [0, 0, 0, 0, 9, 1, 1, 200]}])", "from 0 to 1"},
         {R"({"volumeProperties": [{"components": [{}]}]})", "scalarOpacity"}};

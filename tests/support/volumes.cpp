@@ -89,9 +89,9 @@ Index3 nearest_voxel(const Index3& voxel, const Index3& offset, const Index3& si
     return {along(0), along(1), along(2)};
 }
 
-void for_each_offset(const Index3& reach, const std::function<void(const Index3&)>& visit) {
-    for_each_voxel({2 * reach[0] + 1, 2 * reach[1] + 1, 2 * reach[2] + 1}, [&](const Index3& voxel) {
-        visit({voxel[0] - reach[0], voxel[1] - reach[1], voxel[2] - reach[2]});
+void for_each_offset(const Index3& radius, const std::function<void(const Index3&)>& visit) {
+    for_each_voxel({2 * radius[0] + 1, 2 * radius[1] + 1, 2 * radius[2] + 1}, [&](const Index3& voxel) {
+        visit({voxel[0] - radius[0], voxel[1] - radius[1], voxel[2] - radius[2]});
     });
 }
 

@@ -35,7 +35,7 @@ Volume run_steps(Device& device, const Volume& input, const std::vector<std::str
 
 /// Where an offset leads if edges repeat the nearest voxel.
 Index3 nearest_voxel(const Index3& voxel, const Index3& offset, const Index3& size);
-void for_each_offset(const Index3& reach, const std::function<void(const Index3&)>& visit);
+void for_each_offset(const Index3& radius, const std::function<void(const Index3&)>& visit);
 
 /// Within `tolerance` of the exact value, once that is rounded and saturated to the volume's type.
 testing::AssertionResult close_to(const Volume& actual, const std::function<double(const Index3&)>& exact,

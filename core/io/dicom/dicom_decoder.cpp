@@ -33,7 +33,7 @@ void take_words(const DicomPixels& pixels, const Word* stored, std::int64_t stri
     }
 }
 
-/// A frame may take several fragments. The first item is a table of offsets, which may be empty.
+/// A frame may span several fragments. The first item is the Basic Offset Table, which may be empty.
 std::vector<std::vector<std::uint8_t>> codestreams_in(DcmDataset& dataset) {
     DcmElement* element = nullptr;
     DcmPixelSequence* fragments = nullptr;
@@ -134,7 +134,7 @@ void DicomDecoder::read_plain(const DicomFrame& frame) {
     const DicomPixels& pixels = frame.pixels;
     const std::int64_t count = std::int64_t{pixels.columns} * pixels.rows;
     const std::int64_t bits = count * pixels.samples * pixels.bits_allocated;
-    // Frames of single bits need not begin with a byte.
+    // Frames with 1 bit per pixel need not start on a byte boundary.
     const std::int64_t skipped = bits * frame.index % 8;
     stored_.resize(divide_up(skipped + bits, 8));
     read_stored(frame, bits * frame.index / 8, stored_);
@@ -169,7 +169,7 @@ void DicomDecoder::read_jpeg2000(const DicomFrame& frame) {
                              ? decode_jpeg2000(codestreams_[frame.index], pixels.columns, pixels.rows, channel_)
                              : std::nullopt;
     if (!decoded) throw damaged_pixels(frame.file);
-    // Some writers pack signed values as unsigned ones, so the sign comes from DICOM's own description.
+    // Some writers compress signed values as unsigned ones, so the sign is taken from the DICOM attributes.
     pixels.high_bit = pixels.bits_stored - 1;
     values_.resize(decoded->size());
     take_words(pixels, decoded->data(), 1, values_);
@@ -186,7 +186,7 @@ void DicomDecoder::apply_lut(const DicomFrame& frame) {
         lut->findAndGetUint16Array(DCM_LUTData, entries, &count).bad() || entries == nullptr || count == 0) {
         throw Error("the modality LUT of '{}' is damaged", frame.file.filename().string());
     }
-    // Its first value has the sign of the pixels, whichever type the file gives it.
+    // The first mapped value has the signedness of the pixels, whatever its value representation in the file.
     const auto bits = static_cast<std::uint16_t>(std::strtol(first_text.c_str(), nullptr, 10));
     const double first = frame.pixels.is_signed ? static_cast<std::int16_t>(bits) : bits;
     for (double& value : values_)

@@ -14,11 +14,11 @@ public:
     DicomDecoder(const DicomDecoder&) = delete;
     DicomDecoder& operator=(const DicomDecoder&) = delete;
 
-    /// The frame's values, after rescaling. They last until the next call.
+    /// The frame's values after rescaling. They are valid until the next call.
     const std::vector<double>& decode(const DicomFrame& frame);
 
-    /// A quicker way for the usual slice: 16 bits with at most a whole intercept, whose values are known to fit 16
-    /// bits. Returns false for any other.
+    /// A fast path for the common case: 16-bit pixels with at most an integer intercept, whose values are known to fit
+    /// 16 bits. Returns false for any other frame.
     bool decode_words(const DicomFrame& frame, std::span<std::uint16_t> words);
 
     /// The frame's padding, rescaled as its values are.
@@ -26,7 +26,7 @@ public:
 
 private:
     void rescale_values(const DicomFrame& frame);
-    /// Bytes of the pixels, in little-endian words. Unless they were compressed, only these leave the disk.
+    /// Reads pixel bytes as little-endian words. For uncompressed data, only these bytes are read from disk.
     void read_stored(const DicomFrame& frame, std::int64_t offset, std::span<std::byte> bytes);
     void open(const Path& path);
     void read_plain(const DicomFrame& frame);
@@ -36,7 +36,7 @@ private:
     int channel_;
     Path path_;
     std::unique_ptr<DcmFileFormat> file_;
-    /// Of each frame, if the file is JPEG 2000.
+    /// The codestream of each frame, if the file is JPEG 2000.
     std::vector<std::vector<std::uint8_t>> codestreams_;
     std::vector<std::byte> stored_;
     std::vector<double> values_;

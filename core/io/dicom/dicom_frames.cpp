@@ -29,7 +29,8 @@ bool start_dcmtk() {
     return dcmDataDict.isDictionaryLoaded();
 }
 
-/// Looks an attribute up where it may stand for one frame: in the frame's own groups, the shared ones, or the file.
+/// Looks up an attribute for one frame: in its per-frame functional groups, the shared groups, or the top-level
+/// dataset.
 class Attributes {
 public:
     Attributes(DcmItem& file, int frame) : file_(file) {
@@ -99,7 +100,7 @@ std::string obstacle_to_reading(DcmDataset& dataset, const DicomPixels& pixels) 
     return "";
 }
 
-/// Writers confuse US and SS, and implicit files state neither, so the sign is that of the pixels.
+/// Writers confuse US and SS, and implicit VR files state neither, so the pixels' signedness is used.
 std::optional<double> stored_word(DcmDataset& dataset, const DcmTagKey& tag, const DicomPixels& pixels) {
     DcmElement* element = nullptr;
     std::array<std::uint8_t, 2> bytes{};
@@ -137,7 +138,7 @@ void read_geometry(const Attributes& attributes, DicomFrame& frame) {
     if (along_row && along_column && length_of(cross(*along_row, *along_column)) > 0.5) {
         const auto unit = [](const Vector3& vector) { return scaled(vector, 1 / length_of(vector)); };
         frame.orientation = {unit(*along_row), unit(*along_column)};
-        // A dose grid places its frames by offsets from the first.
+        // An RT Dose grid gives the positions of its frames as offsets from the first.
         const auto first_offset = attributes.number(DCM_GridFrameOffsetVector);
         const auto offset = attributes.number(DCM_GridFrameOffsetVector, frame.index);
         if (frame.position && first_offset && offset) {
@@ -154,7 +155,7 @@ void read_geometry(const Attributes& attributes, DicomFrame& frame) {
     if (!frame.thickness) frame.thickness = attributes.length(DCM_SliceThickness);
 }
 
-/// A file that is cut between two attributes parses well, and merely lacks the pixels that its class calls for.
+/// A file truncated between two attributes parses without error, and only lacks the pixels that its SOP class requires.
 bool should_have_pixels(DcmFileFormat& file) {
     OFString kind;
     file.getMetaInfo()->findAndGetOFString(DCM_MediaStorageSOPClassUID, kind);
@@ -165,7 +166,7 @@ bool should_have_pixels(DcmFileFormat& file) {
 }  // namespace
 
 std::unique_ptr<DcmFileFormat> load_dicom(const Path& path) {
-    // Without its dictionary DCMTK misreads files with implicit types.
+    // Without its dictionary DCMTK misreads implicit VR files.
     static const bool ready = start_dcmtk();
     if (!ready) throw Error("DCMTK's data dictionary is missing; reinstall DCMTK, or set DCMDICTPATH");
     auto file = std::make_unique<DcmFileFormat>();

@@ -35,7 +35,7 @@ struct DicomFrame {
     std::string description;
     /// The patient's ID, the study's date, and the modality.
     std::array<std::string, 3> context;
-    /// Copies of one image share it.
+    /// The instance UID, which duplicates of an image share.
     std::string instance;
     int series_number = 0;
     int instance_number = 0;
@@ -44,25 +44,25 @@ struct DicomFrame {
     std::string obstacle;
     std::optional<Vector3> position;
     std::optional<std::array<Vector3, 2>> orientation;
-    /// Along a row, then along a column.
+    /// The pixel spacing along a row, then along a column.
     std::optional<std::array<double, 2>> spacing;
     std::optional<double> thickness;
     double slope = 1;
     double intercept = 0;
-    /// Whether a table takes the place of those two.
+    /// Whether a modality LUT replaces the slope and intercept.
     bool has_lut = false;
     bool has_palette = false;
-    /// The stored values that are padding, with both ends.
+    /// The inclusive range of stored values that are padding.
     std::optional<ValueRange> padding;
 };
 
-/// Whether a file that begins so is DICOM, with or without the preamble.
+/// Whether a file that starts with these bytes is DICOM, with or without the preamble.
 bool looks_like_dicom(std::string_view start);
 
-/// None for a file without pixels, such as a report.
+/// Returns no frames for a file without pixels, such as a report.
 std::vector<DicomFrame> read_dicom_frames(const Path& file);
 
-/// Long values, and so the pixels, stay on disk until they are asked for.
+/// Large values, including the pixel data, stay on disk until they are accessed.
 std::unique_ptr<DcmFileFormat> load_dicom(const Path& path);
 
 }  // namespace voxwright

@@ -27,7 +27,7 @@ void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, 
             return;
         }
     }
-    // The ends must be rounded as the voxels are.
+    // The limits must be rounded in the same way as the voxels.
     if (header.type == VoxelType::float32)
         all = ValueRange{static_cast<float>(all->low), static_cast<float>(all->high)};
     header.sample.padding = all;

@@ -24,9 +24,10 @@ std::vector<Path> files_under(const Path& folder, const Progress& progress) {
     return files;
 }
 
-/// Scanners put the patient's ID into the names of files, which errors quote, and errors end up in reports.
+/// Removes patient IDs from a message. Scanners put them in file names, which errors quote, and errors end up in
+/// reports.
 Error without_patients(std::string message, const std::vector<DicomFrame>& frames) {
-    // A shorter one could not be told from a slice's number.
+    // A shorter ID could not be distinguished from a slice number.
     constexpr std::size_t shortest_id = 4;
     for (const DicomFrame& frame : frames) {
         const std::string& id = frame.context.front();
@@ -37,7 +38,7 @@ Error without_patients(std::string message, const std::vector<DicomFrame>& frame
     return Error("{}", message);
 }
 
-/// The folder that is read in the place of `path`; empty for a single image.
+/// The folder to read instead of `path`; empty for a single image.
 Path series_folder(const Path& path) {
     if (fs::is_directory(path)) return path;
     return path.filename() == "DICOMDIR" ? fs::absolute(path).parent_path() : Path();
@@ -64,7 +65,7 @@ std::vector<DicomFrame> frames_under(const Path& folder, std::vector<std::string
         try {
             std::ranges::move(read_dicom_frames(files[i]), std::back_inserter(frames));
         } catch (const Error& cause) {
-            // Only the other files can tell which IDs to leave out.
+            // The error is deferred, because the IDs to remove from it are known only from the other files.
             if (failure.empty()) failure = cause.what();
         }
     }
@@ -103,7 +104,8 @@ public:
         for (const DicomFrame& frame : frames_) {
             if (!frame.obstacle.empty()) throw Error("{}", frame.obstacle);
         }
-        // A size that the pixels do not bear out must fail before anything is allocated for it.
+        // Decode one frame first, so that a size which the pixel data contradicts fails before memory is allocated for
+        // it.
         decoder_.decode(frames_.back());
         header_ = {.type = exact_type(progress),
                    .kind = frames_.front().pixels.bits_allocated == 1 ? Kind::mask : Kind::intensity,

@@ -27,7 +27,7 @@ bool stack_together(const DicomFrame& a, const DicomFrame& b) {
            dot((*a.orientation)[1], (*b.orientation)[1]) > parallel;
 }
 
-/// The largest first, and without copies.
+/// Groups the frames into stacks, largest first, and drops duplicates.
 std::vector<FrameStack> stacks_of(const std::vector<DicomFrame>& frames) {
     std::vector<FrameStack> stacks;
     std::set<std::tuple<std::string, int, int, std::optional<Vector3>>> seen;
@@ -49,7 +49,8 @@ std::string size_of_stack(const FrameStack& stack) {
     return fmt::format("{} image{} of {} × {}", stack.size(), stack.size() > 1 ? "s" : "", pixels.columns, pixels.rows);
 }
 
-/// For errors, which end up in reports and logs: with no patient's ID, nor a description that quotes one.
+/// Describes a stack for error messages, which end up in reports and logs. It omits the patient ID, and any description
+/// that contains one.
 std::string describe_anonymously(const FrameStack& stack, const std::vector<FrameStack>& all) {
     const std::string& description = stack.front().description;
     const auto is_quoted = [&](const FrameStack& other) {
@@ -60,7 +61,7 @@ std::string describe_anonymously(const FrameStack& stack, const std::vector<Fram
            size_of_stack(stack);
 }
 
-/// The patient, date and modality are told only where they differ between the stacks.
+/// The patient, date and modality are included only if they differ between the stacks.
 std::string describe_stack(const FrameStack& stack, const std::vector<FrameStack>& all) {
     const DicomFrame& first = stack.front();
     constexpr std::array prefixes{"patient ", "", ""};
@@ -92,7 +93,7 @@ void choose_stack(DicomSeries& series, std::vector<FrameStack> stacks, const std
     if (!chosen) {
         for (std::size_t i = 0; i < named; ++i)
             titles.push_back(fmt::format("{} ({})", listed[i].key, describe_anonymously(stacks[i], stacks)));
-        // What was asked for may be a patient's ID too.
+        // The requested series may itself be a patient ID.
         const bool is_patient = std::ranges::any_of(
             stacks, [&](const FrameStack& stack) { return stack.front().context.front() == wanted; });
         throw Error("it has no {}, but {}", is_patient ? "such series" : fmt::format("series '{}'", wanted),
@@ -111,7 +112,7 @@ Vector3 position_of(const DicomFrame& frame) {
     return frame.position.value_or(Vector3{});
 }
 
-/// Sorts along the normal. Images that repeat a position are time points, in the order of their numbers.
+/// Sorts along the slice normal. Images at the same position are time points, ordered by their numbers.
 void order_by_position(DicomSeries& series, std::int64_t time) {
     std::map<double, FrameStack> by_height;
     for (const DicomFrame& frame : series.frames)
@@ -169,7 +170,7 @@ DicomSeries assemble_series(const std::vector<DicomFrame>& frames, const OpenOpt
     grid.size = {first.pixels.columns, first.pixels.rows, std::ssize(series.frames)};
     if (!grid.spans_space()) throw Error("the positions of its slices do not form a volume");
     if (first.has_palette)
-        series.warnings.emplace_back("The images have a palette of colours, whose indices were taken as the values.");
+        series.warnings.emplace_back("The images have a colour palette; its indices were used as the values.");
     if (first.pixels.bits_allocated == 64)
         series.warnings.emplace_back("The file's 64-bit values were rounded to float32.");
     series.choices.channels = std::max(first.pixels.samples, 1);

@@ -10,12 +10,12 @@ struct DicomSeries {
     std::vector<DicomFrame> frames;
     Grid grid;
     std::vector<std::string> warnings;
-    /// Of each slice, if they state them.
+    /// The position of each slice, if the frames specify it.
     std::vector<Vector3> positions;
     Choices choices;
 };
 
-/// Takes one stack of parallel slices among `frames`, which must not be empty, and orders it by position.
+/// Selects one stack of parallel slices from `frames`, which must not be empty, and sorts it by position.
 DicomSeries assemble_series(const std::vector<DicomFrame>& frames, const OpenOptions& options);
 
 }  // namespace voxwright

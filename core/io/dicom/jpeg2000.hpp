@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-/// One component of a codestream or JP2 file; none if it is damaged, or not of this size.
+/// Decodes one component of a codestream or JP2 file. Returns nothing if it is corrupt or has a different size.
 std::optional<std::vector<std::int32_t>> decode_jpeg2000(std::span<const std::uint8_t> bytes, int width, int height,
                                                          int component);
 

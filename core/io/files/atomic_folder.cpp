@@ -23,7 +23,7 @@ AtomicFolder::~AtomicFolder() {
 }
 
 void AtomicFolder::commit() {
-    // After a crash, a chunk that never reached the disk would pass for zeros.
+    // After a crash, a chunk that never reached the disk would be read as zeros.
     if (const File folder(std::fopen(path_.c_str(), "re")); !folder || syncfs(fileno(folder.get())) != 0)
         throw Error("{}", last_cause());
     ranks_.meet();
@@ -42,7 +42,7 @@ void AtomicFolder::replace_target() const {
     check_target();
     if (!fs::exists(target_)) return fs::rename(path_, target_);
     if (renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
-    // Network file systems cannot exchange.
+    // Network file systems do not support RENAME_EXCHANGE.
     const Path old = partial_path_for(target_);
     fs::rename(target_, old);
     try {

@@ -5,22 +5,22 @@
 
 namespace voxwright {
 
-/// A hidden folder beside its target, which all ranks fill, and which then takes the target's place. Its errors are
-/// clauses.
+/// Writes a folder atomically: all ranks fill a hidden folder beside the target, which then replaces the target. Errors
+/// give only the cause, and the caller adds the path.
 class AtomicFolder {
 public:
     AtomicFolder(Path target, Ranks& ranks);
-    /// Removes what was written unless it was committed, and else what it replaced.
+    /// Removes the unfinished folder or, after `commit`, the old folder that it replaced.
     ~AtomicFolder();
     AtomicFolder(const AtomicFolder&) = delete;
     AtomicFolder& operator=(const AtomicFolder&) = delete;
 
     [[nodiscard]] const Path& path() const { return path_; }
-    /// All ranks call it.
+    /// Collective: all ranks must call it.
     void commit();
 
 private:
-    /// Throws if it, or anything in it, is read-only.
+    /// Throws if the target, or anything in it, is read-only.
     void check_target() const;
     void replace_target() const;
 

@@ -12,13 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Those that end in another come before it.
+/// Compound extensions come before the extensions that they end in.
 constexpr auto volume_endings = std::to_array<std::string_view>(
     {".seg.nrrd", ".nrrd",  ".seg.nhdr", ".nhdr",     ".nii.gz",  ".nii",  ".hdr.gz",   ".hdr", ".img.gz",
      ".img",      ".mha",   ".mhd",      ".ome.tiff", ".ome.tif", ".tiff", ".tif",      ".btf", ".tf8",
      ".dcm",      ".dicom", ".ima",      ".raw",      ".vol",     ".bin",  ".ome.zarr", ".zarr"});
 
-/// In lower case, and empty where the last dot begins none, as in core_7.9um or tmp.k3JfPw81aQ.
+/// The extension in lower case. Empty if the last dot does not start one, as in core_7.9um or tmp.k3JfPw81aQ.
 std::string file_ending(const Path& path) {
     constexpr std::size_t longest = 5;
     std::string ending = lower_case(path.extension().string());
@@ -29,7 +29,7 @@ std::string file_ending(const Path& path) {
     return is_usual ? ending : "";
 }
 
-/// What a file holds, if that is plainly something else than text of this format.
+/// Describes a file's content if it is clearly not text in this format, and is empty otherwise.
 std::string_view foreign_content(const Path& path, TextFormat format, bool has_own_ending) {
     if (is_volume_file(path)) return "a scan";
     // A spreadsheet may have saved a table in another encoding.

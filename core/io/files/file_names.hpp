@@ -4,13 +4,13 @@
 
 namespace voxwright {
 
-/// The name of a file or folder without the ending of a volume's format: "head" for head.nii.gz, and all of core_7.9um.
+/// The name of a file or folder without a volume extension: "head" for head.nii.gz, but core_7.9um is unchanged.
 std::string stem_of_volume(const Path& path);
 
 enum class TextFormat { csv, json };
 
-/// Throws a `UsageError` if the name has the ending of another format, or is that of a folder, a scan or other data
-/// that is there already. Names with .txt or with no ending are fine, and so are pipes and devices.
+/// Throws a `UsageError` if the name has the extension of another format, or names an existing folder, scan or other
+/// data. Names with .txt or no extension are accepted, and so are pipes and devices.
 void check_text_name(const Path& path, TextFormat format);
 
 }  // namespace voxwright

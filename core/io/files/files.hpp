@@ -8,10 +8,10 @@
 
 namespace voxwright {
 
-/// The last part of a path, also of a folder that ends in a slash.
+/// The last component of a path, ignoring a trailing slash.
 std::string name_of_source(const Path& path);
 
-/// A file next to `source`, with its name but `ending` for its extension.
+/// The path of `source` with its extension replaced by `ending`.
 Path beside(const Path& source, const std::string& ending);
 
 /// The first `most_bytes` of a file, or all of it if it is shorter.
@@ -19,7 +19,7 @@ std::string read_start(const Path& path, std::size_t most_bytes);
 
 inline constexpr std::size_t most_text_bytes = 64 << 20;
 
-/// A whole file of text, such as a model.
+/// Reads a whole text file, such as a model.
 std::string read_text(const Path& path);
 
 void write_text(const Path& path, std::string_view text);

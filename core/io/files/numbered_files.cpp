@@ -45,7 +45,7 @@ std::vector<Path> NumberedFiles::paths() const {
 void NumberedFiles::warn(std::vector<std::string>& warnings) const {
     warn_of_empty_files(empty_, folder_, warnings);
     if (others_ == 0) return;
-    warnings.push_back(fmt::format("{} pictures with other names than '{}' were passed over.", others_,
+    warnings.push_back(fmt::format("{} pictures with names unlike '{}' were skipped.", others_,
                                    by_number_.begin()->second.filename().string()));
 }
 

@@ -6,20 +6,20 @@
 
 namespace voxwright {
 
-/// The slices in a folder: the most files of one kind whose names differ only in their last number.
+/// An image sequence in a folder: the largest set of files of one kind whose names differ only in their last number.
 class NumberedFiles {
 public:
     /// `is_of_kind` gets the beginning of each file.
     NumberedFiles(const Path& folder, bool (*is_of_kind)(std::string_view start));
 
-    /// Whether they are what the folder is about, and no previews beside DICOM files.
+    /// Whether the sequence is the folder's main content, rather than previews beside DICOM files.
     [[nodiscard]] bool prevail() const { return prevail_; }
-    /// By rising number.
+    /// The files in ascending numerical order.
     [[nodiscard]] std::vector<Path> paths() const;
     [[nodiscard]] bool has_others() const { return others_ > 0; }
-    /// Tells of the files that were passed over.
+    /// Adds warnings about the files that were skipped.
     void warn(std::vector<std::string>& warnings) const;
-    /// Puts each slice of `stored` where its number says, so that a missing one shows.
+    /// Positions each slice of `stored` by its number, so that a missing slice is noticed.
     [[nodiscard]] std::unique_ptr<Reader> placed(std::unique_ptr<Reader> stored, bool regrids,
                                                  const Progress& progress) const;
 

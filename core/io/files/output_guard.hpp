@@ -6,19 +6,20 @@
 
 namespace voxwright {
 
-/// Knows the files that some work reads, under all their symbolic and hard links, so that no output replaces one.
+/// Prevents an output from replacing an input, including through symbolic and hard links.
 class OutputGuard {
 public:
     OutputGuard() = default;
     /// Takes what `Reader::files` or `files_of_volume` gives, and single files such as a recipe.
     explicit OutputGuard(const std::vector<Path>& inputs) { protect(inputs); }
 
-    /// Files that are not there are passed over.
+    /// Files that do not exist are ignored.
     void protect(const std::vector<Path>& inputs);
 
-    /// A Zarr folder is replaced with all that it holds.
+    /// Replacing a Zarr folder also replaces everything in it.
     [[nodiscard]] bool would_replace(const Path& output) const;
-    /// Throws a `UsageError` that ends with `advice` if it would, and an `Error` if the output is read-only.
+    /// Throws a `UsageError` that ends with `advice` if the output would replace an input, and an `Error` if it is
+    /// read-only.
     void check(const Path& output, std::string_view advice = "choose another name") const;
 
 private:

@@ -24,7 +24,7 @@ void append_point(std::string& bytes, const Vector3& point) {
     for (const double coordinate : point) append(bytes, static_cast<float>(coordinate));
 }
 
-// Both formats name their space as 3D Slicer expects.
+// Both formats declare their coordinate system in the way that 3D Slicer expects.
 std::string as_stl(std::span<const Mesh> meshes, std::size_t triangles) {
     std::string bytes = fmt::format("{:80}", "Voxwright SPACE=LPS");
     append(bytes, static_cast<std::uint32_t>(triangles));
@@ -76,7 +76,7 @@ bool names_each_mesh(const Path& path) {
 }
 
 Path mesh_path(const Path& path, const LabelName& label) {
-    // A class's name must not lead into another folder.
+    // A class name must not be able to form a path into another folder.
     std::string name = label.name;
     std::ranges::replace_if(
         name, [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0 && letter != '-'; }, '_');

@@ -14,7 +14,7 @@ bool names_each_mesh(const Path& path);
 /// The file that a label's mesh goes into.
 Path mesh_path(const Path& path, const LabelName& label);
 
-/// Binary STL, or binary PLY with each vertex's colour and label.
+/// Writes binary STL, or binary PLY with a colour and a label for each vertex.
 void write_meshes(const Path& path, std::span<const Mesh> meshes);
 
 }  // namespace voxwright

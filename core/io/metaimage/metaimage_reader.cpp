@@ -24,7 +24,7 @@ std::vector<std::string_view> words_in(std::string_view text) {
     return words;
 }
 
-/// Lines of "Key = value", up to that of ElementDataFile.
+/// The header's "Key = value" lines, up to ElementDataFile.
 class Fields {
 public:
     explicit Fields(const Path& path) : start_(read_start(path, 4 << 20)) {
@@ -44,7 +44,7 @@ public:
     }
     [[nodiscard]] std::int64_t end() const { return static_cast<std::int64_t>(end_); }
 
-    /// Of the first key that is there.
+    /// The value of the first of `keys` that is present.
     [[nodiscard]] std::string text(std::initializer_list<const char*> keys) const {
         for (const char* key : keys) {
             if (values_.contains(key)) return values_.at(key);
@@ -69,7 +69,7 @@ private:
 
 std::int64_t whole(double number) {
     if (number != std::floor(number) || std::abs(number) > 1e15)
-        throw Error("its header has no whole number where it needs one");
+        throw Error("a field of its header must be a whole number, but is not");
     return static_cast<std::int64_t>(number);
 }
 
@@ -102,7 +102,7 @@ Grid grid_of(const Fields& fields, std::size_t dimensions) {
     return grid;
 }
 
-/// The names that a list or a pattern such as "slice%03d.raw 1 50 1" gives, or else the one name.
+/// The data file names: a list, an expanded pattern such as "slice%03d.raw 1 50 1", or a single name.
 std::vector<std::string> data_names(Fields& fields) {
     const std::string value = fields.text({"elementdatafile"});
     std::vector<std::string> names;

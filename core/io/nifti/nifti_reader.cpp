@@ -24,7 +24,7 @@ bool is_gzip(std::string_view start) {
     return start.starts_with("\x1f\x8b");
 }
 
-/// The other half of a pair of .hdr and .img, either of which may be packed; empty if there is none.
+/// The other file of a .hdr/.img pair, either of which may be gzipped; empty if there is none.
 Path partner_of(Path path, const char* own, std::initializer_list<const char*> endings) {
     if (lower_case(path.extension().string()) == ".gz") path.replace_extension();
     if (own != nullptr && lower_case(path.extension().string()) != own) return {};
@@ -43,21 +43,21 @@ Path header_file(const Path& path) {
 template <typename T>
 T read_front(const Path& path) {
     T front{};
-    // One byte more than is read, so that the packed data need not end there.
+    // Claims one byte more than is read, so that the compressed data need not end there.
     const bool is_packed = is_gzip(read_start(path, 2));
     bytes_in_file(path, {0, std::int64_t{sizeof front} + (is_packed ? 1 : 0), is_packed})
         ->read(0, std::as_writable_bytes(std::span(&front, 1)));
     return front;
 }
 
-/// 1 or 2, and 0 for another kind of file. A header begins with its own size, in either order of bytes.
+/// The NIfTI version, 1 or 2, or 0 for another kind of file. A header starts with its own size, in either byte order.
 int version_of(const Path& path) {
     const auto size = read_front<std::uint32_t>(path);
     if (size == 348 || size == 0x5c010000) return 1;
     return size == 540 || size == 0x1c020000 ? 2 : 0;
 }
 
-/// The library itself finds files by their names, and complains aloud. So it only gets a header that looks good.
+/// nifti_clib finds files by their names and prints its errors, so it is given only a header that looks valid.
 Image read_header(const Path& path) {
     nifti_set_debug_level(0);
     const auto convert = [&]<typename T>(T stored, auto looks_good, auto to_image) {
@@ -68,7 +68,7 @@ Image read_header(const Path& path) {
         Image image(is_sound ? to_image(stored, nullptr) : nullptr, nifti_image_free);
         if (!image) throw Error("its NIfTI header is damaged");
         image->nifti_type = own.magic[0] == 'n' && own.magic[1] == '+' ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI1_2;
-        // The library would take a spacing of 0 for 1.
+        // nifti_clib would replace a spacing of 0 with 1.
         for (int axis = 1; axis <= 3; ++axis) image->pixdim[axis] = own.pixdim[axis];
         return image;
     };
@@ -132,7 +132,7 @@ ArrayLayout layout_of(const nifti_image& image) {
     return layout;
 }
 
-/// Empty if it is missing.
+/// The file that holds the voxels; empty if it is missing.
 Path voxel_file(const Path& path, const nifti_image& image) {
     return image.nifti_type == NIFTI_FTYPE_NIFTI1_1 ? path : partner_of(path, nullptr, {".img", ".IMG", ".img.gz"});
 }
@@ -152,7 +152,7 @@ std::unique_ptr<Reader> open_nifti(const Path& path, const OpenOptions& options,
     if (data.empty()) throw Error("its .img file is missing");
     if (image->iname_offset < 0 || image->iname_offset > std::int64_t{1} << 40)
         throw Error("its NIfTI header is damaged");
-    // Voxels may begin with any bytes, so only the name tells whether a file without a header is packed.
+    // Voxel data may start with any bytes, so only the name shows whether a file without a header is compressed.
     const bool is_packed = data == header_file(path) ? is_gzip(read_start(data, 2)) : data.extension() == ".gz";
     auto source = bytes_in_file(data, {0, layout.bytes(), is_packed, image->iname_offset});
     return read_array(std::move(layout), std::move(source), options, progress);

@@ -54,12 +54,12 @@ void put_geometry(Stored& stored, const Grid& grid) {
     put(stored.qoffset_z, z);
     put(stored.pixdim[0], handedness);
     stored.sform_code = NIFTI_XFORM_SCANNER_ANAT;
-    // A quaternion cannot shear.
+    // The qform quaternion cannot represent shear.
     const bool is_upright = std::abs(dot(cross(grid.axes[0], grid.axes[1]), grid.axes[2])) > 1 - 1e-8;
     if (is_upright) stored.qform_code = NIFTI_XFORM_SCANNER_ANAT;
 }
 
-/// With the four bytes that tell of no extensions.
+/// Includes the four bytes that declare that there are no extensions.
 template <typename Stored>
 std::string header_bytes(const Header& header, std::string_view magic) {
     Stored stored{.sizeof_hdr = sizeof(Stored)};

@@ -4,14 +4,14 @@
 
 namespace voxwright {
 
-/// Only version 0.1 wrote it.
+/// Only version 0.1 wrote this key.
 inline constexpr const char* nrrd_background_key = "voxwright_background";
-/// It is "voxel" where a spacing other than 1 would else be taken for mm.
+/// Set to "voxel" when a spacing other than 1 would otherwise be read as mm.
 inline constexpr const char* nrrd_unit_key = "voxwright_unit";
 
 std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header);
 
-/// A float32 NRRD file with a value for each of `channels` at every voxel, the channels fastest.
+/// Creates a multi-channel float32 NRRD file, with the channel as the fastest axis.
 std::unique_ptr<Writer> create_nrrd_of_channels(const Path& path, const Grid& grid,
                                                 const std::vector<std::uint8_t>& channels);
 

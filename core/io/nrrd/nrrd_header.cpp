@@ -37,11 +37,11 @@ std::vector<unsigned> spatial_axes(const Nrrd& nrrd) {
             axis.kind == nrrdKindUnknown || axis.kind == nrrdKindDomain || axis.kind == nrrdKindSpace;
         if (may_be_space && (!any_direction || has_direction(axis))) axes.push_back(index);
     }
-    if (axes.empty()) throw Error("none of its axes lies in space");
+    if (axes.empty()) throw Error("it has no spatial axis");
     return axes;
 }
 
-/// The signs that turn the file's space into LPS, if it is a patient's space.
+/// The signs that convert the file's space to LPS, if it is an anatomical space.
 std::optional<Vector3> signs_to_lps(int space) {
     switch (space) {
         case nrrdSpaceRightAnteriorSuperior:
@@ -106,7 +106,7 @@ private:
             has_unit_ = true;
             return *known;
         }
-        const std::string warning = fmt::format("The unit '{}' is unknown, so lengths are taken as they stand.", unit);
+        const std::string warning = fmt::format("The unit '{}' is unknown, so lengths were not converted.", unit);
         if (std::ranges::count(header_.warnings, warning) == 0) header_.warnings.push_back(warning);
         return 1;
     }
@@ -125,7 +125,7 @@ void read_keys(const Nrrd& nrrd, ArrayLayout& layout) {
         keys[nrrd.kvp[2 * pair]] = nrrd.kvp[2 * pair + 1];
     header.names = segment_names(keys);
     std::optional<Kind> kind = kind_named(keys[kind_key]);
-    // Programs that edit segments carry our key along without knowing it.
+    // Segment editors preserve the Voxwright key without understanding it, so it may be out of date.
     if (keys.contains("Segment0_ID") && (kind != Kind::mask || keys.contains("Segment1_ID"))) kind = Kind::labels;
     state_kind(header, kind);
     header.grid.physical &= keys[nrrd_unit_key] != "voxel";
@@ -140,7 +140,7 @@ ArrayLayout interpret_nrrd_header(const Nrrd& nrrd) {
     const std::vector<unsigned> axes = spatial_axes(nrrd);
     for (unsigned index = 0; index < nrrd.dim; ++index) {
         const int kind = nrrd.axis[index].kind;
-        // An axis of no stated kind is time if it comes last, and else a channel.
+        // An axis of unspecified kind is time if it comes last, and otherwise a channel.
         const bool is_vague = kind == nrrdKindUnknown || kind == nrrdKindDomain || kind == nrrdKindList;
         const Role other = kind == nrrdKindTime || (is_vague && index > axes.back()) ? Role::time : Role::channel;
         layout.axes.push_back({static_cast<std::int64_t>(nrrd.axis[index].size),

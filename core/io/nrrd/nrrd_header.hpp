@@ -6,7 +6,7 @@
 
 namespace voxwright {
 
-/// Without the order of bytes, which is the file's and not the array's.
+/// The layout leaves out the byte order, which belongs to the file and not to the array.
 ArrayLayout interpret_nrrd_header(const Nrrd& nrrd);
 
 }  // namespace voxwright

@@ -34,12 +34,14 @@ std::unique_ptr<Reader> open_nrrd(const Path& path, const OpenOptions& options, 
     const bool is_packed = state.encoding == nrrdEncodingGzip && state.byteSkip >= 0;
     if (file.data && (is_packed || state.encoding == nrrdEncodingRaw)) {
         layout.is_big_endian = state.endian == airEndianBig;
-        // In raw data, Teem has already passed the bytes to skip.
+        // For raw encoding, Teem has already applied the byte skip.
         const StoredBytes stored{ftello(file.data.get()), bytes, is_packed, is_packed ? state.byteSkip : 0};
         return read_array(std::move(layout), bytes_in_file(std::move(file.data), stored), options, progress);
     }
     if (bytes > sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE) / 2) {
-        throw Error("its header claims {}, and NRRD of this kind must fit in half the memory", describe_bytes(bytes));
+        throw Error(
+            "its header gives a size of {}, but this kind of NRRD is loaded whole and must fit in half the memory",
+            describe_bytes(bytes));
     }
     progress.check();
     layout.is_big_endian = std::endian::native == std::endian::big;
@@ -53,7 +55,7 @@ std::vector<Path> nrrd_files(const Path& path, const OpenOptions& options) {
     return files;
 }
 
-// Teem by itself would take any table of numbers for a volume.
+// Teem's own detection would accept any text table of numbers as a volume.
 bool is_nrrd(const Path& /*path*/, std::string_view start) {
     return start.starts_with("NRRD000") || start.starts_with("NRRD00.01");
 }

@@ -17,10 +17,10 @@ namespace voxwright {
 
 namespace {
 
-/// What a file holds beside a plain volume.
+/// What a file contains in addition to a plain volume.
 struct Extras {
     std::size_t channels = 0;
-    /// Whether it must state a patient space, as 3D Slicer wants.
+    /// Whether the header must declare an anatomical space, as 3D Slicer requires.
     bool needs_space = false;
     std::string keys;
 };
@@ -38,7 +38,7 @@ std::string describe_geometry(const Grid& grid, const Extras& extras) {
 }
 
 void begin_nrrd(ByteWriter& writer, const Header& header, const Extras& extras) {
-    // Labels shrink a hundredfold at little cost. Intensities barely shrink.
+    // Labels compress a hundredfold at little cost. Intensities barely compress.
     const bool packs = header.kind != Kind::intensity;
     const bool has_channels = extras.channels > 0;
     AtomicFile& file = writer.file();
@@ -56,7 +56,7 @@ void begin_nrrd(ByteWriter& writer, const Header& header, const Extras& extras) 
     if (packs) writer.start_packing();
 }
 
-/// Its header lists the labels and where they lie, so the voxels wait until the end.
+/// The header lists the labels and their extents, so the voxels are buffered until the end.
 class SegmentationWriter : public Writer {
 public:
     SegmentationWriter(const Path& path, Header header)

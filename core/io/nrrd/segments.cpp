@@ -17,7 +17,7 @@ constexpr std::size_t most_segments = 10000;
 /// 3D Slicer's tags are "key:value|", one after another.
 constexpr std::string_view background_tag = "Voxwright.Role:background";
 
-/// As NRRD spells a value. A name of any length would not fit a header's line.
+/// Escapes a value for NRRD, and limits its length so that it fits a header line.
 std::string escaped(const std::string& text) {
     std::size_t length = std::min<std::size_t>(text.size(), 250);
     while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) --length;
@@ -40,7 +40,7 @@ std::vector<LabelName> segment_names(const KeyValues& keys) {
             const auto found = keys.find(fmt::format("Segment{}_{}", index, name));
             return found != keys.end() ? found->second : otherwise;
         };
-        // Older files have a layer for each segment, and no values.
+        // Older files have one layer for each segment, and no label values.
         const double label = parse_number(field("LabelValue", "1")).value_or(0);
         if (field("Layer", std::to_string(index)) != "0" || label < 1 || label > UINT32_MAX) continue;
         LabelName& name =

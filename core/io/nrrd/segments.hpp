@@ -11,16 +11,16 @@ namespace voxwright {
 
 using KeyValues = std::map<std::string, std::string>;
 
-/// Of the segments in the first layer.
+/// The names of the segments in the first layer.
 std::vector<LabelName> segment_names(const KeyValues& keys);
 
-/// The first and the last voxel of the box around each label but 0.
+/// The bounding box of each non-zero label, as its first and last voxel.
 using LabelExtents = std::map<std::uint32_t, std::array<Index3, 2>>;
 
-/// Lines of a NRRD header, with a segment for each label that is named or occurs.
+/// NRRD header lines, with a segment for each label that has a name or occurs in the volume.
 std::string segment_keys(const Header& header, LabelExtents extents);
 
-/// A label's own name and colour, or else made-up ones.
+/// A label's name and colour, or generated ones if it has none.
 LabelName name_of_label(const Header& header, std::uint32_t label);
 
 /// These throw if a value cannot be a label.

@@ -14,7 +14,7 @@ namespace voxwright {
 
 namespace {
 
-/// Teem is not thread-safe, and under a locale with a decimal comma it misreads numbers in silence.
+/// Teem is not thread-safe, and silently misreads numbers in a locale with a decimal comma.
 class TeemGuard {
 public:
     TeemGuard() : lock_(mutex()), plain_(newlocale(LC_ALL_MASK, "C", nullptr)), outer_(uselocale(plain_)) {
@@ -38,7 +38,7 @@ private:
     locale_t outer_;
 };
 
-/// Teem tells a whole trail of calls, in lines such as "[nrrd] function: cause". The last is the root.
+/// Teem reports a call trace, in lines such as "[nrrd] function: cause". The last line is the root cause.
 std::string teem_complaint() {
     const std::unique_ptr<char, decltype(&std::free)> trail(biffGetDone(NRRD), &std::free);
     std::string_view cause = trail.get();
@@ -51,7 +51,7 @@ std::string teem_complaint() {
 void check_data_file(std::string_view name, bool allows_outside) {
     name.remove_prefix(std::min(name.size(), name.find_first_not_of(" \t")));
     check_data_name(name, allows_outside);
-    // Teem hands a pattern to sprintf.
+    // Teem passes the pattern to sprintf.
     static const std::regex plain_or_one_number("[^%]*(%[0-9]?[0-9]?d[^%]*)?");
     if (!std::regex_match(name.begin(), name.end(), plain_or_one_number)) {
         throw Error("the pattern '{}' for its data files is not valid", name);

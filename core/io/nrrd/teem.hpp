@@ -18,14 +18,14 @@ struct TeemDeleter {
 struct TeemFile {
     std::unique_ptr<Nrrd, TeemDeleter> nrrd;
     std::unique_ptr<NrrdIoState, TeemDeleter> state;
-    /// After `read_teem_header`: the one file that holds the data, standing at its start. Empty if there are several.
+    /// After `read_teem_header`: the single data file, positioned at the start of the data. Null if there are several.
     File data;
 };
 
-/// Refuses headers that Teem would crash on, or follow out of their folder.
+/// Rejects headers that would crash Teem, or that refer to files outside their folder.
 TeemFile read_teem_header(const Path& path, bool allows_outside);
 
-/// Of a detached header, as it spells them, and with a pattern filled in.
+/// The data file names as a detached header spells them, with any pattern expanded.
 std::vector<std::string> data_file_names(const NrrdIoState& state);
 
 /// Loads everything. Teem allocates whatever the header claims, so check the header first.

@@ -30,11 +30,11 @@ private:
     int count_ = 0;
 };
 
-/// A program that reads what is sent to it. It is killed unless it was waited for.
+/// A child process that reads from standard input. The destructor kills it unless `wait` was called.
 class Child {
 public:
     explicit Child(std::vector<std::string> arguments) {
-        // Unlike a pipe, a socket can be written without a signal if the program has gone.
+        // Unlike a pipe, a socket can be written without raising SIGPIPE after the child has exited.
         std::array<int, 2> ends{-1, -1};
         if (!messages_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
             throw Error("too many files are open");
@@ -69,7 +69,7 @@ public:
         return true;
     }
 
-    /// Ends its input. Gives its first line of complaint, unless it succeeded.
+    /// Closes the child's input and waits for it. Returns the first line of its error output if it failed.
     std::optional<std::string> wait() {
         input_.reset();
         int status = 0;
@@ -78,7 +78,7 @@ public:
         std::string message(300, ' ');
         std::rewind(messages_.get());
         message.resize(std::fread(message.data(), 1, message.size(), messages_.get()));
-        // ffmpeg can complain of a full disk and still exit with 0.
+        // ffmpeg can report a full disk and still exit with 0.
         if (status == 0 && message.empty()) return std::nullopt;
         return message.substr(0, message.find('\n'));
     }
@@ -90,7 +90,7 @@ private:
 };
 
 std::vector<std::string> ffmpeg_command(const Path& target, int width, int height, int frames_per_second) {
-    // Most players want colour at half resolution, which needs even sides. The size that was asked for comes first.
+    // Most players want 4:2:0 chroma subsampling, which needs even dimensions. The requested size takes priority.
     const char* layout = width % 2 == 0 && height % 2 == 0 ? "yuv420p" : "yuv444p";
     const std::string line = fmt::format(
         "ffmpeg -loglevel error -y -f rawvideo -pix_fmt rgba -s {}x{} -r {} -i - -vf scale=out_color_matrix=bt709 "

@@ -20,7 +20,7 @@ bool is_mp4_name(const Path& path);
 /// For a name such as turn.png, turn_0000.png and so on.
 Path frame_path(const Path& path, int frame);
 
-/// MP4 through ffmpeg, which appears only with `finish`, or numbered pictures.
+/// Writes numbered pictures, or MP4 through ffmpeg. The MP4 file appears only when `finish` is called.
 std::unique_ptr<MovieWriter> create_movie(const Path& path, int width, int height, int frames_per_second);
 
 }  // namespace voxwright

@@ -20,7 +20,7 @@ bool is_picture(std::string_view start) {
 struct Pixels {
     int width = 0;
     int height = 0;
-    /// Grey with an alpha counts as 1, and colour with one as 3.
+    /// Alpha is not counted: grey has 1 channel, and colour has 3.
     int channels = 0;
     bool is_wide = false;
 
@@ -39,7 +39,7 @@ struct Pixels {
     bool operator==(const Pixels&) const = default;
 };
 
-/// stb would take the missing end of a BMP for black.
+/// stb would read the missing end of a truncated BMP as black.
 void check_whole_bitmap(const Path& path) {
     const std::string start = read_start(path, 30);
     if (!start.starts_with("BM")) return;

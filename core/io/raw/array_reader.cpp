@@ -64,7 +64,7 @@ public:
                 fits_int32 &= value >= lowest_value(VoxelType::int32) && value <= highest_value(VoxelType::int32);
                 fits_uint32 &= value >= 0 && value <= highest_value(VoxelType::uint32);
                 fits_float &= std::isnan(value) || static_cast<double>(static_cast<float>(value)) == value;
-                // Larger integers have been rounded on their way here.
+                // Larger integers were already rounded in the conversion to double.
                 fits_float &= !is_integer || std::abs(value) < 0x1p53;
                 is_whole &= value == std::floor(value);
             });
@@ -116,7 +116,7 @@ private:
         for (auto value = bytes.begin(); value != bytes.end(); value += width) std::reverse(value, value + width);
     }
 
-    /// A row at a time, so that other channels between its values take little memory.
+    /// Reads one row at a time, so that interleaved channels take little memory.
     template <typename Visit>
     void visit_slice(std::int64_t z, Visit visit) {
         row_.resize(((size()[0] - 1) * strides_[0] + 1) * layout_.type.bytes);
@@ -151,7 +151,7 @@ std::int64_t ArrayLayout::bytes() const {
     std::int64_t count = 1;
     for (const Axis& axis : axes) {
         if (axis.size < 1 || axis.size > longest_axis || count > (std::int64_t{1} << 48) / axis.size) {
-            throw Error("its header claims a size that no scan has (from 1 to {} voxels along an axis)", longest_axis);
+            throw Error("its header gives an invalid size (each axis must have from 1 to {} voxels)", longest_axis);
         }
         count *= axis.size;
     }

@@ -5,7 +5,7 @@
 
 namespace voxwright {
 
-/// The numbers that a file stores.
+/// The numeric type that a file stores.
 struct StoredType {
     enum class Class { unsigned_integer, signed_integer, real };
 
@@ -16,7 +16,7 @@ struct StoredType {
     bool operator==(const StoredType&) const = default;
 };
 
-/// Values in the order of some axes, of which up to three lie in space.
+/// The layout of an N-dimensional array, with up to three spatial axes.
 struct ArrayLayout {
     enum class Role { space, channel, time };
     struct Axis {
@@ -28,22 +28,23 @@ struct ArrayLayout {
     Header header;
     StoredType type;
     bool is_big_endian = false;
-    /// The fastest first. Several of one role count as one.
+    /// The axes, fastest first. Several axes with the same role are treated as one.
     std::vector<Axis> axes;
     double slope = 1;
     double intercept = 0;
     /// See `Reader::former_background`.
     std::uint32_t former_background = 0;
 
-    /// Of all values. Throws for a size that no scan has.
+    /// The size of all values in bytes. Throws if the size is implausible for a scan.
     [[nodiscard]] std::int64_t bytes() const;
 };
 
-/// Picks the channel and time point that the options name. 64-bit values are read once beforehand, to find their type.
+/// Reads the channel and time point that the options select. 64-bit values are scanned once first, to choose a voxel
+/// type.
 std::unique_ptr<Reader> read_array(ArrayLayout layout, std::unique_ptr<ByteSource> source, const OpenOptions& options,
                                    const Progress& progress);
 
-/// In mm; none if the word is no unit of length that we know.
+/// The length of a unit in mm, or nothing if the unit is unknown.
 std::optional<double> millimetres_in(std::string_view unit);
 
 }  // namespace voxwright

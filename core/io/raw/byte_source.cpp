@@ -23,7 +23,7 @@ public:
         const std::int64_t there = std::max<std::int64_t>(status.st_size - stored_.start, 0);
         constexpr std::int64_t best_gzip_ratio = 1032;
         if (stored_.count + stored_.skipped > there * (stored_.is_packed ? best_gzip_ratio : 1)) {
-            throw Error("the file is cut off, with {} bytes of data for voxels that take {}", there, stored_.count);
+            throw Error("the file is cut off: it has {} bytes of data, but the voxels need {}", there, stored_.count);
         }
     }
 
@@ -127,7 +127,7 @@ void check_unpacked_size(double bytes, const Path& file) {
     const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
     if (bytes > memory / 2 ||
         bytes > std::max(always_plausible, 2000 * static_cast<double>(std::filesystem::file_size(file)))) {
-        throw Error("'{}' claims to unpack to {}, which is more than it or the memory can hold",
+        throw Error("'{}' would decompress to {}, which is implausible for its size or does not fit in memory",
                     file.filename().string(), describe_bytes(static_cast<std::int64_t>(std::min(bytes, 9e18))));
     }
 }

@@ -9,7 +9,7 @@
 
 namespace voxwright {
 
-/// The bytes of a file's values, unpacked. Its errors are clauses.
+/// The decompressed bytes of a file's values. Errors give only the cause, and the caller adds the file name.
 class ByteSource {
 public:
     virtual ~ByteSource() = default;
@@ -17,29 +17,29 @@ public:
 };
 
 struct StoredBytes {
-    /// Where the data begins in the file; -1 if it is unpacked and ends with the file.
+    /// The offset of the data in the file, or -1 if it is uncompressed and ends at the end of the file.
     std::int64_t start = 0;
-    /// Unpacked.
+    /// The number of bytes after decompression.
     std::int64_t count = 0;
     bool is_packed = false;
-    /// So many unpacked bytes come first.
+    /// The number of decompressed bytes to skip first.
     std::int64_t skipped = 0;
 };
 
-/// Throws at once if the file is too short to hold them.
+/// Throws at once if the file is too short for the data.
 std::unique_ptr<ByteSource> bytes_in_file(File file, const StoredBytes& stored);
 std::unique_ptr<ByteSource> bytes_in_file(const Path& path, const StoredBytes& stored);
 
 std::unique_ptr<ByteSource> bytes_in_memory(std::vector<std::byte> bytes);
 
-/// Of equal parts, each of which is made when it is needed.
+/// Concatenates parts of equal size, each of which is opened on demand.
 std::unique_ptr<ByteSource> bytes_in_parts(std::int64_t bytes_per_part,
                                            std::function<std::unique_ptr<ByteSource>(std::int64_t part)> open_part);
 
 /// Throws if a name in a header leads out of the header's folder, unless that is allowed.
 void check_data_name(std::string_view name, bool allows_outside);
 
-/// Throws if a file cannot plausibly unpack to so many bytes, or if they would not fit in half the memory.
+/// Throws if a file cannot plausibly decompress to `bytes`, or if they would not fit in half the memory.
 void check_unpacked_size(double bytes, const Path& file);
 
 }  // namespace voxwright

@@ -84,7 +84,7 @@ void ByteWriter::finish() {
 }
 
 void ByteWriter::pack(std::span<const std::byte> bytes, bool is_last) {
-    // It only reads its input.
+    // ISA-L does not modify its input.
     stream_->next_in = const_cast<std::uint8_t*>(reinterpret_cast<const std::uint8_t*>(bytes.data()));
     stream_->avail_in = static_cast<std::uint32_t>(bytes.size());
     stream_->end_of_stream = is_last ? 1 : 0;

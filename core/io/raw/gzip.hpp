@@ -9,18 +9,18 @@
 
 namespace voxwright {
 
-/// Unpacks gzip or zlib data from where a file stands.
+/// Decompresses gzip or zlib data from a file's current position.
 class GzipReader {
 public:
     explicit GzipReader(std::FILE* file);
 
     void read(std::span<std::byte> target);
     void skip(std::int64_t bytes);
-    /// Reads on to the checksum, which is what shows most kinds of damage.
+    /// Reads to the end of the stream and verifies the checksum, which detects most kinds of corruption.
     void verify_end();
 
 private:
-    /// Unpacks what it can into `target`, and returns how much that was.
+    /// Decompresses as much as possible into `target`, and returns the number of bytes.
     std::size_t unpack(std::span<std::byte> target);
     void refill();
 
@@ -30,7 +30,7 @@ private:
     bool member_ended_ = true;
 };
 
-/// Writes bytes as they are, and after `start_packing` as gzip.
+/// Writes bytes uncompressed, and as gzip after `start_packing`.
 class ByteWriter final : public Writer {
 public:
     explicit ByteWriter(const Path& path) : file_(path) {}

@@ -29,14 +29,13 @@ int keep_complaint(TIFF* /*file*/, void* complaint, const char* /*module*/, cons
     return 1;
 }
 
-/// Of a tag that is cut off, libtiff only warns. That could leave a stack without the description that counts its
-/// pages.
+/// libtiff only warns about a truncated tag. That could leave a stack without the description that counts its pages.
 int keep_grave_warning(TIFF* file, void* complaint, const char* module, const char* format, va_list values) {
     return std::string_view(format).starts_with("IO error") ? keep_complaint(file, complaint, module, format, values)
                                                             : 1;
 }
 
-/// Samples that fill no whole bytes lie one after another, the highest bit first.
+/// Samples that are not whole bytes are bit-packed, most significant bit first.
 void copy_sample(const std::byte* row, std::int64_t index, const TiffPixels& pixels, std::byte* target) {
     if (pixels.bits == 8 * pixels.type.bytes) {
         std::memcpy(target, row + index * pixels.type.bytes, pixels.type.bytes);
@@ -97,7 +96,7 @@ private:
         set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * bytes_per_voxel(header_.type)));
         set(TIFFTAG_SAMPLEFORMAT, formats.at(static_cast<std::size_t>(StoredType::of(header_.type).number_class)));
         set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-        // ImageJ takes unpacked pages to follow each other without a gap, which libtiff's do not.
+        // ImageJ assumes that uncompressed pages are contiguous, and libtiff does not write them that way.
         set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
         set(TIFFTAG_ZIPQUALITY, 1);
         // Centimetres are the one metric unit that both TIFF and ImageJ know.

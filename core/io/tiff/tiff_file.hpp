@@ -20,26 +20,26 @@ struct TiffPixels {
     bool operator==(const TiffPixels&) const = default;
 };
 
-/// An open TIFF file, which stands on one of its pages. Errors are clauses.
+/// An open TIFF file with a current page. Errors give only the cause, and the caller adds the file name.
 class TiffFile {
 public:
-    /// `mode` is libtiff's.
+    /// `mode` is as for TIFFOpen.
     TiffFile(const Path& path, const char* mode);
     ~TiffFile();
     TiffFile(const TiffFile&) = delete;
     TiffFile& operator=(const TiffFile&) = delete;
 
     [[nodiscard]] tiff* handle() const { return handle_; }
-    /// Throws with libtiff's last complaint, unless `succeeded`.
+    /// Throws libtiff's last error message unless `succeeded`.
     void check(bool succeeded) const;
 
-    /// Where each page lies, without thumbnails. It ends on the first.
+    /// The file offset of each page, excluding thumbnails. Leaves the first page current.
     std::vector<std::uint64_t> pages();
     void turn_to(std::uint64_t page);
 
     [[nodiscard]] TiffPixels pixels() const;
     [[nodiscard]] std::string description() const;
-    /// The page's values of one sample, unpacked.
+    /// Decodes one sample (channel) of the current page.
     [[nodiscard]] std::vector<std::byte> read_sample(std::int64_t sample) const;
 
 private:
@@ -48,7 +48,7 @@ private:
     tiff* handle_ = nullptr;
 };
 
-/// An ImageJ stack. It holds the spacing, but neither origin nor directions.
+/// Writes an ImageJ stack, which stores the spacing but neither origin nor directions.
 std::unique_ptr<Writer> create_tiff(const Path& path, const Header& header);
 
 }  // namespace voxwright

@@ -21,7 +21,7 @@ std::unique_ptr<ByteSource> bytes_of_page(const TiffFile& file, const TiffPixels
     return bytes_in_memory(file.read_sample(sample));
 }
 
-/// Its planes are picked already, so it tells of the others itself.
+/// The channel and time point are already selected, so this reader reports the other choices itself.
 class PickedReader : public ForwardingReader {
 public:
     PickedReader(std::unique_ptr<Reader> reader, Choices choices)
@@ -43,14 +43,14 @@ std::unique_ptr<Reader> read_pages(const TiffStack& stack, const TiffPixels& pix
                        {{pixels.width}, {pixels.height}, {slices}}};
     const Choices choices{.channels = stack.count(Role::channel) * pixels.samples, .times = stack.count(Role::time)};
     choices.take(options, layout.header.warnings);
-    // A size that the pixels do not bear out must fail before anything is allocated for it.
+    // Open a slice first, so that a size which the pixel data contradicts fails before memory is allocated for it.
     open_slice(slices - 1);
     auto source = bytes_in_parts(layout.bytes() / slices, open_slice);
     return std::make_unique<PickedReader>(
         read_array(std::move(layout), std::move(source), {.is_labels = options.is_labels}, progress), choices);
 }
 
-/// ImageJ gives a stack of over 4 GiB just one page, after which all planes follow unpacked.
+/// ImageJ writes a stack of over 4 GiB as a single page, followed by all planes uncompressed.
 std::unique_ptr<Reader> open_contiguous(const Path& path, const TiffFile& file, const TiffStack& stack,
                                         const OpenOptions& options, const Progress& progress) {
     const TiffPixels pixels = file.pixels();
@@ -102,8 +102,7 @@ std::unique_ptr<Reader> open_folder(const Path& folder, const OpenOptions& optio
     found.warn(stack.warnings);
     if (stack.grid.physical) {
         stack.grid.spacing[2] = stack.grid.spacing[0];
-        stack.warnings.emplace_back(
-            "Single pictures state no distance between slices, so that between pixels was taken.");
+        stack.warnings.emplace_back("Single pictures state no distance between slices, so the pixel spacing was used.");
     }
     auto reader = read_pages(stack, pixels, std::ssize(files), options, progress, [=](std::int64_t slice) {
         TiffFile file(files.at(slice), "rm");

@@ -15,7 +15,7 @@ namespace {
 
 using Role = ArrayLayout::Role;
 
-/// What stands between `start` and the next `end`.
+/// The text between `start` and the next `end`.
 std::string_view text_after(std::string_view text, const std::string& start, char end) {
     const std::size_t place = text.find(start);
     if (place == std::string_view::npos) return {};
@@ -52,7 +52,7 @@ bool counts_per_centimetre(const TiffFile& file) {
     return TIFFGetField(file.handle(), TIFFTAG_RESOLUTIONUNIT, &unit) != 0 && unit == RESUNIT_CENTIMETER;
 }
 
-/// Returns whether it states the distance between slices, as the two below do.
+/// Returns whether the file specifies the slice spacing. So do the next two functions.
 bool read_imagej(TiffStack& stack, const TiffFile& file, std::string_view text, std::int64_t pages) {
     const auto value = [&](const char* key) { return text_after(text, fmt::format("\n{}=", key), '\n'); };
     const std::int64_t channels = count_in(value("channels"));
@@ -93,7 +93,7 @@ bool read_ome(TiffStack& stack, std::string_view text, std::int64_t samples) {
 }
 
 bool read_plain(TiffStack& stack, const TiffFile& file) {
-    // Dots per inch are a printer's setting far more often than a scan's.
+    // Dots per inch are far more often a print setting than the resolution of a scan.
     for (int axis = 0; axis < 2 && counts_per_centimetre(file); ++axis)
         set_spacing(stack, axis, pixel_size(file, axis), "cm");
     return false;
@@ -115,7 +115,7 @@ TiffStack::TiffStack(const TiffFile& file, std::int64_t pages) : axes{{pages}} {
     if (!grid.physical || has_depth) return;
     grid.spacing[2] = grid.spacing[0];
     if (count(Role::space) > 1)
-        warnings.emplace_back("The file states no distance between slices, so that between pixels was taken.");
+        warnings.emplace_back("The file states no distance between slices, so the pixel spacing was used.");
 }
 
 Header TiffStack::header() const {

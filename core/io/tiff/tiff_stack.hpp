@@ -4,18 +4,18 @@
 
 namespace voxwright {
 
-/// What the pages of a file are, as ImageJ's or OME's description on the first one tells.
+/// The meaning of a file's pages, from the ImageJ or OME description on the first page.
 struct TiffStack {
-    /// Without its size.
+    /// The size is not set.
     Grid grid;
-    /// Of slices, channels and time points, the fastest first.
+    /// The slice, channel and time axes, fastest first.
     std::vector<ArrayLayout::Axis> axes;
     std::vector<std::string> warnings;
-    /// If the file states it.
+    /// Set if the file specifies it.
     std::optional<Kind> kind;
 
     TiffStack(const TiffFile& file, std::int64_t pages);
-    /// Without its size and type.
+    /// The header's size and type are not set.
     [[nodiscard]] Header header() const;
     [[nodiscard]] std::int64_t count(ArrayLayout::Role role) const;
     [[nodiscard]] std::int64_t planes() const;

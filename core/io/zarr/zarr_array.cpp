@@ -58,7 +58,7 @@ void fill_chunk(const ZarrArray& array, std::span<std::byte> values) {
     }
 }
 
-/// Whether the bytes unpack to exactly the values.
+/// Decompresses into `values`, and returns whether the size matched exactly.
 bool unpack(const std::string& compressor, const std::string& packed, std::span<std::byte> values) {
     if (compressor == "zstd")
         return ZSTD_decompress(values.data(), values.size(), packed.data(), packed.size()) == values.size();
@@ -87,7 +87,7 @@ void write_zarr_file(const Path& file, std::string_view bytes) {
     if (!handle || std::fwrite(bytes.data(), 1, bytes.size(), handle.get()) != bytes.size() ||
         std::fflush(handle.get()) != 0)
         throw Error("{}", last_cause());
-    // The disk may as well begin now, while the next chunks are computed.
+    // Start the write-back now, so that it overlaps with computing the next chunks.
     sync_file_range(fileno(handle.get()), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
@@ -102,8 +102,7 @@ ZarrArray ZarrArray::in(const Path& folder) {
     array.separator = stored.value("dimension_separator", Json()) == "/" ? '/' : '.';
     if (std::ranges::count(std::array<std::string_view, 5>{"", "blosc", "zstd", "zlib", "gzip"}, array.compressor) == 0)
         throw Error("it is compressed with '{}', and only blosc, zstd, zlib and gzip are supported", array.compressor);
-    if (!stored.value("filters", Json()).empty())
-        throw Error("its chunks have passed filters, which are not supported");
+    if (!stored.value("filters", Json()).empty()) throw Error("Zarr filters are not supported");
     if (array.shape.size() < 2 || array.shape.size() > 5 || array.chunks.size() != array.shape.size())
         throw Error("its array must have from two to five axes, and a chunk size for each");
     std::int64_t bytes = array.type.bytes;

@@ -14,7 +14,7 @@ struct ZarrArray {
     StoredType type;
     bool is_big_endian = false;
     bool is_fortran = false;
-    /// Empty for none.
+    /// Empty for no compression.
     std::string compressor = "blosc";
     double fill = 0;
     char separator = '/';
@@ -23,17 +23,17 @@ struct ZarrArray {
     [[nodiscard]] Json description() const;
     [[nodiscard]] std::int64_t chunk_bytes() const;
 
-    /// Takes the chunk's number along each axis. One that has no file is all fill.
+    /// `place` is the chunk's index along each axis. A chunk without a file holds the fill value.
     void read_chunk(const std::vector<std::int64_t>& place, std::span<std::byte> values) const;
     void write_chunk(const std::vector<std::int64_t>& place, std::span<const std::byte> values) const;
 };
 
-/// A file of a Zarr folder, such as ".zattrs"; an empty object if it is not there.
+/// Reads a JSON file of a Zarr folder, such as ".zattrs". Returns an empty object if it does not exist.
 Json read_zarr_json(const Path& file);
 void write_zarr_file(const Path& file, std::string_view bytes);
 
-/// The values along three of the axes, with x fastest. `axes` gives those of x, y and z, or -1 where there is none.
-/// `fixed` gives the index along each other axis. Chunks are unpacked only when they are needed.
+/// A 3D view of the array, with x fastest. `axes` gives the array axes for x, y and z, or -1 where there is none.
+/// `fixed` gives the index along each other axis. Chunks are decompressed on demand.
 std::unique_ptr<ByteSource> bytes_in_zarr(ZarrArray array, const std::array<int, 3>& axes,
                                           std::vector<std::int64_t> fixed, Path scratch_folder);
 

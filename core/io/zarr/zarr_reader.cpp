@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What each axis of the arrays stands for, by its number.
+/// The role of each array axis, by index.
 struct Axes {
     std::array<int, 3> space{-1, -1, -1};
     int channel = -1;
@@ -22,7 +22,7 @@ struct Axes {
     Vector3 millimetres{1, 1, 1};
     bool has_unit = false;
 
-    /// Without a list, they are the last of time, channel, z, y and x.
+    /// Without a list of axes, they are the last `count` of time, channel, z, y and x.
     Axes(const Json& listed, int count) {
         if (!listed.empty() && std::ssize(listed) != count)
             throw Error("it lists {} axes, but its array has {}", listed.size(), count);
@@ -39,7 +39,7 @@ struct Axes {
         }
     }
 
-    /// `letters` gets one for each axis in space.
+    /// Appends one letter to `letters` for each spatial axis.
     void add(int number, const Json& axis, std::string& letters) {
         const std::string name = lower_case(axis.at("name").get<std::string>());
         const std::string type = axis.value("type", "");
@@ -111,7 +111,7 @@ public:
         for (const Json& dataset : scales["datasets"]) {
             const std::string name = dataset.at("path");
             check_data_name(name, options.allows_outside);
-            // Those of 64 bits are read whole to find their type, and need not agree on it.
+            // 64-bit levels are read in full to choose their voxel type, and might not agree on it.
             if (!levels_.empty() && (is_wide_ || levels_.size() > 20 || !fs::exists(folder / name / ".zarray"))) break;
             ZarrArray array = ZarrArray::in(folder / name);
             const Axes axes(scales.value("axes", Json::array()), static_cast<int>(array.shape.size()));
@@ -154,7 +154,7 @@ private:
                           {.is_labels = options.is_labels}, progress);
     }
 
-    /// The same cells on a level of the pyramid, if they are made of its voxels.
+    /// The equivalent subvolume on a pyramid level, if its cells consist of whole voxels of that level.
     [[nodiscard]] std::optional<Subvolume> on_level(const Subvolume& subvolume, const Header& level) const {
         Subvolume own;
         for (int axis = 0; axis < 3; ++axis) {
@@ -173,14 +173,14 @@ private:
         return level.type == header().type ? std::optional(own) : std::nullopt;
     }
 
-    /// The finest first.
+    /// The pyramid levels, finest first.
     std::vector<std::unique_ptr<Reader>> levels_;
     Choices choices_;
     std::uint32_t former_background_ = 0;
     bool is_wide_ = false;
 };
 
-/// A dialog for files can only pick one that lies in the folder.
+/// A file dialog can only pick a file inside the folder, not the folder itself.
 Path folder_of(const Path& path) {
     const bool is_inside = path.filename() == ".zattrs" || path.filename() == ".zgroup" || path.filename() == ".zarray";
     return is_inside ? Path(".") / path.parent_path() : path;
@@ -198,7 +198,7 @@ std::vector<Path> zarr_files(const Path& path, const OpenOptions& /*options*/) {
     constexpr auto walk =
         fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
     for (fs::recursive_directory_iterator entry(files.front(), walk); entry != end(entry); ++entry) {
-        // A level may be a link to elsewhere. Deeper links could lead in a circle.
+        // A level may be a symbolic link. Deeper links are not followed, since they could form a cycle.
         if (entry.depth() > 0 && entry->is_symlink()) entry.disable_recursion_pending();
         files.push_back(entry->path());
     }

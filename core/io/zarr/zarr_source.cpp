@@ -10,7 +10,7 @@ namespace voxwright {
 
 namespace {
 
-/// The unpacked chunks of one layer wait in a scratch file, since a layer of a wide scan takes gigabytes.
+/// Caches one layer of decompressed chunks in a scratch file, since a layer of a wide scan takes gigabytes.
 class ZarrSource : public ByteSource {
 public:
     ZarrSource(ZarrArray array, const std::array<int, 3>& axes, std::vector<std::int64_t> fixed, Path scratch_folder)
@@ -36,7 +36,7 @@ public:
         across_ = divide_up(size_[0], chunk_[0]);
         const std::int64_t chunks = across_ * divide_up(size_[1], chunk_[1]);
         if (size_[0] * size_[1] > 1 << 30 || chunks > 1 << 22)
-            throw Error("its slices claim more than 2³⁰ voxels or 2²² chunks");
+            throw Error("its slices would have more than 2³⁰ voxels or 2²² chunks");
         is_unpacked_.resize(chunks);
     }
 
@@ -119,7 +119,7 @@ private:
     ZarrArray array_;
     Path scratch_folder_;
     std::array<int, 3> axes_;
-    /// The chunk's number along the other axes, and where their values begin in it.
+    /// The chunk's index along the other axes, and the offset of the selected values within it.
     std::vector<std::int64_t> place_;
     std::int64_t first_ = 0;
     std::int64_t width_;

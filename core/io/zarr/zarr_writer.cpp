@@ -88,7 +88,7 @@ std::vector<Header> pyramid_of(const Header& header) {
     return levels;
 }
 
-/// One slice of a level from two of that below: means, or of labels the first of each cell.
+/// Downsamples two slices into one slice of the next level: by the mean, or for labels by the first voxel of each cell.
 template <typename T>
 void halve(const Header& fine, std::span<const T> slices, const Index3& size, std::span<T> slice) {
     const Index3& from = fine.grid.size;
@@ -146,7 +146,7 @@ Json attributes_of(const std::vector<Header>& levels) {
             {"voxwright", own}};
 }
 
-/// Whether a folder holds just one image, so that nothing else would go with it.
+/// Whether a folder holds exactly one image, so that replacing it deletes nothing else.
 bool holds_one_image(const Path& folder) {
     const auto is_part = [](const fs::directory_entry& entry) {
         const std::string name = entry.path().filename();
@@ -161,7 +161,7 @@ bool holds_one_image(const Path& folder) {
 Path replaceable(const Path& path) {
     Path target = fs::weakly_canonical(path.has_filename() ? path : path.parent_path());
     if (fs::exists(target) && !holds_one_image(target))
-        throw Error("something of that name is there, and it is not just one Zarr image");
+        throw Error("that name already exists, and it is not just one Zarr image");
     return target;
 }
 
@@ -173,7 +173,7 @@ public:
           levels_(pyramid_of(header)),
           folder_(replaceable(path), ranks),
           first_level_(folder_of(0), header, share_of(header).first) {
-        // Intensities barely shrink, and labels to next to nothing.
+        // Intensities barely compress, while labels compress to almost nothing.
         if (header.kind == Kind::intensity)
             check_room(scratch_folder_beside(path), header.bytes() / 4 * 3, fmt::format("'{}'", name_of_source(path)));
     }

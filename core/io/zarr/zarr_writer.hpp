@@ -4,7 +4,7 @@
 
 namespace voxwright {
 
-/// OME-Zarr 0.4 with a pyramid. Every rank creates, writes its part and finishes.
+/// Writes multiscale OME-Zarr 0.4. Every rank must create the writer, write its part, and call `finish`.
 std::unique_ptr<Writer> create_zarr(const Path& path, const Header& header, Ranks& ranks);
 
 }  // namespace voxwright

@@ -11,18 +11,18 @@
 typedef VECTOR(float) Lanes;
 
 typedef struct {
-    float steps[3][3];    // the way in patient space from a voxel to the next, along each axis
+    float steps[3][3];    // the displacement in patient space from a voxel to the next, along each axis
     float inverse[3][3];  // how each index changes along the patient's axes
     float origin[3];
     float anchors[MOST_ANCHORS][2][3];
     int anchor_count;
-    int first[3];        // the block's place in the grid
+    int first[3];        // the block's origin in the grid
     int orders[SCALES];  // the highest derivative that is needed, or -1
     int first_slice;     // of the smoothed slabs
     float gain;
 } Setting;
 
-// The lanes at `here`, which is `x` along its row, and their neighbours before and after.
+// Loads the vector at `here`, which is at `x` in its row, and its left and right neighbours.
 INLINE void along_row(global const float* here, int x, int width, Lanes three[3]) {
     const Lanes own = *(global const Lanes*)here;
     three[0] = SHIFT_IN_FIRST(here[x > 0 ? -1 : 0], own);
@@ -30,7 +30,8 @@ INLINE void along_row(global const float* here, int x, int width, Lanes three[3]
     three[2] = x + 1 + LANE_INDICES < width ? SHIFT_IN_LAST(own, here[x + LANES < width ? LANES : 0]) : own;
 }
 
-// Of a symmetric matrix, rising. The cosine of a third of an angle is a polynomial in that of its half, near enough.
+// The eigenvalues of a symmetric matrix in ascending order, by the trigonometric method. The cosine of a third of the
+// angle is approximated by a polynomial in the cosine of half the angle.
 INLINE void eigenvalues(Lanes h[3][3], Lanes* rising) {
     const Lanes mean = (h[0][0] + h[1][1] + h[2][2]) * (1.0f / 3);
     const Lanes spread = sqrt(((h[0][0] - mean) * (h[0][0] - mean) + (h[1][1] - mean) * (h[1][1] - mean) +
@@ -105,7 +106,7 @@ INLINE void features_of_scale(global const float* smooth, Shape shape, int3 at, 
         global const float *coarse, global const float *coarsest, global const Setting *setting
 #define FEATURE_ARGUMENTS input, shape, finest, fine, coarse, coarsest, setting
 
-// For LANES voxels along x from `at`, where at.x is a multiple of LANES.
+// Computes the features of LANES voxels along x from `at`, where at.x is a multiple of LANES.
 INLINE void features_at(FEATURE_PARAMETERS, int3 at, Lanes features[FEATURES]) {
     features[0] =
         setting->gain * CONVERT(float)(*(global const VECTOR(INPUT)*)(input + row_start(shape, at.y, at.z) + at.x));

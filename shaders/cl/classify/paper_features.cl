@@ -10,8 +10,8 @@ INLINE Lanes values_at(global const INPUT* voxels) {
     return CONVERT(float)(*(global const VECTOR(INPUT)*)voxels);
 }
 
-// For LANES voxels along x from `at`, where at.x is a multiple of LANES. `origin` is the block's place in the grid.
-// The gradient is by central differences, and edges repeat the nearest voxel.
+// Computes the features of LANES voxels along x from `at`, where at.x is a multiple of LANES. `origin` is the block's
+// origin in the grid. The gradient uses central differences, and edges repeat the nearest voxel.
 INLINE void features_at(global const INPUT* input, Shape shape, int3 origin, int3 at, Lanes features[FEATURES]) {
     global const INPUT* here = input + row_start(shape, at.y, at.z) + at.x;
     const long row = shape.pitch;

@@ -1,4 +1,4 @@
-// A vector of the type `Lanes`, moved by one lane, with a value to fill the gap.
+// Shifts a vector of the type `Lanes` by one lane, and fills the gap with a given value.
 #if LANES == 4
 #define SHIFT_IN_FIRST(first, v) (Lanes)(first, v.s012)
 #define SHIFT_IN_LAST(v, last) (Lanes)(v.s123, last)

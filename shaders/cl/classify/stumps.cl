@@ -1,5 +1,5 @@
-// Applies boosted stumps from a packed table. For each class in turn it holds the label, the starting score, the
-// number of tests on each feature, and then those tests. Grouped so, the features can stay in registers.
+// Applies boosted stumps from a packed table. For each class it holds the label, the initial score, the number of tests
+// on each feature, and then those tests. Grouping the tests by feature lets the features stay in registers.
 
 typedef struct {
     int label, start;

@@ -1,8 +1,8 @@
-// Scores of boosted trees. They lie in slabs, one for each class, that begin at the slice `first`.
+// Evaluates boosted trees. The scores are stored as one slab for each class, beginning at the slice `first`.
 
 #define LEAVES (1 << DEPTH)
 
-// Nodes count from 1, level by level.
+// Nodes are numbered from 1 in level order.
 typedef struct __attribute__((aligned(8))) {
     int feature;
     float threshold;
@@ -13,7 +13,7 @@ typedef struct {
     float leaves[LEAVES];
 } Tree;
 
-// Every split is tested, so all lanes take the same way through the code.
+// Every split is evaluated, so that the lanes never diverge.
 kernel void score(FEATURE_PARAMETERS, global const Tree* restrict trees, int classes, int rounds, int first,
                   long vectors, global Lanes* restrict scores) {
     FOR_EACH (i, vectors) {
@@ -46,8 +46,8 @@ INLINE void along_axis(global const float* here, Shape slab, int3 at, int axis, 
     three[2] = *(global const Lanes*)(here + (index + 1 < (axis == 1 ? slab.y : slab.z) ? step : 0));
 }
 
-// Mixes each score with its two neighbours along an axis, but hardly across an edge of the guide. So noise goes, and
-// thin structures stay.
+// Edge-preserving smoothing: mixes each score with its two neighbours along an axis, with little weight across an edge
+// of the guide image. This removes noise and keeps thin structures.
 kernel void blend(global const float* restrict scores, global const float* restrict guide, long guide_offset,
                   Shape slab, int axis, float share, float sharpness, int classes, long vectors,
                   global Lanes* restrict blended) {

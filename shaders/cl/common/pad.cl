@@ -1,5 +1,5 @@
-// Copies a box that reaches past the volume. BORDER is a `Stencil::Border`: the nearest voxel, the lowest value, or
-// the highest.
+// Copies a box that may extend beyond the volume. BORDER is a `Stencil::Border`: it pads with the nearest voxel, the
+// lowest value, or the highest.
 
 #if TAKES_HEIGHTS && !BETWEEN_IS_FLOAT
 #define OUTSIDE ((BORDER == 1 ? BETWEEN_LOWEST : BETWEEN_HIGHEST) / 2)

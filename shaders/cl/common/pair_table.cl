@@ -1,4 +1,5 @@
-// The device's side of `PairTable`. An entry is four words: the two parts of its key, and two for its user.
+// The device side of `PairTable`, an open-addressing hash table. An entry is four words: two for its key, and two for
+// its value.
 
 typedef struct {
     global uint* words;
@@ -7,7 +8,7 @@ typedef struct {
 
 #define MOST_PROBES 48
 
-// Labels that follow each other get places that do, and so share cache lines. Only collisions jump.
+// Consecutive labels get consecutive slots, and so share cache lines. Only collisions jump elsewhere.
 INLINE global uint* probe(PairTable table, uint first, uint second, uint attempt) {
     const uint mixed = (first ^ second * 0x85EBCA6Bu) * 0x9E3779B1u;
     const uint place = first + (second - 1) * 0x9E3779B1u + attempt * ((mixed ^ mixed >> 15) | 1);
@@ -18,7 +19,7 @@ INLINE global uint* spare_entry(PairTable table) {
     return table.words + 4 * ((ulong)table.mask + 1);
 }
 
-// Once this holds, the kernel will be run again and may as well stop.
+// After an overflow the kernel will be run again, so it may stop early.
 INLINE bool has_overflowed(PairTable table) {
     return peek(spare_entry(table)) != 0;
 }
@@ -29,7 +30,7 @@ INLINE bool holds_or_takes(global uint* word, uint part) {
     return held == 0 || held == part;
 }
 
-// The user's two words of a key, which is added if need be.
+// Returns the two value words of a key, and inserts the key if it is missing.
 INLINE global uint* claim(PairTable table, uint first, uint second) {
     for (uint attempt = 0; attempt < MOST_PROBES; ++attempt) {
         global uint* entry = probe(table, first, second, attempt);
@@ -39,7 +40,7 @@ INLINE global uint* claim(PairTable table, uint first, uint second) {
     return spare_entry(table) + 2;
 }
 
-// The first word of a key that is there.
+// The first value word of a key, which must be present.
 INLINE uint value_of(PairTable table, uint first, uint second) {
     for (uint attempt = 0; attempt < MOST_PROBES; ++attempt) {
         global const uint* entry = probe(table, first, second, attempt);

@@ -1,4 +1,4 @@
-// Stands at the head of every program. core/compute defines the macros in capitals that it relies on.
+// Prepended to every program. core/compute defines the upper-case macros that it relies on.
 
 // Oclgrind cannot run what LLVM makes of `restrict` in an inlined function. It also gets min, max and clamp wrong if
 // one operand is a vector and another a scalar, so we never mix those. Nor do we turn a comparison of vectors into
@@ -23,15 +23,15 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 
-// A hint, which may point past the end of a buffer.
+// A prefetch hint. The address may lie beyond the end of a buffer.
 #if ON_CPU && defined(__clang__)
 #define PREFETCH(pointer) __builtin_prefetch(pointer, 0, 2)
 #else
 #define PREFETCH(pointer)
 #endif
 
-// Plain accesses to a word that others use meanwhile, where an old value does no harm. The simulator cannot know that,
-// so for it they are atomic.
+// Non-atomic accesses to a word that other work-items use concurrently, where a stale value is harmless. Oclgrind
+// cannot know that, so they are atomic under it.
 INLINE uint peek(global uint* word) {
     return SIMULATED ? atomic_or(word, 0) : *word;
 }
@@ -49,7 +49,8 @@ typedef struct {
     int x, y, z, pitch;
 } Shape;
 
-// The body of a kernel started by Device::launch_each. A work-item takes one item on a GPU, and a stretch on a CPU.
+// The body of a kernel started by Device::launch_each. A work-item takes one item on a GPU, and a range of items on a
+// CPU.
 #define FOR_EACH(item, count)                                              \
     for (long item = get_global_id(0) * ITEMS_PER_WORK_ITEM,               \
               item##_end = min(item + ITEMS_PER_WORK_ITEM, (long)(count)); \
@@ -89,7 +90,7 @@ INLINE bool any_lane(VECTOR(int) truths) {
 }
 
 #ifdef OUTPUT
-// To nearest, ties to even; it saturates, and NaN gives 0.
+// Rounds to nearest, with ties to even. It saturates, and NaN gives 0.
 INLINE VECTOR(OUTPUT) round_to_output(VECTOR(float) values) {
 #if OUTPUT_IS_FLOAT
     return values;

@@ -1,4 +1,4 @@
-// The stretch of a row that lies in the region, and in `zw` its inner part, which has no face on the border.
+// The span of a row that lies in the region. `zw` holds its inner span, whose voxels have no face on the border.
 INLINE int4 row_within(global const int4* region, int y, int z) {
     const int4 depth = region[0];
     const int4 row = region[1 + y];

@@ -1,4 +1,4 @@
-// The flags without which a voxel becomes 0.
+// A voxel that lacks these flags becomes 0.
 typedef int Parameters;
 
 INLINE VECTOR(OUTPUT) join_lanes(VECTOR(INPUT) values, VECTOR(OTHER) flags, VECTOR(OUTPUT) before, Parameters needed) {

@@ -1,6 +1,6 @@
 #define PER_WORK_ITEM (CHUNK / GROUP_SIZE)
 
-// Each group makes an exclusive scan of its own chunk, and notes the chunk's total.
+// Each group computes the exclusive prefix sum of its own chunk, and stores the chunk's total.
 kernel void scan_chunks(global uint* numbers, long count, global uint* totals) {
     local uint sums[GROUP_SIZE];
     const int id = get_local_id(0);

@@ -1,14 +1,14 @@
-// Filters over a neighbourhood. A group takes ROWS rows of up to WIDTH voxels, from a copy of the input that has a
-// border of `reach` all round. The step supplies a kernel named `stencil` that takes STENCIL_PARAMETERS.
+// Neighbourhood filters. A group processes ROWS rows of up to WIDTH voxels, from a copy of the input that is padded by
+// `halo` on all sides. The step supplies a kernel named `stencil` that takes STENCIL_PARAMETERS.
 
 typedef VECTOR(BETWEEN) Lanes;
 
-#define STENCIL_PARAMETERS                                                                                   \
-    global const BETWEEN *restrict padded, Shape padded_shape, int4 reach, global const int *restrict table, \
+#define STENCIL_PARAMETERS                                                                                  \
+    global const BETWEEN *restrict padded, Shape padded_shape, int4 halo, global const int *restrict table, \
         global OUTPUT *restrict output, Shape shape, int first
 
 typedef struct {
-    // The lowest corner of the neighbourhood of the tile's first voxel, and the steps from there along y and z.
+    // The lowest corner of the neighbourhood of the tile's first voxel, and the strides along y and z.
     global const BETWEEN* corner;
     int row;
     long slice;

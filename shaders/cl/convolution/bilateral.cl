@@ -1,7 +1,7 @@
-// The table holds floats: the factor of the squared difference of values, then those of the squared offsets along x,
-// y and z. Their sum is the weight's logarithm to base 2.
+// Bilateral filter. The table holds float factors: for the squared difference of values, then for the squared offsets
+// along x, y and z. The weighted sum is the base-2 logarithm of a neighbour's weight.
 
-// For x <= 0, to within 3e-7. PoCL's own exp2 is several times slower.
+// 2^x for x <= 0, to within 3e-7. PoCL's own exp2 is several times slower.
 INLINE Lanes power_of_two(Lanes x) {
 #if GPU_STYLE
     return native_exp2(x);
@@ -19,17 +19,17 @@ kernel void stencil(STENCIL_PARAMETERS) {
     const Tile tile = OWN_TILE;
     const float4 factors = vload4(0, (global const float*)table);
     FOR_EACH_COLUMN(x, tile.width) {
-        global const float* middle = tile.corner + reach.z * tile.slice + (reach.y * tile.row + reach.x + x);
+        global const float* middle = tile.corner + halo.z * tile.slice + (halo.y * tile.row + halo.x + x);
         const Lanes own = LOAD_UNALIGNED(middle);
         Lanes pulls = 0;
         Lanes weights = 0;
-        for (int z = -reach.z; z <= reach.z; ++z) {
-            for (int y = -reach.y; y <= reach.y; ++y) {
-                for (int i = -reach.x; i <= reach.x; ++i) {
+        for (int z = -halo.z; z <= halo.z; ++z) {
+            for (int y = -halo.y; y <= halo.y; ++y) {
+                for (int i = -halo.x; i <= halo.x; ++i) {
                     const Lanes gap = LOAD_UNALIGNED(middle + z * tile.slice + (y * tile.row + i)) - own;
                     const Lanes exponent =
                         factors.s0 * gap * gap + (factors.s1 * i * i + factors.s2 * y * y + factors.s3 * z * z);
-                    // This fails for NaN and for an infinite gap too, so those take no part.
+                    // The test also fails for NaN and for an infinite difference, so those neighbours are ignored.
                     const VECTOR(int) counts = exponent > -60.0f;
                     const Lanes weight = power_of_two(exponent);
                     pulls = counts ? pulls + weight * gap : pulls;

@@ -13,7 +13,7 @@ kernel void stencil(STENCIL_PARAMETERS) {
     FOR_EACH_COLUMN(x, tile.width) {
         Lanes sums[ROWS];
         UNROLL for (int row = 0; row < ROWS; ++row) sums[row] = 0;
-        for (int z = 0; z <= 2 * reach.z; ++z) {
+        for (int z = 0; z <= 2 * halo.z; ++z) {
             global const float* weights = (global const float*)table + z * SIZE_X * SIZE_Y;
             UNROLL_IF_SMALL for (int y = 0; y < SIZE_Y + ROWS - 1; ++y) {
                 global const float* source = tile.corner + z * tile.slice + (y * tile.row + x);

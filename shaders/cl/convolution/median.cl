@@ -1,4 +1,4 @@
-// The median of a box. NaN counts as +infinity.
+// Median filter over a box. NaN counts as +infinity.
 
 INLINE Lanes values_at(Tile tile, int x, int y, int z) {
     const Lanes values = LOAD_UNALIGNED(tile.corner + z * tile.slice + (y * tile.row + x));
@@ -11,7 +11,7 @@ INLINE Lanes values_at(Tile tile, int x, int y, int z) {
 
 #if BY_NETWORK
 
-// For radii of 0 and 1. Along an axis of radius 0 each value comes three times, which leaves the median as it is.
+// For radii of 0 and 1. Along an axis of radius 0 each value is used three times, which does not change the median.
 
 INLINE void order(Lanes* low, Lanes* high) {
     const Lanes lower = min(*low, *high);
@@ -59,7 +59,7 @@ kernel void stencil(STENCIL_PARAMETERS) {
     FOR_EACH_COLUMN(x, tile.width) {
         Lanes cube[27];
         UNROLL for (int i = 0; i < 27; ++i) cube[i] =
-            values_at(tile, x + i % 3 * reach.x, i / 3 % 3 * reach.y, i / 9 * reach.z);
+            values_at(tile, x + i % 3 * halo.x, i / 3 % 3 * halo.y, i / 9 * halo.z);
         UNROLL for (int i = 0; i < 9; ++i) order_three(cube + i, 9);
         UNROLL for (int i = 0; i < 9; ++i) order_three(cube + i / 3 * 9 + i % 3, 3);
         UNROLL for (int i = 0; i < 9; ++i) order_three(cube + 3 * i, 1);
@@ -69,7 +69,8 @@ kernel void stencil(STENCIL_PARAMETERS) {
 
 #else
 
-// For any radius, the median is found bit by bit: a bit stays set if at most half of the values lie below the result.
+// For any radius, radix selection finds the median bit by bit: a bit stays set if at most half of the values lie below
+// the result.
 
 typedef VECTOR(uint) Key;
 
@@ -85,16 +86,16 @@ INLINE Lanes value_of(Key key) {
 
 kernel void stencil(STENCIL_PARAMETERS) {
     const Tile tile = OWN_TILE;
-    const int middle = (2 * reach.x + 1) * (2 * reach.y + 1) * (2 * reach.z + 1) / 2;
+    const int middle = (2 * halo.x + 1) * (2 * halo.y + 1) * (2 * halo.z + 1) / 2;
     FOR_EACH_COLUMN(x, tile.width) {
         Key key = 0;
         for (uint bit = 1u << (8 * BETWEEN_BYTES - 1); bit != 0; bit >>= 1) {
             const Lanes candidate = value_of(key | bit);
             VECTOR(int) not_below = 0;
-            for (int z = 0; z <= 2 * reach.z; ++z) {
-                for (int y = 0; y <= 2 * reach.y; ++y) {
+            for (int z = 0; z <= 2 * halo.z; ++z) {
+                for (int y = 0; y <= 2 * halo.y; ++y) {
                     VECTOR(BETWEEN_TRUTH) in_row = 0;
-                    for (int i = 0; i <= 2 * reach.x; ++i) in_row += values_at(tile, x + i, y, z) >= candidate;
+                    for (int i = 0; i <= 2 * halo.x; ++i) in_row += values_at(tile, x + i, y, z) >= candidate;
                     not_below -= CONVERT(int)(in_row);  // true is -1
                 }
             }

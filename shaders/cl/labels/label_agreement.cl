@@ -1,5 +1,5 @@
-// The output keeps a label where the other volume has the same. If the parameter is set, it also yields to any
-// different label of the input.
+// The output keeps a label only where the other volume has the same label. If the parameter is set, it also gives way
+// to any different label of the input.
 typedef int Parameters;
 
 INLINE VECTOR(OUTPUT) join_lanes(VECTOR(INPUT) labels, VECTOR(OTHER) others, VECTOR(OUTPUT) before, Parameters yields) {

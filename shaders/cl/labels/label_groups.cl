@@ -1,4 +1,4 @@
-// Work on a part of a volume of labels. The part begins at `first`, whose x is a multiple of 16.
+// Kernels that work on a part of a label volume. The part begins at `first`, whose x is a multiple of 16.
 
 typedef VECTOR(INPUT) Labels;
 
@@ -31,7 +31,8 @@ kernel void count_votes(global const Labels* candidates, global const float16* w
     }
 }
 
-// Background that several labels close goes to the nearest, if that is one of them, and else to the lowest.
+// A background voxel in the closings of several labels goes to the nearest label if that is one of them, and otherwise
+// to the lowest.
 kernel void add_closing(global const Labels* closed, Shape part, int4 first, global const Labels* labels,
                         global const Labels* nearest, global Labels* output, Shape whole, long vectors) {
     FOR_EACH (i, vectors) {

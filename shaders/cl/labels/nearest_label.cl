@@ -1,5 +1,6 @@
-// Gives each voxel of the background the nearest label within an element. The element comes as chords along x. Each
-// voxel first learns how far the next label lies to its left and right, so that a chord costs two loads.
+// Label dilation: gives each background voxel the nearest label within a structuring element, which is given as chords
+// along x. A first pass stores each voxel's distance to the next label on its left and right, so that a chord costs two
+// loads.
 
 #define FAR 255
 
@@ -20,12 +21,12 @@ kernel void measure_gaps(global const INPUT* labels, Shape shape, long rows, glo
 }
 
 typedef struct {
-    // The squared distance of its row, in integers so that ties are the same on every device.
+    // The squared distance to the chord's row, as an integer so that ties are the same on every device.
     long cost;
     int first, last, dy, dz;
 } Chord;
 
-// The chords come by rising cost. `grown` holds the maximum over the element, which tells where any label is in reach.
+// The chords are sorted by cost. `grown` holds the maximum over the element, which shows where any label is in range.
 // Among equally near labels the lowest wins.
 kernel void take_nearest(global const INPUT* labels, global const uchar2* gaps, Shape shape, long voxels,
                          global const Chord* chords, int count, long cost_along_x, global INPUT* grown) {

@@ -1,4 +1,4 @@
-// `places` are voxels, each with its class.
+// `places` holds the painted voxels, each with its class.
 
 kernel void read_places(global const INPUT* input, Shape shape, global const int4* places, long count,
                         global float* values) {

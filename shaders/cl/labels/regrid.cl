@@ -1,11 +1,11 @@
-// Gives each voxel the label of the nearest voxel of another grid, or 0 beyond that.
+// Nearest-neighbour resampling of labels from another grid. Voxels outside that grid get 0.
 
 typedef struct {
     float origin[3];
     float steps[3][3];
 } Mapping;
 
-// `first_slices` are those of the two blocks in their grids.
+// `first_slices` holds the first slice of each block in its own grid.
 kernel void regrid(global const INPUT* input, Shape shape, Mapping mapping, int2 first_slices, global OUTPUT* output,
                    Shape wanted, long stretches) {
     FOR_EACH (i, stretches) {

@@ -1,5 +1,5 @@
-// Lists the voxels that may be corners of their label's convex hull. One that lies between two neighbours of its own
-// label is none.
+// Lists the voxels that may be vertices of their label's convex hull. A voxel between two neighbours with the same
+// label cannot be one.
 kernel void list_outline(global const INPUT* labels, Shape shape, global uint* words, uint mask, global uint* count,
                          uint room, global uint4* points) {
     const PairTable rows_of_labels = {words, mask};

@@ -1,6 +1,6 @@
-// The maximum or minimum over any element. The element is cut into chords: stretches along x of one height. They come
-// longest first. The best so far is widened along x whenever the length drops, so each chord costs one load, however
-// long it is.
+// Dilation or erosion by an arbitrary element, using chord decomposition. A chord is a run along x of constant height,
+// and the chords are sorted longest first. The running extremum is widened along x whenever the length drops, so each
+// chord costs one load, however long it is.
 
 #define LONGEST_CHORD 129
 
@@ -19,7 +19,8 @@ INLINE VECTOR(OUTPUT) saturated(Lanes values) {
     return values;
 #else
 #if HAS_HEIGHTS
-    // Only the border lies this far out. Such a neighbourhood is empty, which gives the end of the volume's own type.
+    // Only the padding has such extreme values. The neighbourhood is then empty, and the result is the limit of the
+    // volume's own type.
     values = MAXIMUM ? (values < BETWEEN_LOWEST / 4 ? (Lanes)VOXEL_LOWEST : values)
                      : (values > BETWEEN_HIGHEST / 4 ? (Lanes)VOXEL_HIGHEST : values);
 #endif
@@ -34,7 +35,7 @@ kernel void stencil(STENCIL_PARAMETERS) {
     global const Level* level = (global const Level*)(table + 4);
     int longer = 0;
 
-    // The last level has length 1, if need be with no chords.
+    // The last level always has length 1, even if it has no chords.
     for (int done = 0; done < levels; ++done) {
         const int length = level->length;
         const int count = level->chords;

@@ -1,4 +1,4 @@
-// Gives a label to the voxels that have none yet, where the first volume exceeds the second by the contrast.
+// Labels the voxels that are still unlabelled and at which the first volume exceeds the second by the contrast.
 
 typedef struct {
     long whole_contrast;

@@ -1,4 +1,4 @@
-// Voxels as bits.
+// Masks packed as one bit per voxel.
 
 // One bit for each lane that is true.
 INLINE uint bits_of(int16 truths) {

@@ -1,7 +1,7 @@
-// The exact Euclidean distance transform, in one pass for each axis. Along x, the nearest zero is found among bits.
-// Along y and z, a work-item takes SPAN results on LANES lines, and looks outward through spans of candidates until
-// the way there alone is too long. It passes over a span whose least value cannot win. So nearly all work is
-// multiply-adds on whole vectors, and with equal spacings all sums are whole numbers.
+// The exact Euclidean distance transform, in one pass for each axis. Along x, the nearest zero is found in a bit mask.
+// Along y and z, a work-item computes SPAN results on LANES lines, and searches outward through spans of candidates
+// until the distance along the line alone exceeds the best result. It skips a span whose minimum cannot win. Nearly all
+// work is thus multiply-adds on whole vectors, and with isotropic spacing all sums are integers.
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -17,7 +17,7 @@ kernel void pack_zeros(global const INPUT* input, Shape shape, int words_per_row
     }
 }
 
-// Distances are never negative or NaN, so their bits are ordered as they are. That spares a CPU its tests for NaN.
+// Distances are never negative or NaN, so they can be compared as integers. That saves a CPU its tests for NaN.
 INLINE Lanes lower(Lanes a, Lanes b) {
     return JOIN(as_float, LANES)(min(JOIN(as_uint, LANES)(a), JOIN(as_uint, LANES)(b)));
 }
@@ -29,7 +29,7 @@ INLINE Lanes along_row(global const uint* row, int words, int x) {
     const Lanes lanes = CONVERT(float)(x + LANE_INDICES);
     Lanes nearest = INFINITY;
     for (uint left = own; left != 0; left &= left - 1) {
-        // Only the ends of a stretch of zeros are nearest to any other voxel.
+        // Only the ends of a run of zeros can be nearest to another voxel.
         left &= ~(own << 1 & own >> 1);
         const Lanes way = fabs(lanes - (x + lowest_bit(left)));
         nearest = lower(way, nearest);
@@ -52,7 +52,7 @@ INLINE int spans_in(int length) {
     return (length + SPAN - 1) / SPAN;
 }
 
-// Also notes the least of each span along y.
+// Also stores the minimum of each span along y.
 kernel void measure_rows(global const uint* restrict bits, int words_per_row, Shape shape, long items,
                          global Lanes* restrict squares, global Lanes* restrict least) {
     const int across = shape.pitch / LANES;
@@ -82,7 +82,7 @@ kernel void note_least(global const Lanes* restrict squares, Shape shape, long i
     }
 }
 
-// Tries the span `away` spans from the own.
+// Tries the candidates that are `away` spans from this work-item's own span.
 INLINE void try_span(global const Lanes* line, int across, int length, int own, int away, float weight,
                      Lanes best[SPAN]) {
     float ways[2 * SPAN - 1];
@@ -91,7 +91,7 @@ INLINE void try_span(global const Lanes* line, int across, int length, int own, 
         ways[n] = steps * steps * weight;
     }
     UNROLL for (int j = 0; j < SPAN; ++j) {
-        // Past the end, the last value comes again from farther off, and cannot win.
+        // Beyond the end, the last value is repeated at a greater distance, so it cannot win.
         const Lanes value = line[min((own + away) * SPAN + j, length - 1) * (long)across];
         UNROLL for (int k = 0; k < SPAN; ++k) best[k] = lower(best[k], value + ways[j - k + SPAN - 1]);
     }
@@ -104,8 +104,8 @@ INLINE Lanes worst_of(const Lanes best[SPAN], VECTOR(int) is_within) {
     return is_within ? worst : (Lanes)0;
 }
 
-// `weight` is the square of the lines' spacing. The result has y and z exchanged, so that the next pass also finds its
-// lines in one slice. The last pass takes the root, and multiplies it by a `unit` that is not 0.
+// `weight` is the square of the spacing along the lines. The result has y and z swapped, so that the next pass also
+// finds its lines in one slice. In the last pass `unit` is not 0, and the result is the square root times `unit`.
 kernel void measure_lines(global const Lanes* restrict squares, global const Lanes* restrict least, Shape shape,
                           long items, float weight, float unit, global Lanes* restrict results) {
     const int across = shape.pitch / LANES;

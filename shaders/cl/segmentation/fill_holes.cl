@@ -1,10 +1,10 @@
-// Background becomes 1, or 2 on the border, and foreground 0. `whole` tells where the grid's slices begin and end.
+// Background becomes 1, or 2 on the border, and foreground 0. `whole` holds the begin and end of the grid's slices.
 kernel void mark_background(global const VECTOR(INPUT)* input, global VECTOR(uchar)* marks, Shape shape, int2 whole,
                             long vectors) {
     FOR_EACH (i, vectors) {
         const int3 place = locate(i, shape.pitch / LANES, shape.y);
         const VECTOR(int) x = place.x * LANES + LANE_INDICES;
-        // An axis that is one voxel long is no border, but a single voxel is no hole either.
+        // An axis of length 1 has no border, but a volume of a single voxel is not a hole either.
         const bool has_ends = shape.x > 1 || (shape.y == 1 && whole.y - whole.x == 1);
         const bool is_outer_row = (shape.y > 1 && (place.y == 0 || place.y == shape.y - 1)) ||
                                   (whole.y - whole.x > 1 && (place.z == whole.x || place.z == whole.y - 1));

@@ -1,6 +1,6 @@
-// Connected components. The mask is packed into words of 32 voxels, each run of foreground along x becomes one node,
-// and runs that touch are joined by union-find. Runs are numbered in storage order and a root is always the lowest
-// run of its component, so the labels do not depend on the order of the work.
+// Run-based connected-component labelling. The mask is packed into words of 32 voxels, each run of foreground along x
+// becomes one node, and runs that touch are joined by union-find. Runs are numbered in storage order and a root is
+// always the lowest run of its component, so the labels do not depend on the order of the work.
 //
 // With BY_VALUE, every voxel takes part, and a component holds one value. The words then mark where runs begin.
 
@@ -51,8 +51,8 @@ kernel void pack(global const INPUT* input, Shape shape, int words_per_row, long
     }
 }
 
-// Halves the path as it goes. Others change parents meanwhile, and a cache may show an old one. That is harmless, since
-// every value that a parent ever had is a run of the same component.
+// Find with path halving. Other work-items change parents concurrently, and a cache may return a stale one. That is
+// harmless, since every value that a parent ever had is a run of the same component.
 INLINE uint find_root(global uint* parents, uint run) {
     for (uint parent = peek(parents + run); parent != run;) {
         const uint grandparent = peek(parents + parent);
@@ -76,7 +76,7 @@ INLINE void unite(global uint* parents, uint a, uint b) {
     }
 }
 
-// The four earlier rows that a row may touch: the way there along y and z, and how many steps that is.
+// The four earlier rows that a row may touch: their offsets along y and z, and the number of steps to each.
 constant int3 earlier_rows[4] = {(int3)(0, -1, 1), (int3)(-1, 0, 1), (int3)(-1, -1, 2), (int3)(1, -1, 2)};
 
 // The same word of an earlier row. Where the connectivity or the volume has no such row, it is empty.
@@ -120,7 +120,7 @@ kernel void link_runs(global const uint* bits, global const uint* runs_before, i
     }
 }
 
-// Earlier runs are mostly done by then, so a few hops reach the root. Where they do not, any ancestor will do.
+// Earlier runs are mostly flattened already, so a few hops reach the root. If they do not, any ancestor will do.
 kernel void flatten_trees(global uint* parents, long runs) {
     FOR_EACH (i, runs) {
         uint ancestor = peek(parents + i);
@@ -129,7 +129,7 @@ kernel void flatten_trees(global uint* parents, long runs) {
     }
 }
 
-// Two runs that touch are seen once: where the later of them begins.
+// Each pair of touching runs is visited once, where the later run begins.
 kernel void join_runs(global const INPUT* input, global const uint* bits, global const uint* runs_before,
                       int words_per_row, long words, Shape shape, int most_steps, global uint* parents) {
     const Mask mask = {bits, runs_before, words_per_row};
@@ -174,7 +174,7 @@ kernel void join_runs(global const INPUT* input, global const uint* bits, global
     }
 }
 
-// Notes the roots among each 32 runs, as bits and as a count.
+// Records the roots among each 32 runs, as a bit mask and a count.
 kernel void mark_roots(global const uint* parents, long runs, global uint* root_bits, global uint* root_counts) {
     FOR_EACH (i, (runs + 31) / 32) {
         const int count = min(runs - i * 32, 32L);
@@ -192,7 +192,7 @@ kernel void number_runs(global uint* parents, long runs, global const uint* root
     }
 }
 
-// Flags the components that hold a voxel of 2.
+// Flags the components that contain a seed, which has the value 2.
 kernel void mark_seeded(global const INPUT* input, Shape shape, global const uint* bits, global const uint* runs_before,
                         int words_per_row, long words, global const uint* run_labels, global uint* flags) {
     const Mask mask = {bits, runs_before, words_per_row};
@@ -226,7 +226,7 @@ kernel void write_labels(global const uint* bits, global const uint* runs_before
         const Word word = word_at(mask, (first_row + row) * words_per_row + x / 32, x / 32);
         const VECTOR(uint) lane_bits = (VECTOR(uint))1 << (CONVERT(uint)(LANE_INDICES) + x % 32);
         VECTOR(uint) labels = background;
-        // One turn for each run that these lanes meet.
+        // One iteration for each run that intersects these lanes.
         for (uint left = word.set & (((1u << LANES) - 1) << x % 32); left != 0;) {
             const uint first = left & -left;
             const uint next_starts = word.starts & left & ~first;

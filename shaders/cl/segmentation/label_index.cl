@@ -1,4 +1,4 @@
-// The key of a label is the label and 1.
+// The key of a label in the `PairTable` is the pair (label, 1).
 
 INLINE void report(PairTable table, uint label, uint voxels, bool touches) {
     if (label == 0) return;
@@ -31,7 +31,7 @@ kernel void count_labels(global const INPUT* labels, Shape shape, global const i
     report(table, label, voxels, touches);
 }
 
-// Only finds which labels there are. One that also lies in the row before has been seen there.
+// Only finds which labels occur. A label that also occurs in the previous row was already recorded there.
 kernel void list_labels(global const INPUT* labels, Shape shape, global const int4* region, global uint* words,
                         uint mask) {
     const PairTable table = {words, mask};

@@ -1,6 +1,6 @@
-// A walk over a volume of labels, 16 voxels at a time. A work-item stays among neighbours, so it can gather for one
-// label in its registers, and touch memory only when another comes. On a GPU it takes a few rows of one column, and on
-// a CPU whole rows. `launch_over_labels` starts such kernels.
+// Iterates over a label volume, 16 voxels at a time. A work-item visits neighbouring voxels, so it can accumulate for
+// one label in registers, and write to memory only when the label changes. On a GPU it takes a few rows of one column,
+// and on a CPU whole rows. `launch_over_labels` starts such kernels.
 
 #if GPU_STYLE
 #define ROWS_AT_ONCE 16
@@ -45,7 +45,7 @@ INLINE void labels_around(global const INPUT* labels, Shape shape, int3 place, i
 
 INLINE uint lane_of(uint16 values, int lane) {
 #if GPU_STYLE
-    // An array that is indexed at run time would leave the registers.
+    // An array that is indexed at run time would be spilled from registers.
     const uint8 eight = lane & 8 ? values.hi : values.lo;
     const uint4 four = lane & 4 ? eight.hi : eight.lo;
     const uint2 two = lane & 2 ? four.hi : four.lo;
@@ -63,7 +63,7 @@ typedef struct {
     uint label, bits;
 } Piece;
 
-// Takes the piece of the first lane in `left` out of it.
+// Returns the lanes that share the label of the first lane in `left`, and removes them from `left`.
 INLINE Piece take_piece(uint16 labels, uint* left) {
     const uint label = lane_of(labels, lowest_bit(*left));
     const int16 lanes = labels == label;

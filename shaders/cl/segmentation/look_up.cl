@@ -1,4 +1,4 @@
-// The padding of rows may hold any number, so labels are kept within the table.
+// The padding of rows may hold any number, so labels are clamped to the table.
 kernel void look_up(global const VECTOR(uint)* labels, long vectors, global const uint* restrict values, uint last,
                     global VECTOR(OUTPUT)* output) {
     FOR_EACH (i, vectors) {

@@ -1,4 +1,4 @@
-// Counts the voxels of the sample, and then those of them that have a label.
+// Counts the voxels of the sample, and how many of them have a label.
 kernel void count_sample(global const INPUT* labels, global const uchar* flags, Shape shape, global const int4* region,
                          global uint* counts) {
     uint2 own = 0;

@@ -1,6 +1,6 @@
-// The basins of a distance map. Each voxel has a cell, which holds 0 for background, the direction of its steepest
-// ascent plus 1, or the number of its basin plus FIRST_BASIN. Directions count the 3 x 3 x 3 neighbours in storage
-// order. Distances are never negative, so their bits are ordered as they are, and can be read like labels.
+// Watershed basins of a distance map, by steepest ascent. Each voxel has a cell, which holds 0 for background, the
+// direction of its steepest ascent plus 1, or the number of its basin plus FIRST_BASIN. Directions number the 3 x 3 x 3
+// neighbours in storage order. Distances are never negative, so they can be read and compared as integers, like labels.
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -15,8 +15,8 @@ typedef struct {
     uint height, peak, first;  // the last two are offsets of voxels
 } Basin;
 
-// Among equal slopes the first neighbour wins. On a plateau a voxel follows only those before it. Beyond the
-// `owned` slices, every voxel stays.
+// Among equal slopes the first neighbour wins. On a plateau a voxel points only to earlier voxels. Outside the `owned`
+// slices, no voxel ascends.
 kernel void ascend(global const uint* distances, Shape shape, int2 owned, Nearness nearness, global uint* cells,
                    global uint* basins) {
     FOR_EACH_VECTOR (place, shape) {
@@ -48,7 +48,7 @@ kernel void ascend(global const uint* distances, Shape shape, int2 owned, Nearne
     }
 }
 
-// A walk ends at the first cell that knows its basin, whoever has filled that in.
+// A path ends at the first cell that already holds a basin, whichever work-item wrote it.
 kernel void climb(global const uint* distances, Shape shape, long voxels, global uint* cells, global Basin* basins) {
     FOR_EACH (i, voxels) {
         uint cell = peek(cells + i);
@@ -63,8 +63,8 @@ kernel void climb(global const uint* distances, Shape shape, long voxels, global
 }
 
 // Finds the first voxel of each basin, and the saddles between basins that are high enough to matter.
-kernel void survey(global const uint* distances, global const uint* cells, Shape shape, float depth,
-                   global Basin* basins, global uint* words, uint mask) {
+kernel void find_saddles(global const uint* distances, global const uint* cells, Shape shape, float depth,
+                         global Basin* basins, global uint* words, uint mask) {
     const PairTable table = {words, mask};
     FOR_EACH_VECTOR (place, shape) {
         const uint16 own = labels_at(cells, shape, place);

@@ -1,17 +1,17 @@
-// Voting, on 32 voxels at a time. One plane of bits holds the voxels that are decided as 0, and another those decided
-// as 1; neighbours are counted by adders made of bit operations. The words of one column lie next to each other along
-// y, so a tile of LANES of them is one vector. Empty words lie round each slice.
+// Bit-sliced majority voting, on 32 voxels at a time. One bit plane holds the voxels that are decided as 0, and another
+// those decided as 1. Neighbours are counted by adders built from bit operations. The words of one column are
+// contiguous along y, so a tile of LANES words is one vector. Each slice is padded with empty words.
 //
-// A pass reads one copy of the planes and writes the other. It visits only the tiles beside which the last one decided
-// something.
+// A pass reads one copy of the planes and writes the other. It visits only the tiles next to those in which the
+// previous pass decided something.
 
 typedef VECTOR(uint) Words;
 
 typedef struct {
     int words, tiles;   // along x, and along y
-    int column;         // from one word to the next along x
+    int column;         // the stride from one word to the next along x
     uint last_bit;      // 31. As a constant it would give funnel shifts, which Oclgrind cannot run.
-    long plane, slice;  // from the zeros of a slice to its ones, and to the next slice
+    long plane, slice;  // the strides from a slice's zeros to its ones, and to the next slice
 } Layout;
 
 INLINE long word_index(Layout layout, int word, int y, int z) {
@@ -32,7 +32,7 @@ kernel void pack(global const INPUT* input, Shape shape, Layout layout, long wor
     }
 }
 
-// A number from 0 to 31 for each voxel, lowest bit first.
+// A bit-sliced counter from 0 to 31 for each voxel, lowest bit first.
 typedef struct {
     Words bits[5];
 } Counts;

@@ -1,5 +1,5 @@
-// The arithmetic of a running maximum or minimum, for the separable launcher. Repeating the nearest voxel past an
-// edge changes no extremum, so voxels outside the volume take no part.
+// The arithmetic of a running maximum or minimum, for the separable launcher. Repeating the nearest voxel beyond an
+// edge does not change an extremum, so it is equivalent to ignoring voxels outside the volume.
 
 #if MAXIMUM
 #define NEUTRAL BETWEEN_LOWEST
@@ -45,7 +45,7 @@ INLINE void filter_narrow(Line line, constant float* taps, int radius, Lanes res
     }
 }
 
-// All SPAN windows share a middle part. Each adds the end of the SPAN values before it, and the start of those after.
+// All SPAN windows share a middle part. Each adds a suffix of the SPAN values before it, and a prefix of those after.
 INLINE void read_ends(Line line, int radius, Lanes before[SPAN], Lanes after[SPAN]) {
     UNROLL for (int k = 0; k < SPAN; ++k) before[k] = fetch(line, k - radius);
     UNROLL for (int k = 0; k < SPAN; ++k) after[k] = fetch(line, k + radius);
@@ -68,14 +68,14 @@ INLINE void filter_wide(Line line, constant float* taps, int radius, Lanes resul
     UNROLL for (int k = 0; k < SPAN; ++k) results[k] = best(results[k], best(middle, after[k]));
 }
 
-// The same for long windows. The middle is made of the ends that other work-items on the line have read, so the number
-// of loads does not grow with the radius. This one is at `place` of `places`, and the next is `step` further on in the
-// group. All of the group must call it.
+// The same for long windows. The middle is assembled from the ends that other work-items on the line have read, so the
+// number of loads does not grow with the radius. This work-item is number `place` of `places` on the line, and the next
+// one is `step` further on in the group. All work-items of the group must call this.
 INLINE void filter_long(Line line, int radius, int place, int places, int step, local Lanes* shared,
                         Lanes results[SPAN]) {
     const int spans = 2 * radius / SPAN - 1;
     const int later = min(spans, places - 1 - place);
-    // Fewer would do, but NVIDIA's driver 580 gets the minimum of three wrong that it would take to tell how few.
+    // Fewer would do, but finding how few takes a minimum of three values, which NVIDIA's driver 580 gets wrong.
     const int earlier = min(spans, place);
     Lanes after[SPAN] = {0};
     Lanes middle = 0;
@@ -99,7 +99,8 @@ INLINE void filter_long(Line line, int radius, int place, int places, int step, 
     UNROLL for (int k = 0; k < SPAN; ++k) results[k] = best(results[k], best(middle, after[k]));
 }
 
-// Filters lines of `length` vectors. They come in sheets of `across`: one sheet along z, or one a slice along y.
+// Filters lines of `length` vectors, grouped in sheets of `across` lines: a single sheet along z, or one for each slice
+// along y.
 kernel void filter_long_lines(global const VECTOR(INPUT)* restrict input, global VECTOR(OUTPUT)* restrict output,
                               int across, int length, int radius) {
     local Lanes shared[2 * GROUP_SIZE];
@@ -122,7 +123,7 @@ kernel void filter_long_lines(global const VECTOR(INPUT)* restrict input, global
     }
 }
 
-// The blocks may be one if a tile spans whole rows.
+// The input and output may be the same block if a tile spans whole rows.
 kernel void filter_long_rows(global const VECTOR(INPUT)* input, global OUTPUT* output, Shape shape, int radius,
                              Tiling tiling) {
     local Lanes values[GROUP_SIZE * SPAN];
@@ -137,8 +138,9 @@ kernel void filter_long_rows(global const VECTOR(INPUT)* input, global OUTPUT* o
 
 #else
 
-// The method of van Herk, Gil and Werman: three comparisons at any radius. A window is the end of the ring's last
-// round and the start of this one. The spare row holds the best of the start, and the older slots that of each end.
+// The van Herk/Gil-Werman algorithm: three comparisons per voxel at any radius. A window is a suffix of the ring
+// buffer's previous round and a prefix of the current one. The spare row holds the extremum of the prefix, and the
+// older slots hold that of each suffix.
 INLINE void filter_across_rows(Ring ring, bool full, constant float* taps, global Lanes* restrict result) {
     global Lanes* start = ring_row(ring, ring.size);
     global const Lanes* newest = ring_row(ring, ring.newest);

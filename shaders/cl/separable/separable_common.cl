@@ -13,7 +13,7 @@ typedef struct {
     int radius, first_tap;
 } Axis;
 
-// The arithmetic supplies these: what a value just read from memory counts as, and the filters of radius 0 and 1.
+// The arithmetic supplies these: the conversion of a value that was just loaded, and the filters of radius 0 and 1.
 INLINE Lanes admit(Lanes values);
 INLINE Lanes filter_alone(Lanes values, constant float* taps);
 INLINE Lanes filter_three(Lanes before, Lanes own, Lanes after, constant float* taps);
@@ -22,7 +22,7 @@ INLINE Lanes from_input(VECTOR(INPUT) values) {
     return admit(CONVERT(WORK)(values));
 }
 
-// A filter along z that is so short that it is applied as the voxels are read.
+// A filter along z that is short enough to be fused into the loading of the voxels.
 typedef struct {
     int slices;         // 1 or 3; or 0, where z has had its own pass
     long below, above;  // in vectors

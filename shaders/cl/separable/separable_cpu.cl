@@ -1,5 +1,5 @@
-// Separable filters on a CPU. Memory is read and written once, in long stretches. Each work-item keeps the latest
-// rows in a ring that stays in its cache, and all arithmetic runs along rows in wide vectors.
+// Separable filters on a CPU. Memory is read and written once, in long contiguous runs. Each work-item keeps the latest
+// rows in a ring buffer that stays in its cache, and all arithmetic runs along rows in wide vectors.
 
 // Lengths count vectors. Rows are allocated to a multiple of four, so the arithmetic may take four at a time.
 typedef struct {
@@ -17,7 +17,7 @@ INLINE global Lanes* ring_row(Ring ring, int slot) {
     return ring.rows + (long)slot * ring.stride;
 }
 
-// `ahead` is the way to a row that is due soon. The processor would not guess jumps from slice to slice.
+// `ahead` is the offset of a row to prefetch. The hardware would not predict jumps from slice to slice.
 INLINE void push_row(Ring* ring, global const VECTOR(INPUT)* restrict row, Fusion fusion, long ahead) {
     ring->newest = ring->newest + 1 == ring->size ? 0 : ring->newest + 1;
     global Lanes* restrict slot = ring_row(*ring, ring->newest);
@@ -35,7 +35,7 @@ INLINE void store_row(global const Lanes* restrict row, int length, global VECTO
     }
 }
 
-// Rows that wait to be filtered along x, each with `radius` more values on either side. They go several at a time,
+// Rows waiting to be filtered along x, each with `radius` more values on either side. They are processed in batches,
 // because an unaligned load stalls if its values were stored just before.
 #define BATCH 8
 typedef struct {
@@ -43,14 +43,14 @@ typedef struct {
     int stride, length, rows;  // the stride counts values, the length vectors
 } Batch;
 
-// The arithmetic supplies these. The first is called after every push, and owes a result once the ring is full.
+// The arithmetic supplies these. The first is called after every push, and must give a result once the ring is full.
 // The second may overwrite the batch; the third is then called for each of its rows.
 INLINE void filter_across_rows(Ring ring, bool full, constant float* taps, global Lanes* restrict result);
 INLINE void prepare_batch(Batch batch, int radius);
 INLINE void filter_along_row(global const WORK* restrict values, int length, constant float* taps, int radius,
                              global Lanes* restrict result);
 
-// Here a "row" is a stretch of a slice, followed through the slab.
+// Here a "row" is a contiguous part of a slice, which is followed along z through the slab.
 kernel void filter_z(global const VECTOR(INPUT)* input, global VECTOR(OUTPUT)* slab, Shape shape, int first, int count,
                      constant float* taps, Axis z, global Lanes* rows, Workspace workspace) {
     const long plane = (long)shape.pitch * shape.y / LANES;

@@ -18,12 +18,12 @@ typedef struct {
     Fusion fusion;
 } Line;
 
-// Work-items read the tile SPAN positions apart. This order puts their reads in different banks.
+// Work-items read the tile SPAN positions apart. This layout avoids bank conflicts.
 INLINE int tile_slot(int position) {
     return position ^ (position >> 3 & 7);
 }
 
-// The values at `offset` from the first result. Past the ends, the nearest.
+// The values at `offset` from the first result, clamped to the ends of the line.
 INLINE Lanes fetch(Line line, int offset) {
     const int position = clamp(line.start + offset, line.first, line.last);
     if (line.in_tile) return line.tile[tile_slot(line.tile_base + position)];
@@ -51,8 +51,8 @@ INLINE void filter_span(Line line, constant float* taps, int radius, Lanes resul
     }
 }
 
-// A group takes a few columns through 64 slices, so its work-items find each other's loads in the first-level cache.
-// Groups that follow each other along z find them in the second.
+// A group processes a few columns through 64 slices, so its work-items find each other's loads in the L1 cache.
+// Consecutive groups along z find them in the L2 cache.
 kernel void filter_z(global const VECTOR(INPUT)* restrict input, global VECTOR(OUTPUT)* restrict slab, Shape shape,
                      int first, int count, constant float* taps, Axis z) {
     const int plane = (long)shape.pitch * shape.y / LANES;
@@ -78,7 +78,7 @@ typedef struct {
     int width, halo, height, across, down;
 } Tiling;
 
-// Turns four vectors of four values about their diagonal.
+// Transposes a 4 x 4 matrix.
 INLINE void transpose(const Lanes from[4], Lanes to[4]) {
     to[0] = (Lanes)(from[0].x, from[1].x, from[2].x, from[3].x);
     to[1] = (Lanes)(from[0].y, from[1].y, from[2].y, from[3].y);
@@ -165,7 +165,7 @@ INLINE void store_rows(Tile tile, const Lanes results[SPAN], global OUTPUT* outp
     Lanes turned[SPAN];
     transpose(results, turned);
     transpose(results + 4, turned + 4);
-    // All loads come before the first store, which might overwrite them for all that the compiler knows.
+    // All loads come before the first store, since the compiler must assume that the store aliases them.
     UNROLL for (int k = 0; k < SPAN; ++k) {
         const long start = row_start(shape, min(top + k % LANES, shape.y - 1), first + tile.slice) + own_column(tile);
         turned[k] = apply_ending(turned[k], ending, kept, start / LANES + k / LANES);

@@ -19,7 +19,7 @@ INLINE Lanes filter_three(Lanes before, Lanes own, Lanes after, constant float* 
 
 #if GPU_STYLE
 
-// Adds the values at `index`, counted from the first that any result reaches, to the results `first` to `last`.
+// Adds the values at `index`, counted from the first input of any result, to the results `first` to `last`.
 INLINE void spread(Lanes values, int index, int first, int last, constant float* taps, Lanes results[SPAN]) {
     UNROLL for (int k = 0; k < SPAN; ++k) {
         if (k >= first && k <= last) results[k] += taps[index - k] * values;
@@ -33,7 +33,7 @@ INLINE void filter_narrow(Line line, constant float* taps, int radius, Lanes res
     }
 }
 
-// The first and the last SPAN values reach only some of the results, and those between reach all.
+// The first and last SPAN values contribute to only some of the results, and those in between to all of them.
 INLINE void filter_wide(Line line, constant float* taps, int radius, Lanes results[SPAN]) {
     UNROLL for (int k = 0; k < SPAN; ++k) results[k] = 0;
     UNROLL for (int i = 0; i < SPAN; ++i) spread(fetch(line, i - radius), i, 0, i, taps, results);

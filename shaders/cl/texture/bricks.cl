@@ -1,6 +1,6 @@
-// What drawing needs to know of a volume beside its voxels.
+// Statistics of a volume that the renderer needs in addition to its voxels.
 
-// The lowest and highest voxel over the rows of each brick and its border. NaN takes no part.
+// The minimum and maximum over the rows of each brick and its border. NaN is ignored.
 kernel void range_of_rows(global const VECTOR(INPUT)* input, Shape shape, int side, int bricks_high, long vectors,
                           global VECTOR(INPUT)* ends) {
     FOR_EACH (i, vectors) {
@@ -64,7 +64,7 @@ kernel void shrink(global const INPUT* input, Shape shape, global INPUT* output,
     }
 }
 
-// The value, and the length of the gradient by central differences, of voxels that are spread evenly over the volume.
+// Samples voxels evenly across the volume, and stores each value with its gradient magnitude by central differences.
 kernel void sample_gradients(global const INPUT* input, Shape shape, float4 spacing, long count,
                              global float2* samples) {
     FOR_EACH (i, count) {

@@ -43,7 +43,7 @@ kernel void pack_coverage(global const VECTOR(uchar)* sharp, global const VECTOR
                           long vectors, global uchar* texels) {
     FOR_EACH (i, vectors) {
         const VECTOR(uchar) coverage = smooth[i];
-        // Where smoothing leaves little of a structure, it is raised so far that slices do not miss it.
+        // Where smoothing leaves little of a structure, its coverage is raised so that slices do not miss it.
         const VECTOR(uchar) inside = max(coverage, (VECTOR(uchar))235 - min(coverage, (VECTOR(uchar))100));
         store_coverage(sharp[i] != (uchar)0 ? inside : min(coverage, (VECTOR(uchar))120), shape, i, texels);
     }

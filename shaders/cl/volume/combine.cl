@@ -1,4 +1,4 @@
-// Arithmetic on two volumes. EXACT is a type that holds every sum of theirs, or else float.
+// Arithmetic on two volumes. EXACT is a type that holds the sum of any two of their values, or else float.
 
 typedef int Parameters;
 enum { ADD, SUBTRACT, LOWER, HIGHER, BOTH, EITHER };

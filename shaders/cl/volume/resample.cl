@@ -1,4 +1,4 @@
-// Both grids share their middle. Positions are worked out in integers, so they are exact at any size.
+// Both grids have the same centre. Positions are computed in integers, so they are exact at any size.
 
 typedef struct {
     int below, above;
@@ -15,7 +15,7 @@ typedef struct {
 } Axes;
 
 INLINE Between between(int index, Axis axis) {
-    // The centre of a new voxel lies at so many halves of 1 / denominator old voxels from the grid's start.
+    // The centre of a new voxel is measured from the grid's start, in units of 1 / (2 * denominator) old voxels.
     const long whole = 2 * axis.denominator;
     const long position = (2L * index + 1 - axis.to) * axis.numerator + axis.from * axis.denominator;
     if (!IS_LINEAR) return (Between){clamp(position / whole, 0L, axis.from - 1), 0, 0};
@@ -25,7 +25,7 @@ INLINE Between between(int index, Axis axis) {
     return (Between){below, share > 0 ? below + 1 : below, share};
 }
 
-// A neighbour that has no share must not bring in its NaN or infinity.
+// A neighbour with zero weight must not propagate its NaN or infinity.
 INLINE float blend(float a, float b, float share) {
     return a == b || share == 0 ? a : (1 - share) * a + share * b;
 }
@@ -35,7 +35,7 @@ INLINE float along_row(global const INPUT* input, Shape shape, Between x, int y,
     return blend(row[x.below], row[x.above], x.share);
 }
 
-// `first_slices` are those of the two blocks in their grids.
+// `first_slices` holds the first slice of each block in its own grid.
 kernel void resample(global const INPUT* input, Shape shape, global VECTOR(OUTPUT)* output, Shape wanted, Axes axes,
                      int2 first_slices, long vectors) {
     FOR_EACH (i, vectors) {

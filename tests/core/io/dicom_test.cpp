@@ -188,7 +188,7 @@ TEST_F(Dicom, ATiltedGantryKeepsItsShear) {
     EXPECT_THAT(header.warnings, ElementsAre(HasSubstr("36.9°")));
 }
 
-TEST_F(Dicom, ACutOffSliceIsNeverPassedOver) {
+TEST_F(Dicom, ACutOffSliceIsNeverSkipped) {
     add_at_heights({0, 1, 2});
     const std::string whole = read_text(folder_ / "3");
     for (std::size_t length = 132; length < whole.size(); ++length) {

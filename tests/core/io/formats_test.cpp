@@ -86,7 +86,7 @@ TEST_F(Formats, NumberedSlicesGoByNumberPastStrayFilesAndAMissingOneIsReported) 
     const Volume volume = read_volume(folder_.path());
     EXPECT_TRUE(close_to(
         volume, [](const Index3& voxel) { return 8 + voxel[2]; }, 0));
-    EXPECT_THAT(volume.header().warnings, ElementsAre(HasSubstr("passed over"), HasSubstr("missing")));
+    EXPECT_THAT(volume.header().warnings, ElementsAre(HasSubstr("were skipped"), HasSubstr("missing")));
     EXPECT_EQ(read_volume(folder_.path(), {.regrids = false}).size()[2], 4);
 }
 

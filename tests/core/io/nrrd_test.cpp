@@ -122,7 +122,7 @@ TEST_F(Nrrd, BadHeadersNameTheirCause) {
     const std::string small = "sizes: 1 1 1\nencoding: raw\n";
     EXPECT_THAT(refusal("sizes: 50000 50000 50000\nencoding: gzip\n"), HasSubstr("cut off"));
     EXPECT_THAT(refusal("sizes: 50000 50000 50000\nencoding: text\n"), HasSubstr("memory"));
-    EXPECT_THAT(refusal("sizes: 9999999 9999999 9\nencoding: raw\n"), HasSubstr("no scan has"));
+    EXPECT_THAT(refusal("sizes: 9999999 9999999 9\nencoding: raw\n"), HasSubstr("gives an invalid size"));
     EXPECT_THAT(refusal(small + "spacings: " + std::string(2000, 'z') + "\n"), HasSubstr("too long"));
     EXPECT_THAT(refusal(small + "data file: ../elsewhere.raw\n"), HasSubstr("outside the header's folder"));
     EXPECT_THAT(refusal(small + "data file: %s%d.raw 1 1 1\n"), HasSubstr("pattern"));

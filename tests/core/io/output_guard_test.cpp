@@ -36,7 +36,7 @@ protected:
     Volume scan_ = noise(VoxelType::uint8, {3, 2, 2});
 };
 
-TEST_F(GuardedFiles, AHeaderTellsItsDataFiles) {
+TEST_F(GuardedFiles, AHeaderListsItsDataFiles) {
     for (const char* name : {"s01.raw", "s02.raw"}) write_text(folder_ / name, "abcdef");
     for (const char* files : {"s%02d.raw 2 1 -1", "LIST\ns01.raw\ns02.raw"}) {
         write_text(folder_ / "a.nhdr", fmt::format("NRRD0004\ntype: uint8\ndimension: 3\nsizes: 3 2 2\nencoding: raw\n"
@@ -54,7 +54,7 @@ TEST_F(GuardedFiles, AHeaderTellsItsDataFiles) {
     for (const char* name : {"a.hdr", "a.img"}) EXPECT_THAT(files_of(name), UnorderedElementsAre("a.hdr", "a.img"));
 }
 
-TEST_F(GuardedFiles, AFolderTellsItsSlices) {
+TEST_F(GuardedFiles, AFolderListsItsSlices) {
     write_slices(2);
     write_text(folder_ / "slices/notes.txt", "No slice.");
     EXPECT_THAT(files_of("slices"), UnorderedElementsAre("slices/0.tif", "slices/1.tif"));
@@ -105,7 +105,7 @@ TEST_F(GuardedFiles, NoWriterReplacesWhatIsReadOnly) {
     EXPECT_EQ(folder_.names().size(), 6);
 }
 
-TEST_F(GuardedFiles, AnInputThatChangesIsTold) {
+TEST_F(GuardedFiles, AnInputThatChangesIsReported) {
     const Path path = folder_ / "a.nrrd";
     const std::array<std::function<void()>, 4> changes{
         [&] { write_volume(path, scan_); }, [&] { fs::resize_file(path, 20); }, [&] { fs::remove(path); },

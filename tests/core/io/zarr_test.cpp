@@ -63,7 +63,7 @@ TEST_F(Zarr, ThePyramidHoldsMeansAndGivesOverviews) {
         overview, [&](const Index3& at) { return ramp(overview.header().grid.position_of(centre_of(at))); }, 0));
 }
 
-TEST_F(Zarr, ExcerptsOfEveryFormatHoldTheVoxelsInTheMiddleOfTheirCells) {
+TEST_F(Zarr, SubvolumesOfEveryFormatHoldTheVoxelsInTheMiddleOfTheirCells) {
     const Volume scan = noise(VoxelType::uint16, {140, 133, 40});
     for (const char* name : {"a.zarr", "a.nrrd", "a.nii.gz", "a.tif"}) {
         write_volume(folder_ / name, scan);
