@@ -38,6 +38,7 @@ if(MOLD)
 endif()
 
 find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)

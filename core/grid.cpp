@@ -7,27 +7,6 @@
 
 namespace voxwright {
 
-double dot(const Vector3& a, const Vector3& b) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-Vector3 cross(const Vector3& a, const Vector3& b) {
-    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-double length_of(const Vector3& vector) {
-    return std::sqrt(dot(vector, vector));
-}
-
-Vector3 scaled(const Vector3& vector, double factor) {
-    // Adding zero turns -0 into 0, which reads better in headers.
-    return {vector[0] * factor + 0.0, vector[1] * factor + 0.0, vector[2] * factor + 0.0};
-}
-
-Vector3 difference(const Vector3& a, const Vector3& b) {
-    return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-}
-
 Box widened(const Box& box, const Index3& margin, const Box& bounds) {
     Box wide;
     for (int axis = 0; axis < 3; ++axis) {
@@ -49,33 +28,29 @@ std::string describe(const Index3& size) {
 }
 
 Vector3 Placement::to_original(const Vector3& index) const {
-    return {offset[0] + scale[0] * index[0], offset[1] + scale[1] * index[1], offset[2] + scale[2] * index[2]};
+    return offset + scale * index;
 }
 
 Vector3 Placement::from_original(const Vector3& index) const {
-    return {(index[0] - offset[0]) / scale[0], (index[1] - offset[1]) / scale[1], (index[2] - offset[2]) / scale[2]};
+    return (index - offset) / scale;
 }
 
 Vector3 Grid::position_of(const Vector3& index) const {
-    Vector3 position = origin;
-    for (int axis = 0; axis < 3; ++axis) {
-        for (int i = 0; i < 3; ++i) position[i] += axes[axis][i] * spacing[axis] * index[axis];
-    }
-    return position;
+    // A matrix product would add the origin last, which changes the last digits of stored positions.
+    return origin + axes[0] * spacing.x * index.x + axes[1] * spacing.y * index.y + axes[2] * spacing.z * index.z;
 }
 
 Vector3 Grid::index_of(const Vector3& position) const {
-    const std::array<Vector3, 3> along = steps();
-    Vector3 index{};
-    for (int axis = 0; axis < 3; ++axis) {
-        const Vector3 normal = cross(along[(axis + 1) % 3], along[(axis + 2) % 3]);
-        index[axis] = dot(difference(position, origin), normal) / dot(along[axis], normal);
-    }
-    return index;
+    // Cramer's rule divides last. Multiplying by the inverse matrix would round twice, and move ties to other voxels.
+    const glm::dmat3 along = steps();
+    const glm::dmat3 normals(cross(along[1], along[2]), cross(along[2], along[0]), cross(along[0], along[1]));
+    return (position - origin) * normals /
+           Vector3(dot(along[0], normals[0]), dot(along[1], normals[1]), dot(along[2], normals[2]));
 }
 
-std::array<Vector3, 3> Grid::steps() const {
-    return {scaled(axes[0], spacing[0]), scaled(axes[1], spacing[1]), scaled(axes[2], spacing[2])};
+glm::dmat3 Grid::steps() const {
+    return {without_negative_zero(axes[0] * spacing.x), without_negative_zero(axes[1] * spacing.y),
+            without_negative_zero(axes[2] * spacing.z)};
 }
 
 double Grid::voxel_volume() const {
@@ -92,7 +67,7 @@ std::optional<Index3> Grid::voxel_nearest(const Vector3& index) const {
 }
 
 bool Grid::spans_space() const {
-    return std::abs(dot(cross(axes[0], axes[1]), axes[2])) > 1e-3 && std::isfinite(length_of(position_of({1, 1, 1})));
+    return std::abs(glm::determinant(axes)) > 1e-3 && std::isfinite(glm::length(position_of({1, 1, 1})));
 }
 
 void check_same_grid(const Grid& own, const Grid& scan, const std::string& subject) {
@@ -105,8 +80,7 @@ void check_same_grid(const Grid& own, const Grid& scan, const std::string& subje
         Vector3 index{};
         for (int axis = 0; axis < 3; ++axis)
             index[axis] = static_cast<double>((corner >> axis & 1) * (own.size[axis] - 1));
-        if (length_of(difference(own.position_of(index), scan.position_of(index))) >
-            0.1 * std::ranges::min(scan.spacing)) {
+        if (glm::distance(own.position_of(index), scan.position_of(index)) > 0.1 * glm::compMin(scan.spacing)) {
             throw Error("{} lie on another grid than the scan: origin, spacing or direction differ.", subject);
         }
     }

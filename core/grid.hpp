@@ -5,10 +5,13 @@
 #include <optional>
 #include <string>
 
+#include <glm/glm.hpp>
+#include <glm/gtx/component_wise.hpp>
+
 namespace voxwright {
 
 using Index3 = std::array<std::int64_t, 3>;
-using Vector3 = std::array<double, 3>;
+using Vector3 = glm::dvec3;
 
 constexpr std::int64_t voxel_count(const Index3& size) {
     return size[0] * size[1] * size[2];
@@ -35,11 +38,15 @@ constexpr std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
     return divide_up(value, multiple) * multiple;
 }
 
-double dot(const Vector3& a, const Vector3& b);
-Vector3 cross(const Vector3& a, const Vector3& b);
-double length_of(const Vector3& vector);
-Vector3 scaled(const Vector3& vector, double factor);
-Vector3 difference(const Vector3& a, const Vector3& b);
+/// For formatting, sorting, and the library's public interface.
+constexpr std::array<double, 3> as_array(const Vector3& vector) {
+    return {vector.x, vector.y, vector.z};
+}
+
+/// Turns each -0 into 0, so that no file or table shows "-0".
+inline Vector3 without_negative_zero(const Vector3& vector) {
+    return vector + 0.0;
+}
 
 /// Such as "256 × 256 × 108".
 std::string describe(const Index3& size);
@@ -84,8 +91,8 @@ struct Grid {
     Vector3 spacing{1, 1, 1};
     /// The centre of the first voxel.
     Vector3 origin{};
-    /// The unit direction of each index axis. They need not be perpendicular: a tilted gantry shears them.
-    std::array<Vector3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    /// The columns are the unit directions of the index axes. They need not be perpendicular: gantry tilt shears them.
+    glm::dmat3 axes{1.0};
     /// Whether the file specified the patient's orientation.
     bool oriented = false;
     /// False where the file gave no spacing, so that lengths are in voxels.
@@ -93,8 +100,8 @@ struct Grid {
 
     [[nodiscard]] Vector3 position_of(const Vector3& index) const;
     [[nodiscard]] Vector3 index_of(const Vector3& position) const;
-    /// The displacement from one voxel to the next along each axis.
-    [[nodiscard]] std::array<Vector3, 3> steps() const;
+    /// The columns are the displacements from one voxel to the next along each axis.
+    [[nodiscard]] glm::dmat3 steps() const;
     [[nodiscard]] double voxel_volume() const;
     /// The voxel that a fractional index falls in, if it is within the grid.
     [[nodiscard]] std::optional<Index3> voxel_nearest(const Vector3& index) const;

@@ -48,8 +48,8 @@ Header Header::numbered() const {
 }
 
 Region Header::region_of(const Box& box, bool is_cylinder) const {
-    const Vector3 low = difference(centre_of(box.origin), {0.5, 0.5, 0.5});
-    const Vector3 high = difference(low, scaled(centre_of(box.size), -1));
+    const Vector3 low = centre_of(box.origin) - 0.5;
+    const Vector3 high = low + centre_of(box.size);
     return {placement.to_original(low), placement.to_original(high), is_cylinder};
 }
 

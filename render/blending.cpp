@@ -11,7 +11,7 @@ namespace voxwright {
 namespace {
 
 Vector3 between(const Vector3& from, const Vector3& to, double share) {
-    return difference(from, scaled(difference(from, to), share));
+    return from - (from - to) * share;
 }
 
 ValueRange between(const ValueRange& from, const ValueRange& to, double share) {
@@ -27,12 +27,10 @@ TransferPoint between(const TransferPoint& from, const TransferPoint& to, double
 using Pose = std::array<double, 9>;
 
 std::vector<Pose> poses_of(std::span<const TimedCamera> cameras) {
-    const auto as_glm = [](const Vector3& vector) { return glm::dvec3(vector[0], vector[1], vector[2]); };
     std::vector<Pose> poses;
     glm::dquat last(1, 0, 0, 0);
     for (const auto& [seconds, camera] : cameras) {
-        const glm::dquat turn =
-            glm::quat_cast(glm::dmat3(as_glm(camera.right()), as_glm(camera.up), as_glm(camera.back)));
+        const glm::dquat turn = glm::quat_cast(glm::dmat3(camera.right(), camera.up, camera.back));
         // q and -q are the same rotation. The one nearer to the previous quaternion gives the shortest arc.
         last = glm::dot(turn, last) < 0 ? -turn : turn;
         poses.push_back({camera.target[0], camera.target[1], camera.target[2], last.w, last.x, last.y, last.z,
@@ -80,7 +78,7 @@ Clipping blended(const Clipping& from, const Clipping& to, double share) {
     for (std::size_t i = 0; i < std::min(from.planes.size(), to.planes.size()); ++i) {
         const Vector3 normal = between(from.planes[i].normal, to.planes[i].normal, share);
         clipping.planes[i].point = between(from.planes[i].point, to.planes[i].point, share);
-        if (length_of(normal) > 1e-6) clipping.planes[i].normal = scaled(normal, 1 / length_of(normal));
+        if (glm::length(normal) > 1e-6) clipping.planes[i].normal = without_negative_zero(glm::normalize(normal));
     }
     return clipping;
 }
@@ -109,12 +107,8 @@ Camera camera_at(std::span<const TimedCamera> cameras, double seconds) {
                      t * (1 - t) * ((1 - t) * slope_at(next - 1) - t * slope_at(next));
     }
     const glm::dmat3 axes = glm::mat3_cast(glm::normalize(glm::dquat(pose[3], pose[4], pose[5], pose[6])));
-    return {{pose[0], pose[1], pose[2]},
-            {axes[2].x, axes[2].y, axes[2].z},
-            {axes[1].x, axes[1].y, axes[1].z},
-            std::exp(pose[7]),
-            pose[8],
-            cameras[next - 1].camera.is_parallel};
+    return {{pose[0], pose[1], pose[2]}, axes[2], axes[1],
+            std::exp(pose[7]),           pose[8], cameras[next - 1].camera.is_parallel};
 }
 
 }  // namespace voxwright

@@ -9,8 +9,8 @@ namespace {
 
 /// Rotates `from` towards `to`, which is perpendicular to it. Normalising keeps rounding errors from accumulating.
 Vector3 turned(const Vector3& from, const Vector3& to, double angle) {
-    const Vector3 vector = difference(scaled(from, std::cos(angle)), scaled(to, -std::sin(angle)));
-    return scaled(vector, 1 / length_of(vector));
+    const Vector3 vector = from * std::cos(angle) + to * std::sin(angle);
+    return without_negative_zero(glm::normalize(vector));
 }
 
 }  // namespace
@@ -40,14 +40,14 @@ Camera Camera::facing(const Grid& grid, Side side) {
 Camera Camera::turned_to(const Grid& grid, Side side) const {
     constexpr std::array<Vector3, 6> stands{{{0, -1, 0}, {0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}};
     const auto corners = corners_of(grid);
-    Camera camera{.target = scaled(difference(corners.front(), scaled(corners.back(), -1)), 0.5),
+    Camera camera{.target = without_negative_zero((corners.front() + corners.back()) * 0.5),
                   .back = stands.at(static_cast<std::size_t>(side)),
                   .up = side == Side::superior || side == Side::inferior ? Vector3{0, -1, 0} : Vector3{0, 0, 1},
                   .distance = 0,
                   .half_view = half_view,
                   .is_parallel = is_parallel};
     for (const Vector3& corner : corners) {
-        const Vector3 offset = difference(corner, camera.target);
+        const Vector3 offset = corner - camera.target;
         const double aside = std::max(std::abs(dot(offset, camera.right())), std::abs(dot(offset, camera.up)));
         constexpr double margin = 1.03;
         camera.distance =
@@ -57,7 +57,7 @@ Camera Camera::turned_to(const Grid& grid, Side side) const {
 }
 
 std::optional<Point> Camera::pixel_of(const Vector3& position, const Rectangle& area) const {
-    const Vector3 offset = difference(position, eye());
+    const Vector3 offset = position - eye();
     const double depth = is_parallel ? distance : -dot(offset, back);
     if (depth < 1e-3 * distance) return std::nullopt;
     const double scale = std::min(area.width, area.height) / (2 * half_view * depth);
@@ -73,12 +73,13 @@ void Camera::orbit(double rightward, double downward) {
     back = turned(back, right(), -rightward);
     const Vector3 side = right();
     back = turned(back, up, downward);
-    up = cross(back, scaled(side, 1 / length_of(side)));
+    up = cross(back, without_negative_zero(glm::normalize(side)));
 }
 
 Vector3 Camera::upright() const {
     for (const int axis : {2, 1, 0}) {
-        if (std::abs(right()[axis]) < 1e-6) return scaled(Grid().axes.at(axis), up[axis] < -1e-6 ? -1 : 1);
+        if (std::abs(right()[axis]) < 1e-6)
+            return without_negative_zero(Grid().axes[axis] * (up[axis] < -1e-6 ? -1.0 : 1.0));
     }
     return up;
 }
@@ -92,16 +93,16 @@ void Camera::orbit_upright(double rightward, double downward) {
 }
 
 void Camera::pan(double rightward, double downward) {
-    target = difference(difference(target, scaled(right(), rightward * span())), scaled(up, -downward * span()));
+    target = target - right() * (rightward * span()) + up * (downward * span());
 }
 
 void Camera::zoom(double factor, const Grid& grid) {
     const double longest = longest_side(grid);
     const double closest =
-        is_parallel ? std::ranges::min(grid.spacing) : std::min(longest / 8, 30 * std::ranges::min(grid.spacing));
+        is_parallel ? glm::compMin(grid.spacing) : std::min(longest / 8, 30 * glm::compMin(grid.spacing));
     const double wanted = distance / factor;
     distance = std::clamp(wanted, std::min(closest, distance), std::max(40 * longest, distance));
-    if (!is_parallel && wanted < distance) target = difference(target, scaled(back, distance - wanted));
+    if (!is_parallel && wanted < distance) target -= back * (distance - wanted);
 }
 
 }  // namespace voxwright

@@ -39,7 +39,7 @@ struct Camera {
     /// Projects a position to a pixel. Returns nothing if it is behind the eye.
     [[nodiscard]] std::optional<Point> pixel_of(const Vector3& position, const Rectangle& area) const;
     [[nodiscard]] Vector3 right() const { return cross(up, back); }
-    [[nodiscard]] Vector3 eye() const { return difference(target, scaled(back, -distance)); }
+    [[nodiscard]] Vector3 eye() const { return target + back * distance; }
 
     /// The patient axis that is vertical in the picture, or `up` if the camera is rolled.
     [[nodiscard]] Vector3 upright() const;

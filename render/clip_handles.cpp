@@ -18,10 +18,10 @@ double stalk_length(const Grid& grid) {
 double followed(const Camera& camera, const Rectangle& area, const Vector3& position, const Vector3& way, Point move) {
     constexpr double little = 1e-3;
     const auto from = camera.pixel_of(position, area);
-    const auto to = camera.pixel_of(difference(position, scaled(way, -little)), area);
+    const auto to = camera.pixel_of(position + way * little, area);
     if (!from || !to) return 0;
     const Point rate{(to->x - from->x) / little, (to->y - from->y) / little};
-    const double face_on = length_of(way) * std::min(area.width, area.height) / camera.span();
+    const double face_on = glm::length(way) * std::min(area.width, area.height) / camera.span();
     if (std::hypot(rate.x, rate.y) < 0.2 * face_on) return std::copysign(1, dot(way, camera.back)) * move.y / face_on;
     return (move.x * rate.x + move.y * rate.y) / (rate.x * rate.x + rate.y * rate.y);
 }
@@ -40,12 +40,12 @@ std::vector<ClipHandle> clip_handles(const Clipping& clipping, const Grid& grid)
     std::vector<ClipHandle> handles;
     for (std::size_t side = 0; side < 6; ++side) {
         Vector3 shares{0.5, 0.5, 0.5};
-        shares.at(side / 2) = static_cast<double>(side % 2);
+        shares[side / 2] = static_cast<double>(side % 2);
         handles.push_back({ClipHandle::Kind::side, side, crop_position(clipping, grid, shares)});
     }
     for (std::size_t i = 0; i < clipping.planes.size(); ++i) {
         const auto& [point, normal] = clipping.planes[i];
-        handles.push_back({ClipHandle::Kind::tilt, i, difference(point, scaled(normal, -stalk_length(grid)))});
+        handles.push_back({ClipHandle::Kind::tilt, i, point + normal * stalk_length(grid)});
         handles.push_back({ClipHandle::Kind::shift, i, point});
     }
     return handles;
@@ -71,10 +71,9 @@ void drag_handle(View& view, const Grid& grid, const Rectangle& area, const Clip
     if (handle.kind == ClipHandle::Kind::side) {
         const std::size_t axis = handle.index / 2;
         const Vector3 position = clip_handles(clipping, grid).at(handle.index).position;
-        const double shift =
-            followed(camera, area, position, scaled(grid.steps().at(axis), centre_of(grid.size).at(axis)), move);
-        double& low = clipping.low.at(axis);
-        double& high = clipping.high.at(axis);
+        const double shift = followed(camera, area, position, grid.steps()[axis] * centre_of(grid.size)[axis], move);
+        double& low = clipping.low[axis];
+        double& high = clipping.high[axis];
         if (handle.index % 2 == 0) {
             low = std::max(std::min(low + shift, high - thinnest_box), 0.0);
         } else {
@@ -84,15 +83,15 @@ void drag_handle(View& view, const Grid& grid, const Rectangle& area, const Clip
     }
     if (handle.index >= clipping.planes.size()) return;
     auto& [point, normal] = clipping.planes[handle.index];
-    const Vector3 stalk = scaled(normal, stalk_length(grid));
+    const Vector3 stalk = normal * stalk_length(grid);
     if (handle.kind == ClipHandle::Kind::shift) {
-        point = difference(point, scaled(stalk, -followed(camera, area, point, stalk, move)));
+        point += stalk * followed(camera, area, point, stalk, move);
         return;
     }
-    const Vector3 way = scaled(difference(scaled(camera.right(), move.x), scaled(camera.up, move.y)),
-                               camera.span() / std::min(area.width, area.height));
-    const Vector3 tilted = difference(stalk, scaled(way, -1));
-    if (length_of(tilted) > 0) normal = scaled(tilted, 1 / length_of(tilted));
+    const Vector3 way =
+        (camera.right() * move.x - camera.up * move.y) * (camera.span() / std::min(area.width, area.height));
+    const Vector3 tilted = stalk + way;
+    if (glm::length(tilted) > 0) normal = without_negative_zero(glm::normalize(tilted));
 }
 
 }  // namespace voxwright

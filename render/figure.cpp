@@ -26,10 +26,10 @@ std::vector<Rectangle> tiles_of(const FigureOptions& options) {
 }
 
 Picture::Pixel straightened(const glm::vec4& premultiplied) {
-    if (premultiplied.a < 0.5F / 255) return {};
-    const glm::vec3 colour = glm::vec3(premultiplied) / premultiplied.a;
-    const glm::u8vec4 bytes = glm::clamp(glm::vec4(colour, premultiplied.a), 0.0F, 1.0F) * 255.0F + 0.5F;
-    return {bytes.r, bytes.g, bytes.b, bytes.a};
+    if (premultiplied.w < 0.5F / 255) return {};
+    const glm::vec3 colour = glm::vec3(premultiplied) / premultiplied.w;
+    const glm::u8vec4 bytes = glm::clamp(glm::vec4(colour, premultiplied.w), 0.0F, 1.0F) * 255.0F + 0.5F;
+    return {bytes.x, bytes.y, bytes.z, bytes.w};
 }
 
 }  // namespace

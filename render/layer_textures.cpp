@@ -63,9 +63,9 @@ void LayerTextures::fill_palette(const StagedLabels& labels) {
     }
     // Exactly 0 and 1 are reserved for hidden and opaque labels.
     for (const auto& [label, opacity] : labels.style.opacities)
-        entries.at(label).a = std::clamp(static_cast<float>(opacity), 0.004F, 0.996F);
+        entries.at(label).w = std::clamp(static_cast<float>(opacity), 0.004F, 0.996F);
     for (std::uint32_t label = 0; label < palette_size; ++label) {
-        if (label == 0 || labels.style.hidden[label]) entries.at(label).a = 0;
+        if (label == 0 || labels.style.hidden[label]) entries.at(label).w = 0;
     }
     glTextureSubImage2D(palette_.name(), 0, 0, 0, palette_size, 1, GL_RGBA, GL_FLOAT, entries.data());
 }

@@ -8,13 +8,9 @@ namespace voxwright {
 
 namespace {
 
-glm::vec3 as_vec3(const Vector3& vector) {
-    return gl::as_glm(vector);
-}
-
 /// The offset that converts a scaled position in original voxels to a position in the header's voxels.
 glm::vec3 shift_of(const Header& header) {
-    return as_vec3(header.placement.from_original({-0.5, -0.5, -0.5})) + 0.5F;
+    return glm::vec3(header.placement.from_original({-0.5, -0.5, -0.5})) + 0.5F;
 }
 
 }  // namespace
@@ -52,15 +48,15 @@ void SliceDrawer::draw(const LayerTextures& textures, const View& view, const Sl
     if (!extras.strokes.empty()) bind_strokes(extras, axes.through);
 
     const auto in_voxels = [&](int x, int y) {
-        return gl::as_glm(frame.index_at({static_cast<double>(x), static_cast<double>(y)})) + 0.5;
+        return frame.index_at({static_cast<double>(x), static_cast<double>(y)}) + 0.5;
     };
     const glm::dvec3 corner = in_voxels(part.x, part.y + part.height);
     pass.set("corner", glm::vec3(corner));
     pass.set("rightward", glm::vec3(in_voxels(part.x + part.width, part.y + part.height) - corner));
     pass.set("upward", glm::vec3(in_voxels(part.x, part.y) - corner));
-    pass.set("original_size", as_vec3(centre_of(header.original_grid().size)));
-    pass.set("size", as_vec3(centre_of(header.grid.size)));
-    pass.set("scale", as_vec3(header.placement.scale));
+    pass.set("original_size", glm::vec3(centre_of(header.original_grid().size)));
+    pass.set("size", glm::vec3(centre_of(header.grid.size)));
+    pass.set("scale", glm::vec3(header.placement.scale));
     pass.set("shift", shift_of(header));
     pass.set("axes", glm::ivec3(axes.across, axes.down, axes.through));
 
@@ -84,9 +80,9 @@ void SliceDrawer::draw(const LayerTextures& textures, const View& view, const Sl
     glBindTextureUnit(8, 0);
     if (has_uncertainty) {
         const Header& own = extras.uncertainty->layers().header();
-        const glm::vec3 size = as_vec3(centre_of(own.grid.size));
+        const glm::vec3 size = glm::vec3(centre_of(own.grid.size));
         extras.uncertainty->bind_intensities(8);
-        pass.set("uncertainty_scale", 1.0F / as_vec3(own.placement.scale) / size);
+        pass.set("uncertainty_scale", 1.0F / glm::vec3(own.placement.scale) / size);
         pass.set("uncertainty_shift", shift_of(own) / size);
     }
     pass.draw();

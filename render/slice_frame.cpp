@@ -29,10 +29,6 @@ std::array<Vector3, 2> patient_ways(Plane plane) {
             plane == Plane::axial ? Vector3{0, 1, 0} : Vector3{0, 0, -1}};
 }
 
-Vector3 unit(const Vector3& vector) {
-    return scaled(vector, 1 / length_of(vector));
-}
-
 }  // namespace
 
 SliceAxes::SliceAxes(const Grid& grid, Plane plane) {
@@ -50,14 +46,14 @@ Plane plane_through(const Grid& grid, int axis) {
 
 SliceFrame::SliceFrame(const Grid& grid, Plane plane, std::int64_t slice, const SlicePose& pose, const Rectangle& area)
     : axes_(grid, plane), area_(area) {
-    const Vector3 across = grid.steps().at(axes_.across);
-    const Vector3 down = grid.steps().at(axes_.down);
+    const Vector3 across = grid.steps()[axes_.across];
+    const Vector3 down = grid.steps()[axes_.down];
     const auto [patient_right, patient_down] = patient_ways(plane);
     const Vector3 patient_normal = cross(patient_right, patient_down);
-    Vector3 normal = unit(cross(across, down));
-    if (dot(normal, patient_normal) < 0) normal = scaled(normal, -1);
+    Vector3 normal = glm::normalize(cross(across, down));
+    if (dot(normal, patient_normal) < 0) normal = -normal;
     tilt_degrees_ = std::acos(std::min(dot(normal, patient_normal), 1.0)) * 180 / std::numbers::pi;
-    const Vector3 rightward = unit(difference(patient_right, scaled(normal, 0.999999 * dot(patient_right, normal))));
+    const Vector3 rightward = glm::normalize(patient_right - normal * (0.999999 * dot(patient_right, normal)));
     const Vector3 downward = cross(normal, rightward);
     across_step_ = {dot(across, rightward), dot(across, downward)};
     down_step_ = {dot(down, rightward), dot(down, downward)};
@@ -68,7 +64,7 @@ SliceFrame::SliceFrame(const Grid& grid, Plane plane, std::int64_t slice, const 
     };
     scale_ = pose.zoom * std::min(area.width / extent(&Point::x), area.height / extent(&Point::y));
     middle_pixel_ = {area.centre().x + pose.shift.x * scale_, area.centre().y + pose.shift.y * scale_};
-    middle_ = scaled(difference(size, {1, 1, 1}), 0.5);
+    middle_ = (size - 1.0) * 0.5;
     middle_[axes_.through] = static_cast<double>(slice);
 }
 
@@ -82,7 +78,7 @@ Vector3 SliceFrame::index_at(Point pixel) const {
 }
 
 Point SliceFrame::pixel_of(const Vector3& index) const {
-    const Vector3 way = scaled(difference(index, middle_), scale_);
+    const Vector3 way = (index - middle_) * scale_;
     return {middle_pixel_.x + way[axes_.across] * across_step_.x + way[axes_.down] * down_step_.x,
             middle_pixel_.y + way[axes_.across] * across_step_.y + way[axes_.down] * down_step_.y};
 }

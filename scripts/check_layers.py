@@ -28,7 +28,7 @@ OWNERS: dict[str, tuple[str, ...]] = {
     r"CLI/|mpi\.h": ("app/cli/",),
     r"Eigen/": ("filters/measure/",),
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
-    r"GL/|EGL/|glm/|imgui|backends/|render/gl/objects\.hpp": ("render/",),
+    r"GL/|EGL/|imgui|backends/|render/gl/objects\.hpp": ("render/",),
     r"tiffio\.h|openjpeg\.h|nifti2_io\.h|blosc\.h|zstd\.h": ("core/io/",),
     r"teem/|dcmtk/|isa-l/|stb/|core/io/(nrrd/teem|raw/gzip|nrrd/nrrd_header)\.hpp": ("core/io/",),
 }

@@ -15,7 +15,7 @@ namespace {
 std::vector<double> direction_of(const Grid& grid) {
     std::vector<double> direction;
     for (int row = 0; row < 3; ++row) {
-        for (const Vector3& axis : grid.axes) direction.push_back(axis[row] + 0.0);
+        for (int axis = 0; axis < 3; ++axis) direction.push_back(grid.axes[axis][row] + 0.0);
     }
     return direction;
 }
@@ -40,8 +40,8 @@ std::string as_text(const Header& header, const Statistics& statistics) {
     const Grid& grid = header.grid;
     std::string text = fmt::format("Size       {}\n", describe(grid.size));
     text += fmt::format("Type       {}, {}\n", name_of(header.type), name_of(header.kind));
-    text += fmt::format("Spacing    {:.7g} {}\n", fmt::join(grid.spacing, " × "), grid.unit());
-    text += fmt::format("Origin     {:.7g}\n", fmt::join(grid.origin, ", "));
+    text += fmt::format("Spacing    {:.7g} {}\n", fmt::join(as_array(grid.spacing), " × "), grid.unit());
+    text += fmt::format("Origin     {:.7g}\n", fmt::join(as_array(grid.origin), ", "));
     text += fmt::format("Direction  {:.4g} ({})\n", fmt::join(direction_of(grid), ", "),
                         grid.oriented ? "LPS" : "the file states no patient orientation");
     if (statistics.min > statistics.max) return text + "Values     all NaN\n";

@@ -58,14 +58,15 @@ void adjust_clipping(Clipping& clipping, const RenderOptions& options) {
         const auto ends = numbers_in("--crop", options.crop, 6, {0, 1});
         clipping.low = {ends[0], ends[2], ends[4]};
         clipping.high = {ends[1], ends[3], ends[5]};
-        if (std::ranges::min(difference(clipping.high, clipping.low)) <= 0)
+        if (glm::compMin(clipping.high - clipping.low) <= 0)
             throw UsageError("--crop leaves nothing: each end must lie above its start.");
     }
     for (const std::string& text : options.clip) {
         const auto numbers = numbers_in("--clip", text, 6, {-1e9, 1e9});
         const Vector3 normal{numbers[3], numbers[4], numbers[5]};
-        if (length_of(normal) == 0) throw UsageError("--clip needs a normal that is not zero.");
-        clipping.planes.push_back({{numbers[0], numbers[1], numbers[2]}, scaled(normal, 1 / length_of(normal))});
+        if (glm::length(normal) == 0) throw UsageError("--clip needs a normal that is not zero.");
+        clipping.planes.push_back(
+            {{numbers[0], numbers[1], numbers[2]}, without_negative_zero(glm::normalize(normal))});
     }
     if (clipping.planes.size() > Clipping::most_planes)
         throw UsageError("There may be {} clip planes at most.", Clipping::most_planes);

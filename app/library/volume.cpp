@@ -9,11 +9,13 @@ namespace voxwright::api {
 namespace {
 
 Header header_of(VoxelType type, const Geometry& geometry, Kind kind) {
-    const Grid grid{geometry.size, geometry.spacing,     geometry.origin,
-                    geometry.axes, geometry.is_oriented, geometry.is_physical};
+    const auto vector = [](const Vector& given) { return Vector3(given[0], given[1], given[2]); };
+    const glm::dmat3 axes(vector(geometry.axes[0]), vector(geometry.axes[1]), vector(geometry.axes[2]));
+    const Grid grid{geometry.size, vector(geometry.spacing), vector(geometry.origin),
+                    axes,          geometry.is_oriented,     geometry.is_physical};
     if (std::ranges::min(grid.size) < 1 || std::ranges::max(grid.size) > 1 << 20)
         throw Error("A volume has from 1 to 1,048,576 voxels along each axis.");
-    if (std::ranges::min(grid.spacing) <= 0 || !grid.spans_space())
+    if (glm::compMin(grid.spacing) <= 0 || !grid.spans_space())
         throw Error("A volume's spacing must be positive, and its axes must span three dimensions.");
     return {.type = all_voxel_types.at(static_cast<std::size_t>(type)),
             .kind = static_cast<voxwright::Kind>(kind),
@@ -64,7 +66,8 @@ Kind Volume::kind() const {
 
 Geometry Volume::geometry() const {
     const Grid& grid = state_->volume.header().grid;
-    return {grid.size, grid.spacing, grid.origin, grid.axes, grid.oriented, grid.physical};
+    const std::array axes{as_array(grid.axes[0]), as_array(grid.axes[1]), as_array(grid.axes[2])};
+    return {grid.size, as_array(grid.spacing), as_array(grid.origin), axes, grid.oriented, grid.physical};
 }
 
 const std::vector<std::string>& Volume::warnings() const {

@@ -28,14 +28,14 @@ void Brush::move_to(const Vector3& index) {
     const bool continues = last_ && (!through_ || (*last_)[*through_] == index[*through_]);
     const Vector3 from = continues ? last_.value_or(index) : index;
     last_ = index;
-    const Vector3 way = difference(index, from);
+    const Vector3 way = index - from;
     const Vector3 path = grid_.position_of(way);
     const Vector3 step = grid_.steps()[0];
-    const double length = length_of(path);
+    const double length = glm::length(path);
     const Box box = box_around(from, index);
     for (std::int64_t row = 0; row < box.size[1] * box.size[2]; ++row) {
         Index3 voxel{box.origin[0], box.origin[1] + row % box.size[1], box.origin[2] + row / box.size[1]};
-        const Vector3 start = grid_.position_of(difference(centre_of(voxel), from));
+        const Vector3 start = grid_.position_of(centre_of(voxel) - from);
         // Along a row, both the squared distance from `from` and the way along the path are polynomials.
         const std::array squares{dot(start, start), 2 * dot(start, step), dot(step, step)};
         const std::array alongs{length > 0 ? dot(start, path) / length : 0, length > 0 ? dot(step, path) / length : 0};
@@ -49,8 +49,8 @@ void Brush::move_to(const Vector3& index) {
         }
     }
     // A brush thinner than a voxel still paints the voxels that it passes through.
-    const int dots = static_cast<int>(std::min(4 * length_of(way), 1e6)) + 1;
-    for (int i = 0; i <= dots; ++i) dot_at(difference(from, scaled(way, -1.0 * i / dots)));
+    const int dots = static_cast<int>(std::min(4 * glm::length(way), 1e6)) + 1;
+    for (int i = 0; i <= dots; ++i) dot_at(from + way * (1.0 * i / dots));
 }
 
 void Brush::dot_at(const Vector3& index) {

@@ -97,7 +97,7 @@ void Document::accept(Outcome outcome) {
     outcome_ = std::move(outcome);
     early_slices_ = {};
     follow_transfer();
-    if (length_of(difference(grid().spacing, framed.spacing)) > 1e-6 * length_of(framed.spacing)) {
+    if (glm::distance(grid().spacing, framed.spacing) > 1e-6 * glm::length(framed.spacing)) {
         view_.reset_poses(grid());
     }
 }

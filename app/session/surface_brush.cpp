@@ -30,7 +30,7 @@ void SurfaceBrush::move(Brush& brush, Point from, Point to) const {
     for (int step = 0; step <= steps; ++step)
         path.push_back({std::lerp(from.x, to.x, 1.0 * step / steps), std::lerp(from.y, to.y, 1.0 * step / steps)});
     const auto distance = [&](const Hit& a, const Hit& b) {
-        return length_of(difference(grid.position_of(a.index), grid.position_of(b.index)));
+        return glm::distance(grid.position_of(a.index), grid.position_of(b.index));
     };
     const auto centres = pick(path);
     for (std::size_t i = 1; i < path.size(); ++i) {
@@ -43,8 +43,8 @@ void SurfaceBrush::move(Brush& brush, Point from, Point to) const {
             brush.move_to(centre->index);
             continue;
         }
-        for (const auto& hit : pick(patch_around(path[i], pixel_radius, radius / std::ranges::min(grid.spacing)))) {
-            if (hit && distance(*hit, *centre) <= radius + std::ranges::max(grid.spacing)) brush.dot_at(hit->index);
+        for (const auto& hit : pick(patch_around(path[i], pixel_radius, radius / glm::compMin(grid.spacing)))) {
+            if (hit && distance(*hit, *centre) <= radius + glm::compMax(grid.spacing)) brush.dot_at(hit->index);
         }
     }
 }

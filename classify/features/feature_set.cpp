@@ -13,7 +13,7 @@ namespace {
 /// k-means clustering with k = 2, initialised with two points that are far apart.
 std::array<Vector3, 2> middles_of_halves(const std::vector<Vector3>& points) {
     const auto farthest_from = [&](const Vector3& from) {
-        return std::ranges::max(points, {}, [&](const Vector3& point) { return length_of(difference(point, from)); });
+        return std::ranges::max(points, {}, [&](const Vector3& point) { return glm::distance(point, from); });
     };
     const Vector3 end = farthest_from(points.front());
     std::array middles{end, farthest_from(end)};
@@ -21,13 +21,12 @@ std::array<Vector3, 2> middles_of_halves(const std::vector<Vector3>& points) {
         std::array<Vector3, 2> sums{};
         std::array<double, 2> counts{};
         for (const Vector3& point : points) {
-            const int half =
-                length_of(difference(point, middles[1])) < length_of(difference(point, middles[0])) ? 1 : 0;
-            sums.at(half) = difference(sums.at(half), scaled(point, -1));
+            const int half = glm::distance(point, middles[1]) < glm::distance(point, middles[0]) ? 1 : 0;
+            sums.at(half) += point;
             ++counts.at(half);
         }
         for (int half = 0; half < 2; ++half) {
-            if (counts.at(half) > 0) middles.at(half) = scaled(sums.at(half), 1 / counts.at(half));
+            if (counts.at(half) > 0) middles.at(half) = without_negative_zero(sums.at(half) * (1 / counts.at(half)));
         }
     }
     return middles;

@@ -113,7 +113,7 @@ Buffer FeatureMaker::upload_setting(Device& device, const Index3& origin, std::i
         unit[axis] = 1;
         const Float3 rates = as_floats(from_zero.index_of(unit));
         for (int index = 0; index < 3; ++index) setting.inverse.at(index).at(axis) = rates.at(index);
-        setting.steps.at(axis) = as_floats(grid_.steps().at(axis));
+        setting.steps.at(axis) = as_floats(grid_.steps()[axis]);
         setting.first.at(axis) = narrow(origin[axis]);
     }
     for (std::size_t i = 0; i < features_.anchors.size(); ++i) {

@@ -76,8 +76,7 @@ bool lies_as_trained(const Model& model, const Grid& grid) {
     FeatureSet here;
     here.add_places(grid, thinned(model.strokes.painted, most_samples_for_trees), model.background);
     const auto is_near = [&](const std::array<Vector3, 2>& a, const std::array<Vector3, 2>& b) {
-        return std::max(length_of(difference(a[0], b[0])), length_of(difference(a[1], b[1]))) <=
-               std::ranges::max(grid.spacing);
+        return std::max(glm::distance(a[0], b[0]), glm::distance(a[1], b[1])) <= glm::compMax(grid.spacing);
     };
     return trained.empty() || std::ranges::equal(trained, here.anchors, is_near);
 }

@@ -7,6 +7,36 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "core/grid.hpp"
+
+/// A vector is stored as an array of three numbers.
+template <>
+struct nlohmann::adl_serializer<glm::dvec3> {
+    template <typename Stored>
+    static void to_json(Stored& stored, const glm::dvec3& vector) {
+        stored = voxwright::as_array(vector);
+    }
+    template <typename Stored>
+    static void from_json(const Stored& stored, glm::dvec3& vector) {
+        const auto [x, y, z] = stored.template get<std::array<double, 3>>();
+        vector = {x, y, z};
+    }
+};
+
+/// A matrix is stored as an array of its three columns.
+template <>
+struct nlohmann::adl_serializer<glm::dmat3> {
+    template <typename Stored>
+    static void to_json(Stored& stored, const glm::dmat3& matrix) {
+        stored = std::array{matrix[0], matrix[1], matrix[2]};
+    }
+    template <typename Stored>
+    static void from_json(const Stored& stored, glm::dmat3& matrix) {
+        const auto [x, y, z] = stored.template get<std::array<glm::dvec3, 3>>();
+        matrix = {x, y, z};
+    }
+};
+
 namespace voxwright {
 
 using Json = nlohmann::ordered_json;

@@ -23,7 +23,7 @@ struct Stack {
     double tilt_degrees = 0;
 
     Stack(Grid grid, const std::vector<Vector3>& positions) : normal(cross(grid.axes[0], grid.axes[1])) {
-        grid.axes[2] = normal = scaled(normal, 1 / length_of(normal));
+        grid.axes[2] = normal = without_negative_zero(glm::normalize(normal));
         grid.spacing[2] = 1;
         grid.origin = positions.front();
         for (const Vector3& position : positions) places.push_back(grid.index_of(position));
@@ -31,9 +31,8 @@ struct Stack {
         std::vector<double> sorted = gaps;
         std::ranges::sort(sorted);
         usual_gap = sorted[(sorted.size() - 1) / 2];
-        tilt_degrees =
-            std::acos(std::min(places.back()[2] / length_of(difference(positions.back(), positions.front())), 1.0)) *
-            180 / std::numbers::pi;
+        tilt_degrees = std::acos(std::min(places.back()[2] / glm::distance(positions.back(), positions.front()), 1.0)) *
+                       180 / std::numbers::pi;
     }
 
     [[nodiscard]] bool is_tilted() const { return tilt_degrees > 0.1; }
@@ -71,7 +70,7 @@ public:
         }
         Grid& grid = header_.grid;
         if (!(size[0] * size[1] * size[2] <= std::max(8 * static_cast<double>(voxel_count(grid.size)), 0x1p28)) ||
-            std::ranges::max(size) > 1 << 20) {
+            glm::compMax(size) > 1 << 20) {
             throw Error("its slices lie too far apart to be put on one grid; --no-regrid keeps them as stored");
         }
         grid.axes[2] = stack_.normal;
@@ -152,9 +151,9 @@ private:
         const Index3& from = inner().header().grid.size;
         std::vector<std::byte> bytes(inner().header().slice_bytes());
         inner().read(static_cast<std::int64_t>(index), bytes);
-        const Vector3 start = difference(first_, stack_.places[index]);
+        const Vector3 start = first_ - stack_.places[index];
         const Index3 whole{std::llround(std::floor(start[0])), std::llround(std::floor(start[1])), 0};
-        const Vector3 share = difference(start, centre_of(whole));
+        const Vector3 share = start - centre_of(whole);
         std::vector<double>& values = shifted_[index];
         with_type(header_.type, [&]<typename T>(T) {
             const auto at = [&](std::int64_t x, std::int64_t y) {

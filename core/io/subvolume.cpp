@@ -53,7 +53,7 @@ Subvolume Subvolume::of(const Grid& grid, const Box& box, std::int64_t most_voxe
 }
 
 Placement Subvolume::placement() const {
-    return {difference(centre_of(box.origin), scaled(difference({1, 1, 1}, centre_of(step)), 0.5)), centre_of(step)};
+    return {centre_of(box.origin) - (1.0 - centre_of(step)) * 0.5, centre_of(step)};
 }
 
 void Reader::pick_from_row(const Subvolume& subvolume, const std::byte* row, std::byte* picked) const {

@@ -28,7 +28,8 @@ std::optional<Length> Length::parse(std::string_view text) {
 
 std::string Length::text() const {
     constexpr std::array suffixes{"", "mm", "um"};
-    return fmt::format("{}{}", fmt::join(amounts.begin(), amounts.begin() + (is_uniform() ? 1 : 3), "x"),
+    const auto parts = as_array(amounts);
+    return fmt::format("{}{}", fmt::join(parts.begin(), parts.begin() + (is_uniform() ? 1 : 3), "x"),
                        suffixes.at(static_cast<std::size_t>(unit)));
 }
 

@@ -14,8 +14,8 @@ namespace {
 
 Value parse_as(const LengthType& type, std::string_view text) {
     const auto length = Length::parse(text);
-    if (!length || std::ranges::min(length->amounts) < 0) return {};
-    if (length->unit == LengthUnit::voxel && std::ranges::max(length->amounts) > type.largest) return {};
+    if (!length || glm::compMin(length->amounts) < 0) return {};
+    if (length->unit == LengthUnit::voxel && glm::compMax(length->amounts) > type.largest) return {};
     return *length;
 }
 

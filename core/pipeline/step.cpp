@@ -94,7 +94,7 @@ Invocation::Invocation(const Step& step) : step_(&step) {
 
 Vector3 checked_voxels(const Length& length, const Grid& grid, const std::string& name, double largest) {
     const Vector3 in_voxels = length.in_voxels(grid);
-    if (const double most = std::ranges::max(in_voxels); most > largest + 1e-6) {
+    if (const double most = glm::compMax(in_voxels); most > largest + 1e-6) {
         throw UsageError("{}={} comes to {:.4g} voxels, and the limit is {}", name, length.text(), most, largest);
     }
     return in_voxels;

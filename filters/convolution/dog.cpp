@@ -9,8 +9,8 @@ namespace {
 
 Plan plan_dog(const Invocation& given, const Header& input) {
     const Vector3 sigma = given.voxels("sigma", input.grid);
-    const Vector3 wider = scaled(sigma, given.number("ratio"));
-    if (const double most = std::ranges::max(wider); most > 64) {
+    const Vector3 wider = sigma * given.number("ratio");
+    if (const double most = glm::compMax(wider); most > 64) {
         throw UsageError("ratio times sigma is {:.4g} voxels, but the limit is 64", most);
     }
     return plan_accumulated(input,

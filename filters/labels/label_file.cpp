@@ -44,9 +44,9 @@ Mapping as_mapping(const IndexMap& map) {
     for (int axis = 0; axis < 3; ++axis) {
         Vector3 unit{};
         unit[axis] = 1;
-        const Vector3 step = difference(map(unit), map({}));
+        const Vector3 step = map(unit) - map({});
         mapping.origin.at(axis) = static_cast<float>(map({})[axis]);
-        std::ranges::transform(step, mapping.steps.at(axis).begin(),
+        std::ranges::transform(as_array(step), mapping.steps.at(axis).begin(),
                                [](double part) { return static_cast<float>(part); });
     }
     return mapping;
@@ -68,14 +68,12 @@ Slices slices_under(const IndexMap& map, const Index3& size, const Slices& slice
 std::optional<std::string> regridding_warning(const Header& input, const IndexMap& map) {
     const Vector3 low = map({});
     bool is_on_voxels =
-        std::abs(std::abs(dot(difference(map({1, 0, 0}), low),
-                              cross(difference(map({0, 1, 0}), low), difference(map({0, 0, 1}), low)))) -
-                 1) < 1e-3;
+        std::abs(std::abs(dot(map({1, 0, 0}) - low, cross(map({0, 1, 0}) - low, map({0, 0, 1}) - low))) - 1) < 1e-3;
     for (int corner = 0; corner < 8; ++corner) {
         Index3 voxel{};
         for (int axis = 0; axis < 3; ++axis) voxel[axis] = (corner >> axis & 1) * (input.grid.size[axis] - 1);
         const Vector3 index = map(centre_of(voxel));
-        for (const double part : index) is_on_voxels &= std::abs(part - std::round(part)) < 0.1;
+        for (const double part : as_array(index)) is_on_voxels &= std::abs(part - std::round(part)) < 0.1;
     }
     return is_on_voxels ? std::nullopt : std::optional("the labels were regridded, by the nearest voxel");
 }

@@ -16,7 +16,7 @@ class NearestLabels {
 public:
     NearestLabels(const Element& element, const Vector3& spacing) : element_(element) {
         const auto cost_along = [&](int axis) {
-            return std::llround(0x1p16 * std::min(std::pow(spacing[axis] / std::ranges::min(spacing), 2), 1e8));
+            return std::llround(0x1p16 * std::min(std::pow(spacing[axis] / glm::compMin(spacing), 2), 1e8));
         };
         cost_along_x_ = cost_along(0);
         for (const auto& [start, length] : element.dilation_chords()) {

@@ -39,11 +39,11 @@ Part part_of(std::span<Vector3> centres) {
 class FeretSearch {
 public:
     explicit FeretSearch(const Grid& grid) {
-        const auto [x, y, z] = grid.steps();
+        const auto [x, y, z] = std::array{grid.steps()[0], grid.steps()[1], grid.steps()[2]};
         for (int i = 0; i < 8; ++i) {
-            const auto along = [&](const Vector3& step, int bit) { return scaled(step, (i >> bit & 1) != 0 ? 1 : -1); };
-            diagonals_.at(i) = difference(difference(along(x, 0), along(y, 1)), along(z, 2));
-            longest_diagonal_ = std::max(longest_diagonal_, length_of(diagonals_.at(i)));
+            const auto along = [&](const Vector3& step, int bit) { return step * ((i >> bit & 1) != 0 ? 1.0 : -1.0); };
+            diagonals_.at(i) = along(x, 0) - along(y, 1) - along(z, 2);
+            longest_diagonal_ = std::max(longest_diagonal_, glm::length(diagonals_.at(i)));
         }
     }
 
@@ -90,7 +90,7 @@ private:
     std::size_t halves_of(std::size_t index) {
         const Part part = parts_[index];
         if (part.halves != 0) return part.halves;
-        const Vector3 extent = difference(part.high, part.low);
+        const auto extent = as_array(part.high - part.low);
         const auto axis = std::ranges::max_element(extent) - extent.begin();
         const std::size_t half = part.centres.size() / 2;
         std::ranges::nth_element(part.centres, part.centres.begin() + static_cast<std::ptrdiff_t>(half), {},
@@ -134,12 +134,12 @@ private:
 
 Hull hull_of(std::span<Vector3> centres, const Grid& grid) {
     Vector3 half_voxel{};
-    for (const Vector3& step : grid.steps()) {
+    for (const Vector3& step : {grid.steps()[0], grid.steps()[1], grid.steps()[2]}) {
         for (int i = 0; i < 3; ++i) half_voxel[i] += std::abs(step[i]) / 2;
     }
     const Part whole = part_of(centres);
-    return {FeretSearch(grid).longest(centres, scaled(difference(whole.low, scaled(whole.high, -1)), 0.5)),
-            difference(whole.low, half_voxel), difference(whole.high, scaled(half_voxel, -1))};
+    return {FeretSearch(grid).longest(centres, (whole.low + whole.high) * 0.5), whole.low - half_voxel,
+            whole.high + half_voxel};
 }
 
 }  // namespace voxwright

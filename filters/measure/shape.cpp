@@ -14,8 +14,8 @@ namespace voxwright {
 ShapeMeter::ShapeMeter(const Grid& grid) : grid_(grid), steps_(grid.steps()), voxel_volume_(grid.voxel_volume()) {
     Eigen::Matrix<double, 3, 13> directions;
     for (std::int64_t way = 0; way < 13; ++way) {
-        const Vector3 step = difference(centre_of(voxel_at(way, {3, 3, 3})), {1, 1, 1});
-        directions.col(way) = Eigen::Map<const Eigen::Matrix3d>(steps_.front().data()) * Eigen::Vector3d(step.data());
+        const Vector3 step = centre_of(voxel_at(way, {3, 3, 3})) - 1.0;
+        directions.col(way) = Eigen::Map<const Eigen::Matrix3d>(&steps_[0].x) * Eigen::Vector3d(step.x, step.y, step.z);
     }
     const Eigen::VectorXd lengths = directions.colwise().norm();
     directions.colwise().normalize();
@@ -62,7 +62,7 @@ void ShapeMeter::fit_ellipsoid(const Moments& moments, Particle& particle) const
         mean(moments.xz), mean(moments.yz), mean(moments.squares[2]);
     // A voxel is a box, and no point.
     spread += Eigen::Matrix3d::Identity() / 12 - centre * centre.transpose();
-    const Eigen::Map<const Eigen::Matrix3d> to_patient(steps_.front().data());
+    const Eigen::Map<const Eigen::Matrix3d> to_patient(&steps_[0].x);
     Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
     solver.computeDirect(to_patient * spread * to_patient.transpose());
 

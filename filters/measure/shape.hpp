@@ -17,7 +17,7 @@ private:
     void fit_ellipsoid(const Moments& moments, Particle& particle) const;
 
     Grid grid_;
-    std::array<Vector3, 3> steps_;
+    glm::dmat3 steps_;
     double voxel_volume_;
     /// The area that each end of a chord stands for, in each of the 13 directions.
     std::array<double, 13> areas_{};

@@ -43,7 +43,8 @@ std::string summary_text(const Summary& summary, const TableUnit& unit) {
                                    summary.volume_fraction, summary.sample);
     if (summary.count == 0) return text;
     return text + fmt::format("D10, D50, D90 by number: {0:.4g} {2}\nD10, D50, D90 by volume: {1:.4g} {2}\n",
-                              fmt::join(summary.by_number, ", "), fmt::join(summary.by_volume, ", "), unit.name);
+                              fmt::join(as_array(summary.by_number), ", "),
+                              fmt::join(as_array(summary.by_volume), ", "), unit.name);
 }
 
 std::vector<std::pair<std::string, double>> summary_fields(const Summary& summary, const TableUnit& unit) {

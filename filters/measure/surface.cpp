@@ -81,7 +81,7 @@ private:
     void add_middle() {
         Vector3 middle{};
         for (const std::uint32_t vertex : ring_)
-            middle = difference(middle, scaled(mesh_.vertices[vertex], -1.0 / static_cast<double>(ring_.size())));
+            middle += mesh_.vertices[vertex] * (1.0 / static_cast<double>(ring_.size()));
         ring_.push_back(ring_.front());
         ring_.insert(ring_.begin(), static_cast<std::uint32_t>(mesh_.vertices.size()));
         mesh_.vertices.push_back(middle);
@@ -160,10 +160,10 @@ void smooth_by_taubin(Mesh& mesh, const std::vector<Vector3>& start) {
 std::vector<Vector3> swept_areas(const Mesh& mesh, const std::vector<Vector3>& start) {
     std::vector<Vector3> areas(start.size());
     for (const auto& [a, b, c] : mesh.triangles) {
-        const Vector3 u0 = difference(start[b], start[a]);
-        const Vector3 v0 = difference(start[c], start[a]);
-        const Vector3 u1 = difference(mesh.vertices[b], mesh.vertices[a]);
-        const Vector3 v1 = difference(mesh.vertices[c], mesh.vertices[a]);
+        const Vector3 u0 = start[b] - start[a];
+        const Vector3 v0 = start[c] - start[a];
+        const Vector3 u1 = mesh.vertices[b] - mesh.vertices[a];
+        const Vector3 v1 = mesh.vertices[c] - mesh.vertices[a];
         const std::array terms{cross(u0, v0), cross(u1, v1), cross(u0, v1), cross(u1, v0)};
         for (int axis = 0; axis < 3; ++axis) {
             const double third = (terms[0][axis] + terms[1][axis]) / 18 + (terms[2][axis] + terms[3][axis]) / 36;
@@ -202,14 +202,14 @@ void restore_local_volume(Mesh& mesh, const std::vector<Vector3>& start) {
     for (int round = 0; round < 4; ++round) {
         const std::vector<Vector3> areas = swept_areas(mesh, start);
         for (std::size_t i = 0; i < start.size(); ++i)
-            gain_and_area[i] = {dot(difference(mesh.vertices[i], start[i]), areas[i]), length_of(areas[i])};
+            gain_and_area[i] = {dot(mesh.vertices[i] - start[i], areas[i]), glm::length(areas[i])};
         diffuse_over(mesh, gain_and_area);
         for (std::size_t i = 0; i < start.size(); ++i) {
-            const double length = length_of(areas[i]);
+            const double length = glm::length(areas[i]);
             if (length == 0) continue;
             const double depth = gain_and_area[i][0] / gain_and_area[i][1];
             if (round == 0) weights[i] = std::min(std::pow(depth / significant_depth, 4), 1.0);
-            mesh.vertices[i] = difference(mesh.vertices[i], scaled(areas[i], weights[i] * depth / length));
+            mesh.vertices[i] -= areas[i] * (weights[i] * depth / length);
         }
         limit_shifts(mesh, start);
     }

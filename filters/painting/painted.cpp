@@ -108,11 +108,10 @@ std::vector<std::size_t> pieces_of(const std::vector<PaintedVoxel>& painted, con
     DisjointSets<std::size_t> sets(painted.size());
     // The first 13 of the 27 neighbours come earlier in storage.
     for (int neighbour = 0; neighbour < 13; ++neighbour) {
-        const Vector3 back = difference({1, 1, 1}, centre_of(voxel_at(neighbour, {3, 3, 3})));
+        const Vector3 back = 1.0 - centre_of(voxel_at(neighbour, {3, 3, 3}));
         std::size_t other = 0;
         for (std::size_t i = 0; i < painted.size(); ++i) {
-            const auto voxel =
-                Grid{.size = size}.voxel_nearest(difference(centre_of(voxel_at(painted[i].offset, size)), back));
+            const auto voxel = Grid{.size = size}.voxel_nearest(centre_of(voxel_at(painted[i].offset, size)) - back);
             if (!voxel) continue;
             const PaintedVoxel wanted{offset_of(*voxel, size), painted[i].label};
             while (painted[other].offset < wanted.offset) ++other;

@@ -25,7 +25,7 @@ Painted voxels_covered(const TouchUps& touch_ups, const Header& result) {
     for (const auto [offset, label] : touch_ups.painted) {
         const Vector3 centre = centre_of(voxel_at(offset, touch_ups.size));
         const auto first_beyond = [&](double shift) {
-            const Vector3 index = result.placement.from_original(difference(centre, {-shift, -shift, -shift}));
+            const Vector3 index = result.placement.from_original(centre + shift);
             Index3 voxel{};
             for (int axis = 0; axis < 3; ++axis)
                 voxel[axis] = std::clamp<std::int64_t>(std::llround(std::ceil(index[axis])), 0, size[axis]);

@@ -33,8 +33,8 @@ struct Basin {
 std::array<float, 27> nearness_of_neighbours(const Vector3& spacing) {
     std::array<float, 27> nearness{};
     for (std::int64_t way = 0; way < 27; ++way) {
-        const Vector3 step = difference(centre_of(voxel_at(way, {3, 3, 3})), {1, 1, 1});
-        const double length = length_of({step[0] * spacing[0], step[1] * spacing[1], step[2] * spacing[2]});
+        const Vector3 step = centre_of(voxel_at(way, {3, 3, 3})) - 1.0;
+        const double length = glm::length(step * spacing);
         nearness.at(way) = length > 0 ? static_cast<float>(1 / length) : 0;
     }
     return nearness;

@@ -18,7 +18,7 @@ Plan plan_spacing(const Invocation& given, const Header& input) {
         if (size->amounts[axis] > 0)
             plan.output.grid.spacing[axis] = size->amounts[axis] / (size->unit == LengthUnit::um ? 1000 : 1);
     }
-    if (std::ranges::min(plan.output.grid.spacing) < 1e-9 || std::ranges::max(plan.output.grid.spacing) > 1e9) {
+    if (glm::compMin(plan.output.grid.spacing) < 1e-9 || glm::compMax(plan.output.grid.spacing) > 1e9) {
         throw UsageError("size must be from 1e-9 to 1e9 mm");
     }
 

@@ -68,9 +68,6 @@ VertexArray make_vertex_array();
 /// Throws if OpenGL has recorded an error. `action` completes "The graphics driver failed to ...".
 void check(std::string_view action);
 
-inline glm::dvec3 as_glm(const std::array<double, 3>& vector) {
-    return {vector[0], vector[1], vector[2]};
-}
 inline glm::vec3 as_glm(const std::array<float, 3>& colour) {
     return {colour[0], colour[1], colour[2]};
 }

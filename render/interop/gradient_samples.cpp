@@ -9,7 +9,7 @@ GradientSamples sample_gradients(Device& device, const DeviceVolume& volume) {
     const Block& block = volume.block;
     const std::int64_t count = std::min<std::int64_t>(voxel_count(block.size()), 1 << 19);
     std::array<float, 4> spacing{};
-    std::ranges::transform(volume.header.grid.spacing, spacing.begin(),
+    std::ranges::transform(as_array(volume.header.grid.spacing), spacing.begin(),
                            [](double step) { return static_cast<float>(step); });
     const Buffer found = device.allocate(8 * count);
     device.launch_each(

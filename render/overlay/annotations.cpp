@@ -67,7 +67,7 @@ void draw_ruler(const Canvas& canvas, const Ruler& ruler, Point from, Point to, 
     canvas.line(from, to, {{}, 0.6F}, 3.5);
     canvas.line(from, to, ruler_ink, 1.5);
     for (const Point end : {from, to}) canvas.disc(end, 3, ruler_ink);
-    const std::string text = length_text(length_of(difference(ruler.to, ruler.from)), grid);
+    const std::string text = length_text(glm::distance(ruler.to, ruler.from), grid);
     const Point size = canvas.size_of(text);
     const Point middle{(from.x + to.x) / 2, (from.y + to.y) / 2 - size.y};
     canvas.fill({middle.x - 0.6 * size.x, middle.y - 0.6 * size.y}, {middle.x + 0.6 * size.x, middle.y + 0.6 * size.y},
@@ -85,9 +85,9 @@ void draw_marker(const Canvas& canvas, const Grid& grid, const Camera& camera) {
     constexpr std::array<Ink, 3> inks{{{{0.94F, 0.47F, 0.43F}}, {{0.47F, 0.80F, 0.53F}}, {{0.45F, 0.68F, 1}}}};
     std::vector<Spoke> spokes;
     for (int axis = 0; axis < 3; ++axis) {
-        const Vector3 way = grid.oriented ? Grid().axes.at(axis) : grid.axes.at(axis);
+        const Vector3 way = grid.oriented ? Grid().axes[axis] : grid.axes[axis];
         spokes.push_back({way, (grid.oriented ? "LPS" : "XYZ")[axis], inks.at(axis)});
-        if (grid.oriented) spokes.push_back({scaled(way, -1), "RAI"[axis], inks.at(axis)});
+        if (grid.oriented) spokes.push_back({-way, "RAI"[axis], inks.at(axis)});
     }
     std::ranges::sort(spokes, {}, [&](const Spoke& spoke) { return dot(spoke.way, camera.back); });
     const Point middle = canvas.place({0, 1}, 46);
@@ -111,7 +111,7 @@ void name_sides(const Canvas& canvas, const Grid& grid, const SliceFrame& frame,
         return;
     }
     // Each letter goes on the side where its index is highest.
-    const Vector3 way = difference(frame.index_at({1, 1}), frame.index_at({0, 0}));
+    const Vector3 way = frame.index_at({1, 1}) - frame.index_at({0, 0});
     write("XYZ" [frame.axes().across], { way[frame.axes().across] > 0 ? 1.0 : 0.0, 0.5 });
     write("XYZ" [frame.axes().down], { 0.5, way[frame.axes().down] > 0 ? 1.0 : 0.0 });
 }

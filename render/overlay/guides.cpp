@@ -93,11 +93,10 @@ void outline_clipping(const Canvas& canvas, const Grid& grid, const View& view) 
     for (const ClipPlane& plane : clipping.planes) {
         const Vector3 aside =
             cross(plane.normal, std::abs(plane.normal[2]) < 0.9 ? Vector3{0, 0, 1} : Vector3{1, 0, 0});
-        const Vector3 across = scaled(aside, longest_side(grid) / 3 / length_of(aside));
+        const Vector3 across = aside * (longest_side(grid) / 3 / glm::length(aside));
         const auto rim = [&](int step) {
             const double angle = step * std::numbers::pi / 32;
-            return difference(difference(plane.point, scaled(across, std::cos(angle))),
-                              scaled(cross(plane.normal, across), std::sin(angle)));
+            return plane.point - across * std::cos(angle) - cross(plane.normal, across) * std::sin(angle);
         };
         for (int step = 0; step < 64; ++step) line(rim(step), rim(step + 1), plane_ink);
     }

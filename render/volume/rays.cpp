@@ -24,15 +24,13 @@ Rays::Rays(const Grid& grid, const Shot& shot)
       spacing_(shot.spacing / layer_),
       passes_(shot.passes) {
     const auto corners = corners_of(grid);
-    const auto in_space = [&](const Vector3& position) {
-        return gl::as_glm(difference(position, corners[0])) / layer_;
-    };
+    const auto in_space = [&](const Vector3& position) { return (position - corners[0]) / layer_; };
     to_space_ = {in_space(corners[1]), in_space(corners[2]), in_space(corners[4])};
 
     const Camera& camera = shot.camera;
-    const glm::dvec3 right = gl::as_glm(camera.right());
-    const glm::dvec3 up = gl::as_glm(camera.up);
-    const glm::dvec3 back = gl::as_glm(camera.back);
+    const glm::dvec3 right = camera.right();
+    const glm::dvec3 up = camera.up;
+    const glm::dvec3 back = camera.back;
     const double step = 2 * camera.half_view / std::min(shot.size.x, shot.size.y);
     const glm::dmat3 spread =
         step * glm::dmat3(right, up, -(right * double(shot.size.x) + up * double(shot.size.y)) / 2.0);
@@ -56,11 +54,10 @@ Rays::Rays(const Grid& grid, const Shot& shot)
 }
 
 void Rays::clip(const Clipping& clipping, const Vector3& first_corner) {
-    box_low_ = gl::as_glm(clipping.low);
-    box_high_ = gl::as_glm(clipping.high);
+    box_low_ = clipping.low;
+    box_high_ = clipping.high;
     for (const ClipPlane& plane : clipping.planes) {
-        clip_planes_.emplace_back(gl::as_glm(plane.normal) * to_space_,
-                                  -dot(plane.normal, difference(plane.point, first_corner)) / layer_);
+        clip_planes_.emplace_back(plane.normal * to_space_, -dot(plane.normal, plane.point - first_corner) / layer_);
     }
 }
 

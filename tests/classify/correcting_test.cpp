@@ -20,7 +20,7 @@ TEST_P(LabelFile, OnAFlippedPermutedAndCoarserGridEachVoxelTakesTheLabelAtItsPla
     const Grid own{.size = {5, 9, 4},
                    .spacing = {2, 2, 3},
                    .origin = {19.3, 1.2, 7.4},
-                   .axes = {{{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}}},
+                   .axes = {{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}},
                    .oriented = true,
                    .physical = true};
     const Volume labels = make_volume({type(), Kind::labels, own}, [](const Index3& voxel) {

@@ -14,8 +14,8 @@ constexpr Index3 bead_grid{48, 48, 32};
 
 /// The first `count` of 18 balls.
 bool is_in_bead(const Index3& at, int count) {
-    const Vector3 within = difference(centre_of({at[0] % 16, at[1] % 16, at[2] % 16}), {8, 8, 8});
-    return offset_of({at[0] / 16, at[1] / 16, at[2] / 16}, {3, 3, 2}) < count && length_of(within) <= 6;
+    const Vector3 within = centre_of({at[0] % 16, at[1] % 16, at[2] % 16}) - 8.0;
+    return offset_of({at[0] / 16, at[1] / 16, at[2] / 16}, {3, 3, 2}) < count && glm::length(within) <= 6;
 }
 
 Volume beads(int count, double factor) {

@@ -93,7 +93,7 @@ Volume turned(const Volume& volume, double factor) {
     Header header = volume.header();
     Grid& grid = header.grid;
     grid.origin = grid.position_of(centre_of({grid.size[0] - 1, 0, 0}));
-    grid.axes = {scaled(grid.axes[0], -1), grid.axes[2], grid.axes[1]};
+    grid.axes = {-grid.axes[0], grid.axes[2], grid.axes[1]};
     std::swap(grid.size[1], grid.size[2]);
     std::swap(grid.spacing[1], grid.spacing[2]);
     if (factor != 1) header.type = VoxelType::float32;

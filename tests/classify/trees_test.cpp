@@ -15,7 +15,7 @@ Grid oblique(const Index3& size) {
     return {.size = size,
             .spacing = {0.8, 1, 1.5},
             .origin = {3, -2, 1},
-            .axes = {{{0.6, 0.8, 0}, {0, 0, 1}, {-0.8, 0.6, 0}}},
+            .axes = {{0.6, 0.8, 0}, {0, 0, 1}, {-0.8, 0.6, 0}},
             .physical = true};
 }
 
@@ -34,7 +34,7 @@ TEST(TreeFeatureKernels, AreTheDerivativesOfAQuadraticInPatientAxes) {
     const Vector3 centre = grid.position_of(centre_of(middle));
     // The Hessian's eigenvalues are -2, 1 and 5.
     const Volume input = make_volume({.type = VoxelType::float32, .grid = grid}, [&](const Index3& at) {
-        const auto [l, p, s] = difference(grid.position_of(centre_of(at)), centre);
+        const auto [l, p, s] = grid.position_of(centre_of(at)) - centre;
         return 7 + 2 * l - 3 * p + 6 * s + 1.5 * l * l + 2 * l * s + 1.5 * s * s - p * p;
     });
     for (const KernelStyle style : {KernelStyle::cpu, KernelStyle::gpu}) {
@@ -50,8 +50,7 @@ TEST(TreeFeatureKernels, AreTheDerivativesOfAQuadraticInPatientAxes) {
         }
         for (int i = 0; i < 3; ++i) EXPECT_NEAR(own[37 + i], centre[i], 1e-5);
         EXPECT_NEAR(own[40],
-                    std::min(length_of(difference(centre, {1, 2, 3})), length_of(difference(centre, {-4, 9, 5}))),
-                    1e-5);
+                    std::min(glm::distance(centre, Vector3{1, 2, 3}), glm::distance(centre, Vector3{-4, 9, 5})), 1e-5);
     }
 }
 

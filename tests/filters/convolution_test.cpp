@@ -67,8 +67,8 @@ TEST_P(Convolution, DerivativesEqualTheirDefinition) {
         return filtered(input, voxel, 0.7, {0, 1, 0});
     });
     expect_step("gradient:sigma=0.5", VoxelType::float32, [](auto& input, auto& voxel) {
-        return length_of({filtered(input, voxel, 0.5, {1, 0, 0}), filtered(input, voxel, 0.5, {0, 1, 0}),
-                          filtered(input, voxel, 0.5, {0, 0, 1})});
+        return glm::length(Vector3{filtered(input, voxel, 0.5, {1, 0, 0}), filtered(input, voxel, 0.5, {0, 1, 0}),
+                                   filtered(input, voxel, 0.5, {0, 0, 1})});
     });
     expect_step("laplacian:sigma=0.7", VoxelType::float32, [](auto& input, auto& voxel) {
         return filtered(input, voxel, 0.7, {2, 0, 0}) + filtered(input, voxel, 0.7, {0, 2, 0}) +
@@ -153,7 +153,7 @@ TEST(Derivatives, AreTruePerMillimetreOnThickSlices) {
     EXPECT_NEAR(middle("derivative:axis=z,order=2,sigma=1mm"), 3, 1e-3);
     EXPECT_NEAR(middle("laplacian:sigma=1mm"), 5, 2e-3);
     EXPECT_NEAR(middle("laplacian:sigma=1x1x0mm"), 2, 2e-3);
-    EXPECT_NEAR(middle("gradient:sigma=0.01mm"), length_of({2, 20, 36}), 1e-3);
+    EXPECT_NEAR(middle("gradient:sigma=0.01mm"), glm::length(Vector3{2, 20, 36}), 1e-3);
 }
 
 TEST(EdgePreservingFilters, KeepNanInItsPlace) {

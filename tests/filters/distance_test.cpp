@@ -33,7 +33,7 @@ TEST_P(Distance, EqualsTheSearchThroughAllZeros) {
             const Volume expected = make_volume(VoxelType::float32, size, [&](const Index3& at) {
                 const Vector3 own = grid.position_of(centre_of(at));
                 double least = INFINITY;
-                for (const Vector3& zero : zeros) least = std::min(least, length_of(difference(zero, own)));
+                for (const Vector3& zero : zeros) least = std::min(least, glm::distance(zero, own));
                 return least;
             });
             const Volume result = run_steps(styled_device(), mask, {"distance"});
@@ -55,7 +55,7 @@ std::vector<std::int64_t> basins_of(const Volume& heights) {
         const std::int64_t own = next[offset_of(at, size)] = offset_of(at, size);
         float steepest = -1;
         for_each_neighbour(at, size, 26, [&](const Index3& to) {
-            const double way = length_of(difference(grid.position_of(centre_of(to)), grid.position_of(centre_of(at))));
+            const double way = glm::distance(grid.position_of(centre_of(to)), grid.position_of(centre_of(at)));
             const float rise = heights.at(to) == heights.at(at)
                                    ? 0
                                    : static_cast<float>(heights.at(to)) - static_cast<float>(heights.at(at));

@@ -40,7 +40,7 @@ Field morph(const Field& input, const Header& header, const Points& points, int 
     for_each_voxel(grid.size, [&](const Index3& voxel) {
         double best = -infinity;
         for (const auto& [offset, height] : points) {
-            const auto other = grid.voxel_nearest(difference(centre_of(voxel), scaled(centre_of(offset), sign)));
+            const auto other = grid.voxel_nearest(centre_of(voxel) - centre_of(offset) * static_cast<double>(sign));
             if (other && sign * input(*other) + height > best) best = sign * input(*other) + height;
         }
         results.push_back(best == -infinity ? if_empty : sign * best);

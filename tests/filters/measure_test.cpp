@@ -44,25 +44,24 @@ void expect_geometry(const Particle& particle, const Grid& grid, const std::vect
     Vector3 centroid{};
     std::vector<Vector3> corners;
     for (const Index3& voxel : voxels) {
-        centroid = difference(centroid, scaled(grid.position_of(centre_of(voxel)), -1 / count));
+        centroid = centroid + grid.position_of(centre_of(voxel)) * (1 / count);
         for_each_voxel({2, 2, 2}, [&](const Index3& corner) {
-            corners.push_back(
-                grid.position_of(difference(centre_of(voxel), difference(centre_of(corner), {0.5, 0.5, 0.5}))));
+            corners.push_back(grid.position_of(centre_of(voxel) - (centre_of(corner) - 0.5)));
         });
     }
     double feret = 0;
     for (const Vector3& a : corners) {
-        for (const Vector3& b : corners) feret = std::max(feret, length_of(difference(a, b)));
+        for (const Vector3& b : corners) feret = std::max(feret, glm::distance(a, b));
     }
     // The variance along the long axis, and the sum of all three.
     double along = 0;
     double total = 0;
-    for (const Vector3& step : grid.steps()) {
+    for (const Vector3& step : {grid.steps()[0], grid.steps()[1], grid.steps()[2]}) {
         along += std::pow(dot(step, particle.long_axis), 2) / 12;
         total += dot(step, step) / 12;
     }
     for (const Index3& voxel : voxels) {
-        const Vector3 way = difference(grid.position_of(centre_of(voxel)), centroid);
+        const Vector3 way = grid.position_of(centre_of(voxel)) - centroid;
         along += std::pow(dot(way, particle.long_axis), 2) / count;
         total += dot(way, way) / count;
     }
@@ -70,7 +69,7 @@ void expect_geometry(const Particle& particle, const Grid& grid, const std::vect
     EXPECT_NEAR(particle.volume, count * 0.5 * 0.7 * 2, 1e-9);
     EXPECT_EQ(particle.touches_border,
               std::ranges::any_of(voxels, [&](const Index3& at) { return is_on_border(at, grid.size); }));
-    EXPECT_THAT(particle.centroid, Pointwise(DoubleNear(1e-9), centroid));
+    EXPECT_THAT(as_array(particle.centroid), Pointwise(DoubleNear(1e-9), as_array(centroid)));
     EXPECT_NEAR(particle.feret_max, feret, 1e-9);
     EXPECT_NEAR(particle.radii[0], std::sqrt(5 * along), 1e-6);
     EXPECT_NEAR(dot(particle.radii, particle.radii), 5 * total, 1e-6);
@@ -88,7 +87,7 @@ TEST_P(Measure, EqualsThePlainSumsOnAnObliqueGrid) {
         const Grid grid{.size = size,
                         .spacing = {0.5, 0.7, 2},
                         .origin = {10, -20, 5},
-                        .axes = {{{0.6, 0.8, 0}, {0, 0, -1}, {-0.8, 0.6, 0}}},
+                        .axes = {{0.6, 0.8, 0}, {0, 0, -1}, {-0.8, 0.6, 0}},
                         .physical = true};
         const Volume grain = noise(VoxelType::uint8, size, 3);
         const Volume labels =
@@ -182,8 +181,8 @@ TEST(Summary, TakesPercentilesByNumberAndByVolume) {
     for (const std::uint32_t side : {5, 1, 9, 3, 7, 2, 10, 4, 8, 6})
         table.rows.push_back({.voxels = 1.0 * side * side * side, .volume = pi / 6 * side * side * side});
     const Summary summary = summarise(table, TableUnit::of(true, "um"));
-    EXPECT_THAT(summary.by_number, Pointwise(DoubleNear(1e-6), Vector3{1000, 5000, 9000}));
-    EXPECT_THAT(summary.by_volume, Pointwise(DoubleNear(1e-6), Vector3{6000, 9000, 10000}));
+    EXPECT_THAT(as_array(summary.by_number), Pointwise(DoubleNear(1e-6), as_array({1000, 5000, 9000})));
+    EXPECT_THAT(as_array(summary.by_volume), Pointwise(DoubleNear(1e-6), as_array({6000, 9000, 10000})));
 }
 
 TEST(Csv, NamesStayText) {

@@ -35,13 +35,13 @@ TEST(Surface, OfASphereIsClosedSmoothAndHoldsItsVolumeAlsoOnAMirroredGrid) {
         const Grid grid{.size = {31, 29, 17},
                         .spacing = {1, 1, 1.5},
                         .origin = {-15 * way, -14, -12},
-                        .axes = {{{way, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
+                        .axes = {{way, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
         const Vector3 centre{0.3, -0.4, 0.2};
         const std::vector<Mesh> meshes = surfaces_of(mask_of(grid, {{centre, {10, 10, 10}}}));
         ASSERT_EQ(meshes.size(), 1);
         EXPECT_TRUE(is_closed(meshes[0]));
         EXPECT_NEAR(volume_of(meshes[0]) / (4000 * std::numbers::pi / 3), 1, 0.02);
-        for (const Vector3& vertex : meshes[0].vertices) ASSERT_NEAR(length_of(difference(vertex, centre)), 10, 0.4);
+        for (const Vector3& vertex : meshes[0].vertices) ASSERT_NEAR(glm::distance(vertex, centre), 10, 0.4);
     }
 }
 
@@ -71,7 +71,7 @@ double volume_beyond(const Mesh& mesh, double x) {
     double sum = 0;
     for (const auto& [a, b, c] : mesh.triangles) {
         const double height = std::max((at[a][0] + at[b][0] + at[c][0]) / 3 - x, 0.0);
-        sum += height * cross(difference(at[b], at[a]), difference(at[c], at[a]))[0] / 2;
+        sum += height * cross(at[b] - at[a], at[c] - at[a])[0] / 2;
     }
     return sum;
 }

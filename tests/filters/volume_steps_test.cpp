@@ -115,18 +115,18 @@ TEST_P(VolumeSteps, ResamplingKeepsARampAndLabels) {
 INSTANTIATE_TEST_SUITE_P(Kernels, VolumeSteps, KernelTest::cases(), KernelTest::case_name);
 
 TEST(Geometry, StaysRightThroughCropAndResampleOfAnObliqueScan) {
-    const Grid grid{{40, 30, 20}, {0.5, 1, 2}, {7, -3, 11}, {{{0.6, 0.8, 0}, {0, 0, -1}, {-0.8, 0.6, 0}}}, true, true};
+    const Grid grid{{40, 30, 20}, {0.5, 1, 2}, {7, -3, 11}, {{0.6, 0.8, 0}, {0, 0, -1}, {-0.8, 0.6, 0}}, true, true};
     const Volume heights = make_volume({.type = VoxelType::float32, .grid = grid}, [&](auto& voxel) {
         return dot(grid.position_of(centre_of(voxel)), {1, 2, 3});
     });
     const Volume result = run_steps(device(), heights, {"crop:x=4..36,z=3..17", "resample:spacing=1mm"});
     const Grid& regridded = result.header().grid;
     EXPECT_THAT(regridded.size, ElementsAre(16, 30, 28));
-    EXPECT_THAT(regridded.position_of({-0.5, -0.5, -0.5}),
-                Pointwise(DoubleNear(1e-9), grid.position_of({3.5, -0.5, 2.5})));
+    EXPECT_THAT(as_array(regridded.position_of({-0.5, -0.5, -0.5})),
+                Pointwise(DoubleNear(1e-9), as_array(grid.position_of({3.5, -0.5, 2.5}))));
     EXPECT_NEAR(result.at({8, 5, 9}), dot(regridded.position_of({8, 5, 9}), {1, 2, 3}), 1e-3);
-    EXPECT_THAT(result.header().original_grid().origin, Pointwise(DoubleNear(1e-9), grid.origin));
-    EXPECT_THAT(run_steps(device(), heights, {"spacing:size=5x5x0um"}).header().grid.spacing,
+    EXPECT_THAT(as_array(result.header().original_grid().origin), Pointwise(DoubleNear(1e-9), as_array(grid.origin)));
+    EXPECT_THAT(as_array(run_steps(device(), heights, {"spacing:size=5x5x0um"}).header().grid.spacing),
                 ElementsAre(0.005, 0.005, 2));
 }
 

@@ -132,8 +132,8 @@ Volume materials(VoxelType type, const std::vector<Vector3>& parts, double comb 
     return make_volume(type, {100, 51, 41}, [&](const Index3& at) {
         double share = (static_cast<double>(at[0]) + 0.5) / 100;
         auto part = parts.begin();
-        while ((share -= part->at(0)) > 0) ++part;
-        return comb * std::round((part->at(1) + part->at(2) * spread(random)) / comb);
+        while ((share -= part->x) > 0) ++part;
+        return comb * std::round((part->y + part->z * spread(random)) / comb);
     });
 }
 

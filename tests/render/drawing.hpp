@@ -70,12 +70,12 @@ protected:
     }
 
     /// A ball, by default at the patient's left, front and top, in a cube of 60 mm around the origin.
-    static Volume ball(const std::array<Vector3, 3>& axes, const Vector3& centre = {15, -15, 15}, double radius = 9) {
+    static Volume ball(const glm::dmat3& axes, const Vector3& centre = {15, -15, 15}, double radius = 9) {
         Grid grid{.size = {60, 40, 24}, .spacing = {1, 1.5, 2.5}, .axes = axes, .oriented = true, .physical = true};
-        grid.origin = scaled(grid.position_of({29.5, 19.5, 11.5}), -1);
+        grid.origin = -grid.position_of({29.5, 19.5, 11.5});
         return make_volume({.grid = grid}, [&](const Index3& voxel) {
-            return std::clamp(100 + 30 * (radius - length_of(difference(grid.position_of(centre_of(voxel)), centre))),
-                              0.0, 200.0);
+            return std::clamp(100 + 30 * (radius - glm::distance(grid.position_of(centre_of(voxel)), centre)), 0.0,
+                              200.0);
         });
     }
 
@@ -84,7 +84,7 @@ protected:
 };
 
 inline constexpr std::array all_modes{Mode::slicing, Mode::raycast, Mode::mip, Mode::iso};
-inline const std::array<Vector3, 3> plain_axes = Grid().axes;
-inline const std::array<Vector3, 3> shuffled_axes{{{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}}};
+inline const glm::dmat3 plain_axes = Grid().axes;
+inline const glm::dmat3 shuffled_axes{{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}};
 
 }  // namespace voxwright::test

@@ -32,7 +32,7 @@ TEST(Camera, OrbitingUprightNeverLeansAndKeepsItsElevation) {
     camera = {};
     camera.orbit_upright(0, std::numbers::pi / 6);
     camera.orbit_upright(std::numbers::pi / 2, 0);
-    EXPECT_LT(length_of(difference(camera.back, {-std::sqrt(0.75), 0, 0.5})), 1e-12);
+    EXPECT_LT(glm::distance(camera.back, Vector3{-std::sqrt(0.75), 0, 0.5}), 1e-12);
 }
 
 TEST_F(Drawing, SlicesFollowRadiologicalConventionHoweverTheVoxelsAreStored) {
@@ -85,9 +85,8 @@ TEST_F(Drawing, ASlabHasItsCalculatedOpacityAtAnySliceDistance) {
 
 TEST_F(Drawing, AnObliqueSliceIsTurnedUprightAndAShearedOneKeepsItsShape) {
     const double turn = 0.6;
-    const std::array<Vector3, 3> turned{
-        {{std::cos(turn), std::sin(turn), 0}, {-std::sin(turn), std::cos(turn), 0}, {0, 0, 1}}};
-    const std::array<Vector3, 3> sheared{{{1, 0, 0}, {0.4, std::sqrt(0.84), 0}, {0, 0, 1}}};
+    const glm::dmat3 turned{{std::cos(turn), std::sin(turn), 0}, {-std::sin(turn), std::cos(turn), 0}, {0, 0, 1}};
+    const glm::dmat3 sheared{{1, 0, 0}, {0.4, std::sqrt(0.84), 0}, {0, 0, 1}};
     for (const auto& axes : {turned, sheared}) {
         const Layers layers = layers_of(ball(axes, {15, 0, 1.25}));
         const View view = view_of(layers);

@@ -46,14 +46,14 @@ bool is_on_border(const Index3& voxel, const Index3& size) {
 }
 
 bool Ellipsoid::holds(const Vector3& position) const {
-    Vector3 way = difference(position, centre);
+    Vector3 way = position - centre;
     for (const int first : {1, 0}) {
         const double a = way[first];
         const double b = way[first + 1];
         way[first] = a * std::cos(angle) + b * std::sin(angle);
         way[first + 1] = b * std::cos(angle) - a * std::sin(angle);
     }
-    return length_of({way[0] / radii[0], way[1] / radii[1], way[2] / radii[2]}) <= 1;
+    return glm::length(Vector3{way[0] / radii[0], way[1] / radii[1], way[2] / radii[2]}) <= 1;
 }
 
 Volume mask_of(const Grid& grid, const std::vector<Ellipsoid>& ellipsoids) {

@@ -55,7 +55,7 @@ Volume phantom() {
     return make_volume({.type = VoxelType::int16, .grid = grid}, [&](const Index3& voxel) {
         const Vector3 position = grid.position_of(centre_of(voxel));
         const auto within = [&](const Vector3& centre, double radius) {
-            return length_of(difference(position, centre)) < radius;
+            return glm::distance(position, centre) < radius;
         };
         const double tissue = within({28, 24, 25}, 21) ? 40 : -1000;
         return (within({34, 24, 25}, 9) ? 900 : tissue) + std::round(grain.at(voxel) / 4);

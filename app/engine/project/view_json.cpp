@@ -28,9 +28,9 @@ Vector3 vector_from(const Json& stored, const char* key, double least = -huge, d
 
 /// One that is right to within rounding keeps every bit, so that the picture does.
 Vector3 unit(const Vector3& vector) {
-    const double length = length_of(vector);
+    const double length = glm::length(vector);
     if (length < 1e-6) throw Error("a direction has no length");
-    return std::abs(length - 1) < 1e-9 ? vector : scaled(vector, 1 / length);
+    return std::abs(length - 1) < 1e-9 ? vector : without_negative_zero(vector * (1 / length));
 }
 
 Json json_of(const Camera& camera) {
@@ -62,8 +62,7 @@ Clipping clipping_in(const Json& holder) {
     Clipping clipping{vector_from(stored, "low", 0, 1), vector_from(stored, "high", 0, 1)};
     for (const Json& plane : stored.value("planes", Json::array()))
         clipping.planes.push_back({vector_from(plane, "point"), unit(vector_from(plane, "normal"))});
-    if (std::ranges::min(difference(clipping.high, clipping.low)) < 0)
-        throw Error("its crop box ends before it begins");
+    if (glm::compMin(clipping.high - clipping.low) < 0) throw Error("its crop box ends before it begins");
     if (clipping.planes.size() > Clipping::most_planes)
         throw Error("it has more than {} clip planes", Clipping::most_planes);
     return clipping;
@@ -92,7 +91,7 @@ Rendering rendering_from(const Json& stored) {
     take(light, "ambient", rendering.light.ambient, 0, 1);
     take(light, "gloss", rendering.light.gloss, 0, 1);
     if (stored.contains("background"))
-        std::ranges::transform(vector_from(stored, "background", 0, 1), rendering.background.begin(),
+        std::ranges::transform(as_array(vector_from(stored, "background", 0, 1)), rendering.background.begin(),
                                [](double part) { return static_cast<float>(part); });
     return rendering;
 }
@@ -139,7 +138,7 @@ View view_from(const Json& stored, const Index3& size) {
               .outlines_labels = stored.value("outline", false)};
     for (const Json& ruler : stored.value("rulers", Json::array()))
         view.annotations.rulers.push_back({vector_from(ruler, "from"), vector_from(ruler, "to")});
-    view.move_cursor(stored.contains("cursor") ? vector_from(stored, "cursor", 0, 1e9) : scaled(centre_of(size), 0.5),
+    view.move_cursor(stored.contains("cursor") ? vector_from(stored, "cursor", 0, 1e9) : centre_of(size) * 0.5,
                      {.size = size});
     for (std::size_t plane = 0; plane < view.poses.size() && stored.contains("slices"); ++plane) {
         const Json& pose = stored.at("slices").at(plane);

@@ -133,7 +133,7 @@ QLayout* PaintPanel::make_sliders() {
 }
 
 double PaintPanel::voxel_size() const {
-    return document_.is_open() ? std::ranges::min(document_.grid().spacing) : 1;
+    return document_.is_open() ? glm::compMin(document_.grid().spacing) : 1;
 }
 
 void PaintPanel::set_radius(double radius) {

@@ -106,10 +106,10 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
         const auto& length = std::get<Length>(value);
         *unit = length.unit;
         label->setText(title_of(parameter) + (length.unit == LengthUnit::voxel ? ", voxels" : ""));
-        const double millimetres = std::ranges::min(document_.grid().spacing);
+        const double millimetres = glm::compMin(document_.grid().spacing);
         const double per_voxel =
             length.unit == LengthUnit::voxel ? 1 : millimetres * (length.unit == LengthUnit::um ? 1000 : 1);
-        slider->display(std::ranges::max(length.amounts), length.text(), {0, type.usual * per_voxel},
+        slider->display(glm::compMax(length.amounts), length.text(), {0, type.usual * per_voxel},
                         qRound(type.usual / type.notch));
     };
 }

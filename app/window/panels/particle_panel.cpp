@@ -221,7 +221,7 @@ void ParticlePanel::refresh_texts() {
         if (has_dropped) summary += ", before any was dropped";
         const auto line = [&](const char* by, const Vector3& diameters) {
             return fmt::format("\nD10, D50, D90 by {}: {:.4g} {}", by,
-                               fmt::join(scaled(diameters, unit().factor), ", "),
+                               fmt::join(as_array(diameters * unit().factor), ", "),
                                unit().name == "um" ? "µm" : unit().name);
         };
         if (found.count > 0) summary += line("number", found.by_number) + line("volume", found.by_volume);

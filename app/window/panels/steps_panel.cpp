@@ -30,7 +30,7 @@ QString row_text(const Invocation& invocation) {
 std::string describe_header(const Header& header) {
     const Grid& grid = header.grid;
     const std::string spacing =
-        grid.physical ? fmt::format("{:.3g} mm", fmt::join(grid.spacing, " × ")) : "No spacing is stated";
+        grid.physical ? fmt::format("{:.3g} mm", fmt::join(as_array(grid.spacing), " × ")) : "No spacing is stated";
     return fmt::format("{} voxels, {}\n{}", describe(grid.size), name_of(header.type), spacing);
 }
 

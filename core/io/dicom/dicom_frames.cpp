@@ -135,15 +135,15 @@ void read_geometry(const Attributes& attributes, DicomFrame& frame) {
     frame.position = attributes.vector(DCM_ImagePositionPatient);
     const auto along_row = attributes.vector(DCM_ImageOrientationPatient);
     const auto along_column = attributes.vector(DCM_ImageOrientationPatient, 3);
-    if (along_row && along_column && length_of(cross(*along_row, *along_column)) > 0.5) {
-        const auto unit = [](const Vector3& vector) { return scaled(vector, 1 / length_of(vector)); };
+    if (along_row && along_column && glm::length(cross(*along_row, *along_column)) > 0.5) {
+        const auto unit = [](const Vector3& vector) { return without_negative_zero(glm::normalize(vector)); };
         frame.orientation = {unit(*along_row), unit(*along_column)};
         // An RT Dose grid gives the positions of its frames as offsets from the first.
         const auto first_offset = attributes.number(DCM_GridFrameOffsetVector);
         const auto offset = attributes.number(DCM_GridFrameOffsetVector, frame.index);
         if (frame.position && first_offset && offset) {
-            frame.position =
-                difference(*frame.position, scaled(unit(cross(*along_row, *along_column)), *first_offset - *offset));
+            frame.position = *frame.position -
+                             without_negative_zero(unit(cross(*along_row, *along_column)) * (*first_offset - *offset));
         }
     }
     for (const DcmTagKey& tag : {DCM_ImagerPixelSpacing, DCM_PixelSpacing}) {

@@ -30,10 +30,11 @@ bool stack_together(const DicomFrame& a, const DicomFrame& b) {
 /// Groups the frames into stacks, largest first, and drops duplicates.
 std::vector<FrameStack> stacks_of(const std::vector<DicomFrame>& frames) {
     std::vector<FrameStack> stacks;
-    std::set<std::tuple<std::string, int, int, std::optional<Vector3>>> seen;
+    std::set<std::tuple<std::string, int, int, std::optional<std::array<double, 3>>>> seen;
     for (const DicomFrame& frame : frames) {
+        const auto position = frame.position ? std::optional(as_array(*frame.position)) : std::nullopt;
         if (!frame.instance.empty() &&
-            !seen.emplace(frame.series + frame.instance, frame.instance_number, frame.index, frame.position).second)
+            !seen.emplace(frame.series + frame.instance, frame.instance_number, frame.index, position).second)
             continue;
         auto stack =
             std::ranges::find_if(stacks, [&](const FrameStack& one) { return stack_together(one.front(), frame); });
@@ -129,9 +130,9 @@ void order_by_position(DicomSeries& series, std::int64_t time) {
         series.positions.push_back(position_of(series.frames.back()));
     }
     if (series.frames.size() == 1) return;
-    const Vector3 span = difference(series.positions.back(), series.positions.front());
-    const Vector3 direction = scaled(span, 1 / length_of(span));
-    series.grid.spacing[2] = length_of(span) / static_cast<double>(series.frames.size() - 1);
+    const Vector3 span = series.positions.back() - series.positions.front();
+    const Vector3 direction = without_negative_zero(glm::normalize(span));
+    series.grid.spacing[2] = glm::length(span) / static_cast<double>(series.frames.size() - 1);
     if (dot(direction, series.grid.axes[2]) < std::cos(0.1 * std::numbers::pi / 180)) series.grid.axes[2] = direction;
 }
 
@@ -152,7 +153,7 @@ DicomSeries assemble_series(const std::vector<DicomFrame>& frames, const OpenOpt
     if (first.orientation) {
         const auto& [along_row, along_column] = *first.orientation;
         const Vector3 normal = cross(along_row, along_column);
-        grid.axes = {along_row, along_column, scaled(normal, 1 / length_of(normal))};
+        grid.axes = {along_row, along_column, without_negative_zero(glm::normalize(normal))};
         grid.oriented = true;
     }
 

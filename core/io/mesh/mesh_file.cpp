@@ -21,7 +21,7 @@ void append(std::string& bytes, Values... values) {
 }
 
 void append_point(std::string& bytes, const Vector3& point) {
-    for (const double coordinate : point) append(bytes, static_cast<float>(coordinate));
+    for (const double coordinate : as_array(point)) append(bytes, static_cast<float>(coordinate));
 }
 
 // Both formats declare their coordinate system in the way that 3D Slicer expects.
@@ -30,9 +30,8 @@ std::string as_stl(std::span<const Mesh> meshes, std::size_t triangles) {
     append(bytes, static_cast<std::uint32_t>(triangles));
     for (const Mesh& mesh : meshes) {
         for (const auto& [a, b, c] : mesh.triangles) {
-            const Vector3 normal =
-                cross(difference(mesh.vertices[b], mesh.vertices[a]), difference(mesh.vertices[c], mesh.vertices[a]));
-            append_point(bytes, scaled(normal, 1 / std::max(length_of(normal), 1e-300)));
+            const Vector3 normal = cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]);
+            append_point(bytes, without_negative_zero(normal * (1 / std::max(glm::length(normal), 1e-300))));
             for (const std::uint32_t corner : {a, b, c}) append_point(bytes, mesh.vertices[corner]);
             append(bytes, std::uint16_t{0});
         }

@@ -91,12 +91,12 @@ Grid grid_of(const Fields& fields, std::size_t dimensions) {
     Grid grid{.oriented = matrix.size() == dimensions * dimensions};
     const std::size_t spatial = std::min<std::size_t>(dimensions, 3);
     for (std::size_t axis = 0; axis < spatial; ++axis) {
-        if (axis < origin.size() && std::isfinite(origin[axis])) grid.origin.at(axis) = origin[axis];
-        Vector3& way = grid.axes.at(axis);
-        for (std::size_t i = 0; i < spatial && grid.oriented; ++i) way.at(i) = matrix[axis * dimensions + i];
+        if (axis < origin.size() && std::isfinite(origin[axis])) grid.origin[axis] = origin[axis];
+        Vector3& way = grid.axes[axis];
+        for (std::size_t i = 0; i < spatial && grid.oriented; ++i) way[i] = matrix[axis * dimensions + i];
         const bool is_spaced = axis < spacing.size() && std::isnormal(spacing[axis]);
-        if (is_spaced) grid.spacing.at(axis) = std::abs(spacing[axis]);
-        way = scaled(way, (is_spaced && spacing[axis] < 0 ? -1 : 1) / length_of(way));
+        if (is_spaced) grid.spacing[axis] = std::abs(spacing[axis]);
+        way = without_negative_zero(way * ((is_spaced && spacing[axis] < 0 ? -1 : 1) / glm::length(way)));
         grid.physical |= is_spaced && (grid.oriented || spacing[axis] != 1);
     }
     return grid;

@@ -88,10 +88,10 @@ Grid grid_of(const nifti_image& image) {
     };
     if (grid.oriented) grid.origin = column(3);
     for (int axis = 0; axis < 3; ++axis) {
-        const double spacing = grid.oriented ? length_of(column(axis)) : unit * std::abs(image.pixdim[axis + 1]);
+        const double spacing = grid.oriented ? glm::length(column(axis)) : unit * std::abs(image.pixdim[axis + 1]);
         if (!std::isnormal(spacing)) continue;
         grid.spacing[axis] = spacing;
-        if (grid.oriented) grid.axes.at(axis) = scaled(column(axis), 1 / spacing);
+        if (grid.oriented) grid.axes[axis] = without_negative_zero(column(axis) * (1 / spacing));
         grid.physical |= grid.oriented || units.contains(image.xyz_units) || spacing != 1;
     }
     return grid;

@@ -39,7 +39,7 @@ void put_geometry(Stored& stored, const Grid& grid) {
     for (int row = 0; row < 3; ++row) {
         for (int column = 0; column < 4; ++column) {
             // NIfTI's space is RAS.
-            matrix.m[row][column] = (row < 2 ? -1 : 1) * (column < 3 ? grid.steps().at(column) : grid.origin)[row];
+            matrix.m[row][column] = (row < 2 ? -1 : 1) * (column < 3 ? grid.steps()[column] : grid.origin)[row];
             put(std::array{+stored.srow_x, +stored.srow_y, +stored.srow_z}.at(row)[column], matrix.m[row][column]);
         }
     }
@@ -55,7 +55,7 @@ void put_geometry(Stored& stored, const Grid& grid) {
     put(stored.pixdim[0], handedness);
     stored.sform_code = NIFTI_XFORM_SCANNER_ANAT;
     // The qform quaternion cannot represent shear.
-    const bool is_upright = std::abs(dot(cross(grid.axes[0], grid.axes[1]), grid.axes[2])) > 1 - 1e-8;
+    const bool is_upright = std::abs(glm::determinant(grid.axes)) > 1 - 1e-8;
     if (is_upright) stored.qform_code = NIFTI_XFORM_SCANNER_ANAT;
 }
 

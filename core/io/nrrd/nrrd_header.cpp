@@ -85,7 +85,7 @@ private:
                 grid.origin[index] = first * millimetres * signs_[index];
             }
         }
-        const double spacing = length_of(step);
+        const double spacing = glm::length(step);
         if (!std::isnormal(spacing)) return;
         has_spacing_ = true;
         grid.spacing[index] = spacing;

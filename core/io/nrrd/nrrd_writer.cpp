@@ -27,11 +27,12 @@ struct Extras {
 
 std::string describe_geometry(const Grid& grid, const Extras& extras) {
     if (grid == Grid{.size = grid.size} && !extras.needs_space) return "";
-    const auto tuple = [](const Vector3& vector) { return fmt::format("({})", fmt::join(vector, ",")); };
+    const auto tuple = [](const Vector3& vector) { return fmt::format("({})", fmt::join(as_array(vector), ",")); };
     std::string text =
         grid.oriented || extras.needs_space ? "space: left-posterior-superior\n" : "space dimension: 3\n";
     text += extras.channels > 0 ? "space directions: none" : "space directions:";
-    for (int axis = 0; axis < 3; ++axis) text += " " + tuple(scaled(grid.axes[axis], grid.spacing[axis]));
+    for (int axis = 0; axis < 3; ++axis)
+        text += " " + tuple(without_negative_zero(grid.axes[axis] * grid.spacing[axis]));
     text += fmt::format("\nspace origin: {}\n", tuple(grid.origin));
     if (grid.physical) text += "space units: \"mm\" \"mm\" \"mm\"\n";
     return text;

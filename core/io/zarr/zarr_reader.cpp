@@ -35,7 +35,7 @@ struct Axes {
         const Axes stored = *this;
         for (int i = 0; i < 3; ++i) {
             space.at(letters[i] - 'x') = stored.space.at(i);
-            millimetres.at(letters[i] - 'x') = stored.millimetres.at(i);
+            millimetres[letters[i] - 'x'] = stored.millimetres[i];
         }
     }
 
@@ -52,7 +52,7 @@ struct Axes {
         }
         const auto unit = millimetres_in(axis.value("unit", ""));
         has_unit |= unit.has_value();
-        millimetres.at(letters.size()) = unit.value_or(1);
+        millimetres[letters.size()] = unit.value_or(1);
         space.at(letters.size()) = number;
         letters += name.size() == 1 ? name.front() : '?';
     }
@@ -75,7 +75,8 @@ Grid grid_of(const Json& scales, const Json& dataset, const Axes& axes) {
     Grid grid;
     transform(dataset, axes, grid);
     transform(scales, axes, grid);
-    if (std::ranges::any_of(grid.spacing, [](double side) { return !std::isnormal(side) || side < 0; })) return {};
+    if (std::ranges::any_of(as_array(grid.spacing), [](double side) { return !std::isnormal(side) || side < 0; }))
+        return {};
     grid.physical = axes.has_unit || grid.spacing != Vector3{1, 1, 1};
     for (int axis = 0; axis < 3; ++axis) {
         grid.spacing[axis] *= axes.millimetres[axis];

@@ -61,7 +61,7 @@ protected:
 };
 
 TEST_F(Cli, InfoGivesGeometryAndSumsWithoutADevice) {
-    const Grid grid{{3, 2, 1}, {0.5, 2, 3}, {1, -2, 3}, {{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}}, true, true};
+    const Grid grid{{3, 2, 1}, {0.5, 2, 3}, {1, -2, 3}, {{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}, true, true};
     write_volume(scan_, make_volume({.type = VoxelType::float32, .grid = grid}, [](const Index3& voxel) {
                      return voxel[1] == 1 ? std::nan("") : 1.5 * static_cast<double>(voxel[0]) - 1;
                  }));

@@ -23,11 +23,11 @@ TEST(Keyframes, TheCameraPassesThroughEachAndTurnsHalfwayRoundWithoutAJump) {
     Camera last = views[0].camera;
     for (int frame = 0; frame <= 180; ++frame) {
         const Camera camera = view_at(keyframes, frame / 30.0, {}).camera;
-        EXPECT_NEAR(length_of(camera.right()), 1, 1e-9);
-        EXPECT_LT(length_of(difference(camera.back, last.back)), 0.1) << frame;
+        EXPECT_NEAR(glm::length(camera.right()), 1, 1e-9);
+        EXPECT_LT(glm::distance(camera.back, last.back), 0.1) << frame;
         // Between the two that are alike, it stands still.
         if (frame % 60 == 0 || frame / 60 == 1) {
-            EXPECT_LT(length_of(difference(camera.eye(), views.at(frame / 60).camera.eye())), 1e-9) << frame;
+            EXPECT_LT(glm::distance(camera.eye(), views.at(frame / 60).camera.eye()), 1e-9) << frame;
         }
         last = camera;
     }

@@ -136,8 +136,8 @@ TEST_F(DecimalComma, EveryFormatKeepsItsFractionsUnderAnyName) {
     write_dicom(folder_ / "Ärzte/ü 1", {});
     write_dicom(folder_ / "Ärzte/ü 2", {.position = R"(0\0\1.5)", .instance = 2});
     for (const std::string& name : folder_.names())
-        EXPECT_THAT(read_volume(folder_ / name).header().grid.spacing,
-                    testing::Pointwise(testing::DoubleNear(1e-6), spacing))
+        EXPECT_THAT(as_array(read_volume(folder_ / name).header().grid.spacing),
+                    testing::Pointwise(testing::DoubleNear(1e-6), as_array(spacing)))
             << name;
 
     const Recipe recipe = parse_steps(all_steps(), {"gaussian:sigma=1.5mm"});

@@ -105,7 +105,7 @@ TEST_F(Guides, ShapeClipMeasureAndExportAFigureAndAMovie) {
     press(Qt::Key_M);
     paint({10, 10, 20}, {40, 10, 20});
     const Ruler ruler = document_.view().annotations.rulers.at(0);
-    EXPECT_NEAR(length_of(difference(ruler.to, ruler.from)), 30 * grid.spacing[0], 0.5);
+    EXPECT_NEAR(glm::distance(ruler.to, ruler.from), 30 * grid.spacing[0], 0.5);
 
     open_tab(4);
     type_into("figure_width", "301");

@@ -246,7 +246,7 @@ TEST_F(Window, ABadDropKeepsTheScanAndStrokesAreNotLostUnasked) {
         if (question->buttonRole(button) == QMessageBox::DestructiveRole) QTest::mouseClick(button, Qt::LeftButton);
     }
     settle();
-    EXPECT_THAT(document_.header().grid.spacing, ElementsAre(0.25, 0.5, 3));
+    EXPECT_THAT(as_array(document_.header().grid.spacing), ElementsAre(0.25, 0.5, 3));
     EXPECT_TRUE(document_.work().strokes.empty());
 }
 

@@ -40,8 +40,8 @@ TEST_F(Dicom, SlicesGoByPositionWithTheirTrueGeometry) {
     const Volume volume = read();
     const Grid& grid = volume.header().grid;
     EXPECT_THAT(grid.size, ElementsAre(3, 2, 3));
-    EXPECT_THAT(grid.spacing, ElementsAre(0.25, 0.5, 2));
-    EXPECT_THAT(grid.position_of({2, 1, 2}), Pointwise(DoubleNear(1e-9), Vector3{8, -4.5, 29.5}));
+    EXPECT_THAT(as_array(grid.spacing), ElementsAre(0.25, 0.5, 2));
+    EXPECT_THAT(as_array(grid.position_of({2, 1, 2})), Pointwise(DoubleNear(1e-9), as_array({8, -4.5, 29.5})));
     EXPECT_TRUE(grid.oriented && grid.physical);
     EXPECT_EQ(volume.header().type, VoxelType::int16);
     EXPECT_EQ(volume.at({2, 1, 0}), -1195);
@@ -184,7 +184,7 @@ TEST_F(Dicom, ATiltedGantryKeepsItsShear) {
     add({.position = R"(0\0\0)"});
     add({.position = R"(0\3\4)"});
     const Header header = read({.regrids = false}).header();
-    EXPECT_THAT(header.grid.position_of({0, 0, 1}), Pointwise(DoubleNear(1e-9), Vector3{0, 3, 4}));
+    EXPECT_THAT(as_array(header.grid.position_of({0, 0, 1})), Pointwise(DoubleNear(1e-9), as_array({0, 3, 4})));
     EXPECT_THAT(header.warnings, ElementsAre(HasSubstr("36.9°")));
 }
 

@@ -33,7 +33,7 @@ TEST_F(Formats, EveryTypeComesBackFromEachWriterWithWhatGeometryItHoldsUnderAnyN
     const Grid grid{.size = {7, 5, 3},
                     .spacing = {0.25, 0.5, 2},
                     .origin = {-3, 40, 7.5},
-                    .axes = {{{0, 0.6, 0.8}, {-1, 0, 0}, {0, 0.8, -0.6}}},
+                    .axes = {{0, 0.6, 0.8}, {-1, 0, 0}, {0, 0.8, -0.6}},
                     .oriented = true,
                     .physical = true};
     for (const VoxelType type : all_voxel_types) {
@@ -46,11 +46,11 @@ TEST_F(Formats, EveryTypeComesBackFromEachWriterWithWhatGeometryItHoldsUnderAnyN
             std::filesystem::rename(folder_ / name, folder_ / "nameless");
             const Volume back = read_volume(folder_ / "nameless");
             EXPECT_TRUE(same_voxels(back, volume));
-            EXPECT_THAT(back.header().grid.spacing, Pointwise(DoubleNear(1e-6), grid.spacing));
+            EXPECT_THAT(as_array(back.header().grid.spacing), Pointwise(DoubleNear(1e-6), as_array(grid.spacing)));
             EXPECT_EQ(back.header().grid.oriented, name != "a.tif");
             if (name == "a.tif") continue;
-            EXPECT_THAT(back.header().grid.position_of({6, 4, 2}),
-                        Pointwise(DoubleNear(1e-5), grid.position_of({6, 4, 2})));
+            EXPECT_THAT(as_array(back.header().grid.position_of({6, 4, 2})),
+                        Pointwise(DoubleNear(1e-5), as_array(grid.position_of({6, 4, 2}))));
         }
     }
 }
@@ -126,7 +126,7 @@ TEST_F(Formats, AnOmeTiffGivesItsSpacingAndItsPlanesInTheirOwnOrder) {
         TIFFWriteDirectory(file.get());
     }
     const Volume volume = read_volume(folder_ / "a", {.channel = 1});
-    EXPECT_THAT(volume.header().grid.spacing, Pointwise(DoubleNear(1e-9), Vector3{0.005, 0.005, 0.02}));
+    EXPECT_THAT(as_array(volume.header().grid.spacing), Pointwise(DoubleNear(1e-9), as_array({0.005, 0.005, 0.02})));
     EXPECT_THAT(voxels_in<std::uint8_t>(volume.bytes()), testing::Truly([](auto values) {
                     return std::ranges::equal(values, std::array{1, 3, 5});
                 }));

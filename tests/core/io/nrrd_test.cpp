@@ -31,7 +31,7 @@ TEST_F(Nrrd, WhatIsWrittenReadsBackWithItsGeometry) {
     const Grid oblique{.size = {7, 5, 3},
                        .spacing = {0.3, 0.7, 2.5},
                        .origin = {-10.25, 3, 0.1},
-                       .axes = {{{0.6, 0.8, 0}, {-0.8, 0.6, 0}, {0, 0, -1}}},
+                       .axes = {{0.6, 0.8, 0}, {-0.8, 0.6, 0}, {0, 0, -1}},
                        .oriented = true,
                        .physical = true};
     for (const Grid& grid : {oblique, Grid{.size = {7, 5, 3}}, Grid{.size = {7, 5, 3}, .physical = true}}) {
@@ -45,7 +45,8 @@ TEST_F(Nrrd, WhatIsWrittenReadsBackWithItsGeometry) {
                 EXPECT_TRUE(same_voxels(back, values));
                 EXPECT_EQ(back.header().kind, kind);
                 EXPECT_EQ(std::pair(got.oriented, got.physical), std::pair(grid.oriented, grid.physical));
-                EXPECT_THAT(got.position_of({3, 5, 7}), Pointwise(DoubleNear(1e-12), grid.position_of({3, 5, 7})));
+                EXPECT_THAT(as_array(got.position_of({3, 5, 7})),
+                            Pointwise(DoubleNear(1e-12), as_array(grid.position_of({3, 5, 7}))));
             }
         }
     }
@@ -66,8 +67,8 @@ TEST_F(Nrrd, OtherSpacesAndUnitsBecomeLpsMillimetres) {
     const Grid grid = grid_of(
         "space: RAS\nspace directions: (0,2000,0) (500,0,0) (0,0,250)\nspace origin: (1000,2000,3000)\n"
         "space units: \"um\" \"um\" \"um\"\n");
-    EXPECT_THAT(grid.spacing, ElementsAre(2, 0.5, 0.25));
-    EXPECT_THAT(grid.position_of({1, 1, 1}), ElementsAre(-1.5, -4, 3.25));
+    EXPECT_THAT(as_array(grid.spacing), ElementsAre(2, 0.5, 0.25));
+    EXPECT_THAT(as_array(grid.position_of({1, 1, 1})), ElementsAre(-1.5, -4, 3.25));
     EXPECT_TRUE(grid.oriented);
 }
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/io/formats.hpp"
+#include "core/io/own_format.hpp"
 #include "core/statistics.hpp"
 #include "tests/support/volumes.hpp"
 
@@ -19,9 +20,9 @@ Vector3 centroid_index(const Volume& volume, double lowest) {
         const double weight = volume.at(voxel) - lowest;
         if (std::isnan(weight)) return;
         mass += weight;
-        moment = difference(moment, scaled(centre_of(voxel), -weight));
+        moment = moment + centre_of(voxel) * weight;
     });
-    return scaled(moment, 1 / mass);
+    return moment * (1 / mass);
 }
 
 void expect_numbers(const Volume& volume, const nlohmann::json& expected) {
@@ -43,10 +44,10 @@ void expect_numbers(const Volume& volume, const nlohmann::json& expected) {
     if (statistics.max == statistics.min || expected.contains("slice_gaps")) return;
     const Vector3 centroid = centroid_index(volume, statistics.min);
     if (expected.contains("centroid_lps")) {
-        EXPECT_LT(length_of(difference(grid.position_of(centroid), expected["centroid_lps"].get<Vector3>())),
-                  0.05 * std::ranges::min(grid.spacing));
+        EXPECT_LT(glm::distance(grid.position_of(centroid), expected["centroid_lps"].get<Vector3>()),
+                  0.05 * glm::compMin(grid.spacing));
     } else {
-        EXPECT_LT(length_of(difference(centroid, expected["centroid_index"].get<Vector3>())), 0.05);
+        EXPECT_LT(glm::distance(centroid, expected["centroid_index"].get<Vector3>()), 0.05);
     }
 }
 
@@ -55,7 +56,7 @@ void expect_regridded(const Volume& volume, const nlohmann::json& expected) {
     EXPECT_NEAR(dot(cross(grid.axes[0], grid.axes[1]), grid.axes[2]), 1, 1e-6);
     EXPECT_THAT(volume.header().warnings, testing::Contains(HasSubstr("regridded")));
     const Vector3 centroid = grid.position_of(centroid_index(volume, expected["min"].get<double>()));
-    EXPECT_LT(length_of(difference(centroid, expected["centroid_lps"].get<Vector3>())), std::ranges::max(grid.spacing));
+    EXPECT_LT(glm::distance(centroid, expected["centroid_lps"].get<Vector3>()), glm::compMax(grid.spacing));
 }
 
 TEST(RealFiles, EveryCaseLoadsWithItsNumbersOrIsRefused) {

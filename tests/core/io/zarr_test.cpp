@@ -35,7 +35,7 @@ TEST_F(Zarr, KeepsVoxelsGeometryAndNames) {
         const Header header{
             .type = type,
             .kind = Kind::labels,
-            .grid = {voxels.size(), {0.5, 0.25, 2}, {-3, 4, 5}, {{{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}}, true, true},
+            .grid = {voxels.size(), {0.5, 0.25, 2}, {-3, 4, 5}, {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}, true, true},
             .names = {{2, "liver \"é\"", {1, 0.5, 0}}}};
         write_volume(path_, make_volume(header, [&](const Index3& at) { return voxels.at(at); }));
         const Volume back = read_volume(path_);

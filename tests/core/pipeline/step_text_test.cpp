@@ -14,10 +14,10 @@ Invocation parse(const std::string& text) {
 
 TEST(StepText, LengthsStayFractional) {
     const Grid grid{.spacing = {0.5, 1, 4}, .physical = true};
-    EXPECT_THAT(parse("gaussian").voxels("sigma", grid), ElementsAre(1, 1, 1));
-    EXPECT_THAT(parse("gaussian:sigma=2x0x1.5").voxels("sigma", grid), ElementsAre(2, 0, 1.5));
-    EXPECT_THAT(parse("gaussian:sigma=1mm").voxels("sigma", grid), ElementsAre(2, 1, 0.25));
-    EXPECT_THAT(parse("gaussian:sigma=500x250x0um").voxels("sigma", grid), ElementsAre(1, 0.25, 0));
+    EXPECT_THAT(as_array(parse("gaussian").voxels("sigma", grid)), ElementsAre(1, 1, 1));
+    EXPECT_THAT(as_array(parse("gaussian:sigma=2x0x1.5").voxels("sigma", grid)), ElementsAre(2, 0, 1.5));
+    EXPECT_THAT(as_array(parse("gaussian:sigma=1mm").voxels("sigma", grid)), ElementsAre(2, 1, 0.25));
+    EXPECT_THAT(as_array(parse("gaussian:sigma=500x250x0um").voxels("sigma", grid)), ElementsAre(1, 0.25, 0));
     EXPECT_EQ(text_of(parse("gaussian:sigma=500x250x0um").value("sigma")), "500x250x0um");
 }
 
