@@ -26,6 +26,7 @@ LAYERS: dict[str, tuple[str, ...]] = {
 OWNERS: dict[str, tuple[str, ...]] = {
     r"Q[A-Za-z]+$": ("app/window/",),
     r"CLI/|mpi\.h": ("app/cli/",),
+    r"boost/": ("app/session/",),
     r"Eigen/": ("filters/measure/",),
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
     r"GL/|EGL/|glm/|imgui|backends/|render/gl/objects\.hpp": ("render/",),

@@ -13,14 +13,14 @@ struct Selection {
     Box box;
 };
 
-std::optional<Selection> find_selection(const Document& document) {
-    const StackEntry* entry = document.work().selected();
+std::optional<Selection> find_selection(const Session& session) {
+    const StackEntry* entry = session.project.current().selected();
     if (entry == nullptr) return std::nullopt;
     const auto counts_voxels = [](const Parameter& parameter) {
         const auto* interval = std::get_if<IntervalType>(&parameter.type);
         return interval != nullptr && interval->axis;
     };
-    const StepStatus* status = document.status_of(entry->id);
+    const StepStatus* status = session.preview.status_of(entry->id);
     if (std::ranges::none_of(entry->invocation.step().parameters, counts_voxels) || status == nullptr)
         return std::nullopt;
     const std::optional<Header>& input = status->input;
@@ -35,8 +35,8 @@ std::optional<Selection> find_selection(const Document& document) {
 
 }  // namespace
 
-std::optional<Region> selected_box(const Document& document) {
-    const auto selection = find_selection(document);
+std::optional<Region> selected_box(const Session& session) {
+    const auto selection = find_selection(session);
     if (!selection) return std::nullopt;
     const auto* shape = selection->entry->invocation.find<std::string>("shape");
     return selection->input.region_of(selection->box, shape != nullptr && *shape == "cylinder");
@@ -60,8 +60,8 @@ std::optional<BoxSide> side_near(const Region& box, const SliceFrame& frame, Poi
     return nearest;
 }
 
-void move_side(Document& document, const BoxSide& side, const Vector3& index) {
-    const auto selection = find_selection(document);
+void move_side(Session& session, const BoxSide& side, const Vector3& index) {
+    const auto selection = find_selection(session);
     if (!selection) return;
     const int axis = side.axis;
     auto low = static_cast<double>(selection->box.origin[axis]);
@@ -72,7 +72,7 @@ void move_side(Document& document, const BoxSide& side, const Vector3& index) {
     } else {
         low = std::clamp(boundary, 0.0, high - 1);
     }
-    document.set_value(selection->entry->id, std::string(1, "xyz"[axis]), Interval{low, high});
+    session.stack.set_value(selection->entry->id, std::string(1, "xyz"[axis]), Interval{low, high});
 }
 
 }  // namespace voxwright

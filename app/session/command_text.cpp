@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "classify/steps.hpp"
+#include "app/session/step_roles.hpp"
 #include "core/pipeline/step_text.hpp"
-#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 
@@ -30,20 +29,20 @@ std::string flags_of(const OpenOptions& options) {
 
 }  // namespace
 
-std::string command_text(const Project& work, const Path& volume, const OpenOptions& options, const Path& strokes) {
+std::string command_text(const Project& project, const Path& volume, const OpenOptions& options, const Path& strokes) {
     const auto path_word = [](const Path& path) {
         return shell_word(std::filesystem::absolute(path).lexically_normal());
     };
     std::string steps;
     bool learns = false;
-    for (const Invocation& invocation : work.recipe()) {
-        if (takes_touch_ups(invocation)) continue;
+    for (const Invocation& invocation : project.recipe()) {
+        if (paint_role_of(invocation) == PaintRole::touch_up) continue;
         steps += ' ' + shell_word(step_text(invocation));
-        learns |= learns_from_strokes(invocation);
+        learns |= paint_role_of(invocation) == PaintRole::learner;
     }
     const std::string start =
         learns ? fmt::format("segment {} --labels {} --background {}", path_word(volume), path_word(strokes),
-                             work.background() != 0 ? std::to_string(work.background()) : "none")
+                             project.background() != 0 ? std::to_string(project.background()) : "none")
                : "run " + path_word(volume);
     return fmt::format("voxwright-cli {}{} -o result.nrrd{}", start, flags_of(options), steps);
 }

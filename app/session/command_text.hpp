@@ -8,6 +8,6 @@ namespace voxwright {
 
 /// The shell command that gives what the window shows, without any touch-ups.
 /// `strokes` is named only if a step learns from them.
-std::string command_text(const Project& work, const Path& volume, const OpenOptions& options, const Path& strokes);
+std::string command_text(const Project& project, const Path& volume, const OpenOptions& options, const Path& strokes);
 
 }  // namespace voxwright

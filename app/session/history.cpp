@@ -4,10 +4,10 @@
 
 namespace voxwright {
 
-void History::record(Project work, std::string gesture) {
-    if (work == present_) return;
+void History::record(Project project, std::string gesture) {
+    if (project == present_) return;
     if (gesture.empty() || gesture != gesture_) past_.push_back(present_);
-    present_ = std::move(work);
+    present_ = std::move(project);
     gesture_ = std::move(gesture);
     future_.clear();
 }

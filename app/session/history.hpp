@@ -8,14 +8,14 @@ namespace voxwright {
 class History {
 public:
     History() = default;
-    explicit History(Project work) : present_(std::move(work)) {}
+    explicit History(Project project) : present_(std::move(project)) {}
 
     [[nodiscard]] const Project& present() const { return present_; }
     [[nodiscard]] bool can_undo() const { return !past_.empty(); }
     [[nodiscard]] bool can_redo() const { return !future_.empty(); }
 
     /// Edits in a row that name the same `gesture`, such as one drag of a slider, are undone as one.
-    void record(Project work, std::string gesture = "");
+    void record(Project project, std::string gesture = "");
     void end_gesture() { gesture_.clear(); }
     /// Looking at another step is no edit.
     void show(std::size_t shown) { present_.shown = shown; }

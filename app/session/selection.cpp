@@ -2,10 +2,10 @@
 
 namespace voxwright {
 
-std::vector<Level> selected_levels(const Document& document) {
-    const StackEntry* entry = document.work().selected();
+std::vector<Level> selected_levels(const Session& session) {
+    const StackEntry* entry = session.project.current().selected();
     if (entry == nullptr || !entry->enabled) return {};
-    const auto chosen = document.chosen_values(*entry);
+    const auto chosen = session.preview.chosen_values(*entry);
     std::vector<Level> levels;
     for (const Parameter& parameter : entry->invocation.step().parameters) {
         if (!std::holds_alternative<LevelType>(parameter.type)) continue;
@@ -18,17 +18,17 @@ std::vector<Level> selected_levels(const Document& document) {
     return levels;
 }
 
-std::optional<ValueRange> undecided_values(const Document& document) {
-    std::vector<Level> ends = selected_levels(document);
+std::optional<ValueRange> undecided_values(const Session& session) {
+    std::vector<Level> ends = selected_levels(session);
     std::erase_if(ends,
                   [](const Level& level) { return !std::get<LevelType>(level.parameter->type).bounds_undecided; });
     if (ends.size() != 2) return std::nullopt;
     return ValueRange{ends[0].value, ends[1].value};
 }
 
-void go_to_particle(Document& document, const Particle& particle) {
-    const Grid grid = document.grid();
-    document.change_view([&](View& view) {
+void go_to_particle(Session& session, const Particle& particle) {
+    const Grid grid = session.preview.grid();
+    session.view.change([&](View& view) {
         view.selected_label = particle.label;
         view.camera.target = particle.centroid;
         view.move_cursor(grid.index_of(particle.centroid), grid);

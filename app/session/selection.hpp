@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 
 namespace voxwright {
 
@@ -13,12 +13,12 @@ struct Level {
     bool operator==(const Level&) const = default;
 };
 
-std::vector<Level> selected_levels(const Document& document);
+std::vector<Level> selected_levels(const Session& session);
 
-/// The values that the selected step leaves in doubt, if it has such a zone.
-std::optional<ValueRange> undecided_values(const Document& document);
+/// The values that the selected step leaves undecided, if it has such a zone.
+std::optional<ValueRange> undecided_values(const Session& session);
 
 /// Highlights a particle, and brings it to the middle of the 3D view and under the crosshair.
-void go_to_particle(Document& document, const Particle& particle);
+void go_to_particle(Session& session, const Particle& particle);
 
 }  // namespace voxwright

@@ -4,6 +4,7 @@
 #include <QFileInfo>
 #include <QMessageBox>
 
+#include "app/window/widgets/follow.hpp"
 #include "core/error.hpp"
 
 namespace voxwright {
@@ -15,43 +16,42 @@ constexpr int most_recent_files = 10;
 
 }  // namespace
 
-Autosave::Autosave(Document& document, QWidget& window, const Path& folder)
-    : document_(document),
+Autosave::Autosave(Session& session, QWidget& window, const Path& folder)
+    : session_(session),
       window_(window),
       settings_(QString::fromStdString(folder / "settings.ini"), QSettings::IniFormat),
       recovery_(folder / "recovery") {
-    document.set_recovery_folder(folder / "recovery");
+    session.scene.set_recovery_folder(folder / "recovery");
     timer_.setSingleShot(true);
     connect(&timer_, &QTimer::timeout, this, [this] { keep_copy(); });
-    document.subscribe([this] {
-        if (const auto rescued = document_.take_rescued()) recovery_.adopt(*rescued);
+    on_recovered_ = session.scene.recovered.connect([this](const Path& copy) { recovery_.adopt(copy); });
+    follow(this, {session.scene.changed}, [this] {
         note_recent();
-        const bool is_current = document_.has_unsaved_work() ? copied_ == document_.substance() : !copied_;
+        const bool is_current = session_.scene.has_unsaved_work() ? copied_ == session_.scene.content() : !copied_;
         if (!is_current && !timer_.isActive()) timer_.start(copy_milliseconds);
     });
 }
 
 void Autosave::keep_copy() {
-    if (!document_.has_unsaved_work()) {
+    if (!session_.scene.has_unsaved_work()) {
         recovery_.discard();
         copied_.reset();
         return;
     }
     try {
         if (recovery_.is_busy()) return timer_.start(copy_milliseconds);
-        if (copied_ == document_.substance()) return;
-        copied_ = document_.substance();
-        recovery_.keep(document_.saved_scene());
-        // To learn how it went.
+        if (copied_ == session_.scene.content()) return;
+        copied_ = session_.scene.content();
+        recovery_.keep(session_.scene.snapshot());
+        // The next call finds out whether the copy was written.
         timer_.start(copy_milliseconds);
     } catch (const std::exception& failure) {
-        document_.set_notice(
-            {{Notice::Level::warning, "No copy of your work could be kept against a crash. " + sentence_for(failure)}});
+        session_.notices.warn("No copy of your work could be kept against a crash. " + sentence_for(failure));
     }
 }
 
 void Autosave::note_recent() {
-    const Path& shown = document_.scene_path().empty() ? document_.path() : document_.scene_path();
+    const Path& shown = session_.scene.path().empty() ? session_.scan.path() : session_.scene.path();
     if (shown.empty() || std::exchange(noted_, shown) == shown) return;
     const QString name = QFileInfo(QString::fromStdString(shown)).absoluteFilePath();
     QStringList files = recent_files();
@@ -75,7 +75,7 @@ void Autosave::offer_rescue() {
     question->addButton("Later", QMessageBox::RejectRole);
     connect(question, &QMessageBox::finished, this, [this, question, copy = *abandoned] {
         const auto role = question->buttonRole(question->clickedButton());
-        if (role == QMessageBox::AcceptRole) document_.open(copy);
+        if (role == QMessageBox::AcceptRole) session_.loader.open(copy);
         if (role == QMessageBox::DestructiveRole) Recovery::remove(copy);
     });
     question->open();

@@ -4,8 +4,8 @@
 #include <QTimer>
 #include <QWidget>
 
-#include "app/session/document.hpp"
 #include "app/session/recovery.hpp"
+#include "app/session/session.hpp"
 
 namespace voxwright {
 
@@ -13,7 +13,7 @@ namespace voxwright {
 /// crash.
 class Autosave : public QObject {
 public:
-    Autosave(Document& document, QWidget& window, const Path& folder);
+    Autosave(Session& session, QWidget& window, const Path& folder);
 
     void offer_rescue();
     [[nodiscard]] QSettings& settings() { return settings_; }
@@ -23,13 +23,14 @@ private:
     void keep_copy();
     void note_recent();
 
-    Document& document_;
+    Session& session_;
     QWidget& window_;
     QSettings settings_;
     Recovery recovery_;
     QTimer timer_;
-    std::optional<Substance> copied_;
+    std::optional<SceneContent> copied_;
     Path noted_;
+    Subscription on_recovered_;
 };
 
 }  // namespace voxwright

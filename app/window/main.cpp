@@ -64,9 +64,9 @@ int main(int argc, char** argv) {
     voxwright::prepare_platform();
     const QApplication application(argc, argv);
     voxwright::apply_theme();
-    voxwright::Document document;
+    voxwright::Session session;
     voxwright::MainWindow window(
-        document, connection,
+        session, connection,
         {parser.positionalArguments().value(0).toStdString(), parser.value(recipe).toStdString(),
          parser.value(labels).toStdString(), parser.isSet(outside),
          QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation).toStdString()});

@@ -2,8 +2,12 @@
 
 #include <QActionGroup>
 #include <QClipboard>
+#include <QDropEvent>
 #include <QGuiApplication>
 #include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QScrollArea>
 #include <QSplitter>
@@ -14,6 +18,7 @@
 #include "app/session/command_text.hpp"
 #include "app/window/autosave.hpp"
 #include "app/window/dialogs/help.hpp"
+#include "app/window/file_menu.hpp"
 #include "app/window/panels/animation_panel.hpp"
 #include "app/window/panels/classes_panel.hpp"
 #include "app/window/panels/look_panel.hpp"
@@ -25,6 +30,7 @@
 #include "app/window/saved_layout.hpp"
 #include "app/window/viewport/viewport_widget.hpp"
 #include "app/window/widgets/choices_bar.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/status_widgets.hpp"
 #include "app/window/widgets/subvolume_bar.hpp"
 #include "app/window/widgets/theme.hpp"
@@ -46,29 +52,39 @@ QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, 
     return splitter;
 }
 
+/// Several files of one folder, as the slices of a series are, stand for the folder.
+std::optional<Path> dropped_path(const QMimeData& data) {
+    const QList<QUrl> urls = data.urls();
+    if (urls.empty() || !urls.front().isLocalFile()) return std::nullopt;
+    const Path first = urls.front().toLocalFile().toStdString();
+    return urls.size() > 1 ? first.parent_path() : first;
+}
+
 }  // namespace
 
-MainWindow::MainWindow(Document& document, const ConnectionOptions& options, const FirstFiles& files)
-    : document_(document), allows_outside_(files.allows_outside) {
-    if (!files.state_folder.empty()) autosave_ = std::make_unique<Autosave>(document, *this, files.state_folder);
+MainWindow::MainWindow(Session& session, const ConnectionOptions& options, const FirstFiles& files)
+    : session_(session) {
+    if (!files.state_folder.empty()) autosave_ = std::make_unique<Autosave>(session, *this, files.state_folder);
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     resize((screen()->availableSize() * 0.8).expandedTo({1500, 940}).boundedTo(screen()->availableSize()));
 
-    auto* viewport = new ViewportWidget(document, tools_, options, [this, files] {
+    auto* viewport = new ViewportWidget(session, tools_, options, [this, files] {
         if (autosave_) autosave_->offer_rescue();
-        if (!files.volume.empty()) open(files.volume);
-        if (!files.recipe.empty()) document_.open_recipe(files.recipe);
-        if (!files.labels.empty()) document_.open_labels(files.labels);
+        if (!files.volume.empty()) file_menu_->open(files.volume);
+        if (!files.recipe.empty()) session_.importer.open_recipe(files.recipe);
+        if (!files.labels.empty()) session_.importer.open_labels(files.labels);
     });
     QToolBar& bar = *addToolBar("Main");
     bar.setMovable(false);
     bar.findChild<QToolButton*>()->setToolTip("The buttons that do not fit");
     bar.setIconSize({18, 18});
     bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    add_file_actions(bar);
+    file_menu_ = new FileMenu(session, *this, bar, autosave_.get(), files.allows_outside,
+                              {.show_particles = [this] { tabs_->setCurrentWidget(particles_); },
+                               .show_animation = [this] { tabs_->setCurrentWidget(animation_); }});
     add_edit_actions(bar);
-    add_job_actions(bar);
+    add_workflow_actions(bar);
     add_view_actions(bar);
     add_help_menu(*this);
     add_status_bar();
@@ -78,28 +94,33 @@ MainWindow::MainWindow(Document& document, const ConnectionOptions& options, con
                            split("tabs_split", Qt::Vertical, make_views(*viewport), tabs, {700, 200}), {310, 1190}));
     if (autosave_) restore_layout(autosave_->settings(), *this, tools_);
 
-    document.subscribe([this, side, tabs, &bar] {
-        for (QWidget* part : std::initializer_list<QWidget*>{side, tabs, &bar}) part->setVisible(document_.is_open());
-        // Qt would read "[*]" as a placeholder, unless it is doubled.
-        const Path& path = document_.scene_path().empty() ? document_.path() : document_.scene_path();
-        const QString name = QString::fromStdString(name_of_source(path)).replace("[*]", "[*][*]");
-        setWindowTitle(document_.is_open() ? name + (document_.has_unsaved_work() ? "* – Voxwright" : " – Voxwright")
-                                           : "Voxwright");
+    follow(this, {session.scan.changed}, [this, side, tabs, &bar] {
+        for (QWidget* part : std::initializer_list<QWidget*>{side, tabs, &bar})
+            part->setVisible(session_.scan.is_open());
     });
-    document.notify();
+    follow(this, {session.scene.changed}, [this] {
+        // Qt would read "[*]" as a placeholder, unless it is doubled.
+        const Path& path = session_.scene.path().empty() ? session_.scan.path() : session_.scene.path();
+        const QString name = QString::fromStdString(name_of_source(path)).replace("[*]", "[*][*]");
+        setWindowTitle(session_.scan.is_open()
+                           ? name + (session_.scene.has_unsaved_work() ? "* – Voxwright" : " – Voxwright")
+                           : "Voxwright");
+    });
+    refresh_followers(*this);
 }
 
 MainWindow::~MainWindow() {
-    // The table's further height is no part of the layout.
+    // The extra height of the Particles tab is not saved with the layout.
     tabs_->setCurrentIndex(0);
     if (autosave_) save_layout(autosave_->settings(), *this, tools_);
-    // The viewport disconnects the document, so no listener is called on a widget that has gone.
+    // The viewport disconnects the session. The panels go next, while `tools_` still exists.
     delete findChild<QWidget*>("viewport");
+    delete centralWidget();
 }
 
 QWidget* MainWindow::make_views(ViewportWidget& viewport) {
-    start_page_ = new StartPage(document_, openers_, autosave_ ? autosave_->recent_files() : QStringList(),
-                                [this](const Path& path) { open(path); });
+    start_page_ = new StartPage(session_, file_menu_->openers(), autosave_ ? autosave_->recent_files() : QStringList(),
+                                [this](const Path& path) { file_menu_->open(path); });
     // The viewport stays beneath the page, since it makes the context that everything waits for.
     auto* pile = new QGridLayout;
     pile->addWidget(&viewport, 0, 0);
@@ -108,11 +129,11 @@ QWidget* MainWindow::make_views(ViewportWidget& viewport) {
     auto* column = new QVBoxLayout(views);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(make_banner(document_));
-    column->addWidget(
-        make_choices_bar(document_, [this](const OpenOptions& options) { open(document_.path(), options); }));
-    column->addWidget(
-        make_subvolume_bar(document_, [this](const std::function<void()>& proceed) { leave_volume(proceed); }));
+    column->addWidget(make_banner(session_.notices));
+    column->addWidget(make_choices_bar(
+        session_, [this](const OpenOptions& options) { file_menu_->open(session_.scan.path(), options); }));
+    column->addWidget(make_subvolume_bar(
+        session_, [this](const std::function<void()>& proceed) { file_menu_->leave_volume(proceed); }));
     column->addLayout(pile, 1);
     return views;
 }
@@ -121,9 +142,9 @@ QWidget* MainWindow::make_side_panel() {
     auto* panels = new QWidget;
     auto* column = new QVBoxLayout(panels);
     column->setContentsMargins(12, 12, 12, 10);
-    column->addWidget(new StepsPanel(document_), 1);
+    column->addWidget(new StepsPanel(session_), 1);
     column->addSpacing(12);
-    column->addWidget(new PaintPanel(document_, tools_));
+    column->addWidget(new PaintPanel(session_, tools_));
     auto* scroller = new QScrollArea;
     scroller->setWidget(panels);
     scroller->setWidgetResizable(true);
@@ -137,12 +158,12 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
     tabs_->setObjectName("tabs");
     tabs_->setDocumentMode(true);
     tabs_->addTab(
-        new LookPanel(document_, [&viewport](const View& view, int side) { return viewport.thumbnail(view, side); }),
+        new LookPanel(session_, [&viewport](const View& view, int side) { return viewport.thumbnail(view, side); }),
         "Transfer function");
-    tabs_->addTab(make_view_panel(document_, tools_), "3D view");
-    tabs_->addTab(new ClassesPanel(document_), "Classes");
-    tabs_->addTab(particles_ = new ParticlePanel(document_), "Particles");
-    tabs_->addTab(animation_ = new AnimationPanel(document_, tools_), "Figure and movie");
+    tabs_->addTab(make_view_panel(session_, tools_), "3D view");
+    tabs_->addTab(new ClassesPanel(session_), "Classes");
+    tabs_->addTab(particles_ = new ParticlePanel(session_), "Particles");
+    tabs_->addTab(animation_ = new AnimationPanel(session_, tools_), "Figure and movie");
     // Each tab is as high as it needs, and not as the highest.
     auto fit = [this, added = 0]() mutable {
         for (int i = 0; i < tabs_->count(); ++i) {
@@ -160,35 +181,32 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
     return tabs_;
 }
 
-void MainWindow::add_job_actions(QToolBar& bar) {
+void MainWindow::add_workflow_actions(QToolBar& bar) {
     QAction* find = bar.addAction(icon(Symbol::particles), "Find particles", [this] {
-        document_.segment_by_recipe("particles");
+        session_.stack.segment_by_recipe("particles");
         tabs_->setCurrentWidget(particles_);
     });
     bar.insertSeparator(find);
     find->setToolTip("Denoise, segment, fill holes, split, drop specks and particles at the border, and measure");
     bar.widgetForAction(find)->setObjectName("find_particles");
-    enable_while(find, [this] { return document_.is_open(); });
-}
-
-void MainWindow::enable_while(QAction* action, const std::function<bool()>& condition) {
-    document_.subscribe([action, condition] { action->setEnabled(condition()); });
+    enable_while(find, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
 }
 
 void MainWindow::add_edit_actions(QToolBar& bar) {
     QMenu& menu = *menuBar()->addMenu("&Edit");
-    QAction* undo = menu.addAction(icon(Symbol::undo), "&Undo", QKeySequence::Undo, [this] { document_.undo(); });
-    QAction* redo = menu.addAction(icon(Symbol::redo), "&Redo", [this] { document_.redo(); });
+    QAction* undo =
+        menu.addAction(icon(Symbol::undo), "&Undo", QKeySequence::Undo, [this] { session_.project.undo(); });
+    QAction* redo = menu.addAction(icon(Symbol::redo), "&Redo", [this] { session_.project.redo(); });
     redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
     menu.addSeparator();
     enable_while(menu.addAction("&Copy as command", QKeySequence("Ctrl+Shift+C"), [this] { copy_command(); }),
-                 [this] { return document_.is_open(); });
+                 {session_.scan.changed}, [this] { return session_.scan.is_open(); });
     undo->setToolTip("Undo the last change of steps, strokes, transfer function or keyframes (Ctrl+Z)");
     redo->setToolTip("Redo (Ctrl+Shift+Z)");
     undo->setObjectName("undo");
     redo->setObjectName("redo");
-    enable_while(undo, [this] { return document_.history().can_undo(); });
-    enable_while(redo, [this] { return document_.history().can_redo(); });
+    enable_while(undo, {session_.project.changed}, [this] { return session_.project.history().can_undo(); });
+    enable_while(redo, {session_.project.changed}, [this] { return session_.project.history().can_redo(); });
     bar.addSeparator();
     bar.addActions({undo, redo});
     for (QAction* action : {undo, redo})
@@ -206,14 +224,15 @@ void MainWindow::add_view_actions(QToolBar& bar) {
         const auto index = static_cast<int>(arrangements->actions().size());
         QAction* action = menu.addAction(title, QKeySequence(Qt::Key_F1 + index), [this, index] {
             tools_.arrangement = static_cast<Arrangement>(index);
-            document_.notify();
+            tools_.changed();
         });
         action->setCheckable(true);
-        document_.subscribe([this, action, index, title] {
+        follow(action, {session_.preview.outcome_changed, tools_.changed}, [this, action, index, title] {
             action->setChecked(tools_.arrangement == Arrangement(index));
-            if (index < 1 || index > 3 || !document_.is_open()) return;
-            const SliceAxes axes(document_.grid(), Plane(index - 1));
-            action->setText(document_.grid().oriented ? title : QString(QChar("XYZ"[axes.across])) + "XYZ"[axes.down]);
+            if (index < 1 || index > 3 || !session_.scan.is_open()) return;
+            const SliceAxes axes(session_.preview.grid(), Plane(index - 1));
+            action->setText(session_.preview.grid().oriented ? title
+                                                             : QString(QChar("XYZ"[axes.across])) + "XYZ"[axes.down]);
         });
         action->setToolTip(
             QString(index < 4 ? "Make this view the large one (F%1)" : "Four equal views (F%1)").arg(index + 1));
@@ -222,13 +241,13 @@ void MainWindow::add_view_actions(QToolBar& bar) {
 
     menu.addSeparator();
     QAction* reset = menu.addAction(icon(Symbol::home), "&Reset views", Qt::Key_R, [this] {
-        document_.change_view([&](View& view) { view.reset_poses(document_.grid()); });
+        session_.view.change([&](View& view) { view.reset_poses(session_.preview.grid()); });
     });
     reset->setToolTip("Show the whole volume again, from the front (R)");
-    enable_while(reset, [this] { return document_.is_open(); });
+    enable_while(reset, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
     bar.addSeparator();
     QAction* compare = menu.addAction(icon(Symbol::compare), "&Before and after", Qt::Key_C,
-                                      [this] { document_.compare(!document_.compares()); });
+                                      [this] { session_.options.compare(!session_.options.compares()); });
     compare->setCheckable(true);
     compare->setToolTip("Show the selected step's input to the left of its result; drag the line to move it (C)");
     bar.addActions({compare, reset});
@@ -237,27 +256,27 @@ void MainWindow::add_view_actions(QToolBar& bar) {
         const QString name = side_names.at(side).data();
         enable_while(sides.addAction(name.front().toUpper() + name.mid(1), Qt::CTRL | Qt::Key(Qt::Key_1 + side),
                                      [this, side] {
-                                         document_.change_view([&](View& view) {
-                                             view.camera =
-                                                 view.camera.turned_to(document_.outcome().layers.grid(), Side(side));
+                                         session_.view.change([&](View& view) {
+                                             view.camera = view.camera.turned_to(
+                                                 session_.preview.outcome().layers.grid(), Side(side));
                                          });
                                      }),
-                     [this] { return document_.is_open(); });
+                     {session_.scan.changed}, [this] { return session_.scan.is_open(); });
     }
     menu.addSeparator();
     menu.addAction("Show or hide the &uncertainty", Qt::Key_U, [this] {
-        document_.change_requested_outputs([](RequestedOutputs& requested_outputs) {
+        session_.options.change_requested_outputs([](RequestedOutputs& requested_outputs) {
             requested_outputs.uncertainty = !requested_outputs.uncertainty;
         });
     });
-    menu.addAction("Go to the most u&nsure slices", Qt::Key_N, [this] { document_.go_to_uncertainty(); });
+    menu.addAction("Go to the most u&nsure slices", Qt::Key_N, [this] { session_.updater.go_to_uncertainty(); });
     const auto add_switch = [&](const QString& title, const QKeySequence& keys, bool& is_on) {
         QAction* action = menu.addAction(title, keys, [this, &is_on] {
             is_on = !is_on;
-            document_.notify();
+            tools_.changed();
         });
         action->setCheckable(true);
-        document_.subscribe([action, &is_on] { action->setChecked(is_on); });
+        follow(action, {tools_.changed}, [action, &is_on] { action->setChecked(is_on); });
     };
     add_switch("Show &times and values", Qt::Key_T, tools_.shows_facts);
     add_switch("Also the &device and every step", QKeySequence("Shift+T"), tools_.shows_details);
@@ -271,11 +290,11 @@ void MainWindow::add_status_bar() {
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(hint, 1);
-    statusBar()->addPermanentWidget(make_activity_bar(document_));
-    document_.subscribe([this, hint] {
+    statusBar()->addPermanentWidget(make_activity_bar(session_.scheduler));
+    follow(hint, {session_.scan.changed, session_.scheduler.activity_changed, tools_.changed}, [this, hint] {
         // The bar of a task needs the room.
-        const auto activity = document_.activity();
-        if (!document_.is_open() || (activity && activity->can_cancel)) return hint->clear();
+        const auto activity = session_.scheduler.activity();
+        if (!session_.scan.is_open() || (activity && activity->can_cancel())) return hint->clear();
         constexpr std::array verbs{"locate", "paint", "erase", "measure"};
         const QString verb = verbs.at(static_cast<std::size_t>(tools_.tool));
         hint->setText(
@@ -287,16 +306,49 @@ void MainWindow::add_status_bar() {
 }
 
 void MainWindow::copy_command() {
-    if (document_.whole_scan() != nullptr && !document_.work().strokes.empty())
-        return document_.set_notice(
-            {{Notice::Level::warning,
-              "Strokes on a part of a scan fit no command; export the model for other scans."}});
-    const std::string command =
-        command_text(document_.work(), document_.path(), document_.open_options(), document_.strokes_path());
+    if (session_.scan.whole() != nullptr && !session_.project.current().strokes.empty())
+        return session_.notices.warn("Strokes on a part of a scan fit no command; export the model for other scans.");
+    const std::string command = command_text(session_.project.current(), session_.scan.path(),
+                                             session_.scan.source().options, session_.exporter.strokes_path());
     QGuiApplication::clipboard()->setText(QString::fromStdString(command));
-    std::string start = document_.has_unsaved_strokes() ? "Copied, but export the strokes first: " : "Copied: ";
-    if (document_.work().is_frozen()) start = "Copied without the touch-ups, which only a recipe holds: ";
-    document_.set_notice({{.text = start + command}});
+    std::string start = session_.exporter.has_unsaved_strokes() ? "Copied, but export the strokes first: " : "Copied: ";
+    if (session_.project.current().is_frozen()) start = "Copied without the touch-ups, which only a recipe holds: ";
+    session_.notices.inform(start + command);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!dropped_path(*event->mimeData())) return;
+    // A move would let the file manager delete the scan.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    start_page_->highlight(true);
+}
+
+void MainWindow::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
+    start_page_->highlight(false);
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    start_page_->highlight(false);
+    if (const auto path = dropped_path(*event->mimeData())) file_menu_->open(*path);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (may_close_ || !(session_.scene.has_unsaved_work() || session_.long_runs.is_busy())) return;
+    event->ignore();
+    const auto leave = [this] {
+        file_menu_->leave_volume([this] {
+            may_close_ = true;
+            close();
+        });
+    };
+    if (!session_.long_runs.is_busy()) return leave();
+    auto* question = new QMessageBox(QMessageBox::Warning, "Voxwright", "A run has not ended, and would be lost.",
+                                     QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    connect(question->addButton("Close anyway", QMessageBox::DestructiveRole), &QPushButton::clicked, this, leave,
+            Qt::QueuedConnection);
+    question->open();
 }
 
 }  // namespace voxwright

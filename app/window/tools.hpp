@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "app/session/event.hpp"
 #include "render/layout.hpp"
 
 namespace voxwright {
@@ -20,6 +21,9 @@ struct Tools {
     bool shows_details = false;
     bool shows_clip_handles = false;
     bool shows_figure_frame = false;
+
+    /// Whoever changes a setting emits this.
+    Event<> changed;
 
     [[nodiscard]] bool paints() const { return tool == Tool::brush || tool == Tool::eraser; }
 };

@@ -25,22 +25,22 @@ constexpr int repeats = 15;
 class Bench {
 public:
     Bench(const Path& scan, QSize volume_view)
-        : viewport_(document_, tools_, {}, [this, scan] { document_.open(scan); }) {
+        : viewport_(session_, tools_, {}, [this, scan] { session_.loader.open(scan); }) {
         // The slices take half the height in width, beside the 3D view.
         viewport_.resize(volume_view.width() + volume_view.height() / 2, volume_view.height());
         viewport_.show();
-        wait([&] { return document_.is_open() || document_.notice(); });
+        wait([&] { return session_.scan.is_open() || session_.notices.current(); });
         settle();
     }
 
-    Document& document() { return document_; }
+    Session& session() { return session_; }
 
     static void wait(const std::function<bool()>& is_done) {
         while (!is_done()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
     void settle() {
-        while (!document_.is_idle() || !viewport_.is_settled()) QTest::qWait(10);
-        if (const auto& notice = document_.notice()) throw Error("{}", notice->text);
+        while (!session_.scheduler.is_idle() || !viewport_.is_settled()) QTest::qWait(10);
+        if (const auto& notice = session_.notices.current()) throw Error("{}", notice->text);
     }
     /// Draws all four views, without the swap that a display's refresh would hold up.
     void draw() { viewport_.draw_now(); }
@@ -51,7 +51,7 @@ public:
     }
 
 private:
-    Document document_;
+    Session session_;
     Tools tools_;
     ViewportWidget viewport_;
 };
@@ -59,24 +59,24 @@ private:
 void time_slider(const QStringList& words) {
     const QStringList sides = words.at(1).split('x');
     Bench bench(words.at(0).toStdString(), {sides.at(0).toInt(), sides.at(1).toInt()});
-    Document& document = bench.document();
-    document.change_view([&](View& view) {
+    Session& session = bench.session();
+    session.view.change([&](View& view) {
         view.rendering.mode = Mode::raycast;
-        view.camera.zoom(words.at(6).toDouble(), document.grid());
+        view.camera.zoom(words.at(6).toDouble(), session.preview.grid());
     });
     const Step& step = find_step(all_steps(), words.at(2).toStdString());
-    document.add_step(step);
+    session.stack.add_step(step);
     bench.settle();
     bench.hold_updates();
     std::vector<double> times;
     std::vector<double> computing;
     for (int repeat = 0; repeat < 2 * repeats; ++repeat) {
-        const Layers before = document.outcome().layers;
+        const Layers before = session.preview.outcome().layers;
         const std::string key = words.at(3).toStdString();
         const Stopwatch stopwatch;
-        document.set_value(document.work().selected()->id, key,
-                           step.parameter(key).parse(words.at(4 + repeat % 2).toStdString()));
-        Bench::wait([&] { return document.outcome().layers != before; });
+        session.stack.set_value(session.project.current().selected()->id, key,
+                                step.parameter(key).parse(words.at(4 + repeat % 2).toStdString()));
+        Bench::wait([&] { return session.preview.outcome().layers != before; });
         computing.push_back(stopwatch.milliseconds());
         bench.draw();
         times.push_back(stopwatch.milliseconds());
@@ -89,20 +89,20 @@ void time_slider(const QStringList& words) {
 
 void time_stroke(const QStringList& words) {
     Bench bench(words.at(0).toStdString(), {700, 650});
-    Document& document = bench.document();
-    document.import_strokes(words.at(1).toStdString());
+    Session& session = bench.session();
+    session.importer.import_strokes(words.at(1).toStdString());
     bench.settle();
     bench.hold_updates();
     std::array<std::vector<double>, 3> times;
     for (int repeat = 0; repeat < repeats / 2; ++repeat) {
-        const Layers before = document.outcome().layers;
-        const auto is_new = [&] { return document.outcome().layers != before; };
-        document.begin_stroke(2, 2, 1);
+        const Layers before = session.preview.outcome().layers;
+        const auto is_new = [&] { return session.preview.outcome().layers != before; };
+        session.paint.begin_stroke(2, 2, 1);
         for (const double x : {3.0, 20.0})
-            document.extend_stroke([&](Brush& brush) { brush.move_to({x, 3, 1.0 * repeat}); });
+            session.paint.extend_stroke([&](Brush& brush) { brush.move_to({x, 3, 1.0 * repeat}); });
         const Stopwatch stopwatch;
-        document.end_stroke();
-        Bench::wait([&] { return is_new() || !document.display().slices[0].layers.is_empty(); });
+        session.paint.end_stroke();
+        Bench::wait([&] { return is_new() || !session.view.display().slices[0].layers.is_empty(); });
         times[0].push_back(stopwatch.milliseconds());
         Bench::wait(is_new);
         times[1].push_back(stopwatch.milliseconds());
@@ -116,13 +116,13 @@ void time_stroke(const QStringList& words) {
 
 void time_drag(const QStringList& words) {
     Bench bench(words.at(0).toStdString(), {700, 650});
-    bench.document().change_view(
+    bench.session().view.change(
         [&](View& view) { view.rendering.mode = words.at(1) == "raycast" ? Mode::raycast : Mode::slicing; });
     bench.settle();
     std::vector<double> times;
     for (int repeat = 0; repeat < 2 * repeats; ++repeat) {
         const Stopwatch stopwatch;
-        bench.document().change_view([](View& view) { view.camera.orbit(0.1, 0); });
+        bench.session().view.change([](View& view) { view.camera.orbit(0.1, 0); });
         QCoreApplication::processEvents();
         times.push_back(stopwatch.milliseconds());
     }

@@ -28,9 +28,9 @@ int rank_of(const Step& step, const QString& text) {
 
 }  // namespace
 
-StepChooser::StepChooser(Document& document, QWidget* parent)
+StepChooser::StepChooser(Session& session, QWidget* parent)
     : QFrame(parent, Qt::Popup),
-      document_(document),
+      session_(session),
       field_(new QLineEdit),
       list_(new QListWidget),
       summary_(plain_label("hint")) {
@@ -98,7 +98,7 @@ void StepChooser::search(const QString& text) {
 void StepChooser::add(int row) {
     if (row < 0 || steps_.at(row) == nullptr) return;
     close();
-    document_.add_step(*steps_[row]);
+    session_.stack.add_step(*steps_[row]);
 }
 
 }  // namespace voxwright

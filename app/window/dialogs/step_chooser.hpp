@@ -5,14 +5,14 @@
 #include <QLineEdit>
 #include <QListWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 
 namespace voxwright {
 
 /// A popup that lists the steps, narrows them by what is typed, and adds the chosen one.
 class StepChooser : public QFrame {
 public:
-    StepChooser(Document& document, QWidget* parent);
+    StepChooser(Session& session, QWidget* parent);
 
     void show_below(const QWidget& widget);
 
@@ -23,7 +23,7 @@ private:
     void search(const QString& text);
     void add(int row);
 
-    Document& document_;
+    Session& session_;
     QLineEdit* field_;
     QListWidget* list_;
     QLabel* summary_;

@@ -6,6 +6,7 @@
 
 #include <QWheelEvent>
 
+#include "app/session/event.hpp"
 #include "app/window/editors/plot_axis.hpp"
 
 namespace voxwright {
@@ -16,6 +17,8 @@ struct EditorState {
     ValueRange zoom;
     std::optional<std::size_t> point;
     std::optional<std::size_t> region;
+    /// Another point or region has been selected.
+    Event<> selection_changed;
 
     [[nodiscard]] ValueRange shown(const ValueRange& whole) const { return {whole.at(zoom.low), whole.at(zoom.high)}; }
 

@@ -6,6 +6,7 @@
 #include <QPainter>
 
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
@@ -16,7 +17,7 @@ constexpr double edge_grab_distance = 6;
 constexpr int value_bins = 384;
 constexpr int gradient_bins = 112;
 
-/// The rarest thousandth would only squeeze the rest.
+/// The top of the gradient axis. The steepest 0.1% are left out, since they would compress the rest of the plot.
 double steepest_of(const GradientSamples& samples) {
     std::vector<float> gradients;
     for (const auto& [value, gradient] : samples) {
@@ -30,26 +31,26 @@ double steepest_of(const GradientSamples& samples) {
 
 }  // namespace
 
-RegionEditor::RegionEditor(Document& document, EditorState& state) : document_(document), state_(state) {
+RegionEditor::RegionEditor(Session& session, EditorState& state) : session_(session), state_(state) {
     setObjectName("region_editor");
     setToolTip(
         "Value runs rightward, and gradient upward. Drag to add, move or size a region, double-click to colour it, "
         "right-click to remove it.");
-    document.subscribe([this] { refresh(); });
+    follow(this, {session.preview.diagnostics_changed, session.view.changed}, [this] { refresh(); });
 }
 
 void RegionEditor::refresh() {
-    if (const auto& samples = document_.diagnostics().gradients; samples != samples_) {
+    if (const auto& samples = session_.preview.diagnostics().gradients; samples != samples_) {
         samples_ = samples;
         steepest_ = samples ? steepest_of(*samples) : 1;
         counted_.reset();
         update();
     }
-    if (std::exchange(regions_, document_.view().look.transfer.regions) != regions_) update();
+    if (std::exchange(regions_, session_.view.current().look.transfer.regions) != regions_) update();
 }
 
 PlotAxis RegionEditor::axis() const {
-    const auto& intensity = document_.outcome().layers.intensity;
+    const auto& intensity = session_.preview.outcome().layers.intensity;
     return {QRectF(rect()).adjusted(10, 9, -10, -24),
             state_.shown(intensity ? intensity->histogram.range : ValueRange{})};
 }
@@ -77,7 +78,7 @@ void RegionEditor::mousePressEvent(QMouseEvent* event) {
     const auto index = state_.region = region_at(place);
     if (event->button() == Qt::RightButton && index) {
         state_.region.reset();
-        document_.change_view([&](View& view) {
+        session_.view.change([&](View& view) {
             TransferFunction& transfer = view.look.transfer;
             transfer.regions.erase(transfer.regions.begin() + static_cast<std::ptrdiff_t>(*index));
             if (transfer.regions.empty() && transfer.has_regions_only()) transfer.set_regions_only(false);
@@ -97,7 +98,7 @@ void RegionEditor::mousePressEvent(QMouseEvent* event) {
         drag_ = {place, {place, place}, Qt::RightEdge | Qt::BottomEdge};
     }
     update();
-    document_.notify();
+    state_.selection_changed();
 }
 
 void RegionEditor::mouseMoveEvent(QMouseEvent* event) {
@@ -114,7 +115,7 @@ void RegionEditor::mouseMoveEvent(QMouseEvent* event) {
         return std::max(plot.area.bottom() - y, 0.0) / plot.area.height() * steepest_;
     };
     if (box.width() < 3 || box.height() < 3 || box.top() > plot.area.bottom() - 3) return;
-    document_.change_view([&](View& view) {
+    session_.view.change([&](View& view) {
         TransferFunction& transfer = view.look.transfer;
         if (state_.region.value_or(SIZE_MAX) >= transfer.regions.size()) {
             if (transfer.regions.empty() && transfer.gradient_points.empty()) transfer.set_regions_only(true);
@@ -130,14 +131,14 @@ void RegionEditor::mouseMoveEvent(QMouseEvent* event) {
 
 void RegionEditor::mouseReleaseEvent(QMouseEvent* /*event*/) {
     drag_.reset();
-    document_.end_gesture();
+    session_.project.end_gesture();
 }
 
 void RegionEditor::mouseDoubleClickEvent(QMouseEvent* event) {
     const auto index = region_at(event->position());
     if (!index || event->button() != Qt::LeftButton) return;
     ask_for_colour(this, regions_[*index].colour, [this, index = *index](const Colour& colour) {
-        document_.change_view([&](View& view) {
+        session_.view.change([&](View& view) {
             if (index < view.look.transfer.regions.size()) view.look.transfer.regions[index].colour = colour;
         });
     });
@@ -149,12 +150,13 @@ void RegionEditor::wheelEvent(QWheelEvent* event) {
 }
 
 void RegionEditor::showEvent(QShowEvent* /*event*/) {
-    document_.change_requested_outputs([](RequestedOutputs& requested_outputs) { requested_outputs.gradients = true; });
+    session_.options.change_requested_outputs(
+        [](RequestedOutputs& requested_outputs) { requested_outputs.gradients = true; });
 }
 
 void RegionEditor::hideEvent(QHideEvent* event) {
     if (!event->spontaneous())
-        document_.change_requested_outputs(
+        session_.options.change_requested_outputs(
             [](RequestedOutputs& requested_outputs) { requested_outputs.gradients = false; });
 }
 
@@ -191,7 +193,7 @@ void RegionEditor::paintEvent(QPaintEvent* /*event*/) {
     painter.drawImage(plot.area, counts_);
     plot.paint_scale(painter);
     painter.drawText(plot.area, Qt::AlignLeft | Qt::AlignTop,
-                     QString("Gradient %1 per %2").arg(steepest_, 0, 'g', 4).arg(document_.grid().unit()));
+                     QString("Gradient %1 per %2").arg(steepest_, 0, 'g', 4).arg(session_.preview.grid().unit()));
     painter.setClipRect(plot.area.adjusted(-2, -2, 2, 2));
     for (std::size_t i = 0; i < regions_.size(); ++i) {
         const QRectF box = box_of(regions_[i]);

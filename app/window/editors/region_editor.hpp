@@ -3,7 +3,7 @@
 #include <QImage>
 #include <QWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 #include "app/window/editors/editor_state.hpp"
 
 namespace voxwright {
@@ -12,7 +12,7 @@ namespace voxwright {
 /// materials is an arch.
 class RegionEditor : public QWidget {
 public:
-    RegionEditor(Document& document, EditorState& state);
+    RegionEditor(Session& session, EditorState& state);
 
     [[nodiscard]] QPointF position_of(double value, double gradient) const;
 
@@ -40,7 +40,7 @@ private:
     void refresh();
     void count_samples();
 
-    Document& document_;
+    Session& session_;
     EditorState& state_;
     std::shared_ptr<const GradientSamples> samples_;
     std::vector<TransferRegion> regions_;

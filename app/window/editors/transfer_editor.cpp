@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
@@ -28,21 +29,22 @@ double opacity_at(double height) {
 
 }  // namespace
 
-TransferEditor::TransferEditor(Document& document, EditorState& state) : document_(document), state_(state) {
+TransferEditor::TransferEditor(Session& session, EditorState& state) : session_(session), state_(state) {
     setToolTip(
         "Click to add a point, double-click to colour it, right-click to remove it. The wheel zooms, and with Shift "
         "pans.");
     setObjectName("transfer_editor");
     setMinimumHeight(96);
     setMouseTracking(true);
-    document.subscribe([this] { refresh(); });
+    follow(this, {session.project.changed, session.preview.outcome_changed, session.view.changed},
+           [this] { refresh(); });
 }
 
 void TransferEditor::refresh() {
-    const auto& intensity = document_.outcome().layers.intensity;
+    const auto& intensity = session_.preview.outcome().layers.intensity;
     const Histogram histogram = intensity ? intensity->histogram : Histogram{};
-    const TransferFunction& function = document_.view().look.transfer;
-    std::vector<Level> levels = selected_levels(document_);
+    const TransferFunction& function = session_.view.current().look.transfer;
+    std::vector<Level> levels = selected_levels(session_);
     if (std::exchange(levels_, levels) == levels && function == function_ && histogram.counts == histogram_.counts &&
         histogram.range == histogram_.range)
         return;
@@ -78,7 +80,7 @@ std::optional<std::size_t> TransferEditor::point_near(const QPointF& position) c
 }
 
 void TransferEditor::change_points(const std::function<void(std::vector<TransferPoint>&)>& change) {
-    document_.change_view([&](View& view) { change(view.look.transfer.points); });
+    session_.view.change([&](View& view) { change(view.look.transfer.points); });
 }
 
 void TransferEditor::mousePressEvent(QMouseEvent* event) {
@@ -97,7 +99,7 @@ void TransferEditor::mousePressEvent(QMouseEvent* event) {
     state_.point = active_;
     state_.region.reset();
     update();
-    if (active_) return document_.notify();
+    if (active_) return state_.selection_changed();
     change_points([&](auto& points) {
         const TransferPoint point = point_at(event->position());
         const auto added =
@@ -107,10 +109,11 @@ void TransferEditor::mousePressEvent(QMouseEvent* event) {
 }
 
 void TransferEditor::mouseMoveEvent(QMouseEvent* event) {
-    if (const StackEntry* entry = document_.work().selected(); entry != nullptr && dragged_level_ != nullptr) {
+    if (const StackEntry* entry = session_.project.current().selected();
+        entry != nullptr && dragged_level_ != nullptr) {
         // Another step may have been selected by a key meanwhile.
         if (std::ranges::count(levels_, dragged_level_, &Level::parameter) == 0) return;
-        document_.set_value(entry->id, dragged_level_->name, axis().value_at(event->position().x()));
+        session_.stack.set_value(entry->id, dragged_level_->name, axis().value_at(event->position().x()));
         return;
     }
     if (!is_dragging_ || !active_) {
@@ -130,7 +133,7 @@ void TransferEditor::mouseMoveEvent(QMouseEvent* event) {
 void TransferEditor::mouseReleaseEvent(QMouseEvent* /*event*/) {
     is_dragging_ = false;
     dragged_level_ = nullptr;
-    document_.end_gesture();
+    session_.project.end_gesture();
 }
 
 void TransferEditor::mouseDoubleClickEvent(QMouseEvent* event) {
@@ -161,7 +164,7 @@ void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
 
 void TransferEditor::paint_levels(QPainter& painter) const {
     const QColor colour(255, 110, 200);
-    if (const auto undecided = undecided_values(document_)) {
+    if (const auto undecided = undecided_values(session_)) {
         painter.fillRect(
             QRectF(QPointF(x_of(undecided->low), plot().top()), QPointF(x_of(undecided->high), plot().bottom())),
             QColor(255, 110, 200, 36));

@@ -2,8 +2,8 @@
 
 #include <QWidget>
 
-#include "app/session/document.hpp"
 #include "app/session/selection.hpp"
+#include "app/session/session.hpp"
 #include "app/window/editors/editor_state.hpp"
 #include "app/window/editors/plot_axis.hpp"
 
@@ -13,7 +13,7 @@ namespace voxwright {
 /// The levels of the selected step are handles on it.
 class TransferEditor : public QWidget {
 public:
-    TransferEditor(Document& document, EditorState& state);
+    TransferEditor(Session& session, EditorState& state);
 
     [[nodiscard]] QPointF position_of(const TransferPoint& point) const;
 
@@ -40,7 +40,7 @@ private:
     void paint_levels(QPainter& painter) const;
     void paint_points(QPainter& painter) const;
 
-    Document& document_;
+    Session& session_;
     EditorState& state_;
     Histogram histogram_;
     TransferFunction function_;

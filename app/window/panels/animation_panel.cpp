@@ -7,6 +7,7 @@
 
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/io/picture/movie.hpp"
 
@@ -29,36 +30,37 @@ QLayout* above(QLayout* form, QLayout* buttons) {
 
 }  // namespace
 
-AnimationPanel::AnimationPanel(Document& document, Tools& tools)
-    : document_(document), tools_(tools), list_(new QListWidget) {
+AnimationPanel::AnimationPanel(Session& session, Tools& tools)
+    : session_(session), tools_(tools), list_(new QListWidget) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 8, 12, 6);
     row->setSpacing(22);
     row->addLayout(make_figure_group());
     row->addLayout(make_movie_group());
     row->addLayout(make_keyframe_group(), 1);
-    document.subscribe([this] { refresh(); });
+    follow(this, {session.scan.changed, session.project.changed, session.view.changed}, [this] { refresh(); });
 }
 
 void AnimationPanel::showEvent(QShowEvent* /*event*/) {
     tools_.shows_figure_frame = true;
-    document_.notify();
+    tools_.changed();
 }
 
 void AnimationPanel::hideEvent(QHideEvent* /*event*/) {
     tools_.shows_figure_frame = false;
-    document_.notify();
+    tools_.changed();
 }
 
 ValueField* AnimationPanel::count_field(const char* name, const QString& tip, int AnimationSettings::*count, int most) {
     return make_number_field(
-        document_, {name, "", tip}, [this, count] { return document_.animation_settings().*count; },
+        session_, {session_.view.changed}, {name, "", tip},
+        [this, count] { return session_.view.animation_settings().*count; },
         [this, count, most](double typed) {
             if (typed < 1 || typed > most)
-                return document_.set_notice({{Notice::Level::error, fmt::format("That must be from 1 to {}.", most)}});
-            AnimationSettings settings = document_.animation_settings();
+                return session_.notices.report_error(fmt::format("That must be from 1 to {}.", most));
+            AnimationSettings settings = session_.view.animation_settings();
             settings.*count = static_cast<int>(std::lround(typed));
-            document_.set_animation_settings(settings);
+            session_.view.set_animation_settings(settings);
         });
 }
 
@@ -71,12 +73,13 @@ QLayout* AnimationPanel::make_figure_group() {
                                    count_field("figure_height", "The height of figures and movies",
                                                &AnimationSettings::height, FigureOptions::largest_side)}));
     form->addRow(make_tick(
-        document_, {"transparent", "Transparent background", "For PNG files; MP4 always has the background"},
-        [this] { return document_.animation_settings().is_transparent; },
+        {session_.view.changed},
+        {"transparent", "Transparent background", "For PNG files; MP4 always has the background"},
+        [this] { return session_.view.animation_settings().is_transparent; },
         [this](bool ticked) {
-            AnimationSettings settings = document_.animation_settings();
+            AnimationSettings settings = session_.view.animation_settings();
             settings.is_transparent = ticked;
-            document_.set_animation_settings(settings);
+            session_.view.set_animation_settings(settings);
         }));
     return above(form, row_of({make_button({"export_figure", "Export figure…", "Write the large view as PNG"},
                                            [this] { export_animation(0, {}); })}));
@@ -92,7 +95,7 @@ QLayout* AnimationPanel::make_movie_group() {
                  count_field("turn_seconds", "Of the turntable", &AnimationSettings::turn_seconds, longest_seconds));
     return above(form,
                  row_of({make_button({"export_turntable", "Export turntable…", "A movie of one whole turn"}, [this] {
-                     const AnimationSettings& settings = document_.animation_settings();
+                     const AnimationSettings& settings = session_.view.animation_settings();
                      export_animation(settings.turn_seconds * settings.frames_per_second, {});
                  })}));
 }
@@ -104,11 +107,12 @@ QLayout* AnimationPanel::make_keyframe_group() {
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setEditTriggers(QAbstractItemView::DoubleClicked);
     list_->setToolTip("Click a keyframe to go there, and double-click to change its time");
-    connect(list_, &QListWidget::itemClicked, this,
-            [this](QListWidgetItem* item) { go_to(document_.work().keyframes.at(list_->row(item)).seconds); });
+    connect(list_, &QListWidget::itemClicked, this, [this](QListWidgetItem* item) {
+        go_to(session_.project.current().keyframes.at(list_->row(item)).seconds);
+    });
     connect(list_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
         const double seconds = number_in(item->text().remove(' ').toStdString(), "s").value_or(-1);
-        document_.change_keyframes([&](Keyframes& keyframes) {
+        session_.keyframes.change([&](Keyframes& keyframes) {
             if (seconds >= 0 && seconds <= longest_seconds &&
                 std::ranges::count(keyframes, seconds, &Keyframe::seconds) == 0)
                 keyframes.at(list_->row(item)).seconds = seconds;
@@ -118,27 +122,27 @@ QLayout* AnimationPanel::make_keyframe_group() {
     time_ = new ValueSlider(
         "time", {.on_slide = [this](double seconds) { go_to(seconds); },
                  .on_typed = [this](const std::string& text) { go_to(number_in(text, "s").value_or(seconds_)); },
-                 .on_release = [this] { document_.end_gesture(); }});
+                 .on_release = [this] { session_.project.end_gesture(); }});
     time_->setToolTip("Play through the keyframes");
 
     QPushButton* add = make_button(
         {"add_keyframe", "Add", "Keep the camera, transfer function, clipping and step values, at the end"}, [this] {
-            const Keyframes& keyframes = document_.work().keyframes;
+            const Keyframes& keyframes = session_.project.current().keyframes;
             seconds_ = keyframes.empty() ? 0 : keyframes.back().seconds + seconds_between_keyframes;
-            document_.add_keyframe(seconds_);
+            session_.keyframes.add(seconds_);
         });
     QPushButton* set = make_button({"set_keyframe", "Set here", "Add or replace the keyframe at the present time"},
-                                   [this] { document_.add_keyframe(seconds_); });
+                                   [this] { session_.keyframes.add(seconds_); });
     QPushButton* remove = make_button({"remove_keyframe", "Remove", "Remove the keyframe at the present time"}, [this] {
-        document_.change_keyframes([&](Keyframes& keyframes) {
+        session_.keyframes.change([&](Keyframes& keyframes) {
             std::erase_if(keyframes, [&](const Keyframe& own) { return own.seconds == seconds_; });
         });
     });
     QPushButton* save = make_button({"export_keyframes", "Export movie…", "A movie through the keyframes"},
-                                    [this] { export_animation(0, document_.work().keyframes); });
-    document_.subscribe([this, remove, save] {
-        remove->setEnabled(std::ranges::count(document_.work().keyframes, seconds_, &Keyframe::seconds) > 0);
-        save->setEnabled(document_.work().keyframes.size() > 1);
+                                    [this] { export_animation(0, session_.project.current().keyframes); });
+    follow(save, {session_.project.changed, session_.view.changed}, [this, remove, save] {
+        remove->setEnabled(std::ranges::count(session_.project.current().keyframes, seconds_, &Keyframe::seconds) > 0);
+        save->setEnabled(session_.project.current().keyframes.size() > 1);
     });
     auto* form = new QFormLayout;
     form->addRow(heading("Keyframes"));
@@ -148,7 +152,7 @@ QLayout* AnimationPanel::make_keyframe_group() {
 }
 
 void AnimationPanel::export_animation(int turntable_frames, const Keyframes& keyframes) {
-    const AnimationSettings& settings = document_.animation_settings();
+    const AnimationSettings& settings = session_.view.animation_settings();
     Animation animation{{settings.width, settings.height, settings.is_transparent},
                         turntable_frames,
                         keyframes,
@@ -158,12 +162,12 @@ void AnimationPanel::export_animation(int turntable_frames, const Keyframes& key
         animation.figure.slice = Plane(static_cast<int>(large) - 1);
     const auto save = [this, animation](const Path& path) mutable {
         animation.figure.is_transparent &= !is_mp4_name(path);
-        document_.export_animation(path, animation);
+        session_.exporter.export_animation(path, animation);
     };
     if (!animation.is_movie())
-        return ask_where_to_save(this, "Export a figure", beside(document_.path(), ".png"), save);
+        return ask_where_to_save(this, "Export a figure", beside(session_.scan.path(), ".png"), save);
     ask_where_to_save(
-        this, "Export a movie", beside(document_.path(), turntable_frames > 0 ? "_turn.mp4" : "_flight.mp4"), save,
+        this, "Export a movie", beside(session_.scan.path(), turntable_frames > 0 ? "_turn.mp4" : "_flight.mp4"), save,
         settings.is_transparent ? "Transparent numbered pictures (*.png);;MP4, with the background (*.mp4)"
                                 : "MP4 (*.mp4);;Numbered pictures (*.png)",
         [](const Path& path) { return is_mp4_name(path) ? std::vector<Path>() : std::vector{frame_path(path, 0)}; });
@@ -171,12 +175,12 @@ void AnimationPanel::export_animation(int turntable_frames, const Keyframes& key
 
 void AnimationPanel::go_to(double seconds) {
     seconds_ = std::clamp<double>(seconds, 0, longest_seconds);
-    document_.go_to_time(seconds_);
+    session_.keyframes.go_to_time(seconds_);
 }
 
 void AnimationPanel::refresh() {
-    setEnabled(document_.is_open());
-    const Keyframes& keyframes = document_.work().keyframes;
+    setEnabled(session_.scan.is_open());
+    const Keyframes& keyframes = session_.project.current().keyframes;
     const QSignalBlocker quiet(list_);
     while (list_->count() > std::ssize(keyframes)) delete list_->takeItem(list_->count() - 1);
     while (list_->count() < std::ssize(keyframes)) list_->addItem("");

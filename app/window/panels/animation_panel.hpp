@@ -2,7 +2,7 @@
 
 #include <QListWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 #include "app/window/tools.hpp"
 #include "app/window/widgets/value_slider.hpp"
 
@@ -11,7 +11,7 @@ namespace voxwright {
 /// Exports figures and movies, and holds the keyframes.
 class AnimationPanel : public QWidget {
 public:
-    AnimationPanel(Document& document, Tools& tools);
+    AnimationPanel(Session& session, Tools& tools);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -26,7 +26,7 @@ private:
     void go_to(double seconds);
     void refresh();
 
-    Document& document_;
+    Session& session_;
     Tools& tools_;
     double seconds_ = 0;
     QListWidget* list_;

@@ -2,7 +2,7 @@
 
 #include <QListWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 #include "app/window/tools.hpp"
 
 namespace voxwright {
@@ -10,7 +10,7 @@ namespace voxwright {
 /// The classes of the brush, to choose, rename, hide and show.
 class ClassList : public QListWidget {
 public:
-    ClassList(Document& document, Tools& tools);
+    ClassList(Session& session, Tools& tools);
 
     /// The one that the brush paints.
     [[nodiscard]] LabelName chosen() const;
@@ -21,7 +21,7 @@ private:
     void take(const QListWidgetItem& item);
     void refresh();
 
-    Document& document_;
+    Session& session_;
     Tools& tools_;
     std::vector<LabelName> classes_;
 };

@@ -7,6 +7,7 @@
 
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/io/nrrd/segments.hpp"
 
@@ -27,8 +28,8 @@ QString number_text(double number) {
 
 }  // namespace
 
-ClassesPanel::ClassesPanel(Document& document)
-    : document_(document), table_(new QTableWidget(0, 5)), features_(plain_label("hint")) {
+ClassesPanel::ClassesPanel(Session& session)
+    : session_(session), table_(new QTableWidget(0, 5)), features_(plain_label("hint")) {
     table_->setObjectName("class_table");
     table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
     table_->setShowGrid(false);
@@ -44,28 +45,29 @@ ClassesPanel::ClassesPanel(Document& document)
     features_->setMinimumWidth(230);
 
     QCheckBox* uncertainty = make_tick(
-        document, {"uncertainty", "Show uncertainty", "Tint the slices where the classifier is unsure (U)"},
-        [&document] { return document.requested_outputs().uncertainty; },
-        [&document](bool ticked) {
-            document.change_requested_outputs(
+        {session.options.changed},
+        {"uncertainty", "Show uncertainty", "Tint the slices where the classifier is unsure (U)"},
+        [&session] { return session.options.requested_outputs().uncertainty; },
+        [&session](bool ticked) {
+            session.options.change_requested_outputs(
                 [&](RequestedOutputs& requested_outputs) { requested_outputs.uncertainty = ticked; });
         });
     auto* actions = new QVBoxLayout;
     actions->addWidget(uncertainty);
     actions->addWidget(
-        make_button({"go_to_doubt", "Go to the most unsure slices", "There, a stroke would help most (N)"},
-                    [&document] { document.go_to_uncertainty(); }));
+        make_button({"go_to_uncertainty", "Go to the most unsure slices", "There, a stroke would help most (N)"},
+                    [&session] { session.updater.go_to_uncertainty(); }));
     QPushButton* save = make_button({"export_classes", "Export table…", "Write the classes' volumes as CSV"}, [this] {
-        ask_where_to_save(this, "Export the table", beside(document_.path(), "_classes.csv"),
-                          [this](const Path& path) { document_.export_classes(path); });
+        ask_where_to_save(this, "Export the table", beside(session_.scan.path(), "_classes.csv"),
+                          [this](const Path& path) { session_.exporter.export_classes(path); });
     });
     QLabel* advice = plain_label("note");
     advice->setObjectName("advice");
     advice->setText("Paint more strokes, in other slices and places.");
     advice->setToolTip("A class is mostly wrong on strokes that were left out of training");
-    document.subscribe([&document, save, advice] {
-        save->setEnabled(document.diagnostics().classes != nullptr);
-        advice->setVisible(std::ranges::any_of(document.diagnostics().accuracies,
+    follow(save, {session.preview.diagnostics_changed}, [&session, save, advice] {
+        save->setEnabled(session.preview.diagnostics().classes != nullptr);
+        advice->setVisible(std::ranges::any_of(session.preview.diagnostics().accuracies,
                                                [](const ClassAccuracy& own) { return 2 * own.right < own.samples; }));
     });
     actions->addWidget(save);
@@ -80,22 +82,23 @@ ClassesPanel::ClassesPanel(Document& document)
     row->addWidget(table_, 1);
     row->addLayout(ranking);
     row->addLayout(actions);
-    document.subscribe([this] { refresh(); });
+    follow(this, {session.preview.outcome_changed, session.preview.diagnostics_changed}, [this] { refresh(); });
 }
 
 void ClassesPanel::showEvent(QShowEvent* /*event*/) {
-    document_.change_requested_outputs([](RequestedOutputs& requested_outputs) { requested_outputs.classes = true; });
+    session_.options.change_requested_outputs(
+        [](RequestedOutputs& requested_outputs) { requested_outputs.classes = true; });
 }
 
 void ClassesPanel::hideEvent(QHideEvent* event) {
     if (!event->spontaneous())
-        document_.change_requested_outputs(
+        session_.options.change_requested_outputs(
             [](RequestedOutputs& requested_outputs) { requested_outputs.classes = false; });
 }
 
 void ClassesPanel::refresh() {
-    setEnabled(document_.is_open());
-    const Diagnostics& diagnostics = document_.diagnostics();
+    setEnabled(session_.scan.is_open());
+    const Diagnostics& diagnostics = session_.preview.diagnostics();
     QStringList lines;
     for (const auto& [feature, share] :
          std::span(diagnostics.importances).first(std::min<std::size_t>(diagnostics.importances.size(), 7))) {
@@ -105,7 +108,7 @@ void ClassesPanel::refresh() {
     if (lines.empty() && !diagnostics.classes) lines << "Paint two classes or more.";
     features_->setText(lines.join('\n'));
 
-    const auto& labels = document_.outcome().layers.labels;
+    const auto& labels = session_.preview.outcome().layers.labels;
     const bool physical = !diagnostics.classes || diagnostics.classes->physical;
     std::vector<QStringList> cells{{"Class", physical ? "Volume (ml)" : "Volume (voxels)", "Mean", "SD", "Accuracy"}};
     for (std::size_t i = 0;

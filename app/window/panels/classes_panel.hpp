@@ -3,14 +3,14 @@
 #include <QLabel>
 #include <QTableWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 
 namespace voxwright {
 
 /// What each class measures, how well it is learnt, and where to paint next. It is worked out only while this shows.
 class ClassesPanel : public QWidget {
 public:
-    explicit ClassesPanel(Document& document);
+    explicit ClassesPanel(Session& session);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -19,7 +19,7 @@ protected:
 private:
     void refresh();
 
-    Document& document_;
+    Session& session_;
     QTableWidget* table_;
     QLabel* features_;
     std::vector<QStringList> cells_;

@@ -9,6 +9,7 @@
 #include "app/window/editors/region_editor.hpp"
 #include "app/window/editors/transfer_editor.hpp"
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
@@ -39,18 +40,18 @@ QPushButton* menu_button(const Caption& caption) {
 
 }  // namespace
 
-LookPanel::LookPanel(Document& document, ThumbnailMaker make_thumbnail)
-    : document_(document), make_thumbnail_(std::move(make_thumbnail)), regions_(new RegionEditor(document, state_)) {
+LookPanel::LookPanel(Session& session, ThumbnailMaker make_thumbnail)
+    : session_(session), make_thumbnail_(std::move(make_thumbnail)), regions_(new RegionEditor(session, state_)) {
     regions_->hide();
     QCheckBox* only = make_tick(
-        document, {"regions_only", "Regions only", "Leave out what the points give"},
-        [&document] { return document.view().look.transfer.has_regions_only(); },
-        [&document](bool ticked) {
-            document.change_view([&](View& view) { view.look.transfer.set_regions_only(ticked); });
-            document.end_gesture();
+        {session.view.changed}, {"regions_only", "Regions only", "Leave out what the points give"},
+        [&session] { return session.view.current().look.transfer.has_regions_only(); },
+        [&session](bool ticked) {
+            session.view.change([&](View& view) { view.look.transfer.set_regions_only(ticked); });
+            session.project.end_gesture();
         });
     QCheckBox* second = make_tick(
-        document, {"two_dimensions", "2D", "Also pick by the gradient, to tell boundaries from the insides"},
+        {}, {"two_dimensions", "2D", "Also pick by the gradient, to tell boundaries from the insides"},
         [this] { return !regions_->isHidden(); }, [this](bool ticked) { regions_->setVisible(ticked); });
     QHBoxLayout* row = row_of({make_presets(), second, only});
     row->setSpacing(8);
@@ -58,15 +59,15 @@ LookPanel::LookPanel(Document& document, ThumbnailMaker make_thumbnail)
     row->addStretch(1);
     add_window_fields(*row);
     auto* editors = new QHBoxLayout;
-    editors->addWidget(new TransferEditor(document, state_), 1);
+    editors->addWidget(new TransferEditor(session, state_), 1);
     editors->addWidget(regions_, 1);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 7, 10, 8);
     column->addLayout(row);
     column->addLayout(editors, 1);
-    document.subscribe([this, only] {
-        setEnabled(document_.outcome().layers.intensity != nullptr);
-        only->setVisible(!document_.view().look.transfer.regions.empty() || only->isChecked());
+    follow(this, {session.preview.outcome_changed, session.view.changed}, [this, only] {
+        setEnabled(session_.preview.outcome().layers.intensity != nullptr);
+        only->setVisible(!session_.view.current().look.transfer.regions.empty() || only->isChecked());
     });
 }
 
@@ -86,16 +87,16 @@ QWidget* LookPanel::make_presets() {
         grid->addWidget(choice, grid->count() / 5, grid->count() % 5);
         connect(choice, &QToolButton::clicked, this, [this, menu, preset] {
             menu->close();
-            document_.apply_preset(preset());
+            session_.view.apply_preset(preset());
         });
         connect(menu, &QMenu::aboutToShow, this, [this, choice, preset] {
-            View view = document_.view();
-            view.look = preset().look_for(document_.outcome().layers.intensity->histogram);
+            View view = session_.view.current();
+            view.look = preset().look_for(session_.preview.outcome().layers.intensity->histogram);
             choice->setIcon(
                 QPixmap::fromImage(make_thumbnail_(view, qRound(1.5 * thumbnail_side * devicePixelRatioF()))));
         });
     };
-    add("automatic", "Automatic", [this] { return Preset{.look = automatic_look(document_.outcome().layers)}; });
+    add("automatic", "Automatic", [this] { return Preset{.look = automatic_look(session_.preview.outcome().layers)}; });
     for (const Preset& preset : built_in_presets())
         add(QString::fromStdString(preset.name), QString::fromStdString(preset.title), [&preset] { return preset; });
     auto* holder = new QWidgetAction(menu);
@@ -103,13 +104,14 @@ QWidget* LookPanel::make_presets() {
     menu->addAction(holder);
     menu->addSeparator();
     menu->addAction("Import…", [this] {
-        ask_for_file(this, "Import a preset of Voxwright, 3D Slicer or ParaView", document_.path().parent_path(),
-                     "Presets (*.json *.vp)", [this](const Path& path) { document_.open_preset(path); });
+        ask_for_file(this, "Import a preset of Voxwright, 3D Slicer or ParaView", session_.scan.path().parent_path(),
+                     "Presets (*.json *.vp)", [this](const Path& path) { session_.importer.open_preset(path); });
     });
     menu->addAction("Export…", [this] {
         ask_where_to_save(
-            this, "Export the preset", beside(document_.path(), "_preset.json"),
-            [this](const Path& path) { document_.export_preset(path); }, "Voxwright (*.json);;3D Slicer (*.vp)");
+            this, "Export the preset", beside(session_.scan.path(), "_preset.json"),
+            [this](const Path& path) { session_.exporter.export_preset(path); },
+            "Voxwright (*.json);;3D Slicer (*.vp)");
     });
     return button;
 }
@@ -117,11 +119,12 @@ QWidget* LookPanel::make_presets() {
 QWidget* LookPanel::make_windows() {
     QPushButton* button = menu_button({"windows", "Window", "Usual windows for the slices"});
     const auto set = [this](const ValueRange& window) {
-        document_.change_view([&](View& view) { view.look.window = window; });
+        session_.view.change([&](View& view) { view.look.window = window; });
     };
-    button->menu()->addAction("Automatic", [this, set] { set(automatic_look(document_.outcome().layers).window); });
+    button->menu()->addAction("Automatic",
+                              [this, set] { set(automatic_look(session_.preview.outcome().layers).window); });
     button->menu()->addAction("Full range",
-                              [this, set] { set(document_.outcome().layers.intensity->histogram.range); });
+                              [this, set] { set(session_.preview.outcome().layers.intensity->histogram.range); });
     button->menu()->addSeparator();
     for (const SliceWindow& own : ct_windows) {
         button->menu()
@@ -147,7 +150,7 @@ TransferRegion* LookPanel::selected_region(TransferFunction& transfer) const {
 void LookPanel::add_point_fields(QLayout& row) {
     const auto selected = [this](double TransferPoint::*member, double factor) {
         return [this, member, factor]() -> std::optional<double> {
-            TransferFunction transfer = document_.view().look.transfer;
+            TransferFunction transfer = session_.view.current().look.transfer;
             if (const TransferRegion* region = selected_region(transfer))
                 return factor * (TransferPoint{region->values.at(0.5), {}, region->opacity}.*member);
             const TransferPoint* point = selected_point(transfer);
@@ -155,7 +158,7 @@ void LookPanel::add_point_fields(QLayout& row) {
         };
     };
     const auto set_value = [this](double value) {
-        document_.change_view([&](View& view) {
+        session_.view.change([&](View& view) {
             std::vector<TransferPoint>& points = view.look.transfer.points;
             if (TransferRegion* region = selected_region(view.look.transfer)) {
                 const ValueRange moved{value - region->values.width() / 2, value + region->values.width() / 2};
@@ -169,7 +172,7 @@ void LookPanel::add_point_fields(QLayout& row) {
         });
     };
     const auto set_opacity = [this](double percent) {
-        document_.change_view([&](View& view) {
+        session_.view.change([&](View& view) {
             const double opacity = std::clamp(percent / 100, 0.0, 1.0);
             if (TransferRegion* region = selected_region(view.look.transfer)) {
                 region->opacity = opacity;
@@ -179,48 +182,51 @@ void LookPanel::add_point_fields(QLayout& row) {
         });
     };
     row.addWidget(new QLabel("Value"));
-    row.addWidget(make_number_field(document_, {"point_value", "", "Of the selected point or region"},
-                                    selected(&TransferPoint::value, 1), set_value));
+    row.addWidget(make_number_field(
+        session_, {session_.view.changed, session_.options.changed, state_.selection_changed},
+        {"point_value", "", "Of the selected point or region"}, selected(&TransferPoint::value, 1), set_value));
     row.addWidget(new QLabel("Opacity %"));
-    row.addWidget(make_number_field(document_, {"point_opacity", "", "Of the selected point or region"},
-                                    selected(&TransferPoint::opacity, 100), set_opacity));
+    row.addWidget(make_number_field(
+        session_, {session_.view.changed, session_.options.changed, state_.selection_changed},
+        {"point_opacity", "", "Of the selected point or region"}, selected(&TransferPoint::opacity, 100), set_opacity));
 }
 
 void LookPanel::add_window_fields(QLayout& row) {
     const auto rounded = [this](double value) {
-        return document_.outcome().layers.intensity ? std::optional(rounded_within(value, document_.view().look.window))
-                                                    : std::nullopt;
+        return session_.preview.outcome().layers.intensity
+                   ? std::optional(rounded_within(value, session_.view.current().look.window))
+                   : std::nullopt;
     };
     row.addWidget(make_windows());
     row.addWidget(make_number_field(
-        document_,
+        session_, {session_.preview.outcome_changed, session_.view.changed},
         {"window_field", "",
          "The range of values from black to white in the slices. Right-drag a slice sideways to change it."},
-        [this, rounded] { return rounded(document_.view().look.window.width()); },
+        [this, rounded] { return rounded(session_.view.current().look.window.width()); },
         [this](double width) {
-            document_.change_view([&](View& view) {
+            session_.view.change([&](View& view) {
                 if (width > 0) view.adjust_window(width / view.look.window.width(), 0);
             });
         }));
     row.addWidget(new QLabel("Level"));
     row.addWidget(make_number_field(
-        document_,
+        session_, {session_.preview.outcome_changed, session_.view.changed},
         {"level_field", "", "The value that is middle grey in the slices. Right-drag a slice up or down to change it."},
-        [this, rounded] { return rounded(document_.view().look.window.at(0.5)); },
+        [this, rounded] { return rounded(session_.view.current().look.window.at(0.5)); },
         [this](double level) {
-            document_.change_view(
-                [&](View& view) { view.adjust_window(1, view.look.window.fraction_of(level) - 0.5); });
+            session_.view.change([&](View& view) { view.adjust_window(1, view.look.window.fraction_of(level) - 0.5); });
         }));
     auto* slab = new QLabel;
-    document_.subscribe([this, slab] {
-        slab->setText(document_.is_open() && !document_.grid().physical ? "Slab, voxels" : "Slab, mm");
+    follow(slab, {session_.preview.outcome_changed}, [this, slab] {
+        slab->setText(session_.scan.is_open() && !session_.preview.grid().physical ? "Slab, voxels" : "Slab, mm");
     });
     row.addWidget(slab);
     row.addWidget(make_number_field(
-        document_, {"slab_field", "", "The slices show the largest value within a slab so thick"},
-        [this] { return document_.view().slab_thickness; },
+        session_, {session_.view.changed},
+        {"slab_field", "", "The slices show the largest value within a slab so thick"},
+        [this] { return session_.view.current().slab_thickness; },
         [this](double thickness) {
-            document_.change_view([&](View& view) { view.slab_thickness = std::max(thickness, 0.0); });
+            session_.view.change([&](View& view) { view.slab_thickness = std::max(thickness, 0.0); });
         }));
 }
 

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 #include "app/window/editors/editor_state.hpp"
 
 namespace voxwright {
@@ -13,7 +13,7 @@ using ThumbnailMaker = std::function<QImage(const View& view, int side)>;
 /// How intensities are shown: presets, the transfer function, and the slices' window and level.
 class LookPanel : public QWidget {
 public:
-    LookPanel(Document& document, ThumbnailMaker make_thumbnail);
+    LookPanel(Session& session, ThumbnailMaker make_thumbnail);
 
 private:
     QWidget* make_presets();
@@ -24,7 +24,7 @@ private:
     TransferPoint* selected_point(TransferFunction& transfer) const;
     TransferRegion* selected_region(TransferFunction& transfer) const;
 
-    Document& document_;
+    Session& session_;
     ThumbnailMaker make_thumbnail_;
     EditorState state_;
     QWidget* regions_;

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
@@ -18,11 +19,8 @@ constexpr double largest_radius = 30.5;
 
 }  // namespace
 
-PaintPanel::PaintPanel(Document& document, Tools& tools)
-    : document_(document),
-      tools_(tools),
-      tool_actions_(new QActionGroup(this)),
-      classes_(new ClassList(document, tools)) {
+PaintPanel::PaintPanel(Session& session, Tools& tools)
+    : session_(session), tools_(tools), tool_actions_(new QActionGroup(this)), classes_(new ClassList(session, tools)) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->addWidget(heading("Paint and classify"));
@@ -34,7 +32,7 @@ PaintPanel::PaintPanel(Document& document, Tools& tools)
 
     add_shortcut(this, Qt::Key_BracketLeft, "Smaller brush", [this] { set_radius(tools_.radius / 1.25); });
     add_shortcut(this, Qt::Key_BracketRight, "Larger brush", [this] { set_radius(tools_.radius * 1.25); });
-    document.subscribe([this] { refresh(); });
+    follow(this, {session.preview.outcome_changed, tools.changed}, [this] { refresh(); });
 }
 
 QLayout* PaintPanel::make_tool_buttons() {
@@ -47,7 +45,7 @@ QLayout* PaintPanel::make_tool_buttons() {
         add_shortcut(this, key, title, [action] { action->trigger(); });
         connect(action, &QAction::triggered, this, [this, tool] {
             tools_.tool = tool;
-            document_.notify();
+            tools_.changed();
         });
         auto* button = new QToolButton;
         button->setObjectName(title.toLower());
@@ -69,10 +67,10 @@ QLayout* PaintPanel::make_class_buttons() {
     add->setIcon(icon(Symbol::plus));
     QPushButton* clear =
         make_button({"clear_strokes", "Clear", "Remove all strokes, or while the result is frozen, all touch-ups"},
-                    [this] { document_.clear_strokes(); });
-    document_.subscribe([this, clear] {
-        const Project& work = document_.work();
-        clear->setEnabled(!(work.is_frozen() ? work.touch_ups : work.strokes).empty());
+                    [this] { session_.paint.clear_strokes(); });
+    follow(clear, {session_.project.changed}, [this, clear] {
+        const Project& project = session_.project.current();
+        clear->setEnabled(!(project.is_frozen() ? project.touch_ups : project.strokes).empty());
     });
     return row_of({add,
                    make_button({"class_colour", "Colour…", "Change the colour of the chosen class"},
@@ -82,16 +80,20 @@ QLayout* PaintPanel::make_class_buttons() {
 
 QLayout* PaintPanel::make_ticks() {
     QCheckBox* ball = make_tick(
-        document_, {"ball", "Ball", "Paint a ball instead of a disc (D)"}, [this] { return tools_.is_ball; },
-        [this](bool ticked) { tools_.is_ball = ticked; });
+        {tools_.changed}, {"ball", "Ball", "Paint a ball instead of a disc (D)"}, [this] { return tools_.is_ball; },
+        [this](bool ticked) {
+            tools_.is_ball = ticked;
+            tools_.changed();
+        });
 
     QCheckBox* freeze = make_tick(
-        document_,
+        {session_.project.changed},
         {"freeze", "Freeze", "Keep the labels as they are: the brush then touches them up, and trains nothing (F)"},
-        [this] { return document_.work().is_frozen(); }, [this](bool ticked) { document_.freeze(ticked); });
+        [this] { return session_.project.current().is_frozen(); },
+        [this](bool ticked) { session_.paint.freeze(ticked); });
 
     QCheckBox* outline =
-        make_view_tick(document_, {"outline", "Outline", "Show only the edges of labels in the slices (O)"},
+        make_view_tick(session_, {"outline", "Outline", "Show only the edges of labels in the slices (O)"},
                        [](View& view) -> bool& { return view.outlines_labels; });
     for (const auto& [tick, key] : {std::pair(ball, Qt::Key_D), {freeze, Qt::Key_F}, {outline, Qt::Key_O}})
         add_shortcut(this, key, tick->text() + " on or off", [own = tick] { own->click(); });
@@ -107,11 +109,11 @@ QLayout* PaintPanel::make_sliders() {
                       }});
     radius_->setToolTip("The radius of the brush (keys [ and ])");
     const auto opacity = [this] {
-        const auto& opacities = document_.class_style().opacities;
+        const auto& opacities = session_.options.class_style().opacities;
         return opacities.contains(tools_.label) ? opacities.at(tools_.label) : 1;
     };
     const auto set_opacity = [this](double share) {
-        document_.change_class_style([&](LabelStyle& style) {
+        session_.options.change_class_style([&](LabelStyle& style) {
             style.opacities[tools_.label] = share;
             if (share >= 1) style.opacities.erase(tools_.label);
         });
@@ -119,36 +121,37 @@ QLayout* PaintPanel::make_sliders() {
     auto* rows = new QFormLayout;
     rows->setVerticalSpacing(3);
     rows->addRow("Radius", radius_);
-    rows->addRow("Class in 3D",
-                 make_slider(document_, {"class_opacity", "", "The opacity of the chosen class in the 3D view"},
-                             percentage, opacity, set_opacity));
+    rows->addRow("Class in 3D", make_slider({session_.options.changed, tools_.changed},
+                                            {"class_opacity", "", "The opacity of the chosen class in the 3D view"},
+                                            percentage, opacity, set_opacity));
     rows->addRow("Scan in 3D",
-                 make_view_slider(document_,
+                 make_view_slider(session_,
                                   {"scan_opacity", "",
                                    "How much of the scan shows beside labels in 3D. Hidden classes are cut out of it."},
                                   percentage, [](View& view) -> double& { return view.scan_opacity; }));
-    rows->addRow("Tint", make_view_slider(document_, {"label_opacity", "", "How strongly labels tint the slices"},
+    rows->addRow("Tint", make_view_slider(session_, {"label_opacity", "", "How strongly labels tint the slices"},
                                           percentage, [](View& view) -> double& { return view.label_opacity; }));
     return rows;
 }
 
 double PaintPanel::voxel_size() const {
-    return document_.is_open() ? std::ranges::min(document_.grid().spacing) : 1;
+    return session_.scan.is_open() ? std::ranges::min(session_.preview.grid().spacing) : 1;
 }
 
 void PaintPanel::set_radius(double radius) {
     tools_.radius = std::clamp(radius, smallest_radius * voxel_size(), largest_radius * voxel_size());
-    document_.notify();
+    tools_.changed();
 }
 
 void PaintPanel::refresh() {
-    setEnabled(document_.is_open());
+    setEnabled(session_.scan.is_open());
     tool_actions_->actions().at(static_cast<int>(tools_.tool))->setChecked(true);
-    if (document_.is_open() && std::abs(longest_side(document_.grid()) / sized_for_ - 1) > 1e-6) {
-        sized_for_ = longest_side(document_.grid());
+    if (session_.scan.is_open() && std::abs(longest_side(session_.preview.grid()) / sized_for_ - 1) > 1e-6) {
+        sized_for_ = longest_side(session_.preview.grid());
         tools_.radius = std::clamp(sized_for_ / 100, voxel_size(), largest_radius * voxel_size());
+        tools_.changed();
     }
-    const bool physical = document_.is_open() && document_.grid().physical;
+    const bool physical = session_.scan.is_open() && session_.preview.grid().physical;
     radius_->display(tools_.radius, fmt::format("{:.3g}{}", tools_.radius, physical ? " mm" : " vx"),
                      {smallest_radius * voxel_size(), largest_radius * voxel_size()}, 60);
 }

@@ -10,7 +10,7 @@ namespace voxwright {
 /// The brush, its classes, and how labels are shown.
 class PaintPanel : public QWidget {
 public:
-    PaintPanel(Document& document, Tools& tools);
+    PaintPanel(Session& session, Tools& tools);
 
 private:
     QLayout* make_tool_buttons();
@@ -21,7 +21,7 @@ private:
     [[nodiscard]] double voxel_size() const;
     void refresh();
 
-    Document& document_;
+    Session& session_;
     Tools& tools_;
     QActionGroup* tool_actions_;
     ClassList* classes_;

@@ -26,8 +26,8 @@ QString title_of(const Parameter& parameter) {
 
 }  // namespace
 
-ParameterForm::ParameterForm(Document& document, const StackEntry& entry)
-    : document_(document), id_(entry.id), step_(&entry.invocation.step()), rows_(new QFormLayout(this)) {
+ParameterForm::ParameterForm(Session& session, const StackEntry& entry)
+    : session_(session), id_(entry.id), step_(&entry.invocation.step()), rows_(new QFormLayout(this)) {
     rows_->setContentsMargins(0, 0, 0, 0);
     rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
 
@@ -69,24 +69,27 @@ void ParameterForm::add_row(const Parameter& parameter, QWidget* label, QWidget*
 }
 
 void ParameterForm::commit(const Parameter& parameter, Value value) {
-    document_.end_gesture();
-    document_.set_value(id_, parameter.name, std::move(value));
-    document_.end_gesture();
+    session_.project.end_gesture();
+    session_.stack.set_value(id_, parameter.name, std::move(value));
+    session_.project.end_gesture();
 }
 
 void ParameterForm::commit_text(const Parameter& parameter, const std::string& text) {
     try {
         commit(parameter, text.empty() ? parameter.initial() : parameter.parse(text));
-        document_.set_notice(std::nullopt);
+        session_.notices.clear();
     } catch (const UsageError& cause) {
-        document_.set_notice({{Notice::Level::error, fmt::format("The {}.", cause.what())}});
+        session_.notices.report_error(fmt::format("The {}.", cause.what()));
     } catch (const Error& failure) {
-        document_.set_notice({{Notice::Level::error, failure.what()}});
+        session_.notices.report_error(failure.what());
     }
+    // The field returns to the true value if the text changed nothing.
+    if (const StackEntry* entry = session_.project.current().selected(); entry != nullptr && serves(*entry))
+        display(entry->invocation);
 }
 
 ValueRange ParameterForm::level_range() const {
-    const auto& intensity = document_.outcome().layers.intensity;
+    const auto& intensity = session_.preview.outcome().layers.intensity;
     return intensity ? intensity->histogram.range : ValueRange{0, 255};
 }
 
@@ -95,18 +98,19 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     // The slider keeps the unit that was typed last.
     const auto unit = std::make_shared<LengthUnit>(LengthUnit::voxel);
     auto* slider = new ValueSlider(
-        name_of(parameter),
-        {.on_slide = [this, &parameter, unit](
-                         double amount) { document_.set_value(id_, parameter.name, Length::uniform(amount, *unit)); },
-         .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
-         .on_release = [this] { document_.end_gesture(); }});
+        name_of(parameter), {.on_slide =
+                                 [this, &parameter, unit](double amount) {
+                                     session_.stack.set_value(id_, parameter.name, Length::uniform(amount, *unit));
+                                 },
+                             .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
+                             .on_release = [this] { session_.project.end_gesture(); }});
     auto* label = new QLabel;
     add_row(parameter, label, slider, "\nIn voxels; or type 2x2x1, 1.5mm or 40um.");
     return [this, &parameter, label, slider, unit, type](const Value& value) {
         const auto& length = std::get<Length>(value);
         *unit = length.unit;
         label->setText(title_of(parameter) + (length.unit == LengthUnit::voxel ? ", voxels" : ""));
-        const double millimetres = std::ranges::min(document_.grid().spacing);
+        const double millimetres = std::ranges::min(session_.preview.grid().spacing);
         const double per_voxel =
             length.unit == LengthUnit::voxel ? 1 : millimetres * (length.unit == LengthUnit::um ? 1000 : 1);
         slider->display(std::ranges::max(length.amounts), length.text(), {0, type.usual * per_voxel},
@@ -140,11 +144,12 @@ ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
 
 ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const NumberType& type) {
     auto* slider = new ValueSlider(
-        name_of(parameter),
-        {.on_slide = [this, &parameter,
-                      &type](double number) { document_.set_value(id_, parameter.name, std::max(number, type.least)); },
-         .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
-         .on_release = [this] { document_.end_gesture(); }});
+        name_of(parameter), {.on_slide =
+                                 [this, &parameter, &type](double number) {
+                                     session_.stack.set_value(id_, parameter.name, std::max(number, type.least));
+                                 },
+                             .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
+                             .on_release = [this] { session_.project.end_gesture(); }});
     add_row(parameter, new QLabel(title_of(parameter)), slider);
     return [this, slider, &type](const Value& value) {
         slider->display(std::get<double>(value), text_of(value), {0, type.usual.value_or(level_range().width() / 4)},
@@ -157,16 +162,16 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     given->setObjectName(name_of(parameter) + "_given");
     auto* slider = new ValueSlider(
         name_of(parameter),
-        {.on_slide = [this, &parameter](double level) { document_.set_value(id_, parameter.name, level); },
+        {.on_slide = [this, &parameter](double level) { session_.stack.set_value(id_, parameter.name, level); },
          .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
-         .on_release = [this] { document_.end_gesture(); }});
+         .on_release = [this] { session_.project.end_gesture(); }});
     const auto last_level = std::make_shared<double>(rounded_within(level_range().at(0.75), level_range()));
     connect(given, &QCheckBox::clicked, this,
             [this, &parameter, last_level](bool on) { commit(parameter, on ? Value(*last_level) : Value()); });
     add_row(parameter, given, slider);
     return [this, &parameter, given, slider, last_level](const Value& value) {
         const auto* level = std::get_if<double>(&value);
-        const std::vector<Level> levels = selected_levels(document_);
+        const std::vector<Level> levels = selected_levels(session_);
         const auto own = std::ranges::find(levels, &parameter, &Level::parameter);
         if (own != levels.end()) *last_level = own->value;
         if (level != nullptr) *last_level = *level;
@@ -208,7 +213,7 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     leave_out->setIcon(icon(Symbol::remove));
     leave_out->setToolTip(QString::fromStdString(type.otherwise));
     connect(choose, &QToolButton::clicked, this, [this, &parameter, &type] {
-        ask_for_file(this, QString::fromStdString(parameter.help), document_.path().parent_path(),
+        ask_for_file(this, QString::fromStdString(parameter.help), session_.scan.path().parent_path(),
                      QString::fromStdString(type.pattern),
                      [this, &parameter](const Path& path) { commit_text(parameter, path); });
     });

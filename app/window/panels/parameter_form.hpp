@@ -3,14 +3,14 @@
 #include <QFormLayout>
 #include <QWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 
 namespace voxwright {
 
 /// The controls of one step of the stack, made from its description alone.
 class ParameterForm : public QWidget {
 public:
-    ParameterForm(Document& document, const StackEntry& entry);
+    ParameterForm(Session& session, const StackEntry& entry);
 
     /// The steps of a scene are numbered anew, so another step may bear the same number.
     [[nodiscard]] bool serves(const StackEntry& entry) const {
@@ -43,7 +43,7 @@ private:
     void commit_text(const Parameter& parameter, const std::string& text);
     [[nodiscard]] ValueRange level_range() const;
 
-    Document& document_;
+    Session& session_;
     StepId id_;
     const Step* step_;
     QFormLayout* rows_;

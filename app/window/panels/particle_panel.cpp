@@ -12,16 +12,17 @@
 #include "app/session/selection.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
 
-ParticlePanel::ParticlePanel(Document& document)
-    : document_(document),
+ParticlePanel::ParticlePanel(Session& session)
+    : session_(session),
       rows_(new ParticleRows(this)),
       table_(new QTableView),
-      plot_(new SizePlot(document)),
+      plot_(new SizePlot(session)),
       summary_(plain_label("summary")),
       ramp_(new QLabel),
       colour_(new QComboBox),
@@ -48,7 +49,8 @@ ParticlePanel::ParticlePanel(Document& document)
     both->setSpacing(10);
     both->addLayout(left, 5);
     both->addLayout(right, 3);
-    document.subscribe([this] { refresh(); });
+    follow(this, {session.options.changed, session.preview.outcome_changed, session.view.changed},
+           [this] { refresh(); });
 }
 
 void ParticlePanel::set_up_table() {
@@ -71,7 +73,7 @@ void ParticlePanel::set_up_table() {
     table_->horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
     const auto go_to = [this](const QModelIndex& index) {
-        if (!is_refreshing_ && index.isValid()) go_to_particle(document_, rows_->particle_at(index.row()));
+        if (!is_refreshing_ && index.isValid()) go_to_particle(session_, rows_->particle_at(index.row()));
     };
     connect(table_, &QTableView::clicked, this, go_to);
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -101,14 +103,14 @@ QLayout* ParticlePanel::make_colour_row() {
     save->setObjectName("export_table");
     save->setToolTip("Write the particles that are shown as CSV");
     connect(save, &QPushButton::clicked, this, [this] {
-        ask_where_to_save(this, "Export the table", beside(document_.path(), "_particles.csv"),
-                          [this](const Path& path) { document_.export_table(path, unit()); });
+        ask_where_to_save(this, "Export the table", beside(session_.scan.path(), "_particles.csv"),
+                          [this](const Path& path) { session_.exporter.export_table(path, unit()); });
     });
     QPushButton* batch = make_button(
         {"measure_scans", "Other scans…", "Run these steps on many scans, into one table of all their particles"},
         [this] { measure_other_scans(); });
-    document_.subscribe([this, save, batch] {
-        for (QPushButton* button : {save, batch}) button->setEnabled(document_.outcome().particles != nullptr);
+    follow(save, {session_.preview.outcome_changed}, [this, save, batch] {
+        for (QPushButton* button : {save, batch}) button->setEnabled(session_.preview.outcome().particles != nullptr);
     });
     ramp_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
@@ -125,12 +127,12 @@ QLayout* ParticlePanel::make_colour_row() {
 void ParticlePanel::measure_other_scans() {
     const auto ask_for_table = [this](const std::vector<Path>& scans) {
         const auto measure = [this, scans](const Path& table) {
-            document_.measure_scans(scans, table, unit().name == "um" ? "um" : "");
+            session_.long_runs.measure_scans(scans, table, unit().name == "um" ? "um" : "");
         };
         ask_where_to_save(this, "The table for all scans", scans.front().parent_path() / "particles.csv", measure, "",
-                          [](const Path& table) { return std::vector{Document::summaries_beside(table)}; });
+                          [](const Path& table) { return std::vector{LongRuns::summaries_beside(table)}; });
     };
-    ask_for_files(this, "Choose the scans to measure", document_.path().parent_path(),
+    ask_for_files(this, "Choose the scans to measure", session_.scan.path().parent_path(),
                   QString("Volumes (%1)").arg(volume_patterns), ask_for_table);
 }
 
@@ -164,22 +166,22 @@ ValueField* ParticlePanel::make_filter_end(const char* name, std::optional<doubl
 }
 
 void ParticlePanel::showEvent(QShowEvent* /*event*/) {
-    document_.set_particle_style(style_);
+    session_.options.set_particle_style(style_);
     refresh();
 }
 
 void ParticlePanel::hideEvent(QHideEvent* event) {
-    if (!event->spontaneous()) document_.set_particle_style(std::nullopt);
+    if (!event->spontaneous()) session_.options.set_particle_style(std::nullopt);
 }
 
 void ParticlePanel::restyle(const std::function<void(ParticleStyle&)>& change) {
     change(style_);
-    document_.set_particle_style(style_);
+    session_.options.set_particle_style(style_);
     refresh();
 }
 
 TableUnit ParticlePanel::unit() const {
-    const bool physical = document_.is_open() && document_.grid().physical;
+    const bool physical = session_.scan.is_open() && session_.preview.grid().physical;
     return TableUnit::of(physical, physical && unit_->currentIndex() == 1 ? "um" : "");
 }
 
@@ -189,13 +191,13 @@ double ParticlePanel::factor_of(std::size_t column) const {
 
 void ParticlePanel::refresh() {
     const QScopedValueRollback refreshing(is_refreshing_, true);
-    style_ = document_.particle_style().value_or(style_);
-    const bool physical = document_.is_open() && document_.grid().physical;
+    style_ = session_.options.particle_style().value_or(style_);
+    const bool physical = session_.scan.is_open() && session_.preview.grid().physical;
     unit_->setVisible(physical);
-    if (physical && !has_chosen_unit_) unit_->setCurrentIndex(document_.grid().spacing[0] < 0.1 ? 1 : 0);
+    if (physical && !has_chosen_unit_) unit_->setCurrentIndex(session_.preview.grid().spacing[0] < 0.1 ? 1 : 0);
     colour_->setCurrentIndex(style_.colour_column ? static_cast<int>(*style_.colour_column) + 1 : 0);
     filter_->setCurrentIndex(static_cast<int>(style_.filter_column));
-    rows_->display(document_.outcome().particles, unit());
+    rows_->display(session_.preview.outcome().particles, unit());
     plot_->display(unit());
     refresh_texts();
     follow_selection();
@@ -207,7 +209,7 @@ void ParticlePanel::refresh_texts() {
     };
     ends_[0]->display(text(style_.filter.low, style_.filter_column));
     ends_[1]->display(text(style_.filter.high, style_.filter_column));
-    const auto& particles = document_.outcome().particles;
+    const auto& particles = session_.preview.outcome().particles;
     std::string ramp;
     std::string summary =
         "Press Find particles, or select a step that gives labels, such as Label components or Split particles.";
@@ -237,7 +239,7 @@ void ParticlePanel::refresh_texts() {
 }
 
 void ParticlePanel::follow_selection() {
-    const std::uint32_t label = document_.view().selected_label;
+    const std::uint32_t label = session_.view.current().selected_label;
     const QItemSelection selection = table_->selectionModel()->selection();
     if (label == (selection.empty() ? 0 : rows_->particle_at(selection.front().top()).label)) return;
     const int row = rows_->row_of(label);

@@ -14,7 +14,7 @@ namespace voxwright {
 /// as it is visible.
 class ParticlePanel : public QWidget {
 public:
-    explicit ParticlePanel(Document& document);
+    explicit ParticlePanel(Session& session);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -34,7 +34,7 @@ private:
     void refresh_texts();
     void follow_selection();
 
-    Document& document_;
+    Session& session_;
     ParticleRows* rows_;
     QTableView* table_;
     SizePlot* plot_;

@@ -10,7 +10,7 @@
 
 namespace voxwright {
 
-SizePlot::SizePlot(Document& document) : document_(document) {
+SizePlot::SizePlot(Session& session) : session_(session) {
     setObjectName("size_plot");
     setMinimumSize(240, 90);
     setCursor(Qt::SizeHorCursor);
@@ -18,8 +18,8 @@ SizePlot::SizePlot(Document& document) : document_(document) {
 }
 
 void SizePlot::display(const TableUnit& unit) {
-    const auto table = document_.outcome().particles ? document_.outcome().particles->table : nullptr;
-    const ParticleStyle style = document_.particle_style().value_or(ParticleStyle{});
+    const auto table = session_.preview.outcome().particles ? session_.preview.outcome().particles->table : nullptr;
+    const ParticleStyle style = session_.options.particle_style().value_or(ParticleStyle{});
     const Column& column = particle_columns().at(style.filter_column);
     const double factor = std::pow(unit.factor, column.dimension);
     const bool counts_anew = table != table_ || style.filter_column != style_.filter_column || factor != factor_;
@@ -92,7 +92,7 @@ void SizePlot::mousePressEvent(QMouseEvent* event) {
 }
 
 void SizePlot::mouseMoveEvent(QMouseEvent* event) {
-    if (!drags_high_end_ || !document_.particle_style()) return;
+    if (!drags_high_end_ || !session_.options.particle_style()) return;
     const double x = event->position().x();
     const double value = axis().value_at(x);
     ParticleStyle style = style_;
@@ -103,7 +103,7 @@ void SizePlot::mouseMoveEvent(QMouseEvent* event) {
         style.filter.low =
             x > axis().area.left() ? std::optional(std::min(value, ends().high) / factor_) : std::nullopt;
     }
-    document_.set_particle_style(style);
+    session_.options.set_particle_style(style);
 }
 
 void SizePlot::mouseReleaseEvent(QMouseEvent* /*event*/) {

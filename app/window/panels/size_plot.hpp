@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 #include "app/window/editors/plot_axis.hpp"
 
 namespace voxwright {
@@ -11,7 +11,7 @@ namespace voxwright {
 /// two handles are the ends of the filter.
 class SizePlot : public QWidget {
 public:
-    explicit SizePlot(Document& document);
+    explicit SizePlot(Session& session);
 
     void display(const TableUnit& unit);
     /// In the unit on display.
@@ -27,7 +27,7 @@ private:
     void count(const Column& column);
     [[nodiscard]] ValueRange ends() const;
 
-    Document& document_;
+    Session& session_;
     std::shared_ptr<const ParticleTable> table_;
     ParticleStyle style_;
     /// From the grid's unit to the one on display.

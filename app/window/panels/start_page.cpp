@@ -6,6 +6,7 @@
 #include <QStyle>
 
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
@@ -64,7 +65,7 @@ QWidget* make_recent_list(const QStringList& files, const PathHandler& open) {
 
 }  // namespace
 
-StartPage::StartPage(Document& document, const QList<QAction*>& openers, const QStringList& recent_files,
+StartPage::StartPage(Session& session, const QList<QAction*>& openers, const QStringList& recent_files,
                      const PathHandler& open) {
     setObjectName("start_page");
     auto* logo = new QLabel;
@@ -84,7 +85,7 @@ StartPage::StartPage(Document& document, const QList<QAction*>& openers, const Q
         column->addWidget(make_recent_list(recent_files.mid(0, most_listed_files), open));
     }
     (new QVBoxLayout(this))->addWidget(middle, 0, Qt::AlignCenter);
-    document.subscribe([this, &document] { setVisible(!document.is_open()); });
+    follow(this, {session.scan.changed}, [this, &session] { setVisible(!session.scan.is_open()); });
 }
 
 void StartPage::highlight(bool is_dragging) {

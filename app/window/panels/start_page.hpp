@@ -2,7 +2,7 @@
 
 #include <QFrame>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 
 namespace voxwright {
@@ -11,7 +11,7 @@ namespace voxwright {
 class StartPage : public QFrame {
 public:
     /// `openers` become buttons.
-    StartPage(Document& document, const QList<QAction*>& openers, const QStringList& recent_files,
+    StartPage(Session& session, const QList<QAction*>& openers, const QStringList& recent_files,
               const PathHandler& open);
 
     /// While a file is dragged over the window.

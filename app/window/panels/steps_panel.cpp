@@ -5,9 +5,10 @@
 #include <QShortcut>
 #include <fmt/format.h>
 
-#include "app/engine/catalogue.hpp"
+#include "app/session/step_roles.hpp"
 #include "app/window/dialogs/step_chooser.hpp"
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
@@ -36,8 +37,8 @@ std::string describe_header(const Header& header) {
 
 }  // namespace
 
-StepsPanel::StepsPanel(Document& document)
-    : document_(document),
+StepsPanel::StepsPanel(Session& session)
+    : session_(session),
       list_(new QListWidget),
       summary_(plain_label("hint")),
       pin_(new QPushButton("Pin these values")),
@@ -54,7 +55,7 @@ StepsPanel::StepsPanel(Document& document)
     pin_->setToolTip("Keep the values that the step found, so that a recipe uses the same on every scan");
     pin_->hide();
     connect(pin_, &QPushButton::clicked, this, [this] {
-        if (const StackEntry* entry = document_.work().selected()) document_.pin_findings(entry->id);
+        if (const StackEntry* entry = session_.project.current().selected()) session_.stack.pin_findings(entry->id);
     });
 
     auto* column = new QVBoxLayout(this);
@@ -65,15 +66,16 @@ StepsPanel::StepsPanel(Document& document)
     column->addWidget(summary_);
     column->addWidget(pin_);
     QPushButton* spacing = make_button({"set_spacing", "Set the voxel size", "Add a step that states or corrects it"},
-                                       [this] { document_.add_step(find_step(all_steps(), "spacing")); });
-    document.subscribe([this, spacing] { spacing->setVisible(document_.is_open() && document_.work().shown == 0); });
+                                       [this] { session_.stack.add_step(voxel_size_step()); });
+    follow(spacing, {session.project.changed},
+           [this, spacing] { spacing->setVisible(session_.scan.is_open() && session_.project.current().shown == 0); });
     column->addWidget(spacing, 0, Qt::AlignLeft);
     column->addLayout(form_place_);
     column->addWidget(notes_);
     column->addStretch();
 
     follow_list();
-    document.subscribe([this] { refresh(); });
+    follow(this, {session.project.changed, session.preview.outcome_changed}, [this] { refresh(); });
     refresh();
 }
 
@@ -82,7 +84,7 @@ QLayout* StepsPanel::make_buttons() {
     auto* add = new QPushButton(icon(Symbol::plus), "Add step");
     add->setObjectName("add_step");
     add->setToolTip("Add a step after the selected one (Ctrl+K)");
-    auto* chooser = new StepChooser(document_, this);
+    auto* chooser = new StepChooser(session_, this);
     connect(add, &QPushButton::clicked, this, [chooser, add] { chooser->show_below(*add); });
     add_shortcut(this, QKeySequence("Ctrl+K"), "Add a step", [add] { add->click(); });
     row->addWidget(add);
@@ -94,16 +96,16 @@ QLayout* StepsPanel::make_buttons() {
         made->setIcon(icon(symbol));
         made->setObjectName(name);
         made->setToolTip(tip);
-        connect(made, &QToolButton::clicked, this, [this, act] { act(document_.work().shown - 1); });
+        connect(made, &QToolButton::clicked, this, [this, act] { act(session_.project.current().shown - 1); });
         row->addWidget(made);
         return made;
     };
     up_ = button(Symbol::up, "move_up", "Run this step earlier",
-                 [this](std::size_t at) { document_.move_step(at, at - 1); });
+                 [this](std::size_t at) { session_.stack.move_step(at, at - 1); });
     down_ = button(Symbol::down, "move_down", "Run this step later",
-                   [this](std::size_t at) { document_.move_step(at, at + 1); });
+                   [this](std::size_t at) { session_.stack.move_step(at, at + 1); });
     remove_ = button(Symbol::remove, "remove_step", "Remove this step (Delete)",
-                     [this](std::size_t at) { document_.remove_step(at); });
+                     [this](std::size_t at) { session_.stack.remove_step(at); });
     connect(new QShortcut(QKeySequence::Delete, list_, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated,
             remove_, &QToolButton::click);
     return row;
@@ -111,36 +113,36 @@ QLayout* StepsPanel::make_buttons() {
 
 void StepsPanel::follow_list() {
     connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
-        if (!is_refreshing_ && row >= 0) document_.show(row);
+        if (!is_refreshing_ && row >= 0) session_.project.show(row);
     });
     connect(list_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
         const int row = list_->row(item);
-        if (!is_refreshing_ && row > 0) document_.enable_step(row - 1, item->checkState() == Qt::Checked);
+        if (!is_refreshing_ && row > 0) session_.stack.enable_step(row - 1, item->checkState() == Qt::Checked);
     });
     connect(list_->model(), &QAbstractItemModel::rowsMoved, this,
             [this](const QModelIndex&, int from, int, const QModelIndex&, int before) {
                 // Nothing goes above the original.
-                document_.move_step(from - 1, std::max(before > from ? before - 1 : before, 1) - 1);
+                session_.stack.move_step(from - 1, std::max(before > from ? before - 1 : before, 1) - 1);
                 refresh();
             });
 }
 
 void StepsPanel::refresh() {
     const QScopedValueRollback refreshing(is_refreshing_, true);
-    const Project& work = document_.work();
-    setEnabled(document_.is_open());
-    up_->setEnabled(work.shown > 1);
-    down_->setEnabled(work.shown > 0 && work.shown < work.stack.size());
-    remove_->setEnabled(work.shown > 0);
-    if (!document_.is_open()) return;
+    const Project& project = session_.project.current();
+    setEnabled(session_.scan.is_open());
+    up_->setEnabled(project.shown > 1);
+    down_->setEnabled(project.shown > 0 && project.shown < project.stack.size());
+    remove_->setEnabled(project.shown > 0);
+    if (!session_.scan.is_open()) return;
     refresh_rows();
     refresh_details();
 }
 
 // Rows are changed in place, because this may run within a signal of the list.
 void StepsPanel::refresh_rows() {
-    const Project& work = document_.work();
-    const int rows = static_cast<int>(work.stack.size()) + 1;
+    const Project& project = session_.project.current();
+    const int rows = static_cast<int>(project.stack.size()) + 1;
     while (list_->count() < rows) list_->addItem("");
     while (list_->count() > rows) delete list_->takeItem(rows);
     fit_rows(*list_, 4, 9);
@@ -149,12 +151,12 @@ void StepsPanel::refresh_rows() {
         if (item->flags() != flags) item->setFlags(flags);
     };
     constexpr Qt::ItemFlags usable = Qt::ItemIsEnabled | Qt::ItemIsSelectable;
-    list_->item(0)->setText(QString::fromStdString(name_of_source(document_.path())));
+    list_->item(0)->setText(QString::fromStdString(name_of_source(session_.scan.path())));
     list_->item(0)->setData(Qt::CheckStateRole, {});
     set_flags(list_->item(0), usable);
     for (int row = 1; row < rows; ++row) {
-        const StackEntry& entry = work.stack.at(row - 1);
-        const StepStatus* status = document_.status_of(entry.id);
+        const StackEntry& entry = project.stack.at(row - 1);
+        const StepStatus* status = session_.preview.status_of(entry.id);
         const bool failed = status != nullptr && status->failed;
         QListWidgetItem* item = list_->item(row);
         item->setText(row_text(entry.invocation));
@@ -163,32 +165,32 @@ void StepsPanel::refresh_rows() {
             item->setData(Qt::DecorationRole, failed ? QVariant(warning_) : QVariant());
         set_flags(item, usable | Qt::ItemIsUserCheckable | Qt::ItemIsDragEnabled);
     }
-    if (list_->currentRow() != static_cast<int>(work.shown)) list_->setCurrentRow(static_cast<int>(work.shown));
+    if (list_->currentRow() != static_cast<int>(project.shown)) list_->setCurrentRow(static_cast<int>(project.shown));
 }
 
 void StepsPanel::refresh_details() {
-    const StackEntry* entry = document_.work().selected();
+    const StackEntry* entry = session_.project.current().selected();
     if (form_ != nullptr && (entry == nullptr || !form_->serves(*entry))) {
         ParameterForm* old = std::exchange(form_, nullptr);
         old->hide();
         old->deleteLater();
     }
     std::string summary =
-        entry != nullptr ? entry->invocation.step().summary + "." : describe_header(document_.header());
+        entry != nullptr ? entry->invocation.step().summary + "." : describe_header(session_.scan.header());
     std::vector<std::string> notes;
     if (entry != nullptr) {
-        if (form_ == nullptr) form_place_->addWidget(form_ = new ParameterForm(document_, *entry));
+        if (form_ == nullptr) form_place_->addWidget(form_ = new ParameterForm(session_, *entry));
         form_->display(entry->invocation);
     }
     // A failure before the selected step is also why that one shows nothing.
-    for (const StepStatus& status : document_.outcome().steps) {
+    for (const StepStatus& status : session_.preview.outcome().steps) {
         const bool is_selected = entry != nullptr && status.id == entry->id;
         if (is_selected || status.failed) notes.insert(notes.end(), status.notes.begin(), status.notes.end());
         if (!is_selected) continue;
         for (const auto& [name, value] : status.findings)
             summary += fmt::format("\n{:c}{}: {}", std::toupper(name.front()), name.substr(1), text_of(value));
     }
-    pin_->setVisible(entry != nullptr && !document_.chosen_values(*entry).empty());
+    pin_->setVisible(entry != nullptr && !session_.preview.chosen_values(*entry).empty());
     summary_->setText(QString::fromStdString(summary));
     notes_->setText(QString::fromStdString(fmt::format("{}", fmt::join(notes, "\n"))));
     notes_->setVisible(!notes.empty());

@@ -12,7 +12,7 @@ namespace voxwright {
 /// The stack of steps, and the controls of the one that is shown. Its first row is the original volume.
 class StepsPanel : public QWidget {
 public:
-    explicit StepsPanel(Document& document);
+    explicit StepsPanel(Session& session);
 
 private:
     QLayout* make_buttons();
@@ -21,7 +21,7 @@ private:
     void refresh_rows();
     void refresh_details();
 
-    Document& document_;
+    Session& session_;
     QListWidget* list_;
     QToolButton* up_ = nullptr;
     QToolButton* down_ = nullptr;

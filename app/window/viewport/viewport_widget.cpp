@@ -7,6 +7,7 @@
 #include <QOpenGLContext>
 
 #include "app/session/selection.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "core/text.hpp"
 #include "render/gl/context.hpp"
 
@@ -19,26 +20,34 @@ constexpr int rest_milliseconds = 120;
 
 }  // namespace
 
-ViewportWidget::ViewportWidget(Document& document, const Tools& tools, ConnectionOptions options,
+ViewportWidget::ViewportWidget(Session& session, Tools& tools, ConnectionOptions options,
                                std::function<void()> on_ready)
-    : document_(document), tools_(tools), options_(std::move(options)), on_ready_(std::move(on_ready)) {
+    : session_(session),
+      tools_(tools),
+      options_(std::move(options)),
+      on_ready_(std::move(on_ready)),
+      mouse_(session, tools, *this) {
     setObjectName("viewport");
     setMouseTracking(true);
     setFocusPolicy(Qt::ClickFocus);
     setMinimumSize(320, 240);
     refinement_.setSingleShot(true);
     connect(&refinement_, &QTimer::timeout, this, [this] { refine(); });
-    document.subscribe([this] {
-        needs_frame_ = true;
-        update();
-    });
+    follow(this,
+           {session.project.changed, session.view.changed, session.options.changed, session.preview.outcome_changed,
+            session.preview.early_slices_changed, session.preview.diagnostics_changed, session.paint.stroke_changed,
+            tools.changed},
+           [this] {
+               needs_frame_ = true;
+               update();
+           });
 }
 
 ViewportWidget::~ViewportWidget() {
     // OpenCL must let go of the context before it ends.
     makeCurrent();
     viewport_.reset();
-    document_.disconnect();
+    session_.backend.disconnect();
     doneCurrent();
 }
 
@@ -53,7 +62,7 @@ void ViewportWidget::initializeGL() {
         offscreen_.create();
         const auto wake = [this] {
             QMetaObject::invokeMethod(
-                this, [this] { document_.poll(); }, Qt::QueuedConnection);
+                this, [this] { session_.scheduler.deliver(); }, Qt::QueuedConnection);
         };
         // NVIDIA's driver gives no EGL context to a process that uses GLX.
         const auto make_context = [this] {
@@ -62,13 +71,13 @@ void ViewportWidget::initializeGL() {
                 throw Error("The graphics driver gives no second context to draw the figure in.");
             return context;
         };
-        document_.connect(std::move(connection), wake, make_context);
+        session_.backend.connect(std::move(connection), wake, make_context);
     } catch (const std::exception& cause) {
         failure = sentence_for(cause);
         std::cerr << "voxwright: " << failure << '\n';
     }
     QTimer::singleShot(0, this,
-                       [this, failure] { failure.empty() ? on_ready_() : document_.fail_to_connect(failure); });
+                       [this, failure] { failure.empty() ? on_ready_() : session_.backend.fail_to_connect(failure); });
 }
 
 Layout ViewportWidget::view_layout() const {
@@ -85,9 +94,9 @@ void ViewportWidget::guarded(const std::function<void()>& drawing) {
         drawing();
         last_failure_.clear();
     } catch (const std::exception& failure) {
-        // The notice leads to another frame, which must not lead to another notice.
+        // The banner resizes the viewport, which draws again, so a failure is reported only once.
         if (std::exchange(last_failure_, sentence_for(failure)) == last_failure_) return;
-        QTimer::singleShot(0, this, [this] { document_.set_notice({{Notice::Level::error, last_failure_}}); });
+        QTimer::singleShot(0, this, [this] { session_.notices.report_error(last_failure_); });
     }
 }
 
@@ -95,15 +104,16 @@ void ViewportWidget::paintGL() {
     if (!viewport_) return;
     needs_frame_ = false;
     guarded([&] {
-        viewport_->show(document_.display());
-        viewport_->draw(defaultFramebufferObject(), devicePixelRatioF(), view_layout(), document_.view(), decoration());
+        viewport_->show(session_.view.display());
+        viewport_->draw(defaultFramebufferObject(), devicePixelRatioF(), view_layout(), session_.view.current(),
+                        decoration());
         if (!viewport_->is_final() && !viewport_->is_refining()) refinement_.start(rest_milliseconds);
     });
 }
 
 void ViewportWidget::refine() {
     // On a CPU, drawing would only slow down the work whose result will replace this picture.
-    if (!document_.is_idle() || drag_ == Drag::paint) {
+    if (!session_.scheduler.is_idle() || mouse_.is_painting()) {
         refinement_.start(rest_milliseconds);
         return;
     }
@@ -119,38 +129,39 @@ void ViewportWidget::refine() {
 }
 
 Decoration ViewportWidget::decoration() const {
-    Decoration decoration{.pointer = pointer_, .shows_details = tools_.shows_details};
-    if (tools_.shows_facts) decoration.facts = document_facts();
-    if (!document_.is_open()) return decoration;
+    Decoration decoration{.pointer = mouse_.pointer(), .shows_details = tools_.shows_details};
+    if (tools_.shows_facts) decoration.facts = session_facts();
+    if (!session_.scan.is_open()) return decoration;
 
-    const Grid grid = document_.grid();
-    decoration.box = selected_box(document_);
-    decoration.classes = document_.work().classes;
+    const Grid grid = session_.preview.grid();
+    decoration.box = selected_box(session_);
+    decoration.classes = session_.project.current().classes;
     decoration.shows_clip_handles = tools_.shows_clip_handles;
-    if (const AnimationSettings& animation = document_.animation_settings(); tools_.shows_figure_frame)
+    if (const AnimationSettings& animation = session_.view.animation_settings(); tools_.shows_figure_frame)
         decoration.figure = Point{1.0 * animation.width, 1.0 * animation.height};
-    decoration.undecided = undecided_values(document_);
-    const Strokes strokes = document_.visible_strokes();
+    decoration.undecided = undecided_values(session_);
+    const Strokes strokes = session_.paint.visible_strokes();
     for (const Plane plane : all_planes) {
         const SliceAxes axes(grid, plane);
         decoration.strokes.at(static_cast<std::size_t>(plane)) =
-            strokes_in_slice(strokes, grid.size, axes, document_.view().cursor[axes.through]);
+            strokes_in_slice(strokes, grid.size, axes, session_.view.current().cursor[axes.through]);
     }
-    if (pointer_ && tools_.paints()) {
+    if (const auto& pointer = mouse_.pointer(); pointer && tools_.paints()) {
         const auto own = std::ranges::find(decoration.classes, tools_.label, &LabelName::label);
         decoration.brush = {
-            *pointer_, tools_.radius,
-            tools_.tool == Tool::brush && own != decoration.classes.end() ? own->colour : Colour{1, 1, 1}, trail_};
+            *pointer, tools_.radius,
+            tools_.tool == Tool::brush && own != decoration.classes.end() ? own->colour : Colour{1, 1, 1},
+            mouse_.trail()};
     }
     return decoration;
 }
 
-std::vector<Fact> ViewportWidget::document_facts() const {
-    const Connection& connection = *document_.connection();
+std::vector<Fact> ViewportWidget::session_facts() const {
+    const Connection& connection = *session_.backend.connection();
     std::vector<Fact> facts{{"Device", connection.device->info().name, true},
                             {"Route", std::string(name_of(connection.staging.route)), true}};
-    if (!document_.is_open()) return facts;
-    const Outcome& outcome = document_.outcome();
+    if (!session_.scan.is_open()) return facts;
+    const Outcome& outcome = session_.preview.outcome();
     facts.push_back({"To host", describe_bytes(outcome.downloaded_bytes), true});
     const auto add_time = [&](const std::string& name, double milliseconds, bool is_detail) {
         facts.push_back({name, fmt::format("{:.1f} ms", milliseconds), is_detail});
@@ -167,7 +178,7 @@ std::vector<Fact> ViewportWidget::document_facts() const {
 std::optional<Hit> ViewportWidget::pick(Point point) {
     std::optional<Hit> hit;
     makeCurrent();
-    guarded([&] { hit = viewport_->pick(view_layout(), document_.view(), point); });
+    guarded([&] { hit = viewport_->pick(view_layout(), session_.view.current(), point); });
     doneCurrent();
     return hit;
 }
@@ -191,7 +202,7 @@ QImage ViewportWidget::thumbnail(const View& view, int side) {
     QImage image;
     makeCurrent();
     guarded([&] {
-        viewport_->show(document_.display());
+        viewport_->show(session_.view.display());
         const Picture picture = viewport_->thumbnail(view, side);
         image = QImage(picture.pixels.front().data(), side, side, QImage::Format_RGBA8888_Premultiplied).copy();
     });

@@ -21,8 +21,8 @@ Widget* named(Widget* widget, const Caption& caption) {
 }
 
 template <typename T>
-T read_member(const Document& document, const std::function<T&(View&)>& member) {
-    View view = document.view();
+T read_member(const Session& session, const std::function<T&(View&)>& member) {
+    View view = session.view.current();
     return member(view);
 }
 
@@ -34,66 +34,66 @@ QPushButton* make_button(const Caption& caption, const std::function<void()>& on
     return button;
 }
 
-QCheckBox* make_tick(Document& document, const Caption& caption, const std::function<bool()>& get,
+QCheckBox* make_tick(const Events& events, const Caption& caption, const std::function<bool()>& get,
                      const std::function<void(bool)>& set) {
     auto* tick = named(new QCheckBox(caption.title), caption);
     tick->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    QObject::connect(tick, &QCheckBox::clicked, tick, set);
-    document.subscribe([tick, get] { tick->setChecked(get()); });
+    const auto refresh = [tick, get] { tick->setChecked(get()); };
+    QObject::connect(tick, &QCheckBox::clicked, tick, [set, refresh](bool ticked) {
+        set(ticked);
+        refresh();
+    });
+    follow(tick, events, refresh);
     return tick;
 }
 
-QCheckBox* make_view_tick(Document& document, const Caption& caption, const std::function<bool&(View&)>& member) {
+QCheckBox* make_view_tick(Session& session, const Caption& caption, const std::function<bool&(View&)>& member) {
     return make_tick(
-        document, caption, [&document, member] { return read_member(document, member); },
-        [&document, member](bool ticked) { document.change_view([&](View& view) { member(view) = ticked; }); });
+        {session.view.changed}, caption, [&session, member] { return read_member(session, member); },
+        [&session, member](bool ticked) { session.view.change([&](View& view) { member(view) = ticked; }); });
 }
 
-ValueSlider* make_slider(Document& document, const Caption& caption, const SliderScale& scale,
+ValueSlider* make_slider(const Events& events, const Caption& caption, const SliderScale& scale,
                          const std::function<double()>& get, const std::function<void(double)>& set) {
     const auto take = [scale, set](std::optional<double> shown) {
         if (shown) set(std::clamp(*shown, scale.range.low, scale.range.high) / scale.factor);
     };
-    auto* slider =
-        named(new ValueSlider(caption.name, {.on_slide = take,
-                                             .on_typed =
-                                                 [&document, take, unit = scale.unit](const std::string& text) {
-                                                     take(number_in(text, unit));
-                                                     document.notify();
-                                                 }}),
-              caption);
-    document.subscribe([slider, scale, get] {
+    const auto take_text = [take, unit = scale.unit](const std::string& text) { take(number_in(text, unit)); };
+    auto* slider = named(new ValueSlider(caption.name, {.on_slide = take, .on_typed = take_text}), caption);
+    const auto refresh = [slider, scale, get] {
         const double shown = get() * scale.factor;
         slider->display(shown, fmt::format("{:.3g}{}", shown, scale.unit), scale.range, 100);
-    });
+    };
+    QObject::connect(slider->findChild<QLineEdit*>(), &QLineEdit::editingFinished, slider, refresh);
+    follow(slider, events, refresh);
     return slider;
 }
 
-ValueSlider* make_view_slider(Document& document, const Caption& caption, const SliderScale& scale,
+ValueSlider* make_view_slider(Session& session, const Caption& caption, const SliderScale& scale,
                               const std::function<double&(View&)>& member) {
     return make_slider(
-        document, caption, scale, [&document, member] { return read_member(document, member); },
-        [&document, member](double value) { document.change_view([&](View& view) { member(view) = value; }); });
+        {session.view.changed}, caption, scale, [&session, member] { return read_member(session, member); },
+        [&session, member](double value) { session.view.change([&](View& view) { member(view) = value; }); });
 }
 
-ValueField* make_number_field(Document& document, const Caption& caption,
+ValueField* make_number_field(Session& session, const Events& events, const Caption& caption,
                               const std::function<std::optional<double>()>& get,
                               const std::function<void(double)>& set) {
-    auto* field =
-        named(new ValueField([&document, set](const std::string& text) {
-                  const double number = parse_number(text).value_or(NAN);
-                  if (!(std::abs(number) <= 1e38))
-                      return document.set_notice({{Notice::Level::error, fmt::format("'{}' is not a number.", text)}});
-                  set(number);
-                  document.end_gesture();
-                  document.notify();
-              }),
-              caption);
-    document.subscribe([field, get] {
+    auto* field = named(new ValueField([&session, set](const std::string& text) {
+                            const double number = parse_number(text).value_or(NAN);
+                            if (!(std::abs(number) <= 1e38))
+                                return session.notices.report_error(fmt::format("'{}' is not a number.", text));
+                            set(number);
+                            session.project.end_gesture();
+                        }),
+                        caption);
+    const auto refresh = [field, get] {
         const std::optional<double> number = get();
         field->setEnabled(number.has_value());
         field->display(number ? fmt::format("{:.6g}", *number) : "");
-    });
+    };
+    QObject::connect(field, &QLineEdit::editingFinished, field, refresh);
+    follow(field, events, refresh);
     return field;
 }
 

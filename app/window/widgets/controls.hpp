@@ -5,12 +5,14 @@
 #include <QListWidget>
 #include <QPushButton>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/value_slider.hpp"
 
 namespace voxwright {
 
-// Small controls that follow the document by themselves. `name` is the object's name.
+// Small controls that show what `get` returns, after each of their events and after each input. `name` is the object's
+// name.
 
 struct Caption {
     const char* name;
@@ -20,9 +22,9 @@ struct Caption {
 
 QPushButton* make_button(const Caption& caption, const std::function<void()>& on_click);
 
-QCheckBox* make_tick(Document& document, const Caption& caption, const std::function<bool()>& get,
+QCheckBox* make_tick(const Events& events, const Caption& caption, const std::function<bool()>& get,
                      const std::function<void(bool)>& set);
-QCheckBox* make_view_tick(Document& document, const Caption& caption, const std::function<bool&(View&)>& member);
+QCheckBox* make_view_tick(Session& session, const Caption& caption, const std::function<bool&(View&)>& member);
 
 struct SliderScale {
     /// In the unit that is shown.
@@ -34,13 +36,13 @@ struct SliderScale {
 
 inline const SliderScale percentage{{0, 100}, "%", 100};
 
-ValueSlider* make_slider(Document& document, const Caption& caption, const SliderScale& scale,
+ValueSlider* make_slider(const Events& events, const Caption& caption, const SliderScale& scale,
                          const std::function<double()>& get, const std::function<void(double)>& set);
-ValueSlider* make_view_slider(Document& document, const Caption& caption, const SliderScale& scale,
+ValueSlider* make_view_slider(Session& session, const Caption& caption, const SliderScale& scale,
                               const std::function<double&(View&)>& member);
 
 /// It is empty and disabled while `get` gives nothing.
-ValueField* make_number_field(Document& document, const Caption& caption,
+ValueField* make_number_field(Session& session, const Events& events, const Caption& caption,
                               const std::function<std::optional<double>()>& get,
                               const std::function<void(double)>& set);
 

@@ -5,11 +5,12 @@
 #include <QStyle>
 #include <QToolButton>
 
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
 
-QWidget* make_banner(Document& document) {
+QWidget* make_banner(Notices& notices) {
     auto* banner = new QFrame;
     banner->setObjectName("banner");
     QLabel* text = plain_label("notice");
@@ -19,15 +20,15 @@ QWidget* make_banner(Document& document) {
     auto* dismiss = new QToolButton;
     dismiss->setIcon(icon(Symbol::remove));
     dismiss->setToolTip("Dismiss");
-    QObject::connect(dismiss, &QToolButton::clicked, banner, [&document] { document.set_notice(std::nullopt); });
+    QObject::connect(dismiss, &QToolButton::clicked, banner, [&notices] { notices.clear(); });
     auto* row = new QHBoxLayout(banner);
     row->setContentsMargins(12, 4, 6, 4);
     row->addWidget(text, 1);
     row->addWidget(dismiss);
 
     banner->hide();
-    document.subscribe([&document, banner, text] {
-        const auto& notice = document.notice();
+    follow(banner, {notices.changed}, [&notices, banner, text] {
+        const auto& notice = notices.current();
         banner->setVisible(notice.has_value());
         if (!notice) return;
         text->setText(QString::fromStdString(notice->text));
@@ -40,7 +41,7 @@ QWidget* make_banner(Document& document) {
     return banner;
 }
 
-QWidget* make_activity_bar(Document& document) {
+QWidget* make_activity_bar(Scheduler& scheduler) {
     auto* bar = new QWidget;
     bar->setObjectName("activity");
     QLabel* title = plain_label("activity");
@@ -53,7 +54,9 @@ QWidget* make_activity_bar(Document& document) {
     cancel->setText("Cancel");
     cancel->setToolTip("Stop this, and leave all as it was (Esc)");
     cancel->setShortcut(Qt::Key_Escape);
-    QObject::connect(cancel, &QToolButton::clicked, bar, [&document] { document.cancel_task(); });
+    // By the time of the click, the worker may have begun a task that the bar has not shown.
+    const auto shown = std::make_shared<TaskId>(TaskId::none);
+    QObject::connect(cancel, &QToolButton::clicked, bar, [&scheduler, shown] { scheduler.cancel(*shown); });
     auto* row = new QHBoxLayout(bar);
     row->setContentsMargins(0, 0, 6, 0);
     row->addWidget(title);
@@ -61,15 +64,16 @@ QWidget* make_activity_bar(Document& document) {
     row->addWidget(cancel);
 
     bar->hide();
-    document.subscribe([&document, bar, title, progress, cancel] {
+    follow(bar, {scheduler.activity_changed}, [&scheduler, shown, bar, title, progress, cancel] {
         // A bar that came and went with every move of a slider would only flicker.
         constexpr double lasting_milliseconds = 300;
-        const auto activity = document.activity();
-        bar->setVisible(activity && (activity->can_cancel || activity->milliseconds > lasting_milliseconds));
+        const auto activity = scheduler.activity();
+        bar->setVisible(activity && (activity->can_cancel() || activity->milliseconds > lasting_milliseconds));
+        *shown = activity ? activity->task : TaskId::none;
         if (!activity) return;
         title->setText(QString::fromStdString(activity->title + time_left(activity->fraction, activity->milliseconds)));
         progress->setValue(qRound(100 * activity->fraction));
-        cancel->setVisible(activity->can_cancel);
+        cancel->setVisible(activity->can_cancel());
     });
     return bar;
 }

@@ -2,14 +2,15 @@
 
 #include <QWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/notices.hpp"
+#include "app/session/scheduler.hpp"
 
 namespace voxwright {
 
-/// Shows the document's notice, if it has one, until the user dismisses it.
-QWidget* make_banner(Document& document);
+/// Shows the notice, if there is one, until the user dismisses it.
+QWidget* make_banner(Notices& notices);
 
-/// Shows the progress of work that lasts, with a button to cancel it.
-QWidget* make_activity_bar(Document& document);
+/// Shows the progress of a task or a slow preview, with a button that cancels the task shown.
+QWidget* make_activity_bar(Scheduler& scheduler);
 
 }  // namespace voxwright

@@ -2,6 +2,7 @@
 
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
@@ -24,33 +25,34 @@ std::string sentence_about(const WholeScan& scan) {
 
 }  // namespace
 
-QWidget* make_subvolume_bar(Document& document, const std::function<void(const std::function<void()>&)>& leave) {
+QWidget* make_subvolume_bar(Session& session, const std::function<void(const std::function<void()>&)>& leave) {
     auto* bar = new QFrame;
     bar->setObjectName("excerpt_bar");
     QLabel* text = plain_label("notice");
-    text->setObjectName("excerpt");
+    text->setObjectName("subvolume");
     text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    const auto moving = [&document, leave](void (Document::*open)()) {
-        return [&document, leave, open] {
-            const auto proceed = [&document, open] { (document.*open)(); };
-            const Project& work = document.work();
-            work.strokes.empty() && work.touch_ups.empty() && work.keyframes.empty() ? proceed() : leave(proceed);
+    const auto moving = [&session, leave](void (Loader::*open)()) {
+        return [&session, leave, open] {
+            const auto proceed = [&session, open] { (session.loader.*open)(); };
+            const Project& project = session.project.current();
+            project.strokes.empty() && project.touch_ups.empty() && project.keyframes.empty() ? proceed()
+                                                                                              : leave(proceed);
         };
     };
     QPushButton* region =
         make_button({"open_region", "Open region",
                      "At full resolution: what lies around the crosshair, or the 3D view's crop box if there is one"},
-                    moving(&Document::open_region));
+                    moving(&Loader::open_region));
     QPushButton* overview =
         make_button({"open_overview", "Overview", "Go back to all of the scan, with the same steps"},
-                    moving(&Document::open_overview));
+                    moving(&Loader::open_overview));
     QPushButton* run = make_button(
         {"run_whole", "Run on whole scan…",
          "Apply the steps up to the selected one to every voxel, and write the result or its table"},
-        [&document, bar] {
+        [&session, bar] {
             ask_where_to_save(
-                bar, "Write the result for the whole scan", beside(document.path(), "_result.zarr"),
-                [&document](const Path& path) { document.run_on_whole_scan(path); },
+                bar, "Write the result for the whole scan", beside(session.scan.path(), "_result.zarr"),
+                [&session](const Path& path) { session.long_runs.run_on_whole_scan(path); },
                 "OME-Zarr (*.zarr);;NRRD (*.nrrd);;NIfTI (*.nii.gz);;ImageJ TIFF (*.tif);;Table of particles (*.csv)");
         });
     auto* row = new QHBoxLayout(bar);
@@ -59,8 +61,8 @@ QWidget* make_subvolume_bar(Document& document, const std::function<void(const s
     for (QWidget* button : {region, overview, run}) row->addWidget(button);
 
     bar->hide();
-    document.subscribe([&document, bar, text, overview] {
-        const WholeScan* scan = document.whole_scan();
+    follow(bar, {session.scan.changed}, [&session, bar, text, overview] {
+        const WholeScan* scan = session.scan.whole().get();
         bar->setVisible(scan != nullptr);
         if (scan == nullptr) return;
         text->setText(QString::fromStdString(sentence_about(*scan)));

@@ -1,4 +1,4 @@
-// What belongs to one scan stays there, and nothing that the document writes destroys something else.
+// What belongs to one scan stays there, and nothing that the session writes destroys something else.
 
 #include "classify/steps.hpp"
 #include "tests/app/session/fixture.hpp"
@@ -9,7 +9,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-class DocumentOwnership : public DocumentTest {
+class SessionOwnership : public SessionTest {
 protected:
     void paint_two_classes() {
         paint(1, {3, 3, 20}, {50, 3, 20});
@@ -18,36 +18,36 @@ protected:
 
     void add_mask(const Path& file) {
         write_volume(file, run_steps(device(), scan_, {"threshold:low=-5000"}));
-        document_.set_value(add("mask"), "with", file.string());
+        session_.stack.set_value(add("mask"), "with", file.string());
         settle();
     }
 };
 
-TEST_F(DocumentOwnership, BeingTheBackgroundIsARoleThatSurvivesRenaming) {
+TEST_F(SessionOwnership, BeingTheBackgroundIsARoleThatSurvivesRenaming) {
     paint_two_classes();
     const Volume before = result();
     EXPECT_EQ(before.at({3, 3, 20}), 0);
-    document_.set_class({1, "Air"});
-    document_.set_class({2, "Background"});
+    session_.paint.set_class({1, "Air"});
+    session_.paint.set_class({2, "Background"});
     EXPECT_TRUE(same_voxels(result(), before));
-    document_.export_result(folder_ / "r.seg.nrrd");
-    document_.save_scene(folder_ / "a.vxscene");
-    document_.open(folder_ / "a.vxscene");
+    session_.exporter.export_result(folder_ / "r.seg.nrrd");
+    session_.scene.save(folder_ / "a.vxscene");
+    session_.loader.open(folder_ / "a.vxscene");
     settle();
     EXPECT_THAT(read_start(folder_ / "r.seg.nrrd", 4000), Not(HasSubstr("Air")));
     EXPECT_TRUE(same_voxels(result(), before));
 
-    document_.set_background(0);
+    session_.paint.set_background(0);
     EXPECT_EQ(result().at({3, 3, 20}), 1);
 }
 
-TEST_F(DocumentOwnership, AnExportedRecipeIsForOtherScans) {
+TEST_F(SessionOwnership, AnExportedRecipeIsForOtherScans) {
     std::filesystem::create_directory(folder_ / "here");
     add_mask(folder_ / "here/roi.nrrd");
     paint_two_classes();
-    document_.freeze(true);
+    session_.paint.freeze(true);
     paint(3, {5, 40, 5}, {9, 40, 5});
-    document_.save_recipe(folder_ / "here/recipe.json");
+    session_.exporter.export_recipe(folder_ / "here/recipe.json");
     settle();
     EXPECT_THAT(read_text(folder_ / "here/recipe.json"), Not(HasSubstr(folder_.path().string())));
 
@@ -66,41 +66,43 @@ TEST_F(DocumentOwnership, AnExportedRecipeIsForOtherScans) {
                 testing::ElementsAre(testing::AllOf(HasSubstr("outside its own folder"), HasSubstr("roi.nrrd"))));
 }
 
-TEST_F(DocumentOwnership, NoExportReplacesAFileThatTheWorkReads) {
+TEST_F(SessionOwnership, NoExportReplacesAFileThatTheWorkReads) {
     add_mask(folder_ / "roi.nrrd");
     for (const std::string& file : {folder_ / "scan.nrrd", folder_ / "roi.nrrd"}) {
         const std::string before = read_text(file);
-        for (const auto write : {&Document::export_result, &Document::save_recipe, &Document::export_preset}) {
-            (document_.*write)(file);
+        for (const auto write : {&Exporter::export_result, &Exporter::export_recipe, &Exporter::export_preset}) {
+            (session_.exporter.*write)(file);
             settle();
             EXPECT_THAT(notice(), HasSubstr("is an input too"));
         }
-        document_.save_scene(file);
+        session_.scene.save(file);
         settle();
         EXPECT_EQ(read_text(file), before);
     }
 }
 
-TEST_F(DocumentOwnership, ASceneThatHasChangedOnDiskIsReplacedOnlyIfAsked) {
+TEST_F(SessionOwnership, ASceneThatHasChangedOnDiskIsReplacedOnlyIfAsked) {
     const Path scene = folder_ / "a.vxscene";
+    std::optional<Path> conflict;
+    const Subscription on_conflict = session_.scene.save_conflicted.connect([&](const Path& path) { conflict = path; });
     for (const char* step : {"median", "otsu"}) {
         add(step);
-        document_.save_scene(scene);
+        session_.scene.save(scene);
     }
     settle();
-    EXPECT_FALSE(document_.take_changed_scene());
+    EXPECT_FALSE(conflict);
 
     const std::string theirs = read_text(scene) + '\n';
     write_text(scene, theirs);
     add("label");
-    document_.save_scene(scene);
+    session_.scene.save(scene);
     settle();
-    EXPECT_EQ(document_.take_changed_scene(), scene);
+    EXPECT_EQ(conflict, scene);
     EXPECT_EQ(read_text(scene), theirs);
-    EXPECT_TRUE(document_.has_unsaved_work());
-    document_.save_scene(scene, true);
+    EXPECT_TRUE(session_.scene.has_unsaved_work());
+    session_.scene.save(scene, true);
     settle();
-    EXPECT_FALSE(document_.has_unsaved_work());
+    EXPECT_FALSE(session_.scene.has_unsaved_work());
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class DocumentPainting : public DocumentTest {
+class SessionPainting : public SessionTest {
 protected:
     void paint_bone() {
         paint(2, {31, 22, 20}, {37, 22, 20});
@@ -18,10 +18,10 @@ protected:
     }
 };
 
-TEST_F(DocumentPainting, TheOrderOfStrokesDoesNotMatterAndTheirSlicesComeFirst) {
+TEST_F(SessionPainting, TheOrderOfStrokesDoesNotMatterAndTheirSlicesComeFirst) {
     paint_bone();
     const Volume labels = result();
-    document_.clear_strokes();
+    session_.paint.clear_strokes();
     paint(1, {30, 10, 20}, {30, 4, 20});
     paint(2, {37, 28, 20}, {31, 28, 20});
     paint(1, {18, 24, 20}, {2, 24, 20});
@@ -32,7 +32,7 @@ TEST_F(DocumentPainting, TheOrderOfStrokesDoesNotMatterAndTheirSlicesComeFirst) 
     std::array<Layers, 3> early;
     Evaluator(device(), {})
         .evaluate({.original = std::make_shared<DeviceVolume>(upload(device(), scan_)),
-                   .work = document_.work(),
+                   .work = session_.project.current(),
                    .slices = {{34, 24, 17}},
                    .on_early_slices = [&](const std::array<Layers, 3>& slices) { early = slices; }},
                   {});
@@ -40,9 +40,10 @@ TEST_F(DocumentPainting, TheOrderOfStrokesDoesNotMatterAndTheirSlicesComeFirst) 
     EXPECT_TRUE(std::ranges::equal(*early[2].labels->labels.on_host, labels.bytes().subspan(17 * slice, slice)));
 }
 
-TEST_F(DocumentPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
-    document_.change_requested_outputs([](RequestedOutputs& requested_outputs) { requested_outputs.classes = true; });
-    document_.set_class({2, "Bone", {1, 1, 0.5}});
+TEST_F(SessionPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
+    session_.options.change_requested_outputs(
+        [](RequestedOutputs& requested_outputs) { requested_outputs.classes = true; });
+    session_.paint.set_class({2, "Bone", {1, 1, 0.5}});
     paint_bone();
     const Volume labels = result();
     double voxels = 0;
@@ -52,101 +53,101 @@ TEST_F(DocumentPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
         ++voxels;
         sum += scan_.at(voxel);
     });
-    const Diagnostics& diagnostics = document_.diagnostics();
+    const Diagnostics& diagnostics = session_.preview.diagnostics();
     ASSERT_EQ(diagnostics.classes->rows.size(), 1);
     EXPECT_NEAR(diagnostics.classes->rows[0].volume, voxels * scan_.header().grid.voxel_volume(), 1e-6);
     EXPECT_NEAR(diagnostics.classes->rows[0].mean, sum / voxels, 1e-3);
     EXPECT_EQ(diagnostics.accuracies.size(), 2);
     EXPECT_FALSE(diagnostics.importances.empty());
-    EXPECT_EQ(document_.outcome().layers.labels->header.names.at(0).name, "Bone");
+    EXPECT_EQ(session_.preview.outcome().layers.labels->header.names.at(0).name, "Bone");
 
-    document_.go_to_uncertainty();
+    session_.updater.go_to_uncertainty();
     settle();
-    EXPECT_EQ(centre_of(document_.view().cursor), document_.diagnostics().most_uncertain);
-    EXPECT_FALSE(document_.display().uncertainty.is_empty());
+    EXPECT_EQ(centre_of(session_.view.current().cursor), session_.preview.diagnostics().most_uncertain);
+    EXPECT_FALSE(session_.view.display().uncertainty.is_empty());
 }
 
-TEST_F(DocumentPainting, AFrozenResultIsTouchedUpWithoutTrainingAndItsSceneHoldsThat) {
+TEST_F(SessionPainting, AFrozenResultIsTouchedUpWithoutTrainingAndItsSceneHoldsThat) {
     paint_bone();
     Volume expected = result();
-    const auto trained = document_.outcome().steps.at(0).training_milliseconds;
-    document_.freeze(true);
+    const auto trained = session_.preview.outcome().steps.at(0).training_milliseconds;
+    session_.paint.freeze(true);
     paint(3, {50, 40, 9}, {50, 40, 9});
     paint(0, {34, 24, 17}, {34, 24, 17});
-    EXPECT_EQ(document_.outcome().steps.at(0).training_milliseconds, trained);
+    EXPECT_EQ(session_.preview.outcome().steps.at(0).training_milliseconds, trained);
     ASSERT_EQ(expected.at({34, 24, 17}), 2);
-    for (const auto& [offset, label] : flatten_with_erased(document_.work().touch_ups, scan_.size()))
+    for (const auto& [offset, label] : flatten_with_erased(session_.project.current().touch_ups, scan_.size()))
         expected.set(voxel_at(offset, scan_.size()), label == 3 ? 3 : 0);
     EXPECT_TRUE(same_voxels(result(), expected));
     EXPECT_EQ(expected.at({34, 24, 17}), 0);
 
-    document_.save_scene(folder_ / "scene.vxscene");
-    document_.open(folder_ / "scan.nrrd");
-    document_.open(folder_ / "scene.vxscene");
+    session_.scene.save(folder_ / "scene.vxscene");
+    session_.loader.open(folder_ / "scan.nrrd");
+    session_.loader.open(folder_ / "scene.vxscene");
     settle();
     EXPECT_TRUE(same_voxels(result(), expected));
 }
 
-TEST_F(DocumentPainting, ALabelFileBringsItsClassesAndStrokesOnAnotherGridAreRefused) {
+TEST_F(SessionPainting, ALabelFileBringsItsClassesAndStrokesOnAnotherGridAreRefused) {
     Header header = scan_.header().regridded({10, 10, 10}, {.offset = {20, 20, 15}});
     header.type = VoxelType::uint8;
     header.kind = Kind::labels;
     header.names = {{1, "Liver", {1, 0, 0}}};
     write_volume(folder_ / "liver.seg.nrrd", make_volume(header, [](const Index3&) { return 1; }));
-    document_.open_labels(folder_ / "liver.seg.nrrd");
+    session_.importer.open_labels(folder_ / "liver.seg.nrrd");
     settle();
     EXPECT_THAT(stack(), ElementsAre("labels", "retouch"));
-    EXPECT_EQ(document_.work().classes, header.names);
-    EXPECT_TRUE(document_.outcome().layers.labels->style.hidden.none());
+    EXPECT_EQ(session_.project.current().classes, header.names);
+    EXPECT_TRUE(session_.preview.outcome().layers.labels->style.hidden.none());
     paint(1, {5, 5, 5}, {5, 5, 5});
     const Volume labels = result();
     EXPECT_THAT((std::array{labels.at({20, 20, 15}), labels.at({19, 20, 15}), labels.at({5, 5, 5})}),
                 ElementsAre(1, 0, 1));
 
-    document_.import_strokes(folder_ / "liver.seg.nrrd");
+    session_.importer.import_strokes(folder_ / "liver.seg.nrrd");
     settle();
     EXPECT_THAT(notice(), HasSubstr("but the scan is"));
-    EXPECT_EQ(document_.work().touch_ups.size(), 1);
+    EXPECT_EQ(session_.project.current().touch_ups.size(), 1);
 }
 
-TEST_F(DocumentPainting, AStrokeTouchesUpTheLabelsOfAChosenModel) {
-    document_.set_class({2, "Bone", {1, 1, 0.5}});
+TEST_F(SessionPainting, AStrokeTouchesUpTheLabelsOfAChosenModel) {
+    session_.paint.set_class({2, "Bone", {1, 1, 0.5}});
     paint_bone();
-    document_.export_model(folder_ / "model.json");
-    document_.open(folder_ / "scan.nrrd");
+    session_.exporter.export_model(folder_ / "model.json");
+    session_.loader.open(folder_ / "scan.nrrd");
     settle();
-    document_.open_model(folder_ / "model.json");
+    session_.importer.open_model(folder_ / "model.json");
     settle();
-    EXPECT_EQ(document_.work().classes.at(1).name, "Bone");
+    EXPECT_EQ(session_.project.current().classes.at(1).name, "Bone");
     Volume expected = result();
     ASSERT_EQ(expected.at({4, 4, 20}), 0);
 
     paint(2, {4, 4, 20}, {4, 4, 20});
     EXPECT_THAT(notice(), HasSubstr("touches them up"));
     EXPECT_THAT(stack(), ElementsAre("classify", "retouch"));
-    for (const auto& [x, y, z] : document_.work().touch_ups.at(0)->voxels) expected.set({x, y, z}, 2);
+    for (const auto& [x, y, z] : session_.project.current().touch_ups.at(0)->voxels) expected.set({x, y, z}, 2);
     EXPECT_EQ(expected.at({4, 4, 20}), 2);
     EXPECT_TRUE(same_voxels(result(), expected));
 
-    document_.open_model(folder_ / "scan.nrrd");
+    session_.importer.open_model(folder_ / "scan.nrrd");
     settle();
     EXPECT_THAT(notice(), HasSubstr("scan.nrrd"));
     EXPECT_TRUE(same_voxels(result(), expected));
 }
 
-TEST_F(DocumentPainting, StrokesModelsProbabilitiesAndSurfacesLeave) {
-    document_.set_class({2, "Bone", {1, 1, 0.5}});
+TEST_F(SessionPainting, StrokesModelsProbabilitiesAndSurfacesLeave) {
+    session_.paint.set_class({2, "Bone", {1, 1, 0.5}});
     paint_bone();
     const Volume labels = result();
-    document_.export_model(folder_ / "model.json");
-    document_.export_probabilities(folder_ / "shares.nrrd");
-    document_.export_surfaces(folder_ / "{label}.stl");
-    document_.export_strokes(folder_ / "strokes.seg.nrrd");
-    document_.open(folder_ / "scan.nrrd");
-    document_.import_strokes(folder_ / "strokes.seg.nrrd");
+    session_.exporter.export_model(folder_ / "model.json");
+    session_.exporter.export_probabilities(folder_ / "shares.nrrd");
+    session_.exporter.export_surfaces(folder_ / "{label}.stl");
+    session_.exporter.export_strokes(folder_ / "strokes.seg.nrrd");
+    session_.loader.open(folder_ / "scan.nrrd");
+    session_.importer.import_strokes(folder_ / "strokes.seg.nrrd");
     settle();
     EXPECT_TRUE(same_voxels(result(), labels));
-    EXPECT_EQ(document_.work().classes.at(1).name, "Bone");
+    EXPECT_EQ(session_.project.current().classes.at(1).name, "Bone");
     EXPECT_FALSE(
         std::get<TreeModel>(model_from_text(read_text(folder_ / "model.json"), "").rule).features.has_position);
     EXPECT_THAT(folder_.names(), testing::IsSupersetOf({"2.stl", "shares.nrrd"}));

@@ -9,63 +9,66 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-class DocumentScene : public DocumentTest {
+class SessionScene : public SessionTest {
 protected:
     void work_and_save(const Path& path) {
-        document_.set_value(add("gaussian"), "sigma", Length::uniform(1.5, LengthUnit::mm));
-        document_.set_class({2, "Bone \"é\"", {1, 1, 0.5}});
+        session_.stack.set_value(add("gaussian"), "sigma", Length::uniform(1.5, LengthUnit::mm));
+        session_.paint.set_class({2, "Bone \"é\"", {1, 1, 0.5}});
         paint(2, {31, 22, 20}, {37, 22, 20});
         paint(1, {2, 24, 20}, {18, 24, 20});
-        document_.freeze(true);
+        session_.paint.freeze(true);
         paint(0, {34, 24, 17}, {34, 24, 17});
-        document_.apply_preset(find_preset("ct-skin"));
-        document_.change_class_style([](LabelStyle& style) { style.opacities[2] = 0.5; });
-        document_.change_view([](View& view) {
+        session_.view.apply_preset(find_preset("ct-skin"));
+        session_.options.change_class_style([](LabelStyle& style) { style.opacities[2] = 0.5; });
+        session_.view.change([](View& view) {
             view.camera.orbit(0.3, 0.7);
             view.rendering = {
                 .mode = Mode::iso, .has_occlusion = true, .clipping = {.high = {0.7, 1, 1}, .planes = {{}}}};
             view.annotations = {false, true, true, {{{1, 2, 3}, {4, 5, 6}}}};
         });
-        document_.add_keyframe(1.5);
-        EXPECT_TRUE(document_.has_unsaved_work());
-        document_.save_scene(path);
+        session_.keyframes.add(1.5);
+        EXPECT_TRUE(session_.scene.has_unsaved_work());
+        session_.scene.save(path);
         settle();
-        EXPECT_FALSE(document_.has_unsaved_work());
+        EXPECT_FALSE(session_.scene.has_unsaved_work());
     }
 };
 
-TEST_F(DocumentScene, ItComesBackWholeAfterItsFolderHasMoved) {
+TEST_F(SessionScene, ItComesBackWholeAfterItsFolderHasMoved) {
     fs::create_directory(folder_ / "old");
     fs::rename(folder_ / "scan.nrrd", folder_ / "old/scan.nrrd");
-    document_.open(folder_ / "old/scan.nrrd");
+    session_.loader.open(folder_ / "old/scan.nrrd");
     settle();
     work_and_save(folder_ / "old/a.vxscene");
     const Volume labels = result();
-    const SavedScene before = document_.saved_scene();
+    const SavedScene before = session_.scene.snapshot();
     const std::string text = read_text(folder_ / "old/a.vxscene");
     EXPECT_THAT(text, HasSubstr("voxwright-model"));
 
     fs::rename(folder_ / "old", folder_ / "new");
-    document_.open(folder_ / "new/a.vxscene");
+    session_.loader.open(folder_ / "new/a.vxscene");
     settle();
     EXPECT_TRUE(same_voxels(result(), labels));
-    EXPECT_FALSE(document_.has_unsaved_work());
-    const SavedScene after = document_.saved_scene();
+    EXPECT_FALSE(session_.scene.has_unsaved_work());
+    const SavedScene after = session_.scene.snapshot();
     EXPECT_TRUE(after.view.camera == before.view.camera && after.view.look == before.view.look &&
                 after.view.rendering == before.view.rendering && after.view.annotations == before.view.annotations);
     EXPECT_TRUE(after.work.keyframes == before.work.keyframes && after.class_style == before.class_style);
-    document_.save_scene(folder_ / "new/b.vxscene");
+    session_.scene.save(folder_ / "new/b.vxscene");
     settle();
     EXPECT_EQ(read_text(folder_ / "new/b.vxscene"), text);
 }
 
-TEST_F(DocumentScene, AMissingOrChangedVolumeIsAskedForAndTheStrokesAreKept) {
+TEST_F(SessionScene, AMissingOrChangedVolumeIsAskedForAndTheStrokesAreKept) {
     work_and_save(folder_ / "a.vxscene");
-    const Painted painted = flatten(document_.work().strokes, scan_.size());
+    const Painted painted = flatten(session_.project.current().strokes, scan_.size());
     const auto lost = [&] {
-        document_.open(folder_ / "a.vxscene");
+        LostVolume reported;
+        const Subscription on_lost =
+            session_.loader.volume_lost.connect([&](const LostVolume& own) { reported = own; });
+        session_.loader.open(folder_ / "a.vxscene");
         settle();
-        return document_.take_lost_volume().value_or(LostVolume{});
+        return reported;
     };
     fs::remove(folder_ / "scan.nrrd");
     EXPECT_THAT(lost().sentence, HasSubstr("needs its volume"));
@@ -73,41 +76,41 @@ TEST_F(DocumentScene, AMissingOrChangedVolumeIsAskedForAndTheStrokesAreKept) {
     write_volume(folder_ / "scan.nrrd", scan_);
     const LostVolume changed = lost();
     EXPECT_TRUE(changed.is_usable);
-    document_.open_scene_with(changed.scene, changed.volume);
+    session_.loader.open_scene_with(changed.scene, changed.volume);
     settle();
     EXPECT_THAT(notice(), HasSubstr("differs"));
-    EXPECT_EQ(flatten(document_.work().strokes, scan_.size()), painted);
-    EXPECT_TRUE(document_.has_unsaved_work());
+    EXPECT_EQ(flatten(session_.project.current().strokes, scan_.size()), painted);
+    EXPECT_TRUE(session_.scene.has_unsaved_work());
 }
 
-TEST_F(DocumentScene, ALostDeviceEndsInAMessageAndTheWorkCanStillBeSaved) {
+TEST_F(SessionScene, ALostDeviceEndsInAMessageAndTheWorkCanStillBeSaved) {
     paint(2, {31, 22, 20}, {37, 22, 20});
     // Every call on a queue that has gone fails, as after a reset of the driver.
-    cl::CommandQueue& queue = const_cast<Device::Native&>(document_.connection()->device->native()).queue;
+    cl::CommandQueue& queue = const_cast<Device::Native&>(session_.backend.connection()->device->native()).queue;
     const cl::CommandQueue working = std::exchange(queue, {});
     paint(1, {2, 24, 20}, {18, 24, 20});
-    const StepStatus& status = document_.outcome().steps.back();
+    const StepStatus& status = session_.preview.outcome().steps.back();
     EXPECT_THAT(notice() + status.notes.back(), HasSubstr("device"));
-    const Painted painted = flatten(document_.work().strokes, scan_.size());
-    document_.save_scene(folder_ / "a.vxscene");
+    const Painted painted = flatten(session_.project.current().strokes, scan_.size());
+    session_.scene.save(folder_ / "a.vxscene");
     settle();
     queue = working;
-    EXPECT_FALSE(document_.has_unsaved_work());
-    document_.open(folder_ / "a.vxscene");
+    EXPECT_FALSE(session_.scene.has_unsaved_work());
+    session_.loader.open(folder_ / "a.vxscene");
     settle();
-    EXPECT_EQ(flatten(document_.work().strokes, scan_.size()), painted);
+    EXPECT_EQ(flatten(session_.project.current().strokes, scan_.size()), painted);
     EXPECT_EQ(result().at({34, 22, 20}), 2);
 }
 
-TEST_F(DocumentScene, OnlyACopyWhoseWindowHasGoneIsOfferedBack) {
+TEST_F(SessionScene, OnlyACopyWhoseWindowHasGoneIsOfferedBack) {
     paint(2, {31, 22, 20}, {37, 22, 20});
-    const Painted painted = flatten(document_.work().strokes, scan_.size());
+    const Painted painted = flatten(session_.project.current().strokes, scan_.size());
     const Path shared = folder_ / "recovery";
     Recovery next(shared);
     {
         Recovery running(shared);
         for (int copy = 0; copy < 2; ++copy) {
-            running.keep(document_.saved_scene());
+            running.keep(session_.scene.snapshot());
             while (running.is_busy()) std::this_thread::yield();
         }
         EXPECT_EQ(next.find_abandoned(), std::nullopt);
@@ -118,12 +121,12 @@ TEST_F(DocumentScene, OnlyACopyWhoseWindowHasGoneIsOfferedBack) {
     }
     EXPECT_EQ(next.find_abandoned(), std::nullopt);
     fs::rename(folder_ / "left", shared / "left.vxscene");
-    document_.clear_strokes();
-    document_.set_recovery_folder(shared);
-    document_.open(next.find_abandoned().value_or(""));
+    session_.paint.clear_strokes();
+    session_.scene.set_recovery_folder(shared);
+    session_.loader.open(next.find_abandoned().value_or(""));
     settle();
-    EXPECT_EQ(flatten(document_.work().strokes, scan_.size()), painted);
-    EXPECT_TRUE(document_.has_unsaved_work() && document_.scene_path().empty());
+    EXPECT_EQ(flatten(session_.project.current().strokes, scan_.size()), painted);
+    EXPECT_TRUE(session_.scene.has_unsaved_work() && session_.scene.path().empty());
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace voxwright::test {
 namespace {
 
 /// Its first half is dark and the second bright, each in stripes, so that a region by itself gives another threshold.
-class LargeScan : public DocumentTest {
+class LargeScan : public SessionTest {
 protected:
     void SetUp() override { start_with(VoxelType::int16, 24 << 20); }
 
@@ -18,15 +18,15 @@ protected:
     }
 
     void open_region_around(const Index3& voxel) {
-        document_.change_view([&](View& view) { view.cursor = voxel; });
-        document_.open_region();
+        session_.view.change([&](View& view) { view.cursor = voxel; });
+        session_.loader.open_region();
         settle();
     }
 
-    Box open_box() const { return document_.whole_scan()->subvolume.box; }
+    Box open_box() const { return session_.scan.whole()->subvolume.box; }
 
     Volume whole_result() {
-        document_.run_on_whole_scan(folder_ / "whole.zarr");
+        session_.long_runs.run_on_whole_scan(folder_ / "whole.zarr");
         settle();
         EXPECT_THAT(notice(), testing::HasSubstr("whole scan is in"));
         return read_volume(folder_ / "whole.zarr");
@@ -34,20 +34,20 @@ protected:
 };
 
 TEST_F(LargeScan, OpensReducedAndGivesRegionsAtFullResolution) {
-    ASSERT_NE(document_.whole_scan(), nullptr);
-    EXPECT_EQ(document_.header().grid.size, (Index3{24, 20, 150}));
-    document_.change_view([](View& view) { view.rendering.clipping = {{0.25, 0, 0.5}, {0.75, 0.5, 0.625}}; });
-    document_.open_region();
+    ASSERT_NE(session_.scan.whole(), nullptr);
+    EXPECT_EQ(session_.scan.header().grid.size, (Index3{24, 20, 150}));
+    session_.view.change([](View& view) { view.rendering.clipping = {{0.25, 0, 0.5}, {0.75, 0.5, 0.625}}; });
+    session_.loader.open_region();
     settle();
     EXPECT_EQ(open_box(), (Box{{24, 0, 300}, {48, 40, 75}}));
     EXPECT_TRUE(same_voxels(result(), cut_out(scan_, open_box())));
-    EXPECT_EQ(document_.header().grid.origin, (Vector3{24, 0, 300}));
+    EXPECT_EQ(session_.scan.header().grid.origin, (Vector3{24, 0, 300}));
 
-    document_.save_scene(folder_ / "a.vxscene");
-    document_.open_overview();
+    session_.scene.save(folder_ / "a.vxscene");
+    session_.loader.open_overview();
     settle();
     EXPECT_EQ(open_box().size, scan_.size());
-    document_.open(folder_ / "a.vxscene");
+    session_.loader.open(folder_ / "a.vxscene");
     settle();
     EXPECT_EQ(open_box(), (Box{{24, 0, 300}, {48, 40, 75}}));
 }
@@ -55,10 +55,10 @@ TEST_F(LargeScan, OpensReducedAndGivesRegionsAtFullResolution) {
 TEST_F(LargeScan, NoTableLeavesAReducedOverview) {
     add("otsu");
     add("label");
-    document_.set_particle_style(ParticleStyle{});
+    session_.options.set_particle_style(ParticleStyle{});
     settle();
-    ASSERT_NE(document_.outcome().particles, nullptr);
-    document_.export_table(folder_ / "table.csv", {"voxel"});
+    ASSERT_NE(session_.preview.outcome().particles, nullptr);
+    session_.exporter.export_table(folder_ / "table.csv", {"voxel"});
     settle();
     EXPECT_THAT(notice(), testing::HasSubstr("reduced overview"));
     EXPECT_FALSE(std::filesystem::exists(folder_ / "table.csv"));
@@ -72,7 +72,7 @@ TEST_F(LargeScan, ARegionShowsWhatTheWholeScanGives) {
     EXPECT_FALSE(same_voxels(result(), run_steps(device(), cut_out(scan_, open_box()), {"otsu"})));
     EXPECT_TRUE(same_voxels(whole_result(), whole));
 
-    document_.run_on_whole_scan(folder_ / "table.csv");
+    session_.long_runs.run_on_whole_scan(folder_ / "table.csv");
     settle();
     EXPECT_THAT(read_text(folder_ / "table.csv"), testing::HasSubstr(fmt::format("\n1,{},", 96 * 80 * 300)));
 }
@@ -81,8 +81,8 @@ TEST_F(LargeScan, BoxesCountTheVoxelsOfTheWholeScan) {
     add("crop");
     settle();
     // Behind the overview's slice 9.
-    move_side(document_, {2, false}, {0, 0, 9.4});
-    EXPECT_EQ(document_.work().recipe().front().box(scan_.size()).origin[2], 40);
+    move_side(session_, {2, false}, {0, 0, 9.4});
+    EXPECT_EQ(session_.project.current().recipe().front().box(scan_.size()).origin[2], 40);
     add("region");
     open_region_around({23, 0, 10});
     const Volume whole = run_steps(device(), scan_, {"crop:z=40..", "region"});
@@ -94,7 +94,7 @@ TEST_F(LargeScan, BoxesCountTheVoxelsOfTheWholeScan) {
 
 TEST_F(LargeScan, StrokesOnARegionClassifyAllOfIt) {
     // The features of a slab and its overlap take more.
-    document_.disconnect();
+    session_.backend.disconnect();
     start_with(VoxelType::int32, 68 << 20);
     open_region_around({24, 20, 150});
     paint(1, {5, 10, 10}, {70, 60, 10});
@@ -102,21 +102,21 @@ TEST_F(LargeScan, StrokesOnARegionClassifyAllOfIt) {
     const Volume labels = whole_result();
     EXPECT_EQ(labels.at({50, 40, 5}), 0);
     EXPECT_EQ(labels.at({50, 40, 590}), 2);
-    document_.open_overview();
+    session_.loader.open_overview();
     settle();
-    EXPECT_FALSE(learns_from_strokes(document_.work().recipe().front()));
+    EXPECT_FALSE(learns_from_strokes(session_.project.current().recipe().front()));
     EXPECT_EQ(result().at({24, 20, 280}), 2);
     paint(1, {5, 10, 10}, {20, 20, 10});
     EXPECT_THAT(stack(), testing::ElementsAre("classify"));
-    EXPECT_TRUE(learns_from_strokes(document_.work().recipe().front()));
+    EXPECT_TRUE(learns_from_strokes(session_.project.current().recipe().front()));
 }
 
 TEST_F(LargeScan, NothingIsLostOrLeftWaitingDuringLongWork) {
     add("median");
     settle();
     hold_worker_ = true;
-    document_.open_region();
-    document_.add_step(find_step(all_steps(), "otsu"));
+    session_.loader.open_region();
+    session_.stack.add_step(find_step(all_steps(), "otsu"));
     EXPECT_THAT(notice(), testing::HasSubstr("while a scan opens"));
     release_worker_.release();
     settle();
@@ -124,17 +124,17 @@ TEST_F(LargeScan, NothingIsLostOrLeftWaitingDuringLongWork) {
 
     // The worker stops at its next news, with the run still ahead of it.
     hold_worker_ = true;
-    document_.compare(true);
+    session_.options.compare(true);
     while (hold_worker_) std::this_thread::yield();
-    document_.run_on_whole_scan(folder_ / "whole.zarr");
-    document_.save_scene(folder_ / "a.vxscene");
-    for (; document_.has_unsaved_work(); std::this_thread::yield()) document_.poll();
-    EXPECT_TRUE(document_.has_long_run());
+    session_.long_runs.run_on_whole_scan(folder_ / "whole.zarr");
+    session_.scene.save(folder_ / "a.vxscene");
+    for (; session_.scene.has_unsaved_work(); std::this_thread::yield()) session_.scheduler.deliver();
+    EXPECT_TRUE(session_.long_runs.is_busy());
     release_worker_.release();
     settle();
-    EXPECT_FALSE(document_.has_long_run());
-    document_.change_view([](View& view) { view.rendering.light.azimuth = 5; });
-    EXPECT_TRUE(document_.has_unsaved_work());
+    EXPECT_FALSE(session_.long_runs.is_busy());
+    session_.view.change([](View& view) { view.rendering.light.azimuth = 5; });
+    EXPECT_TRUE(session_.scene.has_unsaved_work());
 }
 
 }  // namespace

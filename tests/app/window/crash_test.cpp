@@ -41,7 +41,7 @@ protected:
         drag(viewport(), pixel_of(Plane::axial, {3, 24, 20}), pixel_of(Plane::axial, {18, 24, 20}));
         const auto is_current = [&](const std::filesystem::directory_entry& entry) {
             return entry.path().extension() == scene_extension &&
-                   painted_in(entry) == painted_in(document_.saved_scene());
+                   painted_in(entry) == painted_in(session_.scene.snapshot());
         };
         ASSERT_TRUE(QTest::qWaitFor(
             [&] {
@@ -62,7 +62,7 @@ protected:
 
     void die_while_saving() {
         start_painting();
-        document_.save_scene(state_folder_ / "a.vxscene");
+        session_.scene.save(state_folder_ / "a.vxscene");
         settle();
         paint_background_until_copied();
         // The signal comes in the middle of writing the scene.
@@ -78,10 +78,10 @@ protected:
             if (button->text() == "Restore it") QTest::mouseClick(button, Qt::LeftButton);
         }
         settle();
-        EXPECT_TRUE(document_.has_unsaved_work());
-        const Volume strokes = as_label_volume(painted_in(document_.saved_scene()), document_.header().grid);
-        EXPECT_EQ(strokes.at({34, 22, document_.view().cursor[2]}), 2);
-        EXPECT_EQ(strokes.at({10, 24, document_.view().cursor[2]}), 1);
+        EXPECT_TRUE(session_.scene.has_unsaved_work());
+        const Volume strokes = as_label_volume(painted_in(session_.scene.snapshot()), session_.scan.header().grid);
+        EXPECT_EQ(strokes.at({34, 22, session_.view.current().cursor[2]}), 2);
+        EXPECT_EQ(strokes.at({10, 24, session_.view.current().cursor[2]}), 1);
     }
 };
 

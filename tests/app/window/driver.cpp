@@ -15,7 +15,7 @@ namespace voxwright::test {
 
 void WindowTest::start(const Path& volume, const ConnectionOptions& options) {
     window_ =
-        std::make_unique<MainWindow>(document_, options, FirstFiles{.volume = volume, .state_folder = state_folder_});
+        std::make_unique<MainWindow>(session_, options, FirstFiles{.volume = volume, .state_folder = state_folder_});
     if (state_folder_.empty()) window_->resize(1366, 860);
     window_->show();
     window_->activateWindow();
@@ -25,7 +25,7 @@ void WindowTest::start(const Path& volume, const ConnectionOptions& options) {
 
 void WindowTest::settle() {
     QTest::qWait(20);
-    ASSERT_TRUE(QTest::qWaitFor([&] { return document_.is_idle() && viewport()->is_settled(); }, 120000));
+    ASSERT_TRUE(QTest::qWaitFor([&] { return session_.scheduler.is_idle() && viewport()->is_settled(); }, 120000));
 }
 
 void WindowTest::click(const char* name) {
@@ -54,8 +54,8 @@ void WindowTest::pick_from_menu(const char* button, const char* action) {
 
 void WindowTest::restart(const Path& volume) {
     window_.reset();
-    std::destroy_at(&document_);
-    std::construct_at(&document_);
+    std::destroy_at(&session_);
+    std::construct_at(&session_);
     start(volume);
 }
 
@@ -134,8 +134,9 @@ void WindowTest::drop(const Path& path) {
 }
 
 QPoint WindowTest::pixel_of(Plane plane, const Vector3& index) const {
-    const Point pixel =
-        document_.view().frame(document_.header().grid, plane, viewport()->view_layout().of(plane)).pixel_of(index);
+    const Point pixel = session_.view.current()
+                            .frame(session_.scan.header().grid, plane, viewport()->view_layout().of(plane))
+                            .pixel_of(index);
     return {static_cast<int>(pixel.x), static_cast<int>(pixel.y)};
 }
 
@@ -164,9 +165,9 @@ std::string WindowTest::fact(const std::string& name) const {
 }
 
 Volume WindowTest::result() {
-    document_.export_result(folder_ / "result.nrrd");
+    session_.exporter.export_result(folder_ / "result.nrrd");
     settle();
-    document_.set_notice(std::nullopt);
+    session_.notices.clear();
     settle();
     return read_volume(folder_ / "result.nrrd");
 }

@@ -59,7 +59,7 @@ protected:
     TemporaryFolder folder_;
     /// Where the window keeps its settings and its copy of unsaved work; by default, nowhere.
     Path state_folder_;
-    Document document_;
+    Session session_;
     std::unique_ptr<MainWindow> window_;
 };
 

@@ -28,14 +28,14 @@ protected:
     void save_as(const char* button, const std::string& name) {
         click(button);
         enter_path(folder_ / name);
-        EXPECT_THAT(document_.notice().value_or(Notice{}).text, testing::HasSubstr(" is in "));
+        EXPECT_THAT(session_.notices.current().value_or(Notice{}).text, testing::HasSubstr(" is in "));
     }
     [[nodiscard]] QPoint in_3d(const Vector3& position) const {
         const Point pixel =
-            document_.view().camera.pixel_of(position, viewport()->view_layout().volume).value_or(Point{});
+            session_.view.current().camera.pixel_of(position, viewport()->view_layout().volume).value_or(Point{});
         return QPointF(pixel.x, pixel.y).toPoint();
     }
-    [[nodiscard]] Painted painted() const { return flatten(document_.work().strokes, phantom().size()); }
+    [[nodiscard]] Painted painted() const { return flatten(session_.project.current().strokes, phantom().size()); }
 };
 
 TEST_F(Guides, PaintOnTheBoneIn3DCorrectItAndReadItsVolume) {
@@ -65,7 +65,7 @@ TEST_F(Guides, PaintOnTheBoneIn3DCorrectItAndReadItsVolume) {
                 1e-3);
 
     click("uncertainty");
-    EXPECT_FALSE(document_.display().uncertainty.is_empty());
+    EXPECT_FALSE(session_.view.display().uncertainty.is_empty());
 
     press(Qt::Key_F);
     press(Qt::Key_E);
@@ -79,7 +79,7 @@ TEST_F(Guides, ShapeClipMeasureAndExportAFigureAndAMovie) {
     auto* editor = dynamic_cast<TransferEditor*>(find("transfer_editor"));
     const int bone = count_in_3d(is_drawn);
     QTest::mouseClick(editor, Qt::LeftButton, {},
-                      editor->position_of(document_.view().look.transfer.points[0]).toPoint());
+                      editor->position_of(session_.view.current().look.transfer.points[0]).toPoint());
     type_into("point_value", "-500");
     const int whole = count_in_3d(is_drawn);
     EXPECT_GT(whole, 3 * bone);
@@ -94,17 +94,17 @@ TEST_F(Guides, ShapeClipMeasureAndExportAFigureAndAMovie) {
 
     open_tab(1);
     QTest::keyClick(find("mode"), Qt::Key_Down);
-    EXPECT_EQ(document_.view().rendering.mode, Mode::raycast);
+    EXPECT_EQ(session_.view.current().rendering.mode, Mode::raycast);
     click("clip_handles");
-    const Grid grid = document_.grid();
+    const Grid grid = session_.preview.grid();
     drag(viewport(), in_3d(crop_position({}, grid, {0, 0.5, 0.5})), in_3d(crop_position({}, grid, {0.5, 0.5, 0.5})));
-    EXPECT_NEAR(document_.view().rendering.clipping.low[0], 0.5, 0.01);
+    EXPECT_NEAR(session_.view.current().rendering.clipping.low[0], 0.5, 0.01);
     click("clip_handles");
     EXPECT_NEAR(count_in_3d(is_drawn), 0.5 * whole, 0.06 * whole);
 
     press(Qt::Key_M);
     paint({10, 10, 20}, {40, 10, 20});
-    const Ruler ruler = document_.view().annotations.rulers.at(0);
+    const Ruler ruler = session_.view.current().annotations.rulers.at(0);
     EXPECT_NEAR(length_of(difference(ruler.to, ruler.from)), 30 * grid.spacing[0], 0.5);
 
     open_tab(4);

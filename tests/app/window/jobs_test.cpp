@@ -88,7 +88,7 @@ TEST_F(Jobs, ParticlesInMicroCt) {
     settle();
     QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(0, 1)).center());
     settle();
-    EXPECT_EQ(document_.view().cursor, (Index3{54, 36, 20}));
+    EXPECT_EQ(session_.view.current().cursor, (Index3{54, 36, 20}));
 
     click("export_table");
     enter_path(folder_ / "window.csv");
@@ -122,11 +122,11 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     settle();
     QTest::keyClick(find("series"), Qt::Key_Down);
     settle();
-    ASSERT_EQ(document_.header().grid.size, scan.size());
+    ASSERT_EQ(session_.scan.header().grid.size, scan.size());
     pick_from_menu("windows", "Bone");
     EXPECT_EQ(find<QLineEdit>("level_field")->text(), "400");
     turn_wheel(pixel_of(Plane::axial, {9, 9, 20}), 1);
-    const double z = centre_of(document_.view().cursor)[2];
+    const double z = centre_of(session_.view.current().cursor)[2];
     EXPECT_EQ(std::abs(z - 20), 1);
 
     type_into("brush_field", "1.5 mm");
@@ -139,7 +139,7 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_TRUE(same_voxels(result(), first));
     press(Qt::Key_N);
-    EXPECT_FALSE(document_.display().uncertainty.is_empty());
+    EXPECT_FALSE(session_.view.display().uncertainty.is_empty());
 
     add_step("islands");
     open_tab(2);
@@ -180,7 +180,7 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     click("model_file");
     enter_path(folder_ / "model.json");
     const Volume by_step = result();
-    document_.remove_step(0);
+    session_.stack.remove_step(0);
     choose({"File", "Import", "Model"});
     enter_path(folder_ / "model.json");
     EXPECT_TRUE(same_voxels(result(), by_step));
@@ -193,9 +193,9 @@ TEST_F(Jobs, AFigureAndAMovie) {
     start(folder_ / "scan.nrrd");
     pick_from_menu("presets", "ct-skin");
     auto* editor = dynamic_cast<TransferEditor*>(find("transfer_editor"));
-    const TransferPoint point = document_.view().look.transfer.points.at(1);
+    const TransferPoint point = session_.view.current().look.transfer.points.at(1);
     drag(editor, editor->position_of(point).toPoint(), editor->position_of(point).toPoint() + QPoint(20, 6));
-    EXPECT_GT(document_.view().look.transfer.points.at(1).value, point.value);
+    EXPECT_GT(session_.view.current().look.transfer.points.at(1).value, point.value);
     open_tab(1);
     QTest::keyClick(find("mode"), Qt::Key_Down);
     click("add_plane");
@@ -251,9 +251,9 @@ TEST_F(Jobs, ALargeScanIsTunedOnARegionAndRunWhole) {
     const Volume scan = noise(VoxelType::int16, {96, 80, 600});
     write_volume(folder_ / "scan.nrrd", scan);
     start(folder_ / "scan.nrrd", {.device_options = {.memory_budget = 30 << 20}});
-    EXPECT_THAT(find<QLabel>("excerpt")->text().toStdString(), HasSubstr("overview"));
+    EXPECT_THAT(find<QLabel>("subvolume")->text().toStdString(), HasSubstr("overview"));
     click("open_region");
-    EXPECT_THAT(find<QLabel>("excerpt")->text().toStdString(), HasSubstr("full resolution"));
+    EXPECT_THAT(find<QLabel>("subvolume")->text().toStdString(), HasSubstr("full resolution"));
     add_step("otsu");
     click("run_whole");
     enter_path(folder_ / "mask");
@@ -264,11 +264,11 @@ TEST_F(Jobs, ASceneBringsTheControlsOfItsOwnSteps) {
     write_volume(folder_ / "scan.nrrd", phantom());
     start(folder_ / "scan.nrrd");
     add_step("gaussian");
-    document_.save_scene(folder_ / "a.vxscene");
+    session_.scene.save(folder_ / "a.vxscene");
     settle();
     restart(folder_ / "scan.nrrd");
     add_step("median");
-    document_.open(folder_ / "a.vxscene");
+    session_.loader.open(folder_ / "a.vxscene");
     settle();
     EXPECT_EQ(find<QLineEdit>("sigma_field")->text(), "1");
 }
@@ -318,10 +318,10 @@ TEST_F(Jobs, EveryControlHasATooltipAndEveryKeyIsOnTheSheet) {
     }
     for (const Step* step : all_steps()) {
         // Without waiting for its result.
-        document_.add_step(*step);
+        session_.stack.add_step(*step);
         QTest::qWait(1);
         check_controls();
-        document_.undo();
+        session_.project.undo();
     }
     press(Qt::Key_Slash, Qt::ControlModifier);
     std::string sheet;

@@ -53,7 +53,7 @@ TEST_F(ParticleWindow, FromAScanToASortedFilteredAndExportedTable) {
 
     // A row leads to its particle, and a particle to its row.
     click_at(table()->viewport(), table()->visualRect(table()->model()->index(0, 1)).center());
-    EXPECT_THAT(document_.view().cursor, testing::ElementsAre(54, 36, 20));
+    EXPECT_THAT(session_.view.current().cursor, testing::ElementsAre(54, 36, 20));
     EXPECT_GT(frame().pixelColor(middle_of_3d()).red(), frame().pixelColor(middle_of_3d()).green() + 40);
     click_at(viewport(), pixel_of(Plane::axial, {14, 16, 20}));
     EXPECT_EQ(table()->selectionModel()->selectedRows().value(0).row(), 2);
@@ -75,7 +75,7 @@ TEST_F(ParticleWindow, FromAScanToASortedFilteredAndExportedTable) {
     EXPECT_EQ(colour_at({14, 16, 20}).red(), colour_at({14, 16, 20}).blue());
     type_into("filter_high", "99");
 
-    document_.export_table(folder_ / "window.csv", TableUnit::of(false, ""));
+    session_.exporter.export_table(folder_ / "window.csv", TableUnit::of(false, ""));
     settle();
     ASSERT_EQ(run_cli({"measure", scan_, "--recipe", "particles", "-o", folder_ / "cli.csv"}).status, 0);
     EXPECT_EQ(read_text(folder_ / "window.csv"), read_text(folder_ / "cli.csv"));
@@ -101,9 +101,9 @@ TEST(ParticleRows, AMillionAreSortedFilteredAndFound) {
 TEST_F(ParticleWindow, ThePeaksOfAVoteAreHandlesThatCanBePinned) {
     find<QTabWidget>("tabs")->setCurrentIndex(0);
     click_row("steps", 2);
-    EXPECT_NEAR(undecided_values(document_).value_or(ValueRange{}).low, 72, 3);
+    EXPECT_NEAR(undecided_values(session_).value_or(ValueRange{}).low, 72, 3);
     type_into("zone_field", "1");
-    const ValueRange found = undecided_values(document_).value_or(ValueRange{});
+    const ValueRange found = undecided_values(session_).value_or(ValueRange{});
     EXPECT_NEAR(found.low, 40, 3);
     EXPECT_EQ(find<QLineEdit>("high_field")->text().toDouble(), found.high);
     const auto tinted = [&] {
@@ -122,12 +122,12 @@ TEST_F(ParticleWindow, ThePeaksOfAVoteAreHandlesThatCanBePinned) {
         return editor->position_of({.value = value, .opacity = 0.3}).toPoint();
     };
     drag(editor, handle_at(found.low), handle_at(70));
-    const Invocation& vote = document_.work().selected()->invocation;
+    const Invocation& vote = session_.project.current().selected()->invocation;
     EXPECT_NEAR(vote.level("low").value_or(0), 70, 1);
     EXPECT_FALSE(vote.level("high"));
     EXPECT_EQ(tinted(), 0);
     click("pin");
-    EXPECT_EQ(document_.work().selected()->invocation.level("high"), found.high);
+    EXPECT_EQ(session_.project.current().selected()->invocation.level("high"), found.high);
 }
 
 }  // namespace

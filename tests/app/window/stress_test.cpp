@@ -120,17 +120,17 @@ protected:
     void act() {
         const int lot = below(1000);
         if (lot < 6 && may_restart_) {
-            document_.export_result(folder_ / "result.nrrd");
+            session_.exporter.export_result(folder_ / "result.nrrd");
             restart(files_[0]);
             watch_opengl();
         } else if (lot < 30) {
             drop(files_.at(below(files_.size())));
         } else if (lot < 40) {
-            document_.save_scene(files_.back());
+            session_.scene.save(files_.back());
         } else if (lot < 60) {
             window_->resize(1000 + below(500), 560 + below(400));
         } else if (lot < 130) {
-            document_.add_step(*all_steps()[below(std::ssize(all_steps()))]);
+            session_.stack.add_step(*all_steps()[below(std::ssize(all_steps()))]);
         } else if (lot < 180) {
             with_any<QWidget>([&](QWidget& widget) {
                 if (widget.objectName().endsWith("_editor") || widget.objectName() == "size_plot") drag_in(widget);
@@ -153,21 +153,22 @@ protected:
             dismiss();
             if (QApplication::activeWindow() != window_.get()) window_->activateWindow();
             if (below(25) > 0) continue;
-            EXPECT_TRUE(QTest::qWaitFor([&] { return document_.is_idle(); }, 120000)) << "it hangs";
+            EXPECT_TRUE(QTest::qWaitFor([&] { return session_.scheduler.is_idle(); }, 120000)) << "it hangs";
         }
     }
 
     /// In use on the heap and on the device, once the first scan is open again.
     std::pair<double, std::int64_t> memory_at_rest() {
         open_tab(0);
-        document_.compare(false);
+        session_.options.compare(false);
         // Each time frees what the volume before the last one needed.
         for (int i = 0; i < 3; ++i) {
-            document_.open(files_[0]);
+            session_.loader.open(files_[0]);
             settle();
         }
         const auto heap = mallinfo2();
-        return {static_cast<double>(heap.uordblks + heap.hblkhd), document_.connection()->device->memory().in_use};
+        return {static_cast<double>(heap.uordblks + heap.hblkhd),
+                session_.backend.connection()->device->memory().in_use};
     }
 
     bool may_restart_ = true;

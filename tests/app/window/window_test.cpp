@@ -1,3 +1,6 @@
+#include <latch>
+
+#include <QAbstractButton>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QLabel>
@@ -50,7 +53,7 @@ TEST_F(Window, OpenFilterShapeTheTransferFunctionPaintAndClassify) {
     name->setText(QString::fromStdString(scan_));
     QTest::keyClick(name, Qt::Key_Return);
     settle();
-    ASSERT_TRUE(document_.is_open());
+    ASSERT_TRUE(session_.scan.is_open());
     const int bone = count_in_3d(is_drawn);
     EXPECT_GT(bone, 3000);
 
@@ -71,9 +74,9 @@ TEST_F(Window, OpenFilterShapeTheTransferFunctionPaintAndClassify) {
 
     // Lowering the first point below soft tissue brings the whole ball into view.
     auto* editor = dynamic_cast<TransferEditor*>(find("transfer_editor"));
-    const TransferPoint first = document_.view().look.transfer.points.front();
+    const TransferPoint first = session_.view.current().look.transfer.points.front();
     drag(editor, editor->position_of(first).toPoint(), editor->position_of({.value = -600}).toPoint());
-    EXPECT_NEAR(document_.view().look.transfer.points.front().value, -600, 10);
+    EXPECT_NEAR(session_.view.current().look.transfer.points.front().value, -600, 10);
     EXPECT_GT(count_in_3d(is_drawn), 3 * bone);
 
     click("brush");
@@ -98,7 +101,7 @@ TEST_F(Window, OpenFilterShapeTheTransferFunctionPaintAndClassify) {
     EXPECT_GT(count_in_3d(is_yellow), bone / 3);
 
     // The command line gives exactly what the window shows.
-    document_.export_strokes(folder_ / "strokes.nrrd");
+    session_.exporter.export_strokes(folder_ / "strokes.nrrd");
     settle();
     ASSERT_EQ(
         run_cli({"segment", scan_, "--labels", folder_ / "strokes.nrrd", "-o", folder_ / "cli.nrrd", step}).status, 0);
@@ -164,7 +167,7 @@ TEST_F(Window, CropHandlesBeforeAndAfterSignedColoursAndTheRecipe) {
     press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
     EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(),
                 testing::EndsWith("-o result.nrrd crop:x=20..57 laplacian"));
-    document_.save_recipe(folder_ / "recipe.json");
+    session_.exporter.export_recipe(folder_ / "recipe.json");
     const Volume shown = result();
     ASSERT_EQ(run_cli({"run", scan_, "--recipe", folder_ / "recipe.json", "-o", folder_ / "cli.nrrd"}).status, 0);
     EXPECT_TRUE(same_voxels(read_volume(folder_ / "cli.nrrd"), shown));
@@ -174,12 +177,12 @@ TEST_F(Window, TheSlicesOfASlowStepShowBeforeTheVolumeDoes) {
     if (device().info().is_gpu) GTEST_SKIP() << "on a GPU, a step counts as quick until it has proved slow";
     start(scan_);
     const Vector3 in_bone{34, 24, 20};
-    const Layers scan = document_.outcome().layers;
+    const Layers scan = session_.preview.outcome().layers;
     const QColor before = colour_at(Plane::axial, in_bone);
     QColor early;
-    document_.subscribe([&] {
-        if (early.isValid() || document_.outcome().layers != scan) return;
-        if (!document_.display().slices[2].layers.is_empty()) early = colour_at(Plane::axial, in_bone);
+    const Subscription on_slices = session_.preview.early_slices_changed.connect([&] {
+        if (early.isValid() || session_.preview.outcome().layers != scan) return;
+        if (!session_.view.display().slices[2].layers.is_empty()) early = colour_at(Plane::axial, in_bone);
     });
     add_step("morph-gradient");
     ASSERT_TRUE(early.isValid());
@@ -188,11 +191,46 @@ TEST_F(Window, TheSlicesOfASlowStepShowBeforeTheVolumeDoes) {
     window_.reset();
 }
 
+TEST_F(Window, CancelSparesATaskThatTheStatusBarHasNotShown) {
+    start(scan_);
+    std::latch first_may_end{1};
+    std::latch save_started{1};
+    std::latch save_may_end{1};
+    bool is_saved = false;
+    const auto first = [&](const Progress&) {
+        first_may_end.wait();
+        return Scheduler::Delivery();
+    };
+    const auto save = [&](const Progress& progress) -> Scheduler::Delivery {
+        save_started.count_down();
+        save_may_end.wait();
+        progress.check();
+        return [&] { is_saved = true; };
+    };
+    session_.scheduler.add({"Opening", first});
+    session_.scheduler.add({"Writing", save, true});
+    first_may_end.count_down();
+    save_started.wait();
+    // No event has been processed, so the bar still shows the first task.
+    find<QAbstractButton>("cancel")->click();
+    save_may_end.count_down();
+    settle();
+    EXPECT_TRUE(is_saved);
+    EXPECT_FALSE(session_.notices.current());
+
+    session_.scheduler.add({"Waiting", [](const Progress& progress) -> Scheduler::Delivery {
+                                for (;; std::this_thread::yield()) progress.check();
+                            }});
+    find<QAbstractButton>("cancel")->click();
+    settle();
+    EXPECT_EQ(find<QLabel>("notice")->text().toStdString(), "Waiting was cancelled.");
+}
+
 TEST_F(Window, TheViewsFollowTheMouse) {
     start(scan_);
     QTest::mouseClick(viewport(), Qt::LeftButton, {}, pixel_of(Plane::axial, {36, 27, 20}));
     turn_wheel(pixel_of(Plane::axial, {36, 27, 20}), 2);
-    EXPECT_THAT(document_.view().cursor, ElementsAre(36, 27, 22));
+    EXPECT_THAT(session_.view.current().cursor, ElementsAre(36, 27, 22));
     EXPECT_EQ(fact("Voxel"), "36, 27, 22");
     EXPECT_EQ(fact("Value"), fmt::format("{}", phantom().at({36, 27, 22})));
 
@@ -239,28 +277,28 @@ TEST_F(Window, ABadDropKeepsTheScanAndStrokesAreNotLostUnasked) {
     for (const int z : {0, 1}) write_dicom(series / std::to_string(z), {.position = fmt::format(R"(0\0\{})", 3 * z)});
     drop(series.path());
     settle();
-    EXPECT_EQ(document_.path(), scan_);
+    EXPECT_EQ(session_.scan.path(), scan_);
     auto* question = window_->findChild<QMessageBox*>();
     ASSERT_NE(question, nullptr);
     for (QAbstractButton* button : question->buttons()) {
         if (question->buttonRole(button) == QMessageBox::DestructiveRole) QTest::mouseClick(button, Qt::LeftButton);
     }
     settle();
-    EXPECT_THAT(document_.header().grid.spacing, ElementsAre(0.25, 0.5, 3));
-    EXPECT_TRUE(document_.work().strokes.empty());
+    EXPECT_THAT(session_.scan.header().grid.spacing, ElementsAre(0.25, 0.5, 3));
+    EXPECT_TRUE(session_.project.current().strokes.empty());
 }
 
 TEST_F(Window, BothRoutesGiveOnePictureAndSharingKeepsVoxelsOffTheHost) {
     const auto filtered_frame = [&](bool try_sharing) {
         window_.reset();
         start(scan_, {.try_sharing = try_sharing});
-        EXPECT_TRUE(document_.is_open());
+        EXPECT_TRUE(session_.scan.is_open());
         add_step("gaussian");
-        const std::int64_t for_intensities = document_.outcome().downloaded_bytes;
+        const std::int64_t for_intensities = session_.preview.outcome().downloaded_bytes;
         add_step("threshold");
         const std::string route = fact("Route");
         press(Qt::Key_T);
-        return std::tuple(frame(), route, for_intensities, document_.outcome().downloaded_bytes);
+        return std::tuple(frame(), route, for_intensities, session_.preview.outcome().downloaded_bytes);
     };
     const auto [copied, copy_route, copied_intensities, copied_labels] = filtered_frame(false);
     EXPECT_EQ(copy_route, "host copy");
@@ -269,7 +307,7 @@ TEST_F(Window, BothRoutesGiveOnePictureAndSharingKeepsVoxelsOffTheHost) {
 
     const auto [shared, route, shared_intensities, shared_labels] = filtered_frame(true);
     if (!device().info().name.starts_with("NVIDIA")) GTEST_SKIP() << "sharing is known to work only on NVIDIA";
-    EXPECT_EQ(route, "shared context") << document_.connection()->reason;
+    EXPECT_EQ(route, "shared context") << session_.backend.connection()->reason;
     // The histogram and the range come back, and nothing else.
     EXPECT_LT(shared_intensities, 16384);
     EXPECT_EQ(shared_labels, 0);

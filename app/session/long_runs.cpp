@@ -1,9 +1,9 @@
-// Runs from file to file, which may take hours, so closing cancels them.
+#include "app/session/long_runs.hpp"
 
 #include <fmt/format.h>
 
 #include "app/engine/catalogue.hpp"
-#include "app/session/document.hpp"
+#include "app/session/output_check.hpp"
 #include "core/io/files/file_names.hpp"
 #include "core/io/files/output_guard.hpp"
 #include "core/io/formats.hpp"
@@ -20,10 +20,10 @@ using Warnings = std::vector<std::string>;
 
 /// The shown steps, with a model for other scans in the place of the strokes.
 Recipe travelling_recipe(Evaluator& evaluator, const Request& request, const Progress& progress, Warnings& warnings) {
-    Project work = evaluator.travelling_work(request, {.should_stop = progress.should_stop});
-    work.stack.erase(work.stack.begin() + static_cast<std::ptrdiff_t>(work.shown), work.stack.end());
-    Recipe recipe = enabled_steps(without_touch_ups(work.entries()));
-    if (holds_touch_ups(work.recipe())) warnings.emplace_back("Touch-ups were left out.");
+    Project project = evaluator.travelling_work(request, {.should_stop = progress.should_stop});
+    project.stack.erase(stack_position(project, project.shown), project.stack.end());
+    Recipe recipe = enabled_steps(without_touch_ups(project.entries()));
+    if (holds_touch_ups(project.recipe())) warnings.emplace_back("Touch-ups were left out.");
     evaluator.forget();
     return recipe;
 }
@@ -60,45 +60,46 @@ Notice notice_of(const std::string& sentence, const Warnings& warnings) {
 
 }  // namespace
 
-void Document::add_long_run(std::string title, std::function<Notice(Engine&, const Request&, const Progress&)> run) {
-    const auto token = long_run_.expired() ? std::make_shared<bool>() : long_run_.lock();
-    long_run_ = token;
-    const auto work = [this, token, run = std::move(run), wanted = request(),
-                       &engine = *engine_](const Progress& progress) -> Worker::Delivery {
-        return [this, notice = run(engine, wanted, progress)] { notice_ = notice; };
+void LongRuns::add(std::string title, std::function<Notice(WorkerContext&, const Request&, const Progress&)> run) {
+    std::shared_ptr<void> token = token_.lock();
+    if (!token) token_ = token = std::make_shared<bool>();
+    const auto task = [this, token, run = std::move(run), wanted = updater_.request(),
+                       &worker = backend_.worker()](const Progress& progress) -> Scheduler::Delivery {
+        return [this, notice = run(worker, wanted, progress)] { notices_.show(notice); };
     };
-    engine_->worker.add_task({std::move(title), work});
-    notify();
+    scheduler_.add({std::move(title), task});
 }
 
-void Document::run_on_whole_scan(const Path& path) {
-    if (!whole_) return;
-    add_long_run("Running on the whole scan", [path, check = output_check()](Engine& engine, const Request& wanted,
-                                                                             const Progress& progress) {
-        check({path});
-        Device& device = *engine.connection.device;
-        Warnings warnings;
-        const Recipe recipe = travelling_recipe(engine.evaluator, wanted, progress, warnings);
-        if (lower_case(path.extension().string()) == ".csv") {
-            Tables tables(path, {}, "", false);
-            ParticleTable table;
-            wanted.whole->perform(device, measuring_task(recipe, table, warnings), ResultUse::particles, progress);
-            tables.add("", table);
-            tables.finish();
-        } else {
-            Task task = task_for(recipe, warnings);
-            task.output = path;
-            wanted.whole->perform(device, std::move(task), ResultUse::anything, progress);
-        }
-        return notice_of(fmt::format("The result for the whole scan is in '{}'.", path.string()), warnings);
-    });
+void LongRuns::run_on_whole_scan(const Path& path) {
+    if (!scan_.whole()) return;
+    const OutputCheck check = output_check(scan_.source(), updater_.request().work);
+    add("Running on the whole scan",
+        [path, check](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+            check({path});
+            Device& device = *worker.connection.device;
+            Warnings warnings;
+            const Recipe recipe = travelling_recipe(worker.evaluator, wanted, progress, warnings);
+            if (lower_case(path.extension().string()) == ".csv") {
+                Tables tables(path, {}, "", false);
+                ParticleTable table;
+                wanted.whole->perform(device, measuring_task(recipe, table, warnings), ResultUse::particles, progress);
+                tables.add("", table);
+                tables.finish();
+            } else {
+                Task task = task_for(recipe, warnings);
+                task.output = path;
+                wanted.whole->perform(device, std::move(task), ResultUse::anything, progress);
+            }
+            return notice_of(fmt::format("The result for the whole scan is in '{}'.", path.string()), warnings);
+        });
 }
 
-void Document::measure_scans(const std::vector<Path>& scans, const Path& table, const std::string& unit) {
-    if (!is_open()) return;
-    const OpenOptions options{.regrids = open_options().regrids, .allows_outside = open_options().allows_outside};
-    add_long_run("Measuring scans", [=, check = output_check()](Engine& engine, const Request& wanted,
-                                                                const Progress& progress) {
+void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, const std::string& unit) {
+    if (!scan_.is_open()) return;
+    const OpenOptions options{.regrids = scan_.source().options.regrids,
+                              .allows_outside = scan_.source().options.allows_outside};
+    const OutputCheck check = output_check(scan_.source(), updater_.request().work);
+    add("Measuring scans", [=](WorkerContext& worker, const Request& wanted, const Progress& progress) {
         OutputGuard guard;
         for (const Path& scan : scans) guard.protect(files_of_volume(scan, options));
         for (const Path& output : {table, summaries_beside(table)}) {
@@ -108,7 +109,7 @@ void Document::measure_scans(const std::vector<Path>& scans, const Path& table, 
         }
         Warnings failures;
         Warnings warnings;
-        const Recipe recipe = travelling_recipe(engine.evaluator, wanted, progress, warnings);
+        const Recipe recipe = travelling_recipe(worker.evaluator, wanted, progress, warnings);
         Tables tables(table, summaries_beside(table), unit, true);
         for (std::size_t i = 0; i < scans.size(); ++i) {
             ParticleTable found;
@@ -122,13 +123,13 @@ void Document::measure_scans(const std::vector<Path>& scans, const Path& table, 
                 task.on_report = [&, warn = task.on_report](std::size_t step, const StepReport& report) {
                     warn(step, report);
                     if (step == 0) facts.thresholds.clear();
-                    std::ranges::copy(voxwright::chosen_values(recipe[step].step(), report.findings),
+                    std::ranges::copy(chosen_values(recipe[step].step(), report.findings),
                                       std::back_inserter(facts.thresholds));
                 };
                 facts.voxel_size = plan_recipe(recipe, reader->header()).grid.spacing;
                 task.reader = reader;
                 task.header = reader->header();
-                perform(*engine.connection.device, task,
+                perform(*worker.connection.device, task,
                         {.scratch_folder = scratch_folder_beside(table), .progress = progress.share(i, scans.size())});
 
                 tables.check(found.physical);

@@ -1,0 +1,31 @@
+#include "app/session/backend.hpp"
+
+namespace voxwright {
+
+WorkerContext::WorkerContext(Connection own, ContextMaker maker)
+    : connection(std::move(own)), evaluator(*connection.device, connection.staging), make_context(std::move(maker)) {}
+
+void Backend::connect(Connection connection, std::function<void()> wake, ContextMaker make_context) {
+    disconnect();
+    worker_ = std::make_unique<WorkerContext>(std::move(connection), std::move(make_context));
+    scheduler_.start(std::move(wake));
+}
+
+void Backend::fail_to_connect(const std::string& sentence) {
+    failure_ = sentence;
+    notices_.report_error(sentence);
+}
+
+void Backend::disconnect() {
+    if (!worker_) return;
+    disconnecting();
+    scheduler_.stop();
+    worker_.reset();
+}
+
+bool Backend::require_device() {
+    if (!worker_) notices_.report_error(failure_);
+    return worker_ != nullptr;
+}
+
+}  // namespace voxwright

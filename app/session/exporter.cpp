@@ -1,0 +1,188 @@
+#include "app/session/exporter.hpp"
+
+#include <fmt/format.h>
+
+#include "app/session/session.hpp"
+#include "classify/model/model_file.hpp"
+#include "classify/prediction/probabilities.hpp"
+#include "classify/steps.hpp"
+#include "core/error.hpp"
+#include "core/io/csv.hpp"
+#include "core/io/files/file_names.hpp"
+#include "core/io/formats.hpp"
+#include "core/io/mesh/mesh_file.hpp"
+#include "core/io/nrrd/segments.hpp"
+#include "core/io/picture/movie.hpp"
+#include "core/pipeline/recipe_file.hpp"
+#include "core/pipeline/volume_loading.hpp"
+#include "filters/measure/surface.hpp"
+#include "filters/measure/table_file.hpp"
+#include "render/gl/context.hpp"
+
+namespace voxwright {
+
+OutputCheck Exporter::check_for_outputs() const {
+    return output_check(session_.scan.source(), session_.project.current());
+}
+
+bool Exporter::refuses_reduced_table() {
+    const auto& whole = session_.scan.whole();
+    if (!whole || !whole->subvolume.is_reduced()) return false;
+    session_.notices.report_error(
+        "These numbers are of a reduced overview, and not those of the scan. Run on whole scan writes its table, or "
+        "open a region at full resolution.");
+    return true;
+}
+
+void Exporter::export_file(const Path& path, std::string subject, Writer write, std::string remark) {
+    if (!session_.scan.is_open()) return;
+    if (const auto& whole = session_.scan.whole()) {
+        remark += whole->subvolume.is_reduced() ? " It is of the reduced overview, and not of the scan itself."
+                                                : " It is of just the part of the scan that is open.";
+    }
+    const auto save = [this, path, subject = std::move(subject), remark = std::move(remark), write = std::move(write),
+                       check = check_for_outputs(), wanted = session_.updater.request(),
+                       &worker = session_.backend.worker()](const Progress& progress) -> Scheduler::Delivery {
+        check({path});
+        write(worker, wanted, progress);
+        return [this, text = fmt::format("{} in '{}'.{}", subject, path.string(), remark)] {
+            session_.notices.inform(text);
+        };
+    };
+    session_.scheduler.add({"Writing " + name_of_source(path), save, true});
+}
+
+void Exporter::export_result(const Path& path) {
+    export_file(path, "The result is", [path](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+        const DeviceVolume volume = worker.evaluator.result(wanted, progress.part(0, 0.3));
+        save_volume(*worker.connection.device, volume, *create_volume(path, volume.header), progress.part(0.3, 1));
+    });
+}
+
+void Exporter::export_strokes(const Path& path) {
+    export_file(path, "The strokes are", [this, path](WorkerContext&, const Request& wanted, const Progress&) {
+        const Grid& grid = wanted.original->header.grid;
+        write_volume(path, as_label_volume(flatten(wanted.work.strokes, grid.size), grid, wanted.work.classes));
+        session_.scheduler.post([this, path, original = wanted.original, strokes = wanted.work.strokes] {
+            if (original != session_.scan.volume()) return;
+            exported_strokes_ = strokes;
+            strokes_path_ = path;
+        });
+    });
+}
+
+Path Exporter::strokes_path() const {
+    return strokes_path_.empty() ? beside(session_.scan.path(), "_strokes.nrrd") : strokes_path_;
+}
+
+bool Exporter::has_unsaved_strokes() const {
+    const Strokes& strokes = session_.project.current().strokes;
+    return !strokes.empty() && strokes != exported_strokes_;
+}
+
+void Exporter::reset() {
+    exported_strokes_.clear();
+    strokes_path_.clear();
+}
+
+void Exporter::export_surfaces(const Path& path) {
+    export_file(
+        path, "The surfaces are",
+        [path, check = check_for_outputs()](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+            check_mesh_name(path);
+            const DeviceVolume labels = worker.evaluator.result(wanted, progress.part(0, 0.2));
+            if (labels.header.kind == Kind::intensity)
+                throw Error("The selected step gives no labels to make surfaces of.");
+            const std::vector<Mesh> meshes =
+                surfaces_of(download(*worker.connection.device, labels), progress.part(0.2, 1));
+            std::vector<Path> files(meshes.size());
+            std::ranges::transform(meshes, files.begin(), [&](const Mesh& mesh) { return mesh_path(path, mesh.name); });
+            check(files);
+            write_meshes(path, meshes);
+        });
+}
+
+void Exporter::export_model(const Path& path) {
+    export_file(
+        path, "The model is",
+        [path](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+            check_text_name(path, TextFormat::json);
+            write_text(path, model_to_text(worker.evaluator.travelling_model(wanted, progress)));
+        },
+        " It was trained anew without position, so its labels differ from these. File ▸ Import ▸ Model takes it.");
+}
+
+void Exporter::export_probabilities(const Path& path) {
+    export_file(path, "The probabilities are",
+                [path](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+                    const auto [learned, scan] = worker.evaluator.required_classifier(wanted, progress.part(0, 0.3));
+                    const Device::Watch watch(*worker.connection.device, progress.part(0.3, 1));
+                    write_probabilities(learned->model, {*worker.connection.device, scan}, path);
+                });
+}
+
+void Exporter::export_recipe(const Path& path) {
+    export_file(
+        path, "The recipe is",
+        [path](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+            check_text_name(path, TextFormat::json);
+            write_text(path, recipe_to_text(worker.evaluator.travelling_recipe(wanted, progress), path));
+        },
+        " It is for other scans, so it holds no touch-ups, and any model was trained anew without position.");
+}
+
+void Exporter::export_table(const Path& path, const TableUnit& unit) {
+    const auto particles = session_.preview.outcome().particles;
+    if (!particles || refuses_reduced_table()) return;
+    export_file(path, fmt::format("{} of {} particles are", particles->summary.count, particles->is_shown.size()),
+                [=](WorkerContext&, const Request&, const Progress&) {
+                    check_text_name(path, TextFormat::csv);
+                    AtomicFile file(path);
+                    write_table_heading(file, unit, false);
+                    write_table_rows(file, *particles->table, unit, std::nullopt, particles->is_shown);
+                    file.commit();
+                });
+}
+
+void Exporter::export_classes(const Path& path) {
+    const Diagnostics& diagnostics = session_.preview.diagnostics();
+    const auto& labels = session_.preview.outcome().layers.labels;
+    if (!diagnostics.classes || !labels || refuses_reduced_table()) return;
+    const bool physical = diagnostics.classes->physical;
+    std::string text = fmt::format("label,class,volume_{},mean,sd\n", physical ? "ml" : "voxel3");
+    for (const Particle& row : diagnostics.classes->rows) {
+        text += fmt::format("{},{},{},{},{}\n", row.label, csv_text(name_of_label(labels->header, row.label).name),
+                            csv_number(row.volume / (physical ? 1000 : 1)), csv_number(row.mean), csv_number(row.sd));
+    }
+    export_file(path, "The table is", [=](WorkerContext&, const Request&, const Progress&) {
+        check_text_name(path, TextFormat::csv);
+        write_text(path, text);
+    });
+}
+
+void Exporter::export_preset(const Path& path) {
+    export_file(path, "The preset is",
+                [path, look = session_.view.current().look](WorkerContext&, const Request&, const Progress&) {
+                    write_preset(path, look);
+                });
+}
+
+void Exporter::export_animation(const Path& path, const Animation& animation) {
+    const auto draw = [path, animation, view = session_.view.current(), particles = session_.options.particle_style(),
+                       check = check_for_outputs()](WorkerContext& worker, Request wanted, const Progress& progress) {
+        check(animation.files(path));
+        // The worker draws in a context of its own, so the window stays free. That context shares nothing with OpenCL.
+        const std::shared_ptr<void> context =
+            worker.make_context ? worker.make_context() : std::make_shared<gl::HeadlessContext>();
+        Evaluator evaluator(*worker.connection.device, staging_through_host());
+        Figure figure(*worker.connection.device);
+        wanted.particles = particles;
+        write_animation(path, animation, figure, view, wanted.work.recipe(),
+                        evaluated_layers(evaluator, wanted, animation.figure.slice, progress), progress);
+    };
+    if (animation.is_movie() && !is_mp4_name(path))
+        return export_file(frame_path(path, 0), "The first of the frames is", draw);
+    export_file(path, animation.is_movie() ? "The movie is" : "The picture is", draw);
+}
+
+}  // namespace voxwright

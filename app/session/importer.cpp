@@ -1,0 +1,65 @@
+#include "app/session/importer.hpp"
+
+#include "app/engine/catalogue.hpp"
+#include "classify/model/model_file.hpp"
+#include "core/io/formats.hpp"
+#include "core/io/nrrd/segments.hpp"
+#include "filters/painting/painted.hpp"
+
+namespace voxwright {
+
+void Importer::import_file(const Path& path, std::function<Scheduler::Delivery(const Progress&)> read) {
+    if (backend_.connection() != nullptr) scheduler_.add({"Opening " + name_of_source(path), std::move(read)});
+}
+
+void Importer::open_recipe(const Path& path) {
+    import_file(path, [this, path, source = scan_.source()](const Progress&) -> Scheduler::Delivery {
+        return [this, recipe = recipe_named(path, source.path, source.options)] {
+            notices_.add_warnings(recipe.warnings);
+            stack_.replace_stack(recipe.entries);
+        };
+    });
+}
+
+void Importer::open_model(const Path& path) {
+    import_file(path, [this, path](const Progress&) -> Scheduler::Delivery {
+        const TextFile file{path, read_text(path)};
+        static_cast<void>(model_from_text(file.text, file.name));
+        return [this, file] { paint_.use_model(file); };
+    });
+}
+
+void Importer::open_labels(const Path& path) {
+    import_file(path, [this, path](const Progress&) -> Scheduler::Delivery {
+        const Volume labels = read_volume(path);
+        std::vector<LabelName> names;
+        for (const auto& [label, extent] : label_extents(labels)) {
+            if (label < palette_size) names.emplace_back(name_of_label(labels.header(), label)).is_background = false;
+        }
+        return [this, path, names] { paint_.add_label_file(path, names); };
+    });
+}
+
+void Importer::open_preset(const Path& path) {
+    import_file(path, [this, path](const Progress&) -> Scheduler::Delivery {
+        return [this, preset = find_preset(std::filesystem::absolute(path))] { view_.apply_preset(preset); };
+    });
+}
+
+void Importer::import_strokes(const Path& path) {
+    if (!scan_.is_open()) return;
+    import_file(path, [this, path, grid = scan_.header().grid](const Progress&) -> Scheduler::Delivery {
+        NamedStrokes found = read_strokes(path, grid);
+        const std::uint32_t background = background_among(found.names);
+        for (LabelName& name : found.names) name.is_background = name.label == background;
+        return [this, grid, names = found.names, warnings = found.warnings,
+                strokes = as_strokes(found.painted, grid.size)] {
+            if (grid != scan_.header().grid)
+                return notices_.report_error("The strokes were not added, since another scan is open by now.");
+            notices_.add_warnings(warnings);
+            paint_.add_strokes(strokes, names);
+        };
+    });
+}
+
+}  // namespace voxwright

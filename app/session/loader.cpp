@@ -1,0 +1,186 @@
+#include "app/session/loader.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "app/session/session.hpp"
+#include "core/io/formats.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// Runs on the worker. It shares `statistics` with an earlier subvolume, if there was one.
+LoadedScan load_scan(WorkerContext& worker, Source source, const Progress& progress,
+                     const std::shared_ptr<WholeScan::KnownStatistics>& statistics = nullptr) {
+    Device& device = *worker.connection.device;
+    const std::shared_ptr<Reader> reader = open_volume(source.path, progress.part(0, 0.2), source.options);
+    worker.evaluator.forget();
+    device.release_idle_memory();
+    device.restore_memory_budget();
+    // The source of a scene already has a size, and must get the same voxels as when it was saved.
+    if (source.size == Index3{} && !source.subvolume && !fits_for_work(device, reader->header()))
+        source.subvolume = overview_of(device, reader->header().grid);
+    const auto volume = load_source(device, reader, source, progress.part(0.2, 1));
+    const std::shared_ptr<WholeScan> whole = WholeScan::of(source, reader->header());
+    if (statistics) whole->known_statistics = statistics;
+    return {source, reader->choices(), volume, whole};
+}
+
+}  // namespace
+
+TaskId Loader::add_task(const Path& path, Load load) {
+    if (!session_.backend.require_device()) return TaskId::none;
+    const auto run = [load = std::move(load), lock = session_.project.lock_edits(),
+                      &worker = session_.backend.worker()](const Progress& progress) -> Scheduler::Delivery {
+        // The lock must last until the result has been adopted.
+        return [lock, delivery = load(worker, progress)] { delivery(); };
+    };
+    return session_.scheduler.add({"Opening " + name_of_source(path), run});
+}
+
+TaskId Loader::open(const Path& path, const OpenOptions& options) {
+    session_.notices.clear();
+    return add_task(path,
+                    [this, path, options](WorkerContext& worker, const Progress& progress) -> Scheduler::Delivery {
+                        if (is_scene_file(path)) return load_scene(worker, path, {}, options.allows_outside, progress);
+                        const LoadedScan loaded = load_scan(worker, {path, options}, progress.part(0, 0.95));
+                        const Outcome outcome = worker.evaluator.evaluate(
+                            {.original = loaded.volume, .slices = {View::of(loaded.volume->header.grid, {}).cursor}},
+                            progress.part(0.95, 1));
+                        progress.check();
+                        return [this, loaded, outcome] {
+                            adopt(loaded, outcome);
+                            if (session_.options.requested_outputs() != RequestedOutputs{}) session_.updater.update();
+                            announce();
+                        };
+                    });
+}
+
+void Loader::open_scene_with(const Path& scene, const Path& volume, bool allows_outside) {
+    session_.notices.clear();
+    add_task(scene, [=, this](WorkerContext& worker, const Progress& progress) {
+        return load_scene(worker, scene, volume, allows_outside, progress);
+    });
+}
+
+Scheduler::Delivery Loader::load_scene(WorkerContext& worker, const Path& path, const Path& volume, bool allows_outside,
+                                       const Progress& progress) {
+    const std::string text = read_text(path);
+    SavedScene scene = scene_from_text(text, path, volume);
+    Source wanted = scene.source;
+    if (!volume.empty()) wanted.path = volume;
+    wanted.options.allows_outside = allows_outside;
+    const auto lose = [&](const std::string& sentence, bool is_usable) -> Scheduler::Delivery {
+        return [this, lost = LostVolume{path, wanted.path, sentence, is_usable}] {
+            session_.notices.report_error(lost.sentence);
+            volume_lost(lost);
+        };
+    };
+    LoadedScan loaded;
+    try {
+        loaded = load_scan(worker, wanted, progress.part(0, 0.6));
+        if (const auto warning = scene.accept(loaded.source, !volume.empty())) scene.warnings.push_back(*warning);
+    } catch (const OutOfMemory&) {
+        throw;
+    } catch (const WrongVolume& wrong) {
+        return lose(wrong.what(), wrong.has_right_size);
+    } catch (const Error& failure) {
+        return lose(fmt::format("The scene needs its volume. {}", failure.what()), false);
+    }
+    const Outcome outcome =
+        worker.evaluator.evaluate(scene.request(loaded.volume, loaded.whole), progress.part(0.6, 1));
+    progress.check();
+    return [this, loaded, outcome, scene, path, text] {
+        adopt(loaded, outcome);
+        adopt_scene(scene);
+        session_.scene.note_opened(path, text, scene.source);
+        session_.updater.update();
+        announce();
+    };
+}
+
+void Loader::open_region() {
+    const std::shared_ptr<const WholeScan> whole = session_.scan.whole();
+    if (!whole) return;
+    const View& view = session_.view.current();
+    const Clipping& clipping = view.rendering.clipping;
+    const std::int64_t most = voxels_to_work_on(*session_.backend.connection()->device);
+    if (clipping.low == Clipping().low && clipping.high == Clipping().high)
+        return open_subvolume({whole->box_around(view.cursor, most)});
+    // The crop box lies on the shown result, which may itself be cropped.
+    const Header& shown = session_.preview.outcome().layers.header();
+    const Region region = shown.region_of({.size = shown.grid.size}, false);
+    const auto in_subvolume = [&](Vector3 shares) {
+        for (int axis = 0; axis < 3; ++axis)
+            shares[axis] = (std::lerp(region.low[axis], region.high[axis], shares[axis]) + 0.5) /
+                           static_cast<double>(session_.scan.header().grid.size[axis]);
+        return shares;
+    };
+    open_subvolume(Subvolume::of(whole->header.grid,
+                                 whole->box_within(in_subvolume(clipping.low), in_subvolume(clipping.high)), most));
+}
+
+void Loader::open_overview() {
+    if (const auto& whole = session_.scan.whole())
+        open_subvolume(overview_of(*session_.backend.connection()->device, whole->header.grid));
+}
+
+void Loader::open_subvolume(const Subvolume& subvolume) {
+    const auto load = [this, subvolume, wanted = session_.updater.request()](
+                          WorkerContext& worker, const Progress& progress) -> Scheduler::Delivery {
+        const Project carried = worker.evaluator.travelling_work(wanted, progress.part(0, 0.2));
+        const LoadedScan loaded =
+            load_scan(worker, {.path = wanted.whole->path, .options = wanted.whole->options, .subvolume = subvolume},
+                      progress.part(0.2, 0.95), wanted.whole->known_statistics);
+        const Outcome outcome = worker.evaluator.evaluate({.original = loaded.volume}, progress.part(0.95, 1));
+        progress.check();
+        return [this, loaded, outcome, carried] {
+            const View before = session_.view.current();
+            const bool shows_scan = session_.preview.outcome().layers.header().quantity.empty();
+            adopt(loaded, outcome);
+            session_.view.carry_over(before, shows_scan);
+            session_.project.reset(carried);
+            session_.updater.update();
+            announce();
+        };
+    };
+    add_task(session_.scan.path(), load);
+}
+
+void Loader::adopt(const LoadedScan& scan, const Outcome& outcome) {
+    session_.scheduler.drop_preview();
+    session_.scan.reset(scan);
+    session_.project.reset({});
+    session_.preview.reset(outcome);
+    session_.options.reset();
+    session_.view.reset(scan.volume->header.grid);
+    session_.paint.reset();
+    session_.exporter.reset();
+    session_.scene.reset();
+    // Warnings about other series or channels name a command-line flag, and the window has controls for those.
+    std::vector<std::string> warnings = scan.volume->header.warnings;
+    std::erase_if(warnings,
+                  [](const std::string& warning) { return warning.find(Choices::wording) != std::string::npos; });
+    if (!warnings.empty()) session_.notices.warn(fmt::format("{}", fmt::join(warnings, " ")));
+}
+
+void Loader::adopt_scene(const SavedScene& scene) {
+    Project project = scene.work;
+    session_.view.restore(scene.view, scene.animation.value_or(AnimationSettings{}), project);
+    session_.project.reset(std::move(project));
+    session_.options.reset(scene.class_style, scene.particles);
+    session_.notices.add_warnings(scene.warnings);
+}
+
+void Loader::announce() {
+    session_.options.changed();
+    session_.project.changed();
+    session_.preview.outcome_changed();
+    session_.preview.diagnostics_changed();
+    session_.view.changed();
+    session_.scan.changed();
+}
+
+}  // namespace voxwright

@@ -1,0 +1,39 @@
+#include "app/session/preview_options.hpp"
+
+#include <utility>
+
+namespace voxwright {
+
+void PreviewOptions::compare(bool compares) {
+    compares_ = compares;
+    announce();
+}
+
+void PreviewOptions::change_class_style(const std::function<void(LabelStyle&)>& change) {
+    const LabelStyle before = class_style_;
+    change(class_style_);
+    if (class_style_ != before) announce();
+}
+
+void PreviewOptions::set_particle_style(const std::optional<ParticleStyle>& style) {
+    if (std::exchange(particle_style_, style) != style) announce();
+}
+
+void PreviewOptions::change_requested_outputs(const std::function<void(RequestedOutputs&)>& change) {
+    const RequestedOutputs before = requested_outputs_;
+    change(requested_outputs_);
+    if (requested_outputs_ != before) announce();
+}
+
+void PreviewOptions::reset(const LabelStyle& classes, const std::optional<ParticleStyle>& particles) {
+    class_style_ = classes;
+    if (particle_style_) particle_style_->filter = {};
+    if (particles) particle_style_ = particles;
+}
+
+void PreviewOptions::announce() {
+    invalidated();
+    changed();
+}
+
+}  // namespace voxwright

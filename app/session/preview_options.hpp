@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/engine/preview/evaluator.hpp"
+#include "app/session/event.hpp"
+
+namespace voxwright {
+
+/// What the preview computes beside the selected step's result, and how it colours labels. Undo does not restore these.
+class PreviewOptions {
+public:
+    [[nodiscard]] bool compares() const { return compares_; }
+    /// Shows the selected step's input beside its result.
+    void compare(bool compares);
+
+    [[nodiscard]] const LabelStyle& class_style() const { return class_style_; }
+    void change_class_style(const std::function<void(LabelStyle&)>& change);
+
+    [[nodiscard]] const std::optional<ParticleStyle>& particle_style() const { return particle_style_; }
+    /// While there is one, labels are measured.
+    void set_particle_style(const std::optional<ParticleStyle>& style);
+
+    [[nodiscard]] const RequestedOutputs& requested_outputs() const { return requested_outputs_; }
+    void change_requested_outputs(const std::function<void(RequestedOutputs&)>& change);
+
+    /// For another scan. Without `particles`, the present style stays but loses its filter. Emits nothing.
+    void reset(const LabelStyle& classes = {}, const std::optional<ParticleStyle>& particles = std::nullopt);
+
+    Event<> changed;
+    /// The preview is out of date. It comes before `changed`.
+    Event<> invalidated;
+
+private:
+    void announce();
+
+    bool compares_ = false;
+    LabelStyle class_style_;
+    std::optional<ParticleStyle> particle_style_;
+    RequestedOutputs requested_outputs_;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,119 @@
+#include "app/session/scene_store.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "app/session/output_check.hpp"
+#include "app/session/session.hpp"
+#include "app/session/step_roles.hpp"
+#include "core/error.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// A scene is saved even if the device is lost or out of memory. The strokes can train its model again.
+std::optional<Classifier> classifier_if_possible(Evaluator& evaluator, const Request& request,
+                                                 const Progress& progress) {
+    try {
+        return evaluator.classifier(request, progress);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
+
+}  // namespace
+
+SceneStore::SceneStore(Session& session) : session_(session) {
+    for (Event<>* event : {&session.project.changed, &session.view.changed, &session.options.changed})
+        subscriptions_.emplace_back(event->connect([this] { changed(); }));
+    subscriptions_.emplace_back(session.backend.disconnecting.connect([this] { saving_ = {}; }));
+}
+
+SavedScene SceneStore::snapshot() const {
+    return {session_.scan.source(),         session_.project.current(),        session_.view.current(),
+            session_.options.class_style(), session_.options.particle_style(), session_.view.animation_settings()};
+}
+
+SceneContent SceneStore::content() const {
+    const View& view = session_.view.current();
+    SceneContent own{session_.project.current(), view.rendering, view.annotations, session_.options.class_style(),
+                     session_.view.animation_settings()};
+    own.project.shown = 0;
+    return own;
+}
+
+bool SceneStore::has_unsaved_work() const {
+    const SceneContent own = content();
+    if (!path_.empty()) return own != saved_;
+    // Until there is a scene, merely looking at a volume in another way does not count.
+    return session_.scan.is_open() &&
+           (own.project != saved_.project || own.rendering.clipping != Clipping{} || !own.annotations.rulers.empty());
+}
+
+void SceneStore::save(const Path& path, bool replaces_changes) {
+    if (!session_.scan.is_open()) return;
+    const auto write = [this, path, replaces_changes,
+                        check = output_check(session_.scan.source(), session_.project.current()), saved = content(),
+                        volume = session_.scan.volume()](const SavedScene& scene) {
+        check({path});
+        if (!replaces_changes && known_files_.has_changed(path)) {
+            return session_.scheduler.post([this, path] {
+                session_.notices.warn(fmt::format("Nothing was saved, since '{}' has changed on disk.", path.string()));
+                save_conflicted(path);
+            });
+        }
+        const std::string text = scene_to_text(scene, path);
+        write_text(path, text);
+        known_files_.note(path, text);
+        session_.scheduler.post([this, path, saved, volume] {
+            session_.notices.inform(fmt::format("The scene is in '{}'.", path.string()));
+            if (volume != session_.scan.volume()) return;
+            path_ = path;
+            saved_ = saved;
+            changed();
+        });
+    };
+    if (session_.long_runs.is_busy()) {
+        // The worker may be busy for hours, so this saves no model. The strokes can train it again.
+        saving_ = std::async(std::launch::async, [this, write, scene = snapshot()] {
+            try {
+                write(scene);
+            } catch (const std::exception& failure) {
+                session_.scheduler.post(
+                    [this, sentence = sentence_for(failure)] { session_.notices.report_error(sentence); });
+            }
+        });
+        return;
+    }
+    const auto run = [write, scene = snapshot(), wanted = session_.updater.request(),
+                      &worker = session_.backend.worker()](const Progress& progress) mutable {
+        const auto learner = std::ranges::find_if(scene.work.stack, [](const StackEntry& entry) {
+            return entry.enabled && paint_role_of(entry.invocation) == PaintRole::learner;
+        });
+        wanted.work.shown = learner != scene.work.stack.end() ? learner - scene.work.stack.begin() + 1 : 0;
+        if (const auto classifier = classifier_if_possible(worker.evaluator, wanted, progress))
+            scene.work.keep_model(classifier->learned->model);
+        write(scene);
+        return Scheduler::Delivery();
+    };
+    session_.scheduler.add({"Writing " + name_of_source(path), run, true});
+}
+
+void SceneStore::reset() {
+    path_.clear();
+    saved_ = {};
+}
+
+void SceneStore::note_opened(const Path& path, const std::string& text, const Source& saved_source) {
+    known_files_.note(path, text);
+    if (!recovery_folder_.empty() && path.parent_path() == recovery_folder_) return recovered(path);
+    path_ = path;
+    const Source& source = session_.scan.source();
+    if (source.path == saved_source.path && source.checksum == saved_source.checksum) saved_ = content();
+}
+
+}  // namespace voxwright

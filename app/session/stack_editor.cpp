@@ -1,0 +1,121 @@
+#include "app/session/stack_editor.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "app/engine/catalogue.hpp"
+#include "app/session/step_roles.hpp"
+#include "core/error.hpp"
+
+namespace voxwright {
+
+std::size_t entries_before_segmentation(const Project& project, Header header) {
+    for (std::size_t i = 0; i < project.stack.size(); ++i) {
+        try {
+            if (project.stack[i].enabled) header = project.stack[i].invocation.plan(header).output;
+        } catch (const Error&) {
+            return i;
+        }
+        if (header.kind != Kind::intensity) return i;
+    }
+    return project.stack.size();
+}
+
+void StackEditor::add_step(const Step& step) {
+    Invocation invocation(step);
+    for (const Parameter& parameter : step.parameters) {
+        if (const auto* count = std::get_if<CountType>(&parameter.type); count != nullptr && count->suggested)
+            invocation.set(parameter.name, *count->suggested);
+        const auto* level = std::get_if<LevelType>(&parameter.type);
+        if (level == nullptr || !level->suggested || !scan_.is_open()) continue;
+        const Layers& layers = preview_.outcome().layers;
+        invocation.set(
+            parameter.name,
+            layers.labels ? 1 : rounded_within(layers.intensity->histogram.split(), layers.intensity->histogram.range));
+    }
+    project_.edit([&](Project& project) { project_.insert_after_shown(project, invocation); });
+}
+
+void StackEditor::remove_step(std::size_t index) {
+    project_.edit([&](Project& project) {
+        project.stack.erase(stack_position(project, index));
+        if (project.shown > index) --project.shown;
+    });
+}
+
+void StackEditor::move_step(std::size_t from, std::size_t to) {
+    project_.edit([&](Project& project) {
+        const StackEntry entry = project.stack.at(from);
+        project.stack.erase(stack_position(project, from));
+        project.stack.insert(stack_position(project, to), entry);
+        project.shown = to + 1;
+    });
+}
+
+void StackEditor::enable_step(std::size_t index, bool enabled) {
+    project_.edit([&](Project& project) { project.stack.at(index).enabled = enabled; });
+}
+
+void StackEditor::set_value(StepId id, const std::string& name, Value value) {
+    project_.edit(
+        [&](Project& project) {
+            const auto entry = std::ranges::find(project.stack, id, &StackEntry::id);
+            if (entry == project.stack.end()) return;
+            entry->invocation.set(name, std::move(value));
+            if (is_model_parameter(name)) project.adopt_classes_of(entry->invocation);
+        },
+        fmt::format("{} of {}", name, id));
+}
+
+void StackEditor::pin_findings(StepId id) {
+    project_.edit([&](Project& project) {
+        const auto entry = std::ranges::find(project.stack, id, &StackEntry::id);
+        if (entry == project.stack.end()) return;
+        for (const auto& [name, value] : preview_.chosen_values(*entry)) entry->invocation.set(name, value);
+    });
+}
+
+std::optional<Kind> StackEditor::chosen_kind() const {
+    const std::vector<StackEntry>& stack = project_.current().stack;
+    return !stack.empty() && stack.front().enabled ? declared_kind(stack.front().invocation) : std::nullopt;
+}
+
+void StackEditor::choose_kind(Kind kind) {
+    project_.edit([&](Project& project) {
+        if (chosen_kind()) return set_declared_kind(project.stack.front().invocation, kind);
+        project.stack.insert(project.stack.begin(), project_.new_entry(treating_as(kind)));
+        ++project.shown;
+    });
+}
+
+void StackEditor::segment_by_recipe(const std::string& name) {
+    const auto entries = built_in_recipe(all_steps(), name);
+    if (!scan_.is_open() || !entries) return;
+    project_.edit([&](Project& project) {
+        project.stack.erase(stack_position(project, entries_before_segmentation(project, scan_.header())),
+                            project.stack.end());
+        for (const RecipeEntry& entry : *entries) {
+            // A filter that the user has set up is not run twice.
+            const auto is_same_step = [&](const StackEntry& own) {
+                return &own.invocation.step() == &entry.invocation.step();
+            };
+            if (std::ranges::none_of(project.stack, is_same_step))
+                project.stack.push_back(project_.new_entry(entry.invocation));
+        }
+        project.shown = project.stack.size();
+    });
+}
+
+void StackEditor::replace_stack(const std::vector<RecipeEntry>& entries) {
+    project_.edit([&](Project& project) {
+        project.stack.clear();
+        for (const RecipeEntry& entry : entries) {
+            project.stack.emplace_back(project_.new_entry(entry.invocation)).enabled = entry.enabled;
+            project.adopt_classes_of(entry.invocation);
+        }
+        project.shown = entries.size();
+    });
+}
+
+}  // namespace voxwright

@@ -1,0 +1,51 @@
+#include "app/session/step_roles.hpp"
+
+#include "app/engine/catalogue.hpp"
+#include "classify/steps.hpp"
+#include "filters/labels/label_file.hpp"
+#include "filters/painting/retouch.hpp"
+
+namespace voxwright {
+
+PaintRole paint_role_of(const Invocation& invocation) {
+    if (learns_from_strokes(invocation)) return PaintRole::learner;
+    if (is_classifier(invocation)) return PaintRole::fixed_model;
+    return takes_touch_ups(invocation) ? PaintRole::touch_up : PaintRole::none;
+}
+
+Invocation new_learner_step() {
+    return Invocation(classify_step);
+}
+
+Invocation new_touch_up_step() {
+    return Invocation(retouch_step);
+}
+
+Invocation new_label_file_step(const Path& file) {
+    Invocation step(labels_step);
+    step.set("file", std::filesystem::absolute(file).string());
+    return step;
+}
+
+const Step& voxel_size_step() {
+    return find_step(all_steps(), "spacing");
+}
+
+bool is_model_parameter(const std::string& name) {
+    return name == "model";
+}
+
+void set_model(Invocation& classifier, Value model) {
+    classifier.set("model", std::move(model));
+}
+
+std::optional<Kind> declared_kind(const Invocation& invocation) {
+    const auto* word = invocation.find<std::string>("kind");
+    return word != nullptr ? kind_named(*word) : std::nullopt;
+}
+
+void set_declared_kind(Invocation& invocation, Kind kind) {
+    invocation.set("kind", std::string(name_of(kind)));
+}
+
+}  // namespace voxwright

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/engine/project/project.hpp"
+#include "core/io/files/files.hpp"
+
+namespace voxwright {
+
+// The only place in the session and the window that knows particular steps and parameters.
+
+/// What a step does with the brush.
+enum class PaintRole {
+    none,
+    /// A classifier that is trained on the strokes.
+    learner,
+    /// A classifier that was given a model.
+    fixed_model,
+    /// It applies the touch-ups.
+    touch_up
+};
+
+PaintRole paint_role_of(const Invocation& invocation);
+
+Invocation new_learner_step();
+Invocation new_touch_up_step();
+Invocation new_label_file_step(const Path& file);
+const Step& voxel_size_step();
+
+/// Whether that parameter of a classifier holds its model.
+bool is_model_parameter(const std::string& name);
+/// An empty value makes the classifier a learner again.
+void set_model(Invocation& classifier, Value model);
+
+/// The kind of voxels that a step declares, if it is such a step.
+std::optional<Kind> declared_kind(const Invocation& invocation);
+void set_declared_kind(Invocation& invocation, Kind kind);
+
+}  // namespace voxwright

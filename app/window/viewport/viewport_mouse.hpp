@@ -1,0 +1,76 @@
+#pragma once
+
+#include <QMouseEvent>
+
+#include "app/session/box_handles.hpp"
+#include "app/window/tools.hpp"
+
+namespace voxwright {
+
+class ViewportWidget;
+
+/// Turns the mouse in the viewport into strokes, rulers and changes of the view.
+class ViewportMouse {
+public:
+    ViewportMouse(Session& session, const Tools& tools, ViewportWidget& widget)
+        : session_(session), tools_(tools), widget_(widget) {}
+
+    void press(const QMouseEvent& event);
+    void move(const QMouseEvent& event);
+    void release(const QMouseEvent& event);
+    void turn_wheel(const QWheelEvent& event);
+    void leave();
+
+    /// In pixels of the surface, while the mouse is over it.
+    [[nodiscard]] const std::optional<Point>& pointer() const { return pointer_; }
+    [[nodiscard]] bool is_painting() const { return drag_ == Drag::paint; }
+    /// The path of the stroke that is being painted in the 3D view.
+    [[nodiscard]] const std::vector<Point>& trail() const { return trail_; }
+
+private:
+    enum class Drag {
+        none,
+        orbit,
+        tumble,
+        pan_camera,
+        crosshair,
+        paint,
+        pan_slice,
+        window_level,
+        box_side,
+        split,
+        clip_handle,
+        ruler
+    };
+
+    [[nodiscard]] Point on_surface(const QPointF& position) const;
+    [[nodiscard]] SliceFrame frame_of(Plane plane) const;
+    [[nodiscard]] Rectangle area_at(Point point) const;
+    [[nodiscard]] std::optional<BoxSide> side_at(Point point) const;
+    [[nodiscard]] bool is_on_split(Point point) const;
+    [[nodiscard]] std::optional<ClipHandle> clip_handle_at(Point point) const;
+    [[nodiscard]] Drag drag_for(const QMouseEvent& event, Point point) const;
+    [[nodiscard]] Drag drag_in_volume(const QMouseEvent& event) const;
+    void update_cursor_shape(Point point);
+    void continue_drag(Point from, Point to);
+    void continue_stroke(Point from, Point to);
+    void continue_ruler(Point point, bool begins);
+    void select_at(Point point);
+
+    Session& session_;
+    const Tools& tools_;
+    ViewportWidget& widget_;
+    std::optional<Point> pointer_;
+    Drag drag_ = Drag::none;
+    Qt::MouseButton drag_button_ = Qt::NoButton;
+    /// None in the 3D view.
+    std::optional<Plane> drag_plane_;
+    Point drag_start_;
+    Rectangle drag_area_;
+    BoxSide drag_side_;
+    ClipHandle drag_handle_;
+    std::vector<Point> trail_;
+    int wheel_remainder_ = 0;
+};
+
+}  // namespace voxwright
