@@ -18,7 +18,7 @@ namespace {
 
 using Warnings = std::vector<std::string>;
 
-/// The shown steps, with a model for other scans in the place of the strokes.
+/// The shown steps, with a model for other scans instead of the strokes.
 Recipe travelling_recipe(Evaluator& evaluator, const Request& request, const Progress& progress, Warnings& warnings) {
     Project project = evaluator.travelling_work(request, {.should_stop = progress.should_stop});
     project.stack.erase(stack_position(project, project.shown), project.stack.end());

@@ -6,8 +6,8 @@
 
 namespace voxwright {
 
-/// Keeps a copy of unsaved work in a folder that all running windows share. A lock, which the system drops when a
-/// process ends, tells the copies of those that have crashed.
+/// Keeps the autosaved copy of unsaved work in a folder that all running windows share. Each copy has a file lock,
+/// which the system releases when its process ends, so an unlocked copy is that of a window that crashed.
 class Recovery {
 public:
     explicit Recovery(const Path& folder);

@@ -7,7 +7,7 @@ namespace voxwright {
 
 namespace {
 
-/// Pixels that fill a circle, so close that no voxel slips between them.
+/// Points that fill a circle densely enough to hit every voxel.
 std::vector<Point> patch_around(Point centre, double pixel_radius, double radius_in_voxels) {
     const int reach = std::clamp(static_cast<int>(std::ceil(2 * radius_in_voxels)), 1, 40);
     std::vector<Point> pixels;
@@ -38,7 +38,7 @@ void SurfaceBrush::move(Brush& brush, Point from, Point to) const {
         const std::optional<Hit>& before = centres[i - 1];
         if (!centre) continue;
         if (is_ball) {
-            // Past an edge the surface lies far behind, and what is between must stay as it is.
+            // At a silhouette edge the depth jumps, and the voxels in between must not be painted.
             if (!before || distance(*before, *centre) > 3 * radius) brush.lift();
             brush.move_to(centre->index);
             continue;

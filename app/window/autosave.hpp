@@ -9,7 +9,7 @@
 
 namespace voxwright {
 
-/// What outlasts the window: its settings, the recent files, and a copy of unsaved work, which is offered back after a
+/// Stores the window's settings, the recent files, and a copy of unsaved work, which it offers to restore after a
 /// crash.
 class Autosave : public QObject {
 public:

@@ -99,7 +99,7 @@ void FileMenu::add_open_actions(QMenu& menu, QToolBar& bar) {
 
 void FileMenu::list_recent_files(QMenu& menu) {
     menu.clear();
-    for (const QString& name : autosave_ ? autosave_->recent_files() : QStringList()) {
+    for (const QString& name : autosave_ != nullptr ? autosave_->recent_files() : QStringList()) {
         menu.addAction(QString(name).replace('&', "&&"), [this, name] { open(name.toStdString()); });
     }
     menu.setEnabled(!menu.isEmpty());

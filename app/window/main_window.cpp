@@ -52,7 +52,7 @@ QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, 
     return splitter;
 }
 
-/// Several files of one folder, as the slices of a series are, stand for the folder.
+/// Dropping several files, such as the slices of a series, opens their folder.
 std::optional<Path> dropped_path(const QMimeData& data) {
     const QList<QUrl> urls = data.urls();
     if (urls.empty() || !urls.front().isLocalFile()) return std::nullopt;
@@ -171,7 +171,7 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
             tabs_->widget(i)->setSizePolicy(policy, policy);
         }
         auto* splitter = qobject_cast<QSplitter*>(tabs_->parentWidget());
-        // A table needs more room, which goes back afterwards.
+        // The table of particles gets extra height while its tab is selected.
         const int more = tabs_->currentWidget() == particles_ ? height() / 9 : 0;
         const int change = more - std::exchange(added, more);
         if (splitter != nullptr) splitter->setSizes({splitter->sizes()[0] - change, splitter->sizes()[1] + change});
@@ -292,7 +292,7 @@ void MainWindow::add_status_bar() {
     statusBar()->addPermanentWidget(hint, 1);
     statusBar()->addPermanentWidget(make_activity_bar(session_.scheduler));
     follow(hint, {session_.scan.changed, session_.scheduler.activity_changed, tools_.changed}, [this, hint] {
-        // The bar of a task needs the room.
+        // A task's progress bar needs the room.
         const auto activity = session_.scheduler.activity();
         if (!session_.scan.is_open() || (activity && activity->can_cancel())) return hint->clear();
         constexpr std::array verbs{"locate", "paint", "erase", "measure"};

@@ -97,7 +97,7 @@ void ask_where_to_save(QWidget* parent, const QString& title, const Path& start,
         confirm_replacing(parent, further_files ? further_files(path) : std::vector<Path>(), [=] { on_chosen(path); });
     };
     Path folder = last_saving_folder(*parent, start.parent_path());
-    // The folder of a scan, as that of the sample, may not be ours to write to.
+    // A scan's folder may be read-only, as the sample's is.
     if (!QFileInfo(QString::fromStdString(Path(".") / folder)).isWritable()) folder = QDir::homePath().toStdString();
     QFileDialog* dialog = make_dialog(parent, title, folder / start.filename(), take);
     dialog->setAcceptMode(QFileDialog::AcceptSave);

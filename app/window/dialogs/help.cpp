@@ -13,7 +13,7 @@ namespace voxwright {
 
 namespace {
 
-/// What to do, and what it does.
+/// A key or gesture, and its effect.
 using Lines = std::vector<std::pair<QString, QString>>;
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the menus

@@ -13,7 +13,7 @@ namespace voxwright {
 
 /// What the two editors of the transfer function share with the fields above them.
 struct EditorState {
-    /// The part of the histogram's range that shows, in shares of it.
+    /// The visible part of the histogram's range, as fractions of it.
     ValueRange zoom;
     std::optional<std::size_t> point;
     std::optional<std::size_t> region;

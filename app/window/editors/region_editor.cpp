@@ -168,7 +168,7 @@ void RegionEditor::count_samples() {
     const bool is_whole =
         std::ranges::all_of(*samples_, [](const auto& sample) { return sample[0] == std::floor(sample[0]); });
     for (const auto& [value, gradient] : *samples_) {
-        // Whole numbers are spread over their width, or the plot would look like a comb.
+        // Integer values are dithered, or the histogram would have empty columns.
         turn = std::fmod(turn + 0.618034, 1);
         const double x = range.fraction_of(is_whole ? value + turn - 0.5 : value) * value_bins;
         const double y = gradient / steepest_ * gradient_bins;

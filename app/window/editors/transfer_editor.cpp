@@ -18,7 +18,7 @@ namespace {
 constexpr double handle_radius = 6;
 constexpr double grab_distance = 11;
 
-// The height is the root of the opacity, which leaves room for the faint values that make things translucent.
+// The height is the square root of the opacity, which gives low opacities more room.
 double height_of(double opacity) {
     return std::sqrt(opacity);
 }

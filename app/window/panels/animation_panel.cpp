@@ -18,7 +18,7 @@ namespace {
 constexpr double seconds_between_keyframes = 2;
 constexpr int longest_seconds = AnimationSettings::longest_seconds;
 
-/// The buttons of all groups then stand in one line.
+/// Puts the buttons at the bottom, so that those of all groups line up.
 QLayout* above(QLayout* form, QLayout* buttons) {
     auto* group = new QVBoxLayout;
     group->setSpacing(6);

@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-/// What each class measures, how well it is learnt, and where to paint next. It is worked out only while this shows.
+/// Each class's volume, mean, SD and accuracy, and the uncertainty. They are computed only while this is visible.
 class ClassesPanel : public QWidget {
 public:
     explicit ClassesPanel(Session& session);

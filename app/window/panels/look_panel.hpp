@@ -20,7 +20,7 @@ private:
     QWidget* make_windows();
     void add_point_fields(QLayout& row);
     void add_window_fields(QLayout& row);
-    /// Null unless one is selected in an editor that shows.
+    /// Null unless one is selected in a visible editor.
     TransferPoint* selected_point(TransferFunction& transfer) const;
     TransferRegion* selected_region(TransferFunction& transfer) const;
 

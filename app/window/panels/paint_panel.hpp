@@ -26,7 +26,7 @@ private:
     QActionGroup* tool_actions_;
     ClassList* classes_;
     ValueSlider* radius_ = nullptr;
-    /// The brush is sized anew whenever the volume's longest side is no longer this.
+    /// The volume's longest side when the brush got its default size. Another length resets the brush.
     double sized_for_ = -1;
 };
 

@@ -125,7 +125,7 @@ ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
     field->setObjectName(name_of(parameter) + "_field");
     field->setMaximumWidth(QWIDGETSIZE_MAX);
     field->setAlignment(Qt::AlignLeft);
-    // The field is narrow, and an example tells the most.
+    // The field is narrow, so the placeholder is just the example.
     const std::string accepted = parameter.accepts();
     const std::size_t example = accepted.find("such as");
     field->setPlaceholderText(QString::fromStdString(accepted.substr(example != std::string::npos ? example : 0)));

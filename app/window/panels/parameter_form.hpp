@@ -12,7 +12,7 @@ class ParameterForm : public QWidget {
 public:
     ParameterForm(Session& session, const StackEntry& entry);
 
-    /// The steps of a scene are numbered anew, so another step may bear the same number.
+    /// Opening a scene renumbers the steps, so the id alone does not identify one.
     [[nodiscard]] bool serves(const StackEntry& entry) const {
         return entry.id == id_ && &entry.invocation.step() == step_;
     }
@@ -26,7 +26,7 @@ private:
     Display add_control(const Parameter& parameter, const LevelType& type);
     Display add_control(const Parameter& parameter, const ChoiceType& type);
     Display add_control(const Parameter& parameter, const FileType& type);
-    /// For the types that are best typed.
+    /// All other types get a text field.
     template <typename Type>
     Display add_control(const Parameter& parameter, const Type& /*type*/) {
         return add_field(parameter);

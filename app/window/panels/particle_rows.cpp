@@ -10,7 +10,7 @@ namespace voxwright {
 
 namespace {
 
-/// Enough for four digits of the column's usual value, so that its points line up.
+/// Enough decimals for four significant digits of a typical value. A column has one count, so its points line up.
 int decimals_for(const Column& column, const ParticleTable& table, const TableUnit& unit) {
     std::vector<double> sizes;
     bool are_whole = true;

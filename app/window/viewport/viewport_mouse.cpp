@@ -48,7 +48,7 @@ std::optional<ClipHandle> ViewportMouse::clip_handle_at(Point point) const {
 
 ViewportMouse::Drag ViewportMouse::drag_in_volume(const QMouseEvent& event) const {
     if (event.button() == Qt::MiddleButton || event.modifiers().testFlag(Qt::ShiftModifier)) return Drag::pan_camera;
-    // While the left button is taken, the right one orbits.
+    // While a tool uses the left button, the right one orbits.
     const bool is_right = event.button() == Qt::RightButton;
     const bool has_control = event.modifiers().testFlag(Qt::ControlModifier);
     if (tools_.tool == Tool::crosshair && is_right) return Drag::pan_camera;

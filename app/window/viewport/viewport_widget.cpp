@@ -55,7 +55,7 @@ void ViewportWidget::initializeGL() {
     std::string failure;
     try {
         gl::load_functions();
-        // The same few buffers come and go with every move of a slider.
+        // Every move of a slider allocates and frees the same few buffers, so the pool keeps them.
         options_.device_options.spare_bytes = std::int64_t{1} << 30;
         Connection connection = connect_to_opengl(options_);
         viewport_ = std::make_unique<Viewport>(*connection.device);

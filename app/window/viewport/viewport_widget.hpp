@@ -9,8 +9,8 @@
 
 namespace voxwright {
 
-/// Draws the four views. It connects the session to a device as
-/// soon as it has an OpenGL context, and must never be given another parent, since that would end the context.
+/// Draws the four views. It connects the session to a device as soon as it has an OpenGL context, and must never be
+/// given another parent, since that would end the context.
 class ViewportWidget : public QOpenGLWidget {
 public:
     ViewportWidget(Session& session, Tools& tools, ConnectionOptions options, std::function<void()> on_ready);

@@ -11,8 +11,7 @@
 
 namespace voxwright {
 
-// Small controls that show what `get` returns, after each of their events and after each input. `name` is the object's
-// name.
+// Small controls that show what `get` returns after each of their events, and after each input.
 
 struct Caption {
     const char* name;

@@ -6,7 +6,7 @@ namespace {
 
 constexpr const char* follower_name = "follower";
 
-/// As a child of its owner, it ends with it.
+/// Holds subscriptions. It is a child of their owner, so Qt destroys it with the owner.
 class Follower : public QObject {
 public:
     Follower(QObject* owner, const Events& events, std::function<void()> refresh)

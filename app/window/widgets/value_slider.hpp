@@ -9,7 +9,7 @@
 
 namespace voxwright {
 
-/// A text field that tells only of text that the user has typed, and is not overwritten meanwhile.
+/// A text field that reports only what the user has typed, and is not overwritten during typing.
 class ValueField : public QLineEdit {
 public:
     enum class Content { numbers, name };
