@@ -7,6 +7,7 @@
 
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
+#include "core/text.hpp"
 
 namespace voxwright {
 
