@@ -8,15 +8,28 @@
 #include "classify/prediction/prediction.hpp"
 #include "core/io/files/files.hpp"
 #include "core/pipeline/step_text.hpp"
-#include "filters/labels/label_file.hpp"
-#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 
 namespace {
 
 Plan plan_classify(const Invocation& given, const Header& input) {
-    return plan_prediction(model_of(given), input);
+    const Model model = model_of(given);
+    Plan plan = plan_prediction(model, input);
+    const auto trained = given.object<TrainedModel>("model");
+    if (trained && model.belongs_to_one_scan()) {
+        plan.run_box = [trained](Device& device, const DeviceVolume& scan, const Box& box) {
+            return predict_box(device, trained->model, scan, box);
+        };
+    }
+    const auto listed = [](const std::vector<std::string>& steps) {
+        return steps.empty() ? "no step" : fmt::format("'{}'", fmt::join(steps, " "));
+    };
+    if (const auto now = steps_to_record(given.context.earlier_steps); now != model.steps_before) {
+        plan.warnings.push_back(fmt::format("the model was trained after {}, but here it follows {}",
+                                            listed(model.steps_before), listed(now)));
+    }
+    return plan;
 }
 
 }  // namespace
@@ -28,43 +41,45 @@ const Step classify_step{
     .summary = "Give each voxel a class, by a model that was trained on strokes",
     .on_masks = {Effect::gives_labels},
     .on_labels = {Effect::refuses},
-    .parameters = {{"model", "A model that was written by 'train'", FileType{"*.json", "Learn from the strokes"}}},
+    .parameters = {{.name = "model",
+                    .help = "A file that 'train' wrote; by default, the model of the last train step",
+                    .type = FileType{"*.json", "Learn from the strokes"},
+                    .made_by = [] { return training_step({}); }}},
     .plan = plan_classify,
+    .knows_earlier_steps = true,
 };
 
 const StepList& classify_steps() {
-    static const StepList steps{&classify_step, &labels_step, &retouch_step};
+    static const StepList steps{&classify_step, &train_step};
     return steps;
 }
 
 bool is_classifier(const Invocation& invocation) {
-    return &invocation.step() == &classify_step;
+    return std::ranges::any_of(invocation.step().parameters, [](const Parameter& parameter) {
+        return parameter.made_by != nullptr && parameter.made_by().step().gives == DataType::model;
+    });
 }
 
 bool learns_from_strokes(const Invocation& invocation) {
-    return is_classifier(invocation) && invocation.find<TextFile>("model") == nullptr;
-}
-
-Recipe with_stand_in_models(Recipe recipe) {
-    for (Invocation& invocation : recipe) {
-        if (learns_from_strokes(invocation))
-            invocation = with_model(invocation, {StumpModel{{{.label = 1}, {.label = 2}}}});
-    }
-    return recipe;
+    return invocation.draws_on(strokes_input);
 }
 
 Invocation with_model(Invocation invocation, const Model& model) {
-    // Strokes may fill a volume, and belong to their scan, so they are never written with the step.
-    const Model without_strokes{model.rule, model.names, model.background, model.steps_before};
-    invocation.set("model", TextFile{"model.json", model_to_text(without_strokes),
-                                     model.strokes.painted.empty() ? nullptr : std::make_shared<const Model>(model)});
+    invocation.set("model", TextFile{"model.json",
+                                     model_to_text({model.rule, model.names, model.background, model.steps_before})});
+    return invocation;
+}
+
+Invocation without_model(Invocation invocation) {
+    invocation.set("model", {});
     return invocation;
 }
 
 Model model_of(const Invocation& invocation) {
+    if (const auto trained = invocation.object<TrainedModel>("model")) return trained->model;
     const auto* file = invocation.find<TextFile>("model");
     if (file == nullptr) throw UsageError("model=FILE is missing; 'voxwright-cli train' writes such a file");
-    return file->content ? *static_cast<const Model*>(file->content.get()) : model_from_text(file->text, file->name);
+    return model_from_text(file->text, file->name);
 }
 
 std::vector<std::string> steps_to_record(std::span<const Invocation> before) {
@@ -74,25 +89,13 @@ std::vector<std::string> steps_to_record(std::span<const Invocation> before) {
     for (Invocation invocation : before) {
         if (std::ranges::count(harmless, invocation.step().name) > 0) continue;
         // The folders on the way to a file may be named after a patient.
-        for (const Parameter& parameter : invocation.step().parameters) {
-            const std::string text = text_of(invocation.value(parameter.name));
-            if (text.find('/') != std::string::npos) invocation.set(parameter.name, name_of_source(text));
+        for (const Parameter* parameter : invocation.step().all_parameters()) {
+            const std::string text = text_of(invocation.value(parameter->name));
+            if (text.find('/') != std::string::npos) invocation.set(parameter->name, name_of_source(text));
         }
         texts.push_back(step_text(invocation));
     }
     return texts;
-}
-
-std::vector<std::string> mismatch_warnings(const Invocation& invocation, std::span<const Invocation> before) {
-    if (!is_classifier(invocation) || learns_from_strokes(invocation)) return {};
-    const std::vector<std::string> then = model_of(invocation).steps_before;
-    const std::vector<std::string> now = steps_to_record(before);
-    if (then == now) return {};
-    const auto listed = [](const std::vector<std::string>& steps) {
-        return steps.empty() ? "no step" : fmt::format("'{}'", fmt::join(steps, " "));
-    };
-    return {fmt::format("In step classify, the model was trained after {}, but here it follows {}.", listed(then),
-                        listed(now))};
 }
 
 }  // namespace voxwright

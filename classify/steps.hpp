@@ -1,5 +1,6 @@
 #pragma once
 
+#include "classify/train_step.hpp"
 #include "classify/training/training.hpp"
 #include "core/pipeline/step.hpp"
 
@@ -9,23 +10,18 @@ extern const Step classify_step;
 
 const StepList& classify_steps();
 
+/// Whether it takes a model.
 bool is_classifier(const Invocation& invocation);
-
-/// Whether this is a `classify` step with no model, which strokes must train.
+/// Whether it takes the recipe's strokes, as a classifier does that has no model.
 bool learns_from_strokes(const Invocation& invocation);
 
-/// Gives each step that learns from strokes an empty model, so that the recipe can be planned before training.
-Recipe with_stand_in_models(Recipe recipe);
-
+/// These two are for a classifier. The model's strokes belong to their scan, and are left out.
 Invocation with_model(Invocation invocation, const Model& model);
-
-/// The model of a `classify` step that has one.
+Invocation without_model(Invocation invocation);
+/// The model of a classifier that has one.
 Model model_of(const Invocation& invocation);
 
 /// Those of the steps that change values, as a model records them.
 std::vector<std::string> steps_to_record(std::span<const Invocation> before);
-
-/// A sentence if a step has a model that was trained after other steps than these.
-std::vector<std::string> mismatch_warnings(const Invocation& invocation, std::span<const Invocation> before);
 
 }  // namespace voxwright

@@ -24,6 +24,8 @@ struct Region {
     Vector3 low{};
     Vector3 high{};
     bool is_cylinder = false;
+
+    bool operator==(const Region&) const = default;
 };
 
 /// The name and colour of a label.
@@ -42,10 +44,12 @@ struct LabelName {
 struct Numbering {
     Index3 size{};
     Placement placement;
+
+    bool operator==(const Numbering&) const = default;
 };
 
 /// What a volume of kind intensity appears to be, judging by its values.
-enum class Appearance { unknown, grey_scan, labels };
+enum class Appearance { unknown, grey_scan, labels, two_values };
 
 /// What restricts the sample, in addition to a `Region`.
 struct SampleLimits {
@@ -54,6 +58,8 @@ struct SampleLimits {
     /// Whether a `mask` step has removed voxels, and whether its edge counts as a border.
     bool is_masked = false;
     bool has_masked_border = false;
+
+    bool operator==(const SampleLimits&) const = default;
 };
 
 /// All metadata of a volume. It is passed along with every result to every export.
@@ -96,6 +102,8 @@ struct Header {
 
     [[nodiscard]] std::int64_t slice_bytes() const { return grid.size[0] * grid.size[1] * bytes_per_voxel(type); }
     [[nodiscard]] std::int64_t bytes() const { return slice_bytes() * grid.size[2]; }
+
+    bool operator==(const Header&) const = default;
 };
 
 /// The `Header::quantity` of labels that stand for named classes rather than particles.
@@ -120,6 +128,7 @@ public:
 
     [[nodiscard]] const Header& header() const { return header_; }
     [[nodiscard]] const Index3& size() const { return header_.grid.size; }
+    void set_warnings(std::vector<std::string> warnings) { header_.warnings = std::move(warnings); }
     [[nodiscard]] std::span<std::byte> bytes() { return bytes_; }
     [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
 

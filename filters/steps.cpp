@@ -41,7 +41,11 @@ namespace voxwright {
     STEP(split_step)                 \
     STEP(keep_step)                  \
     STEP(islands_step)               \
-    STEP(select_step)
+    STEP(select_step)                \
+    STEP(labels_step)                \
+    STEP(retouch_step)               \
+    STEP(measure_step)               \
+    STEP(mesh_step)
 
 #define VOXWRIGHT_DECLARE(step) extern const Step step;
 #define VOXWRIGHT_ADDRESS(step) &(step),

@@ -1,20 +1,20 @@
+#include "app/engine/batch.hpp"
+
 #include <iostream>
 #include <set>
 
+#include "app/cli/computation.hpp"
 #include "app/cli/input_files.hpp"
-#include "app/cli/job.hpp"
 #include "app/cli/journal.hpp"
+#include "app/cli/named_input.hpp"
 #include "app/cli/safety.hpp"
-#include "app/cli/summaries.hpp"
 #include "app/engine/catalogue.hpp"
 #include "core/error.hpp"
 #include "core/io/files/file_names.hpp"
 #include "core/io/files/output_guard.hpp"
 #include "core/io/formats.hpp"
-#include "core/io/stated_kind.hpp"
 #include "core/pipeline/input_kind.hpp"
 #include "core/text.hpp"
-#include "filters/measure/measure.hpp"
 
 namespace voxwright::cli {
 
@@ -93,49 +93,27 @@ struct Verdict {
     std::string summary;
 };
 
-/// The user has not named this file, so only what may be an earlier result is replaced.
-void spare_other_scan(const Path& result, const Header& header) {
-    Header present;
-    try {
-        present = inspected_header(*open_volume(result));
-    } catch (const Error&) {
-        return;  // there is no volume of that name
-    }
-    if (stated_kind(header) && !stated_kind(present) && present.appearance == Appearance::grey_scan) {
-        throw Error("Its result would replace the scan '{}'; choose another folder, or give --overwrite.",
-                    result.string());
-    }
-}
-
-Verdict process(const Options& options, Job& job, const Tables& tables, const Assignment& assignment) {
-    const Recipe& recipe = options.recipe;
-    job.turn_to(assignment.scan);
-    const Input input =
-        Input(options, assignment.scan)
-            .settled(options, recipe, wants_tables(options) ? ResultUse::particles : ResultUse::anything);
-    const Header header = plan_recipe(recipe, input.header);
-    if (!assignment.result.empty() && !options.overwrites) spare_other_scan(assignment.result, header);
-    Verdict verdict{.scan_state = state_of_files(input.reader->files()), .summary = "null"};
-    ParticleTable table;
-    Task task{.recipe = recipe};
-    if (wants_tables(options)) {
-        check_measurable(header);
-        tables.check(header.grid.physical);
-        task = job.measuring(recipe, table);
-    }
-    task.output = assignment.result;
-    job.process(input, std::move(task));
-    verdict.printed = job.decisions().text();
-    if (!wants_tables(options)) return verdict;
-
-    verdict.lines =
-        tables.lines_of(assignment.scan, table, {assignment.result, header.grid.spacing, job.decisions().thresholds()});
-    if (options.table.empty()) verdict.lines.particles.clear();
+Verdict process(const Options& options, Computation& computation, const Batch& batch, const TableFiles& tables,
+                const Assignment& assignment) {
+    const auto& [scan, result] = assignment;
+    computation.turn_to(scan);
+    const ScanOutcome outcome = process_scan(computation.device(), batch, tables, scan, result,
+                                             computation.settings(ProgressLine(options, name_of_source(scan)), result));
+    computation.warn(outcome.warnings);
+    if (!outcome.failure.empty()) return {.failure = outcome.failure};
+    computation.record(outcome.report);
+    Verdict verdict{.scan_state = state_of_files(outcome.files),
+                    .lines = outcome.lines,
+                    .printed = outcome.report.decisions(),
+                    .summary = "null"};
+    if (options.table.empty()) verdict.lines.rows.clear();
     if (options.summary.empty()) verdict.lines.summary.clear();
-    const TableUnit unit = tables.unit_for(table.physical);
-    const Summary summary = summarise(table, unit);
-    verdict.printed.insert(0, summary_text(summary, unit));
-    verdict.summary = summary_json(summary, unit).dump();
+    const auto table = outcome.report.result.as<Table>();
+    const TableUnit unit = table ? tables.unit_for(table->physical) : TableUnit();
+    if (const auto summary = table ? summarise(*table, unit) : std::nullopt) {
+        verdict.printed.insert(0, summary_text(*summary, unit));
+        verdict.summary = summary_json(*summary, unit).dump();
+    }
     return verdict;
 }
 
@@ -150,7 +128,8 @@ std::vector<Verdict> gather(Ranks& ranks, const Verdict& own) {
             field(all[rank]).assign(reinterpret_cast<const char*>(messages[rank].data()), messages[rank].size());
     };
     gather_text([](auto& verdict) -> auto& { return verdict.failure; });
-    gather_text([](auto& verdict) -> auto& { return verdict.lines.particles; });
+    gather_text([](auto& verdict) -> auto& { return verdict.lines.heading; });
+    gather_text([](auto& verdict) -> auto& { return verdict.lines.rows; });
     gather_text([](auto& verdict) -> auto& { return verdict.lines.summary; });
     gather_text([](auto& verdict) -> auto& { return verdict.printed; });
     gather_text([](auto& verdict) -> auto& { return verdict.summary; });
@@ -174,7 +153,8 @@ std::string attempt(const std::function<void()>& work) {
 /// The first rank's part: it keeps the journal, the tables and the report's list of scans.
 class Recorder {
 public:
-    Recorder(const Options& options, Tables& tables) : options_(options), tables_(tables), journal_(options, tables) {
+    Recorder(const Options& options, TableFiles& tables)
+        : options_(options), tables_(tables), journal_(options, tables) {
         for (std::size_t i = 0; i < options.scans.size(); ++i) {
             if (journal_.is_finished(i)) scans_.push_back({{"scan", options.scans[i]}, {"resumed", true}});
         }
@@ -205,21 +185,21 @@ public:
         scans_.push_back({{"scan", scan}, {"summary", Json::parse(verdict.summary)}});
     }
 
-    void finish(Job& job) {
+    void finish(Computation& computation) {
         // If every scan has failed, the earlier tables stay as they are.
         if (has_added_ || failures_ == 0) {
             const HeldInterrupts held;
             journal_.finish();
             tables_.finish();
         }
-        job.report()["scans"] = scans_;
-        job.finish();
+        computation.report()["scans"] = scans_;
+        computation.finish();
         if (failures_ > 0) throw Error("{} of {} scans failed.", failures_, options_.scans.size());
     }
 
 private:
     const Options& options_;
-    Tables& tables_;
+    TableFiles& tables_;
     Journal journal_;
     Json scans_ = Json::array();
     std::size_t failures_ = 0;
@@ -235,26 +215,32 @@ void batch_command(const Options& options) {
             "The recipe holds touch-ups, which belong to the scan that they were painted on. Export it from the window "
             "again, which leaves them out, or use 'run' or 'measure' on that scan.");
     }
+    if (const Step* last = options.recipe.empty() ? nullptr : &options.recipe.back().step();
+        last != nullptr && last->gives != DataType::volume && last->gives != DataType::table)
+        throw UsageError("A batch writes volumes and tables, but not what the step {} gives; use 'run' for each scan.",
+                         last->name);
     make_result_folder(options);
     Ranks& ranks = options.ranks();
-    Tables tables = open_tables(options, options.table, true);
+    const Batch batch{wants_tables(options) ? measuring(options.recipe, options) : options.recipe, options.open,
+                      kind_named(options.kind), open_further_volumes(options), options.overwrites};
+    // Only the first rank's are files.
+    TableFiles tables(ranks.own() == 0 ? options.table : "", ranks.own() == 0 ? options.summary : "", options.unit,
+                      true);
     std::optional<Recorder> recorder;
     std::vector<Assignment> assignments;
     if (ranks.own() == 0) assignments = assignments_left(options, recorder.emplace(options, tables).journal());
     assignments = share_assignments(ranks, assignments);
 
-    Job job(options);
+    Computation computation(options);
     for (std::size_t first = 0; first < assignments.size(); first += ranks.count()) {
         Verdict own;
-        if (const std::size_t index = first + ranks.own(); index < assignments.size()) {
-            const std::string failure = attempt([&] { own = process(options, job, tables, assignments[index]); });
-            own.failure = failure;
-        }
+        if (const std::size_t index = first + ranks.own(); index < assignments.size())
+            own = process(options, computation, batch, tables, assignments[index]);
         const std::vector<Verdict> all = gather(ranks, own);
         for (std::size_t i = 0; recorder && i < all.size() && first + i < assignments.size(); ++i)
             recorder->record(assignments[first + i], all[i]);
     }
-    if (recorder) recorder->finish(job);
+    if (recorder) recorder->finish(computation);
 }
 
 }  // namespace voxwright::cli

@@ -114,7 +114,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Cluster> Cluster::join() {
-    if (secure_getenv("OMPI_COMM_WORLD_SIZE") == nullptr && secure_getenv("PMIX_RANK") == nullptr) return nullptr;
+    if (!is_among_ranks()) return nullptr;
     int provided = 0;
     int own = 0;
     int count = 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <functional>
 #include <memory>
 
@@ -20,6 +21,11 @@ public:
     /// Among the ranks on this machine.
     int place_on_node = 0;
     int count_on_node = 1;
+
+private:
+    static bool is_among_ranks() {
+        return secure_getenv("OMPI_COMM_WORLD_SIZE") != nullptr || secure_getenv("PMIX_RANK") != nullptr;
+    }
 };
 
 }  // namespace voxwright::cli

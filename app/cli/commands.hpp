@@ -9,6 +9,7 @@
 #include "app/cli/cluster.hpp"
 #include "classify/training/training.hpp"
 #include "core/io/open_options.hpp"
+#include "core/io/own_format.hpp"
 #include "core/pipeline/step.hpp"
 
 namespace voxwright::cli {
@@ -53,8 +54,10 @@ struct Options {
     std::string output;
     std::vector<std::string> steps;
     std::string recipe_name;
-    /// What either of those two gives.
+    /// What those two give.
     Recipe recipe;
+    /// Each is NAME=FILE.
+    std::vector<std::string> also;
     std::string labels;
     bool json = false;
 
@@ -98,6 +101,9 @@ void mesh_command(const Options& options);
 void measure_command(const Options& options);
 void batch_command(const Options& options);
 void render_command(const Options& options);
+/// How `render` would draw. Computing works without OpenGL, so its absence is no failure here.
+Json describe_drawing(const Options& options);
+void recipe_command(const Options& options);
 void steps_command(const Options& options);
 void devices_command(const Options& options);
 

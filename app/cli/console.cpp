@@ -4,7 +4,6 @@
 
 #include <unistd.h>
 
-#include "classify/steps.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright::cli {
@@ -39,23 +38,6 @@ Progress ProgressLine::progress() const {
         std::cerr << fmt::format("\r{} {:3.0f}%{}\033[K", activity_, 100 * fraction,
                                  time_left(fraction, stopwatch_.milliseconds()));
     }};
-}
-
-Input::Input(const Options& options, const std::string& source, const OpenOptions& opening) : path(source) {
-    const Stopwatch stopwatch;
-    reader = open_volume(source, ProgressLine(options, "Opening").progress(), opening);
-    opening_milliseconds = stopwatch.milliseconds();
-    header = reader->header();
-}
-
-Input Input::settled(const Options& options, const Recipe& recipe, ResultUse use) const {
-    Input input = *this;
-    naming_file(path, [&] {
-        input.reader = settle_kind(reader, kind_named(options.kind), with_stand_in_models(recipe), use,
-                                   ProgressLine(options, "Inspecting").progress());
-    });
-    input.header = input.reader->header();
-    return input;
 }
 
 }  // namespace voxwright::cli

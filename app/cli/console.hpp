@@ -1,8 +1,6 @@
 #pragma once
 
 #include "app/cli/commands.hpp"
-#include "core/io/formats.hpp"
-#include "core/pipeline/input_kind.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright::cli {
@@ -27,21 +25,6 @@ private:
     std::string activity_;
     bool shown_;
     Stopwatch stopwatch_;
-};
-
-/// A volume named on the command line.
-struct Input {
-    std::shared_ptr<Reader> reader;
-    Header header;
-    std::string path;
-    double opening_milliseconds = 0;
-
-    Input(const Options& options, const std::string& source) : Input(options, source, options.open) {}
-    Input(const Options& options, const std::string& source, const OpenOptions& opening);
-
-    /// With the kind that the user gave, or that follows from the steps and from what their result is taken for.
-    [[nodiscard]] Input settled(const Options& options, const Recipe& recipe,
-                                ResultUse use = ResultUse::anything) const;
 };
 
 }  // namespace voxwright::cli

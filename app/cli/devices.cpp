@@ -5,27 +5,8 @@
 #include "app/cli/commands.hpp"
 #include "core/io/own_format.hpp"
 #include "core/text.hpp"
-#include "render/gl/context.hpp"
-#include "render/interop/connection.hpp"
 
 namespace voxwright::cli {
-
-namespace {
-
-/// How `render` would draw. Computing works without OpenGL, so its absence is no failure here.
-Json describe_drawing(const Options& options) {
-    try {
-        const gl::HeadlessContext context;
-        const Connection connection = connect_to_opengl({.device = options.device});
-        return {{"renderer", gl::renderer_name()},
-                {"route", name_of(connection.staging.route)},
-                {"reason", connection.reason}};
-    } catch (const Error& failure) {
-        return {{"renderer", "none"}, {"route", "none"}, {"reason", failure.what()}};
-    }
-}
-
-}  // namespace
 
 void devices_command(const Options& options) {
     const DeviceInfo chosen = choose_devices(options.device).front();

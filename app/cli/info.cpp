@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "core/io/formats.hpp"
 #include "core/io/own_format.hpp"
 #include "core/statistics.hpp"
 
@@ -52,16 +53,17 @@ std::string as_text(const Header& header, const Statistics& statistics) {
 }  // namespace
 
 void info_command(const Options& options) {
-    Input input(options, options.input);
-    input.header.kind = kind_named(options.kind).value_or(input.header.kind);
+    const auto reader = open_volume(options.input, ProgressLine(options, "Opening").progress(), options.open);
+    Header header = reader->header();
+    header.kind = kind_named(options.kind).value_or(header.kind);
     Statistics statistics;
-    for_each_slab(input.header, ProgressLine(options, "Reading").progress(),
+    for_each_slab(header, ProgressLine(options, "Reading").progress(),
                   [&](std::int64_t first, std::span<std::byte> slices) {
-                      input.reader->read(first, slices);
-                      statistics.add(input.header.type, slices);
+                      reader->read(first, slices);
+                      statistics.add(header.type, slices);
                   });
-    warn(options, input.header.warnings);
-    std::cout << (options.json ? as_json(input.header, statistics) : as_text(input.header, statistics));
+    warn(options, header.warnings);
+    std::cout << (options.json ? as_json(header, statistics) : as_text(header, statistics));
 }
 
 }  // namespace voxwright::cli

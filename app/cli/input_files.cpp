@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/cli/named_input.hpp"
 #include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
 
@@ -27,6 +28,8 @@ std::vector<Path> second_files(const Options& options, const Recipe& recipe) {
     std::vector<Path> files = files_of_steps(recipe);
     for (const std::string& volume : {options.labels, options.intensity})
         add_volume_files(files, volume, {.allows_outside = options.open.allows_outside});
+    for (const auto& [name, file] : further_volumes(options))
+        add_volume_files(files, file, {.allows_outside = options.open.allows_outside});
     return files;
 }
 
@@ -39,9 +42,8 @@ std::vector<Path> input_files(const Options& options) {
     for (const std::string& strokes : options.training_strokes)
         add_volume_files(files, strokes, {.allows_outside = options.open.allows_outside});
     // A recipe's file embeds them.
-    if (!options.steps.empty()) {
-        for (const Invocation& invocation : options.recipe) add_attached_files(files, invocation);
-    }
+    for (const Invocation& invocation : std::span(options.recipe).first(options.steps.size()))
+        add_attached_files(files, invocation);
     return files;
 }
 

@@ -9,6 +9,7 @@
 #include "app/cli/input_files.hpp"
 #include "app/engine/catalogue.hpp"
 #include "core/io/files/file_stamps.hpp"
+#include "core/io/part_name.hpp"
 #include "core/pipeline/recipe_file.hpp"
 
 namespace voxwright::cli {
@@ -47,11 +48,11 @@ std::string journal_heading(const Options& options) {
     steps.reserve(options.recipe.size());
     for (const Invocation& invocation : options.recipe) steps.push_back({invocation});
     const OpenOptions& open = options.open;
-    const std::string settings =
-        fmt::format("{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", recipe_to_text(steps, journal_path(options)),
-                    state_of_files(files_of_steps(options.recipe)), options.unit.empty() ? "mm" : options.unit,
-                    options.kind, open.series, open.channel, open.time, open.regrids, open.raw ? open.raw->text() : "",
-                    options.table.empty(), options.summary.empty(), options.output.empty());
+    const std::string settings = fmt::format(
+        "{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", recipe_to_text(steps, journal_path(options)),
+        fmt::format("{} {}", state_of_files(second_files(options, options.recipe)), fmt::join(options.also, " ")),
+        options.unit.empty() ? "mm" : options.unit, options.kind, open.series, open.channel, open.time, open.regrids,
+        open.raw ? open.raw->text() : "", options.table.empty(), options.summary.empty(), options.output.empty());
     return fmt::format("voxwright-batch {} {:016x}", VOXWRIGHT_VERSION, hash_of(settings));
 }
 
@@ -74,9 +75,12 @@ bool read_entry(std::istream& file, Journal::Entry& entry) {
 class EarlierTable {
 public:
     explicit EarlierTable(const Path& path) : file_(path, std::ios::binary) {
-        if (std::string heading; std::getline(file_, heading))
-            left_ = FileStamp::of(path).value_or(FileStamp{}).bytes - std::ssize(heading) - 1;
+        if (std::getline(file_, heading_))
+            left_ = FileStamp::of(path).value_or(FileStamp{}).bytes - std::ssize(heading_) - 1;
     }
+
+    /// Without the column of the scans.
+    [[nodiscard]] std::string heading() const { return heading_.substr(heading_.find(',') + 1) + '\n'; }
 
     /// None unless the next bytes are those that were written.
     std::optional<std::string> take(const Journal::Stretch& stretch) {
@@ -88,6 +92,7 @@ public:
 
 private:
     std::ifstream file_;
+    std::string heading_;
     std::int64_t left_ = 0;
 };
 
@@ -103,7 +108,7 @@ std::uint64_t state_of_files(const std::vector<Path>& files) {
     return state;
 }
 
-Journal::Journal(const Options& options, Tables& tables)
+Journal::Journal(const Options& options, TableFiles& tables)
     : options_(options),
       path_(journal_path(options)),
       heading_(journal_heading(options)),
@@ -125,14 +130,15 @@ std::vector<Journal::Entry> Journal::read_entries() const {
     }
     if (heading != heading_)
         throw Error(
-            "Cannot resume: the batch was begun with another recipe, unit, options or version; give the same, or {}.",
+            "Cannot resume: the batch was begun with another recipe, unit, options or version, or a second file has "
+            "changed since; give the same, or {}.",
             advice);
     std::vector<Entry> entries;
     for (Entry entry; read_entry(file, entry);) entries.push_back(entry);
     return entries;
 }
 
-void Journal::resume(Tables& tables) {
+void Journal::resume(TableFiles& tables) {
     const std::vector<Entry> entries = read_entries();
     const std::vector<std::string>& scans = options_.scans;
     std::vector<std::string> places(scans.size());
@@ -155,7 +161,7 @@ void Journal::resume(Tables& tables) {
             if (!is_finished_[index]) continue;
         }
         kept_.push_back(entry);
-        tables.carry_over({entry.is_physical, std::move(*rows), std::move(*summary)});
+        tables.carry_over({entry.is_physical, particles.heading(), std::move(*rows), std::move(*summary)});
     }
 }
 
@@ -164,7 +170,7 @@ std::string Journal::place_of(const std::string& scan) const {
 }
 
 bool Journal::is_current(const Entry& entry, const std::string& scan) const {
-    if (!FileStamp::of(scan)) return true;
+    if (!FileStamp::of(file_of_part(scan))) return true;
     return state_of_files(files_of_volume(scan, options_.open)) == entry.scan_state &&
            (entry.result.empty() || state_of_files({Path(options_.output) / entry.result}) == entry.result_state);
 }
@@ -184,7 +190,7 @@ void Journal::add(const std::string& scan, std::uint64_t state, const Path& resu
                          result.filename(),
                          state_of_files({result}),
                          lines.is_physical,
-                         {std::ssize(lines.particles), hash_of(lines.particles)},
+                         {std::ssize(lines.rows), hash_of(lines.rows)},
                          {std::ssize(lines.summary), hash_of(lines.summary)}}));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/commands.hpp"
-#include "filters/measure/tables.hpp"
+#include "app/engine/table_files.hpp"
 
 namespace voxwright::cli {
 
@@ -34,7 +34,7 @@ public:
     };
 
     /// With --resume, it hands `tables` the lines of the finished scans. It throws if those had other settings.
-    Journal(const Options& options, Tables& tables);
+    Journal(const Options& options, TableFiles& tables);
 
     /// By its index among the options' scans.
     [[nodiscard]] bool is_finished(std::size_t scan) const { return is_finished_.at(scan); }
@@ -48,7 +48,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<Entry> read_entries() const;
-    void resume(Tables& tables);
+    void resume(TableFiles& tables);
     [[nodiscard]] std::string place_of(const std::string& scan) const;
     /// Whether the scan and its result are as they were.
     [[nodiscard]] bool is_current(const Entry& entry, const std::string& scan) const;

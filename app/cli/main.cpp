@@ -10,6 +10,7 @@
 #include "app/cli/safety.hpp"
 #include "app/engine/catalogue.hpp"
 #include "app/engine/preview/animation.hpp"
+#include "core/io/files/file_stamps.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/text.hpp"
 #include "render/camera.hpp"
@@ -18,13 +19,24 @@ namespace voxwright::cli {
 
 namespace {
 
-Recipe recipe_of(const Options& options) {
-    if (options.recipe_name.empty()) return parse_steps(all_steps(), options.steps);
-    if (!options.steps.empty()) throw UsageError("Give either steps or --recipe, not both.");
-    const OpenedRecipe opened =
-        recipe_named(options.recipe_name, options.scans.empty() ? options.input : options.scans.front(), options.open);
+/// The steps of the command line, and then those of the recipe.
+Recipe recipe_of(const Options& options, bool needs_labels) {
+    Recipe recipe = parse_steps(all_steps(), options.steps);
+    if (options.recipe_name.empty()) return recipe;
+    RecipeSubject subject{options.scans.empty() ? options.input : options.scans.front(), options.open,
+                          kind_named(options.kind), needs_labels};
+    // What the recipe gets is then no longer the file.
+    if (!recipe.empty()) subject = {};
+    const OpenedRecipe opened = recipe_named(options.recipe_name, subject);
     if (options.ranks().own() == 0) warn(options, opened.warnings);
-    return enabled_steps(opened.entries);
+    std::ranges::move(enabled_steps(opened.entries), std::back_inserter(recipe));
+    return recipe;
+}
+
+/// Whether a word of the command 'recipe' names a recipe, and no step.
+bool names_recipe(const std::string& word) {
+    return std::ranges::count(all_steps(), word.substr(0, word.find(':')), &Step::name) == 0 &&
+           (word.find_first_of("./") < word.find(':') || built_in_recipe(all_steps(), word) || FileStamp::of(word));
 }
 
 std::uint32_t background_in(const std::string& text) {
@@ -37,7 +49,12 @@ std::uint32_t background_in(const std::string& text) {
 
 /// The first rank speaks for all, and alone does what cannot be shared.
 void run_on_ranks(void (*command)(const Options&), Options options) {
-    options.recipe = recipe_of(options);
+    if (command == recipe_command && names_recipe(options.steps.back())) {
+        options.recipe_name = options.steps.back();
+        options.steps.pop_back();
+    }
+    options.recipe = recipe_of(options, command == measure_command || command == mesh_command ||
+                                            !options.table.empty() || !options.summary.empty());
     options.open.is_labels = options.kind == "labels";
     check_outputs(options);
     const bool is_shared =
@@ -67,7 +84,7 @@ public:
     Command& input() {
         command_
             .add_option("IN", options_.input,
-                        "NRRD, NIfTI, TIFF, MetaImage, DICOM, OME-Zarr or raw data; or a folder of slices")
+                        "NRRD, NIfTI, TIFF, MetaImage, DICOM, OME-Zarr or raw data, a folder of slices, or a scene")
             ->required();
         return kind();
     }
@@ -96,6 +113,14 @@ public:
     Command& steps() {
         command_.add_option("STEP", options_.steps, "name or name:key=value,key=value; see 'steps'");
         return recipe();
+    }
+
+    Command& also() {
+        command_
+            .add_option("--also", options_.also,
+                        "NAME=FILE: another volume, for from=NAME and with=NAME; may be repeated")
+            ->allow_extra_args(false);
+        return *this;
     }
 
     Command& recipe() {
@@ -221,7 +246,8 @@ void add_commands(CLI::App& app, Options& options) {
     Command(app, options, "run", "Apply steps to a volume, or with none convert it", run_command)
         .input()
         .steps()
-        .output("The NRRD, NIfTI, TIFF or OME-Zarr to write")
+        .also()
+        .output("The NRRD, NIfTI, TIFF or OME-Zarr to write, or the table, surfaces or model of the last step")
         .computing();
 
     const std::string strokes_help = "Strokes: a label volume on the scan's grid, with 0 for unpainted";
@@ -238,12 +264,13 @@ void add_commands(CLI::App& app, Options& options) {
     Command(app, options, "mesh", "Apply steps, and write the surface of each label", mesh_command)
         .input()
         .steps()
+        .also()
         .output("The STL or PLY file; with {label} or {name} in its name, one for each label")
         .computing();
 
     Command measure(app, options, "measure", "Apply steps, and write a table with a row for each label",
                     measure_command);
-    measure.input().steps().output("The CSV file to write").measuring().computing();
+    measure.input().steps().also().output("The CSV file to write").measuring().computing();
     measure->add_option(
         "--intensity", options.intensity,
         "The values to average: a file, or the name of a kept result; by default, the scan as it was read");
@@ -254,9 +281,16 @@ void add_commands(CLI::App& app, Options& options) {
     batch->add_option("--table", options.table, "One CSV file for the particles of all scans");
     batch->add_flag("--overwrite", options.overwrites, "Let a table replace an input, or a result another scan");
     batch->add_flag("--resume", options.resumes, "Keep the scans that an earlier run finished, and do the rest");
-    batch.kind().recipe().measuring().computing();
+    batch->add_option("--step", options.steps, "A step that runs before those of the recipe; may be repeated")
+        ->allow_extra_args(false);
+    batch.kind().recipe().also().measuring().computing();
 
     add_render(app, options);
+
+    Command recipe(app, options, "recipe", "Write a recipe, or print the steps of one", recipe_command);
+    recipe->add_option("STEP", options.steps, "Steps, or a recipe's file or name, or steps and then that")->required();
+    recipe->add_option("-o,--output", options.output, "The JSON file to write");
+    recipe->add_flag("--overwrite", options.overwrites, "Let the output replace an input");
 
     Command steps(app, options, "steps", "List the steps, or describe one", steps_command);
     steps.json()->add_option("NAME", options.step_name, "The step to describe");
@@ -322,8 +356,10 @@ void parse_and_run(int argc, char** argv, Cluster* cluster) {
 int main(int argc, char** argv) {
     // A file size limit then fails the write, which gives a message and removes the partial file.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-    const auto cluster = voxwright::cli::Cluster::join();
+    // It outlives the message, since MPI may end all ranks as soon as one has left it.
+    std::unique_ptr<voxwright::cli::Cluster> cluster;
     try {
+        cluster = voxwright::cli::Cluster::join();
         const auto work = [&] { voxwright::cli::parse_and_run(argc, argv, cluster.get()); };
         cluster ? cluster->work_together(work) : work();
         return 0;

@@ -2,12 +2,15 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/cli/job.hpp"
+#include "app/cli/computation.hpp"
+#include "app/cli/named_input.hpp"
 #include "app/cli/render_options.hpp"
 #include "app/cli/safety.hpp"
+#include "app/engine/preview/animation.hpp"
 #include "app/engine/preview/layer_stager.hpp"
 #include "app/engine/project/scene_file.hpp"
 #include "core/error.hpp"
+#include "core/io/formats.hpp"
 #include "core/io/picture/movie.hpp"
 #include "core/io/subvolume.hpp"
 #include "core/pipeline/volume_loading.hpp"
@@ -27,7 +30,7 @@ std::optional<LabelStyle> label_style(const RenderOptions& options) {
 }
 
 /// A figure shows the result alone, not its place in the original.
-Link alone(Link link) {
+ShownVolume alone(ShownVolume link) {
     for (DeviceVolume* volume : {&link.volume, link.reference_image ? &*link.reference_image : &link.volume}) {
         volume->header.placement = {};
         volume->header.original_size.reset();
@@ -41,10 +44,10 @@ public:
     explicit Studio(const Options& options)
         : options_(options),
           connection_(connect_to_opengl({options.device, device_options(options)})),
-          job_(options, std::move(connection_.device)),
-          figure_(job_.device()) {}
+          computation_(options, std::move(connection_.device)),
+          figure_(computation_.device()) {}
 
-    Job& job() { return job_; }
+    Computation& computation() { return computation_; }
     [[nodiscard]] const Staging& staging() const { return connection_.staging; }
 
     void shoot(const Animation& animation, View view, const Recipe& recipe, const LayerSource& layers_for) {
@@ -58,22 +61,22 @@ public:
         adjust_look(view.look, options_.render);
         write_animation(options_.output, animation, figure_, view, recipe, layers_for,
                         ProgressLine(options_, "Drawing").progress());
-        if (job_.repeats() > 0) {
-            job_.report()["frame_ms"] = job_.time([&] {
-                view.camera.orbit(2 * std::numbers::pi / (job_.repeats() + 1), 0);
+        if (computation_.repeats() > 0) {
+            computation_.report()["frame_ms"] = computation_.time([&] {
+                view.camera.orbit(2 * std::numbers::pi / (computation_.repeats() + 1), 0);
                 figure_.draw_frame(view, animation.figure);
             });
-            job_.report()["renderer"] = gl::renderer_name();
-            job_.report()["route"] = name_of(staging().route);
+            computation_.report()["renderer"] = gl::renderer_name();
+            computation_.report()["route"] = name_of(staging().route);
         }
-        job_.finish();
+        computation_.finish();
     }
 
 private:
     const Options& options_;
     gl::HeadlessContext context_;
     Connection connection_;
-    Job job_;
+    Computation computation_;
     Figure figure_;
 };
 
@@ -95,15 +98,15 @@ void render_volume(const Options& options, const Recipe& recipe, Animation anima
     if (own.follows_keyframes || !own.volume.empty()) throw UsageError("--keyframes and --volume need a scene.");
     animation.check(options.output);
     guard_outputs(options, files_written(options, animation));
-    const Input input = Input(options, options.input).settled(options, recipe);
-    const Grid grid = plan_recipe(recipe, input.header).grid;
+    const CompiledRun compiled = compile_run(options, open_input(options, options.input), recipe);
+    const Grid grid = compiled.header().grid;
     View view = View::of(grid, {});
     if (own.is_parallel) view.camera = Camera{.is_parallel = true}.turned_to(grid, Side::anterior);
     adjust_view(view, own, grid);
     choose_slice(own, grid, view, animation);
 
     Studio studio(options);
-    Device& device = studio.job().device();
+    Device& device = studio.computation().device();
     LayerStager maker(device, studio.staging());
     Layers scene;
     const auto stage = [&](const Slabs& volume, const Slabs* reference_image) {
@@ -122,7 +125,7 @@ void render_volume(const Options& options, const Recipe& recipe, Animation anima
             return slabs.is_whole() ? DeviceVolume{slabs.header, slabs.whole()}
                                     : load_volume(device, *subvolume_of(reader_of(slabs), subvolume));
         };
-        Link result{on_device(volume)};
+        ShownVolume result{on_device(volume)};
         if (const auto sample = volume.sample(); sample && volume.is_whole()) result.volume.sample = sample->whole();
         if (volume.header.kind == Kind::intensity) result.reference_image = result.volume;
         if (reference_image != nullptr) result.reference_image = on_device(*reference_image);
@@ -133,7 +136,7 @@ void render_volume(const Options& options, const Recipe& recipe, Animation anima
             scene = maker.slice_of(result, SliceChoice{view.cursor}.box_in(result.volume.header, slice->axis),
                                    label_style(own));
     };
-    studio.job().process(input, {.recipe = recipe, .use = stage, .wanted = {.reference_image = true}});
+    studio.computation().run(compiled, {.use = stage, .wants_reference_image = true});
     studio.shoot(animation, view, recipe, [&](const Recipe&) { return scene; });
 }
 
@@ -144,45 +147,62 @@ void render_scene(const Options& options, const Recipe& further_steps, Animation
         animation.figure.width = scene.animation->width;
         animation.figure.height = scene.animation->height;
     }
-    Project& work = scene.work;
+    Project& project = scene.project;
     for (const Invocation& invocation : further_steps) {
-        work.stack.insert(work.stack.begin() + static_cast<std::ptrdiff_t>(work.shown),
-                          {static_cast<StepId>(work.stack.size()) + 1, invocation});
-        ++work.shown;
+        project.stack.insert(project.stack.begin() + static_cast<std::ptrdiff_t>(project.shown),
+                             {static_cast<StepId>(project.stack.size()) + 1, invocation});
+        ++project.shown;
     }
     for (const int label : own.hide) scene.class_style.hidden.set(label);
-    if (own.follows_keyframes && work.keyframes.empty()) throw Error("The scene '{}' has no keyframes.", options.input);
+    if (own.follows_keyframes && project.keyframes.empty())
+        throw Error("The scene '{}' has no keyframes.", options.input);
     if (own.follows_keyframes || (is_mp4_name(options.output) && own.turntable == 0))
-        animation.keyframes = work.keyframes;
+        animation.keyframes = project.keyframes;
     animation.check(options.output);
     scene.source.options.allows_outside = options.open.allows_outside;
-    guard_outputs(options, files_written(options, animation), files_of_work(scene.source, work));
+    guard_outputs(options, files_written(options, animation), files_of_project(scene.source, project));
 
     Source source = scene.source;
     if (!own.volume.empty()) source.path = own.volume;
     const auto refusal = [](const std::string& cause) { return Error("{} Name the right one with --volume.", cause); };
     if (std::error_code ignored; !std::filesystem::exists(source.path, ignored))
         throw refusal(fmt::format("The scene's volume '{}' is missing.", source.path.string()));
-    const Input input(options, source.path, source.options);
+    const std::shared_ptr<Reader> reader =
+        open_volume(source.path, ProgressLine(options, "Opening").progress(), source.options);
     Studio studio(options);
     const auto volume =
-        load_source(studio.job().device(), input.reader, source, ProgressLine(options, "Reading").progress());
+        load_source(studio.computation().device(), reader, source, ProgressLine(options, "Reading").progress());
     try {
         if (const auto warning = scene.accept(source, !own.volume.empty())) warn(options, {*warning});
     } catch (const WrongVolume& wrong) {
         throw refusal(wrong.what());
     }
     warn(options, scene.warnings);
+    warn(options, scene.changed_sources());
     choose_slice(own, volume->header.grid, scene.view, animation);
-    Evaluator evaluator(studio.job().device(), studio.staging());
+    Evaluator evaluator(studio.computation().device());
+    evaluator.reset(source.options);
+    PreviewBuilder preview(evaluator, studio.staging());
     const LayerSource layers_for = evaluated_layers(
-        evaluator, scene.request(volume, WholeScan::of(source, input.header)), animation.figure.slice, {});
-    adjust_view(scene.view, own, layers_for(work.recipe()).grid());
+        preview, request_for(scene, volume, WholeScan::of(source, reader->header())), animation.figure.slice, {});
+    adjust_view(scene.view, own, layers_for(project.recipe()).grid());
 
-    studio.shoot(animation, scene.view, work.recipe(), layers_for);
+    studio.shoot(animation, scene.view, project.recipe(), layers_for);
 }
 
 }  // namespace
+
+Json describe_drawing(const Options& options) {
+    try {
+        const gl::HeadlessContext context;
+        const Connection connection = connect_to_opengl({.device = options.device});
+        return {{"renderer", gl::renderer_name()},
+                {"route", name_of(connection.staging.route)},
+                {"reason", connection.reason}};
+    } catch (const Error& failure) {
+        return {{"renderer", "none"}, {"route", "none"}, {"reason", failure.what()}};
+    }
+}
 
 void render_command(const Options& options) {
     Recipe recipe = options.recipe;

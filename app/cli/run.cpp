@@ -1,16 +1,37 @@
-#include "app/cli/job.hpp"
+#include "app/cli/computation.hpp"
+#include "app/cli/named_input.hpp"
+#include "app/engine/catalogue.hpp"
+#include "app/engine/training.hpp"
+#include "classify/steps.hpp"
+#include "core/text.hpp"
+#include "filters/measure/measure.hpp"
 
 namespace voxwright::cli {
 
 void run_command(const Options& options) {
-    check_volume_name(options.output);
-    const Input input = Input(options, options.input).settled(options, options.recipe);
-    // A recipe that cannot work fails before the device is started.
-    plan_recipe(options.recipe, input.header);
-    Job job(options);
-    job.process(input, {.recipe = options.recipe, .output = options.output});
-    job.tell_decisions();
-    job.finish();
+    run_and_write(options, [](const Recipe& steps) { return steps; });
+}
+
+void mesh_command(const Options& options) {
+    check_result_name(DataType::surfaces, options.output);
+    run_and_write(options, [](const Recipe& steps) { return ending_in(steps, Invocation(mesh_step)); });
+}
+
+void measure_command(const Options& options) {
+    check_result_name(DataType::table, options.output);
+    run_and_write(options, [&](const Recipe& steps) { return measuring(steps, options); });
+}
+
+void segment_command(const Options& options) {
+    if (!options.probabilities.empty() && !lower_case(options.probabilities).ends_with(".nrrd"))
+        throw UsageError("Cannot write '{}': the name must end in .nrrd.", options.probabilities);
+    run_and_write(options, [&](Recipe steps) {
+        // A recipe holds the model that its strokes gave, and the new strokes take its place.
+        const auto stored = std::span(steps).last(options.recipe.size() - options.steps.size());
+        if (const auto classifier = std::ranges::find_if(stored, is_classifier); classifier != stored.end())
+            *classifier = without_model(*classifier);
+        return segmenting(steps, options.labels, options.training);
+    });
 }
 
 }  // namespace voxwright::cli

@@ -1,7 +1,6 @@
-#include "app/cli/job.hpp"
-#include "classify/model/model_file.hpp"
-#include "classify/steps.hpp"
-#include "core/io/files/file_names.hpp"
+#include "app/cli/computation.hpp"
+#include "app/cli/named_input.hpp"
+#include "app/engine/training.hpp"
 
 namespace voxwright::cli {
 
@@ -10,30 +9,24 @@ void train_command(const Options& options) {
         throw UsageError("Each scan needs its own --labels, but there are {} scans and {} files of strokes.",
                          options.scans.size(), options.training_strokes.size());
     }
-    check_text_name(options.output, TextFormat::json);
-    Recipe recipe = options.recipe;
-    recipe.erase(std::ranges::find_if(recipe, is_classifier), recipe.end());
-    AtomicFile output(options.output);
-    Job job(options);
-    Training training = options.training;
-    training.travels = true;
-    Trainer trainer(training);
+    check_result_name(DataType::model, options.output);
+    std::vector<PaintedInput> scans;
     for (std::size_t i = 0; i < options.scans.size(); ++i) {
-        if (options.scans.size() > 1) job.turn_to(options.scans[i]);
-        const Input input = Input(options, options.scans[i]).settled(options, recipe);
-        const NamedStrokes strokes = read_strokes(options.training_strokes[i], input.header.grid);
-        warn(options, strokes.warnings);
-        job.process(input, {.recipe = recipe,
-                            .use = [&](const Slabs& scan, const Slabs*) { trainer.add_scan(scan, strokes); },
-                            .fills_outside_region = false});
+        Input scan = Input::of_volume(options.scans[i], options.open, ProgressLine(options, "Opening").progress());
+        scan.kind = kind_named(options.kind);
+        const SourceRef strokes = scan.sources.files->open(options.training_strokes[i], VolumeUse::strokes, {});
+        scans.push_back({std::move(scan), strokes});
     }
-    job.turn_to("");
-    Model model;
-    job.report_training(trainer, job.time([&] { model = trainer.train(); }));
-    model.steps_before = steps_to_record(recipe);
-    output.write(model_to_text(model));
-    output.commit();
-    job.finish();
+
+    Computation computation(options);
+    std::size_t done = 0;
+    train_on_scans(scans, options.recipe, options.training, [&](const Input& scan, const Recipe& steps) {
+        if (scans.size() > 1) computation.turn_to(scan.name());
+        const CompiledRun compiled = compile_run(options, scan, steps);
+        return ++done < scans.size() ? computation.run(compiled, {})
+                                     : computation.run_to_file(compiled, {options.output});
+    });
+    computation.finish();
 }
 
 }  // namespace voxwright::cli

@@ -28,14 +28,20 @@ Invocation treating_as(Kind kind, const Value& from, const Value& as) {
     return invocation;
 }
 
-bool holds_touch_ups(const Recipe& recipe) {
-    return std::ranges::any_of(recipe, [](const Invocation& own) { return &own.step() == &retouch_step; });
+Recipe ending_in(Recipe recipe, const Invocation& last) {
+    if (recipe.empty() || recipe.back().step().gives != last.step().gives) recipe.push_back(last);
+    return recipe;
 }
 
-std::vector<RecipeEntry> without_touch_ups(const std::vector<RecipeEntry>& entries) {
+bool holds_touch_ups(const Recipe& recipe) {
+    return std::ranges::any_of(recipe, applies_touch_ups);
+}
+
+std::vector<RecipeEntry> without_painting(const std::vector<RecipeEntry>& entries) {
     std::vector<RecipeEntry> rest;
     for (const auto& [invocation, enabled] : entries) {
-        if (&invocation.step() != &retouch_step) {
+        if (invocation.step().gives != DataType::volume && learns_from_strokes(invocation)) continue;
+        if (!applies_touch_ups(invocation)) {
             rest.push_back({invocation, enabled});
         } else if (invocation.find<std::string>("from") != nullptr || invocation.find<std::string>("as") != nullptr) {
             rest.push_back({treating_as(Kind::labels, invocation.value("from"), invocation.value("as")), enabled});
@@ -47,16 +53,17 @@ std::vector<RecipeEntry> without_touch_ups(const std::vector<RecipeEntry>& entri
 std::vector<Path> files_of_steps(const Recipe& recipe) {
     std::vector<Path> files;
     for (const Invocation& invocation : recipe) {
-        for (const Parameter& parameter : invocation.step().parameters) {
-            const auto* name = invocation.find<std::string>(parameter.name);
-            if (name != nullptr && std::holds_alternative<NameType>(parameter.type))
+        for (const Parameter* parameter : invocation.step().all_parameters()) {
+            const auto* name = invocation.find<std::string>(parameter->name);
+            const auto* type = std::get_if<NameType>(&parameter->type);
+            if (name != nullptr && type != nullptr && type->or_file)
                 std::ranges::move(files_of_volume(*name), std::back_inserter(files));
         }
     }
     return files;
 }
 
-OpenedRecipe recipe_named(const std::string& name, const Path& input, const OpenOptions& options) {
+OpenedRecipe recipe_named(const std::string& name, const RecipeSubject& subject) {
     std::error_code ignored;
     const auto built_in =
         std::filesystem::is_regular_file(name, ignored) ? std::nullopt : built_in_recipe(all_steps(), name);
@@ -69,8 +76,16 @@ OpenedRecipe recipe_named(const std::string& name, const Path& input, const Open
         opened.warnings.push_back(
             fmt::format("'{}' holds touch-ups, which are right only on the scan that they were painted on.", name));
     if (stored.version > 1) return opened;
-    const Migration migration =
-        migrate_steps(stored.entries, input.empty() ? FormerVolume() : FormerVolume::of_file(input, options, false));
+    FormerVolume input =
+        subject.volume.empty() ? FormerVolume() : FormerVolume::of_file(subject.volume, subject.options, !subject.kind);
+    input.kind = subject.kind.value_or(input.kind);
+    Migration migration = migrate_steps(stored.entries, input);
+    if (subject.needs_labels && input.looks_like_labels && migration.result_kind == Kind::intensity) {
+        // No step segments, so the input is labels from the start.
+        input.kind = Kind::labels;
+        input.looks_like_labels = false;
+        migration = migrate_steps(stored.entries, input);
+    }
     opened.entries = migration.entries;
     if (const auto warning = migration.warning(name)) opened.warnings.push_back(*warning);
     return opened;

@@ -12,9 +12,13 @@ const StepList& all_steps();
 /// A step that only says what the voxels are, with these values for `from` and `as`.
 Invocation treating_as(Kind kind, const Value& from = {}, const Value& as = {});
 
+/// The recipe with `last` at its end, unless it ends in a step that gives the same type of result.
+Recipe ending_in(Recipe recipe, const Invocation& last);
+
 bool holds_touch_ups(const Recipe& recipe);
-/// For other scans. A step of touch-ups that takes or gives a kept result leaves behind one that only passes it on.
-std::vector<RecipeEntry> without_touch_ups(const std::vector<RecipeEntry>& entries);
+/// For other scans: without touch-ups, and without steps that train on the window's strokes. Touch-ups that take or
+/// give a kept result leave behind a step that only passes it on.
+std::vector<RecipeEntry> without_painting(const std::vector<RecipeEntry>& entries);
 
 /// Every file of the volumes that steps name.
 std::vector<Path> files_of_steps(const Recipe& recipe);
@@ -25,8 +29,18 @@ struct OpenedRecipe {
     std::vector<std::string> warnings;
 };
 
-/// A recipe's file, or if there is no such file, the built-in recipe of that name. Migrating it depends on what the
-/// volume at `input` holds, where that is known.
-OpenedRecipe recipe_named(const std::string& name, const Path& input = {}, const OpenOptions& options = {});
+/// What a recipe is going to run on, on which migrating it depends.
+struct RecipeSubject {
+    /// Empty if it is not known.
+    Path volume;
+    OpenOptions options;
+    /// What the user has said of its voxels.
+    std::optional<Kind> kind;
+    /// Whether the result will be taken for labels.
+    bool needs_labels = false;
+};
+
+/// A recipe's file, or if there is no such file, the built-in recipe of that name.
+OpenedRecipe recipe_named(const std::string& name, const RecipeSubject& subject = {});
 
 }  // namespace voxwright

@@ -10,7 +10,6 @@
 #include "core/io/formats.hpp"
 #include "core/io/nrrd/segments.hpp"
 #include "core/pipeline/input_kind.hpp"
-#include "core/pipeline/kept_results.hpp"
 #include "filters/painting/retouch.hpp"
 
 namespace voxwright {
@@ -35,6 +34,12 @@ bool has_heights(const Invocation& invocation) {
 
 bool is_logical(const Invocation& invocation) {
     return is_one_of(invocation, {"combine"}) && (invocation.word("op") == "and" || invocation.word("op") == "or");
+}
+
+/// Whether it is a conversion in which labels up to `highest` would become one.
+bool may_merge_labels(const Invocation& invocation, double highest) {
+    const auto type = is_one_of(invocation, {"convert"}) ? voxel_type_named(invocation.word("type")) : std::nullopt;
+    return type && *type != VoxelType::float32 && highest_value(*type) < highest;
 }
 
 bool now_refuses_labels(const Invocation& invocation) {
@@ -116,13 +121,22 @@ public:
         const FormerVolume& input = source.volume;
         if (entry.enabled) note_differences(invocation, source);
         if (input.background != 0) follow_background(invocation, input);
+        if (&invocation.step() != &entry.invocation.step() && input.kind == Kind::intensity) {
+            // A threshold on labels that were converted to floats has become a selection.
+            push(treating_as(Kind::labels, invocation.value("from")), true);
+            invocation.set("from", {});
+        }
         Traced output = follow(invocation, source);
 
-        const bool refuses = now_refuses_labels(invocation);
+        const bool refuses = now_refuses_labels(invocation) || may_merge_labels(invocation, input.highest_label);
         const bool blends =
             invocation.step().on_labels.effect == Effect::adapts || (refuses && output.volume.kind == Kind::intensity);
-        const std::optional<Traced> other = traced(invocation.find<std::string>("with"));
-        const bool converts_other = refuses && other && other->volume.kind == Kind::labels;
+        const auto* with = invocation.find<std::string>("with");
+        std::optional<Traced> other = traced(with);
+        if (with != nullptr && !other) other = {FormerVolume::of_file(*with, {}, true)};
+        if (other && other->volume.background != 0) note(background_is_zero);
+        const bool converts_other =
+            refuses && other && (other->volume.kind == Kind::labels || other->volume.looks_like_labels);
         const bool converts_input = (refuses && input.kind == Kind::labels) || (blends && input.looks_like_labels);
         if (converts_input || converts_other) {
             const Value name = converts_other ? Value(fmt::format("values-{}", origin + 1)) : Value();
@@ -143,6 +157,7 @@ public:
 
         if (!entry.enabled) return;
         current_ = output;
+        result.result_kind = output.volume.kind;
         if (const auto* name = entry.invocation.find<std::string>("as")) kept_.insert_or_assign(*name, output);
     }
 
@@ -168,7 +183,14 @@ private:
     Traced follow(Invocation& invocation, const Traced& source) {
         Traced output = source;
         const Kind kind = kind_after(invocation, source.volume.kind);
-        if (kind != Kind::labels || is_one_of(invocation, {"label", "split", "scales", "otsu"})) output.volume = {};
+        // Floats keep the numbers of labels, the background's among them, for as long as no step changes the values.
+        const bool keeps_numbers =
+            invocation.step().on_labels.effect == Effect::keeps_kind && invocation.find<Interval>("range") == nullptr;
+        if ((kind != Kind::labels && !keeps_numbers) || is_one_of(invocation, {"label", "split", "scales", "otsu"}))
+            output.volume = {};
+        if (is_one_of(invocation, {"label", "split"}) ||
+            (kind == Kind::labels && is_one_of(invocation, {"keep"}) && source.volume.kind != kind))
+            output.volume.highest_label = UINT32_MAX;
         output.volume.kind = kind;
         const bool keeps_values = invocation.step().on_labels.effect == Effect::keeps_kind;
         output.volume.looks_like_labels = source.volume.looks_like_labels && kind == Kind::intensity && keeps_values;
@@ -246,7 +268,9 @@ FormerVolume FormerVolume::of_file(const Path& path, const OpenOptions& options,
                             header.appearance == Appearance::labels,
                             reader->former_background(),
                             {},
-                            std::ranges::count(header.grid.size, 1) > 0};
+                            std::ranges::count(header.grid.size, 1) > 0,
+                            header.names.empty() ? highest_value(header.type)
+                                                 : std::ranges::max(header.names, {}, &LabelName::label).label};
         if (former.background == 0) return former;
         LabelExtents extents{{former.background, {}}};
         for_each_slab(header, {}, [&](std::int64_t first, std::span<std::byte> slices) {

@@ -17,6 +17,8 @@ struct FormerVolume {
     std::uint32_t background = 0;
     std::vector<std::uint32_t> labels;
     bool has_axis_of_one_voxel = false;
+    /// The most that its type holds, where it is labels.
+    double highest_label = 255;
 
     /// A file that cannot be read counts as a scan; whatever needs it will tell of that.
     static FormerVolume of_file(const Path& path, const OpenOptions& options, bool inspects_values);
@@ -30,6 +32,7 @@ struct Migration {
     std::vector<bool> is_added;
     /// Clauses, one for each changed behaviour that may change the result.
     std::vector<std::string> differences;
+    Kind result_kind = Kind::intensity;
 
     /// A sentence that tells of those, if there are any.
     [[nodiscard]] std::optional<std::string> warning(const Path& stored) const;

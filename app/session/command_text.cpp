@@ -2,21 +2,14 @@
 
 #include <algorithm>
 
+#include "app/engine/result_file.hpp"
+#include "app/session/step_roles.hpp"
 #include "classify/steps.hpp"
 #include "core/pipeline/step_text.hpp"
-#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 
 namespace {
-
-std::string shell_word(const std::string& text) {
-    constexpr std::string_view harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./";
-    if (!text.empty() && text.find_first_not_of(harmless) == std::string::npos) return text;
-    std::string word = "'";
-    for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
-    return word + "'";
-}
 
 std::string flags_of(const OpenOptions& options) {
     std::string flags;
@@ -30,22 +23,24 @@ std::string flags_of(const OpenOptions& options) {
 
 }  // namespace
 
-std::string command_text(const Project& work, const Path& volume, const OpenOptions& options, const Path& strokes) {
+std::string command_text(const Project& project, const Path& volume, const OpenOptions& options, const Path& strokes) {
     const auto path_word = [](const Path& path) {
         return shell_word(std::filesystem::absolute(path).lexically_normal());
     };
     std::string steps;
     bool learns = false;
-    for (const Invocation& invocation : work.recipe()) {
-        if (takes_touch_ups(invocation)) continue;
+    DataType type = DataType::volume;
+    for (const Invocation& invocation : project.recipe()) {
+        if (paint_role_of(invocation) == PaintRole::touch_up) continue;
         steps += ' ' + shell_word(step_text(invocation));
         learns |= learns_from_strokes(invocation);
+        type = invocation.step().gives;
     }
     const std::string start =
         learns ? fmt::format("segment {} --labels {} --background {}", path_word(volume), path_word(strokes),
-                             work.background() != 0 ? std::to_string(work.background()) : "none")
+                             project.background() != 0 ? std::to_string(project.background()) : "none")
                : "run " + path_word(volume);
-    return fmt::format("voxwright-cli {}{} -o result.nrrd{}", start, flags_of(options), steps);
+    return fmt::format("voxwright-cli {}{} -o result{}{}", start, flags_of(options), usual_ending(type), steps);
 }
 
 }  // namespace voxwright

@@ -17,7 +17,7 @@ namespace voxwright {
 
 namespace {
 
-/// A part of how much the finest smoothed value usually varies within a class.
+/// A fraction of the median, over the classes, of the standard deviation of the finest smoothed value.
 float edge_contrast_of(const Samples& samples) {
     std::map<std::uint8_t, std::vector<double>> by_class;
     for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -59,16 +59,16 @@ void Trainer::add_scan(const Slabs& volume, const NamedStrokes& strokes) {
 
     const Painted chosen = thinned(painted, training_.follows_paper ? most_samples_for_stumps : most_samples_for_trees);
     sampled_ = chosen;
-    if (!training_.travels) {
+    if (!training_.is_transferable) {
         const std::uint32_t checksum = checksum_at(scan, painted);
         strokes_ = {scan.size(), std::move(painted), checksum};
     }
     const Grid& grid = scan.header.grid;
     if (!features_) {
         features_ = FeatureSet::for_grid(grid);
-        if (training_.travels && !training_.follows_paper && !is_ct(scan))
+        if (training_.is_transferable && !training_.follows_paper && !is_ct(scan))
             features_->normalisation = FeatureSet::Normalisation::levels;
-        if (!training_.travels) features_->add_places(grid, chosen, background());
+        if (!training_.is_transferable) features_->add_places(grid, chosen, background());
     }
     const FeatureMaker maker(*features_, grid);
     const float gain = training_.follows_paper ? 1 : gain_for(scan, *features_);

@@ -13,8 +13,8 @@ struct Training {
     /// By default, 30 stumps or 60 trees for each class.
     std::optional<int> rounds;
     int depth = 3;
-    /// Whether the model is meant for other scans. It then does without position, and normalises what is not CT.
-    bool travels = false;
+    /// Whether the model is meant for other scans. It then does not use position, and normalises scans that are not CT.
+    bool is_transferable = false;
     /// The class that yields 0, or 0 for none. By default it is the one that has that role or is named Background, or
     /// among classes without names the lowest.
     std::optional<std::uint32_t> background;
@@ -26,7 +26,7 @@ struct ClassAccuracy {
     std::int64_t right = 0;
 };
 
-/// Learns from the strokes on one scan, or if the model travels, on several.
+/// Learns from the strokes on one scan, or for a transferable model on several.
 class Trainer {
 public:
     explicit Trainer(const Training& training) : training_(training) {}
@@ -41,7 +41,7 @@ public:
     [[nodiscard]] std::vector<ClassAccuracy> cross_validate(int folds, const Progress& progress = {}) const;
 
     /// The same, but whole strokes are left out, and so is the distance from them. Classes with just one stroke are not
-    /// listed. It needs a model that does not travel.
+    /// listed. It needs a model that uses position.
     [[nodiscard]] std::vector<ClassAccuracy> leave_strokes_out(const Progress& progress = {}) const;
     [[nodiscard]] const Samples& samples() const { return samples_; }
     [[nodiscard]] const OwnStrokes& strokes() const { return strokes_; }

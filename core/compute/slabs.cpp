@@ -16,8 +16,8 @@ constexpr std::int64_t depth_per_overlap = 24;
 
 }  // namespace
 
-/// Hands over stretches of slices in turn, and reads one ahead. What two have in common is read only once, since a
-/// compressed file cannot go back.
+/// Yields ranges of slices in turn, and prefetches the next. Slices that two ranges share are read only once, since a
+/// compressed file cannot seek backwards.
 class Slabs::Cursor {
 public:
     Cursor(const Slabs& volume, std::vector<Slices> stretches) : volume_(volume), stretches_(std::move(stretches)) {
@@ -151,7 +151,7 @@ void Slabs::pass(const std::vector<Slab>& slabs, const std::function<void(const 
         ranks().check();
         work(slab);
         spread_->passes_done += static_cast<double>(slab.count) / static_cast<double>(slices_of(ranks().own()).count);
-        // Passes until nothing changes may be more than expected.
+        // A step that iterates until it converges may take more passes than expected.
         spread_->progress.advance(std::min(spread_->passes_done / spread_->passes_expected, 0.999));
     }
 }

@@ -5,7 +5,7 @@
 
 namespace voxwright {
 
-/// How a job that does not fit the device at once is spread over slabs and ranks.
+/// How work that does not fit the device at once is spread over slabs and ranks.
 struct Spread {
     Ranks* ranks = &Ranks::alone();
     Path scratch_folder;
@@ -20,12 +20,12 @@ struct Spread {
     std::int64_t most_depth = INT64_MAX;
 
     Progress progress;
-    /// Passes over a volume.
+    /// Counts of passes over a volume, for the progress.
     double passes_done = 0;
     double passes_expected = 1;
 };
 
-/// What the values of a whole scan are like, for steps that get only a part of it.
+/// The range and histogram of a whole scan, for steps that get only a subvolume.
 struct GlobalStatistics {
     ValueRange range;
     Histogram histogram;
@@ -65,7 +65,7 @@ public:
     [[nodiscard]] std::optional<Slabs> sample() const;
     void set_sample(const Slabs& flags) { sample_ = std::make_shared<const Slabs>(flags); }
 
-    /// Those of this rank.
+    /// The slabs of this rank.
     [[nodiscard]] std::vector<Slab> slabs() const;
     [[nodiscard]] Slices widened(const Slices& slices, const Overlap& overlap) const;
 
@@ -80,7 +80,7 @@ public:
     [[nodiscard]] Slabs cut_alike(const Slabs& other) const {
         return is_whole() ? other : like(other.header, other.store_);
     }
-    /// One that is yet to be filled.
+    /// A new volume in the same slabs, with undefined voxels.
     [[nodiscard]] Slabs make(const Header& other) const;
     [[nodiscard]] Slabs make(VoxelType type) const;
 
@@ -102,7 +102,7 @@ public:
     void join_bands() const;
 
     Header header;
-    /// If there is one, it stands for this volume's own range and histogram.
+    /// If it is set, it replaces this volume's own range and histogram.
     const GlobalStatistics* global_statistics = nullptr;
 
 private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/label_reader.hpp"
+#include "core/io/part_name.hpp"
 #include "core/io/source_reader.hpp"
 #include "core/text.hpp"
 
@@ -57,7 +58,8 @@ const Format& format_to_write(const Path& path) {
 
 }  // namespace
 
-std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress, const OpenOptions& options) {
+std::unique_ptr<Reader> open_volume(const Path& name, const Progress& progress, OpenOptions options) {
+    const Path path = split_part_name(name, options);
     const std::string start = start_of(path);
     return naming_failure("read", path, [&]() -> std::unique_ptr<Reader> {
         if (start.empty() && !std::filesystem::is_directory(path)) throw Error("the file is empty");
@@ -73,7 +75,8 @@ std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress, 
     });
 }
 
-std::vector<Path> files_of_volume(const Path& path, const OpenOptions& options) {
+std::vector<Path> files_of_volume(const Path& name, OpenOptions options) {
+    const Path path = split_part_name(name, options);
     // Peeking into a pipe would consume its data.
     if (std::error_code ignored; std::filesystem::is_other(path, ignored)) return {path};
     try {

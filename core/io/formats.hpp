@@ -6,12 +6,13 @@
 
 namespace voxwright {
 
-/// Opens a file or folder, and detects its format from its content. Every error of the reader names `path`.
-std::unique_ptr<Reader> open_volume(const Path& path, const Progress& progress = {}, const OpenOptions& options = {});
+/// Opens a file or folder, and detects its format from its content. The name may pick a part of it, as
+/// `split_part_name` reads it. Every error of the reader names the file.
+std::unique_ptr<Reader> open_volume(const Path& name, const Progress& progress = {}, OpenOptions options = {});
 
 /// The same list as `Reader::files`, without the cost of opening. For an unreadable volume, it lists the files that are
 /// known.
-std::vector<Path> files_of_volume(const Path& path, const OpenOptions& options = {});
+std::vector<Path> files_of_volume(const Path& name, OpenOptions options = {});
 
 /// Whether a file starts with the signature of a supported format.
 bool is_volume_file(const Path& path);

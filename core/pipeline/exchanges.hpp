@@ -6,7 +6,7 @@ namespace voxwright {
 
 // The ways in which global steps join their slabs, beside `Ranks::reduce` and `Slabs::join_bands`.
 
-/// Finds which labels of neighbouring slabs are one, from voxels that both have labelled.
+/// Merges the labels of neighbouring slabs that belong to one component, judging by voxels that both have labelled.
 class LabelMerge {
 public:
     explicit LabelMerge(Ranks& ranks) : ranks_(ranks) {}
@@ -18,11 +18,12 @@ public:
 
     /// Of the whole volume.
     [[nodiscard]] std::int64_t count() const { return total_ - std::ssize(merged_); }
-    /// What each label of a slab, and 0, comes to. They are numbered from 1 in the order in which they first occur.
+    /// The final number of each label of a slab, and of 0. They are numbered from 1 in the order of their first
+    /// occurrence.
     [[nodiscard]] std::vector<std::uint32_t> numbers(std::size_t slab) const;
 
 private:
-    /// Labels are told apart by counting them on through the slabs.
+    /// Two labels, each made unique by adding its slab's offset.
     using Pair = std::array<std::int64_t, 2>;
 
     void join(const std::vector<std::uint32_t>& before, std::int64_t offset);
@@ -33,13 +34,13 @@ private:
     std::vector<std::uint32_t> first_face_;
     std::vector<std::uint32_t> last_face_;
     std::vector<Pair> pairs_;
-    /// Each label that is not the first of its kind, with that first one; rising.
+    /// Each label that was merged into an earlier one, with that earlier one, in rising order.
     std::vector<Pair> merged_;
     std::int64_t total_ = 0;
 };
 
 /// Changes a block in place, in a way that is right at a distance of `halo` slices from where the block was cut, and
-/// tells whether the slab's own slices changed. A block that `is_whole` must come to its end at once.
+/// returns whether the slab's own slices changed. For a block that `is_whole`, it must iterate until it converges.
 using Relaxer = std::function<bool(const Block& block, const Slab& slab, bool is_whole)>;
 
 /// Relaxes the slabs near a change again and again, until there is none.

@@ -41,7 +41,7 @@ void run_in_slabs(const Plan& plan, Run& run) {
     if (depth == size[2]) return plan.run(run);
 
     // All slabs are equally deep, so that they reuse each other's buffers. The last may thus begin among slices that
-    // are already overwritten, but those lie beyond its reach.
+    // are already overwritten, but those lie outside its halo.
     const std::int64_t held = std::min(depth + 2 * overlap_of(plan), size[2]);
     const auto start_for = [&](std::int64_t first) {
         return std::clamp<std::int64_t>(first - overlap_of(plan), 0, size[2] - held);

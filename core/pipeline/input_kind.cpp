@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/io/forwarding_reader.hpp"
-#include "core/pipeline/kept_results.hpp"
+#include "core/pipeline/compile.hpp"
 #include "core/pipeline/value_inspection.hpp"
 
 namespace voxwright {
@@ -52,23 +52,12 @@ private:
     Header header_;
 };
 
-/// Whether a step on the way from the input to the result turns intensities into a mask or labels by their values.
-bool is_segmented_by(const Recipe& recipe, const Header& input) {
-    struct Traced {
-        Header header;
-        bool is_segmented = false;
-    };
-    Traced current{input};
-    std::map<std::string, Traced> kept{{original_name, current}};
-    for (const Invocation& invocation : recipe) {
-        const Traced source = source_of(invocation, kept, current);
-        const Plan plan = invocation.plan(source.header);
-        const bool segments = source.header.kind == Kind::intensity && plan.output.kind != Kind::intensity &&
-                              !plan.expects_segmentation && !plan.expects_mask;
-        current = {plan.output, source.is_segmented || segments};
-        keep_result(invocation, kept, current);
-    }
-    return current.is_segmented;
+/// The first step that takes its input for labels, unless one before it segments; null if there is none.
+const Invocation* step_that_needs_labels(const Recipe& recipe, const Inputs& inputs, const Progress& progress) {
+    const auto taker =
+        std::ranges::find_if(recipe, [](const Invocation& own) { return own.step().input_use != InputUse::anything; });
+    if (taker == recipe.end()) return nullptr;
+    return compile({recipe.begin(), taker}, inputs, progress).input_of(*taker).is_segmented ? nullptr : &*taker;
 }
 
 Header as_segmentation(Reader& reader, bool takes_masks, const Progress& progress) {
@@ -95,21 +84,23 @@ Header inspected_header(Reader& reader, const Progress& progress) {
     return header;
 }
 
-std::shared_ptr<Reader> settle_kind(std::shared_ptr<Reader> reader, std::optional<Kind> given, const Recipe& recipe,
-                                    ResultUse use, const Progress& progress) {
+SourceRef settle_kind(const Inputs& inputs, std::optional<Kind> given, const Recipe& recipe, const Progress& progress) {
+    const std::shared_ptr<Reader>& reader = inputs.original->reader;
     Header header = reader->header();
+    const bool is_open = !given && header.kind == Kind::intensity;
     if (given) {
         header.kind = *given;
         header.states_kind = true;
-    } else if (header.kind == Kind::intensity && use != ResultUse::anything && !is_segmented_by(recipe, header)) {
+    } else if (const Invocation* taker = is_open ? step_that_needs_labels(recipe, inputs, progress) : nullptr) {
         // A surface is named after its label, which may be 255.
-        header = as_segmentation(*reader, use == ResultUse::particles || !recipe.empty(), progress);
-    } else if (header.kind == Kind::intensity && !recipe.empty()) {
+        header = as_segmentation(*reader, taker->step().input_use == InputUse::particles || taker != recipe.data(),
+                                 progress);
+    } else if (is_open && !recipe.empty()) {
         header = inspected_header(*reader, progress);
     } else if (header.kind != Kind::labels || header.type != VoxelType::float32) {
-        return reader;
+        return inputs.original;
     }
-    return std::make_shared<KindReader>(std::move(reader), std::move(header));
+    return source_of(std::make_shared<KindReader>(reader, std::move(header)), inputs.original->name);
 }
 
 }  // namespace voxwright

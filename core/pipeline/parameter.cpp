@@ -160,7 +160,7 @@ std::string text_of(const Value& value) {
     const auto listed = [](const Numbers& numbers) {
         std::string text;
         for (const double number : numbers) {
-            // The plus sign of an exponent would part the number.
+            // The plus sign of an exponent would be taken for a separator.
             std::string one = fmt::format("{}", number);
             std::erase(one, '+');
             text += (text.empty() ? "" : "+") + one;
@@ -172,7 +172,7 @@ std::string text_of(const Value& value) {
                    [](const Length& length) { return length.text(); }, joined,
                    [&](const Interval& interval) { return end(interval.low) + ".." + end(interval.high); },
                    [](const std::string& word) { return word; }, [](const TextFile& file) { return file.name; },
-                   [](const VolumeFile& file) { return file.name; }},
+                   [](const VolumeFile& file) { return file.name; }, [](const Object&) { return std::string(); }},
         value);
 }
 

@@ -5,17 +5,17 @@
 #include <variant>
 #include <vector>
 
+#include "core/object.hpp"
 #include "core/pipeline/length.hpp"
 #include "core/volume.hpp"
 
 namespace voxwright {
 
-/// A file that a step needs. It is read once, when the step is given, and travels with it.
+/// A file that a step needs. It is read once, when the step is parsed, and is embedded in recipes.
 struct TextFile {
     std::string name;
     std::string text;
-    /// What the step would make of the text, with parts that are too large to spell out. May be null.
-    std::shared_ptr<const void> content;
+
     bool operator==(const TextFile&) const = default;
 };
 
@@ -37,9 +37,10 @@ struct Interval {
 
 using Numbers = std::vector<double>;
 
-/// What a parameter is set to. The first alternative means that it is left out.
+/// What a parameter is set to. The first alternative means that it is left out. An `Object` is never stored:
+/// `compile` puts one in the place of a name, or of what is left out.
 using Value = std::variant<std::monostate, double, Numbers, Length, std::vector<Length>, Interval, std::string,
-                           TextFile, VolumeFile>;
+                           TextFile, VolumeFile, Object>;
 
 /// Takes a `Length`, from 0 up to `largest` voxels.
 struct LengthType {
@@ -91,16 +92,29 @@ struct IntervalType {
     std::optional<int> axis;
 };
 
+/// How a step takes a volume that one of its parameters names.
+enum class VolumeUse {
+    /// As its input, or as a second input on the same grid. A step has at most one second input.
+    input,
+    second_input,
+    /// These two get the `VolumeSource` itself, on its own grid.
+    labels,
+    strokes
+};
+
 /// Takes the name of a kept result as a `std::string`, or is left out.
 struct NameType {
     bool or_file = false;
+    VolumeUse use = VolumeUse::second_input;
 };
+
+class Invocation;
 
 /// Takes a voxel value as a `double`, or is left out.
 struct LevelType {
-    /// Whether the window starts it at the value that parts dark from bright.
+    /// Whether the window starts it at Otsu's threshold.
     bool suggested = false;
-    /// Whether it is an end of a zone of values in doubt, which the slices tint.
+    /// Whether it bounds a range of undecided values, which the slices tint.
     bool bounds_undecided = false;
 };
 
@@ -126,8 +140,13 @@ struct Parameter {
     std::variant<LengthType, LengthsType, NumberType, CountType, NumbersType, LevelType, IntervalType, ChoiceType,
                  NameType, FileType>
         type;
-    /// In the window, where its name would be unclear.
+    /// Its label in the window, if its name would be unclear there.
     std::string title;
+    /// If it is left out, it takes the recipe's input of this name, where there is one: `scan_input`, or an object.
+    std::string supplied_by;
+    /// Or it takes the last result of this step's type. If there is none, this step is run first, provided that its own
+    /// inputs are supplied.
+    Invocation (*made_by)() = nullptr;
 
     [[nodiscard]] Value initial() const;
     /// Its errors state only the cause; the caller adds the step.
@@ -137,6 +156,9 @@ struct Parameter {
     /// Such as "a length from 0 to 64 voxels".
     [[nodiscard]] std::string accepts() const;
 };
+
+/// The intensities as they were read, on the grid of a step's input.
+inline constexpr const char* scan_input = "scan";
 
 /// The most voxels that a `VolumeFile` may have along an axis.
 inline constexpr std::int64_t largest_attached_side = 129;

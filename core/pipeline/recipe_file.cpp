@@ -125,24 +125,38 @@ Json json_of(const std::vector<RecipeEntry>& entries) {
     return stored;
 }
 
-void rename_files(std::vector<RecipeEntry>& entries, const std::function<std::string(const std::string&)>& renamed) {
+namespace {
+
+void for_each_file(std::vector<RecipeEntry>& entries,
+                   const std::function<void(std::string& name, VolumeUse use)>& visit) {
     std::vector<std::string> kept{"input"};
     for (auto& [invocation, enabled] : entries) {
-        for (const Parameter& parameter : invocation.step().parameters) {
-            const auto* type = std::get_if<NameType>(&parameter.type);
-            const auto* name = invocation.find<std::string>(parameter.name);
-            const bool names_file =
-                type != nullptr && type->or_file && name != nullptr && std::ranges::count(kept, *name) == 0;
-            if (names_file && name->find_first_of("./") != std::string::npos)
-                invocation.set(parameter.name, renamed(*name));
+        for (const Parameter* parameter : invocation.step().all_parameters()) {
+            const auto* type = std::get_if<NameType>(&parameter->type);
+            std::string name = type != nullptr && type->or_file ? text_of(invocation.value(parameter->name)) : "";
+            if (name.find_first_of("./") == std::string::npos || std::ranges::count(kept, name) > 0) continue;
+            visit(name, type->use);
+            invocation.set(parameter->name, name);
         }
         kept.push_back(text_of(invocation.value("as")));
     }
 }
 
-std::vector<Path> files_read_by(std::vector<RecipeEntry> entries) {
+}  // namespace
+
+void rename_files(std::vector<RecipeEntry>& entries, const std::function<std::string(const std::string&)>& renamed) {
+    for_each_file(entries, [&](std::string& name, VolumeUse) { name = renamed(name); });
+}
+
+std::vector<NamedFile> files_named_by(std::vector<RecipeEntry> entries) {
+    std::vector<NamedFile> files;
+    for_each_file(entries, [&](const std::string& name, VolumeUse use) { files.push_back({name, use}); });
+    return files;
+}
+
+std::vector<Path> files_read_by(const std::vector<RecipeEntry>& entries) {
     std::vector<Path> files;
-    rename_files(entries, [&](const std::string& name) { return files.emplace_back(name); });
+    for (const NamedFile& file : files_named_by(entries)) files.emplace_back(file.name);
     return files;
 }
 

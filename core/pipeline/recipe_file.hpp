@@ -24,11 +24,17 @@ StoredRecipe read_recipe(const StepList& steps, const Path& path);
 
 /// Changes the name of each file that a step reads as it runs.
 void rename_files(std::vector<RecipeEntry>& entries, const std::function<std::string(const std::string&)>& renamed);
-std::vector<Path> files_read_by(std::vector<RecipeEntry> entries);
+struct NamedFile {
+    std::string name;
+    VolumeUse use = VolumeUse::input;
+};
+/// The files that steps read as they run, and just their names.
+std::vector<NamedFile> files_named_by(std::vector<RecipeEntry> entries);
+std::vector<Path> files_read_by(const std::vector<RecipeEntry>& entries);
 
 /// The folder that a scene or recipe names its files from.
 Path folder_of_stored(const Path& path);
-/// It always holds a slash, which tells it from the name of a kept result.
+/// A relative path. It always holds a slash, which distinguishes it from the name of a kept result.
 std::string path_from(const Path& folder, const Path& file);
 /// A sentence that names those of its `files` that lie outside the folder of a scene or recipe, if any do.
 std::optional<std::string> outside_files_warning(const Path& stored, const std::vector<Path>& files);

@@ -1,6 +1,7 @@
 #include "core/pipeline/runner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/stopwatch.hpp"
 
@@ -41,10 +42,12 @@ StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const
     if (const auto sample = input.sample(); sample && output.size() == input.size()) output.set_sample(*sample);
     Sweep sweep{device, input, output, other};
     plan.sweep(sweep);
-    if (!output.is_whole()) output.store().finish_writing();
+    if (!output.is_whole() && !sweep.result) output.store().finish_writing();
 
     sweep.warnings.insert(sweep.warnings.begin(), plan.warnings.begin(), plan.warnings.end());
-    return {clock.milliseconds(), std::move(sweep.findings), std::move(sweep.warnings)};
+    const double milliseconds = clock.milliseconds();
+    return {sweep.milliseconds.value_or(milliseconds), std::move(sweep.findings), std::move(sweep.warnings),
+            sweep.result};
 }
 
 StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other,
@@ -72,21 +75,34 @@ StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const 
     return {{result.header, output}, std::move(report)};
 }
 
+StepReport median_report(int repeats, const std::function<StepReport()>& work) {
+    const StepReport first = work();
+    if (repeats == 0) return first;
+    std::vector<StepReport> reports(repeats);
+    std::vector<double> times;
+    for (StepReport& report : reports) {
+        report = work();
+        report.result = first.result;
+        times.push_back(report.milliseconds);
+    }
+    std::ranges::sort(reports, {}, &StepReport::milliseconds);
+    reports[repeats / 2].milliseconds = median(times);
+    return reports[repeats / 2];
+}
+
 StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other) {
     // The fresh copy waits on the host, so that timing takes no more device memory than a single run.
     const Volume fresh = download(device, input);
     const std::optional<Block> sample = input.sample;
-    StepResult result = run_step(device, plan, std::move(input), other);
-    std::vector<double> times;
-    for (int repeat = 0; repeat < repeats; ++repeat) {
+    StepResult result;
+    result.report = median_report(repeats, [&, first = std::optional(std::move(input))]() mutable {
         result = {};
-        DeviceVolume again = upload(device, fresh);
-        again.sample = sample;
+        DeviceVolume own = first ? *std::exchange(first, std::nullopt) : upload(device, fresh);
+        own.sample = sample;
         device.finish();
-        result = run_step(device, plan, std::move(again), other);
-        times.push_back(result.report.milliseconds);
-    }
-    result.report.milliseconds = median(times);
+        result = run_step(device, plan, std::move(own), other);
+        return result.report;
+    });
     return result;
 }
 

@@ -9,6 +9,8 @@ struct StepReport {
     double milliseconds = 0;
     Findings findings;
     std::vector<std::string> warnings;
+    /// The result of a step that gives no volume.
+    Object result;
 };
 
 struct StepResult {
@@ -25,6 +27,9 @@ StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const 
 
 /// Runs a global step on volumes that are cut alike.
 StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other);
+
+/// Runs `work` once to warm up and then `repeats` times, and gives the report with the median time.
+StepReport median_report(int repeats, const std::function<StepReport()>& work);
 
 /// Runs a step once to warm up and then `repeats` times, each on fresh input, and gives the median time.
 StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other = nullptr);

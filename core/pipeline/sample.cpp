@@ -46,9 +46,9 @@ Plan plan_narrowing(const Header& flags, std::int32_t cleared) {
 }
 
 Plan plan_confinement(const Header& volume, Confinement confinement) {
-    return plan_joining(
-        volume, "common/sample_confined.cl",
-        SampleFlags::not_masked | (confinement == Confinement::to_sample ? SampleFlags::not_padding : 0));
+    return plan_joining(volume, "common/sample_confined.cl",
+                        (confinement != Confinement::to_unpadded ? SampleFlags::not_masked : 0) |
+                            (confinement != Confinement::to_mask ? SampleFlags::not_padding : 0));
 }
 
 Plan plan_region_fill(const Header& volume) {

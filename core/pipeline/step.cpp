@@ -3,14 +3,33 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/pipeline/kept_results.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
 
 namespace {
 
-/// Turns the clauses that `work` throws, or leaves in `warnings`, into sentences.
+void require_known_kind(const Header& input) {
+    if (input.kind != Kind::intensity || input.appearance != Appearance::labels) return;
+    throw Error(
+        "the values look like labels, which it would blend, but the file does not say what they are; give --kind "
+        "labels or --kind intensity, or put the step treat-as first");
+}
+
+/// The checks of a step's meaning that need its plan.
+void check_meaning(const Step& step, const Header& input, const Plan& plan) {
+    if (step.gives != DataType::volume) return;
+    const Effect effect = step.on_labels.effect;
+    if (effect == Effect::adapts || (effect == Effect::refuses && plan.output.kind == Kind::intensity))
+        require_known_kind(input);
+    const bool takes_values_for_labels = plan.expects_segmentation && plan.output.kind == Kind::labels &&
+                                         input.kind == Kind::intensity && input.type != VoxelType::float32;
+    if (takes_values_for_labels && input.appearance == Appearance::grey_scan)
+        throw Error("each grey value would be taken for a label; segment the scan first, or give --kind labels");
+}
+
+}  // namespace
+
 void name_step_in(const Step& step, std::vector<std::string>& warnings, const std::function<void()>& work) {
     const auto sentence = [&](std::string_view clause) {
         // The device's errors are sentences already.
@@ -28,25 +47,9 @@ void name_step_in(const Step& step, std::vector<std::string>& warnings, const st
     for (std::string& warning : warnings) warning = sentence(warning);
 }
 
-void require_known_kind(const Header& input) {
-    if (input.kind != Kind::intensity || input.appearance != Appearance::labels) return;
-    throw Error(
-        "the values look like labels, which it would blend, but the file does not say what they are; give --kind "
-        "labels or --kind intensity, or put the step treat-as first");
+void pass_on_warnings(const std::string& name, const Header& file, std::vector<std::string>& warnings) {
+    for (const std::string& warning : file.warnings) warnings.push_back(fmt::format("'{}': {}", name, warning));
 }
-
-/// What only the plan can tell.
-void check_meaning(const Step& step, const Header& input, const Plan& plan) {
-    const Effect effect = step.on_labels.effect;
-    if (effect == Effect::adapts || (effect == Effect::refuses && plan.output.kind == Kind::intensity))
-        require_known_kind(input);
-    const bool takes_values_for_labels = plan.expects_segmentation && plan.output.kind == Kind::labels &&
-                                         input.kind == Kind::intensity && input.type != VoxelType::float32;
-    if (takes_values_for_labels && input.appearance == Appearance::grey_scan)
-        throw Error("each grey value would be taken for a label; segment the scan first, or give --kind labels");
-}
-
-}  // namespace
 
 void require_no_labels(const Header& input) {
     require_known_kind(input);
@@ -58,13 +61,14 @@ void require_no_labels(const Header& input) {
 
 std::string Treatment::text() const {
     constexpr std::array effects{
-        "", "Refused", "Keeps the kind", "Keeps the kind", "Gives a mask", "Gives labels", "Gives intensities"};
+        "",        "Refused", "Keeps the kind", "Keeps the kind", "Gives a mask", "Gives labels", "Gives intensities",
+        "Accepted"};
     return std::string(effects.at(static_cast<std::size_t>(effect))) + (remark.empty() ? "" : ". " + remark);
 }
 
 std::vector<const Parameter*> Step::all_parameters() const {
-    static const Parameter from{"from", "Take the input from the result kept under this name; 'input' is the original",
-                                NameType{}};
+    static const Parameter from{"from", "Take the input from this kept result or file; 'input' is the original",
+                                NameType{.or_file = true, .use = VolumeUse::input}};
     static const Parameter as{"as", "Keep the result under this name, for 'from' or 'with' of a later step",
                               NameType{}};
     std::vector<const Parameter*> all(parameters.size());
@@ -112,6 +116,16 @@ std::optional<double> Invocation::level(const std::string& name) const {
 
 const std::string& Invocation::word(const std::string& name) const {
     return std::get<std::string>(value(name));
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a step that is run for another has no such parameter of the same kind
+bool Invocation::draws_on(std::string_view input) const {
+    for (const Parameter& parameter : step_->parameters) {
+        if (!leaves_out(parameter)) continue;
+        if (parameter.supplied_by == input || (parameter.made_by != nullptr && parameter.made_by().draws_on(input)))
+            return true;
+    }
+    return false;
 }
 
 Box Invocation::box(const Index3& size) const {

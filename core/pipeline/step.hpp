@@ -8,8 +8,6 @@
 
 namespace voxwright {
 
-class Invocation;
-
 /// Values that a step found by itself, by name. One that has a parameter's name is what the step chose for that.
 using Findings = std::map<std::string, Numbers>;
 
@@ -18,7 +16,7 @@ struct Run {
     Device& device;
     const Block& input;
     const Block& output;
-    /// What `with` names, for a step that has that parameter.
+    /// The second input, for a step that has one.
     const Block* other = nullptr;
 };
 
@@ -27,35 +25,39 @@ struct Run {
 struct Sweep {
     Device& device;
     const Slabs& input;
-    /// The step may add to its header what only shows as it runs.
+    /// The step may add facts to its header that are known only once it has run.
     Slabs& output;
     const Slabs* other = nullptr;
     Findings findings;
-    /// Clauses, as in the plan.
+    /// Clauses, like `Plan::warnings`.
     std::vector<std::string> warnings;
+    /// The result of a step that gives no volume. Its `output` is then its input, and must not be changed.
+    Object result;
+    /// Replaces the measured time in the report, for a step that lists a part of its time among the findings.
+    std::optional<double> milliseconds;
 };
 
-/// What a global step takes when there are several slabs.
+/// The resources that a global step needs when it runs in several slabs.
 struct ResourceEstimate {
     /// The slices on each side of a slab.
     std::int64_t overlap = 0;
-    /// Usually, over the volume.
+    /// The usual number of passes over the volume.
     int passes = 2;
-    /// Of the volumes that it makes for itself.
+    /// The disk space of its own temporary volumes.
     std::int64_t bytes_per_voxel = 0;
-    /// On the device, if it cuts the volume for itself: into slabs of slices, or of rows.
+    /// Its device memory, if it cuts the volume into slabs by itself, and whether those are of rows and not of slices.
     std::int64_t slab_bytes_per_voxel = 0;
     bool cuts_rows = false;
 };
 
 /// Where a step that segments gives 0, whatever the values there are.
-enum class Confinement { none, to_mask, to_sample };
+enum class Confinement { none, to_mask, to_unpadded, to_sample };
 
-/// All that a step can tell without running.
+/// All that is known of a step before it runs.
 struct Plan {
     Header output;
-    /// How far a result looks along each axis. A step that has a reach is local: it runs on any box of the grid, and
-    /// is right wherever the box holds all that lies within reach. A step without one needs the whole volume.
+    /// How many neighbours a voxel's result depends on along each axis. A step with a halo is local: it runs on any
+    /// box, and is right wherever the box holds the halo. A step without one needs the whole volume.
     std::optional<Index3> halo;
     /// Whether the output may be the input's own buffer, if their voxels are equally wide.
     bool in_place = false;
@@ -81,6 +83,13 @@ struct Plan {
     std::int32_t narrows_sample = 0;
     /// Checks that volume, and adjusts the output to it. May be empty.
     std::function<void(const Header& other, Header& output)> meet_other;
+    /// The result within one box alone, for a global step that can give that sooner than all of it. May be empty.
+    std::function<DeviceVolume(Device& device, const DeviceVolume& input, const Box& box)> run_box;
+    /// Plans a look at the volume as it was before filters blended its voxels. The step is then planned again, with
+    /// what that gives as its `Context::unblended`. May be null.
+    Plan (*inspect_unblended)(const Header& unblended) = nullptr;
+    /// Takes the place of the `Sweep::result` in the plans of later steps, until this one has run.
+    Object stand_in;
     /// What a local step has decided.
     Findings findings;
     /// Clauses, like the messages of a planner's errors: the step's name is put before them.
@@ -90,7 +99,7 @@ struct Plan {
 /// What a step does with a mask, or with labels.
 struct Treatment {
     enum class Effect {
-        /// Only until the step has said.
+        /// The default, which a test refuses.
         undeclared,
         refuses,
         keeps_kind,
@@ -98,10 +107,12 @@ struct Treatment {
         adapts,
         gives_mask,
         gives_labels,
-        gives_intensities
+        gives_intensities,
+        /// For a step that gives no volume.
+        accepts
     };
     Effect effect = Effect::undeclared;
-    /// For the reference, where the effect does not tell all.
+    /// Further text for the reference of steps.
     std::string remark;
 
     /// A sentence without its full stop.
@@ -111,6 +122,9 @@ using Effect = Treatment::Effect;
 
 /// Throws a clause unless the volume is intensities or a mask, and does not look like undeclared labels.
 void require_no_labels(const Header& input);
+
+/// What a step takes its input for. If no step before it segments, the recipe's input is that from the start.
+enum class InputUse { anything, particles, surfaces };
 
 /// The only place that knows a step's name, help and parameters.
 struct Step {
@@ -123,6 +137,11 @@ struct Step {
     Treatment on_labels;
     std::vector<Parameter> parameters;
     std::function<Plan(const Invocation& given, const Header& input)> plan;
+    /// A step that gives no volume passes its input on to the next. It is global, and sets `Sweep::result`.
+    DataType gives = DataType::volume;
+    InputUse input_use = InputUse::anything;
+    /// Whether it needs the earlier steps and the original grid of its `Context`.
+    bool knows_earlier_steps = false;
 
     /// Its own, and then `from` and `as`, which every step takes.
     [[nodiscard]] std::vector<const Parameter*> all_parameters() const;
@@ -138,6 +157,17 @@ const Step& find_step(const StepList& steps, std::string_view name);
 /// A step with a value for each of its parameters.
 class Invocation {
 public:
+    /// What `compile` tells a step of its place in the recipe.
+    struct Context {
+        /// The earlier steps that give volumes.
+        std::vector<Invocation> earlier_steps;
+        /// The grid of the recipe's input.
+        std::optional<Grid> original_grid;
+        Object unblended;
+
+        bool operator==(const Context&) const = default;
+    };
+
     /// Every parameter starts at its default.
     explicit Invocation(const Step& step);
 
@@ -156,14 +186,25 @@ public:
         const auto entry = values_.find(name);
         return entry != values_.end() ? std::get_if<T>(&entry->second) : nullptr;
     }
-    /// The part of a grid that the intervals `x`, `y` and `z` pick. Ends beyond the grid are drawn in.
+    /// Null unless `compile` has given it a `T`.
+    template <typename T>
+    [[nodiscard]] std::shared_ptr<const T> object(const std::string& name) const {
+        const auto* own = find<Object>(name);
+        return own != nullptr ? own->as<T>() : nullptr;
+    }
+    [[nodiscard]] bool leaves_out(const Parameter& parameter) const { return value(parameter.name).index() == 0; }
+    /// Whether it takes the recipe's input of that name, itself or through a step that is run for it.
+    [[nodiscard]] bool draws_on(std::string_view input) const;
+    /// The part of a grid that the intervals `x`, `y` and `z` select, clamped to the grid.
     [[nodiscard]] Box box(const Index3& size) const;
 
     /// Errors and warnings come as sentences that name the step.
-    /// `other` is the header of what `with` names, if that is known.
+    /// `other` is the header of the second input, if that is known.
     [[nodiscard]] Plan plan(const Header& input, const Header* other = nullptr) const;
 
     bool operator==(const Invocation&) const = default;
+
+    Context context;
 
 private:
     const Step* step_;
@@ -172,6 +213,12 @@ private:
 
 /// A length in voxels of `grid`, up to `largest`. `name` is its parameter's.
 Vector3 checked_voxels(const Length& length, const Grid& grid, const std::string& name, double largest);
+
+/// Adds the warnings of a second file's reader, each with the file's name.
+void pass_on_warnings(const std::string& name, const Header& file, std::vector<std::string>& warnings);
+
+/// Turns the clauses that `work` throws, or leaves in `warnings`, into sentences that name the step.
+void name_step_in(const Step& step, std::vector<std::string>& warnings, const std::function<void()>& work);
 
 using Recipe = std::vector<Invocation>;
 

@@ -50,6 +50,14 @@ Recipe parse_steps(const StepList& steps, const std::vector<std::string>& texts)
     return recipe;
 }
 
+std::string shell_word(const std::string& text) {
+    constexpr std::string_view harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./";
+    if (!text.empty() && text.find_first_not_of(harmless) == std::string::npos) return text;
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
+    return word + "'";
+}
+
 std::string step_text(const Invocation& invocation) {
     std::string text = invocation.step().name;
     char separator = ':';

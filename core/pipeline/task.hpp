@@ -1,50 +1,36 @@
 #pragma once
 
-#include "core/io/format.hpp"
-#include "core/pipeline/recipe_state.hpp"
-#include "core/pipeline/runner.hpp"
+#include "core/pipeline/compile.hpp"
+#include "core/pipeline/executor.hpp"
 
 namespace voxwright {
 
-/// A recipe on a file, and what becomes of its result.
+/// A run of a graph from its sources to its end, in which nothing is cached.
 struct Task {
-    /// Gives the step that takes the place of a stand-in, from that step's input.
-    using Learner = std::function<Invocation(const Slabs& input)>;
+    /// Every step of the graph runs, and its volume is written unless `output` is empty.
+    static Task of(const Graph& graph, const Path& output = {});
 
-    std::shared_ptr<Reader> reader;
-    /// The reader's, with what the user has said of it.
-    Header header;
-    Recipe recipe;
-    /// By the index of their step.
-    std::map<std::size_t, Learner> learners;
-    /// May be empty.
+    /// `use` gets these results.
+    Targets targets;
+    NodeRef written;
     Path output;
-    /// May be empty. With a mask or labels, it gets the one companion that is wanted, if that exists.
-    std::function<void(const Slabs& result, const Slabs* companion)> use;
-    Companions wanted;
-    /// A file on the input's grid that is measured in its place; may be null.
-    std::shared_ptr<Reader> scan;
-    /// Training wants the true values outside the region too.
-    bool fills_outside_region = true;
-    /// Its bytes count unless the result is labels.
-    ResourceEstimate resources_of_use{.passes = 0};
-    /// Called unless empty, and again if work in one piece has to start anew in slabs.
-    std::function<void()> on_start;
-    /// Called with the index of each step in order, unless empty.
-    std::function<void(std::size_t step, const StepReport&)> on_report;
-
-    /// With the input's geometry, so that both follow the steps alike.
-    [[nodiscard]] Header header_of_scan() const;
+    /// Called before the output is complete, unless empty.
+    std::function<void(const Executor& results)> use;
+    Executor::Hooks hooks;
 };
 
-struct Performance {
+struct TaskResult {
+    Reports reports;
     bool is_in_slabs = false;
-    /// Of bringing the volume to the device, if it came in one piece.
-    double reading_milliseconds = 0;
 };
 
 /// Does a task in one piece if that fits the device and there is just one rank, and else in slabs, which get thinner if
-/// memory is refused. The result is the same. With `repeats`, steps in one piece are timed as by `time_step`.
-Performance perform(Device& device, const Task& task, const Spread& spread, int repeats = 0);
+/// memory is refused. The result is the same. With `repeats`, steps in one piece are timed as by `median_report`. It
+/// fails, and writes nothing, if a source changes meanwhile.
+TaskResult perform(Device& device, const Task& task, const Spread& spread, int repeats = 0);
+
+/// Does it in slabs. Too little memory or disk shows before any work. Of `spread` it fills in the grain and the passes,
+/// and a budget of 0 stands for all that the device has left.
+Reports stream(Device& device, const Task& task, Spread spread);
 
 }  // namespace voxwright

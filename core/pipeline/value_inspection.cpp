@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t most_inspected_voxels = 1 << 24;
 
-/// How often the voxels of a value meet their own value, and another that is not 0.
+/// How many neighbours of a value's voxels have the same value, and how many have another that is not 0.
 struct Neighbours {
     double same = 0;
     double different = 0;
@@ -56,9 +56,10 @@ public:
 
     [[nodiscard]] Inspection verdict() const {
         if (has_other_values_ || is_grey()) return {Appearance::grey_scan};
-        const bool is_labels = values_.size() + (has_zero_ ? 1 : 0) > 2 && all_.flatness() > 0.75 &&
-                               5 * scattered_values() <= values_.size();
-        return {is_labels ? Appearance::labels : Appearance::unknown,
+        const bool has_many_values = values_.size() + (has_zero_ ? 1 : 0) > 2;
+        const bool is_labels = has_many_values && all_.flatness() > 0.75 && 5 * scattered_values() <= values_.size();
+        const Appearance otherwise = has_many_values ? Appearance::unknown : Appearance::two_values;
+        return {is_labels ? Appearance::labels : otherwise,
                 values_.empty() || (values_.size() == 1 && (values_.contains(1) || values_.contains(255)))};
     }
 

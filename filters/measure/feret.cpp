@@ -34,8 +34,8 @@ Part part_of(std::span<Vector3> centres) {
     return part;
 }
 
-/// Finds the longest distance between corners of voxels. It halves the set again and again, and leaves out each pair
-/// of parts whose boxes are too near to matter.
+/// The maximum Feret diameter by branch and bound: it splits the voxels as a k-d tree does, and prunes each pair
+/// of parts whose bounding boxes cannot hold a longer distance.
 class FeretSearch {
 public:
     explicit FeretSearch(const Grid& grid) {

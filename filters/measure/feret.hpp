@@ -6,7 +6,7 @@
 
 namespace voxwright {
 
-/// What the convex hull of some voxels tells, in patient space.
+/// Measurements of the convex hull of some voxels, in patient space.
 struct Hull {
     /// The longest distance between corners of voxels.
     double feret = 0;

@@ -4,35 +4,91 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/io/files/file_names.hpp"
 #include "core/parallel.hpp"
 #include "core/pipeline/sample.hpp"
 #include "core/stopwatch.hpp"
 #include "filters/measure/outline.hpp"
+#include "filters/measure/particle_table.hpp"
 #include "filters/measure/shape.hpp"
 #include "filters/segmentation/components.hpp"
+#include "filters/segmentation/label_index.hpp"
 #include "filters/segmentation/masks.hpp"
 #include "filters/segmentation/sample_counts.hpp"
 
 namespace voxwright {
 
+namespace {
+
+/// A slab holds labels and values, each twice, and what labelling a mask or listing a ragged outline takes.
+constexpr ResourceEstimate measuring_resources{
+    .overlap = 1, .passes = 4, .bytes_per_voxel = 4, .slab_bytes_per_voxel = 40};
+
+/// Keeps the labels and the statistics of the values, which take their volume's name.
+void keep_intensity_columns(Table& table, const std::string& volume) {
+    std::erase_if(table.columns, [](const Column& column) {
+        return std::ranges::count(std::array{Table::label_column, "mean", "sd", "min", "max"}, column.name) == 0;
+    });
+    for (Column& column : std::span(table.columns).subspan(1)) {
+        column.name = volume + '_' + column.name;
+        column.title += " of " + volume;
+    }
+}
+
+Plan plan_measure(const Invocation& given, const Header& input) {
+    check_measurable(input);
+    Plan plan{.output = input, .resources = measuring_resources};
+    if (input.kind == Kind::labels) plan.resources.bytes_per_voxel = 0;
+    if (!input.grid.physical) plan.warnings.emplace_back("The volume has no spacing, so lengths are in voxels.");
+    const auto* name = given.find<std::string>("intensity");
+    plan.sweep = [columns = given.word("columns"),
+                  volume = name != nullptr ? stem_of_volume(*name) : scan_input](Sweep& sweep) {
+        const Measurement measured = measure_particles(sweep.input, sweep.other, columns == "all");
+        Table table = table_of(measured.particles);
+        table.physical = sweep.input.header.grid.physical;
+        table.fraction = measured.fraction;
+        if (columns == "quick")
+            std::erase_if(table.columns, [](const Column& column) { return column.name == "feret_max"; });
+        if (columns == "intensity") keep_intensity_columns(table, volume);
+        sweep.result = Object::of(std::move(table));
+        sweep.milliseconds = measured.milliseconds;
+        if (columns == "all") sweep.findings["feret_ms"] = {measured.feret_milliseconds};
+    };
+    return plan;
+}
+
+}  // namespace
+
+const Step measure_step{
+    .name = "measure",
+    .title = "Measure labels",
+    .group = "Results",
+    .summary = "Make a table of the size, shape, position and intensity of each label",
+    .on_masks = {Effect::accepts, "Each connected component is a row"},
+    .on_labels = {Effect::accepts},
+    .parameters = {{.name = "intensity",
+                    .help = "The values to average; by default, the scan as it was read",
+                    .type = NameType{.or_file = true},
+                    .supplied_by = scan_input},
+                   {"columns", "All, all but the Feret diameter, or just the intensity's statistics under its name",
+                    ChoiceType{{"all", "quick", "intensity"}, "all"}}},
+    .plan = plan_measure,
+    .gives = DataType::table,
+    .input_use = InputUse::particles,
+};
+
 void check_measurable(const Header& labels) {
     if (labels.kind == Kind::intensity || labels.type == VoxelType::float32)
         throw Error(
-            "The result is intensities, and not labels; add a step that segments it, such as otsu or threshold.");
-}
-
-Measurement measure_particles(Device& device, const DeviceVolume& labels, const Block* intensities, bool feret) {
-    const Slabs values(device,
-                       intensities != nullptr ? DeviceVolume{{.type = intensities->type}, *intensities} : labels);
-    return measure_particles({device, labels}, intensities != nullptr ? &values : nullptr, feret);
+            "The result is intensities, and not labels; add a step that segments it, such as otsu or threshold. If it "
+            "does hold labels, give --kind labels, or put the step treat-as first.");
 }
 
 Measurement measure_particles(const Slabs& volume, const Slabs* intensities, bool feret) {
     Slabs labels = volume.fitted(measuring_resources.slab_bytes_per_voxel, measuring_resources.overlap);
     check_measurable(labels.header);
     labels = without_padding(labels);
-    std::vector<std::string> warnings;
-    if (!labels.header.grid.physical) warnings.emplace_back("The volume has no spacing, so lengths are in voxels.");
+
     if (labels.header.kind == Kind::mask) {
         const Slabs mask = std::exchange(labels, labels.make(as_labels(labels.header)));
         label_components(mask, 26, labels);
@@ -43,12 +99,11 @@ Measurement measure_particles(const Slabs& volume, const Slabs* intensities, boo
     const auto count = std::ssize(label_index.members());
     const std::vector<Moments> all_moments = moments_of_labels(labels, intensities, label_index);
 
-    ParticleTable table{std::vector<Particle>(count), labels.header.grid.physical};
-    table.sample = describe_sample(labels.header);
+    std::vector<Particle> particles(count);
     const std::vector<std::uint32_t> at_masked_border = labels_at_masked_border(labels);
     const ShapeMeter meter(labels.header.grid);
     for_each_in_parallel(count, [&](std::int64_t row) {
-        Particle& particle = table.rows[row];
+        Particle& particle = particles[row];
         particle.label = label_index.members()[row].label;
         meter.measure(all_moments[row], particle);
         particle.touches_border |= std::ranges::binary_search(at_masked_border, particle.label);
@@ -58,15 +113,14 @@ Measurement measure_particles(const Slabs& volume, const Slabs* intensities, boo
             std::tie(values.mean, values.sd, values.min, values.max);
     });
     double foreground = 0;
-    for (const Particle& particle : table.rows) foreground += particle.voxels;
+    for (const Particle& particle : particles) foreground += particle.voxels;
     const std::optional<double>& noted = labels.header.fraction_before_dropping;
-    table.volume_fraction = noted ? *noted : fraction_of_sample(labels, foreground);
+    VolumeFraction fraction{noted ? *noted : fraction_of_sample(labels, foreground), describe_sample(labels.header),
+                            noted.has_value()};
 
     const double milliseconds = stopwatch.milliseconds();
-    if (feret) measure_outlines(labels, label_index, all_moments, table.rows);
-
-    return {std::move(table),    std::move(label_index), std::move(labels),
-            std::move(warnings), milliseconds,           stopwatch.milliseconds() - milliseconds};
+    if (feret) measure_outlines(labels, label_index, all_moments, particles);
+    return {std::move(particles), std::move(fraction), milliseconds, stopwatch.milliseconds() - milliseconds};
 }
 
 }  // namespace voxwright

@@ -34,7 +34,7 @@ struct Stepping {
     }
 };
 
-/// What `steps_of` in tally.cl takes.
+/// The parameters of `steps_of` in moments.cl.
 std::vector<std::array<std::uint32_t, 2>> scales_for(const std::vector<Moments>& ranges,
                                                      const std::vector<std::uint32_t>& members, VoxelType type) {
     std::vector<std::array<std::uint32_t, 2>> scales;
@@ -102,7 +102,7 @@ std::vector<Moments> sum_moments_once(const Slabs& labels, const Slabs* values, 
                               .define("HAS_VALUES", values != nullptr ? 1 : 0)
                               .define("RANGES_ONLY", ranges_only ? 1 : 0);
                           const Buffer all_moments = device.allocate_cleared(copies * count * moments_bytes);
-                          launch_over_labels(device, program, "tally_labels", block,
+                          launch_over_labels(device, program, "sum_moments", block,
                                              {block.buffer, read.buffer, block.shape(), narrow(block.box.origin[2]),
                                               block.place_of(slab)[0], region, rows.buffer, rows.mask, scales,
                                               all_moments, count, copies},
@@ -132,7 +132,7 @@ ValueStatistics statistics_of(const Moments& moments, VoxelType values) {
     const long double mean = static_cast<long double>(moments.steps) / moments.finite_values;
     const long double squares = moments.squared_steps_low + 0x1p24L * moments.squared_steps_high;
     const double step = stepping.exponent == 0 ? 1 : std::ldexp(1, stepping.exponent);
-    // Integers are cut off, not rounded.
+    // Integers are truncated, not rounded.
     const double cut_off = values == VoxelType::float32 ? 0 : (step - 1) / 2;
     const long double spread = std::max(squares - mean * moments.steps, 0.0L);
     return {stepping.start + static_cast<double>(mean) * step + cut_off,

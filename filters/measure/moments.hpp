@@ -4,13 +4,13 @@
 
 namespace voxwright {
 
-/// What tally.cl sums for one label. Coordinates are indices.
+/// The sums that moments.cl computes for one label. Coordinates are voxel indices.
 template <typename Count>
 struct MomentsOf {
     std::array<std::uint64_t, 3> coordinates;
     std::array<std::uint64_t, 3> squares;
     std::uint64_t xy, xz, yz;
-    /// Of the values, in steps. The sum of squares is the first part plus 2²⁴ times the second.
+    /// Sums of the quantised values. The sum of squares is the first part plus 2²⁴ times the second.
     std::uint64_t steps, squared_steps_low, squared_steps_high;
     /// How many voxels have a neighbour of their label, for the first 13 of the 3 × 3 × 3 neighbours.
     std::array<Count, 13> pairs;
@@ -28,7 +28,7 @@ struct ValueStatistics {
     double mean, sd, min, max;
 };
 
-/// Sums over the voxels of each member of the census. `values` may be null.
+/// The moments of each label of the index. `values` may be null.
 std::vector<Moments> moments_of_labels(const Slabs& labels, const Slabs* values, const LabelIndex& label_index);
 
 ValueStatistics statistics_of(const Moments& moments, VoxelType values);

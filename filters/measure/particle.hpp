@@ -28,40 +28,4 @@ struct Particle {
     double mean = 0, sd = 0, min = 0, max = 0;
 };
 
-/// The only place that knows a column's name and unit.
-struct Column {
-    std::string_view name;
-    std::string_view title;
-    /// The power of length in its unit.
-    int dimension;
-    double (*of)(const Particle& particle);
-};
-
-const std::vector<Column>& particle_columns();
-/// The index of a column that exists.
-std::size_t column_named(std::string_view name);
-
-struct ParticleTable {
-    /// By rising label.
-    std::vector<Particle> rows;
-    /// Whether lengths are in mm, and not in voxels.
-    bool physical = false;
-
-    /// Of the sample, before any particle was dropped.
-    double volume_fraction = 0;
-    /// What the sample is, such as "region".
-    std::string sample = "volume";
-};
-
-/// The unit in which a table is shown or written.
-struct TableUnit {
-    std::string_view name = "mm";
-    /// How many of it make one unit of the grid.
-    double factor = 1;
-
-    /// `wanted` is "mm", "um", or empty for the table's own. Throws if the table's lengths are in voxels.
-    static TableUnit of(bool physical, std::string_view wanted);
-    [[nodiscard]] double value(const Column& column, const Particle& particle) const;
-};
-
 }  // namespace voxwright

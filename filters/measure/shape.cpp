@@ -19,7 +19,8 @@ ShapeMeter::ShapeMeter(const Grid& grid) : grid_(grid), steps_(grid.steps()), vo
     }
     const Eigen::VectorXd lengths = directions.colwise().norm();
     directions.colwise().normalize();
-    // The mean of |n·a| |n·b| over all normals n, up to a factor. The ridge tames directions that nearly coincide.
+    // The mean of |n·a| |n·b| over all normals n, up to a factor. Ridge regularisation handles nearly parallel
+    // directions.
     const Eigen::ArrayXXd cosines = (directions.transpose() * directions).array().abs().min(1);
     const Eigen::MatrixXd overlap =
         ((1 - cosines.square()).sqrt() + cosines.asin() * cosines).matrix() + 0.002 * Eigen::MatrixXd::Identity(13, 13);
@@ -60,7 +61,7 @@ void ShapeMeter::fit_ellipsoid(const Moments& moments, Particle& particle) const
     spread << mean(moments.squares[0]), mean(moments.xy), mean(moments.xz),  //
         mean(moments.xy), mean(moments.squares[1]), mean(moments.yz),        //
         mean(moments.xz), mean(moments.yz), mean(moments.squares[2]);
-    // A voxel is a box, and no point.
+    // Each voxel adds the second moment of its own box.
     spread += Eigen::Matrix3d::Identity() / 12 - centre * centre.transpose();
     const Eigen::Map<const Eigen::Matrix3d> to_patient(&steps_[0].x);
     Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;

@@ -14,17 +14,19 @@ constexpr std::array percentiles{10, 50, 90};
 
 }  // namespace
 
-Summary summarise(const ParticleTable& table, const TableUnit& unit, std::span<const std::uint8_t> is_shown) {
+std::optional<Summary> summarise(const Table& table, const TableUnit& unit, std::span<const std::uint8_t> is_shown) {
+    if (!table.fraction || table.find("voxels") == nullptr) return std::nullopt;
+    const std::vector<double>& counts = table.values("voxels");
     std::vector<double> sizes;
     double total = 0;
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-        if (is_shown.empty() || is_shown[row] != 0) total += sizes.emplace_back(table.rows[row].voxels);
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        if (is_shown.empty() || is_shown[row] != 0) total += sizes.emplace_back(counts[row]);
     }
-    Summary summary{std::ssize(sizes), table.volume_fraction, {NAN, NAN, NAN}, {NAN, NAN, NAN}, table.sample};
+    Summary summary{std::ssize(sizes), table.fraction->value, {NAN, NAN, NAN}, {NAN, NAN, NAN}, table.fraction->sample};
     if (sizes.empty()) return summary;
 
     std::ranges::sort(sizes);
-    const double voxel_volume = table.rows.front().volume / table.rows.front().voxels;
+    const double voxel_volume = table.values("volume").front() / counts.front();
     const auto diameter = [&](double voxels) {
         return unit.factor * std::cbrt(6 * voxel_volume * voxels / std::numbers::pi);
     };

@@ -4,7 +4,8 @@
 #include <span>
 #include <string>
 
-#include "filters/measure/particle.hpp"
+#include "core/grid.hpp"
+#include "core/table.hpp"
 
 namespace voxwright {
 
@@ -19,8 +20,10 @@ struct Summary {
     std::string sample;
 };
 
-/// Of all rows, or of those that `is_shown` flags if it is not empty. Lengths are in `unit`.
-Summary summarise(const ParticleTable& table, const TableUnit& unit, std::span<const std::uint8_t> is_shown = {});
+/// None unless the table is one of particles. Of all rows, or of those that `is_shown` flags if it is not empty.
+/// Lengths are in `unit`.
+std::optional<Summary> summarise(const Table& table, const TableUnit& unit,
+                                 std::span<const std::uint8_t> is_shown = {});
 
 /// A few lines for people to read.
 std::string summary_text(const Summary& summary, const TableUnit& unit);

@@ -5,7 +5,6 @@
 
 #include "core/disjoint_sets.hpp"
 #include "core/io/formats.hpp"
-#include "core/pipeline/kept_results.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -59,13 +58,6 @@ std::uint32_t background_among(const std::vector<LabelName>& names) {
     if (named == names.end())
         named = std::ranges::find(names, "background", [](const LabelName& one) { return lower_case(one.name); });
     return named != names.end() ? named->label : 0;
-}
-
-NamedStrokes read_strokes(const std::string& path, const Grid& grid) {
-    const auto reader = open_volume(path, {}, {.is_strokes = true});
-    NamedStrokes strokes = read_strokes(*reader, grid, fmt::format("The strokes in '{}'", path));
-    pass_on_warnings(path, reader->header(), strokes.warnings);
-    return strokes;
 }
 
 NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& subject) {

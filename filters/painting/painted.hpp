@@ -69,22 +69,19 @@ struct NamedStrokes {
     Painted painted;
     /// Of those classes that have one.
     std::vector<LabelName> names;
-    /// Of the file's reader, as sentences.
-    std::vector<std::string> warnings;
 };
 
 /// The class that has the role of the background, or else is named so; 0 if there is none.
 std::uint32_t background_among(const std::vector<LabelName>& names);
 
-/// Reads strokes from a label volume, where 0 is unpainted. It must lie on `grid`.
-NamedStrokes read_strokes(const std::string& path, const Grid& grid);
-/// `subject` begins the sentence of an error, in the plural.
+/// Reads strokes from a label volume, where 0 is unpainted. It must lie on `grid`. `subject` begins the sentence
+/// of an error, in the plural.
 NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& subject);
 
 /// Moves strokes from the original grid to that of a result, which may be cropped or resampled.
 Painted carried_over(const Painted& painted, const Header& result);
 
-/// For each voxel, a number that it shares with those of its class that it is joined to, also by a corner.
+/// For each voxel, the number of its 26-connected component within its class.
 std::vector<std::size_t> pieces_of(const std::vector<PaintedVoxel>& painted, const Index3& size);
 
 Volume as_label_volume(const Painted& painted, const Grid& grid, const std::vector<LabelName>& names = {});

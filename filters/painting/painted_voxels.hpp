@@ -16,7 +16,7 @@ constexpr std::int64_t painting_scratch_bytes(std::size_t voxels) {
 /// Sets those of the voxels that `labels` holds. They lie on a grid of `size`.
 void paint_voxels(Device& device, const Painted& painted, const Index3& size, const Block& labels);
 
-/// Tells a scan by its values at the painted voxels.
+/// The checksum of a scan's values at the painted voxels, which identifies the scan.
 std::uint32_t checksum_at(const Slabs& scan, const Painted& painted);
 
 /// Joins what `gather` gives for the painted voxels of each slab that has any. It gets them as offsets in its block.

@@ -81,15 +81,20 @@ const Step retouch_step{
     .on_masks = {Effect::gives_labels},
     .on_labels = {Effect::keeps_kind},
     .parameters = {{"edits", "The painted voxels, as a recipe from the window holds them",
-                    FileType{"*.json", "Take what is painted"}}},
+                    FileType{"*.json", "Take what is painted"}, "", touch_ups_input}},
     .plan = plan_retouch,
 };
 
 bool takes_touch_ups(const Invocation& invocation) {
-    return &invocation.step() == &retouch_step && invocation.find<TextFile>("edits") == nullptr;
+    return invocation.draws_on(touch_ups_input);
+}
+
+bool applies_touch_ups(const Invocation& invocation) {
+    return std::ranges::count(invocation.step().parameters, touch_ups_input, &Parameter::supplied_by) > 0;
 }
 
 TouchUps touch_ups_of(const Invocation& given) {
+    if (const auto supplied = given.object<TouchUps>("edits")) return *supplied;
     const auto* file = given.find<TextFile>("edits");
     if (file == nullptr) throw UsageError("edits=FILE is missing; a recipe from the window holds its touch-ups");
     TouchUps touch_ups;

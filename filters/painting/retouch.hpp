@@ -14,9 +14,13 @@ struct TouchUps {
     std::vector<LabelName> names;
 };
 
-/// Whether this is a `retouch` step with no file, which takes what is painted in the window.
+/// The name of the recipe's input that holds the `TouchUps` which are painted in the window.
+inline constexpr const char* touch_ups_input = "touch-ups";
+
 bool takes_touch_ups(const Invocation& invocation);
-/// Those of a `retouch` step that has a file.
+/// Whether it applies hand edits, from the window or from a file.
+bool applies_touch_ups(const Invocation& invocation);
+/// Those of a `retouch` step that has a file, or that was supplied with some.
 TouchUps touch_ups_of(const Invocation& given);
 Invocation with_touch_ups(Invocation invocation, const TouchUps& touch_ups);
 

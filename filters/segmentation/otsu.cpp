@@ -3,6 +3,7 @@
 #include "filters/segmentation/intervals.hpp"
 #include "filters/segmentation/levels.hpp"
 #include "filters/segmentation/masks.hpp"
+#include "filters/segmentation/material_range.hpp"
 
 namespace voxwright {
 
@@ -14,8 +15,23 @@ void part_at(Device& device, const Block& input, const Numbers& thresholds, cons
     count_intervals(device, input, above, output);
 }
 
-void part_into_classes(Sweep& sweep, int classes) {
-    const Numbers thresholds = otsu_thresholds(fine_histogram(sweep.input), sweep.input.header.type, classes);
+/// A clause if the threshold only parts a clipped end from a peak that may be two materials.
+std::optional<std::string> fringe_warning(const Histogram& histogram, VoxelType type, double threshold) {
+    const Peaks peaks = find_peaks(histogram, type);
+    if (!peaks.has_third_material || threshold < peaks.values[0] || threshold > peaks.values[1]) return std::nullopt;
+    return fmt::format(
+        "the values clipped at {} were taken for a material, since the peak at {} cannot be told to hold two; if "
+        "they are a fringe, smooth first, or give classes=3",
+        peaks.values[peaks.is_clipped_above ? 1 : 0], peaks.values[peaks.is_clipped_above ? 0 : 1]);
+}
+
+void part_into_classes(Sweep& sweep, int classes, const Object& unblended) {
+    const Histogram histogram = material_histogram(sweep.input, unblended);
+    const Numbers thresholds = otsu_thresholds(histogram, sweep.input.header.type, classes);
+    if (const auto warning = classes == 2 && !thresholds.empty()
+                                 ? fringe_warning(histogram, sweep.input.header.type, thresholds[0])
+                                 : std::nullopt)
+        sweep.warnings.push_back(*warning);
     if (!thresholds.empty()) sweep.findings["threshold"] = thresholds;
     if (std::ssize(thresholds) + 1 < classes) {
         sweep.warnings.push_back(fmt::format("the volume has too few different values for {} classes", classes));
@@ -40,7 +56,10 @@ Plan plan_otsu(const Invocation& given, const Header& input) {
         plan.run = [pinned = *thresholds](Run& run) { part_at(run.device, run.input, pinned, run.output); };
         return plan;
     }
-    plan.sweep = [classes](Sweep& sweep) { part_into_classes(sweep, classes); };
+    plan.sweep = [classes, unblended = given.context.unblended](Sweep& sweep) {
+        part_into_classes(sweep, classes, unblended);
+    };
+    plan.inspect_unblended = plan_material_range;
     plan.resources.passes = 3;
     plan.uses_global_statistics = true;
     return plan;

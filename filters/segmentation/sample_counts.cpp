@@ -42,10 +42,11 @@ Slabs without_padding(const Slabs& labels) {
     const std::optional<Slabs> sample = labels.sample();
     if (!sample || !labels.header.sample.padding) return labels;
     Slabs cleared = labels.make(labels.header);
+    const Plan confinement = plan_confinement(labels.header, Confinement::to_unpadded);
     labels.visit_with(*sample, {}, [&](const Slab& slab, const Block& block, const Block& flags) {
         const Block output = cleared.blank(block.box);
-        join_voxels(labels.device(), {{"common/sample.cl", "common/sample_confined.cl"}}, block, flags, output,
-                    SampleFlags::not_padding);
+        Run run{labels.device(), block, output, &flags};
+        confinement.run(run);
         cleared.put(output, slab);
     });
     if (!cleared.is_whole()) cleared.store().finish_writing();

@@ -3,6 +3,7 @@
 #include "core/pipeline/exchanges.hpp"
 #include "filters/segmentation/levels.hpp"
 #include "filters/segmentation/masks.hpp"
+#include "filters/segmentation/material_range.hpp"
 
 namespace voxwright {
 
@@ -102,7 +103,8 @@ private:
 };
 
 /// Takes what is not given from the histogram's peaks.
-ValueRange undecided_zone(Sweep& sweep, std::optional<double> low, std::optional<double> high, double share) {
+ValueRange undecided_zone(Sweep& sweep, std::optional<double> low, std::optional<double> high, double share,
+                          const Object& unblended) {
     if (low && high) {
         if (const ValueRange range = finite_range(sweep.input); range.low > *low && range.high < *high) {
             throw Error("all values, from {} to {}, lie between low and high, so no voxel is decided", range.low,
@@ -110,7 +112,7 @@ ValueRange undecided_zone(Sweep& sweep, std::optional<double> low, std::optional
         }
         return {*low, *high};
     }
-    const Peaks peaks = find_peaks(fine_histogram(sweep.input), sweep.input.header.type);
+    const Peaks peaks = find_peaks(material_histogram(sweep.input, unblended), sweep.input.header.type);
     if (peaks.values.empty()) throw Error("the volume has no finite value");
     if (peaks.values.size() == 1) {
         throw Error("the histogram has only one peak, at {}; smooth first, or give low= and high=",
@@ -148,9 +150,9 @@ Plan plan_vote(const Invocation& given, const Header& input) {
             .in_place = true,
             .scratch_bytes = vote_scratch_bytes,
             .sweep =
-                [=, share = given.number("zone"), seed = std::llround(given.number("seed")),
-                 inverts = given.word("material") == "dark"](Sweep& sweep) {
-                    Ballot ballot(sweep.input, undecided_zone(sweep, low, high, share));
+                [=, unblended = given.context.unblended, share = given.number("zone"),
+                 seed = std::llround(given.number("seed")), inverts = given.word("material") == "dark"](Sweep& sweep) {
+                    Ballot ballot(sweep.input, undecided_zone(sweep, low, high, share, unblended));
                     ballot.settle(true);
                     sweep.device.progress().advance(0.6);
                     ballot.settle(false);
@@ -159,7 +161,8 @@ Plan plan_vote(const Invocation& given, const Header& input) {
             // The bits come with more slices, but are much smaller.
             .resources = {.overlap = passes_per_check / 4, .passes = 12, .bytes_per_voxel = 1},
             .uses_global_statistics = !low || !high,
-            .confinement = Confinement::to_sample};
+            .confinement = Confinement::to_sample,
+            .inspect_unblended = low && high ? nullptr : plan_material_range};
 }
 
 }  // namespace

@@ -22,7 +22,13 @@ Plan plan_combine(const Invocation& given, const Header& input) {
         plan.meet_other = [is_of_mask = input.kind == Kind::mask](const Header& other, Header& output) {
             if (other.kind == Kind::labels)
                 throw Error("the other volume holds labels, which only 'and' and 'or' take");
-            const bool leaves_mask = other.kind == Kind::intensity && other.states_kind;
+            if (other.appearance == Appearance::labels) {
+                throw Error(
+                    "the other volume's values look like labels, but its file does not say what they are; take it with "
+                    "treat-as:from=FILE,kind=intensity,as=NAME first");
+            }
+            const bool leaves_mask =
+                other.kind == Kind::intensity && (other.states_kind || other.appearance == Appearance::grey_scan);
             if (is_of_mask && leaves_mask) output.kind = Kind::intensity;
         };
     }

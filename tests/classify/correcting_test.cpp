@@ -44,10 +44,7 @@ TEST(LabelFileWarnings, TellWhatBecameOfTheLabels) {
     const Grid grid{.size = {8, 6, 4}, .oriented = true, .physical = true};
     const auto warnings = [&](const Grid& own) {
         write_volume(folder / "labels.nrrd", make_volume({.grid = own}, [](const Index3&) { return 3; }));
-        Invocation invocation(labels_step);
-        invocation.set("file", folder / "labels.nrrd");
-        return run_step(device(), invocation.plan({.grid = grid}), upload(device(), Volume({.grid = grid})))
-            .report.warnings;
+        return reports_of(device(), Volume({.grid = grid}), {"labels:file=" + folder / "labels.nrrd"}).front().warnings;
     };
     EXPECT_THAT(warnings(grid), testing::IsEmpty());
     EXPECT_THAT(error_of([&] { warnings({.size = {4, 3, 2}}); }), HasSubstr("must be equal"));

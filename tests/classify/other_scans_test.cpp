@@ -3,6 +3,7 @@
 #include <random>
 
 #include "classify/model/model_file.hpp"
+#include "classify/prediction/prediction.hpp"
 #include "classify/steps.hpp"
 #include "core/pipeline/runner.hpp"
 #include "tests/support/volumes.hpp"
@@ -32,7 +33,7 @@ TEST(ModelForOtherScans, DependsNeitherOnHowFullAScanIsNorOnItsScale) {
         if (at[0] % 2 + at[1] % 2 + at[2] % 2 == 0)
             painted.push_back({offset_of(at, bead_grid), is_in_bead(at, 18) ? std::uint8_t{2} : std::uint8_t{1}});
     });
-    Trainer trainer({.travels = true});
+    Trainer trainer({.is_transferable = true});
     trainer.add_scan({device(), upload(device(), beads(18, 1))}, {painted});
     const Model model = trainer.train();
     EXPECT_EQ(model_from_text(model_to_text(model), "model"), model);
@@ -40,8 +41,7 @@ TEST(ModelForOtherScans, DependsNeitherOnHowFullAScanIsNorOnItsScale) {
     for (const auto& scene : {std::pair{0, 1.0}, {1, 1.0}, {9, 1.0}, {1, 1.7}, {18, 1.7}, {4, 0.1}}) {
         const auto [count, factor] = scene;
         const Volume scan = beads(count, factor);
-        const StepResult result = run_step(device(), with_model(Invocation(classify_step), model).plan(scan.header()),
-                                           upload(device(), scan));
+        const StepResult result = run_step(device(), plan_prediction(model, scan.header()), upload(device(), scan));
         EXPECT_NEAR(result.report.findings.at("gain").front() * factor, 1, factor == 1 ? 0 : 0.02);
         const Volume labels = download(device(), result.volume);
         int wrong = 0;

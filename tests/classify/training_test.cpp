@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "classify/model/model_file.hpp"
+#include "classify/prediction/prediction.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/runner.hpp"
@@ -22,9 +23,7 @@ Model trained(const Volume& scan, const Painted& painted, const Training& traini
 }
 
 Volume classified(const Volume& scan, const Model& model) {
-    return download(device(), run_step(device(), with_model(Invocation(classify_step), model).plan(scan.header()),
-                                       upload(device(), scan))
-                                  .volume);
+    return download(device(), run_step(device(), plan_prediction(model, scan.header()), upload(device(), scan)).volume);
 }
 
 /// Two lines through the phantom, with one voxel of air painted as bone.
@@ -58,11 +57,11 @@ TEST(Training, PaintedVoxelsKeepTheirClassAndTheModelRefusesAnyOtherScan) {
 TEST(Training, AConstantVolumeNanAndAClassOfOneVoxelGiveDefinedResults) {
     for (const double value : {5.0, std::nan("")}) {
         const Volume scan = make_volume(VoxelType::float32, {9, 7, 5}, [&](const Index3&) { return value; });
-        for (const bool travels : {false, true}) {
-            const Volume labels =
-                classified(scan, trained(scan, {{0, 1}, {1, 1}, {2, 1}, {300, 2}}, {.travels = travels}));
+        for (const bool is_transferable : {false, true}) {
+            const Volume labels = classified(
+                scan, trained(scan, {{0, 1}, {1, 1}, {2, 1}, {300, 2}}, {.is_transferable = is_transferable}));
             EXPECT_EQ(labels.at({1, 1, 0}), 0);
-            EXPECT_EQ(labels.at(voxel_at(300, scan.size())), travels ? 0 : 2);
+            EXPECT_EQ(labels.at(voxel_at(300, scan.size())), is_transferable ? 0 : 2);
         }
     }
 }
@@ -126,18 +125,19 @@ struct RealScan {
 
 class RealScans : public testing::TestWithParam<RealScan> {};
 
-TEST_P(RealScans, ReachTheirDiceAndAModelTravels) {
+TEST_P(RealScans, ReachTheirDiceAndAModelTransfers) {
     if (!std::filesystem::exists(shared_data())) GTEST_SKIP() << shared_data() << " is not there";
     const std::string stem = shared_data() / "volumes" / GetParam().name;
     const Volume scan = read_volume(stem + ".nrrd");
     const Volume truth = read_volume(stem + "_truth.nrrd");
-    const Painted painted = read_strokes(stem + "_strokes.nrrd", scan.header().grid).painted;
+    const Painted painted =
+        read_strokes(*open_volume(stem + "_strokes.nrrd"), scan.header().grid, "The strokes").painted;
     const double paper = mean_dice(classified(scan, trained(scan, painted, {.follows_paper = true})), truth);
     const double usual = mean_dice(classified(scan, trained(scan, painted)), truth);
     EXPECT_GE(paper, GetParam().paper_dice);
     EXPECT_GE(usual, GetParam().dice);
 
-    const Model model = trained(scan, painted, {.travels = true});
+    const Model model = trained(scan, painted, {.is_transferable = true});
     const double at_home = mean_dice(classified(scan, model), truth);
     const Volume abroad =
         classified(run_steps(device(), turned(scan, GetParam().scaling), {"resample:factor=1.5"}), model);
@@ -145,7 +145,7 @@ TEST_P(RealScans, ReachTheirDiceAndAModelTravels) {
     const double away =
         mean_dice(run_steps(device(), abroad, {fmt::format("resample:spacing={}x{}x{}mm", x, y, z)}), turned(truth, 1));
     EXPECT_GE(away, at_home - 0.03);
-    std::cout << fmt::format("Dice: paper {:.3f}, default {:.3f}; travelling {:.3f}, and on the copy {:.3f}\n", paper,
+    std::cout << fmt::format("Dice: paper {:.3f}, default {:.3f}; transferable {:.3f}, and on the copy {:.3f}\n", paper,
                              usual, at_home, away);
 }
 

@@ -49,6 +49,35 @@ TEST(Materials, SoIsTheRampThatSmoothingMakesOfItsEdge) {
         mask, [](const Index3& at) { return at[2] >= 60; }, 0));
 }
 
+TEST(Materials, PaddingStaysOutWhereSmoothingMeltsTheMaterialsIntoOnePeak) {
+    // Thin layers of two materials, in a cylinder with 0 around it.
+    const Volume noisy = layered_scan({{100, 0, 300}}, {-2000, 2000});
+    const auto is_bright = [](const Index3& at) {
+        return std::sin(0.9 * static_cast<double>(at[2]) + 0.2 * static_cast<double>(at[0])) > -0.3;
+    };
+    const Volume scan = make_volume(VoxelType::uint16, noisy.size(), [&](const Index3& at) {
+        return std::hypot(at[0] - 24, at[1] - 20) > 19 ? 0 : noisy.at(at) + (is_bright(at) ? 26000 : 22000);
+    });
+    const auto threshold_after = [&](std::vector<std::string> steps) {
+        steps.emplace_back("otsu");
+        return reports_of(device(), scan, steps).back().findings.at("threshold").at(0);
+    };
+    for (const auto& steps : std::vector<std::vector<std::string>>{{"gaussian:sigma=2"},
+                                                                   {"mean:radius=2", "crop:z=3..", "median"},
+                                                                   {"resample:factor=0.3"},
+                                                                   {"gaussian:sigma=2", "convert"}})
+        EXPECT_NEAR(threshold_after(steps), 24000, 2000) << steps.back();
+    EXPECT_LT(threshold_after({"gaussian:sigma=2", "invert"}), 4000);
+}
+
+TEST(Materials, OtsuTellsWhereItMayHaveSplitOffAFringe) {
+    const Volume shoulder = layered_scan({{19, 0, 14}, {64, 90, 14}, {17, 135, 35}});
+    EXPECT_THAT(reports_of(device(), shoulder, {"otsu"}).front().warnings,
+                testing::ElementsAre(HasSubstr("clipped at")));
+    EXPECT_THAT(reports_of(device(), layered_scan({{70, 0, 10}, {30, 200, 20}}), {"otsu"}).front().warnings,
+                testing::IsEmpty());
+}
+
 TEST(Materials, AClippedFringeIsLeftOutWhereTwoMaterialsRemain) {
     for (const Material& fringe : {Material{19, 5, 18}, {19, -60, 25}, {19, 8, 6}})
         expect_percent(layered_scan({fringe, {64, 90, 12}, {17, 175, 22}}), 17);

@@ -6,6 +6,7 @@
 
 #include "core/io/csv.hpp"
 #include "filters/measure/measure.hpp"
+#include "filters/measure/particle_table.hpp"
 #include "filters/measure/summary.hpp"
 #include "tests/support/particles.hpp"
 
@@ -17,9 +18,9 @@ using std::numbers::pi;
 using testing::DoubleNear;
 using testing::Pointwise;
 
-ParticleTable measured(Device& on, const Volume& labels, const Volume* values = nullptr) {
-    const Block intensities = upload(on, values != nullptr ? *values : labels).block;
-    return measure_particles(on, upload(on, labels), values != nullptr ? &intensities : nullptr).table;
+Measurement measured(Device& on, const Volume& labels, const Volume* values = nullptr) {
+    const Slabs intensities(on, upload(on, values != nullptr ? *values : labels));
+    return measure_particles({on, upload(on, labels)}, values != nullptr ? &intensities : nullptr);
 }
 
 void expect_values(const Particle& particle, std::vector<double> values) {
@@ -100,9 +101,9 @@ TEST_P(Measure, EqualsThePlainSumsOnAnObliqueGrid) {
         for_each_voxel(size, [&](const Index3& at) { voxels[labels.at(at)].push_back(at); });
         voxels.erase(0);
 
-        const ParticleTable table = measured(styled_device(), labels, &values);
-        ASSERT_EQ(table.rows.size(), voxels.size());
-        auto row = table.rows.begin();
+        const Measurement table = measured(styled_device(), labels, &values);
+        ASSERT_EQ(table.particles.size(), voxels.size());
+        auto row = table.particles.begin();
         for (const auto& [label, own] : voxels) {
             ASSERT_EQ(row->label, label);
             std::vector<double> own_values;
@@ -128,9 +129,9 @@ TEST(MeasureSteps, SpheresAndEllipsoidsAgreeWithTheirFormulas) {
         for (const Vector3& radii : {Vector3{10, 10, 10}, {25, 25, 25}, {30, 18, 10}, {20, 10, 10}, {24, 24, 12}}) {
             for (const double angle : {0.0, 0.5, pi / 2}) {
                 SCOPED_TRACE(fmt::format("{} {} {} at {}, {}", radii[0], radii[1], radii[2], angle, thickness));
-                const ParticleTable table = measured(device(), mask_of(grid, {{{33.3, 32.6, 32.2}, radii, angle}}));
-                ASSERT_EQ(table.rows.size(), 1);
-                const Particle& particle = table.rows.front();
+                const Measurement table = measured(device(), mask_of(grid, {{{33.3, 32.6, 32.2}, radii, angle}}));
+                ASSERT_EQ(table.particles.size(), 1);
+                const Particle& particle = table.particles.front();
                 EXPECT_NEAR(particle.volume / (4 * pi / 3 * radii[0] * radii[1] * radii[2]), 1, 0.02);
                 EXPECT_NEAR(particle.surface_area / area_of(radii), 1, 0.03);
                 for (int i = 0; i < 3; ++i) EXPECT_NEAR(particle.radii[i] / radii[i], 1, 0.03);
@@ -154,33 +155,35 @@ TEST(MeasureSteps, CubesAreCountedExactly) {
                 return std::ranges::max(cell) < across && offset_of(cell, {across, across, across}) < own[2] &&
                        std::max({at[0] % own[1], at[1] % own[1], at[2] % own[1]}) < own[0];
             });
-        const ParticleTable table = measured(device(), mask);
-        EXPECT_EQ(std::ranges::count(table.rows, cube * cube * cube, &Particle::volume), count);
-        EXPECT_EQ(std::ssize(table.rows), count);
-        EXPECT_DOUBLE_EQ(table.volume_fraction,
+        const Measurement table = measured(device(), mask);
+        EXPECT_EQ(std::ranges::count(table.particles, cube * cube * cube, &Particle::volume), count);
+        EXPECT_EQ(std::ssize(table.particles), count);
+        EXPECT_DOUBLE_EQ(table.fraction.value,
                          static_cast<double>(cube * cube * cube * count) / static_cast<double>(side * side * side));
     }
     const Volume path = spiral(41);
-    const ParticleTable table = measured(device(), path);
-    ASSERT_EQ(table.rows.size(), 1);
-    EXPECT_EQ(table.rows.front().voxels, std::ranges::count(path.bytes(), std::byte{1}));
+    const Measurement table = measured(device(), path);
+    ASSERT_EQ(table.particles.size(), 1);
+    EXPECT_EQ(table.particles.front().voxels, std::ranges::count(path.bytes(), std::byte{1}));
 }
 
 TEST(MeasureSteps, TheFractionIsOfTheRegionBeforeAnyDropping) {
     const Volume mask = make_volume({.kind = Kind::mask, .grid = {.size = {40, 10, 10}}},
                                     [](const Index3& at) { return at[0] % 10 <= at[0] / 10; });
-    const ParticleTable table = measured(
+    const Measurement table = measured(
         device(),
         run_steps(device(), mask, {"region:shape=box,x=..20", "keep:largest=1", "keep", "spacing:size=2mm", "split"}));
-    EXPECT_EQ(table.rows.size(), 1);
-    EXPECT_DOUBLE_EQ(table.volume_fraction, 3.0 / 20);
+    EXPECT_EQ(table.particles.size(), 1);
+    EXPECT_DOUBLE_EQ(table.fraction.value, 3.0 / 20);
 }
 
 TEST(Summary, TakesPercentilesByNumberAndByVolume) {
-    ParticleTable table{.physical = true};
+    std::vector<Particle> particles;
     for (const std::uint32_t side : {5, 1, 9, 3, 7, 2, 10, 4, 8, 6})
-        table.rows.push_back({.voxels = 1.0 * side * side * side, .volume = pi / 6 * side * side * side});
-    const Summary summary = summarise(table, TableUnit::of(true, "um"));
+        particles.push_back({.voxels = 1.0 * side * side * side, .volume = pi / 6 * side * side * side});
+    Table table = table_of(particles);
+    table.fraction.emplace();
+    const Summary summary = summarise(table, TableUnit::of(true, "um")).value_or(Summary{});
     EXPECT_THAT(as_array(summary.by_number), Pointwise(DoubleNear(1e-6), as_array({1000, 5000, 9000})));
     EXPECT_THAT(as_array(summary.by_volume), Pointwise(DoubleNear(1e-6), as_array({6000, 9000, 10000})));
 }

@@ -14,9 +14,9 @@ TEST(Sphericity, OfSmallParticlesIsWadellsAndAtMostOne) {
         header.grid.spacing = spacing;
         header.kind = Kind::labels;
         const Volume labels = make_volume(header, [&](const Index3& at) { return specks.at(at); });
-        const ParticleTable table = measure_particles(device(), upload(device(), labels), nullptr).table;
-        ASSERT_GT(table.rows.size(), 100);
-        for (const Particle& particle : table.rows) {
+        const Measurement table = measure_particles({device(), upload(device(), labels)}, nullptr);
+        ASSERT_GT(table.particles.size(), 100);
+        for (const Particle& particle : table.particles) {
             ASSERT_GT(particle.sphericity, 0);
             ASSERT_LE(particle.sphericity, 1);
             ASSERT_NEAR(particle.sphericity,

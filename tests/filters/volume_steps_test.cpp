@@ -2,7 +2,6 @@
 
 #include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
-#include "core/pipeline/chain.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/statistics.hpp"
@@ -153,12 +152,12 @@ TEST(KeptResults, AreFoundByNameAndLeftIntact) {
         same_voxels(masked, make_volume(scan.header(), [&](auto& voxel) { return bone.at(voxel) * scan.at(voxel); })));
 
     const auto refusal = [&](const std::vector<std::string>& steps) {
-        return error_of([&] { plan_recipe(parse_steps(all_steps(), steps), scan.header()); });
+        return error_of([&] { compile_for(scan, parse_steps(all_steps(), steps)); });
     };
     EXPECT_THAT(refusal({"erode:from=bone"}), HasSubstr("no earlier step keeps its result as 'bone'"));
     EXPECT_THAT(refusal({"mask:with=bone"}), HasSubstr("neither a kept result nor a file"));
     EXPECT_THAT(refusal({"erode:as=input"}), HasSubstr("taken by the original"));
-    EXPECT_THAT(refusal({"crop:x=5..", "combine:with=input"}), HasSubstr("57 × 49 × 41"));
+    EXPECT_THAT(refusal({"crop:x=5..,as=a", "crop:from=input,x=7..", "combine:with=a"}), HasSubstr("52 × 49 × 41"));
     EXPECT_THAT(refusal({"crop:x=57.."}), HasSubstr("beyond the volume"));
     EXPECT_THAT(refusal({"resample"}), HasSubstr("either spacing= or factor="));
 }
@@ -171,9 +170,7 @@ TEST(RecipeFile, AStoredOneOpensAndADamagedOneNamesItsFault) {
     write_text(folder / "recipe.json", text);
     const Recipe recipe = enabled_steps(read_recipe(all_steps(), folder / "recipe.json").entries);
     ASSERT_EQ(recipe.size(), 1);
-    Chain chain(device(), upload(device(), phantom()));
-    chain.apply(recipe.front());
-    EXPECT_EQ(download(device(), chain.current().volume).at({9, 9, 9}), phantom().at({8, 9, 9}) + 5);
+    EXPECT_EQ(run_recipe(device(), phantom(), recipe).at({9, 9, 9}), phantom().at({8, 9, 9}) + 5);
 
     const auto refusal = [&](const std::string& from, const std::string& to) {
         write_text(folder / "recipe.json", std::string(text).replace(text.find(from), from.size(), to));

@@ -4,6 +4,7 @@
 #include "app/engine/project/scene_file.hpp"
 #include "classify/model/model_file.hpp"
 #include "core/io/formats.hpp"
+#include "core/pipeline/compile.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "render/presets.hpp"
 #include "tests/support/dicom.hpp"
@@ -21,7 +22,7 @@ void read_scan(const Path& path) {
 }
 
 void read_and_plan_recipe(const Path& path) {
-    plan_recipe(enabled_steps(recipe_named(path).entries), {.grid = {.size = {8, 4, 3}}});
+    compile(enabled_steps(recipe_named(path).entries), {source_of(DeviceVolume{{.grid = {.size = {8, 4, 3}}}})});
 }
 
 }  // namespace

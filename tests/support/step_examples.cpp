@@ -1,9 +1,11 @@
 #include "tests/support/step_examples.hpp"
 
 #include "app/engine/catalogue.hpp"
+#include "app/engine/result_file.hpp"
 #include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
+#include "core/mesh.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "filters/painting/retouch.hpp"
 #include "tests/support/particles.hpp"
@@ -24,6 +26,16 @@ Invocation example_of(const Step& step) {
         const auto* level = std::get_if<LevelType>(&parameter.type);
         if (level != nullptr && level->suggested) invocation.set(parameter.name, 40.0);
     }
+    if (step.name == "train") {
+        static const TemporaryFolder folder;
+        if (folder.names().empty())
+            write_volume(folder / "strokes.nrrd",
+                         make_volume({.kind = Kind::labels, .grid = {.size = {45, 29, 23}}}, [](const Index3& at) {
+                             return at[1] == 9 && at[2] % 5 == 0 ? 1 + at[0] / 23 : 0;
+                         }));
+        invocation.set("labels", folder / "strokes.nrrd");
+        invocation.set("rounds", 4.0);
+    }
     if (learns_from_strokes(invocation)) {
         const Tree first{{{37, 20}, {5, 900}, {17, 0}}, {1, -1, 0.5, -0.5}};
         const Tree second{{{0, 0}, {39, 9}, {10, 70}}, {-1, 1, 0.7F, -0.2F}};
@@ -35,7 +47,8 @@ Invocation example_of(const Step& step) {
         invocation = with_touch_ups(invocation, {{45, 29, 23}, {{7, 3}, {8, 0}, {900, 2}}});
     if (step.name == "labels") {
         static const TemporaryFolder folder;
-        write_volume(folder / "labels.nrrd", with_kind(noise(VoxelType::uint8, {45, 29, 23}), Kind::labels));
+        if (folder.names().empty())
+            write_volume(folder / "labels.nrrd", with_kind(noise(VoxelType::uint8, {45, 29, 23}), Kind::labels));
         invocation.set("file", folder / "labels.nrrd");
     }
     if (step.name == "convolve") {
@@ -46,6 +59,7 @@ Invocation example_of(const Step& step) {
 
 Volume example_input(const Step& step) {
     const Index3 size{45, 29, 23};
+    if (step.input_use != InputUse::anything) return example_segmentation(Kind::labels);
     const std::array on_labels{"split", "keep", "islands", "select", "fill-holes", "distance"};
     if (std::ranges::count(on_labels, step.name) == 0) return noise(VoxelType::int16, size);
     return make_volume(VoxelType::int16, size,
@@ -67,6 +81,19 @@ Volume example_segmentation(Kind kind) {
         const std::int64_t label = is_hole ? 0 : at[0] / 7 * (at[1] / 5) * (at[2] / 4 + 1) % 9;
         return kind == Kind::mask ? std::min<std::int64_t>(label, 1) : label;
     });
+}
+
+StepList steps_that_give_volumes(bool give) {
+    StepList steps = all_steps();
+    std::erase_if(steps, [&](const Step* step) { return (step->gives == DataType::volume) != give; });
+    return steps;
+}
+
+std::string text_of_result(const Object& result) {
+    const TemporaryFolder folder;
+    const Path path = folder / (result.as<std::vector<Mesh>>() ? "result.ply" : "result.txt");
+    write_object(result, {path});
+    return read_text(path);
 }
 
 std::string step_case_name(const testing::TestParamInfo<const Step*>& info) {

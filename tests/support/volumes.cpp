@@ -5,7 +5,6 @@
 #include <random>
 
 #include "app/engine/catalogue.hpp"
-#include "core/pipeline/chain.hpp"
 #include "core/pipeline/step_text.hpp"
 
 namespace voxwright::test {
@@ -73,13 +72,32 @@ std::vector<Index3> small_sizes() {
 }
 
 Volume run_steps(Device& device, const Volume& input, const std::vector<std::string>& steps) {
-    const Recipe recipe = parse_steps(all_steps(), steps);
-    Chain chain(device, upload(device, input));
-    for (std::size_t i = 0; i < recipe.size(); ++i) {
-        chain.keep_only_for(std::span(recipe).subspan(i));
-        chain.apply(recipe[i]);
-    }
-    return download(device, chain.finish().volume);
+    return run_recipe(device, input, parse_steps(all_steps(), steps));
+}
+
+Volume run_recipe(Device& device, const Volume& input, const Recipe& recipe) {
+    const Graph graph = compile_for(input, recipe);
+    DeviceStorage storage(device);
+    Executor executor(device, storage);
+    executor.run({{graph.result().shown}, Task::of(graph).targets.reports});
+    const Slabs result = executor.voxels(graph.result().shown);
+    return download(device, {result.header, result.whole()});
+}
+
+Graph compile_for(const Volume& input, const Recipe& recipe) {
+    return compile(recipe, {source_of(reader_in_memory(input))});
+}
+
+Graph compile_for(const Header& input, const Recipe& recipe) {
+    return compile(recipe, {source_of(DeviceVolume{input})});
+}
+
+std::vector<StepReport> reports_of(Device& device, const Volume& input, const std::vector<std::string>& steps) {
+    const Graph graph = compile_for(input, parse_steps(all_steps(), steps));
+    const Reports reports = perform(device, Task::of(graph), {}).reports;
+    std::vector<StepReport> ordered;
+    for (const Stage& stage : graph.stages()) ordered.push_back(report_of(stage, reports).value_or(StepReport{}));
+    return ordered;
 }
 
 Index3 nearest_voxel(const Index3& voxel, const Index3& offset, const Index3& size) {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/pipeline/step.hpp"
+#include "core/pipeline/task.hpp"
 #include "tests/support/environment.hpp"
 
 namespace voxwright::test {
@@ -32,6 +33,13 @@ std::vector<Index3> small_sizes();
 
 /// Runs steps as the command line spells them.
 Volume run_steps(Device& device, const Volume& input, const std::vector<std::string>& steps);
+Volume run_recipe(Device& device, const Volume& input, const Recipe& recipe);
+/// The volume must outlive the graph.
+Graph compile_for(const Volume& input, const Recipe& recipe);
+/// For a volume that has no voxels.
+Graph compile_for(const Header& input, const Recipe& recipe);
+/// The reports of the steps, in order.
+std::vector<StepReport> reports_of(Device& device, const Volume& input, const std::vector<std::string>& steps);
 
 /// Where an offset leads if edges repeat the nearest voxel.
 Index3 nearest_voxel(const Index3& voxel, const Index3& offset, const Index3& size);

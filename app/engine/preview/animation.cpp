@@ -53,12 +53,12 @@ std::vector<Path> Animation::files(const Path& path) const {
     return frames;
 }
 
-LayerSource evaluated_layers(Evaluator& evaluator, Request request, std::optional<Plane> slice,
+LayerSource evaluated_layers(PreviewBuilder& preview, Request request, std::optional<Plane> slice,
                              const Progress& progress) {
     request.compares = false;
-    return [&evaluator, request, slice, progress](const Recipe& recipe) mutable {
-        request.work.set_recipe(recipe);
-        const Outcome outcome = evaluator.evaluate(request, {.should_stop = progress.should_stop});
+    return [&preview, request, slice, progress](const Recipe& recipe) mutable {
+        request.project.set_recipe(recipe);
+        const Outcome outcome = preview.evaluate(request, {.should_stop = progress.should_stop});
         if (!outcome.steps.empty() && outcome.steps.back().failed) throw Error("{}", outcome.steps.back().notes.back());
         return slice && outcome.layers.is_reduced()
                    ? outcome.slices.at(SliceAxes(outcome.layers.grid(), *slice).through)

@@ -1,30 +1,17 @@
 #include "app/engine/preview/diagnostics.hpp"
 
 #include "classify/prediction/uncertainty.hpp"
-#include "classify/steps.hpp"
-#include "filters/measure/measure.hpp"
 
 namespace voxwright {
 
 void DiagnosticsCache::forget() {
     diagnostics_ = {};
-    measured_ = sampled_ = {};
+    sampled_ = {};
     judged_.reset();
     has_validated_ = false;
 }
 
-void DiagnosticsCache::find_for_result(const RequestedOutputs& requested_outputs, const Link& result) {
-    const Block* intensities = result.scan ? &result.scan->block : nullptr;
-    const Buffer labels = requested_outputs.classes && result.volume.header.quantity == classes_quantity
-                              ? result.volume.block.buffer
-                              : Buffer();
-    if (labels != measured_) {
-        diagnostics_.classes =
-            labels == Buffer()
-                ? nullptr
-                : std::make_shared<ParticleTable>(measure_particles(device_, result.volume, intensities, false).table);
-        measured_ = labels;
-    }
+void DiagnosticsCache::sample_gradients_of(const RequestedOutputs& requested_outputs, const ShownVolume& result) {
     const Buffer scan =
         requested_outputs.gradients && result.reference_image ? result.reference_image->block.buffer : Buffer();
     if (scan != sampled_) {
@@ -36,14 +23,15 @@ void DiagnosticsCache::find_for_result(const RequestedOutputs& requested_outputs
     }
 }
 
-void DiagnosticsCache::find(const RequestedOutputs& requested_outputs, const Link& result,
-                            const std::optional<Classifier>& classifier,
+void DiagnosticsCache::find(const RequestedOutputs& requested_outputs, const ShownVolume& result,
+                            std::shared_ptr<const Table> classes, const std::optional<Classifier>& classifier,
                             const std::function<void(const Diagnostics&)>& publish) {
-    if (const auto learned = classifier ? classifier->learned : nullptr; std::exchange(judged_, learned) != learned) {
-        diagnostics_ = {.classes = diagnostics_.classes, .gradients = diagnostics_.gradients};
+    if (const auto learned = classifier ? classifier->trained : nullptr; std::exchange(judged_, learned) != learned) {
+        diagnostics_ = {.gradients = diagnostics_.gradients};
         has_validated_ = false;
     }
-    find_for_result(requested_outputs, result);
+    diagnostics_.classes = std::move(classes);
+    sample_gradients_of(requested_outputs, result);
     if (classifier && requested_outputs.uncertainty && !diagnostics_.most_uncertain) {
         const DeviceVolume uncertainty = uncertainty_of(device_, judged_->model, classifier->scan);
         diagnostics_.uncertainty.intensity = staging_.intensity(device_, uncertainty);
@@ -52,7 +40,9 @@ void DiagnosticsCache::find(const RequestedOutputs& requested_outputs, const Lin
     }
     const Trainer* trainer = nullptr;
     if (judged_ && requested_outputs.classes && !has_validated_) {
-        if (const std::optional<Trainer>& own = judged_->trainer) trainer = &*own;
+        // Only trees that know their own strokes can be judged on those.
+        if (const std::optional<Trainer>& own = judged_->trainer; own && judged_->model.belongs_to_one_scan())
+            trainer = &*own;
     }
     if (trainer != nullptr)
         diagnostics_.importances = importances(std::get<TreeModel>(judged_->model.rule), trainer->samples());

@@ -12,10 +12,10 @@ namespace voxwright {
 namespace {
 
 template <typename Stage>
-Layers join_parts(const Link& link, Stage part_of) {
+Layers join_parts(const ShownVolume& shown, Stage part_of) {
     Layers layers;
-    if (link.reference_image) layers.intensity = part_of(*link.reference_image).intensity;
-    if (link.volume.header.kind != Kind::intensity) layers.labels = part_of(link.volume).labels;
+    if (shown.reference_image) layers.intensity = part_of(*shown.reference_image).intensity;
+    if (shown.volume.header.kind != Kind::intensity) layers.labels = part_of(shown.volume).labels;
     return layers;
 }
 
@@ -75,8 +75,8 @@ Layers LayerStager::remembered_part_of(const DeviceVolume& volume, const std::op
     return staged_.emplace_back(Staged{volume.block.buffer, style, staged_part(device_, staging_, volume, style)}).part;
 }
 
-Layers LayerStager::layers_of(const Link& link, const std::optional<LabelStyle>& style) {
-    return join_parts(link, [&](const DeviceVolume& volume) { return remembered_part_of(volume, style); });
+Layers LayerStager::layers_of(const ShownVolume& shown, const std::optional<LabelStyle>& style) {
+    return join_parts(shown, [&](const DeviceVolume& volume) { return remembered_part_of(volume, style); });
 }
 
 void LayerStager::forget_unused() {
@@ -84,8 +84,8 @@ void LayerStager::forget_unused() {
     for (Staged& staged : staged_) staged.is_used = false;
 }
 
-Layers LayerStager::slice_of(const Link& link, const Box& box, const std::optional<LabelStyle>& style) {
-    return join_parts(link, [&](const DeviceVolume& volume) {
+Layers LayerStager::slice_of(const ShownVolume& shown, const Box& box, const std::optional<LabelStyle>& style) {
+    return join_parts(shown, [&](const DeviceVolume& volume) {
         DeviceVolume part{volume.header.regridded(box.size, {.offset = centre_of(box.origin)}),
                           part_of(device_, volume.block, box)};
         part.block.box.origin = {};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pipeline/chain.hpp"
+#include "app/engine/evaluator.hpp"
 #include "render/interop/staging.hpp"
 
 namespace voxwright {
@@ -20,22 +20,22 @@ struct SliceChoice {
 /// A volume whose block holds at least that box of its grid.
 using BoxMaker = std::function<DeviceVolume(const Box& box)>;
 
-/// Runs a step for single boxes. It is empty if the step needs the whole volume, or if its reach is so wide that little
+/// Runs a step for single boxes. It is empty if the step needs the whole volume, or if its halo is so wide that little
 /// would be gained for the three slices.
 BoxMaker box_maker_for(Device& device, const Plan& plan, const DeviceVolume& input, const SliceChoice& slices);
 
-/// Turns results into scenes on the worker's thread, and remembers those in use, so that what has not changed is not
+/// Turns results into layers on the worker's thread, and remembers those in use, so that what has not changed is not
 /// sent to a texture again.
 class LayerStager {
 public:
     LayerStager(Device& device, const Staging& staging) : device_(device), staging_(staging) {}
 
-    Layers layers_of(const Link& link, const std::optional<LabelStyle>& style);
+    Layers layers_of(const ShownVolume& shown, const std::optional<LabelStyle>& style);
     /// Forgets what `layers_of` has not been asked for since the last call.
     void forget_unused();
 
-    /// One box of a link at full resolution, for a slice view.
-    Layers slice_of(const Link& link, const Box& box, const std::optional<LabelStyle>& style);
+    /// One box of a result at full resolution, for a slice view.
+    Layers slice_of(const ShownVolume& shown, const Box& box, const std::optional<LabelStyle>& style);
 
 private:
     struct Staged {

@@ -10,11 +10,9 @@ namespace voxwright {
 namespace {
 
 /// From the 1st to the 99th percentile, so that one giant does not leave all others the same colour.
-ValueRange usual_range(const ParticleTable& table, const Column& column) {
-    std::vector<double> values;
-    for (const Particle& particle : table.rows) {
-        if (!std::isnan(column.of(particle))) values.push_back(column.of(particle));
-    }
+ValueRange usual_range(const Column& column) {
+    std::vector<double> values = column.values;
+    std::erase_if(values, [](double value) { return std::isnan(value); });
     if (values.empty()) return {};
     const auto ranked = [&](std::size_t rank) {
         std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
@@ -31,40 +29,56 @@ std::uint32_t entry_on_ramp(double fraction) {
 
 }  // namespace
 
-std::shared_ptr<const Particles> ParticleMaker::particles_of(const Link& link, const ParticleStyle& style) {
-    if (!measurement_ || measurement_->labels.whole().buffer != link.volume.block.buffer) {
-        measurement_.reset();
-        measurement_ = std::make_shared<Measurement>(
-            measure_particles(device_, link.volume, link.scan ? &link.scan->block : nullptr));
-    }
-    const ParticleTable& table = measurement_->table;
-    if (table.rows.size() > Legend::most_rows)
+void ParticleMaker::forget() {
+    indexed_ = {};
+    index_.reset();
+}
+
+std::shared_ptr<const Particles> ParticleMaker::particles_of(const std::shared_ptr<const Table>& table,
+                                                             const DeviceVolume& volume, const ParticleStyle& style) {
+    if (table->rows() > Legend::most_rows)
         throw Error("The window shows at most {} particles; use the command line.", Legend::most_rows);
-    Particles particles{.table = {measurement_, &table},
-                        .milliseconds = measurement_->milliseconds + measurement_->feret_milliseconds};
-    const Column& filtered = particle_columns().at(style.filter_column);
-    const Column& coloured = particle_columns().at(style.colour_column.value_or(0));
-    if (style.colour_column) particles.ramp = usual_range(table, coloured);
-
-    Legend legend{.is_ramp = style.colour_column.has_value()};
-    std::vector<std::uint32_t> texels;
-    for (const Particle& particle : table.rows) {
-        const double value = filtered.of(particle);
-        const bool is_hidden = value < style.filter.low.value_or(value) || value > style.filter.high.value_or(value);
-        const std::uint32_t entry = legend.is_ramp ? entry_on_ramp(particles.ramp.fraction_of(coloured.of(particle)))
-                                                   : palette_entry(particle.label);
-        texels.push_back(is_hidden ? 0 : Legend::texel(texels.size(), entry));
-        particles.is_shown.push_back(is_hidden ? 0 : 1);
-        legend.labels.push_back(particle.label);
+    Particles particles{table, std::vector<std::uint8_t>(table->rows(), 1)};
+    if (const Column* filtered = table->find(style.filter_column)) {
+        std::ranges::transform(filtered->values, particles.is_shown.begin(), [&](double value) {
+            return !(value < style.filter.low.value_or(value) || value > style.filter.high.value_or(value));
+        });
     }
-
-    particles.summary = summarise(table, {}, particles.is_shown);
-
-    DeviceVolume painted{link.volume.header, allocate_block(device_, VoxelType::uint32, link.volume.block.box)};
-    painted.header.type = VoxelType::uint32;
-    measurement_->label_index.replace({device_, link.volume}, texels, {device_, painted});
-    particles.labels = staging_.labels(device_, painted, LabelStyle(), std::move(legend));
+    particles.summary = summarise(*table, {}, particles.is_shown);
+    const Column* colours = style.colour_column ? table->find(*style.colour_column) : nullptr;
+    if (colours != nullptr) particles.ramp = usual_range(*colours);
+    if (volume.header.kind == Kind::labels && table->find(Table::label_column) != nullptr)
+        particles.labels = coloured_labels(particles, volume, colours);
     return std::make_shared<Particles>(std::move(particles));
+}
+
+std::shared_ptr<const StagedLabels> ParticleMaker::coloured_labels(const Particles& particles,
+                                                                   const DeviceVolume& volume, const Column* colours) {
+    const Table& table = *particles.table;
+    if (!index_ || indexed_ != volume.block.buffer) {
+        forget();
+        index_.emplace(Slabs(device_, volume), false, static_cast<std::int64_t>(table.rows()));
+        indexed_ = volume.block.buffer;
+    }
+    Legend legend{.is_ramp = colours != nullptr};
+    for (const double label : table.values(Table::label_column))
+        legend.labels.push_back(static_cast<std::uint32_t>(label));
+    std::vector<std::uint32_t> texels;
+    std::size_t row = 0;
+    for (const LabelIndex::Member& member : index_->members()) {
+        while (row < table.rows() && legend.labels[row] < member.label) ++row;
+        if (row == table.rows() || legend.labels[row] != member.label || particles.is_shown[row] == 0) {
+            texels.push_back(0);
+            continue;
+        }
+        texels.push_back(Legend::texel(row, colours != nullptr
+                                                ? entry_on_ramp(particles.ramp.fraction_of(colours->values[row]))
+                                                : palette_entry(member.label)));
+    }
+    DeviceVolume painted{volume.header, allocate_block(device_, VoxelType::uint32, volume.block.box)};
+    painted.header.type = VoxelType::uint32;
+    index_->replace({device_, volume}, texels, {device_, painted});
+    return staging_.labels(device_, painted, LabelStyle(), std::move(legend));
 }
 
 }  // namespace voxwright

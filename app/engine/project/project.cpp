@@ -7,6 +7,15 @@
 
 namespace voxwright {
 
+namespace {
+
+std::optional<Invocation> learner_of(const Project& project) {
+    const std::size_t index = project.first_learner();
+    return index < project.stack.size() ? std::optional(project.stack[index].invocation) : std::nullopt;
+}
+
+}  // namespace
+
 LabelName usual_class(std::uint32_t label) {
     return {label, label == 1 ? "Background" : "Class " + std::to_string(label), label_colour(label), label == 1};
 }
@@ -65,6 +74,11 @@ Recipe Project::recipe() const {
     return recipe;
 }
 
+DataType Project::shown_type() const {
+    const Recipe steps = recipe();
+    return steps.empty() ? DataType::volume : steps.back().step().gives;
+}
+
 void Project::set_recipe(const Recipe& recipe) {
     auto next = recipe.begin();
     for (StackEntry& entry : std::span(stack).first(shown)) {
@@ -74,20 +88,20 @@ void Project::set_recipe(const Recipe& recipe) {
 
 Recipe Project::steps_before_learning() const {
     Recipe before;
-    for (const StackEntry& entry : stack) {
-        if (entry.enabled && learns_from_strokes(entry.invocation)) break;
-        if (entry.enabled) before.push_back(entry.invocation);
+    for (const StackEntry& entry : std::span(stack).first(first_learner())) {
+        if (entry.enabled && entry.invocation.step().gives == DataType::volume) before.push_back(entry.invocation);
     }
     return before;
 }
 
 void Project::keep_model(const Model& model) {
-    kept = std::make_shared<KeptModel>(KeptModel{model, strokes, background(), steps_before_learning()});
+    kept = std::make_shared<KeptModel>(
+        KeptModel{model, strokes, background(), steps_before_learning(), learner_of(*this)});
 }
 
 const Model* Project::kept_model() const {
     return kept && kept->strokes == strokes && kept->background == background() &&
-                   kept->before == steps_before_learning()
+                   kept->before == steps_before_learning() && kept->learner == learner_of(*this)
                ? &kept->model
                : nullptr;
 }
@@ -97,10 +111,19 @@ bool Project::is_frozen() const {
         stack, [](const StackEntry& entry) { return entry.enabled && takes_touch_ups(entry.invocation); });
 }
 
-Invocation Project::touched_up(const Invocation& invocation, const Index3& size) const {
-    return takes_touch_ups(invocation)
-               ? with_touch_ups(invocation, {size, flatten_with_erased(touch_ups, size), classes})
-               : invocation;
+std::size_t Project::first_learner() const {
+    const auto learns = [](const StackEntry& entry) { return entry.enabled && learns_from_strokes(entry.invocation); };
+    return std::ranges::find_if(stack, learns) - stack.begin();
+}
+
+std::map<std::string, SourceRef> Project::embedded_volumes() const {
+    std::map<std::string, SourceRef> volumes;
+    for (const auto& [id, segmentation] : segmentations) {
+        volumes[id] = segmentation.layers().front();
+        for (std::size_t i = 1; i < segmentation.layers().size(); ++i)
+            volumes[fmt::format("{}@channel={}", id, i)] = segmentation.layers()[i];
+    }
+    return volumes;
 }
 
 }  // namespace voxwright

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/engine/project/keyframes.hpp"
+#include "app/engine/project/segmentation.hpp"
 #include "app/engine/project/strokes.hpp"
 #include "classify/model/model.hpp"
 #include "core/pipeline/recipe_file.hpp"
@@ -29,17 +30,21 @@ struct KeptModel {
     Strokes strokes;
     std::uint32_t background = 0;
     Recipe before;
+    /// The step that learned it; none while no step learns.
+    std::optional<Invocation> learner;
 };
 
-/// All that the user has made, and so all that undo restores. It holds no volume.
+/// All that the user has made, and so all that undo restores. It holds no scan and no result.
 struct Project {
     std::vector<StackEntry> stack;
+    /// Imported labels, by the id under which steps name them. That is the name of their file.
+    std::map<std::string, Segmentation> segmentations;
     Strokes strokes;
     /// What is painted while the result is frozen. It trains nothing.
     Strokes touch_ups;
     /// By rising label.
     std::vector<LabelName> classes{usual_class(1), usual_class(2), usual_class(3)};
-    /// By `Header::quantity`, those that the user has changed.
+    /// The transfer functions that the user has changed, by `Header::quantity`.
     std::map<std::string, TransferFunction> transfers;
     Keyframes keyframes;
     std::shared_ptr<const KeptModel> kept;
@@ -49,32 +54,37 @@ struct Project {
     /// Null while the original is shown.
     [[nodiscard]] const StackEntry* selected() const { return shown > 0 ? &stack.at(shown - 1) : nullptr; }
 
+    /// What the last of the shown steps gives that is switched on.
+    [[nodiscard]] DataType shown_type() const;
+
     /// Adds it, or changes the name and colour of the class with its label. There is at most one background.
     void put_class(const LabelName& name);
     /// The label of the class that yields 0, or 0 for none.
     [[nodiscard]] std::uint32_t background() const;
     void set_background(std::uint32_t label);
-    /// The classes that nothing was painted with give way to those of a result.
+    /// Adds the classes of a result. They replace the present ones if nothing has been painted yet.
     void adopt_classes(const std::vector<LabelName>& names);
-    /// Those of its model, if it is a step that has one.
+    /// Adopts the classes of a step's model, if it has one.
     void adopt_classes_of(const Invocation& invocation);
 
     /// The whole stack.
     [[nodiscard]] std::vector<RecipeEntry> entries() const;
     /// The steps that lead to what is shown, without those that are switched off.
     [[nodiscard]] Recipe recipe() const;
-    /// Replaces just those.
+    /// Replaces the steps that `recipe` gives.
     void set_recipe(const Recipe& recipe);
-    /// For the first step that learns from the strokes.
+    /// Stores the model of the first step that learns from the strokes.
     void keep_model(const Model& model);
     /// Null once anything has changed that it was trained from.
     [[nodiscard]] const Model* kept_model() const;
-    /// Those that are switched on, before the first that learns from the strokes.
+    /// The enabled steps that give volumes, before the first step that learns from the strokes.
     [[nodiscard]] Recipe steps_before_learning() const;
     /// Whether the brush touches up labels, and does not train.
     [[nodiscard]] bool is_frozen() const;
-    /// A step that takes the touch-ups gets them, and any other stays as it is.
-    [[nodiscard]] Invocation touched_up(const Invocation& invocation, const Index3& size) const;
+    /// The index of the first step that is switched on and learns from the strokes, or else the size of the stack.
+    [[nodiscard]] std::size_t first_learner() const;
+    /// The layers of the segmentations, as steps name them: the first by the id alone, and the others as channels.
+    [[nodiscard]] std::map<std::string, SourceRef> embedded_volumes() const;
     bool operator==(const Project&) const = default;
 };
 

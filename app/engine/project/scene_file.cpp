@@ -14,6 +14,7 @@
 #include "core/pipeline/recipe_file.hpp"
 #include "core/text.hpp"
 #include "filters/painting/stored_strokes.hpp"
+#include "render/figure.hpp"
 #include "render/look_json.hpp"
 
 namespace voxwright {
@@ -50,7 +51,7 @@ Source source_from(const Json& stored, const Path& folder) {
     if (!part.is_null()) {
         Index3 origin{};
         for (int axis = 0; axis < 3; ++axis)
-            origin[axis] = std::llround(number_within(part.at("origin").at(axis), 0, 1e9, "the excerpt's origin"));
+            origin[axis] = std::llround(number_within(part.at("origin").at(axis), 0, 1e9, "the subvolume's origin"));
         subvolume = {{origin, size_from(part.at("size"))}, size_from(part.at("step"))};
     }
     return {(folder / stored.at("path").get<std::string>()).lexically_normal(),
@@ -66,18 +67,16 @@ Source source_from(const Json& stored, const Path& folder) {
 }
 
 Json json_of(const ParticleStyle& style) {
-    Json stored{{"filter", particle_columns().at(style.filter_column).name}};
-    if (style.colour_column) stored["colour"] = particle_columns().at(*style.colour_column).name;
+    Json stored{{"filter", style.filter_column}};
+    if (style.colour_column) stored["colour"] = *style.colour_column;
     if (style.filter.low) stored["low"] = *style.filter.low;
     if (style.filter.high) stored["high"] = *style.filter.high;
     return stored;
 }
 
 ParticleStyle particle_style_from(const Json& stored) {
-    std::vector<std::string_view> names;
-    for (const Column& column : particle_columns()) names.push_back(column.name);
-    ParticleStyle style{.filter_column = choice_from(stored.at("filter"), names)};
-    if (stored.contains("colour")) style.colour_column = choice_from(stored.at("colour"), names);
+    ParticleStyle style{.filter_column = lower_case(stored.at("filter").get<std::string>())};
+    if (stored.contains("colour")) style.colour_column = lower_case(stored.at("colour").get<std::string>());
     if (stored.contains("low")) style.filter.low = stored.at("low").get<double>();
     if (stored.contains("high")) style.filter.high = stored.at("high").get<double>();
     return style;
@@ -101,21 +100,21 @@ AnimationSettings animation_settings_from(const Json& stored) {
 }
 
 Project work_from(const Json& stored, const Index3& size, const Path& folder) {
-    Project work;
+    Project project;
     std::vector<RecipeEntry> entries = entries_from(all_steps(), stored.value("steps", Json::array()));
     rename_files(entries, [&](const std::string& name) { return (folder / name).lexically_normal().string(); });
     for (const auto& [invocation, enabled] : entries)
-        work.stack.push_back({static_cast<StepId>(work.stack.size()) + 1, invocation, enabled});
-    work.shown = std::llround(
+        project.stack.push_back({static_cast<StepId>(project.stack.size()) + 1, invocation, enabled});
+    project.shown = std::llround(
         number_within(stored.value("shown", Json(entries.size())), 0, static_cast<double>(entries.size()), "'shown'"));
-    work.strokes = as_strokes(painted_from(stored.value("strokes", Json::array()), size, 1), size);
-    work.touch_ups = as_strokes(painted_from(stored.value("touch_ups", Json::array()), size, 0), size);
-    if (stored.contains("classes")) work.classes = names_from(stored.at("classes"));
-    std::ranges::stable_sort(work.classes, {}, &LabelName::label);
+    project.strokes = as_strokes(painted_from(stored.value("strokes", Json::array()), size, 1), size);
+    project.touch_ups = as_strokes(painted_from(stored.value("touch_ups", Json::array()), size, 0), size);
+    if (stored.contains("classes")) project.classes = names_from(stored.at("classes"));
+    std::ranges::stable_sort(project.classes, {}, &LabelName::label);
     for (const Json& own : stored.value("transfers", Json::array()))
-        work.transfers[own.at("quantity").get<std::string>()] = transfer_from(own);
-    work.keyframes = keyframes_from(stored.value("keyframes", Json::array()));
-    return work;
+        project.transfers[own.at("quantity").get<std::string>()] = transfer_from(own);
+    project.keyframes = keyframes_from(stored.value("keyframes", Json::array()));
+    return project;
 }
 
 std::optional<Model> kept_model_from(const Json& stored) {
@@ -123,6 +122,34 @@ std::optional<Model> kept_model_from(const Json& stored) {
     Model model = model_from_text(stored.at("model").dump(), "within it");
     if (!std::holds_alternative<TreeModel>(model.rule)) throw Error("its model is not one of trees");
     return model;
+}
+
+Source other_source(const std::string& name, const Source& scan) {
+    return {name, {.regrids = scan.options.regrids, .allows_outside = scan.options.allows_outside}};
+}
+
+Json sources_of(const SavedScene& scene, const Path& folder) {
+    Json stored = Json::array();
+    const auto named = files_named_by(scene.project.entries());
+    for (const auto& [id, segmentation] : scene.project.segmentations) {
+        if (std::ranges::any_of(named, [&own = id](const NamedFile& file) { return file.name.starts_with(own); }))
+            stored.push_back({{"id", path_from(folder, id)}, {"layers", segmentation.json()}});
+    }
+    for (const auto& [id, checksum] : scene.checksums)
+        stored.push_back({{"id", path_from(folder, id)}, {"checksum", checksum}});
+    return stored;
+}
+
+void read_sources(const Json& stored, const Path& folder, SavedScene& scene) {
+    for (const Json& own : stored) {
+        const std::string id = (folder / own.at("id").get<std::string>()).lexically_normal();
+        if (own.contains("layers")) {
+            scene.project.segmentations.emplace(id, Segmentation::from_json(id, own.at("layers")));
+        } else {
+            scene.checksums[id] =
+                static_cast<std::uint32_t>(number_within(own.at("checksum"), 0, UINT32_MAX, "a checksum"));
+        }
+    }
 }
 
 /// A key a line: the strokes and the model are thousands of numbers.
@@ -145,18 +172,38 @@ std::optional<std::string> SavedScene::accept(const Source& loaded, bool is_chos
     if (loaded.checksum == source.checksum) return std::nullopt;
     if (!is_chosen)
         throw WrongVolume(fmt::format("'{}' has changed since the scene was saved.", loaded.path.string()), true);
-    work.kept.reset();
+    project.kept.reset();
     return "The volume differs from the one that the scene was saved with. The strokes are kept.";
 }
 
-Request SavedScene::request(std::shared_ptr<const DeviceVolume> original,
-                            std::shared_ptr<const WholeScan> whole) const {
-    return {.original = std::move(original),
-            .work = work,
-            .class_style = class_style,
-            .slices = {view.cursor, view.slab_thickness},
-            .particles = particles,
-            .whole = std::move(whole)};
+void SavedScene::record_sources(const Progress& progress) {
+    checksums.clear();
+    const auto embedded = project.embedded_volumes();
+    for (const auto& [name, use] : files_named_by(project.entries())) {
+        if (embedded.contains(name)) continue;
+        try {
+            if (use == VolumeUse::labels) {
+                project.segmentations.emplace(name, Segmentation::read(name, source.options, progress));
+            } else {
+                checksums[name] = checksum_of(other_source(name, source), progress);
+            }
+        } catch (const Error&) {
+            // The step itself tells of it.
+        }
+    }
+}
+
+std::vector<std::string> SavedScene::changed_sources(const Progress& progress) const {
+    std::vector<std::string> sentences;
+    for (const auto& [name, checksum] : checksums) {
+        try {
+            if (checksum_of(other_source(name, source), progress) != checksum)
+                sentences.push_back(fmt::format("'{}' has changed since the scene was saved.", name));
+        } catch (const Error&) {
+            // The step itself tells of it.
+        }
+    }
+    return sentences;
 }
 
 bool is_scene_file(const Path& path) {
@@ -169,31 +216,34 @@ bool is_scene_file(const Path& path) {
 
 std::string scene_to_text(const SavedScene& scene, const Path& path) {
     const Path folder = folder_of_stored(path);
-    const Project& work = scene.work;
-    std::vector<RecipeEntry> entries = work.entries();
+    const Project& project = scene.project;
+    std::vector<RecipeEntry> entries = project.entries();
     rename_files(entries, [&](const std::string& name) { return path_from(folder, name); });
 
     Json stored = scene_format.start();
     stored["volume"] = json_of(scene.source, folder);
     stored["steps"] = json_of(entries);
-    stored["shown"] = work.shown;
+    stored["shown"] = project.shown;
     stored["view"] = json_of(scene.view);
-    for (const auto& [quantity, transfer] : work.transfers) {
+    for (const auto& [quantity, transfer] : project.transfers) {
         Json own{{"quantity", quantity}};
         own.update(json_of(transfer));
         stored["transfers"].push_back(own);
     }
-    stored["keyframes"] = json_of(work.keyframes);
-    stored["classes"] = json_of(work.classes);
+    stored["keyframes"] = json_of(project.keyframes);
+    stored["classes"] = json_of(project.classes);
     stored["class_style"] = json_of(scene.class_style);
     if (scene.particles) stored["particles"] = json_of(*scene.particles);
     if (scene.animation) stored["export"] = json_of(*scene.animation);
-    stored["strokes"] = runs_of(flatten(work.strokes, scene.source.size));
-    stored["touch_ups"] = runs_of(flatten_with_erased(work.touch_ups, scene.source.size));
-    if (const Model* model = work.kept_model()) stored["model"] = Json::parse(model_to_text(*model));
+    stored["strokes"] = runs_of(flatten(project.strokes, scene.source.size));
+    stored["touch_ups"] = runs_of(flatten_with_erased(project.touch_ups, scene.source.size));
+    if (const Model* model = project.kept_model()) stored["model"] = Json::parse(model_to_text(*model));
+    stored["sources"] = sources_of(scene, folder);
     std::string text = as_lines(stored);
     if (text.size() > most_text_bytes)
-        throw Error("The scene holds too many strokes to be opened again; export them, and clear them before saving.");
+        throw Error(
+            "The scene holds too many strokes or imported labels to be opened again; export the result, and remove "
+            "them before saving.");
     return text;
 }
 
@@ -208,17 +258,21 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
             if (stored.contains("particles")) scene.particles = particle_style_from(stored.at("particles"));
             if (stored.contains("export")) scene.animation = animation_settings_from(stored.at("export"));
 
-            std::vector<Path> files = files_read_by(scene.work.entries());
+            read_sources(stored.value("sources", Json::array()), folder_of_stored(path), scene);
+            std::vector<Path> files = files_read_by(scene.project.entries());
+            std::erase_if(files, [embedded = scene.project.embedded_volumes()](const Path& file) {
+                return embedded.contains(file);
+            });
             if (volume.empty()) files.push_back(source.path);
             if (const auto warning = outside_files_warning(path, files)) scene.warnings.push_back(*warning);
             std::optional<Model> model = kept_model_from(stored);
             if (stored.at("version") < 2) {
                 const FormerVolume former =
                     FormerVolume::of_file(volume.empty() ? source.path : volume, source.options, true);
-                if (const auto warning = migrate_work(scene.work, model, former).warning(path))
+                if (const auto warning = migrate_project(scene.project, model, former).warning(path))
                     scene.warnings.push_back(*warning);
             }
-            if (model) scene.work.keep_model(*model);
+            if (model) scene.project.keep_model(*model);
         });
     } catch (const Error& cause) {
         throw Error("Nothing was opened, since {}.", cause.what());

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/engine/preview/animation.hpp"
-#include "app/engine/preview/evaluator.hpp"
+#include "app/engine/project/project.hpp"
+#include "app/engine/project/scan_source.hpp"
+#include "app/engine/project/styles.hpp"
 #include "core/io/format.hpp"
 
 namespace voxwright {
@@ -17,20 +18,24 @@ public:
 /// All that a scene file holds.
 struct SavedScene {
     Source source;
-    Project work;
+    Project project;
     View view;
     LabelStyle class_style;
     std::optional<ParticleStyle> particles;
     std::optional<AnimationSettings> animation;
     /// Sentences: what differs since it was saved, and which files it reads from outside its folder.
     std::vector<std::string> warnings;
+    /// Of the other files that steps read, by their names.
+    std::map<std::string, std::uint32_t> checksums;
 
     /// Throws `WrongVolume` unless the volume that was loaded suits the scene. One that the user has chosen may have
     /// other voxels; then the strokes are to train anew, and it gives a warning.
     std::optional<std::string> accept(const Source& loaded, bool is_chosen);
-    /// For what it showed.
-    [[nodiscard]] Request request(std::shared_ptr<const DeviceVolume> original,
-                                  std::shared_ptr<const WholeScan> whole = nullptr) const;
+    /// Takes into the project the labels that steps read from files, and notes the checksum of each other file that
+    /// they name. A file that cannot be read is left as a name.
+    void record_sources(const Progress& progress = {});
+    /// A sentence for each of those files that has changed since.
+    [[nodiscard]] std::vector<std::string> changed_sources(const Progress& progress = {}) const;
 };
 
 inline constexpr const char* scene_extension = ".vxscene";

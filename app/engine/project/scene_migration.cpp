@@ -8,9 +8,9 @@ namespace voxwright {
 
 namespace {
 
-std::uint32_t former_background_class(const Project& work, const std::optional<Model>& model) {
+std::uint32_t former_background_class(const Project& project, const std::optional<Model>& model) {
     if (model) return model->background;
-    for (const StackEntry& entry : work.stack) {
+    for (const StackEntry& entry : project.stack) {
         if (!entry.enabled || !is_classifier(entry.invocation) || learns_from_strokes(entry.invocation)) continue;
         try {
             return model_of(entry.invocation).background;
@@ -18,8 +18,8 @@ std::uint32_t former_background_class(const Project& work, const std::optional<M
             break;  // the step itself tells of a damaged model
         }
     }
-    if (const std::uint32_t named = background_among(work.classes); named != 0) return named;
-    return work.strokes.empty() ? 0 : std::ranges::min(work.strokes, {}, &Stroke::label)->label;
+    if (const std::uint32_t named = background_among(project.classes); named != 0) return named;
+    return project.strokes.empty() ? 0 : std::ranges::min(project.strokes, {}, &Stroke::label)->label;
 }
 
 /// Keyframes list the steps that are switched on, by their places.
@@ -38,24 +38,24 @@ void follow_added_steps(Keyframes& keyframes, const Migration& migration) {
 
 }  // namespace
 
-Migration migrate_work(Project& work, std::optional<Model>& model, const FormerVolume& volume) {
-    work.set_background(former_background_class(work, model));
-    FormerVolume learned{.background = work.background()};
-    for (const LabelName& own : work.classes) learned.labels.push_back(own.label);
-    for (const auto& stroke : work.strokes) {
+Migration migrate_project(Project& project, std::optional<Model>& model, const FormerVolume& volume) {
+    project.set_background(former_background_class(project, model));
+    FormerVolume learned{.background = project.background()};
+    for (const LabelName& own : project.classes) learned.labels.push_back(own.label);
+    for (const auto& stroke : project.strokes) {
         if (std::ranges::count(learned.labels, stroke->label) == 0) learned.labels.push_back(stroke->label);
     }
 
-    Migration migration = migrate_steps(work.entries(), volume, learned);
-    work.shown = std::ranges::lower_bound(migration.origins, work.shown) - migration.origins.begin();
-    work.stack.clear();
+    Migration migration = migrate_steps(project.entries(), volume, learned);
+    project.shown = std::ranges::lower_bound(migration.origins, project.shown) - migration.origins.begin();
+    project.stack.clear();
     for (const auto& [invocation, enabled] : migration.entries)
-        work.stack.push_back({static_cast<StepId>(work.stack.size()) + 1, invocation, enabled});
-    follow_added_steps(work.keyframes, migration);
+        project.stack.push_back({static_cast<StepId>(project.stack.size()) + 1, invocation, enabled});
+    follow_added_steps(project.keyframes, migration);
 
     // Its strokes lie on a grid that has moved.
     const auto resamples = [](const Invocation& step) { return step.find<Length>("spacing") != nullptr; };
-    if (std::ranges::any_of(work.steps_before_learning(), resamples)) model.reset();
+    if (std::ranges::any_of(project.steps_before_learning(), resamples)) model.reset();
     return migration;
 }
 

@@ -6,16 +6,19 @@
 
 #include <QWheelEvent>
 
+#include "app/session/event.hpp"
 #include "app/window/editors/plot_axis.hpp"
 
 namespace voxwright {
 
 /// What the two editors of the transfer function share with the fields above them.
 struct EditorState {
-    /// The part of the histogram's range that shows, in shares of it.
+    /// The visible part of the histogram's range, as fractions of it.
     ValueRange zoom;
     std::optional<std::size_t> point;
     std::optional<std::size_t> region;
+    /// Another point or region has been selected.
+    Event<> selection_changed;
 
     [[nodiscard]] ValueRange shown(const ValueRange& whole) const { return {whole.at(zoom.low), whole.at(zoom.high)}; }
 

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 #include "app/window/editors/editor_state.hpp"
 
 namespace voxwright {
@@ -13,18 +13,18 @@ using ThumbnailMaker = std::function<QImage(const View& view, int side)>;
 /// How intensities are shown: presets, the transfer function, and the slices' window and level.
 class LookPanel : public QWidget {
 public:
-    LookPanel(Document& document, ThumbnailMaker make_thumbnail);
+    LookPanel(Session& session, ThumbnailMaker make_thumbnail);
 
 private:
     QWidget* make_presets();
     QWidget* make_windows();
     void add_point_fields(QLayout& row);
     void add_window_fields(QLayout& row);
-    /// Null unless one is selected in an editor that shows.
+    /// Null unless one is selected in a visible editor.
     TransferPoint* selected_point(TransferFunction& transfer) const;
     TransferRegion* selected_region(TransferFunction& transfer) const;
 
-    Document& document_;
+    Session& session_;
     ThumbnailMaker make_thumbnail_;
     EditorState state_;
     QWidget* regions_;

@@ -10,7 +10,7 @@ namespace voxwright {
 /// The brush, its classes, and how labels are shown.
 class PaintPanel : public QWidget {
 public:
-    PaintPanel(Document& document, Tools& tools);
+    PaintPanel(Session& session, Tools& tools);
 
 private:
     QLayout* make_tool_buttons();
@@ -21,12 +21,12 @@ private:
     [[nodiscard]] double voxel_size() const;
     void refresh();
 
-    Document& document_;
+    Session& session_;
     Tools& tools_;
     QActionGroup* tool_actions_;
     ClassList* classes_;
     ValueSlider* radius_ = nullptr;
-    /// The brush is sized anew whenever the volume's longest side is no longer this.
+    /// The volume's longest side when the brush got its default size. Another length resets the brush.
     double sized_for_ = -1;
 };
 

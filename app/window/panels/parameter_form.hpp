@@ -3,16 +3,16 @@
 #include <QFormLayout>
 #include <QWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 
 namespace voxwright {
 
 /// The controls of one step of the stack, made from its description alone.
 class ParameterForm : public QWidget {
 public:
-    ParameterForm(Document& document, const StackEntry& entry);
+    ParameterForm(Session& session, const StackEntry& entry);
 
-    /// The steps of a scene are numbered anew, so another step may bear the same number.
+    /// Opening a scene renumbers the steps, so the id alone does not identify one.
     [[nodiscard]] bool serves(const StackEntry& entry) const {
         return entry.id == id_ && &entry.invocation.step() == step_;
     }
@@ -26,7 +26,7 @@ private:
     Display add_control(const Parameter& parameter, const LevelType& type);
     Display add_control(const Parameter& parameter, const ChoiceType& type);
     Display add_control(const Parameter& parameter, const FileType& type);
-    /// For the types that are best typed.
+    /// All other types get a text field.
     template <typename Type>
     Display add_control(const Parameter& parameter, const Type& /*type*/) {
         return add_field(parameter);
@@ -43,7 +43,7 @@ private:
     void commit_text(const Parameter& parameter, const std::string& text);
     [[nodiscard]] ValueRange level_range() const;
 
-    Document& document_;
+    Session& session_;
     StepId id_;
     const Step* step_;
     QFormLayout* rows_;

@@ -12,16 +12,17 @@
 #include "app/session/selection.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
 
-ParticlePanel::ParticlePanel(Document& document)
-    : document_(document),
+ParticlePanel::ParticlePanel(Session& session)
+    : session_(session),
       rows_(new ParticleRows(this)),
       table_(new QTableView),
-      plot_(new SizePlot(document)),
+      plot_(new SizePlot(session)),
       summary_(plain_label("summary")),
       ramp_(new QLabel),
       colour_(new QComboBox),
@@ -31,10 +32,7 @@ ParticlePanel::ParticlePanel(Document& document)
     summary_->setObjectName("particle_summary");
     summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    colour_->addItem("Each its own");
-    for (const Column& column : particle_columns()) {
-        for (QComboBox* box : {colour_, filter_}) box->addItem(QString::fromStdString(std::string(column.title)));
-    }
+    colour_->addItem("By label");
 
     auto* left = new QVBoxLayout;
     left->addLayout(make_colour_row());
@@ -48,7 +46,8 @@ ParticlePanel::ParticlePanel(Document& document)
     both->setSpacing(10);
     both->addLayout(left, 5);
     both->addLayout(right, 3);
-    document.subscribe([this] { refresh(); });
+    follow(this, {session.options.changed, session.preview.outcome_changed, session.view.changed},
+           [this] { refresh(); });
 }
 
 void ParticlePanel::set_up_table() {
@@ -64,14 +63,14 @@ void ParticlePanel::set_up_table() {
     table_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     table_->verticalHeader()->setDefaultSectionSize(22);
     table_->horizontalHeader()->setDefaultSectionSize(150);
-    for (const char* narrow : {"label", "voxels", "sphericity", "mean", "sd", "min", "max", "touches_border"})
-        table_->setColumnWidth(static_cast<int>(column_named(narrow)), 100);
+
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     table_->horizontalHeader()->setHighlightSections(false);
     table_->horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
     const auto go_to = [this](const QModelIndex& index) {
-        if (!is_refreshing_ && index.isValid()) go_to_particle(document_, rows_->particle_at(index.row()));
+        if (!is_refreshing_ && index.isValid())
+            go_to_particle(session_, rows_->table(), rows_->row_in_table(index.row()));
     };
     connect(table_, &QTableView::clicked, this, go_to);
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -85,10 +84,11 @@ void ParticlePanel::set_up_table() {
 
 QLayout* ParticlePanel::make_colour_row() {
     colour_->setObjectName("particle_colour");
+    colour_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     colour_->setToolTip("Colour the particles by a column");
     connect(colour_, &QComboBox::activated, this, [this](int index) {
         restyle([&](ParticleStyle& style) {
-            style.colour_column = index > 0 ? std::optional<std::size_t>(index - 1) : std::nullopt;
+            style.colour_column = index > 0 ? std::optional(listed_columns_.at(index - 1).toStdString()) : std::nullopt;
         });
     });
     unit_->addItems({"mm", "µm"});
@@ -101,14 +101,14 @@ QLayout* ParticlePanel::make_colour_row() {
     save->setObjectName("export_table");
     save->setToolTip("Write the particles that are shown as CSV");
     connect(save, &QPushButton::clicked, this, [this] {
-        ask_where_to_save(this, "Export the table", beside(document_.path(), "_particles.csv"),
-                          [this](const Path& path) { document_.export_table(path, unit()); });
+        ask_where_to_save(this, "Export the table", beside(session_.scan.path(), "_particles.csv"),
+                          [this](const Path& path) { session_.exporter.export_table(path, unit()); });
     });
     QPushButton* batch = make_button(
         {"measure_scans", "Other scans…", "Run these steps on many scans, into one table of all their particles"},
         [this] { measure_other_scans(); });
-    document_.subscribe([this, save, batch] {
-        for (QPushButton* button : {save, batch}) button->setEnabled(document_.outcome().particles != nullptr);
+    follow(save, {session_.preview.outcome_changed}, [this, save, batch] {
+        for (QPushButton* button : {save, batch}) button->setEnabled(session_.preview.outcome().particles != nullptr);
     });
     ramp_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
@@ -125,12 +125,14 @@ QLayout* ParticlePanel::make_colour_row() {
 void ParticlePanel::measure_other_scans() {
     const auto ask_for_table = [this](const std::vector<Path>& scans) {
         const auto measure = [this, scans](const Path& table) {
-            document_.measure_scans(scans, table, unit().name == "um" ? "um" : "");
+            const auto& particles = session_.preview.outcome().particles;
+            session_.long_runs.measure_scans(scans, table, unit().name == "um" ? "um" : "",
+                                             particles && particles->summary);
         };
         ask_where_to_save(this, "The table for all scans", scans.front().parent_path() / "particles.csv", measure, "",
-                          [](const Path& table) { return std::vector{Document::summaries_beside(table)}; });
+                          [](const Path& table) { return std::vector{LongRuns::summaries_beside(table)}; });
     };
-    ask_for_files(this, "Choose the scans to measure", document_.path().parent_path(),
+    ask_for_files(this, "Choose the scans to measure", session_.scan.path().parent_path(),
                   QString("Volumes (%1)").arg(volume_patterns), ask_for_table);
 }
 
@@ -138,7 +140,7 @@ QLayout* ParticlePanel::make_filter_row() {
     filter_->setObjectName("particle_filter");
     filter_->setToolTip("The column to plot, and to filter by");
     connect(filter_, &QComboBox::activated, this, [this](int index) {
-        restyle([&](ParticleStyle& style) { style = {style.colour_column, static_cast<std::size_t>(index)}; });
+        restyle([&](ParticleStyle& style) { style = {style.colour_column, listed_columns_.at(index).toStdString()}; });
     });
     ends_ = {make_filter_end("filter_low", &Interval::low), make_filter_end("filter_high", &Interval::high)};
     auto* row = new QHBoxLayout;
@@ -164,60 +166,88 @@ ValueField* ParticlePanel::make_filter_end(const char* name, std::optional<doubl
 }
 
 void ParticlePanel::showEvent(QShowEvent* /*event*/) {
-    document_.set_particle_style(style_);
+    session_.options.set_particle_style(style_);
     refresh();
 }
 
 void ParticlePanel::hideEvent(QHideEvent* event) {
-    if (!event->spontaneous()) document_.set_particle_style(std::nullopt);
+    if (!event->spontaneous()) session_.options.set_particle_style(std::nullopt);
 }
 
 void ParticlePanel::restyle(const std::function<void(ParticleStyle&)>& change) {
     change(style_);
-    document_.set_particle_style(style_);
+    session_.options.set_particle_style(style_);
     refresh();
 }
 
 TableUnit ParticlePanel::unit() const {
-    const bool physical = document_.is_open() && document_.grid().physical;
+    const bool physical = session_.scan.is_open() && session_.preview.grid().physical;
     return TableUnit::of(physical, physical && unit_->currentIndex() == 1 ? "um" : "");
 }
 
-double ParticlePanel::factor_of(std::size_t column) const {
-    return std::pow(unit().factor, particle_columns().at(column).dimension);
+double ParticlePanel::factor_of(const std::string& column) const {
+    const auto& particles = session_.preview.outcome().particles;
+    const Column* found = particles ? particles->table->find(column) : nullptr;
+    return std::pow(unit().factor, found != nullptr ? found->dimension : 0);
+}
+
+void ParticlePanel::list_columns() {
+    const auto& particles = session_.preview.outcome().particles;
+    if (!particles) return;
+    const std::vector<Column>& columns = particles->table->columns;
+    QStringList names;
+    for (const Column& column : columns) names << QString::fromStdString(column.name);
+    if (std::exchange(listed_columns_, names) == names) return;
+    while (colour_->count() > 1) colour_->removeItem(1);
+    filter_->clear();
+    for (const Column& column : columns) {
+        for (QComboBox* box : {colour_, filter_})
+            box->addItem(QString::fromStdString(column.title.empty() ? column.name : column.title));
+    }
 }
 
 void ParticlePanel::refresh() {
     const QScopedValueRollback refreshing(is_refreshing_, true);
-    style_ = document_.particle_style().value_or(style_);
-    const bool physical = document_.is_open() && document_.grid().physical;
+    style_ = session_.options.particle_style().value_or(style_);
+    const bool physical = session_.scan.is_open() && session_.preview.grid().physical;
     unit_->setVisible(physical);
-    if (physical && !has_chosen_unit_) unit_->setCurrentIndex(document_.grid().spacing[0] < 0.1 ? 1 : 0);
-    colour_->setCurrentIndex(style_.colour_column ? static_cast<int>(*style_.colour_column) + 1 : 0);
-    filter_->setCurrentIndex(static_cast<int>(style_.filter_column));
-    rows_->display(document_.outcome().particles, unit());
+    if (physical && !has_chosen_unit_) unit_->setCurrentIndex(session_.preview.grid().spacing[0] < 0.1 ? 1 : 0);
+    list_columns();
+    const auto index_of = [&](const std::string& name) {
+        return static_cast<int>(listed_columns_.indexOf(QString::fromStdString(name)));
+    };
+    colour_->setCurrentIndex(index_of(style_.colour_column.value_or("")) + 1);
+    filter_->setCurrentIndex(index_of(style_.filter_column));
+    const int columns_before = rows_->columnCount({});
+    rows_->display(session_.preview.outcome().particles, unit());
+    for (int column = columns_before; column < rows_->columnCount({}); ++column)
+        table_->setColumnWidth(
+            column, rows_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString().size() > 10 ? 150 : 100);
     plot_->display(unit());
     refresh_texts();
     follow_selection();
 }
 
 void ParticlePanel::refresh_texts() {
-    const auto text = [&](std::optional<double> value, std::size_t column) {
+    const auto text = [&](std::optional<double> value, const std::string& column) {
         return value ? fmt::format("{:.5g}", *value * factor_of(column)) : "";
     };
     ends_[0]->display(text(style_.filter.low, style_.filter_column));
     ends_[1]->display(text(style_.filter.high, style_.filter_column));
-    const auto& particles = document_.outcome().particles;
+    const auto& particles = session_.preview.outcome().particles;
     std::string ramp;
     std::string summary =
         "Press Find particles, or select a step that gives labels, such as Label components or Split particles.";
-    if (particles) {
-        const Summary& found = particles->summary;
+    if (particles)
+        summary = fmt::format("{} of {} rows", std::ranges::count(particles->is_shown, 1), particles->is_shown.size());
+    if (const std::optional<Summary> summarised = particles ? particles->summary : std::nullopt) {
+        const Summary& found = *summarised;
         const std::size_t all = particles->is_shown.size();
         summary = fmt::format("{}{} particles; volume fraction {:.3g}% of the {}", found.count,
                               std::cmp_less(found.count, all) ? fmt::format(" of {}", all) : "",
                               100 * found.volume_fraction, found.sample);
-        const bool has_dropped = particles->labels->header.fraction_before_dropping || std::cmp_less(found.count, all);
+        const bool has_dropped =
+            particles->table->fraction.value_or(VolumeFraction{}).is_before_dropping || std::cmp_less(found.count, all);
         if (has_dropped) summary += ", before any was dropped";
         const auto line = [&](const char* by, const Vector3& diameters) {
             return fmt::format("\nD10, D50, D90 by {}: {:.4g} {}", by,
@@ -226,7 +256,7 @@ void ParticlePanel::refresh_texts() {
         };
         if (found.count > 0) summary += line("number", found.by_number) + line("volume", found.by_volume);
     }
-    if (particles && style_.colour_column) {
+    if (particles && style_.colour_column && colour_->currentIndex() > 0) {
         for (int i = 0; i < 12; ++i)
             ramp += fmt::format("<font color='{}'>█</font>", to_qt(ramp_colour(i / 11.0)).name().toStdString());
         ramp = fmt::format("{} {} {}", text(particles->ramp.low, *style_.colour_column), ramp,
@@ -237,9 +267,9 @@ void ParticlePanel::refresh_texts() {
 }
 
 void ParticlePanel::follow_selection() {
-    const std::uint32_t label = document_.view().selected_label;
+    const std::uint32_t label = session_.view.current().selected_label;
     const QItemSelection selection = table_->selectionModel()->selection();
-    if (label == (selection.empty() ? 0 : rows_->particle_at(selection.front().top()).label)) return;
+    if (label == (selection.empty() ? 0 : rows_->label_at(selection.front().top()))) return;
     const int row = rows_->row_of(label);
     if (row < 0) return table_->clearSelection();
     table_->selectRow(row);

@@ -14,7 +14,7 @@ namespace voxwright {
 /// as it is visible.
 class ParticlePanel : public QWidget {
 public:
-    explicit ParticlePanel(Document& document);
+    explicit ParticlePanel(Session& session);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -29,12 +29,14 @@ private:
     void restyle(const std::function<void(ParticleStyle&)>& change);
     [[nodiscard]] TableUnit unit() const;
     /// From the grid's unit to the one on display.
-    [[nodiscard]] double factor_of(std::size_t column) const;
+    [[nodiscard]] double factor_of(const std::string& column) const;
     void refresh();
+    /// Fills the two lists of columns, if the table has other ones than the last.
+    void list_columns();
     void refresh_texts();
     void follow_selection();
 
-    Document& document_;
+    Session& session_;
     ParticleRows* rows_;
     QTableView* table_;
     SizePlot* plot_;
@@ -46,6 +48,7 @@ private:
     std::array<ValueField*, 2> ends_{};
     /// It is kept while the panel is hidden.
     ParticleStyle style_;
+    QStringList listed_columns_;
     bool has_chosen_unit_ = false;
     bool is_refreshing_ = false;
 };

@@ -10,12 +10,12 @@ namespace voxwright {
 
 namespace {
 
-/// Enough for four digits of the column's usual value, so that its points line up.
-int decimals_for(const Column& column, const ParticleTable& table, const TableUnit& unit) {
+/// Enough decimals for four significant digits of a typical value. A column has one count, so its points line up.
+int decimals_for(const Column& column, const TableUnit& unit) {
     std::vector<double> sizes;
     bool are_whole = true;
-    for (std::size_t row = 0; row < table.rows.size(); row += 1 + table.rows.size() / 500) {
-        const double size = std::abs(unit.value(column, table.rows[row]));
+    for (std::size_t row = 0; row < column.values.size(); row += 1 + column.values.size() / 500) {
+        const double size = std::abs(unit.value(column, row));
         if (!std::isnormal(size)) continue;
         sizes.push_back(size);
         are_whole &= size == std::floor(size);
@@ -26,7 +26,7 @@ int decimals_for(const Column& column, const ParticleTable& table, const TableUn
 }  // namespace
 
 QString title_of(const Column& column, const TableUnit& unit) {
-    const QString title = QString::fromStdString(std::string(column.title));
+    const QString title = QString::fromStdString(column.title.empty() ? column.name : column.title);
     const QString name = unit.name == "um" ? "µm" : QString::fromStdString(std::string(unit.name));
     constexpr std::array powers{"", "", "²", "³"};
     return column.dimension == 0 ? title : title + ", " + name + powers.at(column.dimension);
@@ -39,8 +39,8 @@ void ParticleRows::display(std::shared_ptr<const Particles> particles, const Tab
     particles_ = std::move(particles);
     unit_ = unit;
     decimals_.clear();
-    for (const Column& column : particle_columns())
-        decimals_.push_back(particles_ ? decimals_for(column, *particles_->table, unit) : 0);
+    for (int column = 0; column < columnCount({}); ++column)
+        decimals_.push_back(decimals_for(table().columns[column], unit));
     arrange(!is_same_table);
     endResetModel();
 }
@@ -55,13 +55,13 @@ void ParticleRows::sort(int column, Qt::SortOrder order) {
 
 void ParticleRows::arrange(bool sorts) {
     shown_.clear();
-    if (!particles_) return;
+    if (columnCount({}) == 0) return;
     if (sorts) {
-        const Column& column = particle_columns().at(sorted_column_);
+        const Column& column = table().columns[sorted_column_ < columnCount({}) ? sorted_column_ : 0];
         std::vector<std::pair<double, std::uint32_t>> keys;
         keys.reserve(particles_->is_shown.size());
-        for (const Particle& particle : particles_->table->rows) {
-            const double value = order_ == Qt::AscendingOrder ? column.of(particle) : -column.of(particle);
+        for (const double cell : column.values) {
+            const double value = order_ == Qt::AscendingOrder ? cell : -cell;
             keys.emplace_back(std::isnan(value) ? INFINITY : value, keys.size());
         }
         if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
@@ -73,11 +73,9 @@ void ParticleRows::arrange(bool sorts) {
 }
 
 int ParticleRows::row_of(std::uint32_t label) const {
-    if (!particles_) return -1;
-    const std::vector<Particle>& rows = particles_->table->rows;
-    const auto particle = std::ranges::lower_bound(rows, label, {}, &Particle::label);
-    if (particle == rows.end() || particle->label != label) return -1;
-    const auto found = std::ranges::find(shown_, particle - rows.begin());
+    const auto row = particles_ ? table().row_of(label) : std::nullopt;
+    if (!row) return -1;
+    const auto found = std::ranges::find(shown_, *row);
     return found != shown_.end() ? static_cast<int>(found - shown_.begin()) : -1;
 }
 
@@ -86,23 +84,22 @@ int ParticleRows::rowCount(const QModelIndex& parent) const {
 }
 
 int ParticleRows::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(particle_columns().size());
+    return parent.isValid() || !particles_ ? 0 : static_cast<int>(table().columns.size());
 }
 
 QVariant ParticleRows::data(const QModelIndex& index, int role) const {
     if (role == Qt::TextAlignmentRole) return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
-    const Particle& particle = particle_at(index.row());
-    const auto& legend = particles_->labels->legend;
-    if (role == Qt::DecorationRole && index.column() == 0 && legend && !legend->is_ramp)
-        return swatch(label_colour(particle.label));
-    const double value = unit_.value(particle_columns().at(index.column()), particle);
+    const auto& labels = particles_->labels;
+    if (role == Qt::DecorationRole && index.column() == 0 && labels && labels->legend && !labels->legend->is_ramp)
+        return swatch(label_colour(label_at(index.row())));
+    const double value = unit_.value(table().columns.at(index.column()), row_in_table(index.row()));
     if (role != Qt::DisplayRole || std::isnan(value)) return {};
     return QString::number(value, 'f', decimals_.at(index.column()));
 }
 
 QVariant ParticleRows::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (role != Qt::DisplayRole || orientation != Qt::Horizontal) return {};
-    return title_of(particle_columns().at(section), unit_);
+    if (role != Qt::DisplayRole || orientation != Qt::Horizontal || section >= columnCount({})) return {};
+    return title_of(table().columns.at(section), unit_);
 }
 
 }  // namespace voxwright

@@ -16,7 +16,10 @@ public:
 
     /// `particles` may be null.
     void display(std::shared_ptr<const Particles> particles, const TableUnit& unit);
-    [[nodiscard]] const Particle& particle_at(int row) const { return particles_->table->rows[shown_.at(row)]; }
+    /// Of the table itself, for a row that is shown.
+    [[nodiscard]] std::size_t row_in_table(int row) const { return shown_.at(row); }
+    [[nodiscard]] const Table& table() const { return *particles_->table; }
+    [[nodiscard]] std::uint32_t label_at(int row) const { return table().label_at(row_in_table(row)); }
     /// -1 if it is not shown.
     [[nodiscard]] int row_of(std::uint32_t label) const;
 

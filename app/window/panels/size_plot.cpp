@@ -10,7 +10,7 @@
 
 namespace voxwright {
 
-SizePlot::SizePlot(Document& document) : document_(document) {
+SizePlot::SizePlot(Session& session) : session_(session) {
     setObjectName("size_plot");
     setMinimumSize(240, 90);
     setCursor(Qt::SizeHorCursor);
@@ -18,10 +18,10 @@ SizePlot::SizePlot(Document& document) : document_(document) {
 }
 
 void SizePlot::display(const TableUnit& unit) {
-    const auto table = document_.outcome().particles ? document_.outcome().particles->table : nullptr;
-    const ParticleStyle style = document_.particle_style().value_or(ParticleStyle{});
-    const Column& column = particle_columns().at(style.filter_column);
-    const double factor = std::pow(unit.factor, column.dimension);
+    const auto table = session_.preview.outcome().particles ? session_.preview.outcome().particles->table : nullptr;
+    const ParticleStyle style = session_.options.particle_style().value_or(ParticleStyle{});
+    const Column* column = table ? table->find(style.filter_column) : nullptr;
+    const double factor = std::pow(unit.factor, column != nullptr ? column->dimension : 0);
     const bool counts_anew = table != table_ || style.filter_column != style_.filter_column || factor != factor_;
     if (!counts_anew && style == style_) return;
     table_ = table;
@@ -31,26 +31,25 @@ void SizePlot::display(const TableUnit& unit) {
     update();
 }
 
-void SizePlot::count(const Column& column) {
+void SizePlot::count(const Column* column) {
     numbers_.clear();
-    if (!table_) return;
+    if (column == nullptr) return;
     range_ = {INFINITY, -INFINITY};
-    for (const Particle& particle : table_->rows) {
-        range_ = {std::fmin(range_.low, factor_ * column.of(particle)),
-                  std::fmax(range_.high, factor_ * column.of(particle))};
-    }
-    if (range_.low > range_.high) return;
+    for (const double value : column->values)
+        range_ = {std::fmin(range_.low, factor_ * value), std::fmax(range_.high, factor_ * value)};
+    if (range_.low > range_.high || !std::isfinite(range_.width())) return;
     range_ = range_.width() > 1e-9 * std::abs(range_.low)
                  ? ValueRange{range_.at(-0.02), range_.at(1.02)}
                  : ValueRange{range_.low - 1 - std::abs(range_.low), range_.high + 1 + std::abs(range_.low)};
-    const double bins = std::round(std::clamp(2 * std::sqrt(static_cast<double>(table_->rows.size())), 12.0, 80.0));
+    const double bins = std::round(std::clamp(2 * std::sqrt(static_cast<double>(table_->rows())), 12.0, 80.0));
     numbers_.assign(static_cast<std::size_t>(bins), 0);
     volumes_ = numbers_;
-    for (const Particle& particle : table_->rows) {
-        if (std::isnan(column.of(particle))) continue;
-        const auto bin = static_cast<std::size_t>(range_.fraction_of(factor_ * column.of(particle)) * bins);
+    const Column* volumes = table_->find("volume");
+    for (std::size_t row = 0; row < table_->rows(); ++row) {
+        if (!std::isfinite(column->values[row])) continue;
+        const auto bin = static_cast<std::size_t>(range_.fraction_of(factor_ * column->values[row]) * bins);
         ++numbers_.at(bin);
-        volumes_.at(bin) += particle.volume;
+        volumes_.at(bin) += volumes != nullptr ? volumes->values[row] : 1;
     }
     std::partial_sum(volumes_.begin(), volumes_.end(), volumes_.begin());
 }
@@ -92,7 +91,7 @@ void SizePlot::mousePressEvent(QMouseEvent* event) {
 }
 
 void SizePlot::mouseMoveEvent(QMouseEvent* event) {
-    if (!drags_high_end_ || !document_.particle_style()) return;
+    if (!drags_high_end_ || !session_.options.particle_style()) return;
     const double x = event->position().x();
     const double value = axis().value_at(x);
     ParticleStyle style = style_;
@@ -103,7 +102,7 @@ void SizePlot::mouseMoveEvent(QMouseEvent* event) {
         style.filter.low =
             x > axis().area.left() ? std::optional(std::min(value, ends().high) / factor_) : std::nullopt;
     }
-    document_.set_particle_style(style);
+    session_.options.set_particle_style(style);
 }
 
 void SizePlot::mouseReleaseEvent(QMouseEvent* /*event*/) {

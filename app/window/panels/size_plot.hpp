@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/session/document.hpp"
+#include "app/session/session.hpp"
 #include "app/window/editors/plot_axis.hpp"
 
 namespace voxwright {
@@ -11,7 +11,7 @@ namespace voxwright {
 /// two handles are the ends of the filter.
 class SizePlot : public QWidget {
 public:
-    explicit SizePlot(Document& document);
+    explicit SizePlot(Session& session);
 
     void display(const TableUnit& unit);
     /// In the unit on display.
@@ -24,11 +24,12 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
 
 private:
-    void count(const Column& column);
+    /// `column` may be null.
+    void count(const Column* column);
     [[nodiscard]] ValueRange ends() const;
 
-    Document& document_;
-    std::shared_ptr<const ParticleTable> table_;
+    Session& session_;
+    std::shared_ptr<const Table> table_;
     ParticleStyle style_;
     /// From the grid's unit to the one on display.
     double factor_ = 1;

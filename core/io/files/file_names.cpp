@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/part_name.hpp"
 
 namespace voxwright {
 
@@ -42,7 +43,13 @@ std::string_view foreign_content(const Path& path, TextFormat format, bool has_o
 
 }  // namespace
 
-std::string stem_of_volume(const Path& path) {
+std::string stem_of_volume(const Path& part) {
+    const Path path = file_of_part(part);
+    // "@channel=1" becomes "_channel1".
+    std::string suffix = part.string().substr(path.string().size());
+    std::erase(suffix, '=');
+    std::ranges::replace_if(
+        suffix, [](char letter) { return letter == '@' || letter == '/'; }, '_');
     std::error_code ignored;
     std::string name = name_of_source(path);
     if (name == "." || name == "..") name = name_of_source(fs::weakly_canonical(fs::absolute(path), ignored));
@@ -50,9 +57,9 @@ std::string stem_of_volume(const Path& path) {
     for (const std::string_view ending : volume_endings) {
         if (name.size() > ending.size() && lower_case(name).ends_with(ending) &&
             (!is_folder || ending.ends_with(".zarr")))
-            return name.substr(0, name.size() - ending.size());
+            return name.substr(0, name.size() - ending.size()) + suffix;
     }
-    return name;
+    return name + suffix;
 }
 
 void check_text_name(const Path& path, TextFormat format) {

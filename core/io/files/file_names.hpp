@@ -5,7 +5,7 @@
 namespace voxwright {
 
 /// The name of a file or folder without a volume extension: "head" for head.nii.gz, but core_7.9um is unchanged.
-std::string stem_of_volume(const Path& path);
+std::string stem_of_volume(const Path& part);
 
 enum class TextFormat { csv, json };
 

@@ -127,9 +127,9 @@ INLINE void measure_values(Moments* record, Piece piece, VECTOR(VALUE) values, g
 #endif
 
 // The block begins at `first_slice` of the grid, and its first `skipped` slices only serve as neighbours.
-kernel void tally_labels(global const INPUT* labels, global const VALUE* values, Shape shape, int first_slice,
-                         int skipped, global const int4* region, global uint* words, uint mask,
-                         global const uint2* scales, global Moments* totals, long count, int copies) {
+kernel void sum_moments(global const INPUT* labels, global const VALUE* values, Shape shape, int first_slice,
+                        int skipped, global const int4* region, global uint* words, uint mask,
+                        global const uint2* scales, global Moments* totals, long count, int copies) {
     const PairTable rows_of_labels = {words, mask};
     totals += get_group_id(0) % copies * count;
     uint label = 0;

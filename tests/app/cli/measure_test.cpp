@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "core/io/files/file_names.hpp"
 #include "core/io/files/files.hpp"
 #include "core/io/formats.hpp"
 #include "core/text.hpp"
@@ -66,9 +67,57 @@ TEST_F(Measuring, EmptyAndFullMasksAndBadInput) {
     };
     EXPECT_THAT(failure({folder_ / "float.nrrd"}), HasSubstr("float.nrrd': This is a grey scan"));
     EXPECT_THAT(failure({scan_, "otsu", "--intensity", folder_ / "float.nrrd"}),
-                HasSubstr("float.nrrd' are 5 × 4 × 3 voxels"));
+                HasSubstr("float.nrrd' has 5 × 4 × 3 voxels"));
     EXPECT_THAT(failure({scan_, "otsu", "--unit", "um"}), HasSubstr("no spacing"));
     EXPECT_EQ(read_table(table_).at("label").size(), 1);
+}
+
+TEST_F(Measuring, AStepThatGivesATableWorksInRunAndInARecipe) {
+    ASSERT_EQ(run_cli({"measure", scan_, "-o", table_, "median", "otsu"}).status, 0);
+    const std::string expected = read_text(table_);
+    const std::string recipe = folder_ / "recipe.json";
+    ASSERT_EQ(run_cli({"recipe", "otsu", "measure", "-o", recipe}).status, 0);
+    EXPECT_EQ(run_cli({"recipe", "crop:x=1..", recipe}).out, "crop:x=1.. otsu measure\n");
+    for (const char* command : {"run", "measure"}) {
+        ASSERT_EQ(run_cli({command, scan_, "-o", folder_ / "again.csv", "median", "--recipe", recipe}).status, 0);
+        EXPECT_EQ(read_text(folder_ / "again.csv"), expected) << command;
+    }
+    ASSERT_EQ(run_cli({"batch", scan_, "--step", "median", "--recipe", recipe, "--table", table_}).status, 0);
+    EXPECT_EQ(read_table(table_).at("volume_voxel3"), read_table(folder_ / "again.csv").at("volume_voxel3"));
+    EXPECT_EQ(run_cli({"run", scan_, "-o", folder_ / "labels.nrrd", "--recipe", recipe}).status, 2);
+    EXPECT_EQ(run_cli({"batch", scan_, "--step", "otsu", "--step", "mesh", "-o", folder_ / "results"}).status, 2);
+    EXPECT_THAT(
+        run_cli({"run", scan_, "-o", table_, "otsu:as=a", "dilate", "measure", "measure:from=a,columns=intensity"})
+            .error,
+        HasSubstr("different volumes"));
+    EXPECT_THAT(run_cli({"recipe", "particles"}).out, testing::StartsWith("median vote:zone=0.2 "));
+}
+
+TEST_F(Measuring, PartsOfAFileAreNamedAndFurtherVolumesAddColumns) {
+    const std::string file = folder_ / "two.nrrd";
+    // Two channels of four voxels.
+    write_text(
+        file,
+        "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 4 1 1\nkinds: list domain domain domain\nencoding: ascii\n\n"
+        "9 10 9 20 0 30 9 40\n");
+    const Finished done = run_cli({"measure", file + "@channel=0", "-o", table_, "--also",
+                                   "red=" + file + "@channel=1@time=0", "threshold:low=1"});
+    ASSERT_EQ(done.status, 0) << done.error;
+    EXPECT_THAT(read_table(table_).at("mean"), testing::ElementsAre("9", "9"));
+    EXPECT_THAT(read_table(table_).at("red_mean"), testing::ElementsAre("15", "40"));
+
+    ASSERT_EQ(run_cli({"run", file, "-o", folder_ / "out.nrrd", "--also", "red=" + file + "@channel=1", "crop:x=1..",
+                       "threshold:from=red,low=25"})
+                  .status,
+              0);
+    EXPECT_THAT(read_volume(folder_ / "out.nrrd").bytes(),
+                testing::ElementsAre(std::byte{0}, std::byte{1}, std::byte{1}));
+
+    EXPECT_EQ(run_cli({"run", file + "@channel=1", "-o", file}).status, 2);
+    EXPECT_THAT(run_cli({"info", file + "@channel=2"}).error, HasSubstr("no channel 2"));
+    EXPECT_EQ(run_cli({"info", file + "@channel=red"}).status, 2);
+    EXPECT_EQ(run_cli({"run", file, "-o", folder_ / "out.nrrd", "--also", "input=" + file}).status, 2);
+    EXPECT_EQ(stem_of_volume(file + "@channel=1"), "two_channel1");
 }
 
 TEST_F(Measuring, ABatchGoesOnPastAScanThatFails) {

@@ -4,6 +4,7 @@
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/projects.hpp"
 #include "tests/support/step_examples.hpp"
 
 namespace voxwright::test {
@@ -50,6 +51,46 @@ TEST(Migration, WhatIsNowRefusedGivesWhatItGave) {
                 ElementsAre("crop", "treat-as:kind=intensity", "gaussian", "mean"));
 }
 
+TEST(Migration, AConversionThatMergedLabelsStillRuns) {
+    const Volume dots =
+        make_volume(VoxelType::uint8, {40, 40, 1}, [](const Index3& at) { return at[0] % 2 + at[1] % 2 == 0; });
+    const Volume result = run_steps(device(), dots, texts_after({"label", "convert:type=uint8"}));
+    EXPECT_EQ(result.header().kind, Kind::labels);
+    EXPECT_EQ(result.at({38, 38, 0}), 255);
+    EXPECT_THAT(texts_after({"convert:type=uint8"}, {Kind::labels}), ElementsAre("convert:type=uint8"));
+}
+
+TEST(Migration, TheBackgroundIsStillSelectedAmongFloats) {
+    const Volume labels = make_volume({.kind = Kind::labels, .grid = {.size = {3, 1, 1}}},
+                                      [](const Index3& at) { return at[0] == 0 ? 0 : at[0] + 1; });
+    const auto steps = texts_after({"convert", "threshold:low=1,high=2"},
+                                   {.kind = Kind::labels, .background = 1, .labels = {1, 2, 3}});
+    EXPECT_TRUE(close_to(
+        run_steps(device(), labels, steps), [](const Index3& at) { return at[0] < 2; }, 0));
+}
+
+TEST(Migration, FilesOfLabelsAreStillTakenForValues) {
+    const TemporaryFolder folder;
+    const Volume labels = example_segmentation(Kind::labels);
+    const Volume values = make_volume(VoxelType::uint8, labels.size(), [&](const Index3& at) { return labels.at(at); });
+    write_volume(folder / "labels.nrrd", labels);
+    write_volume(folder / "undeclared.nii", values);
+    for (const char* name : {"labels.nrrd", "undeclared.nii"}) {
+        EXPECT_TRUE(close_to(
+            run_steps(device(), values, texts_after({"combine:with=" + folder / name})),
+            [&](const Index3& at) { return 2 * labels.at(at); }, 0))
+            << name;
+    }
+    write_text(folder / "recipe.json",
+               R"({"format": "voxwright-recipe", "version": 1, "steps": [{"step": "gaussian"}]})");
+    const auto run_old = [&](const char* command, const std::string& output) {
+        return run_cli({command, folder / "undeclared.nii", "-o", output, "--recipe", folder / "recipe.json"}).status;
+    };
+    ASSERT_EQ(run_old("run", folder / "smooth.nrrd"), 0);
+    EXPECT_TRUE(same_voxels(read_volume(folder / "smooth.nrrd"), run_steps(device(), values, {"gaussian"})));
+    EXPECT_EQ(run_old("measure", folder / "table.csv"), 0);
+}
+
 TEST(Migration, TellsOnlyOfWhatMayDiffer) {
     EXPECT_THAT(migrated({"crop", "threshold:low=3", "dilate", "label"}, {}).differences, testing::IsEmpty());
     EXPECT_THAT(migrated({"region", "threshold:low=3", "close", "label", "erode"}, {}).differences,
@@ -79,12 +120,10 @@ protected:
 TEST_F(ReleasedFiles, TheSceneGivesItsLabels) {
     const SavedScene scene = scene_from_text(read_text(stored("organs.vxscene")), stored("organs.vxscene"));
     EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("abdomen_ct.nrrd"), HasSubstr("background class now yields 0")));
-    EXPECT_EQ(scene.work.background(), 1);
+    EXPECT_EQ(scene.project.background(), 1);
     Source source = scene.source;
     const auto volume = load_source(device(), open_volume(source.path), source, {});
-    const auto labels_of = [&](const SavedScene& own) {
-        return download(device(), Evaluator(device(), {}).result(own.request(volume), {}));
-    };
+    const auto labels_of = [&](const SavedScene& own) { return shown_result(own.project, volume); };
     expect_as_stored(labels_of(scene), "organs.seg.nrrd");
     expect_as_stored(labels_of(scene_from_text(scene_to_text(scene, output_), output_)), "organs.seg.nrrd");
 }

@@ -13,6 +13,7 @@
 #include "tests/support/dicom.hpp"
 #include "tests/support/parsers.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/projects.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -31,10 +32,8 @@ TEST(StoredExamples, EachFormatOfVersion1StillMeansTheSame) {
         run_steps(device(), scan, {"classify:model=" + example("model-1.json").string()}),
         [](const Index3& at) { return at[0] < 4 ? 0 : 2; }, 0));
 
-    Chain chain(device(), upload(device(), scan));
-    for (const Invocation& step : enabled_steps(recipe_named(example("recipe-1.json")).entries)) chain.apply(step);
     EXPECT_TRUE(close_to(
-        download(device(), chain.current().volume),
+        run_recipe(device(), scan, enabled_steps(recipe_named(example("recipe-1.json")).entries)),
         [&](const Index3& at) { return offset_of(at, scan.size()) < 2 ? 5 : at[0] / 4; }, 0));
 
     const Look look = find_preset(example("preset-1.json")).look;
@@ -51,12 +50,12 @@ TEST(StoredExamples, EachFormatOfVersion1StillMeansTheSame) {
     const auto volume = load_source(device(), open_volume(source.path), source, {});
     EXPECT_EQ(source.checksum, scene.source.checksum);
     EXPECT_TRUE(close_to(
-        download(device(), Evaluator(device(), {}).result(scene.request(volume), {})),
+        shown_result(scene.project, volume),
         [&](const Index3& at) {
             return at[0] < 4 || at == Index3{7, 3, 2} ? 0 : 2;
         },
         0));
-    EXPECT_EQ(scene.work.keyframes.size(), 2);
+    EXPECT_EQ(scene.project.keyframes.size(), 2);
     EXPECT_EQ(scene.view.rendering.clipping.planes.size(), 1);
 }
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <voxwright/voxwright.hpp>
 
+#include "core/io/files/files.hpp"
 #include "tests/support/environment.hpp"
 
 namespace voxwright::api {
@@ -43,6 +44,19 @@ TEST(Library, FiltersAndMeasuresInMemoryAndFromFileToFile) {
         EXPECT_THAT(engine.run(folder / "scan.nii", recipe, folder / "labels.zarr"), testing::IsEmpty());
         EXPECT_TRUE(std::ranges::equal(Volume::read(folder / "labels.zarr").bytes(), labels.bytes()));
     }
+}
+
+TEST(Library, GivesTheTableOfARecipe) {
+    const test::TemporaryFolder folder;
+    Engine engine;
+    EXPECT_THAT(column_of(engine.measure(cubes(), Recipe::of({"threshold:low=500"})), "mean"),
+                testing::ElementsAre(800, 900));
+    const Recipe own = Recipe::of({"threshold:low=500", "measure:columns=intensity"});
+    EXPECT_THAT(engine.measure(cubes(), own).columns,
+                testing::ElementsAre("label", "scan_mean", "scan_sd", "scan_min", "scan_max"));
+    cubes().write(folder / "scan.nrrd");
+    engine.run(folder / "scan.nrrd", own, folder / "table.csv");
+    EXPECT_THAT(read_text(folder / "table.csv"), HasSubstr("\n2,900,0,900,900\n"));
 }
 
 TEST(Library, TrainsAModelForOtherScans) {

@@ -1,8 +1,9 @@
 // What holds for every step of the catalogue. A new step is covered without an edit here.
 
+#include <atomic>
+
 #include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
-#include "core/pipeline/chain.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/support/step_examples.hpp"
@@ -10,6 +11,10 @@
 
 namespace voxwright::test {
 namespace {
+
+std::int64_t memory_for(const Device& on, const Header& input, const Recipe& recipe) {
+    return memory_needed(on, {{compile_for(input, recipe).result().shown}});
+}
 
 class EveryStep : public testing::TestWithParam<const Step*> {
 protected:
@@ -20,8 +25,12 @@ protected:
         return run_step(on, plan_, std::move(input), &other).volume;
     }
 
+    [[nodiscard]] Plan plan_of(const Invocation& invocation) const {
+        return compile_for(input_, {invocation}).stages().front().step->plan;
+    }
+
     Volume input_ = example_input(*GetParam());
-    Plan plan_ = example_of(*GetParam()).plan(input_.header());
+    Plan plan_ = plan_of(example_of(*GetParam()));
 };
 
 TEST_P(EveryStep, GivesTheSameInPlaceAndLeavesASharedInputAlone) {
@@ -53,13 +62,8 @@ TEST_P(EveryStep, NeedsNoMoreMemoryThanItPlans) {
     for (const KernelStyle style : {KernelStyle::cpu, KernelStyle::gpu}) {
         Device fresh(device().info(), {.style = style});
         const Recipe recipe{example_of(*GetParam())};
-        {
-            Chain chain(fresh, upload(fresh, input_));
-            chain.keep_only_for(recipe);
-            chain.apply(recipe.front());
-            chain.finish();
-        }
-        EXPECT_LE(fresh.memory().peak, memory_needed(fresh, input_.header(), recipe));
+        run_recipe(fresh, input_, recipe);
+        EXPECT_LE(fresh.memory().peak, memory_for(fresh, input_.header(), recipe));
         EXPECT_EQ(fresh.memory().in_use, 0);
     }
 }
@@ -70,10 +74,8 @@ TEST_P(EveryStep, NeedsNoMoreMemoryThanItPlansForMasksAndLabels) {
         Device fresh(device().info());
         const Volume input = example_segmentation(kind);
         const Recipe recipe{example_for_segmentations(*GetParam())};
-        Chain chain(fresh, upload(fresh, input));
-        chain.keep_only_for(recipe);
-        chain.apply(recipe.front());
-        EXPECT_LE(fresh.memory().peak, memory_needed(fresh, input.header(), recipe)) << name_of(kind);
+        run_recipe(fresh, input, recipe);
+        EXPECT_LE(fresh.memory().peak, memory_for(fresh, input.header(), recipe)) << name_of(kind);
     }
 }
 
@@ -107,11 +109,43 @@ TEST_P(EveryStep, GivesTheSameFromARecipe) {
     for (const Parameter& parameter : GetParam()->parameters)
         EXPECT_THAT(text, testing::HasSubstr('"' + parameter.name + '"'));
     const Volume direct = download(device(), run(device(), upload(device(), input_)));
-    plan_ = entries.at(0).invocation.plan(input_.header());
+    plan_ = plan_of(entries.at(0).invocation);
     EXPECT_TRUE(same_voxels(download(device(), run(device(), upload(device(), input_))), direct));
 }
 
-INSTANTIATE_TEST_SUITE_P(Catalogue, EveryStep, testing::ValuesIn(all_steps()), step_case_name);
+INSTANTIATE_TEST_SUITE_P(Catalogue, EveryStep, testing::ValuesIn(steps_that_give_volumes()), step_case_name);
+
+class EveryStepWithAnotherResult : public testing::TestWithParam<const Step*> {
+protected:
+    Volume input_ = example_input(*GetParam());
+    Graph graph_ = compile_for(input_, {example_of(*GetParam())});
+};
+
+TEST_P(EveryStepWithAnotherResult, GivesItAndPassesItsInputOn) {
+    EXPECT_TRUE(same_voxels(run_recipe(device(), input_, {example_of(*GetParam())}), input_));
+    const Object result = perform(device(), Task::of(graph_), {}).reports.at(graph_.stages().front().step).result;
+    EXPECT_GT(text_of_result(result).size(), 100);
+}
+
+TEST_P(EveryStepWithAnotherResult, CanBeCancelledWhileItRunsAndGivesItsMemoryBack) {
+    int polls = 0;
+    const std::int64_t in_use = device().memory().in_use;
+    const auto run_until = [&](int last_poll) {
+        std::atomic<int> count = 0;
+        bool has_begun = false;
+        Task task = Task::of(graph_);
+        task.hooks.before = [&](const NodeRef&, const Plan&, Operands&) { has_begun = true; };
+        perform(device(), task, {.progress = {.should_stop = [&] { return has_begun && ++count >= last_poll; }}});
+        polls = count;
+    };
+    run_until(std::numeric_limits<int>::max());
+    ASSERT_GT(polls, 3);
+    EXPECT_THROW(run_until(polls / 2 + 1), Cancelled);
+    EXPECT_EQ(device().memory().in_use, in_use);
+}
+
+INSTANTIATE_TEST_SUITE_P(Catalogue, EveryStepWithAnotherResult, testing::ValuesIn(steps_that_give_volumes(false)),
+                         step_case_name);
 
 TEST(LocalFilters, NeedTheirInputAndOneVolumeOfScratch) {
     for (const VoxelType type : all_voxel_types) {
@@ -119,12 +153,12 @@ TEST(LocalFilters, NeedTheirInputAndOneVolumeOfScratch) {
         for (const char* name : {"open", "gaussian", "close:shape=ball,radius=7", "erode:shape=cone,radius=9", "median",
                                  "bilateral", "unsharp", "dilate", "mean", "tophat:radius=12",
                                  "blackhat:shape=ball,radius=3", "morph-gradient", "morph-gradient:radius=20"}) {
-            EXPECT_LE(memory_needed(device(), header, parse_steps(all_steps(), {name})),
+            EXPECT_LE(memory_for(device(), header, parse_steps(all_steps(), {name})),
                       2 * header.bytes() + header.bytes() / 20)
                 << name;
         }
         // Its labels are a volume of their own, so for bytes even the thinnest slabs come on top.
-        EXPECT_LE(memory_needed(device(), header, parse_steps(all_steps(), {"scales"})),
+        EXPECT_LE(memory_for(device(), header, parse_steps(all_steps(), {"scales"})),
                   bytes_per_voxel(type) == 1 ? 3 * header.bytes() : 2 * header.bytes() + header.bytes() / 4);
     }
 }

@@ -1,10 +1,10 @@
 #include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
-#include "core/pipeline/dry_run.hpp"
 #include "core/pipeline/input_kind.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/step_examples.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -20,11 +20,14 @@ protected:
     }
 
     /// The name of the input's kind, or why the steps are refused.
-    std::string settled(const std::vector<std::string>& steps, ResultUse use, std::optional<Kind> given = {}) {
+    std::string settled(const std::vector<std::string>& steps, InputUse use, std::optional<Kind> given = {}) {
         const std::string error = error_of([&] {
-            const Recipe recipe = parse_steps(all_steps(), steps);
-            reader_ = settle_kind(open_volume(file_), given, recipe, use);
-            plan_recipe(recipe, reader_->header());
+            Recipe recipe = parse_steps(all_steps(), steps);
+            if (use != InputUse::anything)
+                recipe.push_back(parse_step(all_steps(), use == InputUse::particles ? "measure" : "mesh"));
+            const SourceRef source = settle_kind({source_of(open_volume(file_))}, given, recipe);
+            reader_ = source->reader;
+            compile(recipe, {source});
         });
         return error == "no error" ? std::string(name_of(reader_->header().kind)) : error;
     }
@@ -42,36 +45,36 @@ protected:
 
 TEST_F(InputKind, UndeclaredLabelsAreLabelsWhereTheResultIsTakenForThemAndElseAmbiguous) {
     store(VoxelType::int16, [](double label) { return 40 * label; });
-    EXPECT_EQ(settled({"resample:factor=2", "gaussian"}, ResultUse::particles), "labels");
-    EXPECT_EQ(settled({"fill-holes"}, ResultUse::surfaces), "labels");
-    EXPECT_EQ(settled({"crop:x=3..", "select:labels=40"}, ResultUse::particles), "intensity");
-    EXPECT_THAT(settled({"crop:x=3..", "gaussian"}, ResultUse::anything),
+    EXPECT_EQ(settled({"resample:factor=2", "gaussian"}, InputUse::particles), "labels");
+    EXPECT_EQ(settled({"fill-holes"}, InputUse::surfaces), "labels");
+    EXPECT_EQ(settled({"crop:x=3..", "select:labels=40"}, InputUse::particles), "intensity");
+    EXPECT_THAT(settled({"crop:x=3..", "gaussian"}, InputUse::anything),
                 HasSubstr("--kind labels or --kind intensity"));
-    EXPECT_THAT(settled({"gaussian", "otsu"}, ResultUse::particles), HasSubstr("--kind labels or --kind intensity"));
-    EXPECT_EQ(settled({"gaussian"}, ResultUse::anything, Kind::intensity), "intensity");
-    EXPECT_EQ(settled({"treat-as:kind=intensity", "gaussian"}, ResultUse::anything), "intensity");
+    EXPECT_THAT(settled({"gaussian", "otsu"}, InputUse::particles), HasSubstr("--kind labels or --kind intensity"));
+    EXPECT_EQ(settled({"gaussian"}, InputUse::anything, Kind::intensity), "intensity");
+    EXPECT_EQ(settled({"treat-as:kind=intensity", "gaussian"}, InputUse::anything), "intensity");
 }
 
 TEST_F(InputKind, FloatsNearWholeNumbersAreLabels) {
     store(VoxelType::float32, [](double label) { return label * 0.9999; });
-    EXPECT_THAT(settled({"mean"}, ResultUse::anything), HasSubstr("look like labels"));
-    ASSERT_EQ(settled({}, ResultUse::particles), "labels");
+    EXPECT_THAT(settled({"mean"}, InputUse::anything), HasSubstr("look like labels"));
+    ASSERT_EQ(settled({}, InputUse::particles), "labels");
     EXPECT_TRUE(close_to(
         voxels(), [labels = example_segmentation(Kind::labels)](const Index3& at) { return labels.at(at); }, 0));
 
     store(VoxelType::float32, [](double label) { return label / 2; });
-    EXPECT_THAT(settled({}, ResultUse::particles), HasSubstr("grey scan"));
-    ASSERT_EQ(settled({}, ResultUse::particles, Kind::labels), "labels");
+    EXPECT_THAT(settled({}, InputUse::particles), HasSubstr("grey scan"));
+    ASSERT_EQ(settled({}, InputUse::particles, Kind::labels), "labels");
     EXPECT_THAT(error_of([&] { static_cast<void>(voxels()); }), HasSubstr("labels are whole numbers"));
 }
 
 TEST_F(InputKind, TwoValuesAreAMaskAndNotAmbiguous) {
     store(VoxelType::uint8, [](double label) { return label > 0 ? 255 : 0; });
-    EXPECT_EQ(settled({"gaussian"}, ResultUse::anything), "intensity");
-    EXPECT_EQ(settled({}, ResultUse::surfaces), "labels");
-    EXPECT_EQ(settled({"gaussian", "label"}, ResultUse::particles), "mask");
-    EXPECT_THAT(settled({"gaussian", "keep"}, ResultUse::anything), HasSubstr("each grey value"));
-    ASSERT_EQ(settled({"close"}, ResultUse::particles), "mask");
+    EXPECT_EQ(settled({"gaussian"}, InputUse::anything), "intensity");
+    EXPECT_EQ(settled({}, InputUse::surfaces), "labels");
+    EXPECT_EQ(settled({"gaussian", "label"}, InputUse::particles), "mask");
+    EXPECT_THAT(settled({"gaussian", "keep"}, InputUse::anything), HasSubstr("each grey value"));
+    ASSERT_EQ(settled({"close"}, InputUse::particles), "mask");
     EXPECT_TRUE(same_voxels(voxels(), example_segmentation(Kind::mask)));
 }
 
@@ -83,10 +86,10 @@ TEST_F(InputKind, AGreyScanIsNeverTakenForLabels) {
         write_volume(file_, grey);
         for (const std::vector<std::string>& steps :
              {std::vector<std::string>{}, {"median"}, {"keep"}, {"islands"}, {"label"}, {"split"}})
-            EXPECT_THAT(settled(steps, ResultUse::particles), HasSubstr("--kind labels"));
-        EXPECT_THAT(settled({"keep"}, ResultUse::anything), HasSubstr("--kind labels"));
-        EXPECT_EQ(settled({"gaussian", "otsu"}, ResultUse::particles), "intensity");
-        EXPECT_EQ(settled({}, ResultUse::particles, Kind::labels), "labels");
+            EXPECT_THAT(settled(steps, InputUse::particles), HasSubstr("--kind labels"));
+        EXPECT_THAT(settled({"keep"}, InputUse::anything), HasSubstr("--kind labels"));
+        EXPECT_EQ(settled({"gaussian", "otsu"}, InputUse::particles), "intensity");
+        EXPECT_EQ(settled({}, InputUse::particles, Kind::labels), "labels");
     }
 }
 
@@ -94,7 +97,7 @@ TEST_F(InputKind, ThousandsOfSmallTouchingLabelsAreNoGreyScan) {
     write_volume(file_, make_volume(VoxelType::uint16, {60, 60, 60}, [](const Index3& at) {
                      return 1 + offset_of({at[0] / 4, at[1] / 4, at[2] / 4}, {15, 15, 15});
                  }));
-    EXPECT_EQ(settled({}, ResultUse::particles), "labels");
+    EXPECT_EQ(settled({}, InputUse::particles), "labels");
 }
 
 }  // namespace

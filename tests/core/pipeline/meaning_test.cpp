@@ -3,7 +3,6 @@
 #include <set>
 
 #include "app/engine/catalogue.hpp"
-#include "core/pipeline/chain.hpp"
 #include "tests/support/step_examples.hpp"
 
 namespace voxwright::test {
@@ -12,9 +11,7 @@ namespace {
 class EveryStepsMeaning : public testing::TestWithParam<const Step*> {
 protected:
     static Volume run(const Volume& input) {
-        Chain chain(device(), upload(device(), input));
-        chain.apply(example_for_segmentations(*GetParam()));
-        return download(device(), chain.finish().volume);
+        return run_recipe(device(), input, {example_for_segmentations(*GetParam())});
     }
 
     static Kind promised(Effect effect, Kind input) {
@@ -53,8 +50,8 @@ TEST_P(EveryStepsMeaning, OfLabelsIsAsDescribedAndDoesNoArithmeticOnThem) {
 
     // The examples name no label above 4, so moving the others apart changes nothing but their numbers.
     const auto spread = [](double label) { return label > 4 ? label * label + 7 : label; };
-    const bool keeps_numbers =
-        effect == Effect::keeps_kind || effect == Effect::adapts || GetParam() == &treating_as(Kind::labels).step();
+    const bool keeps_numbers = effect == Effect::keeps_kind || effect == Effect::adapts || effect == Effect::accepts ||
+                               GetParam() == &treating_as(Kind::labels).step();
     EXPECT_TRUE(close_to(
         run(make_volume(labels.header(), [&](const Index3& at) { return spread(labels.at(at)); })),
         [&](const Index3& at) { return keeps_numbers ? spread(result.at(at)) : result.at(at); }, 0));
@@ -69,7 +66,8 @@ TEST_P(EveryStepsMeaning, OfUndeclaredLabelsIsRefusedOrTheSameAsOfLabels) {
     if (const std::string error = error_of([&] { run(undeclared); }); error != "no error") {
         EXPECT_THAT(error, testing::HasSubstr("--kind labels"));
     } else if (GetParam()->on_labels.effect == Effect::refuses) {
-        EXPECT_NE(run(undeclared).header().kind, Kind::intensity) << "only a step that segments may take them";
+        EXPECT_TRUE(run(undeclared).header().kind != Kind::intensity || GetParam()->gives == DataType::model)
+            << "only a step that segments, or learns to, may take them";
     } else {
         // The type may be wider, since the plan cannot know that they are labels.
         const Volume expected = run(labels);

@@ -1,6 +1,5 @@
 #include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
-#include "core/pipeline/chain.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "filters/measure/measure.hpp"
 #include "tests/support/particles.hpp"
@@ -10,12 +9,9 @@ namespace {
 
 using testing::ElementsAre;
 
-ParticleTable table_after(Device& on, const Volume& scan, const std::vector<std::string>& steps,
-                          const std::string& measured = "") {
-    Chain chain(on, upload(on, scan), {.scan = true, .scan_name = measured});
-    for (const Invocation& step : parse_steps(all_steps(), steps)) chain.apply(step);
-    const Link link = chain.finish();
-    return measure_particles(on, link.volume, link.scan ? &link.scan->block : nullptr, false).table;
+Table table_after(Device& on, const Volume& scan, std::vector<std::string> steps, const std::string& measured = "") {
+    steps.push_back("measure:columns=quick" + (measured.empty() ? "" : ",intensity=" + measured));
+    return *reports_of(on, scan, steps).back().result.as<Table>();
 }
 
 /// Solid at 200, with pores at 100 for x from 2 to 3, 8 to 9 and 14 to 15, and a far brighter holder from 16 on.
@@ -40,10 +36,10 @@ protected:
 };
 
 TEST_P(SampleKernels, ThresholdsAndFractionsReferToAMaskARegionOrWhatIsNotPadding) {
-    const auto expect_solid = [](const ParticleTable& table, const char* sample) {
-        EXPECT_DOUBLE_EQ(table.volume_fraction, 84.0 / 96) << sample;
-        EXPECT_THAT(table.rows, ElementsAre(testing::Field(&Particle::voxels, 84))) << sample;
-        EXPECT_EQ(table.sample, sample);
+    const auto expect_solid = [](const Table& table, const char* sample) {
+        EXPECT_DOUBLE_EQ(table.fraction.value_or(VolumeFraction{}).value, 84.0 / 96) << sample;
+        EXPECT_THAT(table.values("voxels"), ElementsAre(84)) << sample;
+        EXPECT_EQ(table.fraction.value_or(VolumeFraction{}).sample, sample);
     };
     expect_solid(table_after(on_, porous_core(), {"mask:fill=0,with=" + roi_, "otsu"}), "mask");
     expect_solid(table_after(on_, porous_core(), {"region:shape=box,x=..16", "otsu"}), "region");
@@ -56,12 +52,11 @@ TEST_P(SampleKernels, WhatAMaskRemovedIsNoPoreAndItsEdgeIsABorderOnlyIfAsked) {
         for (const auto& segment : {std::vector<std::string>{"threshold:high=150"}, {"otsu", "invert"}}) {
             std::vector steps{fmt::format("mask:border={},with={}", border, roi_)};
             steps.insert(steps.end(), segment.begin(), segment.end());
-            EXPECT_EQ(std::ranges::count(table_after(on_, porous_core(), steps).rows, false, &Particle::touches_border),
-                      pores);
+            EXPECT_EQ(std::ranges::count(table_after(on_, porous_core(), steps).values("touches_border"), 0), pores);
             steps.emplace_back("keep:border=false");
-            const ParticleTable kept = table_after(on_, porous_core(), steps);
-            EXPECT_EQ(kept.rows.size(), pores);
-            EXPECT_DOUBLE_EQ(kept.volume_fraction, 12.0 / 96);
+            const Table kept = table_after(on_, porous_core(), steps);
+            EXPECT_EQ(kept.rows(), pores);
+            EXPECT_DOUBLE_EQ(kept.fraction.value_or(VolumeFraction{}).value, 12.0 / 96);
         }
     }
 }
@@ -83,16 +78,15 @@ TEST(Sample, FiltersSeeTheTrueValuesBeyondARegion) {
 TEST(Sample, ComponentsDoNotJoinOutsideARegion) {
     const Volume arch =
         make_volume(VoxelType::uint8, {9, 5, 1}, [](const Index3& at) { return at[1] == 4 || at[0] % 8 == 0; });
-    EXPECT_EQ(table_after(device(), arch, {"region:shape=box,y=..4", "threshold:low=1", "label"}).rows.size(), 2);
+    EXPECT_EQ(table_after(device(), arch, {"region:shape=box,y=..4", "threshold:low=1", "label"}).rows(), 2);
 }
 
 TEST(MeasuredValues, TakesTheScanAsItWasReadUnlessAKeptResultIsNamed) {
     const std::vector<std::string> steps{"invert:as=inverted", "threshold:from=input,high=150", "crop:x=6..12",
                                          "spacing:size=2mm"};
-    EXPECT_THAT(table_after(device(), porous_core(), steps, "inverted").rows,
-                ElementsAre(testing::Field(&Particle::mean, 3000)));
-    EXPECT_THAT(table_after(device(), porous_core(), {"invert", "crop:x=6..12", "threshold:low=2950"}).rows,
-                ElementsAre(testing::Field(&Particle::mean, 100)));
+    EXPECT_THAT(table_after(device(), porous_core(), steps, "inverted").values("mean"), ElementsAre(3000));
+    EXPECT_THAT(table_after(device(), porous_core(), {"invert", "crop:x=6..12", "threshold:low=2950"}).values("mean"),
+                ElementsAre(100));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
-#include "core/pipeline/stream.hpp"
+#include "core/pipeline/task.hpp"
 #include "filters/measure/measure.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/step_examples.hpp"
@@ -26,66 +26,66 @@ struct Cut {
 struct Gain {
     Volume volume;
     std::vector<Findings> findings;
-    ParticleTable table;
+    /// Of the last step, if that gives no volume.
+    Object result;
 };
 
 class Streaming : public testing::Test {
 protected:
-    Gain run(const Volume& input, const Task& wanted, const Cut& cut, bool measures = false) {
+    Gain run(const Volume& input, Recipe recipe, const Cut& cut, bool measures = false) {
         write_volume(folder_ / "in.nrrd", input);
+        if (measures) recipe.emplace_back(measure_step);
         std::vector<Findings> findings;
-        ParticleTable table;
+        Object result;
         on_ranks(cut.ranks, [&](Ranks& ranks) {
-            Task task = wanted;
-            task.reader = open_volume(folder_ / "in.nrrd");
-            task.header = input.header();
-            task.output = folder_ / output_;
-            task.wanted.scan = measures;
-            const bool is_first = ranks.own() == 0;
-            if (is_first)
-                task.on_report = [&](std::size_t, const StepReport& report) { findings.push_back(report.findings); };
-            if (measures) {
-                task.use = [&](const Slabs& labels, const Slabs* scan) {
-                    const ParticleTable own = measure_particles(labels, scan).table;
-                    if (is_first) table = own;
-                };
-            }
+            const auto source =
+                std::make_shared<VolumeSource>(VolumeSource{"", input.header(), open_volume(folder_ / "in.nrrd")});
+            const Graph graph = compile(recipe, {.original = source, .objects = objects_});
+            const Task task = Task::of(graph, folder_ / output_);
             Device& own = device_of(ranks.own(), cut.style);
             const Spread spread{.ranks = &ranks, .scratch_folder = folder_.path(), .most_depth = cut.depth};
-            cut.depth > 0 ? stream(own, task, spread) : static_cast<void>(perform(own, task, spread));
+            const Reports reports = cut.depth > 0 ? stream(own, task, spread) : perform(own, task, spread).reports;
             EXPECT_EQ(own.memory().in_use, 0);
+            if (ranks.own() != 0) return;
+            for (const Stage& stage : graph.stages())
+                findings.emplace_back(reports.at(stage.step).findings).erase("feret_ms");
+            result = reports.at(graph.stages().back().step).result;
         });
         EXPECT_THAT(folder_.names(), testing::UnorderedElementsAre("in.nrrd", output_));
-        return {read_volume(folder_ / output_), findings, table};
+        return {read_volume(folder_ / output_), findings, result};
     }
 
-    void expect_same_however_cut(const Volume& input, const Task& task, bool measures = false,
+    [[nodiscard]] Task task_on_file(const std::vector<std::string>& words,
+                                    const std::string& output = "out.nrrd") const {
+        return Task::of(compile(steps(words), {source_of(open_volume(folder_ / "in.nrrd"))}), folder_ / output);
+    }
+
+    void expect_same_however_cut(const Volume& input, const Recipe& recipe, bool measures = false,
                                  const std::vector<Cut>& cuts = usual_cuts()) {
         for (const Cut& cut : cuts) {
             SCOPED_TRACE(fmt::format("{} ranks, slabs of {}", cut.ranks, cut.depth));
-            const Gain whole = run(input, task, {.style = cut.style}, measures);
-            const Gain parted = run(input, task, cut, measures);
+            const Gain whole = run(input, recipe, {.style = cut.style}, measures);
+            const Gain parted = run(input, recipe, cut, measures);
             EXPECT_TRUE(same_voxels(parted.volume, whole.volume));
             EXPECT_EQ(parted.volume.header().grid, whole.volume.header().grid);
             EXPECT_EQ(parted.findings, whole.findings);
-            EXPECT_EQ(cells_of(parted.table), cells_of(whole.table));
-            EXPECT_EQ(whole.table.rows.empty(), !measures);
+            EXPECT_EQ(text_of(parted.result), text_of(whole.result));
+            if (measures) {
+                EXPECT_GT(whole.result.as<Table>()->rows(), 0);
+            }
         }
     }
 
-    static Task steps(const std::vector<std::string>& words) { return {.recipe = parse_steps(all_steps(), words)}; }
+    static Recipe steps(const std::vector<std::string>& words) { return parse_steps(all_steps(), words); }
 
     static std::vector<Cut> usual_cuts() {
         return {{1, 1, KernelStyle::cpu}, {1, 5, KernelStyle::gpu}, {2, 4}, {3, 100}};
     }
 
-    static std::vector<std::string> cells_of(const ParticleTable& table) {
-        std::vector cells{fmt::format("{:.10g}", table.volume_fraction)};
-        for (const Particle& particle : table.rows) {
-            for (const Column& column : particle_columns())
-                cells.push_back(fmt::format("{} {:.10g}", column.name, column.of(particle)));
-        }
-        return cells;
+    static std::string text_of(const Object& result) {
+        const auto table = result.as<Table>();
+        const double fraction = table && table->fraction ? table->fraction->value : 0;
+        return result ? fmt::format("{:.10g} {}", fraction, text_of_result(result)) : "";
     }
 
     /// They last, and so do their programs.
@@ -98,25 +98,28 @@ protected:
 
     TemporaryFolder folder_;
     std::string output_ = "out.nrrd";
+    decltype(Inputs::objects) objects_;
 };
 
 class EveryStepStreamed : public Streaming, public testing::WithParamInterface<const Step*> {};
 
 TEST_P(EveryStepStreamed, GivesTheSameInSlabsAndOnRanks) {
-    expect_same_however_cut(example_input(*GetParam()), {.recipe = {example_of(*GetParam())}});
+    // Surfaces are made by one process.
+    const std::vector<Cut> cuts = GetParam()->gives == DataType::surfaces ? std::vector<Cut>{{1, 5}} : usual_cuts();
+    expect_same_however_cut(example_input(*GetParam()), {example_of(*GetParam())}, false, cuts);
 }
 
 TEST_P(EveryStepStreamed, GivesTheSameForLabels) {
     if (GetParam()->on_labels.effect != Effect::adapts) GTEST_SKIP() << "it has no method of its own for them";
-    expect_same_however_cut(example_segmentation(Kind::labels), {.recipe = {example_for_segmentations(*GetParam())}},
-                            false, {{1, 2}, {3, 5}});
+    expect_same_however_cut(example_segmentation(Kind::labels), {example_for_segmentations(*GetParam())}, false,
+                            {{1, 2}, {3, 5}});
 }
 
 INSTANTIATE_TEST_SUITE_P(Catalogue, EveryStepStreamed, testing::ValuesIn(all_steps()), step_case_name);
 
 TEST_F(Streaming, ASpiralThroughEverySlabIsOneParticle) {
     const Volume path = spiral(21);
-    EXPECT_THAT(run(path, steps({"label:connectivity=6"}), {3, 1}, true).table.rows, testing::SizeIs(1));
+    EXPECT_EQ(run(path, steps({"label:connectivity=6"}), {3, 1}, true).result.as<Table>()->rows(), 1);
     for (const char* step : {"label:connectivity=6", "fill-holes", "distance", "split", "hysteresis:low=1,high=1"})
         expect_same_however_cut(path, steps({step}), step[0] != 'd');
 }
@@ -153,10 +156,7 @@ TEST_F(Streaming, SlabsUseTheWholeBudgetAndGetThinnerIfMemoryIsRefused) {
     for (const DeviceOptions& options : {DeviceOptions{.memory_budget = 12 << 20, .largest_buffer_bytes = 3 << 20},
                                          DeviceOptions{.refuses_beyond_bytes = 9 << 20}}) {
         Device limited(device().info(), options);
-        Task task = steps(words);
-        task.reader = open_volume(folder_ / "in.nrrd");
-        task.header = scan.header();
-        task.output = folder_ / "out.nrrd";
+        const Task task = task_on_file(words);
         EXPECT_TRUE(perform(limited, task, {.scratch_folder = folder_.path()}).is_in_slabs);
         EXPECT_GT(limited.memory().peak, 3 << 20);
         EXPECT_TRUE(same_voxels(read_volume(task.output), run_steps(device(), scan, words)));
@@ -174,6 +174,22 @@ TEST_F(Streaming, NamedResultsAndRowsOfLocalStepsGiveTheSame) {
     expect_same_however_cut(
         phantom(), steps({"gaussian:as=smooth", "dilate:radius=2", "combine:with=smooth", "median",
                           "threshold:low=0,as=body", "invert:from=input", "mask:with=body", "combine:with=input"}));
+}
+
+TEST_F(Streaming, AFileOnAnotherGridIsResampledAlike) {
+    const TemporaryFolder others;
+    const Grid grid{.size = {17, 13, 21}, .oriented = true, .physical = true};
+    const Grid turned{.size = {15, 15, 12},
+                      .spacing = {1.3, 1.1, 2},
+                      .origin = {1, -2, 0.4},
+                      .axes = {{1, 0, 0}, {0, 0.96, 0.28}, {0, -0.28, 0.96}},
+                      .oriented = true,
+                      .physical = true};
+    const Volume values = noise(VoxelType::int16, turned.size);
+    write_volume(others / "pet.nrrd", make_volume({.type = VoxelType::int16, .grid = turned},
+                                                  [&](const Index3& at) { return values.at(at); }));
+    expect_same_however_cut(Volume({.type = VoxelType::int16, .grid = grid}),
+                            steps({"combine:with=" + others / "pet.nrrd"}));
 }
 
 TEST_F(Streaming, RanksWithNoSlabTakePart) {
@@ -196,14 +212,9 @@ TEST_F(Streaming, TrainingGivesTheSameLabels) {
         for (const auto& [x, label] : {std::pair{1, 1}, {16, 2}, {34, 3}})
             strokes.painted.push_back({offset_of({x, 24, z}, size), static_cast<std::uint8_t>(label)});
     }
-    for (const bool travels : {false, true}) {
-        Task task{.recipe = with_stand_in_models(steps({"median", "classify"}).recipe)};
-        task.learners[1] = [&](const Slabs& scan) {
-            Trainer trainer({.rounds = 8, .travels = travels});
-            trainer.add_scan(scan, strokes);
-            return with_model(Invocation(classify_step), trainer.train());
-        };
-        expect_same_however_cut(phantom(), task, true, {{1, 7}, {3, 9}});
+    objects_[strokes_input] = Object::of(TrainingSet{[&] { return strokes; }});
+    for (const char* train : {"train:rounds=8,position=true", "train:rounds=8"}) {
+        expect_same_however_cut(phantom(), steps({"median", train, "classify"}), true, {{1, 7}, {3, 9}});
     }
 }
 
@@ -212,10 +223,7 @@ TEST_F(Streaming, WhatDoesNotFitGoesInSlabsWithinTheBudget) {
     write_volume(folder_ / "in.nrrd", input);
     Device small(device().info(), {.memory_budget = input.header().bytes() / 2});
     std::vector<double> fractions;
-    Task task = steps({"gaussian:sigma=1.5", "open", "otsu"});
-    task.reader = open_volume(folder_ / "in.nrrd");
-    task.header = input.header();
-    task.output = folder_ / "out.nrrd";
+    const Task task = task_on_file({"gaussian:sigma=1.5", "open", "otsu"});
     const Spread spread{.scratch_folder = folder_.path(),
                         .progress = {[&](double fraction) { fractions.push_back(fraction); }}};
     EXPECT_TRUE(perform(small, task, spread).is_in_slabs);
@@ -228,10 +236,7 @@ TEST_F(Streaming, WhatDoesNotFitGoesInSlabsWithinTheBudget) {
 TEST_F(Streaming, TheDistanceOfATallScanIsCutToFitOrRefusedAtOnce) {
     const Volume tall = random_mask(VoxelType::uint8, {128, 6, 1500}, 0.9);
     write_volume(folder_ / "in.nrrd", tall);
-    Task task = steps({"distance"});
-    task.reader = open_volume(folder_ / "in.nrrd");
-    task.header = tall.header();
-    task.output = folder_ / "out.nrrd";
+    const Task task = task_on_file({"distance"});
     Device enough(device().info(), {.memory_budget = 6 << 20});
     stream(enough, task, {.scratch_folder = folder_.path()});
     EXPECT_TRUE(same_voxels(read_volume(task.output), run_steps(device(), tall, {"distance"})));
@@ -244,10 +249,7 @@ TEST_F(Streaming, CancellingLeavesNothing) {
     write_volume(folder_ / "in.nrrd", phantom());
     for (const char* name : {"out.nrrd", "out.zarr"}) {
         double done = 0;
-        Task task = steps({"gaussian", "otsu", "median"});
-        task.reader = open_volume(folder_ / "in.nrrd");
-        task.header = task.reader->header();
-        task.output = folder_ / name;
+        const Task task = task_on_file({"gaussian", "otsu", "median"}, name);
         const Progress progress{[&](double fraction) { done = fraction; }, [&] { return done > 0.7; }};
         EXPECT_THROW(stream(device(), task, {.scratch_folder = folder_.path(), .most_depth = 3, .progress = progress}),
                      Cancelled);
@@ -260,10 +262,9 @@ TEST_F(Streaming, TooLittleDiskShowsBeforeAnyWork) {
     write_text(folder_ / "in.raw", "");
     std::filesystem::resize_file(folder_ / "in.raw", std::int64_t{1} << 40);
     const auto refusal = [&](const std::vector<std::string>& words, const char* output) {
-        Task task = steps(words);
-        task.reader = open_volume(folder_ / "in.raw", {}, {.raw = RawLayout{{2048, 2048, 1 << 18}}});
-        task.header = task.reader->header();
-        task.output = folder_ / output;
+        const SourceRef source =
+            source_of(open_volume(folder_ / "in.raw", {}, {.raw = RawLayout{{2048, 2048, 1 << 18}}}));
+        const Task task = Task::of(compile(steps(words), {source}), folder_ / output);
         return error_of([&] {
             perform(device(), task,
                     {.scratch_folder = folder_.path(), .progress = {[](double) { throw Error("Work began."); }}});

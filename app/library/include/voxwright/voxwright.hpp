@@ -121,7 +121,8 @@ public:
     Engine& operator=(const Engine&) = delete;
 
     [[nodiscard]] Volume run(const Volume& input, const Recipe& recipe);
-    /// From file to file, so that neither need fit in memory. Returns the warnings.
+    /// From file to file, so that neither need fit in memory. It writes what the last step gives: a volume, a table,
+    /// surfaces or a model. Returns the warnings.
     std::vector<std::string> run(const std::filesystem::path& input, const Recipe& recipe,
                                  const std::filesystem::path& output);
 
@@ -130,6 +131,8 @@ public:
 
     /// A mask is labelled first. `intensities` gives the values to average, and has the size of `labels`.
     [[nodiscard]] Table measure(const Volume& labels, const Volume* intensities = nullptr);
+    /// Runs the steps, and gives the table of the last one. If that gives none, the step "measure" is added.
+    [[nodiscard]] Table measure(const Volume& input, const Recipe& recipe);
 
 private:
     struct State;

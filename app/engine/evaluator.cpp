@@ -1,0 +1,195 @@
+#include "app/engine/evaluator.hpp"
+
+#include <algorithm>
+
+#include "classify/steps.hpp"
+
+namespace voxwright {
+namespace {
+
+Targets targets_for(const ResultNodes& result) {
+    return {{result.shown, result.sample, result.reference_image}};
+}
+
+/// Ends an evaluation before a stage.
+void fail_at(Evaluation& evaluation, std::size_t index, const Error& failure) {
+    evaluation.count = index;
+    evaluation.steps.resize(index + 1);
+    evaluation.steps.back().failed = true;
+    evaluation.steps.back().notes = {failure.what()};
+}
+
+}  // namespace
+
+void Evaluation::check() const {
+    if (has_failed()) throw Error("{}", steps.back().notes.back());
+}
+
+void Evaluator::reset(const OpenOptions& options) {
+    executor_.keep_only({});
+    inputs_ = ProjectInputs(options);
+    original_.reset();
+    source_.reset();
+    branches_.clear();
+    with_global_statistics_.clear();
+    stored_model_ = {};
+}
+
+Evaluation Evaluator::compile(const OpenProject& open, const Progress& progress) {
+    if (std::exchange(original_, open.original) != open.original) source_ = source_of(*original_);
+    const Project& project = open.project;
+    Evaluation evaluation{.graph = Graph(inputs_.of(project, source_), progress, pool_), .whole = open.whole};
+    Graph& graph = evaluation.graph;
+    // The steps after the shown one are compiled too, so that their results stay in the cache.
+    for (std::size_t i = 0; i < project.stack.size(); ++i) {
+        const auto& [id, invocation, enabled] = project.stack[i];
+        if (!enabled) continue;
+        if (i < project.shown) evaluation.steps.push_back({id, invocation.step().name});
+        try {
+            if (i < project.shown) evaluation.steps.back().input = graph.input_of(invocation).volume->header();
+            graph.add(invocation);
+            evaluation.count = evaluation.steps.size();
+        } catch (const Error& failure) {
+            if (i < project.shown) fail_at(evaluation, evaluation.count, failure);
+            break;
+        }
+    }
+
+    std::vector<NodeRef> nodes = graph.nodes();
+    std::erase_if(branches_, [&](const Stage& branch) { return std::ranges::count(nodes, branch.input.volume) == 0; });
+    for (const Stage& branch : branches_) nodes.insert(nodes.end(), branch.nodes.begin(), branch.nodes.end());
+    executor_.keep_only(nodes);
+    return evaluation;
+}
+
+void Evaluator::run(const Evaluation& evaluation, const Targets& targets, const Progress& progress,
+                    const BeforeLast& before_last) {
+    const auto before = [&](const NodeRef& node, const Plan& plan, Operands& operands) {
+        if (evaluation.whole)
+            operands.global_statistics = evaluation.whole->statistics_for(device_, evaluation.graph, *node);
+        if (operands.global_statistics != nullptr) with_global_statistics_.insert(node->order);
+        if (!before_last || evaluation.count == 0) return;
+        const Stage& last = evaluation.graph.stages()[evaluation.count - 1];
+        if (node == last.step)
+            before_last(evaluation.steps[evaluation.count - 1].id, last, plan, held(node->input, last.input));
+    };
+    executor_.run(targets, progress, {before});
+}
+
+Evaluation Evaluator::evaluate(const OpenProject& open, const Progress& progress, const BeforeLast& before_last) {
+    Evaluation evaluation = compile(open, progress);
+    const std::vector<Stage>& stages = evaluation.graph.stages();
+    for (bool is_done = false; !is_done;) {
+        Targets targets = targets_for(evaluation.graph.result(evaluation.count));
+        for (const Stage& stage : std::span(stages).first(evaluation.count)) targets.reports.push_back(stage.step);
+        try {
+            run(evaluation, targets, progress, evaluation.has_failed() ? nullptr : before_last);
+            is_done = true;
+        } catch (const Error& failure) {
+            const std::size_t index =
+                std::ranges::find_if(
+                    stages,
+                    [&](const Stage& stage) { return std::ranges::count(stage.nodes, executor_.failed()) > 0; }) -
+                stages.begin();
+            if (index >= evaluation.count) throw;
+            fail_at(evaluation, index, failure);
+        }
+    }
+    for (std::size_t i = 0; i < evaluation.count; ++i)
+        evaluation.steps[i] = status_of(evaluation, stages[i], evaluation.steps[i].id);
+    return evaluation;
+}
+
+StepStatus Evaluator::status_of(const Evaluation& evaluation, const Stage& stage, StepId id) const {
+    StepReport report = report_of(stage, executor_.reports()).value_or(StepReport{});
+    StepStatus status{.id = id,
+                      .name = stage.invocation.step().name,
+                      .milliseconds = report.milliseconds,
+                      .findings = std::move(report.findings),
+                      .notes = std::move(report.warnings),
+                      .input = stage.input.volume->header()};
+    if (const auto made = executor_.reports().find(stage.maker); made != executor_.reports().end())
+        status.training_milliseconds = made->second.milliseconds;
+    if (evaluation.whole && stage.step->plan.uses_global_statistics &&
+        !with_global_statistics_.contains(stage.step->order))
+        status.notes.emplace_back("Its automatic values come from just the part that is open.");
+    return status;
+}
+
+ShownVolume Evaluator::held(const NodeRef& volume, const ResultNodes& result) const {
+    const auto with_sample = [&](const NodeRef& node) {
+        const Slabs voxels = executor_.voxels(node);
+        DeviceVolume own{voxels.header, voxels.whole()};
+        if (executor_.holds(result.sample)) own.sample = executor_.voxels(result.sample).whole();
+        return own;
+    };
+    ShownVolume shown{with_sample(volume)};
+    if (executor_.holds(result.reference_image)) shown.reference_image = with_sample(result.reference_image);
+    return shown;
+}
+
+ShownVolume Evaluator::volume_of(const Evaluation& evaluation, const ResultNodes& result, const Progress& progress) {
+    run(evaluation, targets_for(result), progress);
+    return held(result.shown, result);
+}
+
+Object Evaluator::object_of(const Evaluation& evaluation, const Invocation& step, const Progress& progress) {
+    if (evaluation.gives() == step.step().gives)
+        return result_of(std::span(evaluation.graph.stages()).first(evaluation.count), executor_.reports());
+    const Stage branch = evaluation.graph.branch(evaluation.count, step);
+    if (std::ranges::count(branches_, branch.step, &Stage::step) == 0) branches_.push_back(branch);
+    run(evaluation, {.results = {branch.step}}, progress);
+    return executor_.object(branch.step);
+}
+
+double Evaluator::milliseconds_of(const Object& object) const {
+    const auto found =
+        std::ranges::find(executor_.reports(), object, [](const auto& entry) { return entry.second.result; });
+    return found != executor_.reports().end() ? found->second.milliseconds : 0;
+}
+
+std::shared_ptr<const TrainedModel> Evaluator::model_of(const Stage& stage) {
+    if (stage.invocation.step().gives == DataType::model) return executor_.object(stage.step).as<TrainedModel>();
+    if (!is_classifier(stage.invocation)) return nullptr;
+    if (stage.step->object) return executor_.object(stage.step->object).as<TrainedModel>();
+    if (stored_model_.first != stage.step)
+        stored_model_ = {stage.step,
+                         std::make_shared<TrainedModel>(TrainedModel{voxwright::model_of(stage.invocation)})};
+    return stored_model_.second;
+}
+
+std::optional<Classifier> Evaluator::classifier_of(const Evaluation& evaluation, const Progress& progress) {
+    for (std::size_t i = evaluation.count; i-- > 0;) {
+        const Stage& stage = evaluation.graph.stages()[i];
+        if (!is_classifier(stage.invocation)) continue;
+        run(evaluation, {{stage.input.volume, stage.input.sample}}, progress);
+        return Classifier{model_of(stage), held(stage.input.volume, stage.input).volume};
+    }
+    return std::nullopt;
+}
+
+std::shared_ptr<const TrainedModel> Evaluator::transferable_model(const Evaluation& evaluation,
+                                                                  const Progress& progress) {
+    for (std::size_t i = evaluation.count; i-- > 0;) {
+        const Stage& stage = evaluation.graph.stages()[i];
+        auto trained = model_of(stage);
+        if (!trained) continue;
+        const Model& model = trained->model;
+        if (!model.belongs_to_one_scan()) return trained;
+        const NamedStrokes strokes{(trained->trainer ? trained->trainer->strokes() : model.strokes).painted,
+                                   model.names};
+        Invocation step = training_step({.is_transferable = true});
+        step.set("labels",
+                 Object::of(TrainingSet{
+                     .strokes = [strokes] { return strokes; }, .lies_on_input = true, .background = model.background}));
+        step.set("from", stage.invocation.value("from"));
+        const Stage branch = evaluation.graph.branch(i, step);
+        run(evaluation, {.results = {branch.step}}, progress);
+        TrainedModel anew = *executor_.object(branch.step).as<TrainedModel>();
+        anew.model.steps_before = model.steps_before;
+        return std::make_shared<TrainedModel>(std::move(anew));
+    }
+    return nullptr;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,51 @@
+#include "app/engine/input.hpp"
+
+#include "app/engine/project/project_inputs.hpp"
+#include "app/engine/project/scene_file.hpp"
+#include "core/io/formats.hpp"
+#include "core/io/subvolume.hpp"
+
+namespace voxwright {
+
+Input Input::of_volume(const std::string& name, const OpenOptions& options, const Progress& progress) {
+    return {{.original = source_of(open_volume(name, progress, options), name),
+             .files = std::make_shared<SourceFiles>(options)}};
+}
+
+Input Input::open(const std::string& name, const OpenOptions& options, const Progress& progress) {
+    if (!is_scene_file(name)) return of_volume(name, options, progress);
+    if (options != OpenOptions{.allows_outside = options.allows_outside, .is_labels = options.is_labels})
+        throw UsageError("'{}' is a scene, which holds its own series, channel and time point.", name);
+    SavedScene scene = scene_from_text(read_text(name), name);
+    scene.source.options.allows_outside = options.allows_outside;
+    Source found = scene.source;
+    std::shared_ptr<Reader> reader = open_volume(found.path, progress.part(0, 0.2), found.options);
+    const auto whole = WholeScan::of(found, reader->header());
+    if (whole && reader->header().grid.size != found.whole_size)
+        throw Error("'{}' has changed since the scene was saved.", found.path.string());
+    if (whole) reader = subvolume_of(reader, whole->subvolume);
+    found.size = reader->header().grid.size;
+    found.checksum = checksum_of(found, progress.part(0.2, 1));
+    static_cast<void>(scene.accept(found, false));
+
+    Input input{.sources = ProjectInputs(found.options).of(scene.project, source_of(reader, found.path)),
+                .steps = scene.project.recipe(),
+                .whole = whole,
+                .warnings = scene.warnings,
+                .files = files_of_project(found, scene.project)};
+    std::ranges::move(scene.changed_sources({.should_stop = progress.should_stop}), std::back_inserter(input.warnings));
+    if (whole) {
+        input.warnings.emplace_back(whole->subvolume.is_reduced()
+                                        ? "The scene shows a reduced overview, and not the scan itself."
+                                        : "The scene shows only a part of the scan.");
+    }
+    return input;
+}
+
+Recipe Input::followed_by(const Recipe& further) const {
+    Recipe recipe = steps;
+    recipe.insert(recipe.end(), further.begin(), further.end());
+    return recipe;
+}
+
+}  // namespace voxwright

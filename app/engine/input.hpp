@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/engine/project/whole_scan.hpp"
+
+namespace voxwright {
+
+/// What a workflow starts from.
+struct Input {
+    Inputs sources;
+    /// What the user has said that the original's voxels are.
+    std::optional<Kind> kind;
+    /// The rest is for a scene: the steps that lead to what it shows, which come before any others.
+    Recipe steps;
+    /// Null unless the original is a part of a larger scan. Automatic thresholds then come from all of that.
+    std::shared_ptr<const WholeScan> whole;
+    std::vector<std::string> warnings;
+    /// All that the scene reads.
+    std::vector<Path> files;
+
+    /// A volume, or a part of one that its name picks.
+    static Input of_volume(const std::string& name, const OpenOptions& options = {}, const Progress& progress = {});
+    /// That, or a scene. It throws if the scene's volume is no longer the same.
+    static Input open(const std::string& name, const OpenOptions& options = {}, const Progress& progress = {});
+
+    [[nodiscard]] const std::string& name() const { return sources.original->name; }
+    /// The scene's steps, and then those given.
+    [[nodiscard]] Recipe followed_by(const Recipe& further) const;
+};
+
+}  // namespace voxwright

@@ -1,0 +1,131 @@
+#include "app/engine/preview/preview.hpp"
+
+#include "core/pipeline/sample.hpp"
+#include "filters/measure/measure.hpp"
+
+namespace voxwright {
+namespace {
+
+constexpr double quick_milliseconds = 40;
+
+std::optional<LabelStyle> style_for(const Header& header, const Request& request) {
+    return header.kind == Kind::labels && header.quantity == classes_quantity ? std::optional(request.class_style)
+                                                                              : std::nullopt;
+}
+
+}  // namespace
+
+Request request_for(const SavedScene& scene, std::shared_ptr<const DeviceVolume> original,
+                    std::shared_ptr<const WholeScan> whole) {
+    return {.original = std::move(original),
+            .project = scene.project,
+            .class_style = scene.class_style,
+            .slices = {scene.view.cursor, scene.view.slab_thickness},
+            .particles = scene.particles,
+            .whole = std::move(whole)};
+}
+
+Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progress) {
+    const std::int64_t downloaded_before = device_.downloaded_bytes();
+    const auto before_last = [&](StepId id, const Stage& stage, const Plan& plan, const ShownVolume& input) {
+        // A run that is cancelled stays marked as slow.
+        const bool was_quick = std::exchange(is_quick_.try_emplace(id, device_.info().is_gpu).first->second, false);
+        if (!was_quick && request.on_early_slices) give_early_slices(request, stage, plan, input);
+    };
+    const Evaluation evaluation = evaluator_.evaluate(request.open(), progress.part(0, 0.8), before_last);
+    Outcome outcome{.steps = evaluation.steps};
+    for (const StepStatus& status : std::span(outcome.steps).first(evaluation.count))
+        is_quick_[status.id] = status.milliseconds < quick_milliseconds;
+
+    // Progress that starts again for each launcher would only flicker, so from here on the device just checks.
+    const Progress checks{.should_stop = progress.should_stop};
+    const Device::Watch watch(device_, checks);
+    const ShownVolume result = evaluator_.volume_of(evaluation, evaluation.graph.result(evaluation.count), checks);
+    if (request.particles && (evaluation.gives() == DataType::table || result.volume.header.kind == Kind::labels)) {
+        const auto table = evaluator_.object_of(evaluation, Invocation(measure_step), checks).as<Table>();
+        outcome.measuring_milliseconds = evaluator_.milliseconds_of(Object(table));
+        outcome.particles = particles_.particles_of(table, result.volume, *request.particles);
+    } else {
+        particles_.forget();
+    }
+    if (outcome.particles && outcome.particles->labels) {
+        if (result.reference_image)
+            outcome.layers = stager_.layers_of({*result.reference_image, result.reference_image}, {});
+        outcome.layers.labels = outcome.particles->labels;
+    } else {
+        outcome.layers = stager_.layers_of(result, style_for(result.volume.header, request));
+    }
+
+    const auto details_of = [&](const ShownVolume& shown, const Layers& layers) {
+        std::array<Layers, 3> slices;
+        const Header& header = shown.volume.header;
+        for (int axis = 0; axis < 3 && layers.is_reduced(); ++axis)
+            slices.at(axis) = stager_.slice_of(shown, request.slices.box_in(header, axis), style_for(header, request));
+        return slices;
+    };
+    outcome.slices = details_of(result, outcome.layers);
+    if (request.compares && evaluation.count > 0 && !evaluation.has_failed()) {
+        const ShownVolume input =
+            evaluator_.volume_of(evaluation, evaluation.graph.stages()[evaluation.count - 1].input, checks);
+        outcome.before = stager_.layers_of(input, style_for(input.volume.header, request));
+        outcome.slices_before = details_of(input, outcome.before);
+    }
+    stager_.forget_unused();
+    outcome.downloaded_bytes = device_.downloaded_bytes() - downloaded_before;
+    return outcome;
+}
+
+void PreviewBuilder::give_early_slices(const Request& request, const Stage& stage, const Plan& plan,
+                                       const ShownVolume& input) {
+    const Device::Watch watch(device_, {.should_stop = device_.progress().should_stop});
+    // These need all of the volume.
+    if (stage.result.volume != stage.step || stage.step->other ||
+        (plan.output.region && plan.output.kind == Kind::intensity))
+        return;
+    const BoxMaker make = plan.run_box ? [&](const Box& box) { return plan.run_box(device_, input.volume, box); }
+                                       : box_maker_for(device_, plan, input.volume, request.slices);
+    if (!make) return;
+
+    std::array<Layers, 3> slices;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Box box = request.slices.box_in(plan.output, axis);
+        DeviceVolume part = make(box);
+        if (part.header.region) part = run_step(device_, plan_region_fill(part.header), part).volume;
+        slices.at(axis) = stager_.slice_of({part, part.header.kind == Kind::intensity ? part : input.reference_image},
+                                           box, style_for(part.header, request));
+    }
+    request.on_early_slices(slices);
+}
+
+void PreviewBuilder::find_diagnostics(const Request& request, const RequestedOutputs& requested_outputs,
+                                      const Progress& progress,
+                                      const std::function<void(const Diagnostics&)>& publish) {
+    if (requested_outputs == RequestedOutputs{}) {
+        diagnostics_.forget();
+        return publish({});
+    }
+    const Progress checks{.should_stop = progress.should_stop};
+    Evaluation evaluation = evaluator_.evaluate(request.open(), checks);
+    // The classes are those of the last volume.
+    while (evaluation.gives() != DataType::volume) --evaluation.count;
+    const ShownVolume result = evaluator_.volume_of(evaluation, evaluation.graph.result(evaluation.count), checks);
+    std::shared_ptr<const Table> classes;
+    if (requested_outputs.classes && result.volume.header.kind != Kind::intensity &&
+        result.volume.header.quantity == classes_quantity) {
+        Invocation measure(measure_step);
+        measure.set("columns", "quick");
+        classes = evaluator_.object_of(evaluation, measure, checks).as<Table>();
+    }
+    const auto classifier = evaluator_.classifier_of(evaluation, checks);
+    const Device::Watch watch(device_, checks);
+    diagnostics_.find(requested_outputs, result, classes, classifier, publish);
+}
+
+void PreviewBuilder::forget() {
+    diagnostics_.forget();
+    is_quick_.clear();
+    particles_.forget();
+    stager_.forget_unused();
+}
+
+}  // namespace voxwright

@@ -1,0 +1,54 @@
+#include "app/engine/project/scan_source.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/engine/catalogue.hpp"
+#include "app/engine/project/project.hpp"
+#include "core/io/checksum.hpp"
+#include "core/io/subvolume.hpp"
+#include "core/pipeline/input_kind.hpp"
+#include "core/pipeline/volume_loading.hpp"
+
+namespace voxwright {
+
+std::uint32_t checksum_of(const Source& source, const Progress& progress) {
+    OpenOptions options = source.options;
+    options.is_strokes = true;
+    std::shared_ptr<Reader> reader = open_volume(source.path, {}, options);
+    if (source.subvolume) reader = subvolume_of(reader, *source.subvolume);
+    ChecksumReader summing(*reader);
+    for_each_slab(reader->header(), progress,
+                  [&](std::int64_t first, std::span<std::byte> slices) { summing.read(first, slices); });
+    return summing.checksum();
+}
+
+std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<Reader> reader, Source& source,
+                                                const Progress& progress) {
+    const Index3 whole = reader->header().grid.size;
+    if (const Index3 known = std::exchange(source.whole_size, whole);
+        source.subvolume && known != Index3{} && known != whole)
+        throw Error("'{}' has {} voxels, but the region is one of a scan of {}.", source.path.string(), describe(whole),
+                    describe(known));
+    if (source.subvolume) reader = subvolume_of(reader, *source.subvolume);
+    const Header header = inspected_header(*reader, {.should_stop = progress.should_stop});
+    ChecksumReader summing(*reader);
+    auto volume =
+        std::make_shared<const DeviceVolume>(DeviceVolume{header, load_volume(device, summing, progress).block});
+    reader->check_unchanged();
+    source.size = reader->header().grid.size;
+    // A background that the file records is read as 0, but scenes hold the checksum of what it stores.
+    source.checksum = reader->former_background() != 0 ? checksum_of(source) : summing.checksum();
+    return volume;
+}
+
+std::vector<Path> files_of_project(const Source& source, const Project& project) {
+    Recipe steps;
+    steps.reserve(project.stack.size());
+    for (const StackEntry& entry : project.stack) steps.push_back(entry.invocation);
+    std::vector<Path> files = files_of_steps(steps);
+    std::ranges::move(files_of_volume(source.path, source.options), std::back_inserter(files));
+    return files;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/engine/evaluator.hpp"
+
+namespace voxwright {
+
+// What an open project gives for files and for other scans. Each throws if a step that it needs fails.
+
+/// Writes what the shown step gives.
+void export_shown(Evaluator& evaluator, const OpenProject& open, const ResultFile& file, const Progress& progress);
+void export_shown_surfaces(Evaluator& evaluator, const OpenProject& open, const ResultFile& file,
+                           const Progress& progress);
+/// These two are of the last classifier among the shown steps. The model is one for other scans.
+void export_transferable_model(Evaluator& evaluator, const OpenProject& open, const Path& path,
+                               const Progress& progress);
+void export_class_probabilities(Evaluator& evaluator, const OpenProject& open, const Path& path,
+                                const Progress& progress);
+
+/// The project for other scans, or other parts of this one: with no strokes, and with a model that holds there in each
+/// step whose own would not. A step that has no model yet stays as it is.
+Project transferable_project(Evaluator& evaluator, const OpenProject& open, const Progress& progress);
+/// The stack of that, without touch-ups.
+std::vector<RecipeEntry> transferable_recipe(Evaluator& evaluator, const OpenProject& open, const Progress& progress);
+
+/// The model that the strokes give in the first step that learns from them; none if there is no such step, or it fails.
+std::optional<Model> learned_model(Evaluator& evaluator, OpenProject open, const Progress& progress);
+
+}  // namespace voxwright

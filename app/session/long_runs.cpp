@@ -1,0 +1,121 @@
+#include "app/session/long_runs.hpp"
+
+#include <fmt/format.h>
+
+#include "app/engine/batch.hpp"
+#include "app/engine/catalogue.hpp"
+#include "app/engine/project_exports.hpp"
+#include "app/session/output_check.hpp"
+#include "core/io/files/file_names.hpp"
+#include "core/io/files/output_guard.hpp"
+#include "core/io/formats.hpp"
+#include "filters/measure/measure.hpp"
+#include "filters/painting/retouch.hpp"
+
+namespace voxwright {
+
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+/// The shown steps, with a model for other scans instead of the strokes. It frees the device for the run.
+Recipe recipe_for_other_scans(WorkerContext& worker, const Request& request, const OpenOptions& options,
+                              const Progress& progress, Warnings& warnings) {
+    OpenProject open = request.open();
+    open.project.stack.erase(stack_position(open.project, open.project.shown), open.project.stack.end());
+    Recipe recipe = enabled_steps(transferable_recipe(worker.evaluator, open, {.should_stop = progress.should_stop}));
+    if (holds_touch_ups(open.project.recipe())) warnings.emplace_back("Touch-ups were left out.");
+    worker.forget(options);
+    return recipe;
+}
+
+Notice notice_of(const std::string& sentence, const Warnings& warnings) {
+    constexpr std::size_t most_told = 4;
+    const auto told = std::span(warnings).first(std::min(warnings.size(), most_told));
+    const std::string rest =
+        warnings.size() > most_told ? fmt::format(" And {} more.", warnings.size() - most_told) : "";
+    return {warnings.empty() ? Notice::Level::information : Notice::Level::warning,
+            fmt::format("{} {}{}", sentence, fmt::join(told, " "), rest)};
+}
+
+}  // namespace
+
+void LongRuns::add(std::string title, std::function<Notice(WorkerContext&, const Request&, const Progress&)> run) {
+    std::shared_ptr<void> token = token_.lock();
+    if (!token) token_ = token = std::make_shared<bool>();
+    const auto task = [this, token, run = std::move(run), wanted = updater_.request(),
+                       &worker = backend_.worker()](const Progress& progress) -> Scheduler::Delivery {
+        return [this, notice = run(worker, wanted, progress)] { notices_.show(notice); };
+    };
+    scheduler_.add({std::move(title), task});
+}
+
+void LongRuns::run_on_whole_scan(const Path& path) {
+    if (!scan_.whole()) return;
+    const OutputCheck check = output_check(scan_.source(), updater_.request().project);
+    add("Running on the whole scan",
+        [path, check](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+            check({path});
+            Warnings warnings;
+            Recipe recipe = recipe_for_other_scans(worker, wanted, wanted.whole->options, progress, warnings);
+            if (lower_case(path.extension().string()) == ".csv") recipe = ending_in(recipe, Invocation(measure_step));
+            const Progress checks{.should_stop = progress.should_stop};
+            Input input = Input::of_volume(wanted.whole->path, wanted.whole->options, checks);
+            input.sources.volumes = wanted.project.embedded_volumes();
+            const RunReport report = run_to_file(*worker.connection.device, {input, recipe, checks},
+                                                 {.path = path, .guard = check}, {{.progress = progress}});
+            std::ranges::move(report.warnings(), std::back_inserter(warnings));
+            return notice_of(fmt::format("The result for the whole scan is in '{}'.", path.string()), warnings);
+        });
+}
+
+void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, const std::string& unit,
+                             bool has_summaries) {
+    if (!scan_.is_open()) return;
+    // With the same series, channel and time point as the open scan.
+    const OpenOptions options = scan_.source().options;
+    const OutputCheck check = output_check(scan_.source(), updater_.request().project);
+
+    add("Measuring scans", [=](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+        OutputGuard guard;
+        for (const Path& scan : scans) guard.protect(files_of_volume(scan, options));
+        for (const Path& output : {table, summaries_beside(table)}) {
+            check_text_name(output, TextFormat::csv);
+            check({output});
+            guard.check(output);
+        }
+        Warnings failures;
+        Warnings warnings;
+        const Batch batch{.recipe = ending_in(recipe_for_other_scans(worker, wanted, options, progress, warnings),
+                                              Invocation(measure_step)),
+                          .options = options,
+                          .volumes = wanted.project.embedded_volumes()};
+
+        TableFiles tables(table, has_summaries ? summaries_beside(table) : Path(), unit, true);
+        for (std::size_t i = 0; i < scans.size(); ++i) {
+            const Spread spread{.scratch_folder = scratch_folder_beside(table),
+                                .progress = progress.share(i, scans.size())};
+            const ScanOutcome outcome = process_scan(*worker.connection.device, batch, tables, scans[i], {}, {spread});
+            if (!outcome.failure.empty()) {
+                failures.push_back(outcome.failure);
+                continue;
+            }
+            for (const std::string& warning : outcome.warnings) {
+                // The user has made that choice in the window.
+                if (warning.find(Choices::wording) == std::string::npos)
+                    warnings.push_back(name_of_source(scans[i]) + ": " + warning);
+            }
+            tables.append(outcome.lines);
+        }
+        if (failures.size() == scans.size()) return notice_of("No scan could be measured.", failures);
+        tables.finish();
+        const std::size_t measured = scans.size() - failures.size();
+        failures.insert(failures.end(), warnings.begin(), warnings.end());
+        const std::string summaries =
+            has_summaries ? fmt::format(", and their summaries in '{}'", name_of_source(summaries_beside(table))) : "";
+        return notice_of(
+            fmt::format("{} of {} scans are in '{}'{}.", measured, scans.size(), table.string(), summaries), failures);
+    });
+}
+
+}  // namespace voxwright

@@ -1,0 +1,102 @@
+#include "classify/train_step.hpp"
+
+#include <algorithm>
+
+#include "classify/steps.hpp"
+#include "core/pipeline/source.hpp"
+
+namespace voxwright {
+namespace {
+
+Training training_of(const Invocation& given, const TrainingSet& set) {
+    Training training{.follows_paper = given.word("features") == "paper",
+                      .depth = static_cast<int>(given.number("depth")),
+                      .is_transferable = given.word("position") == "false",
+                      .background = set.background};
+    if (const auto rounds = given.level("rounds")) training.rounds = static_cast<int>(*rounds);
+    if (const auto background = given.level("background"))
+        training.background = static_cast<std::uint32_t>(*background);
+    return training;
+}
+
+std::shared_ptr<const TrainingSet> training_set_of(const Invocation& given, const Header& input) {
+    if (auto supplied = given.object<TrainingSet>("labels")) return supplied;
+    const SourceRef file = given.object<VolumeSource>("labels");
+    if (!file) throw UsageError("labels=FILE is missing; it holds the strokes");
+    const std::string subject = fmt::format("The strokes in '{}'", file->name);
+    const Grid grid = given.context.original_grid.value_or(input.grid);
+    check_same_grid(file->header.grid, grid, subject);
+    return std::make_shared<TrainingSet>(TrainingSet{[=] { return read_strokes(*file->reader, grid, subject); }});
+}
+
+void train(Sweep& sweep, const Invocation& given, const TrainingSet& set) {
+    Trainer trainer = set.earlier_scans.value_or(Trainer(training_of(given, set)));
+    Slabs scan = sweep.input;
+    if (set.lies_on_input) scan.header.original_size.reset();
+    trainer.add_scan(scan, set.strokes());
+    sweep.findings["samples"] = {static_cast<double>(trainer.sample_count())};
+    Model model;
+    if (!set.has_later_scans) {
+        const double background = given.level("background").value_or(0);
+        if (background != 0 && std::ranges::count(trainer.samples().labels, background) == 0)
+            throw UsageError("The background is to be class {}, but the strokes hold no such class.", background);
+        const Recipe& before = given.context.earlier_steps;
+        const bool keeps_model = set.kept_model && set.steps_before_kept_model == before;
+        model = keeps_model ? *set.kept_model : trainer.train({.should_stop = sweep.device.progress().should_stop});
+        model.steps_before = steps_to_record(before);
+        model.names = trainer.names_of(model);
+        // A kept model is known to be of this scan, though another device may round its values otherwise.
+        model.strokes.checksum = trainer.strokes().checksum;
+        if (const auto warning = trainer.background_warning()) sweep.warnings.push_back(*warning);
+    }
+    sweep.result = Object::of(TrainedModel{std::move(model), std::move(trainer)});
+}
+
+Plan plan_train(const Invocation& given, const Header& input) {
+    const auto set = training_set_of(given, input);
+    return {.output = input,
+            .sweep = [given, set](Sweep& sweep) { train(sweep, given, *set); },
+            .uses_global_statistics = training_of(given, *set).is_transferable,
+            .stand_in = Object::of(TrainedModel{{.rule = StumpModel{{{.label = 1}, {.label = 2}}},
+                                                 .steps_before = steps_to_record(given.context.earlier_steps)}})};
+}
+
+}  // namespace
+
+const Step train_step{
+    .name = "train",
+    .title = "Train a classifier",
+    .group = "Results",
+    .summary = "Train a model on strokes, for a later classify step or for a file",
+    .on_masks = {Effect::accepts},
+    .on_labels = {Effect::refuses},
+    .parameters = {{.name = "labels",
+                    .help = "The strokes: a label volume on the scan's grid, with 0 for unpainted",
+                    .type = NameType{.or_file = true, .use = VolumeUse::strokes},
+                    .title = "Strokes",
+                    .supplied_by = strokes_input},
+                   {"features", "Trees on features of several scales, or the paper's stumps",
+                    ChoiceType{{"default", "paper"}, "default"}},
+                   {"rounds", "Trees for each class (60), or stumps (30)",
+                    CountType{.least = 1, .most = Model::most_rounds}},
+                   {"depth", "Of the trees", CountType{.initial = 3, .least = 1, .most = Model::deepest}},
+                   {"background", "The class that yields 0, or 0 for none; by default, the one named Background",
+                    CountType{.most = 255}},
+                   {"position", "Whether the model uses position, and so holds only for this scan",
+                    ChoiceType{{"true", "false"}, "false"}, "Use position"}},
+    .plan = plan_train,
+    .gives = DataType::model,
+    .knows_earlier_steps = true,
+};
+
+Invocation training_step(const Training& training) {
+    Invocation step(train_step);
+    step.set("features", training.follows_paper ? "paper" : "default");
+    step.set("depth", static_cast<double>(training.depth));
+    step.set("position", training.is_transferable ? "false" : "true");
+    if (training.rounds) step.set("rounds", static_cast<double>(*training.rounds));
+    if (training.background) step.set("background", static_cast<double>(*training.background));
+    return step;
+}
+
+}  // namespace voxwright

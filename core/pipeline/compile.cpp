@@ -1,0 +1,225 @@
+#include "core/pipeline/compile.hpp"
+
+#include <algorithm>
+
+#include "core/pipeline/node_builder.hpp"
+
+namespace voxwright {
+namespace {
+
+bool begins_with(const Recipe& whole, const Recipe& start) {
+    return start.size() <= whole.size() && std::equal(start.begin(), start.end(), whole.begin());
+}
+
+/// Names only connect steps, so they are no part of a node's key.
+Invocation without_names(Invocation invocation) {
+    for (const char* key : {"from", "as"}) invocation.set(key, {});
+    return invocation;
+}
+
+}  // namespace
+
+/// Compiles one step, which follows the `earlier` stages.
+class Graph::StageCompiler {
+public:
+    StageCompiler(const Graph& graph, std::size_t count)
+        : graph_(graph), earlier_(std::span(graph.stages_).first(count)), builder_(*graph.pool_) {}
+
+    ResultNodes input_of(const Invocation& invocation) {
+        const ResultNodes& last = graph_.result(earlier_.size());
+        const auto* name = invocation.find<std::string>("from");
+        if (name == nullptr) return last;
+        if (const ResultNodes* result = kept(*name)) return *result;
+        return brought(invocation.step(), *name, VolumeUse::input, last);
+    }
+
+    Stage compile(const Invocation& invocation) {
+        const Step& step = invocation.step();
+        if (text_of(invocation.value("as")) == original_name)
+            throw UsageError("In step {}, the name '{}' is taken by the original.", step.name, original_name);
+        Stage stage{invocation, input_of(invocation)};
+        const NodeRef object = object_for(stage);
+        const NodeRef other = second_input(invocation, stage.input);
+        stage.step = step_node(invocation, stage.input, other, object);
+
+        stage.result = stage.input;
+        if (const std::int32_t cleared = stage.step->plan.narrows_sample; cleared != 0 && other)
+            stage.result.sample = builder_.narrowed(stage.input, other, cleared);
+        if (step.gives == DataType::volume)
+            stage.result = builder_.result_of(stage.step, without_names(invocation), stage.result);
+        stage.nodes = std::move(builder_.nodes);
+        return stage;
+    }
+
+private:
+    [[nodiscard]] const ResultNodes* kept(const std::string& name) const {
+        const auto found = std::find_if(earlier_.rbegin(), earlier_.rend(), [&](const Stage& stage) {
+            return text_of(stage.invocation.value("as")) == name;
+        });
+        if (found != earlier_.rend()) return &found->result;
+        return name == original_name ? &graph_.start_ : nullptr;
+    }
+
+    SourceRef open(const Step& step, const std::string& name, VolumeUse use) {
+        const Inputs& inputs = graph_.inputs_;
+        const auto known = inputs.volumes.find(name);
+        std::error_code ignored;
+        if (known == inputs.volumes.end() && name.find_first_of("./@") == std::string::npos &&
+            !std::filesystem::exists(name, ignored)) {
+            if (use == VolumeUse::input)
+                throw UsageError("In step {}, no earlier step keeps its result as '{}'.", step.name, name);
+            if (use == VolumeUse::second_input)
+                throw UsageError("In step {}, '{}' is neither a kept result nor a file.", step.name, name);
+            if (kept(name) != nullptr)
+                throw UsageError("In step {}, '{}' must be a file, and no kept result.", step.name, name);
+        }
+        SourceRef source =
+            known != inputs.volumes.end() ? known->second : inputs.files->open(name, use, graph_.progress_);
+        pass_on_warnings(source->name, source->header, file_warnings_);
+        return source;
+    }
+
+    ResultNodes brought(const Step& step, const std::string& name, VolumeUse use, const ResultNodes& beside) {
+        return builder_.bring(step, open(step, name, use), graph_.inputs_.original->header, beside);
+    }
+
+    /// Null if the step has none. Of the two volumes, one that missed some steps which change the grid follows them.
+    NodeRef second_input(const Invocation& invocation, ResultNodes& input) {
+        const Step& step = invocation.step();
+        const auto parameter = std::ranges::find_if(step.parameters, [](const Parameter& own) {
+            const auto* type = std::get_if<NameType>(&own.type);
+            return type != nullptr && type->use == VolumeUse::second_input;
+        });
+        if (parameter == step.parameters.end()) return nullptr;
+        const auto* name = invocation.find<std::string>(parameter->name);
+        if (name == nullptr) return parameter->supplied_by == scan_input ? input.scan : nullptr;
+
+        const ResultNodes* known = kept(*name);
+        ResultNodes other = known != nullptr ? *known : brought(step, *name, VolumeUse::second_input, input);
+        const auto grid_of = [](const ResultNodes& result) { return result.volume->header().grid; };
+        if (!is_same_grid(grid_of(other), grid_of(input))) {
+            if (begins_with(input.grid_steps, other.grid_steps)) {
+                other = builder_.follow(other, std::span(input.grid_steps).subspan(other.grid_steps.size()));
+            } else if (begins_with(other.grid_steps, input.grid_steps)) {
+                input = builder_.follow(input, std::span(other.grid_steps).subspan(input.grid_steps.size()));
+            }
+        }
+        check_same_grid(grid_of(other), grid_of(input),
+                        fmt::format("In step {}, the voxels of '{}'", step.name, *name));
+        return other.volume->header().kind == Kind::intensity ? other.volume : other.shown;
+    }
+
+    /// The node that makes what a parameter leaves out, such as a model; null if there is none.
+    NodeRef object_for(Stage& stage) {
+        for (const Parameter& parameter : stage.invocation.step().parameters) {
+            if (parameter.made_by == nullptr || !stage.invocation.leaves_out(parameter)) continue;
+            const Invocation maker = parameter.made_by();
+            const auto earlier = std::find_if(earlier_.rbegin(), earlier_.rend(), [&](const Stage& own) {
+                return own.invocation.step().gives == maker.step().gives;
+            });
+            if (earlier != earlier_.rend()) return earlier->step;
+            const auto is_drawn_on = [&](const auto& entry) { return maker.draws_on(entry.first); };
+            if (std::ranges::any_of(graph_.inputs_.objects, is_drawn_on))
+                return stage.maker = step_node(maker, stage.input, nullptr, nullptr);
+        }
+        return nullptr;
+    }
+
+    /// With its context, and with objects in the place of the files and inputs that it takes whole.
+    Invocation bound(const Invocation& invocation) {
+        const Step& step = invocation.step();
+        Invocation own = without_names(invocation);
+        for (const Parameter& parameter : step.parameters) {
+            const auto* type = std::get_if<NameType>(&parameter.type);
+            const auto* name = invocation.find<std::string>(parameter.name);
+            const auto supplied = graph_.inputs_.objects.find(parameter.supplied_by);
+            if (type != nullptr && type->use != VolumeUse::second_input && name != nullptr) {
+                own.set(parameter.name, Object(open(step, *name, type->use)));
+            } else if (invocation.leaves_out(parameter) && supplied != graph_.inputs_.objects.end()) {
+                own.set(parameter.name, supplied->second);
+            }
+        }
+        if (!step.knows_earlier_steps) return own;
+        own.context.original_grid = graph_.inputs_.original->header.grid;
+        for (const Stage& stage : earlier_) {
+            if (stage.invocation.step().gives == DataType::volume)
+                own.context.earlier_steps.push_back(stage.invocation);
+        }
+        return own;
+    }
+
+    NodeRef step_node(const Invocation& invocation, const ResultNodes& input, const NodeRef& other,
+                      const NodeRef& object) {
+        const Invocation own = bound(invocation);
+        const bool gives_volume = own.step().gives == DataType::volume;
+        Node node{.key = {.operands = {input.volume, other, object, input.sample, input.unblended,
+                                       input.unblended ? input.unblended_sample : nullptr},
+                          .invocation = own},
+                  .other = other,
+                  .object = object,
+                  .is_step = true,
+                  .gives_volume = gives_volume};
+        node.planner = [own, takes_object = object != nullptr, warnings = std::exchange(file_warnings_, {})](
+                           const Header& header, const Header* second, const Object& given) {
+            Invocation completed = own;
+            if (!takes_object) completed.context.unblended = given;
+            for (const Parameter& parameter : own.step().parameters) {
+                if (takes_object && parameter.made_by != nullptr) completed.set(parameter.name, given);
+            }
+            Plan plan = completed.plan(header, second);
+            plan.warnings.insert(plan.warnings.begin(), warnings.begin(), warnings.end());
+            return plan;
+        };
+        const NodeRef known = builder_.find(node.key);
+        node.plan = known ? known->plan
+                          : node.planner(input.volume->header(), other ? &other->header() : nullptr,
+                                         object ? object->plan.stand_in : Object());
+
+        const Plan& plan = node.plan;
+        node.input = plan.stays_in_region || own.step().input_use != InputUse::anything ? input.shown : input.volume;
+        if (plan.uses_global_statistics || plan.expects_segmentation || !gives_volume) node.sample = input.sample;
+
+        if (plan.inspect_unblended != nullptr && input.unblended)
+            node.object = builder_.inspection(input, plan.inspect_unblended);
+        return builder_.add(std::move(node));
+    }
+
+    const Graph& graph_;
+    std::span<const Stage> earlier_;
+    NodeBuilder builder_;
+    /// Of the readers of the files that the next step names.
+    std::vector<std::string> file_warnings_;
+};
+
+Graph::Graph(Inputs inputs, Progress progress, std::shared_ptr<NodePool> pool)
+    : inputs_(std::move(inputs)), progress_{.should_stop = std::move(progress.should_stop)}, pool_(std::move(pool)) {
+    NodeBuilder builder(*pool_);
+    start_ = builder.start(inputs_.original);
+    start_nodes_ = std::move(builder.nodes);
+}
+
+void Graph::add(const Invocation& invocation) {
+    stages_.push_back(branch(stages_.size(), invocation));
+}
+
+Stage Graph::branch(std::size_t count, const Invocation& invocation) const {
+    return StageCompiler(*this, count).compile(invocation);
+}
+
+ResultNodes Graph::input_of(const Invocation& invocation) const {
+    return StageCompiler(*this, stages_.size()).input_of(invocation);
+}
+
+std::vector<NodeRef> Graph::nodes() const {
+    std::vector<NodeRef> all = start_nodes_;
+    for (const Stage& stage : stages_) all.insert(all.end(), stage.nodes.begin(), stage.nodes.end());
+    return all;
+}
+
+Graph compile(const Recipe& recipe, Inputs inputs, const Progress& progress) {
+    Graph graph(std::move(inputs), progress);
+    for (const Invocation& invocation : recipe) graph.add(invocation);
+    return graph;
+}
+
+}  // namespace voxwright

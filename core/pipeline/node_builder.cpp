@@ -1,0 +1,193 @@
+#include "core/pipeline/node_builder.hpp"
+
+#include "core/pipeline/regridding.hpp"
+#include "core/pipeline/sample.hpp"
+
+namespace voxwright {
+
+bool is_same_grid(const Grid& own, const Grid& scan) {
+    try {
+        check_same_grid(own, scan, "");
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+NodeRef NodeBuilder::add(Node node) {
+    const NodeRef known = find(node.key);
+    return nodes.emplace_back(known ? known : pool_.add(std::move(node)));
+}
+
+NodeRef NodeBuilder::read(const SourceRef& source, const Header& like) {
+    Header header = source->header;
+    header.grid = like.grid;
+    header.placement = like.placement;
+    header.original_size = like.original_size;
+    header.numbering = like.numbering;
+    return add({.key = {.source = source, .header = header}, .plan = {.output = header}});
+}
+
+NodeRef NodeBuilder::derive(Node::Key key, Node::Planner planner) {
+    if (const NodeRef known = find(key)) return nodes.emplace_back(known);
+    const NodeRef input = key.operands[0];
+    const NodeRef other = key.operands[1];
+    Plan plan = planner(input->header(), other ? &other->header() : nullptr, {});
+    return add({.key = std::move(key),
+                .input = input,
+                .other = other,
+                .planner = std::move(planner),
+                .plan = std::move(plan)});
+}
+
+NodeRef NodeBuilder::filled(const NodeRef& volume) {
+    if (!volume->header().region) return volume;
+    return derive({.operands = {volume}, .operation = "fill outside the region"},
+                  [](const Header& input, const Header*, const Object&) { return plan_region_fill(input); });
+}
+
+NodeRef NodeBuilder::flags_of(const NodeRef& volume, bool leaves_out_padding) {
+    return derive({.operands = {volume}, .operation = leaves_out_padding ? "sample without padding" : "sample"},
+                  [leaves_out_padding](const Header& input, const Header*, const Object&) {
+                      return plan_sample(input, leaves_out_padding ? input.sample.padding : std::nullopt);
+                  });
+}
+
+NodeRef NodeBuilder::narrowed(const ResultNodes& result, const NodeRef& mask, std::int32_t cleared) {
+    const NodeRef flags = result.sample ? result.sample : flags_of(result.volume, false);
+    return derive(
+        {.operands = {flags, mask}, .operation = fmt::format("clear the flags {}", cleared)},
+        [cleared](const Header& input, const Header*, const Object&) { return plan_narrowing(input, cleared); });
+}
+
+NodeRef NodeBuilder::inspection(const ResultNodes& result, Plan (*planner)(const Header&)) {
+    return add(
+        {.key = {.operands = {result.unblended, result.unblended_sample}, .operation = "inspect"},
+         .input = result.unblended,
+         .sample = result.unblended_sample,
+         .planner = [planner](const Header& input, const Header*, const Object&) { return planner(input); },
+         .plan = planner(result.unblended->header()),
+         .gives_volume = false,
+         // Right after its input, whose buffer the next filter may then overwrite.
+         .order = std::max(result.unblended->order, result.unblended_sample ? result.unblended_sample->order : 0)});
+}
+
+NodeRef NodeBuilder::repeat(const Invocation& invocation, const NodeRef& volume) {
+    if (!volume) return nullptr;
+    return derive({.operands = {volume}, .operation = "repeat", .invocation = invocation},
+                  [invocation](Header input, const Header*, const Object&) {
+                      input.appearance = Appearance::unknown;
+                      Plan plan = invocation.plan(input);
+                      // The step itself has told of these.
+                      plan.warnings.clear();
+                      return plan;
+                  });
+}
+
+void NodeBuilder::set_volume(ResultNodes& result, const NodeRef& volume) {
+    result.volume = volume;
+    result.shown = filled(volume);
+    if (volume->header().kind == Kind::intensity) result.reference_image = result.shown;
+}
+
+ResultNodes NodeBuilder::start(const NodeRef& volume) {
+    ResultNodes result;
+    if (volume->header().kind == Kind::intensity) {
+        if (volume->header().sample.padding) result.sample = flags_of(volume, true);
+        result.scan = volume;
+    }
+    set_volume(result, volume);
+    return result;
+}
+
+NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original) {
+    const auto planner = [&step, source, lies_on_original](const Header& input, const Header*, const Object&) {
+        Plan plan;
+        name_step_in(step, plan.warnings, [&] { plan = plan_regridding(source, input, lies_on_original); });
+        Header& output = plan.output;
+        output.region.reset();
+        output.fraction_before_dropping.reset();
+        output.sample = source->header.sample;
+        output.quantity = source->header.quantity;
+        output.is_signed = source->header.is_signed;
+        plan.sweep = [&step, own = plan.sweep](Sweep& sweep) {
+            name_step_in(step, sweep.warnings, [&] { own(sweep); });
+        };
+        return plan;
+    };
+    return derive({.operands = {like}, .source = source, .operation = "regrid"}, planner);
+}
+
+ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const Header& original,
+                               const ResultNodes& beside) {
+    const Header& file = source->header;
+    const bool lies_on_original = is_same_grid(file.grid, original.grid);
+    ResultNodes result;
+    if (is_same_grid(file.grid, beside.volume->header().grid)) {
+        result = start(read(source, beside.volume->header()));
+    } else if (lies_on_original && (is_interpolated(file) || file.kind != Kind::intensity)) {
+        result = follow(start(read(source, original)), beside.grid_steps);
+    } else {
+        result = start(regridded(step, source, beside.volume, lies_on_original));
+    }
+    result.scan = beside.scan;
+    result.grid_steps = beside.grid_steps;
+    if (!result.reference_image) result.reference_image = beside.reference_image;
+    // Whatever it holds, it says nothing about the original.
+    result.is_segmented = true;
+    return result;
+}
+
+void NodeBuilder::follow_companions(ResultNodes& result, const Invocation& grid_step) {
+    for (NodeRef* companion : {&result.sample, &result.reference_image, &result.scan})
+        *companion = repeat(grid_step, *companion);
+    result.grid_steps.push_back(grid_step);
+}
+
+ResultNodes NodeBuilder::follow(ResultNodes result, std::span<const Invocation> grid_steps) {
+    for (const Invocation& grid_step : grid_steps) {
+        follow_companions(result, grid_step);
+        set_volume(result, repeat(grid_step, result.volume));
+    }
+    return result;
+}
+
+void NodeBuilder::trace_unblended(ResultNodes& result, const Node& step, const Invocation& invocation) {
+    const Header& before = result.volume->header();
+    const Plan& plan = step.plan;
+    const bool are_intensities = before.kind == Kind::intensity && plan.output.kind == Kind::intensity;
+    const bool blends =
+        plan.halo.value_or(Index3{}) != Index3{} || plan.output.placement.scale != before.placement.scale;
+    if (!are_intensities || plan.output.quantity != before.quantity) {
+        // A step that only maps values, as invert does, maps the unblended ones alike.
+        const bool maps_values = are_intensities && !blends && plan.in_place && !step.other;
+        result.unblended = maps_values ? repeat(invocation, result.unblended) : nullptr;
+    } else if (blends && !result.unblended) {
+        result.unblended = result.volume;
+        result.unblended_sample = result.sample;
+    }
+}
+
+ResultNodes NodeBuilder::result_of(const NodeRef& step, const Invocation& invocation, ResultNodes input) {
+    const Plan& plan = step->plan;
+    const Header before = input.volume->header();
+    ResultNodes result = std::move(input);
+    trace_unblended(result, *step, invocation);
+    result.is_segmented |= before.kind == Kind::intensity && plan.output.kind != Kind::intensity &&
+                           !plan.expects_segmentation && !plan.expects_mask;
+    if (plan.output.grid != before.grid) follow_companions(result, invocation);
+
+    NodeRef volume = step;
+    const bool is_confined = plan.confinement == Confinement::to_sample ||
+                             (plan.confinement == Confinement::to_mask && plan.output.sample.is_masked);
+    if (is_confined && result.sample) {
+        volume = derive({.operands = {step, result.sample}, .operation = "confine to the sample"},
+                        [confinement = plan.confinement](const Header& own, const Header*, const Object&) {
+                            return plan_confinement(own, confinement);
+                        });
+    }
+    set_volume(result, volume);
+    return result;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,178 @@
+#include "core/pipeline/regridding.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/formats.hpp"
+#include "core/pipeline/volume_loading.hpp"
+
+namespace voxwright {
+namespace {
+
+/// The `Mapping` of regrid.cl.
+struct Mapping {
+    std::array<float, 3> origin;
+    std::array<std::array<float, 3>, 3> steps;
+};
+
+using IndexMap = std::function<Vector3(const Vector3&)>;
+
+/// From the input's indices to the file's: by patient space if both state it, and else voxel for voxel.
+IndexMap map_between(const Header& input, const VolumeSource& source, bool lies_on_original) {
+    const Grid& file = source.header.grid;
+    if (input.grid.oriented && file.oriented && !lies_on_original)
+        return [=](const Vector3& index) { return file.index_of(input.grid.position_of(index)); };
+    if (file.size == input.grid.size && !lies_on_original) return [](const Vector3& index) { return index; };
+    const Header whole = input.numbered();
+    const Index3 size = input.numbering ? whole.grid.size : input.original_grid().size;
+    if (file.size != size) {
+        throw Error("'{}' has {} voxels and the scan has {}; unless both state a patient space, they must be equal",
+                    source.name, describe(file.size), describe(size));
+    }
+    return [own = input.placement, numbering = input.numbering](const Vector3& index) {
+        const Vector3 original = own.to_original(index);
+        return numbering ? numbering->placement.from_original(original) : original;
+    };
+}
+
+Mapping as_mapping(const IndexMap& map) {
+    Mapping mapping{};
+    for (int axis = 0; axis < 3; ++axis) {
+        Vector3 unit{};
+        unit[axis] = 1;
+        const Vector3 step = map(unit) - map({});
+        mapping.origin.at(axis) = static_cast<float>(map({})[axis]);
+        std::ranges::transform(as_array(step), mapping.steps.at(axis).begin(),
+                               [](double part) { return static_cast<float>(part); });
+    }
+    return mapping;
+}
+
+/// The file's slices, at least one of its `depth`, that some slices of a grid of `size` may fall in.
+Slices slices_under(const IndexMap& map, const Index3& size, const Slices& slices, std::int64_t depth) {
+    std::array<std::int64_t, 8> corners{};
+    for (int corner = 0; corner < 8; ++corner) {
+        const double z = map(centre_of(
+            {(corner & 1) * size[0], (corner >> 1 & 1) * size[1], corner < 4 ? slices.first : slices.end()}))[2];
+        corners.at(corner) = std::llround(std::clamp(z, 0.0, static_cast<double>(depth - 1)));
+    }
+    const auto [first, last] = std::ranges::minmax(corners);
+    return Slices{first, last - first + 1}.widened(1, 1).within({0, depth});
+}
+
+/// A clause unless each voxel of the input is a voxel of the file.
+std::optional<std::string> regridding_warning(const Header& input, const IndexMap& map) {
+    const Vector3 low = map({});
+    bool is_on_voxels =
+        std::abs(std::abs(dot(map({1, 0, 0}) - low, cross(map({0, 1, 0}) - low, map({0, 0, 1}) - low))) - 1) < 1e-3;
+    for (int corner = 0; corner < 8; ++corner) {
+        Index3 voxel{};
+        for (int axis = 0; axis < 3; ++axis) voxel[axis] = (corner >> axis & 1) * (input.grid.size[axis] - 1);
+        const Vector3 index = map(centre_of(voxel));
+        for (const double part : as_array(index)) is_on_voxels &= std::abs(part - std::round(part)) < 0.1;
+    }
+    return is_on_voxels ? std::nullopt : std::optional("the labels were regridded, by the nearest voxel");
+}
+
+/// The share of the labelled voxels that lie outside the scan.
+double share_outside(Reader& labels, const Grid& scan, const Progress& progress) {
+    const Header& header = labels.header();
+    const Index3& size = header.grid.size;
+    const auto is_outside = [&](const Index3& voxel) {
+        return !scan.voxel_nearest(scan.index_of(header.grid.position_of(centre_of(voxel))));
+    };
+    bool reaches_out = false;
+    for (int corner = 0; corner < 8; ++corner)
+        reaches_out |=
+            is_outside({(corner & 1) * (size[0] - 1), (corner >> 1 & 1) * (size[1] - 1), corner / 4 * (size[2] - 1)});
+    if (!reaches_out) return 0;
+    double labelled = 0;
+    double outside = 0;
+    for_each_slab(header, progress, [&](std::int64_t first, std::span<std::byte> slices) {
+        labels.read(first, slices);
+        with_type(header.type, [&]<typename T>(T) {
+            for (std::int64_t offset = offset_of({0, 0, first}, size); const T label : voxels_in<T>(slices)) {
+                labelled += label > 0 ? 1 : 0;
+                outside += label > 0 && is_outside(voxel_at(offset, size)) ? 1 : 0;
+                ++offset;
+            }
+        });
+    });
+    return outside / std::max(labelled, 1.0);
+}
+
+/// A clause if labels are lost beyond the scan.
+std::optional<std::string> outside_warning(Reader& labels, const Header& input, const Progress& progress) {
+    const Header& header = labels.header();
+    if (!header.grid.oriented || !input.grid.oriented || input.numbering) return std::nullopt;
+    const double share = share_outside(labels, input.original_grid(), progress);
+    if (share == 0) return std::nullopt;
+    if (share == 1) return "the labels lie wholly outside the scan";
+    return fmt::format("{:.3g}% of the labelled voxels lie outside the scan, and are left out", 100 * share);
+}
+
+/// A clause if some of the input's voxels get no value.
+std::optional<std::string> coverage_warning(const VolumeSource& source, const Header& input, const IndexMap& map) {
+    for (int corner = 0; corner < 8; ++corner) {
+        Index3 voxel{};
+        for (int axis = 0; axis < 3; ++axis) voxel[axis] = (corner >> axis & 1) * (input.grid.size[axis] - 1);
+        if (!source.header.grid.voxel_nearest(map(centre_of(voxel))))
+            return fmt::format("'{}' does not cover the whole scan, and counts as 0 beyond its edge", source.name);
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+bool is_interpolated(const Header& file) {
+    return file.kind == Kind::intensity &&
+           (file.states_kind || (file.appearance != Appearance::labels && file.appearance != Appearance::two_values));
+}
+
+Plan plan_regridding(const SourceRef& source, const Header& input, bool lies_on_original) {
+    const Header& file = source->header;
+    const bool is_linear = is_interpolated(file);
+    const IndexMap map = map_between(input, *source, lies_on_original);
+    Plan plan{.output = input};
+    Header& output = plan.output;
+    output.type = file.type == VoxelType::float32 && !is_linear ? VoxelType::uint32 : file.type;
+    output.kind = file.kind;
+    output.states_kind = file.states_kind;
+    output.appearance = file.appearance;
+    output.names = file.names;
+    if (const auto warning = is_linear ? coverage_warning(*source, input, map) : regridding_warning(input, map))
+        plan.warnings.push_back(*warning);
+
+    const auto needed = [map, size = input.grid.size, depth = file.grid.size[2]](const Slices& slices) {
+        return slices_under(map, size, slices, depth);
+    };
+    plan.scratch_bytes = [file, whole = input.grid.size[2], needed](const Device&, const Index3& size) {
+        Header part = file;
+        if (size[2] < whole) part.grid.size[2] = needed({(whole - size[2]) / 2, size[2]}).count;
+        return device_bytes(part);
+    };
+    plan.resources = {.overlap = 1, .passes = 1};
+    plan.sweep = [source, is_linear, lies_on_original, mapping = as_mapping(map), needed](Sweep& sweep) {
+        Device& device = sweep.device;
+        if (!is_linear && !lies_on_original) {
+            const Progress checks{.should_stop = device.progress().should_stop};
+            if (const auto warning = outside_warning(*source->reader, sweep.input.header, checks))
+                sweep.warnings.push_back(*warning);
+        }
+        const Slabs voxels = load_beside(sweep.input, source->reader);
+        sweep.output.fill_from(voxels, needed, [&](const Slab& slab, const Block& block, const Block& result) {
+            const std::int64_t stretches = result.padded_voxels() / 16;
+            const std::array first_slices{narrow(block.box.origin[2]), narrow(slab.first)};
+            device.launch_each(
+                Program{{"labels/regrid.cl"}}
+                    .define("INPUT", block.type)
+                    .define("OUTPUT", result.type)
+                    .define("LANES", 16),
+                is_linear ? "regrid_linearly" : "regrid", stretches,
+                {block.buffer, block.shape(), mapping, first_slices, result.buffer, result.shape(), stretches});
+        });
+    };
+    return plan;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/pipeline/source.hpp"
+#include "core/pipeline/step.hpp"
+
+namespace voxwright {
+
+/// Plans to resample a file onto the grid of the step's input, whose voxels it does not use: linearly if the file holds
+/// intensities, and else by the nearest voxel. The grids meet in patient space if both state it, unless the file
+/// `lies_on_original` voxel for voxel. Beyond the file, the result is 0. Errors and warnings are clauses.
+Plan plan_regridding(const SourceRef& source, const Header& input, bool lies_on_original = false);
+
+/// Whether resampling may blend its values, since they are neither labels nor a mask.
+bool is_interpolated(const Header& file);
+
+}  // namespace voxwright

@@ -1,0 +1,70 @@
+#include "core/pipeline/source.hpp"
+
+#include <algorithm>
+
+#include "core/io/formats.hpp"
+#include "core/pipeline/input_kind.hpp"
+
+namespace voxwright {
+namespace {
+
+class MemoryReader : public Reader {
+public:
+    explicit MemoryReader(const Volume& volume) : volume_(volume) {}
+
+    [[nodiscard]] const Header& header() const override { return volume_.header(); }
+    void read(std::int64_t first, std::span<std::byte> slices) override {
+        std::ranges::copy(volume_.bytes().subspan(first * header().slice_bytes(), slices.size()), slices.begin());
+    }
+
+private:
+    const Volume& volume_;
+};
+
+bool is_unchanged(const VolumeSource& source) {
+    try {
+        source.reader->check_unchanged();
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+SourceRef source_of(std::shared_ptr<Reader> reader, std::string name) {
+    Header header = reader->header();
+    return std::make_shared<VolumeSource>(VolumeSource{std::move(name), std::move(header), std::move(reader)});
+}
+
+SourceRef source_of(const DeviceVolume& volume) {
+    return std::make_shared<VolumeSource>(VolumeSource{.header = volume.header, .resident = volume.block});
+}
+
+std::shared_ptr<Reader> reader_in_memory(const Volume& volume) {
+    return std::make_shared<MemoryReader>(volume);
+}
+
+SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions& options, const Progress& progress) {
+    OpenOptions own = options;
+    own.is_strokes = use == VolumeUse::strokes;
+    std::shared_ptr<Reader> reader = open_volume(name, progress, own);
+    if (use == VolumeUse::strokes) return source_of(reader, name);
+    Header header = inspected_header(*reader, progress);
+    if (use == VolumeUse::labels && header.kind == Kind::intensity && header.appearance != Appearance::grey_scan) {
+        // Readers round and interpolate intensities, but not labels.
+        own.is_labels = true;
+        reader = open_volume(name, progress, own);
+        header = reader->header();
+        header.kind = Kind::labels;
+    }
+    return std::make_shared<VolumeSource>(VolumeSource{name, std::move(header), std::move(reader)});
+}
+
+SourceRef SourceFiles::open(const std::string& name, VolumeUse use, const Progress& progress) {
+    SourceRef& source = opened_[{name, use == VolumeUse::input ? VolumeUse::second_input : use}];
+    if (!source || !is_unchanged(*source)) source = open_source(name, use, options_, progress);
+    return source;
+}
+
+}  // namespace voxwright

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+
+#include "core/compute/block.hpp"
+#include "core/io/format.hpp"
+#include "core/pipeline/parameter.hpp"
+
+namespace voxwright {
+
+/// A volume that a recipe reads. It is immutable, so its address tells it from any other state of the same file.
+struct VolumeSource {
+    /// For messages.
+    std::string name;
+    /// The reader's, with what is known of the voxels' kind.
+    Header header;
+    /// Null if the voxels are on the device already.
+    std::shared_ptr<Reader> reader;
+    Block resident;
+};
+using SourceRef = std::shared_ptr<const VolumeSource>;
+
+SourceRef source_of(std::shared_ptr<Reader> reader, std::string name = "");
+SourceRef source_of(const DeviceVolume& volume);
+/// The volume must outlive the reader.
+std::shared_ptr<Reader> reader_in_memory(const Volume& volume);
+
+/// Opens a file that a step names, and looks at what its values are.
+SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions& options,
+                      const Progress& progress = {});
+
+/// The files that steps name. Each is opened once, and again when it has changed on disk.
+class SourceFiles {
+public:
+    /// Of the options, it takes only those that hold for every file.
+    explicit SourceFiles(const OpenOptions& options = {})
+        : options_{.regrids = options.regrids, .allows_outside = options.allows_outside} {}
+
+    SourceRef open(const std::string& name, VolumeUse use, const Progress& progress);
+
+private:
+    OpenOptions options_;
+    std::map<std::pair<std::string, VolumeUse>, SourceRef> opened_;
+};
+
+/// The name by which steps take the recipe's own input.
+inline constexpr const char* original_name = "input";
+
+/// All that a recipe may draw on.
+struct Inputs {
+    SourceRef original;
+    /// By id. A step that names one gets it, and not a file of that name.
+    std::map<std::string, SourceRef> volumes;
+    /// For the parameters that are `supplied_by` them.
+    std::map<std::string, Object, std::less<>> objects;
+    std::shared_ptr<SourceFiles> files = std::make_shared<SourceFiles>();
+};
+
+}  // namespace voxwright

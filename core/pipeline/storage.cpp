@@ -1,0 +1,44 @@
+#include "core/pipeline/storage.hpp"
+
+#include "core/pipeline/volume_loading.hpp"
+
+namespace voxwright {
+
+Held DeviceStorage::hold(DeviceVolume volume) const {
+    Header header = volume.header;
+    return std::make_shared<HeldVolume>(HeldVolume{std::move(header), Slabs(device_, std::move(volume))});
+}
+
+DeviceVolume DeviceStorage::input_of(const Operands& operands) {
+    DeviceVolume input{operands.input->header, voxels_of(*operands.input).whole()};
+    if (operands.sample) input.sample = voxels_of(*operands.sample).whole();
+    return input;
+}
+
+Held DeviceStorage::read(const VolumeSource& source, const Header& header) {
+    const Progress progress = device_.progress();
+    return hold({header, source.reader ? load_volume(device_, *source.reader, progress).block : source.resident});
+}
+
+Held DeviceStorage::run(const Plan& plan, Operands operands, bool is_step, StepReport& report) {
+    DeviceVolume input = input_of(operands);
+    operands.input.reset();
+    const Block* other = operands.other ? &voxels_of(*operands.other).whole() : nullptr;
+    StepResult result = is_step && repeats_ > 0
+                            ? time_step(device_, plan, std::move(input), repeats_, other)
+                            : run_step(device_, plan, std::move(input), other, operands.global_statistics);
+    report = std::move(result.report);
+    return hold(std::move(result.volume));
+}
+
+StepReport DeviceStorage::inspect(const Plan& plan, const Operands& operands, bool is_step) {
+    Slabs input(device_, input_of(operands));
+    input.global_statistics = operands.global_statistics;
+    return median_report(is_step ? repeats_ : 0, [&] {
+        device_.progress().check();
+        Slabs output = input;
+        return sweep_step(plan, input, output, operands.other ? &voxels_of(*operands.other) : nullptr);
+    });
+}
+
+}  // namespace voxwright

@@ -1,0 +1,49 @@
+#include "filters/segmentation/material_range.hpp"
+
+#include <cmath>
+
+#include "core/compute/reduce.hpp"
+#include "filters/segmentation/histogram_modes.hpp"
+
+namespace voxwright {
+namespace {
+
+ValueRange material_range(const Histogram& histogram, bool has_declared_padding) {
+    ValueRange range{-HUGE_VAL, HUGE_VAL};
+    const std::vector<Bin> all = bins_in_use(histogram);
+    if (all.empty()) return range;
+    const std::vector<Bin> materials = material_bins(histogram);
+    const double low = histogram.edge(static_cast<std::size_t>(materials.front().place));
+    const double high = histogram.edge(static_cast<std::size_t>(materials.back().place) + 1);
+    // Declared padding is not in the histogram, and may lie on either side.
+    if (has_declared_padding || materials.front().place != all.front().place) range.low = low;
+    if (has_declared_padding || materials.back().place != all.back().place) range.high = high;
+    return range;
+}
+
+}  // namespace
+
+Plan plan_material_range(const Header& unblended) {
+    return {.output = unblended,
+            .scratch_bytes = histogram_scratch_bytes,
+            .sweep =
+                [](Sweep& sweep) {
+                    sweep.result = Object::of(
+                        material_range(fine_histogram(sweep.input), sweep.input.header.sample.padding.has_value()));
+                },
+            .uses_global_statistics = true};
+}
+
+Histogram material_histogram(const Slabs& input, const Object& unblended) {
+    const Histogram whole = fine_histogram(input);
+    const auto range = unblended.as<ValueRange>();
+    if (!range) return whole;
+    Histogram within = whole;
+    for (std::size_t bin = 0; bin < within.counts.size(); ++bin) {
+        if (within.edge(bin + 1) <= range->low || within.edge(bin) >= range->high) within.counts[bin] = 0;
+    }
+    // A filter may move all values, as a wide erosion does.
+    return bins_in_use(within).size() >= 2 ? within : whole;
+}
+
+}  // namespace voxwright
