@@ -25,15 +25,14 @@ std::shared_ptr<const TrainingSet> training_set_of(const Invocation& given, cons
     if (!file) throw UsageError("labels=FILE is missing; it holds the strokes");
     const std::string subject = fmt::format("The strokes in '{}'", file->name);
     const Grid grid = given.context.original_grid.value_or(input.grid);
-    check_same_grid(file->header.grid, grid, subject);
-    return std::make_shared<TrainingSet>(TrainingSet{[=] { return read_strokes(*file->reader, grid, subject); }});
+    return std::make_shared<TrainingSet>(training_set(read_strokes(*file->reader, grid, subject)));
 }
 
 void train(Sweep& sweep, const Invocation& given, const TrainingSet& set) {
     Trainer trainer = set.earlier_scans.value_or(Trainer(training_of(given, set)));
     Slabs scan = sweep.input;
     if (set.lies_on_input) scan.header.original_size.reset();
-    trainer.add_scan(scan, set.strokes());
+    trainer.add_scan(scan, *set.strokes());
     sweep.findings["samples"] = {static_cast<double>(trainer.sample_count())};
     Model model;
     if (!set.has_later_scans) {
@@ -88,6 +87,10 @@ const Step train_step{
     .gives = DataType::model,
     .knows_earlier_steps = true,
 };
+
+TrainingSet training_set(NamedStrokes strokes) {
+    return {[shared = std::make_shared<const NamedStrokes>(std::move(strokes))] { return shared; }};
+}
 
 Invocation training_step(const Training& training) {
     Invocation step(train_step);

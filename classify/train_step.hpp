@@ -14,7 +14,7 @@ inline constexpr const char* strokes_input = "strokes";
 /// What the step `train` learns from.
 struct TrainingSet {
     /// On the original's grid. It is called only when the step runs.
-    std::function<NamedStrokes()> strokes;
+    std::function<std::shared_ptr<const NamedStrokes>()> strokes;
     /// They lie on the grid of the step's input instead.
     bool lies_on_input = false;
     /// The class that yields 0, unless the step names one.
@@ -26,6 +26,9 @@ struct TrainingSet {
     std::optional<Trainer> earlier_scans;
     bool has_later_scans = false;
 };
+
+/// With strokes that are at hand.
+TrainingSet training_set(NamedStrokes strokes);
 
 struct TrainedModel {
     /// It is empty if further scans follow.

@@ -176,12 +176,12 @@ std::shared_ptr<const TrainedModel> Evaluator::transferable_model(const Evaluati
         if (!trained) continue;
         const Model& model = trained->model;
         if (!model.belongs_to_one_scan()) return trained;
-        const NamedStrokes strokes{(trained->trainer ? trained->trainer->strokes() : model.strokes).painted,
-                                   model.names};
+        TrainingSet set =
+            training_set({(trained->trainer ? trained->trainer->strokes() : model.strokes).painted, model.names});
+        set.lies_on_input = true;
+        set.background = model.background;
         Invocation step = training_step({.is_transferable = true});
-        step.set("labels",
-                 Object::of(TrainingSet{
-                     .strokes = [strokes] { return strokes; }, .lies_on_input = true, .background = model.background}));
+        step.set("labels", Object::of(std::move(set)));
         step.set("from", stage.invocation.value("from"));
         const Stage branch = evaluation.graph.branch(i, step);
         run(evaluation, {.results = {branch.step}}, progress);

@@ -37,14 +37,13 @@ Object train_on_scans(std::span<const PaintedInput> scans, Recipe recipe, Traini
     for (const PaintedInput& painted : scans) {
         const std::string& name = painted.strokes->name;
         const std::string subject = name.empty() ? "The strokes" : fmt::format("The strokes in '{}'", name);
-        const NamedStrokes strokes =
-            read_strokes(*painted.strokes->reader, painted.scan.sources.original->header.grid, subject);
+        TrainingSet set =
+            training_set(read_strokes(*painted.strokes->reader, painted.scan.sources.original->header.grid, subject));
+        if (trained) set.earlier_scans = trained.as<TrainedModel>()->trainer;
+        set.has_later_scans = &painted != &scans.back();
         Input input = painted.scan;
         pass_on_warnings(name, painted.strokes->header, input.warnings);
-        input.sources.objects[strokes_input] =
-            Object::of(TrainingSet{.strokes = [strokes] { return strokes; },
-                                   .earlier_scans = trained ? trained.as<TrainedModel>()->trainer : std::nullopt,
-                                   .has_later_scans = &painted != &scans.back()});
+        input.sources.objects[strokes_input] = Object::of(std::move(set));
         trained = run_scan(input, recipe).result;
     }
     return trained;

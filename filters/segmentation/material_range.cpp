@@ -35,7 +35,7 @@ Plan plan_material_range(const Header& unblended) {
 }
 
 Histogram material_histogram(const Slabs& input, const Object& unblended) {
-    const Histogram whole = fine_histogram(input);
+    Histogram whole = fine_histogram(input);
     const auto range = unblended.as<ValueRange>();
     if (!range) return whole;
     Histogram within = whole;

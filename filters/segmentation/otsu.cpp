@@ -1,5 +1,6 @@
 #include "core/compute/reduce.hpp"
 #include "core/error.hpp"
+#include "filters/segmentation/histogram_modes.hpp"
 #include "filters/segmentation/intervals.hpp"
 #include "filters/segmentation/levels.hpp"
 #include "filters/segmentation/masks.hpp"
@@ -17,6 +18,16 @@ void part_at(Device& device, const Block& input, const Numbers& thresholds, cons
 
 /// A clause if the threshold only parts a clipped end from a peak that may be two materials.
 std::optional<std::string> fringe_warning(const Histogram& histogram, VoxelType type, double threshold) {
+    // Finding the peaks takes as long as the rest of the step on a GPU, and a fringe is a minority.
+    double total = 0;
+    double below = 0;
+    for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
+        total += histogram.counts[bin];
+        if (histogram.edge(bin) <= threshold) below = total;
+    }
+    const bool is_above = below > total / 2;
+    if (std::min(below, total - below) > 0.3 * total || !ends_in_spike(bins_in_use(histogram), is_above))
+        return std::nullopt;
     const Peaks peaks = find_peaks(histogram, type);
     if (!peaks.has_third_material || threshold < peaks.values[0] || threshold > peaks.values[1]) return std::nullopt;
     return fmt::format(

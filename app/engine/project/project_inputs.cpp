@@ -12,7 +12,8 @@ Inputs ProjectInputs::of(const Project& project, const SourceRef& original) {
     if (strokes != strokes_) {
         TrainingSet set{.strokes =
                             [strokes] {
-                                return NamedStrokes{flatten(strokes.strokes, strokes.size), strokes.classes};
+                                return std::make_shared<const NamedStrokes>(
+                                    NamedStrokes{flatten(strokes.strokes, strokes.size), strokes.classes});
                             },
                         .background = project.background()};
         if (strokes.kept) {

@@ -212,7 +212,7 @@ TEST_F(Streaming, TrainingGivesTheSameLabels) {
         for (const auto& [x, label] : {std::pair{1, 1}, {16, 2}, {34, 3}})
             strokes.painted.push_back({offset_of({x, 24, z}, size), static_cast<std::uint8_t>(label)});
     }
-    objects_[strokes_input] = Object::of(TrainingSet{[&] { return strokes; }});
+    objects_[strokes_input] = Object::of(training_set(strokes));
     for (const char* train : {"train:rounds=8,position=true", "train:rounds=8"}) {
         expect_same_however_cut(phantom(), steps({"median", train, "classify"}), true, {{1, 7}, {3, 9}});
     }
