@@ -115,7 +115,9 @@ void Computation::record(const RunReport& report) {
 void Computation::cross_validate(const Object& model, Json& entry) {
     const auto trained = model.as<TrainedModel>();
     if (!options_.folds || !trained) return;
-    const Trainer& trainer = trained->trainer.value();
+    const std::optional<Trainer>& own_trainer = trained->trainer;
+    if (!own_trainer) return;
+    const Trainer& trainer = *own_trainer;
     double right = 0;
     for (const ClassAccuracy& own :
          trainer.cross_validate(*options_.folds, ProgressLine(options_, "Validating").progress())) {

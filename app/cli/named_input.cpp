@@ -60,9 +60,11 @@ Recipe measuring(const Recipe& steps, const Options& options) {
 }
 
 CompiledRun compile_run(const Options& options, const Input& input, const Recipe& recipe) {
-    std::optional<CompiledRun> compiled;
-    naming_file(input.name(), [&] { compiled.emplace(input, recipe, ProgressLine(options, "Inspecting").progress()); });
-    return std::move(compiled).value();
+    std::unique_ptr<CompiledRun> compiled;
+    naming_file(input.name(), [&] {
+        compiled = std::make_unique<CompiledRun>(input, recipe, ProgressLine(options, "Inspecting").progress());
+    });
+    return std::move(*compiled);
 }
 
 }  // namespace voxwright::cli

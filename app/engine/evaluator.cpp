@@ -176,8 +176,8 @@ std::shared_ptr<const TrainedModel> Evaluator::transferable_model(const Evaluati
         if (!trained) continue;
         const Model& model = trained->model;
         if (!model.belongs_to_one_scan()) return trained;
-        TrainingSet set =
-            training_set({(trained->trainer ? trained->trainer->strokes() : model.strokes).painted, model.names});
+        const std::optional<Trainer>& trainer = trained->trainer;
+        TrainingSet set = training_set({(trainer ? trainer->strokes() : model.strokes).painted, model.names});
         set.lies_on_input = true;
         set.background = model.background;
         Invocation step = training_step({.is_transferable = true});

@@ -131,12 +131,7 @@ public:
         const bool refuses = now_refuses_labels(invocation) || may_merge_labels(invocation, input.highest_label);
         const bool blends =
             invocation.step().on_labels.effect == Effect::adapts || (refuses && output.volume.kind == Kind::intensity);
-        const auto* with = invocation.find<std::string>("with");
-        std::optional<Traced> other = traced(with);
-        if (with != nullptr && !other) other = {FormerVolume::of_file(*with, {}, true)};
-        if (other && other->volume.background != 0) note(background_is_zero);
-        const bool converts_other =
-            refuses && other && (other->volume.kind == Kind::labels || other->volume.looks_like_labels);
+        const bool converts_other = takes_other_labels(invocation) && refuses;
         const bool converts_input = (refuses && input.kind == Kind::labels) || (blends && input.looks_like_labels);
         if (converts_input || converts_other) {
             const Value name = converts_other ? Value(fmt::format("values-{}", origin + 1)) : Value();
@@ -177,6 +172,16 @@ private:
     [[nodiscard]] std::optional<Traced> traced(const std::string* name) const {
         const auto found = name != nullptr ? kept_.find(*name) : kept_.end();
         return found != kept_.end() ? std::optional(found->second) : std::nullopt;
+    }
+
+    /// Whether its second volume is labels, or looks like them.
+    bool takes_other_labels(const Invocation& invocation) {
+        const auto* with = invocation.find<std::string>("with");
+        if (with == nullptr) return false;
+        const std::optional<Traced> kept = traced(with);
+        const FormerVolume other = kept ? kept->volume : FormerVolume::of_file(*with, {}, true);
+        if (other.background != 0) note(background_is_zero);
+        return other.kind == Kind::labels || other.looks_like_labels;
     }
 
     /// It may change a model, too.

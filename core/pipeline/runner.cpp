@@ -76,7 +76,7 @@ StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const 
 }
 
 StepReport median_report(int repeats, const std::function<StepReport()>& work) {
-    const StepReport first = work();
+    StepReport first = work();
     if (repeats == 0) return first;
     std::vector<StepReport> reports(repeats);
     std::vector<double> times;

@@ -118,14 +118,13 @@ const std::string& Invocation::word(const std::string& name) const {
     return std::get<std::string>(value(name));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a step that is run for another has no such parameter of the same kind
 bool Invocation::draws_on(std::string_view input) const {
-    for (const Parameter& parameter : step_->parameters) {
-        if (!leaves_out(parameter)) continue;
-        if (parameter.supplied_by == input || (parameter.made_by != nullptr && parameter.made_by().draws_on(input)))
-            return true;
-    }
-    return false;
+    const auto is_supplied = [&](const Parameter& parameter) { return parameter.supplied_by == input; };
+    return std::ranges::any_of(step_->parameters, [&](const Parameter& parameter) {
+        const bool has_supplied_maker =
+            parameter.made_by != nullptr && std::ranges::any_of(parameter.made_by().step().parameters, is_supplied);
+        return leaves_out(parameter) && (is_supplied(parameter) || has_supplied_maker);
+    });
 }
 
 Box Invocation::box(const Index3& size) const {

@@ -1,5 +1,7 @@
 #include "core/pipeline/storage.hpp"
 
+#include <stdexcept>
+
 #include "core/pipeline/volume_loading.hpp"
 
 namespace voxwright {
@@ -13,6 +15,11 @@ DeviceVolume DeviceStorage::input_of(const Operands& operands) {
     DeviceVolume input{operands.input->header, voxels_of(*operands.input).whole()};
     if (operands.sample) input.sample = voxels_of(*operands.sample).whole();
     return input;
+}
+
+const Slabs& DeviceStorage::voxels_of(HeldVolume& volume) {
+    if (!volume.stored) throw std::logic_error("A whole volume is always stored.");
+    return *volume.stored;
 }
 
 Held DeviceStorage::read(const VolumeSource& source, const Header& header) {

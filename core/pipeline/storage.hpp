@@ -47,7 +47,7 @@ public:
     Held read(const VolumeSource& source, const Header& header) override;
     Held run(const Plan& plan, Operands operands, bool is_step, StepReport& report) override;
     StepReport inspect(const Plan& plan, const Operands& operands, bool is_step) override;
-    const Slabs& voxels_of(HeldVolume& volume) override { return volume.stored.value(); }
+    const Slabs& voxels_of(HeldVolume& volume) override;
 
 private:
     [[nodiscard]] Held hold(DeviceVolume volume) const;

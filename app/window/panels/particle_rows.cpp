@@ -89,8 +89,9 @@ int ParticleRows::columnCount(const QModelIndex& parent) const {
 
 QVariant ParticleRows::data(const QModelIndex& index, int role) const {
     if (role == Qt::TextAlignmentRole) return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
-    const auto& labels = particles_->labels;
-    if (role == Qt::DecorationRole && index.column() == 0 && labels && labels->legend && !labels->legend->is_ramp)
+    const std::optional<Legend> none;
+    const std::optional<Legend>& legend = particles_->labels ? particles_->labels->legend : none;
+    if (role == Qt::DecorationRole && index.column() == 0 && legend && !legend->is_ramp)
         return swatch(label_colour(label_at(index.row())));
     const double value = unit_.value(table().columns.at(index.column()), row_in_table(index.row()));
     if (role != Qt::DisplayRole || std::isnan(value)) return {};

@@ -84,7 +84,7 @@ protected:
 
     static std::string text_of(const Object& result) {
         const auto table = result.as<Table>();
-        const double fraction = table && table->fraction ? table->fraction->value : 0;
+        const double fraction = table ? table->fraction.value_or(VolumeFraction{}).value : 0;
         return result ? fmt::format("{:.10g} {}", fraction, text_of_result(result)) : "";
     }
 
