@@ -53,8 +53,9 @@ void SceneStore::save(const Path& path, bool replaces_changes) {
         const std::string text = scene_to_text(scene, path);
         write_text(path, text);
         known_files_.note(path, text);
-        session_.scheduler.post([this, path, saved, volume] {
+        session_.scheduler.post([this, path, saved, volume, warnings = scene.warnings] {
             session_.notices.inform(fmt::format("The scene is in '{}'.", path.string()));
+            session_.notices.add_warnings(warnings);
             if (volume != session_.scan.volume()) return;
             path_ = path;
             saved_ = saved;

@@ -11,6 +11,7 @@
 #include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
+#include "core/io/part_name.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/text.hpp"
 #include "filters/painting/stored_strokes.hpp"
@@ -128,12 +129,26 @@ Source other_source(const std::string& name, const Source& scan) {
     return {name, {.regrids = scan.options.regrids, .allows_outside = scan.options.allows_outside}};
 }
 
+/// The layers of the segmentations that steps name, by id. Those that would make the scene too large to open are null.
+std::map<std::string, Json> layers_to_embed(const Project& project) {
+    std::size_t room = most_text_bytes / 4 * 3;
+    const auto named = files_named_by(project.entries());
+    std::map<std::string, Json> all;
+    for (const auto& [id, segmentation] : project.segmentations) {
+        if (std::ranges::none_of(named, [&own = id](const NamedFile& file) { return file.name.starts_with(own); }))
+            continue;
+        Json layers = segmentation.json();
+        const std::size_t bytes = layers.dump(-1, ' ', false, Json::error_handler_t::replace).size();
+        all[id] = bytes <= room ? std::move(layers) : Json();
+        if (bytes <= room) room -= bytes;
+    }
+    return all;
+}
+
 Json sources_of(const SavedScene& scene, const Path& folder) {
     Json stored = Json::array();
-    const auto named = files_named_by(scene.project.entries());
-    for (const auto& [id, segmentation] : scene.project.segmentations) {
-        if (std::ranges::any_of(named, [&own = id](const NamedFile& file) { return file.name.starts_with(own); }))
-            stored.push_back({{"id", path_from(folder, id)}, {"layers", segmentation.json()}});
+    for (const auto& [id, layers] : layers_to_embed(scene.project)) {
+        if (!layers.is_null()) stored.push_back({{"id", path_from(folder, id)}, {"layers", layers}});
     }
     for (const auto& [id, checksum] : scene.checksums)
         stored.push_back({{"id", path_from(folder, id)}, {"checksum", checksum}});
@@ -191,6 +206,13 @@ void SavedScene::record_sources(const Progress& progress) {
             // The step itself tells of it.
         }
     }
+    for (const auto& [id, layers] : layers_to_embed(project)) {
+        if (!layers.is_null()) continue;
+        if (!std::filesystem::exists(file_of_part(id)))
+            throw Error("The labels of '{}' are too large for a scene, and that file is gone; export them first.", id);
+        checksums[id] = checksum_of(other_source(id, source), progress);
+        warnings.push_back(fmt::format("The labels of '{}' are too large for a scene to hold, so keep that file.", id));
+    }
 }
 
 std::vector<std::string> SavedScene::changed_sources(const Progress& progress) const {
@@ -241,9 +263,7 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     stored["sources"] = sources_of(scene, folder);
     std::string text = as_lines(stored);
     if (text.size() > most_text_bytes)
-        throw Error(
-            "The scene holds too many strokes or imported labels to be opened again; export the result, and remove "
-            "them before saving.");
+        throw Error("The scene holds too many strokes to be opened again; export them, and clear them before saving.");
     return text;
 }
 

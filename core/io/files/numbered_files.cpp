@@ -58,7 +58,7 @@ std::unique_ptr<Reader> NumberedFiles::placed(std::unique_ptr<Reader> stored, bo
     positions.reserve(by_number_.size());
     for (const auto& [number, path] : by_number_)
         positions.emplace_back(
-            {0, 0, stored->header().grid.spacing[2] * static_cast<double>(number) / static_cast<double>(step)});
+            0.0, 0.0, stored->header().grid.spacing[2] * static_cast<double>(number) / static_cast<double>(step));
     return on_even_grid(std::move(stored), positions, regrids, progress);
 }
 

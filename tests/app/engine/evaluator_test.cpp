@@ -1,6 +1,7 @@
 #include "app/engine/preview/preview.hpp"
 #include "core/io/formats.hpp"
 #include "tests/support/environment.hpp"
+#include "tests/support/particles.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/projects.hpp"
 #include "tests/support/volumes.hpp"
@@ -61,6 +62,15 @@ TEST_F(ProjectSources, ASceneHoldsItsLabelsWhenTheirFileIsGone) {
     ASSERT_EQ(run_cli({"run", scene_, "-o", folder_ / "out.nrrd", "select:labels=2"}).status, 0);
     EXPECT_TRUE(close_to(
         read_volume(folder_ / "out.nrrd"), [](const Index3& at) { return at[0] / 9 == 2; }, 0));
+}
+
+TEST_F(ProjectSources, LabelsThatAreTooLargeForASceneStayInTheirFile) {
+    labels_ = folder_ / "noise.nii";
+    write_volume(labels_, with_kind(noise(VoxelType::uint32, {220, 220, 220}), Kind::labels));
+    SavedScene scene{source_, project_of({"labels:file=" + labels_}), View::of(scan_.header().grid, {})};
+    scene.record_sources();
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("keep that file")));
+    EXPECT_EQ(scene_from_text(scene_to_text(scene, scene_), scene_).checksums.size(), 1);
 }
 
 TEST_F(ProjectSources, ASceneTellsOfAnotherSourceThatHasChanged) {
