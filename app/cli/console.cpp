@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 
 namespace voxwright::cli {
 

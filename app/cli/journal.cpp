@@ -5,10 +5,13 @@
 #include <iomanip>
 #include <sstream>
 
+#include <fmt/format.h>
+
 #include "app/cli/console.hpp"
 #include "app/cli/input_files.hpp"
 #include "app/engine/catalogue.hpp"
 #include "core/io/files/file_stamps.hpp"
+#include "core/io/formats.hpp"
 #include "core/io/part_name.hpp"
 #include "core/pipeline/recipe_file.hpp"
 

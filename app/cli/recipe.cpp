@@ -1,5 +1,7 @@
 #include <iostream>
 
+#include <fmt/format.h>
+
 #include "app/cli/console.hpp"
 #include "app/engine/catalogue.hpp"
 #include "core/io/files/file_names.hpp"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "classify/prediction/probabilities.hpp"
 #include "classify/steps.hpp"
 #include "core/pipeline/input_kind.hpp"
