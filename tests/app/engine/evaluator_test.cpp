@@ -64,6 +64,26 @@ TEST_F(ProjectSources, ASceneHoldsItsLabelsWhenTheirFileIsGone) {
         read_volume(folder_ / "out.nrrd"), [](const Index3& at) { return at[0] / 9 == 2; }, 0));
 }
 
+TEST_F(ProjectSources, ASceneHoldsEveryLayerOfASegmentation) {
+    scan_ = Volume({.grid = {.size = {4, 1, 1}}});
+    SetUp();
+    // Two segments that overlap in the second voxel.
+    write_text(
+        labels_,
+        "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 4 1 1\nkinds: list domain domain domain\nencoding: ascii\n\n"
+        "1 0 1 2 0 2 0 0\n");
+    save(project_of({"labels:file=" + labels_}));
+    std::filesystem::remove(labels_);
+    Project project = scene_from_text(read_text(scene_), scene_).project;
+    ASSERT_EQ(project.segmentations.size(), 1);
+    const std::string id = project.segmentations.begin()->first;
+    EXPECT_TRUE(close_to(
+        shown_result(project, original_), [](const Index3& at) { return at[0] < 2; }, 0));
+    project.stack.front().invocation.set("file", id + "@channel=1");
+    EXPECT_TRUE(close_to(
+        shown_result(project, original_), [](const Index3& at) { return at[0] == 1 || at[0] == 2 ? 2 : 0; }, 0));
+}
+
 TEST_F(ProjectSources, LabelsThatAreTooLargeForASceneStayInTheirFile) {
     labels_ = folder_ / "noise.nii";
     write_volume(labels_, with_kind(noise(VoxelType::uint32, {220, 220, 220}), Kind::labels));

@@ -103,6 +103,8 @@ TEST_F(Dicom, ASeriesAndATimePointAreChosenAndCopiesAreNoTimePoints) {
     EXPECT_THAT(error_of([&] { read({.series = "5"}); }), HasSubstr("but 9 (4 images of 3 × 2) or 4"));
     std::filesystem::copy_file(folder_ / "2", folder_ / "2 (copy)");
     EXPECT_EQ(read({.series = "4"}).size()[2], 3);
+    EXPECT_EQ(read_volume(folder_ / "@series=4").size()[2], 3);
+    EXPECT_EQ(read_volume(folder_.path().string() + "@series=9@time=1").at({0, 0, 1}), 200);
     EXPECT_THAT(read({.series = "4"}).header().warnings, ElementsAre(HasSubstr("series 4")));
 }
 
