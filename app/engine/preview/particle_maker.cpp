@@ -41,7 +41,10 @@ std::shared_ptr<const Particles> ParticleMaker::particles_of(const std::shared_p
     Particles particles{table, std::vector<std::uint8_t>(table->rows(), 1)};
     if (const Column* filtered = table->find(style.filter_column)) {
         std::ranges::transform(filtered->values, particles.is_shown.begin(), [&](double value) {
-            return !(value < style.filter.low.value_or(value) || value > style.filter.high.value_or(value));
+            // A row without a value stays.
+            const bool is_hidden =
+                value < style.filter.low.value_or(value) || value > style.filter.high.value_or(value);
+            return is_hidden ? 0 : 1;
         });
     }
     particles.summary = summarise(*table, {}, particles.is_shown);

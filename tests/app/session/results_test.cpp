@@ -1,7 +1,7 @@
+#include "app/engine/result_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/session/fixture.hpp"
-#include "tests/support/process.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -86,7 +86,7 @@ TEST_F(SessionResults, ImportedLabelsOutlastTheirFile) {
     EXPECT_TRUE(same_voxels(result(), labels));
 }
 
-TEST_F(SessionResults, TheCommandLineGivesWhatAPaintedSceneShows) {
+TEST_F(SessionResults, APaintedSceneAsAnInputGivesWhatItShows) {
     add("gaussian");
     session_.stack.set_value(add("train"), "rounds", 7.0);
     paint(1, {2, 2, 17}, {10, 2, 17});
@@ -96,9 +96,9 @@ TEST_F(SessionResults, TheCommandLineGivesWhatAPaintedSceneShows) {
     paint(3, {50, 40, 9}, {50, 40, 9});
     session_.scene.save(folder_ / "work.vxscene");
     settle();
-    const Finished done = run_cli({"run", folder_ / "work.vxscene", "-o", folder_ / "cli.nrrd"});
-    ASSERT_EQ(done.status, 0) << done.error;
-    EXPECT_TRUE(same_voxels(read_volume(folder_ / "cli.nrrd"), result()));
+    const Input input = Input::open(folder_ / "work.vxscene");
+    run_to_file(device(), {input, input.steps}, {folder_ / "again.nrrd"});
+    EXPECT_TRUE(same_voxels(read_volume(folder_ / "again.nrrd"), result()));
     EXPECT_EQ(result().at({50, 40, 9}), 3);
 }
 
