@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +11,7 @@
 #include "core/grid.hpp"
 #include "core/histogram.hpp"
 #include "core/voxel_type.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -36,6 +38,10 @@ struct LabelName {
     std::array<float, 3> colour{};
     /// For a painted class: whether it is written as 0 in results.
     bool is_background = false;
+    /// The identifier of a segment in the file that it came from.
+    std::string id;
+    /// A segment's tags as 3D Slicer writes them, "key:value|" for each. `TerminologyEntry` holds its DICOM codes.
+    std::string tags;
 
     bool operator==(const LabelName&) const = default;
 };
@@ -62,13 +68,15 @@ struct SampleLimits {
     bool operator==(const SampleLimits&) const = default;
 };
 
+struct DicomSource;
+
 /// All metadata of a volume. It is passed along with every result to every export.
 struct Header {
     VoxelType type = VoxelType::uint8;
     Kind kind = Kind::intensity;
     Grid grid;
     /// One sentence for each decision that was made automatically for the user.
-    std::vector<std::string> warnings;
+    Warnings warnings;
     /// For intensities: whether the file, the user or a step has declared the kind. Otherwise it is only assumed.
     bool states_kind = false;
     Appearance appearance = Appearance::unknown;
@@ -76,6 +84,8 @@ struct Header {
     std::string quantity;
     /// Whether the values are centred on zero, as for a derivative.
     bool is_signed = false;
+    /// Whether the least value is meant to be shown as white, as in DICOM's MONOCHROME1.
+    bool is_inverted = false;
     /// The names of the labels that have one.
     std::vector<LabelName> names;
 
@@ -89,6 +99,8 @@ struct Header {
     /// Set for a subvolume. Users give voxel indices of the whole scan, so that their steps also apply to the whole
     /// scan.
     std::optional<Numbering> numbering;
+    /// Set for a scan that was read from DICOM. Only a DICOM SEG uses it; no other export holds any of it.
+    std::shared_ptr<const DicomSource> dicom_source;
 
     /// This header with the size and placement of the grid that the user's voxel indices refer to.
     [[nodiscard]] Header numbered() const;
@@ -128,7 +140,7 @@ public:
 
     [[nodiscard]] const Header& header() const { return header_; }
     [[nodiscard]] const Index3& size() const { return header_.grid.size; }
-    void set_warnings(std::vector<std::string> warnings) { header_.warnings = std::move(warnings); }
+    void set_warnings(Warnings warnings) { header_.warnings = std::move(warnings); }
     [[nodiscard]] std::span<std::byte> bytes() { return bytes_; }
     [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
 

@@ -30,7 +30,7 @@ OWNERS: dict[str, tuple[str, ...]] = {
     r"Eigen/": ("filters/measure/",),
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
     r"GL/|EGL/|imgui|backends/|render/gl/objects\.hpp": ("render/",),
-    r"tiffio\.h|openjpeg\.h|nifti2_io\.h|blosc\.h|zstd\.h": ("core/io/",),
+    r"tiffio\.h|openjpeg\.h|nifti2_io\.h|blosc\.h|zstd\.h|zip\.h|pugixml\.hpp": ("core/io/",),
     r"teem/|dcmtk/|isa-l/|stb/|core/io/(nrrd/teem|raw/gzip|nrrd/nrrd_header)\.hpp": ("core/io/",),
 }
 

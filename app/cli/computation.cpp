@@ -46,8 +46,8 @@ void Computation::turn_to(const std::string& scan) {
     ranks_ = &Ranks::alone();
 }
 
-void Computation::warn(const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) {
+void Computation::warn(const Warnings& warnings) {
+    for (const std::string& warning : sentences_of(warnings)) {
         const std::string sentence = subject_.empty() ? warning : fmt::format("'{}': {}", subject_, warning);
         if (warned_.insert(sentence).second) cli::warn(options_, {sentence});
     }

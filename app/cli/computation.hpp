@@ -7,6 +7,7 @@
 #include "app/cli/console.hpp"
 #include "app/engine/result_file.hpp"
 #include "core/io/own_format.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright::cli {
 
@@ -30,7 +31,7 @@ public:
     RunReport run(const CompiledRun& compiled, const VolumeOutput& output);
     RunReport run_to_file(const CompiledRun& compiled, const ResultFile& file);
     /// For work that ran elsewhere. Each warning is printed once.
-    void warn(const std::vector<std::string>& warnings);
+    void warn(const Warnings& warnings);
     void record(const RunReport& report);
 
     /// Runs `work` as `repeats` asks, and returns its median time.

@@ -9,9 +9,9 @@
 
 namespace voxwright::cli {
 
-void warn(const Options& options, const std::vector<std::string>& warnings) {
+void warn(const Options& options, const Warnings& warnings) {
     if (options.quiet) return;
-    for (const std::string& warning : warnings) std::cerr << "Warning: " << warning << '\n';
+    for (const Warning& warning : warnings) std::cerr << "Warning: " << warning.sentence() << '\n';
 }
 
 void naming_file(const std::string& path, const std::function<void()>& work) {

@@ -2,11 +2,12 @@
 
 #include "app/cli/commands.hpp"
 #include "core/stopwatch.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright::cli {
 
 /// Prints to standard error, unless the user asked for quiet.
-void warn(const Options& options, const std::vector<std::string>& warnings);
+void warn(const Options& options, const Warnings& warnings);
 
 /// Runs `work`, and has any failure name the file.
 void naming_file(const std::string& path, const std::function<void()>& work);

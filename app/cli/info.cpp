@@ -34,7 +34,7 @@ std::string as_json(const Header& header, const Statistics& statistics) {
                       {"min", json_number(statistics.min)},
                       {"max", json_number(statistics.max)},
                       {"sum", json_number(static_cast<double>(statistics.sum))},
-                      {"warnings", header.warnings}});
+                      {"warnings", sentences_of(header.warnings)}});
 }
 
 std::string as_text(const Header& header, const Statistics& statistics) {

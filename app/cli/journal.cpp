@@ -54,8 +54,9 @@ std::string journal_heading(const Options& options) {
     const std::string settings = fmt::format(
         "{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", recipe_to_text(steps, journal_path(options)),
         fmt::format("{} {}", state_of_files(second_files(options, options.recipe)), fmt::join(options.also, " ")),
-        options.unit.empty() ? "mm" : options.unit, options.kind, open.series, open.channel, open.time, open.regrids,
-        open.raw ? open.raw->text() : "", options.table.empty(), options.summary.empty(), options.output.empty());
+        options.unit.empty() ? "mm" : options.unit, options.kind, open.series, open.channel.value_or(0),
+        open.time.value_or(0), open.regrids, open.raw ? open.raw->text() : "", options.table.empty(),
+        options.summary.empty(), options.output.empty());
     return fmt::format("voxwright-batch {} {:016x}", VOXWRIGHT_VERSION, hash_of(settings));
 }
 

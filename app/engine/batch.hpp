@@ -2,6 +2,7 @@
 
 #include "app/engine/run.hpp"
 #include "app/engine/table_files.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -21,7 +22,7 @@ struct Batch {
 struct ScanOutcome {
     /// The sentence of its failure, or nothing.
     std::string failure;
-    std::vector<std::string> warnings;
+    Warnings warnings;
     /// The scan's own.
     std::vector<Path> files;
     RunReport report;

@@ -3,6 +3,7 @@
 #include "core/io/open_options.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -26,7 +27,7 @@ std::vector<Path> files_of_steps(const Recipe& recipe);
 struct OpenedRecipe {
     std::vector<RecipeEntry> entries;
     /// Sentences: what differs since it was saved, and which files it reads from outside its folder.
-    std::vector<std::string> warnings;
+    Warnings warnings;
 };
 
 /// What a recipe is going to run on, on which migrating it depends.

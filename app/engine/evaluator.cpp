@@ -106,7 +106,7 @@ StepStatus Evaluator::status_of(const Evaluation& evaluation, const Stage& stage
                       .name = stage.invocation.step().name,
                       .milliseconds = report.milliseconds,
                       .findings = std::move(report.findings),
-                      .notes = std::move(report.warnings),
+                      .notes = sentences_of(report.warnings),
                       .input = stage.input.volume->header()};
     if (const auto made = executor_.reports().find(stage.maker); made != executor_.reports().end())
         status.training_milliseconds = made->second.milliseconds;

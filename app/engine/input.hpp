@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/engine/project/whole_scan.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -13,7 +14,7 @@ struct Input {
     Recipe steps;
     /// Null unless the original is a part of a larger scan. Automatic thresholds then come from all of that.
     std::shared_ptr<const WholeScan> whole;
-    std::vector<std::string> warnings;
+    Warnings warnings;
     /// All that the scene reads.
     std::vector<Path> files;
 

@@ -47,10 +47,10 @@ CompiledRun::CompiledRun(const Input& input, const Recipe& recipe, const Progres
             "with the scene's recipe.");
 }
 
-std::vector<std::string> RunReport::warnings() const {
-    std::vector<std::string> all;
+Warnings RunReport::warnings() const {
+    Warnings all;
     for (const Entry& entry : steps) {
-        for (const std::string& warning : entry.report.warnings) {
+        for (const Warning& warning : entry.report.warnings) {
             if (std::ranges::count(all, warning) == 0) all.push_back(warning);
         }
     }

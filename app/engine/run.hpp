@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/engine/input.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -9,7 +10,7 @@ struct CompiledRun {
     Graph graph;
     std::shared_ptr<const WholeScan> whole;
     /// Of the input and its reader.
-    std::vector<std::string> warnings;
+    Warnings warnings;
 
     /// It settles the kind of the input's voxels. The input's own steps are not added.
     CompiledRun(const Input& input, const Recipe& recipe, const Progress& progress = {});
@@ -51,7 +52,7 @@ struct RunReport {
     double reading_milliseconds = 0;
 
     /// Of the steps.
-    [[nodiscard]] std::vector<std::string> warnings() const;
+    [[nodiscard]] Warnings warnings() const;
     /// What the steps chose for their own parameters, such as "otsu:threshold=151".
     [[nodiscard]] std::vector<std::string> chosen_values() const;
     /// Lines for people to read: those values, and how many particles were dropped.

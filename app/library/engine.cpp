@@ -16,7 +16,7 @@ Input input_of(const voxwright::Volume& volume) {
     return {{.original = source_of(reader_in_memory(volume))}};
 }
 
-std::vector<std::string> joined(std::vector<std::string> all, const std::vector<std::string>& more) {
+Warnings joined(Warnings all, const Warnings& more) {
     all.insert(all.end(), more.begin(), more.end());
     return all;
 }
@@ -86,7 +86,9 @@ Volume Engine::run(const Volume& input, const Recipe& recipe) {
         };
         const CompiledRun compiled(input_of(input.state_->volume), recipe.state_->steps);
         const RunReport report = voxwright::run(state_->device, compiled, {.use = fetch});
-        result->volume.set_warnings(joined(joined(recipe.state_->warnings, compiled.warnings), report.warnings()));
+        const Warnings warnings = joined(joined(recipe.state_->warnings, compiled.warnings), report.warnings());
+        result->volume.set_warnings(warnings);
+        result->warnings = sentences_of(warnings);
         return Volume(std::move(result));
     });
 }
@@ -104,7 +106,7 @@ std::vector<std::string> Engine::run(const std::filesystem::path& input, const R
         };
         const CompiledRun compiled(opened, steps);
         const RunReport report = run_to_file(state_->device, compiled, {.path = output, .guard = check});
-        return joined(joined(recipe.state_->warnings, compiled.warnings), report.warnings());
+        return sentences_of(joined(joined(recipe.state_->warnings, compiled.warnings), report.warnings()));
     });
 }
 

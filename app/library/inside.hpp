@@ -2,16 +2,18 @@
 
 #include "app/library/include/voxwright/voxwright.hpp"
 #include "core/pipeline/step.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright::api {
 
 struct Volume::State {
     voxwright::Volume volume;
+    std::vector<std::string> warnings = sentences_of(volume.header().warnings);
 };
 
 struct Recipe::State {
     voxwright::Recipe steps;
-    std::vector<std::string> warnings;
+    Warnings warnings;
 };
 
 /// Runs `work`, and lets no failure out but the public `Error`.

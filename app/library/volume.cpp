@@ -71,7 +71,7 @@ Geometry Volume::geometry() const {
 }
 
 const std::vector<std::string>& Volume::warnings() const {
-    return state_->volume.header().warnings;
+    return state_->warnings;
 }
 
 std::span<std::byte> Volume::bytes() {

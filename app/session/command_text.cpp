@@ -14,8 +14,8 @@ namespace {
 std::string flags_of(const OpenOptions& options) {
     std::string flags;
     if (!options.series.empty()) flags += " --series " + shell_word(options.series);
-    if (options.channel != 0) flags += fmt::format(" --channel {}", options.channel);
-    if (options.time != 0) flags += fmt::format(" --time {}", options.time);
+    if (options.channel) flags += fmt::format(" --channel {}", *options.channel);
+    if (options.time) flags += fmt::format(" --time {}", *options.time);
     if (options.raw) flags += " --raw " + options.raw->text();
     if (!options.regrids) flags += " --no-regrid";
     return options.allows_outside ? flags + " --allow-outside" : flags;

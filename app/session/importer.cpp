@@ -58,7 +58,7 @@ void Importer::import_strokes(const Path& path) {
     import_file(path, [this, path, grid = scan_.header().grid](const Progress&) -> Scheduler::Delivery {
         const SourceRef file = open_source(path, VolumeUse::strokes, {});
         NamedStrokes found = read_strokes(*file->reader, grid, fmt::format("The strokes in '{}'", path.string()));
-        std::vector<std::string> warnings;
+        Warnings warnings;
         pass_on_warnings(path, file->header, warnings);
         const std::uint32_t background = background_among(found.names);
         for (LabelName& name : found.names) name.is_background = name.label == background;

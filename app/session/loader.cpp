@@ -166,10 +166,9 @@ void Loader::adopt(const LoadedScan& scan, const Outcome& outcome) {
     session_.exporter.reset();
     session_.scene.reset();
     // Warnings about other series or channels name a command-line flag, and the window has controls for those.
-    std::vector<std::string> warnings = scan.volume->header.warnings;
-    std::erase_if(warnings,
-                  [](const std::string& warning) { return warning.find(Choices::wording) != std::string::npos; });
-    if (!warnings.empty()) session_.notices.warn(fmt::format("{}", fmt::join(warnings, " ")));
+    Warnings warnings = scan.volume->header.warnings;
+    std::erase_if(warnings, [](const Warning& warning) { return warning.kind == Warning::Kind::choice; });
+    if (!warnings.empty()) session_.notices.warn(paragraph_of(warnings));
 }
 
 void Loader::adopt_scene(const SavedScene& scene) {

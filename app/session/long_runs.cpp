@@ -16,8 +16,6 @@ namespace voxwright {
 
 namespace {
 
-using Warnings = std::vector<std::string>;
-
 /// The shown steps, with a model for other scans instead of the strokes. It frees the device for the run.
 Recipe recipe_for_other_scans(WorkerContext& worker, const Request& request, const OpenOptions& options,
                               const Progress& progress, Warnings& warnings) {
@@ -31,11 +29,11 @@ Recipe recipe_for_other_scans(WorkerContext& worker, const Request& request, con
 
 Notice notice_of(const std::string& sentence, const Warnings& warnings) {
     constexpr std::size_t most_told = 4;
-    const auto told = std::span(warnings).first(std::min(warnings.size(), most_told));
+    const Warnings told(warnings.begin(), warnings.begin() + std::min<std::ptrdiff_t>(std::ssize(warnings), most_told));
     const std::string rest =
         warnings.size() > most_told ? fmt::format(" And {} more.", warnings.size() - most_told) : "";
     return {warnings.empty() ? Notice::Level::information : Notice::Level::warning,
-            fmt::format("{} {}{}", sentence, fmt::join(told, " "), rest)};
+            fmt::format("{} {}{}", sentence, paragraph_of(told), rest)};
 }
 
 }  // namespace
@@ -100,10 +98,10 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
                 failures.push_back(outcome.failure);
                 continue;
             }
-            for (const std::string& warning : outcome.warnings) {
+            for (const Warning& warning : outcome.warnings) {
                 // The user has made that choice in the window.
-                if (warning.find(Choices::wording) == std::string::npos)
-                    warnings.push_back(name_of_source(scans[i]) + ": " + warning);
+                if (warning.kind != Warning::Kind::choice)
+                    warnings.emplace_back(name_of_source(scans[i]) + ": " + warning.sentence());
             }
             tables.append(outcome.lines);
         }

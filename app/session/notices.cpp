@@ -1,7 +1,5 @@
 #include "app/session/notices.hpp"
 
-#include <fmt/format.h>
-
 namespace voxwright {
 
 void Notices::show(Notice notice) {
@@ -9,10 +7,10 @@ void Notices::show(Notice notice) {
     changed();
 }
 
-void Notices::add_warnings(const std::vector<std::string>& sentences) {
-    if (sentences.empty()) return;
+void Notices::add_warnings(const Warnings& warnings) {
+    if (warnings.empty()) return;
     const std::string before = current_ && current_->level == Notice::Level::warning ? current_->text + ' ' : "";
-    warn(fmt::format("{}{}", before, fmt::join(sentences, " ")));
+    warn(before + paragraph_of(warnings));
 }
 
 void Notices::clear() {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/session/event.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -26,7 +27,7 @@ public:
     void warn(std::string text) { show({Notice::Level::warning, std::move(text)}); }
     void report_error(std::string text) { show({Notice::Level::error, std::move(text)}); }
     /// If a warning is on display, these are appended to it.
-    void add_warnings(const std::vector<std::string>& sentences);
+    void add_warnings(const Warnings& warnings);
     void clear();
 
     Event<> changed;

@@ -16,7 +16,7 @@ struct Predictor {
     FeatureSet features;
     std::function<std::int64_t(const Device&, const Index3&)> scratch_bytes;
     std::function<void(const Run&, float gain, const SlabHandler&)> predict;
-    std::vector<std::string> warnings;
+    Warnings warnings;
 };
 
 Predictor prepare(const StumpModel& model, const Header& /*input*/) {

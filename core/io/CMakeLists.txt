@@ -10,10 +10,13 @@ find_library(TEEM teem REQUIRED)
 find_library(STB stb REQUIRED)
 find_library(BLOSC blosc REQUIRED)
 find_library(ZSTD zstd REQUIRED)
+find_package(pugixml REQUIRED)
+# libzip's own CMake config needs its command-line tools.
+find_library(ZIP zip REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(voxwright_io STATIC ${sources})
 target_include_directories(voxwright_io SYSTEM PRIVATE ${OPENJPEG_INCLUDE} ${NIFTI_INCLUDE})
 target_link_libraries(voxwright_io PUBLIC voxwright_core nlohmann_json::nlohmann_json
-  PRIVATE ${TEEM} ${STB} ${OPENJPEG} ${NIFTI} TIFF::TIFF ${ISAL} ${BLOSC} ${ZSTD}
-          DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)
+  PRIVATE ${TEEM} ${STB} ${OPENJPEG} ${NIFTI} TIFF::TIFF ${ISAL} ${BLOSC} ${ZSTD} ${ZIP} pugixml::pugixml
+          DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls DCMTK::dcmseg)

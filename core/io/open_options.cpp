@@ -32,15 +32,18 @@ std::string RawLayout::text() const {
                        skipped_bytes);
 }
 
-void Choices::take(const OpenOptions& options, std::vector<std::string>& warnings) const {
-    const auto choose = [&](std::string_view noun, std::string_view option, std::int64_t count, std::int64_t wanted) {
-        if (wanted < 0 || wanted >= count)
-            throw Error("it has no {} {}: it holds {}, counted from 0", noun, wanted, count);
-        if (count > 1)
-            warnings.push_back(fmt::format("There are {} {}s, counted from 0; {} {}{}{} picks another.", count, noun,
-                                           noun, wanted, wording, option));
+void Choices::take(const OpenOptions& options, Warnings& warnings) const {
+    const auto choose = [&](std::string_view noun, std::string_view option, std::int64_t count,
+                            const std::optional<std::int64_t>& wanted) {
+        if (wanted && (*wanted < 0 || *wanted >= count))
+            throw Error("it has no {} {}: it holds {}, counted from 0", noun, *wanted, count);
+        if (wanted || count == 1) return;
+        warnings.emplace_back(
+            fmt::format("There are {0} {1}s, counted from 0; {1} 0 was taken, and --{2} picks another.", count, noun,
+                        option),
+            Warning::Kind::choice);
     };
-    choose("channel", "channel", channels, options.channel);
+    choose(has_layers ? "layer" : "channel", "channel", channels, options.channel);
     choose("time point", "time", times, options.time);
 }
 

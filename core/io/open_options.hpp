@@ -6,6 +6,7 @@
 
 #include "core/grid.hpp"
 #include "core/voxel_type.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -25,9 +26,9 @@ struct RawLayout {
 struct OpenOptions {
     /// A key of `Choices::series`, a series' UID or its description; by default, the largest.
     std::string series;
-    /// Counted from 0.
-    std::int64_t channel = 0;
-    std::int64_t time = 0;
+    /// Counted from 0; by default the first. The layers of a segmentation are its channels.
+    std::optional<std::int64_t> channel;
+    std::optional<std::int64_t> time;
     /// Whether tilted and unevenly spaced slices are resampled onto a regular, orthogonal grid.
     bool regrids = true;
     /// Whether a header may name data outside its own folder.
@@ -37,6 +38,8 @@ struct OpenOptions {
     bool is_strokes = false;
     /// Whether the voxels are labels, whatever the file says. Reading must then neither round nor interpolate them.
     bool is_labels = false;
+    /// The grid of the scan that the file is laid over. Contours, which have no grid of their own, are filled on it.
+    std::optional<Grid> scan_grid;
 
     bool operator==(const OpenOptions&) const = default;
 };
@@ -52,12 +55,12 @@ struct Choices {
     std::vector<Series> series;
     std::int64_t channels = 1;
     std::int64_t times = 1;
+    /// Whether the channels are the layers of a segmentation, whose segments overlap.
+    bool has_layers = false;
 
     /// Throws if the options ask for a channel or time point that does not exist. Otherwise adds warnings that say
-    /// which were selected.
-    void take(const OpenOptions& options, std::vector<std::string>& warnings) const;
-    /// The text shared by all warnings about a choice, between the selected item and the flag that selects another.
-    static constexpr std::string_view wording = " was taken, and --";
+    /// which were taken, where the options do not.
+    void take(const OpenOptions& options, Warnings& warnings) const;
 };
 
 }  // namespace voxwright

@@ -17,7 +17,7 @@ Path split_part_name(const Path& name, OpenOptions& options) {
         const std::string value = rest.substr(equals + 1);
         if (key == "series") {
             options.series = value;
-        } else if (key == "channel" || key == "time") {
+        } else if (key == "channel" || key == "layer" || key == "time") {
             const double number = parse_number(value).value_or(-1);
             if (number < 0 || number > 1e9 || number != std::floor(number))
                 throw UsageError("In '{}', {} must be a whole number from 0, not '{}'.", name.string(), key, value);

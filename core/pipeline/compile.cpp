@@ -188,7 +188,7 @@ private:
     std::span<const Stage> earlier_;
     NodeBuilder builder_;
     /// Of the readers of the files that the next step names.
-    std::vector<std::string> file_warnings_;
+    Warnings file_warnings_;
 };
 
 Graph::Graph(Inputs inputs, Progress progress, std::shared_ptr<NodePool> pool)

@@ -14,7 +14,7 @@ std::optional<StepReport> report_of(const Stage& stage, const Reports& reports) 
     for (const NodeRef& node : stage.nodes) {
         const auto found = reports.find(node);
         if (found == reports.end()) continue;
-        for (const std::string& warning : found->second.warnings) {
+        for (const Warning& warning : found->second.warnings) {
             if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(warning);
         }
     }

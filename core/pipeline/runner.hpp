@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/step.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -8,7 +9,7 @@ struct StepReport {
     /// Wall time until the queue had finished, less any time spent building programs.
     double milliseconds = 0;
     Findings findings;
-    std::vector<std::string> warnings;
+    Warnings warnings;
     /// The result of a step that gives no volume.
     Object result;
 };

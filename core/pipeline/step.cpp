@@ -30,7 +30,7 @@ void check_meaning(const Step& step, const Header& input, const Plan& plan) {
 
 }  // namespace
 
-void name_step_in(const Step& step, std::vector<std::string>& warnings, const std::function<void()>& work) {
+void name_step_in(const Step& step, Warnings& warnings, const std::function<void()>& work) {
     const auto sentence = [&](std::string_view clause) {
         // The device's errors are sentences already.
         return clause.ends_with('.') ? std::string(clause) : fmt::format("In step {}, {}.", step.name, clause);
@@ -44,11 +44,13 @@ void name_step_in(const Step& step, std::vector<std::string>& warnings, const st
     } catch (const Error& cause) {
         throw Error("{}", sentence(cause.what()));
     }
-    for (std::string& warning : warnings) warning = sentence(warning);
+    for (Warning& warning : warnings) {
+        if (warning.step.empty()) warning.step = step.name;
+    }
 }
 
-void pass_on_warnings(const std::string& name, const Header& file, std::vector<std::string>& warnings) {
-    for (const std::string& warning : file.warnings) warnings.push_back(fmt::format("'{}': {}", name, warning));
+void pass_on_warnings(const std::string& name, const Header& file, Warnings& warnings) {
+    for (const Warning& warning : file.warnings) warnings.emplace_back(warning).file = name;
 }
 
 void require_no_labels(const Header& input) {

@@ -5,6 +5,7 @@
 
 #include "core/compute/slabs.hpp"
 #include "core/pipeline/parameter.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -30,7 +31,7 @@ struct Sweep {
     const Slabs* other = nullptr;
     Findings findings;
     /// Clauses, like `Plan::warnings`.
-    std::vector<std::string> warnings;
+    Warnings warnings;
     /// The result of a step that gives no volume. Its `output` is then its input, and must not be changed.
     Object result;
     /// Replaces the measured time in the report, for a step that lists a part of its time among the findings.
@@ -93,7 +94,7 @@ struct Plan {
     /// What a local step has decided.
     Findings findings;
     /// Clauses, like the messages of a planner's errors: the step's name is put before them.
-    std::vector<std::string> warnings;
+    Warnings warnings;
 };
 
 /// What a step does with a mask, or with labels.
@@ -215,10 +216,10 @@ private:
 Vector3 checked_voxels(const Length& length, const Grid& grid, const std::string& name, double largest);
 
 /// Adds the warnings of a second file's reader, each with the file's name.
-void pass_on_warnings(const std::string& name, const Header& file, std::vector<std::string>& warnings);
+void pass_on_warnings(const std::string& name, const Header& file, Warnings& warnings);
 
 /// Turns the clauses that `work` throws, or leaves in `warnings`, into sentences that name the step.
-void name_step_in(const Step& step, std::vector<std::string>& warnings, const std::function<void()>& work);
+void name_step_in(const Step& step, Warnings& warnings, const std::function<void()>& work);
 
 using Recipe = std::vector<Invocation>;
 

@@ -39,7 +39,7 @@ Plan plan_measure(const Invocation& given, const Header& input) {
     check_measurable(input);
     Plan plan{.output = input, .resources = measuring_resources};
     if (input.kind == Kind::labels) plan.resources.bytes_per_voxel = 0;
-    if (!input.grid.physical) plan.warnings.emplace_back("The volume has no spacing, so lengths are in voxels.");
+    if (!input.grid.physical) plan.warnings.emplace_back("the volume has no spacing, so lengths are in voxels");
     const auto* name = given.find<std::string>("intensity");
     plan.sweep = [columns = given.word("columns"),
                   volume = name != nullptr ? stem_of_volume(*name) : scan_input](Sweep& sweep) {

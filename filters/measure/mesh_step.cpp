@@ -15,7 +15,7 @@ Plan plan_mesh(const Invocation& /*given*/, const Header& input) {
                     Volume labels(sweep.input.header);
                     reader_of(sweep.input)->read(0, labels.bytes());
                     std::vector<Mesh> meshes = surfaces_of(labels, sweep.device.progress());
-                    if (meshes.empty()) sweep.warnings.emplace_back("The volume has no label, so there is no surface.");
+                    if (meshes.empty()) sweep.warnings.emplace_back("the volume has no label, so there is no surface");
                     sweep.result = Object::of(std::move(meshes));
                 },
             .resources = {.passes = 0}};

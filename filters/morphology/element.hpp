@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compute/separable.hpp"
+#include "core/warning.hpp"
 #include "filters/plans.hpp"
 
 namespace voxwright {
@@ -30,7 +31,7 @@ public:
     [[nodiscard]] bool is_from_file() const { return is_from_file_; }
     /// The offsets that dilation by a flat element reads.
     [[nodiscard]] std::vector<OffsetChord> dilation_chords() const;
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    [[nodiscard]] const Warnings& warnings() const { return warnings_; }
     /// A type that holds any result before it is saturated.
     [[nodiscard]] VoxelType exact_type() const { return exact_type_; }
 
@@ -62,7 +63,7 @@ private:
     /// Empty for a box. Each pass holds one stencil for each `Operator`; the last of these is built only for labels.
     std::vector<std::vector<Stencil>> passes_;
 
-    std::vector<std::string> warnings_;
+    Warnings warnings_;
 };
 
 }  // namespace voxwright

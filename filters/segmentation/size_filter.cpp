@@ -17,7 +17,7 @@ std::vector<Parameter> SizeFilter::parameters() {
              "Only the largest"}};
 }
 
-SizeFilter::SizeFilter(const Invocation& given, std::vector<std::string>& warnings)
+SizeFilter::SizeFilter(const Invocation& given, Warnings& warnings)
     : least_voxels_(given.level("min-voxels").value_or(0)),
       most_voxels_(given.level("max-voxels").value_or(infinity)),
       keeps_border_(given.word("border") == "true"),

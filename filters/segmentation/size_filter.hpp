@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/step.hpp"
+#include "core/warning.hpp"
 #include "filters/segmentation/label_index.hpp"
 
 namespace voxwright {
@@ -9,7 +10,7 @@ namespace voxwright {
 class SizeFilter {
 public:
     static std::vector<Parameter> parameters();
-    SizeFilter(const Invocation& given, std::vector<std::string>& warnings);
+    SizeFilter(const Invocation& given, Warnings& warnings);
 
     /// The `candidates` that pass the filter. Both are indices into `members`.
     [[nodiscard]] std::vector<std::uint32_t> passing(const std::vector<LabelIndex::Member>& members,

@@ -32,8 +32,8 @@ Json json_of(const Source& source, const Path& folder) {
                 {"size", source.size},
                 {"checksum", source.checksum},
                 {"series", options.series},
-                {"channel", options.channel},
-                {"time", options.time},
+                {"channel", options.channel.value_or(0)},
+                {"time", options.time.value_or(0)},
                 {"regrid", options.regrids}};
     if (options.raw) stored["raw"] = options.raw->text();
     if (const auto& part = source.subvolume)
@@ -47,6 +47,11 @@ Source source_from(const Json& stored, const Path& folder) {
     const auto count = [&](const char* key, double most) {
         return std::llround(number_within(stored.value(key, Json(0)), 0, most, fmt::format("'{}'", key)));
     };
+    // The format does not tell the first from the default.
+    const auto choice = [&](const char* key) {
+        const std::int64_t number = count(key, 1e9);
+        return number != 0 ? std::optional(number) : std::nullopt;
+    };
     std::optional<Subvolume> subvolume;
     const Json part = stored.value("excerpt", Json());
     if (!part.is_null()) {
@@ -57,8 +62,8 @@ Source source_from(const Json& stored, const Path& folder) {
     }
     return {(folder / stored.at("path").get<std::string>()).lexically_normal(),
             {.series = stored.value("series", ""),
-             .channel = count("channel", 1e9),
-             .time = count("time", 1e9),
+             .channel = choice("channel"),
+             .time = choice("time"),
              .regrids = stored.value("regrid", true),
              .raw = RawLayout::find_in(stored.value("raw", ""))},
             size_from(stored.at("size")),
@@ -215,8 +220,8 @@ void SavedScene::record_sources(const Progress& progress) {
     }
 }
 
-std::vector<std::string> SavedScene::changed_sources(const Progress& progress) const {
-    std::vector<std::string> sentences;
+Warnings SavedScene::changed_sources(const Progress& progress) const {
+    Warnings sentences;
     for (const auto& [name, checksum] : checksums) {
         try {
             if (checksum_of(other_source(name, source), progress) != checksum)

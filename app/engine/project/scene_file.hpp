@@ -4,6 +4,7 @@
 #include "app/engine/project/scan_source.hpp"
 #include "app/engine/project/styles.hpp"
 #include "core/io/format.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -23,8 +24,8 @@ struct SavedScene {
     LabelStyle class_style;
     std::optional<ParticleStyle> particles;
     std::optional<AnimationSettings> animation;
-    /// Sentences: what differs since it was saved, and which files it reads from outside its folder.
-    std::vector<std::string> warnings;
+    /// What differs since it was saved, and which files it reads from outside its folder.
+    Warnings warnings;
     /// Of the other files that steps read, by their names.
     std::map<std::string, std::uint32_t> checksums;
 
@@ -34,8 +35,8 @@ struct SavedScene {
     /// Takes into the project the labels that steps read from files, and notes the checksum of each other file that
     /// they name. A file that cannot be read is left as a name.
     void record_sources(const Progress& progress = {});
-    /// A sentence for each of those files that has changed since.
-    [[nodiscard]] std::vector<std::string> changed_sources(const Progress& progress = {}) const;
+    /// A warning for each of those files that has changed since.
+    [[nodiscard]] Warnings changed_sources(const Progress& progress = {}) const;
 };
 
 inline constexpr const char* scene_extension = ".vxscene";

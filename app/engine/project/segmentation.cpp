@@ -49,12 +49,12 @@ Header header_of_layer(const Json& stored) {
 Segmentation Segmentation::read(const std::string& name, const OpenOptions& options, const Progress& progress) {
     Segmentation segmentation;
     OpenOptions own{.regrids = options.regrids, .allows_outside = options.allows_outside};
-    for (std::int64_t count = 1; own.channel < count; ++own.channel) {
+    for (std::int64_t layer = 0, count = 1; layer < count; ++layer) {
+        own.channel = layer;
         const SourceRef file = open_source(name, VolumeUse::labels, own, {.should_stop = progress.should_stop});
         if (is_interpolated(file->header)) throw Error("'{}' is a grey scan, and holds no labels.", name);
         if (file_of_part(name) == name) count = file->reader->choices().channels;
-        const auto packed =
-            std::make_shared<PackedVolume>(file->header, *file->reader, progress.share(own.channel, count));
+        const auto packed = std::make_shared<PackedVolume>(file->header, *file->reader, progress.share(layer, count));
         segmentation.layers_.push_back(source_of(packed, name));
     }
     return segmentation;

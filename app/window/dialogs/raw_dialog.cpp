@@ -101,7 +101,7 @@ private:
             open->setEnabled(true);
             const auto& warnings = reader->header().warnings;
             note_->setText(warnings.empty() ? "That is just the size of the file."
-                                            : QString::fromStdString(warnings.front()));
+                                            : QString::fromStdString(warnings.front().sentence()));
             preview_->setPixmap(QPixmap::fromImage(middle_slice(*reader)));
         } catch (const Error& failure) {
             note_->setText(failure.what());

@@ -87,12 +87,12 @@ QWidget* make_choices_bar(Session& session, const std::function<void(const OpenO
                                    open({.series = session.scan.choices().series.at(index).key});
                                }});
     const auto add_number = [&](const char* name, const QString& title, std::int64_t Choices::*count,
-                                std::int64_t OpenOptions::*member) {
+                                std::optional<std::int64_t> OpenOptions::*member) {
         const auto numbers = [&session, count, member] {
             QStringList all;
             while (all.size() < std::min<std::int64_t>(session.scan.choices().*count, 10000))
                 all << QString::number(all.size());
-            return std::pair(all, static_cast<int>(session.scan.source().options.*member));
+            return std::pair(all, static_cast<int>((session.scan.source().options.*member).value_or(0)));
         };
         const auto pick = [&session, open, member](int index) {
             OpenOptions options = session.scan.source().options;

@@ -52,7 +52,7 @@ std::vector<Path> dicom_files(const Path& path, const OpenOptions& /*options*/) 
     return files;
 }
 
-std::vector<DicomFrame> frames_under(const Path& folder, std::vector<std::string>& warnings, const Progress& progress) {
+std::vector<DicomFrame> frames_under(const Path& folder, Warnings& warnings, const Progress& progress) {
     const std::vector<Path> files = files_under(folder, progress);
     std::vector<DicomFrame> frames;
     std::vector<Path> empty;
@@ -100,7 +100,7 @@ public:
     DicomReader(DicomSeries series, const OpenOptions& options, const Progress& progress)
         : frames_(std::move(series.frames)),
           choices_(std::move(series.choices)),
-          decoder_(static_cast<int>(options.channel)) {
+          decoder_(static_cast<int>(options.channel.value_or(0))) {
         for (const DicomFrame& frame : frames_) {
             if (!frame.obstacle.empty()) throw Error("{}", frame.obstacle);
         }
@@ -166,7 +166,7 @@ private:
 
 std::unique_ptr<Reader> open_dicom(const Path& path, const OpenOptions& options, const Progress& progress) {
     std::vector<DicomFrame> frames;
-    std::vector<std::string> warnings;
+    Warnings warnings;
     if (const Path folder = series_folder(path); !folder.empty()) {
         frames = frames_under(folder, warnings, progress.part(0, 0.5));
     } else {

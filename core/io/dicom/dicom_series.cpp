@@ -104,9 +104,10 @@ void choose_stack(DicomSeries& series, std::vector<FrameStack> stacks, const std
     for (std::size_t i = 1; i < named; ++i) titles.push_back(listed[i].title);
     series.frames = std::move(stacks[*chosen]);
     if (listed.size() == 1) return;
-    series.warnings.push_back(fmt::format("There are {} series or orientations; series {}{}series picks {}.",
-                                          listed.size(), listed.front().title, Choices::wording,
-                                          list_alternatives(titles)));
+    series.warnings.emplace_back(
+        fmt::format("There are {} series or orientations; series {} was taken, and --series picks {}.", listed.size(),
+                    listed.front().title, list_alternatives(titles)),
+        Warning::Kind::choice);
 }
 
 Vector3 position_of(const DicomFrame& frame) {
@@ -162,7 +163,7 @@ DicomSeries assemble_series(const std::vector<DicomFrame>& frames, const OpenOpt
         return frame.position && (frame.index != 1 || frame.file != first.file || frame.position != first.position);
     };
     if (grid.oriented && std::ranges::all_of(series.frames, is_placed)) {
-        order_by_position(series, options.time);
+        order_by_position(series, options.time.value_or(0));
     } else if (series.frames.size() > 1) {
         series.warnings.emplace_back(
             "The images state no positions, so they were stacked in the order of their numbers.");

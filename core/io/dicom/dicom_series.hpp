@@ -2,6 +2,7 @@
 
 #include "core/io/dicom/dicom_frames.hpp"
 #include "core/io/open_options.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -9,7 +10,7 @@ struct DicomSeries {
     /// One frame for each slice, in order.
     std::vector<DicomFrame> frames;
     Grid grid;
-    std::vector<std::string> warnings;
+    Warnings warnings;
     /// The position of each slice, if the frames specify it.
     std::vector<Vector3> positions;
     Choices choices;

@@ -6,7 +6,7 @@
 
 namespace voxwright {
 
-void warn_of_empty_files(std::vector<Path> empty, const Path& folder, std::vector<std::string>& warnings) {
+void warn_of_empty_files(std::vector<Path> empty, const Path& folder, Warnings& warnings) {
     constexpr std::size_t most_named = 20;
     std::erase_if(empty, [](const Path& file) { return file.filename().string().starts_with('.'); });
     if (empty.empty()) return;

@@ -42,7 +42,7 @@ std::vector<Path> NumberedFiles::paths() const {
     return paths;
 }
 
-void NumberedFiles::warn(std::vector<std::string>& warnings) const {
+void NumberedFiles::warn(Warnings& warnings) const {
     warn_of_empty_files(empty_, folder_, warnings);
     if (others_ == 0) return;
     warnings.push_back(fmt::format("{} pictures with names unlike '{}' were skipped.", others_,

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/io/format.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -18,7 +19,7 @@ public:
     [[nodiscard]] std::vector<Path> paths() const;
     [[nodiscard]] bool has_others() const { return others_ > 0; }
     /// Adds warnings about the files that were skipped.
-    void warn(std::vector<std::string>& warnings) const;
+    void warn(Warnings& warnings) const;
     /// Positions each slice of `stored` by its number, so that a missing slice is noticed.
     [[nodiscard]] std::unique_ptr<Reader> placed(std::unique_ptr<Reader> stored, bool regrids,
                                                  const Progress& progress) const;

@@ -39,7 +39,7 @@ public:
             } else {
                 const bool is_time = role == ArrayLayout::Role::time;
                 std::int64_t& count = is_time ? choices_.times : choices_.channels;
-                first_ += (is_time ? options.time : options.channel) / count % size * stride;
+                first_ += (is_time ? options.time.value_or(0) : options.channel.value_or(0)) / count % size * stride;
                 count *= size;
             }
             stride *= size;

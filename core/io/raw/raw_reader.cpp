@@ -16,7 +16,7 @@ std::unique_ptr<Reader> open_raw(const Path& path, const OpenOptions& options, c
         static_cast<std::int64_t>(std::filesystem::file_size(path)) - raw.skipped_bytes - layout.bytes();
     if (spare != 0 && !options.raw)
         throw Error("it is {} bytes longer than its name implies; give its layout with --raw", spare);
-    std::vector<std::string>& warnings = layout.header.warnings;
+    Warnings& warnings = layout.header.warnings;
     if (!options.raw)
         warnings.push_back(
             fmt::format("The file has no header, so its layout was taken from its name: {}.", raw.text()));

@@ -79,8 +79,9 @@ std::unique_ptr<Reader> open_file(const Path& path, const OpenOptions& options, 
                     pages.size());
     }
     return read_pages(stack, pixels, stack.count(Role::space), options, progress, [=](std::int64_t slice) {
-        file->turn_to(pages.at(stack.plane_of(slice, options.channel / pixels.samples, options.time)));
-        return bytes_of_page(*file, pixels, options.channel % pixels.samples);
+        file->turn_to(
+            pages.at(stack.plane_of(slice, options.channel.value_or(0) / pixels.samples, options.time.value_or(0))));
+        return bytes_of_page(*file, pixels, options.channel.value_or(0) % pixels.samples);
     });
 }
 
@@ -108,7 +109,7 @@ std::unique_ptr<Reader> open_folder(const Path& folder, const OpenOptions& optio
         TiffFile file(files.at(slice), "rm");
         if (file.pages().size() > 1)
             throw Error("'{}' holds a stack of its own; open that file instead", files.at(slice).filename().string());
-        return bytes_of_page(file, pixels, options.channel);
+        return bytes_of_page(file, pixels, options.channel.value_or(0));
     });
     return found.placed(std::move(reader), options.regrids, progress);
 }

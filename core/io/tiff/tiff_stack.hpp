@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/tiff/tiff_file.hpp"
+#include "core/warning.hpp"
 
 namespace voxwright {
 
@@ -10,7 +11,7 @@ struct TiffStack {
     Grid grid;
     /// The slice, channel and time axes, fastest first.
     std::vector<ArrayLayout::Axis> axes;
-    std::vector<std::string> warnings;
+    Warnings warnings;
     /// Set if the file specifies it.
     std::optional<Kind> kind;
 

@@ -142,8 +142,8 @@ private:
         choices_ = {.channels = length(axes.channel), .times = length(axes.time)};
         choices_.take(options, header.warnings);
         std::vector<std::int64_t> fixed(array.shape.size());
-        if (axes.channel >= 0) fixed[axes.channel] = options.channel;
-        if (axes.time >= 0) fixed[axes.time] = options.time;
+        if (axes.channel >= 0) fixed[axes.channel] = options.channel.value_or(0);
+        if (axes.time >= 0) fixed[axes.time] = options.time.value_or(0);
         is_wide_ = array.type.bytes == 8;
         ArrayLayout layout{std::move(header),
                            array.type,

@@ -175,8 +175,9 @@ TEST_F(Formats, ChannelsAndTimePointsArePickedAndNamed) {
             volume, [](const Index3& voxel) { return 14 + 3 * voxel[0] + 6 * voxel[2]; }, 0))
             << name;
         EXPECT_FALSE(volume.header().grid.physical);
-        EXPECT_THAT(volume.header().warnings,
-                    ElementsAre(HasSubstr("channel 2 was taken"), HasSubstr("time point 1 was taken")));
+        EXPECT_THAT(volume.header().warnings, ElementsAre());
+        EXPECT_THAT(read_volume(folder_ / name).header().warnings,
+                    ElementsAre(HasSubstr("channel 0 was taken"), HasSubstr("time point 0 was taken")));
         EXPECT_THAT(refusal(name, {.channel = 3}), HasSubstr("no channel 3"));
         EXPECT_THAT(refusal(name, {.series = "1"}), HasSubstr("no series"));
     }

@@ -91,7 +91,7 @@ TEST_F(Zarr, ReadsChannelsInFortranOrderWithAFillValue) {
     write_text(path_ / "0.0.0.0", std::string("\0\1\0\2\0\3\0\4\0\5\0\6\0\7\1\0", 16));
     const Volume second = read_volume(path_, {.channel = 1});
     EXPECT_THAT(voxels_in<std::int16_t>(second.bytes()), testing::ElementsAre(2, 6, -7, 4, 256, -7));
-    EXPECT_THAT(second.header().warnings, testing::ElementsAre(HasSubstr("channel 1 was taken")));
+    EXPECT_THAT(read_volume(path_).header().warnings, testing::ElementsAre(HasSubstr("channel 0 was taken")));
 }
 
 TEST_F(Zarr, RefusesWhatItCannotReadOrMayNotReplace) {
