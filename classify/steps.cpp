@@ -70,9 +70,8 @@ Invocation with_model(Invocation invocation, const Model& model) {
     return invocation;
 }
 
-Invocation without_model(Invocation invocation) {
-    invocation.set("model", {});
-    return invocation;
+void set_model(Invocation& classifier, Value model) {
+    classifier.set("model", std::move(model));
 }
 
 Model model_of(const Invocation& invocation) {

@@ -17,7 +17,8 @@ bool learns_from_strokes(const Invocation& invocation);
 
 /// These two are for a classifier. The model's strokes belong to their scan, and are left out.
 Invocation with_model(Invocation invocation, const Model& model);
-Invocation without_model(Invocation invocation);
+/// An empty value makes it learn from the strokes again.
+void set_model(Invocation& classifier, Value model);
 /// The model of a classifier that has one.
 Model model_of(const Invocation& invocation);
 

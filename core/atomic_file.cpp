@@ -22,40 +22,24 @@ void check_not_read_only(const Path& path) {
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
     if (fs::exists(status) && (status.permissions() & writing) == fs::perms::none)
-        throw Error("Cannot write '{}': it is read-only.", path.string());
+        throw file_error("write", path, "it is read-only");
 }
 
-AtomicFile::AtomicFile(Path target) : target_(std::move(target)), working_(target_) {
+AtomicFile::AtomicFile(Path target) : target_(std::move(target)) {
     check_not_read_only(target_);
     std::error_code ignored;
     const fs::file_status old = fs::status(target_, ignored);
-    if (fs::exists(old) && !fs::is_regular_file(old)) {
-        file_.reset(std::fopen(target_.c_str(), "wb"));
-        if (!file_) fail();
-        return;
-    }
+    const bool replaces = fs::is_regular_file(old);
     // Renaming onto a symbolic link would replace the link instead of the file that it points to.
-    if (fs::exists(old) && fs::is_symlink(target_, ignored)) target_ = fs::canonical(target_);
-    open_temporary();
-    if (fs::exists(old)) fs::permissions(working_, old.permissions() | fs::perms::owner_write, ignored);
-}
-
-void AtomicFile::open_temporary() {
-    partial_ = partial_path_for(target_);
-    // With O_TMPFILE the file gets its hidden name only in `commit`, so Ctrl+C or a kill leaves nothing behind.
-    const int descriptor = open((Path(".") / target_.parent_path()).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-    if (descriptor >= 0) file_.reset(fdopen(descriptor, "wb"));
-    working_ = fmt::format("/proc/{}/fd/{}", getpid(), descriptor);
-    if (std::error_code ignored; file_ && fs::exists(working_, ignored)) return;
-    // NFS and FAT do not support O_TMPFILE, and /proc may not be mounted.
-    working_ = partial_;
-    file_.reset(std::fopen(working_.c_str(), "wbxe"));
+    if (replaces && fs::is_symlink(target_, ignored)) target_ = fs::canonical(target_);
+    if (replaces || !fs::exists(old)) partial_.emplace(partial_path_for(target_));
+    file_.reset(std::fopen(working_path().c_str(), partial_ ? "wbxe" : "wbe"));
     if (!file_) fail();
+    if (replaces) fs::permissions(working_path(), old.permissions() | fs::perms::owner_write, ignored);
 }
 
-AtomicFile::~AtomicFile() {
-    std::error_code ignored;
-    if (!partial_.empty()) fs::remove(partial_, ignored);
+Path AtomicFile::working_path() const {
+    return partial_ ? partial_->path() : target_;
 }
 
 void AtomicFile::write(std::span<const std::byte> bytes) {
@@ -67,7 +51,7 @@ void AtomicFile::write(std::string_view text) {
 }
 
 void AtomicFile::reserve(std::int64_t bytes) {
-    if (partial_.empty()) return;
+    if (!partial_) return;
     check_room(scratch_folder_beside(target_), bytes, fmt::format("'{}'", target_.filename().string()));
     if (fallocate(fileno(file_.get()), FALLOC_FL_KEEP_SIZE, 0, bytes) != 0 && (errno == ENOSPC || errno == EDQUOT))
         fail();
@@ -75,13 +59,10 @@ void AtomicFile::reserve(std::int64_t bytes) {
 
 void AtomicFile::commit() {
     if (std::fflush(file_.get()) != 0) fail();
-    if (partial_.empty()) return;
+    if (!partial_) return;
     check_not_read_only(target_);
-    if (fsync(fileno(file_.get())) != 0) fail();
-    if (working_ != partial_ && linkat(AT_FDCWD, working_.c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) != 0)
-        fail();
-    if (std::rename(partial_.c_str(), target_.c_str()) != 0) fail();
-    partial_.clear();
+    if (fsync(fileno(file_.get())) != 0 || std::rename(working_path().c_str(), target_.c_str()) != 0) fail();
+    partial_.reset();
 }
 
 void AtomicFile::append(std::string_view text) {
@@ -100,7 +81,7 @@ void AtomicFile::append(std::string_view text) {
 }
 
 void AtomicFile::fail() const {
-    throw Error("Cannot write '{}': {}.", target_.string(), last_cause());
+    throw file_error("write", target_, last_cause());
 }
 
 }  // namespace voxwright

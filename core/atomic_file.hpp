@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "core/scratch_file.hpp"
+#include "core/temporary_file.hpp"
 
 namespace voxwright {
 
@@ -14,29 +16,22 @@ namespace voxwright {
 class AtomicFile {
 public:
     explicit AtomicFile(Path target);
-    /// Discards the temporary file unless it was committed.
-    ~AtomicFile();
-    AtomicFile(const AtomicFile&) = delete;
-    AtomicFile& operator=(const AtomicFile&) = delete;
-
     void write(std::span<const std::byte> bytes);
     void write(std::string_view text);
     /// Preallocates disk space, and throws at once if there is not enough.
     void reserve(std::int64_t bytes);
     /// A path to the open file, for a program or library that writes by file name.
-    [[nodiscard]] Path working_path() const { return working_; }
+    [[nodiscard]] Path working_path() const;
     void commit();
     /// Appends to the file after `commit`. On failure, none of the text is kept.
     void append(std::string_view text);
 
 private:
-    void open_temporary();
     [[noreturn]] void fail() const;
 
     Path target_;
-    Path working_;
-    /// The hidden name that is renamed to the target. Empty after `commit`, and for a pipe or a device.
-    Path partial_;
+    /// What is renamed to the target. None after `commit`, and for a pipe or a device.
+    std::optional<TemporaryFile> partial_;
     File file_;
 };
 

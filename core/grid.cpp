@@ -70,20 +70,30 @@ bool Grid::spans_space() const {
     return std::abs(glm::determinant(axes)) > 1e-3 && std::isfinite(glm::length(position_of({1, 1, 1})));
 }
 
-void check_same_grid(const Grid& own, const Grid& scan, const std::string& subject) {
-    if (own.size != scan.size) {
-        throw Error("{} are {} voxels, but the scan is {}.", subject, describe(own.size), describe(scan.size));
-    }
-    // Scripts often write labels without geometry, and then only the size can be compared.
-    if (!own.oriented || !scan.oriented) return;
+std::array<Index3, 8> corner_voxels(const Box& box) {
+    std::array<Index3, 8> corners{};
     for (int corner = 0; corner < 8; ++corner) {
-        Vector3 index{};
         for (int axis = 0; axis < 3; ++axis)
-            index[axis] = static_cast<double>((corner >> axis & 1) * (own.size[axis] - 1));
-        if (glm::distance(own.position_of(index), scan.position_of(index)) > 0.1 * glm::compMin(scan.spacing)) {
-            throw Error("{} lie on another grid than the scan: origin, spacing or direction differ.", subject);
-        }
+            corners.at(corner)[axis] = box.origin[axis] + (corner >> axis & 1) * (box.size[axis] - 1);
     }
+    return corners;
+}
+
+bool is_same_grid(const Grid& own, const Grid& scan) {
+    if (own.size != scan.size) return false;
+    // Scripts often write labels without geometry, and then only the size can be compared.
+    if (!own.oriented || !scan.oriented) return true;
+    return std::ranges::all_of(corner_voxels({.size = own.size}), [&](const Index3& corner) {
+        const Vector3 index = centre_of(corner);
+        return glm::distance(own.position_of(index), scan.position_of(index)) <= 0.1 * glm::compMin(scan.spacing);
+    });
+}
+
+void check_same_grid(const Grid& own, const Grid& scan, const std::string& subject) {
+    if (own.size != scan.size)
+        throw Error("{} are {} voxels, but the scan is {}.", subject, describe(own.size), describe(scan.size));
+    if (!is_same_grid(own, scan))
+        throw Error("{} lie on another grid than the scan: origin, spacing or direction differ.", subject);
 }
 
 }  // namespace voxwright

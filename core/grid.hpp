@@ -59,6 +59,8 @@ struct Box {
     bool operator==(const Box&) const = default;
 };
 
+std::array<Index3, 8> corner_voxels(const Box& box);
+
 /// The box grown by `margin` on each side, and clipped to `bounds`.
 Box widened(const Box& box, const Index3& margin, const Box& bounds);
 
@@ -112,8 +114,9 @@ struct Grid {
     bool operator==(const Grid&) const = default;
 };
 
-/// Throws unless `own` has the same size as the scan's grid and, if both are oriented, all voxel positions agree to
-/// within a tenth of a voxel. `subject` is a plural noun that begins the error message.
+/// Whether both have the same size and, if both are oriented, all voxel positions agree to within a tenth of a voxel.
+bool is_same_grid(const Grid& own, const Grid& scan);
+/// Throws unless they do. `subject` is a plural noun that begins the error message.
 void check_same_grid(const Grid& own, const Grid& scan, const std::string& subject);
 
 }  // namespace voxwright

@@ -141,12 +141,12 @@ std::vector<Verdict> gather(Ranks& ranks, const Verdict& own) {
 }
 
 /// The sentence of a failure, or nothing.
-std::string attempt(const std::function<void()>& work) {
+std::string attempt(const std::string& scan, const std::function<void()>& work) {
     try {
         work();
         return "";
     } catch (const std::exception& failure) {
-        return sentence_for(failure);
+        return sentence_for(failure, scan);
     }
 }
 
@@ -169,10 +169,10 @@ public:
         const auto& [scan, result] = assignment;
         std::string failure = verdict.failure;
         if (failure.empty() && wants_tables(options_))
-            failure = attempt([&] { tables_.check(verdict.lines.is_physical); });
+            failure = attempt(scan, [&] { tables_.check(verdict.lines.is_physical); });
         if (!failure.empty()) {
             ++failures_;
-            std::cerr << "voxwright-cli: " << sentence_for(Error("{}", failure), scan) << '\n';
+            std::cerr << "voxwright-cli: " << failure << '\n';
             return scans_.push_back({{"scan", scan}, {"error", failure}});
         }
         {

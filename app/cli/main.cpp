@@ -12,6 +12,7 @@
 #include "app/engine/preview/animation.hpp"
 #include "core/io/files/file_stamps.hpp"
 #include "core/pipeline/step_text.hpp"
+#include "core/temporary_file.hpp"
 #include "core/text.hpp"
 #include "render/camera.hpp"
 
@@ -356,6 +357,7 @@ void parse_and_run(int argc, char** argv, Cluster* cluster) {
 int main(int argc, char** argv) {
     // A file size limit then fails the write, which gives a message and removes the partial file.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    voxwright::remove_temporary_files_on_signals();
     // It outlives the message, since MPI may end all ranks as soon as one has left it.
     std::unique_ptr<voxwright::cli::Cluster> cluster;
     try {

@@ -29,7 +29,7 @@ void segment_command(const Options& options) {
         // A recipe holds the model that its strokes gave, and the new strokes take its place.
         const auto stored = std::span(steps).last(options.recipe.size() - options.steps.size());
         if (const auto classifier = std::ranges::find_if(stored, is_classifier); classifier != stored.end())
-            *classifier = without_model(*classifier);
+            set_model(*classifier, {});
         return segmenting(steps, options.labels, options.training);
     });
 }

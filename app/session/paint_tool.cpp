@@ -4,6 +4,7 @@
 
 #include "app/session/stack_editor.hpp"
 #include "app/session/step_roles.hpp"
+#include "classify/steps.hpp"
 #include "core/io/nrrd/segments.hpp"
 
 namespace voxwright {

@@ -30,10 +30,6 @@ const Step& voxel_size_step() {
     return find_step(all_steps(), "spacing");
 }
 
-void set_model(Invocation& classifier, Value model) {
-    classifier.set("model", std::move(model));
-}
-
 std::optional<Kind> declared_kind(const Invocation& invocation) {
     const auto* word = invocation.find<std::string>("kind");
     return word != nullptr ? kind_named(*word) : std::nullopt;

@@ -25,9 +25,6 @@ Invocation new_touch_up_step();
 Invocation new_label_file_step(const std::string& id);
 const Step& voxel_size_step();
 
-/// An empty value makes the classifier a learner again.
-void set_model(Invocation& classifier, Value model);
-
 /// The kind of voxels that a step declares, if it is such a step.
 std::optional<Kind> declared_kind(const Invocation& invocation);
 void set_declared_kind(Invocation& invocation, Kind kind);

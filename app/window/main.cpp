@@ -7,6 +7,7 @@
 
 #include "app/window/main_window.hpp"
 #include "app/window/widgets/theme.hpp"
+#include "core/temporary_file.hpp"
 #include "core/text.hpp"
 
 int main(int argc, char** argv) {
@@ -61,6 +62,7 @@ int main(int argc, char** argv) {
 
     // A file size limit then fails the save, and does not end the program.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    voxwright::remove_temporary_files_on_signals();
     voxwright::prepare_platform();
     const QApplication application(argc, argv);
     voxwright::apply_theme();

@@ -76,11 +76,11 @@ template <typename Function>
 auto naming_failure(std::string_view verb, const Path& path, Function function) {
     try {
         return function();
-    } catch (const Error& cause) {
-        if (std::string_view(cause.what()).ends_with('.')) throw;
-        throw Error("Cannot {} '{}': {}.", verb, path.string(), cause.what());
+    } catch (Error& cause) {
+        cause.add_file(verb, path);
+        throw;
     } catch (const std::filesystem::filesystem_error& cause) {
-        throw Error("Cannot {} '{}': {}.", verb, path.string(), lower_case(cause.code().message()));
+        throw file_error(verb, path, lower_case(cause.code().message()));
     }
 }
 

@@ -159,28 +159,28 @@ private:
                   .object = object,
                   .is_step = true,
                   .gives_volume = gives_volume};
-        node.planner = [own, takes_object = object != nullptr, warnings = std::exchange(file_warnings_, {})](
-                           const Header& header, const Header* second, const Object& given) {
+        node.planner = [own, warnings = std::exchange(file_warnings_, {})](const Header& header,
+                                                                           const PlanInputs& given) {
             Invocation completed = own;
-            if (!takes_object) completed.context.unblended = given;
+            completed.context.unblended = given.unblended;
             for (const Parameter& parameter : own.step().parameters) {
-                if (takes_object && parameter.made_by != nullptr) completed.set(parameter.name, given);
+                if (given.object && parameter.made_by != nullptr) completed.set(parameter.name, given.object);
             }
-            Plan plan = completed.plan(header, second);
+            Plan plan = completed.plan(header, given.other);
             plan.warnings.insert(plan.warnings.begin(), warnings.begin(), warnings.end());
             return plan;
         };
         const NodeRef known = builder_.find(node.key);
         node.plan = known ? known->plan
-                          : node.planner(input.volume->header(), other ? &other->header() : nullptr,
-                                         object ? object->plan.stand_in : Object());
+                          : node.planner(input.volume->header(), {.other = other ? &other->header() : nullptr,
+                                                                  .object = object ? object->plan.stand_in : Object()});
 
         const Plan& plan = node.plan;
         node.input = plan.stays_in_region || own.step().input_use != InputUse::anything ? input.shown : input.volume;
         if (plan.uses_global_statistics || plan.expects_segmentation || !gives_volume) node.sample = input.sample;
 
         if (plan.inspect_unblended != nullptr && input.unblended)
-            node.object = builder_.inspection(input, plan.inspect_unblended);
+            node.inspection = builder_.inspection(input, plan.inspect_unblended);
         return builder_.add(std::move(node));
     }
 

@@ -83,9 +83,10 @@ void Executor::run(const Targets& targets, const Progress& progress, const Hooks
 std::optional<Plan> Executor::revised_plan(const Node& node, const Operands& operands) const {
     const bool is_as_planned = operands.input->header == node.input->header() &&
                                (!node.other || operands.other->header == node.other->header());
-    if (is_as_planned && !node.object) return std::nullopt;
-    return node.planner(operands.input->header, node.other ? &operands.other->header : nullptr,
-                        node.object ? object(node.object) : Object());
+    if (is_as_planned && !node.object && !node.inspection) return std::nullopt;
+    return node.planner(operands.input->header, {.other = node.other ? &operands.other->header : nullptr,
+                                                 .object = node.object ? object(node.object) : Object(),
+                                                 .unblended = node.inspection ? object(node.inspection) : Object()});
 }
 
 void Executor::run_node(const NodeRef& node, Schedule& schedule, const Hooks& hooks) {

@@ -3,7 +3,7 @@
 namespace voxwright {
 
 std::vector<NodeRef> Node::operands() const {
-    std::vector<NodeRef> all{input, other, sample, object};
+    std::vector<NodeRef> all{input, other, sample, object, inspection};
     std::erase(all, nullptr);
     return all;
 }

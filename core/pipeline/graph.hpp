@@ -10,6 +10,15 @@ namespace voxwright {
 struct Node;
 using NodeRef = std::shared_ptr<const Node>;
 
+/// What a plan depends on besides its main input. Each may be null.
+struct PlanInputs {
+    const Header* other = nullptr;
+    /// What another step has made for a parameter, such as a model.
+    Object object;
+    /// What the step has asked to know of its input before filters blended it.
+    Object unblended;
+};
+
 /// One operation of a compiled recipe: reading a source, a step, or work that serves a step, such as filling what lies
 /// outside a region. It is immutable.
 struct Node {
@@ -24,12 +33,12 @@ struct Node {
 
         bool operator==(const Key&) const = default;
     };
-    using Planner = std::function<Plan(const Header& input, const Header* other, const Object& object)>;
+    using Planner = std::function<Plan(const Header& input, const PlanInputs&)>;
 
     Key key;
-    /// Each may be null. A node without an input reads the key's source, under its own header. `object` gives no
-    /// volume.
-    NodeRef input, other, sample, object;
+    /// Each may be null. A node without an input reads the key's source, under its own header. `object` and
+    /// `inspection` give no volume.
+    NodeRef input, other, sample, object, inspection;
     /// The node is planned again only if an operand turns out otherwise than planned, as a trained model does.
     Planner planner;
     Plan plan;

@@ -5,15 +5,6 @@
 
 namespace voxwright {
 
-bool is_same_grid(const Grid& own, const Grid& scan) {
-    try {
-        check_same_grid(own, scan, "");
-        return true;
-    } catch (const Error&) {
-        return false;
-    }
-}
-
 NodeRef NodeBuilder::add(Node node) {
     const NodeRef known = find(node.key);
     return nodes.emplace_back(known ? known : pool_.add(std::move(node)));
@@ -32,7 +23,7 @@ NodeRef NodeBuilder::derive(Node::Key key, Node::Planner planner) {
     if (const NodeRef known = find(key)) return nodes.emplace_back(known);
     const NodeRef input = key.operands[0];
     const NodeRef other = key.operands[1];
-    Plan plan = planner(input->header(), other ? &other->header() : nullptr, {});
+    Plan plan = planner(input->header(), {.other = other ? &other->header() : nullptr});
     return add({.key = std::move(key),
                 .input = input,
                 .other = other,
@@ -43,21 +34,20 @@ NodeRef NodeBuilder::derive(Node::Key key, Node::Planner planner) {
 NodeRef NodeBuilder::filled(const NodeRef& volume) {
     if (!volume->header().region) return volume;
     return derive({.operands = {volume}, .operation = "fill outside the region"},
-                  [](const Header& input, const Header*, const Object&) { return plan_region_fill(input); });
+                  [](const Header& input, const PlanInputs&) { return plan_region_fill(input); });
 }
 
 NodeRef NodeBuilder::flags_of(const NodeRef& volume, bool leaves_out_padding) {
     return derive({.operands = {volume}, .operation = leaves_out_padding ? "sample without padding" : "sample"},
-                  [leaves_out_padding](const Header& input, const Header*, const Object&) {
+                  [leaves_out_padding](const Header& input, const PlanInputs&) {
                       return plan_sample(input, leaves_out_padding ? input.sample.padding : std::nullopt);
                   });
 }
 
 NodeRef NodeBuilder::narrowed(const ResultNodes& result, const NodeRef& mask, std::int32_t cleared) {
     const NodeRef flags = result.sample ? result.sample : flags_of(result.volume, false);
-    return derive(
-        {.operands = {flags, mask}, .operation = fmt::format("clear the flags {}", cleared)},
-        [cleared](const Header& input, const Header*, const Object&) { return plan_narrowing(input, cleared); });
+    return derive({.operands = {flags, mask}, .operation = fmt::format("clear the flags {}", cleared)},
+                  [cleared](const Header& input, const PlanInputs&) { return plan_narrowing(input, cleared); });
 }
 
 NodeRef NodeBuilder::inspection(const ResultNodes& result, Plan (*planner)(const Header&)) {
@@ -65,7 +55,7 @@ NodeRef NodeBuilder::inspection(const ResultNodes& result, Plan (*planner)(const
         {.key = {.operands = {result.unblended, result.unblended_sample}, .operation = "inspect"},
          .input = result.unblended,
          .sample = result.unblended_sample,
-         .planner = [planner](const Header& input, const Header*, const Object&) { return planner(input); },
+         .planner = [planner](const Header& input, const PlanInputs&) { return planner(input); },
          .plan = planner(result.unblended->header()),
          .gives_volume = false,
          // Right after its input, whose buffer the next filter may then overwrite.
@@ -75,7 +65,7 @@ NodeRef NodeBuilder::inspection(const ResultNodes& result, Plan (*planner)(const
 NodeRef NodeBuilder::repeat(const Invocation& invocation, const NodeRef& volume) {
     if (!volume) return nullptr;
     return derive({.operands = {volume}, .operation = "repeat", .invocation = invocation},
-                  [invocation](Header input, const Header*, const Object&) {
+                  [invocation](Header input, const PlanInputs&) {
                       input.appearance = Appearance::unknown;
                       Plan plan = invocation.plan(input);
                       // The step itself has told of these.
@@ -101,7 +91,7 @@ ResultNodes NodeBuilder::start(const NodeRef& volume) {
 }
 
 NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original) {
-    const auto planner = [&step, source, lies_on_original](const Header& input, const Header*, const Object&) {
+    const auto planner = [&step, source, lies_on_original](const Header& input, const PlanInputs&) {
         Plan plan;
         name_step_in(step, plan.warnings, [&] { plan = plan_regridding(source, input, lies_on_original); });
         Header& output = plan.output;
@@ -182,7 +172,7 @@ ResultNodes NodeBuilder::result_of(const NodeRef& step, const Invocation& invoca
                              (plan.confinement == Confinement::to_mask && plan.output.sample.is_masked);
     if (is_confined && result.sample) {
         volume = derive({.operands = {step, result.sample}, .operation = "confine to the sample"},
-                        [confinement = plan.confinement](const Header& own, const Header*, const Object&) {
+                        [confinement = plan.confinement](const Header& own, const PlanInputs&) {
                             return plan_confinement(own, confinement);
                         });
     }

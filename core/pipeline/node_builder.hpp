@@ -48,7 +48,4 @@ private:
     NodePool& pool_;
 };
 
-/// As `check_same_grid` decides it.
-bool is_same_grid(const Grid& own, const Grid& scan);
-
 }  // namespace voxwright

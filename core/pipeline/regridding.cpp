@@ -50,12 +50,12 @@ Mapping as_mapping(const IndexMap& map) {
 
 /// The file's slices, at least one of its `depth`, that some slices of a grid of `size` may fall in.
 Slices slices_under(const IndexMap& map, const Index3& size, const Slices& slices, std::int64_t depth) {
+    const auto slice_under = [&](const Index3& voxel) -> std::int64_t {
+        return std::llround(std::clamp(map(centre_of(voxel))[2], 0.0, static_cast<double>(depth - 1)));
+    };
     std::array<std::int64_t, 8> corners{};
-    for (int corner = 0; corner < 8; ++corner) {
-        const double z = map(centre_of(
-            {(corner & 1) * size[0], (corner >> 1 & 1) * size[1], corner < 4 ? slices.first : slices.end()}))[2];
-        corners.at(corner) = std::llround(std::clamp(z, 0.0, static_cast<double>(depth - 1)));
-    }
+    std::ranges::transform(corner_voxels({{0, 0, slices.first}, {size[0] + 1, size[1] + 1, slices.count + 1}}),
+                           corners.begin(), slice_under);
     const auto [first, last] = std::ranges::minmax(corners);
     return Slices{first, last - first + 1}.widened(1, 1).within({0, depth});
 }
@@ -65,10 +65,8 @@ std::optional<std::string> regridding_warning(const Header& input, const IndexMa
     const Vector3 low = map({});
     bool is_on_voxels =
         std::abs(std::abs(dot(map({1, 0, 0}) - low, cross(map({0, 1, 0}) - low, map({0, 0, 1}) - low))) - 1) < 1e-3;
-    for (int corner = 0; corner < 8; ++corner) {
-        Index3 voxel{};
-        for (int axis = 0; axis < 3; ++axis) voxel[axis] = (corner >> axis & 1) * (input.grid.size[axis] - 1);
-        const Vector3 index = map(centre_of(voxel));
+    for (const Index3& corner : corner_voxels({.size = input.grid.size})) {
+        const Vector3 index = map(centre_of(corner));
         for (const double part : as_array(index)) is_on_voxels &= std::abs(part - std::round(part)) < 0.1;
     }
     return is_on_voxels ? std::nullopt : std::optional("the labels were regridded, by the nearest voxel");
@@ -81,11 +79,7 @@ double share_outside(Reader& labels, const Grid& scan, const Progress& progress)
     const auto is_outside = [&](const Index3& voxel) {
         return !scan.voxel_nearest(scan.index_of(header.grid.position_of(centre_of(voxel))));
     };
-    bool reaches_out = false;
-    for (int corner = 0; corner < 8; ++corner)
-        reaches_out |=
-            is_outside({(corner & 1) * (size[0] - 1), (corner >> 1 & 1) * (size[1] - 1), corner / 4 * (size[2] - 1)});
-    if (!reaches_out) return 0;
+    if (std::ranges::none_of(corner_voxels({.size = size}), is_outside)) return 0;
     double labelled = 0;
     double outside = 0;
     for_each_slab(header, progress, [&](std::int64_t first, std::span<std::byte> slices) {
@@ -113,9 +107,7 @@ std::optional<std::string> outside_warning(Reader& labels, const Header& input, 
 
 /// A clause if some of the input's voxels get no value.
 std::optional<std::string> coverage_warning(const VolumeSource& source, const Header& input, const IndexMap& map) {
-    for (int corner = 0; corner < 8; ++corner) {
-        Index3 voxel{};
-        for (int axis = 0; axis < 3; ++axis) voxel[axis] = (corner >> axis & 1) * (input.grid.size[axis] - 1);
+    for (const Index3& voxel : corner_voxels({.size = input.grid.size})) {
         if (!source.header.grid.voxel_nearest(map(centre_of(voxel))))
             return fmt::format("'{}' does not cover the whole scan, and counts as 0 beyond its edge", source.name);
     }

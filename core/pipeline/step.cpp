@@ -31,18 +31,14 @@ void check_meaning(const Step& step, const Header& input, const Plan& plan) {
 }  // namespace
 
 void name_step_in(const Step& step, Warnings& warnings, const std::function<void()>& work) {
-    const auto sentence = [&](std::string_view clause) {
-        // The device's errors are sentences already.
-        return clause.ends_with('.') ? std::string(clause) : fmt::format("In step {}, {}.", step.name, clause);
-    };
     try {
         work();
-    } catch (const UsageError& cause) {
-        throw UsageError("{}", sentence(cause.what()));
     } catch (const OutOfMemory&) {
+        // It is about the whole run, which may try again in slabs.
         throw;
-    } catch (const Error& cause) {
-        throw Error("{}", sentence(cause.what()));
+    } catch (Error& cause) {
+        cause.add_step(step.name);
+        throw;
     }
     for (Warning& warning : warnings) {
         if (warning.step.empty()) warning.step = step.name;

@@ -1,6 +1,6 @@
-#include <fcntl.h>
+#include <csignal>
+
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include "core/atomic_file.hpp"
 #include "core/compute/cache_file.hpp"
@@ -10,18 +10,23 @@
 namespace voxwright::test {
 namespace {
 
-TEST(AtomicFile, HasNoNameBeforeCommitSoThatAKillLeavesNothing) {
+TEST(AtomicFile, LeavesOnlyTheOldFileWhenASignalEndsTheProgram) {
+    // The child must share this folder, so it is forked and not started anew.
+    GTEST_FLAG_SET(death_test_style, "fast");
     const TemporaryFolder folder;
-    const int probe = open((folder / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    if (probe < 0) GTEST_SKIP() << "This file system has no O_TMPFILE.";
-    close(probe);
-
-    AtomicFile file(folder / "a.txt");
-    file.write("new");
-    EXPECT_THAT(folder.names(), testing::IsEmpty());
-    file.commit();
-    EXPECT_THAT(folder.names(), testing::ElementsAre("a.txt"));
-    EXPECT_EQ(read_text(folder / "a.txt"), "new");
+    write_text(folder / "a.txt", "old");
+    for (const int signal : {SIGINT, SIGHUP, SIGPIPE, SIGTERM}) {
+        const auto interrupt = [&] {
+            static_cast<void>(std::signal(signal, SIG_DFL));
+            remove_temporary_files_on_signals();
+            AtomicFile file(folder / "a.txt");
+            file.write("new");
+            if (folder.names().size() == 2) static_cast<void>(std::raise(signal));
+        };
+        EXPECT_EXIT(interrupt(), testing::KilledBySignal(signal), "");
+        EXPECT_THAT(folder.names(), testing::ElementsAre("a.txt"));
+        EXPECT_EQ(read_text(folder / "a.txt"), "old");
+    }
 }
 
 TEST(AtomicFile, ReplacesTheTargetOfALinkOnCommitAndKeepsItsPermissions) {

@@ -24,7 +24,8 @@ FileStamps::FileStamps(const std::vector<Path>& files) {
 void FileStamps::check_unchanged() const {
     for (const auto& [file, stamp] : stamps_) {
         if (FileStamp::of(file) != stamp)
-            throw Error("'{}' changed while it was in use; try again once nothing writes to it.", file);
+            throw about_file(file,
+                             Error("'{}' changed while it was in use; try again once nothing writes to it.", file));
     }
 }
 

@@ -24,14 +24,14 @@ std::string read_start(const Path& path, std::size_t most_bytes) {
         start.resize(std::min(most_bytes, had + 65536));
         start.resize(had + std::fread(&start[had], 1, start.size() - had, file.get()));
     }
-    if (!file || std::ferror(file.get()) != 0) throw Error("Cannot read '{}': {}.", path.string(), last_cause());
+    if (!file || std::ferror(file.get()) != 0) throw file_error("read", path, last_cause());
     return start;
 }
 
 std::string read_text(const Path& path) {
     std::string text = read_start(path, most_text_bytes + 1);
     if (text.size() > most_text_bytes) {
-        throw Error("Cannot read '{}': it is larger than {}.", path.string(), describe_bytes(most_text_bytes));
+        throw file_error("read", path, "it is larger than " + describe_bytes(most_text_bytes));
     }
     return text;
 }

@@ -109,7 +109,7 @@ public:
         try {
             ffmpeg_ = std::make_unique<Child>(ffmpeg_command(file_.working_path(), width, height, frames_per_second));
         } catch (const Error& cause) {
-            throw Error("Cannot write '{}': {}.", path.string(), cause.what());
+            throw file_error("write", path, cause.what());
         }
     }
 
@@ -125,7 +125,7 @@ public:
 
 private:
     [[noreturn]] void fail(const std::string& complaint) const {
-        throw Error("Cannot write '{}': ffmpeg failed ({}).", path_.string(), complaint);
+        throw file_error("write", path_, fmt::format("ffmpeg failed ({})", complaint));
     }
 
     Path path_;
