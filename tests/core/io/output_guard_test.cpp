@@ -98,9 +98,11 @@ TEST_F(GuardedFiles, NoWriterReplacesWhatIsReadOnly) {
     }
     const Path movie = folder_ / "a.mp4";
     write_text(movie, "earlier");
-    AtomicFile begun(movie);
-    fs::permissions(movie, fs::perms::owner_read);
-    EXPECT_THAT(error_of([&] { begun.commit(); }), HasSubstr("read-only"));
+    {
+        AtomicFile begun(movie);
+        fs::permissions(movie, fs::perms::owner_read);
+        EXPECT_THAT(error_of([&] { begun.commit(); }), HasSubstr("read-only"));
+    }
     EXPECT_THAT(error_of([&] { create_movie(movie, 2, 2, 1); }), HasSubstr("read-only"));
     EXPECT_EQ(folder_.names().size(), 6);
 }
