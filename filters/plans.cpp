@@ -60,6 +60,7 @@ Plan plan_accumulated(const Header& input, const std::vector<SeparableFilter>& f
     plan.output.kind = Kind::intensity;
     plan.output.quantity = quantity;
     plan.output.is_signed = is_signed;
+    plan.output.is_inverted = false;
     plan.scratch_bytes = [filters, type = input.type](const Device& device, const Index3& size) {
         return SeparableFilter::scratch_to_accumulate(device, filters, type, size);
     };

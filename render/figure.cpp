@@ -59,7 +59,7 @@ public:
         if (!overlay_ || overlay_->scale() != scale) overlay_.emplace(scale);
         const Overlay::Frame marks(*overlay_, options.width, options.height);
         if (options.slice) {
-            annotate_slice({whole, scale}, grid, view, frame, *options.slice);
+            annotate_slice({whole, scale}, grid, view, frame, *options.slice, layers.header().is_inverted);
         } else {
             annotate_volume({whole, scale}, layers, view, options.is_transparent);
         }

@@ -69,6 +69,7 @@ void SliceDrawer::draw(const LayerTextures& textures, const View& view, const Sl
     pass.set("undecided", undecided ? glm::vec2(window.fraction_of(undecided->low), window.fraction_of(undecided->high))
                                     : glm::vec2(0));
     pass.set("diverges", view.look.diverges ? 1 : 0);
+    pass.set("is_inverted", header.is_inverted && !view.look.diverges ? 1 : 0);
     pass.set("slab_radius", static_cast<int>(view.slab_reach(header.grid, axes.through)));
     pass.set("has_intensity", layers.intensity ? 1 : 0);
     pass.set("has_strokes", extras.strokes.empty() ? 0 : 1);

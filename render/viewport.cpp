@@ -193,7 +193,7 @@ private:
         caption_slice(canvas, grid(), view, frame, plane);
         view.annotations.has_marker = true;
         view.annotations.has_colour_bar &= area.width > layout.volume.width;
-        annotate_slice(canvas, grid(), view, frame, plane);
+        annotate_slice(canvas, grid(), view, frame, plane, textures.layers().header().is_inverted);
         if (decoration.box) outline_box(canvas, *decoration.box, frame);
         if (const auto& brush = decoration.brush; brush && area.contains(brush->centre))
             outline_brush(canvas, brush->centre, brush->radius * frame.pixels_per_length(), brush->colour);

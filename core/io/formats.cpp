@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/dicom/dicom_file.hpp"
 #include "core/io/label_reader.hpp"
 #include "core/io/part_name.hpp"
 #include "core/io/source_reader.hpp"
@@ -18,7 +19,10 @@ const std::array formats{&nrrd_format,    &zarr_format,      &nifti_format, &tif
 /// The first bytes of a file; empty for a folder.
 std::string start_of(const Path& path) {
     std::error_code ignored;
-    return std::filesystem::is_directory(path, ignored) ? "" : read_start(path, 1024);
+    std::string start = std::filesystem::is_directory(path, ignored) ? "" : read_start(path, 1024);
+    // A DICOM preamble may hold anything, even the header of another format.
+    if (has_dicom_preamble(start)) std::fill_n(start.begin(), dicom_preamble_bytes, '\0');
+    return start;
 }
 
 /// Returns null if no format recognises the file.

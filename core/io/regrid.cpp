@@ -19,10 +19,14 @@ struct Stack {
     Vector3 normal{};
     std::vector<Vector3> places;
     std::vector<double> gaps;
+    /// For each slice; 0 where it is unknown.
+    std::vector<double> thicknesses;
     double usual_gap = 1;
     double tilt_degrees = 0;
 
-    Stack(Grid grid, const std::vector<Vector3>& positions) : normal(cross(grid.axes[0], grid.axes[1])) {
+    Stack(Grid grid, const std::vector<Vector3>& positions, std::vector<double> stated)
+        : normal(cross(grid.axes[0], grid.axes[1])), thicknesses(std::move(stated)) {
+        thicknesses.resize(positions.size());
         grid.axes[2] = normal = without_negative_zero(glm::normalize(normal));
         grid.spacing[2] = 1;
         grid.origin = positions.front();
@@ -37,7 +41,25 @@ struct Stack {
 
     [[nodiscard]] bool is_tilted() const { return tilt_degrees > 0.1; }
     [[nodiscard]] bool is_uneven() const { return std::ranges::max(gaps) - std::ranges::min(gaps) > 0.05 * usual_gap; }
-    [[nodiscard]] bool is_wide(double gap) const { return gap > 2.05 * usual_gap; }
+
+    /// The step at a slice: the usual one, or more among thick slices.
+    [[nodiscard]] double step_at(std::size_t slice) const {
+        const double nearest =
+            std::min(gaps[std::max<std::size_t>(slice, 1) - 1], gaps[std::min(slice, gaps.size() - 1)]);
+        return std::max(usual_gap, std::min(thicknesses[slice], nearest));
+    }
+    [[nodiscard]] bool is_covered(std::size_t gap) const {
+        return gaps[gap] <= 0.55 * (thicknesses[gap] + thicknesses[gap + 1]);
+    }
+    /// Whether the slices leave more room than one missing slice would.
+    [[nodiscard]] bool is_wide(std::size_t gap) const {
+        return !is_covered(gap) && gaps[gap] > 1.025 * (step_at(gap) + step_at(gap + 1));
+    }
+    [[nodiscard]] std::size_t count_gaps(bool (Stack::*is_of_kind)(std::size_t) const) const {
+        std::size_t count = 0;
+        for (std::size_t gap = 0; gap < gaps.size(); ++gap) count += (this->*is_of_kind)(gap) ? 1 : 0;
+        return count;
+    }
 };
 
 class Regridder final : public ForwardingReader {
@@ -78,7 +100,7 @@ public:
         grid.origin = grid.position_of(first_);
         grid.size = {std::llround(size[0]), std::llround(size[1]), std::llround(size[2])};
 
-        const auto wide = std::ranges::count_if(stack_.gaps, [&](double gap) { return stack_.is_wide(gap); });
+        const auto wide = stack_.count_gaps(&Stack::is_wide);
         if (wide > 0 || stack_.is_tilted()) padding_ = lowest_stored(progress);
         if (stack_.is_tilted())
             warn("The slices are tilted by {:.1f}°, and were regridded to remove the shear.", stack_.tilt_degrees);
@@ -107,8 +129,11 @@ private:
 
     [[nodiscard]] std::string gaps_text() const {
         const auto [least, most] = std::ranges::minmax(stack_.gaps);
-        return fmt::format("The gaps between slices range from {:.4g} to {:.4g} {}, so slices may be missing", least,
-                           most, header_.grid.unit());
+        const bool is_by_thickness = stack_.count_gaps(&Stack::is_covered) == stack_.gaps.size() &&
+                                     std::ranges::min(stack_.thicknesses) < std::ranges::max(stack_.thicknesses);
+        return fmt::format("The gaps between slices range from {:.4g} to {:.4g} {}, {}", least, most,
+                           header_.grid.unit(),
+                           is_by_thickness ? "as their thickness differs" : "so slices may be missing");
     }
 
     double lowest_stored(const Progress& progress) {
@@ -134,9 +159,11 @@ private:
         const double gap = stack_.gaps[above - 1];
         const double share = (height - places[above - 1][2]) / gap;
         std::erase_if(shifted_, [&](const auto& entry) { return entry.first + 1 < above || entry.first > above; });
-        if (stack_.is_wide(gap)) {
-            if (std::min(share, 1 - share) * gap <= header_.grid.spacing[2] / 2)
-                return shifted(share < 0.5 ? above - 1 : above);
+        if (stack_.is_wide(above - 1)) {
+            const std::size_t nearest = share < 0.5 ? above - 1 : above;
+            const double step = stack_.step_at(nearest);
+            if (std::min(share, 1 - share) * gap <= (step > stack_.usual_gap ? step : header_.grid.spacing[2]) / 2)
+                return shifted(nearest);
             return std::vector<double>(header_.grid.size[0] * header_.grid.size[1], padding_);
         }
         std::vector<double> values = shifted(above - 1);
@@ -182,9 +209,9 @@ private:
 }  // namespace
 
 std::unique_ptr<Reader> on_even_grid(std::unique_ptr<Reader> stored, const std::vector<Vector3>& positions,
-                                     bool regrids, const Progress& progress) {
+                                     bool regrids, const Progress& progress, const std::vector<double>& thicknesses) {
     if (positions.size() < 2) return stored;
-    Stack stack(stored->header().grid, positions);
+    Stack stack(stored->header().grid, positions, thicknesses);
     if (!stack.is_tilted() && !stack.is_uneven()) return stored;
     auto reader = std::make_unique<Regridder>(std::move(stored), std::move(stack));
     regrids ? reader->regrid(progress) : reader->keep_as_stored();

@@ -110,6 +110,7 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
         output.sample = source->header.sample;
         output.quantity = source->header.quantity;
         output.is_signed = source->header.is_signed;
+        output.is_inverted = source->header.is_inverted;
         plan.sweep = [&step, own = plan.sweep](Sweep& sweep) {
             name_step_in(step, sweep.warnings, [&] { own(sweep); });
         };

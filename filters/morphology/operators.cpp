@@ -82,6 +82,7 @@ Plan plan_morphology(const Invocation& given, const Header& input, const Formula
     if (formula.kept_volumes > 0) {
         plan.output.quantity = given.step().name;
         plan.output.is_signed = false;
+        plan.output.is_inverted = false;
     }
     const bool is_single = formula.applications == 1 && formula.kept_volumes == 0;
     plan.in_place = !is_single || !element.is_small_box();

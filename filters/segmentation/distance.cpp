@@ -11,6 +11,7 @@ Plan plan_distance(const Invocation& /*given*/, const Header& input) {
     plan.output.kind = Kind::intensity;
     plan.output.quantity = "distance";
     plan.output.is_signed = false;
+    plan.output.is_inverted = false;
     plan.resources = {.bytes_per_voxel = 8, .slab_bytes_per_voxel = distance_slab_bytes, .cuts_rows = true};
     plan.sweep = [](Sweep& sweep) { map_distances(sweep.input, sweep.output); };
     return plan;

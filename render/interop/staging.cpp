@@ -58,7 +58,16 @@ Index3 Layers::drawn_size() const {
 Look automatic_look(const Layers& layers) {
     if (!layers.intensity) return {};
     const Histogram& histogram = layers.intensity->histogram;
-    return layers.header().is_signed ? diverging_look(histogram) : automatic_look(histogram);
+    if (layers.header().is_signed) return diverging_look(histogram);
+    if (!layers.header().is_inverted) return automatic_look(histogram);
+    // Matter has the low values and air the high ones, so the opacity falls across the split.
+    const auto [bulk, split] = Landmarks(histogram);
+    const double ramp = 0.3 * std::min(split - bulk.low, bulk.high - split);
+    return {.transfer = {{{bulk.low, {1, 1, 1}, 0.9},
+                          {split - ramp, {0.85F, 0.85F, 0.85F}, 0.5},
+                          {split + ramp, {0.65F, 0.65F, 0.65F}, 0}}},
+            .window = bulk,
+            .iso = split};
 }
 
 Index3 Staging::fitted(Index3 size, std::int64_t texel_bytes) const {

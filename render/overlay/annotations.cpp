@@ -145,7 +145,8 @@ void annotate_volume(const Canvas& canvas, const Layers& layers, const View& vie
         canvas, transfer.range(), [&](double value) { return transfer.at(value).colour; }, ink);
 }
 
-void annotate_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane) {
+void annotate_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane,
+                    bool is_inverted) {
     const int through = frame.axes().through;
     for (const Ruler& ruler : view.annotations.rulers) {
         const Vector3 from = grid.index_of(ruler.from);
@@ -157,7 +158,7 @@ void annotate_slice(const Canvas& canvas, const Grid& grid, const View& view, co
     if (view.annotations.has_marker) name_sides(canvas, grid, frame, plane);
     if (view.annotations.has_scale_bar) draw_scale_bar(canvas, frame.pixels_per_length(), grid, ink_on_dark);
     if (view.annotations.has_colour_bar)
-        draw_window_bar(canvas, view.look.window, view.look.diverges, false, ink_on_dark);
+        draw_window_bar(canvas, view.look.window, view.look.diverges, is_inverted && !view.look.diverges, ink_on_dark);
 }
 
 }  // namespace voxwright

@@ -7,7 +7,7 @@ uniform vec3 corner, rightward, upward;
 uniform vec3 original_size, size, scale, shift;
 uniform vec3 uncertainty_scale, uncertainty_shift;
 uniform ivec3 axes;  // across, down and through
-uniform bool has_intensity, has_strokes, has_uncertainty, diverges, outlines;
+uniform bool has_intensity, has_strokes, has_uncertainty, diverges, is_inverted, outlines;
 uniform int slab_radius;
 uniform float label_opacity;
 uniform vec2 undecided;  // the intensities between these are tinted
@@ -52,12 +52,14 @@ uint label_at(vec3 position) {
     return is_within(position, size) ? label : 0u;
 }
 
+// What is shown brightest, which in an inverted scan is the least value.
 float largest_in_slab(vec3 position) {
     const vec3 through = vec3(equal(ivec3(axes.z), ivec3(0, 1, 2)));
     float largest = -1e30;
     int offset = -slab_radius;
     do {
-        const float intensity = intensity_in_voxels(position + float(offset) * through);
+        const float value = intensity_in_voxels(position + float(offset) * through);
+        const float intensity = is_inverted ? 1.0 - value : value;
         if (intensity > largest) largest = intensity;
     } while (++offset <= slab_radius);
     return largest;

@@ -10,6 +10,7 @@
 #include <dcmtk/dcmdata/dcpxitem.h>
 
 #include "core/error.hpp"
+#include "core/io/dicom/dicom_attributes.hpp"
 #include "core/io/dicom/jpeg2000.hpp"
 #include "core/volume.hpp"
 
@@ -54,6 +55,14 @@ std::vector<std::vector<std::uint8_t>> codestreams_in(DcmDataset& dataset) {
     return streams;
 }
 
+/// Red, green or blue from luma and chroma, by ITU-R BT.601. `range` is the number of values that a sample can have.
+double rgb_from_ybr(int channel, Vector3 ybr, double range, bool is_partial) {
+    ybr -= Vector3{is_partial ? range / 16 : 0, range / 2, range / 2};
+    if (is_partial) ybr *= Vector3{255.0 / 219, 255.0 / 224, 255.0 / 224};
+    constexpr std::array<Vector3, 3> weights{{{1, 0, 1.402}, {1, -0.344136, -0.714136}, {1, 1.772, 0}}};
+    return std::clamp(std::round(dot(weights.at(channel), ybr)), 0.0, range - 1);
+}
+
 }  // namespace
 
 DicomDecoder::DicomDecoder(int channel) : channel_(channel) {}
@@ -62,6 +71,7 @@ DicomDecoder::~DicomDecoder() = default;
 void DicomDecoder::open(const Path& path) {
     path_.clear();
     codestreams_.clear();
+    mosaic_.clear();
     file_ = load_dicom(path);
     DcmDataset& dataset = *file_->getDataset();
     const E_TransferSyntax syntax = dataset.getOriginalXfer();
@@ -72,14 +82,63 @@ void DicomDecoder::open(const Path& path) {
         throw Error("the pixels of '{}' are damaged, or their compression is not supported ({})",
                     path.filename().string(), DcmXfer(syntax).getXferName());
     }
+    OFString colours;
+    dataset.findAndGetOFString(DCM_PhotometricInterpretation, colours);
+    colours_ = without_dicom_padding(colours);
+    is_subsampled_ = colours_.ends_with("_422") && !DcmXfer(syntax).isEncapsulated();
     path_ = path;
 }
 
 const std::vector<double>& DicomDecoder::decode(const DicomFrame& frame) {
     if (frame.file != path_) open(frame.file);
-    codestreams_.empty() ? read_plain(frame) : read_jpeg2000(frame);
+    frame.tile ? cut_tile(frame, *frame.tile) : read_channel(frame);
     rescale_values(frame);
     return values_;
+}
+
+void DicomDecoder::cut_tile(const DicomFrame& frame, const MosaicTile& tile) {
+    if (mosaic_.empty()) {
+        read_channel(frame);
+        mosaic_.swap(values_);
+    }
+    values_.clear();
+    for (std::int64_t y = tile.top; y < tile.top + tile.rows; ++y) {
+        const auto row = mosaic_.begin() + y * frame.pixels.columns + tile.left;
+        values_.insert(values_.end(), row, row + tile.columns);
+    }
+}
+
+void DicomDecoder::read_channel(const DicomFrame& frame) {
+    // OpenJPEG undoes YBR_RCT and YBR_ICT.
+    const bool is_partial = colours_.starts_with("YBR_PARTIAL");
+    if (frame.pixels.samples != 3 || (!is_partial && !colours_.starts_with("YBR_FULL")))
+        return read_sample(frame, channel_);
+    std::array<std::vector<double>, 2> chroma;
+    for (const int sample : {1, 2}) {
+        read_sample(frame, sample);
+        chroma.at(sample - 1).swap(values_);
+    }
+    read_sample(frame, 0);
+    const double range = std::ldexp(1, frame.pixels.bits_stored);
+    for (std::size_t i = 0; i < values_.size(); ++i)
+        values_[i] = rgb_from_ybr(channel_, {values_[i], chroma[0][i], chroma[1][i]}, range, is_partial);
+}
+
+void DicomDecoder::read_sample(const DicomFrame& frame, int sample) {
+    if (!codestreams_.empty()) return read_jpeg2000(frame, sample);
+    is_subsampled_&& frame.pixels.samples == 3 ? read_subsampled(frame, sample) : read_plain(frame, sample);
+}
+
+/// Each two pixels of a row are stored as their two lumas, and then the two chromas that they share.
+void DicomDecoder::read_subsampled(const DicomFrame& frame, int sample) {
+    const DicomPixels& pixels = frame.pixels;
+    if (pixels.bits_allocated != 8 || pixels.columns % 2 != 0) throw damaged_pixels(frame.file);
+    const std::int64_t count = std::int64_t{pixels.columns} * pixels.rows;
+    stored_.resize(2 * count);
+    read_stored(frame, 2 * count * frame.index, stored_);
+    values_.resize(count);
+    for (std::int64_t i = 0; i < count; ++i)
+        values_[i] = std::to_integer<int>(stored_[i / 2 * 4 + (sample == 0 ? i % 2 : 1 + sample)]);
 }
 
 std::optional<ValueRange> DicomDecoder::padding_of(const DicomFrame& frame) {
@@ -98,7 +157,7 @@ void DicomDecoder::rescale_values(const DicomFrame& frame) {
 bool DicomDecoder::decode_words(const DicomFrame& frame, std::span<std::uint16_t> words) {
     if (frame.file != path_) open(frame.file);
     const DicomPixels& pixels = frame.pixels;
-    if (!codestreams_.empty() || pixels.bits_allocated != 16 || pixels.samples != 1 || frame.has_lut ||
+    if (!codestreams_.empty() || pixels.bits_allocated != 16 || pixels.samples != 1 || frame.has_lut || frame.tile ||
         frame.slope != 1 || frame.intercept != std::round(frame.intercept) || std::abs(frame.intercept) > 1e6)
         return false;
     read_stored(frame, 2 * std::ssize(words) * frame.index, std::as_writable_bytes(words));
@@ -130,7 +189,7 @@ void DicomDecoder::read_stored(const DicomFrame& frame, std::int64_t offset, std
     }
 }
 
-void DicomDecoder::read_plain(const DicomFrame& frame) {
+void DicomDecoder::read_plain(const DicomFrame& frame, int sample) {
     const DicomPixels& pixels = frame.pixels;
     const std::int64_t count = std::int64_t{pixels.columns} * pixels.rows;
     const std::int64_t bits = count * pixels.samples * pixels.bits_allocated;
@@ -141,7 +200,7 @@ void DicomDecoder::read_plain(const DicomFrame& frame) {
 
     Uint16 is_planar = 0;
     file_->getDataset()->findAndGetUint16(DCM_PlanarConfiguration, is_planar);
-    const std::int64_t first = skipped + channel_ * (is_planar != 0 ? count : 1);
+    const std::int64_t first = skipped + sample * (is_planar != 0 ? count : 1);
     const std::int64_t stride = is_planar != 0 ? 1 : pixels.samples;
     values_.resize(count);
     const auto take = [&]<typename T>(T) {
@@ -163,10 +222,10 @@ void DicomDecoder::read_plain(const DicomFrame& frame) {
     }
 }
 
-void DicomDecoder::read_jpeg2000(const DicomFrame& frame) {
+void DicomDecoder::read_jpeg2000(const DicomFrame& frame, int sample) {
     DicomPixels pixels = frame.pixels;
     const auto decoded = frame.index < std::ssize(codestreams_)
-                             ? decode_jpeg2000(codestreams_[frame.index], pixels.columns, pixels.rows, channel_)
+                             ? decode_jpeg2000(codestreams_[frame.index], pixels.columns, pixels.rows, sample)
                              : std::nullopt;
     if (!decoded) throw damaged_pixels(frame.file);
     // Some writers compress signed values as unsigned ones, so the sign is taken from the DICOM attributes.

@@ -7,9 +7,8 @@
 
 #include "core/grid.hpp"
 #include "core/histogram.hpp"
-#include "core/io/files/files.hpp"
-
-class DcmFileFormat;
+#include "core/io/dicom/dicom_dimensions.hpp"
+#include "core/io/dicom/dicom_file.hpp"
 
 namespace voxwright {
 
@@ -27,6 +26,16 @@ struct DicomPixels {
     bool operator==(const DicomPixels&) const = default;
 };
 
+/// The part of a Siemens mosaic that is one slice.
+struct MosaicTile {
+    int left = 0;
+    int top = 0;
+    int columns = 0;
+    int rows = 0;
+    /// Whether the file says in which direction its slices follow each other.
+    bool states_direction = false;
+};
+
 /// One image of a DICOM file, without its pixels.
 struct DicomFrame {
     Path file;
@@ -39,30 +48,45 @@ struct DicomFrame {
     std::string instance;
     int series_number = 0;
     int instance_number = 0;
+    std::string stack;
+    /// Its number within the stack.
+    std::optional<double> slice_number;
+    std::string image_type;
+    FrameCoordinates coordinates;
+    /// Why the coordinates or numbers cannot be read, or empty. It matters only where positions do not sort the frames.
+    std::string obstacle_to_sorting;
     DicomPixels pixels;
+    std::optional<MosaicTile> tile;
     /// Why the pixels cannot be read, or empty.
     std::string obstacle;
     std::optional<Vector3> position;
     std::optional<std::array<Vector3, 2>> orientation;
+    /// Whether it has an orientation, and a position of its own.
+    bool is_placed = false;
     /// The pixel spacing along a row, then along a column.
     std::optional<std::array<double, 2>> spacing;
     std::optional<double> thickness;
+    /// The stated spacing between slices.
+    std::optional<double> nominal_step;
     double slope = 1;
     double intercept = 0;
     /// Whether a modality LUT replaces the slope and intercept.
     bool has_lut = false;
     bool has_palette = false;
+    /// MONOCHROME1, in which the least value is white.
+    bool is_inverted = false;
     /// The inclusive range of stored values that are padding.
     std::optional<ValueRange> padding;
+
+    [[nodiscard]] int columns() const { return tile ? tile->columns : pixels.columns; }
+    [[nodiscard]] int rows() const { return tile ? tile->rows : pixels.rows; }
+    /// The distance to the next slice, as far as this frame tells it.
+    [[nodiscard]] std::optional<double> step() const { return nominal_step ? nominal_step : thickness; }
+    [[nodiscard]] Vector3 normal() const;
 };
 
-/// Whether a file that starts with these bytes is DICOM, with or without the preamble.
-bool looks_like_dicom(std::string_view start);
-
 /// Returns no frames for a file without pixels, such as a report.
+std::vector<DicomFrame> frames_of_dicom(DcmFileFormat& loaded, const Path& file);
 std::vector<DicomFrame> read_dicom_frames(const Path& file);
-
-/// Large values, including the pixel data, stay on disk until they are accessed.
-std::unique_ptr<DcmFileFormat> load_dicom(const Path& path);
 
 }  // namespace voxwright

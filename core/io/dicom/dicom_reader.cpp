@@ -1,78 +1,21 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/io/dicom/dicom_decoder.hpp"
+#include "core/io/dicom/dicom_folder.hpp"
 #include "core/io/dicom/dicom_padding.hpp"
 #include "core/io/dicom/dicom_series.hpp"
-#include "core/io/files/empty_files.hpp"
-#include "core/io/format.hpp"
+#include "core/io/formats.hpp"
 #include "core/io/regrid.hpp"
 
 namespace voxwright {
 
 namespace {
 
-namespace fs = std::filesystem;
-
-std::vector<Path> files_under(const Path& folder, const Progress& progress) {
-    std::vector<Path> files;
-    for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-        progress.check();
-        if (entry.is_regular_file()) files.push_back(entry.path());
-    }
-    std::ranges::sort(files);
-    return files;
-}
-
-/// Removes patient IDs from a message. Scanners put them in file names, which errors quote, and errors end up in
-/// reports.
-Error without_patients(std::string message, const std::vector<DicomFrame>& frames) {
-    // A shorter ID could not be distinguished from a slice number.
-    constexpr std::size_t shortest_id = 4;
-    for (const DicomFrame& frame : frames) {
-        const std::string& id = frame.context.front();
-        if (id.size() < shortest_id) continue;
-        for (std::size_t at = message.find(id); at != std::string::npos; at = message.find(id))
-            message.replace(at, id.size(), "*");
-    }
-    return Error("{}", message);
-}
-
-/// The folder to read instead of `path`; empty for a single image.
-Path series_folder(const Path& path) {
-    if (fs::is_directory(path)) return path;
-    return path.filename() == "DICOMDIR" ? fs::absolute(path).parent_path() : Path();
-}
-
 std::vector<Path> dicom_files(const Path& path, const OpenOptions& /*options*/) {
-    const Path folder = series_folder(path);
-    if (folder.empty()) return {path};
-    std::vector<Path> files = files_under(folder, {});
-    std::erase_if(files, [](const Path& file) { return !looks_like_dicom(read_start(file, 132)); });
-    return files;
-}
-
-std::vector<DicomFrame> frames_under(const Path& folder, Warnings& warnings, const Progress& progress) {
-    const std::vector<Path> files = files_under(folder, progress);
-    std::vector<DicomFrame> frames;
-    std::vector<Path> empty;
-    std::string failure;
-    for (std::size_t i = 0; i < files.size(); ++i) {
-        progress.advance(static_cast<double>(i) / static_cast<double>(files.size()));
-        const std::string start = read_start(files[i], 132);
-        if (start.empty()) empty.push_back(files[i]);
-        if (!looks_like_dicom(start)) continue;
-        try {
-            std::ranges::move(read_dicom_frames(files[i]), std::back_inserter(frames));
-        } catch (const Error& cause) {
-            // The error is deferred, because the IDs to remove from it are known only from the other files.
-            if (failure.empty()) failure = cause.what();
-        }
-    }
-    if (!failure.empty()) throw without_patients(failure, frames);
-    if (frames.empty()) throw Error("the folder holds no DICOM images, and no TIFF, PNG or BMP slices");
-    warn_of_empty_files(std::move(empty), folder, warnings);
-    return frames;
+    const Path folder = dicom_folder_of(path);
+    return folder.empty() ? std::vector{path} : dicom_files_under(folder);
 }
 
 VoxelType stored_type(const DicomPixels& pixels) {
@@ -98,9 +41,7 @@ bool always_fits_int16(const DicomFrame& frame) {
 class DicomReader : public Reader {
 public:
     DicomReader(DicomSeries series, const OpenOptions& options, const Progress& progress)
-        : frames_(std::move(series.frames)),
-          choices_(std::move(series.choices)),
-          decoder_(static_cast<int>(options.channel.value_or(0))) {
+        : frames_(std::move(series.frames)), choices_(std::move(series.choices)), decoder_(series.sample) {
         for (const DicomFrame& frame : frames_) {
             if (!frame.obstacle.empty()) throw Error("{}", frame.obstacle);
         }
@@ -111,7 +52,8 @@ public:
                    .kind = frames_.front().pixels.bits_allocated == 1 ? Kind::mask : Kind::intensity,
                    .grid = series.grid,
                    .warnings = std::move(series.warnings),
-                   .states_kind = true};
+                   .states_kind = true,
+                   .is_inverted = frames_.front().is_inverted};
         if (options.is_labels) header_.kind = Kind::labels;
         find_padding(frames_, decoder_, header_);
     }
@@ -124,7 +66,7 @@ public:
         try {
             decode_slices(first, slices);
         } catch (const Error& cause) {
-            throw without_patients(cause.what(), frames_);
+            throw Error("{}", without_patients(cause.what(), frames_));
         }
     }
 
@@ -164,27 +106,50 @@ private:
     Header header_;
 };
 
+std::unique_ptr<Reader> open_dicom_images(DicomFolder& found, const OpenOptions& options, const Progress& progress) {
+    if (found.frames.empty() && !found.damaged.empty()) throw Error("{}", found.damaged.front().cause);
+    if (found.frames.empty() && !found.segmentations.empty())
+        throw Error("the folder holds {} DICOM segmentations and no images; open one of them",
+                    found.segmentations.size());
+    if (found.frames.empty()) throw Error("the folder holds no DICOM images, and no TIFF, PNG or BMP slices");
+    DicomSeries series = choose_series(found.frames, options.series);
+    found.check_damage(series.frames.front().series, !options.series.empty());
+    series.warnings.insert(series.warnings.begin(), found.warnings.begin(), found.warnings.end());
+    assemble_volume(series, options);
+    const std::vector<Vector3> positions = series.positions;
+    std::vector<double> thicknesses;
+    thicknesses.reserve(series.frames.size());
+    for (const DicomFrame& frame : series.frames)
+        thicknesses.push_back(frame.thickness.value_or(frame.step().value_or(0)));
+    return on_even_grid(std::make_unique<DicomReader>(std::move(series), options, progress.part(0.5, 0.8)), positions,
+                        options.regrids, progress.part(0.8, 1), thicknesses);
+}
+
 std::unique_ptr<Reader> open_dicom(const Path& path, const OpenOptions& options, const Progress& progress) {
-    std::vector<DicomFrame> frames;
-    Warnings warnings;
-    if (const Path folder = series_folder(path); !folder.empty()) {
-        frames = frames_under(folder, warnings, progress.part(0, 0.5));
+    DicomFolder found;
+    if (const Path folder = dicom_folder_of(path); !folder.empty()) {
+        found = DicomFolder::read(folder, progress.part(0, 0.5));
+        if (found.frames.empty() && found.damaged.empty() && found.segmentations.size() == 1)
+            return open_volume(found.segmentations.front(), progress.part(0.5, 1), options);
     } else {
-        frames = read_dicom_frames(path);
-        if (frames.empty()) throw Error("it is a DICOM file with no pixels, such as a report or a set of contours");
+        found.frames = read_dicom_frames(path);
+        if (found.frames.empty())
+            throw Error("it is a DICOM file with no pixels, such as a report or a set of contours");
     }
-    DicomSeries series = assemble_series(frames, options);
-    series.warnings.insert(series.warnings.begin(), warnings.begin(), warnings.end());
     try {
-        return on_even_grid(std::make_unique<DicomReader>(series, options, progress.part(0.5, 0.8)), series.positions,
-                            options.regrids, progress.part(0.8, 1));
+        return open_dicom_images(found, options, progress);
     } catch (const Error& cause) {
-        throw without_patients(cause.what(), frames);
+        throw Error("{}", found.anonymous(cause.what()));
     }
 }
 
 bool is_dicom(const Path& path, std::string_view start) {
-    return fs::is_directory(path) || looks_like_dicom(start);
+    if (std::filesystem::is_directory(path) || has_dicom_preamble(start)) return true;
+    if (!looks_like_dicom(start)) return false;
+    // Voxels may begin like attributes, so a name that explains the file's whole size counts for more.
+    const std::optional<RawLayout> raw = RawLayout::find_in(path.filename().string());
+    return !raw || std::cmp_not_equal(raw->skipped_bytes + voxel_count(raw->size) * bytes_per_voxel(raw->type),
+                                      std::filesystem::file_size(path));
 }
 
 }  // namespace

@@ -9,6 +9,8 @@ namespace voxwright {
 struct DicomSeries {
     /// One frame for each slice, in order.
     std::vector<DicomFrame> frames;
+    /// Which sample of a colour pixel is the chosen channel.
+    int sample = 0;
     Grid grid;
     Warnings warnings;
     /// The position of each slice, if the frames specify it.
@@ -16,7 +18,11 @@ struct DicomSeries {
     Choices choices;
 };
 
-/// Selects one stack of parallel slices from `frames`, which must not be empty, and sorts it by position.
-DicomSeries assemble_series(const std::vector<DicomFrame>& frames, const OpenOptions& options);
+/// Selects one stack of parallel slices from `frames`, which must not be empty. It sets only the frames, the series to
+/// choose from, and their warning.
+DicomSeries choose_series(const std::vector<DicomFrame>& frames, const std::string& wanted);
+
+/// Narrows the stack to one channel and time point, sorts that by position, and gives it a grid.
+void assemble_volume(DicomSeries& series, const OpenOptions& options);
 
 }  // namespace voxwright

@@ -7,6 +7,7 @@
 #include <nifti2_io.h>
 
 #include "core/error.hpp"
+#include "core/io/dicom/dicom_file.hpp"
 #include "core/io/nifti/nifti_writer.hpp"
 #include "core/io/raw/array_reader.hpp"
 #include "core/io/stated_kind.hpp"
@@ -160,7 +161,7 @@ std::unique_ptr<Reader> open_nifti(const Path& path, const OpenOptions& options,
 
 bool is_nifti(const Path& path, std::string_view start) {
     try {
-        return !start.empty() && version_of(header_file(path)) != 0;
+        return !start.empty() && !has_dicom_preamble(start) && version_of(header_file(path)) != 0;
     } catch (const Error&) {
         return false;
     }
