@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/error.hpp"
+
 namespace voxwright {
 
 namespace {
@@ -35,19 +37,39 @@ std::vector<double> step_counts(const std::vector<double>& heights) {
     return counts;
 }
 
+/// The range of the heights' errors, if they were meant to be these multiples of `step`.
+double spread_about(const std::vector<double>& heights, const std::vector<double>& counts, double step) {
+    ValueRange errors{0, 0};
+    for (std::size_t i = 0; i < heights.size(); ++i) {
+        const double error = heights[i] - counts[i] * step;
+        errors = {std::min(errors.low, error), std::max(errors.high, error)};
+    }
+    return errors.width();
+}
+
+/// The step of which the heights are these multiples, but for rounding or jitter.
+std::optional<double> fitting_step(const std::vector<double>& heights, const std::vector<double>& counts,
+                                   double rounding, const DicomFrame& frame) {
+    const double mean = heights.back() / counts.back();
+    const double spread = spread_about(heights, counts, mean);
+    // The last position is as inexact as the others, so a stated step that fits as well is the better one.
+    for (const std::optional<double>& stated : {frame.nominal_step, frame.thickness}) {
+        const double tolerance = std::min(2 * spread, std::clamp(1.001 * rounding, 0.05 * mean, 0.45 * mean));
+        if (stated && spread_about(heights, counts, *stated) <= tolerance) return stated;
+    }
+    return spread <= std::clamp(2 * rounding, 0.05 * mean, 0.3 * mean) ? std::optional(mean) : std::nullopt;
+}
+
 /// Moves the heights, which begin with 0, onto multiples of one step if none is far from its multiple.
 void snap_to_steps(std::vector<double>& heights, double rounding, const DicomFrame& frame) {
-    const std::vector<double> counts = step_counts(heights);
-    double step = heights.back() / counts.back();
-    double deviation = 0;
-    for (std::size_t i = 0; i < heights.size(); ++i)
-        deviation = std::max(deviation, std::abs(heights[i] - counts[i] * step));
-    if (!(deviation <= std::clamp(1.001 * rounding, 0.05 * step, 0.3 * step))) return;
-    // The last position is as inexact as the others, so a stated step that fits as well is the better one.
-    for (const std::optional<double>& stated : {frame.thickness, frame.nominal_step}) {
-        if (stated && std::abs(*stated * counts.back() - heights.back()) <= 2.001 * deviation) step = *stated;
+    std::vector<double> even(heights.size());
+    std::iota(even.begin(), even.end(), 0);
+    for (const std::vector<double>& counts : {even, step_counts(heights)}) {
+        const std::optional<double> step = fitting_step(heights, counts, rounding, frame);
+        if (!step) continue;
+        std::ranges::transform(counts, heights.begin(), [by = *step](double count) { return count * by; });
+        return;
     }
-    std::ranges::transform(counts, heights.begin(), [&](double count) { return count * step; });
 }
 
 }  // namespace
@@ -91,6 +113,9 @@ std::vector<Vector3> regular_positions(const std::vector<DicomFrame>& slices) {
     const double slack = std::clamp(glm::length(rounding), 0.1 * pixel, 0.5 * pixel);
     const bool is_upright =
         std::ranges::all_of(shifts, [&](const Vector3& shift) { return glm::length(shift) <= slack; });
+    // Slices whose orientations differ a little may lie in another order along the first one's normal.
+    if (std::ranges::adjacent_find(heights, std::greater_equal()) != heights.end())
+        throw Error("the positions of its slices do not form a volume");
     snap_to_steps(heights, dot(rounding, glm::abs(normal)), slices.front());
     for (std::size_t i = 0; i < positions.size(); ++i)
         positions[i] = first + normal * heights[i] + (is_upright ? Vector3{} : shifts[i]);
