@@ -60,8 +60,10 @@ Look automatic_look(const Layers& layers) {
     const Histogram& histogram = layers.intensity->histogram;
     if (layers.header().is_signed) return diverging_look(histogram);
     if (!layers.header().is_inverted) return automatic_look(histogram);
-    // Matter has the low values and air the high ones, so the opacity falls across the split.
     const auto [bulk, split] = Landmarks(histogram);
+    // An emission scan is inverted only to look like film: most of it is empty, at the least value.
+    if (histogram.bulk(0.45).high < bulk.at(0.05)) return automatic_look(histogram);
+    // Otherwise matter has the low values and air the high ones, so the opacity falls across the split.
     const double ramp = 0.3 * std::min(split - bulk.low, bulk.high - split);
     return {.transfer = {{{bulk.low, {1, 1, 1}, 0.9},
                           {split - ramp, {0.85F, 0.85F, 0.85F}, 0.5},

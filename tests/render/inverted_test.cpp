@@ -23,6 +23,8 @@ TEST_F(Drawing, AnInvertedScanLooksLikeItsNegative) {
     const Look look = automatic_look(layers);
     EXPECT_GT(look.transfer.at(10).opacity, 0.4);
     EXPECT_EQ(look.transfer.at(199).opacity, 0);
+    const Volume emission = make_volume(header, [&](const Index3& voxel) { return plain.at(voxel); });
+    EXPECT_EQ(automatic_look(layers_of(emission)).transfer.at(0).opacity, 0);
 
     EXPECT_TRUE(run_steps(device(), inverted, {"gaussian"}).header().is_inverted);
     EXPECT_FALSE(run_steps(device(), inverted, {"laplacian"}).header().is_inverted);

@@ -89,7 +89,7 @@ void DicomFolder::check_damage(const std::string& series, bool is_named) {
         if (remains.may_be_image && !is_elsewhere) throw Error("{}", file.cause);
     }
     if (damaged.empty()) return;
-    warnings.push_back(anonymous(fmt::format(
+    warnings.emplace_back(anonymous(fmt::format(
         "{} passed over: {}{}.", damaged.size() == 1 ? "One file was" : fmt::format("{} files were", damaged.size()),
         damaged.front().cause, damaged.size() == 1 ? "" : ", and so on")));
 }

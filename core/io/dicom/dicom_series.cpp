@@ -95,9 +95,7 @@ void warn_of_pixels(const DicomFrame& frame, Warnings& warnings) {
         warnings.emplace_back("The images have a colour palette; its indices were used as the values.");
     if (frame.pixels.bits_allocated == 64) warnings.emplace_back("The file's 64-bit values were rounded to float32.");
     if (frame.is_inverted) {
-        warnings.emplace_back(
-            "The images are MONOCHROME1, so the least value is shown as white; the values are kept, and dense matter "
-            "has low ones.");
+        warnings.emplace_back("The images are MONOCHROME1, so the least value is shown as white; the values are kept.");
     }
     if (frame.tile && !frame.tile->states_direction) {
         warnings.emplace_back(

@@ -213,7 +213,7 @@ void choose_dicom_volume(DicomSeries& series, const OpenOptions& options) {
     const std::vector<LevelledFrame>& chosen = times[options.time.value_or(0)].members;
     const std::size_t levels = std::ranges::max(all.members, {}, &LevelledFrame::level).level + 1;
     if (chosen.size() < levels) {
-        series.warnings.push_back(fmt::format(
+        series.warnings.emplace_back(fmt::format(
             "This volume has only {} of the series' {} slices, so some may be missing.", chosen.size(), levels));
     }
     std::vector<DicomFrame> slices;
