@@ -114,7 +114,7 @@ void FileMenu::add_import_actions(QMenu& menu) {
         });
         enable_while(action, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
     };
-    const QString labels = "Labels (*.nrrd *.nhdr *.nii *.nii.gz *.mha *.mhd *.tif *.tiff)";
+    const QString labels = "Labels (*.nrrd *.nhdr *.nii *.nii.gz *.mha *.mhd *.tif *.tiff *.zip)";
     add("&Labels…", "Show labels over the scan", labels, &Importer::open_labels);
     add("&Strokes…", "Add strokes", labels, &Importer::import_strokes);
     add("&Model…", "Classify with a model", "Models (*.json)", &Importer::open_model);

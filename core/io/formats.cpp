@@ -2,17 +2,22 @@
 
 #include <algorithm>
 
+#include "core/io/format_detection.hpp"
+#include "core/io/label_descriptions.hpp"
 #include "core/io/label_reader.hpp"
 #include "core/io/part_name.hpp"
+#include "core/io/shear.hpp"
 #include "core/io/source_reader.hpp"
+#include "core/io/zip/zip_reader.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
 
 namespace {
 
+// A zip comes first, since an entry that it stores as it is may look like a header.
 // DICOM comes last: it accepts any folder that the others do not, and its files are the hardest to recognise.
-const std::array formats{&nrrd_format,    &zarr_format,      &nifti_format, &tiff_format,
+const std::array formats{&zip_format,     &nrrd_format,      &zarr_format,  &nifti_format, &tiff_format,
                          &picture_format, &metaimage_format, &dicom_format, &raw_format};
 
 /// The first bytes of a file; empty for a folder.
@@ -23,7 +28,13 @@ std::string start_of(const Path& path) {
 
 /// Returns null if no format recognises the file.
 const Format* format_to_read(const Path& path, std::string_view start, const OpenOptions& options) {
-    if (options.raw) return &raw_format;
+    if (options.raw) {
+        const bool is_zipped = lower_case(path.extension().string()) == ".zip" && zip_format.recognises(path, start);
+        return is_zipped ? &zip_format : &raw_format;
+    }
+    // The 128 bytes before DICOM's signature may hold anything, such as the header of another format.
+    if (start.size() >= 132 && start.substr(128, 4) == "DICM" && dicom_format.recognises(path, start))
+        return &dicom_format;
     const auto* found =
         std::ranges::find_if(formats, [&](const Format* format) { return format->recognises(path, start); });
     return found != formats.end() ? *found : nullptr;
@@ -41,7 +52,26 @@ Error unknown_format() {
 }
 
 std::vector<Path> files_in_format(const Format* format, const Path& path, const OpenOptions& options) {
-    return format != nullptr && format->files != nullptr ? format->files(path, options) : std::vector{path};
+    std::vector<Path> files =
+        format != nullptr && format->files != nullptr ? format->files(path, options) : std::vector{path};
+    if (Path descriptions = label_descriptions_beside(path); !descriptions.empty())
+        files.push_back(std::move(descriptions));
+    return files;
+}
+
+/// Whether the format gives its grid as one matrix, into which converters put the tilt of a gantry.
+bool states_tilt_as_shear(const Format* format) {
+    return format == &nrrd_format || format == &nifti_format || format == &metaimage_format;
+}
+
+std::unique_ptr<Reader> open_in_format(const Format& format, const Path& path, const OpenOptions& options,
+                                       const Progress& progress) {
+    const auto open = [&](const OpenOptions& own) {
+        std::unique_ptr<Reader> reader = format.open(path, own, progress);
+        return states_tilt_as_shear(&format) ? without_shear(std::move(reader), own, progress) : std::move(reader);
+    };
+    const Path descriptions = label_descriptions_beside(path);
+    return descriptions.empty() ? open(options) : open_with_label_descriptions(descriptions, options, progress, open);
 }
 
 const Format& format_to_write(const Path& path) {
@@ -67,7 +97,7 @@ std::unique_ptr<Reader> open_volume(const Path& name, const Progress& progress, 
         if (format == nullptr) throw unknown_format();
         std::vector<Path> files = files_in_format(format, path, options);
         FileStamps stamps(files);
-        auto reader = with_corrected_labels(format->open(path, options, progress), options,
+        auto reader = with_corrected_labels(open_in_format(*format, path, options, progress), options,
                                             {.should_stop = progress.should_stop});
         if (!options.series.empty() && reader->choices().series.empty())
             throw Error("it holds no series to choose from");
@@ -84,6 +114,21 @@ std::vector<Path> files_of_volume(const Path& name, OpenOptions options) {
     } catch (const std::runtime_error&) {
         // Opening the volume will report the error.
         return {path};
+    }
+}
+
+const Format* format_of(const Path& path) {
+    const std::string start = start_of(path);
+    return start.empty() && !std::filesystem::is_directory(path) ? nullptr : format_to_read(path, start, {});
+}
+
+bool loses_shear(const Path& path, const OpenOptions& options) {
+    try {
+        const Format* format = format_to_read(path, start_of(path), options);
+        return states_tilt_as_shear(format) && is_sheared(format->open(path, options, {})->header().grid);
+    } catch (const std::runtime_error&) {
+        // Opening the volume will report the error.
+        return false;
     }
 }
 

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/io/forwarding_reader.hpp"
+#include "core/io/value_inspection.hpp"
 #include "core/pipeline/compile.hpp"
-#include "core/pipeline/value_inspection.hpp"
 
 namespace voxwright {
 

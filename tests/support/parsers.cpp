@@ -7,6 +7,7 @@
 #include "core/pipeline/compile.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "render/presets.hpp"
+#include "tests/support/containers.hpp"
 #include "tests/support/dicom.hpp"
 #include "tests/support/volumes.hpp"
 
@@ -19,6 +20,19 @@ void read_scan(const Path& path) {
     if (reader->header().bytes() > 1 << 28) throw std::logic_error("A tiny file passed for a large volume.");
     for_each_slab(reader->header(), {},
                   [&](std::int64_t first, std::span<std::byte> slices) { reader->read(first, slices); });
+}
+
+/// A missing chunk is no fault, so in Zarr a few bytes may well stand for a large volume.
+void read_first_slice(const Path& path) {
+    const auto reader = open_volume(path);
+    std::vector<std::byte> slice(reader->header().slice_bytes() < 1 << 20 ? reader->header().slice_bytes() : 0);
+    reader->read(0, slice);
+}
+
+/// For a volume of several files: each of `names` is mutated in turn, and `read` gets the whole.
+void add_parts(std::map<std::string, Parser>& parsers, const Path& whole, std::initializer_list<const char*> names,
+               const Parser& read) {
+    for (const char* name : names) parsers[name] = [=](const Path&) { read(whole); };
 }
 
 void read_and_plan_recipe(const Path& path) {
@@ -36,17 +50,22 @@ std::map<std::string, Parser> write_parser_examples(const Path& folder) {
                "MET_UCHAR\nElementDataFile = LOCAL\nabcd");
     write_dicom(folder / "a.dcm", {});
     write_text(folder / "a_3x1x2_uint8.raw", "abcdef");
+    write_zip(folder / "a.zip", {{"x/a.mha", read_text(folder / "a.mha")}, {"README", "Notes"}});
+    write_nifti_with_extension(folder / "caret.nii", Volume(header),
+                               R"(<CaretExtension><VolumeInformation Index="0"><LabelTable><Label Key="1" Red="1">)"
+                               "<![CDATA[Bone]]></Label></LabelTable></VolumeInformation></CaretExtension>");
+    // Each file so far is a whole volume.
     std::map<std::string, Parser> parsers;
     for (const auto& entry : std::filesystem::directory_iterator(folder)) parsers[entry.path().filename()] = read_scan;
 
     write_volume(folder / "a.zarr", make_volume(header, [](const Index3& at) { return at[0]; }));
-    // A missing chunk is no fault, so here a few bytes may well stand for a large volume.
-    const auto read_zarr = [zarr = folder / "a.zarr"](const Path&) {
-        const auto reader = open_volume(zarr);
-        std::vector<std::byte> slice(reader->header().slice_bytes() < 1 << 20 ? reader->header().slice_bytes() : 0);
-        reader->read(0, slice);
-    };
-    for (const char* name : {"a.zarr/.zattrs", "a.zarr/0/.zarray", "a.zarr/0/0/0/0"}) parsers[name] = read_zarr;
+    add_parts(parsers, folder / "a.zarr", {"a.zarr/.zattrs", "a.zarr/0/.zarray", "a.zarr/0/0/0/0"}, read_first_slice);
+    write_sharded_zarr(folder / "b.zarr");
+    add_parts(parsers, folder / "b.zarr", {"b.zarr/zarr.json", "b.zarr/0/zarr.json", "b.zarr/0/c/0/0/0"},
+              read_first_slice);
+    write_volume(folder / "snap.nii", make_volume(header, [](const Index3& at) { return at[0]; }));
+    write_text(folder / "snap.label", "# Labels\n0 0 0 0 0 0 0 \"Clear Label\"\n1 255 0 0 1 1 1 \"Bone\"\n");
+    add_parts(parsers, folder / "snap.nii", {"snap.label"}, read_scan);
 
     const Path examples = source_folder() / "tests/examples";
     if (!std::filesystem::exists(examples)) return parsers;

@@ -11,6 +11,7 @@
 #include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
+#include "core/io/format_detection.hpp"
 #include "core/io/part_name.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/text.hpp"
@@ -292,6 +293,9 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
             if (const auto warning = outside_files_warning(path, files)) scene.warnings.push_back(*warning);
             std::optional<Model> model = kept_model_from(stored);
             if (stored.at("version") < 2) {
+                // Version 1 kept such a grid as stored, and the strokes lie on that.
+                if (loses_shear(volume.empty() ? source.path : volume, source.options))
+                    scene.source.options.regrids = false;
                 const FormerVolume former =
                     FormerVolume::of_file(volume.empty() ? source.path : volume, source.options, true);
                 if (const auto warning = migrate_project(scene.project, model, former).warning(path))

@@ -31,6 +31,6 @@ void ask_where_to_save(QWidget* parent, const QString& title, const Path& start,
 Path last_saving_folder(const QWidget& widget, const Path& otherwise);
 
 inline constexpr const char* volume_patterns =
-    "*.nrrd *.nhdr *.nii *.nii.gz *.hdr *.mha *.mhd *.tif *.tiff *.dcm DICOMDIR";
+    "*.nrrd *.nhdr *.nii *.nii.gz *.hdr *.mha *.mhd *.tif *.tiff *.dcm DICOMDIR *.zip zarr.json";
 
 }  // namespace voxwright

@@ -54,6 +54,9 @@ std::string stem_of_volume(const Path& part) {
     std::string name = name_of_source(path);
     if (name == "." || name == "..") name = name_of_source(fs::weakly_canonical(fs::absolute(path), ignored));
     const bool is_folder = fs::is_directory(path, ignored);
+    if (constexpr std::string_view zip = ".zip";
+        !is_folder && name.size() > zip.size() && lower_case(name).ends_with(zip))
+        name.resize(name.size() - zip.size());
     for (const std::string_view ending : volume_endings) {
         if (name.size() > ending.size() && lower_case(name).ends_with(ending) &&
             (!is_folder || ending.ends_with(".zarr")))

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/io/raw/array_reader.hpp"
+#include "core/io/raw/axis_spacing.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -84,21 +85,28 @@ StoredType stored_type(const std::string& name) {
     return {parts[2] == "FLOAT" || parts[2] == "DOUBLE" ? Class::real : integer, widths.at(parts[2])};
 }
 
-Grid grid_of(const Fields& fields, std::size_t dimensions) {
+Grid grid_of(const Fields& fields, const std::vector<double>& sizes, Warnings& warnings) {
+    const std::size_t dimensions = sizes.size();
     const auto spacing = fields.numbers({"elementspacing", "elementsize"});
     const auto origin = fields.numbers({"offset", "position", "origin"});
     const auto matrix = fields.numbers({"transformmatrix", "rotation", "orientation"});
     Grid grid{.oriented = matrix.size() == dimensions * dimensions};
-    const std::size_t spatial = std::min<std::size_t>(dimensions, 3);
-    for (std::size_t axis = 0; axis < spatial; ++axis) {
+    // ITK states no unit, and means mm.
+    std::string unit = fields.text({"distanceunits"});
+    if (unit.empty() || unit == "?") unit = grid.oriented ? "mm" : "";
+    std::vector<StatedSpacing> stated(std::min<std::size_t>(dimensions, 3));
+    for (std::size_t axis = 0; axis < stated.size(); ++axis) {
         if (axis < origin.size() && std::isfinite(origin[axis])) grid.origin[axis] = origin[axis];
         Vector3& way = grid.axes[axis];
-        for (std::size_t i = 0; i < spatial && grid.oriented; ++i) way[i] = matrix[axis * dimensions + i];
-        const bool is_spaced = axis < spacing.size() && std::isnormal(spacing[axis]);
-        if (is_spaced) grid.spacing[axis] = std::abs(spacing[axis]);
-        way = without_negative_zero(way * ((is_spaced && spacing[axis] < 0 ? -1 : 1) / glm::length(way)));
-        grid.physical |= is_spaced && (grid.oriented || spacing[axis] != 1);
+        for (std::size_t i = 0; i < stated.size() && grid.oriented; ++i) way[i] = matrix[axis * dimensions + i];
+        const double amount = axis < spacing.size() ? spacing[axis] : 0;
+        way = without_negative_zero(way * ((amount < 0 ? -1 : 1) / glm::length(way)));
+        stated[axis] = {std::abs(amount), unit, whole(sizes[axis])};
     }
+    const SettledSpacing settled = settle_spacing(stated, warnings);
+    grid.spacing = settled.spacing;
+    grid.origin *= settled.scale;
+    grid.physical = settled.is_physical;
     return grid;
 }
 
@@ -127,9 +135,9 @@ std::unique_ptr<Reader> open_metaimage(const Path& path, const OpenOptions& opti
     if (sizes.empty() || fields.numbers({"ndims"}) != std::vector{static_cast<double>(sizes.size())})
         throw Error("its NDims and DimSize are missing or do not agree");
     if (lower_case(fields.text({"binarydata"})) == "false") throw Error("its voxels are text, which is not supported");
-    ArrayLayout layout{.header = {.grid = grid_of(fields, sizes.size())},
-                       .type = stored_type(fields.text({"elementtype"}).substr(0, 40)),
+    ArrayLayout layout{.type = stored_type(fields.text({"elementtype"}).substr(0, 40)),
                        .is_big_endian = fields.holds({"binarydatabyteordermsb", "elementbyteordermsb"})};
+    layout.header.grid = grid_of(fields, sizes, layout.header.warnings);
     for (const double channels : fields.numbers({"elementnumberofchannels"}))
         layout.axes.push_back({whole(channels), ArrayLayout::Role::channel});
     for (std::size_t axis = 0; axis < sizes.size(); ++axis)

@@ -7,8 +7,10 @@
 #include <nifti2_io.h>
 
 #include "core/error.hpp"
+#include "core/io/nifti/nifti_labels.hpp"
 #include "core/io/nifti/nifti_writer.hpp"
 #include "core/io/raw/array_reader.hpp"
+#include "core/io/raw/axis_spacing.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
@@ -57,6 +59,14 @@ int version_of(const Path& path) {
     return size == 540 || size == 0x1c020000 ? 2 : 0;
 }
 
+/// SPM keeps a scale and an offset in two fields that Analyze leaves unused, and that NIfTI took over for the same.
+void take_spm_scale(const nifti_1_header& stored, nifti_image& image) {
+    image.nifti_type = NIFTI_FTYPE_ANALYZE;
+    if (!std::isnormal(stored.scl_slope)) return;
+    image.scl_slope = stored.scl_slope;
+    image.scl_inter = std::isfinite(stored.scl_inter) ? stored.scl_inter : 0;
+}
+
 /// nifti_clib finds files by their names and prints its errors, so it is given only a header that looks valid.
 Image read_header(const Path& path) {
     nifti_set_debug_level(0);
@@ -68,6 +78,9 @@ Image read_header(const Path& path) {
         Image image(is_sound ? to_image(stored, nullptr) : nullptr, nifti_image_free);
         if (!image) throw Error("its NIfTI header is damaged");
         image->nifti_type = own.magic[0] == 'n' && own.magic[1] == '+' ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI1_2;
+        if constexpr (std::is_same_v<T, nifti_1_header>) {
+            if (NIFTI_VERSION(own) == 0) take_spm_scale(own, *image);
+        }
         // nifti_clib would replace a spacing of 0 with 1.
         for (int axis = 1; axis <= 3; ++axis) image->pixdim[axis] = own.pixdim[axis];
         return image;
@@ -77,23 +90,33 @@ Image read_header(const Path& path) {
     return convert(read_front<nifti_2_header>(path), nifti_hdr2_looks_good, nifti_convert_n2hdr2nim);
 }
 
-Grid grid_of(const nifti_image& image) {
-    static const std::map<int, double> units{{NIFTI_UNITS_METER, 1e3}, {NIFTI_UNITS_MM, 1}, {NIFTI_UNITS_MICRON, 1e-3}};
-    const double unit = units.contains(image.xyz_units) ? units.at(image.xyz_units) : 1;
+Grid grid_of(const nifti_image& image, Warnings& warnings) {
+    static const std::map<int, std::string> units{
+        {NIFTI_UNITS_METER, "m"}, {NIFTI_UNITS_MM, "mm"}, {NIFTI_UNITS_MICRON, "um"}};
     Grid grid{.oriented = image.sform_code > 0 || image.qform_code > 0};
+    // Many programs leave the unit out, and mean mm.
+    const std::string unit = units.contains(image.xyz_units) ? units.at(image.xyz_units) : grid.oriented ? "mm" : "";
+    if (image.xyz_units != NIFTI_UNITS_UNKNOWN && !units.contains(image.xyz_units))
+        warnings.push_back(
+            fmt::format("The unit with the code {} is unknown, so lengths were not converted.", image.xyz_units));
     const nifti_dmat44& matrix = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
     // NIfTI's space is RAS.
     const auto column = [&](int i) {
-        return Vector3{-unit * matrix.m[0][i] + 0.0, -unit * matrix.m[1][i] + 0.0, unit * matrix.m[2][i]};
+        return without_negative_zero({-matrix.m[0][i], -matrix.m[1][i], matrix.m[2][i]});
     };
-    if (grid.oriented) grid.origin = column(3);
+    if (grid.oriented) grid.origin = column(3) * millimetres_in(unit).value_or(1);
+    std::vector<StatedSpacing> stated;
     for (int axis = 0; axis < 3; ++axis) {
-        const double spacing = grid.oriented ? glm::length(column(axis)) : unit * std::abs(image.pixdim[axis + 1]);
-        if (!std::isnormal(spacing)) continue;
-        grid.spacing[axis] = spacing;
-        if (grid.oriented) grid.axes[axis] = without_negative_zero(column(axis) * (1 / spacing));
-        grid.physical |= grid.oriented || units.contains(image.xyz_units) || spacing != 1;
+        const double length = glm::length(column(axis));
+        if (grid.oriented && std::isnormal(length)) grid.axes[axis] = column(axis) * (1 / length);
+        const double amount = image.sform_code > 0 ? length : std::abs(image.pixdim[axis + 1]);
+        if (axis < image.ndim || std::isnormal(amount))
+            stated.push_back({amount, unit, axis < image.ndim ? image.dim[axis + 1] : 1});
+        if (std::ssize(stated) <= axis) break;
     }
+    const SettledSpacing settled = settle_spacing(stated, warnings);
+    grid.spacing = settled.spacing;
+    grid.physical = settled.is_physical;
     return grid;
 }
 
@@ -106,9 +129,9 @@ std::optional<Kind> kind_of(const nifti_image& image) {
 
 ArrayLayout layout_of(const nifti_image& image) {
     if (image.intent_code >= 3000 && image.intent_code < 3100) throw Error("it is a CIFTI matrix, not a scan");
-    ArrayLayout layout{
-        .header = {.grid = grid_of(image)},
-        .is_big_endian = (image.byteorder != nifti_short_order()) == (std::endian::native == std::endian::little)};
+    ArrayLayout layout{.is_big_endian =
+                           (image.byteorder != nifti_short_order()) == (std::endian::native == std::endian::little)};
+    layout.header.grid = grid_of(image, layout.header.warnings);
     state_kind(layout.header, kind_of(image));
     const int type = image.datatype;
     const bool is_colour = type == DT_RGB24 || type == DT_RGBA32;
@@ -145,6 +168,15 @@ std::vector<Path> nifti_files(const Path& path, const OpenOptions& /*options*/) 
     return files;
 }
 
+void take_label_table(const Path& path, const nifti_image& image, const OpenOptions& options, Header& header) {
+    if (image.nifti_type == NIFTI_FTYPE_ANALYZE) return;
+    // Only the voxels have a known size, so this claims the least.
+    const auto file = bytes_in_file(path, {0, 1, is_gzip(read_start(path, 2))});
+    const std::int64_t start = version_of(path) == 1 ? sizeof(nifti_1_header) : sizeof(nifti_2_header);
+    const std::int64_t end = image.nifti_type == NIFTI_FTYPE_NIFTI1_1 ? image.iname_offset : INT64_MAX;
+    read_nifti_label_table(*file, start, end, image.byteorder != nifti_short_order(), options.time.value_or(0), header);
+}
+
 std::unique_ptr<Reader> open_nifti(const Path& path, const OpenOptions& options, const Progress& progress) {
     const Image image = read_header(header_file(path));
     ArrayLayout layout = layout_of(*image);
@@ -152,6 +184,7 @@ std::unique_ptr<Reader> open_nifti(const Path& path, const OpenOptions& options,
     if (data.empty()) throw Error("its .img file is missing");
     if (image->iname_offset < 0 || image->iname_offset > std::int64_t{1} << 40)
         throw Error("its NIfTI header is damaged");
+    take_label_table(header_file(path), *image, options, layout.header);
     // Voxel data may start with any bytes, so only the name shows whether a file without a header is compressed.
     const bool is_packed = data == header_file(path) ? is_gzip(read_start(data, 2)) : data.extension() == ".gz";
     auto source = bytes_in_file(data, {0, layout.bytes(), is_packed, image->iname_offset});

@@ -7,6 +7,7 @@
 #include <nifti2_io.h>
 
 #include "core/io/raw/gzip.hpp"
+#include "core/io/shear.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
@@ -54,9 +55,9 @@ void put_geometry(Stored& stored, const Grid& grid) {
     put(stored.qoffset_z, z);
     put(stored.pixdim[0], handedness);
     stored.sform_code = NIFTI_XFORM_SCANNER_ANAT;
-    // The qform quaternion cannot represent shear.
-    const bool is_upright = std::abs(glm::determinant(grid.axes)) > 1 - 1e-8;
-    if (is_upright) stored.qform_code = NIFTI_XFORM_SCANNER_ANAT;
+    // The qform holds the nearest rotation. ITK needs it where rounding has left the sform not quite orthogonal, but
+    // it would misplace a sheared grid.
+    if (!is_sheared(grid)) stored.qform_code = NIFTI_XFORM_SCANNER_ANAT;
 }
 
 /// Includes the four bytes that declare that there are no extensions.

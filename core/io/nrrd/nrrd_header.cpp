@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/io/nrrd/nrrd.hpp"
 #include "core/io/nrrd/segments.hpp"
+#include "core/io/raw/axis_spacing.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
@@ -62,6 +63,7 @@ public:
     void read(const std::vector<unsigned>& axes) {
         Grid& grid = header_.grid;
         for (std::size_t i = 0; i < axes.size(); ++i) read_axis(nrrd_.axis[axes[i]], i);
+        complete_spacing();
         if (nrrd_.spaceDim > 0 && std::isfinite(nrrd_.spaceOrigin[0])) grid.origin = in_lps(nrrd_.spaceOrigin);
         if (axes.size() == 2) grid.axes[2] = cross(grid.axes[0], grid.axes[1]);
         if (!grid.spans_space()) throw Error("its space directions do not span three dimensions");
@@ -70,15 +72,27 @@ public:
     }
 
 private:
+    /// For a header that gives only some axes a spacing or a unit.
+    void complete_spacing() {
+        Warnings warnings;
+        const SettledSpacing settled = settle_spacing(stated_, warnings);
+        if (!settled.is_physical) return;
+        header_.grid.spacing = settled.spacing;
+        if (!warnings.empty()) header_.warnings = warnings;
+    }
+
     void read_axis(const NrrdAxisInfo& axis, std::size_t index) {
         Grid& grid = header_.grid;
         Vector3 step{};
         if (has_direction(axis)) {
             step = in_lps(axis.spaceDirection);
+            stated_.push_back({glm::length(step), "mm", static_cast<std::int64_t>(axis.size)});
         } else {
-            const double millimetres = in_millimetres(axis.units != nullptr ? axis.units : nrrd_.spaceUnits[index]);
+            const char* unit = axis.units != nullptr ? axis.units : nrrd_.spaceUnits[index];
+            const double millimetres = in_millimetres(unit);
             const double cells = static_cast<double>(axis.size) - (axis.center == nrrdCenterNode ? 1 : 0);
             const double spacing = std::isfinite(axis.spacing) ? axis.spacing : (axis.max - axis.min) / cells;
+            stated_.push_back({std::abs(spacing), unit != nullptr ? unit : "", static_cast<std::int64_t>(axis.size)});
             step[index] = spacing * millimetres * signs_[index];
             if (std::isfinite(axis.min + spacing)) {
                 const double first = axis.min + (axis.center == nrrdCenterNode ? 0 : spacing / 2);
@@ -114,6 +128,7 @@ private:
     const Nrrd& nrrd_;
     Header& header_;
     Vector3 signs_;
+    std::vector<StatedSpacing> stated_;
     bool has_spacing_ = false;
     bool has_unit_ = false;
 };

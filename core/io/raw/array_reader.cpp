@@ -168,11 +168,16 @@ std::unique_ptr<Reader> read_array(ArrayLayout layout, std::unique_ptr<ByteSourc
 
 std::optional<double> millimetres_in(std::string_view unit) {
     static const std::map<std::string, double> known{
-        {"m", 1e3},         {"meter", 1e3},     {"cm", 10},           {"mm", 1},       {"millimeter", 1},
-        {"um", 1e-3},       {"µm", 1e-3},       {"μm", 1e-3},         {"\xB5m", 1e-3}, {"\\u00b5m", 1e-3},
-        {"micron", 1e-3},   {"microns", 1e-3},  {"micrometer", 1e-3}, {"nm", 1e-6},    {"nanometer", 1e-6},
-        {"angstrom", 1e-7}, {"centimeter", 10}, {"inch", 25.4}};
-    const auto found = known.find(lower_case(unit));
+        {"m", 1e3},          {"meter", 1e3},     {"cm", 10},           {"mm", 1},          {"millimeter", 1},
+        {"um", 1e-3},        {"µm", 1e-3},       {"μm", 1e-3},         {"\xB5m", 1e-3},    {"\\u00b5m", 1e-3},
+        {"micron", 1e-3},    {"microns", 1e-3},  {"micrometer", 1e-3}, {"nm", 1e-6},       {"nanometer", 1e-6},
+        {"angstrom", 1e-7},  {"centimeter", 10}, {"inch", 25.4},       {"decimeter", 100}, {"kilometer", 1e6},
+        {"picometer", 1e-9}, {"pm", 1e-9},       {"foot", 304.8}};
+    std::string name = lower_case(unit);
+    for (const std::string_view ending : {"metres", "meters", "metre"}) {
+        if (name.ends_with(ending)) name.replace(name.size() - ending.size(), ending.size(), "meter");
+    }
+    const auto found = known.find(name);
     return found != known.end() ? std::optional(found->second) : std::nullopt;
 }
 

@@ -1,12 +1,15 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "core/io/raw/axis_spacing.hpp"
 #include "core/io/stated_kind.hpp"
-#include "core/io/zarr/zarr_array.hpp"
+#include "core/io/zarr/zarr_metadata.hpp"
 #include "core/io/zarr/zarr_writer.hpp"
+#include "core/label_colour.hpp"
 
 namespace voxwright {
 
@@ -19,8 +22,7 @@ struct Axes {
     std::array<int, 3> space{-1, -1, -1};
     int channel = -1;
     int time = -1;
-    Vector3 millimetres{1, 1, 1};
-    bool has_unit = false;
+    std::array<std::string, 3> units;
 
     /// Without a list of axes, they are the last `count` of time, channel, z, y and x.
     Axes(const Json& listed, int count) {
@@ -35,7 +37,7 @@ struct Axes {
         const Axes stored = *this;
         for (int i = 0; i < 3; ++i) {
             space.at(letters[i] - 'x') = stored.space.at(i);
-            millimetres[letters[i] - 'x'] = stored.millimetres[i];
+            units.at(letters[i] - 'x') = stored.units.at(i);
         }
     }
 
@@ -44,25 +46,31 @@ struct Axes {
         const std::string name = lower_case(axis.at("name").get<std::string>());
         const std::string type = axis.value("type", "");
         const bool is_space = type == "space" || name == "x" || name == "y" || name == "z";
-        int& other = type == "time" || name == "t" ? time : channel;
+        int& other = type == "time" || name == "t" || name == "time" ? time : channel;
         if (is_space ? letters.size() == 3 : other >= 0) throw Error("it has too many axes of one kind");
         if (!is_space) {
             other = number;
             return;
         }
-        const auto unit = millimetres_in(axis.value("unit", ""));
-        has_unit |= unit.has_value();
-        millimetres[letters.size()] = unit.value_or(1);
+        if (const Json unit = axis.value("unit", Json()); unit.is_string()) units.at(letters.size()) = unit;
         space.at(letters.size()) = number;
         letters += name.size() == 1 ? name.front() : '?';
     }
 };
 
+/// The axes of a plain array, if their names tell their roles.
+Json axes_named(const std::vector<std::string>& names) {
+    constexpr auto known = std::to_array<std::string_view>({"x", "y", "z", "c", "channel", "t", "time"});
+    const auto is_known = [&](const std::string& name) { return std::ranges::count(known, lower_case(name)) > 0; };
+    return std::ranges::all_of(names, is_known) ? Json(names) : Json::array();
+}
+
 /// Applies the scales and translations that an object lists.
 void transform(const Json& holder, const Axes& axes, Grid& grid) {
     for (const Json& entry : holder.value("coordinateTransformations", Json::array())) {
         for (int axis = 0; axis < 3 && axes.space[axis] >= 0; ++axis) {
-            const double scale = entry.contains("scale") ? entry["scale"].at(axes.space[axis]).get<double>() : 1;
+            const Json listed = entry.contains("scale") ? entry["scale"].at(axes.space[axis]) : Json(1);
+            const double scale = listed.is_null() ? 0 : listed.get<double>();
             const double shift =
                 entry.contains("translation") ? entry["translation"].at(axes.space[axis]).get<double>() : 0;
             grid.spacing[axis] *= scale;
@@ -71,22 +79,54 @@ void transform(const Json& holder, const Axes& axes, Grid& grid) {
     }
 }
 
-Grid grid_of(const Json& scales, const Json& dataset, const Axes& axes) {
+/// In the units of the file.
+Grid stated_grid_of(const Json& scales, const Json& dataset, const Axes& axes) {
     Grid grid;
     transform(dataset, axes, grid);
     transform(scales, axes, grid);
-    if (std::ranges::any_of(as_array(grid.spacing), [](double side) { return !std::isnormal(side) || side < 0; }))
-        return {};
-    grid.physical = axes.has_unit || grid.spacing != Vector3{1, 1, 1};
-    for (int axis = 0; axis < 3; ++axis) {
-        grid.spacing[axis] *= axes.millimetres[axis];
-        grid.origin[axis] *= axes.millimetres[axis];
-    }
     return grid;
+}
+
+SettledSpacing zarr_spacing(const Grid& stated, const Axes& axes, const ZarrArray& array, Warnings& warnings) {
+    std::array<StatedSpacing, 3> own;
+    for (int axis = 0; axis < 3 && axes.space[axis] >= 0; ++axis)
+        own.at(axis) = {stated.spacing[axis], axes.units.at(axis), array.shape[axes.space[axis]]};
+    const SettledSpacing settled = settle_spacing(own, warnings);
+    if (settled.is_physical && !settled.has_unit)
+        warnings.emplace_back("The file states no unit, so its spacing was taken to be in mm.");
+    return settled;
+}
+
+/// Converts the grid of a pyramid level as that of the finest level was converted.
+Grid in_settled_units(Grid level, const Grid& finest, const SettledSpacing& settled) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const double ratio = level.spacing[axis] / finest.spacing[axis];
+        level.spacing[axis] = settled.spacing[axis] * (std::isnormal(ratio) && ratio > 0 ? ratio : 1);
+        level.origin[axis] *= settled.scale[axis];
+    }
+    level.physical = settled.is_physical;
+    return level;
 }
 
 std::uint32_t label_from(double number) {
     return static_cast<std::uint32_t>(std::clamp<double>(number, 0, UINT32_MAX));
+}
+
+/// OME-Zarr leaves the key of a label's name open. These are in use.
+std::vector<LabelName> ome_label_names(const Json& label) {
+    std::map<std::uint32_t, Colour> colours;
+    for (const Json& entry : label.value("colors", Json())) {
+        const Json rgba = entry.value("rgba", Json());
+        for (std::size_t i = 0; i < 3 && rgba.size() >= 3; ++i)
+            colours[label_from(entry.at("label-value"))].at(i) = std::clamp(rgba.at(i).get<float>() / 255, 0.0F, 1.0F);
+    }
+    std::vector<LabelName> names;
+    for (const Json& entry : label.value("properties", Json())) {
+        const Json name = entry.value("name", entry.value("label-name", entry.value("class", Json())));
+        const std::uint32_t value = name.is_string() ? label_from(entry.value("label-value", 0.0)) : 0;
+        if (value != 0) names.push_back({value, name, colours.contains(value) ? colours[value] : label_colour(value)});
+    }
+    return names;
 }
 
 void take_own(const Json& own, Header& header) {
@@ -94,6 +134,7 @@ void take_own(const Json& own, Header& header) {
     header.grid.axes = own.value("axes_lps", header.grid.axes);
     header.grid.oriented = own.value("oriented", false);
     header.grid.physical &= own.value("physical", true);
+    if (own.contains("names")) header.names.clear();
     for (const Json& name : own.value("names", Json::array()))
         header.names.push_back(
             {label_from(name.at("label")), name.at("name"), name.at("colour"), name.value("role", "") == "background"});
@@ -102,25 +143,39 @@ void take_own(const Json& own, Header& header) {
 class ZarrReader : public Reader {
 public:
     ZarrReader(const Path& folder, const OpenOptions& options, const Progress& progress) {
-        const Json attributes = read_zarr_json(folder / ".zattrs");
-        const Json scales = fs::exists(folder / ".zarray") ? Json{{"datasets", {{{"path", "."}}}}}
-                                                           : attributes.value("multiscales", Json::array({{}})).at(0);
+        const Json attributes = zarr_attributes(folder);
+        const Json scales = is_zarr_array(folder) ? Json{{"datasets", {{{"path", "."}}}}}
+                                                  : attributes.value("multiscales", Json::array({{}})).at(0);
         if (!scales.contains("datasets") || scales["datasets"].empty())
-            throw Error("it holds no image; open one of the folders in it");
+            throw Error("it holds no image; open one of the folders in it, or name that with --series");
         const Json own = attributes.value("voxwright", Json::object());
         former_background_ = label_from(own.value("background", 0.0));
+        Grid finest;
+        SettledSpacing settled;
         for (const Json& dataset : scales["datasets"]) {
             const std::string name = dataset.at("path");
             check_data_name(name, options.allows_outside);
             // 64-bit levels are read in full to choose their voxel type, and might not agree on it.
-            if (!levels_.empty() && (is_wide_ || levels_.size() > 20 || !fs::exists(folder / name / ".zarray"))) break;
-            ZarrArray array = ZarrArray::in(folder / name);
-            const Axes axes(scales.value("axes", Json::array()), static_cast<int>(array.shape.size()));
-            Header header{.grid = grid_of(scales, dataset, axes)};
-            if (attributes.contains("image-label")) state_kind(header, Kind::labels);
+            if (!levels_.empty() && (is_wide_ || levels_.size() > 20 || !is_zarr_array(folder / name))) break;
+            ZarrArray array = read_zarr_array(folder / name);
+            const Axes axes(scales.value("axes", axes_named(array.axis_names)), static_cast<int>(array.shape.size()));
+            const Grid stated = stated_grid_of(scales, dataset, axes);
+            Header header;
+            if (levels_.empty()) {
+                finest = stated;
+                settled = zarr_spacing(stated, axes, array, header.warnings);
+                // Voxwright leaves the unit out where lengths are in voxels.
+                if (!own.value("physical", true)) header.warnings.clear();
+            }
+            header.grid = in_settled_units(stated, finest, settled);
+            if (attributes.contains("image-label")) {
+                state_kind(header, Kind::labels);
+                header.names = ome_label_names(attributes["image-label"]);
+            }
             take_own(own, header);
             levels_.push_back(open_level(std::move(array), axes, std::move(header), options, progress));
         }
+        if (!options.series.empty()) choices_.series.push_back({options.series, options.series});
     }
 
     [[nodiscard]] const Header& header() const override { return levels_.front()->header(); }
@@ -183,15 +238,13 @@ private:
 
 /// A file dialog can only pick a file inside the folder, not the folder itself.
 Path folder_of(const Path& path) {
-    const bool is_inside = path.filename() == ".zattrs" || path.filename() == ".zgroup" || path.filename() == ".zarray";
+    const bool is_inside = path.filename() == ".zattrs" || path.filename() == ".zgroup" ||
+                           path.filename() == ".zarray" || path.filename() == "zarr.json";
     return is_inside ? Path(".") / path.parent_path() : path;
 }
 
 bool recognises_zarr(const Path& path, std::string_view /*start*/) {
-    return std::ranges::any_of(std::array{".zgroup", ".zarray", "zarr.json"}, [&](const char* name) {
-        std::error_code ignored;
-        return fs::exists(folder_of(path) / name, ignored);
-    });
+    return is_zarr_node(folder_of(path));
 }
 
 std::vector<Path> zarr_files(const Path& path, const OpenOptions& /*options*/) {
@@ -206,17 +259,35 @@ std::vector<Path> zarr_files(const Path& path, const OpenOptions& /*options*/) {
     return files;
 }
 
+/// The folder of the image that a group stands for.
+Path zarr_image_in(const Path& group, const OpenOptions& options) {
+    const auto child = [&](const std::string& name) {
+        check_data_name(name, false);
+        if (!is_zarr_node(group / name)) throw Error("it holds no image '{}'", name);
+        return group / name;
+    };
+    if (!options.series.empty()) return child(options.series);
+    const Json attributes = zarr_attributes(group);
+    if (attributes.contains("bioformats2raw.layout")) {
+        if (fs::exists(group / "1"))
+            throw Error(
+                "it holds several images; open one of the numbered folders in it, or give --series with its number");
+        return child("0");
+    }
+    const Json labels = attributes.value("labels", Json());
+    if (attributes.contains("multiscales") || !labels.is_array() || labels.empty() || is_zarr_array(group))
+        return group;
+    if (labels.size() > 1)
+        throw Error("it holds several label images; open its folder {}",
+                    list_alternatives(labels.get<std::vector<std::string>>()));
+    return child(labels.at(0));
+}
+
 std::unique_ptr<Reader> open_zarr(const Path& path, const OpenOptions& options, const Progress& progress) {
-    const Path folder = folder_of(path);
-    if (!fs::exists(folder / ".zgroup") && !fs::exists(folder / ".zarray"))
-        throw Error("it is Zarr version 3; save it as OME-Zarr 0.4, which is Zarr version 2");
     try {
-        const bool holds_series = read_zarr_json(folder / ".zattrs").contains("bioformats2raw.layout");
-        if (holds_series && fs::exists(folder / "1"))
-            throw Error("it holds several images; open one of the numbered folders in it");
-        return std::make_unique<ZarrReader>(holds_series ? folder / "0" : folder, options, progress);
+        return std::make_unique<ZarrReader>(zarr_image_in(folder_of(path), options), options, progress);
     } catch (const Json::exception&) {
-        throw Error("its description is not that of OME-Zarr 0.4");
+        throw Error("its description is not that of Zarr 2 or 3, or of OME-Zarr up to 0.5");
     }
 }
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/io/zarr/zarr_array.hpp"
+#include "core/io/zarr/zarr_chunks.hpp"
 #include "core/parallel.hpp"
 
 namespace voxwright {
@@ -15,6 +15,7 @@ class ZarrSource : public ByteSource {
 public:
     ZarrSource(ZarrArray array, const std::array<int, 3>& axes, std::vector<std::int64_t> fixed, Path scratch_folder)
         : array_(std::move(array)),
+          chunks_(array_),
           scratch_folder_(std::move(scratch_folder)),
           axes_(axes),
           place_(std::move(fixed)),
@@ -22,7 +23,7 @@ public:
         const int count = static_cast<int>(array_.shape.size());
         std::int64_t stride = 1;
         for (int i = 0; i < count; ++i) {
-            const int own = array_.is_fortran ? i : count - 1 - i;
+            const int own = array_.order.empty() ? count - 1 - i : array_.order[count - 1 - i];
             if (const auto axis = std::ranges::find(axes, own) - axes.begin(); axis < 3) {
                 size_[axis] = array_.shape[own];
                 chunk_[axis] = std::min(array_.chunks[own], size_[axis]);
@@ -92,7 +93,7 @@ private:
                 if (axes_[axis] >= 0) place[axes_[axis]] = numbers[axis];
             }
             stored.resize(array_.chunk_bytes());
-            array_.read_chunk(place, stored);
+            chunks_.read(place, stored);
             const bool is_in_order =
                 std::ssize(stored) == chunk_bytes() && strides_ == Index3{1, chunk_[0], chunk_[0] * chunk_[1]};
             is_in_order ? file.write(chunks[i] * chunk_bytes(), stored)
@@ -117,6 +118,7 @@ private:
     }
 
     ZarrArray array_;
+    ZarrChunks chunks_;
     Path scratch_folder_;
     std::array<int, 3> axes_;
     /// The chunk's index along the other axes, and the offset of the selected values within it.

@@ -99,6 +99,8 @@ TEST(Mutations, EveryReaderAndParserGivesAResultOrASentence) {
             refused += error_of([&] { example.second(path); }) != "no error" ? 1 : 0;
         }
         EXPECT_GT(refused, 10) << path;
+        // The next example may be another file of the same volume.
+        write_text(path, bytes);
     }
 }
 

@@ -110,7 +110,7 @@ TEST_F(Zarr, RefusesWhatItCannotReadOrMayNotReplace) {
     fs::remove_all(path_);
     fs::create_directory(path_);
     write_text(path_ / "zarr.json", "{}");
-    EXPECT_THAT(error_of([&] { read_volume(path_); }), HasSubstr("version 3"));
+    EXPECT_THAT(error_of([&] { read_volume(path_); }), HasSubstr("holds no image"));
     EXPECT_THAT(error_of([&] { write_volume(path_, Volume({})); }), HasSubstr("not just one Zarr image"));
     EXPECT_TRUE(fs::exists(path_ / "zarr.json"));
     write_volume(folder_ / "own.zarr", Volume({}));

@@ -1,4 +1,4 @@
-#include "core/pipeline/value_inspection.hpp"
+#include "core/io/value_inspection.hpp"
 
 #include <algorithm>
 #include <cmath>

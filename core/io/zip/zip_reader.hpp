@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/io/format.hpp"
+
+namespace voxwright {
+
+/// A zip of a file or folder in any other format. It is unpacked for as long as its reader lives.
+extern const Format zip_format;
+
+}  // namespace voxwright
