@@ -32,9 +32,6 @@ const Format* format_to_read(const Path& path, std::string_view start, const Ope
         const bool is_zipped = lower_case(path.extension().string()) == ".zip" && zip_format.recognises(path, start);
         return is_zipped ? &zip_format : &raw_format;
     }
-    // The 128 bytes before DICOM's signature may hold anything, such as the header of another format.
-    if (start.size() >= 132 && start.substr(128, 4) == "DICM" && dicom_format.recognises(path, start))
-        return &dicom_format;
     const auto* found =
         std::ranges::find_if(formats, [&](const Format* format) { return format->recognises(path, start); });
     return found != formats.end() ? *found : nullptr;
@@ -43,7 +40,7 @@ const Format* format_to_read(const Path& path, std::string_view start, const Ope
 Error unknown_format() {
     std::vector<std::string> names;
     for (const Format* format : formats) {
-        if (format != &raw_format && !format->name.empty()) names.emplace_back(format->name);
+        if (format != &raw_format && format != &zip_format && !format->name.empty()) names.emplace_back(format->name);
     }
     return Error(
         "it is not a {} file; for raw data, give its size and type, as in --raw 512x512x100,uint16, or in the "

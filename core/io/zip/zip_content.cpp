@@ -44,7 +44,8 @@ struct ZipInventory {
         has_zip |= format == &zip_format;
         if (format == nullptr || format == &zip_format || format == &picture_format) return;
         if (format == &tiff_format) return tiffs.push_back(file);
-        if (format == &dicom_format) return static_cast<void>(dicom_files.insert(file));
+        // Segmentations and contours count with the images that they belong to.
+        if (dicom_format.recognises(file, read_start(file, 1024))) return static_cast<void>(dicom_files.insert(file));
         volumes.insert(file);
         for (const Path& part : files_of_volume(file, options)) {
             if (part != file) parts.insert(part.lexically_normal());
@@ -66,8 +67,8 @@ struct ZipInventory {
             is_file ? add_file(path, options, tiffs) : pending.push_back(path);
         }
         // Pictures beside a volume are its previews, or its data.
-        const bool holds_slices = format == &tiff_format ? tiffs.size() > 1 : format == &picture_format;
-        if (holds_slices && has_files && volumes.size() == known) return static_cast<void>(pictures.insert(folder));
+        if (is_slice_format(format) && has_files && volumes.size() == known && files_of_volume(folder).size() > 1)
+            return static_cast<void>(pictures.insert(folder));
         pictures.insert(tiffs.begin(), tiffs.end());
     }
 

@@ -11,7 +11,7 @@ namespace {
 class ZipReader final : public Reader {
 public:
     ZipReader(Path zip, OpenOptions options, const Progress& progress)
-        : zip_(std::move(zip)), root_(unpack_zip(zip_, folder_, progress.part(0, 0.6))) {
+        : zip_(std::move(zip)), root_(unpack_zip(zip_, *folder_, progress.part(0, 0.6))) {
         naming_the_zip([&] {
             const ZipContent content = find_zip_content(root_, options, progress);
             content_ = content.path;
@@ -22,6 +22,11 @@ public:
         });
         header_ = inner_->header();
         for (Warning& warning : header_.warnings) warning.text = with_name_of_zip(warning.text);
+        if (const auto source = header_.dicom_source) {
+            // Writing a DICOM SEG reads the scan's files again, which may be after this reader has gone.
+            header_.dicom_source = {std::make_shared<std::pair<decltype(folder_), decltype(source)>>(folder_, source),
+                                    source.get()};
+        }
     }
 
     [[nodiscard]] const Header& header() const override { return header_; }
@@ -56,7 +61,7 @@ private:
     }
 
     // The folder comes first, so that it outlives the reader of its files.
-    PrivateFolder folder_;
+    std::shared_ptr<const PrivateFolder> folder_ = std::make_shared<PrivateFolder>();
     Path zip_;
     Path root_;
     Path content_;

@@ -1,9 +1,9 @@
 #include <cstring>
 #include <set>
 
+#include "app/engine/project/scene_file.hpp"
 #include "core/io/formats.hpp"
 #include "tests/support/containers.hpp"
-#include "tests/support/dicom.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -167,12 +167,15 @@ TEST_F(StatedInHeaders, ItkSnapsDescriptionsNameTheLabelsBesideThem) {
     EXPECT_EQ(open_volume(folder_ / "b.nrrd")->header().kind, Kind::intensity);
 }
 
-TEST_F(StatedInHeaders, ADicomPreambleMayLookLikeAnotherFormat) {
-    write_dicom(folder_ / "a.dcm", {});
-    for (const std::uint32_t start : {348U, 0x04034b50U}) {
-        overwrite("a.dcm", 0, start);
-        EXPECT_EQ(read_volume(folder_ / "a.dcm").at({2, 1, 0}), 5);
-    }
+TEST_F(StatedInHeaders, AStoredSceneKeepsItsShearedGrid) {
+    const Path scene = source_folder() / "tests/examples/scene-1.vxscene";
+    if (!std::filesystem::exists(scene)) GTEST_SKIP() << scene << " is not there";
+    const auto regrids = [&](const Grid& grid) {
+        write_volume(folder_ / "a.nii", flat_labels(grid));
+        return scene_from_text(read_text(scene), scene, folder_ / "a.nii").source.options.regrids;
+    };
+    EXPECT_FALSE(regrids(tilted_grid(1)));
+    EXPECT_TRUE(regrids({.size = {6, 12, 5}}));
 }
 
 }  // namespace
