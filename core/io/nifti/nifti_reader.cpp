@@ -97,7 +97,7 @@ Grid grid_of(const nifti_image& image, Warnings& warnings) {
     // Many programs leave the unit out, and mean mm.
     const std::string unit = units.contains(image.xyz_units) ? units.at(image.xyz_units) : grid.oriented ? "mm" : "";
     if (image.xyz_units != NIFTI_UNITS_UNKNOWN && !units.contains(image.xyz_units))
-        warnings.push_back(
+        warnings.emplace_back(
             fmt::format("The unit with the code {} is unknown, so lengths were not converted.", image.xyz_units));
     const nifti_dmat44& matrix = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
     // NIfTI's space is RAS.

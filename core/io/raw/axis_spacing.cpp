@@ -43,7 +43,7 @@ SettledSpacing settle_spacing(std::span<const StatedSpacing> axes, Warnings& war
     const auto foreign =
         std::ranges::find_if(axes, [](const StatedSpacing& axis) { return states_amount(axis) && !axis.unit.empty(); });
     if (!settled.has_unit && foreign != axes.end()) {
-        warnings.push_back(
+        warnings.emplace_back(
             fmt::format("The unit '{}' is unknown, so lengths are in voxels.", foreign->unit.substr(0, 40)));
         return settled;
     }

@@ -1,5 +1,7 @@
 #include "core/io/zip/zip_reader.hpp"
 
+#include <utility>
+
 #include "core/io/formats.hpp"
 #include "core/io/zip/zip_archive.hpp"
 #include "core/io/zip/zip_content.hpp"
