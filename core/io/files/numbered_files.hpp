@@ -1,35 +1,36 @@
 #pragma once
 
 #include <map>
+#include <vector>
 
-#include "core/io/format.hpp"
-#include "core/warning.hpp"
+#include "core/io/files/files.hpp"
 
 namespace voxwright {
 
-/// An image sequence in a folder: the largest set of files of one kind whose names differ only in their last number.
-class NumberedFiles {
-public:
-    /// `is_of_kind` gets the beginning of each file.
-    NumberedFiles(const Path& folder, bool (*is_of_kind)(std::string_view start));
+/// An image sequence: files whose names differ only in the numbers of their slice, channel and time point.
+struct NumberedFiles {
+    /// The files of one channel at one time point, by the number of their slice.
+    using Stack = std::map<double, Path>;
 
-    /// Whether the sequence is the folder's main content, rather than previews beside DICOM files.
-    [[nodiscard]] bool prevail() const { return prevail_; }
-    /// The files in ascending numerical order.
+    /// The name with # for each number that varies, such as "root_z#_ch00.tif".
+    std::string pattern;
+    /// By channel and time point, both counted from 0. A pair that has no files is left out.
+    std::map<std::pair<std::int64_t, std::int64_t>, Stack> stacks;
+    std::int64_t channels = 1;
+    std::int64_t times = 1;
+    /// Whether the only number that varies is marked as time. It counts the slices, unless each file is a volume.
+    bool may_be_time = false;
+
+    [[nodiscard]] const Path& first() const { return stacks.begin()->second.begin()->second; }
     [[nodiscard]] std::vector<Path> paths() const;
-    [[nodiscard]] bool has_others() const { return others_ > 0; }
-    /// Adds warnings about the files that were skipped.
-    void warn(Warnings& warnings) const;
-    /// Positions each slice of `stored` by its number, so that a missing slice is noticed.
-    [[nodiscard]] std::unique_ptr<Reader> placed(std::unique_ptr<Reader> stored, bool regrids,
-                                                 const Progress& progress) const;
-
-private:
-    Path folder_;
-    std::map<std::int64_t, Path> by_number_;
-    std::vector<Path> empty_;
-    std::size_t others_ = 0;
-    bool prevail_ = false;
+    /// The part of the name before the last number that varies, or else before the extension, in lower case.
+    [[nodiscard]] std::string prefix() const;
 };
+
+/// Sorts the files of one folder into sequences. A file whose name is like no other is a sequence of its own.
+std::vector<NumberedFiles> find_sequences(std::vector<Path> files);
+
+/// The smallest difference between the numbers of two slices, or 1 for a single slice.
+double number_step(const NumberedFiles::Stack& stack);
 
 }  // namespace voxwright

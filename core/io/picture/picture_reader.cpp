@@ -1,100 +1,301 @@
 #include <algorithm>
-#include <bit>
+#include <set>
 
-#include <stb/stb_image.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.hpp"
-#include "core/io/files/numbered_files.hpp"
-#include "core/io/raw/array_reader.hpp"
+#include "core/io/files/empty_files.hpp"
+#include "core/io/forwarding_reader.hpp"
+#include "core/io/picture/slice_folder.hpp"
+#include "core/io/regrid.hpp"
+#include "core/io/tiff/ome_tiff.hpp"
+#include "core/io/tiff/tiff_reader.hpp"
 
 namespace voxwright {
 
 namespace {
 
-bool is_picture(std::string_view start) {
-    using namespace std::string_view_literals;
-    return start.starts_with("\x89PNG\r\n") ||
-           (start.size() > 26 && start.starts_with("BM") && start.substr(15, 3) == "\0\0\0"sv);
-}
+constexpr const char* dicom_series_key = "dicom";
 
-struct Pixels {
-    int width = 0;
-    int height = 0;
-    /// Alpha is not counted: grey has 1 channel, and colour has 3.
-    int channels = 0;
-    bool is_wide = false;
+/// What the options select in a folder.
+struct FolderChoice {
+    SliceFolder survey;
+    /// The index of the sequence, unless DICOM is read.
+    std::size_t index = 0;
+    bool is_dicom = false;
+    /// Without the series, if that has selected the sequence.
+    OpenOptions options;
 
-    explicit Pixels(const Path& path) : is_wide(stbi_is_16_bit(path.c_str()) != 0) {
-        if (stbi_info(path.c_str(), &width, &height, &channels) == 0 || height < -(1 << 24)) throw damaged(path);
-        // A BMP that is stored from the top down has a negative height.
-        height = std::abs(height);
-        channels = channels < 3 ? 1 : 3;
-        check_unpacked_size(4.0 * width * height, path);
+    FolderChoice(const Path& folder, OpenOptions given) : survey(survey_folder(folder)), options(std::move(given)) {
+        if (survey.sequences.empty()) throw Error("the folder changed while it was being opened");
+        const std::string wanted = lower_case(options.series);
+        const auto named = std::ranges::find_if(survey.sequences, [&](const SliceSequence& own) {
+            return own.key == options.series || lower_case(name_of(own.kind)) == wanted;
+        });
+        if (named != survey.sequences.end()) {
+            index = named - survey.sequences.begin();
+            options.series.clear();
+            return;
+        }
+        is_dicom = wanted.empty() ? survey.prefers_dicom : survey.dicom_slices > 0;
+        if (is_dicom && wanted == dicom_series_key) options.series.clear();
     }
 
-    static Error damaged(const Path& path) {
-        return Error("the picture '{}' is cut off or damaged", path.filename().string());
+    [[nodiscard]] const SliceSequence& sequence() const { return survey.sequences[index]; }
+
+    [[nodiscard]] const SkyScanLog* log() const {
+        if (sequence().is_projections) return nullptr;
+        return log_of_slices(survey.logs, sequence().files.first().parent_path(), sequence().files.prefix());
     }
-    [[nodiscard]] std::int64_t bytes() const { return std::int64_t{width} * height * channels * (is_wide ? 2 : 1); }
-    bool operator==(const Pixels&) const = default;
+
+    /// The file that describes the whole volume, followed by its other files. Empty if only the names tell the order.
+    [[nodiscard]] std::vector<Path> described_set() const {
+        if (sequence().kind != PictureKind::tiff) return {};
+        const std::vector<Path> own = sequence().files.paths();
+        const std::set<Path> members(own.begin(), own.end());
+        const auto holds_sequence = [&](const std::vector<Path>& set) {
+            return std::ranges::count_if(set, [&](const Path& file) { return members.contains(file); }) >=
+                   std::min<std::int64_t>(std::ssize(own), 2);
+        };
+        std::vector<Path> set = ome_files(own.front(), options);
+        for (std::size_t i = 0; i < survey.companions.size() && set.size() == 1; ++i) {
+            try {
+                if (auto listed = ome_files(survey.companions[i], options); holds_sequence(listed)) return listed;
+            } catch (const Error&) {
+                // XML that the pictures do not refer to need not describe them.
+                continue;
+            }
+        }
+        return holds_sequence(set) ? set : std::vector<Path>{};
+    }
 };
 
-/// stb would read the missing end of a truncated BMP as black.
-void check_whole_bitmap(const Path& path) {
-    const std::string start = read_start(path, 30);
-    if (!start.starts_with("BM")) return;
-    const auto number = [&](std::size_t first, std::size_t bytes) {
-        std::int64_t value = 0;
-        for (std::size_t i = bytes; i-- > 0;) value = value << 8 | static_cast<std::uint8_t>(start.at(first + i));
-        return value;
-    };
-    const Pixels pixels(path);
-    if (start.size() < 30 || number(14, 4) < 40 ||
-        std::cmp_less(std::filesystem::file_size(path),
-                      number(10, 4) + divide_up(pixels.width * number(28, 2), 32) * 4 * pixels.height))
-        throw Pixels::damaged(path);
+class DicomBesidePictures final : public ForwardingReader {
+public:
+    DicomBesidePictures(std::unique_ptr<Reader> reader, const SliceSequence& pictures, bool is_chosen)
+        : ForwardingReader(std::move(reader)), header_(inner().header()) {
+        if (is_chosen) return;
+        // Their names are left out, since those may hold the patient's.
+        header_.warnings.emplace_back(
+            fmt::format("The {} pictures beside the DICOM files were passed over; --series {} takes them.",
+                        name_of(pictures.kind), lower_case(name_of(pictures.kind))),
+            Warning::Kind::choice);
+    }
+
+    [[nodiscard]] const Header& header() const override { return header_; }
+    [[nodiscard]] Choices choices() const override {
+        Choices choices = inner().choices();
+        if (choices.series.empty()) choices.series.push_back({dicom_series_key, "DICOM"});
+        return choices;
+    }
+    void read(std::int64_t first, std::span<std::byte> slices) override { inner().read(first, slices); }
+
+private:
+    Header header_;
+};
+
+/// Joins the files of a sequence. Each holds a slice, or all the slices of a channel or time point.
+class SequencePlanes {
+public:
+    SequencePlanes(const SliceSequence& sequence, const OpenOptions& options)
+        : kind_(sequence.kind),
+          options_{.allows_outside = options.allows_outside},
+          first_(open_slice_file(sequence.files.first(), kind_, options_)) {
+        first_.read = nullptr;
+        NumberedFiles files = sequence.files;
+        if (first_.size[2] > 1 && files.may_be_time) count_as_time(files);
+        choices_ = {.channels = files.channels * first_.choices.channels, .times = files.times * first_.choices.times};
+        Warnings unused;
+        choices_.take(options, unused);
+        const auto found = files.stacks.find(
+            {options.channel.value_or(0) / first_.choices.channels, options.time.value_or(0) / first_.choices.times});
+        if (found == files.stacks.end()) throw Error("it has no pictures of that channel at that time point");
+        stack_ = found->second;
+        for (const auto& [number, path] : stack_) paths_.push_back(path);
+        if (first_.size[2] > 1 && paths_.size() > 1) throw holds_stack(paths_.front());
+        for (const auto& [place, other] : files.stacks) has_fewer_slices_ |= other.size() > stack_.size();
+        if (first_.size[2] > 1) volume_ = open_member(paths_.front());
+    }
+
+    [[nodiscard]] const NumberedFiles::Stack& stack() const { return stack_; }
+
+    /// All but `Planes::read`.
+    [[nodiscard]] Planes described() const {
+        Planes planes = first_;
+        planes.size[2] *= std::ssize(paths_);
+        planes.choices = choices_;
+        if (has_fewer_slices_)
+            planes.header.warnings.emplace_back("Another channel or time point has more slices, so some are missing.");
+        if (kind_ == PictureKind::jpeg)
+            planes.header.warnings.emplace_back("The slices are JPEG pictures, whose compression changes the values.");
+        return planes;
+    }
+
+    [[nodiscard]] std::vector<std::byte> read(const PlaneIndex& plane) const {
+        PlaneIndex within{plane.slice, plane.channel % first_.choices.channels, plane.time % first_.choices.times};
+        if (volume_.read) return volume_.read(within);
+        within.slice = 0;
+        return open_member(paths_.at(plane.slice)).read(within);
+    }
+
+private:
+    static Error holds_stack(const Path& path) {
+        return Error("'{}' holds a stack of its own; open that file instead", path.filename().string());
+    }
+
+    static void count_as_time(NumberedFiles& files) {
+        const std::vector<Path> paths = files.paths();
+        files.stacks.clear();
+        files.times = 0;
+        for (const Path& path : paths) files.stacks[{0, files.times++}][0] = path;
+    }
+
+    [[nodiscard]] Planes open_member(const Path& path) const {
+        Planes own = open_slice_file(path, kind_, options_);
+        if (own.size[2] > 1 && first_.size[2] == 1) throw holds_stack(path);
+        if (own.size != first_.size || own.type != first_.type || own.choices.channels != first_.choices.channels ||
+            own.choices.times != first_.choices.times)
+            throw Error("its pictures differ in size or type, as '{}' does from the first", path.filename().string());
+        check_palette(own.header.names, path);
+        return own;
+    }
+
+    /// Programs that shrink a PNG file renumber its palette, after which an index means something else in each slice.
+    void check_palette(const std::vector<LabelName>& names, const Path& path) const {
+        const std::vector<LabelName>& known = first_.header.names;
+        for (std::size_t i = 0; i < std::min(names.size(), known.size()); ++i) {
+            if (names[i].colour != known[i].colour &&
+                std::ranges::count(known, names[i].colour, &LabelName::colour) > 0)
+                throw Error("'{}' numbers its colours differently from the first picture; save all with one palette",
+                            path.filename().string());
+        }
+    }
+
+    PictureKind kind_;
+    OpenOptions options_;
+    Planes first_;
+    /// Kept open if one file holds all the slices.
+    Planes volume_;
+    Choices choices_;
+    NumberedFiles::Stack stack_;
+    std::vector<Path> paths_;
+    bool has_fewer_slices_ = false;
+};
+
+Choices::Series series_of_sequence(const SliceSequence& sequence) {
+    return {sequence.key, fmt::format("'{}' ({} {})", sequence.key, sequence.slices,
+                                      sequence.is_projections ? "projections" : "slices")};
 }
 
-std::vector<std::byte> read_picture(const Path& path, const Pixels& expected) {
-    if (Pixels(path) != expected) throw Error("its pictures differ in size or type");
-    check_whole_bitmap(path);
-    Pixels found = expected;
-    const std::unique_ptr<void, decltype(&stbi_image_free)> values(
-        found.is_wide
-            ? static_cast<void*>(stbi_load_16(path.c_str(), &found.width, &found.height, nullptr, found.channels))
-            : stbi_load(path.c_str(), &found.width, &found.height, nullptr, found.channels),
-        stbi_image_free);
-    if (!values || found != expected) throw Pixels::damaged(path);
-    const auto* first = static_cast<const std::byte*>(values.get());
-    return {first, first + expected.bytes()};
+void warn_of_skipped_pictures(std::vector<std::string> names, const Path& taken, Warnings& warnings) {
+    constexpr std::size_t most_named = 5;
+    if (names.empty()) return;
+    std::ranges::sort(names);
+    const std::size_t unnamed = names.size() - std::min(names.size(), most_named);
+    names.resize(names.size() - unnamed);
+    warnings.push_back(fmt::format("Pictures that do not belong with '{}' were skipped: '{}'{}.",
+                                   taken.filename().string(), fmt::join(names, "', '"),
+                                   unnamed > 0 ? fmt::format(" and {} more", unnamed) : ""));
 }
 
-std::unique_ptr<Reader> open_pictures(const Path& folder, const OpenOptions& options, const Progress& progress) {
-    const NumberedFiles found(folder, is_picture);
-    const std::vector<Path> files = found.paths();
-    const Pixels pixels(files.front());
-    ArrayLayout layout{
-        .type = {.bytes = pixels.is_wide ? 2 : 1},
-        .is_big_endian = std::endian::native == std::endian::big,
-        .axes = {{pixels.channels, ArrayLayout::Role::channel}, {pixels.width}, {pixels.height}, {std::ssize(files)}}};
-    found.warn(layout.header.warnings);
-    auto source = bytes_in_parts(
-        pixels.bytes(), [=](std::int64_t slice) { return bytes_in_memory(read_picture(files.at(slice), pixels)); });
-    return found.placed(read_array(std::move(layout), std::move(source), options, progress), options.regrids, progress);
+/// Offers the folder's other volumes as series, and names the other pictures.
+void report_passed_over(const FolderChoice& choice, const std::vector<Path>& used, bool is_chosen, Planes& planes) {
+    const std::set<Path> taken(used.begin(), used.end());
+    std::vector<Choices::Series> series{series_of_sequence(choice.sequence())};
+    std::vector<std::string> skipped;
+    for (const SliceSequence& other : choice.survey.sequences) {
+        if (!other.is_one_picture() && !taken.contains(other.files.first())) {
+            series.push_back(series_of_sequence(other));
+            continue;
+        }
+        for (const Path& file : other.files.paths()) {
+            if (!taken.contains(file)) skipped.push_back(file.filename());
+        }
+    }
+    if (choice.survey.dicom_slices > 0) series.push_back({dicom_series_key, "'dicom' (the DICOM files)"});
+    Warnings& warnings = planes.header.warnings;
+    if (series.size() > 1 && !is_chosen) warnings.push_back(series_warning(series));
+    warn_of_skipped_pictures(std::move(skipped), choice.sequence().files.first(), warnings);
+    if (choice.sequence().is_projections && !is_chosen)
+        warnings.emplace_back("The pictures seem to be projections, and not the slices of a reconstruction.");
+    std::vector<Choices::Series>& offered = planes.choices.series;
+    if (series.size() > 1 || is_chosen)
+        offered.insert(offered.end(), series.begin() + (offered.empty() ? 0 : 1), series.end());
 }
 
-std::vector<Path> picture_files(const Path& folder, const OpenOptions& /*options*/) {
-    return NumberedFiles(folder, is_picture).paths();
+void calibrate_by_log(const FolderChoice& choice, double step, Planes& planes) {
+    if (const SkyScanLog* log = choice.log()) {
+        log->calibrate(planes, step);
+    } else if (!choice.survey.logs.empty() && !choice.sequence().is_projections && !planes.spacing[0]) {
+        planes.header.warnings.emplace_back(
+            "It is not clear which SkyScan log belongs to the slices, so lengths are in voxels.");
+    }
+}
+
+/// Positions each slice by its number, so that a missing slice is noticed.
+std::unique_ptr<Reader> placed_by_number(std::unique_ptr<Reader> stored, const NumberedFiles::Stack& stack,
+                                         bool regrids, const Progress& progress) {
+    const double step = number_step(stack);
+    std::vector<Vector3> positions;
+    positions.reserve(stack.size());
+    for (const auto& [number, path] : stack)
+        positions.push_back(stored->header().grid.position_of({0, 0, (number - stack.begin()->first) / step}));
+    return on_even_grid(std::move(stored), positions, regrids, progress);
+}
+
+std::unique_ptr<Reader> open_slice_folder(const Path& folder, const OpenOptions& options, const Progress& progress) {
+    const FolderChoice choice(folder, options);
+    const bool is_chosen = !options.series.empty();
+    if (choice.is_dicom)
+        return std::make_unique<DicomBesidePictures>(dicom_format.open(folder, choice.options, progress),
+                                                     choice.sequence(), is_chosen);
+    std::vector<Path> used = choice.described_set();
+    NumberedFiles::Stack stack;
+    Planes planes;
+    if (used.empty()) {
+        const auto joined = std::make_shared<const SequencePlanes>(choice.sequence(), options);
+        planes = joined->described();
+        planes.read = [joined](const PlaneIndex& plane) { return joined->read(plane); };
+        stack = joined->stack();
+        used = choice.sequence().files.paths();
+    } else {
+        planes = open_tiff_planes(used.front(), choice.options);
+    }
+    const bool is_unknown_series = !choice.options.series.empty() && planes.choices.series.empty();
+    warn_of_empty_files(choice.survey.empty_files, folder, planes.header.warnings);
+    report_passed_over(choice, used, is_chosen, planes);
+    if (is_unknown_series) {
+        std::vector<std::string> titles;
+        for (const Choices::Series& series : planes.choices.series) titles.push_back(series.title);
+        throw Error("it has no series '{}'; choose {}", options.series, list_alternatives(titles));
+    }
+    if (!stack.empty() || !planes.spacing[2]) calibrate_by_log(choice, number_step(stack), planes);
+    return placed_by_number(read_planes(std::move(planes), options, progress), stack, options.regrids, progress);
+}
+
+std::vector<Path> slice_folder_files(const Path& folder, const OpenOptions& options) {
+    const FolderChoice choice(folder, options);
+    if (choice.is_dicom) return dicom_format.files(folder, choice.options);
+    std::vector<Path> files;
+    try {
+        files = choice.described_set();
+    } catch (const Error&) {
+        // Opening reports it. The other slices must not be overwritten meanwhile.
+        files.clear();
+    }
+    if (files.empty()) files = choice.sequence().files.paths();
+    if (const SkyScanLog* log = choice.log()) files.push_back(log->path());
+    return files;
 }
 
 bool holds_pictures(const Path& path, std::string_view /*start*/) {
-    if (!std::filesystem::is_directory(path)) return false;
-    const NumberedFiles found(path, is_picture);
-    return found.prevail() && found.paths().size() > 1;
+    return std::filesystem::is_directory(path) && !survey_folder(path).sequences.empty();
 }
 
 }  // namespace
 
-constinit const Format picture_format{.recognises = holds_pictures, .open = open_pictures, .files = picture_files};
+constinit const Format picture_format{
+    .recognises = holds_pictures, .open = open_slice_folder, .files = slice_folder_files};
 
 }  // namespace voxwright

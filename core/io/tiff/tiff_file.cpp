@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include <tiffio.h>
 
 #include "core/error.hpp"
-#include "core/io/stated_kind.hpp"
 
 namespace voxwright {
 
@@ -52,72 +52,6 @@ void copy_sample(const std::byte* row, std::int64_t index, const TiffPixels& pix
     }
 }
 
-class TiffWriter : public Writer {
-public:
-    TiffWriter(const Path& path, Header header) : path_(path), header_(std::move(header)), file_(path) {
-        constexpr std::int64_t most_for_classic = 3800LL << 20;
-        naming([&] {
-            tiff_ = std::make_unique<TiffFile>(file_.working_path(), header_.bytes() > most_for_classic ? "w8" : "w");
-        });
-    }
-
-    void write(std::span<const std::byte> slices) override {
-        for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
-            describe_page();
-            std::vector<std::byte> page(slices.begin(), slices.begin() + header_.slice_bytes());
-            naming([&] {
-                tiff_->check(TIFFWriteEncodedStrip(tiff_->handle(), 0, page.data(), std::ssize(page)) >= 0 &&
-                             TIFFWriteDirectory(tiff_->handle()) != 0);
-            });
-        }
-    }
-
-    void finish() override {
-        tiff_.reset();
-        file_.commit();
-    }
-
-private:
-    void naming(const std::function<void()>& work) const {
-        try {
-            work();
-        } catch (const Error&) {
-            throw Error("Cannot write '{}': the disk is full, or does not allow it.", path_.string());
-        }
-    }
-
-    void describe_page() {
-        constexpr std::array formats{SAMPLEFORMAT_UINT, SAMPLEFORMAT_INT, SAMPLEFORMAT_IEEEFP};
-        const Grid& grid = header_.grid;
-        const auto set = [&](ttag_t tag, auto value) { TIFFSetField(tiff_->handle(), tag, value); };
-        set(TIFFTAG_IMAGEWIDTH, static_cast<std::uint32_t>(grid.size[0]));
-        set(TIFFTAG_IMAGELENGTH, static_cast<std::uint32_t>(grid.size[1]));
-        set(TIFFTAG_ROWSPERSTRIP, static_cast<std::uint32_t>(grid.size[1]));
-        set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * bytes_per_voxel(header_.type)));
-        set(TIFFTAG_SAMPLEFORMAT, formats.at(static_cast<std::size_t>(StoredType::of(header_.type).number_class)));
-        set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-        // ImageJ assumes that uncompressed pages are contiguous, and libtiff does not write them that way.
-        set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-        set(TIFFTAG_ZIPQUALITY, 1);
-        // Centimetres are the one metric unit that both TIFF and ImageJ know.
-        std::string description = fmt::format("ImageJ=1.11a\nimages={0}\nslices={0}\n", grid.size[2]);
-        if (grid.physical) {
-            set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
-            set(TIFFTAG_XRESOLUTION, 10 / grid.spacing[0]);
-            set(TIFFTAG_YRESOLUTION, 10 / grid.spacing[1]);
-            description += fmt::format("unit=cm\nspacing={}\n", grid.spacing[2] / 10);
-        }
-        if (const auto kind = stated_kind(header_)) description += fmt::format("{}={}\n", kind_key, name_of(*kind));
-        if (std::exchange(is_first_, false)) set(TIFFTAG_IMAGEDESCRIPTION, description.c_str());
-    }
-
-    Path path_;
-    Header header_;
-    AtomicFile file_;
-    std::unique_ptr<TiffFile> tiff_;
-    bool is_first_ = true;
-};
-
 }  // namespace
 
 TiffFile::TiffFile(const Path& path, const char* mode) : path_(path) {
@@ -140,10 +74,10 @@ void TiffFile::check(bool succeeded) const {
                     complaint_.substr(0, complaint_.find('\n')));
 }
 
-std::vector<std::uint64_t> TiffFile::pages() {
+std::vector<std::uint64_t> TiffFile::pages(bool with_thumbnails) {
     std::vector<std::uint64_t> found;
     while (true) {
-        if ((field<std::uint32_t>(handle_, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0)
+        if (with_thumbnails || (field<std::uint32_t>(handle_, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0)
             found.push_back(TIFFCurrentDirOffset(handle_));
         if (TIFFLastDirectory(handle_) != 0) break;
         check(TIFFReadDirectory(handle_) != 0);
@@ -183,6 +117,21 @@ std::string TiffFile::description() const {
     return text != nullptr ? text : "";
 }
 
+bool TiffFile::is_planar() const {
+    return field<std::uint16_t>(handle_, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+}
+
+TiffResolution TiffFile::resolution() const {
+    std::array<float, 2> counts{};
+    TIFFGetField(handle_, TIFFTAG_XRESOLUTION, counts.data());
+    TIFFGetField(handle_, TIFFTAG_YRESOLUTION, &counts[1]);
+    const auto unit = field<std::uint16_t>(handle_, TIFFTAG_RESOLUTIONUNIT);
+    TiffResolution resolution{.unit = unit == RESUNIT_CENTIMETER ? "cm" : ""};
+    if (unit == RESUNIT_INCH) resolution.unit = "inch";
+    for (const int axis : {0, 1}) resolution.pixel_size.at(axis) = counts.at(axis) > 0 ? 1.0 / counts.at(axis) : 0;
+    return resolution;
+}
+
 std::vector<std::byte> TiffFile::read_sample(std::int64_t sample) const {
     if (field<std::uint16_t>(handle_, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
         if (field<std::uint16_t>(handle_, TIFFTAG_COMPRESSION) != COMPRESSION_JPEG)
@@ -196,8 +145,8 @@ std::vector<std::byte> TiffFile::read_sample(std::int64_t sample) const {
     const std::int64_t high =
         is_tiled ? field<std::uint32_t>(handle_, TIFFTAG_TILELENGTH)
                  : std::min<std::int64_t>(field<std::uint32_t>(handle_, TIFFTAG_ROWSPERSTRIP), own.height);
-    const bool is_planar = field<std::uint16_t>(handle_, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-    const std::int64_t stride = is_planar ? 1 : own.samples;
+    const std::int64_t stride = is_planar() ? 1 : own.samples;
+    const std::int64_t first_sample = is_planar() ? 0 : sample;
     const std::int64_t row_bytes = divide_up(wide * stride * own.bits, 8);
     check(wide > 0 && high > 0);
     check_unpacked_size(static_cast<double>(row_bytes) * static_cast<double>(high), path_);
@@ -211,7 +160,7 @@ std::vector<std::byte> TiffFile::read_sample(std::int64_t sample) const {
         const std::int64_t top = index / across * high;
         const std::int64_t rows = std::min(high, own.height - top);
         const std::int64_t columns = std::min(wide, own.width - left);
-        const auto number = static_cast<std::uint32_t>(index + (is_planar ? sample * pieces : 0));
+        const auto number = static_cast<std::uint32_t>(index + (is_planar() ? sample * pieces : 0));
         check((is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(handle_, number, piece.data(),
                                                                       std::ssize(piece)) >= rows * row_bytes);
         for (std::int64_t y = 0; y < rows; ++y) {
@@ -222,14 +171,40 @@ std::vector<std::byte> TiffFile::read_sample(std::int64_t sample) const {
                 continue;
             }
             for (std::int64_t x = 0; x < columns; ++x)
-                copy_sample(row, x * stride + (is_planar ? 0 : sample), own, target + x * own.type.bytes);
+                copy_sample(row, x * stride + first_sample, own, target + x * own.type.bytes);
         }
     }
     return page;
 }
 
-std::unique_ptr<Writer> create_tiff(const Path& path, const Header& header) {
-    return std::make_unique<TiffWriter>(path, header);
+bool TiffFile::is_uncompressed() const {
+    const TiffPixels own = pixels();
+    return field<std::uint16_t>(handle_, TIFFTAG_COMPRESSION) == COMPRESSION_NONE && own.bits == 8 * own.type.bytes &&
+           TIFFIsTiled(handle_) == 0;
+}
+
+std::vector<std::byte> TiffFile::read_following(std::int64_t page, std::int64_t sample) const {
+    const TiffPixels own = pixels();
+    const std::int64_t bytes = own.type.bytes;
+    const std::int64_t count = own.width * own.height;
+    const std::uint64_t start = TIFFGetStrileOffset(handle_, 0);
+    const std::int64_t page_bytes = count * own.samples * bytes;
+    const std::uint64_t file_bytes = std::filesystem::file_size(path_);
+    if (start > file_bytes || page_bytes == 0 || std::cmp_greater_equal(page, (file_bytes - start) / page_bytes))
+        throw Error("the file is cut off before its last voxel");
+    std::vector<std::byte> values(page_bytes);
+    bytes_in_file(path_, {static_cast<std::int64_t>(start) + page * page_bytes, page_bytes})->read(0, values);
+    if (own.samples > 1) {
+        for (std::int64_t i = 0; i < count; ++i)
+            std::memmove(&values[i * bytes],
+                         &values[(is_planar() ? sample * count + i : i * own.samples + sample) * bytes], bytes);
+        values.resize(count * bytes);
+    }
+    if (TIFFIsByteSwapped(handle_) == 0) return values;
+    if (bytes == 2) TIFFSwabArrayOfShort(reinterpret_cast<std::uint16_t*>(values.data()), count);
+    if (bytes == 4) TIFFSwabArrayOfLong(reinterpret_cast<std::uint32_t*>(values.data()), count);
+    if (bytes == 8) TIFFSwabArrayOfLong8(reinterpret_cast<std::uint64_t*>(values.data()), count);
+    return values;
 }
 
 }  // namespace voxwright

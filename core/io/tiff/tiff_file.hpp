@@ -20,6 +20,13 @@ struct TiffPixels {
     bool operator==(const TiffPixels&) const = default;
 };
 
+struct TiffResolution {
+    /// Along x and y; 0 where the page states none.
+    std::array<double, 2> pixel_size{};
+    /// "cm", "inch" or empty.
+    std::string_view unit;
+};
+
 /// An open TIFF file with a current page. Errors give only the cause, and the caller adds the file name.
 class TiffFile {
 public:
@@ -33,22 +40,26 @@ public:
     /// Throws libtiff's last error message unless `succeeded`.
     void check(bool succeeded) const;
 
-    /// The file offset of each page, excluding thumbnails. Leaves the first page current.
-    std::vector<std::uint64_t> pages();
+    /// The file offset of each page from the current one on. Leaves the first of them current.
+    std::vector<std::uint64_t> pages(bool with_thumbnails = false);
     void turn_to(std::uint64_t page);
 
     [[nodiscard]] TiffPixels pixels() const;
     [[nodiscard]] std::string description() const;
+    [[nodiscard]] TiffResolution resolution() const;
+    /// Whether each sample has a plane of its own.
+    [[nodiscard]] bool is_planar() const;
+    /// Whether the page is a plain array in the file.
+    [[nodiscard]] bool is_uncompressed() const;
     /// Decodes one sample (channel) of the current page.
     [[nodiscard]] std::vector<std::byte> read_sample(std::int64_t sample) const;
+    /// The same for pages that follow the current, uncompressed one without tags of their own. It is page 0.
+    [[nodiscard]] std::vector<std::byte> read_following(std::int64_t page, std::int64_t sample) const;
 
 private:
     Path path_;
     std::string complaint_;
     tiff* handle_ = nullptr;
 };
-
-/// Writes an ImageJ stack, which stores the spacing but neither origin nor directions.
-std::unique_ptr<Writer> create_tiff(const Path& path, const Header& header);
 
 }  // namespace voxwright
