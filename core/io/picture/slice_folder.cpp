@@ -37,9 +37,20 @@ bool names_reconstruction(std::string_view name) {
     return has_word(name, {"rec", "reco", "recon", "recons", "reconstruction", "reconstructed"});
 }
 
-bool names_preview(std::string_view name) {
-    return has_word(name, {"preview", "previews", "prev", "thumb", "thumbs", "thumbnail", "thumbnails", "screenshot",
-                           "screenshots", "snapshot", "overview", "spr", "pp"});
+/// NRecon puts "rec" just before the number. Previews and views that were cut from its slices add a word.
+bool is_reconstruction(const SliceSequence& sequence) {
+    const std::vector<std::string> words = words_in_name(sequence.files.prefix());
+    return !words.empty() && words.back() == "rec";
+}
+
+bool is_preview(const SliceSequence& sequence) {
+    return !is_reconstruction(sequence) &&
+           has_word(sequence.key, {"preview", "previews", "prev", "thumb", "thumbs", "thumbnail", "thumbnails",
+                                   "screenshot", "screenshots", "snapshot", "overview", "spr", "pp"});
+}
+
+bool is_second_choice(const SliceSequence& sequence) {
+    return sequence.is_projections || sequence.kind == PictureKind::jpeg || is_preview(sequence);
 }
 
 bool is_worth_entering(const Path& folder) {
@@ -184,9 +195,8 @@ void probe_sequences(std::vector<SliceSequence>& sequences) {
 double weight_of(const SliceSequence& sequence) {
     if (sequence.is_one_picture()) return 0;
     auto weight = static_cast<double>(sequence.slices);
-    if (sequence.is_projections || names_preview(sequence.key)) return weight / 64;
-    // Views that were cut from a reconstruction add a word to its name.
-    if (names_reconstruction(sequence.key)) weight *= sequence.files.prefix().ends_with("rec") ? 16 : 4;
+    if (sequence.is_projections || is_preview(sequence)) return weight / 64;
+    if (names_reconstruction(sequence.key)) weight *= is_reconstruction(sequence) ? 16 : 4;
     if (has_word(sequence.key, {"flat", "flats", "dark", "darks", "mask", "masks", "label", "labels", "seg"}))
         weight *= 0.75;
     if (sequence.kind == PictureKind::jpeg) weight /= 4;
@@ -211,12 +221,12 @@ SliceFolder survey_folder(const Path& folder) {
     const FolderListing top(folder, survey);
     if (top.has_dicomdir || (top.pictures.empty() && count_dicom_slices(folder, top.dicom, 1) > 0)) return {};
     add_sequences(top, "", survey);
-    const bool has_slices = std::ranges::any_of(survey.sequences, [](const SliceSequence& own) {
-        return !own.is_one_picture() && !own.is_projections && !names_preview(own.key);
-    });
+    const bool has_slices = std::ranges::any_of(
+        survey.sequences, [](const SliceSequence& own) { return !own.is_one_picture() && !is_second_choice(own); });
     for (const Path& subfolder : top.folders) {
-        if (!has_slices || names_reconstruction(subfolder.filename().string()))
-            add_sequences(FolderListing(subfolder, survey), subfolder.filename(), survey);
+        const std::string name = subfolder.filename();
+        if (!has_slices || names_reconstruction(name) || has_word(name, {"slices"}))
+            add_sequences(FolderListing(subfolder, survey), name, survey);
     }
     if (survey.sequences.empty()) return {};
     const bool has_rivals = !top.dicom.empty() || !top.folders.empty();
@@ -224,8 +234,7 @@ SliceFolder survey_folder(const Path& folder) {
 
     const SliceSequence& best = survey.sequences.front();
     if (has_rivals) survey.dicom_slices = count_dicom_slices(folder, top.dicom, best.slices + 1);
-    const bool is_poor = best.is_projections || best.kind == PictureKind::jpeg || names_preview(best.key);
-    survey.prefers_dicom = survey.dicom_slices >= best.slices || (is_poor && survey.dicom_slices > 1);
+    survey.prefers_dicom = survey.dicom_slices >= best.slices || (is_second_choice(best) && survey.dicom_slices > 1);
     if (best.is_one_picture() && (survey.prefers_dicom || best.kind != PictureKind::tiff)) return {};
     return survey;
 }

@@ -115,9 +115,11 @@ private:
 /// The image with that number or name. By default it is the first that has planes in the file that was opened.
 std::size_t choose_ome_image(const OmeSet& set, const Path& opened, const std::string& wanted) {
     const std::vector<OmeImage>& images = set.images();
+    const bool is_implied = set.metadata_file() == opened;
     for (std::size_t i = 0; i < images.size(); ++i) {
         const auto is_opened = [&](const OmeTiffData& data) { return set.path_of(data.file) == opened; };
-        if (wanted.empty() ? std::ranges::any_of(images[i].data, is_opened) : wanted == std::to_string(i)) return i;
+        const bool is_here = images[i].data.empty() ? is_implied : std::ranges::any_of(images[i].data, is_opened);
+        if (wanted.empty() ? is_here : wanted == std::to_string(i)) return i;
     }
     if (wanted.empty()) return 0;
     const auto named = std::ranges::find(images, wanted, &OmeImage::name);

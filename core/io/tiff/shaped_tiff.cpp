@@ -11,6 +11,8 @@ namespace voxwright {
 
 namespace {
 
+constexpr std::int64_t few_channels = 4;
+
 struct ShapedAxis {
     std::int64_t size = 1;
     /// tifffile calls an unknown axis Q.
@@ -57,7 +59,6 @@ bool take_last_axis(ShapedAxes& axes, std::int64_t size) {
 
 /// Names unknown axes in ImageJ's order, TZC, except that a few planes before many are channels.
 void name_unknown_axes(ShapedAxes& axes, Warnings& warnings) {
-    constexpr std::int64_t few = 4;
     std::vector<ShapedAxis*> unknown;
     for (ShapedAxis& axis : axes) {
         if (axis.letter == 'Q') unknown.push_back(&axis);
@@ -68,9 +69,10 @@ void name_unknown_axes(ShapedAxes& axes, Warnings& warnings) {
         return;
     }
     std::size_t depth = unknown.size() - 1;
-    if (unknown[depth]->size <= few && unknown[depth]->size < unknown[depth - 1]->size) unknown[depth--]->letter = 'C';
+    if (unknown[depth]->size <= few_channels && unknown[depth]->size < unknown[depth - 1]->size)
+        unknown[depth--]->letter = 'C';
     unknown[depth]->letter = 'Z';
-    if (depth > 0 && (unknown.size() > 2 || unknown[0]->size > few)) unknown[0]->letter = 'T';
+    if (depth > 0 && (axes.size() > 2 || unknown[0]->size > few_channels)) unknown[0]->letter = 'T';
     std::vector<std::string> named;
     for (ShapedAxis* axis : unknown) {
         if (axis->letter == 'Q') axis->letter = 'C';
@@ -121,6 +123,16 @@ std::string letters_of_shaped(const ShapedAxes& axes) {
     return letters;
 }
 
+/// An unnamed array of volumes whose last axis is short, such as 100 × 512 × 512 × 2, ends in its channels.
+void name_trailing_channels(ShapedAxes& axes, Warnings& warnings) {
+    const std::size_t count = axes.size();
+    if (count < 4 || letters_of_shaped(axes) != std::string(count, 'Q') || axes.back().size > few_channels ||
+        axes[count - 2].size <= few_channels)
+        return;
+    for (std::size_t i = 0; i < 3; ++i) axes[count - 3 + i].letter = "YXC"[i];
+    warnings.emplace_back("The file does not name its axes, so the last was taken as channels.");
+}
+
 /// Each array that is appended to a file has a description of its own, and the first tells the shape of all.
 void add_appended_arrays(PlaneOrder& order, const TiffStack& stack, Warnings& warnings) {
     const std::int64_t described = order.planes() / stack.pixels().samples;
@@ -137,6 +149,7 @@ void add_appended_arrays(PlaneOrder& order, const TiffStack& stack, Warnings& wa
 
 Planes arrange_shaped(const TiffStack& stack, ShapedAxes axes, bool is_truncated, Warnings& warnings) {
     const TiffPixels& pixels = stack.pixels();
+    if (pixels.samples == 1) name_trailing_channels(axes, warnings);
     const std::string letters = letters_of_shaped(axes);
     const std::int64_t interleaved = stack.is_planar() ? 1 : pixels.samples;
     // Another program may have changed the pictures and kept their description.

@@ -1,0 +1,537 @@
+#include <algorithm>
+#include <fstream>
+#include <random>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <stb/stb_image_write.h>
+#include <tiffio.h>
+
+#include "core/io/formats.hpp"
+#include "tests/support/dicom.hpp"
+#include "tests/support/volumes.hpp"
+
+namespace voxwright::test {
+
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::UnorderedElementsAreArray;
+
+/// A TIFF file of 16-bit pages. Each value is its page's mark, plus 100 for each sample, plus x + 20 y if sloped.
+struct TiffExample {
+    std::vector<int> marks{0};
+    std::string description;
+    double resolution = 0;
+    int resolution_unit = RESUNIT_NONE;
+    int samples = 1;
+    bool is_planar = false;
+    int compression = COMPRESSION_NONE;
+    bool is_tiled = false;
+    bool is_sloped = false;
+    int width = 3;
+    int height = 2;
+    const char* mode = "w";
+};
+
+void write_example_page(TIFF* file, const TiffExample& example, int mark) {
+    const int wide = example.is_tiled ? 16 : example.width;
+    const int high = example.is_tiled ? 16 : example.height;
+    const int stride = example.is_planar ? 1 : example.samples;
+    const auto across = static_cast<int>(divide_up(example.width, wide));
+    const auto pieces = across * static_cast<int>(divide_up(example.height, high));
+    for (int piece = 0; piece < pieces * example.samples / stride; ++piece) {
+        std::vector<std::uint16_t> values;
+        for (int i = 0; i < wide * high * stride; ++i) {
+            const int x = piece % across * wide + i / stride % wide;
+            const int y = piece % pieces / across * high + i / stride / wide;
+            const int sample = piece / pieces + i % stride;
+            values.push_back(static_cast<std::uint16_t>(mark + 100 * sample + (example.is_sloped ? x + 20 * y : 0)));
+        }
+        (example.is_tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(file, piece, values.data(),
+                                                                          2 * std::ssize(values));
+    }
+    TIFFWriteDirectory(file);
+}
+
+void write_tiff_example(const Path& path, const TiffExample& example) {
+    fs::create_directories(path.parent_path());
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFOpen(path.c_str(), example.mode), TIFFClose);
+    const auto set = [&](ttag_t tag, auto... values) { TIFFSetField(file.get(), tag, values...); };
+    if (!example.description.empty()) set(TIFFTAG_IMAGEDESCRIPTION, example.description.c_str());
+    for (const int mark : example.marks) {
+        set(TIFFTAG_IMAGEWIDTH, example.width);
+        set(TIFFTAG_IMAGELENGTH, example.height);
+        set(TIFFTAG_BITSPERSAMPLE, 16);
+        set(TIFFTAG_SAMPLESPERPIXEL, example.samples);
+        set(TIFFTAG_PHOTOMETRIC, example.samples == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+        set(TIFFTAG_PLANARCONFIG, example.is_planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+        set(TIFFTAG_COMPRESSION, example.compression);
+        if (example.compression == COMPRESSION_LZW) set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+        for (const ttag_t tag : {TIFFTAG_TILEWIDTH, TIFFTAG_TILELENGTH}) {
+            if (example.is_tiled) set(tag, 16);
+        }
+        for (const ttag_t tag : {TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION}) {
+            if (example.resolution > 0) set(tag, example.resolution);
+        }
+        set(TIFFTAG_RESOLUTIONUNIT, example.resolution_unit);
+        write_example_page(file.get(), example, mark);
+    }
+}
+
+std::string ome_image(const std::string& attributes, const std::string& content = "", const std::string& name = "") {
+    return fmt::format(R"(<Image Name="{}"><Pixels {} SizeX="3" SizeY="2">{}</Pixels></Image>)", name, attributes,
+                       content);
+}
+
+std::string ome_document(const std::string& content, const std::string& uuid = "") {
+    return fmt::format(R"(<?xml version="1.0"?><!-- <Pixels SizeZ="9"> --><OME UUID="{}">{}</OME>)", uuid, content);
+}
+
+/// Three slices 2 µm apart, each in the file whose name `name` gives for its number.
+std::string ome_image_in_files(const std::function<std::string(int)>& name) {
+    std::string data;
+    for (int z = 0; z < 3; ++z)
+        data +=
+            fmt::format(R"(<TiffData FirstZ="{0}"><UUID FileName="{1}">urn:uuid:{0}</UUID></TiffData>)", z, name(z));
+    return ome_image(R"(DimensionOrder="XYZCT" SizeZ="3" PhysicalSizeX="1" PhysicalSizeY="1" PhysicalSizeZ="2")", data);
+}
+
+std::string bytes_of_number(std::size_t value, bool is_big_endian = false) {
+    std::string bytes;
+    for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift);
+    if (is_big_endian) std::ranges::reverse(bytes);
+    return bytes;
+}
+
+/// 4 × 1 pixels of one index. `palette` holds red, green and blue of each entry.
+std::string bmp_with_palette(const std::string& palette, int index) {
+    const std::size_t entries = palette.size() / 3;
+    std::string file = "BM";
+    for (const std::size_t field : std::initializer_list<std::size_t>{58 + 4 * entries, 0, 54 + 4 * entries, 40, 4, 1,
+                                                                      8 << 16 | 1, 0, 4, 0, 0, entries, 0})
+        file += bytes_of_number(field);
+    for (std::size_t i = 0; i < entries; ++i) file += {palette[3 * i + 2], palette[3 * i + 1], palette[3 * i], '\0'};
+    return file + std::string(4, static_cast<char>(index));
+}
+
+/// The same as a PNG of 2 bits a pixel, in one stored block.
+std::string png_with_palette(const std::string& palette, int index) {
+    using namespace std::string_literals;
+    const auto chunk = [](const std::string& content) {
+        std::uint32_t crc = ~0U;
+        for (const char letter : content) {
+            crc ^= static_cast<std::uint8_t>(letter);
+            for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320;
+        }
+        return bytes_of_number(content.size() - 4, true) + content + bytes_of_number(~crc, true);
+    };
+    const int row = index * 0x55;
+    return "\x89PNG\r\n\x1A\n" + chunk("IHDR" + bytes_of_number(4, true) + bytes_of_number(1, true) + "\2\3\0\0\0"s) +
+           chunk("PLTE" + palette) +
+           chunk("IDAT\x78\1\1\2\0\xFD\xFF\0"s + static_cast<char>(row) +
+                 bytes_of_number((row + 2) << 16 | (row + 1), true)) +
+           chunk("IEND");
+}
+
+class Pictures : public testing::Test {
+protected:
+    using Marks = std::vector<double>;
+
+    void tiff(const std::string& name, const TiffExample& example) { write_tiff_example(folder_ / name, example); }
+
+    /// Writes `count` flat slices with the values `mark`, `mark` + 1 and so on. The ending selects the format.
+    void slices(const std::string& pattern, int count, int mark, int first_number = 0, int step = 1) {
+        for (int z = 0; z < count; ++z) {
+            const std::string name = fmt::format(fmt::runtime(pattern), first_number + z * step);
+            const std::string path = folder_ / name;
+            fs::create_directories(Path(path).parent_path());
+            const std::vector<std::uint8_t> values(6, static_cast<std::uint8_t>(mark + z));
+            if (name.ends_with(".tif")) tiff(name, {.marks = {mark + z}});
+            if (name.ends_with(".png")) stbi_write_png(path.c_str(), 3, 2, 1, values.data(), 3);
+            if (name.ends_with(".bmp")) stbi_write_bmp(path.c_str(), 3, 2, 1, values.data());
+            if (name.ends_with(".jpg")) stbi_write_jpg(path.c_str(), 3, 2, 1, values.data(), 100);
+        }
+    }
+
+    /// The first voxel of each slice.
+    Marks marks(const std::string& name, const OpenOptions& options = {}) {
+        const Volume volume = read_volume(folder_ / name, options);
+        Marks found;
+        for (std::int64_t z = 0; z < volume.size()[2]; ++z) found.push_back(volume.at({0, 0, z}));
+        return found;
+    }
+
+    Header header(const std::string& name, const OpenOptions& options = {}) {
+        return open_volume(folder_ / name, {}, options)->header();
+    }
+    std::vector<std::string> warnings(const std::string& name) { return sentences_of(header(name).warnings); }
+    std::string refusal(const std::string& name, const OpenOptions& options = {}) {
+        return error_of([&] { read_volume(folder_ / name, options); });
+    }
+
+    /// Such as "0.5 0.5 2 mm".
+    std::string spacing(const std::string& name) {
+        const Grid grid = header(name).grid;
+        return fmt::format("{:.5g} {:.5g} {:.5g} {}", grid.spacing[0], grid.spacing[1], grid.spacing[2], grid.unit());
+    }
+
+    std::vector<std::string> files(const std::string& name) {
+        std::vector<std::string> names;
+        for (const Path& file : files_of_volume(folder_ / name)) names.push_back(file.filename());
+        return names;
+    }
+
+    TemporaryFolder folder_;
+};
+
+TEST_F(Pictures, CompressedAndTiledPagesOfEitherByteOrderAreRead) {
+    for (const int compression : {COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_PACKBITS}) {
+        for (int variant = 0; variant < 8; ++variant) {
+            tiff("a.tif", {.marks = {0, 1000},
+                           .samples = 3,
+                           .is_planar = (variant & 1) != 0,
+                           .compression = compression,
+                           .is_tiled = (variant & 2) != 0,
+                           .is_sloped = true,
+                           .width = 19,
+                           .height = 35,
+                           .mode = (variant & 4) != 0 ? "wb8" : "wl"});
+            const Volume volume = read_volume(folder_ / "a.tif", {.channel = 2});
+            EXPECT_THAT(volume.size(), ElementsAre(19, 35, 2));
+            EXPECT_TRUE(close_to(
+                volume, [](const Index3& at) { return 200 + at[0] + 20 * at[1] + 1000 * at[2]; }, 0))
+                << compression << ' ' << variant;
+        }
+    }
+}
+
+TEST_F(Pictures, OmeXmlMayHaveAnyOrderOfAttributesPrefixesQuotesAndUnits) {
+    tiff("a.tif", {{1, 2, 3},
+                   "<o:OME xmlns:o='x'><o:Image><o:Pixels PhysicalSizeZ = '0.5' PhysicalSizeZUnit='&#181;m' SizeZ='3'\n"
+                   "PhysicalSizeX='250' PhysicalSizeXUnit='nm' PhysicalSizeY='3000' PhysicalSizeYUnit='Å' SizeX='3' "
+                   "SizeY='2' DimensionOrder='XYCZT'><o:TiffData/></o:Pixels></o:Image></o:OME>"});
+    EXPECT_EQ(marks("a.tif"), (Marks{1, 2, 3}));
+    EXPECT_EQ(spacing("a.tif"), "0.00025 0.0003 0.0005 mm");
+    EXPECT_THAT(warnings("a.tif"), IsEmpty());
+}
+
+TEST_F(Pictures, OmePlanesGoByDimensionOrderSamplesAndTiffData) {
+    const auto write = [&](const std::string& attributes, const std::string& data, int samples = 1) {
+        tiff("a.tif", {.marks = {0, 1, 2, 3, 4, 5, 6, 7},
+                       .description = ome_document(ome_image(attributes, data)),
+                       .samples = samples});
+    };
+    write(R"(DimensionOrder="XYTZC" SizeZ="2" SizeC="2" SizeT="2")", "");
+    EXPECT_EQ(marks("a.tif", {.channel = 1, .time = 1}), (Marks{5, 7}));
+    write(R"(DimensionOrder="XYCZT" SizeZ="4" SizeC="6")", "<TiffData/>", 3);
+    EXPECT_EQ(marks("a.tif", {.channel = 5}), (Marks{201, 203, 205, 207}));
+    write(
+        R"(DimensionOrder="XYZCT" SizeZ="3" SizeC="2")",
+        R"(<TiffData IFD="7"/><TiffData IFD="2" FirstZ="1" PlaneCount="3"/><TiffData IFD="0" FirstC="1" FirstZ="2"/>)");
+    EXPECT_EQ(marks("a.tif"), (Marks{7, 2, 3}));
+    EXPECT_THAT(refusal("a.tif", {.channel = 1}), HasSubstr("no picture for slice 1 of channel 1"));
+    write(R"(DimensionOrder="XYZCT" SizeZ="9")", "");
+    EXPECT_THAT(refusal("a.tif"), HasSubstr("cut off"));
+    write(R"(DimensionOrder="XYZCT" SizeZ="many")", "");
+    EXPECT_THAT(refusal("a.tif"), HasSubstr("SizeZ"));
+    write(R"(DimensionOrder="XYZCT" SizeZ="1000000" SizeC="1000000" SizeT="1000000")", "");
+    EXPECT_THAT(refusal("a.tif"), HasSubstr("invalid size"));
+}
+
+TEST_F(Pictures, OmeImagesAreSeries) {
+    for (const std::string data : {"", R"(<TiffData IFD="2" PlaneCount="3"/>)"}) {
+        tiff("a.tif", {{0, 1, 2, 3, 4},
+                       ome_document(ome_image(R"(DimensionOrder="XYZCT" SizeZ="2")") +
+                                    ome_image(R"(DimensionOrder="XYZCT" SizeZ="3")", data, "root &amp; tip"))});
+        EXPECT_EQ(marks("a.tif"), (Marks{0, 1}));
+        EXPECT_THAT(warnings("a.tif"), ElementsAre(AllOf(HasSubstr("--series"), HasSubstr("root & tip"))));
+        EXPECT_EQ(marks("a.tif", {.series = "1"}), (Marks{2, 3, 4}));
+        EXPECT_EQ(marks("", {.series = "root & tip"}), (Marks{2, 3, 4}));
+        EXPECT_THAT(refusal("a.tif", {.series = "2"}), HasSubstr("no series '2'"));
+    }
+}
+
+TEST_F(Pictures, AnOmeSetOpensByItsFolderOrAnyMemberAndSurvivesRenaming) {
+    const auto name = [](int z) { return fmt::format("a{}.tif", 2 - z); };
+    for (int z = 0; z < 3; ++z)
+        tiff(name(z), {{10 + z}, ome_document(ome_image_in_files(name), fmt::format("urn:uuid:{}", z))});
+    for (const char* opened : {"", "a0.tif", "a1.tif"}) {
+        EXPECT_EQ(marks(opened), (Marks{10, 11, 12}));
+        EXPECT_EQ(spacing(opened), "0.001 0.001 0.002 mm");
+        EXPECT_THAT(warnings(opened), IsEmpty());
+        EXPECT_THAT(files(opened), UnorderedElementsAreArray({"a0.tif", "a1.tif", "a2.tif"}));
+    }
+    fs::rename(folder_ / "a1.tif", folder_ / "other.tif");
+    EXPECT_EQ(marks(""), (Marks{10, 11, 12}));
+    fs::remove(folder_ / "other.tif");
+    EXPECT_THAT(refusal(""), HasSubstr("'a1.tif' of its OME-TIFF set is missing"));
+}
+
+TEST_F(Pictures, BinaryOnlyFilesAreDescribedByTheirCompanion) {
+    const auto name = [](int z) { return fmt::format("a{}.tif", 2 - z); };
+    write_text(folder_ / "a.companion.ome", ome_document(ome_image_in_files(name)));
+    for (int z = 0; z < 3; ++z) tiff(name(z), {{10 + z}});
+    EXPECT_EQ(marks(""), (Marks{10, 11, 12}));
+    for (int z = 0; z < 3; ++z)
+        tiff(name(z), {{20 + z}, ome_document(R"(<BinaryOnly MetadataFile="a.companion.ome"/>)")});
+    for (const char* opened : {"", "a1.tif", "a.companion.ome"}) {
+        EXPECT_EQ(marks(opened), (Marks{20, 21, 22}));
+        EXPECT_THAT(files(opened), UnorderedElementsAreArray({"a0.tif", "a1.tif", "a2.tif", "a.companion.ome"}));
+    }
+    fs::remove(folder_ / "a.companion.ome");
+    EXPECT_THAT(refusal("a1.tif"), HasSubstr("'a.companion.ome', which describes its planes, is missing"));
+}
+
+TEST_F(Pictures, AnOmeSetLeavesItsFolderOnlyWithConsent) {
+    slices("{}.tif", 3, 5);
+    tiff("in/a.tif", {{0}, ome_document(ome_image_in_files([](int z) { return fmt::format("../{}.tif", z); }))});
+    tiff("in/b.tif", {{0}, ome_document(R"(<BinaryOnly MetadataFile="../a.companion.ome"/>)")});
+    for (const char* name : {"in", "in/a.tif", "in/b.tif"}) EXPECT_THAT(refusal(name), HasSubstr("--allow-outside"));
+    EXPECT_EQ(marks("in/a.tif", {.allows_outside = true}), (Marks{5, 6, 7}));
+}
+
+TEST_F(Pictures, ImageJsCalibrationGivesTheValues) {
+    const auto write = [&](const std::string& lines) {
+        tiff("a.tif", {{31768, 32778}, "ImageJ=1.54f\nimages=2\nslices=2\n" + lines});
+    };
+    write("cf=0\nc0=-32768.0\nc1=1.0\nvunit=Gray Value\n");
+    EXPECT_EQ(marks("a.tif"), (Marks{-1000, 10}));
+    EXPECT_EQ(header("a.tif").type, VoxelType::int16);
+    write("cf=0\nc0=-16000\nc1=0.5\nzeroclip=true\n");
+    EXPECT_EQ(marks("a.tif"), (Marks{0, 389}));
+    write("cf=1\nc0=1\nc1=0\nc2=1.0E-6\n");
+    EXPECT_NEAR(marks("a.tif")[0], 1010.2058, 1e-3);
+    write("cf=12\nc0=1\nc1=2\n");
+    EXPECT_EQ(marks("a.tif"), (Marks{31768, 32778}));
+    EXPECT_THAT(warnings("a.tif"), ElementsAre(HasSubstr("as stored")));
+    write("cf=0\nc0=x\nc1=2\n");
+    EXPECT_THAT(refusal("a.tif"), HasSubstr("'c0' is not a number"));
+}
+
+TEST_F(Pictures, ImageJHasAUnitForEachAxisAndAnOrigin) {
+    tiff("a.tif", {{0, 1}, "ImageJ=1.54f\nunit=\\u00B5m\nyunit=mm\nzunit=nm\nspacing=50\nxorigin=4\nzorigin=-2\n", 2});
+    EXPECT_EQ(spacing("a.tif"), "0.0005 0.5 5e-05 mm");
+    EXPECT_LT(glm::distance(header("a.tif").grid.origin, Vector3(-0.002, 0, 0.0001)), 1e-12);
+    EXPECT_THAT(warnings("a.tif"), IsEmpty());
+}
+
+TEST_F(Pictures, NoSpacingIsGuessedInSilence) {
+    const auto ome = [](const std::string& sizes) {
+        return ome_document(ome_image(R"(DimensionOrder="XYZCT" SizeZ="2" )" + sizes));
+    };
+    const std::vector<std::tuple<std::string, double, int, std::string, std::string>> cases{
+        {"ImageJ=1\nunit=inch\n", 100, RESUNIT_INCH, "1 1 1 voxel", "100 dpi"},
+        {"ImageJ=1\nunit=inch\n", 2540, RESUNIT_INCH, "0.01 0.01 0.01 mm", "pixel spacing was used"},
+        {"ImageJ=1\nunit=cm\n", 1000, RESUNIT_CENTIMETER, "0.01 0.01 0.01 mm", "pixel spacing was used"},
+        {"ImageJ=1\nunit=micron\n", 4, RESUNIT_NONE, "0.00025 0.00025 0.001 mm", "ImageJ's default"},
+        {"ImageJ=1\nunit=mm\nzunit=ell\nspacing=3\n", 2, RESUNIT_NONE, "0.5 0.5 0.5 mm", "'ell'"},
+        {"ImageJ=1\nspacing=3\n", 1, RESUNIT_NONE, "1 1 1 voxel", "no known unit"},
+        {"", 118.11, RESUNIT_CENTIMETER, "1 1 1 voxel", "300 dpi"},
+        {"", 2540, RESUNIT_INCH, "1 1 1 voxel", "0.01 mm"},
+        {ome(R"(PhysicalSizeX="2" PhysicalSizeZ="5")"), 0, RESUNIT_NONE, "0.002 0.002 0.005 mm", "along y"},
+        {ome(R"(PhysicalSizeZ="5")"), 0, RESUNIT_NONE, "1 1 1 voxel", "Only the distance"},
+        {ome(R"(PhysicalSizeX="2" PhysicalSizeY="2" PhysicalSizeZ="0")"), 0, RESUNIT_NONE, "0.002 0.002 0.002 mm",
+         "pixel spacing was used"}};
+    for (const auto& [description, resolution, unit, right, warning] : cases) {
+        tiff("a.tif", {{0, 1}, description, resolution, unit});
+        EXPECT_EQ(spacing("a.tif"), right) << description;
+        EXPECT_THAT(warnings("a.tif"), Contains(HasSubstr(warning))) << description;
+    }
+}
+
+TEST_F(Pictures, PlanesMayFollowASinglePageWithoutTags) {
+    for (const char* description : {"ImageJ=1\nimages=3\nslices=3\n", R"({"shape": [3, 2, 3], "truncated": true})"}) {
+        tiff("a.tif", {.marks = {7}, .description = description, .mode = "wb"});
+        // libtiff puts the page at byte 8 and its tags next, so move the planes to the end and point there.
+        std::string file = read_text(folder_ / "a.tif");
+        const std::string offsets = std::string("\1\x11\0\4", 4) + bytes_of_number(1, true);
+        file.replace(file.find(offsets) + offsets.size(), 4, bytes_of_number(file.size(), true));
+        for (int i = 0; i < 18; ++i) file += {'\1', static_cast<char>(i / 6)};
+        write_text(folder_ / "a.tif", file);
+        EXPECT_EQ(marks("a.tif"), (Marks{256, 257, 258}));
+        write_text(folder_ / "a.tif", file.substr(0, file.size() - 1));
+        EXPECT_THAT(refusal("a.tif"), HasSubstr("cut off"));
+    }
+}
+
+TEST_F(Pictures, TifffilesShapeAndAxesOrderThePages) {
+    const auto write = [&](const std::string& json) { tiff("a.tif", {{0, 1, 2, 3, 4, 5}, json}); };
+    write(R"({"shape": [3, 2, 2, 3], "axes": "ZCYX"})");
+    EXPECT_EQ(marks("a.tif", {.channel = 1}), (Marks{1, 3, 5}));
+    write(R"({"axes": "TZCYXS", "shape": [2, 3, 1, 2, 3, 1]})");
+    EXPECT_EQ(marks("a.tif", {.time = 1}), (Marks{3, 4, 5}));
+    write(R"({"shape": [3, 2, 2, 3]})");
+    EXPECT_EQ(marks("a.tif"), (Marks{0, 2, 4}));
+    EXPECT_THAT(warnings("a.tif"), Contains(HasSubstr("Z=3, C=2")));
+    write(R"({"shape": [2, 3, 2, 3], "axes": "ZYXC"})");
+    const Volume volume = read_volume(folder_ / "a.tif");
+    EXPECT_THAT(volume.size(), ElementsAre(2, 3, 2));
+    EXPECT_TRUE(close_to(
+        volume, [](const Index3& at) { return at[1] + 3 * at[2]; }, 0));
+    // Slices that were appended one by one, and the description of other pictures.
+    for (const char* json : {R"({"shape": [2, 3]})", R"({"shape": [3, 2, 9, 9], "axes": "ZCYX"})"}) {
+        write(json);
+        EXPECT_EQ(marks("a.tif"), (Marks{0, 1, 2, 3, 4, 5}));
+    }
+    tiff("a.tif", {.description = R"({"shape": [3, 2, 3], "axes": "ZYX"})", .samples = 3, .is_planar = true});
+    EXPECT_EQ(marks("a.tif"), (Marks{0, 100, 200}));
+}
+
+TEST_F(Pictures, Int8IsWrittenAsInt16SinceImageJHasNoSignedBytes) {
+    const Volume volume = make_volume(VoxelType::int8, {2, 1, 1}, [](const Index3& at) { return 255 * at[0] - 128; });
+    write_volume(folder_ / "a.tif", volume);
+    EXPECT_TRUE(same_voxels(read_volume(folder_ / "a.tif"), volume));
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFOpen((folder_ / "a.tif").c_str(), "r"), TIFFClose);
+    std::array<std::int16_t, 2> values{};
+    EXPECT_EQ(TIFFReadEncodedStrip(file.get(), 0, values.data(), sizeof values), 4);
+    EXPECT_THAT(values, ElementsAre(-128, 127));
+}
+
+TEST_F(Pictures, AColourPaletteGivesLabelsAndAGreyOneItsLevels) {
+    using namespace std::string_literals;
+    for (const auto encode : {png_with_palette, bmp_with_palette}) {
+        for (int z = 0; z < 3; ++z) write_text(folder_ / fmt::format("a{}", z), encode("\0\0\0\xFF\0\0\0\0\xFF"s, z));
+        EXPECT_EQ(marks(""), (Marks{0, 1, 2}));
+        EXPECT_EQ(header("").kind, Kind::labels);
+        EXPECT_THAT(header("").names.at(1).colour, ElementsAre(0, 0, 1));
+        EXPECT_THAT(warnings(""), IsEmpty());
+        write_text(folder_ / "a1", encode("\0\0\0\0\0\xFF\xFF\0\0"s, 1));
+        EXPECT_THAT(refusal(""), HasSubstr("'a1' numbers its colours differently"));
+
+        for (int z = 0; z < 3; ++z)
+            write_text(folder_ / fmt::format("a{}", z), encode("\x09\x09\x09\x50\x50\x50\1\1\1", z));
+        EXPECT_EQ(marks(""), (Marks{9, 80, 1}));
+        EXPECT_EQ(header("").kind, Kind::intensity);
+        EXPECT_THAT(warnings(""), IsEmpty());
+    }
+}
+
+TEST_F(Pictures, TheNumbersInNamesCountSlicesChannelsTimePointsAndSeries) {
+    slices("constant/root_z{:02}_ch00.tif", 3, 10);
+    EXPECT_EQ(marks("constant"), (Marks{10, 11, 12}));
+    EXPECT_THAT(warnings("constant"), IsEmpty());
+
+    for (int i = 0; i < 6; ++i) slices(fmt::format("all/s1_t{}_z{{}}_ch{}.png", i / 2, i % 2 + 1), 2, 10 * i, 9);
+    EXPECT_EQ(marks("all", {.channel = 1, .time = 2}), (Marks{50, 51}));
+    EXPECT_THAT(warnings("all"), ElementsAre(HasSubstr("2 channels"), HasSubstr("3 time points")));
+    EXPECT_EQ(files("all").size(), 12);
+
+    for (int i = 0; i < 2; ++i) slices(fmt::format("unmarked/a_{{}}_{}.png", i), 3, 10 * i);
+    EXPECT_THAT(warnings("unmarked"), ElementsAre(HasSubstr("'a_#_1.png' (3 slices)")));
+    EXPECT_EQ(marks("unmarked", {.series = "a_#_1.png"}), (Marks{10, 11, 12}));
+    EXPECT_THAT(refusal("unmarked", {.series = "b"}), HasSubstr("no series 'b'"));
+
+    for (int z = 0; z < 3; ++z) slices(fmt::format("stamped/a{}_{{}}.png", z), 1, z, 900 - z * z * 77);
+    EXPECT_EQ(marks("stamped"), (Marks{0, 1, 2}));
+    for (int z = 0; z < 3; ++z) slices(fmt::format("placed/at_{:.1f}mm.png", 0.5 + z * 0.5), 1, z);
+    EXPECT_EQ(marks("placed"), (Marks{0, 1, 2}));
+
+    for (int t = 0; t < 2; ++t) tiff(fmt::format("stacks/a_t{}.tif", t), {{t, t + 5}});
+    EXPECT_EQ(marks("stacks", {.time = 1}), (Marks{1, 6}));
+    for (int i = 0; i < 2; ++i) tiff(fmt::format("scans/a{}.tif", i), {{0, 1}});
+    EXPECT_THAT(refusal("scans"), HasSubstr("holds a stack of its own"));
+}
+
+TEST_F(Pictures, AllKindsOfSlicesAreWeighedAndWhatIsPassedOverIsNamed) {
+    slices("a{}.png", 3, 10);
+    slices("top.tif", 1, 0);
+    EXPECT_EQ(marks(""), (Marks{10, 11, 12}));
+    EXPECT_THAT(warnings(""), ElementsAre(HasSubstr("skipped: 'top.tif'")));
+    slices("b{}.jpg", 5, 50);
+    slices("preview{}.tif", 9, 20);
+    tiff("result.tif", {{1, 2, 3}});
+    EXPECT_EQ(marks(""), (Marks{10, 11, 12}));
+    EXPECT_THAT(warnings(""), Contains(AllOf(HasSubstr("b#.jpg"), HasSubstr("preview#.tif"), HasSubstr("result.tif"))));
+    EXPECT_EQ(marks("", {.series = "jpeg"}), (Marks{50, 51, 52, 53, 54}));
+    const std::string whole = read_text(folder_ / "b2.jpg");
+    write_text(folder_ / "b2.jpg", whole.substr(0, whole.size() - 3));
+    EXPECT_THAT(refusal("", {.series = "jpeg"}), HasSubstr("'b2.jpg' is cut off"));
+}
+
+TEST_F(Pictures, DicomGoesBeforeItsPreviewsButNotBeforeMoreSlices) {
+    write_dicom(folder_ / "one.dcm", {});
+    const Index3 size = header("one.dcm").grid.size;
+    slices("a{}.png", 3, 10);
+    EXPECT_EQ(marks(""), (Marks{10, 11, 12}));
+    EXPECT_THAT(warnings(""), ElementsAre(HasSubstr("'dicom'")));
+    EXPECT_EQ(header("", {.series = "dicom"}).grid.size, size);
+    for (int z = 0; z < 3; ++z)
+        fs::rename(folder_ / fmt::format("a{}.png", z), folder_ / fmt::format("preview{}.png", z));
+    fs::copy_file(folder_ / "one.dcm", folder_ / "copy.dcm");
+    EXPECT_EQ(header("").grid.size, size);
+    EXPECT_THAT(warnings(""), Contains(HasSubstr("PNG pictures beside the DICOM files were passed over")));
+    EXPECT_EQ(marks("", {.series = "png"}), (Marks{10, 11, 12}));
+}
+
+TEST_F(Pictures, AReconstructionGoesBeforeItsProjectionsAndTakesItsSizeFromTheLog) {
+    const std::string acquisition = "[Acquisition]\r\nFilename Prefix=PP_\r\nImage Pixel Size (um)=  4.5\r\n";
+    for (const std::string scan : {"flat/", "nested/"}) {
+        const std::string start = scan + (scan == "flat/" ? "PP__rec" : "PP_Rec/PP__rec");
+        slices(scan + "PP_{:04}.tif", 40, 100);
+        write_text(folder_ / (scan + "PP_.log"), acquisition);
+        EXPECT_THAT(warnings(scan), ElementsAre(HasSubstr("seem to be projections")));
+        EXPECT_EQ(spacing(scan), "1 1 1 voxel");
+        slices(start + "{:04}.png", 2, 10, 40);
+        write_text(folder_ / (start + ".log"), acquisition + "[Reconstruction]\r\nPixel Size (um)=9,0\r\n");
+        EXPECT_EQ(marks(scan), (Marks{10, 11}));
+        EXPECT_EQ(spacing(scan), "0.009 0.009 0.009 mm");
+        EXPECT_THAT(warnings(scan), ElementsAre(HasSubstr("'PP_#.tif' (40 projections)")));
+        EXPECT_THAT(files(scan), Contains("PP__rec.log"));
+    }
+    slices("sparse/a_rec{}.png", 3, 0, 10, 4);
+    write_text(folder_ / "sparse/a_rec.log", "[Reconstruction]\nPixel Size (um)=2\n");
+    EXPECT_EQ(spacing("sparse"), "0.002 0.002 0.008 mm");
+    write_text(folder_ / "sparse/a_rec.log", "[Reconstruction]\nPixel Size (um)=2\nResult Image Width (pixels)=6\n");
+    EXPECT_EQ(spacing("sparse"), "1 1 1 voxel");
+    EXPECT_THAT(warnings("sparse"), ElementsAre(HasSubstr("another size")));
+}
+
+TEST_F(Pictures, MutatedFilesAreReadOrRefused) {
+    using namespace std::string_literals;
+    const auto name = [](int z) { return fmt::format("a{}.tif", z); };
+    for (int z = 0; z < 3; ++z) tiff("set/" + name(z), {{z}, ome_document(ome_image_in_files(name))});
+    write_text(folder_ / "set/a.companion.ome", ome_document(ome_image_in_files(name)));
+    tiff("imagej.tif",
+         {{0, 1}, "ImageJ=1\nimages=2\nchannels=2\nunit=um\nspacing=2\ncf=0\nc0=-32768\nc1=1\nxorigin=1\n", 2});
+    tiff("shaped.tif", {.marks = {0, 1, 2, 3},
+                        .description = R"({"shape": [2, 2, 2, 3], "axes": "ZCYX"})",
+                        .compression = COMPRESSION_LZW,
+                        .is_tiled = true});
+    slices("jpeg/{}.jpg", 2, 0);
+    write_text(folder_ / "jpeg/a.log", "[Reconstruction]\nPixel Size (um)=2\nSection to Section Step=1\n");
+    for (const auto& [kind, encode] : {std::pair("png", &png_with_palette), std::pair("bmp", &bmp_with_palette)}) {
+        fs::create_directory(folder_ / kind);
+        for (int z = 0; z < 2; ++z) write_text(folder_ / fmt::format("{}/{}", kind, z), encode("\0\0\0\1\2\3"s, z));
+    }
+    const std::map<std::string, std::string> opened_by{{"set/a0.tif", "set"},
+                                                       {"set/a.companion.ome", "set/a.companion.ome"},
+                                                       {"imagej.tif", "imagej.tif"},
+                                                       {"shaped.tif", "shaped.tif"},
+                                                       {"jpeg/0.jpg", "jpeg"},
+                                                       {"jpeg/a.log", "jpeg"},
+                                                       {"png/0", "png"},
+                                                       {"bmp/0", "bmp"}};
+    std::mt19937 random(7);
+    for (const auto& [changed, opened] : opened_by) {
+        ASSERT_EQ(refusal(opened), "no error");
+        const std::string whole = read_text(folder_ / changed);
+        for (int round = 0; round < 100; ++round) {
+            std::string bytes = whole;
+            bytes[random() % bytes.size()] = static_cast<char>(round % 2 == 0 ? random() : '0' + random() % 10);
+            if (round % 5 == 0) bytes.resize(random() % bytes.size());
+            std::ofstream(folder_ / changed, std::ios::binary) << bytes;
+            EXPECT_THAT(refusal(opened), testing::AnyOf("no error", HasSubstr(opened))) << changed << ' ' << round;
+        }
+        write_text(folder_ / changed, whole);
+    }
+}
+
+}  // namespace
+
+}  // namespace voxwright::test
