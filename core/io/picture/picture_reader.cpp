@@ -194,9 +194,9 @@ void warn_of_skipped_pictures(std::vector<std::string> names, const Path& taken,
     std::ranges::sort(names);
     const std::size_t unnamed = names.size() - std::min(names.size(), most_named);
     names.resize(names.size() - unnamed);
-    warnings.push_back(fmt::format("Pictures that do not belong with '{}' were skipped: '{}'{}.",
-                                   taken.filename().string(), fmt::join(names, "', '"),
-                                   unnamed > 0 ? fmt::format(" and {} more", unnamed) : ""));
+    warnings.emplace_back(fmt::format("Pictures that do not belong with '{}' were skipped: '{}'{}.",
+                                      taken.filename().string(), fmt::join(names, "', '"),
+                                      unnamed > 0 ? fmt::format(" and {} more", unnamed) : ""));
 }
 
 /// Offers the folder's other volumes as series, and names the other pictures.
@@ -267,6 +267,7 @@ std::unique_ptr<Reader> open_slice_folder(const Path& folder, const OpenOptions&
     report_passed_over(choice, used, is_chosen, planes);
     if (is_unknown_series) {
         std::vector<std::string> titles;
+        titles.reserve(planes.choices.series.size());
         for (const Choices::Series& series : planes.choices.series) titles.push_back(series.title);
         throw Error("it has no series '{}'; choose {}", options.series, list_alternatives(titles));
     }

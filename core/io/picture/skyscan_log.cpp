@@ -84,19 +84,20 @@ void SkyScanLog::calibrate(Planes& planes, double number_step) const {
     };
     if (differs("[reconstruction]result image width (pixels)", 0) ||
         differs("[reconstruction]result image height (pixels)", 1)) {
-        warnings.push_back(fmt::format("'{}' describes slices of another size, so its voxel size was not used.", name));
+        warnings.emplace_back(
+            fmt::format("'{}' describes slices of another size, so its voxel size was not used.", name));
         return;
     }
     if (reconstructed_pixel_size() == 0) {
         if (planes.spacing[0]) return;
-        warnings.push_back(
+        warnings.emplace_back(
             fmt::format("'{}' describes no reconstruction, so the pixel size of its projections was used.", name));
     }
     // Slices are numbered by their row of the detector.
     const double step = std::max(number_step, number("[reconstruction]section to section step"));
     planes.spacing = {pixel_size(), pixel_size(), pixel_size() * step};
     if (step != 1)
-        warnings.push_back(
+        warnings.emplace_back(
             fmt::format("Only one section in {0} is there, so the slices were placed {0} pixels apart.", step));
 }
 

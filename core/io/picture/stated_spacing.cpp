@@ -51,7 +51,7 @@ void apply_spacing(const StatedSpacing& spacing, bool is_stack, Header& header) 
     header.grid.physical = true;
     header.grid.spacing = {pixel, y.value_or(pixel), z.value_or(pixel)};
     if (!x || !y)
-        header.warnings.push_back(
+        header.warnings.emplace_back(
             fmt::format("No spacing is stated along {}, so the pixels were taken to be square.", x ? 'y' : 'x'));
     if (!z && is_stack)
         header.warnings.emplace_back("No distance between slices is stated, so the pixel spacing was used.");

@@ -56,8 +56,8 @@ PlaneOrder imagej_order(const ImageJProperties& properties, const TiffStack& sta
     PlaneOrder order{{{samples, Role::channel}, {channels, Role::channel}, {slices}, {times, Role::time}}};
     if (order.planes() / samples >= stack.pages()) return order;
     if (channels * times == 1) return stack.page_order();
-    warnings.push_back(fmt::format("The description covers only {} of the {} pages; the others were skipped.",
-                                   order.planes() / samples, stack.pages()));
+    warnings.emplace_back(fmt::format("The description covers only {} of the {} pages; the others were skipped.",
+                                      order.planes() / samples, stack.pages()));
     return order;
 }
 
@@ -71,7 +71,7 @@ void assume_imagej_depth(std::string_view unit, Planes& planes) {
         planes.spacing[2] = depth;
     } else if (*depth < 10 && *depth < *width * most_anisotropy && *width < *depth * most_anisotropy) {
         planes.spacing[2] = depth;
-        planes.header.warnings.push_back(
+        planes.header.warnings.emplace_back(
             fmt::format("No distance between slices is stated, so ImageJ's default of {:g} mm was used.", *depth));
     }
 }
@@ -99,7 +99,7 @@ void read_imagej_spacing(const ImageJProperties& properties, const TiffResolutio
     } else if ((is_inches || unit == "cm") && is_printing_resolution(*width)) {
         // ImageJ turns the print setting of the pictures that it stacks into a calibration.
         planes.spacing = {};
-        warnings.push_back(fmt::format(
+        warnings.emplace_back(fmt::format(
             "The resolution of {:.5g} dpi was taken for a print setting, so lengths are in voxels.", 25.4 / *width));
     } else if (!is_slice && !properties.has("spacing")) {
         assume_imagej_depth(depth_unit, planes);
@@ -172,7 +172,7 @@ void read_imagej_calibration(const ImageJProperties& properties, Planes& planes)
     if (calibration.function == ImageJCalibration::none || planes.type.bytes > 2) return;
     if (!calibration.is_known() || !properties.has("c0") || !properties.has("c1") ||
         planes.type == StoredType::of(VoxelType::int8)) {
-        planes.header.warnings.push_back(fmt::format(
+        planes.header.warnings.emplace_back(fmt::format(
             "ImageJ's calibration function {} is not supported, so the values are as stored.", calibration.function));
         return;
     }

@@ -72,7 +72,7 @@ OmeImage read_ome_image(const pugi::xml_node& node, const pugi::xml_node& pixels
         const pugi::xml_attribute size = pixels.attribute(key.c_str());
         if (size.empty()) continue;
         const auto amount = parse_number(size.value());
-        if (!amount) image.warnings.push_back(fmt::format("{} is not a number, so it was left out.", key));
+        if (!amount) image.warnings.emplace_back(fmt::format("{} is not a number, so it was left out.", key));
         const std::string_view unit = pixels.attribute((key + "Unit").c_str()).value();
         image.spacing.at(axis) = stated_length(amount.value_or(0), unit.empty() ? "um" : unit, image.warnings);
     }

@@ -78,7 +78,7 @@ void name_unknown_axes(ShapedAxes& axes, Warnings& warnings) {
         if (axis->letter == 'Q') axis->letter = 'C';
         named.push_back(fmt::format("{}={}", axis->letter, axis->size));
     }
-    warnings.push_back(
+    warnings.emplace_back(
         fmt::format("The file does not name its axes, so they were taken as {}.", fmt::join(named, ", ")));
 }
 
@@ -142,8 +142,8 @@ void add_appended_arrays(PlaneOrder& order, const TiffStack& stack, Warnings& wa
     } else if (stack.pages() % described == 0) {
         order.axes.push_back({stack.pages() / described});
     } else {
-        warnings.push_back(fmt::format("The description covers only {} of the {} pages; the others were skipped.",
-                                       described, stack.pages()));
+        warnings.emplace_back(fmt::format("The description covers only {} of the {} pages; the others were skipped.",
+                                          described, stack.pages()));
     }
 }
 
@@ -168,7 +168,7 @@ Planes arrange_shaped(const TiffStack& stack, ShapedAxes axes, bool is_truncated
     if (has_row_pages) return planes_of_row_pages(stack, order_of_shaped(axes), rows);
     if (letters.find_first_of("ZCT", axes.size()) < letters.size() - (interleaved > 1 ? 1 : 0) ||
         letters.find("XY") != std::string::npos)
-        warnings.push_back(fmt::format("The axes are {}, but the pages were read as slices in x and y.", letters));
+        warnings.emplace_back(fmt::format("The axes are {}, but the pages were read as slices in x and y.", letters));
     axes.push_back({interleaved, 'S'});
     PlaneOrder order = order_of_shaped(axes);
     if (order.planes() / pixels.samples > stack.pages() && !is_truncated) {

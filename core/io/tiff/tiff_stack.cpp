@@ -86,7 +86,7 @@ void read_resolution(const TiffResolution& resolution, Planes& planes) {
         planes.spacing = {width, stated_length(resolution.pixel_size[1], resolution.unit, warnings)};
     } else if (width && (resolution.unit == "cm" || !is_printing)) {
         // Dots per inch are far more often a print setting than the resolution of a scan.
-        warnings.push_back(fmt::format(
+        warnings.emplace_back(fmt::format(
             "The resolution of {:.5g} dpi ({:.5g} mm a pixel) was taken for a print setting, and not for the spacing.",
             25.4 / *width, *width));
     }
