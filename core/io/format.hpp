@@ -100,6 +100,9 @@ struct Format {
     std::unique_ptr<Writer> (*create_together)(const Path& path, const Header& header, Ranks& ranks) = nullptr;
     /// The files that `open` would read, found without reading voxels. Null for a format that is one file.
     std::vector<Path> (*files)(const Path& path, const OpenOptions& options) = nullptr;
+    /// Writes a segmentation whose segments may overlap. The layers share a grid, and each has its own names. Null for
+    /// a format that holds one label for each voxel.
+    void (*write_layers)(const Path& path, std::span<Reader* const> layers, const Progress& progress) = nullptr;
 };
 
 extern const Format nrrd_format;
