@@ -50,7 +50,11 @@ void name_results(const Options& options, const Journal& journal, std::vector<As
         return taken.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second;
     };
     std::ranges::for_each(options.scans, take);
-    std::ranges::for_each(journal.results(), take);
+    for (const Path& result : journal.results()) {
+        take(result);
+        // A result of several layers has changed its ending.
+        if (result.stem().extension() == ".seg") take(Path(result).replace_extension().replace_extension(".nrrd"));
+    }
     std::optional<OutputGuard> guard;
     for (auto& [scan, result] : assignments) {
         const std::string stem = stem_of_volume(scan);
@@ -91,6 +95,7 @@ struct Verdict {
     std::string printed;
     /// JSON, for the report.
     std::string summary;
+    std::string result;
 };
 
 Verdict process(const Options& options, Computation& computation, const Batch& batch, const TableFiles& tables,
@@ -105,7 +110,8 @@ Verdict process(const Options& options, Computation& computation, const Batch& b
     Verdict verdict{.scan_state = state_of_files(outcome.files),
                     .lines = outcome.lines,
                     .printed = outcome.report.decisions(),
-                    .summary = "null"};
+                    .summary = "null",
+                    .result = outcome.result};
     if (options.table.empty()) verdict.lines.rows.clear();
     if (options.summary.empty()) verdict.lines.summary.clear();
     const auto table = outcome.report.result.as<Table>();
@@ -133,6 +139,7 @@ std::vector<Verdict> gather(Ranks& ranks, const Verdict& own) {
     gather_text([](auto& verdict) -> auto& { return verdict.lines.summary; });
     gather_text([](auto& verdict) -> auto& { return verdict.printed; });
     gather_text([](auto& verdict) -> auto& { return verdict.summary; });
+    gather_text([](auto& verdict) -> auto& { return verdict.result; });
     for (std::size_t rank = 0; rank < all.size(); ++rank) {
         all[rank].scan_state = facts[rank][0];
         all[rank].lines.is_physical = facts[rank][1] != 0;
@@ -166,7 +173,7 @@ public:
 
     /// A table that cannot be written ends the batch.
     void record(const Assignment& assignment, const Verdict& verdict) {
-        const auto& [scan, result] = assignment;
+        const std::string& scan = assignment.scan;
         std::string failure = verdict.failure;
         if (failure.empty() && wants_tables(options_))
             failure = attempt([&] { tables_.check(verdict.lines.is_physical); });
@@ -177,7 +184,7 @@ public:
         }
         {
             const HeldInterrupts held;
-            journal_.add(scan, verdict.scan_state, result, verdict.lines);
+            journal_.add(scan, verdict.scan_state, verdict.result, verdict.lines);
             if (wants_tables(options_)) tables_.append(verdict.lines);
         }
         has_added_ = true;
@@ -221,8 +228,16 @@ void batch_command(const Options& options) {
                          last->name);
     make_result_folder(options);
     Ranks& ranks = options.ranks();
-    const Batch batch{wants_tables(options) ? measuring(options.recipe, options) : options.recipe, options.open,
-                      kind_named(options.kind), open_further_volumes(options), options.overwrites};
+    const auto guard = [&](const Path& result) {
+        if (std::error_code ignored; fs::exists(result, ignored))
+            OutputGuard(input_files(options)).check(result, "choose another folder for the results");
+    };
+    const Batch batch{wants_tables(options) ? measuring(options.recipe, options) : options.recipe,
+                      options.open,
+                      kind_named(options.kind),
+                      open_further_volumes(options),
+                      options.overwrites,
+                      guard};
     // Only the first rank's are files.
     TableFiles tables(ranks.own() == 0 ? options.table : "", ranks.own() == 0 ? options.summary : "", options.unit,
                       true);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include <fmt/format.h>
@@ -5,6 +6,8 @@
 
 #include "app/cli/console.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/layered_reader.hpp"
+#include "core/io/nrrd/segments.hpp"
 #include "core/io/own_format.hpp"
 #include "core/statistics.hpp"
 
@@ -21,20 +24,45 @@ std::vector<double> direction_of(const Grid& grid) {
     return direction;
 }
 
-std::string as_json(const Header& header, const Statistics& statistics) {
+Json segments_as_json(const LayeredReader& layered) {
+    Json all = Json::array();
+    for (const auto& [label, segment] : layered.segments()) {
+        const LabelName name = name_of_label(layered.header(), label);
+        all.push_back({{"label", label},
+                       {"name", name.name},
+                       {"id", name.id},
+                       {"layer", segment.layer},
+                       {"label_in_layer", segment.stored_label},
+                       {"voxels", segment.voxels}});
+    }
+    return all;
+}
+
+std::string segments_as_text(const LayeredReader& layered) {
+    std::string text = fmt::format("Layers     {}\n", layered.layers().size());
+    for (const auto& [label, segment] : layered.segments()) {
+        std::string name = name_of_label(layered.header(), label).name;
+        std::ranges::replace_if(
+            name, [](unsigned char letter) { return letter < ' '; }, ' ');
+        text += fmt::format("Label {:<4} {} (layer {}, {} voxels)\n", label, name, segment.layer, segment.voxels);
+    }
+    return text;
+}
+
+Json as_json(const Header& header, const Statistics& statistics) {
     const Grid& grid = header.grid;
-    return json_text({{"size", grid.size},
-                      {"type", name_of(header.type)},
-                      {"kind", name_of(header.kind)},
-                      {"spacing", grid.spacing},
-                      {"unit", grid.unit()},
-                      {"oriented", grid.oriented},
-                      {"origin_lps", grid.origin},
-                      {"direction_lps", direction_of(grid)},
-                      {"min", json_number(statistics.min)},
-                      {"max", json_number(statistics.max)},
-                      {"sum", json_number(static_cast<double>(statistics.sum))},
-                      {"warnings", sentences_of(header.warnings)}});
+    return {{"size", grid.size},
+            {"type", name_of(header.type)},
+            {"kind", name_of(header.kind)},
+            {"spacing", grid.spacing},
+            {"unit", grid.unit()},
+            {"oriented", grid.oriented},
+            {"origin_lps", grid.origin},
+            {"direction_lps", direction_of(grid)},
+            {"min", json_number(statistics.min)},
+            {"max", json_number(statistics.max)},
+            {"sum", json_number(static_cast<double>(statistics.sum))},
+            {"warnings", sentences_of(header.warnings)}};
 }
 
 std::string as_text(const Header& header, const Statistics& statistics) {
@@ -53,8 +81,13 @@ std::string as_text(const Header& header, const Statistics& statistics) {
 }  // namespace
 
 void info_command(const Options& options) {
-    const auto reader = open_volume(options.input, ProgressLine(options, "Opening").progress(), options.open);
+    std::shared_ptr<Reader> reader =
+        open_all_layers(options.input, ProgressLine(options, "Opening").progress(), options.open);
+    const auto layered = std::dynamic_pointer_cast<LayeredReader>(reader);
+    if (layered) reader = layered->layers().front();
     Header header = reader->header();
+    if (layered)
+        header.warnings.emplace_back("The values are those of layer 0, and the list of segments covers all layers.");
     header.kind = kind_named(options.kind).value_or(header.kind);
     Statistics statistics;
     for_each_slab(header, ProgressLine(options, "Reading").progress(),
@@ -63,7 +96,13 @@ void info_command(const Options& options) {
                       statistics.add(header.type, slices);
                   });
     warn(options, header.warnings);
-    std::cout << (options.json ? as_json(header, statistics) : as_text(header, statistics));
+    if (options.json) {
+        Json facts = as_json(header, statistics);
+        if (layered) facts.update({{"layers", layered->layers().size()}, {"segments", segments_as_json(*layered)}});
+        std::cout << json_text(facts);
+    } else {
+        std::cout << as_text(header, statistics) << (layered ? segments_as_text(*layered) : "");
+    }
 }
 
 }  // namespace voxwright::cli

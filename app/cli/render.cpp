@@ -11,6 +11,7 @@
 #include "app/engine/project/scene_file.hpp"
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/layered_reader.hpp"
 #include "core/io/picture/movie.hpp"
 #include "core/io/subvolume.hpp"
 #include "core/pipeline/volume_loading.hpp"
@@ -136,7 +137,7 @@ void render_volume(const Options& options, const Recipe& recipe, Animation anima
             scene = maker.slice_of(result, SliceChoice{view.cursor}.box_in(result.volume.header, slice->axis),
                                    label_style(own));
     };
-    studio.computation().run(compiled, {.use = stage, .wants_reference_image = true});
+    studio.computation().run(compiled, {.use = stage, .wants_reference_image = true, .is_for_display = true});
     studio.shoot(animation, view, recipe, [&](const Recipe&) { return scene; });
 }
 
@@ -185,6 +186,9 @@ void render_scene(const Options& options, const Recipe& further_steps, Animation
     PreviewBuilder preview(evaluator, studio.staging());
     const LayerSource layers_for = evaluated_layers(
         preview, request_for(scene, volume, WholeScan::of(source, reader->header())), animation.figure.slice, {});
+    const SourceRef origin =
+        evaluator.evaluate({volume, project, WholeScan::of(source, reader->header())}, {}).origin();
+    if (origin->layered) warn(options, origin->layered->overlap_warnings({}));
     adjust_view(scene.view, own, layers_for(project.recipe()).grid());
 
     studio.shoot(animation, scene.view, project.recipe(), layers_for);

@@ -34,14 +34,19 @@ ScanOutcome process_scan(Device& device, const Batch& batch, const TableFiles& t
         outcome.files = input.sources.original->reader->files();
         const CompiledRun compiled(input, batch.recipe, checks);
         outcome.warnings = compiled.warnings;
-        if (!result.empty() && !batch.overwrites) spare_other_scan(result, compiled.header());
+        outcome.result = result;
+        if (compiled.layered && !result.empty()) {
+            outcome.result.replace_extension(".seg.nrrd");
+            if (batch.guard) batch.guard(outcome.result);
+        }
+        if (!result.empty() && !batch.overwrites) spare_other_scan(outcome.result, compiled.header());
         if (compiled.graph.gives() == DataType::table) tables.check(compiled.header().grid.physical);
 
-        outcome.report = run(device, compiled, {.file = result}, settings);
+        outcome.report = run(device, compiled, {.file = outcome.result}, settings);
         std::ranges::move(outcome.report.warnings(), std::back_inserter(outcome.warnings));
         if (const auto table = outcome.report.result.as<Table>())
-            outcome.lines =
-                tables.lines_of(*table, {scan, result, outcome.report.grid.spacing, outcome.report.chosen_values()});
+            outcome.lines = tables.lines_of(
+                *table, {scan, outcome.result, outcome.report.grid.spacing, outcome.report.chosen_values()});
     } catch (const Cancelled&) {
         throw;
     } catch (const std::exception& failure) {

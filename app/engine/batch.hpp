@@ -16,6 +16,8 @@ struct Batch {
     std::map<std::string, SourceRef> volumes;
     /// Whether a result may replace a grey scan of the same name.
     bool overwrites = false;
+    /// Throws if a result must not be written under a name that the batch has changed. May be empty.
+    std::function<void(const Path& result)> guard;
 };
 
 /// What became of one scan.
@@ -25,11 +27,14 @@ struct ScanOutcome {
     Warnings warnings;
     /// The scan's own.
     std::vector<Path> files;
+    /// Where its volume went.
+    Path result;
     RunReport report;
     TableLines lines;
 };
 
-/// Runs a batch's recipe on one scan, and writes its volume unless `result` is empty. Any failure, a lack of memory
+/// Runs a batch's recipe on one scan, and writes its volume unless `result` is empty. Several layers go into a
+/// .seg.nrrd file of that name instead. Any failure, a lack of memory
 /// too, costs only this scan; just cancelling is thrown.
 ScanOutcome process_scan(Device& device, const Batch& batch, const TableFiles& tables, const std::string& scan,
                          const Path& result, const RunSettings& settings);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classify/steps.hpp"
+#include "core/scratch_file.hpp"
 
 namespace voxwright {
 namespace {
@@ -33,6 +34,7 @@ void Evaluator::reset(const OpenOptions& options) {
     branches_.clear();
     with_global_statistics_.clear();
     stored_model_ = {};
+    objects_of_layers_.clear();
 }
 
 Evaluation Evaluator::compile(const OpenProject& open, const Progress& progress) {
@@ -133,7 +135,55 @@ ShownVolume Evaluator::volume_of(const Evaluation& evaluation, const ResultNodes
     return held(result.shown, result);
 }
 
+Evaluation Evaluator::evaluate_layer(const Evaluation& evaluation, std::size_t layer, const Progress& progress) {
+    Evaluation own{
+        .graph = Graph(inputs_of_layer(evaluation.graph.inputs(), evaluation.origin(), layer), progress, pool_),
+        .count = evaluation.count,
+        .whole = evaluation.whole};
+    for (const Stage& stage : std::span(evaluation.graph.stages()).first(evaluation.count))
+        own.graph.add(stage.invocation);
+    Targets targets{.results = {own.graph.result().shown}};
+    for (const Stage& stage : own.graph.stages()) targets.reports.push_back(stage.step);
+    run(own, targets, progress);
+    return own;
+}
+
+LayerResults Evaluator::volumes_of_layers(const Evaluation& evaluation, const Path& scratch_folder,
+                                          const Progress& progress) {
+    LayerResults results(evaluation.origin(), scratch_folder);
+    const std::size_t count = evaluation.origin()->layered->layers().size();
+    for (std::size_t layer = 0; layer < count; ++layer) {
+        const Evaluation own = evaluate_layer(evaluation, layer, progress.share(layer, count));
+        results.add(executor_.voxels(own.graph.result().shown), {.should_stop = progress.should_stop});
+    }
+    return results;
+}
+
+Object Evaluator::object_of_layers(const Evaluation& evaluation, const Invocation& step, const Progress& progress) {
+    if (!evaluation.origin()->layered || step.step().gives == DataType::model)
+        return object_of_graph(evaluation, step, progress);
+    const Progress checks{.should_stop = progress.should_stop};
+    LayerResults results(evaluation.origin(), usual_scratch_folder());
+    std::vector<Object> objects;
+    for (const std::size_t count = evaluation.origin()->layered->layers().size(); objects.size() < count;) {
+        const Evaluation own = evaluate_layer(evaluation, objects.size(), checks);
+        if (step.step().gives == DataType::table) results.add(executor_.voxels(own.graph.result().shown), checks);
+        objects.push_back(object_of_graph(own, step, progress.share(objects.size(), count)));
+    }
+    return results.joined(objects, checks);
+}
+
 Object Evaluator::object_of(const Evaluation& evaluation, const Invocation& step, const Progress& progress) {
+    Object merged = object_of_graph(evaluation, step, progress);
+    if (!evaluation.origin()->layered || evaluation.graph.result(evaluation.count).shown->header().names.empty())
+        return merged;
+    const auto known = std::ranges::find(objects_of_layers_, merged, &std::pair<Object, Object>::first);
+    if (known != objects_of_layers_.end()) return known->second;
+    if (objects_of_layers_.size() > 3) objects_of_layers_.pop_front();
+    return objects_of_layers_.emplace_back(merged, object_of_layers(evaluation, step, progress)).second;
+}
+
+Object Evaluator::object_of_graph(const Evaluation& evaluation, const Invocation& step, const Progress& progress) {
     if (evaluation.gives() == step.step().gives)
         return result_of(std::span(evaluation.graph.stages()).first(evaluation.count), executor_.reports());
     const Stage branch = evaluation.graph.branch(evaluation.count, step);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <set>
 
+#include "app/engine/layer_results.hpp"
 #include "app/engine/project/project_inputs.hpp"
 #include "app/engine/project/whole_scan.hpp"
 #include "app/engine/result_file.hpp"
@@ -50,6 +52,8 @@ struct Evaluation {
     [[nodiscard]] bool has_failed() const { return steps.size() > count; }
     /// Throws the failure, if there is one.
     void check() const;
+    /// The source that the voxels of its result come from.
+    [[nodiscard]] const SourceRef& origin() const { return graph.result(count).origin; }
     /// What the last stage that ran gives.
     [[nodiscard]] DataType gives() const {
         return count > 0 ? graph.stages()[count - 1].invocation.step().gives : DataType::volume;
@@ -77,8 +81,13 @@ public:
     Evaluation evaluate(const OpenProject& open, const Progress& progress, const BeforeLast& before_last = nullptr);
     ShownVolume volume_of(const Evaluation& evaluation, const ResultNodes& result, const Progress& progress);
     /// What the last stage gives, if that is of the same type as what `step` gives, and else what `step` gives after
-    /// it.
+    /// it. Its labels are those that are shown, so it covers all layers of a segmentation only while they have their
+    /// names.
     Object object_of(const Evaluation& evaluation, const Invocation& step, const Progress& progress);
+    /// The same for an export, which always covers all layers.
+    Object object_of_layers(const Evaluation& evaluation, const Invocation& step, const Progress& progress);
+    /// The last volume of each layer, for an evaluation whose origin has several.
+    LayerResults volumes_of_layers(const Evaluation& evaluation, const Path& scratch_folder, const Progress& progress);
     /// How long it took to make such an object, if one step did.
     [[nodiscard]] double milliseconds_of(const Object& object) const;
     /// The last one that has run.
@@ -94,6 +103,9 @@ public:
 
 private:
     Evaluation compile(const OpenProject& open, const Progress& progress);
+    /// Runs the same stages on one layer of the origin.
+    Evaluation evaluate_layer(const Evaluation& evaluation, std::size_t layer, const Progress& progress);
+    Object object_of_graph(const Evaluation& evaluation, const Invocation& step, const Progress& progress);
     void run(const Evaluation& evaluation, const Targets& targets, const Progress& progress,
              const BeforeLast& before_last = nullptr);
     [[nodiscard]] StepStatus status_of(const Evaluation& evaluation, const Stage& stage, StepId id) const;
@@ -112,6 +124,8 @@ private:
     std::set<std::uint64_t> with_global_statistics_;
     /// The last model that was read from a file, and the node that takes it.
     std::pair<NodeRef, std::shared_ptr<const TrainedModel>> stored_model_;
+    /// The last few objects of merged layers, each with its counterpart that covers all layers.
+    std::deque<std::pair<Object, Object>> objects_of_layers_;
 };
 
 }  // namespace voxwright

@@ -3,12 +3,13 @@
 #include "app/engine/project/project_inputs.hpp"
 #include "app/engine/project/scene_file.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/layered_reader.hpp"
 #include "core/io/subvolume.hpp"
 
 namespace voxwright {
 
 Input Input::of_volume(const std::string& name, const OpenOptions& options, const Progress& progress) {
-    return {{.original = source_of(open_volume(name, progress, options), name),
+    return {{.original = source_of(open_all_layers(name, progress, options), name),
              .files = std::make_shared<SourceFiles>(options)}};
 }
 
@@ -20,6 +21,11 @@ Input Input::open(const std::string& name, const OpenOptions& options, const Pro
     scene.source.options.allows_outside = options.allows_outside;
     Source found = scene.source;
     std::shared_ptr<Reader> reader = open_volume(found.path, progress.part(0, 0.2), found.options);
+    // A scene's volume is one layer, and the step that takes its labels covers all. So no warning is due.
+    if (leaves_out_layers(reader->choices(), found.options)) {
+        found.options.channel = 0;
+        reader = open_volume(found.path, {}, found.options);
+    }
     const auto whole = WholeScan::of(found, reader->header());
     if (whole && reader->header().grid.size != found.whole_size)
         throw Error("'{}' has changed since the scene was saved.", found.path.string());

@@ -18,7 +18,7 @@ struct Input {
     /// All that the scene reads.
     std::vector<Path> files;
 
-    /// A volume, or a part of one that its name picks.
+    /// A volume, or a part of one that its name picks. Of a segmentation it takes all layers, unless one is picked.
     static Input of_volume(const std::string& name, const OpenOptions& options = {}, const Progress& progress = {});
     /// That, or a scene. It throws if the scene's volume is no longer the same.
     static Input open(const std::string& name, const OpenOptions& options = {}, const Progress& progress = {});

@@ -8,6 +8,7 @@
 #include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/layered_reader.hpp"
 #include "core/io/nrrd/segments.hpp"
 #include "core/pipeline/input_kind.hpp"
 #include "filters/painting/retouch.hpp"
@@ -263,6 +264,15 @@ private:
     std::map<std::string, Traced> kept_;
 };
 
+/// In version 1, the name of a segmentation stood for its first layer.
+std::string with_first_layer(const std::string& name) {
+    try {
+        return leaves_out_layers(open_volume(name)->choices(), {}) ? name + "@layer=0" : name;
+    } catch (const Error&) {
+        return name;  // the step itself tells of it
+    }
+}
+
 }  // namespace
 
 FormerVolume FormerVolume::of_file(const Path& path, const OpenOptions& options, bool inspects_values) {
@@ -298,7 +308,9 @@ std::optional<std::string> Migration::warning(const Path& stored) const {
 Migration migrate_steps(const std::vector<RecipeEntry>& entries, const FormerVolume& input,
                         const FormerVolume& learned) {
     Migrator migrator(input, learned);
-    for (std::size_t i = 0; i < entries.size(); ++i) migrator.add(entries[i], i);
+    std::vector<RecipeEntry> pinned = entries;
+    rename_files(pinned, with_first_layer);
+    for (std::size_t i = 0; i < pinned.size(); ++i) migrator.add(pinned[i], i);
     return std::move(migrator.result);
 }
 

@@ -7,6 +7,7 @@
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/volume_loading.hpp"
+#include "core/scratch_file.hpp"
 #include "filters/measure/measure.hpp"
 
 namespace voxwright {
@@ -27,6 +28,11 @@ Error missing_classifier() {
 void export_shown(Evaluator& evaluator, const OpenProject& open, const ResultFile& file, const Progress& progress) {
     const Evaluation evaluation = evaluate_shown(evaluator, open, progress.part(0, 0.3));
     check_result_name(evaluation.gives(), file.path);
+    if (evaluation.gives() == DataType::volume && evaluation.origin()->layered) {
+        check_joinable(evaluation.graph.result(evaluation.count).shown->header(), evaluation.origin()->name);
+        return evaluator.volumes_of_layers(evaluation, scratch_folder_beside(file.path), progress.part(0.3, 0.6))
+            .write(file.path, progress.part(0.6, 1));
+    }
     if (evaluation.gives() == DataType::volume) {
         const DeviceVolume volume =
             evaluator.volume_of(evaluation, evaluation.graph.result(evaluation.count), {}).volume;
@@ -35,14 +41,15 @@ void export_shown(Evaluator& evaluator, const OpenProject& open, const ResultFil
     if (evaluation.gives() == DataType::table && open.whole && open.whole->subvolume.is_reduced())
         throw Error(
             "These numbers are of a reduced overview, and not those of the scan. Run on whole scan writes its table.");
-    write_object(evaluator.object_of(evaluation, evaluation.graph.stages()[evaluation.count - 1].invocation, {}), file);
+    write_object(evaluator.object_of_layers(evaluation, evaluation.graph.stages()[evaluation.count - 1].invocation, {}),
+                 file);
 }
 
 void export_shown_surfaces(Evaluator& evaluator, const OpenProject& open, const ResultFile& file,
                            const Progress& progress) {
     check_result_name(DataType::surfaces, file.path);
     const Evaluation evaluation = evaluate_shown(evaluator, open, progress.part(0, 0.2));
-    write_object(evaluator.object_of(evaluation, Invocation(mesh_step), progress.part(0.2, 1)), file);
+    write_object(evaluator.object_of_layers(evaluation, Invocation(mesh_step), progress.part(0.2, 1)), file);
 }
 
 void export_transferable_model(Evaluator& evaluator, const OpenProject& open, const Path& path,

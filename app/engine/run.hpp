@@ -11,6 +11,10 @@ struct CompiledRun {
     std::shared_ptr<const WholeScan> whole;
     /// Of the input and its reader.
     Warnings warnings;
+    /// Set if the result comes from a segmentation of several layers. `graph` has those merged, so it only plans the
+    /// result, and `layers` has a graph to run for each.
+    SourceRef layered;
+    std::vector<Graph> layers;
 
     /// It settles the kind of the input's voxels. The input's own steps are not added.
     CompiledRun(const Input& input, const Recipe& recipe, const Progress& progress = {});
@@ -34,6 +38,8 @@ struct VolumeOutput {
     bool wants_reference_image = false;
     /// A file for the probabilities of the last classifier.
     Path probabilities;
+    /// Whether `use` may get the smallest of overlapping segments, with a warning. Otherwise an overlap is an error.
+    bool is_for_display = false;
 };
 
 struct RunReport {
@@ -42,6 +48,7 @@ struct RunReport {
         StepReport report;
     };
 
+    /// For a segmentation of several layers, those of each layer in turn.
     std::vector<Entry> steps;
     /// What the last step gives, unless that is a volume.
     Object result;
@@ -50,8 +57,10 @@ struct RunReport {
     bool is_in_slabs = false;
     /// Of bringing the original to the device, if it came in one piece.
     double reading_milliseconds = 0;
+    /// What a display leaves out of overlapping segments.
+    Warnings display_warnings;
 
-    /// Of the steps.
+    /// Those, and the steps' own.
     [[nodiscard]] Warnings warnings() const;
     /// What the steps chose for their own parameters, such as "otsu:threshold=151".
     [[nodiscard]] std::vector<std::string> chosen_values() const;

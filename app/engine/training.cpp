@@ -36,9 +36,8 @@ Object train_on_scans(std::span<const PaintedInput> scans, Recipe recipe, Traini
     Object trained;
     for (const PaintedInput& painted : scans) {
         const std::string& name = painted.strokes->name;
-        const std::string subject = name.empty() ? "The strokes" : fmt::format("The strokes in '{}'", name);
         TrainingSet set =
-            training_set(read_strokes(*painted.strokes->reader, painted.scan.sources.original->header.grid, subject));
+            training_set(read_strokes(*painted.strokes->reader, painted.scan.sources.original->header.grid, name));
         if (trained) set.earlier_scans = trained.as<TrainedModel>()->trainer;
         set.has_later_scans = &painted != &scans.back();
         Input input = painted.scan;

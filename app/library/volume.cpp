@@ -3,6 +3,7 @@
 
 #include "app/library/inside.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/layered_reader.hpp"
 
 namespace voxwright::api {
 
@@ -49,7 +50,19 @@ Volume& Volume::operator=(Volume other) noexcept {
 }
 
 Volume Volume::read(const std::filesystem::path& path) {
-    return Volume(guarded([&] { return std::make_unique<State>(State{read_volume(path)}); }));
+    return Volume(guarded([&] {
+        const std::shared_ptr<Reader> reader = open_all_layers(path);
+        if (const auto layered = std::dynamic_pointer_cast<LayeredReader>(reader);
+            layered && !layered->overlap().empty()) {
+            throw Error(fmt::format(
+                "The segments {0} in '{1}' overlap, but a volume in memory can hold only one label for each voxel. Let "
+                "the engine run from file to file, or pick one layer, as in '{1}@layer=1'.",
+                layered->overlap(), path.string()));
+        }
+        auto state = std::make_unique<State>(State{voxwright::Volume(reader->header())});
+        reader->read(0, state->volume.bytes());
+        return state;
+    }));
 }
 
 void Volume::write(const std::filesystem::path& path) const {

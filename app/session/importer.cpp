@@ -33,7 +33,7 @@ void Importer::open_labels(const Path& path) {
     import_file(path, [this, path, options = scan_.source().options](const Progress& progress) -> Scheduler::Delivery {
         const std::string id = std::filesystem::absolute(path).lexically_normal();
         const Segmentation segmentation = Segmentation::read(id, options, progress);
-        const VolumeSource& layer = *segmentation.layers().front();
+        const VolumeSource& layer = *segmentation.whole();
         LabelExtents extents;
         for_each_slab(layer.header, {}, [&](std::int64_t first, std::span<std::byte> slices) {
             layer.reader->read(first, slices);
@@ -57,7 +57,7 @@ void Importer::import_strokes(const Path& path) {
     if (!scan_.is_open()) return;
     import_file(path, [this, path, grid = scan_.header().grid](const Progress&) -> Scheduler::Delivery {
         const SourceRef file = open_source(path, VolumeUse::strokes, {});
-        NamedStrokes found = read_strokes(*file->reader, grid, fmt::format("The strokes in '{}'", path.string()));
+        NamedStrokes found = read_strokes(*file->reader, grid, path);
         Warnings warnings;
         pass_on_warnings(path, file->header, warnings);
         const std::uint32_t background = background_among(found.names);

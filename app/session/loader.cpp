@@ -7,6 +7,7 @@
 #include "app/engine/project_exports.hpp"
 #include "app/session/session.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/layered_reader.hpp"
 #include "core/io/part_name.hpp"
 
 namespace voxwright {
@@ -57,6 +58,9 @@ TaskId Loader::open(const Path& path, const OpenOptions& options) {
                             adopt(loaded, outcome);
                             if (session_.options.requested_outputs() != RequestedOutputs{}) session_.updater.update();
                             announce();
+                            // The scan is one volume, so the other layers come in as its labels.
+                            if (leaves_out_layers(loaded.choices, loaded.source.options))
+                                session_.importer.open_labels(loaded.source.path);
                         };
                     });
 }

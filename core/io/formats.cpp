@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/label_reader.hpp"
+#include "core/io/nrrd/nrrd.hpp"
 #include "core/io/part_name.hpp"
 #include "core/io/source_reader.hpp"
 #include "core/text.hpp"
@@ -106,6 +107,16 @@ std::unique_ptr<Writer> create_volume(const Path& path, const Header& header, Ra
     const Format& format = format_to_write(path);
     return format.create_together != nullptr ? format.create_together(path, header, ranks)
                                              : format.create(path, header);
+}
+
+bool holds_layers(const Path& path) {
+    const Format& format = format_to_write(path);
+    // Other programs expect three axes of a plain .nrrd file.
+    return format.write_layers != nullptr && (&format != &nrrd_format || is_seg_nrrd_name(path));
+}
+
+void write_layers(const Path& path, std::span<Reader* const> layers, const Progress& progress) {
+    naming_failure("write", path, [&] { format_to_write(path).write_layers(path, layers, progress); });
 }
 
 void for_each_slab(const Header& header, const Progress& progress,

@@ -25,6 +25,10 @@ void check_volume_name(const Path& path);
 std::unique_ptr<Writer> create_volume(const Path& path, const Header& header, Ranks& ranks = Ranks::alone());
 bool takes_many_writers(const Path& path);
 
+/// Whether a file of this name can hold overlapping segments. Only then may `write_layers` be called.
+bool holds_layers(const Path& path);
+void write_layers(const Path& path, std::span<Reader* const> layers, const Progress& progress = {});
+
 /// Iterates over a volume a few slices at a time, and calls `visit` with a staging buffer to fill or to consume.
 void for_each_slab(const Header& header, const Progress& progress,
                    const std::function<void(std::int64_t first, std::span<std::byte> slices)>& visit);

@@ -55,4 +55,11 @@ Json PackedVolume::slices_as_json() const {
     return stored;
 }
 
+std::size_t PackedVolume::json_bytes() const {
+    // Base64 has four letters for three bytes. Each frame is quoted, and followed by a comma or the closing bracket.
+    std::size_t bytes = 1;
+    for (const std::string& frame : slices_) bytes += (frame.size() + 2) / 3 * 4 + 3;
+    return bytes;
+}
+
 }  // namespace voxwright

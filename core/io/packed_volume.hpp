@@ -18,6 +18,8 @@ public:
     void read(std::int64_t first, std::span<std::byte> slices) override;
     /// A Zstandard frame for each slice, in Base64.
     [[nodiscard]] Json slices_as_json() const;
+    /// The length of that as text, found without encoding anything.
+    [[nodiscard]] std::size_t json_bytes() const;
 
 private:
     Header header_;

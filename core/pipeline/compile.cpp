@@ -17,6 +17,17 @@ Invocation without_names(Invocation invocation) {
     return invocation;
 }
 
+/// The file whose labels a step gives in the place of its input; null if there is none.
+SourceRef labels_taken_by(const Node& step) {
+    const std::optional<Invocation>& invocation = step.key.invocation;
+    if (!invocation) return nullptr;
+    for (const Parameter& parameter : invocation->step().parameters) {
+        const auto* type = std::get_if<NameType>(&parameter.type);
+        if (type != nullptr && type->use == VolumeUse::labels) return invocation->object<VolumeSource>(parameter.name);
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 /// Compiles one step, which follows the `earlier` stages.
@@ -47,6 +58,7 @@ public:
             stage.result.sample = builder_.narrowed(stage.input, other, cleared);
         if (step.gives == DataType::volume)
             stage.result = builder_.result_of(stage.step, without_names(invocation), stage.result);
+        if (const SourceRef labels = labels_taken_by(*stage.step)) stage.result.origin = labels;
         stage.nodes = std::move(builder_.nodes);
         return stage;
     }
@@ -80,7 +92,10 @@ private:
     }
 
     ResultNodes brought(const Step& step, const std::string& name, VolumeUse use, const ResultNodes& beside) {
-        return builder_.bring(step, open(step, name, use), graph_.inputs_.original->header, beside);
+        const SourceRef source = open(step, name, use);
+        ResultNodes result = builder_.bring(step, source, graph_.inputs_.original->header, beside);
+        result.origin = source;
+        return result;
     }
 
     /// Null if the step has none. Of the two volumes, one that missed some steps which change the grid follows them.
@@ -195,6 +210,7 @@ Graph::Graph(Inputs inputs, Progress progress, std::shared_ptr<NodePool> pool)
     : inputs_(std::move(inputs)), progress_{.should_stop = std::move(progress.should_stop)}, pool_(std::move(pool)) {
     NodeBuilder builder(*pool_);
     start_ = builder.start(inputs_.original);
+    start_.origin = inputs_.original;
     start_nodes_ = std::move(builder.nodes);
 }
 

@@ -76,6 +76,8 @@ struct ResultNodes {
     Recipe grid_steps;
     /// Whether a step on the way turned intensities into a mask or labels by their values, or took another file.
     bool is_segmented = false;
+    /// The source that its voxels come from: the original, or the file that a step took in its place.
+    SourceRef origin;
 };
 
 /// One step of a recipe, compiled.

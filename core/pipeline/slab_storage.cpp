@@ -102,7 +102,7 @@ void SlabStorage::write(HeldVolume& volume, Writer* writer, bool has_one_writer)
                                                     [=](std::span<const std::byte> slices) { writer->write(slices); }));
     }
     const Slabs& voxels = voxels_of(volume);
-    if (!is_dry_run_) hand_to_first(voxels, writer);
+    if (!is_dry_run_) hand_to_first(voxels, writer, spread_->progress);
 }
 
 // NOLINTBEGIN(misc-no-recursion): as deep as the recipe is long
@@ -158,21 +158,5 @@ void SlabStorage::compute(HeldVolume& volume, const std::shared_ptr<SliceStore>&
     target->finish_writing();
 }
 // NOLINTEND(misc-no-recursion)
-
-void SlabStorage::hand_to_first(const Slabs& volume, Writer* writer) const {
-    Ranks& ranks = volume.ranks();
-    const std::int64_t depth = std::max<std::int64_t>((4 << 20) / volume.header.slice_bytes(), 1);
-    for (int rank = 0; rank < ranks.count(); ++rank) {
-        const Slices held = volume.slices_of(rank);
-        for (std::int64_t first = held.first; first < held.end(); first += depth) {
-            spread_->progress.check();
-            Ranks::Message own(
-                rank == ranks.own() ? Slices{first, depth}.within(held).count * volume.header.slice_bytes() : 0);
-            volume.store().read(first, own);
-            const std::vector<Ranks::Message> messages = ranks.gather(std::move(own));
-            if (writer != nullptr) writer->write(messages[rank]);
-        }
-    }
-}
 
 }  // namespace voxwright

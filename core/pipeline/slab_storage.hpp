@@ -32,7 +32,6 @@ private:
     Slabs input_for(const Plan& plan, const Operands& operands, bool gives_volume);
     Pass pass_to(HeldVolume& volume);
     void compute(HeldVolume& volume, const std::shared_ptr<SliceStore>& target);
-    void hand_to_first(const Slabs& volume, Writer* writer) const;
 
     Device& device_;
     std::shared_ptr<Spread> spread_;

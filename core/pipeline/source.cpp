@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/formats.hpp"
+#include "core/io/layered_reader.hpp"
 #include "core/pipeline/input_kind.hpp"
 
 namespace voxwright {
@@ -34,7 +35,9 @@ bool is_unchanged(const VolumeSource& source) {
 
 SourceRef source_of(std::shared_ptr<Reader> reader, std::string name) {
     Header header = reader->header();
-    return std::make_shared<VolumeSource>(VolumeSource{std::move(name), std::move(header), std::move(reader)});
+    auto layered = std::dynamic_pointer_cast<LayeredReader>(reader);
+    return std::make_shared<VolumeSource>(
+        VolumeSource{std::move(name), std::move(header), std::move(reader), {}, std::move(layered)});
 }
 
 SourceRef source_of(const DeviceVolume& volume) {
@@ -48,8 +51,8 @@ std::shared_ptr<Reader> reader_in_memory(const Volume& volume) {
 SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions& options, const Progress& progress) {
     OpenOptions own = options;
     own.is_strokes = use == VolumeUse::strokes;
-    std::shared_ptr<Reader> reader = open_volume(name, progress, own);
-    if (use == VolumeUse::strokes) return source_of(reader, name);
+    std::shared_ptr<Reader> reader = open_all_layers(name, progress, own);
+    if (use == VolumeUse::strokes || reader->header().kind == Kind::labels) return source_of(reader, name);
     Header header = inspected_header(*reader, progress);
     if (use == VolumeUse::labels && header.kind == Kind::intensity && header.appearance != Appearance::grey_scan) {
         // Readers round and interpolate intensities, but not labels.

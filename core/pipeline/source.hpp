@@ -8,6 +8,8 @@
 
 namespace voxwright {
 
+class LayeredReader;
+
 /// A volume that a recipe reads. It is immutable, so its address tells it from any other state of the same file.
 struct VolumeSource {
     /// For messages.
@@ -17,6 +19,8 @@ struct VolumeSource {
     /// Null if the voxels are on the device already.
     std::shared_ptr<Reader> reader;
     Block resident;
+    /// Set for a segmentation of several layers. It is then the reader too, which merges them into one volume.
+    std::shared_ptr<LayeredReader> layered;
 };
 using SourceRef = std::shared_ptr<const VolumeSource>;
 

@@ -1,5 +1,7 @@
 #include "core/pipeline/volume_loading.hpp"
 
+#include <algorithm>
+
 namespace voxwright {
 
 namespace {
@@ -37,6 +39,22 @@ void save_volume(Device& device, const DeviceVolume& volume, Writer& writer, con
     });
     writer.progress = {.should_stop = progress.should_stop};
     writer.finish();
+}
+
+void hand_to_first(const Slabs& volume, Writer* writer, const Progress& progress) {
+    Ranks& ranks = volume.ranks();
+    const std::int64_t depth = std::max<std::int64_t>((4 << 20) / volume.header.slice_bytes(), 1);
+    for (int rank = 0; rank < ranks.count(); ++rank) {
+        const Slices held = volume.slices_of(rank);
+        for (std::int64_t first = held.first; first < held.end(); first += depth) {
+            progress.check();
+            Ranks::Message own(
+                rank == ranks.own() ? Slices{first, depth}.within(held).count * volume.header.slice_bytes() : 0);
+            volume.store().read(first, own);
+            const std::vector<Ranks::Message> messages = ranks.gather(std::move(own));
+            if (writer != nullptr) writer->write(messages[rank]);
+        }
+    }
 }
 
 std::shared_ptr<SliceStore> store_of(const std::shared_ptr<Reader>& reader) {

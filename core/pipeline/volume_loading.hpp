@@ -9,6 +9,8 @@ namespace voxwright {
 
 DeviceVolume load_volume(Device& device, Reader& reader, const Progress& progress = {});
 void save_volume(Device& device, const DeviceVolume& volume, Writer& writer, const Progress& progress = {});
+/// Passes a stored volume to a writer that only the first rank has, and does not finish that. All ranks call it.
+void hand_to_first(const Slabs& volume, Writer* writer, const Progress& progress);
 
 /// The slices of a file, for `Slabs`.
 std::shared_ptr<SliceStore> store_of(const std::shared_ptr<Reader>& reader);

@@ -41,8 +41,9 @@ std::optional<Summary> summarise(const Table& table, const TableUnit& unit, std:
 }
 
 std::string summary_text(const Summary& summary, const TableUnit& unit) {
-    std::string text = fmt::format("Particles: {}\nVolume fraction: {:.4g} of the {}\n", summary.count,
-                                   summary.volume_fraction, summary.sample);
+    std::string text = fmt::format("Particles: {}\n", summary.count);
+    if (!std::isnan(summary.volume_fraction))
+        text += fmt::format("Volume fraction: {:.4g} of the {}\n", summary.volume_fraction, summary.sample);
     if (summary.count == 0) return text;
     return text + fmt::format("D10, D50, D90 by number: {0:.4g} {2}\nD10, D50, D90 by volume: {1:.4g} {2}\n",
                               fmt::join(as_array(summary.by_number), ", "),

@@ -18,6 +18,44 @@ std::uint8_t as_class(double value, const std::string& subject) {
     return static_cast<std::uint8_t>(value);
 }
 
+/// Whether the strokes have another extent than the scan, with each of their voxels on its lattice. Their axes may be
+/// in another order or direction.
+bool is_cropped_from(const Header& strokes, const Grid& scan) {
+    const Grid& own = strokes.grid;
+    // 3D Slicer puts a scan that states no patient space into one as it is, and so do our own segmentations.
+    if (!own.oriented || (!scan.oriented && (strokes.names.empty() || own.size == scan.size))) return false;
+    const auto index_of = [&](const Vector3& voxel) { return scan.index_of(own.position_of(voxel)); };
+    const Vector3 first = glm::round(index_of({}));
+    glm::dmat3 steps{1.0};
+    for (int axis = 0; axis < 3; ++axis) {
+        steps[axis] = glm::round(index_of(steps[axis]) - index_of({}));
+        if (glm::length(steps[axis]) != 1) return false;
+    }
+    // The whole grid in another place belongs to another scan.
+    if (glm::determinant(steps) == 0 || (own.size == scan.size && steps == glm::dmat3{1.0})) return false;
+    for (int corner = 0; corner < 8; ++corner) {
+        const Vector3 voxel = centre_of(voxel_at(corner, {2, 2, 2})) * (centre_of(own.size) - 1.0);
+        if (glm::distance(index_of(voxel), first + steps * voxel) > 0.1) return false;
+    }
+    return true;
+}
+
+Painted placed_in(const Painted& painted, const Grid& own, const Grid& scan, const std::string& subject) {
+    std::vector<PaintedVoxel> inside;
+    for (const auto [offset, label] : painted) {
+        if (const auto voxel =
+                scan.voxel_nearest(scan.index_of(own.position_of(centre_of(voxel_at(offset, own.size))))))
+            inside.push_back({offset_of(*voxel, scan.size), label});
+    }
+    if (inside.size() < painted.size()) {
+        throw Error("{} belong to another scan: {} of their {} painted voxels lie outside this one.", subject,
+                    painted.size() - inside.size(), painted.size());
+    }
+    Painted placed;
+    placed.add_unordered(std::move(inside));
+    return placed;
+}
+
 }  // namespace
 
 void Painted::add_run(std::int64_t offset, std::int32_t length, std::uint8_t label) {
@@ -60,9 +98,11 @@ std::uint32_t background_among(const std::vector<LabelName>& names) {
     return named != names.end() ? named->label : 0;
 }
 
-NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& subject) {
+NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& name) {
+    const std::string subject = name.empty() ? "The strokes" : fmt::format("The strokes in '{}'", name);
     const Header& header = reader.header();
-    check_same_grid(header.grid, grid, subject);
+    const bool is_cropped = is_cropped_from(header, grid);
+    if (!is_cropped) check_same_grid(header.grid, grid, subject);
 
     Painted painted;
     for_each_slab(header, {}, [&](std::int64_t first, std::span<std::byte> slices) {
@@ -72,11 +112,11 @@ NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& s
             for (std::int64_t offset = 0; offset < std::ssize(voxels); ++offset) {
                 const auto value = static_cast<double>(voxels[offset]);
                 if (value != 0)
-                    painted.push_back({offset_of({0, 0, first}, grid.size) + offset, as_class(value, subject)});
+                    painted.push_back({offset_of({0, 0, first}, header.grid.size) + offset, as_class(value, subject)});
             }
         });
     });
-    return {std::move(painted), header.names};
+    return {is_cropped ? placed_in(painted, header.grid, grid, subject) : std::move(painted), header.names};
 }
 
 Painted carried_over(const Painted& painted, const Header& result) {

@@ -74,9 +74,10 @@ struct NamedStrokes {
 /// The class that has the role of the background, or else is named so; 0 if there is none.
 std::uint32_t background_among(const std::vector<LabelName>& names);
 
-/// Reads strokes from a label volume, where 0 is unpainted. It must lie on `grid`. `subject` begins the sentence
-/// of an error, in the plural.
-NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& subject);
+/// Reads strokes from a label volume, where 0 is unpainted. It must lie on `grid`, or be a box of that grid's voxels in
+/// patient space, as 3D Slicer saves a segmentation that is cropped to its extent. Errors tell `name`, unless it is
+/// empty.
+NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& name = "");
 
 /// Moves strokes from the original grid to that of a result, which may be cropped or resampled.
 Painted carried_over(const Painted& painted, const Header& result);

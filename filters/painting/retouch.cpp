@@ -58,7 +58,10 @@ Plan plan_retouch(const Invocation& given, const Header& input) {
     for (const LabelName& name : touch_ups.names) {
         if (name.is_background) continue;
         const auto known = std::ranges::find(plan.output.names, name.label, &LabelName::label);
-        (known != plan.output.names.end() ? *known : plan.output.names.emplace_back()) = name;
+        LabelName& own = known != plan.output.names.end() ? *known : plan.output.names.emplace_back();
+        own = name.id.empty() && !own.id.empty()
+                  ? LabelName{name.label, name.name, name.colour, false, own.id, own.tags}
+                  : name;
     }
     plan.scratch_bytes = [bytes = painting_scratch_bytes(covered.size())](const Device&, const Index3&) {
         return bytes;

@@ -55,15 +55,22 @@ Json json_of(const std::vector<LabelName>& names) {
     for (const LabelName& name : names) {
         stored.push_back({{"label", name.label}, {"name", name.name}, {"colour", name.colour}});
         if (name.is_background) stored.back()["background"] = true;
+        if (!name.id.empty()) stored.back()["id"] = name.id;
+        if (!name.tags.empty()) stored.back()["tags"] = name.tags;
     }
     return stored;
 }
 
-std::vector<LabelName> names_from(const Json& stored) {
+std::vector<LabelName> names_from(const Json& stored, std::uint32_t highest_label) {
     std::vector<LabelName> names;
     for (const Json& entry : stored) {
+        const Json& label = entry.at("label");
+        if (!label.is_number_integer() || label < 1 || label > highest_label)
+            throw Error("a class is not from 1 to {}", highest_label);
         LabelName& name =
-            names.emplace_back(LabelName{label_from(entry.at("label")), entry.at("name").get<std::string>()});
+            names.emplace_back(LabelName{label.get<std::uint32_t>(), entry.at("name").get<std::string>()});
+        name.id = entry.value("id", "");
+        name.tags = entry.value("tags", "");
         name.is_background = entry.value("background", false);
         for (std::size_t i = 0; i < 3; ++i)
             name.colour.at(i) = static_cast<float>(number_within(entry.at("colour").at(i), 0, 1, "a colour"));

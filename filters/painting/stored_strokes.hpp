@@ -16,6 +16,6 @@ Painted painted_from(const Json& runs, const Index3& size, int lowest_label);
 Index3 size_from(const Json& stored);
 
 Json json_of(const std::vector<LabelName>& names);
-std::vector<LabelName> names_from(const Json& stored);
+std::vector<LabelName> names_from(const Json& stored, std::uint32_t highest_label = 255);
 
 }  // namespace voxwright

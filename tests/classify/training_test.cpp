@@ -130,8 +130,7 @@ TEST_P(RealScans, ReachTheirDiceAndAModelTransfers) {
     const std::string stem = shared_data() / "volumes" / GetParam().name;
     const Volume scan = read_volume(stem + ".nrrd");
     const Volume truth = read_volume(stem + "_truth.nrrd");
-    const Painted painted =
-        read_strokes(*open_volume(stem + "_strokes.nrrd"), scan.header().grid, "The strokes").painted;
+    const Painted painted = read_strokes(*open_volume(stem + "_strokes.nrrd"), scan.header().grid).painted;
     const double paper = mean_dice(classified(scan, trained(scan, painted, {.follows_paper = true})), truth);
     const double usual = mean_dice(classified(scan, trained(scan, painted)), truth);
     EXPECT_GE(paper, GetParam().paper_dice);

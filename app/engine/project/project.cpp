@@ -26,7 +26,8 @@ void Project::put_class(const LabelName& name) {
     const bool is_new = place == classes.end() || place->label != name.label;
     const bool is_background = is_new ? name.is_background && background() == 0 : place->is_background;
     if (is_new) place = classes.emplace(place);
-    *place = {name.label, name.name, name.colour, is_background};
+    const LabelName& segment = name.id.empty() && name.tags.empty() ? *place : name;
+    *place = {name.label, name.name, name.colour, is_background, segment.id, segment.tags};
 }
 
 std::uint32_t Project::background() const {
@@ -119,9 +120,11 @@ std::size_t Project::first_learner() const {
 std::map<std::string, SourceRef> Project::embedded_volumes() const {
     std::map<std::string, SourceRef> volumes;
     for (const auto& [id, segmentation] : segmentations) {
-        volumes[id] = segmentation.layers().front();
-        for (std::size_t i = 1; i < segmentation.layers().size(); ++i)
-            volumes[fmt::format("{}@channel={}", id, i)] = segmentation.layers()[i];
+        volumes[id] = segmentation.whole();
+        for (std::size_t i = 0; i < segmentation.layers().size(); ++i) {
+            for (const char* key : {"channel", "layer"})
+                volumes[fmt::format("{}@{}={}", id, key, i)] = segmentation.layers()[i];
+        }
     }
     return volumes;
 }

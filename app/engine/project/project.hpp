@@ -83,7 +83,7 @@ struct Project {
     [[nodiscard]] bool is_frozen() const;
     /// The index of the first step that is switched on and learns from the strokes, or else the size of the stack.
     [[nodiscard]] std::size_t first_learner() const;
-    /// The layers of the segmentations, as steps name them: the first by the id alone, and the others as channels.
+    /// The segmentations as steps name them: whole by the id alone, and each layer by its number after that.
     [[nodiscard]] std::map<std::string, SourceRef> embedded_volumes() const;
     bool operator==(const Project&) const = default;
 };

@@ -134,26 +134,26 @@ Source other_source(const std::string& name, const Source& scan) {
     return {name, {.regrids = scan.options.regrids, .allows_outside = scan.options.allows_outside}};
 }
 
-/// The layers of the segmentations that steps name, by id. Those that would make the scene too large to open are null.
-std::map<std::string, Json> layers_to_embed(const Project& project) {
+/// For each segmentation that steps name, by id, whether the scene can hold it and still be small enough to open.
+std::map<std::string, bool> segmentations_to_embed(const Project& project) {
     std::size_t room = most_text_bytes / 4 * 3;
     const auto named = files_named_by(project.entries());
-    std::map<std::string, Json> all;
+    std::map<std::string, bool> fits;
     for (const auto& [id, segmentation] : project.segmentations) {
         if (std::ranges::none_of(named, [&own = id](const NamedFile& file) { return file.name.starts_with(own); }))
             continue;
-        Json layers = segmentation.json();
-        const std::size_t bytes = layers.dump(-1, ' ', false, Json::error_handler_t::replace).size();
-        all[id] = bytes <= room ? std::move(layers) : Json();
+        const std::size_t bytes = segmentation.json_bytes();
+        fits[id] = bytes <= room;
         if (bytes <= room) room -= bytes;
     }
-    return all;
+    return fits;
 }
 
 Json sources_of(const SavedScene& scene, const Path& folder) {
     Json stored = Json::array();
-    for (const auto& [id, layers] : layers_to_embed(scene.project)) {
-        if (!layers.is_null()) stored.push_back({{"id", path_from(folder, id)}, {"layers", layers}});
+    for (const auto& [id, fits] : segmentations_to_embed(scene.project)) {
+        if (fits)
+            stored.push_back({{"id", path_from(folder, id)}, {"layers", scene.project.segmentations.at(id).json()}});
     }
     for (const auto& [id, checksum] : scene.checksums)
         stored.push_back({{"id", path_from(folder, id)}, {"checksum", checksum}});
@@ -211,8 +211,8 @@ void SavedScene::record_sources(const Progress& progress) {
             // The step itself tells of it.
         }
     }
-    for (const auto& [id, layers] : layers_to_embed(project)) {
-        if (!layers.is_null()) continue;
+    for (const auto& [id, fits] : segmentations_to_embed(project)) {
+        if (fits) continue;
         if (!std::filesystem::exists(file_of_part(id)))
             throw Error("The labels of '{}' are too large for a scene, and that file is gone; export them first.", id);
         checksums[id] = checksum_of(other_source(id, source), progress);

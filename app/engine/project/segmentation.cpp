@@ -1,7 +1,10 @@
 #include "app/engine/project/segmentation.hpp"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
+#include "core/io/layered_reader.hpp"
 #include "core/io/packed_volume.hpp"
 #include "core/io/part_name.hpp"
 #include "core/pipeline/regridding.hpp"
@@ -10,12 +13,16 @@
 namespace voxwright {
 namespace {
 
-Json json_of_layer(const VolumeSource& layer) {
-    const Header& header = layer.header;
+const PackedVolume& voxels_of_layer(const VolumeSource& layer) {
+    return dynamic_cast<const PackedVolume&>(*layer.reader);
+}
+
+/// All but the slices.
+Json json_of_layer(const Header& header, bool is_layer) {
     const Grid& grid = header.grid;
-    Json names = Json::array();
-    for (const LabelName& own : header.names)
-        names.push_back({{"label", own.label}, {"name", own.name}, {"colour", own.colour}});
+    std::vector<LabelName> names = header.names;
+    // Some files name their background.
+    std::erase_if(names, [](const LabelName& name) { return name.label == 0; });
     return {{"type", name_of(header.type)},
             {"kind", name_of(header.kind)},
             {"size", grid.size},
@@ -24,8 +31,8 @@ Json json_of_layer(const VolumeSource& layer) {
             {"axes", grid.axes},
             {"oriented", grid.oriented},
             {"physical", grid.physical},
-            {"names", names},
-            {"slices", dynamic_cast<const PackedVolume&>(*layer.reader).slices_as_json()}};
+            {"names", json_of(names)},
+            {"layer", is_layer}};
 }
 
 Header header_of_layer(const Json& stored) {
@@ -35,44 +42,65 @@ Header header_of_layer(const Json& stored) {
                     stored.at("origin").get<Vector3>(), stored.at("axes").get<glm::dmat3>(),
                     stored.at("oriented").get<bool>(),  stored.at("physical").get<bool>()};
     if (!type || !grid.spans_space()) throw Error("its labels have a wrong type or grid");
-    Header header{
-        .type = *type, .kind = stored.at("kind") == name_of(Kind::mask) ? Kind::mask : Kind::labels, .grid = grid};
-    for (const Json& own : stored.at("names")) {
-        header.names.push_back({static_cast<std::uint32_t>(number_within(own.at("label"), 0, UINT32_MAX, "a label")),
-                                own.at("name").get<std::string>(), own.at("colour").get<std::array<float, 3>>()});
-    }
-    return header;
+    return {.type = *type,
+            .kind = stored.at("kind") == name_of(Kind::mask) ? Kind::mask : Kind::labels,
+            .grid = grid,
+            .names = names_from(stored.at("names"), UINT32_MAX)};
 }
 
 }  // namespace
 
+Segmentation::Segmentation(std::vector<SourceRef> layers, bool are_layers, const Progress& progress)
+    : layers_(std::move(layers)), whole_(layers_.front()) {
+    if (!are_layers || layers_.size() == 1) return;
+    std::vector<std::shared_ptr<Reader>> readers(layers_.size());
+    std::ranges::transform(layers_, readers.begin(), &VolumeSource::reader);
+    whole_ = source_of(std::make_shared<LayeredReader>(readers, progress), whole_->name);
+}
+
 Segmentation Segmentation::read(const std::string& name, const OpenOptions& options, const Progress& progress) {
-    Segmentation segmentation;
+    std::vector<SourceRef> layers;
+    bool are_layers = false;
     OpenOptions own{.regrids = options.regrids, .allows_outside = options.allows_outside};
     for (std::int64_t layer = 0, count = 1; layer < count; ++layer) {
         own.channel = layer;
         const SourceRef file = open_source(name, VolumeUse::labels, own, {.should_stop = progress.should_stop});
         if (is_interpolated(file->header)) throw Error("'{}' is a grey scan, and holds no labels.", name);
         if (file_of_part(name) == name) count = file->reader->choices().channels;
+        are_layers = file->reader->choices().has_layers;
         const auto packed = std::make_shared<PackedVolume>(file->header, *file->reader, progress.share(layer, count));
-        segmentation.layers_.push_back(source_of(packed, name));
+        layers.push_back(source_of(packed, name));
     }
-    return segmentation;
+    return naming_failure("read", name,
+                          [&] { return Segmentation(layers, are_layers, {.should_stop = progress.should_stop}); });
 }
 
 Segmentation Segmentation::from_json(const std::string& name, const Json& stored) {
-    Segmentation segmentation;
+    std::vector<SourceRef> layers;
     for (const Json& layer : stored)
-        segmentation.layers_.push_back(
-            source_of(std::make_shared<PackedVolume>(header_of_layer(layer), layer.at("slices")), name));
-    if (segmentation.layers_.empty()) throw Error("a segmentation has no layer");
-    return segmentation;
+        layers.push_back(source_of(std::make_shared<PackedVolume>(header_of_layer(layer), layer.at("slices")), name));
+    if (layers.empty()) throw Error("a segmentation has no layer");
+    return {std::move(layers), stored.front().value("layer", false), {}};
 }
 
 Json Segmentation::json() const {
     Json stored = Json::array();
-    for (const SourceRef& layer : layers_) stored.push_back(json_of_layer(*layer));
+    for (const SourceRef& layer : layers_) {
+        stored.push_back(json_of_layer(layer->header, whole_->layered != nullptr));
+        stored.back()["slices"] = voxels_of_layer(*layer).slices_as_json();
+    }
     return stored;
+}
+
+std::size_t Segmentation::json_bytes() const {
+    constexpr std::string_view around_slices = R"(,"slices":,)";
+    std::size_t bytes = 1;
+    for (const SourceRef& layer : layers_) {
+        const Json described = json_of_layer(layer->header, whole_->layered != nullptr);
+        bytes += described.dump(-1, ' ', false, Json::error_handler_t::replace).size() + around_slices.size() +
+                 voxels_of_layer(*layer).json_bytes();
+    }
+    return bytes;
 }
 
 }  // namespace voxwright

@@ -14,13 +14,20 @@ public:
     static Segmentation from_json(const std::string& name, const Json& stored);
 
     [[nodiscard]] const std::vector<SourceRef>& layers() const { return layers_; }
+    /// What its name alone stands for: all layers, or the first of channels that are no layers.
+    [[nodiscard]] const SourceRef& whole() const { return whole_; }
     [[nodiscard]] Json json() const;
+    /// The length of that as text, found without encoding the voxels.
+    [[nodiscard]] std::size_t json_bytes() const;
 
     bool operator==(const Segmentation&) const = default;
 
 private:
+    Segmentation(std::vector<SourceRef> layers, bool are_layers, const Progress& progress);
+
     /// Each has a `PackedVolume` for its reader.
     std::vector<SourceRef> layers_;
+    SourceRef whole_;
 };
 
 }  // namespace voxwright

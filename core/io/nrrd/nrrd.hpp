@@ -11,6 +11,10 @@ inline constexpr const char* nrrd_unit_key = "voxwright_unit";
 
 std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header);
 
+bool is_seg_nrrd_name(const Path& path);
+/// Writes 3D Slicer's segmentation, with the layer as the fastest axis. It reads each layer twice.
+void write_seg_nrrd(const Path& path, std::span<Reader* const> layers, const Progress& progress);
+
 /// Creates a multi-channel float32 NRRD file, with the channel as the fastest axis.
 std::unique_ptr<Writer> create_nrrd_of_channels(const Path& path, const Grid& grid,
                                                 const std::vector<std::uint8_t>& channels);

@@ -118,12 +118,16 @@ private:
     bool has_unit_ = false;
 };
 
-void read_keys(const Nrrd& nrrd, ArrayLayout& layout) {
-    Header& header = layout.header;
+KeyValues keys_of(const Nrrd& nrrd) {
     KeyValues keys;
     for (std::size_t pair = 0; pair < nrrdKeyValueSize(&nrrd); ++pair)
         keys[nrrd.kvp[2 * pair]] = nrrd.kvp[2 * pair + 1];
-    header.names = segment_names(keys);
+    return keys;
+}
+
+void read_keys(KeyValues keys, std::int64_t layer, ArrayLayout& layout) {
+    Header& header = layout.header;
+    header.names = segment_names(keys, layer);
     std::optional<Kind> kind = kind_named(keys[kind_key]);
     // Segment editors preserve the Voxwright key without understanding it, so it may be out of date.
     if (keys.contains("Segment0_ID") && (kind != Kind::mask || keys.contains("Segment1_ID"))) kind = Kind::labels;
@@ -135,19 +139,24 @@ void read_keys(const Nrrd& nrrd, ArrayLayout& layout) {
 
 }  // namespace
 
-ArrayLayout interpret_nrrd_header(const Nrrd& nrrd) {
+ArrayLayout interpret_nrrd_header(const Nrrd& nrrd, std::int64_t channel) {
     ArrayLayout layout{.type = stored_type_of(nrrd)};
     const std::vector<unsigned> axes = spatial_axes(nrrd);
+    const KeyValues keys = keys_of(nrrd);
+    const bool has_segments = keys.contains("Segment0_ID");
     for (unsigned index = 0; index < nrrd.dim; ++index) {
         const int kind = nrrd.axis[index].kind;
-        // An axis of unspecified kind is time if it comes last, and otherwise a channel.
+        // An axis of unspecified kind is time if it comes last, and otherwise a channel. Segments need their layers
+        // first.
         const bool is_vague = kind == nrrdKindUnknown || kind == nrrdKindDomain || kind == nrrdKindList;
-        const Role other = kind == nrrdKindTime || (is_vague && index > axes.back()) ? Role::time : Role::channel;
+        const bool may_be_time = is_vague && index > axes.back() && (!has_segments || layout.has_layers);
+        const Role other = kind == nrrdKindTime || may_be_time ? Role::time : Role::channel;
         layout.axes.push_back({static_cast<std::int64_t>(nrrd.axis[index].size),
                                std::ranges::count(axes, index) > 0 ? Role::space : other});
+        layout.has_layers |= has_segments && layout.axes.back().role == Role::channel;
     }
     GeometryReader(nrrd, layout.header).read(axes);
-    read_keys(nrrd, layout);
+    read_keys(keys, channel, layout);
     return layout;
 }
 

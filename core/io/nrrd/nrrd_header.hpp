@@ -7,6 +7,7 @@
 namespace voxwright {
 
 /// The layout leaves out the byte order, which belongs to the file and not to the array.
-ArrayLayout interpret_nrrd_header(const Nrrd& nrrd);
+/// Of a segmentation, it takes the names of the layer `channel`.
+ArrayLayout interpret_nrrd_header(const Nrrd& nrrd, std::int64_t channel);
 
 }  // namespace voxwright

@@ -28,7 +28,7 @@ private:
 
 std::unique_ptr<Reader> open_nrrd(const Path& path, const OpenOptions& options, const Progress& progress) {
     TeemFile file = read_teem_header(path, options.allows_outside);
-    ArrayLayout layout = interpret_nrrd_header(*file.nrrd);
+    ArrayLayout layout = interpret_nrrd_header(*file.nrrd, options.channel.value_or(0));
     const NrrdIoState& state = *file.state;
     const std::int64_t bytes = layout.bytes();
     const bool is_packed = state.encoding == nrrdEncodingGzip && state.byteSkip >= 0;
@@ -67,6 +67,7 @@ constinit const Format nrrd_format{.name = "NRRD",
                                    .open = open_nrrd,
                                    .extensions = {".nrrd"},
                                    .create = create_nrrd,
-                                   .files = nrrd_files};
+                                   .files = nrrd_files,
+                                   .write_layers = write_seg_nrrd};
 
 }  // namespace voxwright

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/label_slices.hpp"
 #include "core/io/nrrd/nrrd.hpp"
 #include "core/io/nrrd/segments.hpp"
 #include "core/io/raw/gzip.hpp"
@@ -70,7 +71,7 @@ public:
     }
 
     void finish() override {
-        begin_nrrd(writer_, header_, {.needs_space = true, .keys = segment_keys(header_, extents_)});
+        begin_nrrd(writer_, header_, {.needs_space = true, .keys = segment_keys({{header_, extents_}})});
         for_each_slab(header_, {}, [&](std::int64_t first, std::span<std::byte> slices) {
             voxels_.read(first * header_.slice_bytes(), slices);
             writer_.write(slices);
@@ -88,8 +89,45 @@ private:
 
 }  // namespace
 
+bool is_seg_nrrd_name(const Path& path) {
+    return lower_case(path.string()).ends_with(".seg.nrrd");
+}
+
+void write_seg_nrrd(const Path& path, std::span<Reader* const> layers, const Progress& progress) {
+    ByteWriter writer(path);
+    Header header = layers.front()->header();
+    header.kind = Kind::labels;
+    std::vector<SegmentLayer> described;
+    for (Reader* layer : layers) {
+        const Progress scanning = progress.part(0, 0.5).share(described.size(), layers.size());
+        SegmentLayer& own = described.emplace_back(SegmentLayer{layer->header()});
+        if (own.header.type == VoxelType::float32) throw Error("a segmentation holds integers, not float32");
+        if (highest_value(own.header.type) > highest_value(header.type)) header.type = own.header.type;
+        for_each_slab(own.header, scanning, [&](std::int64_t first, std::span<std::byte> slices) {
+            layer->read(first, slices);
+            add_extents(own.header, first, slices, own.extents);
+        });
+    }
+    begin_nrrd(
+        writer, header,
+        {.channels = layers.size() > 1 ? layers.size() : 0, .needs_space = true, .keys = segment_keys(described)});
+
+    LabelSlice slice;
+    std::vector<std::byte> interleaved(header.slice_bytes() * layers.size());
+    for (std::int64_t z = 0; z < header.grid.size[2]; ++z) {
+        progress.part(0.5, 1).advance(static_cast<double>(z) / static_cast<double>(header.grid.size[2]));
+        for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+            slice.read(*layers[layer], z);
+            store_labels(slice.labels, header.type,
+                         std::span(interleaved).subspan(layer * bytes_per_voxel(header.type)), layers.size());
+        }
+        writer.write(interleaved);
+    }
+    writer.finish();
+}
+
 std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header) {
-    if (lower_case(path.string()).ends_with(".seg.nrrd")) {
+    if (is_seg_nrrd_name(path)) {
         if (header.type == VoxelType::float32)
             throw Error("Cannot write '{}': a segmentation holds integers, not float32.", path.string());
         Header labels = header;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -17,12 +18,20 @@ constexpr std::size_t most_segments = 10000;
 /// 3D Slicer's tags are "key:value|", one after another.
 constexpr std::string_view background_tag = "Voxwright.Role:background";
 
-/// Escapes a value for NRRD, and limits its length so that it fits a header line.
+/// Our reader takes a header of 4 MiB.
+constexpr std::size_t most_key_bytes = 4'000'000;
+
+/// Cuts a name between two characters.
+std::string shortened(const std::string& name) {
+    std::size_t length = std::min<std::size_t>(name.size(), 250);
+    while (length < name.size() && length > 0 && (name[length] & 0xC0) == 0x80) --length;
+    return name.substr(0, length);
+}
+
+/// Escapes a value for NRRD.
 std::string escaped(const std::string& text) {
-    std::size_t length = std::min<std::size_t>(text.size(), 250);
-    while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) --length;
     std::string value;
-    for (const char letter : text.substr(0, length)) {
+    for (const char letter : text) {
         if (letter == '\\' || letter == '\n') value += '\\';
         const bool is_control = static_cast<unsigned char>(letter) < ' ';
         const char plain = is_control ? ' ' : letter;
@@ -31,9 +40,52 @@ std::string escaped(const std::string& text) {
     return value;
 }
 
+/// The role of the background is a tag in the file, and a flag in memory.
+void read_tags(const std::string& tags, LabelName& name) {
+    for (const std::string_view tag : split(tags, '|')) {
+        name.is_background |= tag == background_tag;
+        if (!tag.empty() && tag != background_tag) name.tags.append(tag) += '|';
+    }
+}
+
+std::string tags_to_write(const LabelName& name) {
+    std::string tags = name.tags;
+    if (!tags.empty() && !tags.ends_with('|')) tags += '|';
+    return name.is_background ? fmt::format("{}{}|", tags, background_tag) : tags;
+}
+
+/// In the order of their names if all have one, and else by label.
+std::vector<LabelName> segments_of(const SegmentLayer& layer) {
+    std::set<std::uint32_t> labels;
+    std::vector<LabelName> segments;
+    for (const LabelName& name : layer.header.names) {
+        if (labels.insert(name.label).second) segments.push_back(name);
+    }
+    const std::size_t named = segments.size();
+    for (const auto& [label, extent] : layer.extents) {
+        if (!labels.contains(label)) segments.push_back(name_of_label({}, label));
+    }
+    if (segments.size() > named) std::ranges::sort(segments, {}, &LabelName::label);
+    return segments;
+}
+
+/// Gives a new id to each segment that has none, or that of an earlier one.
+void complete_ids(std::vector<std::pair<std::size_t, LabelName>>& segments) {
+    std::set<std::string> taken;
+    for (auto& [layer, name] : segments) {
+        if (!taken.insert(name.id).second) name.id.clear();
+    }
+    for (auto& [layer, name] : segments) {
+        for (std::size_t copy = 0; name.id.empty(); ++copy) {
+            const std::string id = fmt::format("Segment_{}", name.label) + (copy > 0 ? fmt::format("_{}", copy) : "");
+            if (taken.insert(id).second) name.id = id;
+        }
+    }
+}
+
 }  // namespace
 
-std::vector<LabelName> segment_names(const KeyValues& keys) {
+std::vector<LabelName> segment_names(const KeyValues& keys, std::int64_t layer) {
     std::vector<LabelName> names;
     for (std::size_t index = 0; keys.contains(fmt::format("Segment{}_ID", index)); ++index) {
         const auto field = [&](const char* name, const std::string& otherwise) {
@@ -41,13 +93,15 @@ std::vector<LabelName> segment_names(const KeyValues& keys) {
             return found != keys.end() ? found->second : otherwise;
         };
         // Older files have one layer for each segment, and no label values.
+        const std::string usual_layer = std::to_string(field("LabelValue", "").empty() ? index : 0);
         const double label = parse_number(field("LabelValue", "1")).value_or(0);
-        if (field("Layer", std::to_string(index)) != "0" || label < 1 || label > UINT32_MAX) continue;
+        if (parse_number(field("Layer", usual_layer)) != static_cast<double>(layer) || label < 1 || label > UINT32_MAX)
+            continue;
         LabelName& name =
             names.emplace_back(LabelName{static_cast<std::uint32_t>(label), field("Name", field("ID", ""))});
         name.colour = label_colour(name.label);
-        const std::string tags = field("Tags", "");
-        name.is_background = std::ranges::count(split(tags, '|'), background_tag) > 0;
+        name.id = field("ID", "");
+        read_tags(field("Tags", ""), name);
         const std::string colour = field("Color", "");
         const auto parts = split(colour, ' ');
         for (std::size_t i = 0; i < 3 && parts.size() == 3; ++i)
@@ -94,27 +148,35 @@ LabelExtents label_extents(const Volume& labels) {
     return extents;
 }
 
-std::string segment_keys(const Header& header, LabelExtents extents) {
-    for (const LabelName& name : header.names)
-        extents.try_emplace(name.label, std::array{Index3{}, Index3{-1, -1, -1}});
-    if (extents.size() > most_segments)
-        throw Error("A .seg.nrrd file takes at most {} segments, not {}; use .nrrd.", most_segments, extents.size());
+std::string segment_keys(const std::vector<SegmentLayer>& layers) {
+    std::vector<std::pair<std::size_t, LabelName>> segments;
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+        for (LabelName& name : segments_of(layers[layer])) segments.emplace_back(layer, std::move(name));
+    }
+    if (segments.size() > most_segments)
+        throw Error("A .seg.nrrd file takes at most {} segments, not {}; use .nrrd.", most_segments, segments.size());
+    complete_ids(segments);
     std::string text =
         "Segmentation_MasterRepresentation:=Binary labelmap\n"
         "Segmentation_ContainedRepresentationNames:=Binary labelmap|\n"
         "Segmentation_ReferenceImageExtentOffset:=0 0 0\n";
     std::size_t index = 0;
-    for (const auto& [label, extent] : extents) {
-        const LabelName name = name_of_label(header, label);
-        const auto& [low, high] = extent;
+    for (const auto& [layer, name] : segments) {
+        const auto extent = layers[layer].extents.find(name.label);
+        const auto [low, high] =
+            extent != layers[layer].extents.end() ? extent->second : std::array{Index3{}, Index3{-1, -1, -1}};
         text += fmt::format(
-            "Segment{0}_ID:=Segment_{1}\nSegment{0}_Name:={2}\nSegment{0}_Color:={3}\nSegment{0}_Layer:=0\n"
-            "Segment{0}_LabelValue:={1}\nSegment{0}_Extent:={4}\n",
-            index, label, escaped(name.name), fmt::join(name.colour, " "),
+            "Segment{0}_ID:={1}\nSegment{0}_Name:={2}\nSegment{0}_Color:={3}\nSegment{0}_Layer:={4}\n"
+            "Segment{0}_LabelValue:={5}\nSegment{0}_Extent:={6}\n",
+            index, escaped(name.id), escaped(shortened(name.name)), fmt::join(name.colour, " "), layer, name.label,
             fmt::join(std::array{low[0], high[0], low[1], high[1], low[2], high[2]}, " "));
-        if (name.is_background) text += fmt::format("Segment{}_Tags:={}|\n", index, background_tag);
+        if (const std::string tags = tags_to_write(name); !tags.empty())
+            text += fmt::format("Segment{}_Tags:={}\n", index, escaped(tags));
         ++index;
     }
+    if (text.size() > most_key_bytes)
+        throw Error("The names and tags of the segments take {}, which is too much for a .seg.nrrd file; use .nrrd.",
+                    describe_bytes(std::ssize(text)));
     return text;
 }
 

@@ -11,14 +11,19 @@ namespace voxwright {
 
 using KeyValues = std::map<std::string, std::string>;
 
-/// The names of the segments in the first layer.
-std::vector<LabelName> segment_names(const KeyValues& keys);
+/// The names of the segments in one layer.
+std::vector<LabelName> segment_names(const KeyValues& keys, std::int64_t layer);
 
 /// The bounding box of each non-zero label, as its first and last voxel.
 using LabelExtents = std::map<std::uint32_t, std::array<Index3, 2>>;
 
-/// NRRD header lines, with a segment for each label that has a name or occurs in the volume.
-std::string segment_keys(const Header& header, LabelExtents extents);
+struct SegmentLayer {
+    Header header;
+    LabelExtents extents;
+};
+
+/// NRRD header lines, with a segment for each label that has a name or occurs in its layer.
+std::string segment_keys(const std::vector<SegmentLayer>& layers);
 
 /// A label's name and colour, or generated ones if it has none.
 LabelName name_of_label(const Header& header, std::uint32_t label);

@@ -44,6 +44,7 @@ public:
             }
             stride *= size;
         }
+        choices_.has_layers = layout_.has_layers;
         choices_.take(options, layout_.header.warnings);
         if (options.is_labels) layout_.header.kind = Kind::labels;
     }

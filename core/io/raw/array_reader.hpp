@@ -34,6 +34,8 @@ struct ArrayLayout {
     double intercept = 0;
     /// See `Reader::former_background`.
     std::uint32_t former_background = 0;
+    /// See `Choices::has_layers`.
+    bool has_layers = false;
 
     /// The size of all values in bytes. Throws if the size is implausible for a scan.
     [[nodiscard]] std::int64_t bytes() const;

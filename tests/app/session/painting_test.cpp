@@ -93,7 +93,7 @@ TEST_F(SessionPainting, ALabelFileBringsItsClassesAndStrokesOnAnotherGridAreRefu
     Header header = scan_.header().regridded({10, 10, 10}, {.offset = {20, 20, 15}});
     header.type = VoxelType::uint8;
     header.kind = Kind::labels;
-    header.names = {{1, "Liver", {1, 0, 0}}};
+    header.names = {{1, "Liver", {1, 0, 0}, false, "liver"}};
     write_volume(folder_ / "liver.seg.nrrd", make_volume(header, [](const Index3&) { return 1; }));
     session_.importer.open_labels(folder_ / "liver.seg.nrrd");
     settle();
@@ -105,7 +105,9 @@ TEST_F(SessionPainting, ALabelFileBringsItsClassesAndStrokesOnAnotherGridAreRefu
     EXPECT_THAT((std::array{labels.at({20, 20, 15}), labels.at({19, 20, 15}), labels.at({5, 5, 5})}),
                 ElementsAre(1, 0, 1));
 
-    session_.importer.import_strokes(folder_ / "liver.seg.nrrd");
+    header.grid.origin[0] += 0.5;
+    write_volume(folder_ / "between.seg.nrrd", Volume(header));
+    session_.importer.import_strokes(folder_ / "between.seg.nrrd");
     settle();
     EXPECT_THAT(notice(), HasSubstr("but the scan is"));
     EXPECT_EQ(session_.project.current().touch_ups.size(), 1);

@@ -83,10 +83,9 @@ TEST_F(SessionTest, StrokesTrainAClassifierBeforeAnySegmentationAndOutliveIt) {
     session_.exporter.export_strokes(folder_ / "strokes.nrrd");
     settle();
     EXPECT_FALSE(session_.exporter.has_unsaved_strokes());
-    EXPECT_EQ(read_strokes(*open_volume(folder_ / "strokes.nrrd", {}, {.is_strokes = true}), scan_.header().grid,
-                           "The strokes")
-                  .painted,
-              flatten(session_.project.current().strokes, scan_.size()));
+    EXPECT_EQ(
+        read_strokes(*open_volume(folder_ / "strokes.nrrd", {}, {.is_strokes = true}), scan_.header().grid).painted,
+        flatten(session_.project.current().strokes, scan_.size()));
 }
 
 TEST_F(SessionTest, AFailedOrCancelledOpenKeepsWhatWasOpen) {

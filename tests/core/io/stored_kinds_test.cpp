@@ -117,8 +117,9 @@ TEST_F(StoredKinds, StrokesKeepTheirNumbersAndTheirBackgroundsRole) {
         const Path path = old_result(ending);
         const Volume strokes = read_volume(path, {.is_strokes = true});
         EXPECT_EQ(strokes.at({2, 0, 0}), 2);
-        EXPECT_THAT(strokes.header().names, testing::Contains(LabelName{2, "Air", {}, true}));
-        EXPECT_THAT(strokes.header().names, testing::Contains(LabelName{3, "Bone"}));
+        const auto id = [&](int label) { return ending == ".zarr" ? "" : fmt::format("Segment_{}", label); };
+        EXPECT_THAT(strokes.header().names, testing::Contains(LabelName{2, "Air", {}, true, id(2)}));
+        EXPECT_THAT(strokes.header().names, testing::Contains(LabelName{3, "Bone", {}, false, id(3)}));
 
         write_volume(path, strokes);
         EXPECT_TRUE(same_voxels(read_volume(path), strokes));

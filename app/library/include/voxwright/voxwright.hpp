@@ -53,7 +53,8 @@ public:
     Volume& operator=(Volume other) noexcept;
     ~Volume();
 
-    /// Any file or folder that the command line reads.
+    /// Any file or folder that the command line reads. The layers of a segmentation are merged; if its segments
+    /// overlap, the name must pick one, as in "organs.seg.nrrd@layer=1".
     static Volume read(const std::filesystem::path& path);
     /// The extension picks the format.
     void write(const std::filesystem::path& path) const;
