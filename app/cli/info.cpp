@@ -24,6 +24,34 @@ std::vector<double> direction_of(const Grid& grid) {
     return direction;
 }
 
+Statistics statistics_of_values(Reader& reader, const Progress& progress) {
+    Statistics statistics;
+    for_each_slab(reader.header(), progress, [&](std::int64_t first, std::span<std::byte> slices) {
+        reader.read(first, slices);
+        statistics.add(reader.header().type, slices);
+    });
+    return statistics;
+}
+
+/// From the counts, which spares a pass over the file.
+Statistics statistics_of_first_layer(const LayeredReader& layered) {
+    Statistics statistics;
+    const auto add = [&](double label, std::int64_t voxels) {
+        if (voxels == 0) return;
+        statistics.min = std::min(statistics.min, label);
+        statistics.max = std::max(statistics.max, label);
+        statistics.sum += static_cast<long double>(label) * static_cast<long double>(voxels);
+    };
+    std::int64_t background = voxel_count(layered.header().grid.size);
+    for (const auto& [label, segment] : layered.segments()) {
+        if (segment.layer != 0) continue;
+        add(label, segment.voxels);
+        background -= segment.voxels;
+    }
+    add(0, background);
+    return statistics;
+}
+
 Json segments_as_json(const LayeredReader& layered) {
     Json all = Json::array();
     for (const auto& [label, segment] : layered.segments()) {
@@ -89,12 +117,8 @@ void info_command(const Options& options) {
     if (layered)
         header.warnings.emplace_back("The values are those of layer 0, and the list of segments covers all layers.");
     header.kind = kind_named(options.kind).value_or(header.kind);
-    Statistics statistics;
-    for_each_slab(header, ProgressLine(options, "Reading").progress(),
-                  [&](std::int64_t first, std::span<std::byte> slices) {
-                      reader->read(first, slices);
-                      statistics.add(header.type, slices);
-                  });
+    const Statistics statistics = layered ? statistics_of_first_layer(*layered)
+                                          : statistics_of_values(*reader, ProgressLine(options, "Reading").progress());
     warn(options, header.warnings);
     if (options.json) {
         Json facts = as_json(header, statistics);

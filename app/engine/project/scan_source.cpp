@@ -12,15 +12,19 @@
 
 namespace voxwright {
 
+std::uint32_t checksum_of(Reader& reader, const Progress& progress) {
+    ChecksumReader summing(reader);
+    for_each_slab(reader.header(), progress,
+                  [&](std::int64_t first, std::span<std::byte> slices) { summing.read(first, slices); });
+    return summing.checksum();
+}
+
 std::uint32_t checksum_of(const Source& source, const Progress& progress) {
     OpenOptions options = source.options;
     options.is_strokes = true;
     std::shared_ptr<Reader> reader = open_volume(source.path, {}, options);
     if (source.subvolume) reader = subvolume_of(reader, *source.subvolume);
-    ChecksumReader summing(*reader);
-    for_each_slab(reader->header(), progress,
-                  [&](std::int64_t first, std::span<std::byte> slices) { summing.read(first, slices); });
-    return summing.checksum();
+    return checksum_of(*reader, progress);
 }
 
 std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<Reader> reader, Source& source,

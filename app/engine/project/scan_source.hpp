@@ -26,6 +26,7 @@ std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<
 
 /// Of the voxels as the file stores them, without the device.
 std::uint32_t checksum_of(const Source& source, const Progress& progress = {});
+std::uint32_t checksum_of(Reader& reader, const Progress& progress = {});
 
 /// Every file that the volume and the steps read, also steps that are switched off or not shown.
 std::vector<Path> files_of_project(const Source& source, const Project& project);

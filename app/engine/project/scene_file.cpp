@@ -11,6 +11,7 @@
 #include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
+#include "core/io/layered_reader.hpp"
 #include "core/io/part_name.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/text.hpp"
@@ -130,8 +131,11 @@ std::optional<Model> kept_model_from(const Json& stored) {
     return model;
 }
 
-Source other_source(const std::string& name, const Source& scan) {
-    return {name, {.regrids = scan.options.regrids, .allows_outside = scan.options.allows_outside}};
+/// Of a file that a step names, with all its layers.
+std::uint32_t checksum_of_other(const std::string& name, const Source& scan, const Progress& progress) {
+    const OpenOptions options{
+        .regrids = scan.options.regrids, .allows_outside = scan.options.allows_outside, .is_strokes = true};
+    return checksum_of(*open_all_layers(name, {.should_stop = progress.should_stop}, options), progress);
 }
 
 /// For each segmentation that steps name, by id, whether the scene can hold it and still be small enough to open.
@@ -205,7 +209,7 @@ void SavedScene::record_sources(const Progress& progress) {
             if (use == VolumeUse::labels) {
                 project.segmentations.emplace(name, Segmentation::read(name, source.options, progress));
             } else {
-                checksums[name] = checksum_of(other_source(name, source), progress);
+                checksums[name] = checksum_of_other(name, source, progress);
             }
         } catch (const Error&) {
             // The step itself tells of it.
@@ -215,7 +219,7 @@ void SavedScene::record_sources(const Progress& progress) {
         if (fits) continue;
         if (!std::filesystem::exists(file_of_part(id)))
             throw Error("The labels of '{}' are too large for a scene, and that file is gone; export them first.", id);
-        checksums[id] = checksum_of(other_source(id, source), progress);
+        checksums[id] = checksum_of_other(id, source, progress);
         warnings.push_back(fmt::format("The labels of '{}' are too large for a scene to hold, so keep that file.", id));
     }
 }
@@ -224,7 +228,7 @@ Warnings SavedScene::changed_sources(const Progress& progress) const {
     Warnings sentences;
     for (const auto& [name, checksum] : checksums) {
         try {
-            if (checksum_of(other_source(name, source), progress) != checksum)
+            if (checksum_of_other(name, source, progress) != checksum)
                 sentences.push_back(fmt::format("'{}' has changed since the scene was saved.", name));
         } catch (const Error&) {
             // The step itself tells of it.

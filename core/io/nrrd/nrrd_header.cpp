@@ -127,7 +127,7 @@ KeyValues keys_of(const Nrrd& nrrd) {
 
 void read_keys(KeyValues keys, std::int64_t layer, ArrayLayout& layout) {
     Header& header = layout.header;
-    header.names = segment_names(keys, layer);
+    header.names = segment_names(keys, layer, layout.has_layers);
     std::optional<Kind> kind = kind_named(keys[kind_key]);
     // Segment editors preserve the Voxwright key without understanding it, so it may be out of date.
     if (keys.contains("Segment0_ID") && (kind != Kind::mask || keys.contains("Segment1_ID"))) kind = Kind::labels;

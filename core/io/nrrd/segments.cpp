@@ -69,6 +69,20 @@ std::vector<LabelName> segments_of(const SegmentLayer& layer) {
     return segments;
 }
 
+/// The box around all segments of a layer. 3D Slicer clips a layer to the extent of its first segment, so each states
+/// this.
+std::string extent_of(const SegmentLayer& layer) {
+    if (layer.extents.empty()) return "0 -1 0 -1 0 -1";
+    auto [low, high] = layer.extents.begin()->second;
+    for (const auto& [label, extent] : layer.extents) {
+        for (int axis = 0; axis < 3; ++axis) {
+            low[axis] = std::min(low[axis], extent[0][axis]);
+            high[axis] = std::max(high[axis], extent[1][axis]);
+        }
+    }
+    return fmt::format("{} {} {} {} {} {}", low[0], high[0], low[1], high[1], low[2], high[2]);
+}
+
 /// Gives a new id to each segment that has none, or that of an earlier one.
 void complete_ids(std::vector<std::pair<std::size_t, LabelName>>& segments) {
     std::set<std::string> taken;
@@ -85,7 +99,7 @@ void complete_ids(std::vector<std::pair<std::size_t, LabelName>>& segments) {
 
 }  // namespace
 
-std::vector<LabelName> segment_names(const KeyValues& keys, std::int64_t layer) {
+std::vector<LabelName> segment_names(const KeyValues& keys, std::int64_t layer, bool has_layers) {
     std::vector<LabelName> names;
     for (std::size_t index = 0; keys.contains(fmt::format("Segment{}_ID", index)); ++index) {
         const auto field = [&](const char* name, const std::string& otherwise) {
@@ -93,7 +107,7 @@ std::vector<LabelName> segment_names(const KeyValues& keys, std::int64_t layer) 
             return found != keys.end() ? found->second : otherwise;
         };
         // Older files have one layer for each segment, and no label values.
-        const std::string usual_layer = std::to_string(field("LabelValue", "").empty() ? index : 0);
+        const std::string usual_layer = std::to_string(has_layers || field("LabelValue", "").empty() ? index : 0);
         const double label = parse_number(field("LabelValue", "1")).value_or(0);
         if (parse_number(field("Layer", usual_layer)) != static_cast<double>(layer) || label < 1 || label > UINT32_MAX)
             continue;
@@ -156,20 +170,19 @@ std::string segment_keys(const std::vector<SegmentLayer>& layers) {
     if (segments.size() > most_segments)
         throw Error("A .seg.nrrd file takes at most {} segments, not {}; use .nrrd.", most_segments, segments.size());
     complete_ids(segments);
+    std::vector<std::string> extents(layers.size());
+    std::ranges::transform(layers, extents.begin(), extent_of);
     std::string text =
         "Segmentation_MasterRepresentation:=Binary labelmap\n"
         "Segmentation_ContainedRepresentationNames:=Binary labelmap|\n"
         "Segmentation_ReferenceImageExtentOffset:=0 0 0\n";
     std::size_t index = 0;
     for (const auto& [layer, name] : segments) {
-        const auto extent = layers[layer].extents.find(name.label);
-        const auto [low, high] =
-            extent != layers[layer].extents.end() ? extent->second : std::array{Index3{}, Index3{-1, -1, -1}};
         text += fmt::format(
             "Segment{0}_ID:={1}\nSegment{0}_Name:={2}\nSegment{0}_Color:={3}\nSegment{0}_Layer:={4}\n"
             "Segment{0}_LabelValue:={5}\nSegment{0}_Extent:={6}\n",
             index, escaped(name.id), escaped(shortened(name.name)), fmt::join(name.colour, " "), layer, name.label,
-            fmt::join(std::array{low[0], high[0], low[1], high[1], low[2], high[2]}, " "));
+            extents[layer]);
         if (const std::string tags = tags_to_write(name); !tags.empty())
             text += fmt::format("Segment{}_Tags:={}\n", index, escaped(tags));
         ++index;

@@ -11,8 +11,8 @@ namespace voxwright {
 
 using KeyValues = std::map<std::string, std::string>;
 
-/// The names of the segments in one layer.
-std::vector<LabelName> segment_names(const KeyValues& keys, std::int64_t layer);
+/// The names of the segments in one layer. `has_layers` tells whether the file has an axis for them.
+std::vector<LabelName> segment_names(const KeyValues& keys, std::int64_t layer, bool has_layers);
 
 /// The bounding box of each non-zero label, as its first and last voxel.
 using LabelExtents = std::map<std::uint32_t, std::array<Index3, 2>>;

@@ -89,6 +89,7 @@ public:
         if (is_as_stored_ && is_dense) return read_stored(first_ + first * strides_[2], slices);
         with_type(header().type, [&]<typename T>(T) {
             const std::span<T> voxels = writable_voxels_in<T>(slices);
+            if (is_as_stored_) return read_interleaved(first, voxels);
             for (auto next = voxels.begin(); next != voxels.end();)
                 visit_slice(first++, [&](double value) { *next++ = static_cast<T>(value); });
         });
@@ -115,6 +116,19 @@ private:
         source_->read(first_value * width, bytes);
         if (layout_.is_big_endian == (std::endian::native == std::endian::big) || width == 1) return;
         for (auto value = bytes.begin(); value != bytes.end(); value += width) std::reverse(value, value + width);
+    }
+
+    /// Picks one channel out of each row, without converting its values.
+    template <typename T>
+    void read_interleaved(std::int64_t first, std::span<T> voxels) {
+        const std::int64_t width = size()[0];
+        const std::int64_t stride = strides_[0];
+        row_.resize(((width - 1) * stride + 1) * sizeof(T));
+        for (std::int64_t row = 0; row < std::ssize(voxels) / width; ++row) {
+            read_stored(first_ + (first + row / size()[1]) * strides_[2] + row % size()[1] * strides_[1], row_);
+            const std::span<const T> values = voxels_in<T>(row_);
+            for (std::int64_t x = 0; x < width; ++x) voxels[row * width + x] = values[x * stride];
+        }
     }
 
     /// Reads one row at a time, so that interleaved channels take little memory.

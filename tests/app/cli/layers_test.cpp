@@ -86,6 +86,7 @@ TEST_F(LayeredInput, ALabelStandsForOneSegment) {
     }
     const auto facts = nlohmann::json::parse(succeed({"info", layered_, "--json"}).out);
     EXPECT_EQ(facts["layers"], 2);
+    EXPECT_THAT((std::array<double, 3>{facts["min"], facts["max"], facts["sum"]}), ElementsAre(0, 2, 512 + 2 * 64));
     EXPECT_EQ(facts["segments"][2], nlohmann::json::parse(R"({"label": 3, "name": "Tumour", "id": "2.25.Tumour",
                                                               "layer": 1, "label_in_layer": 1, "voxels": 27})"));
 }

@@ -92,6 +92,13 @@ TEST_F(SegNrrdLayers, TheWriterKeepsIdsApartAndTextAsText) {
     EXPECT_THAT(read_volume(path_ + "@layer=1").header().names, ElementsAre(Field(&LabelName::id, "Segment_300")));
 }
 
+TEST_F(SegNrrdLayers, EachSegmentStatesTheExtentOfItsLayerToWhichSlicerClips) {
+    write_slicer_file(path_, grid_, liver_kidney_and_tumour());
+    write_volume(path_, read_volume(path_));
+    EXPECT_THAT(read_text(path_), testing::AllOf(HasSubstr("Segment0_Extent:=1 14 1 8 1 8\n"),
+                                                 HasSubstr("Segment1_Extent:=1 14 1 8 1 8\n")));
+}
+
 TEST_F(SegNrrdLayers, WhatCannotBeLayersIsRefused) {
     write_values("2 1 1 1", "list domain domain domain", "Segment0_ID:=a\n\n1 -4");
     EXPECT_THAT(error_of([&] { open_all_layers(path_); }), HasSubstr("the value -4, which cannot be a label"));
