@@ -99,6 +99,19 @@ std::vector<RecipeEntry> transferable_recipe(Evaluator& evaluator, const OpenPro
     return entries;
 }
 
+void use_each_scans_own_layers(Project& project, const Source& scan) {
+    if (project.stack.empty() || scan.options.channel) return;
+    Invocation& first = project.stack.front().invocation;
+    const auto is_the_scan = [&](const NamedFile& file) {
+        std::error_code ignored;
+        const auto own = project.segmentations.find(file.name);
+        return file.use == VolumeUse::labels && own != project.segmentations.end() && own->second.whole()->layered &&
+               std::filesystem::equivalent(file.name, scan.path, ignored);
+    };
+    if (std::ranges::any_of(files_named_by({RecipeEntry{first}}), is_the_scan))
+        first = treating_as(Kind::labels, {}, first.value("as"));
+}
+
 std::optional<Model> learned_model(Evaluator& evaluator, OpenProject open, const Progress& progress) {
     open.project.shown = open.project.first_learner() + 1;
     if (open.project.shown > open.project.stack.size()) return std::nullopt;

@@ -21,6 +21,9 @@ void export_class_probabilities(Evaluator& evaluator, const OpenProject& open, c
 Project transferable_project(Evaluator& evaluator, const OpenProject& open, const Progress& progress);
 /// The stack of that, without touch-ups.
 std::vector<RecipeEntry> transferable_recipe(Evaluator& evaluator, const OpenProject& open, const Progress& progress);
+/// A segmentation that was opened in the place of a scan has its layers in a first step, which takes the labels of that
+/// same file. For other scans, this makes that step take each scan itself.
+void use_each_scans_own_layers(Project& project, const Source& scan);
 
 /// The model that the strokes give in the first step that learns from them; none if there is no such step, or it fails.
 std::optional<Model> learned_model(Evaluator& evaluator, OpenProject open, const Progress& progress);

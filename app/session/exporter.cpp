@@ -108,9 +108,11 @@ void Exporter::export_probabilities(const Path& path) {
 void Exporter::export_recipe(const Path& path) {
     export_file(
         path, "The recipe is",
-        [path](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+        [path, scan = session_.scan.source()](WorkerContext& worker, const Request& wanted, const Progress& progress) {
             check_text_name(path, TextFormat::json);
-            write_text(path, recipe_to_text(transferable_recipe(worker.evaluator, wanted.open(), progress), path));
+            OpenProject open = wanted.open();
+            use_each_scans_own_layers(open.project, scan);
+            write_text(path, recipe_to_text(transferable_recipe(worker.evaluator, open, progress), path));
         },
         " It is for other scans, so it holds no touch-ups, and any model was trained anew without position.");
 }

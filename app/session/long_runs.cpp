@@ -17,13 +17,14 @@ namespace voxwright {
 namespace {
 
 /// The shown steps, with a model for other scans instead of the strokes. It frees the device for the run.
-Recipe recipe_for_other_scans(WorkerContext& worker, const Request& request, const OpenOptions& options,
+Recipe recipe_for_other_scans(WorkerContext& worker, const Request& request, const Source& scan,
                               const Progress& progress, Warnings& warnings) {
     OpenProject open = request.open();
+    use_each_scans_own_layers(open.project, scan);
     open.project.stack.erase(stack_position(open.project, open.project.shown), open.project.stack.end());
     Recipe recipe = enabled_steps(transferable_recipe(worker.evaluator, open, {.should_stop = progress.should_stop}));
     if (holds_touch_ups(open.project.recipe())) warnings.emplace_back("Touch-ups were left out.");
-    worker.forget(options);
+    worker.forget(scan.options);
     return recipe;
 }
 
@@ -55,7 +56,8 @@ void LongRuns::run_on_whole_scan(const Path& path) {
         [path, check](WorkerContext& worker, const Request& wanted, const Progress& progress) {
             check({path});
             Warnings warnings;
-            Recipe recipe = recipe_for_other_scans(worker, wanted, wanted.whole->options, progress, warnings);
+            Recipe recipe =
+                recipe_for_other_scans(worker, wanted, {wanted.whole->path, wanted.whole->options}, progress, warnings);
             if (lower_case(path.extension().string()) == ".csv") recipe = ending_in(recipe, Invocation(measure_step));
             const Progress checks{.should_stop = progress.should_stop};
             Input input = Input::of_volume(wanted.whole->path, wanted.whole->options, checks);
@@ -71,7 +73,8 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
                              bool has_summaries) {
     if (!scan_.is_open()) return;
     // With the same series, channel and time point as the open scan.
-    const OpenOptions options = scan_.source().options;
+    const Source source = scan_.source();
+    const OpenOptions options = source.options;
     const OutputCheck check = output_check(scan_.source(), updater_.request().project);
 
     add("Measuring scans", [=](WorkerContext& worker, const Request& wanted, const Progress& progress) {
@@ -84,7 +87,7 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
         }
         Warnings failures;
         Warnings warnings;
-        const Batch batch{.recipe = ending_in(recipe_for_other_scans(worker, wanted, options, progress, warnings),
+        const Batch batch{.recipe = ending_in(recipe_for_other_scans(worker, wanted, source, progress, warnings),
                                               Invocation(measure_step)),
                           .options = options,
                           .volumes = wanted.project.embedded_volumes()};

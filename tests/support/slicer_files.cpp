@@ -12,7 +12,7 @@ namespace voxwright::test {
 LabelName BoxSegment::label_name() const {
     return {.label = label,
             .name = name,
-            .colour = {0.25F, layer == 0 ? 0.5F : 0.75F, label == 1 ? 1.0F : 0.125F},
+            .colour = {0.25F, static_cast<float>(name.front()) / 128, 1},
             .id = "2.25." + name,
             .tags = fmt::format("Note:{}|TerminologyEntry:List~SCT^1^Structure~SCT^2^{}~^^~~^^~^^|",
                                 std::string(700, 'n'), name)};

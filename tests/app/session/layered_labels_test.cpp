@@ -82,6 +82,13 @@ TEST_F(LayeredLabels, AreWholeWhenTheyAreOpenedAsTheScan) {
     session_.loader.open(layered_);
     settle();
     expect_export(segments_);
+
+    write_slicer_file(folder_ / "other.seg.nrrd", scan_.header().grid,
+                      {{0, 1, "A", {{}, {7, 1, 1}}}, {1, 1, "B", {{}, {5, 1, 1}}}});
+    session_.long_runs.measure_scans({folder_ / "other.seg.nrrd"}, folder_ / "table.csv", "", false);
+    settle();
+    EXPECT_THAT(read_text(folder_ / "table.csv"), testing::AllOf(HasSubstr("\",1,7,"), HasSubstr("\",2,5,")));
+
     session_.loader.open(layered_, {.channel = 1});
     settle();
     expect_export({{0, 1, "Tumour", segments_[2].box}});
