@@ -30,7 +30,8 @@ protected:
     TemporaryFolder folder_;
     std::string scan_ = folder_ / "scan.nrrd";
     std::string strokes_ = folder_ / "strokes.seg.nrrd";
-    std::vector<LabelName> names_{{2, "Bône:=\\ \nspace: RAS", {1, 0.5, 0.25}}, {5, "background", {0, 0, 1}}};
+    std::vector<LabelName> names_{{2, "Bône:=\\ \nspace: RAS", {1, 0.5, 0.25}, false, "bone", "Note:a|"},
+                                  {5, "background", {0, 0, 1}}};
 };
 
 TEST_F(Classifying, NamesProbabilitiesTablesAndMeshesComeOut) {
