@@ -16,6 +16,8 @@ find_library(ZIP zip REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(voxwright_io STATIC ${sources})
+set_source_files_properties(dicom_seg/seg_dataset.cpp PROPERTIES
+  COMPILE_DEFINITIONS VOXWRIGHT_VERSION="${PROJECT_VERSION}")
 target_include_directories(voxwright_io SYSTEM PRIVATE ${OPENJPEG_INCLUDE} ${NIFTI_INCLUDE})
 target_link_libraries(voxwright_io PUBLIC voxwright_core nlohmann_json::nlohmann_json
   PRIVATE ${TEEM} ${STB} ${OPENJPEG} ${NIFTI} TIFF::TIFF ${ISAL} ${BLOSC} ${ZSTD} ${ZIP} pugixml::pugixml

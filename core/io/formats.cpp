@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/dicom_seg/dicom_seg_formats.hpp"
 #include "core/io/label_reader.hpp"
 #include "core/io/part_name.hpp"
 #include "core/io/source_reader.hpp"
@@ -12,8 +13,8 @@ namespace voxwright {
 namespace {
 
 // DICOM comes last: it accepts any folder that the others do not, and its files are the hardest to recognise.
-const std::array formats{&nrrd_format,    &zarr_format,      &nifti_format, &tiff_format,
-                         &picture_format, &metaimage_format, &dicom_format, &raw_format};
+const std::array formats{&nrrd_format,      &zarr_format,      &nifti_format,    &tiff_format,  &picture_format,
+                         &metaimage_format, &dicom_seg_format, &rtstruct_format, &dicom_format, &raw_format};
 
 /// The first bytes of a file; empty for a folder.
 std::string start_of(const Path& path) {

@@ -8,6 +8,7 @@
 #include "core/pipeline/recipe_file.hpp"
 #include "render/presets.hpp"
 #include "tests/support/dicom.hpp"
+#include "tests/support/dicom_segments.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -47,6 +48,12 @@ std::map<std::string, Parser> write_parser_examples(const Path& folder) {
         reader->read(0, slice);
     };
     for (const char* name : {"a.zarr/.zattrs", "a.zarr/0/.zarray", "a.zarr/0/0/0/0"}) parsers[name] = read_zarr;
+
+    write_seg(folder / "seg.dcm", {.segments = {{1, {{"SegmentLabel", "a"}}}, {2, {}}},
+                                   .frames = {{1, {}, {1, 0, 1}}, {2, {}, {1, 1, 0}}, {1, {0, 0, 4}, {0, 1, 1}}}});
+    parsers["seg.dcm"] = read_scan;
+    write_rtstruct(folder / "rtstruct.dcm", {{1, "a", {rectangle(0, 0, 3, 2.5, 0), rectangle(1, 1, 2, 2, 1)}}}, 1);
+    parsers["rtstruct.dcm"] = [grid = header.grid](const Path& path) { read_volume(path, {.scan_grid = grid}); };
 
     const Path examples = source_folder() / "tests/examples";
     if (!std::filesystem::exists(examples)) return parsers;

@@ -4,6 +4,7 @@
 #include "core/io/dicom/dicom_decoder.hpp"
 #include "core/io/dicom/dicom_padding.hpp"
 #include "core/io/dicom/dicom_series.hpp"
+#include "core/io/dicom_seg/dicom_source.hpp"
 #include "core/io/files/empty_files.hpp"
 #include "core/io/format.hpp"
 #include "core/io/regrid.hpp"
@@ -113,6 +114,7 @@ public:
                    .warnings = std::move(series.warnings),
                    .states_kind = true};
         if (options.is_labels) header_.kind = Kind::labels;
+        header_.dicom_source = dicom_source_of(frames_);
         find_padding(frames_, decoder_, header_);
     }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -84,6 +85,21 @@ TEST(RealFiles, EveryCaseLoadsWithItsNumbersOrIsRefused) {
             expect_regridded(read_volume(formats / name), expected);
     }
     EXPECT_EQ(loaded, 80);
+}
+
+// The names and numbers are those that pydicom reads.
+TEST(RealFiles, DicomSegmentationsHaveTheirSegments) {
+    const Path folder = shared_data() / "formats/dicom/single";
+    if (!std::filesystem::exists(folder)) GTEST_SKIP() << folder << " is not there";
+    const Header seg = open_volume(folder / "seg_image_ct_binary.dcm")->header();
+    EXPECT_EQ(seg.kind, Kind::labels);
+    EXPECT_EQ(seg.names.at(0).name, "first segment");
+
+    // Three rectangles of 400 by 300 mm, in planes that are 10 mm apart.
+    const Grid scan{{50, 50, 5}, {10, 10, 10}, {-245, -245, -210}, glm::dmat3(1.0), true, true};
+    const Volume contours = read_volume(folder / "rtstruct.dcm", {.scan_grid = scan});
+    EXPECT_EQ(contours.header().names.at(0).name, "patient");
+    EXPECT_EQ(std::ranges::count(contours.bytes(), std::byte{1}), 3 * 40 * 30);
 }
 
 }  // namespace
