@@ -7,6 +7,7 @@
 #include "classify/train_step.hpp"
 #include "core/compute/device_list.hpp"
 #include "core/compute/memory_budget.hpp"
+#include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/formats.hpp"
 #include "core/scratch_file.hpp"
 
@@ -83,6 +84,7 @@ RunReport Computation::watch(const CompiledRun& compiled, const Path& volume,
             work(settings(ProgressLine(options_, subject_.empty() ? "Working" : name_of_source(subject_)), volume));
     });
     warn(report.warnings());
+    if (is_dicom_seg_name(volume)) warn({dicom_seg_notice});
     record(report);
     return report;
 }

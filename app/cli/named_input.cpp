@@ -27,8 +27,9 @@ std::vector<std::pair<std::string, std::string>> further_volumes(const Options& 
     return volumes;
 }
 
-std::map<std::string, SourceRef> open_further_volumes(const Options& options) {
+std::map<std::string, SourceRef> open_further_volumes(const Options& options, const Header* scan) {
     SourceFiles files(options.open);
+    if (scan != nullptr) files.lay_over(*scan);
     std::map<std::string, SourceRef> volumes;
     for (const auto& [name, file] : further_volumes(options))
         volumes[name] = files.open(file, VolumeUse::input, ProgressLine(options, "Opening").progress());
@@ -38,7 +39,7 @@ std::map<std::string, SourceRef> open_further_volumes(const Options& options) {
 Input open_input(const Options& options, const std::string& name) {
     Input input = Input::open(name, options.open, ProgressLine(options, "Opening").progress());
     input.kind = kind_named(options.kind);
-    input.sources.volumes.merge(open_further_volumes(options));
+    input.sources.volumes.merge(open_further_volumes(options, &input.sources.original->header));
     guard_outputs(options, {options.output, options.probabilities, options.report, options.summary}, input.files);
     return input;
 }

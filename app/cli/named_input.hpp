@@ -7,7 +7,7 @@ namespace voxwright::cli {
 
 /// The names and files that --also gives, in their order.
 std::vector<std::pair<std::string, std::string>> further_volumes(const Options& options);
-std::map<std::string, SourceRef> open_further_volumes(const Options& options);
+std::map<std::string, SourceRef> open_further_volumes(const Options& options, const Header* scan = nullptr);
 
 /// A volume or a scene, with what the options say of it. For a scene it also guards the outputs.
 Input open_input(const Options& options, const std::string& name);

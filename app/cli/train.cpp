@@ -14,6 +14,7 @@ void train_command(const Options& options) {
     for (std::size_t i = 0; i < options.scans.size(); ++i) {
         Input scan = Input::of_volume(options.scans[i], options.open, ProgressLine(options, "Opening").progress());
         scan.kind = kind_named(options.kind);
+        scan.sources.files->lay_over(scan.sources.original->header);
         const SourceRef strokes = scan.sources.files->open(options.training_strokes[i], VolumeUse::strokes, {});
         scans.push_back({std::move(scan), strokes});
     }

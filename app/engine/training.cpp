@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classify/steps.hpp"
+#include "core/io/dicom_seg/dicom_source.hpp"
 
 namespace voxwright {
 
@@ -43,6 +44,7 @@ Object train_on_scans(std::span<const PaintedInput> scans, Recipe recipe, Traini
         set.has_later_scans = &painted != &scans.back();
         Input input = painted.scan;
         pass_on_warnings(name, painted.strokes->header, input.warnings);
+        check_frame_of_reference(name, painted.strokes->header, input.sources.original->header, input.warnings);
         input.sources.objects[strokes_input] = Object::of(std::move(set));
         trained = run_scan(input, recipe).result;
     }

@@ -7,6 +7,7 @@
 #include "classify/steps.hpp"
 #include "core/error.hpp"
 #include "core/io/csv.hpp"
+#include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/files/file_names.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/nrrd/segments.hpp"
@@ -52,7 +53,8 @@ void Exporter::export_result(const Path& path) {
         path, "The result is",
         [path, check = check_for_outputs()](WorkerContext& worker, const Request& wanted, const Progress& progress) {
             export_shown(worker.evaluator, wanted.open(), {.path = path, .guard = check}, progress);
-        });
+        },
+        is_dicom_seg_name(path) ? fmt::format(" {}", dicom_seg_notice) : "");
 }
 
 void Exporter::export_strokes(const Path& path) {

@@ -2,6 +2,7 @@
 
 #include "app/engine/catalogue.hpp"
 #include "classify/model/model_file.hpp"
+#include "core/io/dicom_seg/dicom_source.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/nrrd/segments.hpp"
 #include "filters/painting/painted.hpp"
@@ -30,7 +31,10 @@ void Importer::open_model(const Path& path) {
 }
 
 void Importer::open_labels(const Path& path) {
-    import_file(path, [this, path, options = scan_.source().options](const Progress& progress) -> Scheduler::Delivery {
+    if (!scan_.is_open()) return;
+    OpenOptions options = scan_.source().options;
+    options.scan_grid = whole_scan_grid(scan_.header());
+    import_file(path, [this, path, options](const Progress& progress) -> Scheduler::Delivery {
         const std::string id = std::filesystem::absolute(path).lexically_normal();
         const Segmentation segmentation = Segmentation::read(id, options, progress);
         const VolumeSource& layer = *segmentation.layers().front();
@@ -55,11 +59,13 @@ void Importer::open_preset(const Path& path) {
 
 void Importer::import_strokes(const Path& path) {
     if (!scan_.is_open()) return;
-    import_file(path, [this, path, grid = scan_.header().grid](const Progress&) -> Scheduler::Delivery {
-        const SourceRef file = open_source(path, VolumeUse::strokes, {});
+    const Header scan = scan_.header();
+    import_file(path, [this, path, scan, grid = scan.grid](const Progress&) -> Scheduler::Delivery {
+        const SourceRef file = open_source(path, VolumeUse::strokes, {.scan_grid = grid});
         NamedStrokes found = read_strokes(*file->reader, grid, fmt::format("The strokes in '{}'", path.string()));
         Warnings warnings;
         pass_on_warnings(path, file->header, warnings);
+        check_frame_of_reference(path, file->header, scan, warnings);
         const std::uint32_t background = background_among(found.names);
         for (LabelName& name : found.names) name.is_background = name.label == background;
         return [this, grid, names = found.names, warnings, strokes = as_strokes(found.painted, grid.size)] {

@@ -6,6 +6,7 @@
 #include "app/engine/catalogue.hpp"
 #include "app/engine/project_exports.hpp"
 #include "app/session/output_check.hpp"
+#include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/files/file_names.hpp"
 #include "core/io/files/output_guard.hpp"
 #include "core/io/formats.hpp"
@@ -63,6 +64,7 @@ void LongRuns::run_on_whole_scan(const Path& path) {
             const RunReport report = run_to_file(*worker.connection.device, {input, recipe, checks},
                                                  {.path = path, .guard = check}, {{.progress = progress}});
             std::ranges::move(report.warnings(), std::back_inserter(warnings));
+            if (is_dicom_seg_name(path)) warnings.insert(warnings.begin(), dicom_seg_notice);
             return notice_of(fmt::format("The result for the whole scan is in '{}'.", path.string()), warnings);
         });
 }

@@ -114,7 +114,7 @@ void FileMenu::add_import_actions(QMenu& menu) {
         });
         enable_while(action, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
     };
-    const QString labels = "Labels (*.nrrd *.nhdr *.nii *.nii.gz *.mha *.mhd *.tif *.tiff)";
+    const QString labels = "Labels (*.nrrd *.nhdr *.nii *.nii.gz *.mha *.mhd *.tif *.tiff *.dcm)";
     add("&Labels…", "Show labels over the scan", labels, &Importer::open_labels);
     add("&Strokes…", "Add strokes", labels, &Importer::import_strokes);
     add("&Model…", "Classify with a model", "Models (*.json)", &Importer::open_model);
@@ -155,8 +155,9 @@ void FileMenu::export_result() {
     if (type == DataType::surfaces) return export_surfaces();
     const Path suggestion = beside(session_.scan.path(), std::string("_result") + usual_ending(type));
     if (type != DataType::volume) return ask_where_to_save(window_, "Export: Result", suggestion, write);
-    QStringList filters{"NRRD (*.nrrd)", "3D Slicer segmentation (*.seg.nrrd)", "NIfTI (*.nii.gz)",
-                        "ImageJ TIFF (*.tif)", "OME-Zarr (*.zarr)"};
+    QStringList filters{"NRRD (*.nrrd)",     "3D Slicer segmentation (*.seg.nrrd)",
+                        "NIfTI (*.nii.gz)",  "ImageJ TIFF (*.tif)",
+                        "OME-Zarr (*.zarr)", "DICOM SEG (*.dcm)"};
     // Only that format keeps the names and colours of classes.
     const auto& labels = session_.preview.outcome().layers.labels;
     if (labels && !labels->header.names.empty()) filters.swapItemsAt(0, 1);

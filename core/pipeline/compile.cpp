@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/dicom_seg/dicom_source.hpp"
 #include "core/pipeline/node_builder.hpp"
 
 namespace voxwright {
@@ -73,9 +74,11 @@ private:
             if (kept(name) != nullptr)
                 throw UsageError("In step {}, '{}' must be a file, and no kept result.", step.name, name);
         }
+        inputs.files->lay_over(inputs.original->header);
         SourceRef source =
             known != inputs.volumes.end() ? known->second : inputs.files->open(name, use, graph_.progress_);
         pass_on_warnings(source->name, source->header, file_warnings_);
+        check_frame_of_reference(source->name, source->header, inputs.original->header, file_warnings_);
         return source;
     }
 

@@ -25,6 +25,7 @@ NodeRef NodeBuilder::read(const SourceRef& source, const Header& like) {
     header.placement = like.placement;
     header.original_size = like.original_size;
     header.numbering = like.numbering;
+    if (like.dicom_source) header.dicom_source = like.dicom_source;
     return add({.key = {.source = source, .header = header}, .plan = {.output = header}});
 }
 

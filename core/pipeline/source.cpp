@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/dicom_seg/dicom_source.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/input_kind.hpp"
 
@@ -59,6 +60,12 @@ SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions&
         header.kind = Kind::labels;
     }
     return std::make_shared<VolumeSource>(VolumeSource{name, std::move(header), std::move(reader)});
+}
+
+void SourceFiles::lay_over(const Header& scan) {
+    const Grid grid = whole_scan_grid(scan);
+    if (options_.scan_grid != grid) opened_.clear();
+    options_.scan_grid = grid;
 }
 
 SourceRef SourceFiles::open(const std::string& name, VolumeUse use, const Progress& progress) {

@@ -36,6 +36,8 @@ public:
     explicit SourceFiles(const OpenOptions& options = {})
         : options_{.regrids = options.regrids, .allows_outside = options.allows_outside} {}
 
+    /// Sets the scan on whose grid contours are filled.
+    void lay_over(const Header& scan);
     SourceRef open(const std::string& name, VolumeUse use, const Progress& progress);
 
 private:

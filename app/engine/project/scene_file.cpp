@@ -11,6 +11,8 @@
 #include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
+#include "core/io/dicom_seg/dicom_seg_formats.hpp"
+#include "core/io/formats.hpp"
 #include "core/io/part_name.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/text.hpp"
@@ -131,7 +133,10 @@ std::optional<Model> kept_model_from(const Json& stored) {
 }
 
 Source other_source(const std::string& name, const Source& scan) {
-    return {name, {.regrids = scan.options.regrids, .allows_outside = scan.options.allows_outside}};
+    Source other{name, {.regrids = scan.options.regrids, .allows_outside = scan.options.allows_outside}};
+    if (needs_scan_grid(file_of_part(name)))
+        other.options.scan_grid = open_volume(scan.path, {}, scan.options)->header().grid;
+    return other;
 }
 
 /// The layers of the segmentations that steps name, by id. Those that would make the scene too large to open are null.
@@ -203,7 +208,8 @@ void SavedScene::record_sources(const Progress& progress) {
         if (embedded.contains(name)) continue;
         try {
             if (use == VolumeUse::labels) {
-                project.segmentations.emplace(name, Segmentation::read(name, source.options, progress));
+                project.segmentations.emplace(name,
+                                              Segmentation::read(name, other_source(name, source).options, progress));
             } else {
                 checksums[name] = checksum_of(other_source(name, source), progress);
             }

@@ -48,7 +48,8 @@ Header header_of_layer(const Json& stored) {
 
 Segmentation Segmentation::read(const std::string& name, const OpenOptions& options, const Progress& progress) {
     Segmentation segmentation;
-    OpenOptions own{.regrids = options.regrids, .allows_outside = options.allows_outside};
+    OpenOptions own{
+        .regrids = options.regrids, .allows_outside = options.allows_outside, .scan_grid = options.scan_grid};
     for (std::int64_t layer = 0, count = 1; layer < count; ++layer) {
         own.channel = layer;
         const SourceRef file = open_source(name, VolumeUse::labels, own, {.should_stop = progress.should_stop});
