@@ -86,6 +86,7 @@ public:
 
     std::vector<Segment> take() {
         std::vector<Segment> segments;
+        segments.reserve(segments_.size());
         for (auto& [number, segment] : segments_) segments.push_back(std::move(segment));
         return segments;
     }

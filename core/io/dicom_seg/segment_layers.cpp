@@ -120,8 +120,9 @@ void normalise(std::vector<Run>& runs) {
 std::vector<std::string> number_unlabelled(std::vector<Segment>& segments) {
     std::uint32_t highest = highest_label(segments);
     std::vector<std::string> names;
-    for (Segment& segment : segments) {
-        if (segment.name.label != 0) continue;
+    const auto has_label = [](const Segment& segment) { return segment.name.label != 0; };
+    for (Segment& segment :
+         std::span(std::stable_partition(segments.begin(), segments.end(), has_label), segments.end())) {
         segment.name.label = ++highest;
         names.push_back(segment.name.name);
     }

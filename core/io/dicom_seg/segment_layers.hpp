@@ -39,7 +39,7 @@ void check_slice_size(const Grid& grid);
 /// Sorts runs, and joins those that touch or overlap.
 void normalise(std::vector<Run>& runs);
 
-/// Gives each segment whose label is 0 a number above all others, and returns their names.
+/// Gives each segment whose label is 0 a number above all others, moves them to the end, and returns their names.
 std::vector<std::string> number_unlabelled(std::vector<Segment>& segments);
 
 /// Such as "'a', 'b' and 3 more".
