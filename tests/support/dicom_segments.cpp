@@ -1,5 +1,7 @@
 #include "tests/support/dicom_segments.hpp"
 
+#include <algorithm>
+
 #include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcfilefo.h>
 #include <dcmtk/dcmdata/dcrleerg.h>
@@ -103,8 +105,8 @@ std::vector<std::string> dicom_values(const Path& path, const std::string& keywo
     DcmStack found;
     file.getDataset()->findAndGetElements(tag_named(keyword), found);
     std::vector<std::string> values(found.card());
-    for (auto value = values.rbegin(); value != values.rend(); ++value)
-        dynamic_cast<DcmElement&>(*found.pop()).getOFStringArray(*value);
+    for (std::string& value : values) dynamic_cast<DcmElement&>(*found.pop()).getOFStringArray(value);
+    std::ranges::reverse(values);
     return values;
 }
 
