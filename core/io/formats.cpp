@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/dicom/dicom_file.hpp"
+#include "core/io/dicom_seg/dicom_seg_formats.hpp"
 #include "core/io/format_detection.hpp"
 #include "core/io/label_descriptions.hpp"
 #include "core/io/label_reader.hpp"
@@ -19,8 +20,9 @@ namespace {
 
 // A zip comes first, since an entry that it stores as it is may look like a header.
 // DICOM comes last: it accepts any folder that the others do not, and its files are the hardest to recognise.
-const std::array formats{&zip_format,     &nrrd_format,      &zarr_format,  &nifti_format, &tiff_format,
-                         &picture_format, &metaimage_format, &dicom_format, &raw_format};
+const std::array formats{&zip_format,      &nrrd_format,    &zarr_format,      &nifti_format,
+                         &tiff_format,     &picture_format, &metaimage_format, &dicom_seg_format,
+                         &rtstruct_format, &dicom_format,   &raw_format};
 
 /// The first bytes of a file; empty for a folder.
 std::string start_of(const Path& path) {

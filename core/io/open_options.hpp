@@ -41,6 +41,10 @@ struct OpenOptions {
     /// The grid of the scan that the file is laid over. Contours, which have no grid of their own, are filled on it.
     std::optional<Grid> scan_grid;
 
+    /// What also applies to the other files that a recipe reads over this one.
+    [[nodiscard]] OpenOptions for_second_file() const {
+        return {.regrids = regrids, .allows_outside = allows_outside, .scan_grid = scan_grid};
+    }
     bool operator==(const OpenOptions&) const = default;
 };
 

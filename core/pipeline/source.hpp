@@ -37,9 +37,10 @@ SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions&
 class SourceFiles {
 public:
     /// Of the options, it takes only those that hold for every file.
-    explicit SourceFiles(const OpenOptions& options = {})
-        : options_{.regrids = options.regrids, .allows_outside = options.allows_outside} {}
+    explicit SourceFiles(const OpenOptions& options = {}) : options_(options.for_second_file()) {}
 
+    /// Sets the scan on whose grid contours are filled.
+    void lay_over(const Header& scan);
     SourceRef open(const std::string& name, VolumeUse use, const Progress& progress);
 
 private:

@@ -9,6 +9,7 @@
 #include "render/presets.hpp"
 #include "tests/support/containers.hpp"
 #include "tests/support/dicom.hpp"
+#include "tests/support/dicom_segments.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -66,6 +67,12 @@ std::map<std::string, Parser> write_parser_examples(const Path& folder) {
     write_volume(folder / "snap.nii", make_volume(header, [](const Index3& at) { return at[0]; }));
     write_text(folder / "snap.label", "# Labels\n0 0 0 0 0 0 0 \"Clear Label\"\n1 255 0 0 1 1 1 \"Bone\"\n");
     add_parts(parsers, folder / "snap.nii", {"snap.label"}, read_scan);
+
+    write_seg(folder / "seg.dcm", {.segments = {{1, {{"SegmentLabel", "a"}}}, {2, {}}},
+                                   .frames = {{1, {}, {1, 0, 1}}, {2, {}, {1, 1, 0}}, {1, {0, 0, 4}, {0, 1, 1}}}});
+    parsers["seg.dcm"] = read_scan;
+    write_rtstruct(folder / "rtstruct.dcm", {{1, "a", {rectangle(0, 0, 3, 2.5, 0), rectangle(1, 1, 2, 2, 1)}}}, 1);
+    parsers["rtstruct.dcm"] = [grid = header.grid](const Path& path) { read_volume(path, {.scan_grid = grid}); };
 
     const Path examples = source_folder() / "tests/examples";
     if (!std::filesystem::exists(examples)) return parsers;

@@ -61,7 +61,7 @@ Segmentation::Segmentation(std::vector<SourceRef> layers, bool are_layers, const
 Segmentation Segmentation::read(const std::string& name, const OpenOptions& options, const Progress& progress) {
     std::vector<SourceRef> layers;
     bool are_layers = false;
-    OpenOptions own{.regrids = options.regrids, .allows_outside = options.allows_outside};
+    OpenOptions own = options.for_second_file();
     for (std::int64_t layer = 0, count = 1; layer < count; ++layer) {
         own.channel = layer;
         const SourceRef file = open_source(name, VolumeUse::labels, own, {.should_stop = progress.should_stop});

@@ -6,6 +6,7 @@
 #include "core/io/dicom/dicom_folder.hpp"
 #include "core/io/dicom/dicom_padding.hpp"
 #include "core/io/dicom/dicom_series.hpp"
+#include "core/io/dicom_seg/dicom_source.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/regrid.hpp"
 
@@ -55,6 +56,7 @@ public:
                    .states_kind = true,
                    .is_inverted = frames_.front().is_inverted};
         if (options.is_labels) header_.kind = Kind::labels;
+        header_.dicom_source = dicom_source_of(frames_);
         find_padding(frames_, decoder_, header_);
     }
 
@@ -111,7 +113,7 @@ std::unique_ptr<Reader> open_dicom_images(DicomFolder& found, const OpenOptions&
     if (found.frames.empty() && !found.segmentations.empty())
         throw Error("the folder holds {} DICOM segmentations and no images; open one of them",
                     found.segmentations.size());
-    if (found.frames.empty()) throw Error("the folder holds no DICOM images, and no TIFF, PNG or BMP slices");
+    if (found.frames.empty()) throw Error("the folder holds no DICOM images, and no TIFF, PNG, BMP or JPEG slices");
     DicomSeries series = choose_series(found.frames, options.series);
     found.check_damage(series.frames.front().series, !options.series.empty());
     series.warnings.insert(series.warnings.begin(), found.warnings.begin(), found.warnings.end());

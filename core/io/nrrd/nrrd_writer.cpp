@@ -129,7 +129,7 @@ void write_seg_nrrd(const Path& path, std::span<Reader* const> layers, const Pro
 std::unique_ptr<Writer> create_nrrd(const Path& path, const Header& header) {
     if (is_seg_nrrd_name(path)) {
         if (header.type == VoxelType::float32)
-            throw Error("Cannot write '{}': a segmentation holds integers, not float32.", path.string());
+            throw file_error("write", path, "a segmentation holds integers, not float32");
         Header labels = header;
         if (labels.kind == Kind::intensity) labels.kind = Kind::labels;
         return std::make_unique<SegmentationWriter>(path, labels);

@@ -182,12 +182,15 @@ std::unique_ptr<Reader> read_array(ArrayLayout layout, std::unique_ptr<ByteSourc
 }
 
 std::optional<double> millimetres_in(std::string_view unit) {
+    // ImageJ escapes letters outside ASCII as Java does.
     static const std::map<std::string, double> known{
         {"m", 1e3},          {"meter", 1e3},     {"cm", 10},           {"mm", 1},          {"millimeter", 1},
         {"um", 1e-3},        {"µm", 1e-3},       {"μm", 1e-3},         {"\xB5m", 1e-3},    {"\\u00b5m", 1e-3},
         {"micron", 1e-3},    {"microns", 1e-3},  {"micrometer", 1e-3}, {"nm", 1e-6},       {"nanometer", 1e-6},
         {"angstrom", 1e-7},  {"centimeter", 10}, {"inch", 25.4},       {"decimeter", 100}, {"kilometer", 1e6},
-        {"picometer", 1e-9}, {"pm", 1e-9},       {"foot", 304.8}};
+        {"picometer", 1e-9}, {"pm", 1e-9},       {"foot", 304.8},      {"dm", 100},        {"Å", 1e-7},
+        {"\u212B", 1e-7},    {"in", 25.4},       {"inches", 25.4},     {"thou", 0.0254},   {"ft", 304.8},
+        {"\\u00c5", 1e-7},   {"\\u212b", 1e-7},  {"\\u03bcm", 1e-3}};
     std::string name = lower_case(unit);
     for (const std::string_view ending : {"metres", "meters", "metre"}) {
         if (name.ends_with(ending)) name.replace(name.size() - ending.size(), ending.size(), "meter");

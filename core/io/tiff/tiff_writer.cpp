@@ -54,7 +54,7 @@ private:
         try {
             work();
         } catch (const Error&) {
-            throw Error("Cannot write '{}': the disk is full, or does not allow it.", path_.string());
+            throw file_error("write", path_, "the disk is full, or does not allow it");
         }
     }
 

@@ -58,7 +58,7 @@ private:
         try {
             work();
         } catch (const Error& failure) {
-            throw Error("{}", with_name_of_zip(failure.what()));
+            throw about_file(with_name_of_zip(failure.file), Error("{}", with_name_of_zip(failure.what())));
         }
     }
 
