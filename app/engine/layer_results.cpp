@@ -80,7 +80,7 @@ double fraction_of_union(const std::vector<Object>& tables, const LayeredReader&
         sum += own.value;
     }
     std::int64_t voxels = 0;
-    for (const auto& [label, segment] : volumes.segments()) voxels += segment.voxels;
+    for (const auto& entry : volumes.segments()) voxels += entry.second.voxels;
     return voxels > 0 ? sum * static_cast<double>(volumes.covered_voxels()) / static_cast<double>(voxels) : sum;
 }
 

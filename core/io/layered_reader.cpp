@@ -105,16 +105,16 @@ std::string list_of_segments(const std::vector<std::string>& all) {
     return all.size() > most_listed ? fmt::format("{} and {} more", listed, all.size() - most_listed) : listed;
 }
 
-std::optional<Warning> renumbering_warning(const std::vector<std::shared_ptr<Reader>>& layers,
-                                           const std::vector<Renumbering>& numbers) {
+void add_renumbering_warning(const std::vector<std::shared_ptr<Reader>>& layers,
+                             const std::vector<Renumbering>& numbers, Warnings& warnings) {
     std::vector<std::string> changes;
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
         for (const auto& [stored, label] : numbers[layer])
             changes.push_back(fmt::format("'{}' is {}", name_of_label(layers[layer]->header(), stored).name, label));
     }
-    if (changes.empty()) return std::nullopt;
-    return fmt::format("Labels repeat between the {} layers, so in steps, tables and meshes {}.", layers.size(),
-                       list_of_segments(changes));
+    if (changes.empty()) return;
+    warnings.emplace_back(fmt::format("Labels repeat between the {} layers, so in steps, tables and meshes {}.",
+                                      layers.size(), list_of_segments(changes)));
 }
 
 Warning overlap_warning(const std::string& overlap) {
@@ -168,7 +168,7 @@ LayeredReader::LayeredReader(const std::vector<std::shared_ptr<Reader>>& layers,
     header_.kind = Kind::labels;
     header_.type = type_of_labels(header_.type, segments_.empty() ? 0 : segments_.rbegin()->first);
     header_.names.clear();
-    if (const auto warning = renumbering_warning(layers, numbers)) header_.warnings.push_back(*warning);
+    add_renumbering_warning(layers, numbers, header_.warnings);
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
         Header own = header_;
         own.names = layers[layer]->header().names;
