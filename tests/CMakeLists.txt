@@ -7,7 +7,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(voxwright_test_support STATIC ${support})
 target_compile_definitions(voxwright_test_support PRIVATE VOXWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(voxwright_test_support SYSTEM PRIVATE ${OPENJPEG_INCLUDE})
-target_link_libraries(voxwright_test_support PUBLIC voxwright_session GTest::gmock PRIVATE DCMTK::dcmdata)
+target_link_libraries(voxwright_test_support PUBLIC voxwright_session GTest::gmock PRIVATE DCMTK::dcmdata ${STB})
 
 # Every build compiles it, but only one with Clang's sanitizers can link it.
 add_library(voxwright_fuzz_target OBJECT fuzz/parsers.cpp)

@@ -95,7 +95,7 @@ public:
             ->check(CLI::IsMember({"intensity", "labels"}));
         OpenOptions& open = options_.open;
         command_.add_option("--series", open.series,
-                            "A DICOM series' number, description or UID; by default, the largest");
+                            "A DICOM series' number, description or UID, or one of several images by name");
         command_.add_option("--channel", open.channel, "Counted from 0")->check(CLI::NonNegativeNumber);
         command_.add_option("--time", open.time, "The time point, counted from 0")->check(CLI::NonNegativeNumber);
         command_.add_flag_callback(

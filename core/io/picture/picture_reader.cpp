@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/io/files/empty_files.hpp"
 #include "core/io/forwarding_reader.hpp"
+#include "core/io/picture/read_ahead.hpp"
 #include "core/io/picture/slice_folder.hpp"
 #include "core/io/regrid.hpp"
 #include "core/io/tiff/ome_tiff.hpp"
@@ -257,6 +258,8 @@ std::unique_ptr<Reader> open_slice_folder(const Path& folder, const OpenOptions&
         const auto joined = std::make_shared<const SequencePlanes>(choice.sequence(), options);
         planes = joined->described();
         planes.read = [joined](const PlaneIndex& plane) { return joined->read(plane); };
+        if (choice.sequence().kind == PictureKind::png || choice.sequence().kind == PictureKind::jpeg)
+            read_ahead(planes);
         stack = joined->stack();
         used = choice.sequence().files.paths();
     } else {

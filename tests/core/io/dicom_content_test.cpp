@@ -1,12 +1,10 @@
-#include <fstream>
 #include <numeric>
-#include <random>
 
 #include <dcmtk/dcmjpeg/djencode.h>
 #include <dcmtk/dcmjpeg/djrplol.h>
 #include <dcmtk/dcmjpeg/djrploss.h>
 
-#include "tests/core/io/dicom_builder.hpp"
+#include "tests/support/dicom_builder.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -17,31 +15,12 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-std::string csa_field(std::string name, const std::vector<std::string>& items) {
-    const auto word = [](std::size_t value) { return static_cast<char>(value) + "\0\0\0"s; };
-    name.resize(76);
-    name += word(items.size()) + word(77);
-    for (std::string item : items) {
-        name += word(item.size()) + word(item.size()) + word(77) + word(item.size());
-        item.resize(round_up(std::ssize(item), 4));
-        name += item;
-    }
-    return name;
-}
-
 class DicomContent : public DicomFiles {
 protected:
     /// Three slices of 2 by 1 pixels, with the values 0 to 7 along the rows of the whole.
     Path add_mosaic(const std::string& csa_fields, E_TransferSyntax syntax = EXS_LittleEndianExplicit) {
-        DicomImageFile image(
-            {{DCM_ImageType, R"(ORIGINAL\PRIMARY\M\MOSAIC)"}, {DCM_Columns, "4"}, {DCM_SpacingBetweenSlices, "3"}});
-        image.put_unknown({0x0029, 0x0011}, "SIEMENS CSA HEADER");
-        image.put_unknown({0x0029, 0x1110}, "SV10" + std::string(12, '\1') + csa_fields);
-        std::array<Uint16, 8> words{};
-        std::iota(words.begin(), words.end(), 0);
-        image.dataset().putAndInsertUint16Array(DCM_PixelData, words.data(), words.size());
         Path path = next_path();
-        image.save(path, syntax);
+        write_mosaic(path, csa_fields, syntax);
         return path;
     }
 
@@ -51,22 +30,6 @@ protected:
                 {DCM_BitsAllocated, "8"},
                 {DCM_BitsStored, "8"},
                 {DCM_HighBit, "7"}};
-    }
-
-    Path add_jpeg(DicomImageFile& image, E_TransferSyntax syntax, const DcmRepresentationParameter& parameters) {
-        DJEncoderRegistration::registerCodecs();
-        EXPECT_TRUE(image.dataset().chooseRepresentation(syntax, &parameters).good());
-        Path path = next_path();
-        image.save(path, syntax);
-        return path;
-    }
-
-    Path add_enhanced_jpeg() {
-        DicomImageFile image({{DCM_SOPClassUID, UID_EnhancedMRImageStorage}, {DCM_SOPInstanceUID, "2.25.7"}});
-        for (const int z : {2, 0, 1})
-            image.add_groups(z, {{DCM_StackID, "1"}, {DCM_DimensionIndexValues, fmt::format(R"(1\{})", z + 1)}});
-        image.set_frames({40000, 7, 300});
-        return add_jpeg(image, EXS_JPEGProcess14SV1, DJ_RPLossless());
     }
 };
 
@@ -160,13 +123,13 @@ TEST_F(DicomContent, YbrBecomesRedGreenAndBlue) {
 }
 
 TEST_F(DicomContent, JpegIsDecodedWithOrWithoutLoss) {
-    add_enhanced_jpeg();
+    write_enhanced_jpeg(next_path());
     EXPECT_THAT(column(), ElementsAre(7, 300, 40000));
     clear();
     DicomImageFile image(bytes_as("MONOCHROME2", 1));
     const std::array<Uint8, 4> bytes{0, 60, 130, 255};
     image.dataset().putAndInsertUint8Array(DCM_PixelData, bytes.data(), bytes.size());
-    add_jpeg(image, EXS_JPEGProcess1, DJ_RPLossy(100));
+    image.save_as_jpeg(next_path(), EXS_JPEGProcess1, DJ_RPLossy(100));
     for (const int i : {0, 1, 2, 3}) EXPECT_NEAR(read().at({i % 2, i / 2, 0}), bytes.at(i), 2);
 }
 
@@ -270,26 +233,6 @@ TEST_F(DicomContent, SegmentationsBesideAScanNeverDisplaceIt) {
 }
 
 /// Any other exception, or a crash, fails the test.
-TEST_F(DicomContent, MutatedMosaicsAndEnhancedImagesGiveAVolumeOrASentence) {
-    for (const bool is_mosaic : {false, true}) {
-        clear();
-        const Path path = is_mosaic ? add_mosaic(csa_field("NumberOfImagesInMosaic", {"3"}) +
-                                                 csa_field("SliceNormalVector", {"0", "0", "1"}))
-                                    : add_enhanced_jpeg();
-        const std::string whole = read_text(path);
-        std::mt19937 random(7);
-        int refused = 0;
-        for (int turn = 0; turn < 400; ++turn) {
-            std::string bytes = whole;
-            for (int edit = 0; edit <= turn % 3; ++edit)
-                bytes[132 + random() % (bytes.size() - 132)] =
-                    static_cast<char>(turn % 2 == 0 ? random() : '0' + random() % 10);
-            std::ofstream(path, std::ios::binary) << bytes;
-            refused += refusal() != "no error" ? 1 : 0;
-        }
-        EXPECT_GT(refused, 10);
-    }
-}
 
 }  // namespace
 }  // namespace voxwright::test

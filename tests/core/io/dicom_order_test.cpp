@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "tests/core/io/dicom_builder.hpp"
+#include "tests/support/dicom_builder.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <fstream>
-#include <random>
+#include <numeric>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -9,6 +9,7 @@
 
 #include "core/io/formats.hpp"
 #include "tests/support/dicom.hpp"
+#include "tests/support/pictures.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -22,122 +23,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::UnorderedElementsAreArray;
-
-/// A TIFF file of 16-bit pages. Each value is its page's mark, plus 100 for each sample, plus x + 20 y if sloped.
-struct TiffExample {
-    std::vector<int> marks{0};
-    std::string description;
-    double resolution = 0;
-    int resolution_unit = RESUNIT_NONE;
-    int samples = 1;
-    bool is_planar = false;
-    int compression = COMPRESSION_NONE;
-    bool is_tiled = false;
-    bool is_sloped = false;
-    int width = 3;
-    int height = 2;
-    const char* mode = "w";
-};
-
-void write_example_page(TIFF* file, const TiffExample& example, int mark) {
-    const int wide = example.is_tiled ? 16 : example.width;
-    const int high = example.is_tiled ? 16 : example.height;
-    const int stride = example.is_planar ? 1 : example.samples;
-    const auto across = static_cast<int>(divide_up(example.width, wide));
-    const auto pieces = across * static_cast<int>(divide_up(example.height, high));
-    for (int piece = 0; piece < pieces * example.samples / stride; ++piece) {
-        std::vector<std::uint16_t> values;
-        for (int i = 0; i < wide * high * stride; ++i) {
-            const int x = piece % across * wide + i / stride % wide;
-            const int y = piece % pieces / across * high + i / stride / wide;
-            const int sample = piece / pieces + i % stride;
-            values.push_back(static_cast<std::uint16_t>(mark + 100 * sample + (example.is_sloped ? x + 20 * y : 0)));
-        }
-        (example.is_tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(file, piece, values.data(),
-                                                                          2 * std::ssize(values));
-    }
-    TIFFWriteDirectory(file);
-}
-
-void write_tiff_example(const Path& path, const TiffExample& example) {
-    fs::create_directories(path.parent_path());
-    const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFOpen(path.c_str(), example.mode), TIFFClose);
-    const auto set = [&](ttag_t tag, auto... values) { TIFFSetField(file.get(), tag, values...); };
-    if (!example.description.empty()) set(TIFFTAG_IMAGEDESCRIPTION, example.description.c_str());
-    for (const int mark : example.marks) {
-        set(TIFFTAG_IMAGEWIDTH, example.width);
-        set(TIFFTAG_IMAGELENGTH, example.height);
-        set(TIFFTAG_BITSPERSAMPLE, 16);
-        set(TIFFTAG_SAMPLESPERPIXEL, example.samples);
-        set(TIFFTAG_PHOTOMETRIC, example.samples == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
-        set(TIFFTAG_PLANARCONFIG, example.is_planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
-        set(TIFFTAG_COMPRESSION, example.compression);
-        if (example.compression == COMPRESSION_LZW) set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
-        for (const ttag_t tag : {TIFFTAG_TILEWIDTH, TIFFTAG_TILELENGTH}) {
-            if (example.is_tiled) set(tag, 16);
-        }
-        for (const ttag_t tag : {TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION}) {
-            if (example.resolution > 0) set(tag, example.resolution);
-        }
-        set(TIFFTAG_RESOLUTIONUNIT, example.resolution_unit);
-        write_example_page(file.get(), example, mark);
-    }
-}
-
-std::string ome_image(const std::string& attributes, const std::string& content = "", const std::string& name = "") {
-    return fmt::format(R"(<Image Name="{}"><Pixels {} SizeX="3" SizeY="2">{}</Pixels></Image>)", name, attributes,
-                       content);
-}
-
-std::string ome_document(const std::string& content, const std::string& uuid = "") {
-    return fmt::format(R"(<?xml version="1.0"?><!-- <Pixels SizeZ="9"> --><OME UUID="{}">{}</OME>)", uuid, content);
-}
-
-/// Three slices 2 µm apart, each in the file whose name `name` gives for its number.
-std::string ome_image_in_files(const std::function<std::string(int)>& name) {
-    std::string data;
-    for (int z = 0; z < 3; ++z)
-        data +=
-            fmt::format(R"(<TiffData FirstZ="{0}"><UUID FileName="{1}">urn:uuid:{0}</UUID></TiffData>)", z, name(z));
-    return ome_image(R"(DimensionOrder="XYZCT" SizeZ="3" PhysicalSizeX="1" PhysicalSizeY="1" PhysicalSizeZ="2")", data);
-}
-
-std::string bytes_of_number(std::size_t value, bool is_big_endian = false) {
-    std::string bytes;
-    for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift);
-    if (is_big_endian) std::ranges::reverse(bytes);
-    return bytes;
-}
-
-/// 4 × 1 pixels of one index. `palette` holds red, green and blue of each entry.
-std::string bmp_with_palette(const std::string& palette, int index) {
-    const std::size_t entries = palette.size() / 3;
-    std::string file = "BM";
-    for (const std::size_t field : std::initializer_list<std::size_t>{58 + 4 * entries, 0, 54 + 4 * entries, 40, 4, 1,
-                                                                      8 << 16 | 1, 0, 4, 0, 0, entries, 0})
-        file += bytes_of_number(field);
-    for (std::size_t i = 0; i < entries; ++i) file += {palette[3 * i + 2], palette[3 * i + 1], palette[3 * i], '\0'};
-    return file + std::string(4, static_cast<char>(index));
-}
-
-/// The same as a PNG of 2 bits a pixel, in one stored block.
-std::string png_with_palette(const std::string& palette, int index) {
-    using namespace std::string_literals;
-    const auto chunk = [](const std::string& content) {
-        std::uint32_t crc = ~0U;
-        for (const char letter : content) {
-            crc ^= static_cast<std::uint8_t>(letter);
-            for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320;
-        }
-        return bytes_of_number(content.size() - 4, true) + content + bytes_of_number(~crc, true);
-    };
-    const int row = index * 0x55;
-    return "\x89PNG\r\n\x1A\n" + chunk("IHDR" + bytes_of_number(4, true) + bytes_of_number(1, true) + "\2\3\0\0\0"s) +
-           chunk("PLTE" + palette) +
-           chunk("IDAT\x78\1\1\2\0\xFD\xFF\0"s + static_cast<char>(row) +
-                 bytes_of_number((row + 2) << 16 | (row + 1), true)) +
-           chunk("IEND");
-}
 
 class Pictures : public testing::Test {
 protected:
@@ -492,44 +377,13 @@ TEST_F(Pictures, AReconstructionGoesBeforeItsProjectionsAndTakesItsSizeFromTheLo
     EXPECT_THAT(warnings("sparse"), ElementsAre(HasSubstr("another size")));
 }
 
-TEST_F(Pictures, MutatedFilesAreReadOrRefused) {
-    using namespace std::string_literals;
-    const auto name = [](int z) { return fmt::format("a{}.tif", z); };
-    for (int z = 0; z < 3; ++z) tiff("set/" + name(z), {{z}, ome_document(ome_image_in_files(name))});
-    write_text(folder_ / "set/a.companion.ome", ome_document(ome_image_in_files(name)));
-    tiff("imagej.tif",
-         {{0, 1}, "ImageJ=1\nimages=2\nchannels=2\nunit=um\nspacing=2\ncf=0\nc0=-32768\nc1=1\nxorigin=1\n", 2});
-    tiff("shaped.tif", {.marks = {0, 1, 2, 3},
-                        .description = R"({"shape": [2, 2, 2, 3], "axes": "ZCYX"})",
-                        .compression = COMPRESSION_LZW,
-                        .is_tiled = true});
-    slices("jpeg/{}.jpg", 2, 0);
-    write_text(folder_ / "jpeg/a.log", "[Reconstruction]\nPixel Size (um)=2\nSection to Section Step=1\n");
-    for (const auto& [kind, encode] : {std::pair("png", &png_with_palette), std::pair("bmp", &bmp_with_palette)}) {
-        fs::create_directory(folder_ / kind);
-        for (int z = 0; z < 2; ++z) write_text(folder_ / fmt::format("{}/{}", kind, z), encode("\0\0\0\1\2\3"s, z));
-    }
-    const std::map<std::string, std::string> opened_by{{"set/a0.tif", "set"},
-                                                       {"set/a.companion.ome", "set/a.companion.ome"},
-                                                       {"imagej.tif", "imagej.tif"},
-                                                       {"shaped.tif", "shaped.tif"},
-                                                       {"jpeg/0.jpg", "jpeg"},
-                                                       {"jpeg/a.log", "jpeg"},
-                                                       {"png/0", "png"},
-                                                       {"bmp/0", "bmp"}};
-    std::mt19937 random(7);
-    for (const auto& [changed, opened] : opened_by) {
-        ASSERT_EQ(refusal(opened), "no error");
-        const std::string whole = read_text(folder_ / changed);
-        for (int round = 0; round < 100; ++round) {
-            std::string bytes = whole;
-            bytes[random() % bytes.size()] = static_cast<char>(round % 2 == 0 ? random() : '0' + random() % 10);
-            if (round % 5 == 0) bytes.resize(random() % bytes.size());
-            std::ofstream(folder_ / changed, std::ios::binary) << bytes;
-            EXPECT_THAT(refusal(opened), testing::AnyOf("no error", HasSubstr(opened))) << changed << ' ' << round;
-        }
-        write_text(folder_ / changed, whole);
-    }
+TEST_F(Pictures, SlicesThatAreDecodedAheadKeepTheirOrderAndTheirErrors) {
+    slices("a/{}.png", 70, 0);
+    Marks expected(70);
+    std::iota(expected.begin(), expected.end(), 0);
+    EXPECT_EQ(marks("a"), expected);
+    fs::resize_file(folder_ / "a/40.png", 40);
+    EXPECT_THAT(refusal("a"), HasSubstr("'40.png' is cut off"));
 }
 
 }  // namespace

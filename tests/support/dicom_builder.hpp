@@ -81,9 +81,17 @@ public:
         ASSERT_TRUE(file_.saveFile(path.c_str(), syntax).good());
     }
 
+    void save_as_jpeg(const Path& path, E_TransferSyntax syntax, const DcmRepresentationParameter& parameters);
+
 private:
     DcmFileFormat file_;
 };
+
+std::string csa_field(std::string name, const std::vector<std::string>& items);
+/// A Siemens mosaic of 4 by 2 pixels, whose values count from 0.
+void write_mosaic(const Path& path, const std::string& csa_fields, E_TransferSyntax syntax = EXS_LittleEndianExplicit);
+/// Three frames in lossless JPEG, stored out of order, whose values are 7, 300 and 40,000.
+void write_enhanced_jpeg(const Path& path);
 
 class DicomFiles : public testing::Test {
 protected:
