@@ -13,7 +13,23 @@ void Importer::import_file(const Path& path, std::function<Scheduler::Delivery(c
     if (backend_.connection() != nullptr) scheduler_.add({"Opening " + name_of_source(path), std::move(read)});
 }
 
+void Importer::after_opening(const Path& path, std::function<void()> start) {
+    import_file(path, [this, start = std::move(start)](const Progress&) -> Scheduler::Delivery {
+        return [this, start] {
+            if (scan_.is_open()) start();
+        };
+    });
+}
+
 void Importer::open_recipe(const Path& path) {
+    after_opening(path, [this, path] { read_recipe(path); });
+}
+
+void Importer::open_labels(const Path& path) {
+    after_opening(path, [this, path] { read_labels(path, [](const Scheduler::Delivery& add) { add(); }); });
+}
+
+void Importer::read_recipe(const Path& path) {
     import_file(path, [this, path, source = scan_.source()](const Progress&) -> Scheduler::Delivery {
         return [this, recipe = recipe_named(path, {source.path, source.options})] {
             notices_.add_warnings(recipe.warnings);
@@ -30,25 +46,35 @@ void Importer::open_model(const Path& path) {
     });
 }
 
-void Importer::open_labels(const Path& path) {
-    if (!scan_.is_open()) return;
+void Importer::read_labels(const Path& path, std::function<void(const Scheduler::Delivery& add)> deliver) {
+    const Header scan = scan_.header();
     OpenOptions options = scan_.source().options;
-    options.scan_grid = whole_scan_grid(scan_.header());
-    import_file(path, [this, path, options](const Progress& progress) -> Scheduler::Delivery {
-        const std::string id = std::filesystem::absolute(path).lexically_normal();
-        const Segmentation segmentation = Segmentation::read(id, options, progress);
-        const VolumeSource& layer = *segmentation.whole();
-        LabelExtents extents;
-        for_each_slab(layer.header, {}, [&](std::int64_t first, std::span<std::byte> slices) {
-            layer.reader->read(first, slices);
-            add_extents(layer.header, first, slices, extents);
+    options.scan_grid = whole_scan_grid(scan);
+    import_file(
+        path,
+        [this, path, options, scan, deliver = std::move(deliver)](const Progress& progress) -> Scheduler::Delivery {
+            const std::string id = std::filesystem::absolute(path).lexically_normal();
+            const Segmentation segmentation = Segmentation::read(id, options, progress);
+            const VolumeSource& layer = *segmentation.whole();
+            LabelExtents extents;
+            for_each_slab(layer.header, {}, [&](std::int64_t first, std::span<std::byte> slices) {
+                layer.reader->read(first, slices);
+                add_extents(layer.header, first, slices, extents);
+            });
+            std::vector<LabelName> names;
+            for (const auto& [label, extent] : extents) {
+                if (label < palette_size) names.emplace_back(name_of_label(layer.header, label)).is_background = false;
+            }
+            Warnings warnings;
+            pass_on_warnings(path, layer.header, warnings);
+            check_frame_of_reference(path, layer.header, scan, warnings);
+            return [this, id, segmentation, names, warnings, deliver, grid = scan.grid] {
+                if (grid != scan_.header().grid)
+                    return notices_.report_error("The labels were not added, since another scan is open by now.");
+                notices_.add_warnings(warnings);
+                deliver([&] { paint_.add_segmentation(id, segmentation, names); });
+            };
         });
-        std::vector<LabelName> names;
-        for (const auto& [label, extent] : extents) {
-            if (label < palette_size) names.emplace_back(name_of_label(layer.header, label)).is_background = false;
-        }
-        return [this, id, segmentation, names] { paint_.add_segmentation(id, segmentation, names); };
-    });
 }
 
 void Importer::open_preset(const Path& path) {

@@ -24,10 +24,15 @@ public:
     void open_recipe(const Path& path);
     void open_model(const Path& path);
     void open_labels(const Path& path);
+    /// For a scan that is open already. `deliver` is to call `add`, which adds them to the project.
+    void read_labels(const Path& path, std::function<void(const Scheduler::Delivery& add)> deliver);
     void open_preset(const Path& path);
     void import_strokes(const Path& path);
 
 private:
+    /// Calls `start` once the scans that are being opened are there, as for the files on the command line.
+    void after_opening(const Path& path, std::function<void()> start);
+    void read_recipe(const Path& path);
     /// `read` runs on the worker.
     void import_file(const Path& path, std::function<Scheduler::Delivery(const Progress&)> read);
 

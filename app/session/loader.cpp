@@ -7,7 +7,6 @@
 #include "app/engine/project_exports.hpp"
 #include "app/session/session.hpp"
 #include "core/io/formats.hpp"
-#include "core/io/layered_reader.hpp"
 #include "core/io/part_name.hpp"
 
 namespace voxwright {
@@ -58,11 +57,20 @@ TaskId Loader::open(const Path& path, const OpenOptions& options) {
                             adopt(loaded, outcome);
                             if (session_.options.requested_outputs() != RequestedOutputs{}) session_.updater.update();
                             announce();
-                            // The scan is one volume, so the other layers come in as its labels.
-                            if (leaves_out_layers(loaded.choices, loaded.source.options))
-                                session_.importer.open_labels(loaded.source.path);
+                            if (loaded.choices.has_layers && loaded.choices.channels > 1)
+                                import_own_layers(loaded.source);
                         };
                     });
+}
+
+void Loader::import_own_layers(const Source& source) {
+    const auto& layer = source.options.channel;
+    const std::string name = source.path.string() + (layer ? fmt::format("@layer={}", *layer) : "");
+    session_.importer.read_labels(name, [this](const Scheduler::Delivery& add) {
+        const bool was_untouched = !session_.scene.has_unsaved_work();
+        add();
+        if (was_untouched) session_.scene.count_as_saved();
+    });
 }
 
 void Loader::open_scene_with(const Path& scene, const Path& volume, bool allows_outside) {

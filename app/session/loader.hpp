@@ -38,6 +38,8 @@ public:
     Event<LostVolume> volume_lost;
 
 private:
+    /// The scan is one volume, so the layers of a segmentation come in as its labels.
+    void import_own_layers(const Source& source);
     using Load = std::function<Scheduler::Delivery(WorkerContext&, const Progress&)>;
 
     /// `load` runs on the worker.

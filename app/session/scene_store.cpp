@@ -91,6 +91,11 @@ void SceneStore::reset() {
     saved_ = {};
 }
 
+void SceneStore::count_as_saved() {
+    saved_ = content();
+    changed();
+}
+
 void SceneStore::note_opened(const Path& path, const std::string& text, const Source& saved_source) {
     known_files_.note(path, text);
     if (!recovery_folder_.empty() && path.parent_path() == recovery_folder_) return recovered(path);

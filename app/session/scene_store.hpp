@@ -40,6 +40,8 @@ public:
 
     /// For a scan that was opened without a scene. Emits nothing.
     void reset();
+    /// For a change that is part of opening, and no work of the user's.
+    void count_as_saved();
     /// After `reset`, once the session holds the scene that was read from that file as `text`.
     void note_opened(const Path& path, const std::string& text, const Source& saved_source);
 

@@ -78,6 +78,16 @@ std::unique_ptr<Reader> open_in_format(const Format& format, const Path& path, c
     return descriptions.empty() ? open(options) : open_with_label_descriptions(descriptions, options, progress, open);
 }
 
+/// It clears the series if that has picked a file.
+Path path_to_open(const Path& path, OpenOptions& options) {
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(path, ignored) || zarr_format.recognises(path, "")) return path;
+    Path segmentation = segmentation_to_open(path, options);
+    if (segmentation.empty()) return path;
+    options.series.clear();
+    return segmentation;
+}
+
 const Format& format_to_write(const Path& path) {
     std::vector<std::string> extensions;
     for (const Format* format : formats) {
@@ -93,9 +103,10 @@ const Format& format_to_write(const Path& path) {
 }  // namespace
 
 std::unique_ptr<Reader> open_volume(const Path& name, const Progress& progress, OpenOptions options) {
-    const Path path = split_part_name(name, options);
-    const std::string start = start_of(path);
-    return naming_failure("read", path, [&]() -> std::unique_ptr<Reader> {
+    const Path named = split_part_name(name, options);
+    return naming_failure("read", named, [&]() -> std::unique_ptr<Reader> {
+        const Path path = path_to_open(named, options);
+        const std::string start = start_of(path);
         if (start.empty() && !std::filesystem::is_directory(path)) throw Error("the file is empty");
         const Format* format = format_to_read(path, start, options);
         if (format == nullptr) throw unknown_format();

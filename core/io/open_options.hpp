@@ -38,6 +38,8 @@ struct OpenOptions {
     bool is_strokes = false;
     /// Whether the voxels are labels, whatever the file says. Reading must then neither round nor interpolate them.
     bool is_labels = false;
+    /// Whether labels are asked for. A folder of DICOM files then stands for its segmentation, and not for its images.
+    bool wants_labels = false;
     /// The grid of the scan that the file is laid over. Contours, which have no grid of their own, are filled on it.
     std::optional<Grid> scan_grid;
 

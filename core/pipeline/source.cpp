@@ -52,6 +52,7 @@ std::shared_ptr<Reader> reader_in_memory(const Volume& volume) {
 SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions& options, const Progress& progress) {
     OpenOptions own = options;
     own.is_strokes = use == VolumeUse::strokes;
+    own.wants_labels = own.is_strokes || use == VolumeUse::labels;
     std::shared_ptr<Reader> reader = open_all_layers(name, progress, own);
     if (use == VolumeUse::strokes || reader->header().kind == Kind::labels) return source_of(reader, name);
     Header header = inspected_header(*reader, progress);

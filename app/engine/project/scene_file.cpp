@@ -11,7 +11,6 @@
 #include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
-#include "core/io/dicom_seg/dicom_seg_formats.hpp"
 #include "core/io/format_detection.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
@@ -134,16 +133,15 @@ std::optional<Model> kept_model_from(const Json& stored) {
     return model;
 }
 
-OpenOptions options_for_other(const std::string& name, const Source& scan) {
+OpenOptions options_for_other(const Source& scan) {
     OpenOptions options = scan.options.for_second_file();
-    if (needs_scan_grid(file_of_part(name)))
-        options.scan_grid = open_volume(scan.path, {}, scan.options)->header().grid;
+    options.scan_grid = open_volume(scan.path, {}, scan.options)->header().grid;
     return options;
 }
 
 /// Of a file that a step names, with all its layers.
 std::uint32_t checksum_of_other(const std::string& name, const Source& scan, const Progress& progress) {
-    OpenOptions options = options_for_other(name, scan);
+    OpenOptions options = options_for_other(scan);
     options.is_strokes = true;
     return checksum_of(*open_all_layers(name, {.should_stop = progress.should_stop}, options), progress);
 }
@@ -217,8 +215,7 @@ void SavedScene::record_sources(const Progress& progress) {
         if (embedded.contains(name)) continue;
         try {
             if (use == VolumeUse::labels) {
-                project.segmentations.emplace(name,
-                                              Segmentation::read(name, options_for_other(name, source), progress));
+                project.segmentations.emplace(name, Segmentation::read(name, options_for_other(source), progress));
             } else {
                 checksums[name] = checksum_of_other(name, source, progress);
             }

@@ -17,6 +17,7 @@ struct Choice {
     /// What the file offers, and which of that is open.
     std::function<std::pair<QStringList, int>()> offers;
     std::function<void(int)> pick;
+    bool shows_count = true;
 };
 
 void add_choice(Session& session, QBoxLayout& row, const Choice& choice) {
@@ -35,7 +36,8 @@ void add_choice(Session& session, QBoxLayout& row, const Choice& choice) {
     follow(box, {session.scan.changed, session.scheduler.activity_changed},
            [label, box, choice, listed = QStringList()]() mutable {
                const auto [offers, taken] = choice.offers();
-               label->setText(QString("%1 (one of %2)").arg(choice.title).arg(offers.size()));
+               label->setText(choice.shows_count ? QString("%1 (one of %2)").arg(choice.title).arg(offers.size())
+                                                 : choice.title);
                label->setVisible(offers.size() > 1);
                box->setVisible(offers.size() > 1);
                if (std::exchange(listed, offers) != offers) {
@@ -44,6 +46,22 @@ void add_choice(Session& session, QBoxLayout& row, const Choice& choice) {
                }
                if (!box->view()->isVisible()) box->setCurrentIndex(taken);
            });
+}
+
+void add_layer_choice(Session& session, QBoxLayout& row, const std::function<void(const OpenOptions&)>& open) {
+    const auto layers = [&session] {
+        const Choices& choices = session.scan.choices();
+        QStringList all{"All"};
+        while (choices.has_layers && choices.channels > 1 && all.size() <= choices.channels)
+            all << QString::number(all.size() - 1);
+        return std::pair(all, static_cast<int>(session.scan.source().options.channel.value_or(-1) + 1));
+    };
+    const auto pick = [&session, open](int index) {
+        OpenOptions options = session.scan.source().options;
+        options.channel = index > 0 ? std::optional(index - 1) : std::nullopt;
+        open(options);
+    };
+    add_choice(session, row, {"layer", "Layer", layers, pick, false});
 }
 
 bool asks_for_kind(const Session& session) {
@@ -90,7 +108,8 @@ QWidget* make_choices_bar(Session& session, const std::function<void(const OpenO
                                 std::optional<std::int64_t> OpenOptions::*member) {
         const auto numbers = [&session, count, member] {
             QStringList all;
-            while (all.size() < std::min<std::int64_t>(session.scan.choices().*count, 10000))
+            while (!session.scan.choices().has_layers &&
+                   all.size() < std::min<std::int64_t>(session.scan.choices().*count, 10000))
                 all << QString::number(all.size());
             return std::pair(all, static_cast<int>((session.scan.source().options.*member).value_or(0)));
         };
@@ -103,6 +122,7 @@ QWidget* make_choices_bar(Session& session, const std::function<void(const OpenO
     };
     add_number("channel", "Channel", &Choices::channels, &OpenOptions::channel);
     add_number("time_point", "Time point", &Choices::times, &OpenOptions::time);
+    add_layer_choice(session, *row, open);
     add_kind_choice(session, *row);
     row->addStretch();
     bar->hide();

@@ -34,6 +34,15 @@ Content content_of(const Path& file, std::string_view start) {
     return sop_class == UID_MediaStorageDirectoryStorage ? Content::no_dicom : Content::other;
 }
 
+std::vector<Path> files_under(const Path& folder) {
+    namespace fs = std::filesystem;
+    std::vector<Path> files;
+    for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+        if (std::error_code ignored; entry.is_regular_file(ignored)) files.push_back(entry.path());
+    }
+    return files;
+}
+
 /// The SEG and RTSTRUCT files in a folder; none if it holds any other DICOM file too. So for a scan, one file is read.
 std::vector<std::pair<Path, Content>> segmentations_under(const Path& folder) {
     namespace fs = std::filesystem;
@@ -71,10 +80,26 @@ std::unique_ptr<Reader> open_only_file(const Path& path, const OpenOptions& opti
 }  // namespace
 }  // namespace seg
 
-bool needs_scan_grid(const Path& path) {
-    std::error_code ignored;
-    return rtstruct_format.recognises(path,
-                                      std::filesystem::is_regular_file(path, ignored) ? read_start(path, 1024) : "");
+Path segmentation_to_open(const Path& folder, const OpenOptions& options) {
+    if (!options.wants_labels && options.series.empty()) return {};
+    std::vector<Path> found;
+    for (const Path& file : seg::files_under(folder)) {
+        if (!options.series.empty() && !file.string().ends_with('/' + options.series)) continue;
+        const seg::Content content = seg::content_of(file, read_start(file, 1024));
+        if (content == seg::Content::segments || content == seg::Content::contours) found.push_back(file);
+    }
+    if (found.size() < 2) return found.empty() ? Path() : found.front();
+    std::ranges::sort(found);
+    std::vector<std::string> names;
+    for (const Path& file : std::span(found).first(std::min<std::size_t>(found.size(), 8))) {
+        // Folders are often named after the patient, so one is given only where it is needed.
+        const bool is_unique =
+            std::ranges::count(found, file.filename(), [](const Path& own) { return own.filename(); }) == 1;
+        names.push_back(
+            fmt::format("'{}'", ((is_unique ? Path() : file.parent_path().filename()) / file.filename()).string()));
+    }
+    throw Error("it holds {} DICOM segmentations; put @series= after its name, with {}", found.size(),
+                list_alternatives(names));
 }
 
 // They have no names, since the list of formats in messages has DICOM already.

@@ -8,7 +8,8 @@ namespace voxwright {
 extern const Format dicom_seg_format;
 extern const Format rtstruct_format;
 
-/// Whether a file or folder can be opened only with `OpenOptions::scan_grid`.
-bool needs_scan_grid(const Path& path);
+/// The SEG or RTSTRUCT under a folder that `options.series` names, or else the only one if labels are wanted. Empty if
+/// there is none, and an error if several would do.
+Path segmentation_to_open(const Path& folder, const OpenOptions& options);
 
 }  // namespace voxwright

@@ -237,6 +237,8 @@ void write_dicom_seg(const Path& path, std::span<Reader* const> layers, const Pr
                           });
             encoder.move_to(segments);
         }
+        // Segments are numbered in this order, so labels that count from 1 keep their numbers, whatever their layers.
+        std::ranges::stable_sort(segments, {}, [](const seg::Segment& segment) { return segment.name.label; });
         file.write(std::move(segments), layers.size() > 1, progress.part(0.5, 1));
     });
 }

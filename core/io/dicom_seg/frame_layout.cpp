@@ -43,6 +43,43 @@ double known_step(const FrameGroups& groups, std::span<const double> planes, con
     return !repeats && are_multiples(gaps, thickness) ? thickness : 0;
 }
 
+/// The slices that are nearest to each plane, of `count` that begin at the height `start`.
+std::vector<Slices> nearest_slices(std::span<const double> planes, double usual, double start, double step,
+                                   std::int64_t count) {
+    const auto slice_from = [&](double height) { return std::llround(std::ceil((height - start) / step - 1e-3)); };
+    std::vector<Slices> slices;
+    for (const Extent& extent : extents_of(planes, usual)) {
+        const std::int64_t first = slice_from(extent.low);
+        slices.push_back(Slices{first, slice_from(extent.high) - first}.within({0, count}));
+    }
+    return slices;
+}
+
+std::string uneven_frames_warning(double step) {
+    return fmt::format("The frames are unevenly spaced; they were regridded {:.4g} mm apart, by the nearest frame.",
+                       step);
+}
+
+/// Uneven planes go straight onto the slices of a scan that is parallel to them, since regridding twice would move
+/// their edges. Returns nothing in any other case.
+std::vector<Slices> stack_on_scan(std::span<const double> planes, const Grid& scan, FrameLayout& layout) {
+    Grid& grid = layout.grid;
+    const Vector3 normal = grid.axes[2];
+    const std::vector<double> gaps = gaps_between(planes);
+    const double step = slice_distance(scan);
+    if (gaps.empty() || are_multiples(gaps, std::ranges::min(gaps)) || !scan.oriented ||
+        std::abs(dot(slice_normal(scan), normal)) < 1 - 1e-6 ||
+        (planes.back() - planes.front()) / step > most_empty_slices)
+        return {};
+    const double scan_start = dot(scan.origin, normal);
+    const double start = scan_start + std::round((planes.front() - scan_start) / step) * step;
+    grid.origin += normal * (start - planes.front());
+    grid.spacing[2] = step;
+    grid.size[2] = std::max(std::llround((planes.back() - start) / step), 0LL) + 1;
+    layout.warnings.emplace_back(uneven_frames_warning(step));
+    return nearest_slices(planes, std::ranges::min(gaps), start, step, grid.size[2]);
+}
+
 /// Sets the grid's depth and its distance between slices, and returns the slices of each plane.
 std::vector<Slices> stack_planes(std::span<const double> planes, double known, FrameLayout& layout) {
     const std::vector<double> gaps = gaps_between(planes);
@@ -61,18 +98,9 @@ std::vector<Slices> stack_planes(std::span<const double> planes, double known, F
     layout.grid.spacing[2] = std::abs(step - known) < 1e-6 * known ? known : step;
     if (known > 0) return slices;
 
-    const std::vector<Extent> extents = extents_of(planes, usual);
-    const auto slice_from = [&](double height) {
-        return std::llround(std::ceil((height - planes.front()) / step - 1e-3));
-    };
-    for (std::size_t i = 0; i < planes.size(); ++i) {
-        const std::int64_t first = slice_from(extents[i].low);
-        slices[i] = Slices{first, slice_from(extents[i].high) - first}.within({0, last + 1});
-    }
-    if (!is_even || std::ranges::any_of(slices, [](const Slices& own) { return own.count != 1; })) {
-        layout.warnings.emplace_back(fmt::format(
-            "The frames are unevenly spaced; they were regridded {:.4g} mm apart, by the nearest frame.", step));
-    }
+    slices = nearest_slices(planes, usual, planes.front(), step, last + 1);
+    if (!is_even || std::ranges::any_of(slices, [](const Slices& own) { return own.count != 1; }))
+        layout.warnings.emplace_back(uneven_frames_warning(step));
     return slices;
 }
 
@@ -158,7 +186,9 @@ FrameLayout lay_out_frames(const FrameGroups& groups, const Index3& frames, cons
         offset = grid.index_of(offset);
     }
     const std::vector<double> planes = distinct_heights(heights, 0.05 * std::min(glm::compMin(grid.spacing), 0.5));
-    const std::vector<Slices> slices = stack_planes(planes, known_step(groups, planes, normal, scan), layout);
+    const double known = known_step(groups, planes, normal, scan);
+    std::vector<Slices> slices = known == 0 && scan ? stack_on_scan(planes, *scan, layout) : std::vector<Slices>{};
+    if (slices.empty()) slices = stack_planes(planes, known, layout);
     for (std::size_t i = 0; i < heights.size(); ++i)
         layout.places[i].slices = slices[nearest_plane(planes, heights[i])];
     place_in_plane(offsets, frames, layout);

@@ -2,6 +2,7 @@
 #include "core/io/subvolume.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/app/session/fixture.hpp"
+#include "tests/support/containers.hpp"
 #include "tests/support/dicom_segments.hpp"
 #include "tests/support/process.hpp"
 
@@ -93,6 +94,40 @@ TEST_F(DicomExchange, ContoursOverASubvolumeAreFilledOnTheWholeScan) {
     const Header part = subvolume_of(open_volume(ct_), {{{1, 2, 1}, {8, 4, 4}}, {2, 2, 1}})->header();
     EXPECT_EQ(whole_scan_grid(part), grid_);
     EXPECT_EQ(whole_scan_grid(part.regridded({4, 2, 2}, {{0.75, 0, 1}, {0.5, 1, 1}})), grid_);
+}
+
+TEST_F(DicomExchange, AFolderOrZipStandsForItsSegmentationWhereLabelsAreWanted) {
+    std::filesystem::copy_file(contours_, ct_ + "/rs.dcm");
+    write_zip(folder_ / "one.zip", zip_items_of(ct_, "study/"));
+    for (const std::string& name : {ct_, folder_ / "one.zip"}) {
+        run("run", {"labels:file=" + name});
+        EXPECT_TRUE(seg_holds_tumour());
+    }
+    write_rtstruct(ct_ + "/other.dcm", {{1, "Body", {rectangle(0, 0, 8, 6, 1)}}});
+    write_zip(folder_ / "two.zip", zip_items_of(ct_));
+    EXPECT_THAT(run_cli({"run", ct_, "-o", folder_ / "a.nrrd", "labels:file=" + (folder_ / "two.zip")}).error,
+                HasSubstr("'other.dcm' or 'rs.dcm'"));
+    run("run", {"labels:file=" + (folder_ / "two.zip@series=rs.dcm")});
+    EXPECT_TRUE(seg_holds_tumour());
+}
+
+TEST_F(DicomExchange, LabelsWaitForTheScanThatIsBeingOpenedAndTellTheirWarnings) {
+    write_rtstruct(contours_, {{3, "Tumour", {rectangle(1.5, 1.5, 4.5, 4.5, 2)}, "CLOSED_PLANAR", "2.25.5"}});
+    session_.loader.open(ct_);
+    session_.importer.open_labels(contours_);
+    settle();
+    EXPECT_THAT(notice(), HasSubstr("frame of reference"));
+    session_.exporter.export_result(seg_);
+    settle();
+    EXPECT_TRUE(seg_holds_tumour());
+}
+
+TEST_F(DicomExchange, OverlappingSegmentsKeepTheirNumbersForOtherPrograms) {
+    write_rtstruct(contours_, {{1, "Liver", {rectangle(0.5, 0.5, 4.5, 4.5, 2)}},
+                               {2, "Tumour", {rectangle(1.5, 1.5, 3.5, 3.5, 2)}},
+                               {3, "Bone", {rectangle(5.5, 0.5, 7.5, 4.5, 2)}}});
+    run("run", {"labels:file=" + contours_});
+    EXPECT_THAT(dicom_values(seg_, "SegmentLabel"), testing::ElementsAre("Liver", "Tumour", "Bone"));
 }
 
 }  // namespace

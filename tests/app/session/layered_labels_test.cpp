@@ -81,6 +81,7 @@ TEST_F(LayeredLabels, ATouchUpGoesIntoTheLayerOfItsSegment) {
 TEST_F(LayeredLabels, AreWholeWhenTheyAreOpenedAsTheScan) {
     session_.loader.open(layered_);
     settle();
+    EXPECT_FALSE(session_.scene.has_unsaved_work());
     expect_export(segments_);
 
     write_slicer_file(folder_ / "other.seg.nrrd", scan_.header().grid,
@@ -91,6 +92,7 @@ TEST_F(LayeredLabels, AreWholeWhenTheyAreOpenedAsTheScan) {
 
     session_.loader.open(layered_, {.channel = 1});
     settle();
+    EXPECT_THAT(session_.project.current().classes, testing::Contains(testing::Field(&LabelName::name, "Tumour")));
     expect_export({{0, 1, "Tumour", segments_[2].box}});
 }
 

@@ -252,5 +252,14 @@ TEST_F(DicomSeg, WhatCannotBeASegIsRefusedBeforeAnyVoxel) {
     EXPECT_THAT(folder_.names(), ElementsAre("ct"));
 }
 
+TEST_F(DicomSeg, UnevenFramesGoStraightOntoTheSlicesOfTheirScan) {
+    ExampleSeg seg = at_heights({0, 2.5, 5, 8, 11}, {});
+    for (const std::size_t empty : {0, 1, 4}) seg.frames.at(empty).values = {0};
+    const Grid scan{.size = {1, 1, 6}, .spacing = {1, 1, 2.2}, .oriented = true, .physical = true};
+    const Volume volume = read(seg, {.scan_grid = scan});
+    EXPECT_NEAR(volume.header().grid.spacing[2], 2.2, 1e-9);
+    EXPECT_THAT(values(volume), ElementsAre(0, 0, 1, 1, 1, 0));
+}
+
 }  // namespace
 }  // namespace voxwright::test
