@@ -1,6 +1,7 @@
 #include "core/io/dicom/dicom_dimensions.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include <dcmtk/dcmdata/dcdeftag.h>
@@ -56,11 +57,23 @@ void read_private_diffusion(const DicomAttributes& attributes, FrameCoordinates&
     }
 }
 
-/// The digits of the date and time as one number, which is good only for sorting.
+/// In seconds.
 std::optional<double> acquisition_moment(const DicomAttributes& attributes) {
-    std::string text = attributes.text(DCM_FrameAcquisitionDateTime);
-    if (text.empty()) text = attributes.text(DCM_AcquisitionDate) + attributes.text(DCM_AcquisitionTime);
-    return parse_number(std::string_view(text).substr(0, text.find_first_of("+-")));
+    constexpr std::size_t date_digits = 8;
+    const std::string both = attributes.text(DCM_FrameAcquisitionDateTime);
+    const std::string date = both.empty() ? attributes.text(DCM_AcquisitionDate) : both.substr(0, date_digits);
+    std::string time = both.size() > date_digits ? both.substr(date_digits) : attributes.text(DCM_AcquisitionTime);
+    std::erase(time, ':');
+    time.resize(std::min(time.size(), time.find_first_of("+-")));
+    if (date.empty() && time.empty()) return std::nullopt;
+    time.resize(std::max<std::size_t>(time.size(), 6), '0');
+    const std::optional<double> clock = parse_number(time);
+    if (!clock || !std::isfinite(*clock)) return std::nullopt;
+    const double stated = parse_number(date).value_or(0);
+    const int digits = stated > 0 && stated < 1e8 ? static_cast<int>(stated) : 19700101;
+    const std::chrono::sys_days day = std::chrono::year(digits / 10000) / (digits / 100 % 100) / (digits % 100);
+    return 86400 * static_cast<double>(day.time_since_epoch().count()) + 3600 * std::floor(*clock / 1e4) +
+           60 * std::fmod(std::floor(*clock / 100), 100) + std::fmod(*clock, 100);
 }
 
 void read_coordinates(const DicomAttributes& attributes, std::size_t index, FrameCoordinates& coordinates) {
@@ -99,6 +112,8 @@ void read_coordinates(const DicomAttributes& attributes, std::size_t index, Fram
     read_private_diffusion(attributes, coordinates);
     for (const auto& [dimension, tag] : values) set(dimension, attributes.number(tag));
     for (const auto& [dimension, tag] : vectors) set(dimension, attributes.number(tag, index));
+    // Some scanners state the voltage that they measured.
+    if (const auto voltage = attributes.number(DCM_KVP)) set(tube_voltage, std::round(*voltage));
     set_range(first_index, last_index, attributes.numbers(DCM_DimensionIndexValues));
     set_range(gradient_x, gradient_z, attributes.numbers(DCM_DiffusionGradientOrientation));
 }
@@ -108,6 +123,8 @@ void read_coordinates(const DicomAttributes& attributes, std::size_t index, Fram
 void read_frame_dimensions(const DicomAttributes& attributes, DicomFrame& frame) {
     frame.stack = attributes.utf8_text(DCM_StackID);
     frame.image_type = attributes.utf8_text(attributes.is_in_groups(DCM_FrameType) ? DCM_FrameType : DCM_ImageType);
+    frame.kernel = attributes.utf8_text(DCM_ConvolutionKernel);
+    if (frame.thickness) frame.coordinates[FrameDimension::thickness] = std::round(*frame.thickness * 1e3) / 1e3;
     try {
         read_coordinates(attributes, frame.index, frame.coordinates);
         frame.instance_number = attributes.whole(DCM_InstanceNumber, 0);
@@ -127,6 +144,9 @@ std::string describe_coordinate(const DicomFrame& frame, FrameDimension dimensio
         case FrameDimension::echo_time: return fmt::format("echo time {:.4g} ms", value);
         case FrameDimension::energy_window: return fmt::format("energy window {}", value);
         case FrameDimension::detector: return fmt::format("detector {}", value);
+        case FrameDimension::tube_voltage: return fmt::format("{} kV", value);
+        case FrameDimension::thickness: return fmt::format("{:.4g} mm thick", value);
+        case FrameDimension::kernel: return frame.kernel.empty() ? "unnamed" : "kernel " + frame.kernel;
         default: return frame.image_type;
     }
 }

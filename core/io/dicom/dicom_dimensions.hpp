@@ -19,6 +19,9 @@ enum class FrameDimension {
     energy_window,
     detector,
     image_type,
+    tube_voltage,
+    thickness,
+    kernel,
     // These make time points.
     temporal_position,
     beat_interval,
@@ -58,7 +61,8 @@ private:
     std::array<double, static_cast<std::size_t>(FrameDimension::end)> values_{};
 };
 
-/// Sets the frame's coordinates, stack and numbers. Its `image_type` gets a coordinate only among other frames.
+/// Sets the frame's coordinates, stack and numbers. Its `image_type` and `kernel` get coordinates only among
+/// other frames.
 void read_frame_dimensions(const DicomAttributes& attributes, DicomFrame& frame);
 
 /// Such as "echo 2", for a dimension that makes channels.

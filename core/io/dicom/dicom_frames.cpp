@@ -100,6 +100,10 @@ void read_rescaling(const DicomAttributes& attributes, DicomFrame& frame) {
     const std::optional<double> dose_scaling = attributes.number(DCM_DoseGridScaling);
     frame.slope = dose_scaling ? *dose_scaling : attributes.number(DCM_RescaleSlope).value_or(1);
     frame.intercept = dose_scaling ? 0 : attributes.number(DCM_RescaleIntercept).value_or(0);
+    // Emission scanners scale each slice to its maximum, so there 0 means an empty slice. Elsewhere it means "not set".
+    frame.has_zero_slope = !dose_scaling && !frame.has_lut && frame.slope == 0;
+    const std::string& modality = frame.context.back();
+    if (frame.has_zero_slope && modality != "PT" && modality != "NM") frame.slope = 1;
 }
 
 DcmItem* first_item_of(DcmDataset& dataset, const DcmTagKey& sequence) {

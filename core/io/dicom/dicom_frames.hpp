@@ -52,6 +52,7 @@ struct DicomFrame {
     /// Its number within the stack.
     std::optional<double> slice_number;
     std::string image_type;
+    std::string kernel;
     FrameCoordinates coordinates;
     /// Why the coordinates or numbers cannot be read, or empty. It matters only where positions do not sort the frames.
     std::string obstacle_to_sorting;
@@ -70,6 +71,8 @@ struct DicomFrame {
     std::optional<double> nominal_step;
     double slope = 1;
     double intercept = 0;
+    /// Whether the file states a slope of 0, which `slope` keeps only for an emission scan.
+    bool has_zero_slope = false;
     /// Whether a modality LUT replaces the slope and intercept.
     bool has_lut = false;
     bool has_palette = false;

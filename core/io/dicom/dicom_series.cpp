@@ -103,6 +103,14 @@ void warn_of_pixels(const DicomFrame& frame, Warnings& warnings) {
     }
 }
 
+void warn_of_zero_slopes(const std::vector<DicomFrame>& frames, Warnings& warnings) {
+    const auto first = std::ranges::find_if(frames, &DicomFrame::has_zero_slope);
+    if (first == frames.end()) return;
+    warnings.emplace_back(fmt::format("The rescale slope is 0 in {} of the {} slices, {}.",
+                                      std::ranges::count_if(frames, &DicomFrame::has_zero_slope), frames.size(),
+                                      first->slope == 0 ? "which marks them as empty" : "and was taken as 1"));
+}
+
 }  // namespace
 
 DicomSeries choose_series(const std::vector<DicomFrame>& frames, const std::string& wanted) {
@@ -134,6 +142,7 @@ void assemble_volume(DicomSeries& series, const OpenOptions& options) {
     }
     if (!grid.spans_space()) throw Error("the positions of its slices do not form a volume");
     warn_of_pixels(first, series.warnings);
+    warn_of_zero_slopes(series.frames, series.warnings);
 }
 
 }  // namespace voxwright

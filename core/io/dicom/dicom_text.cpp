@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <string_view>
 
 #include <dcmtk/dcmdata/dcspchrs.h>
 #include <dcmtk/ofstd/ofchrenc.h>
@@ -17,12 +18,38 @@ std::optional<std::string> transcoded(const std::string& text, const char* from,
     return converted;
 }
 
+/// Recodes the Japanese sets, between which escape sequences switch, as EUC-JP, which marks each character instead.
+std::string as_euc_jp(std::string_view text) {
+    std::string result;
+    std::string_view escape;
+    while (!text.empty()) {
+        std::size_t length = 1;
+        if (text.front() == '\x1b') {
+            length = text.starts_with("\x1b$(") ? 4 : 3;
+            // Katakana have the upper half of the bytes to themselves, so their escape changes nothing.
+            if (!text.starts_with("\x1b)")) escape = text.substr(0, length);
+        } else if (static_cast<unsigned char>(text.front()) >= 0x80) {
+            result += {'\x8e', text.front()};
+        } else if (escape.starts_with("\x1b$") && text.front() > ' ') {
+            length = 2;
+            if (escape.ends_with('D')) result += '\x8f';
+            for (const char half : text.substr(0, length)) result += static_cast<char>(half | 0x80);
+        } else {
+            result += text.front();
+        }
+        text.remove_prefix(std::min(length, text.size()));
+    }
+    return result;
+}
+
 std::optional<std::string> from_character_set(const std::string& text, const std::string& character_set) {
     DcmSpecificCharacterSet converter;
     OFString converted;
     if (converter.selectCharacterSet(character_set).good() && converter.convertString(text, converted).good())
         return converted;
-    // With glibc's iconv DCMTK cannot select the Japanese sets, whose escape sequences iconv follows by itself.
+    // With glibc's iconv DCMTK cannot select the Japanese sets.
+    const auto names = [&](const char* set) { return (character_set + '\\').find(set) != std::string::npos; };
+    if (names("IR 13\\") || names("IR 87") || names("IR 159")) return transcoded(as_euc_jp(text), "EUC-JP");
     return text.find('\x1b') != std::string::npos ? transcoded(text, "ISO-2022-JP-2") : std::nullopt;
 }
 

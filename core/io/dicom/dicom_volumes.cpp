@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/io/dicom/dicom_pairing.hpp"
 #include "core/io/dicom/dicom_positions.hpp"
 #include "core/text.hpp"
 
@@ -38,6 +39,14 @@ void number_image_types(std::vector<DicomFrame>& frames) {
             static_cast<double>(numbers.size() + (frame.image_type.starts_with("DERIVED") ? frames.size() : 0));
         frame.coordinates[FrameDimension::image_type] = numbers.try_emplace(frame.image_type, next).first->second;
     }
+}
+
+/// Numbers the kernels in the order of their names.
+void number_kernels(std::vector<DicomFrame>& frames) {
+    std::map<std::string, double> numbers;
+    for (const DicomFrame& frame : frames) numbers.emplace(frame.kernel, 0);
+    for (double next = 0; auto& [kernel, number] : numbers) number = next++;
+    for (DicomFrame& frame : frames) frame.coordinates[FrameDimension::kernel] = numbers[frame.kernel];
 }
 
 /// Levels for frames without positions: their slice numbers, or else their order within each echo and time point.
@@ -98,15 +107,31 @@ std::vector<FrameGroup> split_by_values(const FrameGroup& all, FrameDimension fi
     return groups;
 }
 
-/// Makes a volume of the first frame at each level, another of the second, and so on while every level has one.
+/// Makes a volume of the first frame at each level, another of the second, and so on. A level with more or fewer frames
+/// than usual is paired with the nearest usual one instead. If that fails, there are no volumes.
 std::vector<FrameGroup> split_by_order(const FrameGroup& group) {
-    std::map<std::size_t, std::vector<LevelledFrame>> at_level;
-    for (const LevelledFrame& member : group.members) at_level[member.level].push_back(member);
-    std::size_t fewest = group.members.size();
-    for (const auto& [level, members] : at_level) fewest = std::min(fewest, members.size());
-    std::vector<FrameGroup> volumes(fewest);
-    for (const auto& [level, members] : at_level) {
-        for (std::size_t i = 0; i < fewest; ++i) volumes[i].members.push_back(members[i]);
+    std::map<std::size_t, std::vector<const DicomFrame*>> at_level;
+    for (const auto& [frame, level] : group.members) at_level[level].push_back(frame);
+    std::vector<std::size_t> counts;
+    counts.reserve(at_level.size());
+    for (const auto& [level, frames] : at_level) counts.push_back(frames.size());
+    std::ranges::sort(counts);
+    std::vector<FrameGroup> volumes(counts[(counts.size() - 1) / 2]);
+    std::set<std::size_t> usual;
+    for (const auto& [level, frames] : at_level) {
+        if (frames.size() == volumes.size()) usual.insert(level);
+    }
+    for (auto& [level, frames] : at_level) {
+        if (volumes.size() > 1 && !usual.contains(level)) {
+            auto nearest = usual.lower_bound(level);
+            if (nearest == usual.end() || (nearest != usual.begin() && level - *std::prev(nearest) <= *nearest - level))
+                --nearest;
+            frames = pair_frames(frames, at_level[*nearest]);
+            if (frames.empty()) return {};
+        }
+        for (std::size_t i = 0; i < volumes.size(); ++i) {
+            if (frames[i] != nullptr) volumes[i].members.push_back({frames[i], level});
+        }
     }
     return volumes;
 }
@@ -150,8 +175,15 @@ std::vector<FrameGroup> time_points_of(const FrameGroup& channel) {
             std::ranges::move(acquired, std::back_inserter(volumes));
             continue;
         }
-        for (const FrameGroup& part : split_by_values(group, b_value, acquisition_time))
-            std::ranges::move(split_by_order(part), std::back_inserter(volumes));
+        for (const FrameGroup& part : split_by_values(group, b_value, acquisition_time)) {
+            std::vector<FrameGroup> ordered = split_by_order(part);
+            if (ordered.empty()) {
+                throw Error(
+                    "its positions have different numbers of images, and neither their times nor their instance "
+                    "numbers tell which of them belong together; an image may be missing");
+            }
+            std::ranges::move(ordered, std::back_inserter(volumes));
+        }
     }
     return volumes;
 }
@@ -162,6 +194,7 @@ FrameGroup levelled(std::vector<DicomFrame>& frames) {
         return std::tuple(number_of_frame(frame), std::string_view(frame.image_type));
     });
     number_image_types(frames);
+    number_kernels(frames);
     const bool is_placed = std::ranges::all_of(frames, &DicomFrame::is_placed);
     const std::vector<std::size_t> levels = is_placed ? SliceLevels(frames).of_frame : levels_by_number(frames);
     const bool positions_suffice = frames.size() == 1 || (is_placed && std::ranges::max(levels) + 1 == frames.size());
@@ -174,6 +207,20 @@ FrameGroup levelled(std::vector<DicomFrame>& frames) {
         return a.frame->coordinates < b.frame->coordinates;
     });
     return all;
+}
+
+/// Whether only the order of their files decides which frames of the time points belong together.
+bool is_paired_by_name(const std::vector<FrameGroup>& times) {
+    if (times.size() < 2) return false;
+    const std::vector<LevelledFrame>& first = times.front().members;
+    if (first.front().frame->file == first.back().frame->file) return false;
+    std::set<std::tuple<std::size_t, std::tuple<int, int>, FrameCoordinates>> seen;
+    for (const FrameGroup& time : times) {
+        for (const auto& [frame, level] : time.members) {
+            if (!seen.emplace(level, number_of_frame(*frame), frame->coordinates).second) return true;
+        }
+    }
+    return false;
 }
 
 Warning list_of_channels(const std::vector<FrameGroup>& channels, std::int64_t samples) {
@@ -203,6 +250,11 @@ void choose_dicom_volume(DicomSeries& series, const OpenOptions& options) {
     if (frames_in_groups(times) < channels[channel / samples].members.size())
         series.warnings.emplace_back(
             "Some images repeat the position of another; the first at each position was taken.");
+    if (is_paired_by_name(times)) {
+        series.warnings.emplace_back(
+            "Images at one position have the same instance number, and nothing else tells them apart. They were sorted "
+            "by file name, so the time points may be mixed.");
+    }
 
     series.sample = static_cast<int>(channel % samples);
     series.choices.channels = std::ssize(channels) * samples;
