@@ -15,12 +15,12 @@
 
 namespace voxwright::test {
 
-using DicomTexts = std::map<DcmTagKey, std::string>;
+using DicomTagTexts = std::map<DcmTagKey, std::string>;
 
 /// An MR image of 2 by 2 pixels, to which a test adds any attributes.
 class DicomImageFile {
 public:
-    explicit DicomImageFile(const DicomTexts& texts = {}) {
+    explicit DicomImageFile(const DicomTagTexts& texts = {}) {
         put(dataset(), {{DCM_SOPClassUID, UID_MRImageStorage},
                         {DCM_SeriesInstanceUID, "2.25.1"},
                         {DCM_SeriesNumber, "1"},
@@ -39,12 +39,12 @@ public:
         set_frames({1});
     }
 
-    static void put(DcmItem& item, const DicomTexts& texts) {
+    static void put(DcmItem& item, const DicomTagTexts& texts) {
         for (const auto& [tag, text] : texts) EXPECT_TRUE(item.putAndInsertString(tag, text.c_str()).good()) << tag;
     }
 
     /// Appends an item to a sequence.
-    static DcmItem& add_item(DcmItem& parent, const DcmTagKey& sequence, const DicomTexts& texts = {}) {
+    static DcmItem& add_item(DcmItem& parent, const DcmTagKey& sequence, const DicomTagTexts& texts = {}) {
         DcmItem* item = nullptr;
         parent.findOrCreateSequenceItem(sequence, item, -2);
         put(*item, texts);
@@ -68,7 +68,7 @@ public:
     }
 
     /// Adds the functional groups of the next frame.
-    DcmItem& add_groups(double height, const DicomTexts& content) {
+    DcmItem& add_groups(double height, const DicomTagTexts& content) {
         DcmItem& groups = add_item(dataset(), DCM_PerFrameFunctionalGroupsSequence);
         add_item(groups, DCM_PlanePositionSequence, {{DCM_ImagePositionPatient, fmt::format(R"(0\0\{})", height)}});
         add_item(groups, DCM_FrameContentSequence, content);
@@ -98,7 +98,7 @@ protected:
     /// Files are named in the order of their making.
     Path next_path() { return folder_ / fmt::format("{:03}", ++count_); }
 
-    Path add(double height, int value, DicomTexts texts = {}) {
+    Path add(double height, int value, DicomTagTexts texts = {}) {
         texts.emplace(DCM_ImagePositionPatient, fmt::format(R"(0\0\{})", height));
         DicomImageFile image(texts);
         image.set_frames({value});

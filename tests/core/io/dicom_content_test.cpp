@@ -1,7 +1,3 @@
-#include <numeric>
-
-#include <dcmtk/dcmjpeg/djencode.h>
-#include <dcmtk/dcmjpeg/djrplol.h>
 #include <dcmtk/dcmjpeg/djrploss.h>
 
 #include "tests/support/dicom_builder.hpp"
@@ -24,7 +20,7 @@ protected:
         return path;
     }
 
-    static DicomTexts bytes_as(const std::string& colours, int samples) {
+    static DicomTagTexts bytes_as(const std::string& colours, int samples) {
         return {{DCM_PhotometricInterpretation, colours},
                 {DCM_SamplesPerPixel, std::to_string(samples)},
                 {DCM_BitsAllocated, "8"},
@@ -47,13 +43,13 @@ TEST_F(DicomContent, NumbersMayBeOfUnknownTypeOrPaddedWithNul) {
 }
 
 TEST_F(DicomContent, ANumberThatDoesNotParseIsAnError) {
-    for (const auto& [tag, text] : DicomTexts{{DCM_RescaleSlope, "1,5"},
-                                              {DCM_RescaleIntercept, "none"},
-                                              {DCM_PixelSpacing, R"(0.5\x)"},
-                                              {DCM_ImagePositionPatient, R"(0\0)"},
-                                              {DCM_ImageOrientationPatient, R"(1\0\0\0\1\O)"},
-                                              {DCM_SliceThickness, "2mm"},
-                                              {DCM_NumberOfFrames, "1A"}}) {
+    for (const auto& [tag, text] : DicomTagTexts{{DCM_RescaleSlope, "1,5"},
+                                                 {DCM_RescaleIntercept, "none"},
+                                                 {DCM_PixelSpacing, R"(0.5\x)"},
+                                                 {DCM_ImagePositionPatient, R"(0\0)"},
+                                                 {DCM_ImageOrientationPatient, R"(1\0\0\0\1\O)"},
+                                                 {DCM_SliceThickness, "2mm"},
+                                                 {DCM_NumberOfFrames, "1A"}}) {
         clear();
         add(0, 1);
         const Path bad = add(1, 1, {{tag, text}});
@@ -67,6 +63,16 @@ TEST_F(DicomContent, ANumberThatOnlySortsMattersOnceItIsNeeded) {
     EXPECT_THAT(column(), ElementsAre(1, 2));
     add(1, 3);
     EXPECT_THAT(refusal(), HasSubstr("EchoNumbers"));
+}
+
+TEST_F(DicomContent, ASlopeOfZeroEmptiesOnlyAnEmissionSlice) {
+    for (const auto& [modality, value] : {std::pair("CT", 7), {"PT", 0}}) {
+        clear();
+        add(0, 7, {{DCM_Modality, modality}, {DCM_RescaleSlope, "0"}});
+        add(1, 8, {{DCM_Modality, modality}, {DCM_RescaleSlope, "1"}});
+        EXPECT_THAT(column(), ElementsAre(value, 8));
+        EXPECT_THAT(warnings(), HasSubstr("slope is 0 in 1 of the 2 slices"));
+    }
 }
 
 TEST_F(DicomContent, ADoseIsScaledByItsGridScalingAlone) {
@@ -122,6 +128,19 @@ TEST_F(DicomContent, YbrBecomesRedGreenAndBlue) {
     }
 }
 
+TEST_F(DicomContent, PartialYbrIsStretchedToTheFullRange) {
+    DicomImageFile image(bytes_as("YBR_PARTIAL_422", 3));
+    const std::array<Uint8, 8> bytes{16, 235, 128, 128, 16, 123, 91, 175};
+    image.dataset().putAndInsertUint8Array(DCM_PixelData, bytes.data(), bytes.size());
+    image.save(next_path());
+    const auto colour = [&](const Index3& at) {
+        return std::array{read({.channel = 0}).at(at), read({.channel = 1}).at(at), read({.channel = 2}).at(at)};
+    };
+    EXPECT_THAT(colour({0, 0, 0}), ElementsAre(0, 0, 0));
+    EXPECT_THAT(colour({1, 0, 0}), ElementsAre(255, 255, 255));
+    EXPECT_THAT(colour({1, 1, 0}), ElementsAre(200, 101, 50));
+}
+
 TEST_F(DicomContent, JpegIsDecodedWithOrWithoutLoss) {
     write_enhanced_jpeg(next_path());
     EXPECT_THAT(column(), ElementsAre(7, 300, 40000));
@@ -134,23 +153,25 @@ TEST_F(DicomContent, JpegIsDecodedWithOrWithoutLoss) {
 }
 
 TEST_F(DicomContent, TextIsConvertedFromItsCharacterSet) {
-    for (const auto& [set, stored, text] : {std::tuple("ISO_IR 100",
-                                                       "Sch\xe4"
-                                                       "del",
-                                                       "Schädel"),
-                                            {"",
-                                             "Sch\xe4"
-                                             "del",
-                                             "Schädel"},
-                                            {"ISO_IR 192",
-                                             "Sch\xe4"
-                                             "del",
-                                             "Schädel"},
-                                            {"", "Schädel", "Schädel"},
-                                            {"ISO_IR 144", "\xbc\xde\xd7\xd3", "Мозг"},
-                                            {"GB18030", "\xcd\xb7", "头"},
-                                            {R"(\ISO 2022 IR 87)", "\x1b$B;3\x1b(B", "山"},
-                                            {"", "a\nb", "a b"}}) {
+    for (const auto& [set, stored, text] :
+         {std::tuple("ISO_IR 100",
+                     "Sch\xe4"
+                     "del",
+                     "Schädel"),
+          {"",
+           "Sch\xe4"
+           "del",
+           "Schädel"},
+          {"ISO_IR 192",
+           "Sch\xe4"
+           "del",
+           "Schädel"},
+          {"", "Schädel", "Schädel"},
+          {"ISO_IR 144", "\xbc\xde\xd7\xd3", "Мозг"},
+          {"GB18030", "\xcd\xb7", "头"},
+          {R"(\ISO 2022 IR 87)", "\x1b$B;3\x1b(B", "山"},
+          {R"(ISO 2022 IR 13\ISO 2022 IR 87)", "\xc4\xb3\x1b$B;3\x1b(J\x1b)I\xc4 1", "ﾄｳ山ﾄ 1"},
+          {"", "a\nb", "a b"}}) {
         clear();
         add(0, 1);
         add(0, 2,
@@ -231,8 +252,6 @@ TEST_F(DicomContent, SegmentationsBesideAScanNeverDisplaceIt) {
     for (const char* name : {"seg", "rtstruct"}) std::filesystem::resize_file(folder_ / name, 401);
     EXPECT_THAT(column(), ElementsAre(1, 2));
 }
-
-/// Any other exception, or a crash, fails the test.
 
 }  // namespace
 }  // namespace voxwright::test

@@ -9,19 +9,42 @@ using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+/// A private attribute, and its bytes in each of two volumes.
+struct PrivatePair {
+    std::string creator;
+    Uint16 group = 0;
+    Uint16 element = 0;
+    std::string first;
+    std::string second;
+};
+
 class DicomOrder : public DicomFiles {
 protected:
     /// Two volumes whose names and instance numbers give another order at each position.
-    void add_two_volumes(const DicomTexts& first, const DicomTexts& second) {
+    void add_two_volumes(const DicomTagTexts& first, const DicomTagTexts& second) {
         for (const int z : {0, 1, 2}) {
             for (const int turn : {0, 1}) {
                 const bool is_first = (z + turn) % 2 == 1;
-                DicomTexts texts = is_first ? first : second;
+                DicomTagTexts texts = is_first ? first : second;
                 texts[DCM_InstanceNumber] = std::to_string(count_);
                 add(2 * z, (is_first ? 10 : 20) + z, texts);
             }
         }
     }
+
+    void add_two_private_volumes(const PrivatePair& pair) {
+        clear();
+        for (const int value : {20, 10, 11, 21, 22, 12}) {
+            DicomImageFile image({{DCM_ImagePositionPatient, fmt::format(R"(0\0\{})", value % 10)}});
+            image.put_unknown({pair.group, 0x11}, pair.creator + (pair.creator.size() % 2 == 1 ? " " : ""));
+            image.put_unknown({pair.group, static_cast<Uint16>(0x1100 | pair.element)},
+                              value < 20 ? pair.first : pair.second);
+            image.set_frames({value});
+            image.save(next_path());
+        }
+    }
+
+    static std::vector<double> five_from(double first) { return {first, first + 1, first + 2, first + 3, first + 4}; }
 
     void add_pass(std::initializer_list<double> heights, int value, int acquisition, double thickness) {
         for (const double height : heights)
@@ -34,6 +57,9 @@ protected:
 TEST_F(DicomOrder, EchoesAndComponentsAreChannels) {
     for (const auto& [tag, first, second] : {std::tuple(DCM_EchoNumbers, "1", "2"),
                                              {DCM_EchoTime, "4.6", "11"},
+                                             {DCM_KVP, "80", "140"},
+                                             {DCM_SliceThickness, "2", "4"},
+                                             {DCM_ConvolutionKernel, "B30f", "B70f"},
                                              {DCM_ImageType, R"(ORIGINAL\PRIMARY\M)", R"(ORIGINAL\PRIMARY\P)"},
                                              {DCM_ImageType, R"(ORIGINAL\PRIMARY)", R"(DERIVED\PRIMARY\WATER)"}}) {
         clear();
@@ -93,6 +119,178 @@ TEST_F(DicomOrder, ASliceThatOneTimePointLacksIsNotTakenFromAnother) {
     EXPECT_THAT(column(), ElementsAre(100, 101, 102, 103, 104));
     EXPECT_THAT(warnings(), HasSubstr("only 4 of the series' 5 slices"));
     EXPECT_THAT(column({.time = 1}), ElementsAre(200, 201, 202, 203, 204));
+}
+
+TEST_F(DicomOrder, AMissingImageIsFoundByTheTimesOfItsNeighbours) {
+    // The hour changes between the time points.
+    const std::array minutes{"0958", "0959", "1000"};
+    for (const int lacking : {0, 1, 2}) {
+        clear();
+        for (const int time : {0, 1, 2}) {
+            for (const int z : {0, 1, 2, 3, 4}) {
+                if (time != lacking || z != 2)
+                    add(z, 100 * time + z, {{DCM_AcquisitionTime, fmt::format("{}{}5", minutes.at(time), z)}});
+            }
+        }
+        for (const int time : {0, 1, 2}) EXPECT_EQ(column({.time = time}), five_from(100 * time)) << lacking;
+    }
+}
+
+TEST_F(DicomOrder, AMissingImageIsFoundByTriggerTimesOrNumbersOrElseRefused) {
+    const auto add_cine = [&](const DcmTagKey& tag, int slice_stride, int phase_stride) {
+        clear();
+        for (const int z : {0, 1, 2, 3, 4}) {
+            for (const int phase : {0, 1, 2, 3}) {
+                if (phase != 1 || z != 2)
+                    add(z, 100 * phase + z, {{tag, std::to_string(slice_stride * z + phase_stride * phase)}});
+            }
+        }
+    };
+    for (const auto& [tag, slice_stride, phase_stride] :
+         {std::tuple(DCM_TriggerTime, 1, 40), {DCM_InstanceNumber, 1, 5}, {DCM_InstanceNumber, 4, 1}}) {
+        add_cine(tag, slice_stride, phase_stride);
+        for (const int time : {0, 1, 2, 3}) EXPECT_EQ(column({.time = time}), five_from(100 * time)) << slice_stride;
+    }
+    add_cine(DCM_InstanceNumber, 1, 0);
+    EXPECT_THAT(refusal(), HasSubstr("different numbers of images"));
+}
+
+TEST_F(DicomOrder, ImagesThatNothingTellsApartGetAWarning) {
+    for (const int z : {0, 0, 1, 1}) add(z, z, {{DCM_InstanceNumber, std::to_string(z)}});
+    EXPECT_THAT(warnings(), HasSubstr("may be mixed"));
+    clear();
+    add_two_volumes({}, {});
+    EXPECT_THAT(warnings(), testing::Not(HasSubstr("may be mixed")));
+}
+
+TEST_F(DicomOrder, PrivateDiffusionAttributesSortTimePoints) {
+    const auto bytes = [](auto... values) {
+        const std::array all{values...};
+        return std::string(reinterpret_cast<const char*>(all.data()), sizeof(all));
+    };
+    const std::vector<PrivatePair> pairs{
+        {"SIEMENS MR HEADER", 0x0019, 0x0c, "50", "1000"},
+        {"SIEMENS MR HEADER", 0x0019, 0x0e, bytes(0.0, 0.0, -1.0), bytes(0.0, 0.0, 1.0)},
+        {"GEMS_PARM_01", 0x0043, 0x39, R"(1000000050\8\0\0)", R"(1000\8\0\0)"},
+        {"GEMS_ACQU_01", 0x0019, 0xbd, "-0.5", "0.50"},
+        {"Philips Imaging DD 001", 0x2001, 0x03, bytes(50.0F), bytes(1000.0F)},
+        {"Philips MR Imaging DD 001", 0x2005, 0xb1, bytes(-0.5F), bytes(0.5F)}};
+    for (const PrivatePair& pair : pairs) {
+        add_two_private_volumes(pair);
+        EXPECT_THAT(column(), ElementsAre(10, 11, 12)) << pair.creator << pair.element;
+        EXPECT_THAT(column({.time = 1}), ElementsAre(20, 21, 22)) << pair.creator << pair.element;
+    }
+}
+
+TEST_F(DicomOrder, GeKeepsMagnitudeAndPhaseInAPrivateAttribute) {
+    add_two_private_volumes({"GEMS_PARM_01", 0x0043, 0x2f, {0, 0}, {1, 0}});
+    EXPECT_THAT(column(), ElementsAre(10, 11, 12));
+    EXPECT_THAT(column({.channel = 1}), ElementsAre(20, 21, 22));
+    EXPECT_THAT(warnings(), HasSubstr("0 (magnitude) or 1 (phase)"));
+}
+
+TEST_F(DicomOrder, SeriesWithoutUidsGoByTheirNumbersAndPatients) {
+    for (const DcmTagKey& tag : {DCM_SeriesNumber, DCM_PatientID}) {
+        clear();
+        for (const int z : {0, 1, 2, 3, 4}) add(z, z, {{DCM_SeriesInstanceUID, ""}, {tag, z < 3 ? "1" : "2"}});
+        EXPECT_THAT(column(), ElementsAre(0, 1, 2));
+        EXPECT_THAT(column({.series = tag == DCM_PatientID ? "1.2" : "2"}), ElementsAre(3, 4));
+    }
+}
+
+TEST_F(DicomOrder, PassesThatOnlyTheirOrderShowsAreSeparateSeries) {
+    for (const DcmTagKey& tag : {DCM_InstanceNumber, DCM_AcquisitionTime}) {
+        for (const double offset : {0.7, 1.0}) {
+            clear();
+            for (const int pass : {0, 1}) {
+                for (const int z : {0, 1, 2, 3, 4}) {
+                    const int value = tag == DCM_InstanceNumber ? count_ : 101000 + 100 * pass;
+                    add(2 * z + offset * pass, 100 * pass + z,
+                        {{tag, std::to_string(value)}, {DCM_SliceThickness, "2"}});
+                }
+            }
+            EXPECT_EQ(column(), five_from(0)) << tag << offset;
+            EXPECT_EQ(column({.series = "1.2"}), five_from(100));
+            EXPECT_THAT(warnings(), HasSubstr("1.2 (pass 2, 5 images"));
+        }
+    }
+}
+
+TEST_F(DicomOrder, SlicesTakenInInterleavedOrderAreOneVolume) {
+    for (const char* thickness : {"", "2", "2.5"}) {
+        clear();
+        for (const int z : {0, 2, 4, 6, 1, 3, 5, 7})
+            add(2 * z, z, {{DCM_InstanceNumber, std::to_string(count_)}, {DCM_SliceThickness, thickness}});
+        EXPECT_THAT(column(), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7)) << thickness;
+        EXPECT_EQ(warnings(), "");
+    }
+}
+
+TEST_F(DicomOrder, ADimensionIndexPartsPasses) {
+    for (const char* indices : {R"({0}\{1})", R"(1\{1}\{0})"}) {
+        DicomImageFile image({{DCM_SOPClassUID, UID_EnhancedMRImageStorage}});
+        const std::vector values{11, 21, 12, 22, 13, 23};
+        for (const int value : values) {
+            const int pass = value / 10;
+            image.add_groups(2 * (value % 10) + 0.5 * pass,
+                             {{DCM_DimensionIndexValues, fmt::format(fmt::runtime(indices), pass, value % 10)}});
+        }
+        image.set_frames(values);
+        image.save(folder_ / "a");
+        EXPECT_THAT(column(), ElementsAre(11, 12, 13)) << indices;
+        EXPECT_THAT(column({.series = "1.2"}), ElementsAre(21, 22, 23));
+    }
+}
+
+TEST_F(DicomOrder, StacksAreJoinedOnlyIfTheyLieEndToEnd) {
+    for (const int gap : {0, 10}) {
+        DicomImageFile image({{DCM_SOPClassUID, UID_EnhancedMRImageStorage}});
+        for (const int z : {0, 1, 2, 3, 4}) image.add_groups(z < 3 ? z : z + gap, {{DCM_StackID, z < 3 ? "2" : "1"}});
+        image.set_frames({0, 1, 2, 3, 4});
+        image.save(folder_ / "a");
+        EXPECT_EQ(column(), gap == 0 ? five_from(0) : std::vector<double>({0, 1, 2}));
+    }
+}
+
+TEST_F(DicomOrder, AcquisitionsThatOverlapALittleAreOneVolume) {
+    add_pass({0, 2, 4, 6, 8, 10}, 1, 1, 2);
+    add_pass({8, 10, 12, 14, 16}, 2, 2, 2);
+    EXPECT_THAT(column(), ElementsAre(1, 1, 1, 1, 1, 1, 2, 2, 2));
+    clear();
+    add_pass({0, 2.5, 5, 7.5, 10, 12.5, 15, 17.5}, 1, 1, 2.5);
+    add_pass({14, 19, 24, 29, 34, 39}, 2, 2, 5);
+    const Grid grid = read().header().grid;
+    EXPECT_NEAR(grid.position_of({0, 0, static_cast<double>(grid.size[2] - 1)})[2], 39, 1e-9);
+    EXPECT_EQ(grid.origin[2], 0);
+}
+
+TEST_F(DicomOrder, TimePointsMayDrift) {
+    for (const int time : {0, 1, 2, 3}) {
+        for (const int z : {0, 1, 2, 3, 4})
+            add(3 * z + 0.03 * time, 100 * time + z, {{DCM_TemporalPositionIdentifier, std::to_string(time)}});
+    }
+    for (const int time : {0, 1, 2, 3}) EXPECT_EQ(column({.time = time}), five_from(100 * time));
+}
+
+TEST_F(DicomOrder, CoarselyRoundedPositionsKeepTheirCountAndStep) {
+    for (const auto& [first, step, thickness, per_mm] : {std::tuple(-301.13, 0.625, "0.625", 10),
+                                                         {-101.13, 0.25, "0.5", 10},
+                                                         {0.01, 2.5, "2.5", 1},
+                                                         {-30.1, 1.25, "1.25", 1}}) {
+        clear();
+        std::vector<Path> paths;
+        for (int z = 0; z < 40; ++z) {
+            const auto height = static_cast<float>(std::round((first + step * z) * per_mm) / per_mm);
+            paths.push_back(add(std::round(height * 1e6) / 1e6, 2 * z, {{DCM_SliceThickness, thickness}}));
+        }
+        const std::vector<double> whole = column();
+        EXPECT_EQ(whole.size(), 40) << step;
+        EXPECT_NEAR(read().header().grid.spacing[2], step, 1e-9);
+        EXPECT_EQ(warnings(), "");
+        if (step < 2) continue;
+        std::filesystem::remove(paths[7]);
+        EXPECT_EQ(column(), whole);
+    }
 }
 
 TEST_F(DicomOrder, FramesOfAnEnhancedImageMayComeInAnyOrder) {
