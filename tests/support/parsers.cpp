@@ -5,6 +5,7 @@
 #include "app/engine/catalogue.hpp"
 #include "app/engine/project/scene_file.hpp"
 #include "classify/model/model_file.hpp"
+#include "core/error.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
 #include "core/pipeline/compile.hpp"
@@ -67,7 +68,12 @@ void add_picture_examples(const Path& folder, std::map<std::string, Parser>& par
     write_text(folder / "jpeg/a.log", "[Reconstruction]\nPixel Size (um)=2\nSection to Section Step=1\n");
     add_parts(parsers, folder / "png", {"png/0"}, read_scan);
     add_parts(parsers, folder / "bmp", {"bmp/0"}, read_scan);
-    add_parts(parsers, folder / "jpeg", {"jpeg/0.jpg", "jpeg/a.log"}, read_scan);
+    add_parts(parsers, folder / "jpeg", {"jpeg/0.jpg"}, read_scan);
+    // A damaged log is passed over, so the loss of its voxel size stands for a refusal.
+    add_parts(parsers, folder / "jpeg", {"jpeg/a.log"}, [](const Path& path) {
+        read_scan(path);
+        if (open_volume(path)->header().grid.spacing != Vector3(0.002)) throw Error("The voxel size has changed.");
+    });
 }
 
 void add_dicom_examples(const Path& folder, std::map<std::string, Parser>& parsers) {

@@ -30,14 +30,14 @@ void write_example_page(TIFF* file, const TiffExample& example, int mark) {
     TIFFWriteDirectory(file);
 }
 
-std::string bytes_of_number(std::size_t value, bool is_big_endian = false) {
+}  // namespace
+
+std::string four_bytes(std::size_t value, bool is_big_endian) {
     std::string bytes;
     for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift);
     if (is_big_endian) std::ranges::reverse(bytes);
     return bytes;
 }
-
-}  // namespace
 
 void write_tiff_example(const Path& path, const TiffExample& example) {
     std::filesystem::create_directories(path.parent_path());
@@ -47,6 +47,7 @@ void write_tiff_example(const Path& path, const TiffExample& example) {
     for (const int mark : example.marks) {
         set(TIFFTAG_IMAGEWIDTH, example.width);
         set(TIFFTAG_IMAGELENGTH, example.height);
+        if (example.depth > 1) set(TIFFTAG_IMAGEDEPTH, example.depth);
         set(TIFFTAG_BITSPERSAMPLE, 16);
         set(TIFFTAG_SAMPLESPERPIXEL, example.samples);
         set(TIFFTAG_PHOTOMETRIC, example.samples == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
@@ -86,7 +87,7 @@ std::string bmp_with_palette(const std::string& palette, int index) {
     std::string file = "BM";
     for (const std::size_t field : std::initializer_list<std::size_t>{58 + 4 * entries, 0, 54 + 4 * entries, 40, 4, 1,
                                                                       8 << 16 | 1, 0, 4, 0, 0, entries, 0})
-        file += bytes_of_number(field);
+        file += four_bytes(field);
     for (std::size_t i = 0; i < entries; ++i) file += {palette[3 * i + 2], palette[3 * i + 1], palette[3 * i], '\0'};
     return file + std::string(4, static_cast<char>(index));
 }
@@ -99,13 +100,13 @@ std::string png_with_palette(const std::string& palette, int index) {
             crc ^= static_cast<std::uint8_t>(letter);
             for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320;
         }
-        return bytes_of_number(content.size() - 4, true) + content + bytes_of_number(~crc, true);
+        return four_bytes(content.size() - 4, true) + content + four_bytes(~crc, true);
     };
     const int row = index * 0x55;
-    return "\x89PNG\r\n\x1A\n" + chunk("IHDR" + bytes_of_number(4, true) + bytes_of_number(1, true) + "\2\3\0\0\0"s) +
+    return "\x89PNG\r\n\x1A\n" + chunk("IHDR" + four_bytes(4, true) + four_bytes(1, true) + "\2\3\0\0\0"s) +
            chunk("PLTE" + palette) +
            chunk("IDAT\x78\1\1\2\0\xFD\xFF\0"s + static_cast<char>(row) +
-                 bytes_of_number((row + 2) << 16 | (row + 1), true)) +
+                 four_bytes((row + 2) << 16 | (row + 1), true)) +
            chunk("IEND");
 }
 

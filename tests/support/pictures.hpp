@@ -24,8 +24,11 @@ struct TiffExample {
     int width = 3;
     int height = 2;
     const char* mode = "w";
+    /// Only the tag ImageDepth.
+    int depth = 1;
 };
 
+std::string four_bytes(std::size_t value, bool is_big_endian = false);
 void write_tiff_example(const Path& path, const TiffExample& example);
 std::string ome_image(const std::string& attributes, const std::string& content = "", const std::string& name = "");
 std::string ome_document(const std::string& content, const std::string& uuid = "");

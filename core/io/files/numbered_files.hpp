@@ -9,7 +9,7 @@ namespace voxwright {
 
 /// An image sequence: files whose names differ only in the numbers of their slice, channel and time point.
 struct NumberedFiles {
-    /// The files of one channel at one time point, by the number of their slice.
+    /// The files of one channel at one time point, by the number of their slice. Time stamps count from 0.
     using Stack = std::map<double, Path>;
 
     /// The name with # for each number that varies, such as "root_z#_ch00.tif".
@@ -30,7 +30,7 @@ struct NumberedFiles {
 /// Sorts the files of one folder into sequences. A file whose name is like no other is a sequence of its own.
 std::vector<NumberedFiles> find_sequences(std::vector<Path> files);
 
-/// The smallest difference between the numbers of two slices, or 1 for a single slice.
+/// The median difference between the numbers of two slices, or 1 for a single slice.
 double number_step(const NumberedFiles::Stack& stack);
 
 }  // namespace voxwright

@@ -21,43 +21,99 @@ struct PaletteBytes {
     std::size_t stride = 3;
 };
 
+void check_picture(bool is_sound, const std::string& name) {
+    if (!is_sound) throw Error("the picture '{}' is cut off or damaged", name);
+}
+
+/// The bytes of a picture's file, or the first of them.
+struct PictureBytes {
+    std::string name;
+    std::string bytes;
+
+    [[nodiscard]] std::size_t number(std::size_t first, std::size_t count, bool is_big_endian = false) const {
+        check_picture(first + count <= bytes.size(), name);
+        std::size_t value = 0;
+        for (std::size_t i = 0; i < count; ++i)
+            value = value << 8 | static_cast<std::uint8_t>(bytes[first + (is_big_endian ? i : count - 1 - i)]);
+        return value;
+    }
+
+    [[nodiscard]] bool is_indexed_png() const { return bytes.starts_with("\x89PNG") && number(25, 1) == 3; }
+
+    [[nodiscard]] PaletteBytes find_palette() const {
+        if (bytes.starts_with("BM")) return bitmap_palette();
+        if (!is_indexed_png()) return {};
+        for (std::size_t chunk = 8;;) {
+            const std::size_t size = number(chunk, 4, true);
+            check_picture(chunk + 12 + size <= bytes.size(), name);
+            if (bytes.compare(chunk + 4, 4, "PLTE") == 0) return {chunk + 8, std::min<std::size_t>(size / 3, 256), 3};
+            chunk += 12 + size;
+        }
+    }
+
+    [[nodiscard]] PaletteBytes bitmap_palette() const {
+        const std::size_t pixels_start = number(10, 4);
+        const std::size_t header_end = 14 + number(14, 4);
+        const std::size_t bits = number(28, 2);
+        check_picture(header_end >= 54 && header_end <= pixels_start, name);
+        if (bits > 8) return {};
+        const std::size_t used = number(46, 4);
+        const std::size_t entries = std::min((pixels_start - header_end) / 4, used > 0 ? used : std::size_t{1} << bits);
+        check_picture(entries > 0 && entries <= 256, name);
+        return {header_end, entries, 4};
+    }
+
+    [[nodiscard]] Palette colours(const PaletteBytes& place) const {
+        const std::size_t red = place.stride == 3 ? 0 : 2;
+        Palette palette(place.entries);
+        for (std::size_t i = 0; i < place.entries; ++i) {
+            const auto level = [&](std::size_t part) {
+                return static_cast<std::uint8_t>(number(place.start + i * place.stride + part, 1));
+            };
+            palette[i] = {level(red), level(1), level(2 - red)};
+        }
+        return palette;
+    }
+};
+
 /// A picture's file in memory. stb decodes it, but gives neither a palette nor its indices.
 class EncodedPicture {
 public:
-    explicit EncodedPicture(const Path& path) : name_(path.filename()) {
+    EncodedPicture(const Path& path, const Palette& shared) : file_{path.filename()} {
         check(std::filesystem::file_size(path) < INT_MAX);
-        bytes_ = read_start(path, INT_MAX);
-        if (bytes_.starts_with("BM") && bytes_.size() > 33 && (bytes_[30] == 1 || bytes_[30] == 2))
-            throw Error("the picture '{}' is a run-length encoded BMP, which is not supported", name_);
+        file_.bytes = read_start(path, INT_MAX);
+        const std::string& bytes = file_.bytes;
+        if (bytes.starts_with("BM") && bytes.size() > 33 && (bytes[30] == 1 || bytes[30] == 2))
+            throw Error("the picture '{}' is a run-length encoded BMP, which is not supported", file_.name);
         check(stbi_info_from_memory(data(), length(), &width_, &height_, &channels_) != 0 && height_ > -(1 << 24));
         // A BMP that is stored from the top down has a negative height.
         height_ = std::abs(height_);
         check(width_ > 0 && height_ > 0);
         check_unpacked_size(4.0 * width_ * height_, path);
         is_wide_ = stbi_is_16_bit_from_memory(data(), length()) != 0;
-        PaletteBytes palette;
-        if (bytes_.starts_with("BM")) {
-            palette = check_bitmap();
-        } else if (bytes_.starts_with("\x89PNG")) {
-            palette = png_palette();
-        } else {
-            // stb would fill in the missing end of a JPEG.
-            check(bytes_.find("\xFF\xD9", bytes_.rfind("\xFF\xDA")) != std::string::npos);
+        const PaletteBytes palette = file_.find_palette();
+        // stb would fill in the missing end of a BMP or a JPEG.
+        if (bytes.starts_with("BM")) {
+            const auto bits = static_cast<std::int64_t>(file_.number(28, 2));
+            check(file_.number(10, 4) + divide_up(width_ * bits, 32) * 4 * height_ <= bytes.size());
+        } else if (!bytes.starts_with("\x89PNG")) {
+            check(bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) != std::string::npos);
         }
         // Alpha is not counted.
         channels_ = channels_ < 3 || palette.entries > 0 ? 1 : 3;
-        take_colours(palette);
+        lacks_palette_ = palette.entries == 0 && !shared.empty();
+        take_colours(palette, shared);
     }
 
     [[nodiscard]] Planes planes() const {
         Planes planes{.size = {width_, height_, 1}, .type = {.bytes = is_wide_ ? 2 : 1}};
         planes.choices.channels = channels_;
-        // A long palette is as likely a colour map for intensities.
-        constexpr std::size_t most_labels = 64;
-        if (colours_.empty() || colours_.size() > most_labels) return planes;
+        if (colours_.empty() || colours_.size() > most_palette_labels) return planes;
         planes.header.kind = Kind::labels;
-        for (std::uint32_t label = 1; label < colours_.size(); ++label)
-            planes.header.names.push_back({label, fmt::format("Label {}", label), colours_[label]});
+        for (std::uint32_t label = 1; label < colours_.size(); ++label) {
+            const auto level = [&](std::size_t part) { return static_cast<float>(colours_[label].at(part)) / 255; };
+            planes.header.names.push_back({label, fmt::format("Label {}", label), {level(0), level(1), level(2)}});
+        }
         return planes;
     }
 
@@ -73,6 +129,9 @@ public:
         const std::int64_t bytes = is_wide_ ? 2 : 1;
         const std::int64_t pixels = std::int64_t{width} * height;
         const auto* first = static_cast<const std::byte*>(values.get());
+        // Programs that shrink PNG files store an empty slice as grey.
+        if (lacks_palette_ && std::any_of(first, first + pixels, [](std::byte own) { return own != std::byte{}; }))
+            throw Error("'{}' has no palette, unlike other pictures; save all with one palette", file_.name);
         if (channels_ == 1) return {first, first + pixels * bytes};
         std::vector<std::byte> plane(pixels * bytes);
         for (std::int64_t i = 0; i < pixels; ++i) {
@@ -84,70 +143,31 @@ public:
     }
 
 private:
-    [[nodiscard]] const stbi_uc* data() const { return reinterpret_cast<const stbi_uc*>(bytes_.data()); }
-    [[nodiscard]] int length() const { return static_cast<int>(bytes_.size()); }
-
-    void check(bool is_sound) const {
-        if (!is_sound) throw Error("the picture '{}' is cut off or damaged", name_);
-    }
-
-    [[nodiscard]] std::size_t number(std::size_t first, std::size_t count, bool is_big_endian = false) const {
-        check(first + count <= bytes_.size());
-        std::size_t value = 0;
-        for (std::size_t i = 0; i < count; ++i)
-            value = value << 8 | data()[first + (is_big_endian ? i : count - 1 - i)];
-        return value;
-    }
-
-    /// stb would read the missing end of a BMP as black.
-    [[nodiscard]] PaletteBytes check_bitmap() const {
-        const std::size_t pixels_start = number(10, 4);
-        const std::size_t header_end = 14 + number(14, 4);
-        const auto bits = static_cast<std::int64_t>(number(28, 2));
-        check(header_end >= 54 && header_end <= pixels_start &&
-              pixels_start + divide_up(width_ * bits, 32) * 4 * height_ <= bytes_.size());
-        if (bits > 8) return {};
-        const std::size_t used = number(46, 4);
-        const std::size_t entries = std::min((pixels_start - header_end) / 4, used > 0 ? used : std::size_t{1} << bits);
-        check(entries > 0 && entries <= 256);
-        return {header_end, entries, 4};
-    }
-
-    [[nodiscard]] PaletteBytes png_palette() const {
-        constexpr std::size_t indexed_colour = 3;
-        if (number(25, 1) != indexed_colour) return {};
-        for (std::size_t chunk = 8;;) {
-            const std::size_t size = number(chunk, 4, true);
-            check(chunk + 12 + size <= bytes_.size());
-            if (bytes_.compare(chunk + 4, 4, "PLTE") == 0) return {chunk + 8, std::min<std::size_t>(size / 3, 256), 3};
-            chunk += 12 + size;
-        }
-    }
+    [[nodiscard]] const stbi_uc* data() const { return reinterpret_cast<const stbi_uc*>(file_.bytes.data()); }
+    [[nodiscard]] int length() const { return static_cast<int>(file_.bytes.size()); }
+    void check(bool is_sound) const { check_picture(is_sound, file_.name); }
 
     /// Replaces a colour palette by one whose grey levels are the indices. stb does not verify PNG's checksums.
-    void take_colours(const PaletteBytes& palette) {
-        const std::size_t red = palette.stride == 3 ? 0 : 2;
-        for (std::size_t i = 0; i < palette.entries; ++i) {
-            const auto level = [&](std::size_t part) {
-                return static_cast<float>(number(palette.start + i * palette.stride + part, 1)) / 255;
-            };
-            colours_.push_back({level(red), level(1), level(2 - red)});
+    void take_colours(const PaletteBytes& place, const Palette& shared) {
+        const Palette own = file_.colours(place);
+        colours_ = shared.empty() ? own : shared;
+        if (!has_colours(colours_)) return colours_.clear();
+        for (std::size_t i = 0; i < own.size(); ++i) {
+            const bool stays = i < colours_.size() && colours_[i] == own[i];
+            const std::size_t index = stays ? i : std::ranges::find(colours_, own[i]) - colours_.begin();
+            file_.bytes.replace(place.start + i * place.stride, 3, 3, static_cast<char>(index));
         }
-        if (std::ranges::all_of(colours_, [](const auto& own) { return own[0] == own[1] && own[1] == own[2]; }))
-            return colours_.clear();
-        for (std::size_t i = 0; i < palette.entries; ++i)
-            bytes_.replace(palette.start + i * palette.stride, 3, 3, static_cast<char>(i));
         // Writers pad a palette with black.
-        while (colours_.back() == std::array<float, 3>{}) colours_.pop_back();
+        while (colours_.back() == Palette::value_type{}) colours_.pop_back();
     }
 
-    std::string name_;
-    std::string bytes_;
+    PictureBytes file_;
     int width_ = 0;
     int height_ = 0;
     int channels_ = 0;
     bool is_wide_ = false;
-    std::vector<std::array<float, 3>> colours_;
+    bool lacks_palette_ = false;
+    Palette colours_;
 };
 
 }  // namespace
@@ -165,8 +185,20 @@ std::optional<PictureKind> picture_kind(std::string_view start) {
     return std::nullopt;
 }
 
-Planes open_picture(const Path& path) {
-    const auto picture = std::make_shared<const EncodedPicture>(path);
+Palette palette_of(const Path& path) {
+    // That holds the palette of a BMP, whereas in a PNG any amount of metadata may come first.
+    constexpr std::size_t header_bytes = 2048;
+    PictureBytes file{path.filename(), read_start(path, header_bytes)};
+    if (file.is_indexed_png()) file.bytes = read_start(path, INT_MAX);
+    return file.colours(file.find_palette());
+}
+
+bool has_colours(const Palette& palette) {
+    return std::ranges::any_of(palette, [](const auto& own) { return own[0] != own[1] || own[1] != own[2]; });
+}
+
+Planes open_picture(const Path& path, const Palette& shared) {
+    const auto picture = std::make_shared<const EncodedPicture>(path, shared);
     Planes planes = picture->planes();
     planes.read = [picture](const PlaneIndex& plane) { return picture->decode(plane.channel); };
     return planes;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 #include "core/io/files/empty_files.hpp"
 #include "core/io/forwarding_reader.hpp"
 #include "core/io/picture/read_ahead.hpp"
+#include "core/io/picture/shared_palette.hpp"
 #include "core/io/picture/slice_folder.hpp"
 #include "core/io/regrid.hpp"
 #include "core/io/tiff/ome_tiff.hpp"
@@ -117,6 +119,7 @@ public:
         if (first_.size[2] > 1 && paths_.size() > 1) throw holds_stack(paths_.front());
         for (const auto& [place, other] : files.stacks) has_fewer_slices_ |= other.size() > stack_.size();
         if (first_.size[2] > 1) volume_ = open_member(paths_.front());
+        if (kind_ == PictureKind::png || kind_ == PictureKind::bmp) share_palette();
     }
 
     [[nodiscard]] const NumberedFiles::Stack& stack() const { return stack_; }
@@ -153,24 +156,20 @@ private:
     }
 
     [[nodiscard]] Planes open_member(const Path& path) const {
-        Planes own = open_slice_file(path, kind_, options_);
+        Planes own = open_slice_file(path, kind_, options_, palette_);
         if (own.size[2] > 1 && first_.size[2] == 1) throw holds_stack(path);
         if (own.size != first_.size || own.type != first_.type || own.choices.channels != first_.choices.channels ||
             own.choices.times != first_.choices.times)
             throw Error("its pictures differ in size or type, as '{}' does from the first", path.filename().string());
-        check_palette(own.header.names, path);
         return own;
     }
 
-    /// Programs that shrink a PNG file renumber its palette, after which an index means something else in each slice.
-    void check_palette(const std::vector<LabelName>& names, const Path& path) const {
-        const std::vector<LabelName>& known = first_.header.names;
-        for (std::size_t i = 0; i < std::min(names.size(), known.size()); ++i) {
-            if (names[i].colour != known[i].colour &&
-                std::ranges::count(known, names[i].colour, &LabelName::colour) > 0)
-                throw Error("'{}' numbers its colours differently from the first picture; save all with one palette",
-                            path.filename().string());
-        }
+    void share_palette() {
+        Warnings warnings;
+        palette_ = shared_palette(paths_, warnings);
+        if (palette_.empty()) return;
+        first_.header = open_member(paths_.front()).header;
+        first_.header.warnings = std::move(warnings);
     }
 
     PictureKind kind_;
@@ -181,6 +180,7 @@ private:
     Choices choices_;
     NumberedFiles::Stack stack_;
     std::vector<Path> paths_;
+    Palette palette_;
     bool has_fewer_slices_ = false;
 };
 
@@ -234,14 +234,30 @@ void calibrate_by_log(const FolderChoice& choice, double step, Planes& planes) {
     }
 }
 
-/// Positions each slice by its number, so that a missing slice is noticed.
-std::unique_ptr<Reader> placed_by_number(std::unique_ptr<Reader> stored, const NumberedFiles::Stack& stack,
-                                         bool regrids, const Progress& progress) {
+/// Counts the usual steps from the first slice to each, so that a missing slice is noticed.
+std::vector<double> places_by_number(const NumberedFiles::Stack& stack, Warnings& warnings) {
+    if (stack.empty()) return {};
     const double step = number_step(stack);
+    std::vector<double> places{0};
+    bool is_uneven = false;
+    for (auto next = std::next(stack.begin()); next != stack.end(); ++next) {
+        const double steps = (next->first - std::prev(next)->first) / step;
+        // Rounded positions such as 0, 2, 5 and 7 lie up to one and a half steps apart.
+        const double whole = std::max(std::floor(steps + 0.4), 1.0);
+        is_uneven |= std::abs(steps - whole) > 0.05;
+        places.push_back(places.back() + whole);
+    }
+    if (is_uneven)
+        warnings.emplace_back(fmt::format(
+            "The numbers in the names rise unevenly; each step of about {:.4g} was taken for one slice.", step));
+    return places;
+}
+
+std::unique_ptr<Reader> placed_along_z(std::unique_ptr<Reader> stored, const std::vector<double>& places, bool regrids,
+                                       const Progress& progress) {
     std::vector<Vector3> positions;
-    positions.reserve(stack.size());
-    for (const auto& [number, path] : stack)
-        positions.push_back(stored->header().grid.position_of({0, 0, (number - stack.begin()->first) / step}));
+    positions.reserve(places.size());
+    for (const double place : places) positions.push_back(stored->header().grid.position_of({0, 0, place}));
     return on_even_grid(std::move(stored), positions, regrids, progress);
 }
 
@@ -275,7 +291,8 @@ std::unique_ptr<Reader> open_slice_folder(const Path& folder, const OpenOptions&
         throw Error("it has no series '{}'; choose {}", options.series, list_alternatives(titles));
     }
     if (!stack.empty() || !planes.spacing[2]) calibrate_by_log(choice, number_step(stack), planes);
-    return placed_by_number(read_planes(std::move(planes), options, progress), stack, options.regrids, progress);
+    const std::vector<double> places = places_by_number(stack, planes.header.warnings);
+    return placed_along_z(read_planes(std::move(planes), options, progress), places, options.regrids, progress);
 }
 
 std::vector<Path> slice_folder_files(const Path& folder, const OpenOptions& options) {

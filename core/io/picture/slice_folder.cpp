@@ -33,6 +33,15 @@ bool has_word(std::string_view name, std::initializer_list<std::string_view> wan
                                [&](const std::string& word) { return std::ranges::count(wanted, word) > 0; });
 }
 
+/// For words that mean something else within a name, as in "PP_foam" or "radio_ulnar". The subfolder's name counts too.
+bool ends_in_word(const SliceSequence& sequence, std::initializer_list<std::string_view> wanted) {
+    const std::array names{sequence.files.prefix(), Path(sequence.key).parent_path().string()};
+    return std::ranges::any_of(names, [&](const std::string& name) {
+        const std::vector<std::string> words = words_in_name(name);
+        return !words.empty() && std::ranges::count(wanted, words.back()) > 0;
+    });
+}
+
 bool names_reconstruction(std::string_view name) {
     return has_word(name, {"rec", "reco", "recon", "recons", "reconstruction", "reconstructed"});
 }
@@ -45,8 +54,9 @@ bool is_reconstruction(const SliceSequence& sequence) {
 
 bool is_preview(const SliceSequence& sequence) {
     return !is_reconstruction(sequence) &&
-           has_word(sequence.key, {"preview", "previews", "prev", "thumb", "thumbs", "thumbnail", "thumbnails",
-                                   "screenshot", "screenshots", "snapshot", "overview", "spr", "pp"});
+           (ends_in_word(sequence, {"pp", "spr", "prev", "thumb"}) ||
+            has_word(sequence.key, {"preview", "previews", "thumbs", "thumbnail", "thumbnails", "screenshot",
+                                    "screenshots", "snapshot", "overview"}));
 }
 
 bool is_second_choice(const SliceSequence& sequence) {
@@ -150,9 +160,9 @@ void add_sequences(const FolderListing& listing, const Path& subfolder, SliceFol
                 std::ranges::any_of(survey.logs, [&](const SkyScanLog& log) { return log.names_projections(prefix); });
             sequence.is_projections =
                 !names_reconstruction(sequence.key) &&
-                ((kind == PictureKind::tiff && is_logged) ||
-                 has_word(sequence.key, {"proj", "projs", "prj", "projection", "projections", "radio", "radios",
-                                         "radiograph", "radiographs", "sino", "sinogram", "sinograms"}));
+                ((kind == PictureKind::tiff && is_logged) || ends_in_word(sequence, {"radio", "sino"}) ||
+                 has_word(sequence.key, {"proj", "projs", "prj", "projection", "projections", "radios", "radiograph",
+                                         "radiographs", "sinogram", "sinograms"}));
             survey.sequences.push_back(std::move(sequence));
         }
     }
@@ -195,6 +205,7 @@ void probe_sequences(std::vector<SliceSequence>& sequences) {
 double weight_of(const SliceSequence& sequence) {
     if (sequence.is_one_picture()) return 0;
     auto weight = static_cast<double>(sequence.slices);
+    if (ends_in_word(sequence, {"flat", "flats", "dark", "darks"})) return weight / 128;
     if (sequence.is_projections || is_preview(sequence)) return weight / 64;
     if (names_reconstruction(sequence.key)) weight *= is_reconstruction(sequence) ? 16 : 4;
     if (has_word(sequence.key, {"flat", "flats", "dark", "darks", "mask", "masks", "label", "labels", "seg"}))
@@ -234,13 +245,16 @@ SliceFolder survey_folder(const Path& folder) {
 
     const SliceSequence& best = survey.sequences.front();
     if (has_rivals) survey.dicom_slices = count_dicom_slices(folder, top.dicom, best.slices + 1);
-    survey.prefers_dicom = survey.dicom_slices >= best.slices || (is_second_choice(best) && survey.dicom_slices > 1);
+    // Discs of DICOM files come with a viewer, whose pictures lie in a subfolder.
+    const bool is_aside = Path(best.key).has_parent_path() && !names_reconstruction(best.key);
+    survey.prefers_dicom =
+        survey.dicom_slices >= best.slices || ((is_aside || is_second_choice(best)) && survey.dicom_slices > 1);
     if (best.is_one_picture() && (survey.prefers_dicom || best.kind != PictureKind::tiff)) return {};
     return survey;
 }
 
-Planes open_slice_file(const Path& path, PictureKind kind, const OpenOptions& options) {
-    return kind == PictureKind::tiff ? open_tiff_slice(path, options) : open_picture(path);
+Planes open_slice_file(const Path& path, PictureKind kind, const OpenOptions& options, const Palette& shared) {
+    return kind == PictureKind::tiff ? open_tiff_slice(path, options) : open_picture(path, shared);
 }
 
 }  // namespace voxwright

@@ -37,6 +37,6 @@ struct SliceFolder {
 SliceFolder survey_folder(const Path& folder);
 
 /// Opens one file of a sequence.
-Planes open_slice_file(const Path& path, PictureKind kind, const OpenOptions& options);
+Planes open_slice_file(const Path& path, PictureKind kind, const OpenOptions& options, const Palette& shared = {});
 
 }  // namespace voxwright

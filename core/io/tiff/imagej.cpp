@@ -90,7 +90,7 @@ void read_imagej_spacing(const ImageJProperties& properties, const TiffResolutio
     }
     const bool is_inches = depth_unit.starts_with("inch");
     if (!is_inches || depth != 1) planes.spacing[2] = stated_length(depth, depth_unit, warnings);
-    if (unit.empty() && resolution.unit == "cm") read_resolution(resolution, planes);
+    if (unit.empty() && resolution.is_metric()) read_resolution(resolution, planes);
     const auto width = planes.spacing[0];
     if (planes.spacing[2]) return;
     if (!width) {

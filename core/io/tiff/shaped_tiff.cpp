@@ -189,7 +189,7 @@ Planes shaped_planes(const TiffStack& stack) {
     // These are ImageJ's keys, which scripts also give without asking for its format.
     const std::string unit = shaped_text(json, "unit");
     const TiffResolution& resolution = stack.resolution();
-    if (unit.empty() || resolution.unit == "cm") {
+    if (unit.empty() || resolution.is_metric()) {
         read_resolution(resolution, planes);
     } else if (resolution.pixel_size != std::array{1.0, 1.0}) {
         for (const int axis : {0, 1})

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <tiffio.h>
+#include <unistd.h>
 
 #include "core/error.hpp"
 
@@ -33,6 +34,27 @@ int keep_complaint(TIFF* /*file*/, void* complaint, const char* /*module*/, cons
 int keep_grave_warning(TIFF* file, void* complaint, const char* module, const char* format, va_list values) {
     return std::string_view(format).starts_with("IO error") ? keep_complaint(file, complaint, module, format, values)
                                                             : 1;
+}
+
+/// libtiff drops the units that DNG and tifffile have added, so then the page's own entry is looked up.
+std::uint64_t resolution_unit_code(TIFF* file) {
+    if (std::uint16_t code = 0; TIFFGetField(file, TIFFTAG_RESOLUTIONUNIT, &code) != 0) return code;
+    const auto number = [&](std::uint64_t offset, std::size_t size) {
+        std::array<std::uint8_t, 8> bytes{};
+        std::uint64_t value = 0;
+        if (pread(TIFFFileno(file), bytes.data(), size, static_cast<off_t>(offset)) < 0) return value;
+        for (std::size_t i = 0; i < size; ++i)
+            value = value << 8 | bytes.at(TIFFIsBigEndian(file) != 0 ? i : size - 1 - i);
+        return value;
+    };
+    const bool is_big = TIFFIsBigTIFF(file) != 0;
+    const std::uint64_t page = TIFFCurrentDirOffset(file);
+    const std::uint64_t entries = std::min<std::uint64_t>(number(page, is_big ? 8 : 2), UINT16_MAX);
+    for (std::uint64_t i = 0; i < entries; ++i) {
+        const std::uint64_t entry = page + (is_big ? 8 + 20 * i : 2 + 12 * i);
+        if (number(entry, 2) == TIFFTAG_RESOLUTIONUNIT) return number(entry + (is_big ? 12 : 8), 2);
+    }
+    return RESUNIT_INCH;
 }
 
 /// Samples that are not whole bytes are bit-packed, most significant bit first.
@@ -92,6 +114,9 @@ void TiffFile::turn_to(std::uint64_t page) {
 }
 
 TiffPixels TiffFile::pixels() const {
+    if (const auto depth = field<std::uint32_t>(handle_, TIFFTAG_IMAGEDEPTH); depth > 1)
+        throw Error("it keeps {} slices in one page (ImageDepth), which is not supported; save a page for each slice",
+                    depth);
     TiffPixels pixels{
         field<std::uint32_t>(handle_, TIFFTAG_IMAGEWIDTH), field<std::uint32_t>(handle_, TIFFTAG_IMAGELENGTH),
         field<std::uint16_t>(handle_, TIFFTAG_SAMPLESPERPIXEL), field<std::uint16_t>(handle_, TIFFTAG_BITSPERSAMPLE)};
@@ -125,9 +150,10 @@ TiffResolution TiffFile::resolution() const {
     std::array<float, 2> counts{};
     TIFFGetField(handle_, TIFFTAG_XRESOLUTION, counts.data());
     TIFFGetField(handle_, TIFFTAG_YRESOLUTION, &counts[1]);
-    const auto unit = field<std::uint16_t>(handle_, TIFFTAG_RESOLUTIONUNIT);
-    TiffResolution resolution{.unit = unit == RESUNIT_CENTIMETER ? "cm" : ""};
-    if (unit == RESUNIT_INCH) resolution.unit = "inch";
+    constexpr std::array units{"", "", "inch", "cm", "mm", "um"};
+    const std::uint64_t code =
+        counts[0] > 0 ? resolution_unit_code(handle_) : field<std::uint16_t>(handle_, TIFFTAG_RESOLUTIONUNIT);
+    TiffResolution resolution{.unit = code < units.size() ? units.at(code) : ""};
     for (const int axis : {0, 1}) resolution.pixel_size.at(axis) = counts.at(axis) > 0 ? 1.0 / counts.at(axis) : 0;
     return resolution;
 }

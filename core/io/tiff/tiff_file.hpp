@@ -23,8 +23,10 @@ struct TiffPixels {
 struct TiffResolution {
     /// Along x and y; 0 where the page states none.
     std::array<double, 2> pixel_size{};
-    /// "cm", "inch" or empty.
+    /// "inch", "cm", "mm", "um" or empty.
     std::string_view unit;
+
+    [[nodiscard]] bool is_metric() const { return unit.ends_with('m'); }
 };
 
 /// An open TIFF file with a current page. Errors give only the cause, and the caller adds the file name.

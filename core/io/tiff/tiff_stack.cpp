@@ -81,8 +81,9 @@ bool is_printing_resolution(double pixel_millimetres) {
 void read_resolution(const TiffResolution& resolution, Planes& planes) {
     Warnings& warnings = planes.header.warnings;
     const auto width = stated_length(resolution.pixel_size[0], resolution.unit, warnings);
-    const bool is_printing = width && is_printing_resolution(*width);
-    if (resolution.unit == "cm" && !is_printing) {
+    const bool is_printing =
+        width && (resolution.unit == "inch" || resolution.unit == "cm") && is_printing_resolution(*width);
+    if (resolution.is_metric() && !is_printing) {
         planes.spacing = {width, stated_length(resolution.pixel_size[1], resolution.unit, warnings)};
     } else if (width && (resolution.unit == "cm" || !is_printing)) {
         // Dots per inch are far more often a print setting than the resolution of a scan.

@@ -235,8 +235,8 @@ TEST_F(Pictures, PlanesMayFollowASinglePageWithoutTags) {
         tiff("a.tif", {.marks = {7}, .description = description, .mode = "wb"});
         // libtiff puts the page at byte 8 and its tags next, so move the planes to the end and point there.
         std::string file = read_text(folder_ / "a.tif");
-        const std::string offsets = std::string("\1\x11\0\4", 4) + bytes_of_number(1, true);
-        file.replace(file.find(offsets) + offsets.size(), 4, bytes_of_number(file.size(), true));
+        const std::string offsets = std::string("\1\x11\0\4", 4) + four_bytes(1, true);
+        file.replace(file.find(offsets) + offsets.size(), 4, four_bytes(file.size(), true));
         for (int i = 0; i < 18; ++i) file += {'\1', static_cast<char>(i / 6)};
         write_text(folder_ / "a.tif", file);
         EXPECT_EQ(marks("a.tif"), (Marks{256, 257, 258}));
@@ -287,7 +287,7 @@ TEST_F(Pictures, AColourPaletteGivesLabelsAndAGreyOneItsLevels) {
         EXPECT_THAT(header("").names.at(1).colour, ElementsAre(0, 0, 1));
         EXPECT_THAT(warnings(""), IsEmpty());
         write_text(folder_ / "a1", encode("\0\0\0\0\0\xFF\xFF\0\0"s, 1));
-        EXPECT_THAT(refusal(""), HasSubstr("'a1' numbers its colours differently"));
+        EXPECT_EQ(marks(""), (Marks{0, 2, 2}));
 
         for (int z = 0; z < 3; ++z)
             write_text(folder_ / fmt::format("a{}", z), encode("\x09\x09\x09\x50\x50\x50\1\1\1", z));
@@ -295,6 +295,117 @@ TEST_F(Pictures, AColourPaletteGivesLabelsAndAGreyOneItsLevels) {
         EXPECT_EQ(header("").kind, Kind::intensity);
         EXPECT_THAT(warnings(""), IsEmpty());
     }
+}
+
+TEST_F(Pictures, PalettesThatDisagreeAreNumberedByColourWithBlackAsBackground) {
+    const std::string black(3, '\0');
+    const std::string white(3, '\xFF');
+    const std::string red("\xFF\0\0", 3);
+    const std::string green("\0\xFF\0", 3);
+    for (const auto encode : {png_with_palette, bmp_with_palette}) {
+        const auto read = [&](const std::vector<std::pair<std::string, int>>& pictures) {
+            for (std::size_t z = 0; z < pictures.size(); ++z)
+                write_text(folder_ / fmt::format("a{}", z), encode(pictures[z].first, pictures[z].second));
+            return marks("");
+        };
+        EXPECT_EQ(read({{black, 0}, {red + black, 0}, {green + red + black, 0}, {green + red + black, 2}}),
+                  (Marks{0, 1, 2, 0}));
+        EXPECT_EQ(header("").kind, Kind::labels);
+        EXPECT_THAT(header("").names.at(1).colour, ElementsAre(0, 1, 0));
+        EXPECT_THAT(warnings(""), ElementsAre(HasSubstr("numbered by their colours")));
+        EXPECT_EQ(read({{red + black, 1}, {red + black, 0}, {red + black, 1}, {red + black, 0}}), (Marks{0, 1, 0, 1}));
+        EXPECT_EQ(read({{red + white, 1}, {white, 0}, {green + white, 0}, {white + red, 1}}), (Marks{0, 0, 2, 1}));
+        EXPECT_EQ(read({{black + white, 1}, {black, 0}, {black + white + red, 2}, {black, 0}}), (Marks{1, 0, 2, 0}));
+        EXPECT_THAT(warnings(""), IsEmpty());
+    }
+    for (int z = 1; z < 70; ++z)
+        write_text(folder_ / fmt::format("a{}", z), bmp_with_palette({static_cast<char>(z), '\0', '\0'}, 0));
+    EXPECT_THAT(refusal(""), HasSubstr("different palettes"));
+}
+
+TEST_F(Pictures, OnAGridOfUnmarkedNumbersTheLastCountsTheSlices) {
+    for (int t = 0; t < 5; ++t) slices(fmt::format("img_{:09}_Default_{{:03}}.tif", t), 3, 10 + 10 * t);
+    EXPECT_EQ(marks(""), (Marks{10, 11, 12}));
+    fs::remove(folder_ / "img_000000004_Default_002.tif");
+    EXPECT_EQ(marks(""), (Marks{10, 11, 12}));
+}
+
+TEST_F(Pictures, SignsDecimalsAndTimeStampsMakeOneSequence) {
+    const std::vector<std::vector<std::string>> cases{
+        {"z-2", "z-1", "z0", "z1", "z2"},
+        {"a--2", "a--1", "a-0", "a-1", "a-2"},
+        {"at_-1.5mm", "at_-0.5mm", "at_+0.5mm", "at_+1.5mm", "at_+2.5mm"},
+        {"slice-001", "slice-002", "slice-003", "slice-004", "slice-005"},
+        {"a_0.0_um", "a_0.5_um", "a_1.0_um", "a_1.5_um", "a_2.0_um"},
+        {"a_0", "a_0.25", "a_0.5", "a_0.75", "a_1"},
+        {"v1.8", "v1.9", "v1.10", "v1.11", "v1.12"},
+        {"a_20240101_120040", "a_20240101_120050", "a_20240101_120100", "a_20240101_120110", "a_20240101_120155"},
+        {"125958", "125959", "130000", "130001", "130002"},
+        {"2024-01-31_23-59-40", "2024-01-31_23-59-50", "2024-02-01_00-00-00", "2024-02-01_00-00-10",
+         "2024-02-01_00-01-40"},
+        {"1700000000", "1700000003", "1700000006", "1700000020", "1700000023"}};
+    for (const auto& names : cases) {
+        for (int z = 0; z < 5; ++z) tiff(fmt::format("{}/{}.tif", names[0], names[z]), {{z}});
+        EXPECT_EQ(marks(names[0]), (Marks{0, 1, 2, 3, 4})) << names[0];
+        EXPECT_THAT(warnings(names[0]), IsEmpty()) << names[0];
+    }
+    for (const std::string other : {"a-{}.tif", "a2.{}.tif"}) {
+        const std::string own = other == "a-{}.tif" ? "hyphen/" : "point/";
+        slices(own + (own == "hyphen/" ? "a{}.tif" : "a1.{}.tif"), 4, 10, 1);
+        slices(own + other, 3, 20, 1);
+        EXPECT_EQ(marks(own), (Marks{10, 11, 12, 13})) << own;
+    }
+    for (const int number : {1, 2, 4}) tiff(fmt::format("counted/a{}.tif", 100000 + number), {{number}});
+    EXPECT_EQ(marks("counted"), (Marks{1, 2, 3, 4}));
+}
+
+TEST_F(Pictures, AShortLastStepKeepsTheStatedDistance) {
+    for (const int number : {0, 10, 20, 30, 31})
+        tiff(fmt::format("a{}.tif", number), {{number}, "ImageJ=1\nunit=um\nspacing=2\n", 2});
+    EXPECT_EQ(marks(""), (Marks{0, 10, 20, 30, 31}));
+    EXPECT_EQ(spacing(""), "0.0005 0.0005 0.002 mm");
+    EXPECT_THAT(warnings(""), ElementsAre(HasSubstr("rise unevenly")));
+}
+
+TEST_F(Pictures, AWordWithinASamplesNameMakesNoPreviewOrProjection) {
+    for (const std::string name : {"PP_foam", "distal_radio_ulnar", "sino_nasal"}) {
+        slices(fmt::format("{0}/{0}_{{}}.tif", name), 3, 10);
+        slices(name + "/dark_{}.tif", 9, 20);
+        slices(name + "/mask_{}.png", 3, 30);
+        slices(name + "/a_pp{}.png", 9, 40);
+        slices(name + "/a_radio_{}.tif", 9, 50);
+        EXPECT_EQ(marks(name), (Marks{10, 11, 12})) << name;
+    }
+}
+
+TEST_F(Pictures, DicomGoesBeforeThePicturesOfItsViewer) {
+    slices("logo.bmp", 1, 0);
+    slices("images/help{}.png", 6, 10);
+    fs::create_directory(folder_ / "DICOM");
+    for (const char* name : {"DICOM/1", "DICOM/2"}) write_dicom(folder_ / name, {});
+    EXPECT_EQ(header("").grid.size, header("DICOM").grid.size);
+    EXPECT_EQ(marks("", {.series = "png"}).size(), 6);
+}
+
+TEST_F(Pictures, AResolutionMayBeInMillimetresOrMicrometres) {
+    using namespace std::string_literals;
+    for (const auto& [mode, entry] :
+         {std::pair("wl", "\x28\1\3\0\1\0\0\0"s), std::pair("wb8", "\1\x28\0\3\0\0\0\0\0\0\0\1\0"s)}) {
+        tiff("a.tif", {.resolution = 20, .resolution_unit = RESUNIT_INCH, .mode = mode});
+        // libtiff does not write these units.
+        std::string file = read_text(folder_ / "a.tif");
+        for (const auto& [code, right] :
+             {std::pair('\4', "0.05 0.05 0.05 mm"), std::pair('\5', "5e-05 5e-05 5e-05 mm")}) {
+            file.at(file.find(entry) + entry.size()) = code;
+            write_text(folder_ / "a.tif", file);
+            EXPECT_EQ(spacing("a.tif"), right) << mode;
+        }
+    }
+}
+
+TEST_F(Pictures, APageWithSeveralSlicesIsRefusedByName) {
+    tiff("a.tif", {.depth = 5});
+    EXPECT_THAT(refusal("a.tif"), HasSubstr("5 slices in one page (ImageDepth)"));
 }
 
 TEST_F(Pictures, TheNumbersInNamesCountSlicesChannelsTimePointsAndSeries) {
