@@ -17,10 +17,11 @@ public:
         naming_the_zip([&] {
             const ZipContent content = find_zip_content(root_, options, progress);
             content_ = content.path;
-            const std::string picked = content.is_picked ? std::exchange(options.series, "") : "";
+            const std::string picked = options.series;
+            if (content.is_picked) options.series.clear();
             inner_ = open_volume(content_, progress.part(0.6, 1), options);
             choices_ = inner_->choices();
-            if (content.is_picked && choices_.series.empty()) choices_.series.push_back({picked, picked});
+            if (!picked.empty() && choices_.series.empty()) choices_.series.push_back({picked, picked});
         });
         header_ = inner_->header();
         for (Warning& warning : header_.warnings) warning.text = with_name_of_zip(warning.text);
