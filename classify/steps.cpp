@@ -26,8 +26,8 @@ Plan plan_classify(const Invocation& given, const Header& input) {
         return steps.empty() ? "no step" : fmt::format("'{}'", fmt::join(steps, " "));
     };
     if (const auto now = steps_to_record(given.context.earlier_steps); now != model.steps_before) {
-        plan.warnings.push_back(fmt::format("the model was trained after {}, but here it follows {}",
-                                            listed(model.steps_before), listed(now)));
+        plan.warnings.emplace_back(fmt::format("the model was trained after {}, but here it follows {}",
+                                               listed(model.steps_before), listed(now)));
     }
     return plan;
 }

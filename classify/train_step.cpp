@@ -45,7 +45,7 @@ void train(Sweep& sweep, const Invocation& given, const TrainingSet& set) {
         model.names = trainer.names_of(model);
         // A kept model is known to be of this scan, though another device may round its values otherwise.
         model.strokes.checksum = trainer.strokes().checksum;
-        if (const auto warning = trainer.background_warning()) sweep.warnings.push_back(*warning);
+        if (const auto warning = trainer.background_warning()) sweep.warnings.emplace_back(*warning);
     }
     sweep.result = Object::of(TrainedModel{std::move(model), std::move(trainer)});
 }

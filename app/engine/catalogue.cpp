@@ -71,9 +71,9 @@ OpenedRecipe recipe_named(const std::string& name, const RecipeSubject& subject)
     const StoredRecipe stored = read_recipe(all_steps(), name);
     OpenedRecipe opened{stored.entries};
     if (const auto warning = outside_files_warning(name, files_read_by(stored.entries)))
-        opened.warnings.push_back(*warning);
+        opened.warnings.emplace_back(*warning);
     if (holds_touch_ups(enabled_steps(stored.entries)))
-        opened.warnings.push_back(
+        opened.warnings.emplace_back(
             fmt::format("'{}' holds touch-ups, which are right only on the scan that they were painted on.", name));
     if (stored.version > 1) return opened;
     FormerVolume input =
@@ -87,7 +87,7 @@ OpenedRecipe recipe_named(const std::string& name, const RecipeSubject& subject)
         migration = migrate_steps(stored.entries, input);
     }
     opened.entries = migration.entries;
-    if (const auto warning = migration.warning(name)) opened.warnings.push_back(*warning);
+    if (const auto warning = migration.warning(name)) opened.warnings.emplace_back(*warning);
     return opened;
 }
 

@@ -96,7 +96,7 @@ Scheduler::Delivery Loader::load_scene(WorkerContext& worker, const Path& path, 
     LoadedScan loaded;
     try {
         loaded = load_scan(worker, wanted, progress.part(0, 0.6));
-        if (const auto warning = scene.accept(loaded.source, !volume.empty())) scene.warnings.push_back(*warning);
+        if (const auto warning = scene.accept(loaded.source, !volume.empty())) scene.warnings.emplace_back(*warning);
         scene.source.options.allows_outside = allows_outside;
         std::ranges::move(scene.changed_sources({.should_stop = progress.should_stop}),
                           std::back_inserter(scene.warnings));

@@ -100,7 +100,7 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
                                 .progress = progress.share(i, scans.size())};
             const ScanOutcome outcome = process_scan(*worker.connection.device, batch, tables, scans[i], {}, {spread});
             if (!outcome.failure.empty()) {
-                failures.push_back(outcome.failure);
+                failures.emplace_back(outcome.failure);
                 continue;
             }
             for (const Warning& warning : outcome.warnings) {

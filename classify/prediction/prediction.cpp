@@ -42,7 +42,7 @@ Predictor prepare(const TreeModel& model, const Header& input) {
                             scores.predict(run.device, run.input, gain, run.output, on_slab);
                         }};
     if (model.features.physical != input.grid.physical) {
-        predictor.warnings.push_back(
+        predictor.warnings.emplace_back(
             fmt::format("the {} has a spacing and the {} has none, so a voxel was assumed to be 1 mm",
                         input.grid.physical ? "scan" : "model", input.grid.physical ? "model" : "scan"));
     }

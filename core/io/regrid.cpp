@@ -124,7 +124,7 @@ public:
 private:
     template <typename... Values>
     void warn(fmt::format_string<Values...> sentence, Values&&... values) {
-        header_.warnings.push_back(fmt::format(sentence, std::forward<Values>(values)...));
+        header_.warnings.emplace_back(fmt::format(sentence, std::forward<Values>(values)...));
     }
 
     [[nodiscard]] std::string gaps_text() const {

@@ -15,7 +15,7 @@ std::optional<StepReport> report_of(const Stage& stage, const Reports& reports) 
         const auto found = reports.find(node);
         if (found == reports.end()) continue;
         for (const Warning& warning : found->second.warnings) {
-            if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(warning);
+            if (std::ranges::count(report.warnings, warning) == 0) report.warnings.emplace_back(warning);
         }
     }
     return report;

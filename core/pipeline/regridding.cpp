@@ -133,7 +133,7 @@ Plan plan_regridding(const SourceRef& source, const Header& input, bool lies_on_
     output.appearance = file.appearance;
     output.names = file.names;
     if (const auto warning = is_linear ? coverage_warning(*source, input, map) : regridding_warning(input, map))
-        plan.warnings.push_back(*warning);
+        plan.warnings.emplace_back(*warning);
 
     const auto needed = [map, size = input.grid.size, depth = file.grid.size[2]](const Slices& slices) {
         return slices_under(map, size, slices, depth);
@@ -149,7 +149,7 @@ Plan plan_regridding(const SourceRef& source, const Header& input, bool lies_on_
         if (!is_linear && !lies_on_original) {
             const Progress checks{.should_stop = device.progress().should_stop};
             if (const auto warning = outside_warning(*source->reader, sweep.input.header, checks))
-                sweep.warnings.push_back(*warning);
+                sweep.warnings.emplace_back(*warning);
         }
         const Slabs voxels = load_beside(sweep.input, source->reader);
         sweep.output.fill_from(voxels, needed, [&](const Slab& slab, const Block& block, const Block& result) {

@@ -42,10 +42,10 @@ void part_into_classes(Sweep& sweep, int classes, const Object& unblended) {
     if (const auto warning = classes == 2 && !thresholds.empty()
                                  ? fringe_warning(histogram, sweep.input.header.type, thresholds[0])
                                  : std::nullopt)
-        sweep.warnings.push_back(*warning);
+        sweep.warnings.emplace_back(*warning);
     if (!thresholds.empty()) sweep.findings["threshold"] = thresholds;
     if (std::ssize(thresholds) + 1 < classes) {
-        sweep.warnings.push_back(fmt::format("the volume has too few different values for {} classes", classes));
+        sweep.warnings.emplace_back(fmt::format("the volume has too few different values for {} classes", classes));
     }
     sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& input, const Block& output) {
         part_at(sweep.device, input, thresholds, output);

@@ -228,7 +228,8 @@ void SavedScene::record_sources(const Progress& progress) {
         if (!std::filesystem::exists(file_of_part(id)))
             throw Error("The labels of '{}' are too large for a scene, and that file is gone; export them first.", id);
         checksums[id] = checksum_of_other(id, source, progress);
-        warnings.push_back(fmt::format("The labels of '{}' are too large for a scene to hold, so keep that file.", id));
+        warnings.emplace_back(
+            fmt::format("The labels of '{}' are too large for a scene to hold, so keep that file.", id));
     }
 }
 
@@ -237,7 +238,7 @@ Warnings SavedScene::changed_sources(const Progress& progress) const {
     for (const auto& [name, checksum] : checksums) {
         try {
             if (checksum_of_other(name, source, progress) != checksum)
-                sentences.push_back(fmt::format("'{}' has changed since the scene was saved.", name));
+                sentences.emplace_back(fmt::format("'{}' has changed since the scene was saved.", name));
         } catch (const Error&) {
             // The step itself tells of it.
         }
@@ -301,7 +302,7 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
                 return embedded.contains(file);
             });
             if (volume.empty()) files.push_back(source.path);
-            if (const auto warning = outside_files_warning(path, files)) scene.warnings.push_back(*warning);
+            if (const auto warning = outside_files_warning(path, files)) scene.warnings.emplace_back(*warning);
             std::optional<Model> model = kept_model_from(stored);
             if (stored.at("version") < 2) {
                 // Version 1 kept such a grid as stored, and the strokes lie on that.
@@ -310,7 +311,7 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
                 const FormerVolume former =
                     FormerVolume::of_file(volume.empty() ? source.path : volume, source.options, true);
                 if (const auto warning = migrate_project(scene.project, model, former).warning(path))
-                    scene.warnings.push_back(*warning);
+                    scene.warnings.emplace_back(*warning);
             }
             if (model) scene.project.keep_model(*model);
         });

@@ -16,9 +16,9 @@ void warn_of_empty_files(std::vector<Path> empty, const Path& folder, Warnings& 
     for (std::size_t i = 0; i < std::min(empty.size(), most_named); ++i)
         names.push_back(fmt::format("'{}'", empty[i].lexically_proximate(folder).string()));
     if (empty.size() > most_named) names.push_back(fmt::format("and {} more", empty.size() - most_named));
-    warnings.push_back(fmt::format("{} empty, so slices may be missing: {}.",
-                                   empty.size() == 1 ? "One file is" : fmt::format("{} files are", empty.size()),
-                                   fmt::join(names, ", ")));
+    warnings.emplace_back(fmt::format("{} empty, so slices may be missing: {}.",
+                                      empty.size() == 1 ? "One file is" : fmt::format("{} files are", empty.size()),
+                                      fmt::join(names, ", ")));
 }
 
 }  // namespace voxwright

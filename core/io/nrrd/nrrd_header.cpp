@@ -121,7 +121,7 @@ private:
             return *known;
         }
         const std::string warning = fmt::format("The unit '{}' is unknown, so lengths were not converted.", unit);
-        if (std::ranges::count(header_.warnings, Warning(warning)) == 0) header_.warnings.push_back(warning);
+        if (std::ranges::count(header_.warnings, Warning(warning)) == 0) header_.warnings.emplace_back(warning);
         return 1;
     }
 

@@ -18,9 +18,9 @@ std::unique_ptr<Reader> open_raw(const Path& path, const OpenOptions& options, c
         throw Error("it is {} bytes longer than its name implies; give its layout with --raw", spare);
     Warnings& warnings = layout.header.warnings;
     if (!options.raw)
-        warnings.push_back(
+        warnings.emplace_back(
             fmt::format("The file has no header, so its layout was taken from its name: {}.", raw.text()));
-    if (spare != 0) warnings.push_back(fmt::format("The last {} bytes of the file were not read.", spare));
+    if (spare != 0) warnings.emplace_back(fmt::format("The last {} bytes of the file were not read.", spare));
     return read_array(std::move(layout), std::move(source), options, progress);
 }
 

@@ -157,8 +157,21 @@ protected:
         }
     }
 
+    /// PoCL's compiler takes over 100 MB at the first kernel that is not in its cache, and keeps them. This makes sure
+    /// that it has come before the heap is measured.
+    void load_compiler() {
+        settle();
+        Device& device = *session_.backend.connection()->device;
+        const std::int64_t vectors = 1;
+        device.launch_each(Program{{"common/clear.cl"}}.define("NEVER_CACHED", std::random_device()()), "clear",
+                           vectors, {device.allocate(16), vectors});
+        device.finish();
+    }
+
     /// In use on the heap and on the device, once the first scan is open again.
     std::pair<double, std::int64_t> memory_at_rest() {
+        // A software renderer keeps its framebuffers on the heap.
+        window_->resize(1500, 940);
         open_tab(0);
         session_.options.compare(false);
         // Each time frees what the volume before the last one needed.
@@ -185,6 +198,7 @@ TEST_F(Stress, RandomActionsEndWithNoCrashHangOpenGlErrorOrGrowth) {
     // From here on it is one window. This part also fills the drivers' caches.
     may_restart_ = false;
     act(2 * count / 5);
+    load_compiler();
     const auto before = memory_at_rest();
     act(2 * count / 5);
     const auto after = memory_at_rest();
