@@ -76,7 +76,8 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
     if (!scan_.is_open()) return;
     // With the same series, channel and time point as the open scan.
     const Source source = scan_.source();
-    const OpenOptions options = source.options;
+    OpenOptions options = source.options;
+    options.slices.reset();
     const OutputCheck check = output_check(scan_.source(), updater_.request().project);
 
     add("Measuring scans", [=](WorkerContext& worker, const Request& wanted, const Progress& progress) {

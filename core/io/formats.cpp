@@ -9,6 +9,7 @@
 #include "core/io/label_reader.hpp"
 #include "core/io/nrrd/nrrd.hpp"
 #include "core/io/part_name.hpp"
+#include "core/io/regrid.hpp"
 #include "core/io/shear.hpp"
 #include "core/io/source_reader.hpp"
 #include "core/io/zip/zip_reader.hpp"
@@ -114,6 +115,7 @@ std::unique_ptr<Reader> open_volume(const Path& name, const Progress& progress, 
         FileStamps stamps(files);
         auto reader = with_corrected_labels(open_in_format(*format, path, options, progress), options,
                                             {.should_stop = progress.should_stop});
+        if (options.slices) reader = with_slices(std::move(reader), *options.slices, progress);
         if (!options.series.empty() && reader->choices().series.empty())
             throw Error("it holds no series to choose from");
         return std::make_unique<SourceReader>(path, std::move(reader), std::move(files), std::move(stamps));

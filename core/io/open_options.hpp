@@ -31,6 +31,8 @@ struct OpenOptions {
     std::optional<std::int64_t> time;
     /// Whether tilted and unevenly spaced slices are resampled onto a regular, orthogonal grid.
     bool regrids = true;
+    /// Interpolates this many slices over the same extent, for a scene that was made on those.
+    std::optional<std::int64_t> slices;
     /// Whether a header may name data outside its own folder.
     bool allows_outside = false;
     std::optional<RawLayout> raw;

@@ -208,6 +208,18 @@ private:
 
 }  // namespace
 
+std::unique_ptr<Reader> with_slices(std::unique_ptr<Reader> even, std::int64_t count, const Progress& progress) {
+    const Grid grid = even->header().grid;
+    if (count == grid.size[2] || std::min(count, grid.size[2]) < 2) return even;
+    std::vector<Vector3> positions(grid.size[2]);
+    for (std::int64_t z = 0; z < grid.size[2]; ++z) positions[z] = grid.position_of(centre_of({0, 0, z}));
+    Stack stack(grid, positions, std::vector(positions.size(), grid.spacing[2]));
+    stack.usual_gap = stack.places.back()[2] / static_cast<double>(count - 1);
+    auto reader = std::make_unique<Regridder>(std::move(even), std::move(stack));
+    reader->regrid(progress);
+    return reader;
+}
+
 std::unique_ptr<Reader> on_even_grid(std::unique_ptr<Reader> stored, const std::vector<Vector3>& positions,
                                      bool regrids, const Progress& progress, const std::vector<double>& thicknesses) {
     if (positions.size() < 2) return stored;

@@ -13,4 +13,7 @@ std::unique_ptr<Reader> on_even_grid(std::unique_ptr<Reader> stored, const std::
                                      bool regrids, const Progress& progress,
                                      const std::vector<double>& thicknesses = {});
 
+/// Interpolates `count` slices from the first to the last of an even grid. Both must have two slices or more.
+std::unique_ptr<Reader> with_slices(std::unique_ptr<Reader> even, std::int64_t count, const Progress& progress);
+
 }  // namespace voxwright

@@ -58,10 +58,11 @@ std::string zarr_shard(const std::vector<std::string>& chunks, bool is_index_fir
     std::string index;
     std::string data;
     // The last chunk is stored first, since only the index tells the order.
-    for (auto chunk = chunks.rbegin(); chunk != chunks.rend(); ++chunk) {
-        index.insert(0, chunk->empty() ? std::string(16, '\xFF')
-                                       : bytes_of_number(start + data.size()) + bytes_of_number(chunk->size()));
-        data += *chunk;
+    for (std::size_t i = chunks.size(); i-- > 0;) {
+        const std::string& chunk = chunks[i];
+        index.insert(0, chunk.empty() ? std::string(16, '\xFF')
+                                      : bytes_of_number(start + data.size()) + bytes_of_number(chunk.size()));
+        data += chunk;
     }
     return is_index_first ? with_crc32c(index) + data : data + with_crc32c(index);
 }

@@ -6,11 +6,33 @@
 #include "app/engine/catalogue.hpp"
 #include "app/engine/project/project.hpp"
 #include "core/io/checksum.hpp"
+#include "core/io/format_detection.hpp"
 #include "core/io/subvolume.hpp"
 #include "core/pipeline/input_kind.hpp"
 #include "core/pipeline/volume_loading.hpp"
 
 namespace voxwright {
+
+void keep_former_grid(Source& source, const Path& file, Warnings& warnings) {
+    if (loses_shear(file, source.options)) source.options.regrids = false;
+    Header present;
+    try {
+        present = open_volume(file, {}, source.options)->header();
+    } catch (const Error&) {
+        return;  // loading tells of it
+    }
+    // Rounded positions passed for uneven ones, and were regridded to a few slices more or fewer.
+    const Index3& former = source.subvolume ? source.whole_size : source.size;
+    const Index3& size = present.grid.size;
+    const std::int64_t difference = std::abs(former[2] - size[2]);
+    if (!present.dicom_source || former[0] != size[0] || former[1] != size[1] || difference == 0 ||
+        2 * difference > size[2])
+        return;
+    source.options.slices = former[2];
+    warnings.emplace_back(fmt::format(
+        "The scan has {} slices, and the scene was made on {}; it was interpolated to those, over the same extent.",
+        size[2], former[2]));
+}
 
 std::uint32_t checksum_of(Reader& reader, const Progress& progress) {
     ChecksumReader summing(reader);

@@ -28,6 +28,10 @@ std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<
 std::uint32_t checksum_of(const Source& source, const Progress& progress = {});
 std::uint32_t checksum_of(Reader& reader, const Progress& progress = {});
 
+/// For a scene of version 1: sets the options that give the grid on which its strokes lie, where readers now make
+/// another.
+void keep_former_grid(Source& source, const Path& file, Warnings& warnings);
+
 /// Every file that the volume and the steps read, also steps that are switched off or not shown.
 std::vector<Path> files_of_project(const Source& source, const Project& project);
 

@@ -11,7 +11,6 @@
 #include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
-#include "core/io/format_detection.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
 #include "core/io/part_name.hpp"
@@ -38,6 +37,7 @@ Json json_of(const Source& source, const Path& folder) {
                 {"channel", options.channel.value_or(0)},
                 {"time", options.time.value_or(0)},
                 {"regrid", options.regrids}};
+    if (options.slices) stored["slices"] = *options.slices;
     if (options.raw) stored["raw"] = options.raw->text();
     if (const auto& part = source.subvolume)
         stored["excerpt"] = {
@@ -68,6 +68,7 @@ Source source_from(const Json& stored, const Path& folder) {
              .channel = choice("channel"),
              .time = choice("time"),
              .regrids = stored.value("regrid", true),
+             .slices = choice("slices"),
              .raw = RawLayout::find_in(stored.value("raw", ""))},
             size_from(stored.at("size")),
             static_cast<std::uint32_t>(count("checksum", UINT32_MAX)),
@@ -305,9 +306,7 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
             if (const auto warning = outside_files_warning(path, files)) scene.warnings.emplace_back(*warning);
             std::optional<Model> model = kept_model_from(stored);
             if (stored.at("version") < 2) {
-                // Version 1 kept such a grid as stored, and the strokes lie on that.
-                if (loses_shear(volume.empty() ? source.path : volume, source.options))
-                    scene.source.options.regrids = false;
+                keep_former_grid(scene.source, volume.empty() ? source.path : volume, scene.warnings);
                 const FormerVolume former =
                     FormerVolume::of_file(volume.empty() ? source.path : volume, source.options, true);
                 if (const auto warning = migrate_project(scene.project, model, former).warning(path))

@@ -352,9 +352,8 @@ TEST_F(DicomOrder, SlicesMayBeFarCloserThanPixels) {
 }
 
 TEST_F(DicomOrder, RoundedPositionsAreEven) {
-    std::vector<Path> paths;
-    for (int z = 0; z < 40; ++z)
-        paths.push_back(add(std::round(6.25 * z) / 10, 2 * z, {{DCM_SliceThickness, "0.625"}}));
+    std::vector<Path> paths(40);
+    for (int z = 0; z < 40; ++z) paths[z] = add(std::round(6.25 * z) / 10, 2 * z, {{DCM_SliceThickness, "0.625"}});
     const std::vector<double> whole = column();
     EXPECT_EQ(whole.size(), 40);
     EXPECT_DOUBLE_EQ(read().header().grid.spacing[2], 0.625);

@@ -4,6 +4,7 @@
 #include "app/engine/project/scene_file.hpp"
 #include "core/io/formats.hpp"
 #include "tests/support/containers.hpp"
+#include "tests/support/dicom_segments.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -176,6 +177,24 @@ TEST_F(StatedInHeaders, AStoredSceneKeepsItsShearedGrid) {
     };
     EXPECT_FALSE(regrids(tilted_grid(1)));
     EXPECT_TRUE(regrids({.size = {6, 12, 5}}));
+}
+
+TEST_F(StatedInHeaders, AStoredSceneKeepsTheSlicesThatRoundedPositionsGave) {
+    const Path path = source_folder() / "tests/examples/scene-1.vxscene";
+    if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is not there";
+    const Index3 size = scene_from_text(read_text(path), path).source.size;
+    const Grid grid{.size = {size[0], size[1], size[2] - 1}, .oriented = true, .physical = true};
+    write_series(folder_ / "ct", grid);
+    SavedScene scene = scene_from_text(read_text(path), path, folder_ / "ct");
+    EXPECT_THAT(scene.warnings, testing::Contains(testing::HasSubstr("interpolated")));
+    scene.source.path = folder_ / "ct";
+    scene = scene_from_text(scene_to_text(scene, folder_ / "a.vxscene"), folder_ / "a.vxscene");
+
+    const Volume volume = read_volume(scene.source.path, scene.source.options);
+    EXPECT_EQ(volume.size(), size);
+    const Index3 last{2, 0, size[2] - 1};
+    EXPECT_NEAR(volume.header().grid.position_of(centre_of(last)).z, static_cast<double>(size[2] - 2), 1e-9);
+    EXPECT_EQ(volume.at(last), 200);
 }
 
 }  // namespace

@@ -308,14 +308,15 @@ TEST_F(Pictures, PalettesThatDisagreeAreNumberedByColourWithBlackAsBackground) {
                 write_text(folder_ / fmt::format("a{}", z), encode(pictures[z].first, pictures[z].second));
             return marks("");
         };
-        EXPECT_EQ(read({{black, 0}, {red + black, 0}, {green + red + black, 0}, {green + red + black, 2}}),
-                  (Marks{0, 1, 2, 0}));
+        const std::string two = red + black;
+        EXPECT_EQ(read({{black, 0}, {two, 0}, {green + two, 0}, {green + two, 2}}), (Marks{0, 1, 2, 0}));
         EXPECT_EQ(header("").kind, Kind::labels);
         EXPECT_THAT(header("").names.at(1).colour, ElementsAre(0, 1, 0));
         EXPECT_THAT(warnings(""), ElementsAre(HasSubstr("numbered by their colours")));
         EXPECT_EQ(read({{red + black, 1}, {red + black, 0}, {red + black, 1}, {red + black, 0}}), (Marks{0, 1, 0, 1}));
         EXPECT_EQ(read({{red + white, 1}, {white, 0}, {green + white, 0}, {white + red, 1}}), (Marks{0, 0, 2, 1}));
-        EXPECT_EQ(read({{black + white, 1}, {black, 0}, {black + white + red, 2}, {black, 0}}), (Marks{1, 0, 2, 0}));
+        const std::string greys = black + white;
+        EXPECT_EQ(read({{greys, 1}, {black, 0}, {greys + red, 2}, {black, 0}}), (Marks{1, 0, 2, 0}));
         EXPECT_THAT(warnings(""), IsEmpty());
     }
     for (int z = 1; z < 70; ++z)
