@@ -57,7 +57,10 @@ protected:
     }
 
     int below(std::int64_t count) { return static_cast<int>(random_() % count); }
-    QPoint point_in(const QWidget& widget) { return {below(widget.width()), below(widget.height())}; }
+    /// A visible widget may be squeezed to no size.
+    QPoint point_in(const QWidget& widget) {
+        return {below(std::max(widget.width(), 1)), below(std::max(widget.height(), 1))};
+    }
 
     template <typename Widget>
     void with_any(const std::function<void(Widget&)>& use) {
