@@ -82,6 +82,8 @@ struct Header {
     Appearance appearance = Appearance::unknown;
     /// What the values measure, such as "gradient", if it differs from the original. Each quantity gets its own look.
     std::string quantity;
+    /// Of the values as they were read, such as "HU", if the file tells. It does not apply to another `quantity`.
+    std::string value_unit;
     /// Whether the values are centred on zero, as for a derivative.
     bool is_signed = false;
     /// Whether the least value is meant to be shown as white, as in DICOM's MONOCHROME1.

@@ -26,4 +26,15 @@ bool is_light(const Colour& colour) {
     return 0.3 * colour[0] + 0.6 * colour[1] + 0.1 * colour[2] > 0.5;
 }
 
+Colour mapped_colour(ColourMap map, double fraction) {
+    if (map == ColourMap::viridis) return ramp_colour(fraction);
+    const auto part = [&](double from, double to) {
+        return static_cast<float>(std::clamp((fraction - from) / (to - from), 0.0, 1.0));
+    };
+    if (map == ColourMap::hot) return {part(0, 0.375), part(0.375, 0.75), part(0.75, 1)};
+    constexpr std::array<Colour, colour_map_names.size()> brightest{
+        {{1, 1, 1}, {}, {}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 1, 1}, {1, 0, 1}, {1, 1, 0}}};
+    return mixed({}, brightest.at(static_cast<std::size_t>(map)), part(0, 1));
+}
+
 }  // namespace voxwright

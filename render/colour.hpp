@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cstdint>
 #include <map>
+#include <string_view>
 
 #include "core/label_colour.hpp"
 
@@ -11,6 +12,13 @@ namespace voxwright {
 
 /// A sequential colour map from 0 to 1. Its lightness increases from blue through green to yellow.
 Colour ramp_colour(double fraction);
+
+enum class ColourMap { grey, hot, viridis, red, green, blue, cyan, magenta, yellow };
+inline constexpr std::array<std::string_view, 9> colour_map_names{"grey", "hot",  "viridis", "red",   "green",
+                                                                  "blue", "cyan", "magenta", "yellow"};
+
+/// `fraction` runs from 0 to 1.
+Colour mapped_colour(ColourMap map, double fraction);
 
 /// The labels that are not drawn. Label 0 is never drawn, and labels beyond the palette always are.
 using HiddenLabels = std::bitset<palette_size>;

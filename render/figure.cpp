@@ -38,7 +38,10 @@ class Figure::Parts {
 public:
     explicit Parts(const Device& device) : textures_(device) {}
 
-    void show(const Layers& layers) { textures_.show(layers); }
+    void show(const Layers& layers, const std::vector<FusedLayer>& fused) {
+        textures_.show(layers);
+        textures_.fuse(fused);
+    }
 
     void draw_tile(const View& view, const FigureOptions& options, const Rectangle& tile, const Progress& progress) {
         const Layers& layers = textures_.layers();
@@ -106,8 +109,8 @@ Figure::Figure(const Device& device) : parts_(std::make_unique<Parts>(device)) {
 
 Figure::~Figure() = default;
 
-void Figure::show(const Layers& layers) {
-    parts_->show(layers);
+void Figure::show(const Layers& layers, const std::vector<FusedLayer>& fused) {
+    parts_->show(layers, fused);
 }
 
 Picture Figure::draw(const View& view, const FigureOptions& options, const Progress& progress) {

@@ -31,7 +31,7 @@ public:
     Figure(const Figure&) = delete;
     Figure& operator=(const Figure&) = delete;
 
-    void show(const Layers& layers);
+    void show(const Layers& layers, const std::vector<FusedLayer>& fused = {});
     /// A transparent picture has straight (not premultiplied) alpha.
     Picture draw(const View& view, const FigureOptions& options, const Progress& progress = {});
     /// Draws one pass, as for a frame of the window. It waits for the pass to finish, and reads nothing back.

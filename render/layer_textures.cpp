@@ -19,7 +19,8 @@ Index3 texel_of(Index3 voxel, const Grid& grid, const Texels& texels) {
 }  // namespace
 
 LayerTextures::LayerTextures(const Device& device)
-    : intensity_(device),
+    : device_(device),
+      intensity_(device),
       labels_(device),
       solid_(device),
       glass_(device),
@@ -49,6 +50,20 @@ void LayerTextures::show(const Layers& layers) {
     if (layers.labels) fill_palette(*layers.labels);
     fill_milliseconds_ = stopwatch.milliseconds();
     layers_ = layers;
+}
+
+void LayerTextures::fuse(const std::vector<FusedLayer>& layers) {
+    std::vector<FusedLayer> visible = layers;
+    std::erase_if(visible, [](const FusedLayer& own) { return !own.style.is_visible || own.layers.is_empty(); });
+    if (std::ranges::equal(visible, fused_, {}, {}, &Fused::layer)) return;
+    const std::vector<Fused> before = std::exchange(fused_, {});
+    ++revision_;
+    for (const FusedLayer& layer : visible) {
+        const auto same = std::ranges::find(before, layer.name, [](const Fused& own) { return own.layer.name; });
+        const auto textures = same != before.end() ? same->textures : std::make_shared<LayerTextures>(device_);
+        textures->show(layer.layers);
+        fused_.push_back({layer, textures});
+    }
 }
 
 void LayerTextures::fill_palette(const StagedLabels& labels) {

@@ -11,9 +11,18 @@ public:
 
     /// Refills only the textures whose layer has changed. After a failure there are no layers.
     void show(const Layers& layers);
+    /// The visible ones among these get textures of their own.
+    void fuse(const std::vector<FusedLayer>& layers);
+
+    struct Fused {
+        FusedLayer layer;
+        std::shared_ptr<LayerTextures> textures;
+    };
+    /// From the bottom up.
+    [[nodiscard]] const std::vector<Fused>& fused() const { return fused_; }
 
     [[nodiscard]] const Layers& layers() const { return layers_; }
-    /// Incremented whenever the layers change.
+    /// Incremented whenever the layers change, or any fused one or its style.
     [[nodiscard]] int revision() const { return revision_; }
     /// How long the last change took to reach the textures.
     [[nodiscard]] double fill_milliseconds() const { return fill_milliseconds_; }
@@ -31,6 +40,8 @@ public:
 private:
     void fill_palette(const StagedLabels& labels);
 
+    const Device& device_;
+    std::vector<Fused> fused_;
     Layers layers_;
     VolumeTexture intensity_;
     VolumeTexture labels_;

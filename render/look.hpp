@@ -15,6 +15,8 @@ struct Look {
     std::optional<double> iso;
     /// The same as `window`, for the maximum intensity projection.
     std::optional<ValueRange> projection;
+    /// For the slices and the maximum intensity projection.
+    ColourMap colour_map = ColourMap::grey;
 
     /// The iso value. It defaults to where the transfer function first reaches half its maximum opacity.
     [[nodiscard]] double iso_value() const;
@@ -22,6 +24,16 @@ struct Look {
     /// saturate.
     [[nodiscard]] ValueRange projected_range(const Histogram& histogram) const;
     bool operator==(const Look&) const = default;
+};
+
+/// How a layer is shown among others.
+struct LayerStyle {
+    Look look;
+    /// Its weight in the slices. In 3D it scales the opacities of the transfer function, or of the labels.
+    double opacity = 1;
+    bool is_visible = true;
+
+    bool operator==(const LayerStyle&) const = default;
 };
 
 /// The range of most values, and the Otsu threshold between dark and bright.

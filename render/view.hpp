@@ -35,6 +35,10 @@ struct View {
     /// How much of its opacity the scan keeps in 3D while labels are shown.
     double scan_opacity = 0.02;
 
+    /// These are to the main intensities what `LayerStyle` is to a fused layer. The labels over them stay.
+    double opacity = 1;
+    bool is_visible = true;
+
     /// The label to highlight, or 0 for none.
     std::uint32_t selected_label = 0;
     /// The position of the divider, from 0 to 1, when a step's input is shown to the left of its result.

@@ -70,6 +70,7 @@ public:
     void show(const Display& display) {
         display_ = display;
         result_.textures.show(display.layers);
+        result_.textures.fuse(display.fused);
         before_.textures.show(display.before.layers);
         uncertainty_.show(display.uncertainty);
         for (int axis = 0; axis < 3; ++axis) {

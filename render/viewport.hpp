@@ -26,6 +26,7 @@ struct Display {
     std::array<Layers, 3> slices_before;
     /// A layer whose intensities are the classifier's uncertainty.
     Layers uncertainty;
+    std::vector<FusedLayer> fused;
 };
 
 struct BrushOutline {

@@ -195,7 +195,7 @@ private:
 
 void add_render(CLI::App& app, Options& options) {
     Command render(app, options, "render", "Draw a picture, with no display", render_command);
-    render.input().steps().output("The PNG file to write, or for a movie MP4").computing();
+    render.input().steps().also().output("The PNG file to write, or for a movie MP4").computing();
     RenderOptions& own = options.render;
     const auto one_of = [](const auto& names) {
         return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
@@ -255,10 +255,10 @@ void add_commands(CLI::App& app, Options& options) {
     Command train(app, options, "train", "Train a model on strokes, for the classify step", train_command);
     train->add_option("IN", options.scans, "Scans, each with its own --labels")->required();
     train->add_option("--labels", options.training_strokes, strokes_help)->required()->allow_extra_args(false);
-    train.output("The model to write, as JSON").kind().recipe().training().computing();
+    train.output("The model to write, as JSON").kind().recipe().also().training().computing();
 
     Command segment(app, options, "segment", "Apply steps, train on strokes and classify", segment_command);
-    segment.input().steps()->add_option("--labels", options.labels, strokes_help)->required();
+    segment.input().steps().also()->add_option("--labels", options.labels, strokes_help)->required();
     segment.output("The file of labels to write").training().computing();
     segment->add_option("--probabilities", options.probabilities, "A NRRD file for each class's probability");
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/grid.hpp"
+#include "core/label_colour.hpp"
 #include "core/voxel_type.hpp"
 #include "core/warning.hpp"
 
@@ -58,6 +59,11 @@ struct Choices {
         std::string key;
         std::string title;
     };
+    struct Channel {
+        /// Empty if the file gives none.
+        std::string name;
+        std::optional<Colour> colour;
+    };
 
     /// The selected series comes first.
     std::vector<Series> series;
@@ -65,6 +71,10 @@ struct Choices {
     std::int64_t times = 1;
     /// Whether the channels are the layers of a segmentation, whose segments overlap.
     bool has_layers = false;
+    /// Empty, or one for each channel.
+    std::vector<Channel> channel_details;
+    /// From one time point to the next, if the file tells.
+    std::optional<double> seconds_between_times;
 
     /// Throws if the options ask for a channel or time point that does not exist. Otherwise adds warnings that say
     /// which were taken, where the options do not.

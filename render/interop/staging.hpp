@@ -101,6 +101,20 @@ struct Layers {
     bool operator==(const Layers&) const = default;
 };
 
+/// A further volume in the same views, on a grid of its own. It holds intensities or labels.
+struct FusedLayer {
+    /// Beside the main layers.
+    static constexpr std::size_t most = 7;
+
+    std::string name;
+    Layers layers;
+    /// Where its voxels lie now. It differs from its header's grid once the layer has been moved.
+    Grid grid;
+    LayerStyle style;
+
+    bool operator==(const FusedLayer&) const = default;
+};
+
 /// The default look for layers that are shown for the first time.
 Look automatic_look(const Layers& layers);
 
