@@ -98,6 +98,9 @@ struct Header {
     Placement placement;
     /// The size of the grid that `placement` refers to, if that is not this one.
     std::optional<Index3> original_size;
+    /// Set once `reslice` has turned the grid, which no `Placement` can express: the original grid before that. Strokes
+    /// and slice views lie on it.
+    std::optional<Grid> resliced_from;
     /// Set for a subvolume. Users give voxel indices of the whole scan, so that their steps also apply to the whole
     /// scan.
     std::optional<Numbering> numbering;
