@@ -1,6 +1,6 @@
 # The plain values that a scene file stores. They need no OpenGL.
 set(view_sources blending.cpp camera.cpp clip_handles.cpp colour.cpp foreign_presets.cpp layout.cpp look.cpp
-    look_json.cpp presets.cpp slice_frame.cpp transfer_function.cpp view.cpp)
+    look_json.cpp measurement.cpp presets.cpp slice_controls.cpp slice_frame.cpp transfer_function.cpp view.cpp)
 add_library(voxwright_view STATIC ${view_sources})
 target_link_libraries(voxwright_view PUBLIC voxwright_io)
 

@@ -19,6 +19,10 @@ inline constexpr std::array<std::string_view, 9> colour_map_names{"grey", "hot",
 
 /// `fraction` runs from 0 to 1.
 Colour mapped_colour(ColourMap map, double fraction);
+/// Layers in such colours add up, as the channels of a microscope do.
+constexpr bool is_single_colour(ColourMap map) {
+    return map >= ColourMap::red;
+}
 
 /// The labels that are not drawn. Label 0 is never drawn, and labels beyond the palette always are.
 using HiddenLabels = std::bitset<palette_size>;

@@ -25,6 +25,43 @@ std::vector<Rectangle> tiles_of(const FigureOptions& options) {
     return tiles;
 }
 
+/// One view of a figure.
+struct Panel {
+    Rectangle area;
+    /// With the size and the slice of just this view.
+    FigureOptions options;
+    Pane pane = Pane::whole;
+    bool has_keys = true;
+    /// Text scales with the whole picture.
+    double scale = 1;
+};
+
+std::vector<Panel> panels_of(const FigureOptions& options, bool is_side_by_side) {
+    std::vector<Panel> panels;
+    const auto add = [&](const Rectangle& view, std::optional<Plane> slice) {
+        const bool is_halved = slice && is_side_by_side;
+        for (int half = 0; half < (is_halved ? 2 : 1); ++half) {
+            Panel panel{is_halved ? halves_of(view).at(half) : view, options};
+            panel.options.width = panel.area.width;
+            panel.options.height = panel.area.height;
+            panel.options.slice = slice;
+            if (is_halved) panel.pane = half == 0 ? Pane::main_only : Pane::fused_only;
+            panel.has_keys = view.x == 0 && view.y == 0;
+            panel.scale = std::max(std::min(options.width, options.height) / 700.0, 1.0);
+            // A picture of a few pixels has no room for all views.
+            if (view.x + view.width <= options.width && view.y + view.height <= options.height) panels.push_back(panel);
+        }
+    };
+    if (!options.layout) {
+        add({0, 0, options.width, options.height}, options.slice);
+        return panels;
+    }
+    const Layout layout(*options.layout, options.width, options.height);
+    add(layout.volume, std::nullopt);
+    for (const Plane plane : all_planes) add(layout.of(plane), plane);
+    return panels;
+}
+
 Picture::Pixel straightened(const glm::vec4& premultiplied) {
     if (premultiplied.w < 0.5F / 255) return {};
     const glm::vec3 colour = glm::vec3(premultiplied) / premultiplied.w;
@@ -38,33 +75,36 @@ class Figure::Parts {
 public:
     explicit Parts(const Device& device) : textures_(device) {}
 
-    void show(const Layers& layers, const std::vector<FusedLayer>& fused) {
-        textures_.show(layers);
-        textures_.fuse(fused);
+    void show(const Content& content) {
+        textures_.show(content.layers);
+        textures_.fuse(content.fused);
+        content_ = content;
     }
 
-    void draw_tile(const View& view, const FigureOptions& options, const Rectangle& tile, const Progress& progress) {
-        const Layers& layers = textures_.layers();
+    [[nodiscard]] std::vector<Panel> panels(const View& view, const FigureOptions& options) const {
+        return panels_of(options, view.fusion == Fusion::side_by_side && content_.has_fused_intensities());
+    }
+
+    void draw_tile(const View& view, const Panel& panel, const Rectangle& tile, const Progress& progress) {
+        const FigureOptions& options = panel.options;
         const Rectangle whole{0, 0, options.width, options.height};
-        const Grid grid = layers.header().original_grid();
-        const SliceFrame frame = view.frame(grid, options.slice.value_or(Plane::axial), whole);
+        const SliceFrame frame = view.frame(view_grid(content_.layers.header()), options.slice.value_or(Plane::axial), whole);
         target_.resize({tile.width, tile.height});
         if (options.slice) {
             target_.aim();
-            slices_.draw(textures_, view, frame, tile);
+            slices_.draw(textures_, view, frame, tile, {.fused = textures_.fused(), .pane = panel.pane});
         } else {
             draw_volume(view, options, tile, progress);
         }
-        if (view.annotations == Annotations{}) return;
+        if (view.annotations == Annotations{} && content_.measurements.empty()) return;
 
-        // Text scales with the picture.
-        const double scale = std::max(std::min(options.width, options.height) / 700.0, 1.0);
-        if (!overlay_ || overlay_->scale() != scale) overlay_.emplace(scale);
+        if (!overlay_ || overlay_->scale() != panel.scale) overlay_.emplace(panel.scale);
         const Overlay::Frame marks(*overlay_, options.width, options.height);
+        const View annotated = panel.has_keys ? view : without_keys(view);
         if (options.slice) {
-            annotate_slice({whole, scale}, grid, view, frame, *options.slice, layers.header().is_inverted);
+            annotate_slice({whole, panel.scale}, content_, annotated, frame, panel.pane);
         } else {
-            annotate_volume({whole, scale}, layers, view, options.is_transparent);
+            annotate_volume({whole, panel.scale}, content_, annotated, options.is_transparent);
         }
         marks.draw(tile);
     }
@@ -97,7 +137,8 @@ private:
                         options.is_transparent ? std::nullopt : std::optional(view.rendering.background));
     }
 
-    LayerTextures textures_;
+    Content content_;
+LayerTextures textures_;
     Target target_{GL_RGBA16F};
     Renderer renderer_;
     Presenter presenter_;
@@ -109,24 +150,34 @@ Figure::Figure(const Device& device) : parts_(std::make_unique<Parts>(device)) {
 
 Figure::~Figure() = default;
 
-void Figure::show(const Layers& layers, const std::vector<FusedLayer>& fused) {
-    parts_->show(layers, fused);
+void Figure::show(const Content& content) {
+    parts_->show(content);
 }
 
 Picture Figure::draw(const View& view, const FigureOptions& options, const Progress& progress) {
+    // It stays in the gaps between views.
+    const Picture::Pixel ground = options.is_transparent ? Picture::Pixel{} : Picture::Pixel{255, 255, 255, 255};
     Picture picture{options.width, options.height,
-                    std::vector<Picture::Pixel>(static_cast<std::size_t>(options.width) * options.height)};
-    const std::vector<Rectangle> tiles = tiles_of(options);
-    for (std::size_t i = 0; i < tiles.size(); ++i) {
-        parts_->draw_tile(view, options, tiles[i], progress.share(i, tiles.size()));
-        parts_->read_tile(tiles[i], picture);
+                    std::vector(static_cast<std::size_t>(options.width) * options.height, ground), options.dots_per_inch};
+    const std::vector<Panel> panels = parts_->panels(view, options);
+    for (std::size_t index = 0; index < panels.size(); ++index) {
+        const Panel& panel = panels[index];
+        const Progress own = progress.share(index, panels.size());
+        const std::vector<Rectangle> tiles = tiles_of(panel.options);
+        for (std::size_t i = 0; i < tiles.size(); ++i) {
+            const Rectangle& tile = tiles[i];
+            parts_->draw_tile(view, panel, tile, own.share(i, tiles.size()));
+            parts_->read_tile({panel.area.x + tile.x, panel.area.y + tile.y, tile.width, tile.height}, picture);
+        }
     }
     return picture;
 }
 
 void Figure::draw_frame(const View& view, FigureOptions options) {
     options.passes = 1;
-    for (const Rectangle& tile : tiles_of(options)) parts_->draw_tile(view, options, tile, {});
+    for (const Panel& panel : parts_->panels(view, options)) {
+        for (const Rectangle& tile : tiles_of(panel.options)) parts_->draw_tile(view, panel, tile, {});
+    }
     glFinish();
 }
 

@@ -6,11 +6,14 @@
 #include "core/progress.hpp"
 #include "render/interop/staging.hpp"
 #include "render/view.hpp"
+#include "render/content.hpp"
+#include "render/layout.hpp"
 
 namespace voxwright {
 
 struct FigureOptions {
     static constexpr int largest_side = 16384;
+static constexpr int most_dots_per_inch = 10000;
 
     int width = 1024;
     int height = 1024;
@@ -21,6 +24,9 @@ struct FigureOptions {
     std::optional<int> passes;
     /// Larger pictures are drawn in tiles of this size, which must be a multiple of 16.
     int tile_side = 2048;
+    /// If it is set, the picture holds all four views, and `slice` is not used.
+    std::optional<Arrangement> layout;
+    int dots_per_inch = 300;
 };
 
 /// Draws pictures offscreen, with the code that draws the window. It needs a current OpenGL context.
@@ -31,7 +37,8 @@ public:
     Figure(const Figure&) = delete;
     Figure& operator=(const Figure&) = delete;
 
-    void show(const Layers& layers, const std::vector<FusedLayer>& fused = {});
+    void show(const Content& content);
+    void show(const Layers& layers, const std::vector<FusedLayer>& fused = {}) { show(Content{layers, fused}); }
     /// A transparent picture has straight (not premultiplied) alpha.
     Picture draw(const View& view, const FigureOptions& options, const Progress& progress = {});
     /// Draws one pass, as for a frame of the window. It waits for the pass to finish, and reads nothing back.

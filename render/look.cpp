@@ -24,6 +24,30 @@ ValueRange Look::projected_range(const Histogram& histogram) const {
     return projection.value_or(ValueRange{diverges ? -limit : window.low, limit});
 }
 
+void Look::adjust_window(double widening, double raising) {
+    const double level = window.at(0.5 + raising);
+    // The shaders work in float.
+    const double width = std::clamp(window.width() * widening, std::max(1e-6 * std::abs(level), 1e-30), 1e38);
+    window = {level - width / 2, level + width / 2};
+}
+
+Colour Look::colour_of(double value, bool is_inverted) const {
+    const double fraction = std::clamp(window.fraction_of(value), 0.0, 1.0);
+    if (diverges) return mixed({}, fraction < 0.5 ? negative_colour : positive_colour, std::abs(2 * fraction - 1));
+    return mapped_colour(colour_map, is_inverted ? 1 - fraction : fraction);
+}
+
+Look Look::coloured(ColourMap map) const {
+    Look look = *this;
+    look.colour_map = map;
+    if (map == ColourMap::grey || diverges) return look;
+    // The dark end of a map would not show in 3D.
+    const double darkest = is_single_colour(map) ? 0.8 : 0.3;
+    for (TransferPoint& point : look.transfer.points)
+        point.colour = mapped_colour(map, std::lerp(darkest, 1.0, std::clamp(window.fraction_of(point.value), 0.0, 1.0)));
+    return look;
+}
+
 Landmarks::Landmarks(const Histogram& histogram) : bulk(histogram.bulk(1e-3)), split(histogram.split()) {
     // In a scan that is nearly all background, the few other voxels are the ones of interest.
     if (split <= bulk.low || split >= bulk.high) bulk = histogram.range;

@@ -23,6 +23,13 @@ struct Look {
     /// The range of the projection. It defaults to the window, widened until the brightest structures no longer
     /// saturate.
     [[nodiscard]] ValueRange projected_range(const Histogram& histogram) const;
+    /// Multiplies the window's width, and raises its level by a fraction of the width.
+    void adjust_window(double widening, double raising);
+    /// The colour that the slices give to a value. With `is_inverted`, the least value is the brightest.
+    [[nodiscard]] Colour colour_of(double value, bool is_inverted) const;
+    /// With that colour map, which also colours the transfer function unless it is grey.
+    [[nodiscard]] Look coloured(ColourMap map) const;
+
     bool operator==(const Look&) const = default;
 };
 

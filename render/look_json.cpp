@@ -81,6 +81,8 @@ TransferFunction transfer_from(const Json& stored) {
 Json json_of(const Look& look) {
     Json stored{{"window", {look.window.low, look.window.high}}};
     if (look.diverges) stored["diverges"] = true;
+    if (look.colour_map != ColourMap::grey)
+        stored["colour_map"] = colour_map_names.at(static_cast<std::size_t>(look.colour_map));
     if (look.iso) stored["iso"] = *look.iso;
     if (look.projection) stored["projection"] = {look.projection->low, look.projection->high};
     stored.update(json_of(look.transfer));
@@ -89,6 +91,7 @@ Json json_of(const Look& look) {
 
 Look look_from(const Json& stored) {
     Look look{transfer_from(stored), range_from(stored.at("window")), stored.value("diverges", false)};
+    look.colour_map = ColourMap(choice_from(stored.value("colour_map", Json("grey")), colour_map_names));
     if (stored.contains("iso")) look.iso = stored.at("iso").get<double>();
     if (stored.contains("projection")) look.projection = range_from(stored.at("projection"));
     return look;

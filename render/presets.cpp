@@ -21,6 +21,19 @@ constexpr OwnFormat preset_format{.noun = "preset", .version = 1};
 
 constexpr std::array<std::string_view, 3> scale_names{"values", "range", "split"};
 
+/// Bone in 3D. The slices show soft tissue, unless much of the body is bone, as in a head or a hand.
+Look look_for_ct(const Histogram& histogram) {
+    double body = 0;
+    double bone = 0;
+    for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
+        if (histogram.edge(bin) > -200) body += histogram.counts[bin];
+        if (histogram.edge(bin) > 400) bone += histogram.counts[bin];
+    }
+    Look look = find_preset("ct-bone").look;
+    if (bone < 0.1 * body) look.window = {-160, 240};
+    return look;
+}
+
 }  // namespace
 
 Look Preset::look_for(const Histogram& histogram) const {
@@ -92,7 +105,7 @@ Preset find_preset(const std::string& name_or_path) {
 }
 
 Look automatic_look(const Histogram& histogram) {
-    if (looks_like_hounsfield(histogram)) return find_preset("ct-bone").look;
+    if (looks_like_hounsfield(histogram)) return look_for_ct(histogram);
 
     const auto [bulk, split] = Landmarks(histogram);
     const double below = split - bulk.low;

@@ -6,6 +6,7 @@
 
 #include "core/grid.hpp"
 #include "core/label_colour.hpp"
+#include <string>
 
 namespace voxwright {
 
@@ -65,20 +66,16 @@ struct Rendering {
     bool operator==(const Rendering&) const = default;
 };
 
-/// Its ends are in patient space.
-struct Ruler {
-    Vector3 from{};
-    Vector3 to{};
 
-    bool operator==(const Ruler&) const = default;
-};
 
 /// What is written over a view.
 struct Annotations {
     bool has_marker = false;
     bool has_scale_bar = false;
     bool has_colour_bar = false;
-    std::vector<Ruler> rulers;
+    /// The names and colours of the classes.
+    bool has_legend = false;
+    std::string text;
 
     bool operator==(const Annotations&) const = default;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace voxwright {
 
@@ -44,43 +43,96 @@ Plane plane_through(const Grid& grid, int axis) {
     return *std::ranges::find(all_planes, axis, [&](Plane plane) { return SliceAxes(grid, plane).through; });
 }
 
-SliceFrame::SliceFrame(const Grid& grid, Plane plane, std::int64_t slice, const SlicePose& pose, const Rectangle& area)
-    : axes_(grid, plane), area_(area) {
+Grid view_grid(const Header& header) {
+    return header.resliced_from.value_or(header.original_grid());
+}
+
+PlaneAxes plane_axes_of(const Grid& grid) {
+    const std::array<int, 3> nearest = nearest_axes(grid);
+    const auto along = [&](int axis) {
+        const Vector3& way = grid.axes[nearest.at(axis)];
+        return way[axis] < 0 ? -way : way;
+    };
+    const Vector3 superior = glm::normalize(cross(along(0), along(1)));
+    return {along(0), cross(superior, along(0)), superior};
+}
+
+SlicePlane SlicePlane::across(int axis, double slice) {
+    SlicePlane plane{.normal = {}};
+    plane.index[axis] = slice;
+    plane.normal[axis] = 1;
+    return plane;
+}
+
+int SlicePlane::steepest_axis() const {
+    const std::array<double, 3> parts = as_array(glm::abs(normal));
+    return static_cast<int>(std::ranges::max_element(parts) - parts.begin());
+}
+
+SliceFrame::SliceFrame(const Grid& grid, Plane plane, const Vector3& cursor, const std::optional<PlaneAxes>& oblique,
+                       const SlicePose& pose, const Rectangle& area)
+    : grid_(grid), axes_(grid, plane), area_(area), plane_(SlicePlane::across(axes_.through, 0)), step_(plane_.normal) {
     const Vector3 across = grid.steps()[axes_.across];
     const Vector3 down = grid.steps()[axes_.down];
+    turn_upright(plane, glm::normalize(cross(across, down)));
+    const Vector3 size = centre_of(grid.size);
+    plane_.index = (size - 1.0) * 0.5;
+    plane_.index[axes_.through] = std::round(cursor[axes_.through]);
+    // Rounding must not lead out of the slice.
+    right_in_indices_[axes_.through] = down_in_indices_[axes_.through] = 0;
+
+    // Tilting keeps this scale, so that the picture does not pump while the crosshair turns.
+    const auto extent = [&](const Vector3& way) {
+        return std::abs(dot(across, way)) * size[axes_.across] + std::abs(dot(down, way)) * size[axes_.down];
+    };
+    scale_ = pose.zoom * std::min(area.width / extent(rightward_), area.height / extent(downward_));
+    middle_pixel_ = {area.centre().x + pose.shift.x * scale_, area.centre().y + pose.shift.y * scale_};
+    if (oblique) tilt(plane, cursor, *oblique);
+}
+
+void SliceFrame::turn_upright(Plane plane, Vector3 normal) {
     const auto [patient_right, patient_down] = patient_ways(plane);
     const Vector3 patient_normal = cross(patient_right, patient_down);
-    Vector3 normal = glm::normalize(cross(across, down));
     if (dot(normal, patient_normal) < 0) normal = -normal;
-    tilt_degrees_ = std::acos(std::min(dot(normal, patient_normal), 1.0)) * 180 / std::numbers::pi;
-    const Vector3 rightward = glm::normalize(patient_right - normal * (0.999999 * dot(patient_right, normal)));
-    const Vector3 downward = cross(normal, rightward);
-    across_step_ = {dot(across, rightward), dot(across, downward)};
-    down_step_ = {dot(down, rightward), dot(down, downward)};
+    tilt_degrees_ = glm::degrees(std::acos(std::min(dot(normal, patient_normal), 1.0)));
+    const bool faces_sideways = std::abs(dot(patient_right, normal)) > 0.999;
+    rightward_ = glm::normalize(faces_sideways ? cross(patient_down, normal)
+                                               : patient_right - normal * dot(patient_right, normal));
+    downward_ = cross(normal, rightward_);
+    const glm::dmat3 to_indices = glm::inverse(grid_.steps());
+    right_in_indices_ = to_indices * rightward_;
+    down_in_indices_ = to_indices * downward_;
+}
 
-    const Vector3 size = centre_of(grid.size);
-    const auto extent = [&](double Point::*way) {
-        return std::abs(across_step_.*way) * size[axes_.across] + std::abs(down_step_.*way) * size[axes_.down];
-    };
-    scale_ = pose.zoom * std::min(area.width / extent(&Point::x), area.height / extent(&Point::y));
-    middle_pixel_ = {area.centre().x + pose.shift.x * scale_, area.centre().y + pose.shift.y * scale_};
-    middle_ = (size - 1.0) * 0.5;
-    middle_[axes_.through] = static_cast<double>(slice);
+void SliceFrame::tilt(Plane plane, const Vector3& cursor, const PlaneAxes& oblique) {
+    is_oblique_ = true;
+    turn_upright(plane, oblique[normal_axis_of(plane)]);
+    plane_ = {cursor, inward() * grid_.steps()};
+    const Vector3 through = glm::inverse(grid_.steps()) * inward();
+    const Vector3 middle = (centre_of(grid_.size) - 1.0) * 0.5;
+    plane_.index = middle - through * plane_.distance_of(middle);
+
+    const int steepest = plane_.steepest_axis();
+    if (steepest != axes_.through) std::swap(axes_.through, steepest == axes_.across ? axes_.across : axes_.down);
+    step_ = glm::normalize(plane_.normal[steepest] < 0 ? -through : through);
+}
+
+int SliceFrame::slab_reach(double thickness) const {
+    const double slices = std::floor(thickness / 2 / glm::length(grid_.steps() * step_));
+    return static_cast<int>(std::min(slices, dot(centre_of(grid_.size), glm::abs(step_))));
 }
 
 Vector3 SliceFrame::index_at(Point pixel) const {
-    const Point way{(pixel.x - middle_pixel_.x) / scale_, (pixel.y - middle_pixel_.y) / scale_};
-    const double determinant = across_step_.x * down_step_.y - across_step_.y * down_step_.x;
-    Vector3 index = middle_;
-    index[axes_.across] += (way.x * down_step_.y - way.y * down_step_.x) / determinant;
-    index[axes_.down] += (way.y * across_step_.x - way.x * across_step_.y) / determinant;
-    return index;
+    return plane_.index +
+           (right_in_indices_ * (pixel.x - middle_pixel_.x) + down_in_indices_ * (pixel.y - middle_pixel_.y)) / scale_;
 }
 
 Point SliceFrame::pixel_of(const Vector3& index) const {
-    const Vector3 way = (index - middle_) * scale_;
-    return {middle_pixel_.x + way[axes_.across] * across_step_.x + way[axes_.down] * down_step_.x,
-            middle_pixel_.y + way[axes_.across] * across_step_.y + way[axes_.down] * down_step_.y};
+    Vector3 way = index - plane_.index;
+    // The slices of a sheared grid lie voxel over voxel.
+    if (!is_oblique_) way[axes_.through] = 0;
+    way = grid_.steps() * way * scale_;
+    return {middle_pixel_.x + dot(way, rightward_), middle_pixel_.y + dot(way, downward_)};
 }
 
 }  // namespace voxwright

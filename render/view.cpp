@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
 namespace voxwright {
 
@@ -12,7 +13,7 @@ View View::of(const Grid& grid, const Look& look) {
 }
 
 SliceFrame View::frame(const Grid& grid, Plane plane, const Rectangle& area) const {
-    return {grid, plane, cursor[SliceAxes(grid, plane).through], poses.at(static_cast<std::size_t>(plane)), area};
+    return {grid, plane, cursor_index(), oblique, poses.at(static_cast<std::size_t>(plane)), area};
 }
 
 void View::reset_poses(const Grid& grid) {
@@ -28,13 +29,30 @@ void View::move_cursor(const Vector3& index, const Grid& grid) {
     for (int axis = 0; axis < 3; ++axis) {
         cursor[axis] = std::clamp<std::int64_t>(std::llround(index[axis]), 0, grid.size[axis] - 1);
     }
+    off_centre = oblique ? glm::clamp(index - centre_of(cursor), -0.5, 0.5) : Vector3{};
+}
+
+void View::set_planes(const std::optional<PlaneAxes>& axes) {
+    oblique = axes;
+    if (!axes) off_centre = {};
+}
+
+void View::turn_planes(const Grid& grid, Plane plane, double radians) {
+    const PlaneAxes axes = oblique.value_or(plane_axes_of(grid));
+    const Vector3 normal = axes[normal_axis_of(plane)];
+    const double sense = dot(normal, frame(grid, plane, {0, 0, 1, 1}).inward()) < 0 ? -1 : 1;
+    oblique = glm::mat3_cast(glm::angleAxis(sense * radians, normal) * glm::normalize(glm::quat_cast(axes)));
+}
+
+void View::step_slice(const Grid& grid, Plane plane, double slices) {
+    move_cursor(cursor_index() + frame(grid, plane, {0, 0, 1, 1}).step() * slices, grid);
 }
 
 void View::centre_zoomed_slices(const Grid& grid) {
     for (const Plane plane : all_planes) {
         if (pose(plane).zoom <= 1) continue;
         const SliceFrame own = frame(grid, plane, {0, 0, 100, 100});
-        const Point pixel = own.pixel_of(centre_of(cursor));
+        const Point pixel = own.pixel_of(cursor_index());
         pose(plane).pan({own.area().centre().x - pixel.x, own.area().centre().y - pixel.y}, own.pixels_per_length());
     }
 }
@@ -48,11 +66,6 @@ void View::zoom_slice(const Grid& grid, Plane plane, const Rectangle& area, Poin
     pose(plane).pan({fixed.x - moved.x, fixed.y - moved.y}, zoomed.pixels_per_length());
 }
 
-void View::adjust_window(double widening, double raising) {
-    const double level = look.window.at(0.5 + raising);
-    // The shaders work in float.
-    const double width = std::clamp(look.window.width() * widening, std::max(1e-6 * std::abs(level), 1e-30), 1e38);
-    look.window = {level - width / 2, level + width / 2};
-}
+
 
 }  // namespace voxwright

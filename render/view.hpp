@@ -7,6 +7,8 @@
 #include "render/presets.hpp"
 #include "render/rendering.hpp"
 #include "render/slice_frame.hpp"
+#include <optional>
+#include <string_view>
 
 namespace voxwright {
 
@@ -17,6 +19,10 @@ struct Hit {
     std::uint32_t label = 0;
 };
 
+/// How the slices show the intensities of fused layers with the main ones.
+enum class Fusion { blend, checkerboard, side_by_side };
+inline constexpr std::array<std::string_view, 3> fusion_names{"blend", "checkerboard", "side-by-side"};
+
 /// The view state: camera, look, rendering options and slices.
 struct View {
     Camera camera;
@@ -26,6 +32,10 @@ struct View {
     /// The voxel that the three slices go through. Slices always lie on the original grid, whatever is cropped.
     Index3 cursor{};
     std::array<SlicePose, 3> poses;
+    /// Set for oblique slices. They go through a point that is `off_centre` from the cursor's voxel, in indices.
+    std::optional<PlaneAxes> oblique;
+    Vector3 off_centre{};
+    Fusion fusion = Fusion::blend;
     /// How strongly labels tint the slices.
     double label_opacity = 0.4;
     /// Whether the slices show only the edges of labels.
@@ -54,14 +64,21 @@ struct View {
 
     /// Shows the whole grid again, from the front.
     void reset_poses(const Grid& grid);
-    /// Moves the cursor to the nearest voxel of the grid.
+    /// Where the three slices meet.
+    [[nodiscard]] Vector3 cursor_index() const { return centre_of(cursor) + off_centre; }
+    /// With none, the slices return to the planes of the voxels.
+    void set_planes(const std::optional<PlaneAxes>& axes);
+    /// Turns the other two planes clockwise as this one shows them, about the cursor.
+    void turn_planes(const Grid& grid, Plane plane, double radians);
+    /// Moves the cursor through so many slices of a view, but not out of the grid.
+    void step_slice(const Grid& grid, Plane plane, double slices);
+    /// Moves the cursor to the nearest voxel of the grid, or for oblique slices, to the nearest point.
     void move_cursor(const Vector3& index, const Grid& grid);
     /// Pans each slice that is zoomed in, so that the cursor is in its middle.
     void centre_zoomed_slices(const Grid& grid);
     /// Zooms about the pixel `fixed`.
     void zoom_slice(const Grid& grid, Plane plane, const Rectangle& area, Point fixed, double factor);
-    /// Multiplies the window's width, and raises its level by a fraction of the width.
-    void adjust_window(double widening, double raising);
+    
 };
 
 }  // namespace voxwright

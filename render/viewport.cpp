@@ -7,6 +7,8 @@
 #include "render/overlay/annotations.hpp"
 #include "render/slice_drawer.hpp"
 #include "render/volume/live_view.hpp"
+#include "render/overlay/readout.hpp"
+#include "render/slice_controls.hpp"
 
 namespace voxwright {
 
@@ -33,11 +35,7 @@ View with_look(View view, const Look& look) {
     return view;
 }
 
-/// `index` refers to the original grid.
-std::optional<Index3> voxel_in(const Layers& layers, const Vector3& index) {
-    return layers.is_empty() ? std::nullopt
-                             : layers.grid().voxel_nearest(layers.header().placement.from_original(index));
-}
+
 
 /// A set of layers with its 3D picture, and the slices that temporarily replace it.
 struct Layer {
@@ -49,9 +47,10 @@ struct Layer {
     void update(const View& view, const Rectangle& area) {
         if (!is_empty()) live.update(textures, Shot::of(textures.layers(), view, {area.width, area.height}));
     }
-    [[nodiscard]] const LayerTextures& textures_for(int axis, const Index3& cursor) const {
+    [[nodiscard]] const LayerTextures& textures_for(const SliceFrame& frame, const Index3& cursor) const {
+        const int axis = frame.axes().through;
         const Layers& slice = slices.at(axis).layers();
-        if (slice.is_empty()) return textures;
+        if (slice.is_empty() || frame.is_oblique() || slice.header().resliced_from) return textures;
         const double index = std::floor(slice.header().placement.from_original(centre_of(cursor))[axis] + 0.5);
         return index >= 0 && index < centre_of(slice.grid().size)[axis] ? slices.at(axis) : textures;
     }
@@ -69,8 +68,8 @@ public:
 
     void show(const Display& display) {
         display_ = display;
-        result_.textures.show(display.layers);
-        result_.textures.fuse(display.fused);
+        result_.textures.show(display.content.layers);
+result_.textures.fuse(display.content.fused);
         before_.textures.show(display.before.layers);
         uncertainty_.show(display.uncertainty);
         for (int axis = 0; axis < 3; ++axis) {
@@ -97,7 +96,7 @@ public:
             presenter_.draw(nullptr, Rendering().background);
         } else {
             draw_volume(layout, view, decoration);
-            for (const Plane plane : all_planes) draw_slice(plane, layout, view, decoration);
+            draw_slices(layout, view, decoration);
             if (!facts_.empty()) add_own_facts(layout, view, decoration.pointer);
         }
         // The table goes in the top left view, which is never a small one, below its caption if it has one.
@@ -113,8 +112,9 @@ public:
         const auto plane = layout.plane_at(pixel);
         if (!plane) return pick_in_volume(layout, {pixel}).front();
         const SliceFrame frame = view.frame(grid(), *plane, layout.of(*plane));
-        const LayerTextures& textures = result_.textures_for(frame.axes().through, view.cursor);
-        const auto voxel = voxel_in(textures.layers(), frame.index_at(pixel));
+        const LayerTextures& textures = result_.textures_for(frame, view.cursor);
+        const Layers& layers = textures.layers();
+        const auto voxel = voxel_under(layers, index_map(grid(), layers.header()), frame.index_at(pixel));
         if (!voxel) return std::nullopt;
         return Hit{frame.index_at(pixel), textures.layers().labels ? textures.label_at(*voxel) : 0};
     }
@@ -145,7 +145,7 @@ public:
     [[nodiscard]] const std::vector<Fact>& facts() const { return facts_; }
 
 private:
-    [[nodiscard]] Grid grid() const { return result_.textures.layers().header().original_grid(); }
+    [[nodiscard]] Grid grid() const { return view_grid(result_.textures.layers().header()); }
 
     void draw_volume(const Layout& layout, const View& view, const Decoration& decoration) {
         const Rectangle& area = layout.volume;
@@ -159,9 +159,9 @@ private:
             mark_split(canvas, area.x_at(view.split), true);
         }
         // In a small view the annotations would hide the volume.
-        View annotated = view;
+        View annotated = area.x == 0 ? view : without_keys(view);
         annotated.annotations.has_marker &= area.height > 200 * canvas.scale();
-        annotate_volume(canvas, layers, annotated);
+        annotate_volume(canvas, display_.content, annotated);
         if (layers.is_reduced())
             canvas.write("Reduced to " + describe(layers.drawn_size()), canvas.place({0.5, 1}, 8), {0.5, 1}, dim_ink);
         if (decoration.shows_clip_handles) outline_clipping(canvas, layers.grid(), view);
@@ -174,52 +174,60 @@ private:
             outline_brush(canvas, decoration.brush->centre, radius, decoration.brush->colour);
     }
 
-    void draw_slice(Plane plane, const Layout& layout, View view, const Decoration& decoration) {
-        const Rectangle& area = layout.of(plane);
+    void draw_slices(const Layout& layout, const View& view, const Decoration& decoration) {
+        for (const Plane plane : all_planes) {
+            // The keys go in the top left view, which is the large one.
+            View own = layout.of(plane).x == 0 && layout.of(plane).y == 0 ? view : without_keys(view);
+            own.annotations.has_marker = true;
+            draw_slice(plane, layout.twins.empty() ? Pane::whole : Pane::main_only, layout, own, decoration);
+            if (!layout.twins.empty()) draw_slice(plane, Pane::fused_only, layout, own, decoration);
+        }
+    }
+
+    void draw_slice(Plane plane, Pane pane, const Layout& layout, const View& view, const Decoration& decoration) {
+        const auto index = static_cast<std::size_t>(plane);
+        const Rectangle& area = pane == Pane::fused_only ? layout.twins.at(index) : layout.of(plane);
         const Canvas canvas(area, scale_);
         const SliceFrame frame = view.frame(grid(), plane, area);
-        const int axis = frame.axes().through;
-        const SliceExtras extras{decoration.strokes.at(static_cast<std::size_t>(plane)), decoration.classes,
-                                 decoration.undecided, &uncertainty_};
+        const SliceExtras extras{decoration.strokes.at(index), decoration.classes,       decoration.undecided,
+                                 &uncertainty_,                result_.textures.fused(), pane};
         aim_at(area, layout);
-        const LayerTextures& textures = result_.textures_for(axis, view.cursor);
-        slices_.draw(textures, &textures == &result_.textures ? view : with_look(view, display_.slices.at(axis).look),
-                     frame, area, extras);
-        if (!before_.is_empty()) {
+        const LayerTextures& textures = result_.textures_for(frame, view.cursor);
+        const Look& look = &textures == &result_.textures ? view.look : display_.slices.at(frame.axes().through).look;
+        slices_.draw(textures, with_look(view, look), frame, area, extras);
+        if (!before_.is_empty() && pane != Pane::fused_only) {
             const LeftOfSplit left(area, layout, view.split);
-            slices_.draw(before_.textures_for(axis, view.cursor), with_look(view, display_.before.look), frame, area,
-                         {extras.strokes, extras.classes});
+            slices_.draw(before_.textures_for(frame, view.cursor), with_look(view, display_.before.look), frame, area,
+                         {.strokes = extras.strokes, .classes = extras.classes, .fused = extras.fused, .pane = pane});
             mark_split(canvas, area.x_at(view.split), false);
         }
-        caption_slice(canvas, grid(), view, frame, plane);
-        view.annotations.has_marker = true;
-        view.annotations.has_colour_bar &= area.width > layout.volume.width;
-        annotate_slice(canvas, grid(), view, frame, plane, textures.layers().header().is_inverted);
-        if (decoration.box) outline_box(canvas, *decoration.box, frame);
-        if (const auto& brush = decoration.brush; brush && area.contains(brush->centre))
-            outline_brush(canvas, brush->centre, brush->radius * frame.pixels_per_length(), brush->colour);
+        caption_slice(canvas, view, frame, plane);
+        draw_slice_slider(canvas, frame, plane);
+        {
+            Rectangle beside_slider = area;
+            beside_slider.width -= SliceSlider(frame, scale_).strip().width;
+            annotate_slice({beside_slider, scale_}, display_.content, view, frame, pane);
+        }
+        if (decoration.box && !frame.is_oblique()) outline_box(canvas, *decoration.box, frame);
+        if (!decoration.pointer || !layout.of(plane).contains(*decoration.pointer)) return;
+        if (decoration.shows_turning_handles) draw_turning_handles(canvas, view, frame, plane);
+        if (const auto& brush = decoration.brush) {
+            outline_brush(canvas, {brush->centre.x + area.x - layout.of(plane).x, brush->centre.y},
+                          brush->radius * frame.pixels_per_length(), brush->colour);
+        }
     }
 
     void add_own_facts(const Layout& layout, const View& view, std::optional<Point> pointer) {
+        // When the pointer is not over a slice, the place under the crosshair is read.
+        const std::optional<Plane> plane = pointer ? layout.plane_at(*pointer) : std::nullopt;
+        const SliceFrame frame = view.frame(grid(), plane.value_or(Plane::axial), layout.of(plane.value_or(Plane::axial)));
+        const Vector3 index = pointer && plane ? frame.index_at(*pointer) : view.cursor_index();
+        const std::vector<Fact> read =
+            read_out(grid(), index, result_.textures_for(frame, view.cursor), result_.textures.fused());
+        facts_.insert(facts_.begin(), read.begin(), read.end());
         facts_.push_back({"Texture", fmt::format("{:.1f} ms", result_.textures.fill_milliseconds()), true});
         facts_.push_back({"Frame", fmt::format("{:.1f} ms{}", result_.live.milliseconds(),
-                                               result_.live.is_coarse() ? ", coarse" : "")});
-        // When the pointer is not over a slice, the voxel under the crosshair is used.
-        Vector3 index = centre_of(view.cursor);
-        int axis = 2;
-        if (const auto plane = pointer ? layout.plane_at(*pointer) : std::nullopt; pointer && plane) {
-            const SliceFrame frame = view.frame(grid(), *plane, layout.of(*plane));
-            axis = frame.axes().through;
-            if (voxel_in(result_.textures.layers(), frame.index_at(*pointer))) index = frame.index_at(*pointer);
-        }
-        const LayerTextures& textures = result_.textures_for(axis, view.cursor);
-        const auto in_original = grid().voxel_nearest(index);
-        const auto voxel = voxel_in(textures.layers(), index);
-        if (!voxel || !in_original) return;
-        facts_.push_back({"Voxel", fmt::format("{}", fmt::join(*in_original, ", "))});
-        if (textures.layers().intensity)
-            facts_.push_back({"Value", fmt::format("{:.7g}", textures.intensity_at(*voxel))});
-        if (textures.layers().labels) facts_.push_back({"Label", std::to_string(textures.label_at(*voxel))});
+                                               result_.live.is_coarse() ? ", coarse" : ""), true});
     }
 
     Display display_;

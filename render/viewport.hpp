@@ -6,6 +6,7 @@
 #include "render/interop/staging.hpp"
 #include "render/layout.hpp"
 #include "render/overlay/guides.hpp"
+#include "render/content.hpp"
 
 namespace voxwright {
 
@@ -17,7 +18,7 @@ struct Exhibit {
 
 /// What the views show.
 struct Display {
-    Layers layers;
+    Content content;
     /// The input of the step, if it is to be shown beside the result.
     Exhibit before;
     /// For each axis, layers that replace the main ones while they contain the current slice: an early part of a result
@@ -26,7 +27,7 @@ struct Display {
     std::array<Layers, 3> slices_before;
     /// A layer whose intensities are the classifier's uncertainty.
     Layers uncertainty;
-    std::vector<FusedLayer> fused;
+    
 };
 
 struct BrushOutline {
@@ -43,10 +44,13 @@ struct Decoration {
     /// For each plane, as `SliceExtras` takes them.
     std::array<std::vector<std::uint8_t>, 3> strokes;
     std::vector<LabelName> classes;
-    std::optional<Point> pointer;
+    /// Side by side, this and the brush are in the left half.
+std::optional<Point> pointer;
     std::optional<BrushOutline> brush;
     std::optional<Region> box;
     bool shows_clip_handles = false;
+    /// For the slice under the pointer.
+    bool shows_turning_handles = false;
     /// The slices tint the intensities within this range.
     std::optional<ValueRange> undecided;
     /// The viewport adds its own timings and the value under the pointer. If this is empty, it shows no table.

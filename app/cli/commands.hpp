@@ -45,6 +45,13 @@ struct RenderOptions {
     bool outlines_labels = false;
     int turntable = 0;
     bool follows_keyframes = false;
+    bool plays_time = false;
+    bool has_legend = false;
+    std::string text;
+    std::string layout;
+    std::string fusion;
+    std::string colour_map;
+    std::optional<int> dots_per_inch;
     int frames_per_second = 30;
 };
 

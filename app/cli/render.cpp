@@ -18,6 +18,8 @@
 #include "filters/labels/label_file.hpp"
 #include "render/gl/context.hpp"
 #include "render/interop/connection.hpp"
+#include "app/engine/layer_volumes.hpp"
+#include "app/engine/preview/new_layers.hpp"
 
 namespace voxwright::cli {
 
@@ -35,6 +37,7 @@ ShownVolume alone(ShownVolume link) {
     for (DeviceVolume* volume : {&link.volume, link.reference_image ? &*link.reference_image : &link.volume}) {
         volume->header.placement = {};
         volume->header.original_size.reset();
+volume->header.resliced_from.reset();
     }
     return link;
 }
@@ -51,8 +54,8 @@ public:
     Computation& computation() { return computation_; }
     [[nodiscard]] const Staging& staging() const { return connection_.staging; }
 
-    void shoot(const Animation& animation, View view, const Recipe& recipe, const LayerSource& layers_for) {
-        const Layers first = layers_for(recipe);
+    void shoot(const Animation& animation, View view, const Recipe& recipe, const ContentSource& content_for) {
+const Layers first = content_for(recipe, std::nullopt).layers;
         if (first.is_reduced())
             warn(options_,
                  {fmt::format("The volume is larger than a texture may be, and is drawn reduced to {} voxels.",
@@ -60,7 +63,7 @@ public:
         if (const std::string& name = options_.render.preset; !name.empty() && first.intensity)
             view.look = find_preset(name).look_for(first.intensity->histogram);
         adjust_look(view.look, options_.render);
-        write_animation(options_.output, animation, figure_, view, recipe, layers_for,
+        write_animation(options_.output, animation, figure_, view, recipe, content_for,
                         ProgressLine(options_, "Drawing").progress());
         if (computation_.repeats() > 0) {
             computation_.report()["frame_ms"] = computation_.time([&] {
@@ -85,6 +88,8 @@ void choose_slice(const RenderOptions& options, const Grid& grid, View& view, An
     const auto slice = slice_of(options, grid.size);
     if (!slice) return;
     view.cursor[slice->axis] = slice->index;
+view.set_planes(std::nullopt);
+animation.figure.layout.reset();
     animation.figure.slice = plane_through(grid, slice->axis);
 }
 
@@ -94,22 +99,31 @@ std::vector<Path> files_written(const Options& options, const Animation& animati
     return files;
 }
 
-void render_volume(const Options& options, const Recipe& recipe, Animation animation) {
-    const RenderOptions& own = options.render;
-    if (own.follows_keyframes || !own.volume.empty()) throw UsageError("--keyframes and --volume need a scene.");
-    animation.check(options.output);
-    guard_outputs(options, files_written(options, animation));
-    const CompiledRun compiled = compile_run(options, open_input(options, options.input), recipe);
-    const Grid grid = compiled.header().grid;
-    View view = View::of(grid, {});
-    if (own.is_parallel) view.camera = Camera{.is_parallel = true}.turned_to(grid, Side::anterior);
-    adjust_view(view, own, grid);
-    choose_slice(own, grid, view, animation);
+/// The layers of `--also`.
+std::vector<ProjectLayer> further_layers(const Options& options, VolumeCache& volumes, const Staging& staging,
+                                         const OpenProject& open) {
+    NewLayers added(volumes, staging, open, open.source.times);
+    for (const auto& [name, file] : further_volumes(options)) {
+        if (open.project.unused_name(name) != name) throw UsageError("The name '{}' of --also is taken already.", name);
+        added.add_file(file, name, ProgressLine(options, "Reading").progress());
+    }
+    warn(options, added.warnings());
+    return added.layers();
+}
 
-    Studio studio(options);
+std::int64_t times_to_play(const Options& options, std::int64_t times) {
+    if (options.render.plays_time && times < 2) throw Error("'{}' has only one time point to play.", options.input);
+    return options.render.plays_time ? times : 0;
+}
+
+/// Runs the steps, and prepares their result for drawing. Of a volume that does not fit the device, it takes just the
+/// slice that is asked for, or else an overview.
+Layers staged_result(const Options& options, Studio& studio, const CompiledRun& compiled, View& view) {
+    const RenderOptions& own = options.render;
+    const Grid grid = compiled.header().grid;
     Device& device = studio.computation().device();
     LayerStager maker(device, studio.staging());
-    Layers scene;
+    Layers layers;
     const auto stage = [&](const Slabs& volume, const Slabs* reference_image) {
         Box box{.size = grid.size};
         const auto slice = slice_of(own, grid.size);
@@ -131,23 +145,76 @@ void render_volume(const Options& options, const Recipe& recipe, Animation anima
         if (volume.header.kind == Kind::intensity) result.reference_image = result.volume;
         if (reference_image != nullptr) result.reference_image = on_device(*reference_image);
         result = alone(result);
-        scene = maker.layers_of(result, label_style(own));
-        view.look = automatic_look(scene);
-        if (slice && scene.is_reduced())
-            scene = maker.slice_of(result, SliceChoice{view.cursor}.box_in(result.volume.header, slice->axis),
-                                   label_style(own));
+        layers = maker.layers_of(result, label_style(own));
+        view.look = automatic_look(layers);
+        if (!slice) view.move_cursor(glm::floor(centre_of(layers.grid().size) * 0.5), layers.grid());
+        if (slice && layers.is_reduced())
+            layers = maker.slice_of(result, SliceChoice{view.cursor}.box_in(result.volume.header, slice->axis),
+                                    label_style(own));
     };
     studio.computation().run(compiled, {.use = stage, .wants_reference_image = true, .is_for_display = true});
-    studio.shoot(animation, view, recipe, [&](const Recipe&) { return scene; });
+    return layers;
+}
+
+void render_volume(Options options, const Recipe& recipe, Animation animation) {
+    const RenderOptions& own = options.render;
+    if (own.follows_keyframes || !own.volume.empty()) throw UsageError("--keyframes and --volume need a scene.");
+    if (!own.plays_time) animation.check(options.output);
+    if (own.plays_time) options.open.time = options.open.time.value_or(0);
+    const Input input = open_input(options, options.input);
+    const Header scan = input.sources.original->header;
+    animation.times = times_to_play(options, input.sources.original->reader->choices().times);
+    guard_outputs(options, files_written(options, animation));
+    const CompiledRun compiled = compile_run(options, input, recipe);
+    const Grid grid = compiled.header().grid;
+    View view = View::of(grid, {});
+    if (own.is_parallel) view.camera = Camera{.is_parallel = true}.turned_to(grid, Side::anterior);
+    adjust_view(view, own, grid);
+    choose_slice(own, grid, view, animation);
+
+    Studio studio(options);
+    const Layers first = staged_result(options, studio, compiled, view);
+    VolumeCache volumes(studio.computation().device());
+    OpenProject open{.original = std::make_shared<DeviceVolume>(DeviceVolume{scan}),
+                     .source = {.options = options.open, .times = std::max<std::int64_t>(animation.times, 1)}};
+    open.project.layers = further_layers(options, volumes, studio.staging(), open);
+    LayerStager stager(volumes.device(), studio.staging());
+
+    const auto content_for = [&](const Recipe&, std::optional<std::int64_t> time) {
+        Content content{first};
+        if (time) {
+            Options frame = options;
+            frame.open.time = time;
+            View unused = view;
+            content.layers = staged_result(frame, studio, compile_run(frame, open_input(frame, frame.input), recipe), unused);
+        }
+        volumes.begin_round();
+        for (const ProjectLayer& layer : open.project.layers) {
+            const DeviceVolume volume = *volumes.load(layer.source(open.source, scan, time.value_or(0)), {});
+            const ShownVolume shown{volume, layer.is_labels ? std::nullopt : std::optional(volume)};
+            content.fused.push_back({layer.name, stager.layers_of(shown, std::nullopt),
+                                     resting_grid(volume.header.grid, scan.grid, view_grid(compiled.header())), layer.style});
+        }
+        stager.forget_unused();
+        return content;
+    };
+    studio.shoot(animation, view, recipe, content_for);
+}
+
+/// What the scene says of its figures, unless the command says otherwise.
+void take_settings(const AnimationSettings& settings, const RenderOptions& options, FigureOptions& figure) {
+    if (options.size.empty()) {
+        figure.width = settings.width;
+        figure.height = settings.height;
+    }
+    if (options.layout.empty()) figure.layout = settings.layout;
+    figure.dots_per_inch = options.dots_per_inch.value_or(settings.dots_per_inch);
 }
 
 void render_scene(const Options& options, const Recipe& further_steps, Animation animation) {
     const RenderOptions& own = options.render;
     SavedScene scene = scene_from_text(read_text(options.input), options.input, own.volume);
-    if (scene.animation && own.size.empty()) {
-        animation.figure.width = scene.animation->width;
-        animation.figure.height = scene.animation->height;
-    }
+    if (scene.animation) take_settings(*scene.animation, own, animation.figure);
     Project& project = scene.project;
     for (const Invocation& invocation : further_steps) {
         project.stack.insert(project.stack.begin() + static_cast<std::ptrdiff_t>(project.shown),
@@ -157,11 +224,11 @@ void render_scene(const Options& options, const Recipe& further_steps, Animation
     for (const int label : own.hide) scene.class_style.hidden.set(label);
     if (own.follows_keyframes && project.keyframes.empty())
         throw Error("The scene '{}' has no keyframes.", options.input);
-    if (own.follows_keyframes || (is_mp4_name(options.output) && own.turntable == 0))
-        animation.keyframes = project.keyframes;
-    animation.check(options.output);
+    if (own.follows_keyframes || (is_mp4_name(options.output) && own.turntable == 0 && !own.plays_time))
+animation.keyframes = project.keyframes;
+if (!own.plays_time) animation.check(options.output);
     scene.source.options.allows_outside = options.open.allows_outside;
-    guard_outputs(options, files_written(options, animation), files_of_project(scene.source, project));
+    
 
     Source source = scene.source;
     if (!own.volume.empty()) source.path = own.volume;
@@ -170,7 +237,10 @@ void render_scene(const Options& options, const Recipe& further_steps, Animation
         throw refusal(fmt::format("The scene's volume '{}' is missing.", source.path.string()));
     const std::shared_ptr<Reader> reader =
         open_volume(source.path, ProgressLine(options, "Opening").progress(), source.options);
-    Studio studio(options);
+    animation.times = times_to_play(options, times_of(project, reader->choices().times));
+    guard_outputs(options, files_written(options, animation), files_of_project(scene.source, project));
+
+Studio studio(options);
     const auto volume =
         load_source(studio.computation().device(), reader, source, ProgressLine(options, "Reading").progress());
     try {
@@ -184,14 +254,14 @@ void render_scene(const Options& options, const Recipe& further_steps, Animation
     Evaluator evaluator(studio.computation().device());
     evaluator.reset(source.options);
     PreviewBuilder preview(evaluator, studio.staging());
-    const LayerSource layers_for = evaluated_layers(
-        preview, request_for(scene, volume, WholeScan::of(source, reader->header())), animation.figure.slice, {});
-    const SourceRef origin =
-        evaluator.evaluate({volume, project, WholeScan::of(source, reader->header())}, {}).origin();
+    Request request = request_for(scene, source, volume, WholeScan::of(source, reader->header()));
+    std::ranges::move(further_layers(options, evaluator.volumes(), studio.staging(), request.open()),
+                      std::back_inserter(request.project.layers));
+    const ContentSource content_for = evaluated_content(preview, request, animation.figure.slice, {});
+    const SourceRef origin = evaluator.evaluate(request.open(), {}).origin();
     if (origin->layered) warn(options, origin->layered->overlap_warnings({}));
-    adjust_view(scene.view, own, layers_for(project.recipe()).grid());
-
-    studio.shoot(animation, scene.view, project.recipe(), layers_for);
+    adjust_view(scene.view, own, content_for(project.recipe(), std::nullopt).layers.grid());
+    studio.shoot(animation, scene.view, project.recipe(), content_for);
 }
 
 }  // namespace
@@ -213,7 +283,8 @@ void render_command(const Options& options) {
     if (!options.labels.empty()) recipe.emplace_back(labels_step).set("file", options.labels);
     // A preset that is not there fails before any work.
     if (!options.render.preset.empty()) find_preset(options.render.preset);
-    (is_scene_file(options.input) ? render_scene : render_volume)(options, recipe, animation_of(options.render));
+    if (is_scene_file(options.input)) return render_scene(options, recipe, animation_of(options.render));
+    render_volume(options, recipe, animation_of(options.render));
 }
 
 }  // namespace voxwright::cli

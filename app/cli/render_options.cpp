@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include <span>
 
 namespace voxwright::cli {
 
@@ -28,6 +29,12 @@ std::vector<double> numbers_in(std::string_view option, const std::string& text,
                          range.low, range.high, text);
     }
     return numbers;
+}
+
+/// The parser has made sure that the word is one of the names.
+template <typename Choice>
+Choice named(std::span<const std::string_view> names, const std::string& word) {
+    return Choice(std::ranges::find(names, word) - names.begin());
 }
 
 Colour colour_in(const std::string& text) {
@@ -86,13 +93,16 @@ Animation animation_of(const RenderOptions& options) {
     return {.figure = {.width = *width,
                        .height = *height,
                        .is_transparent = options.is_transparent,
-                       .passes = options.passes},
+                       .passes = options.passes,
+ .layout = options.layout.empty() ? std::nullopt : std::optional(named<Arrangement>(arrangement_names, options.layout)),
+ .dots_per_inch = options.dots_per_inch.value_or(FigureOptions().dots_per_inch)},
             .turntable_frames = options.turntable,
             .frames_per_second = options.frames_per_second};
 }
 
 void adjust_look(Look& look, const RenderOptions& options) {
     if (options.iso) look.iso = options.iso;
+    if (!options.colour_map.empty()) look = look.coloured(named<ColourMap>(colour_map_names, options.colour_map));
     if (options.range.empty()) return;
     const auto ends = numbers_in("--range", options.range, 2, {-1e38, 1e38});
     if (ends[0] >= ends[1]) throw UsageError("--range must run from a lower value to a higher.");
@@ -123,6 +133,9 @@ void adjust_view(View& view, const RenderOptions& options, const Grid& grid) {
     view.annotations.has_marker |= options.has_marker;
     view.annotations.has_scale_bar |= options.has_scale_bar;
     view.annotations.has_colour_bar |= options.has_colour_bar;
+    view.annotations.has_legend |= options.has_legend;
+    if (!options.text.empty()) view.annotations.text = options.text;
+    if (!options.fusion.empty()) view.fusion = named<Fusion>(fusion_names, options.fusion);
 }
 
 std::optional<ChosenSlice> slice_of(const RenderOptions& options, const Index3& size) {

@@ -35,12 +35,15 @@ void Evaluator::reset(const OpenOptions& options) {
     with_global_statistics_.clear();
     stored_model_ = {};
     objects_of_layers_.clear();
+volumes_.clear();
+painted_model_.reset();
+whole_frame_.reset();
 }
 
 Evaluation Evaluator::compile(const OpenProject& open, const Progress& progress) {
     if (std::exchange(original_, open.original) != open.original) source_ = source_of(*original_);
     const Project& project = open.project;
-    Evaluation evaluation{.graph = Graph(inputs_.of(project, source_), progress, pool_), .whole = open.whole};
+    Evaluation evaluation{.graph = Graph(inputs_.of(project, source_, open.source), progress, pool_), .whole = open.whole, .scan = open.original};
     Graph& graph = evaluation.graph;
     // The steps after the shown one are compiled too, so that their results stay in the cache.
     for (std::size_t i = 0; i < project.stack.size(); ++i) {
@@ -78,8 +81,40 @@ void Evaluator::run(const Evaluation& evaluation, const Targets& targets, const 
     executor_.run(targets, progress, {before});
 }
 
+OpenProject Evaluator::at_its_time(OpenProject open, const Progress& progress) {
+    volumes_.begin_round();
+    const Source frame = open.source.at_time(open.project.time);
+    if (frame.time() == open.source.time()) return open;
+    open.original = volumes_.load_frame(frame, open.original->header, progress);
+    if (!open.whole) return open;
+    if (!whole_frame_ || whole_frame_->options != frame.options) whole_frame_ = WholeScan::of(frame, open.whole->header);
+    open.whole = whole_frame_;
+    return open;
+}
+
+void Evaluator::keep_painted_model(OpenProject& open, const Progress& progress) {
+    Project& project = open.project;
+    if (project.kept_model() == nullptr) project.kept = painted_model_;
+    if (project.kept_model() != nullptr || project.first_learner() == project.stack.size()) return;
+    OpenProject painted = open;
+    painted.project.time = project.painted_time;
+    painted.project.shown = project.first_learner() + 1;
+    const Evaluation evaluation = evaluate_frame(painted, progress, nullptr);
+    if (evaluation.has_failed()) return project.strokes.clear();
+    project.keep_model(model_of(evaluation.graph.stages()[evaluation.count - 1])->model);
+    painted_model_ = project.kept;
+}
+
 Evaluation Evaluator::evaluate(const OpenProject& open, const Progress& progress, const BeforeLast& before_last) {
-    Evaluation evaluation = compile(open, progress);
+    if (open.project.time == open.project.painted_time || open.project.strokes.empty())
+        return evaluate_frame(open, progress, before_last);
+    OpenProject with_model = open;
+    keep_painted_model(with_model, {.should_stop = progress.should_stop});
+    return evaluate_frame(with_model, progress, before_last);
+}
+
+Evaluation Evaluator::evaluate_frame(const OpenProject& open, const Progress& progress, const BeforeLast& before_last) {
+    Evaluation evaluation = compile(at_its_time(open, {.should_stop = progress.should_stop}), progress);
     const std::vector<Stage>& stages = evaluation.graph.stages();
     for (bool is_done = false; !is_done;) {
         Targets targets = targets_for(evaluation.graph.result(evaluation.count));

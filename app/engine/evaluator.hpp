@@ -8,6 +8,7 @@
 #include "app/engine/project/whole_scan.hpp"
 #include "app/engine/result_file.hpp"
 #include "classify/train_step.hpp"
+#include "app/engine/volume_cache.hpp"
 
 namespace voxwright {
 
@@ -17,6 +18,8 @@ struct OpenProject {
     Project project;
     /// Null unless the original is a subvolume. Automatic thresholds then come from the whole scan.
     std::shared_ptr<const WholeScan> whole;
+    /// Where the original came from, and so where its other time points and channels are.
+    Source source;
 };
 
 /// A result as it is shown. Each knows its sample.
@@ -48,6 +51,8 @@ struct Evaluation {
     /// Of those, and of the next if that failed.
     std::vector<StepStatus> steps;
     std::shared_ptr<const WholeScan> whole;
+    /// As it was read, at the project's time point.
+    std::shared_ptr<const DeviceVolume> scan;
 
     [[nodiscard]] bool has_failed() const { return steps.size() > count; }
     /// Throws the failure, if there is one.
@@ -73,11 +78,13 @@ public:
     /// Called before the last shown step runs, unless its result is there already.
     using BeforeLast = std::function<void(StepId id, const Stage& stage, const Plan& plan, const ShownVolume& input)>;
 
-    explicit Evaluator(Device& device) : device_(device), storage_(device), executor_(device, storage_, true) {}
+    explicit Evaluator(Device& device) : device_(device), storage_(device), executor_(device, storage_, true), volumes_(device) {}
 
     [[nodiscard]] Device& device() const { return device_; }
+VolumeCache& volumes() { return volumes_; }
 
-    /// A step that fails ends it, and is not thrown.
+    /// A step that fails ends it, and is not thrown. Strokes train at their own time point, and their model labels the
+    /// others.
     Evaluation evaluate(const OpenProject& open, const Progress& progress, const BeforeLast& before_last = nullptr);
     ShownVolume volume_of(const Evaluation& evaluation, const ResultNodes& result, const Progress& progress);
     /// What the last stage gives, if that is of the same type as what `step` gives, and else what `step` gives after
@@ -102,6 +109,10 @@ public:
     void reset(const OpenOptions& options = {});
 
 private:
+    /// Gives the project the model that its strokes train at their own time point.
+    void keep_painted_model(OpenProject& open, const Progress& progress);
+    OpenProject at_its_time(OpenProject open, const Progress& progress);
+    Evaluation evaluate_frame(const OpenProject& open, const Progress& progress, const BeforeLast& before_last);
     Evaluation compile(const OpenProject& open, const Progress& progress);
     /// Runs the same stages on one layer of the origin.
     Evaluation evaluate_layer(const Evaluation& evaluation, std::size_t layer, const Progress& progress);
@@ -114,6 +125,10 @@ private:
     Device& device_;
     DeviceStorage storage_;
     Executor executor_;
+    VolumeCache volumes_;
+    std::shared_ptr<const KeptModel> painted_model_;
+    /// Of the last other time point of a scan that is open in part.
+    std::shared_ptr<const WholeScan> whole_frame_;
     std::shared_ptr<NodePool> pool_ = std::make_shared<NodePool>();
     ProjectInputs inputs_;
     std::shared_ptr<const DeviceVolume> original_;

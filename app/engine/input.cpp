@@ -5,12 +5,15 @@
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
 #include "core/io/subvolume.hpp"
+#include "core/io/part_name.hpp"
 
 namespace voxwright {
 
 Input Input::of_volume(const std::string& name, const OpenOptions& options, const Progress& progress) {
+    OpenOptions picked = options;
+    split_part_name(name, picked);
     return {{.original = source_of(open_all_layers(name, progress, options), name),
-             .files = std::make_shared<SourceFiles>(options)}};
+             .files = std::make_shared<SourceFiles>(picked)}};
 }
 
 Input Input::open(const std::string& name, const OpenOptions& options, const Progress& progress) {
@@ -26,7 +29,8 @@ Input Input::open(const std::string& name, const OpenOptions& options, const Pro
         found.options.channel = 0;
         reader = open_volume(found.path, {}, found.options);
     }
-    const auto whole = WholeScan::of(found, reader->header());
+    const std::int64_t times = reader->choices().times;
+auto whole = WholeScan::of(found, reader->header());
     if (whole && reader->header().grid.size != found.whole_size)
         throw Error("'{}' has changed since the scene was saved.", found.path.string());
     if (whole) reader = subvolume_of(reader, whole->subvolume);
@@ -34,7 +38,17 @@ Input Input::open(const std::string& name, const OpenOptions& options, const Pro
     found.checksum = checksum_of(found, progress.part(0.2, 1));
     static_cast<void>(scene.accept(found, false));
 
-    Input input{.sources = ProjectInputs(found.options).of(scene.project, source_of(reader, found.path)),
+    found.times = times;
+    const Project& project = scene.project;
+    if (const Source frame = found.at_time(project.time); frame.time() != found.time()) {
+        reader = open_volume(frame.path, {}, frame.options);
+        whole = WholeScan::of(frame, reader->header());
+        if (whole) reader = subvolume_of(reader, whole->subvolume);
+    }
+    if (project.time != project.painted_time && project.first_learner() < project.shown && project.kept_model() == nullptr)
+        throw Error("The strokes of '{}' lie on time point {}; go back to that in the window, and save it there.", name, project.painted_time);
+
+    Input input{.sources = ProjectInputs(found.options).of(project, source_of(reader, found.path), found),
                 .steps = scene.project.recipe(),
                 .whole = whole,
                 .warnings = scene.warnings,

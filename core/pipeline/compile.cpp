@@ -75,7 +75,8 @@ private:
 
     SourceRef open(const Step& step, const std::string& name, VolumeUse use) {
         const Inputs& inputs = graph_.inputs_;
-        const auto known = inputs.volumes.find(name);
+        if (inputs.failures.contains(name)) throw Error("{}", inputs.failures.at(name));
+const auto known = inputs.volumes.find(name);
         std::error_code ignored;
         if (known == inputs.volumes.end() && name.find_first_of("./@") == std::string::npos &&
             !std::filesystem::exists(name, ignored)) {

@@ -6,6 +6,7 @@
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
 #include "core/pipeline/input_kind.hpp"
+#include <utility>
 
 namespace voxwright {
 namespace {
@@ -72,9 +73,23 @@ void SourceFiles::lay_over(const Header& scan) {
     options_.scan_grid = grid;
 }
 
+void SourceFiles::follow_time(std::int64_t time) {
+    if (std::exchange(time_, time) == time) return;
+    std::erase_if(opened_, [](const auto& entry) {
+        return entry.first.second == VolumeUse::labels && entry.second && entry.second->reader->choices().times > 1;
+    });
+}
+
 SourceRef SourceFiles::open(const std::string& name, VolumeUse use, const Progress& progress) {
     SourceRef& source = opened_[{name, use == VolumeUse::input ? VolumeUse::second_input : use}];
-    if (!source || !is_unchanged(*source)) source = open_source(name, use, options_, progress);
+    if (source && is_unchanged(*source)) return source;
+    SourceRef opened = open_source(name, use, options_, progress);
+    if (use == VolumeUse::labels && time_ && opened->reader->choices().times > 1) {
+        OpenOptions at_time = options_;
+        at_time.time = time_;
+        opened = open_source(name, use, at_time, progress);
+    }
+    source = opened;
     return source;
 }
 

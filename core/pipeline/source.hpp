@@ -5,6 +5,8 @@
 #include "core/compute/block.hpp"
 #include "core/io/format.hpp"
 #include "core/pipeline/parameter.hpp"
+#include "core/rigid_motion.hpp"
+#include <optional>
 
 namespace voxwright {
 
@@ -21,6 +23,8 @@ struct VolumeSource {
     Block resident;
     /// Set for a segmentation of several layers. It is then the reader too, which merges them into one volume.
     std::shared_ptr<LayeredReader> layered;
+    /// Set for a layer that the user has moved from where it would lie.
+    std::optional<RigidMotion> motion;
 };
 using SourceRef = std::shared_ptr<const VolumeSource>;
 
@@ -37,7 +41,10 @@ SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions&
 class SourceFiles {
 public:
     /// Of the options, it takes only those that hold for every file.
-    explicit SourceFiles(const OpenOptions& options = {}) : options_(options.for_second_file()) {}
+    explicit SourceFiles(const OpenOptions& options = {}) : options_(options.for_second_file()), time_(options.time) {}
+
+    /// Sets the scan's time point. Labels that have several take the same, unless their name picks one.
+    void follow_time(std::int64_t time);
 
     /// Sets the scan on whose grid contours are filled.
     void lay_over(const Header& scan);
@@ -45,6 +52,7 @@ public:
 
 private:
     OpenOptions options_;
+std::optional<std::int64_t> time_;
     std::map<std::pair<std::string, VolumeUse>, SourceRef> opened_;
 };
 
@@ -59,6 +67,8 @@ struct Inputs {
     /// For the parameters that are `supplied_by` them.
     std::map<std::string, Object, std::less<>> objects;
     std::shared_ptr<SourceFiles> files = std::make_shared<SourceFiles>();
+    /// For each volume that could not be opened, by id, the message with which a step that names it fails.
+    std::map<std::string, std::string> failures;
 };
 
 }  // namespace voxwright

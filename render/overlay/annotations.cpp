@@ -5,74 +5,82 @@
 #include <functional>
 
 #include <fmt/format.h>
+#include "render/overlay/keys.hpp"
 
 namespace voxwright {
 
 namespace {
 
-constexpr Ink ruler_ink{{1, 0.86F, 0.3F}};
-constexpr Ink ink_on_dark{bright_ink.colour, 1, dark_ink.colour};
-constexpr Ink ink_on_light{dark_ink.colour, 1, Colour{1, 1, 1}};
+using Projection = std::function<std::optional<Point>(const Vector3&)>;
 
-/// The largest of 1, 2 and 5 times a power of ten that is at most `most`.
-double round_down(double most) {
-    const double power = std::pow(10, std::floor(std::log10(most)));
-    for (const double factor : {5, 2}) {
-        if (factor * power <= most) return factor * power;
+/// `project` gives nothing for a point that the view does not show.
+void draw_measurement(const Canvas& canvas, const CaptionedMeasurement& shown, const Projection& project) {
+    const Ink ink{shown.is_selected ? Colour{0.45F, 0.9F, 1} : Colour{1, 0.86F, 0.3F}};
+    const Measurement& measurement = shown.measurement;
+    std::vector<Point> line;
+    const std::vector<Vector3> outline = measurement.outline();
+    for (const Vector3& position : outline) {
+        if (const auto pixel = project(position)) line.push_back(*pixel);
     }
-    return power;
+    const bool is_whole = line.size() == outline.size();
+    if (measurement.is_region() && !is_whole) return;
+    for (std::size_t i = 1; is_whole && i < line.size(); ++i) canvas.line(line[i - 1], line[i], {{}, 0.6F}, 3.5);
+    for (std::size_t i = 1; is_whole && i < line.size(); ++i) canvas.line(line[i - 1], line[i], ink, 1.5);
+    for (const Vector3& handle : measurement.handles()) {
+        const auto pixel = project(handle);
+        if (!pixel) continue;
+        canvas.disc(*pixel, 4, {{}, 0.6F});
+        canvas.disc(*pixel, 3, ink);
+    }
+    if (!is_whole || shown.caption.empty()) return;
+
+    // Above it, so that it hides nothing of what is measured.
+    const Point size = canvas.size_of(shown.caption);
+    const double margin = 3 * canvas.scale();
+    const auto [left, right] = std::ranges::minmax(line, {}, &Point::x);
+    const Point middle{(left.x + right.x) / 2, std::ranges::min(line, {}, &Point::y).y - size.y / 2 - 3 * margin};
+    canvas.fill({middle.x - size.x / 2 - margin, middle.y - size.y / 2 - margin / 2},
+                {middle.x + size.x / 2 + margin, middle.y + size.y / 2 + margin / 2}, {dark_ink.colour, 0.8F}, 3);
+    canvas.write(shown.caption, middle, {0.5, 0.5}, ink);
 }
 
-void draw_scale_bar(const Canvas& canvas, double pixels_per_length, const Grid& grid, Ink ink) {
-    const double length = round_down(0.25 * canvas.area().width / pixels_per_length);
-    const Point end = canvas.place({1, 1}, 14);
-    const double start = end.x - length * pixels_per_length;
-    canvas.fill({start, end.y - 4 * canvas.scale()}, end, ink);
-    canvas.write(length_text(length, grid), {(start + end.x) / 2, end.y - 7 * canvas.scale()}, {0.5, 1}, ink);
-}
+using BarMaker = std::function<ColourBar(const StagedIntensity&, const Look&)>;
 
-void draw_colour_bar(const Canvas& canvas, const ValueRange& range, const std::function<Colour(double)>& colour_at,
-                     Ink ink) {
-    const double height = std::min(0.45 * canvas.area().height, 240 * canvas.scale());
-    const Point top = canvas.place({1, 0}, 18);
-    const double left = top.x - 12 * canvas.scale();
-    constexpr int bands = 128;
-    const auto y_of = [&](double fraction) { return top.y + (1 - fraction) * height; };
-    for (int band = 0; band < bands; ++band) {
-        canvas.fill({left, y_of((band + 1.0) / bands)}, {top.x, y_of(1.0 * band / bands)},
-                    {colour_at(range.at((band + 0.5) / bands))});
-    }
-    const double step = round_down(range.width() / 2.5);
-    const double first = std::ceil(range.low / step);
-    for (int tick = 0; tick < 8 && (first + tick) * step <= range.high; ++tick) {
-        const double value = (first + tick) * step;
-        const double y = y_of(range.fraction_of(value));
-        canvas.line({left - 4 * canvas.scale(), y}, {left, y}, ink);
-        canvas.write(fmt::format("{:.6g}", value), {left - 7 * canvas.scale(), y}, {1, 0.5}, ink);
-    }
-}
-
-void draw_window_bar(const Canvas& canvas, const ValueRange& window, bool diverges, bool is_inverted, Ink ink) {
-    const auto colour_at = [&](double value) {
-        const double fraction = window.fraction_of(value);
-        const Colour ground = is_inverted ? Colour{1, 1, 1} : Colour{};
-        if (diverges)
-            return mixed(ground, fraction < 0.5 ? negative_colour : positive_colour, std::abs(2 * fraction - 1));
-        return mixed(ground, is_inverted ? Colour{} : Colour{1, 1, 1}, fraction);
+/// One for each visible layer of intensities. Of several, each has its name.
+std::vector<ColourBar> colour_bars(const Content& content, const View& view, Pane pane, const BarMaker& make) {
+    std::vector<ColourBar> bars;
+    const auto add = [&](const std::string& name, const StagedIntensity& intensity, const Look& look) {
+        const std::string unit = unit_of(intensity);
+        bars.push_back(make(intensity, look));
+        bars.back().title = name + (name.empty() || unit.empty() ? "" : ", ") + unit;
     };
-    draw_colour_bar(canvas, window, colour_at, ink);
+    if (const auto& main = content.layers.intensity; main && view.is_visible && pane != Pane::fused_only)
+        add(main->header.quantity, *main, view.look);
+    for (const FusedLayer& layer : content.fused) {
+        if (layer.layers.intensity && layer.style.is_visible && pane != Pane::main_only)
+            add(layer.name, *layer.layers.intensity, layer.style.look);
+    }
+    return bars;
 }
 
-void draw_ruler(const Canvas& canvas, const Ruler& ruler, Point from, Point to, const Grid& grid) {
-    canvas.line(from, to, {{}, 0.6F}, 3.5);
-    canvas.line(from, to, ruler_ink, 1.5);
-    for (const Point end : {from, to}) canvas.disc(end, 3, ruler_ink);
-    const std::string text = length_text(glm::distance(ruler.to, ruler.from), grid);
-    const Point size = canvas.size_of(text);
-    const Point middle{(from.x + to.x) / 2, (from.y + to.y) / 2 - size.y};
-    canvas.fill({middle.x - 0.6 * size.x, middle.y - 0.6 * size.y}, {middle.x + 0.6 * size.x, middle.y + 0.6 * size.y},
-                {dark_ink.colour, 0.8F}, 3);
-    canvas.write(text, middle, {0.5, 0.5}, ruler_ink);
+ColourBar window_bar(const Look& look, bool is_inverted) {
+    return {"", look.window, [look, is_inverted](double value) { return look.colour_of(value, is_inverted); }};
+}
+
+/// A projection covers the background more, the brighter it is.
+ColourBar projection_bar(const StagedIntensity& intensity, Look look, bool is_on_light) {
+    look.window = look.projected_range(intensity.histogram);
+    if (!is_on_light || !look.diverges) return window_bar(look, is_on_light && look.colour_map == ColourMap::grey);
+    return {"", look.window, [window = look.window](double value) {
+                const double fraction = window.fraction_of(value);
+                return mixed({1, 1, 1}, fraction < 0.5 ? negative_colour : positive_colour, std::abs(2 * fraction - 1));
+            }};
+}
+
+void draw_legend_and_text(const Canvas& canvas, const Content& content, const Annotations& wanted, Ink ink) {
+    if (wanted.has_legend) draw_legend(canvas, content, ink);
+    // Below the letter that names the top side.
+    if (!wanted.text.empty()) canvas.write(wanted.text, canvas.place({0.5, 0}, 28), {0.5, 0}, ink);
 }
 
 /// The orientation marker: the patient axes as spokes, drawn back to front. A grid without orientation gets X, Y and Z.
@@ -101,64 +109,70 @@ void draw_marker(const Canvas& canvas, const Grid& grid, const Camera& camera) {
     }
 }
 
-void name_sides(const Canvas& canvas, const Grid& grid, const SliceFrame& frame, Plane plane) {
+void name_sides(const Canvas& canvas, const SliceFrame& frame) {
     const auto write = [&](char letter, Point anchor) { canvas.caption(std::string(1, letter), anchor, bright_ink); };
-    if (grid.oriented) {
-        constexpr std::array<std::string_view, 3> sides{"RLAP", "RLSI", "APSI"};
-        constexpr std::array<Point, 4> anchors{{{0, 0.5}, {1, 0.5}, {0.5, 0}, {0.5, 1}}};
-        for (std::size_t i = 0; i < anchors.size(); ++i)
-            write(sides.at(static_cast<std::size_t>(plane))[i], anchors.at(i));
+    if (frame.grid().oriented) {
+        const auto letter_of = [](const Vector3& way) {
+            const int axis = SlicePlane{.normal = way}.steepest_axis();
+            return (way[axis] < 0 ? "RAI" : "LPS")[axis];
+        };
+        write(letter_of(-frame.rightward()), {0, 0.5});
+        write(letter_of(frame.rightward()), {1, 0.5});
+        write(letter_of(-frame.downward()), {0.5, 0});
+        write(letter_of(frame.downward()), {0.5, 1});
         return;
     }
     // Each letter goes on the side where its index is highest.
-    const Vector3 way = frame.index_at({1, 1}) - frame.index_at({0, 0});
-    write("XYZ" [frame.axes().across], { way[frame.axes().across] > 0 ? 1.0 : 0.0, 0.5 });
-    write("XYZ" [frame.axes().down], { 0.5, way[frame.axes().down] > 0 ? 1.0 : 0.0 });
+    const Vector3 right = frame.index_at({1, 0}) - frame.index_at({0, 0});
+    const Vector3 down = frame.index_at({0, 1}) - frame.index_at({0, 0});
+    write("XYZ"[frame.axes().across], {right[frame.axes().across] > 0 ? 1.0 : 0.0, 0.5});
+    write("XYZ"[frame.axes().down], {0.5, down[frame.axes().down] > 0 ? 1.0 : 0.0});
 }
 
 }  // namespace
 
-std::string length_text(double length, const Grid& grid) {
-    if (!grid.physical) return fmt::format("{:.4g} voxels", length);
-    return length < 1 ? fmt::format("{:.3g} µm", 1000 * length) : fmt::format("{:.4g} mm", length);
+View without_keys(View view) {
+    view.annotations = {.has_marker = view.annotations.has_marker, .has_scale_bar = view.annotations.has_scale_bar};
+    return view;
 }
 
-void annotate_volume(const Canvas& canvas, const Layers& layers, const View& view, bool is_transparent) {
+void annotate_volume(const Canvas& canvas, const Content& content, const View& view, bool is_transparent) {
     const Annotations& wanted = view.annotations;
+    const Grid& grid = content.layers.grid();
     const bool is_on_light = is_light(view.rendering.background);
     const Ink ink = is_on_light || is_transparent ? ink_on_light : ink_on_dark;
     const Rectangle& area = canvas.area();
-    for (const Ruler& ruler : wanted.rulers) {
-        const auto from = view.camera.pixel_of(ruler.from, area);
-        const auto to = view.camera.pixel_of(ruler.to, area);
-        if (from && to) draw_ruler(canvas, ruler, *from, *to, layers.grid());
+    for (CaptionedMeasurement shown : content.measurements) {
+        // The values within a region belong to its slice.
+        if (shown.measurement.is_region()) shown.caption.clear();
+        draw_measurement(canvas, shown, [&](const Vector3& position) { return view.camera.pixel_of(position, area); });
     }
-    if (wanted.has_marker) draw_marker(canvas, layers.grid(), view.camera);
-    if (wanted.has_scale_bar)
-        draw_scale_bar(canvas, std::min(area.width, area.height) / view.camera.span(), layers.grid(), ink);
-    if (!wanted.has_colour_bar || !layers.intensity) return;
-    if (view.rendering.mode == Mode::mip)
-        return draw_window_bar(canvas, view.look.projected_range(layers.intensity->histogram), view.look.diverges,
-                               is_on_light, ink);
-    const TransferFunction& transfer = view.look.transfer;
-    draw_colour_bar(
-        canvas, transfer.range(), [&](double value) { return transfer.at(value).colour; }, ink);
+    if (wanted.has_marker) draw_marker(canvas, grid, view.camera);
+    if (wanted.has_scale_bar) draw_scale_bar(canvas, std::min(area.width, area.height) / view.camera.span(), grid, ink);
+    draw_legend_and_text(canvas, content, wanted, ink);
+    if (!wanted.has_colour_bar) return;
+    const auto make = [&](const StagedIntensity& intensity, const Look& look) {
+        if (view.rendering.mode == Mode::mip) return projection_bar(intensity, look, is_on_light);
+        return ColourBar{"", look.transfer.range(), [transfer = look.transfer](double value) { return transfer.at(value).colour; }};
+    };
+    draw_colour_bars(canvas, colour_bars(content, view, Pane::whole, make), ink);
 }
 
-void annotate_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane,
-                    bool is_inverted) {
-    const int through = frame.axes().through;
-    for (const Ruler& ruler : view.annotations.rulers) {
-        const Vector3 from = grid.index_of(ruler.from);
-        const Vector3 to = grid.index_of(ruler.to);
-        const double slice = centre_of(view.cursor)[through];
-        if (std::abs(from[through] - slice) < 0.5 && std::abs(to[through] - slice) < 0.5)
-            draw_ruler(canvas, ruler, frame.pixel_of(from), frame.pixel_of(to), grid);
+void annotate_slice(const Canvas& canvas, const Content& content, const View& view, const SliceFrame& frame, Pane pane) {
+    const Annotations& wanted = view.annotations;
+    for (const CaptionedMeasurement& shown : content.measurements) {
+        draw_measurement(canvas, shown, [&](const Vector3& position) {
+            return frame.holds(position) ? std::optional(frame.pixel_at(position)) : std::nullopt;
+        });
     }
-    if (view.annotations.has_marker) name_sides(canvas, grid, frame, plane);
-    if (view.annotations.has_scale_bar) draw_scale_bar(canvas, frame.pixels_per_length(), grid, ink_on_dark);
-    if (view.annotations.has_colour_bar)
-        draw_window_bar(canvas, view.look.window, view.look.diverges, is_inverted && !view.look.diverges, ink_on_dark);
+    if (wanted.has_marker) name_sides(canvas, frame);
+    if (wanted.has_scale_bar) draw_scale_bar(canvas, frame.pixels_per_length(), frame.grid(), ink_on_dark);
+    if (pane != Pane::fused_only) draw_legend_and_text(canvas, content, wanted, ink_on_dark);
+    if (!wanted.has_colour_bar) return;
+    const auto make = [](const StagedIntensity& intensity, const Look& look) {
+        return window_bar(look, intensity.header.is_inverted);
+    };
+    draw_colour_bars(canvas, colour_bars(content, view, pane, make), ink_on_dark);
 }
 
 }  // namespace voxwright

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include <fmt/format.h>
+#include "render/slice_controls.hpp"
 
 namespace voxwright {
 
@@ -19,36 +20,45 @@ Ink ink_of(Plane plane, float alpha) {
 
 }  // namespace
 
-void caption_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane) {
+void caption_slice(const Canvas& canvas, const View& view, const SliceFrame& frame, Plane plane) {
+    const Grid& grid = frame.grid();
     const SliceAxes& axes = frame.axes();
     // Each line has the colour of the view whose slice it marks, and leaves a gap at the voxel itself.
-    const Point cross = frame.pixel_of(centre_of(view.cursor));
-    for (const auto& [along, marked] : {std::pair(axes.down, axes.across), {axes.across, axes.down}}) {
-        Vector3 next = centre_of(view.cursor);
-        ++next[along];
-        const Point step{frame.pixel_of(next).x - cross.x, frame.pixel_of(next).y - cross.y};
-        const auto at = [&](double pixels) {
-            const double share = pixels / std::hypot(step.x, step.y);
-            return Point{cross.x + share * step.x, cross.y + share * step.y};
-        };
-        const double far = std::hypot(cross.x, cross.y) + 2.0 * (canvas.area().width + canvas.area().height);
-        for (const int side : {-1, 1})
-            canvas.line(at(side * 9 * canvas.scale()), at(side * far), ink_of(plane_through(grid, marked), 0.43F));
+    const Point cross = frame.pixel_of(view.cursor_index());
+    const double far = std::hypot(cross.x, cross.y) + 2.0 * (canvas.area().width + canvas.area().height);
+    for (const CrosshairArm& arm : crosshair_arms(view, frame, plane)) {
+        const auto at = [&](double pixels) { return Point{cross.x + pixels * arm.way.x, cross.y + pixels * arm.way.y}; };
+        canvas.line(at(9 * canvas.scale()), at(far), ink_of(arm.marked, 0.43F));
     }
 
     constexpr std::array titles{"Axial", "Coronal", "Sagittal"};
     std::string title =
         grid.oriented ? titles.at(static_cast<std::size_t>(plane)) : std::string{"XYZ"[axes.across], "XYZ"[axes.down]};
-    if (grid.oriented && frame.tilt_degrees() >= 0.5) {
+    if ((grid.oriented || frame.is_oblique()) && frame.tilt_degrees() >= 0.5) {
         // In a narrow view, a single line of text would overlap the orientation letter in the middle.
         const bool is_narrow = canvas.area().width < 320 * canvas.scale();
         title += fmt::format("{}tilted {:.0f}°", is_narrow ? "\n" : ", ", frame.tilt_degrees());
     }
     canvas.caption(title, {0, 0}, ink_of(plane, 1));
-    const std::int64_t radius = view.slab_reach(grid, axes.through);
-    canvas.caption(fmt::format("{} = {}{}", "xyz"[axes.through], view.cursor[axes.through],
-                               radius > 0 ? fmt::format(" ± {}", radius) : ""),
+    const int radius = frame.slab_reach(view.slab_thickness);
+    const std::string slab = radius > 0 ? fmt::format(" ± {}", radius) : "";
+    canvas.caption(frame.is_oblique() ? "oblique" + slab
+                                      : fmt::format("{} = {}{}", "xyz"[axes.through], view.cursor[axes.through], slab),
                    {0, 1}, dim_ink);
+}
+
+void draw_turning_handles(const Canvas& canvas, const View& view, const SliceFrame& frame, Plane plane) {
+    for (const CrosshairArm& arm : crosshair_arms(view, frame, plane)) {
+        canvas.disc(arm.handle, 5.5, {{}, 0.6F});
+        canvas.circle(arm.handle, 4, ink_of(arm.marked, 1), 1.5);
+    }
+}
+
+void draw_slice_slider(const Canvas& canvas, const SliceFrame& frame, Plane plane) {
+    const SliceSlider slider(frame, canvas.scale());
+    canvas.line(slider.top(), slider.bottom(), {dim_ink.colour, 0.55F}, 2);
+    canvas.disc(slider.knob(), 6, {{}, 0.6F});
+    canvas.disc(slider.knob(), 5, ink_of(plane, 1));
 }
 
 void outline_brush(const Canvas& canvas, Point centre, double radius, const Colour& colour) {

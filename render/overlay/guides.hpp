@@ -17,7 +17,10 @@ struct Fact {
 };
 
 /// The crosshair, the view's name and its slice's number.
-void caption_slice(const Canvas& canvas, const Grid& grid, const View& view, const SliceFrame& frame, Plane plane);
+void caption_slice(const Canvas& canvas, const View& view, const SliceFrame& frame, Plane plane);
+/// The handles that turn the crosshair.
+void draw_turning_handles(const Canvas& canvas, const View& view, const SliceFrame& frame, Plane plane);
+void draw_slice_slider(const Canvas& canvas, const SliceFrame& frame, Plane plane);
 /// `radius` is in pixels.
 void outline_brush(const Canvas& canvas, Point centre, double radius, const Colour& colour);
 /// Draws the box with a handle on each side.

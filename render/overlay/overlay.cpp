@@ -7,6 +7,8 @@
 #include <imgui.h>
 
 #include "render/colour.hpp"
+#include <array>
+#include <algorithm>
 
 namespace voxwright {
 
@@ -31,11 +33,16 @@ ImU32 packed(Ink ink) {
 
 void add_font(ImFontAtlas& fonts, double scale) {
     ImFontConfig config;
-    config.SizePixels = static_cast<float>(std::round(14 * scale));
+    // Large text needs no oversampling, which would make the atlas too large for a texture.
+    if (scale > 2) config.OversampleH = 1;
+    // Beyond this size the glyphs are magnified.
+    config.SizePixels = static_cast<float>(std::min(std::round(14 * scale), 96.0));
     for (const char* folder : {"truetype/dejavu", "TTF", "dejavu-sans-fonts", "."}) {
         const auto path = std::filesystem::path("/usr/share/fonts") / folder / "DejaVuSans.ttf";
         if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) continue;
-        fonts.AddFontFromFileTTF(path.c_str(), config.SizePixels);
+        // Latin, Greek, Cyrillic, punctuation and the signs of mathematics, for the users' own names and text.
+        static constexpr std::array<ImWchar, 7> ranges{0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2265, 0};
+        fonts.AddFontFromFileTTF(path.c_str(), config.SizePixels, &config, ranges.data());
         return;
     }
     fonts.AddFontDefault(&config);
@@ -94,7 +101,7 @@ void Canvas::write(const std::string& text, Point place, Point anchor, Ink ink) 
     const Point corner = whole({place.x - anchor.x * size.x, place.y - anchor.y * size.y});
     const double shadow = std::round(scale_ * 0.7);
     const auto write_shifted = [&](double right, double down, Ink own) {
-        list_.AddText(at({corner.x + right * shadow, corner.y + down * shadow}), packed(own), text.c_str());
+        list_.AddText(ImGui::GetFont(), static_cast<float>(std::round(14 * scale_)), at({corner.x + right * shadow, corner.y + down * shadow}), packed(own), text.c_str());
     };
     if (ink.rim) {
         for (const double right : {-1, 0, 1}) {

@@ -24,6 +24,8 @@ inline constexpr Ink bright_ink{{0.89F, 0.90F, 0.93F}};
 inline constexpr Ink dim_ink{{0.57F, 0.61F, 0.66F}};
 inline constexpr Ink dark_ink{{0.08F, 0.09F, 0.11F}};
 inline constexpr Ink accent_ink{{0.30F, 0.62F, 0.98F}};
+inline constexpr Ink ink_on_dark{bright_ink.colour, 1, dark_ink.colour};
+inline constexpr Ink ink_on_light{dark_ink.colour, 1, Colour{1, 1, 1}};
 
 /// Draws lines and text over one view. Positions are in pixels; widths and radii are in device-independent pixels.
 class Canvas {

@@ -15,8 +15,7 @@ namespace {
 
 double frame_count(const Animation& animation) {
     if (animation.turntable_frames > 0) return animation.turntable_frames;
-    return animation.keyframes.empty()
-               ? 1
+    return animation.keyframes.empty() ? static_cast<double>(std::max<std::int64_t>(animation.times, 1))
                : std::round((animation.keyframes.back().seconds - animation.keyframes.front().seconds) *
                             animation.frames_per_second) +
                      1;
@@ -37,7 +36,7 @@ void Animation::check(const Path& path) const {
     const bool is_mp4 = is_mp4_name(path);
     if (!is_mp4 && lower_case(path.extension().string()) != ".png")
         throw refusal("the name must end in .png, or for a movie in .mp4");
-    if (is_mp4 && !is_movie()) throw refusal("a movie needs a turntable or keyframes");
+    if (is_mp4 && !is_movie()) throw refusal("a movie needs a turntable, keyframes or time points");
     if (is_mp4 && figure.is_transparent) throw refusal("MP4 cannot be transparent, but numbered PNG files can");
     if (std::min(figure.width, figure.height) < 1 ||
         std::max(figure.width, figure.height) > FigureOptions::largest_side)
@@ -53,32 +52,38 @@ std::vector<Path> Animation::files(const Path& path) const {
     return frames;
 }
 
-LayerSource evaluated_layers(PreviewBuilder& preview, Request request, std::optional<Plane> slice,
+ContentSource evaluated_content(PreviewBuilder& preview, Request request, std::optional<Plane> slice,
                              const Progress& progress) {
     request.compares = false;
-    return [&preview, request, slice, progress](const Recipe& recipe) mutable {
-        request.project.set_recipe(recipe);
+    return [&preview, request, slice, progress](const Recipe& recipe, std::optional<std::int64_t> time) mutable {
+request.project.set_recipe(recipe);
+if (time) request.project.time = *time;
         const Outcome outcome = preview.evaluate(request, {.should_stop = progress.should_stop});
         if (!outcome.steps.empty() && outcome.steps.back().failed) throw Error("{}", outcome.steps.back().notes.back());
-        return slice && outcome.layers.is_reduced()
-                   ? outcome.slices.at(SliceAxes(outcome.layers.grid(), *slice).through)
-                   : outcome.layers;
+        for (const ProjectLayer& layer : request.project.layers) {
+            const std::string& failure = outcome.fused.at(layer.name).failure;
+            if (layer.style.is_visible && !failure.empty()) throw Error("{}", failure);
+        }
+        Content content = outcome.content(request.project);
+        if (slice && outcome.layers.is_reduced() && !outcome.layers.header().resliced_from)
+            content.layers = outcome.slices.at(SliceAxes(outcome.layers.grid(), *slice).through);
+        return content;
     };
 }
 
 void write_animation(const Path& path, const Animation& animation, Figure& figure, const View& view,
-                     const Recipe& recipe, const LayerSource& layers_for, const Progress& progress) {
+                     const Recipe& recipe, const ContentSource& content_for, const Progress& progress) {
     animation.check(path);
     if (!animation.is_movie()) {
         AtomicFile file(path);
-        figure.show(layers_for(recipe));
+        figure.show(content_for(recipe, std::nullopt));
         file.write(encode_png(figure.draw(view, animation.figure, progress)));
         file.commit();
         return;
     }
     const auto movie = create_movie(path, animation.figure.width, animation.figure.height, animation.frames_per_second);
     const auto frames = static_cast<int>(frame_count(animation));
-    std::optional<Recipe> shown;
+    std::optional<std::pair<Recipe, std::optional<std::int64_t>>> shown;
     for (int frame = 0; frame < frames; ++frame) {
         View own = view;
         Recipe steps = recipe;
@@ -89,7 +94,8 @@ void write_animation(const Path& path, const Animation& animation, Figure& figur
             steps = recipe_at(keyframes, seconds, recipe);
         }
         if (animation.turntable_frames > 0) turn(own.camera, 2 * std::numbers::pi * frame / frames);
-        if (std::exchange(shown, steps) != steps) figure.show(layers_for(steps));
+        const auto time = animation.times > 0 ? std::optional(frame * animation.times / frames) : std::nullopt;
+        if (const std::pair wanted(steps, time); std::exchange(shown, wanted) != wanted) figure.show(content_for(steps, time));
         movie->write(figure.draw(own, animation.figure, progress.share(frame, frames)));
     }
     movie->finish();

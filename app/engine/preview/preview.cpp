@@ -2,6 +2,7 @@
 
 #include "core/pipeline/sample.hpp"
 #include "filters/measure/measure.hpp"
+#include "app/engine/layer_volumes.hpp"
 
 namespace voxwright {
 namespace {
@@ -15,14 +16,30 @@ std::optional<LabelStyle> style_for(const Header& header, const Request& request
 
 }  // namespace
 
-Request request_for(const SavedScene& scene, std::shared_ptr<const DeviceVolume> original,
+static_assert(ProjectLayer::most == FusedLayer::most);
+
+Content Outcome::content(const Project& project) const {
+    Content content{layers};
+    if (layers.is_empty()) return content;
+    for (const ProjectLayer& layer : project.layers) {
+        const auto staged = fused.find(layer.name);
+        if (staged == fused.end() || staged->second.layers.is_empty()) continue;
+        content.fused.push_back({layer.name, staged->second.layers, moved(staged->second.resting_grid, layer.motion), layer.style});
+    }
+    content.measurements.reserve(project.measurements.size());
+    for (const Measurement& own : project.measurements)
+        content.measurements.push_back({own, caption_of(own, readings_for(own, readings), layers.grid())});
+    return content;
+}
+
+Request request_for(const SavedScene& scene, const Source& source, std::shared_ptr<const DeviceVolume> original,
                     std::shared_ptr<const WholeScan> whole) {
     return {.original = std::move(original),
             .project = scene.project,
             .class_style = scene.class_style,
             .slices = {scene.view.cursor, scene.view.slab_thickness},
             .particles = scene.particles,
-            .whole = std::move(whole)};
+            .whole = std::move(whole), .source = source};
 }
 
 Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progress) {
@@ -70,16 +87,43 @@ Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progres
         outcome.before = stager_.layers_of(input, style_for(input.volume.header, request));
         outcome.slices_before = details_of(input, outcome.before);
     }
-    stager_.forget_unused();
+    add_layers(request, evaluation, outcome, checks);
+stager_.forget_unused();
     outcome.downloaded_bytes = device_.downloaded_bytes() - downloaded_before;
     return outcome;
+}
+
+void PreviewBuilder::add_layers(const Request& request, const Evaluation& evaluation, Outcome& outcome,
+                                const Progress& progress) {
+    const OpenProject open = request.open();
+    const Grid view = view_grid(outcome.layers.header());
+    for (const ProjectLayer& layer : open.project.layers) {
+        StagedLayer& staged = outcome.fused[layer.name];
+        try {
+            const LayerVolume own = volume_of_layer(evaluator_, open, evaluation, layer, view, progress);
+            ShownVolume shown{own.volume};
+            if (own.volume.header.kind == Kind::intensity) shown.reference_image = own.volume;
+            staged = {stager_.layers_of(shown, layer.is_result() ? style_for(own.volume.header, request) : std::nullopt),
+                      own.resting_grid};
+        } catch (const Error& failure) {
+            staged.failure = failure.what();
+        }
+    }
+    if (std::ranges::none_of(open.project.measurements, takes_readings)) return;
+    const std::vector<Probe> probes = probes_of(evaluator_, open, evaluation, view, progress);
+    for (const Measurement& measurement : open.project.measurements) {
+        if (!takes_readings(measurement)) continue;
+        std::vector<Reading> found(probes.size());
+        std::ranges::transform(probes, found.begin(), [&](const Probe& probe) { return read_values(device_, measurement, probe); });
+        outcome.readings.push_back({measurement, std::move(found)});
+    }
 }
 
 void PreviewBuilder::give_early_slices(const Request& request, const Stage& stage, const Plan& plan,
                                        const ShownVolume& input) {
     const Device::Watch watch(device_, {.should_stop = device_.progress().should_stop});
     // These need all of the volume.
-    if (stage.result.volume != stage.step || stage.step->other ||
+    if (stage.result.volume != stage.step || plan.output.resliced_from || stage.step->other ||
         (plan.output.region && plan.output.kind == Kind::intensity))
         return;
     const BoxMaker make = plan.run_box ? [&](const Box& box) { return plan.run_box(device_, input.volume, box); }

@@ -4,6 +4,8 @@
 #include "app/engine/preview/layer_stager.hpp"
 #include "app/engine/preview/particle_maker.hpp"
 #include "app/engine/project/scene_file.hpp"
+#include "app/engine/readings.hpp"
+#include "render/content.hpp"
 
 namespace voxwright {
 
@@ -22,12 +24,22 @@ struct Request {
     /// Null unless the original is a subvolume.
     std::shared_ptr<const WholeScan> whole;
 
-    [[nodiscard]] OpenProject open() const { return {original, project, whole}; }
+    Source source;
+
+    [[nodiscard]] OpenProject open() const { return {original, project, whole, source}; }
 };
 
 /// For what a scene showed.
-Request request_for(const SavedScene& scene, std::shared_ptr<const DeviceVolume> original,
+Request request_for(const SavedScene& scene, const Source& source, std::shared_ptr<const DeviceVolume> original,
                     std::shared_ptr<const WholeScan> whole = nullptr);
+
+/// A layer of the project, ready for its textures.
+struct StagedLayer {
+    /// Empty if it has failed.
+    Layers layers;
+    Grid resting_grid;
+    std::string failure;
+};
 
 struct Outcome {
     /// If a step fails, this shows its input.
@@ -43,6 +55,12 @@ struct Outcome {
     double measuring_milliseconds = 0;
     /// How much came back to the host to make this outcome.
     std::int64_t downloaded_bytes = 0;
+    /// By the names of the project's layers.
+    std::map<std::string, StagedLayer> fused;
+    std::vector<Readings> readings;
+
+    /// With the styles, motions and measurements that the project has by now.
+    [[nodiscard]] Content content(const Project& project) const;
 };
 
 /// Prepares the results of an `Evaluator` for the textures of one OpenGL context. Several may share that evaluator, and
@@ -63,6 +81,7 @@ public:
     void forget();
 
 private:
+    void add_layers(const Request& request, const Evaluation& evaluation, Outcome& outcome, const Progress& progress);
     void give_early_slices(const Request& request, const Stage& stage, const Plan& plan, const ShownVolume& input);
 
     Evaluator& evaluator_;

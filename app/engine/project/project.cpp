@@ -14,10 +14,50 @@ std::optional<Invocation> learner_of(const Project& project) {
     return index < project.stack.size() ? std::optional(project.stack[index].invocation) : std::nullopt;
 }
 
+std::vector<ProjectLayer> layers_learned_from(const Project& project) {
+    Recipe steps = project.steps_before_learning();
+    if (const auto learner = learner_of(project)) steps.push_back(*learner);
+    std::vector<ProjectLayer> layers = project.layers_taken_by(steps);
+    for (ProjectLayer& layer : layers) layer.style = {};
+    return layers;
+}
+
 }  // namespace
 
 LabelName usual_class(std::uint32_t label) {
     return {label, label == 1 ? "Background" : "Class " + std::to_string(label), label_colour(label), label == 1};
+}
+
+const ProjectLayer* Project::find_layer(const std::string& name) const {
+    const auto found = std::ranges::find(layers, name, &ProjectLayer::name);
+    return found != layers.end() ? &*found : nullptr;
+}
+
+ProjectLayer* Project::find_layer(const std::string& name) {
+    const auto found = std::ranges::find(layers, name, &ProjectLayer::name);
+    return found != layers.end() ? &*found : nullptr;
+}
+
+std::vector<ProjectLayer> Project::layers_taken_by(const Recipe& steps) const {
+    std::vector<ProjectLayer> taken;
+    std::ranges::copy_if(layers, std::back_inserter(taken), [&](const ProjectLayer& layer) {
+        return !layer.is_result() && std::ranges::any_of(steps, [&](const Invocation& step) {
+            return std::ranges::count(volumes_named_by(step), layer.name) > 0;
+        });
+    });
+    return taken;
+}
+
+std::string Project::unused_name(const std::string& wanted) const {
+    const auto is_taken = [&](const std::string& name) {
+        return find_layer(name) != nullptr || std::ranges::any_of(stack, [&](const StackEntry& entry) {
+                   return text_of(entry.invocation.value("as")) == name;
+               });
+    };
+    std::string name = layer_name_from(wanted);
+    const std::string stem = name.substr(0, 58);
+    for (int number = 2; is_taken(name); ++number) name = fmt::format("{}_{}", stem, number);
+    return name;
 }
 
 void Project::put_class(const LabelName& name) {
@@ -42,8 +82,7 @@ void Project::set_background(std::uint32_t label) {
 }
 
 void Project::adopt_classes(const std::vector<LabelName>& names) {
-    const bool is_painted = !strokes.empty() || !touch_ups.empty();
-    if (!is_painted && !names.empty() && names.front().label < palette_size) classes.clear();
+    if (!is_painted() && !names.empty() && names.front().label < palette_size) classes.clear();
     for (const LabelName& name : names) {
         if (std::ranges::count(classes, name.label, &LabelName::label) == 0) put_class(name);
     }
@@ -97,12 +136,12 @@ Recipe Project::steps_before_learning() const {
 
 void Project::keep_model(const Model& model) {
     kept = std::make_shared<KeptModel>(
-        KeptModel{model, strokes, background(), steps_before_learning(), learner_of(*this)});
+        KeptModel{model, strokes, background(), steps_before_learning(), learner_of(*this), layers_learned_from(*this)});
 }
 
 const Model* Project::kept_model() const {
     return kept && kept->strokes == strokes && kept->background == background() &&
-                   kept->before == steps_before_learning() && kept->learner == learner_of(*this)
+                   kept->before == steps_before_learning() && kept->learner == learner_of(*this) && kept->layers == layers_learned_from(*this)
                ? &kept->model
                : nullptr;
 }
@@ -120,13 +159,18 @@ std::size_t Project::first_learner() const {
 std::map<std::string, SourceRef> Project::embedded_volumes() const {
     std::map<std::string, SourceRef> volumes;
     for (const auto& [id, segmentation] : segmentations) {
-        volumes[id] = segmentation.whole();
-        for (std::size_t i = 0; i < segmentation.layers().size(); ++i) {
+        volumes[id] = segmentation.whole(time);
+        for (std::size_t i = 0; i < segmentation.layers(time).size(); ++i) {
             for (const char* key : {"channel", "layer"})
-                volumes[fmt::format("{}@{}={}", id, key, i)] = segmentation.layers()[i];
+                volumes[fmt::format("{}@{}={}", id, key, i)] = segmentation.layers(time)[i];
         }
     }
     return volumes;
+}
+
+std::int64_t times_of(const Project& project, std::int64_t times_of_scan) {
+    for (const ProjectLayer& layer : project.layers) times_of_scan = std::max(times_of_scan, layer.times);
+    return times_of_scan;
 }
 
 }  // namespace voxwright

@@ -6,6 +6,8 @@
 #include "classify/model/model.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step.hpp"
+#include "app/engine/project/project_layer.hpp"
+#include "render/measurement.hpp"
 
 namespace voxwright {
 
@@ -32,6 +34,8 @@ struct KeptModel {
     Recipe before;
     /// The step that learned it; none while no step learns.
     std::optional<Invocation> learner;
+    /// Those that these steps take, without their styles.
+    std::vector<ProjectLayer> layers;
 };
 
 /// All that the user has made, and so all that undo restores. It holds no scan and no result.
@@ -50,6 +54,21 @@ struct Project {
     std::shared_ptr<const KeptModel> kept;
     /// How many entries of the stack lead to what the views show: 0 for the original.
     std::size_t shown = 0;
+    /// From the bottom up.
+    std::vector<ProjectLayer> layers;
+    std::vector<Measurement> measurements;
+    /// The time point that the views show, and the one that the strokes and touch-ups lie on.
+    std::int64_t time = 0;
+    std::int64_t painted_time = 0;
+
+    /// Null if there is none of that name.
+    [[nodiscard]] const ProjectLayer* find_layer(const std::string& name) const;
+    ProjectLayer* find_layer(const std::string& name);
+    /// Those that are no results, and that these steps name.
+    [[nodiscard]] std::vector<ProjectLayer> layers_taken_by(const Recipe& steps) const;
+    /// That, or that with a number, so that no layer and no kept result has it yet.
+    [[nodiscard]] std::string unused_name(const std::string& wanted) const;
+    [[nodiscard]] bool is_painted() const { return !strokes.empty() || !touch_ups.empty(); }
 
     /// Null while the original is shown.
     [[nodiscard]] const StackEntry* selected() const { return shown > 0 ? &stack.at(shown - 1) : nullptr; }
@@ -83,9 +102,12 @@ struct Project {
     [[nodiscard]] bool is_frozen() const;
     /// The index of the first step that is switched on and learns from the strokes, or else the size of the stack.
     [[nodiscard]] std::size_t first_learner() const;
-    /// The segmentations as steps name them: whole by the id alone, and each layer by its number after that.
+    /// The segmentations at the present time point, as steps name them: whole by the id alone, and each layer by its number after that.
     [[nodiscard]] std::map<std::string, SourceRef> embedded_volumes() const;
     bool operator==(const Project&) const = default;
 };
+
+/// How many time points a project has: those of its scan, or of a layer if that has more.
+std::int64_t times_of(const Project& project, std::int64_t times_of_scan);
 
 }  // namespace voxwright

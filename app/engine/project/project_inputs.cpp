@@ -5,7 +5,20 @@
 
 namespace voxwright {
 
-Inputs ProjectInputs::of(const Project& project, const SourceRef& original) {
+SourceRef ProjectInputs::open(const ProjectLayer& layer, const Source& source) {
+    OpenLayer& known = layers_[layer.name];
+    if (!known.resting || known.source.path != source.path || known.source.options != source.options)
+        known = {source, open_source(source.path, layer.is_labels ? VolumeUse::labels : VolumeUse::input, source.options)};
+    if (layer.motion == no_motion) return known.resting;
+    if (!known.moved || known.moved->motion != layer.motion) {
+        VolumeSource moved = *known.resting;
+        moved.motion = layer.motion;
+        known.moved = std::make_shared<VolumeSource>(std::move(moved));
+    }
+    return known.moved;
+}
+
+Inputs ProjectInputs::of(const Project& project, const SourceRef& original, const Source& scan) {
     const Index3& size = original->header.grid.size;
     const Painting strokes{project.strokes, project.classes, size,
                            project.kept_model() != nullptr ? project.kept : nullptr};
@@ -23,11 +36,21 @@ Inputs ProjectInputs::of(const Project& project, const SourceRef& original) {
         training_set_ = Object::of(std::move(set));
         strokes_ = strokes;
     }
-    if (const Painting touch_ups{project.touch_ups, project.classes, size}; touch_ups != touch_ups_) {
-        edits_ = Object::of(TouchUps{size, flatten_with_erased(project.touch_ups, size), project.classes});
+    const Painting touch_ups{project.time == project.painted_time ? project.touch_ups : Strokes(), project.classes, size};
+    if (touch_ups != touch_ups_) {
+        edits_ = Object::of(TouchUps{size, flatten_with_erased(touch_ups.strokes, size), project.classes});
         touch_ups_ = touch_ups;
     }
-    return {original, project.embedded_volumes(), {{strokes_input, training_set_}, {touch_ups_input, edits_}}, files_};
+    if (scan.times > 1) files_->follow_time(project.time);
+    Inputs inputs{original, project.embedded_volumes(), {{strokes_input, training_set_}, {touch_ups_input, edits_}}, files_};
+    for (const ProjectLayer& layer : project.layers_taken_by(enabled_steps(project.entries()))) {
+        try {
+            inputs.volumes[layer.name] = open(layer, layer.source(scan, original->header, project.time));
+        } catch (const Error& failure) {
+            inputs.failures[layer.name] = failure.what();
+        }
+    }
+    return inputs;
 }
 
 }  // namespace voxwright

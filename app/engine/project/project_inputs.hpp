@@ -4,13 +4,14 @@
 
 namespace voxwright {
 
-/// Gives a recipe the strokes, touch-ups and labels of a project. What has not changed since the last call stays the
+/// Gives a recipe the strokes, touch-ups, labels and layers of a project. What has not changed since the last call stays the
 /// same object, so that the results which depend on it stay in the cache.
 class ProjectInputs {
 public:
     explicit ProjectInputs(const OpenOptions& options = {}) : files_(std::make_shared<SourceFiles>(options)) {}
 
-    Inputs of(const Project& project, const SourceRef& original);
+    /// `original` is the scan at the project's time point, and `scan` tells where the layers of its file are.
+    Inputs of(const Project& project, const SourceRef& original, const Source& scan = {});
 
 private:
     struct Painting {
@@ -23,6 +24,14 @@ private:
         bool operator==(const Painting&) const = default;
     };
 
+    struct OpenLayer {
+        Source source;
+        SourceRef resting, moved;
+    };
+
+    SourceRef open(const ProjectLayer& layer, const Source& source);
+
+    std::map<std::string, OpenLayer> layers_;
     std::shared_ptr<SourceFiles> files_;
     Painting strokes_, touch_ups_;
     Object training_set_, edits_;

@@ -13,6 +13,12 @@
 
 namespace voxwright {
 
+Source Source::at_time(std::int64_t time) const {
+    Source source = *this;
+    if (times > 1) source.options.time = std::min(time, times - 1);
+    return source;
+}
+
 void keep_former_grid(Source& source, const Path& file, Warnings& warnings) {
     if (loses_shear(file, source.options)) source.options.regrids = false;
     Header present;
@@ -52,6 +58,7 @@ std::uint32_t checksum_of(const Source& source, const Progress& progress) {
 std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<Reader> reader, Source& source,
                                                 const Progress& progress) {
     const Index3 whole = reader->header().grid.size;
+source.times = reader->choices().times;
     if (const Index3 known = std::exchange(source.whole_size, whole);
         source.subvolume && known != Index3{} && known != whole)
         throw Error("'{}' has {} voxels, but the region is one of a scan of {}.", source.path.string(), describe(whole),
@@ -74,6 +81,11 @@ std::vector<Path> files_of_project(const Source& source, const Project& project)
     for (const StackEntry& entry : project.stack) steps.push_back(entry.invocation);
     std::vector<Path> files = files_of_steps(steps);
     std::ranges::move(files_of_volume(source.path, source.options), std::back_inserter(files));
+    for (const ProjectLayer& layer : project.layers) {
+        if (layer.file.empty()) continue;
+        const Source own = layer.source(source, {}, 0);
+        std::ranges::move(files_of_volume(own.path, own.options), std::back_inserter(files));
+    }
     return files;
 }
 

@@ -18,6 +18,13 @@ struct Source {
     /// Set for a scan that is too large to be there whole.
     std::optional<Subvolume> subvolume;
     Index3 whole_size{};
+    /// How many time points its file has.
+    std::int64_t times = 1;
+
+    /// The time point of the voxels.
+    [[nodiscard]] std::int64_t time() const { return options.time.value_or(0); }
+    /// The same volume at another time point, if it has several.
+    [[nodiscard]] Source at_time(std::int64_t time) const;
 };
 
 /// Fills in the source's sizes and checksum. Throws if its subvolume was cut from a scan of another size.
@@ -32,7 +39,7 @@ std::uint32_t checksum_of(Reader& reader, const Progress& progress = {});
 /// another.
 void keep_former_grid(Source& source, const Path& file, Warnings& warnings);
 
-/// Every file that the volume and the steps read, also steps that are switched off or not shown.
+/// Every file that the volume, the layers and the steps read, also steps that are switched off or not shown.
 std::vector<Path> files_of_project(const Source& source, const Project& project);
 
 }  // namespace voxwright

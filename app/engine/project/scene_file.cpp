@@ -97,19 +97,25 @@ Json json_of(const AnimationSettings& animation) {
             {"height", animation.height},
             {"transparent", animation.is_transparent},
             {"fps", animation.frames_per_second},
-            {"turn_seconds", animation.turn_seconds}};
+            {"turn_seconds", animation.turn_seconds}, {"dpi", animation.dots_per_inch},
+ {"layout", animation.layout ? Json(arrangement_names.at(static_cast<std::size_t>(*animation.layout))) : Json()}};
 }
 
 AnimationSettings animation_settings_from(const Json& stored) {
     const auto count = [&](const char* key, int most) {
         return static_cast<int>(std::lround(number_within(stored.at(key), 1, most, fmt::format("'{}'", key))));
     };
-    return {count("width", FigureOptions::largest_side), count("height", FigureOptions::largest_side),
+    AnimationSettings settings{count("width", FigureOptions::largest_side), count("height", FigureOptions::largest_side),
             stored.value("transparent", false), count("fps", AnimationSettings::most_frames_per_second),
             count("turn_seconds", AnimationSettings::longest_seconds)};
+    if (stored.contains("dpi")) settings.dots_per_inch = count("dpi", FigureOptions::most_dots_per_inch);
+    if (const Json layout = stored.value("layout", Json()); !layout.is_null())
+        settings.layout = Arrangement(choice_from(layout, arrangement_names));
+    return settings;
 }
 
-Project work_from(const Json& stored, const Index3& size, const Path& folder) {
+Project work_from(const Json& stored, const Source& source, const Path& folder) {
+const Index3& size = source.size;
     Project project;
     std::vector<RecipeEntry> entries = entries_from(all_steps(), stored.value("steps", Json::array()));
     rename_files(entries, [&](const std::string& name) { return (folder / name).lexically_normal().string(); });
@@ -124,6 +130,14 @@ Project work_from(const Json& stored, const Index3& size, const Path& folder) {
     for (const Json& own : stored.value("transfers", Json::array()))
         project.transfers[own.at("quantity").get<std::string>()] = transfer_from(own);
     project.keyframes = keyframes_from(stored.value("keyframes", Json::array()));
+    project.layers = layers_from(stored.value("layers", Json::array()), folder);
+    project.measurements = stored.at("version") < 2 ? rulers_from(stored.at("view"))
+                                                    : measurements_from(stored.value("measurements", Json::array()));
+    const auto time_point = [&](const char* key) {
+        return std::llround(number_within(stored.value(key, Json(source.time())), 0, 1e9, fmt::format("'{}'", key)));
+    };
+    project.time = time_point("shown_time");
+    project.painted_time = time_point("painted_time");
     return project;
 }
 
@@ -212,7 +226,11 @@ std::optional<std::string> SavedScene::accept(const Source& loaded, bool is_chos
 void SavedScene::record_sources(const Progress& progress) {
     checksums.clear();
     const auto embedded = project.embedded_volumes();
-    for (const auto& [name, use] : files_named_by(project.entries())) {
+    std::vector<NamedFile> files = files_named_by(project.entries());
+    for (const ProjectLayer& layer : project.layers) {
+        if (!layer.file.empty()) files.push_back({layer.file});
+    }
+    for (const auto& [name, use] : files) {
         if (embedded.contains(name)) continue;
         try {
             if (use == VolumeUse::labels) {
@@ -265,6 +283,10 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     stored["volume"] = json_of(scene.source, folder);
     stored["steps"] = json_of(entries);
     stored["shown"] = project.shown;
+    stored["shown_time"] = project.time;
+    stored["painted_time"] = project.painted_time;
+    stored["layers"] = json_of(project.layers, folder);
+    stored["measurements"] = json_of(project.measurements);
     stored["view"] = json_of(scene.view);
     for (const auto& [quantity, transfer] : project.transfers) {
         Json own{{"quantity", quantity}};
@@ -291,7 +313,7 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
     try {
         scene_format.read(text, path, [&](const Json& stored) {
             const Source source = source_from(stored.at("volume"), folder_of_stored(path));
-            scene = {source, work_from(stored, source.size, folder_of_stored(path)),
+            scene = {source, work_from(stored, source, folder_of_stored(path)),
                      view_from(stored.at("view"), source.size),
                      label_style_from(stored.value("class_style", Json::object()))};
             if (stored.contains("particles")) scene.particles = particle_style_from(stored.at("particles"));
@@ -303,6 +325,9 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
                 return embedded.contains(file);
             });
             if (volume.empty()) files.push_back(source.path);
+            for (const ProjectLayer& layer : scene.project.layers) {
+                if (!layer.file.empty()) files.emplace_back(layer.file);
+            }
             if (const auto warning = outside_files_warning(path, files)) scene.warnings.emplace_back(*warning);
             std::optional<Model> model = kept_model_from(stored);
             if (stored.at("version") < 2) {

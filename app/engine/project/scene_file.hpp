@@ -26,7 +26,7 @@ struct SavedScene {
     std::optional<AnimationSettings> animation;
     /// What differs since it was saved, and which files it reads from outside its folder.
     Warnings warnings;
-    /// Of the other files that steps read, by their names.
+    /// Of the other files that layers and steps read, by their names.
     std::map<std::string, std::uint32_t> checksums;
 
     /// Throws `WrongVolume` unless the volume that was loaded suits the scene. One that the user has chosen may have

@@ -18,7 +18,7 @@ const PackedVolume& voxels_of_layer(const VolumeSource& layer) {
 }
 
 /// All but the slices.
-Json json_of_layer(const Header& header, bool is_layer) {
+Json json_of_layer(const Header& header, bool is_layer, std::int64_t time) {
     const Grid& grid = header.grid;
     std::vector<LabelName> names = header.names;
     // Some files name their background.
@@ -32,7 +32,7 @@ Json json_of_layer(const Header& header, bool is_layer) {
             {"oriented", grid.oriented},
             {"physical", grid.physical},
             {"names", json_of(names)},
-            {"layer", is_layer}};
+            {"layer", is_layer}, {"time", time}};
 }
 
 Header header_of_layer(const Json& stored) {
@@ -50,44 +50,58 @@ Header header_of_layer(const Json& stored) {
 
 }  // namespace
 
-Segmentation::Segmentation(std::vector<SourceRef> layers, bool are_layers, const Progress& progress)
-    : layers_(std::move(layers)), whole_(layers_.front()) {
-    if (!are_layers || layers_.size() == 1) return;
-    std::vector<std::shared_ptr<Reader>> readers(layers_.size());
-    std::ranges::transform(layers_, readers.begin(), &VolumeSource::reader);
-    whole_ = source_of(std::make_shared<LayeredReader>(readers, progress), whole_->name);
+Segmentation::Frame::Frame(std::vector<SourceRef> own, bool are_layers, const Progress& progress)
+    : layers(std::move(own)), whole(layers.front()) {
+    if (!are_layers || layers.size() == 1) return;
+    std::vector<std::shared_ptr<Reader>> readers(layers.size());
+    std::ranges::transform(layers, readers.begin(), &VolumeSource::reader);
+    whole = source_of(std::make_shared<LayeredReader>(readers, progress), whole->name);
 }
 
 Segmentation Segmentation::read(const std::string& name, const OpenOptions& options, const Progress& progress) {
-    std::vector<SourceRef> layers;
-    bool are_layers = false;
+    const Progress checks{.should_stop = progress.should_stop};
+    OpenOptions picked;
+    split_part_name(name, picked);
+    Segmentation segmentation;
     OpenOptions own = options.for_second_file();
-    for (std::int64_t layer = 0, count = 1; layer < count; ++layer) {
-        own.channel = layer;
-        const SourceRef file = open_source(name, VolumeUse::labels, own, {.should_stop = progress.should_stop});
-        if (is_interpolated(file->header)) throw Error("'{}' is a grey scan, and holds no labels.", name);
-        if (file_of_part(name) == name) count = file->reader->choices().channels;
-        are_layers = file->reader->choices().has_layers;
-        const auto packed = std::make_shared<PackedVolume>(file->header, *file->reader, progress.share(layer, count));
-        layers.push_back(source_of(packed, name));
+    Choices choices;
+    for (own.time = 0; segmentation.times() < choices.times; own.time = segmentation.times()) {
+        std::vector<SourceRef> layers;
+        for (own.channel = 0; std::ssize(layers) < choices.channels; own.channel = std::ssize(layers)) {
+            const SourceRef file = open_source(name, VolumeUse::labels, own, checks);
+            if (is_interpolated(file->header)) throw Error("'{}' is a grey scan, and holds no labels.", name);
+            choices = file->reader->choices();
+            if (picked.channel) choices.channels = 1;
+            if (picked.time) choices.times = 1;
+            const Progress part = progress.share(segmentation.times(), choices.times).share(layers.size(), choices.channels);
+            layers.push_back(source_of(std::make_shared<PackedVolume>(file->header, *file->reader, part), name));
+        }
+        segmentation.frames_.push_back(naming_failure("read", name, [&] { return Frame(layers, choices.has_layers, checks); }));
     }
-    return naming_failure("read", name,
-                          [&] { return Segmentation(layers, are_layers, {.should_stop = progress.should_stop}); });
+    return segmentation;
 }
 
 Segmentation Segmentation::from_json(const std::string& name, const Json& stored) {
-    std::vector<SourceRef> layers;
-    for (const Json& layer : stored)
-        layers.push_back(source_of(std::make_shared<PackedVolume>(header_of_layer(layer), layer.at("slices")), name));
-    if (layers.empty()) throw Error("a segmentation has no layer");
-    return {std::move(layers), stored.front().value("layer", false), {}};
+    std::vector<std::vector<SourceRef>> frames;
+    for (const Json& layer : stored) {
+        if (frames.empty() || layer.value("time", Json(0)) != frames.size() - 1) frames.emplace_back();
+        frames.back().push_back(source_of(std::make_shared<PackedVolume>(header_of_layer(layer), layer.at("slices")), name));
+    }
+    if (frames.empty()) throw Error("a segmentation has no layer");
+    Segmentation segmentation;
+    segmentation.frames_.reserve(frames.size());
+    for (std::vector<SourceRef>& layers : frames)
+        segmentation.frames_.emplace_back(std::move(layers), stored.front().value("layer", false), Progress{});
+    return segmentation;
 }
 
 Json Segmentation::json() const {
     Json stored = Json::array();
-    for (const SourceRef& layer : layers_) {
-        stored.push_back(json_of_layer(layer->header, whole_->layered != nullptr));
-        stored.back()["slices"] = voxels_of_layer(*layer).slices_as_json();
+    for (std::int64_t time = 0; time < times(); ++time) {
+        for (const SourceRef& layer : layers(time)) {
+            stored.push_back(json_of_layer(layer->header, whole()->layered != nullptr, time));
+            stored.back()["slices"] = voxels_of_layer(*layer).slices_as_json();
+        }
     }
     return stored;
 }
@@ -95,10 +109,12 @@ Json Segmentation::json() const {
 std::size_t Segmentation::json_bytes() const {
     constexpr std::string_view around_slices = R"(,"slices":,)";
     std::size_t bytes = 1;
-    for (const SourceRef& layer : layers_) {
-        const Json described = json_of_layer(layer->header, whole_->layered != nullptr);
-        bytes += described.dump(-1, ' ', false, Json::error_handler_t::replace).size() + around_slices.size() +
-                 voxels_of_layer(*layer).json_bytes();
+    for (std::int64_t time = 0; time < times(); ++time) {
+        for (const SourceRef& layer : layers(time)) {
+            const Json described = json_of_layer(layer->header, whole()->layered != nullptr, time);
+            bytes += described.dump(-1, ' ', false, Json::error_handler_t::replace).size() + around_slices.size() +
+                     voxels_of_layer(*layer).json_bytes();
+        }
     }
     return bytes;
 }

@@ -2,20 +2,23 @@
 
 #include "core/io/own_format.hpp"
 #include "core/pipeline/source.hpp"
+#include <algorithm>
 
 namespace voxwright {
 
 /// Labels that a project holds itself, so that they outlast their file. Segments that overlap lie in different layers.
 class Segmentation {
 public:
-    /// With a layer for each channel of the file, unless its name picks one.
+    /// With a layer for each channel of the file, and with all its time points, unless its name picks one.
     static Segmentation read(const std::string& name, const OpenOptions& options = {}, const Progress& progress = {});
     /// Errors are clauses.
     static Segmentation from_json(const std::string& name, const Json& stored);
 
-    [[nodiscard]] const std::vector<SourceRef>& layers() const { return layers_; }
+    [[nodiscard]] std::int64_t times() const { return std::ssize(frames_); }
+    /// With a single time point, these two are the same at every time.
+    [[nodiscard]] const std::vector<SourceRef>& layers(std::int64_t time = 0) const { return at(time).layers; }
     /// What its name alone stands for: all layers, or the first of channels that are no layers.
-    [[nodiscard]] const SourceRef& whole() const { return whole_; }
+    [[nodiscard]] const SourceRef& whole(std::int64_t time = 0) const { return at(time).whole; }
     [[nodiscard]] Json json() const;
     /// The length of that as text, found without encoding the voxels.
     [[nodiscard]] std::size_t json_bytes() const;
@@ -23,11 +26,20 @@ public:
     bool operator==(const Segmentation&) const = default;
 
 private:
-    Segmentation(std::vector<SourceRef> layers, bool are_layers, const Progress& progress);
+    /// One time point.
+    struct Frame {
+        /// Each has a `PackedVolume` for its reader.
+        std::vector<SourceRef> layers;
+        SourceRef whole;
 
-    /// Each has a `PackedVolume` for its reader.
-    std::vector<SourceRef> layers_;
-    SourceRef whole_;
+        Frame(std::vector<SourceRef> own, bool are_layers, const Progress& progress);
+        bool operator==(const Frame&) const = default;
+    };
+
+    Segmentation() = default;
+    [[nodiscard]] const Frame& at(std::int64_t time) const { return frames_.at(std::min(time, times() - 1)); }
+
+    std::vector<Frame> frames_;
 };
 
 }  // namespace voxwright

@@ -45,13 +45,19 @@ Strokes as_strokes(const Painted& painted, const Index3& size) {
 }
 
 std::vector<std::uint8_t> strokes_in_slice(const Strokes& strokes, const Index3& size, const SliceAxes& axes,
-                                           std::int64_t slice) {
-    std::vector<std::uint8_t> classes(strokes.empty() ? 0 : size[axes.across] * size[axes.down]);
+                                           const SlicePlane& plane) {
+    // An oblique plane meets up to four voxels in a row.
+    const std::int64_t arrays = plane.normal == SlicePlane::across(axes.through, 0).normal ? 1 : 4;
+    const Index3 extent{size[axes.across], size[axes.down], arrays};
+    std::vector<std::uint8_t> classes(strokes.empty() ? 0 : voxel_count(extent));
     for (const auto& stroke : strokes) {
-        if (slice < stroke->first[axes.through] || slice > stroke->last[axes.through]) continue;
-        for (const auto& voxel : stroke->voxels) {
-            if (voxel[axes.through] != slice) continue;
-            classes[voxel[axes.across] + size[axes.across] * voxel[axes.down]] = stroke->label;
+        const Vector3 half_box = (centre_of(stroke->last) - centre_of(stroke->first)) * 0.5;
+        const double distance = std::abs(plane.distance_of(centre_of(stroke->first) + half_box));
+        if (distance > dot(glm::abs(plane.normal), half_box + 0.51)) continue;
+        for (const auto& [x, y, z] : stroke->voxels) {
+            const Index3 voxel{x, y, z};
+            if (plane.meets(voxel))
+                classes[offset_of({voxel[axes.across], voxel[axes.down], voxel[axes.through] % arrays}, extent)] = stroke->label;
         }
     }
     return classes;

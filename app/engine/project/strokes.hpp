@@ -28,8 +28,8 @@ Painted flatten_with_erased(const Strokes& strokes, const Index3& size);
 /// One stroke for each class.
 Strokes as_strokes(const Painted& painted, const Index3& size);
 
-/// The classes in one slice, with the `across` axis fastest. Empty if there are no strokes at all.
+/// The classes of the voxels that a plane passes through, as `SliceExtras` takes them. Empty if there are no strokes.
 std::vector<std::uint8_t> strokes_in_slice(const Strokes& strokes, const Index3& size, const SliceAxes& axes,
-                                           std::int64_t slice);
+                                           const SlicePlane& plane);
 
 }  // namespace voxwright

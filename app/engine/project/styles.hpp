@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/parameter.hpp"
+#include "render/layout.hpp"
 
 namespace voxwright {
 
@@ -14,6 +15,9 @@ struct AnimationSettings {
     bool is_transparent = false;
     int frames_per_second = 30;
     int turn_seconds = 6;
+    int dots_per_inch = 300;
+    /// If it is set, figures hold all four views.
+    std::optional<Arrangement> layout;
 
     bool operator==(const AnimationSettings&) const = default;
 };

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "filters/painting/stored_strokes.hpp"
 #include "render/look_json.hpp"
+#include "core/pipeline/recipe_file.hpp"
 
 namespace voxwright {
 
@@ -31,6 +32,12 @@ Vector3 unit(const Vector3& vector) {
     const double length = glm::length(vector);
     if (length < 1e-6) throw Error("a direction has no length");
     return std::abs(length - 1) < 1e-9 ? vector : without_negative_zero(vector * (1 / length));
+}
+
+glm::dmat3 rotation_from(const Json& stored) {
+    const auto matrix = stored.get<glm::dmat3>();
+    if (!is_rotation(matrix)) throw Error("a matrix is not a rotation");
+    return matrix;
 }
 
 Json json_of(const Camera& camera) {
@@ -117,13 +124,14 @@ Json json_of(const View& view) {
                 {"marker", annotations.has_marker},
                 {"scale_bar", annotations.has_scale_bar},
                 {"colour_bar", annotations.has_colour_bar},
-                {"cursor", view.cursor},
+                {"legend", annotations.has_legend}, {"text", annotations.text},
+ {"fusion", fusion_names.at(static_cast<std::size_t>(view.fusion))}, {"opacity", view.opacity}, {"visible", view.is_visible}, {"cursor", view.cursor},
                 {"label_opacity", view.label_opacity},
                 {"outline", view.outlines_labels},
                 {"slab", view.slab_thickness},
                 {"scan_opacity", view.scan_opacity},
                 {"selected_label", view.selected_label}};
-    for (const auto& [from, to] : annotations.rulers) stored["rulers"].push_back({{"from", from}, {"to", to}});
+    if (view.oblique) stored["oblique"] = {{"axes", *view.oblique}, {"off_centre", view.off_centre}};
     for (const auto& [zoom, shift] : view.poses)
         stored["slices"].push_back({{"zoom", zoom}, {"right", shift.x}, {"down", shift.y}});
     return stored;
@@ -134,12 +142,17 @@ View view_from(const Json& stored, const Index3& size) {
               .look = look_from(stored.at("look")),
               .rendering = rendering_from(stored),
               .annotations = {stored.value("marker", false), stored.value("scale_bar", false),
-                              stored.value("colour_bar", false)},
-              .outlines_labels = stored.value("outline", false)};
-    for (const Json& ruler : stored.value("rulers", Json::array()))
-        view.annotations.rulers.push_back({vector_from(ruler, "from"), vector_from(ruler, "to")});
+                              stored.value("colour_bar", false), stored.value("legend", false), stored.value("text", "")},
+              .outlines_labels = stored.value("outline", false), .is_visible = stored.value("visible", true)};
+    view.fusion = Fusion(choice_from(stored.value("fusion", Json("blend")), fusion_names));
+    take(stored, "opacity", view.opacity, 0, 1);
+    
     view.move_cursor(stored.contains("cursor") ? vector_from(stored, "cursor", 0, 1e9) : centre_of(size) * 0.5,
                      {.size = size});
+    if (stored.contains("oblique")) {
+        view.oblique = rotation_from(stored.at("oblique").at("axes"));
+        view.off_centre = vector_from(stored.at("oblique"), "off_centre", -0.5, 0.5);
+    }
     for (std::size_t plane = 0; plane < view.poses.size() && stored.contains("slices"); ++plane) {
         const Json& pose = stored.at("slices").at(plane);
         take(pose, "zoom", view.poses.at(plane).zoom, 0.1, 1e6);
@@ -179,6 +192,70 @@ Keyframes keyframes_from(const Json& stored) {
         keyframes.push_back(std::move(keyframe));
     }
     return keyframes;
+}
+
+Json json_of(const std::vector<Measurement>& measurements) {
+    Json stored = Json::array();
+    for (const Measurement& own : measurements)
+        stored.push_back({{"shape", own.shape_name()}, {"name", own.name}, {"points", own.points}});
+    return stored;
+}
+
+std::vector<Measurement> measurements_from(const Json& stored) {
+    std::vector<Measurement> measurements;
+    for (const Json& own : stored) {
+        const Measurement measurement{Measurement::Shape(choice_from(own.at("shape"), Measurement::shape_names)),
+                                      own.value("name", ""), own.at("points").get<std::vector<Vector3>>()};
+        const auto is_far = [](const Vector3& point) { return glm::compMax(glm::abs(point)) > huge; };
+        if (!measurement.is_complete() || std::ranges::any_of(measurement.points, is_far))
+            throw Error("the points of a measurement do not make its shape, '{}'", measurement.shape_name());
+        measurements.push_back(measurement);
+    }
+    return measurements;
+}
+
+std::vector<Measurement> rulers_from(const Json& view) {
+    std::vector<Measurement> rulers;
+    for (const Json& ruler : view.value("rulers", Json::array()))
+        rulers.push_back({.points = {vector_from(ruler, "from"), vector_from(ruler, "to")}});
+    return rulers;
+}
+
+Json json_of(const std::vector<ProjectLayer>& layers, const Path& folder) {
+    Json stored = Json::array();
+    for (const ProjectLayer& layer : layers) {
+        Json& own = stored.emplace_back(Json{{"name", layer.name},
+                                             {"labels", layer.is_labels},
+                                             {"times", layer.times},
+                                             {"rotation", glm::dmat3(layer.motion)},
+                                             {"translation", Vector3(layer.motion[3])},
+                                             {"opacity", layer.style.opacity},
+                                             {"visible", layer.style.is_visible},
+                                             {"look", json_of(layer.style.look)}});
+        if (!layer.file.empty()) own["path"] = path_from(folder, layer.file);
+        if (layer.channel) own["channel"] = *layer.channel;
+    }
+    return stored;
+}
+
+std::vector<ProjectLayer> layers_from(const Json& stored, const Path& folder) {
+    std::vector<ProjectLayer> layers;
+    for (const Json& own : stored) {
+        ProjectLayer layer{.name = own.at("name").get<std::string>(),
+                           .is_labels = own.value("labels", false),
+                           .times = std::llround(number_within(own.value("times", Json(1)), 1, 1e9, "'times'")),
+                           .motion = RigidMotion(rotation_from(own.at("rotation"))),
+                           .style = {.look = look_from(own.at("look")), .is_visible = own.value("visible", true)}};
+        layer.motion[3] = {vector_from(own, "translation"), 1};
+        take(own, "opacity", layer.style.opacity, 0, 1);
+        if (own.contains("path")) layer.file = (folder / own.at("path").get<std::string>()).lexically_normal();
+        if (own.contains("channel")) layer.channel = std::llround(number_within(own.at("channel"), 0, 1e9, "'channel'"));
+        if (!is_layer_name(layer.name) || std::ranges::count(layers, layer.name, &ProjectLayer::name) > 0)
+            throw Error("'{}' cannot be the name of a layer", layer.name);
+        layers.push_back(std::move(layer));
+    }
+    if (layers.size() > ProjectLayer::most) throw Error("it has more than {} layers", ProjectLayer::most);
+    return layers;
 }
 
 Json json_of(const LabelStyle& style) {

@@ -1,0 +1,100 @@
+#include "app/engine/layer_volumes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include "core/compute/reduce.hpp"
+#include "core/hounsfield.hpp"
+#include "filters/registration/registration.hpp"
+
+namespace voxwright {
+
+namespace {
+
+Probe probe_of(Device& device, std::string name, const DeviceVolume& volume) {
+    const Header& header = volume.header;
+    Probe probe{std::move(name), header.quantity.empty() ? header.value_unit : "", volume};
+    if (header.quantity.empty() && probe.unit.empty() && looks_like_hounsfield(fine_histogram({device, volume})))
+        probe.unit = "HU";
+    return probe;
+}
+
+DeviceVolume scan_among_slices(const Evaluation& evaluation, const Grid& view) {
+    return LayerVolume{*evaluation.scan, view}.placed(no_motion);
+}
+
+}  // namespace
+
+DeviceVolume LayerVolume::placed(const RigidMotion& motion) const {
+    DeviceVolume own = volume;
+    own.header.grid = moved(resting_grid, motion);
+    return own;
+}
+
+Grid resting_grid(const Grid& file, const Grid& scan, const Grid& view) {
+    return is_same_grid(file, scan) ? view : file;
+}
+
+LayerVolume volume_of_layer(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
+                            const ProjectLayer& layer, const Grid& view, const Progress& progress) {
+    if (!layer.is_result()) {
+        const Header& scan = open.original->header;
+        const auto volume = evaluator.volumes().load(layer.source(open.source, scan, open.project.time), progress);
+        return {*volume, resting_grid(volume->header.grid, scan.grid, view)};
+    }
+    const std::vector<Stage>& stages = evaluation.graph.stages();
+    const auto keeper = std::find_if(stages.rbegin(), stages.rend(), [&](const Stage& stage) {
+        return text_of(stage.invocation.value("as")) == layer.name;
+    });
+    if (keeper == stages.rend()) throw Error("The step that gives '{}' is gone, switched off or has failed.", layer.name);
+    const DeviceVolume volume = evaluator.volume_of(evaluation, keeper->result, progress).volume;
+    const Header& header = volume.header;
+    return {volume, header.resliced_from ? header.grid : Header{.grid = view}.regridded(header.grid.size, header.placement).grid};
+}
+
+std::vector<Probe> probes_of(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
+                             const Grid& view, const Progress& progress) {
+    std::vector<Probe> probes;
+    const auto add = [&](const std::string& name, const DeviceVolume& volume) {
+        if (volume.header.kind == Kind::intensity) probes.push_back(probe_of(evaluator.device(), name, volume));
+    };
+    add(original_name, scan_among_slices(evaluation, view));
+    for (const ProjectLayer& layer : open.project.layers) {
+        try {
+            add(layer.name, volume_of_layer(evaluator, open, evaluation, layer, view, progress).placed(layer.motion));
+        } catch (const Error&) {
+            // The layer itself tells of it.
+        }
+    }
+    return probes;
+}
+
+Curves values_over_time(Evaluator& evaluator, OpenProject open, const Measurement& measurement, const Grid& view,
+                        std::int64_t times, const Progress& progress) {
+    const Progress checks{.should_stop = progress.should_stop};
+    open.project.shown = 0;
+    Curves curves{.axis = "time_point"};
+    for (std::int64_t time = 0; time < times; ++time) {
+        progress.share(time, times).advance(0);
+        open.project.time = time;
+        curves.places.push_back(static_cast<double>(time));
+        for (const Probe& probe : probes_of(evaluator, open, evaluator.evaluate(open, checks), view, checks)) {
+            auto curve = std::ranges::find(curves.curves, probe.layer, &Curves::Curve::layer);
+            if (curve == curves.curves.end())
+                curve = curves.curves.insert(curve, {probe.layer, probe.unit, std::vector<double>(times, NAN)});
+            curve->values[time] = read_values(evaluator.device(), measurement, probe).mean;
+        }
+    }
+    return curves;
+}
+
+RigidMotion register_layer(Evaluator& evaluator, OpenProject open, const ProjectLayer& layer, const Grid& view,
+                           const Progress& progress) {
+    const Progress checks{.should_stop = progress.should_stop};
+    open.project.shown = 0;
+    const Evaluation evaluation = evaluator.evaluate(open, checks);
+    const DeviceVolume moving = volume_of_layer(evaluator, open, evaluation, layer, view, checks).placed(layer.motion);
+    const Device::Watch watch(evaluator.device(), progress);
+    return glm::inverse(register_rigidly(evaluator.device(), scan_among_slices(evaluation, view), moving)) * layer.motion;
+}
+
+}  // namespace voxwright
