@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
 namespace voxwright {
 
@@ -55,6 +56,11 @@ PlaneAxes plane_axes_of(const Grid& grid) {
     };
     const Vector3 superior = glm::normalize(cross(along(0), along(1)));
     return {along(0), cross(superior, along(0)), superior};
+}
+
+PlaneAxes planes_along(const Vector3& normal, const PlaneAxes& axes) {
+    const Vector3& nearest = axes[SlicePlane{.normal = normal * axes}.steepest_axis()];
+    return glm::mat3_cast(glm::dquat(nearest, glm::normalize(dot(normal, nearest) < 0 ? -normal : normal))) * axes;
 }
 
 SlicePlane SlicePlane::across(int axis, double slice) {

@@ -73,6 +73,9 @@ using PlaneAxes = glm::dmat3;
 /// The axes whose planes are those of a grid's voxels, or for a sheared grid, whose axial plane is.
 PlaneAxes plane_axes_of(const Grid& grid);
 
+/// The least rotation of some axes that makes one of their planes perpendicular to `normal`.
+PlaneAxes planes_along(const Vector3& normal, const PlaneAxes& axes);
+
 /// The column of `PlaneAxes` that a plane is perpendicular to.
 constexpr int normal_axis_of(Plane plane) {
     return 2 - static_cast<int>(plane);

@@ -125,12 +125,15 @@ result_.textures.fuse(display.content.fused);
         return result_.live.pick(result_.textures, pixels);
     }
 
-    Picture thumbnail(View view, int side) {
-        view.scan_opacity = 1;
+    Picture thumbnail(View view, int side, const std::string& layer) {
+        const auto fused = std::ranges::find(result_.textures.fused(), layer, [](const LayerTextures::Fused& own) { return own.layer.name; });
+        const LayerTextures& textures = fused != result_.textures.fused().end() ? *fused->textures : result_.textures;
+        view.scan_opacity = view.opacity = 1;
+        view.is_visible = true;
         view.rendering = {.mode = Mode::raycast};
-        Shot shot = Shot::of(result_.textures.layers(), view, glm::ivec2(side));
+        Shot shot = Shot::of(textures.layers(), view, glm::ivec2(side));
         shot.spacing *= 1.5;
-        thumbnails_.begin(result_.textures, shot, {.size = shot.size});
+        thumbnails_.begin(textures, shot, {.size = shot.size});
         thumbnails_.finish();
         Picture picture{side, side, std::vector<Picture::Pixel>(static_cast<std::size_t>(side) * side)};
         for (int row = 0; row < side; ++row) {
@@ -276,8 +279,7 @@ std::vector<std::optional<Hit>> Viewport::pick_in_volume(const Layout& layout, s
     return parts_->pick_in_volume(layout, std::move(pixels));
 }
 
-Picture Viewport::thumbnail(const View& view, int side) {
-    return parts_->thumbnail(view, side);
+Picture Viewport::thumbnail(const View& view, int side, const std::string& layer) { return parts_->thumbnail(view, side, layer);
 }
 
 const std::vector<Fact>& Viewport::facts() const {

@@ -82,8 +82,8 @@ public:
 
     /// The same for many pixels of the 3D view.
     std::vector<std::optional<Hit>> pick_in_volume(const Layout& layout, std::vector<Point> pixels);
-    /// A small picture of the intensities with a different view. Its alpha is premultiplied.
-    Picture thumbnail(const View& view, int side);
+    /// A small picture of the main intensities, or of the fused layer with that name, with a different view. Its alpha is premultiplied.
+Picture thumbnail(const View& view, int side, const std::string& layer);
     /// The table of the last frame.
     [[nodiscard]] const std::vector<Fact>& facts() const;
 

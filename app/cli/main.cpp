@@ -231,6 +231,14 @@ void add_render(CLI::App& app, Options& options) {
     render->add_flag("--marker", own.has_marker, "Show the orientation");
     render->add_flag("--scale-bar", own.has_scale_bar, "Show a scale bar");
     render->add_flag("--colour-bar", own.has_colour_bar, "Show a colour bar");
+    render->add_flag("--legend", own.has_legend, "Show the names and colours of the classes");
+    render->add_option("--text", own.text, "A title to write at the top");
+    render->add_option("--colour-map", own.colour_map, "By default, grey")->check(one_of(colour_map_names));
+    render->add_option("--fusion", own.fusion, "How slices show further layers; by default, blend")->check(one_of(fusion_names));
+    render->add_option("--layout", own.layout, "Draw all four views, with this one large")->check(one_of(arrangement_names))->excludes("--slice");
+    render->add_option("--dpi", own.dots_per_inch, "The resolution that the PNG file records; by default, 300")
+        ->check(CLI::Range(1, FigureOptions::most_dots_per_inch));
+    render->add_flag("--play", own.plays_time, "A movie through the time points");
     render->add_option("--turntable", own.turntable, "A movie of one turn in so many frames")
         ->check(CLI::Range(1, Animation::most_frames));
     render->add_flag("--keyframes", own.follows_keyframes, "A movie of the scene's keyframes");

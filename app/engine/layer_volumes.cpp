@@ -13,7 +13,7 @@ namespace {
 Probe probe_of(Device& device, std::string name, const DeviceVolume& volume) {
     const Header& header = volume.header;
     Probe probe{std::move(name), header.quantity.empty() ? header.value_unit : "", volume};
-    if (header.quantity.empty() && probe.unit.empty() && looks_like_hounsfield(fine_histogram({device, volume})))
+    if (header.quantity.empty() && probe.unit.empty() && looks_like_hounsfield(display_histogram(device, volume)))
         probe.unit = "HU";
     return probe;
 }
@@ -51,37 +51,45 @@ LayerVolume volume_of_layer(Evaluator& evaluator, const OpenProject& open, const
     return {volume, header.resliced_from ? header.grid : Header{.grid = view}.regridded(header.grid.size, header.placement).grid};
 }
 
-std::vector<Probe> probes_of(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
-                             const Grid& view, const Progress& progress) {
-    std::vector<Probe> probes;
-    const auto add = [&](const std::string& name, const DeviceVolume& volume) {
-        if (volume.header.kind == Kind::intensity) probes.push_back(probe_of(evaluator.device(), name, volume));
+std::vector<Readings> readings_of(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
+                                  const Grid& view, const Progress& progress) {
+    std::vector<Readings> all;
+    for (const Measurement& measurement : open.project.measurements) {
+        if (takes_readings(measurement)) all.push_back({measurement});
+    }
+    const auto read = [&](const std::string& name, const DeviceVolume& volume) {
+        if (volume.header.kind != Kind::intensity) return;
+        const Probe probe = probe_of(evaluator.device(), name, volume);
+        for (Readings& own : all) own.of_layers.push_back(read_values(evaluator.device(), own.measurement, probe));
     };
-    add(original_name, scan_among_slices(evaluation, view));
+    if (all.empty()) return all;
+    read(original_name, scan_among_slices(evaluation, view));
     for (const ProjectLayer& layer : open.project.layers) {
         try {
-            add(layer.name, volume_of_layer(evaluator, open, evaluation, layer, view, progress).placed(layer.motion));
+            read(layer.name, volume_of_layer(evaluator, open, evaluation, layer, view, progress).placed(layer.motion));
         } catch (const Error&) {
             // The layer itself tells of it.
         }
     }
-    return probes;
+    return all;
 }
 
 Curves values_over_time(Evaluator& evaluator, OpenProject open, const Measurement& measurement, const Grid& view,
                         std::int64_t times, const Progress& progress) {
     const Progress checks{.should_stop = progress.should_stop};
     open.project.shown = 0;
-    Curves curves{.axis = "time_point"};
+    open.project.measurements = {measurement};
+Curves curves{.axis = "time_point"};
     for (std::int64_t time = 0; time < times; ++time) {
         progress.share(time, times).advance(0);
         open.project.time = time;
         curves.places.push_back(static_cast<double>(time));
-        for (const Probe& probe : probes_of(evaluator, open, evaluator.evaluate(open, checks), view, checks)) {
-            auto curve = std::ranges::find(curves.curves, probe.layer, &Curves::Curve::layer);
+        const std::vector<Readings> found = readings_of(evaluator, open, evaluator.evaluate(open, checks), view, checks);
+        for (const Reading& reading : readings_for(measurement, found)) {
+            auto curve = std::ranges::find(curves.curves, reading.layer, &Curves::Curve::layer);
             if (curve == curves.curves.end())
-                curve = curves.curves.insert(curve, {probe.layer, probe.unit, std::vector<double>(times, NAN)});
-            curve->values[time] = read_values(evaluator.device(), measurement, probe).mean;
+                curve = curves.curves.insert(curve, {reading.layer, reading.unit, std::vector<double>(times, NAN)});
+            curve->values[time] = reading.mean;
         }
     }
     return curves;

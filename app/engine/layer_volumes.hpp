@@ -22,8 +22,9 @@ Grid resting_grid(const Grid& file, const Grid& scan, const Grid& view);
 LayerVolume volume_of_layer(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
                             const ProjectLayer& layer, const Grid& view, const Progress& progress);
 
-/// The scan as it was read and each layer, as far as they hold intensities and can be read.
-std::vector<Probe> probes_of(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
+/// What the project's measurements find in the scan as it was read and in each layer, as far as those hold intensities
+/// and can be read.
+std::vector<Readings> readings_of(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
                              const Grid& view, const Progress& progress);
 
 /// The mean within a region, or the value at a landmark, at each of so many time points.

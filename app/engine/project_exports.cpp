@@ -52,8 +52,8 @@ void export_shown_surfaces(Evaluator& evaluator, const OpenProject& open, const 
     write_object(evaluator.object_of_layers(evaluation, Invocation(mesh_step), progress.part(0.2, 1)), file);
 }
 
-void export_transferable_model(Evaluator& evaluator, const OpenProject& open, const Path& path,
-                               const Progress& progress) {
+void export_transferable_model(Evaluator& evaluator, OpenProject open, const Path& path, const Progress& progress) {
+    open.project.time = open.project.painted_time;
     check_result_name(DataType::model, path);
     const auto model =
         evaluator.transferable_model(evaluator.evaluate(open, progress.part(0, 0.5)), progress.part(0.5, 1));
@@ -72,6 +72,7 @@ void export_class_probabilities(Evaluator& evaluator, const OpenProject& open, c
 Project transferable_project(Evaluator& evaluator, const OpenProject& open, const Progress& progress) {
     Project project = open.project;
     OpenProject partial = open;
+partial.project.time = project.painted_time;
     for (std::size_t i = 0; i < project.stack.size(); ++i) {
         StackEntry& entry = project.stack[i];
         if (!entry.enabled || !is_classifier(entry.invocation)) continue;

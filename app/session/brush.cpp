@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include "render/slice_frame.hpp"
 
 namespace voxwright {
 
-Brush::Brush(const Grid& grid, std::optional<int> through, double radius, std::uint8_t label)
-    : grid_(grid), through_(through), radius_(radius), stroke_(std::make_shared<Stroke>(Stroke{.label = label})) {
+Brush::Brush(const Grid& grid, const std::optional<Vector3>& normal, double radius, std::uint8_t label)
+    : grid_(grid), normal_(normal.value_or(Vector3{})), radius_(radius), stroke_(std::make_shared<Stroke>(Stroke{.label = label})) {
     grid_.origin = {};
 }
 
@@ -15,7 +16,9 @@ Box Brush::box_around(const Vector3& from, const Vector3& to) const {
     for (int axis = 0; axis < 3; ++axis) {
         const double rate = std::hypot(grid_.index_of({1, 0, 0})[axis], grid_.index_of({0, 1, 0})[axis],
                                        grid_.index_of({0, 0, 1})[axis]);
-        const double reach = axis == through_ ? 0 : radius_ * rate;
+        // An oblique plane meets voxels whose centres lie off it.
+        const bool is_across = normal_ == SlicePlane::across(axis, 0).normal;
+        const double reach = is_across ? 0 : (radius_ + SlicePlane{.normal = normal_}.half_voxel()) * rate;
         box.origin[axis] = std::max<std::int64_t>(std::llround(std::min(from[axis], to[axis]) - reach), 0);
         const std::int64_t end =
             std::min<std::int64_t>(std::llround(std::max(from[axis], to[axis]) + reach) + 1, grid_.size[axis]);
@@ -25,7 +28,8 @@ Box Brush::box_around(const Vector3& from, const Vector3& to) const {
 }
 
 void Brush::move_to(const Vector3& index) {
-    const bool continues = last_ && (!through_ || (*last_)[*through_] == index[*through_]);
+    const SlicePlane plane{index, normal_};
+    const bool continues = last_ && std::abs(plane.distance_of(*last_)) <= 1e-6 * plane.half_voxel();
     const Vector3 from = continues ? last_.value_or(index) : index;
     last_ = index;
     const Vector3 way = index - from;
@@ -41,7 +45,9 @@ void Brush::move_to(const Vector3& index) {
         const std::array alongs{length > 0 ? dot(start, path) / length : 0, length > 0 ? dot(step, path) / length : 0};
         for (std::int64_t i = 0; i < box.size[0]; ++i, ++voxel[0]) {
             const auto x = static_cast<double>(i);
-            const double square = squares[0] + x * (squares[1] + x * squares[2]);
+            if (!is_ball() && !plane.meets(voxel)) continue;
+            const double off_plane = plane.distance_of(centre_of(voxel));
+            const double square = squares[0] + x * (squares[1] + x * squares[2]) - off_plane * off_plane;
             if (continues && square < 0.999 * radius_ * radius_) continue;
             const double along = alongs[0] + x * alongs[1];
             const double nearest = std::clamp(along, 0.0, length);

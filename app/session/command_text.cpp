@@ -36,6 +36,13 @@ std::string command_text(const Project& project, const Path& volume, const OpenO
         learns |= learns_from_strokes(invocation);
         type = invocation.step().gives;
     }
+    for (const ProjectLayer& layer : project.layers_taken_by(project.recipe())) {
+        std::string file = layer.file;
+        if (layer.channel) file = fmt::format("{}@channel={}", std::filesystem::absolute(volume).lexically_normal().string(), *layer.channel);
+        if (layer.channel && !options.series.empty()) file += "@series=" + options.series;
+        if (layer.times > 1 || (layer.channel && options.time)) file += fmt::format("@time={}", options.time.value_or(project.time));
+        steps += " --also " + shell_word(layer.name + "=" + file);
+    }
     const std::string start =
         learns ? fmt::format("segment {} --labels {} --background {}", path_word(volume), path_word(strokes),
                              project.background() != 0 ? std::to_string(project.background()) : "none")

@@ -24,6 +24,10 @@ public:
     void export_table(const Path& path, const TableUnit& unit);
     /// Each class's volume, mean and SD, from the diagnostics.
     void export_classes(const Path& path);
+    void export_measurements(const Path& path);
+    void export_curves(const Path& path, const Curves& curves);
+    /// How the selected layer has been moved, as an ITK transform from the scan to the layer's file.
+    void export_transform(const Path& path);
     void export_preset(const Path& path);
     void export_animation(const Path& path, const Animation& animation);
 

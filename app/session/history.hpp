@@ -17,8 +17,9 @@ public:
     /// Edits in a row that name the same `gesture`, such as one drag of a slider, are undone as one.
     void record(Project project, std::string gesture = "");
     void end_gesture() { gesture_.clear(); }
-    /// Selecting another step is not an edit, so it adds no snapshot.
+    /// Selecting another step or time point is not an edit, so it adds no snapshot.
     void show(std::size_t shown) { present_.shown = shown; }
+void show_time(std::int64_t time) { present_.time = time; }
     void undo() { travel(past_, future_); }
     void redo() { travel(future_, past_); }
 

@@ -9,6 +9,17 @@
 
 namespace voxwright {
 
+namespace {
+
+/// Throws if it cannot be told which time point of the labels belongs to which of the scan.
+Warnings warnings_about_times(const Path& path, std::int64_t of_labels, std::int64_t of_scan) {
+    if (of_labels == 1 || of_labels == of_scan) return {};
+    if (of_scan > 1) throw Error("'{}' has {} time points, but the scan has {}.", path.string(), of_labels, of_scan);
+    return {Warning(fmt::format("'{}' has {} time points and the scan has one, so the first is shown.", path.string(), of_labels))};
+}
+
+}  // namespace
+
 void Importer::import_file(const Path& path, std::function<Scheduler::Delivery(const Progress&)> read) {
     if (backend_.connection() != nullptr) scheduler_.add({"Opening " + name_of_source(path), std::move(read)});
 }
@@ -52,20 +63,22 @@ void Importer::read_labels(const Path& path, std::function<void(const Scheduler:
     options.scan_grid = whole_scan_grid(scan);
     import_file(
         path,
-        [this, path, options, scan, deliver = std::move(deliver)](const Progress& progress) -> Scheduler::Delivery {
+        [this, path, options, scan, times = scan_.source().times, deliver = std::move(deliver)](const Progress& progress) -> Scheduler::Delivery {
             const std::string id = std::filesystem::absolute(path).lexically_normal();
             const Segmentation segmentation = Segmentation::read(id, options, progress);
             const VolumeSource& layer = *segmentation.whole();
             LabelExtents extents;
-            for_each_slab(layer.header, {}, [&](std::int64_t first, std::span<std::byte> slices) {
-                layer.reader->read(first, slices);
-                add_extents(layer.header, first, slices, extents);
-            });
+            for (std::int64_t time = 0; time < segmentation.times(); ++time) {
+                for_each_slab(layer.header, {}, [&](std::int64_t first, std::span<std::byte> slices) {
+                    segmentation.whole(time)->reader->read(first, slices);
+                    add_extents(layer.header, first, slices, extents);
+                });
+            }
             std::vector<LabelName> names;
             for (const auto& [label, extent] : extents) {
                 if (label < palette_size) names.emplace_back(name_of_label(layer.header, label)).is_background = false;
             }
-            Warnings warnings;
+            Warnings warnings = warnings_about_times(path, segmentation.times(), times);
             pass_on_warnings(path, layer.header, warnings);
             check_frame_of_reference(path, layer.header, scan, warnings);
             return [this, id, segmentation, names, warnings, deliver, grid = scan.grid] {

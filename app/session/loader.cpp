@@ -8,6 +8,7 @@
 #include "app/session/session.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/part_name.hpp"
+#include "app/engine/preview/new_layers.hpp"
 
 namespace voxwright {
 
@@ -31,6 +32,10 @@ LoadedScan load_scan(WorkerContext& worker, Source source, const Progress& progr
     return {source, reader->choices(), volume, whole};
 }
 
+bool opens_all_channels(const LoadedScan& scan) {
+    return !scan.choices.has_layers && !scan.source.options.channel && scan.volume->header.kind == Kind::intensity;
+}
+
 }  // namespace
 
 TaskId Loader::add_task(const Path& path, Load load) {
@@ -48,19 +53,35 @@ TaskId Loader::open(const Path& path, const OpenOptions& options) {
     return add_task(path,
                     [this, path, options](WorkerContext& worker, const Progress& progress) -> Scheduler::Delivery {
                         if (is_scene_file(path)) return load_scene(worker, path, {}, options.allows_outside, progress);
-                        const LoadedScan loaded = load_scan(worker, {path, options}, progress.part(0, 0.95));
-                        const Outcome outcome = worker.previews.evaluate(
-                            {.original = loaded.volume, .slices = {View::of(loaded.volume->header.grid, {}).cursor}},
-                            progress.part(0.95, 1));
-                        progress.check();
-                        return [this, loaded, outcome] {
-                            adopt(loaded, outcome);
-                            if (session_.options.requested_outputs() != RequestedOutputs{}) session_.updater.update();
-                            announce();
-                            if (loaded.choices.has_layers && loaded.choices.channels > 1)
-                                import_own_layers(loaded.source);
-                        };
-                    });
+                        const LoadedScan loaded = load_scan(worker, {path, options}, progress.part(0, 0.9));
+                        Request request{.original = loaded.volume,
+                                        .slices = {View::of(loaded.volume->header.grid, {}).cursor},
+                                        .source = loaded.source};
+        request.project.time = request.project.painted_time = loaded.source.time();
+        NewLayers channels(worker.evaluator.volumes(), worker.connection.staging, request.open(), loaded.source.times);
+        if (opens_all_channels(loaded)) channels.add_other_channels(loaded.choices, progress.part(0.9, 0.95));
+        request.project.layers = channels.layers();
+        const Outcome outcome = worker.previews.evaluate(request, progress.part(0.95, 1));
+        progress.check();
+        return [this, loaded, outcome, project = request.project, warnings = channels.warnings()] {
+            adopt(loaded, outcome);
+            adopt_new_project(project);
+            session_.notices.add_warnings(warnings);
+            if (session_.options.requested_outputs() != RequestedOutputs{}) session_.updater.update();
+            announce();
+            if (loaded.choices.has_layers && loaded.choices.channels > 1) import_own_layers(loaded.source);
+        };
+    });
+}
+
+void Loader::adopt_new_project(Project project) {
+    if (!project.layers.empty()) {
+        View view = session_.view.current();
+        view.look = look_of_channel(session_.preview.outcome().layers, session_.scan.choices(), 0);
+        session_.view.restore(view, session_.view.animation_settings(), project);
+    }
+    session_.project.reset(std::move(project));
+    session_.scene.reset(true);
 }
 
 void Loader::import_own_layers(const Source& source) {
@@ -108,7 +129,10 @@ Scheduler::Delivery Loader::load_scene(WorkerContext& worker, const Path& path, 
         return lose(fmt::format("The scene needs its volume. {}", failure.what()), false);
     }
     const Outcome outcome =
-        worker.previews.evaluate(request_for(scene, loaded.volume, loaded.whole), progress.part(0.6, 1));
+        worker.previews.evaluate(request_for(scene, loaded.source, loaded.volume, loaded.whole), progress.part(0.6, 1));
+    for (const auto& [name, layer] : outcome.fused) {
+        if (!layer.failure.empty()) scene.warnings.emplace_back(fmt::format("The layer '{}' is missing. {}", name, layer.failure));
+    }
     progress.check();
     return [this, loaded, outcome, scene, path, text] {
         adopt(loaded, outcome);
@@ -150,7 +174,7 @@ void Loader::open_subvolume(const Subvolume& subvolume) {
                           WorkerContext& worker, const Progress& progress) -> Scheduler::Delivery {
         const Project carried = transferable_project(worker.evaluator, wanted.open(), progress.part(0, 0.2));
         const LoadedScan loaded =
-            load_scan(worker, {.path = wanted.whole->path, .options = wanted.whole->options, .subvolume = subvolume},
+            load_scan(worker, {.path = wanted.source.path, .options = wanted.source.options, .subvolume = subvolume},
                       progress.part(0.2, 0.95), wanted.whole->known_statistics);
         const Outcome outcome = worker.previews.evaluate({.original = loaded.volume}, progress.part(0.95, 1));
         progress.check();
@@ -175,9 +199,10 @@ void Loader::adopt(const LoadedScan& scan, const Outcome& outcome) {
     session_.options.reset();
     session_.view.reset(scan.volume->header.grid);
     session_.paint.reset();
+session_.measuring.reset();
     session_.exporter.reset();
-    session_.scene.reset();
-    // Warnings about other series or channels name a command-line flag, and the window has controls for those.
+    session_.scene.reset(false);
+// Warnings about other series or channels name a command-line flag, and the window has controls for those.
     Warnings warnings = scan.volume->header.warnings;
     std::erase_if(warnings, [](const Warning& warning) { return warning.kind == Warning::Kind::choice; });
     if (!warnings.empty()) session_.notices.warn(paragraph_of(warnings));

@@ -50,7 +50,8 @@ private:
     void open_subvolume(const Subvolume& subvolume);
     /// Resets every part of the session. No listener may see that half done, so the events wait for `announce`.
     void adopt(const LoadedScan& scan, const Outcome& outcome);
-    void adopt_scene(const SavedScene& scene);
+    void adopt_new_project(Project project);
+void adopt_scene(const SavedScene& scene);
     void announce();
 
     Session& session_;

@@ -61,8 +61,13 @@ void LongRuns::run_on_whole_scan(const Path& path) {
                 recipe_for_other_scans(worker, wanted, {wanted.whole->path, wanted.whole->options}, progress, warnings);
             if (lower_case(path.extension().string()) == ".csv") recipe = ending_in(recipe, Invocation(measure_step));
             const Progress checks{.should_stop = progress.should_stop};
-            Input input = Input::of_volume(wanted.whole->path, wanted.whole->options, checks);
-            input.sources.volumes = wanted.project.embedded_volumes();
+            Source scan = wanted.source;
+            scan.subvolume.reset();
+            const Source frame = scan.at_time(wanted.project.time);
+            Input input = Input::of_volume(frame.path, frame.options, checks);
+            const Inputs of_project = ProjectInputs().of(wanted.project, input.sources.original, scan);
+            input.sources.volumes = of_project.volumes;
+            input.sources.failures = of_project.failures;
             const RunReport report = run_to_file(*worker.connection.device, {input, recipe, checks},
                                                  {.path = path, .guard = check}, {{.progress = progress}});
             std::ranges::move(report.warnings(), std::back_inserter(warnings));
@@ -75,7 +80,10 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
                              bool has_summaries) {
     if (!scan_.is_open()) return;
     // With the same series, channel and time point as the open scan.
-    const Source source = scan_.source();
+    const Project project = updater_.request().project;
+    if (const auto taken = project.layers_taken_by(project.recipe()); !taken.empty())
+        return notices_.report_error(fmt::format("The steps take the layer '{}', which other scans do not have.", taken.front().name));
+    const Source source = scan_.source().at_time(project.time);
     OpenOptions options = source.options;
     options.slices.reset();
     const OutputCheck check = output_check(scan_.source(), updater_.request().project);

@@ -27,8 +27,15 @@ void show_at_least(Project& project, std::vector<StackEntry>::iterator entry) {
 
 }  // namespace
 
-void PaintTool::begin_stroke(std::optional<int> through, double radius, std::uint8_t label) {
-    if (scan_.is_open()) brush_.emplace(preview_.grid(), through, radius, label);
+bool PaintTool::refuses_time_point() {
+    const Project& project = project_.current();
+    if (!project.is_painted() || project.time == project.painted_time) return false;
+    notices_.warn(fmt::format("Your strokes lie on time point {}. Go back there to paint more, or clear them.", project.painted_time));
+    return true;
+}
+
+void PaintTool::begin_stroke(const std::optional<Vector3>& normal, double radius, std::uint8_t label) {
+    if (scan_.is_open() && !refuses_time_point()) brush_.emplace(preview_.grid(), normal, radius, label);
 }
 
 void PaintTool::extend_stroke(const std::function<void(Brush&)>& move) {
@@ -49,13 +56,14 @@ void PaintTool::commit(const std::shared_ptr<const Stroke>& stroke) {
     const bool corrects_model = !is_frozen && shows_chosen_model();
     const bool erases_nothing =
         stroke->label == 0 && project_.current().strokes.empty() && !is_frozen && !corrects_model;
-    if (stroke->voxels.empty() || erases_nothing) return;
+    if (stroke->voxels.empty() || erases_nothing || refuses_time_point()) return;
     if (corrects_model)
         notices_.inform(
             "The labels come from a model, so the brush touches them up. To train anew, remove the model from the step "
             "Classify, and untick Freeze.");
     project_.edit([&](Project& project) {
-        if (corrects_model) add_touch_up_step(project);
+        project.painted_time = project.time;
+if (corrects_model) add_touch_up_step(project);
         if (project.is_frozen()) {
             project.touch_ups.push_back(stroke);
             show_at_least(project, std::ranges::find(project.stack, PaintRole::touch_up, role_of_entry));
@@ -72,7 +80,7 @@ void PaintTool::clear_strokes() {
 
 Strokes PaintTool::visible_strokes() const {
     const Project& project = project_.current();
-    Strokes strokes = project.is_frozen() ? Strokes() : project.strokes;
+    Strokes strokes = project.is_frozen() || project.time != project.painted_time ? Strokes() : project.strokes;
     if (!brush_) return strokes;
     strokes.push_back(brush_->stroke());
     if (project.is_frozen() && strokes.back()->label == 0) {
@@ -98,7 +106,9 @@ void PaintTool::set_background(std::uint32_t label) {
 }
 
 void PaintTool::add_strokes(const Strokes& strokes, const std::vector<LabelName>& classes) {
+    if (refuses_time_point()) return;
     project_.edit([&](Project& project) {
+        project.painted_time = project.time;
         unfreeze(project);
         project.adopt_classes(classes);
         for (const auto& stroke : strokes) {

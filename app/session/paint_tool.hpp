@@ -13,7 +13,7 @@ public:
         : project_(project), scan_(scan), preview_(preview), notices_(notices) {}
 
     /// The arguments are those of `Brush`.
-    void begin_stroke(std::optional<int> through, double radius, std::uint8_t label);
+    void begin_stroke(const std::optional<Vector3>& normal, double radius, std::uint8_t label);
     void extend_stroke(const std::function<void(Brush&)>& move);
     /// Adds the stroke to the project, and selects the step that takes it.
     void end_stroke();
@@ -44,6 +44,8 @@ public:
     Event<> stroke_changed;
 
 private:
+    /// Says so if what is painted lies on another time point.
+    bool refuses_time_point();
     void commit(const std::shared_ptr<const Stroke>& stroke);
     /// Makes sure that a step learns from the strokes, and that it leads to what is shown.
     StackEntry& show_learner(Project& project);

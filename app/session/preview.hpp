@@ -14,7 +14,7 @@ public:
     /// The early slices of a slow step while it runs, and otherwise those of the outcome.
     [[nodiscard]] const std::array<Layers, 3>& slices() const;
     /// The original's grid, with the spacing that the shown result has. The slice views lie on it.
-    [[nodiscard]] Grid grid() const { return outcome_.layers.header().original_grid(); }
+    [[nodiscard]] Grid grid() const { return view_grid(outcome_.layers.header()); }
     /// Null for a step that the last outcome did not reach.
     [[nodiscard]] const StepStatus* status_of(StepId id) const;
     /// The values that a step last chose for the parameters that are left out.

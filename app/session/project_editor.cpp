@@ -16,11 +16,18 @@ void ProjectEditor::edit(const std::function<void(Project&)>& change, std::strin
     announce();
 }
 
-void ProjectEditor::set_transfer(const std::string& quantity, const TransferFunction& transfer) {
+void ProjectEditor::restyle(const std::function<void(Project&)>& change, std::string gesture) {
     Project edited = current();
-    edited.transfers[quantity] = transfer;
-    history_.record(std::move(edited), "transfer function");
+    change(edited);
+    history_.record(std::move(edited), std::move(gesture));
     changed();
+}
+
+void ProjectEditor::show_time(std::int64_t time) {
+    time = std::clamp<std::int64_t>(time, 0, times() - 1);
+    if (time == current().time) return;
+    history_.show_time(time);
+    announce();
 }
 
 void ProjectEditor::show(std::size_t entries) {

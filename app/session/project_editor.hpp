@@ -16,11 +16,14 @@ public:
 
     /// `change` works on a copy. Edits in a row with the same `gesture` are undone together, until `end_gesture`.
     void edit(const std::function<void(Project&)>& change, std::string gesture = "");
-    /// An edit that needs no new preview.
-    void set_transfer(const std::string& quantity, const TransferFunction& transfer);
+    /// The same for an edit that needs no new preview.
+    void restyle(const std::function<void(Project&)>& change, std::string gesture = "");
     void end_gesture() { history_.end_gesture(); }
     /// Selects the step after so many entries of the stack. This is not an edit.
     void show(std::size_t entries);
+    /// Nor is this.
+    void show_time(std::int64_t time);
+    [[nodiscard]] std::int64_t times() const { return times_of(current(), scan_.source().times); }
     void undo();
     void redo();
 

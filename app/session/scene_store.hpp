@@ -38,8 +38,8 @@ public:
     /// Scenes that are opened from this folder are autosaved copies: they count as unsaved, and have no name.
     void set_recovery_folder(const Path& folder) { recovery_folder_ = folder; }
 
-    /// For a scan that was opened without a scene. Emits nothing.
-    void reset();
+    /// Forgets the scene's file. A project that `is_untouched` counts as saved. Emits nothing.
+void reset(bool is_untouched);
     /// For a change that is part of opening, and no work of the user's.
     void count_as_saved();
     /// After `reset`, once the session holds the scene that was read from that file as `text`.

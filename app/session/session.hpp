@@ -6,6 +6,8 @@
 #include "app/session/loader.hpp"
 #include "app/session/long_runs.hpp"
 #include "app/session/scene_store.hpp"
+#include "app/session/layer_editor.hpp"
+#include "app/session/measure_tool.hpp"
 
 namespace voxwright {
 
@@ -34,7 +36,9 @@ struct Session {
 
     Importer importer{scheduler, backend, notices, scan, stack, paint, view};
     LongRuns long_runs{scheduler, backend, notices, scan, updater};
-    Exporter exporter{*this};
+    LayerEditor layers{*this};
+MeasureTool measuring{*this};
+Exporter exporter{*this};
     SceneStore scene{*this};
     Loader loader{*this};
 };

@@ -72,6 +72,44 @@ void StackEditor::set_value(StepId id, const std::string& name, Value value) {
         fmt::format("{} of {}", name, id));
 }
 
+std::string name_result(Project& project, std::size_t index) {
+    Invocation& step = project.stack.at(index).invocation;
+    std::string before = text_of(step.value("as"));
+    if (is_layer_name(before)) return before;
+    std::string name = project.unused_name(before.empty() ? step.step().name : before);
+    for (StackEntry& entry : project.stack) rename_volume(entry.invocation, before, name);
+    step.set("as", name);
+    return name;
+}
+
+std::vector<InputOffer> StackEditor::offers_for(StepId id) const {
+    const Project& project = project_.current();
+    std::vector<InputOffer> offers{{"The scan", original_name}};
+    for (std::size_t i = 0; i < project.stack.size() && project.stack[i].id != id; ++i) {
+        const StackEntry& entry = project.stack[i];
+        if (!entry.enabled || entry.invocation.step().gives != DataType::volume) continue;
+        const std::string name = text_of(entry.invocation.value("as"));
+        offers.push_back({fmt::format("Step {}: {}", i + 1, name.empty() ? entry.invocation.step().name : name), name, entry.id});
+    }
+    for (const ProjectLayer& layer : project.layers) {
+        if (!layer.is_result()) offers.push_back({"Layer " + layer.name, layer.name});
+    }
+    return offers;
+}
+
+void StackEditor::take_input(StepId id, const std::string& parameter, const InputOffer& offer) {
+    project_.edit([&](Project& project) {
+        const auto entry = std::ranges::find(project.stack, id, &StackEntry::id);
+        const auto giver = std::ranges::find(project.stack, offer.step, &StackEntry::id);
+        if (entry == project.stack.end()) return;
+        entry->invocation.set(parameter, giver != project.stack.end() ? name_result(project, giver - project.stack.begin()) : offer.name);
+    });
+}
+
+void StackEditor::add_reslicing(const PlaneAxes& axes, const Vector3& through) {
+    project_.edit([&](Project& project) { project_.insert_after_shown(project, new_reslice_step(axes[0], axes[1], through)); });
+}
+
 void StackEditor::pin_findings(StepId id) {
     project_.edit([&](Project& project) {
         const auto entry = std::ranges::find(project.stack, id, &StackEntry::id);

@@ -39,4 +39,14 @@ void set_declared_kind(Invocation& invocation, Kind kind) {
     invocation.set("kind", std::string(name_of(kind)));
 }
 
+Invocation new_reslice_step(const Vector3& x, const Vector3& y, const Vector3& through) {
+    Invocation step(find_step(all_steps(), "reslice"));
+    for (const auto& [name, vector] : {std::pair("x", x), {"y", y}, {"through", through}}) {
+        // Rounded, since users read these in the step's fields.
+        const Vector3 rounded = without_negative_zero(glm::round(vector * 1e6) / 1e6);
+        step.set(name, Numbers{rounded.x, rounded.y, rounded.z});
+    }
+    return step;
+}
+
 }  // namespace voxwright

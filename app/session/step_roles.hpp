@@ -29,4 +29,7 @@ const Step& voxel_size_step();
 std::optional<Kind> declared_kind(const Invocation& invocation);
 void set_declared_kind(Invocation& invocation, Kind kind);
 
+/// Onto the grid whose x and y axes have these directions, and which has a voxel at the position `through`.
+Invocation new_reslice_step(const Vector3& x, const Vector3& y, const Vector3& through);
+
 }  // namespace voxwright

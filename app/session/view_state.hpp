@@ -22,6 +22,19 @@ public:
     void change(const std::function<void(View&)>& change);
     /// Leaves the project as it is.
     void replace(View view);
+    
+    /// The layer that the controls of the look act on. Null stands for the result of the steps.
+    [[nodiscard]] const ProjectLayer* selected_layer() const { return project_.current().find_layer(selected_layer_); }
+    /// Empty for the result of the steps.
+    void select_layer(const std::string& name);
+    /// These are all of that layer.
+    [[nodiscard]] Layers selected_voxels() const;
+    [[nodiscard]] LayerStyle style() const;
+    [[nodiscard]] const Look& look() const;
+    void change_style(const std::function<void(LayerStyle&)>& change);
+    void change_look(const std::function<void(Look&)>& change);
+    /// The transfer function takes its colours too, unless the user has coloured it.
+    void set_colour_map(ColourMap map);
     void apply_preset(const Preset& preset);
 
     [[nodiscard]] const AnimationSettings& animation_settings() const { return animation_settings_; }
@@ -51,6 +64,7 @@ private:
     const PreviewOptions& options_;
     Notices& notices_;
     View view_;
+std::string selected_layer_;
     AnimationSettings animation_settings_;
     /// The looks of other quantities, for when they are shown again.
     std::map<std::string, Look> other_looks_;

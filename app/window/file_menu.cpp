@@ -14,6 +14,7 @@
 #include "app/window/widgets/theme.hpp"
 #include "core/io/mesh/mesh_file.hpp"
 #include "core/io/nrrd/segments.hpp"
+#include "app/window/panels/layers_panel.hpp"
 
 namespace voxwright {
 
@@ -76,6 +77,8 @@ void FileMenu::add_open_actions(QMenu& menu, QToolBar& bar) {
             ask_for_folder(window_, "Open a folder of slices, or OME-Zarr", session_.scan.path().parent_path(),
                            on_chosen);
         });
+    QAction* layer = menu.addAction("Add a &layer…", QKeySequence("Ctrl+L"), [this] { ask_for_layer(window_, session_, false); });
+    enable_while(layer, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
     menu.addAction("Open ra&w data…", [this] {
         ask_for_file(window_, "Open a file with no header", session_.scan.path().parent_path(),
                      "Raw data (*.raw *.vol *.bin *.dat)", [this](const Path& path) {

@@ -34,6 +34,10 @@
 #include "app/window/widgets/status_widgets.hpp"
 #include "app/window/widgets/subvolume_bar.hpp"
 #include "app/window/widgets/theme.hpp"
+#include "app/window/panels/layers_panel.hpp"
+#include "app/window/panels/measurements_panel.hpp"
+#include "app/window/widgets/slice_bar.hpp"
+#include "app/window/widgets/time_bar.hpp"
 
 namespace voxwright {
 
@@ -91,7 +95,7 @@ MainWindow::MainWindow(Session& session, const ConnectionOptions& options, const
     QWidget* side = make_side_panel();
     QWidget* tabs = make_tabs(*viewport);
     setCentralWidget(split("side_split", Qt::Horizontal, side,
-                           split("tabs_split", Qt::Vertical, make_views(*viewport), tabs, {700, 200}), {310, 1190}));
+                           split("tabs_split", Qt::Vertical, make_views(*viewport), tabs, {670, 230}), {310, 1190}));
     if (autosave_) restore_layout(autosave_->settings(), *this, tools_);
 
     follow(this, {session.scan.changed}, [this, side, tabs, &bar] {
@@ -110,8 +114,7 @@ MainWindow::MainWindow(Session& session, const ConnectionOptions& options, const
 }
 
 MainWindow::~MainWindow() {
-    // The extra height of the Particles tab is not saved with the layout.
-    tabs_->setCurrentIndex(0);
+    
     if (autosave_) save_layout(autosave_->settings(), *this, tools_);
     // The viewport disconnects the session. The panels go next, while `tools_` still exists.
     delete findChild<QWidget*>("viewport");
@@ -125,16 +128,20 @@ QWidget* MainWindow::make_views(ViewportWidget& viewport) {
     auto* pile = new QGridLayout;
     pile->addWidget(&viewport, 0, 0);
     pile->addWidget(start_page_, 0, 0);
+    // Over the views, so that a message does not shift them.
+    pile->addWidget(make_banner(session_.notices), 0, 0, Qt::AlignBottom);
     auto* views = new QWidget;
     auto* column = new QVBoxLayout(views);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(make_banner(session_.notices));
+    
     column->addWidget(make_choices_bar(
         session_, [this](const OpenOptions& options) { file_menu_->open(session_.scan.path(), options); }));
     column->addWidget(make_subvolume_bar(
         session_, [this](const std::function<void()>& proceed) { file_menu_->leave_volume(proceed); }));
-    column->addLayout(pile, 1);
+    column->addWidget(make_slice_bar(session_));
+column->addLayout(pile, 1);
+column->addWidget(new TimeBar(session_));
     return views;
 }
 
@@ -157,32 +164,33 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
     tabs_ = new QTabWidget;
     tabs_->setObjectName("tabs");
     tabs_->setDocumentMode(true);
-    tabs_->addTab(
-        new LookPanel(session_, [&viewport](const View& view, int side) { return viewport.thumbnail(view, side); }),
-        "Transfer function");
-    tabs_->addTab(make_view_panel(session_, tools_), "3D view");
-    tabs_->addTab(new ClassesPanel(session_), "Classes");
-    tabs_->addTab(particles_ = new ParticlePanel(session_), "Particles");
-    tabs_->addTab(animation_ = new AnimationPanel(session_, tools_), "Figure and movie");
-    // Each tab is as high as it needs, and not as the highest.
-    auto fit = [this, added = 0]() mutable {
-        for (int i = 0; i < tabs_->count(); ++i) {
-            const auto policy = i == tabs_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
-            tabs_->widget(i)->setSizePolicy(policy, policy);
-        }
-        auto* splitter = qobject_cast<QSplitter*>(tabs_->parentWidget());
-        // The table of particles gets extra height while its tab is selected.
-        const int more = tabs_->currentWidget() == particles_ ? height() / 9 : 0;
-        const int change = more - std::exchange(added, more);
-        if (splitter != nullptr) splitter->setSizes({splitter->sizes()[0] - change, splitter->sizes()[1] + change});
+    // Each scrolls where it lacks room, so that choosing a tab never resizes the views.
+    const auto add = [this](QWidget* panel, const QString& title) {
+        auto* scroller = new QScrollArea;
+        scroller->setWidget(panel);
+        scroller->setWidgetResizable(true);
+        scroller->setFrameShape(QFrame::NoFrame);
+        tabs_->addTab(scroller, title);
+        return scroller;
     };
-    connect(tabs_, &QTabWidget::currentChanged, this, fit);
+    add(new LookPanel(session_, [&viewport](const View& view, int side) { return viewport.thumbnail(view, side); }),
+        "Transfer function");
+    QWidget* layers = add(new LayersPanel(session_, tools_), "Layers");
+    add(make_view_panel(session_, tools_), "3D view");
+    add(new ClassesPanel(session_), "Classes");
+    particles_ = add(new ParticlePanel(session_), "Particles");
+    QWidget* measurements = add(new MeasurementsPanel(session_, tools_), "Measurements");
+    animation_ = add(new AnimationPanel(session_, tools_), "Figure and movie");
+
+    const auto show_when = [this](QWidget* tab, const Events& events, const std::function<bool()>& condition) {
+        follow(tab, events, [this, tab, condition, held = false]() mutable {
+            if (!std::exchange(held, condition()) && held) tabs_->setCurrentWidget(tab);
+        });
+    };
     // A step that gives a table shows nothing new in the views.
-    follow(tabs_, {session_.project.changed}, [this, shows_table = false]() mutable {
-        const bool is_table = session_.project.current().shown_type() == DataType::table;
-        if (!std::exchange(shows_table, is_table) && is_table) tabs_->setCurrentWidget(particles_);
-    });
-    fit();
+    show_when(particles_, {session_.project.changed}, [this] { return session_.project.current().shown_type() == DataType::table; });
+    show_when(layers, {session_.project.changed}, [this] { return !session_.project.current().layers.empty(); });
+    show_when(measurements, {tools_.changed}, [this] { return tools_.tool == Tool::measure; });
     return tabs_;
 }
 
@@ -206,7 +214,7 @@ void MainWindow::add_edit_actions(QToolBar& bar) {
     menu.addSeparator();
     enable_while(menu.addAction("&Copy as command", QKeySequence("Ctrl+Shift+C"), [this] { copy_command(); }),
                  {session_.scan.changed}, [this] { return session_.scan.is_open(); });
-    undo->setToolTip("Undo the last change of steps, strokes, transfer function or keyframes (Ctrl+Z)");
+    undo->setToolTip("Undo the last change of steps, strokes, layers, measurements, transfer function or keyframes (Ctrl+Z)");
     redo->setToolTip("Redo (Ctrl+Shift+Z)");
     undo->setObjectName("undo");
     redo->setObjectName("redo");
@@ -246,9 +254,12 @@ void MainWindow::add_view_actions(QToolBar& bar) {
 
     menu.addSeparator();
     QAction* reset = menu.addAction(icon(Symbol::home), "&Reset views", Qt::Key_R, [this] {
-        session_.view.change([&](View& view) { view.reset_poses(session_.preview.grid()); });
+        session_.view.change([&](View& view) {
+view.reset_poses(session_.preview.grid());
+view.set_planes(std::nullopt);
+});
     });
-    reset->setToolTip("Show the whole volume again, from the front (R)");
+    reset->setToolTip("Show the whole volume again, from the front, with straight slices (R)");
     enable_while(reset, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
     bar.addSeparator();
     QAction* compare = menu.addAction(icon(Symbol::compare), "&Before and after", Qt::Key_C,
@@ -283,8 +294,8 @@ void MainWindow::add_view_actions(QToolBar& bar) {
         action->setCheckable(true);
         follow(action, {tools_.changed}, [action, &is_on] { action->setChecked(is_on); });
     };
-    add_switch("Show &times and values", Qt::Key_T, tools_.shows_facts);
-    add_switch("Also the &device and every step", QKeySequence("Shift+T"), tools_.shows_details);
+    add_switch("Show the &values under the pointer", Qt::Key_T, tools_.shows_facts);
+    add_switch("Also the &device and the times", QKeySequence("Shift+T"), tools_.shows_details);
 }
 
 void MainWindow::add_status_bar() {
@@ -301,6 +312,7 @@ void MainWindow::add_status_bar() {
         const auto activity = session_.scheduler.activity();
         if (!session_.scan.is_open() || (activity && activity->can_cancel())) return hint->clear();
         constexpr std::array verbs{"locate", "paint", "erase", "measure"};
+        if (tools_.tool == Tool::move_layer) return hint->setText("Slices: drag to shift the layer, Shift+drag to turn it about the crosshair.");
         const QString verb = verbs.at(static_cast<std::size_t>(tools_.tool));
         hint->setText(
             (tools_.tool == Tool::crosshair
@@ -313,8 +325,14 @@ void MainWindow::add_status_bar() {
 void MainWindow::copy_command() {
     if (session_.scan.whole() != nullptr && !session_.project.current().strokes.empty())
         return session_.notices.warn("Strokes on a part of a scan fit no command; export the model for other scans.");
-    const std::string command = command_text(session_.project.current(), session_.scan.path(),
-                                             session_.scan.source().options, session_.exporter.strokes_path());
+    const Project& project = session_.project.current();
+    for (const ProjectLayer& layer : project.layers_taken_by(project.recipe())) {
+        if (layer.motion != no_motion)
+            return session_.notices.warn("A layer that was moved fits no command; save the scene, which commands take as their input.");
+    }
+    if (!project.strokes.empty() && project.time != project.painted_time)
+        return session_.notices.warn("Strokes on another time point fit no command; save the scene, which commands take as their input.");
+    const std::string command = command_text(project, session_.scan.path(), session_.scan.source().at_time(project.time).options, session_.exporter.strokes_path());
     QGuiApplication::clipboard()->setText(QString::fromStdString(command));
     std::string start = session_.exporter.has_unsaved_strokes() ? "Copied, but export the strokes first: " : "Copied: ";
     if (session_.project.current().is_frozen()) start = "Copied without the touch-ups, which only a recipe holds: ";

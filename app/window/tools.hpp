@@ -4,15 +4,17 @@
 
 #include "app/session/event.hpp"
 #include "render/layout.hpp"
+#include "render/measurement.hpp"
 
 namespace voxwright {
 
-enum class Tool { crosshair, brush, eraser, ruler };
+enum class Tool { crosshair, brush, eraser, measure, move_layer };
 
 /// The settings of the window itself, which the panels set and the viewport follows.
 struct Tools {
     Tool tool = Tool::crosshair;
-    std::uint8_t label = 2;
+    Measurement::Shape shape = Measurement::Shape::ruler;
+std::uint8_t label = 2;
     /// In the grid's unit.
     double radius = 1;
     bool is_ball = false;

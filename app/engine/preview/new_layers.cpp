@@ -6,12 +6,12 @@
 #include <filesystem>
 #include "app/engine/layer_volumes.hpp"
 #include "core/hounsfield.hpp"
-#include "core/io/formats.hpp"
-#include "core/io/files/file_names.hpp"
 #include "core/io/part_name.hpp"
 #include "core/pipeline/regridding.hpp"
 #include "core/text.hpp"
 #include "render/camera.hpp"
+#include "core/io/dicom_seg/dicom_source.hpp"
+#include "core/io/files/files.hpp"
 
 namespace voxwright {
 

@@ -109,14 +109,7 @@ void PreviewBuilder::add_layers(const Request& request, const Evaluation& evalua
             staged.failure = failure.what();
         }
     }
-    if (std::ranges::none_of(open.project.measurements, takes_readings)) return;
-    const std::vector<Probe> probes = probes_of(evaluator_, open, evaluation, view, progress);
-    for (const Measurement& measurement : open.project.measurements) {
-        if (!takes_readings(measurement)) continue;
-        std::vector<Reading> found(probes.size());
-        std::ranges::transform(probes, found.begin(), [&](const Probe& probe) { return read_values(device_, measurement, probe); });
-        outcome.readings.push_back({measurement, std::move(found)});
-    }
+    outcome.readings = readings_of(evaluator_, open, evaluation, view, progress);
 }
 
 void PreviewBuilder::give_early_slices(const Request& request, const Stage& stage, const Plan& plan,

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cctype>
 #include "core/io/part_name.hpp"
-#include "core/io/formats.hpp"
 #include "core/pipeline/source.hpp"
 #include "core/text.hpp"
+#include "core/io/dicom_seg/dicom_source.hpp"
 
 namespace voxwright {
 

@@ -41,10 +41,10 @@ TransferEditor::TransferEditor(Session& session, EditorState& state) : session_(
 }
 
 void TransferEditor::refresh() {
-    const auto& intensity = session_.preview.outcome().layers.intensity;
+    const auto intensity = session_.view.selected_voxels().intensity;
     const Histogram histogram = intensity ? intensity->histogram : Histogram{};
-    const TransferFunction& function = session_.view.current().look.transfer;
-    std::vector<Level> levels = selected_levels(session_);
+    const TransferFunction& function = session_.view.look().transfer;
+    std::vector<Level> levels = session_.view.selected_layer() == nullptr ? selected_levels(session_) : std::vector<Level>();
     if (std::exchange(levels_, levels) == levels && function == function_ && histogram.counts == histogram_.counts &&
         histogram.range == histogram_.range)
         return;
@@ -80,7 +80,7 @@ std::optional<std::size_t> TransferEditor::point_near(const QPointF& position) c
 }
 
 void TransferEditor::change_points(const std::function<void(std::vector<TransferPoint>&)>& change) {
-    session_.view.change([&](View& view) { change(view.look.transfer.points); });
+    session_.view.change_look([&](Look& look) { change(look.transfer.points); });
 }
 
 void TransferEditor::mousePressEvent(QMouseEvent* event) {
@@ -164,7 +164,7 @@ void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
 
 void TransferEditor::paint_levels(QPainter& painter) const {
     const QColor colour(255, 110, 200);
-    if (const auto undecided = undecided_values(session_)) {
+    if (const auto undecided = undecided_values(session_); undecided && !levels_.empty()) {
         painter.fillRect(
             QRectF(QPointF(x_of(undecided->low), plot().top()), QPointF(x_of(undecided->high), plot().bottom())),
             QColor(255, 110, 200, 36));

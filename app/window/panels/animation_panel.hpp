@@ -22,7 +22,7 @@ private:
     QLayout* make_movie_group();
     QLayout* make_keyframe_group();
     ValueField* count_field(const char* name, const QString& tip, int AnimationSettings::*count, int most);
-    void export_animation(int turntable_frames, const Keyframes& keyframes);
+    void export_animation(Animation animation);
     void go_to(double seconds);
     void refresh();
 

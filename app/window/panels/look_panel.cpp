@@ -18,25 +18,7 @@ namespace {
 
 constexpr int thumbnail_side = 96;
 
-struct SliceWindow {
-    const char* title;
-    double width, level;
-};
 
-constexpr std::array<SliceWindow, 7> ct_windows{{{"Brain", 80, 40},
-                                                 {"Liver", 150, 60},
-                                                 {"Soft tissue", 400, 40},
-                                                 {"Vessels", 700, 200},
-                                                 {"Lung", 1500, -600},
-                                                 {"Bone", 1800, 400},
-                                                 {"Temporal bone", 4000, 700}}};
-
-QPushButton* menu_button(const Caption& caption) {
-    QPushButton* button = make_button(caption, [] {});
-    button->setIcon(icon(Symbol::down));
-    button->setMenu(new QMenu(button));
-    return button;
-}
 
 }  // namespace
 
@@ -45,9 +27,9 @@ LookPanel::LookPanel(Session& session, ThumbnailMaker make_thumbnail)
     regions_->hide();
     QCheckBox* only = make_tick(
         {session.view.changed}, {"regions_only", "Regions only", "Leave out what the points give"},
-        [&session] { return session.view.current().look.transfer.has_regions_only(); },
+        [&session] { return session.view.look().transfer.has_regions_only(); },
         [&session](bool ticked) {
-            session.view.change([&](View& view) { view.look.transfer.set_regions_only(ticked); });
+            session.view.change_look([&](Look& look) { look.transfer.set_regions_only(ticked); });
             session.project.end_gesture();
         });
     QCheckBox* second = make_tick(
@@ -57,7 +39,7 @@ LookPanel::LookPanel(Session& session, ThumbnailMaker make_thumbnail)
     row->setSpacing(8);
     add_point_fields(*row);
     row->addStretch(1);
-    add_window_fields(*row);
+    
     auto* editors = new QHBoxLayout;
     editors->addWidget(new TransferEditor(session, state_), 1);
     editors->addWidget(regions_, 1);
@@ -65,14 +47,20 @@ LookPanel::LookPanel(Session& session, ThumbnailMaker make_thumbnail)
     column->setContentsMargins(10, 7, 10, 8);
     column->addLayout(row);
     column->addLayout(editors, 1);
-    follow(this, {session.preview.outcome_changed, session.view.changed}, [this, only] {
-        setEnabled(session_.preview.outcome().layers.intensity != nullptr);
-        only->setVisible(!session_.view.current().look.transfer.regions.empty() || only->isChecked());
+    follow(this, {session.preview.outcome_changed, session.view.changed}, [this, only, second] {
+        setEnabled(session_.view.selected_voxels().intensity != nullptr);
+        // Only the result of the steps has a histogram of gradients.
+        second->setEnabled(session_.view.selected_layer() == nullptr);
+        if (!second->isEnabled() && second->isChecked()) {
+            second->setChecked(false);
+            regions_->hide();
+        }
+        only->setVisible(!session_.view.look().transfer.regions.empty() || only->isChecked());
     });
 }
 
 QWidget* LookPanel::make_presets() {
-    QPushButton* button = menu_button({"presets", "Presets", "Transfer functions to start from"});
+    QPushButton* button = make_menu_button({"presets", "Presets", "Transfer functions to start from"});
     QMenu* menu = button->menu();
     auto* gallery = new QWidget;
     auto* grid = new QGridLayout(gallery);
@@ -91,12 +79,12 @@ QWidget* LookPanel::make_presets() {
         });
         connect(menu, &QMenu::aboutToShow, this, [this, choice, preset] {
             View view = session_.view.current();
-            view.look = preset().look_for(session_.preview.outcome().layers.intensity->histogram);
+            view.look = preset().look_for(session_.view.selected_voxels().intensity->histogram);
             choice->setIcon(
                 QPixmap::fromImage(make_thumbnail_(view, qRound(1.5 * thumbnail_side * devicePixelRatioF()))));
         });
     };
-    add("automatic", "Automatic", [this] { return Preset{.look = automatic_look(session_.preview.outcome().layers)}; });
+    add("automatic", "Automatic", [this] { return Preset{.look = automatic_look(session_.view.selected_voxels()).coloured(session_.view.look().colour_map)}; });
     for (const Preset& preset : built_in_presets())
         add(QString::fromStdString(preset.name), QString::fromStdString(preset.title), [&preset] { return preset; });
     auto* holder = new QWidgetAction(menu);
@@ -116,26 +104,7 @@ QWidget* LookPanel::make_presets() {
     return button;
 }
 
-QWidget* LookPanel::make_windows() {
-    QPushButton* button = menu_button({"windows", "Window", "Usual windows for the slices"});
-    const auto set = [this](const ValueRange& window) {
-        session_.view.change([&](View& view) { view.look.window = window; });
-    };
-    button->menu()->addAction("Automatic",
-                              [this, set] { set(automatic_look(session_.preview.outcome().layers).window); });
-    button->menu()->addAction("Full range",
-                              [this, set] { set(session_.preview.outcome().layers.intensity->histogram.range); });
-    button->menu()->addSeparator();
-    for (const SliceWindow& own : ct_windows) {
-        button->menu()
-            ->addAction(QString("CT %1").arg(QString(own.title).toLower()),
-                        [set, own] {
-                            set({own.level - own.width / 2, own.level + own.width / 2});
-                        })
-            ->setObjectName(own.title);
-    }
-    return button;
-}
+
 
 TransferPoint* LookPanel::selected_point(TransferFunction& transfer) const {
     const std::size_t index = state_.point.value_or(SIZE_MAX);
@@ -150,7 +119,7 @@ TransferRegion* LookPanel::selected_region(TransferFunction& transfer) const {
 void LookPanel::add_point_fields(QLayout& row) {
     const auto selected = [this](double TransferPoint::*member, double factor) {
         return [this, member, factor]() -> std::optional<double> {
-            TransferFunction transfer = session_.view.current().look.transfer;
+            TransferFunction transfer = session_.view.look().transfer;
             if (const TransferRegion* region = selected_region(transfer))
                 return factor * (TransferPoint{region->values.at(0.5), {}, region->opacity}.*member);
             const TransferPoint* point = selected_point(transfer);
@@ -158,12 +127,12 @@ void LookPanel::add_point_fields(QLayout& row) {
         };
     };
     const auto set_value = [this](double value) {
-        session_.view.change([&](View& view) {
-            std::vector<TransferPoint>& points = view.look.transfer.points;
-            if (TransferRegion* region = selected_region(view.look.transfer)) {
+        session_.view.change_look([&](Look& look) {
+            std::vector<TransferPoint>& points = look.transfer.points;
+            if (TransferRegion* region = selected_region(look.transfer)) {
                 const ValueRange moved{value - region->values.width() / 2, value + region->values.width() / 2};
                 if (moved.width() > 0) region->values = moved;
-            } else if (TransferPoint* point = selected_point(view.look.transfer)) {
+            } else if (TransferPoint* point = selected_point(look.transfer)) {
                 point->value = value;
                 const TransferPoint moved = *point;
                 std::ranges::stable_sort(points, {}, &TransferPoint::value);
@@ -172,11 +141,11 @@ void LookPanel::add_point_fields(QLayout& row) {
         });
     };
     const auto set_opacity = [this](double percent) {
-        session_.view.change([&](View& view) {
+        session_.view.change_look([&](Look& look) {
             const double opacity = std::clamp(percent / 100, 0.0, 1.0);
-            if (TransferRegion* region = selected_region(view.look.transfer)) {
+            if (TransferRegion* region = selected_region(look.transfer)) {
                 region->opacity = opacity;
-            } else if (TransferPoint* point = selected_point(view.look.transfer)) {
+            } else if (TransferPoint* point = selected_point(look.transfer)) {
                 point->opacity = opacity;
             }
         });
@@ -191,43 +160,6 @@ void LookPanel::add_point_fields(QLayout& row) {
         {"point_opacity", "", "Of the selected point or region"}, selected(&TransferPoint::opacity, 100), set_opacity));
 }
 
-void LookPanel::add_window_fields(QLayout& row) {
-    const auto rounded = [this](double value) {
-        return session_.preview.outcome().layers.intensity
-                   ? std::optional(rounded_within(value, session_.view.current().look.window))
-                   : std::nullopt;
-    };
-    row.addWidget(make_windows());
-    row.addWidget(make_number_field(
-        session_, {session_.preview.outcome_changed, session_.view.changed},
-        {"window_field", "",
-         "The range of values from black to white in the slices. Right-drag a slice sideways to change it."},
-        [this, rounded] { return rounded(session_.view.current().look.window.width()); },
-        [this](double width) {
-            session_.view.change([&](View& view) {
-                if (width > 0) view.adjust_window(width / view.look.window.width(), 0);
-            });
-        }));
-    row.addWidget(new QLabel("Level"));
-    row.addWidget(make_number_field(
-        session_, {session_.preview.outcome_changed, session_.view.changed},
-        {"level_field", "", "The value that is middle grey in the slices. Right-drag a slice up or down to change it."},
-        [this, rounded] { return rounded(session_.view.current().look.window.at(0.5)); },
-        [this](double level) {
-            session_.view.change([&](View& view) { view.adjust_window(1, view.look.window.fraction_of(level) - 0.5); });
-        }));
-    auto* slab = new QLabel;
-    follow(slab, {session_.preview.outcome_changed}, [this, slab] {
-        slab->setText(session_.scan.is_open() && !session_.preview.grid().physical ? "Slab, voxels" : "Slab, mm");
-    });
-    row.addWidget(slab);
-    row.addWidget(make_number_field(
-        session_, {session_.view.changed},
-        {"slab_field", "", "The slices show the largest value within a slab so thick"},
-        [this] { return session_.view.current().slab_thickness; },
-        [this](double thickness) {
-            session_.view.change([&](View& view) { view.slab_thickness = std::max(thickness, 0.0); });
-        }));
-}
+
 
 }  // namespace voxwright

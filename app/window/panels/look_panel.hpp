@@ -10,16 +10,16 @@ namespace voxwright {
 /// A small picture of the open volume in some view.
 using ThumbnailMaker = std::function<QImage(const View& view, int side)>;
 
-/// How intensities are shown: presets, the transfer function, and the slices' window and level.
+/// How the selected layer is shown in 3D: presets and the transfer function.
 class LookPanel : public QWidget {
 public:
     LookPanel(Session& session, ThumbnailMaker make_thumbnail);
 
 private:
     QWidget* make_presets();
-    QWidget* make_windows();
+    
     void add_point_fields(QLayout& row);
-    void add_window_fields(QLayout& row);
+    
     /// Null unless one is selected in a visible editor.
     TransferPoint* selected_point(TransferFunction& transfer) const;
     TransferRegion* selected_region(TransferFunction& transfer) const;

@@ -58,7 +58,7 @@ QLayout* PaintPanel::make_tool_buttons() {
     add(Tool::brush, Symbol::brush, "Brush", Qt::Key_B,
         "Paint examples of two classes or more, on the slices or in 3D");
     add(Tool::eraser, Symbol::eraser, "Eraser", Qt::Key_E, "Erase strokes, or while the result is frozen, labels");
-    add(Tool::ruler, Symbol::ruler, "Ruler", Qt::Key_M, "Drag to measure a distance; a click removes the last ruler");
+    add(Tool::measure, Symbol::ruler, "Measure", Qt::Key_M, "Drag to measure; the Measurements tab offers the ruler, the angle and the regions");
     return row;
 }
 
@@ -145,7 +145,7 @@ void PaintPanel::set_radius(double radius) {
 
 void PaintPanel::refresh() {
     setEnabled(session_.scan.is_open());
-    tool_actions_->actions().at(static_cast<int>(tools_.tool))->setChecked(true);
+    for (int tool = 0; QAction * action : tool_actions_->actions()) action->setChecked(Tool(tool++) == tools_.tool);
     if (session_.scan.is_open() && std::abs(longest_side(session_.preview.grid()) / sized_for_ - 1) > 1e-6) {
         sized_for_ = longest_side(session_.preview.grid());
         tools_.radius = std::clamp(sized_for_ / 100, voxel_size(), largest_radius * voxel_size());

@@ -9,6 +9,7 @@
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "app/window/widgets/value_slider.hpp"
+#include "app/window/panels/input_picker.hpp"
 
 namespace voxwright {
 
@@ -41,8 +42,8 @@ ParameterForm::ParameterForm(Session& session, const StackEntry& entry)
 void ParameterForm::add_fold() {
     auto* fold = new QToolButton;
     fold->setObjectName("more_keys");
-    fold->setText("Named results…");
-    fold->setToolTip("Take the input from an earlier result, or keep this one under a name");
+    fold->setText("Input and name…");
+    fold->setToolTip("Take the input from an earlier result or a layer, or keep this one under a name");
     rows_->addRow(fold);
     fold_row_ = rows_->rowCount() - 1;
     connect(fold, &QToolButton::clicked, this, [this] { unfold(true); });
@@ -58,7 +59,7 @@ void ParameterForm::unfold(bool unfolds) {
 
 void ParameterForm::display(const Invocation& invocation) {
     for (const auto& [name, show_value] : displays_) show_value(invocation.value(name));
-    unfold(invocation.find<std::string>("from") != nullptr || invocation.find<std::string>("as") != nullptr);
+    unfold(!session_.project.current().layers.empty() || invocation.find<std::string>("from") != nullptr || invocation.find<std::string>("as") != nullptr);
 }
 
 void ParameterForm::add_row(const Parameter& parameter, QWidget* label, QWidget* control, const QString& advice) {
@@ -190,6 +191,13 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
             [this, &parameter](const QString& word) { commit(parameter, word.toStdString()); });
     add_row(parameter, new QLabel(title_of(parameter)), box);
     return [box](const Value& value) { box->setCurrentText(QString::fromStdString(text_of(value))); };
+}
+
+ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const NameType& type) {
+    if (parameter.name == "as") return add_field(parameter);
+    auto* picker = new InputPicker(session_, id_, parameter, type);
+    add_row(parameter, new QLabel(title_of(parameter)), picker);
+    return [picker](const Value& value) { picker->display(text_of(value)); };
 }
 
 ParameterForm::Display ParameterForm::add_tick(const Parameter& parameter) {

@@ -16,26 +16,18 @@ namespace {
 
 constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
-QFormLayout* add_group(QBoxLayout& row, const QString& title, int stretch) {
-    auto* group = new QFormLayout;
-    group->setVerticalSpacing(4);
-    group->addRow(heading(title));
-    row.addLayout(group, stretch);
-    return group;
-}
+
 
 ValueSlider* make_iso_slider(Session& session) {
     const auto set = [&session](std::optional<double> value) {
-        session.view.change([&](View& view) {
-            if (value && std::abs(*value) < 1e38) view.look.iso = value;
-        });
+        if (value && std::abs(*value) < 1e38) session.view.change_look([&](Look& look) { look.iso = value; });
     };
     auto* slider = new ValueSlider(
         "iso", {.on_slide = set, .on_typed = [set](const std::string& text) { set(number_in(text, "")); }});
     slider->setToolTip("The value of the iso-surface. Signed values get one on each side of zero.");
     follow(slider, {session.preview.outcome_changed, session.view.changed}, [&session, slider] {
-        const auto& intensity = session.preview.outcome().layers.intensity;
-        const double value = session.view.current().look.iso_value();
+        const auto intensity = session.view.selected_voxels().intensity;
+const double value = session.view.look().iso_value();
         slider->display(value, QString::number(value, 'g', 6).toStdString(),
                         intensity ? intensity->histogram.range : ValueRange{}, 500);
     });
@@ -45,8 +37,8 @@ ValueSlider* make_iso_slider(Session& session) {
 QLayout* make_projection_fields(Session& session) {
     const auto field = [&](const Caption& caption, double ValueRange::*end) {
         const auto range = [&session] {
-            const auto& intensity = session.preview.outcome().layers.intensity;
-            return intensity ? session.view.current().look.projected_range(intensity->histogram) : ValueRange{};
+            const auto intensity = session.view.selected_voxels().intensity;
+return intensity ? session.view.look().projected_range(intensity->histogram) : ValueRange{};
         };
         return make_number_field(
             session, {session.preview.outcome_changed, session.view.changed}, caption,
@@ -54,7 +46,7 @@ QLayout* make_projection_fields(Session& session) {
             [&session, range, end](double value) {
                 ValueRange changed = range();
                 changed.*end = value;
-                if (changed.width() > 0) session.view.change([&](View& view) { view.look.projection = changed; });
+                if (changed.width() > 0) session.view.change_look([&](Look& look) { look.projection = changed; });
             });
     };
     return row_of({field({"projection_low", "", "The value that is clear"}, &ValueRange::low),
@@ -157,7 +149,7 @@ void add_clipping(Session& session, Tools& tools, QFormLayout& group) {
             tools.changed();
             session.view.change([&](View& view) {
                 view.rendering.clipping.planes.push_back(
-                    {session.preview.grid().position_of(centre_of(view.cursor)), view.camera.back});
+                    {session.preview.grid().position_of(view.cursor_index()), view.camera.back});
             });
         });
     follow(add, {session.view.changed}, [&session, add] {
@@ -178,6 +170,7 @@ void add_annotations(Session& session, QFormLayout& group) {
     add({"scale_bar", "Scale bar", "In perspective it holds at the point that the view turns about"},
         &Annotations::has_scale_bar);
     add({"colour_bar", "Colour bar", "The colour of each value"}, &Annotations::has_colour_bar);
+    add({"legend", "Legend", "The names and colours of the classes"}, &Annotations::has_legend);
 }
 
 }  // namespace

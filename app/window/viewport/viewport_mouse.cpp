@@ -4,6 +4,7 @@
 
 #include "app/session/surface_brush.hpp"
 #include "app/window/viewport/viewport_widget.hpp"
+#include "render/slice_controls.hpp"
 
 namespace voxwright {
 
@@ -14,7 +15,8 @@ constexpr double grab_pixels = 6;
 }  // namespace
 
 Point ViewportMouse::on_surface(const QPointF& position) const {
-    return {(position.x() + 0.5) * widget_.devicePixelRatioF(), (position.y() + 0.5) * widget_.devicePixelRatioF()};
+    const Point point{(position.x() + 0.5) * widget_.devicePixelRatioF(), (position.y() + 0.5) * widget_.devicePixelRatioF()};
+    return {point.x - (drag_ != Drag::none ? drag_offset_ : widget_.view_layout().twin_offset(point)), point.y};
 }
 
 SliceFrame ViewportMouse::frame_of(Plane plane) const {
@@ -30,7 +32,7 @@ Rectangle ViewportMouse::area_at(Point point) const {
 std::optional<BoxSide> ViewportMouse::side_at(Point point) const {
     const auto plane = widget_.view_layout().plane_at(point);
     const auto box = selected_box(session_);
-    return plane && box ? side_near(*box, frame_of(*plane), point, grab_pixels * widget_.devicePixelRatioF())
+    return plane && box && !session_.view.current().oblique ? side_near(*box, frame_of(*plane), point, grab_pixels * widget_.devicePixelRatioF())
                         : std::nullopt;
 }
 
@@ -46,20 +48,47 @@ std::optional<ClipHandle> ViewportMouse::clip_handle_at(Point point) const {
                        1.5 * grab_pixels * widget_.devicePixelRatioF());
 }
 
+std::optional<MeasurementGrip> ViewportMouse::grip_at(Point point) const {
+    const auto plane = widget_.view_layout().plane_at(point);
+    if (!plane || (tools_.tool != Tool::crosshair && tools_.tool != Tool::measure)) return std::nullopt;
+    return grip_near(session_.project.current().measurements, frame_of(*plane), point, grab_pixels * widget_.devicePixelRatioF());
+}
+
+ViewportMouse::Drag ViewportMouse::handle_at(Point point) const {
+    if (!session_.scan.is_open()) return Drag::none;
+    if (side_at(point)) return Drag::box_side;
+    if (clip_handle_at(point)) return Drag::clip_handle;
+    if (is_on_split(point)) return Drag::split;
+    const auto plane = widget_.view_layout().plane_at(point);
+    if (!plane) return Drag::none;
+    const SliceFrame frame = frame_of(*plane);
+    if (SliceSlider(frame, widget_.devicePixelRatioF()).strip().contains(point)) return Drag::slice_slider;
+    if (grip_at(point)) return Drag::grab_measurement;
+    const auto is_near = [&](const CrosshairArm& arm) { return distance_between(arm.handle, point) <= grab_pixels * widget_.devicePixelRatioF(); };
+    const bool turns = tools_.tool == Tool::crosshair && std::ranges::any_of(crosshair_arms(session_.view.current(), frame, *plane), is_near);
+    return turns ? Drag::turn_planes : Drag::none;
+}
+
 ViewportMouse::Drag ViewportMouse::drag_in_volume(const QMouseEvent& event) const {
     if (event.button() == Qt::MiddleButton || event.modifiers().testFlag(Qt::ShiftModifier)) return Drag::pan_camera;
     // While a tool uses the left button, the right one orbits.
     const bool is_right = event.button() == Qt::RightButton;
     const bool has_control = event.modifiers().testFlag(Qt::ControlModifier);
-    if (tools_.tool == Tool::crosshair && is_right) return Drag::pan_camera;
-    if (tools_.tool == Tool::crosshair) return has_control ? Drag::tumble : Drag::orbit;
+    const bool measures = tools_.tool == Tool::measure && !Measurement{tools_.shape}.is_region();
+    if (!tools_.paints() && !measures) {
+        if (is_right) return Drag::pan_camera;
+        return has_control ? Drag::tumble : Drag::orbit;
+    }
     if (is_right || has_control) return Drag::orbit;
-    return tools_.paints() ? Drag::paint : Drag::ruler;
+    return measures ? Drag::measure : Drag::paint;
 }
 
 void ViewportMouse::update_cursor_shape(Point point) {
-    Qt::CursorShape shape = is_on_split(point) ? Qt::SplitHCursor : Qt::ArrowCursor;
-    if (side_at(point) || clip_handle_at(point)) shape = Qt::SizeAllCursor;
+    const Drag handle = handle_at(point);
+    Qt::CursorShape shape = handle == Drag::none ? Qt::ArrowCursor : Qt::SizeAllCursor;
+    if (handle == Drag::split) shape = Qt::SplitHCursor;
+    if (handle == Drag::slice_slider) shape = Qt::SizeVerCursor;
+    if (handle == Drag::turn_planes) shape = Qt::OpenHandCursor;
     if (widget_.cursor().shape() != shape) widget_.setCursor(shape);
 }
 
@@ -67,16 +96,13 @@ ViewportMouse::Drag ViewportMouse::drag_for(const QMouseEvent& event, Point poin
     const bool on_slice = widget_.view_layout().plane_at(point).has_value();
     const bool left = event.button() == Qt::LeftButton;
     const bool shift = event.modifiers().testFlag(Qt::ShiftModifier);
-    if (left && event.modifiers() == Qt::NoModifier) {
-        if (side_at(point)) return Drag::box_side;
-        if (clip_handle_at(point)) return Drag::clip_handle;
-        if (is_on_split(point)) return Drag::split;
-    }
+    if (left && event.modifiers() == Qt::NoModifier && handle_at(point) != Drag::none) return handle_at(point);
     if (!on_slice) return drag_in_volume(event);
     if (event.button() == Qt::RightButton) return Drag::window_level;
     if (!left || event.modifiers().testFlag(Qt::ControlModifier)) return Drag::pan_slice;
+    if (tools_.tool == Tool::move_layer) return shift ? Drag::turn_layer : Drag::shift_layer;
     if (shift || tools_.tool == Tool::crosshair) return Drag::crosshair;
-    return tools_.paints() ? Drag::paint : Drag::ruler;
+    return tools_.paints() ? Drag::paint : Drag::measure;
 }
 
 void ViewportMouse::press(const QMouseEvent& event) {
@@ -84,18 +110,27 @@ void ViewportMouse::press(const QMouseEvent& event) {
     const Point point = on_surface(event.position());
     const auto plane = widget_.view_layout().plane_at(point);
     pointer_ = drag_start_ = point;
+    drag_offset_ = static_cast<int>(std::lround((event.position().x() + 0.5) * widget_.devicePixelRatioF() - point.x));
+    drag_button_ = event.button();
+    // This click ends the second arm of an angle.
+    if (session_.measuring.draft() && event.button() == Qt::LeftButton) {
+        drag_ = Drag::measure;
+        return continue_drag(point, point);
+    }
+    session_.measuring.cancel();
     drag_ = drag_for(event, point);
     drag_area_ = area_at(point);
     drag_side_ = side_at(point).value_or(BoxSide{});
-    drag_button_ = event.button();
     drag_plane_ = plane;
     drag_handle_ = clip_handle_at(point).value_or(ClipHandle{});
     if (drag_ == Drag::paint) {
-        const auto through = plane && !tools_.is_ball ? std::optional(frame_of(*plane).axes().through) : std::nullopt;
-        session_.paint.begin_stroke(through, tools_.radius, tools_.tool == Tool::eraser ? 0 : tools_.label);
+        const auto normal = plane && !tools_.is_ball ? std::optional(frame_of(*plane).plane().normal) : std::nullopt;
+session_.paint.begin_stroke(normal, tools_.radius, tools_.tool == Tool::eraser ? 0 : tools_.label);
     }
-    if (drag_ == Drag::ruler) continue_ruler(point, true);
-    if (drag_ == Drag::paint || drag_ == Drag::crosshair) continue_drag(point, point);
+    if (drag_ == Drag::measure) begin_measuring(point);
+    if (const auto grip = grip_at(point); grip && drag_ == Drag::grab_measurement)
+        session_.measuring.grab(*grip, position_at(point).value_or(Vector3{}));
+    if (drag_ == Drag::paint || drag_ == Drag::crosshair || drag_ == Drag::slice_slider) continue_drag(point, point);
 }
 
 void ViewportMouse::move(const QMouseEvent& event) {
@@ -106,25 +141,23 @@ void ViewportMouse::move(const QMouseEvent& event) {
         continue_drag(before, point);
         return;
     }
+    if (const auto position = session_.measuring.draft() ? position_at(point) : std::nullopt) session_.measuring.move_to(*position);
     update_cursor_shape(point);
     if (layout.plane_at(point) || layout.plane_at(before) || tools_.paints()) widget_.update();
 }
 
 void ViewportMouse::release(const QMouseEvent& event) {
     if (event.button() != drag_button_) return;
-    const Drag drag = std::exchange(drag_, Drag::none);
+    const Point point = on_surface(event.position());
+const Drag drag = std::exchange(drag_, Drag::none);
     trail_.clear();
     if (drag == Drag::paint) session_.paint.end_stroke();
-    session_.project.end_gesture();
-    const Point point = on_surface(event.position());
+    if (drag == Drag::measure || drag == Drag::grab_measurement) session_.measuring.end();
+session_.project.end_gesture();
     const bool is_click =
         std::hypot(point.x - drag_start_.x, point.y - drag_start_.y) < 3 * widget_.devicePixelRatioF();
     if (drag == Drag::crosshair || (drag == Drag::orbit && is_click)) select_at(point);
-    session_.view.change([&](View& view) {
-        // A click removes the last ruler, and the one that the press began.
-        std::vector<Ruler>& rulers = view.annotations.rulers;
-        if (drag == Drag::ruler && is_click) rulers.resize(std::max<std::size_t>(rulers.size(), 2) - 2);
-    });
+    widget_.update();
 }
 
 void ViewportMouse::select_at(Point point) {
@@ -153,47 +186,76 @@ void ViewportMouse::continue_stroke(Point from, Point to) {
     session_.paint.extend_stroke([&](Brush& brush) { surface.move(brush, from, to); });
 }
 
-void ViewportMouse::continue_ruler(Point point, bool begins) {
-    const std::optional<Hit> hit =
-        drag_plane_ ? Hit{frame_of(*drag_plane_).index_at(point)} : widget_.pick_in_volume({point}).front();
-    if (!hit && begins) drag_ = Drag::orbit;
-    if (!hit) return;
-    const Vector3 position = session_.preview.grid().position_of(hit->index);
-    session_.view.change([&](View& view) {
-        if (begins || view.annotations.rulers.empty()) view.annotations.rulers.push_back({position});
-        view.annotations.rulers.back().to = position;
-    });
+std::optional<Vector3> ViewportMouse::position_at(Point point) const {
+    if (drag_plane_) return frame_of(*drag_plane_).position_at(point);
+    const std::optional<Hit> hit = widget_.pick_in_volume({point}).front();
+    return hit ? std::optional(session_.preview.grid().position_of(hit->index)) : std::nullopt;
+}
+
+void ViewportMouse::begin_measuring(Point point) {
+    const std::optional<Vector3> position = position_at(point);
+    if (!position) {
+        drag_ = Drag::orbit;
+        return;
+    }
+    const SliceFrame frame = frame_of(drag_plane_.value_or(Plane::axial));
+    const double pixels_per_length = drag_plane_ ? frame.pixels_per_length()
+                                                 : std::min(drag_area_.width, drag_area_.height) / session_.view.current().camera.span();
+    session_.measuring.begin(tools_.shape, *position,
+                             {frame.rightward(), frame.downward(), 2.5 * widget_.devicePixelRatioF() / pixels_per_length});
+}
+
+double ViewportMouse::turn_about_crosshair(Point from, Point to) const {
+    const Point middle = frame_of(drag_plane_.value_or(Plane::axial)).pixel_of(session_.view.current().cursor_index());
+    return std::atan2(to.y - middle.y, to.x - middle.x) - std::atan2(from.y - middle.y, from.x - middle.x);
 }
 
 void ViewportMouse::continue_drag(Point from, Point to) {
-    if (drag_ == Drag::paint) return continue_stroke(from, to);
-    if (drag_ == Drag::ruler) return continue_ruler(to, false);
+    const SliceFrame frame = frame_of(drag_plane_.value_or(Plane::axial));
+    const double pixels = 300 * widget_.devicePixelRatioF();
+    switch (drag_) {
+        case Drag::paint: return continue_stroke(from, to);
+        case Drag::measure:
+        case Drag::grab_measurement:
+            if (const auto position = position_at(to)) session_.measuring.move_to(*position);
+            return;
+        case Drag::box_side: return move_side(session_, drag_side_, frame.index_at(to));
+        case Drag::shift_layer: return session_.layers.move_by(translation_by(frame.position_at(to) - frame.position_at(from)));
+        case Drag::turn_layer:
+            return session_.layers.move_by(rotation_about(frame.grid().position_of(session_.view.current().cursor_index()),
+                                                          frame.inward(), turn_about_crosshair(from, to)));
+        case Drag::window_level:
+            return session_.view.change_look(
+                [&](Look& look) { look.adjust_window(std::exp((to.x - from.x) / pixels), (to.y - from.y) / pixels); });
+        default: return session_.view.change([&](View& view) { change_view(view, from, to); });
+    }
+}
+
+void ViewportMouse::change_view(View& view, Point from, Point to) const {
     const Plane plane = drag_plane_.value_or(Plane::axial);
     const SliceFrame frame = frame_of(plane);
-    if (drag_ == Drag::box_side) return move_side(session_, drag_side_, frame.index_at(to));
     const Rectangle volume = widget_.view_layout().volume;
     const double side = std::min(volume.width, volume.height);
     const Point shift{to.x - from.x, to.y - from.y};
-    session_.view.change([&](View& view) {
-        if (drag_ == Drag::orbit) {
-            view.camera.orbit_upright(4 * shift.x / side, 4 * shift.y / side);
-        } else if (drag_ == Drag::tumble) {
-            view.camera.orbit(4 * shift.x / side, 4 * shift.y / side);
-        } else if (drag_ == Drag::pan_camera) {
-            view.camera.pan(shift.x / side, shift.y / side);
-        } else if (drag_ == Drag::crosshair) {
-            view.move_cursor(frame.index_at(to), session_.preview.grid());
-        } else if (drag_ == Drag::clip_handle) {
-            drag_handle(view, session_.preview.outcome().layers.grid(), volume, drag_handle_, shift);
-        } else if (drag_ == Drag::split) {
-            view.split = std::clamp((to.x - drag_area_.x) / drag_area_.width, 0.02, 0.98);
-        } else if (drag_ == Drag::pan_slice) {
-            view.pose(plane).pan(shift, frame.pixels_per_length());
-        } else {
-            const double pixels = 300 * widget_.devicePixelRatioF();
-            view.adjust_window(std::exp(shift.x / pixels), shift.y / pixels);
-        }
-    });
+    switch (drag_) {
+        case Drag::orbit: return view.camera.orbit_upright(4 * shift.x / side, 4 * shift.y / side);
+        case Drag::tumble: return view.camera.orbit(4 * shift.x / side, 4 * shift.y / side);
+        case Drag::pan_camera: return view.camera.pan(shift.x / side, shift.y / side);
+        case Drag::crosshair: return view.move_cursor(frame.index_at(to), frame.grid());
+        case Drag::clip_handle: return drag_handle(view, session_.preview.outcome().layers.grid(), volume, drag_handle_, shift);
+        case Drag::pan_slice: return view.pose(plane).pan(shift, frame.pixels_per_length());
+        case Drag::turn_planes: return view.turn_planes(frame.grid(), plane, turn_about_crosshair(from, to));
+        case Drag::slice_slider:
+            return view.step_slice(frame.grid(), plane, SliceSlider(frame, widget_.devicePixelRatioF()).slices_to(to));
+        default: view.split = std::clamp((to.x - drag_area_.x) / drag_area_.width, 0.02, 0.98);
+    }
+}
+
+void ViewportMouse::step_slices(int count) {
+    if (!session_.scan.is_open()) return;
+    const Layout layout = widget_.view_layout();
+    const Plane plane = layout.plane_at(pointer_.value_or(Point{})).value_or(layout.plane_at({}).value_or(Plane::axial));
+    session_.view.change([&](View& view) { view.step_slice(session_.preview.grid(), plane, count); });
 }
 
 void ViewportMouse::turn_wheel(const QWheelEvent& event) {
@@ -213,9 +275,7 @@ void ViewportMouse::turn_wheel(const QWheelEvent& event) {
             // A touchpad turns by less than a notch at a time.
             const auto [slices, rest] = std::div(wheel_remainder_ + turn, notch);
             wheel_remainder_ = rest;
-            Vector3 index = centre_of(view.cursor);
-            index[SliceAxes(grid, *plane).through] += slices;
-            view.move_cursor(index, grid);
+            view.step_slice(grid, *plane, slices);
         }
     });
 }

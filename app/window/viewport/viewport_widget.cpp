@@ -10,6 +10,9 @@
 #include "app/window/widgets/follow.hpp"
 #include "core/text.hpp"
 #include "render/gl/context.hpp"
+#include <QApplication>
+#include <QKeyEvent>
+#include <QLineEdit>
 
 namespace voxwright {
 
@@ -17,6 +20,7 @@ namespace {
 
 /// A full frame begins only after the view has rested this long.
 constexpr int rest_milliseconds = 120;
+constexpr int slices_per_page = 10;
 
 }  // namespace
 
@@ -35,12 +39,13 @@ ViewportWidget::ViewportWidget(Session& session, Tools& tools, ConnectionOptions
     connect(&refinement_, &QTimer::timeout, this, [this] { refine(); });
     follow(this,
            {session.project.changed, session.view.changed, session.options.changed, session.preview.outcome_changed,
-            session.preview.early_slices_changed, session.preview.diagnostics_changed, session.paint.stroke_changed,
+            session.preview.early_slices_changed, session.preview.diagnostics_changed, session.paint.stroke_changed, session.measuring.changed,
             tools.changed},
            [this] {
                needs_frame_ = true;
                update();
            });
+follow(this, {tools.changed}, [this] { session_.measuring.cancel(); });
 }
 
 ViewportWidget::~ViewportWidget() {
@@ -82,7 +87,9 @@ void ViewportWidget::initializeGL() {
 
 Layout ViewportWidget::view_layout() const {
     const QSize pixels = size() * devicePixelRatioF();
-    return {tools_.arrangement, pixels.width(), pixels.height()};
+    const auto is_beside = [](const ProjectLayer& layer) { return layer.style.is_visible && !layer.is_labels; };
+    return {tools_.arrangement, pixels.width(), pixels.height(),
+            session_.view.current().fusion == Fusion::side_by_side && std::ranges::any_of(session_.project.current().layers, is_beside)};
 }
 
 bool ViewportWidget::is_settled() const {
@@ -94,7 +101,7 @@ void ViewportWidget::guarded(const std::function<void()>& drawing) {
         drawing();
         last_failure_.clear();
     } catch (const std::exception& failure) {
-        // The banner resizes the viewport, which draws again, so a failure is reported only once.
+        // The banner makes the viewport draw again, so a failure is reported only once.
         if (std::exchange(last_failure_, sentence_for(failure)) == last_failure_) return;
         QTimer::singleShot(0, this, [this] { session_.notices.report_error(last_failure_); });
     }
@@ -104,8 +111,8 @@ void ViewportWidget::paintGL() {
     if (!viewport_) return;
     needs_frame_ = false;
     guarded([&] {
-        viewport_->show(session_.view.display());
-        viewport_->draw(defaultFramebufferObject(), devicePixelRatioF(), view_layout(), session_.view.current(),
+        viewport_->show(display());
+viewport_->draw(defaultFramebufferObject(), devicePixelRatioF(), view_layout(), session_.view.current(),
                         decoration());
         if (!viewport_->is_final() && !viewport_->is_refining()) refinement_.start(rest_milliseconds);
     });
@@ -128,6 +135,35 @@ void ViewportWidget::refine() {
     doneCurrent();
 }
 
+void ViewportWidget::keyPressEvent(QKeyEvent* event) {
+    switch (event->key()) {
+        case Qt::Key_Up:
+        case Qt::Key_Right: return mouse_.step_slices(1);
+        case Qt::Key_Down:
+        case Qt::Key_Left: return mouse_.step_slices(-1);
+        case Qt::Key_PageUp: return mouse_.step_slices(slices_per_page);
+        case Qt::Key_PageDown: return mouse_.step_slices(-slices_per_page);
+        case Qt::Key_Delete:
+        case Qt::Key_Backspace: return session_.measuring.remove_selected();
+        case Qt::Key_Escape: return session_.measuring.cancel();
+        default: QOpenGLWidget::keyPressEvent(event);
+    }
+}
+
+void ViewportWidget::enterEvent(QEnterEvent* /*event*/) {
+    // The keys go to the view under the pointer, but typing in a field is not interrupted.
+    if (qobject_cast<QLineEdit*>(QApplication::focusWidget()) == nullptr) setFocus();
+}
+
+Display ViewportWidget::display() const {
+    Display display = session_.view.display();
+    std::vector<CaptionedMeasurement>& shown = display.content.measurements;
+    if (const auto index = session_.measuring.selected(); index && *index < shown.size()) shown[*index].is_selected = true;
+    if (const auto& draft = session_.measuring.draft())
+        shown.push_back({*draft, caption_of(*draft, {}, session_.preview.grid()), true});
+    return display;
+}
+
 Decoration ViewportWidget::decoration() const {
     Decoration decoration{.pointer = mouse_.pointer(), .shows_details = tools_.shows_details};
     if (tools_.shows_facts) decoration.facts = session_facts();
@@ -137,14 +173,15 @@ Decoration ViewportWidget::decoration() const {
     decoration.box = selected_box(session_);
     decoration.classes = session_.project.current().classes;
     decoration.shows_clip_handles = tools_.shows_clip_handles;
-    if (const AnimationSettings& animation = session_.view.animation_settings(); tools_.shows_figure_frame)
+decoration.shows_turning_handles = tools_.tool == Tool::crosshair;
+    if (const AnimationSettings& animation = session_.view.animation_settings(); tools_.shows_figure_frame && !animation.layout)
         decoration.figure = Point{1.0 * animation.width, 1.0 * animation.height};
     decoration.undecided = undecided_values(session_);
     const Strokes strokes = session_.paint.visible_strokes();
     for (const Plane plane : all_planes) {
-        const SliceAxes axes(grid, plane);
+        const SliceFrame frame = session_.view.current().frame(grid, plane, {0, 0, 1, 1});
         decoration.strokes.at(static_cast<std::size_t>(plane)) =
-            strokes_in_slice(strokes, grid.size, axes, session_.view.current().cursor[axes.through]);
+            strokes_in_slice(strokes, grid.size, frame.axes(), frame.plane());
     }
     if (const auto& pointer = mouse_.pointer(); pointer && tools_.paints()) {
         const auto own = std::ranges::find(decoration.classes, tools_.label, &LabelName::label);
@@ -163,15 +200,14 @@ std::vector<Fact> ViewportWidget::session_facts() const {
     if (!session_.scan.is_open()) return facts;
     const Outcome& outcome = session_.preview.outcome();
     facts.push_back({"To host", describe_bytes(outcome.downloaded_bytes), true});
-    const auto add_time = [&](const std::string& name, double milliseconds, bool is_detail) {
-        facts.push_back({name, fmt::format("{:.1f} ms", milliseconds), is_detail});
+    const auto add_time = [&](const std::string& name, double milliseconds) {
+        facts.push_back({name, fmt::format("{:.1f} ms", milliseconds), true});
     };
     for (const StepStatus& step : outcome.steps) {
-        const bool is_earlier = &step != &outcome.steps.back();
-        if (step.training_milliseconds) add_time("train", *step.training_milliseconds, is_earlier);
-        if (!step.failed) add_time(step.name, step.milliseconds, is_earlier);
+        if (step.training_milliseconds) add_time("train", *step.training_milliseconds);
+        if (!step.failed) add_time(step.name, step.milliseconds);
     }
-    if (outcome.particles) add_time("measure", outcome.measuring_milliseconds, true);
+    if (outcome.particles) add_time("measure", outcome.measuring_milliseconds);
     return facts;
 }
 
@@ -202,8 +238,9 @@ QImage ViewportWidget::thumbnail(const View& view, int side) {
     QImage image;
     makeCurrent();
     guarded([&] {
-        viewport_->show(session_.view.display());
-        const Picture picture = viewport_->thumbnail(view, side);
+        viewport_->show(display());
+const ProjectLayer* layer = session_.view.selected_layer();
+const Picture picture = viewport_->thumbnail(view, side, layer != nullptr ? layer->name : "");
         image = QImage(picture.pixels.front().data(), side, side, QImage::Format_RGBA8888_Premultiplied).copy();
     });
     doneCurrent();

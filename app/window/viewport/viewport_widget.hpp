@@ -36,10 +36,14 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override { mouse_.move(*event); }
     void mouseReleaseEvent(QMouseEvent* event) override { mouse_.release(*event); }
     void wheelEvent(QWheelEvent* event) override { mouse_.turn_wheel(*event); }
-    void leaveEvent(QEvent* /*event*/) override { mouse_.leave(); }
+    void keyPressEvent(QKeyEvent* event) override;
+void enterEvent(QEnterEvent* event) override;
+void leaveEvent(QEvent* /*event*/) override { mouse_.leave(); }
 
 private:
-    [[nodiscard]] Decoration decoration() const;
+    /// With the selected measurement marked, and the one that is being drawn.
+[[nodiscard]] Display display() const;
+[[nodiscard]] Decoration decoration() const;
     [[nodiscard]] std::vector<Fact> session_facts() const;
     void refine();
     void guarded(const std::function<void()>& drawing);

@@ -104,31 +104,14 @@ QWidget* make_choices_bar(Session& session, const std::function<void(const OpenO
     add_choice(session, *row, {"series", "Series", all_series, [&session, open](int index) {
                                    open({.series = session.scan.choices().series.at(index).key});
                                }});
-    const auto add_number = [&](const char* name, const QString& title, std::int64_t Choices::*count,
-                                std::optional<std::int64_t> OpenOptions::*member) {
-        const auto numbers = [&session, count, member] {
-            QStringList all;
-            while (!session.scan.choices().has_layers &&
-                   all.size() < std::min<std::int64_t>(session.scan.choices().*count, 10000))
-                all << QString::number(all.size());
-            return std::pair(all, static_cast<int>((session.scan.source().options.*member).value_or(0)));
-        };
-        const auto pick = [&session, open, member](int index) {
-            OpenOptions options = session.scan.source().options;
-            options.*member = index;
-            open(options);
-        };
-        add_choice(session, *row, {name, title, numbers, pick});
-    };
-    add_number("channel", "Channel", &Choices::channels, &OpenOptions::channel);
-    add_number("time_point", "Time point", &Choices::times, &OpenOptions::time);
+    
     add_layer_choice(session, *row, open);
     add_kind_choice(session, *row);
     row->addStretch();
     bar->hide();
     follow(bar, {session.scan.changed}, [&session, bar] {
         const Choices& choices = session.scan.choices();
-        bar->setVisible(choices.series.size() > 1 || choices.channels > 1 || choices.times > 1 ||
+        bar->setVisible(choices.series.size() > 1 || (choices.has_layers && choices.channels > 1) ||
                         asks_for_kind(session));
     });
     return bar;

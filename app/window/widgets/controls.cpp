@@ -8,6 +8,7 @@
 
 #include "app/window/widgets/theme.hpp"
 #include "core/text.hpp"
+#include <QMenu>
 
 namespace voxwright {
 
@@ -34,6 +35,22 @@ QPushButton* make_button(const Caption& caption, const std::function<void()>& on
     return button;
 }
 
+QPushButton* make_menu_button(const Caption& caption) {
+    QPushButton* button = make_button(caption, [] {});
+    button->setIcon(icon(Symbol::down));
+    button->setMenu(new QMenu(button));
+    return button;
+}
+
+QComboBox* make_choice(const Events& events, const Caption& caption, const QStringList& titles,
+                       const std::function<int()>& get, const std::function<void(int)>& set) {
+    auto* box = named(new QComboBox, caption);
+    box->addItems(titles);
+    QObject::connect(box, &QComboBox::activated, box, set);
+    follow(box, events, [box, get] { box->setCurrentIndex(get()); });
+    return box;
+}
+
 QCheckBox* make_tick(const Events& events, const Caption& caption, const std::function<bool()>& get,
                      const std::function<void(bool)>& set) {
     auto* tick = named(new QCheckBox(caption.title), caption);
@@ -54,12 +71,11 @@ QCheckBox* make_view_tick(Session& session, const Caption& caption, const std::f
 }
 
 ValueSlider* make_slider(const Events& events, const Caption& caption, const SliderScale& scale,
-                         const std::function<double()>& get, const std::function<void(double)>& set) {
-    const auto take = [scale, set](std::optional<double> shown) {
+                         const std::function<double()>& get, const std::function<void(double)>& set, const std::function<void()>& on_release) { const auto take = [scale, set](std::optional<double> shown) {
         if (shown) set(std::clamp(*shown, scale.range.low, scale.range.high) / scale.factor);
     };
     const auto take_text = [take, unit = scale.unit](const std::string& text) { take(number_in(text, unit)); };
-    auto* slider = named(new ValueSlider(caption.name, {.on_slide = take, .on_typed = take_text}), caption);
+    auto* slider = named(new ValueSlider(caption.name, {.on_slide = take, .on_typed = take_text, .on_release = on_release}), caption);
     const auto refresh = [slider, scale, get] {
         const double shown = get() * scale.factor;
         slider->display(shown, fmt::format("{:.3g}{}", shown, scale.unit), scale.range, 100);
@@ -120,6 +136,14 @@ void add_shortcut(QWidget* owner, const QKeySequence& keys, const QString& meani
 
 void fit_rows(QListWidget& list, int least, int most) {
     list.setFixedHeight(std::clamp(list.count(), least, most) * list.sizeHintForRow(0) + 2 * list.frameWidth() + 2);
+}
+
+QFormLayout* add_group(QBoxLayout& row, const QString& title, int stretch) {
+    auto* group = new QFormLayout;
+    group->setVerticalSpacing(4);
+    group->addRow(heading(title));
+    row.addLayout(group, stretch);
+    return group;
 }
 
 QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets) {

@@ -8,6 +8,8 @@
 #include "app/session/session.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/value_slider.hpp"
+#include <QComboBox>
+#include <QFormLayout>
 
 namespace voxwright {
 
@@ -21,6 +23,11 @@ struct Caption {
 
 QPushButton* make_button(const Caption& caption, const std::function<void()>& on_click);
 
+/// A button that opens a menu, which is empty at first.
+QPushButton* make_menu_button(const Caption& caption);
+/// `get` and `set` take the index of a title.
+QComboBox* make_choice(const Events& events, const Caption& caption, const QStringList& titles,
+                       const std::function<int()>& get, const std::function<void(int)>& set);
 QCheckBox* make_tick(const Events& events, const Caption& caption, const std::function<bool()>& get,
                      const std::function<void(bool)>& set);
 QCheckBox* make_view_tick(Session& session, const Caption& caption, const std::function<bool&(View&)>& member);
@@ -36,7 +43,7 @@ struct SliderScale {
 inline const SliderScale percentage{{0, 100}, "%", 100};
 
 ValueSlider* make_slider(const Events& events, const Caption& caption, const SliderScale& scale,
-                         const std::function<double()>& get, const std::function<void(double)>& set);
+                         const std::function<double()>& get, const std::function<void(double)>& set, const std::function<void()>& on_release = nullptr);
 ValueSlider* make_view_slider(Session& session, const Caption& caption, const SliderScale& scale,
                               const std::function<double&(View&)>& member);
 
@@ -56,6 +63,9 @@ void add_shortcut(QWidget* owner, const QKeySequence& keys, const QString& meani
 
 /// Makes a list as high as its rows, within these numbers of them.
 void fit_rows(QListWidget& list, int least, int most);
+
+/// Adds a column with a heading to a tab.
+QFormLayout* add_group(QBoxLayout& row, const QString& title, int stretch);
 
 /// A null stands for a stretch.
 QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets);

@@ -1,0 +1,106 @@
+#include "app/window/panels/curve_plot.hpp"
+
+#include <fmt/format.h>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QPainterPath>
+#include <algorithm>
+#include <cmath>
+#include "app/window/editors/plot_axis.hpp"
+#include "app/window/widgets/theme.hpp"
+#include "core/pipeline/source.hpp"
+
+namespace voxwright {
+
+namespace {
+
+ValueRange finite_extent(const std::vector<double>& values) {
+    ValueRange range{INFINITY, -INFINITY};
+    for (const double value : values) {
+        if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
+    }
+    return range;
+}
+
+QPainterPath path_of(const PlotAxis& axis, const std::vector<double>& places, const std::vector<double>& values) {
+    const ValueRange range = finite_extent(values);
+    QPainterPath path;
+    bool continues = false;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const bool joins = std::exchange(continues, std::isfinite(values[i]));
+        if (!continues) continue;
+        const double share = range.width() > 0 ? range.fraction_of(values[i]) : 0.5;
+        const QPointF point(axis.x_of(places[i]), axis.area.bottom() - share * axis.area.height());
+        joins ? path.lineTo(point) : path.moveTo(point);
+    }
+    return path;
+}
+
+/// With the value at one place, or else the range.
+QString key_of(const Curves::Curve& curve, std::optional<std::size_t> place) {
+    const ValueRange range = finite_extent(curve.values);
+    std::string values = place ? fmt::format("{:.5g}", curve.values[*place]) : fmt::format("{:.4g} to {:.4g}", range.low, range.high);
+    values = range.width() < 0 || (place && !std::isfinite(curve.values[*place])) ? "outside" : values + " " + curve.unit;
+    return QString::fromStdString(fmt::format("{}: {}", curve.layer == original_name ? "Scan" : curve.layer, values));
+}
+
+}  // namespace
+
+CurvePlot::CurvePlot() {
+    setObjectName("curve_plot");
+    setToolTip("Each curve fills the height of the plot. Point at it to read the values.");
+    setMinimumSize(200, 80);
+    setMouseTracking(true);
+}
+
+void CurvePlot::display(std::optional<Curves> curves) {
+    curves_ = std::move(curves);
+    update();
+}
+
+void CurvePlot::mouseMoveEvent(QMouseEvent* event) {
+    pointer_ = event->position().x();
+    update();
+}
+
+void CurvePlot::leaveEvent(QEvent* /*event*/) {
+    pointer_.reset();
+    update();
+}
+
+void CurvePlot::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    paint_well(painter, rect());
+    painter.setPen(theme::dim_text);
+    if (!curves_ || !(curves_->places.back() > 0)) {
+        painter.drawText(rect(), Qt::AlignCenter, "A line profile or a plot over time shows here.");
+        return;
+    }
+    const Curves& curves = *curves_;
+    const PlotAxis axis{QRectF(rect()).adjusted(12, 26, -12, -24), {0, curves.places.back()}};
+    std::optional<std::size_t> place;
+    QString title = QString::fromStdString(curves.axis).replace("_point", " point").replace("_", ", ");
+    if (pointer_) {
+        const std::size_t nearest = std::llround(axis.range.fraction_of(axis.value_at(*pointer_)) * static_cast<double>(curves.places.size() - 1));
+        const double x = axis.x_of(curves.places[nearest]);
+        painter.drawLine(QLineF(x, axis.area.top(), x, axis.area.bottom()));
+        title += QString(": %1").arg(curves.places[nearest], 0, 'g', 4);
+        place = nearest;
+    }
+    const QRect keys = rect().adjusted(12, 4, -12, 0);
+    painter.drawText(keys, Qt::AlignRight | Qt::AlignTop, title);
+    axis.paint_scale(painter);
+
+    painter.setBrush(Qt::NoBrush);
+    int left = 0;
+    for (std::uint32_t number = 1; const Curves::Curve& curve : curves.curves) {
+        painter.setPen(QPen(number == 1 ? theme::text : to_qt(label_colour(number)), 1.5));
+        painter.drawPath(path_of(axis, curves.places, curve.values));
+        const QString key = key_of(curve, place);
+        painter.drawText(keys.adjusted(left, 0, 0, 0), Qt::AlignLeft | Qt::AlignTop, key);
+        left += painter.fontMetrics().horizontalAdvance(key) + 16;
+        ++number;
+    }
+}
+
+}  // namespace voxwright
