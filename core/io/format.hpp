@@ -88,7 +88,7 @@ auto naming_failure(std::string_view verb, const Path& path, Function function) 
 inline constexpr std::int64_t slices_per_writer = 32;
 
 struct Format {
-    /// Empty for a format that is always a folder.
+    /// For the list of formats in messages. Empty for one that is not listed there.
     std::string_view name;
     /// `start` is the beginning of the file, and empty for a folder.
     bool (*recognises)(const Path& path, std::string_view start);
@@ -103,6 +103,10 @@ struct Format {
     /// Writes a segmentation whose segments may overlap. The layers share a grid, and each has its own names. Null for
     /// a format that holds one label for each voxel.
     void (*write_layers)(const Path& path, std::span<Reader* const> layers, const Progress& progress) = nullptr;
+    /// How the name of a file must end for `write_layers`.
+    std::string_view layered_extension;
+    /// Whether it gives its grid as one matrix, into which converters put the tilt of a gantry.
+    bool states_tilt_as_shear = false;
 };
 
 extern const Format nrrd_format;

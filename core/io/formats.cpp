@@ -7,7 +7,6 @@
 #include "core/io/format_detection.hpp"
 #include "core/io/label_descriptions.hpp"
 #include "core/io/label_reader.hpp"
-#include "core/io/nrrd/nrrd.hpp"
 #include "core/io/part_name.hpp"
 #include "core/io/regrid.hpp"
 #include "core/io/shear.hpp"
@@ -48,7 +47,7 @@ const Format* format_to_read(const Path& path, std::string_view start, const Ope
 Error unknown_format() {
     std::vector<std::string> names;
     for (const Format* format : formats) {
-        if (format != &raw_format && format != &zip_format && !format->name.empty()) names.emplace_back(format->name);
+        if (!format->name.empty()) names.emplace_back(format->name);
     }
     return Error(
         "it is not a {} file; for raw data, give its size and type, as in --raw 512x512x100,uint16, or in the "
@@ -64,16 +63,11 @@ std::vector<Path> files_in_format(const Format* format, const Path& path, const 
     return files;
 }
 
-/// Whether the format gives its grid as one matrix, into which converters put the tilt of a gantry.
-bool states_tilt_as_shear(const Format* format) {
-    return format == &nrrd_format || format == &nifti_format || format == &metaimage_format;
-}
-
 std::unique_ptr<Reader> open_in_format(const Format& format, const Path& path, const OpenOptions& options,
                                        const Progress& progress) {
     const auto open = [&](const OpenOptions& own) {
         std::unique_ptr<Reader> reader = format.open(path, own, progress);
-        return states_tilt_as_shear(&format) ? without_shear(std::move(reader), own, progress) : std::move(reader);
+        return format.states_tilt_as_shear ? without_shear(std::move(reader), own, progress) : std::move(reader);
     };
     const Path descriptions = label_descriptions_beside(path);
     return descriptions.empty() ? open(options) : open_with_label_descriptions(descriptions, options, progress, open);
@@ -123,14 +117,15 @@ std::unique_ptr<Reader> open_volume(const Path& name, const Progress& progress, 
 }
 
 std::vector<Path> files_of_volume(const Path& name, OpenOptions options) {
-    const Path path = split_part_name(name, options);
+    const Path named = split_part_name(name, options);
     // Peeking into a pipe would consume its data.
-    if (std::error_code ignored; std::filesystem::is_other(path, ignored)) return {path};
+    if (std::error_code ignored; std::filesystem::is_other(named, ignored)) return {named};
     try {
+        const Path path = path_to_open(named, options);
         return files_in_format(format_to_read(path, start_of(path), options), path, options);
     } catch (const std::runtime_error&) {
         // Opening the volume will report the error.
-        return {path};
+        return {named};
     }
 }
 
@@ -142,7 +137,8 @@ const Format* format_of(const Path& path) {
 bool loses_shear(const Path& path, const OpenOptions& options) {
     try {
         const Format* format = format_to_read(path, start_of(path), options);
-        return states_tilt_as_shear(format) && is_sheared(format->open(path, options, {})->header().grid);
+        return format != nullptr && format->states_tilt_as_shear &&
+               is_sheared(format->open(path, options, {})->header().grid);
     } catch (const std::runtime_error&) {
         // Opening the volume will report the error.
         return false;
@@ -172,8 +168,7 @@ std::unique_ptr<Writer> create_volume(const Path& path, const Header& header, Ra
 
 bool holds_layers(const Path& path) {
     const Format& format = format_to_write(path);
-    // Other programs expect three axes of a plain .nrrd file.
-    return format.write_layers != nullptr && (&format != &nrrd_format || is_seg_nrrd_name(path));
+    return format.write_layers != nullptr && lower_case(name_of_source(path)).ends_with(format.layered_extension);
 }
 
 void write_layers(const Path& path, std::span<Reader* const> layers, const Progress& progress) {

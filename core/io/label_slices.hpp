@@ -8,11 +8,21 @@
 
 namespace voxwright {
 
+/// Consecutive voxels of a slice that have one label.
+struct LabelRun {
+    std::size_t start = 0;
+    std::size_t end = 0;
+    std::uint32_t label = 0;
+};
+
 /// One slice of labels, whatever type they are stored in. Its memory is reused from slice to slice.
 class LabelSlice {
 public:
     /// Throws a clause if a value cannot be a label.
     void read(Reader& reader, std::int64_t z);
+
+    /// Gives the runs of labels other than 0 instead of filling `labels`, which is far faster for a sparse slice.
+    std::vector<LabelRun> read_runs(Reader& reader, std::int64_t z);
 
     std::vector<std::uint32_t> labels;
 

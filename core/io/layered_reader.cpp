@@ -60,6 +60,26 @@ struct LayerCounts {
     std::vector<StoredSegment> overlap;
 };
 
+struct LayerRun {
+    LabelRun run;
+    std::uint32_t layer = 0;
+};
+
+/// Adds the voxels that the runs of one slice cover, and notes the first overlap.
+void count_cover(std::vector<LayerRun>& runs, LayerCounts& counts) {
+    std::ranges::stable_sort(runs, {}, [](const LayerRun& own) { return own.run.start; });
+    LayerRun furthest;
+    for (const LayerRun& own : runs) {
+        if (own.run.start < furthest.run.end && counts.overlap.empty()) {
+            counts.overlap = {{furthest.layer, furthest.run.label}, {own.layer, own.run.label}};
+            std::ranges::sort(counts.overlap, {}, &StoredSegment::layer);
+        }
+        if (own.run.end <= furthest.run.end) continue;
+        counts.covered += static_cast<std::int64_t>(own.run.end - std::max(own.run.start, furthest.run.end));
+        furthest = own;
+    }
+}
+
 LayerCounts count_layers(const std::vector<std::shared_ptr<Reader>>& layers, const Progress& progress) {
     LayerCounts counts;
     for (const auto& layer : layers) {
@@ -68,24 +88,17 @@ LayerCounts count_layers(const std::vector<std::shared_ptr<Reader>>& layers, con
     }
     const Index3& size = layers.front()->header().grid.size;
     LabelSlice slice;
-    // For each voxel of a slice, the last segment that has it.
-    std::vector<StoredSegment> owners;
+    std::vector<LayerRun> runs;
     for (std::int64_t z = 0; z < size[2]; ++z) {
         progress.advance(static_cast<double>(z) / static_cast<double>(size[2]));
-        owners.assign(size[0] * size[1], {});
-        for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-            slice.read(*layers[layer], z);
-            for_each_run(slice.labels, [&](std::size_t start, std::size_t length, std::uint32_t label) {
-                const auto run = std::span(owners).subspan(start, length);
-                const std::int64_t free = std::ranges::count(run, 0U, &StoredSegment::label);
-                counts.voxels[layer][label] += std::ssize(run);
-                counts.covered += free;
-                const StoredSegment own{static_cast<std::uint32_t>(layer), label};
-                if (free < std::ssize(run) && counts.overlap.empty())
-                    counts.overlap = {std::ranges::max(run, {}, &StoredSegment::label), own};
-                std::ranges::fill(run, own);
-            });
+        runs.clear();
+        for (std::uint32_t layer = 0; layer < layers.size(); ++layer) {
+            for (const LabelRun& run : slice.read_runs(*layers[layer], z)) {
+                counts.voxels[layer][run.label] += static_cast<std::int64_t>(run.end - run.start);
+                runs.push_back({run, layer});
+            }
         }
+        count_cover(runs, counts);
     }
     return counts;
 }

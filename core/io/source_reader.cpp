@@ -1,5 +1,7 @@
 #include "core/io/source_reader.hpp"
 
+#include "core/io/stated_details.hpp"
+
 namespace voxwright {
 
 SourceReader::SourceReader(Path path, std::unique_ptr<Reader> reader, std::vector<Path> files, FileStamps stamps)
@@ -7,6 +9,10 @@ SourceReader::SourceReader(Path path, std::unique_ptr<Reader> reader, std::vecto
       path_(std::move(path)),
       files_(std::move(files)),
       stamps_(std::move(stamps)) {}
+
+Choices SourceReader::choices() const {
+    return with_sound_details(inner().choices());
+}
 
 void SourceReader::read(std::int64_t first, std::span<std::byte> slices) {
     read_checked(first + std::ssize(slices) / header().slice_bytes() == header().grid.size[2],

@@ -13,6 +13,7 @@ public:
     /// `stamps` must be taken from `files` before `reader` is opened.
     SourceReader(Path path, std::unique_ptr<Reader> reader, std::vector<Path> files, FileStamps stamps);
 
+    [[nodiscard]] Choices choices() const override;
     [[nodiscard]] std::vector<Path> files() const override { return files_; }
     void check_unchanged() const override { stamps_.check_unchanged(); }
     void read(std::int64_t first, std::span<std::byte> slices) override;

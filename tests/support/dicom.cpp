@@ -19,13 +19,18 @@ namespace voxwright::test {
 
 namespace {
 
-/// Of 3 by 2 words.
-std::string as_jpeg2000(const std::vector<std::uint16_t>& words) {
-    opj_image_cmptparm_t component{.dx = 1, .dy = 1, .w = 3, .h = 2, .prec = 16};
+std::string as_jpeg2000(DcmDataset& dataset, const std::vector<int>& words) {
+    const auto stated = [&](const DcmTagKey& tag) {
+        Uint16 value = 0;
+        dataset.findAndGetUint16(tag, value);
+        return value;
+    };
+    opj_image_cmptparm_t component{
+        .dx = 1, .dy = 1, .w = stated(DCM_Columns), .h = stated(DCM_Rows), .prec = stated(DCM_BitsAllocated)};
     const std::unique_ptr<opj_image_t, decltype(&opj_image_destroy)> image(
         opj_image_create(1, &component, OPJ_CLRSPC_GRAY), opj_image_destroy);
-    image->x1 = 3;
-    image->y1 = 2;
+    image->x1 = component.w;
+    image->y1 = component.h;
     std::ranges::copy(words, image->comps->data);
     opj_cparameters_t parameters;
     opj_set_default_encoder_parameters(&parameters);
@@ -55,15 +60,7 @@ E_TransferSyntax put_pixels(DcmDataset& dataset, const DicomSlice& slice) {
         return EXS_LittleEndianExplicit;
     }
     if (slice.packing == jpeg2000) {
-        std::string bytes = as_jpeg2000(slice.stored);
-        auto fragments = std::make_unique<DcmPixelSequence>(DCM_PixelSequenceTag);
-        fragments->insert(std::make_unique<DcmPixelItem>(DCM_PixelItemTag).release());
-        DcmOffsetList offsets;
-        fragments->storeCompressedFrame(offsets, reinterpret_cast<Uint8*>(bytes.data()),
-                                        static_cast<Uint32>(bytes.size()), 0);
-        auto pixels = std::make_unique<DcmPixelData>(DCM_PixelData);
-        pixels->putOriginalRepresentation(EXS_JPEG2000LosslessOnly, nullptr, fragments.release());
-        dataset.insert(pixels.release());
+        put_jpeg2000(dataset, {std::vector<int>(slice.stored.begin(), slice.stored.end())});
         return EXS_JPEG2000LosslessOnly;
     }
     dataset.putAndInsertUint16Array(DCM_PixelData, slice.stored.data(), slice.stored.size());
@@ -76,6 +73,20 @@ E_TransferSyntax put_pixels(DcmDataset& dataset, const DicomSlice& slice) {
 }
 
 }  // namespace
+
+void put_jpeg2000(DcmDataset& dataset, const std::vector<std::vector<int>>& frames) {
+    auto fragments = std::make_unique<DcmPixelSequence>(DCM_PixelSequenceTag);
+    fragments->insert(std::make_unique<DcmPixelItem>(DCM_PixelItemTag).release());
+    DcmOffsetList offsets;
+    for (const std::vector<int>& frame : frames) {
+        std::string bytes = as_jpeg2000(dataset, frame);
+        fragments->storeCompressedFrame(offsets, reinterpret_cast<Uint8*>(bytes.data()),
+                                        static_cast<Uint32>(bytes.size()), 0);
+    }
+    auto pixels = std::make_unique<DcmPixelData>(DCM_PixelData);
+    pixels->putOriginalRepresentation(EXS_JPEG2000LosslessOnly, nullptr, fragments.release());
+    dataset.insert(pixels.release(), OFTrue);
+}
 
 void write_dicom(const Path& path, const DicomSlice& slice) {
     DcmFileFormat file;

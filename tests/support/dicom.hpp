@@ -4,6 +4,8 @@
 
 #include "core/io/files/files.hpp"
 
+class DcmDataset;
+
 namespace voxwright::test {
 
 /// One CT slice, by default of 3 by 2 pixels. Text fields are in DICOM's spelling.
@@ -30,5 +32,8 @@ struct DicomSlice {
 };
 
 void write_dicom(const Path& path, const DicomSlice& slice);
+
+/// Puts frames into a dataset as lossless JPEG 2000, at the size and depth that it states.
+void put_jpeg2000(DcmDataset& dataset, const std::vector<std::vector<int>>& frames);
 
 }  // namespace voxwright::test

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "tests/support/dicom.hpp"
 
 namespace voxwright::test {
 
@@ -133,10 +134,15 @@ void write_seg(const Path& path, const ExampleSeg& seg) {
     }
     const std::vector<Uint8> bytes = packed_frames(seg);
     dataset.putAndInsertUint8Array(DCM_PixelData, bytes.data(), bytes.size());
+    if (seg.packing == ExampleSeg::Packing::jpeg2000) {
+        std::vector<std::vector<int>> frames(seg.frames.size());
+        std::ranges::transform(seg.frames, frames.begin(), &ExampleSeg::Frame::values);
+        put_jpeg2000(dataset, frames);
+    }
     DcmRLEEncoderRegistration::registerCodecs();
     DJLSEncoderRegistration::registerCodecs();
     constexpr std::array syntaxes{EXS_LittleEndianExplicit, EXS_LittleEndianExplicit, EXS_DeflatedLittleEndianExplicit,
-                                  EXS_RLELossless, EXS_JPEGLSLossless};
+                                  EXS_RLELossless,          EXS_JPEGLSLossless,       EXS_JPEG2000LosslessOnly};
     save_example(file, path, syntaxes.at(static_cast<std::size_t>(seg.packing)));
 }
 

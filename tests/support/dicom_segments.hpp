@@ -35,7 +35,7 @@ struct ExampleSeg {
     std::vector<Frame> frames;
     DicomTexts texts;
     DicomTexts measures{{"SpacingBetweenSlices", "2"}};
-    enum class Packing { none, padded_frames, deflated, rle, jpeg_ls } packing = Packing::none;
+    enum class Packing { none, padded_frames, deflated, rle, jpeg_ls, jpeg2000 } packing = Packing::none;
 };
 
 void write_seg(const Path& path, const ExampleSeg& seg);

@@ -35,24 +35,9 @@ struct Coverage {
     }
 };
 
-/// The stretch that some slices cover along their normal.
-struct SliceSpan {
-    double low = 0;
-    double high = 0;
-    double step = 0;
-
-    SliceSpan(double lowest, double highest, std::size_t count)
-        : low(lowest), high(highest), step((high - low) / std::max(static_cast<double>(count) - 1, 1.0)) {}
-    SliceSpan(const Coverage& coverage, const std::vector<double>& heights)
-        : SliceSpan(heights[*coverage.levels.begin()], heights[*coverage.levels.rbegin()], coverage.levels.size()) {}
-
-    /// Whether it overlaps a span that begins lower by no more than a few slices, which are a small part of both.
-    [[nodiscard]] bool follows(const SliceSpan& lower) const {
-        const double few_slices = std::max(10.0, 2 * std::max(step, lower.step));
-        const double small_part = 0.3 * std::min(high - low, lower.high - lower.low);
-        return std::min(high, lower.high) - low <= std::max(0.45 * step, std::min(few_slices, small_part));
-    }
-};
+SliceSpan span_of_coverage(const Coverage& coverage, const std::vector<double>& heights) {
+    return {heights[*coverage.levels.begin()], heights[*coverage.levels.rbegin()], coverage.levels.size()};
+}
 
 /// In ascending order.
 std::vector<double> sorted_gaps(const std::vector<double>& heights) {
@@ -92,7 +77,7 @@ std::vector<Coverage> passes_by_index(const std::vector<DicomFrame>& frames, con
     for (std::size_t place = 0; place < widths.size(); ++place) {
         for (const Coverage& pass :
              passes_by(frames, levels, [&](const DicomFrame& frame) { return index_of(frame, place); })) {
-            const SliceSpan span(pass, levels.heights);
+            const SliceSpan span = span_of_coverage(pass, levels.heights);
             widths.at(place) = std::max(widths.at(place), span.high - span.low);
         }
     }
@@ -171,8 +156,9 @@ std::vector<Coverage> runs_of(std::vector<Coverage> passes, const std::vector<do
     std::ranges::stable_sort(passes, {}, [](const Coverage& pass) { return *pass.levels.begin(); });
     std::vector<Coverage> runs;
     for (const Coverage& pass : passes) {
-        const SliceSpan span(pass, heights);
-        auto run = std::ranges::find_if(runs, [&](const Coverage& one) { return span.follows({one, heights}); });
+        const SliceSpan span = span_of_coverage(pass, heights);
+        auto run = std::ranges::find_if(
+            runs, [&](const Coverage& one) { return span.follows(span_of_coverage(one, heights)); });
         if (run == runs.end()) run = runs.emplace(runs.end());
         run->add(pass);
     }

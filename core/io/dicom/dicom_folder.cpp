@@ -8,22 +8,12 @@
 #include "core/error.hpp"
 #include "core/io/dicom/dicom_text.hpp"
 #include "core/io/files/empty_files.hpp"
+#include "core/io/files/folder_walk.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
 
 namespace {
-
-std::vector<Path> files_under(const Path& folder, const Progress& progress) {
-    namespace fs = std::filesystem;
-    std::vector<Path> files;
-    for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-        progress.check();
-        if (entry.is_regular_file()) files.push_back(entry.path());
-    }
-    std::ranges::sort(files);
-    return files;
-}
 
 /// Whether a file is empty, or ends within a blank preamble.
 bool ends_before_dicom_prefix(const std::string& start) {
@@ -50,13 +40,12 @@ Path dicom_folder_of(const Path& path) {
 }
 
 std::vector<Path> dicom_files_under(const Path& folder) {
-    std::vector<Path> files = files_under(folder, {});
+    std::vector<Path> files = files_under(folder);
     std::erase_if(files, [](const Path& file) { return !looks_like_dicom(read_start(file, dicom_prefix_bytes)); });
     return files;
 }
 
-DicomFolder DicomFolder::read(const Path& folder, const Progress& progress) {
-    const std::vector<Path> files = files_under(folder, progress);
+DicomFolder DicomFolder::read(const Path& folder, const std::vector<Path>& files, const Progress& progress) {
     DicomFolder found;
     std::vector<Path> empty;
     for (std::size_t i = 0; i < files.size(); ++i) {
@@ -81,17 +70,19 @@ DicomFolder DicomFolder::read(const Path& folder, const Progress& progress) {
     return found;
 }
 
-void DicomFolder::check_damage(const std::string& series, bool is_named) {
+Warnings DicomFolder::checked_warnings(const std::string& series, bool is_named) const {
     for (const Damaged& file : damaged) {
         const DicomRemains& remains = file.remains;
         const bool is_elsewhere =
             !remains.series.empty() && remains.series != series && (is_named || !remains.is_multi_frame);
         if (remains.may_be_image && !is_elsewhere) throw Error("{}", file.cause);
     }
-    if (damaged.empty()) return;
-    warnings.emplace_back(anonymous(fmt::format(
+    Warnings all = warnings;
+    if (damaged.empty()) return all;
+    all.emplace_back(anonymous(fmt::format(
         "{} passed over: {}{}.", damaged.size() == 1 ? "One file was" : fmt::format("{} files were", damaged.size()),
         damaged.front().cause, damaged.size() == 1 ? "" : ", and so on")));
+    return all;
 }
 
 std::string DicomFolder::anonymous(const std::string& message) const {

@@ -28,11 +28,12 @@ struct DicomFolder {
     std::vector<Damaged> damaged;
     Warnings warnings;
 
-    static DicomFolder read(const Path& folder, const Progress& progress);
+    /// `files` are all that lie under the folder.
+    static DicomFolder read(const Path& folder, const std::vector<Path>& files, const Progress& progress);
 
     /// Throws if a damaged file may belong to the series with this UID, or may be the volume that was meant if the user
-    /// named none. Otherwise it adds a warning.
-    void check_damage(const std::string& series, bool is_named);
+    /// named none. Otherwise it returns `warnings`, with one more if a file is damaged.
+    [[nodiscard]] Warnings checked_warnings(const std::string& series, bool is_named) const;
 
     /// Makes a message printable, and removes patient IDs from it. Scanners put them in file names, which errors quote,
     /// and errors end up in reports.

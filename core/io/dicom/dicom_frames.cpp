@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/io/dicom/dicom_attributes.hpp"
 #include "core/io/dicom/dicom_geometry.hpp"
+#include "core/io/dicom/dicom_units.hpp"
 #include "core/io/dicom/siemens_mosaic.hpp"
 #include "core/io/raw/byte_source.hpp"
 
@@ -100,6 +101,8 @@ void read_rescaling(const DicomAttributes& attributes, DicomFrame& frame) {
     const std::optional<double> dose_scaling = attributes.number(DCM_DoseGridScaling);
     frame.slope = dose_scaling ? *dose_scaling : attributes.number(DCM_RescaleSlope).value_or(1);
     frame.intercept = dose_scaling ? 0 : attributes.number(DCM_RescaleIntercept).value_or(0);
+    if (!frame.has_lut && !frame.has_palette && frame.pixels.samples == 1)
+        frame.value_unit = dicom_value_unit(attributes);
     // Emission scanners scale each slice to its maximum, so there 0 means an empty slice. Elsewhere it means "not set".
     frame.has_zero_slope = !dose_scaling && !frame.has_lut && frame.slope == 0;
     const std::string& modality = frame.context.back();

@@ -71,6 +71,8 @@ struct DicomFrame {
     std::optional<double> nominal_step;
     double slope = 1;
     double intercept = 0;
+    /// Of the rescaled values.
+    std::string value_unit;
     /// Whether the file states a slope of 0, which `slope` keeps only for an emission scan.
     bool has_zero_slope = false;
     /// Whether a modality LUT replaces the slope and intercept.

@@ -153,6 +153,23 @@ SliceLevels::SliceLevels(const std::vector<DicomFrame>& frames) : of_frame(frame
     }
 }
 
+SliceSpan::SliceSpan(double lowest, double highest, std::size_t count)
+    : low(lowest), high(highest), step((high - low) / std::max(static_cast<double>(count) - 1, 1.0)) {}
+
+bool SliceSpan::follows(const SliceSpan& lower) const {
+    const double few_slices = std::max(10.0, 2 * std::max(step, lower.step));
+    const double small_part = 0.3 * std::min(high - low, lower.high - lower.low);
+    return std::min(high, lower.high) - low <= std::max(0.45 * step, std::min(few_slices, small_part));
+}
+
+bool lie_end_to_end(std::vector<SliceSpan> spans) {
+    std::ranges::sort(spans, {}, &SliceSpan::low);
+    const auto collide = [](const SliceSpan& lower, const SliceSpan& upper) {
+        return upper.low <= lower.low || upper.high <= lower.high || !upper.follows(lower);
+    };
+    return std::ranges::adjacent_find(spans, collide) == spans.end();
+}
+
 std::vector<Vector3> regular_positions(const std::vector<DicomFrame>& slices) {
     std::vector<Vector3> positions;
     positions.reserve(slices.size());

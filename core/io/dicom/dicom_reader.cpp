@@ -7,6 +7,8 @@
 #include "core/io/dicom/dicom_padding.hpp"
 #include "core/io/dicom/dicom_series.hpp"
 #include "core/io/dicom_seg/dicom_source.hpp"
+#include "core/io/files/folder_walk.hpp"
+#include "core/io/files/shared_while_open.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/regrid.hpp"
 
@@ -39,10 +41,36 @@ bool always_fits_int16(const DicomFrame& frame) {
                                [&](double stored) { return fits_int16(stored * frame.slope + frame.intercept); });
 }
 
+/// The headers of all images in a file or folder. Reading and sorting them is most of the work of opening.
+struct DicomInventory {
+    DicomFolder found;
+    std::vector<FrameStack> stacks;
+};
+
+std::shared_ptr<const DicomInventory> shared_dicom_inventory(const Path& path, const Progress& progress) {
+    static SharedWhileOpen<const DicomInventory> open;
+    const Path folder = dicom_folder_of(path);
+    const std::vector<Path> files = folder.empty() ? std::vector{path} : files_under(folder, progress);
+    std::string key = folder.string() + '\n';
+    for (const Path& file : files) key.append(file.native()).append(1, '\n').append(identity_of(file));
+    return open.find_or_make(key, [&] {
+        DicomFolder found = folder.empty() ? DicomFolder{.frames = read_dicom_frames(path)}
+                                           : DicomFolder::read(folder, files, progress);
+        if (folder.empty() && found.frames.empty())
+            throw Error("it is a DICOM file with no pixels, such as a report or a set of contours");
+        std::vector<FrameStack> stacks = stacks_of(found.frames);
+        return std::make_shared<const DicomInventory>(DicomInventory{std::move(found), std::move(stacks)});
+    });
+}
+
 class DicomReader : public Reader {
 public:
-    DicomReader(DicomSeries series, const OpenOptions& options, const Progress& progress)
-        : frames_(std::move(series.frames)), choices_(std::move(series.choices)), decoder_(series.sample) {
+    DicomReader(std::shared_ptr<const DicomInventory> inventory, DicomSeries series, const OpenOptions& options,
+                const Progress& progress)
+        : inventory_(std::move(inventory)),
+          frames_(std::move(series.frames)),
+          choices_(std::move(series.choices)),
+          decoder_(series.sample) {
         for (const DicomFrame& frame : frames_) {
             if (!frame.obstacle.empty()) throw Error("{}", frame.obstacle);
         }
@@ -56,6 +84,8 @@ public:
                    .states_kind = true,
                    .is_inverted = frames_.front().is_inverted};
         if (options.is_labels) header_.kind = Kind::labels;
+        if (std::ranges::count(frames_, frames_.front().value_unit, &DicomFrame::value_unit) == std::ssize(frames_))
+            header_.value_unit = frames_.front().value_unit;
         header_.dicom_source = dicom_source_of(frames_);
         find_padding(frames_, decoder_, header_);
     }
@@ -102,44 +132,42 @@ private:
         return VoxelType::int16;
     }
 
+    /// Held for the next channel or time point that is opened.
+    std::shared_ptr<const DicomInventory> inventory_;
     std::vector<DicomFrame> frames_;
     Choices choices_;
     DicomDecoder decoder_;
     Header header_;
 };
 
-std::unique_ptr<Reader> open_dicom_images(DicomFolder& found, const OpenOptions& options, const Progress& progress) {
+std::unique_ptr<Reader> open_dicom_images(const std::shared_ptr<const DicomInventory>& inventory,
+                                          const OpenOptions& options, const Progress& progress) {
+    const DicomFolder& found = inventory->found;
     if (found.frames.empty() && !found.damaged.empty()) throw Error("{}", found.damaged.front().cause);
     if (found.frames.empty() && !found.segmentations.empty())
         throw Error("the folder holds {} DICOM segmentations and no images; open one of them",
                     found.segmentations.size());
     if (found.frames.empty()) throw Error("the folder holds no DICOM images, and no TIFF, PNG, BMP or JPEG slices");
-    DicomSeries series = choose_series(found.frames, options.series);
-    found.check_damage(series.frames.front().series, !options.series.empty());
-    series.warnings.insert(series.warnings.begin(), found.warnings.begin(), found.warnings.end());
+    DicomSeries series = choose_series(inventory->stacks, options.series);
+    const Warnings of_files = found.checked_warnings(series.frames.front().series, !options.series.empty());
+    series.warnings.insert(series.warnings.begin(), of_files.begin(), of_files.end());
     assemble_volume(series, options);
     const std::vector<Vector3> positions = series.positions;
     std::vector<double> thicknesses;
     thicknesses.reserve(series.frames.size());
     for (const DicomFrame& frame : series.frames)
         thicknesses.push_back(frame.thickness.value_or(frame.step().value_or(0)));
-    return on_even_grid(std::make_unique<DicomReader>(std::move(series), options, progress.part(0.5, 0.8)), positions,
-                        options.regrids, progress.part(0.8, 1), thicknesses);
+    return on_even_grid(std::make_unique<DicomReader>(inventory, std::move(series), options, progress.part(0.5, 0.8)),
+                        positions, options.regrids, progress.part(0.8, 1), thicknesses);
 }
 
 std::unique_ptr<Reader> open_dicom(const Path& path, const OpenOptions& options, const Progress& progress) {
-    DicomFolder found;
-    if (const Path folder = dicom_folder_of(path); !folder.empty()) {
-        found = DicomFolder::read(folder, progress.part(0, 0.5));
-        if (found.frames.empty() && found.damaged.empty() && found.segmentations.size() == 1)
-            return open_volume(found.segmentations.front(), progress.part(0.5, 1), options);
-    } else {
-        found.frames = read_dicom_frames(path);
-        if (found.frames.empty())
-            throw Error("it is a DICOM file with no pixels, such as a report or a set of contours");
-    }
+    const std::shared_ptr<const DicomInventory> inventory = shared_dicom_inventory(path, progress.part(0, 0.5));
+    const DicomFolder& found = inventory->found;
+    if (found.frames.empty() && found.damaged.empty() && found.segmentations.size() == 1)
+        return open_volume(found.segmentations.front(), progress.part(0.5, 1), options);
     try {
-        return open_dicom_images(found, options, progress);
+        return open_dicom_images(inventory, options, progress);
     } catch (const Error& cause) {
         throw Error("{}", found.anonymous(cause.what()));
     }

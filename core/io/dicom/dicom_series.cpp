@@ -47,7 +47,7 @@ std::string describe_stack(const FrameStack& stack, const std::vector<FrameStack
     return text + size_of_stack(stack);
 }
 
-void choose_stack(DicomSeries& series, std::vector<FrameStack> stacks, const std::string& wanted) {
+void choose_stack(DicomSeries& series, const std::vector<FrameStack>& stacks, const std::string& wanted) {
     std::vector<Choices::Series>& listed = series.choices.series;
     std::map<int, int> numbered;
     std::optional<std::size_t> chosen;
@@ -73,7 +73,7 @@ void choose_stack(DicomSeries& series, std::vector<FrameStack> stacks, const std
     }
     std::swap(listed.front(), listed[*chosen]);
     for (std::size_t i = 1; i < named; ++i) titles.push_back(listed[i].title);
-    series.frames = std::move(stacks[*chosen].frames);
+    series.frames = stacks[*chosen].frames;
     if (listed.size() == 1) return;
     series.warnings.emplace_back(
         fmt::format("There are {} series or orientations; series {} was taken, and --series picks {}.", listed.size(),
@@ -113,9 +113,9 @@ void warn_of_zero_slopes(const std::vector<DicomFrame>& frames, Warnings& warnin
 
 }  // namespace
 
-DicomSeries choose_series(const std::vector<DicomFrame>& frames, const std::string& wanted) {
+DicomSeries choose_series(const std::vector<FrameStack>& stacks, const std::string& wanted) {
     DicomSeries series;
-    choose_stack(series, stacks_of(frames), wanted);
+    choose_stack(series, stacks, wanted);
     return series;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/dicom/dicom_frames.hpp"
+#include "core/io/dicom/dicom_stacks.hpp"
 #include "core/io/open_options.hpp"
 #include "core/warning.hpp"
 
@@ -18,9 +19,9 @@ struct DicomSeries {
     Choices choices;
 };
 
-/// Selects one stack of parallel slices from `frames`, which must not be empty. It sets only the frames, the series to
+/// Selects one of `stacks`, which must not be empty. It sets only the frames, the series to
 /// choose from, and their warning.
-DicomSeries choose_series(const std::vector<DicomFrame>& frames, const std::string& wanted);
+DicomSeries choose_series(const std::vector<FrameStack>& stacks, const std::string& wanted);
 
 /// Narrows the stack to one channel and time point, sorts that by position, and gives it a grid.
 void assemble_volume(DicomSeries& series, const OpenOptions& options);

@@ -10,6 +10,7 @@
 
 #include "core/io/dicom/dicom_acquisitions.hpp"
 #include "core/io/dicom/dicom_positions.hpp"
+#include "core/io/dicom/dicom_sides.hpp"
 
 namespace voxwright {
 
@@ -82,8 +83,10 @@ std::vector<FrameStack> stacks_of(const std::vector<DicomFrame>& frames) {
     std::vector<FrameStack> stacks;
     for (FrameStack& parallel : parallel_stacks(frames)) {
         std::vector<FrameStack> parts;
-        for (FrameStack& declared : declared_stacks(std::move(parallel)))
-            std::ranges::move(separate_acquisitions(std::move(declared)), std::back_inserter(parts));
+        for (FrameStack& declared : declared_stacks(std::move(parallel))) {
+            for (FrameStack& side : separate_sides(std::move(declared)))
+                std::ranges::move(separate_acquisitions(std::move(side)), std::back_inserter(parts));
+        }
         std::ranges::move(join_adjoining_stacks(std::move(parts)), std::back_inserter(stacks));
     }
     std::ranges::stable_sort(stacks, std::greater(), [](const FrameStack& stack) { return stack.frames.size(); });

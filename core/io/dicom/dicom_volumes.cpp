@@ -2,34 +2,24 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <tuple>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/io/dicom/dicom_frame_group.hpp"
 #include "core/io/dicom/dicom_pairing.hpp"
 #include "core/io/dicom/dicom_positions.hpp"
+#include "core/io/dicom/dicom_repeats.hpp"
+#include "core/io/dicom/dicom_timing.hpp"
+#include "core/io/stated_details.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
 
 namespace {
-
-struct LevelledFrame {
-    const DicomFrame* frame = nullptr;
-    std::size_t level = 0;
-};
-
-struct FrameGroup {
-    std::vector<LevelledFrame> members;
-    /// For a channel, what sets it apart from the others.
-    std::string name;
-};
-
-std::tuple<int, int> number_of_frame(const DicomFrame& frame) {
-    return {frame.instance_number, frame.index};
-}
 
 /// Numbers the image types as they come, but the original ones first.
 void number_image_types(std::vector<DicomFrame>& frames) {
@@ -82,7 +72,8 @@ std::vector<FrameGroup> split_by_value(const FrameGroup& group, FrameDimension d
         parts[member.frame->coordinates[dimension]].members.push_back(member);
     if (parts.size() == 1) return {group};
     std::map<std::size_t, std::set<double>> at_level;
-    for (const auto& [frame, level] : group.members) at_level[level].insert(frame->coordinates[dimension]);
+    for (const LevelledFrame& member : group.members)
+        at_level[member.level].insert(member.frame->coordinates[dimension]);
     const auto repeats = std::ranges::count_if(at_level, [](const auto& entry) { return entry.second.size() > 1; });
     const auto has_all = [&](const auto& entry) { return entry.second.size() == parts.size(); };
     if (2 * repeats <= std::ssize(at_level) || std::ranges::none_of(at_level, has_all)) return {group};
@@ -111,7 +102,11 @@ std::vector<FrameGroup> split_by_values(const FrameGroup& all, FrameDimension fi
 /// than usual is paired with the nearest usual one instead. If that fails, there are no volumes.
 std::vector<FrameGroup> split_by_order(const FrameGroup& group) {
     std::map<std::size_t, std::vector<const DicomFrame*>> at_level;
-    for (const auto& [frame, level] : group.members) at_level[level].push_back(frame);
+    std::map<std::size_t, double> heights;
+    for (const LevelledFrame& member : group.members) {
+        at_level[member.level].push_back(member.frame);
+        heights[member.level] = member.height;
+    }
     std::vector<std::size_t> counts;
     counts.reserve(at_level.size());
     for (const auto& [level, frames] : at_level) counts.push_back(frames.size());
@@ -130,7 +125,7 @@ std::vector<FrameGroup> split_by_order(const FrameGroup& group) {
             if (frames.empty()) return {};
         }
         for (std::size_t i = 0; i < volumes.size(); ++i) {
-            if (frames[i] != nullptr) volumes[i].members.push_back({frames[i], level});
+            if (frames[i] != nullptr) volumes[i].members.push_back({frames[i], level, heights[level]});
         }
     }
     return volumes;
@@ -176,7 +171,8 @@ std::vector<FrameGroup> time_points_of(const FrameGroup& channel) {
             continue;
         }
         for (const FrameGroup& part : split_by_values(group, b_value, acquisition_time)) {
-            std::vector<FrameGroup> ordered = split_by_order(part);
+            std::vector<FrameGroup> ordered =
+                has_sparse_repeats(part) ? volumes_among_repeats(part) : split_by_order(part);
             if (ordered.empty()) {
                 throw Error(
                     "its positions have different numbers of images, and neither their times nor their instance "
@@ -196,12 +192,22 @@ FrameGroup levelled(std::vector<DicomFrame>& frames) {
     number_image_types(frames);
     number_kernels(frames);
     const bool is_placed = std::ranges::all_of(frames, &DicomFrame::is_placed);
-    const std::vector<std::size_t> levels = is_placed ? SliceLevels(frames).of_frame : levels_by_number(frames);
+    std::vector<std::size_t> levels;
+    std::vector<double> heights(frames.size());
+    if (is_placed) {
+        SliceLevels placed(frames);
+        levels = std::move(placed.of_frame);
+        heights = std::move(placed.heights);
+    } else {
+        levels = levels_by_number(frames);
+        std::iota(heights.begin(), heights.end(), 0);
+    }
     const bool positions_suffice = frames.size() == 1 || (is_placed && std::ranges::max(levels) + 1 == frames.size());
     FrameGroup all;
     for (const DicomFrame& frame : frames) {
         if (!positions_suffice && !frame.obstacle_to_sorting.empty()) throw Error("{}", frame.obstacle_to_sorting);
-        all.members.push_back({&frame, levels[all.members.size()]});
+        const std::size_t level = levels[all.members.size()];
+        all.members.push_back({&frame, level, heights[level]});
     }
     std::ranges::stable_sort(all.members, [](const LevelledFrame& a, const LevelledFrame& b) {
         return a.frame->coordinates < b.frame->coordinates;
@@ -209,18 +215,42 @@ FrameGroup levelled(std::vector<DicomFrame>& frames) {
     return all;
 }
 
-/// Whether only the order of their files decides which frames of the time points belong together.
+/// Whether each time point has a file or a folder to itself, whichever `place_of` gives for a frame.
+template <typename PlaceOf>
+bool are_stored_apart(const std::vector<FrameGroup>& times, PlaceOf place_of) {
+    std::set<Path> taken;
+    return std::ranges::all_of(times, [&](const FrameGroup& time) {
+        const Path place = place_of(time.members.front());
+        return taken.insert(place).second &&
+               std::ranges::count(time.members, place, place_of) == std::ssize(time.members);
+    });
+}
+
+/// Whether only the names of their files decide which frames of the time points belong together.
 bool is_paired_by_name(const std::vector<FrameGroup>& times) {
-    if (times.size() < 2) return false;
-    const std::vector<LevelledFrame>& first = times.front().members;
-    if (first.front().frame->file == first.back().frame->file) return false;
+    if (times.size() < 2 || are_stored_apart(times, [](const LevelledFrame& member) { return member.frame->file; }) ||
+        are_stored_apart(times, [](const LevelledFrame& member) { return member.frame->file.parent_path(); }))
+        return false;
     std::set<std::tuple<std::size_t, std::tuple<int, int>, FrameCoordinates>> seen;
     for (const FrameGroup& time : times) {
-        for (const auto& [frame, level] : time.members) {
-            if (!seen.emplace(level, number_of_frame(*frame), frame->coordinates).second) return true;
+        for (const LevelledFrame& member : time.members) {
+            if (!seen.emplace(member.level, number_of_frame(*member.frame), member.frame->coordinates).second)
+                return true;
         }
     }
     return false;
+}
+
+std::vector<Choices::Channel> details_of_channels(const std::vector<FrameGroup>& channels, std::int64_t samples) {
+    std::vector<Choices::Channel> details;
+    for (const FrameGroup& channel : channels) {
+        if (samples == 1) details.push_back({channel.name});
+        for (Choices::Channel& colour : rgb_channels(samples)) {
+            if (!channel.name.empty()) colour.name = channel.name + ", " + lower_case(colour.name);
+            details.push_back(std::move(colour));
+        }
+    }
+    return details;
 }
 
 Warning list_of_channels(const std::vector<FrameGroup>& channels, std::int64_t samples) {
@@ -247,18 +277,23 @@ void choose_dicom_volume(DicomSeries& series, const OpenOptions& options) {
         for (const FrameGroup& one : channels) times.push_back(time_points_of(one).front());
         channels = {all};
     }
-    if (frames_in_groups(times) < channels[channel / samples].members.size())
+    if (const std::size_t all_frames = channels[channel / samples].members.size();
+        frames_in_groups(times) < all_frames) {
         series.warnings.emplace_back(
-            "Some images repeat the position of another; the first at each position was taken.");
+            fmt::format("Some images repeat the position of another, so {} of the {} were passed over.",
+                        all_frames - frames_in_groups(times), all_frames));
+    }
     if (is_paired_by_name(times)) {
-        series.warnings.emplace_back(
-            "Images at one position have the same instance number, and nothing else tells them apart. They were sorted "
-            "by file name, so the time points may be mixed.");
+        throw Error(
+            "its images at one position have the same instance number, and nothing else tells which volume each "
+            "belongs to; put the files of each volume in a folder of their own");
     }
 
     series.sample = static_cast<int>(channel % samples);
     series.choices.channels = std::ssize(channels) * samples;
     series.choices.times = std::ssize(times);
+    series.choices.channel_details = details_of_channels(channels, samples);
+    series.choices.seconds_between_times = seconds_between(times);
     series.choices.take(options, series.warnings);
     if (channels.size() > 1 && !options.channel) series.warnings.push_back(list_of_channels(channels, samples));
 

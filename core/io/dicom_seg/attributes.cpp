@@ -5,24 +5,14 @@
 #include <mutex>
 
 #include <dcmtk/dcmdata/dcdeftag.h>
-#include <dcmtk/dcmdata/dcsequen.h>
-#include <dcmtk/dcmdata/dcspchrs.h>
 
 #include "core/error.hpp"
+#include "core/io/dicom/dicom_attributes.hpp"
 #include "core/io/dicom/dicom_frames.hpp"
+#include "core/io/dicom/dicom_text.hpp"
 #include "core/text.hpp"
 
 namespace voxwright::seg {
-
-namespace {
-
-std::string_view without_padding(std::string_view text) {
-    constexpr std::string_view padding(" \0", 2);
-    text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
-    return text.substr(0, text.find_last_not_of(padding) + 1);
-}
-
-}  // namespace
 
 std::unique_ptr<DcmFileFormat> load_whole(const Path& path) {
     try {
@@ -44,13 +34,7 @@ std::unique_ptr<DcmFileFormat> load_until(const Path& path, const DcmTagKey& end
 }
 
 std::vector<DcmItem*> items_of(DcmItem* item, const DcmTagKey& sequence) {
-    DcmSequenceOfItems* found = nullptr;
-    if (item == nullptr || item->findAndGetSequence(sequence, found).bad() || found == nullptr) return {};
-    // A sequence is a linked list, so access by index would take quadratic time.
-    std::vector<DcmItem*> items;
-    for (DcmObject* next = found->nextInContainer(nullptr); next != nullptr; next = found->nextInContainer(next))
-        items.push_back(dynamic_cast<DcmItem*>(next));
-    return items;
+    return item != nullptr ? items_of_sequence(*item, sequence) : std::vector<DcmItem*>();
 }
 
 DcmItem* first_item(DcmItem* item, const DcmTagKey& sequence) {
@@ -65,7 +49,7 @@ std::string text_of(DcmItem* item, const DcmTagKey& tag) {
     if (element->getLength() == 0 || element->getLength() == DCM_UndefinedLength) return "";
     std::string bytes(element->getLength(), '\0');
     if (element->getPartialValue(bytes.data(), 0, static_cast<Uint32>(bytes.size())).bad()) return "";
-    return std::string(without_padding(bytes));
+    return std::string(without_dicom_padding(bytes));
 }
 
 std::vector<double> numbers_of(DcmItem* item, const DcmTagKey& tag) {
@@ -73,7 +57,7 @@ std::vector<double> numbers_of(DcmItem* item, const DcmTagKey& tag) {
     std::vector<double> numbers;
     if (text.empty()) return numbers;
     for (const std::string_view part : split(text, '\\')) {
-        std::string_view digits = without_padding(part);
+        std::string_view digits = without_dicom_padding(part);
         if (digits.starts_with('+')) digits.remove_prefix(1);
         const auto number = parse_number(digits);
         // The bound keeps all that is computed from positions finite.
@@ -99,18 +83,7 @@ std::optional<int> word_of(DcmItem* item, const DcmTagKey& tag, int place) {
 }
 
 std::string utf8_of(DcmItem* item, const DcmTagKey& tag, const std::string& character_set) {
-    std::string stored = text_of(item, tag);
-    if (std::ranges::all_of(stored, [](unsigned char letter) { return letter >= ' ' && letter < 128; })) return stored;
-    OFString text;
-    if (DcmSpecificCharacterSet declared; !character_set.empty() && declared.selectCharacterSet(character_set).good() &&
-                                          declared.convertString(stored, text).good())
-        return text;
-    // DCMTK cannot convert Japanese with glibc's iconv, and some writers declare no character set.
-    for (const char* encoding : {"ISO-2022-JP-2", "UTF-8", "ISO-8859-1"}) {
-        OFCharacterEncoding likely;
-        if (likely.selectEncoding(encoding, "UTF-8").good() && likely.convertString(stored, text).good()) return text;
-    }
-    return "";
+    return printable_utf8(text_of(item, tag), character_set);
 }
 
 FrameGroups::FrameGroups(DcmItem& dataset)

@@ -11,6 +11,7 @@
 #include "core/io/dicom_seg/dicom_seg_reader.hpp"
 #include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/dicom_seg/rtstruct_reader.hpp"
+#include "core/io/files/folder_walk.hpp"
 
 namespace voxwright {
 
@@ -32,15 +33,6 @@ Content content_of(const Path& file, std::string_view start) {
     // Without the preamble and a class, the file may merely begin like DICOM.
     if (sop_class.empty() && loaded->getMetaInfo()->card() == 0) return Content::no_dicom;
     return sop_class == UID_MediaStorageDirectoryStorage ? Content::no_dicom : Content::other;
-}
-
-std::vector<Path> files_under(const Path& folder) {
-    namespace fs = std::filesystem;
-    std::vector<Path> files;
-    for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-        if (std::error_code ignored; entry.is_regular_file(ignored)) files.push_back(entry.path());
-    }
-    return files;
 }
 
 /// The SEG and RTSTRUCT files in a folder; none if it holds any other DICOM file too. So for a scan, one file is read.
@@ -83,13 +75,12 @@ std::unique_ptr<Reader> open_only_file(const Path& path, const OpenOptions& opti
 Path segmentation_to_open(const Path& folder, const OpenOptions& options) {
     if (!options.wants_labels && options.series.empty()) return {};
     std::vector<Path> found;
-    for (const Path& file : seg::files_under(folder)) {
+    for (const Path& file : files_under(folder)) {
         if (!options.series.empty() && !file.string().ends_with('/' + options.series)) continue;
         const seg::Content content = seg::content_of(file, read_start(file, 1024));
         if (content == seg::Content::segments || content == seg::Content::contours) found.push_back(file);
     }
     if (found.size() < 2) return found.empty() ? Path() : found.front();
-    std::ranges::sort(found);
     std::vector<std::string> names;
     for (const Path& file : std::span(found).first(std::min<std::size_t>(found.size(), 8))) {
         // Folders are often named after the patient, so one is given only where it is needed.
@@ -108,7 +99,8 @@ constinit const Format dicom_seg_format{.recognises = seg::holds<seg::Content::s
                                         .extensions = {".dcm"},
                                         .create = create_dicom_seg,
                                         .files = seg::segmentation_files,
-                                        .write_layers = write_dicom_seg};
+                                        .write_layers = write_dicom_seg,
+                                        .layered_extension = ".dcm"};
 
 constinit const Format rtstruct_format{.recognises = seg::holds<seg::Content::contours>,
                                        .open = seg::open_only_file<seg::read_rtstruct>,

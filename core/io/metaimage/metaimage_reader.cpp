@@ -177,7 +177,10 @@ bool is_metaimage(const Path& /*path*/, std::string_view start) {
 
 }  // namespace
 
-constinit const Format metaimage_format{
-    .name = "MetaImage", .recognises = is_metaimage, .open = open_metaimage, .files = metaimage_files};
+constinit const Format metaimage_format{.name = "MetaImage",
+                                        .recognises = is_metaimage,
+                                        .open = open_metaimage,
+                                        .files = metaimage_files,
+                                        .states_tilt_as_shear = true};
 
 }  // namespace voxwright

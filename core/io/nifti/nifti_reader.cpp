@@ -12,6 +12,7 @@
 #include "core/io/nifti/nifti_writer.hpp"
 #include "core/io/raw/array_reader.hpp"
 #include "core/io/raw/axis_spacing.hpp"
+#include "core/io/stated_details.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
@@ -83,7 +84,7 @@ Image read_header(const Path& path) {
             if (NIFTI_VERSION(own) == 0) take_spm_scale(own, *image);
         }
         // nifti_clib would replace a spacing of 0 with 1.
-        for (int axis = 1; axis <= 3; ++axis) image->pixdim[axis] = own.pixdim[axis];
+        for (int axis = 1; axis <= 4; ++axis) image->pixdim[axis] = own.pixdim[axis];
         return image;
     };
     if (version_of(path) == 1)
@@ -128,6 +129,13 @@ std::optional<Kind> kind_of(const nifti_image& image) {
     return records(Kind::intensity) ? std::optional(Kind::intensity) : std::nullopt;
 }
 
+/// Without a unit, pixdim[4] is far more often a default than a time.
+std::optional<double> time_step_of(const nifti_image& image) {
+    static const std::map<int, std::string_view> units{
+        {NIFTI_UNITS_SEC, "s"}, {NIFTI_UNITS_MSEC, "ms"}, {NIFTI_UNITS_USEC, "us"}};
+    return stated_seconds(image.pixdim[4], units.contains(image.time_units) ? units.at(image.time_units) : "");
+}
+
 ArrayLayout layout_of(const nifti_image& image) {
     if (image.intent_code >= 3000 && image.intent_code < 3100) throw Error("it is a CIFTI matrix, not a scan");
     ArrayLayout layout{.is_big_endian =
@@ -138,6 +146,7 @@ ArrayLayout layout_of(const nifti_image& image) {
     const bool is_colour = type == DT_RGB24 || type == DT_RGBA32;
     if (is_colour) {
         layout.axes.push_back({image.nbyper, Role::channel});
+        layout.channel_details = rgb_channels(image.nbyper);
     } else if (type == DT_FLOAT32 || type == DT_FLOAT64) {
         layout.type = {Class::real, image.nbyper};
     } else if (nifti_is_inttype(type) != 0) {
@@ -149,6 +158,7 @@ ArrayLayout layout_of(const nifti_image& image) {
     constexpr std::array roles{Role::space,   Role::space,   Role::space,  Role::time,
                                Role::channel, Role::channel, Role::channel};
     for (int axis = 0; axis < image.ndim; ++axis) layout.axes.push_back({image.dim[axis + 1], roles.at(axis)});
+    layout.seconds_between_times = time_step_of(image);
     if (image.scl_slope != 0 && !is_colour) {
         layout.slope = image.scl_slope;
         layout.intercept = image.scl_inter;
@@ -207,6 +217,7 @@ constinit const Format nifti_format{.name = "NIfTI",
                                     .open = open_nifti,
                                     .extensions = {".nii", ".nii.gz"},
                                     .create = create_nifti,
-                                    .files = nifti_files};
+                                    .files = nifti_files,
+                                    .states_tilt_as_shear = true};
 
 }  // namespace voxwright

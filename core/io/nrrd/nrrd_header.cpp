@@ -8,6 +8,7 @@
 #include "core/io/nrrd/nrrd.hpp"
 #include "core/io/nrrd/segments.hpp"
 #include "core/io/raw/axis_spacing.hpp"
+#include "core/io/stated_details.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
@@ -152,6 +153,17 @@ void read_keys(KeyValues keys, std::int64_t layer, ArrayLayout& layout) {
     layout.former_background = static_cast<std::uint32_t>(std::clamp<double>(background, 0, UINT32_MAX));
 }
 
+void read_details(const Nrrd& nrrd, ArrayLayout& layout) {
+    if (nrrd.sampleUnits != nullptr) layout.header.value_unit = stated_value_unit(nrrd.sampleUnits);
+    for (unsigned index = 0; index < nrrd.dim; ++index) {
+        const NrrdAxisInfo& axis = nrrd.axis[index];
+        if (axis.kind == nrrdKindRGBColor || axis.kind == nrrdKindRGBAColor)
+            layout.channel_details = rgb_channels(layout.axes[index].size);
+        if (layout.axes[index].role == Role::time && axis.units != nullptr)
+            layout.seconds_between_times = stated_seconds(axis.spacing, axis.units);
+    }
+}
+
 }  // namespace
 
 ArrayLayout interpret_nrrd_header(const Nrrd& nrrd, std::int64_t channel) {
@@ -165,11 +177,16 @@ ArrayLayout interpret_nrrd_header(const Nrrd& nrrd, std::int64_t channel) {
         // first.
         const bool is_vague = kind == nrrdKindUnknown || kind == nrrdKindDomain || kind == nrrdKindList;
         const bool may_be_time = is_vague && index > axes.back() && (!has_segments || layout.has_layers);
-        const Role other = kind == nrrdKindTime || may_be_time ? Role::time : Role::channel;
+        // 3D Slicer puts the frames of a sequence first, and marks their axis. Asking for a channel picks among them
+        // too.
+        const bool is_sequence =
+            !has_segments && channel == 0 && keys.contains(fmt::format("axis {} index type", index));
+        const Role other = kind == nrrdKindTime || may_be_time || is_sequence ? Role::time : Role::channel;
         layout.axes.push_back({static_cast<std::int64_t>(nrrd.axis[index].size),
                                std::ranges::count(axes, index) > 0 ? Role::space : other});
         layout.has_layers |= has_segments && layout.axes.back().role == Role::channel;
     }
+    read_details(nrrd, layout);
     GeometryReader(nrrd, layout.header).read(axes);
     read_keys(keys, channel, layout);
     return layout;

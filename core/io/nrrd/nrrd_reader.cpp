@@ -68,6 +68,9 @@ constinit const Format nrrd_format{.name = "NRRD",
                                    .extensions = {".nrrd"},
                                    .create = create_nrrd,
                                    .files = nrrd_files,
-                                   .write_layers = write_seg_nrrd};
+                                   .write_layers = write_seg_nrrd,
+                                   // Other programs expect three axes of a plain .nrrd file.
+                                   .layered_extension = ".seg.nrrd",
+                                   .states_tilt_as_shear = true};
 
 }  // namespace voxwright

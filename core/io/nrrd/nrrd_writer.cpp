@@ -10,6 +10,7 @@
 #include "core/io/nrrd/nrrd.hpp"
 #include "core/io/nrrd/segments.hpp"
 #include "core/io/raw/gzip.hpp"
+#include "core/io/stated_details.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/scratch_file.hpp"
 #include "core/text.hpp"
@@ -51,6 +52,9 @@ void begin_nrrd(ByteWriter& writer, const Header& header, const Extras& extras) 
                            describe_geometry(header.grid, extras), has_channels ? "list " : ""));
     file.write(fmt::format("endian: {}\nencoding: {}\n", std::endian::native == std::endian::little ? "little" : "big",
                            packs ? "gzip" : "raw"));
+    if (const std::string unit = stated_value_unit(header.value_unit);
+        !unit.empty() && header.kind == Kind::intensity && header.quantity.empty())
+        file.write(fmt::format("sample units: {}\n", unit));
     if (const auto kind = stated_kind(header)) file.write(fmt::format("{}:={}\n", kind_key, name_of(*kind)));
     if (!header.grid.physical && header.grid.spacing != Grid().spacing)
         file.write(fmt::format("{}:=voxel\n", nrrd_unit_key));

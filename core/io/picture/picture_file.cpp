@@ -7,6 +7,7 @@
 #include <stb/stb_image.h>
 
 #include "core/error.hpp"
+#include "core/io/stated_details.hpp"
 #include "core/io/tiff/tiff_reader.hpp"
 
 namespace voxwright {
@@ -108,6 +109,7 @@ public:
     [[nodiscard]] Planes planes() const {
         Planes planes{.size = {width_, height_, 1}, .type = {.bytes = is_wide_ ? 2 : 1}};
         planes.choices.channels = channels_;
+        planes.choices.channel_details = rgb_channels(channels_);
         if (colours_.empty() || colours_.size() > most_palette_labels) return planes;
         planes.header.kind = Kind::labels;
         for (std::uint32_t label = 1; label < colours_.size(); ++label) {

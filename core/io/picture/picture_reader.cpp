@@ -109,6 +109,8 @@ public:
         NumberedFiles files = sequence.files;
         if (first_.size[2] > 1 && files.may_be_time) count_as_time(files);
         choices_ = {.channels = files.channels * first_.choices.channels, .times = files.times * first_.choices.times};
+        if (files.channels == 1) choices_.channel_details = first_.choices.channel_details;
+        if (files.times == 1) choices_.seconds_between_times = first_.choices.seconds_between_times;
         Warnings unused;
         choices_.take(options, unused);
         const auto found = files.stacks.find(

@@ -1,6 +1,7 @@
 #include "core/io/raw/array_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -25,6 +26,25 @@ void with_stored_type(const StoredType& type, Function function) {
     with_type(*own, function);
 }
 
+/// Copies every `Stride`th value in pieces of a fixed length, which the compiler vectorises. Returns how many it did.
+template <std::size_t Stride, typename T>
+std::size_t copy_pieces(std::span<const T> from, std::span<T> to) {
+    std::array<T, 256> piece{};
+    std::size_t done = 0;
+    // The last value of `from` has no whole stride after it.
+    for (; done + piece.size() < to.size(); done += piece.size()) {
+        const T* source = &from[done * Stride];
+        for (std::size_t i = 0; i < piece.size(); ++i) piece[i] = source[i * Stride];
+        std::memcpy(&to[done], piece.data(), sizeof piece);
+    }
+    return done;
+}
+
+template <typename T>
+void copy_strided(std::span<const T> from, std::size_t stride, std::span<T> to) {
+    for (std::size_t i = stride == 2 ? copy_pieces<2>(from, to) : 0; i < to.size(); ++i) to[i] = from[i * stride];
+}
+
 class ArrayReader final : public Reader {
 public:
     ArrayReader(ArrayLayout layout, std::unique_ptr<ByteSource> source, const OpenOptions& options)
@@ -45,6 +65,8 @@ public:
             stride *= size;
         }
         choices_.has_layers = layout_.has_layers;
+        choices_.channel_details = layout_.channel_details;
+        choices_.seconds_between_times = layout_.seconds_between_times;
         choices_.take(options, layout_.header.warnings);
         if (options.is_labels) layout_.header.kind = Kind::labels;
     }
@@ -118,16 +140,23 @@ private:
         for (auto value = bytes.begin(); value != bytes.end(); value += width) std::reverse(value, value + width);
     }
 
-    /// Picks one channel out of each row, without converting its values.
+    /// Picks one channel without converting its values. Rows that follow each other are read together, since
+    /// decompressing in small pieces is slow.
     template <typename T>
     void read_interleaved(std::int64_t first, std::span<T> voxels) {
+        constexpr std::int64_t piece_bytes = 1 << 18;
         const std::int64_t width = size()[0];
+        const std::int64_t height = size()[1];
         const std::int64_t stride = strides_[0];
-        row_.resize(((width - 1) * stride + 1) * sizeof(T));
-        for (std::int64_t row = 0; row < std::ssize(voxels) / width; ++row) {
-            read_stored(first_ + (first + row / size()[1]) * strides_[2] + row % size()[1] * strides_[1], row_);
-            const std::span<const T> values = voxels_in<T>(row_);
-            for (std::int64_t x = 0; x < width; ++x) voxels[row * width + x] = values[x * stride];
+        const std::int64_t most_rows = strides_[1] == width * stride
+                                           ? std::max<std::int64_t>(piece_bytes / (strides_[1] * layout_.type.bytes), 1)
+                                           : 1;
+        for (std::int64_t row = 0; row < std::ssize(voxels) / width;) {
+            const std::int64_t rows = std::min(most_rows, height - row % height);
+            row_.resize(((rows * width - 1) * stride + 1) * sizeof(T));
+            read_stored(first_ + (first + row / height) * strides_[2] + row % height * strides_[1], row_);
+            copy_strided(voxels_in<T>(row_), stride, voxels.subspan(row * width, rows * width));
+            row += rows;
         }
     }
 

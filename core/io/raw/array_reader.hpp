@@ -36,6 +36,9 @@ struct ArrayLayout {
     std::uint32_t former_background = 0;
     /// See `Choices::has_layers`.
     bool has_layers = false;
+    /// As in `Choices`.
+    std::vector<Choices::Channel> channel_details;
+    std::optional<double> seconds_between_times;
 
     /// The size of all values in bytes. Throws if the size is implausible for a scan.
     [[nodiscard]] std::int64_t bytes() const;

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/error.hpp"
-#include "core/io/raw/gzip.hpp"
+#include "core/io/raw/seekable_gzip.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -16,19 +16,9 @@ namespace {
 
 class FileBytes : public ByteSource {
 public:
-    FileBytes(File file, const StoredBytes& stored) : file_(std::move(file)), stored_(stored) {
-        struct stat status {};
-        fstat(fileno(file_.get()), &status);
-        if (stored_.start < 0) stored_.start = std::max<std::int64_t>(status.st_size - stored_.count, 0);
-        const std::int64_t there = std::max<std::int64_t>(status.st_size - stored_.start, 0);
-        constexpr std::int64_t best_gzip_ratio = 1032;
-        if (stored_.count + stored_.skipped > there * (stored_.is_packed ? best_gzip_ratio : 1)) {
-            throw Error("the file is cut off: it has {} bytes of data, but the voxels need {}", there, stored_.count);
-        }
-    }
+    FileBytes(File file, const StoredBytes& stored) : file_(std::move(file)), stored_(stored) {}
 
     void read(std::int64_t offset, std::span<std::byte> bytes) override {
-        if (stored_.is_packed) return unpack(offset, bytes);
         if (fseeko(file_.get(), stored_.start + stored_.skipped + offset, SEEK_SET) != 0 ||
             std::fread(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
             throw Error("the file is cut off before its last voxel");
@@ -36,22 +26,8 @@ public:
     }
 
 private:
-    void unpack(std::int64_t offset, std::span<std::byte> bytes) {
-        if (!gzip_ || offset < unpacked_) {
-            fseeko(file_.get(), stored_.start, SEEK_SET);
-            gzip_ = std::make_unique<GzipReader>(file_.get());
-            unpacked_ = -stored_.skipped;
-        }
-        gzip_->skip(offset - unpacked_);
-        gzip_->read(bytes);
-        unpacked_ = offset + std::ssize(bytes);
-        if (unpacked_ == stored_.count) gzip_->verify_end();
-    }
-
     File file_;
     StoredBytes stored_;
-    std::unique_ptr<GzipReader> gzip_;
-    std::int64_t unpacked_ = 0;
 };
 
 class MemoryBytes : public ByteSource {
@@ -93,7 +69,16 @@ private:
 }  // namespace
 
 std::unique_ptr<ByteSource> bytes_in_file(File file, const StoredBytes& stored) {
-    return std::make_unique<FileBytes>(std::move(file), stored);
+    struct stat status {};
+    fstat(fileno(file.get()), &status);
+    StoredBytes placed = stored;
+    if (placed.start < 0) placed.start = std::max<std::int64_t>(status.st_size - placed.count, 0);
+    const std::int64_t there = std::max<std::int64_t>(status.st_size - placed.start, 0);
+    constexpr std::int64_t best_gzip_ratio = 1032;
+    if (placed.count + placed.skipped > there * (placed.is_packed ? best_gzip_ratio : 1))
+        throw Error("the file is cut off: it has {} bytes of data, but the voxels need {}", there, placed.count);
+    if (placed.is_packed) return bytes_in_gzip(std::move(file), placed);
+    return std::make_unique<FileBytes>(std::move(file), placed);
 }
 
 std::unique_ptr<ByteSource> bytes_in_file(const Path& path, const StoredBytes& stored) {

@@ -20,6 +20,21 @@ GzipReader::GzipReader(std::FILE* file)
     stream_->next_in = packed_.data();
 }
 
+// ISA-L's state holds its own window, and points only at the caller's buffers.
+GzipReader::GzipReader(std::FILE* file, const Checkpoint& checkpoint)
+    : file_(file),
+      packed_(buffer_bytes),
+      stream_(std::make_unique<inflate_state>(checkpoint.stream)),
+      member_ended_(checkpoint.member_ended) {
+    fseeko(file_, checkpoint.file_offset, SEEK_SET);
+    stream_->next_in = packed_.data();
+    stream_->avail_in = 0;
+}
+
+GzipReader::Checkpoint GzipReader::checkpoint() const {
+    return {*stream_, ftello(file_) - stream_->avail_in, member_ended_};
+}
+
 void GzipReader::refill() {
     const std::size_t left = stream_->avail_in;
     std::memmove(packed_.data(), stream_->next_in, left);

@@ -12,7 +12,17 @@ namespace voxwright {
 /// Decompresses gzip or zlib data from a file's current position.
 class GzipReader {
 public:
+    /// All that is needed to go on from one place in the data.
+    struct Checkpoint {
+        inflate_state stream{};
+        std::int64_t file_offset = 0;
+        bool member_ended = false;
+    };
+
     explicit GzipReader(std::FILE* file);
+    GzipReader(std::FILE* file, const Checkpoint& checkpoint);
+
+    [[nodiscard]] Checkpoint checkpoint() const;
 
     void read(std::span<std::byte> target);
     void skip(std::int64_t bytes);

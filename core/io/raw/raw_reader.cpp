@@ -30,6 +30,6 @@ bool names_its_layout(const Path& path, std::string_view /*start*/) {
 
 }  // namespace
 
-constinit const Format raw_format{.name = "raw", .recognises = names_its_layout, .open = open_raw};
+constinit const Format raw_format{.recognises = names_its_layout, .open = open_raw};
 
 }  // namespace voxwright

@@ -1,10 +1,14 @@
 #include "core/io/tiff/imagej.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 
+#include <nlohmann/json.hpp>
+
 #include "core/error.hpp"
+#include "core/io/stated_details.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/io/tiff/tiff_writer.hpp"
 
@@ -131,15 +135,30 @@ struct ImageJCalibration {
     }
 };
 
+/// The compiler vectorises a loop of fixed length.
+template <typename From, typename Convert>
+void convert_in_place(std::span<From> values, Convert convert) {
+    constexpr std::size_t piece = 256;
+    for (; values.size() >= piece; values = values.subspan(piece)) {
+        for (std::size_t i = 0; i < piece; ++i) values[i] = std::bit_cast<From>(convert(values[i]));
+    }
+    for (From& value : values) value = std::bit_cast<From>(convert(value));
+}
+
 /// Passes each value of the planes through `convert`, which gives a `To` for a `From`.
 template <typename From, typename To, typename Convert>
 void convert_planes(Planes& planes, VoxelType type, Convert convert) {
     planes.type = StoredType::of(type);
     planes.read = [read = std::move(planes.read), convert](const PlaneIndex& plane) {
-        const std::vector<std::byte> stored = read(plane);
-        std::vector<std::byte> values(stored.size() / sizeof(From) * sizeof(To));
-        std::ranges::transform(voxels_in<From>(stored), writable_voxels_in<To>(values).begin(), convert);
-        return values;
+        std::vector<std::byte> stored = read(plane);
+        if constexpr (sizeof(From) == sizeof(To)) {
+            convert_in_place(writable_voxels_in<From>(stored), convert);
+            return stored;
+        } else {
+            std::vector<std::byte> values(stored.size() / sizeof(From) * sizeof(To));
+            std::ranges::transform(voxels_in<From>(stored), writable_voxels_in<To>(values).begin(), convert);
+            return values;
+        }
     };
 }
 
@@ -164,14 +183,24 @@ void calibrate_planes(Planes& planes, const ImageJCalibration& calibration) {
                                 [=](From stored) { return static_cast<float>(calibration(stored + shift)); });
 }
 
+/// ImageJ writes letters outside ASCII as Java does, such as "\\u00B5".
+std::string without_java_escapes(std::string_view text) {
+    if (text.find("\\u") == std::string_view::npos) return std::string(text);
+    // JSON has the same escapes.
+    const auto parsed = nlohmann::json::parse(fmt::format("\"{}\"", text), nullptr, false);
+    return parsed.is_string() ? parsed.get<std::string>() : std::string(text);
+}
+
 void read_imagej_calibration(const ImageJProperties& properties, Planes& planes) {
     ImageJCalibration calibration{
         .function = static_cast<int>(std::clamp(properties.number("cf", ImageJCalibration::none), -1.0, 100.0)),
         .clips_at_zero = properties.text("zeroclip") == "true"};
+    planes.header.value_unit = stated_value_unit(without_java_escapes(properties.text("vunit")));
     // ImageJ calibrates only 8 and 16 bits.
     if (calibration.function == ImageJCalibration::none || planes.type.bytes > 2) return;
     if (!calibration.is_known() || !properties.has("c0") || !properties.has("c1") ||
         planes.type == StoredType::of(VoxelType::int8)) {
+        planes.header.value_unit.clear();
         planes.header.warnings.emplace_back(fmt::format(
             "ImageJ's calibration function {} is not supported, so the values are as stored.", calibration.function));
         return;
@@ -181,6 +210,35 @@ void read_imagej_calibration(const ImageJProperties& properties, Planes& planes)
     if (planes.type.bytes == 1) return calibrate_planes<std::uint8_t>(planes, calibration);
     if (planes.type == StoredType::of(VoxelType::int16)) return calibrate_planes<std::int16_t>(planes, calibration);
     calibrate_planes<std::uint16_t>(planes, calibration);
+}
+
+/// The colour that a lookup table fades to from black. One that passes through several, such as Fire, has none.
+std::optional<Colour> colour_of_lut(const std::string& lut) {
+    constexpr std::size_t levels = 256;
+    Colour colour{};
+    for (std::size_t part = 0; part < colour.size(); ++part) {
+        const auto level = [&](std::size_t index) {
+            return static_cast<float>(static_cast<std::uint8_t>(lut.at(part * levels + index))) / 255;
+        };
+        colour.at(part) = level(levels - 1);
+        if (level(0) > 0.1F || std::abs(level(levels / 2) - level(levels - 1) / 2) > 0.25F) return std::nullopt;
+    }
+    return colour;
+}
+
+void read_imagej_choices(const ImageJProperties& properties, const TiffStack& stack, Choices& choices) {
+    choices.seconds_between_times = stated_seconds(parse_number(properties.text("finterval")).value_or(0),
+                                                   without_java_escapes(properties.text("tunit", "s")));
+    if (stack.pixels().samples > 1) return;
+    std::vector<Choices::Channel>& details = choices.channel_details;
+    for (const std::string& lut : stack.imagej_luts()) details.push_back({.colour = colour_of_lut(lut)});
+    if (!details.empty() || choices.channels < 2 ||
+        (properties.text("mode") != "composite" && properties.text("mode") != "color"))
+        return;
+    // Without tables, ImageJ gives the channels these colours.
+    for (const std::uint32_t rgb : {0xff0000, 0x00ff00, 0x0000ff, 0xffffff, 0x00ffff, 0xff00ff, 0xffff00}) {
+        if (std::ssize(details) < choices.channels) details.push_back({.colour = colour_of_rgb(rgb)});
+    }
 }
 
 std::int8_t narrowed_to_int8(std::int16_t value) {
@@ -201,6 +259,7 @@ Planes imagej_planes(const TiffStack& stack, bool is_slice) {
     for (const int axis : {0, 1, 2})
         planes.origin_index[axis] = std::clamp(properties.number(fmt::format("{}origin", "xyz"[axis]), 0), -1e15, 1e15);
     read_imagej_calibration(properties, planes);
+    read_imagej_choices(properties, stack, planes.choices);
     if (properties.text(narrow_type_key) == "int8" && planes.type == StoredType::of(VoxelType::int16))
         convert_planes<std::int16_t, std::int8_t>(planes, VoxelType::int8, narrowed_to_int8);
     return planes;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/io/stated_details.hpp"
 #include "core/io/tiff/ome_set.hpp"
 #include "core/io/tiff/tiff_reader.hpp"
 
@@ -162,10 +163,16 @@ Planes ome_planes(const Path& path, std::string_view text, const OpenOptions& op
     const std::size_t index = choose_ome_image(set, path, options.series);
     const OmeImage& image = set.images()[index];
     const auto pages = std::make_shared<OmePages>(set, index);
-    Planes planes{.size = {pages->pixels().width, pages->pixels().height, image.size[2]},
-                  .type = pages->pixels().type,
-                  .choices = {.channels = pages->channels(), .times = pages->times()},
-                  .read = [pages](const PlaneIndex& plane) { return pages->read(plane); }};
+    Planes planes{
+        .size = {pages->pixels().width, pages->pixels().height, image.size[2]},
+        .type = pages->pixels().type,
+        .choices = {.channels = pages->channels(),
+                    .times = pages->times(),
+                    .channel_details = pages->pixels().samples > 1 && std::ssize(image.channels) != pages->channels()
+                                           ? rgb_channels(pages->pixels().samples)
+                                           : image.channels,
+                    .seconds_between_times = image.seconds_between_times},
+        .read = [pages](const PlaneIndex& plane) { return pages->read(plane); }};
     take_ome_spacing(image, planes);
     if (set.images().size() > 1 || !options.series.empty()) planes.choices.series = ome_series(set.images(), index);
     if (set.images().size() > 1 && options.series.empty())

@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 
 #include "core/error.hpp"
+#include "core/io/stated_details.hpp"
 
 namespace voxwright {
 
@@ -55,6 +56,15 @@ OmeTiffData read_tiff_data(const pugi::xml_node& node) {
             {ome_count(node, "FirstZ", 0, 0), ome_count(node, "FirstC", 0, 0), ome_count(node, "FirstT", 0, 0)}};
 }
 
+Choices::Channel read_ome_channel(const pugi::xml_node& node) {
+    Choices::Channel channel{node.attribute("Name").value()};
+    if (channel.name.empty()) channel.name = node.attribute("Fluor").value();
+    // RGBA as a signed number, though some programs write it unsigned.
+    if (const auto rgba = parse_number(node.attribute("Color").value()); rgba && std::abs(*rgba) <= UINT32_MAX)
+        channel.colour = colour_of_rgb(static_cast<std::uint32_t>(std::llround(*rgba)) >> 8);
+    return channel;
+}
+
 OmeImage read_ome_image(const pugi::xml_node& node, const pugi::xml_node& pixels) {
     using Role = ArrayLayout::Role;
     OmeImage image{.name = std::string(node.attribute("Name").value()).substr(0, 200)};
@@ -77,6 +87,10 @@ OmeImage read_ome_image(const pugi::xml_node& node, const pugi::xml_node& pixels
         image.spacing.at(axis) = stated_length(amount.value_or(0), unit.empty() ? "um" : unit, image.warnings);
     }
     for (const pugi::xml_node& data : ome_children(pixels, "TiffData")) image.data.push_back(read_tiff_data(data));
+    for (const pugi::xml_node& channel : ome_children(pixels, "Channel"))
+        image.channels.push_back(read_ome_channel(channel));
+    image.seconds_between_times = stated_seconds(parse_number(pixels.attribute("TimeIncrement").value()).value_or(0),
+                                                 pixels.attribute("TimeIncrementUnit").as_string("s"));
     return image;
 }
 

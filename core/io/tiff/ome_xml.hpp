@@ -29,6 +29,9 @@ struct OmeImage {
     PictureSpacing spacing;
     Warnings warnings;
     std::vector<OmeTiffData> data;
+    /// One for each `Channel`, which may stand for several samples.
+    std::vector<Choices::Channel> channels;
+    std::optional<double> seconds_between_times;
 };
 
 struct OmeXml {

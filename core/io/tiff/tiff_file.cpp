@@ -57,6 +57,18 @@ std::uint64_t resolution_unit_code(TIFF* file) {
     return RESUNIT_INCH;
 }
 
+/// The values of a tag that libtiff does not know, if it has that type.
+template <typename T>
+std::span<const T> private_values(TIFF* file, ttag_t tag, TIFFDataType type) {
+    const TIFFField* known = TIFFFindField(file, tag, type);
+    std::uint32_t count = 0;
+    const T* values = nullptr;
+    if (known == nullptr || TIFFFieldPassCount(known) == 0 || TIFFFieldReadCount(known) != TIFF_VARIABLE2 ||
+        TIFFGetField(file, tag, &count, &values) == 0 || values == nullptr)
+        return {};
+    return {values, count};
+}
+
 /// Samples that are not whole bytes are bit-packed, most significant bit first.
 void copy_sample(const std::byte* row, std::int64_t index, const TiffPixels& pixels, std::byte* target) {
     if (pixels.bits == 8 * pixels.type.bytes) {
@@ -72,6 +84,17 @@ void copy_sample(const std::byte* row, std::int64_t index, const TiffPixels& pix
     } else {
         std::memcpy(target, &value, sizeof value);
     }
+}
+
+/// Fills `target` with every `stride`th sample of a row.
+void copy_samples(const std::byte* row, std::int64_t first, std::int64_t stride, const TiffPixels& pixels,
+                  std::span<std::byte> target) {
+    if (stride == 1 && pixels.bits == 8 * pixels.type.bytes) {
+        std::memcpy(target.data(), row, target.size());
+        return;
+    }
+    for (std::int64_t x = 0; x * pixels.type.bytes < std::ssize(target); ++x)
+        copy_sample(row, x * stride + first, pixels, &target[x * pixels.type.bytes]);
 }
 
 }  // namespace
@@ -146,6 +169,43 @@ bool TiffFile::is_planar() const {
     return field<std::uint16_t>(handle_, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
 }
 
+bool TiffFile::is_rgb() const {
+    const auto photometric = field<std::uint16_t>(handle_, TIFFTAG_PHOTOMETRIC);
+    return photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR;
+}
+
+// One tag holds entries end to end, and the other their sizes. The first entry is a signature, and then the type and
+// the count of each group of entries.
+std::vector<std::string> TiffFile::imagej_luts() const {
+    constexpr ttag_t sizes_tag = 50838;
+    constexpr ttag_t entries_tag = 50839;
+    constexpr std::size_t lut_bytes = 768;
+    const std::span<const char> stored = private_values<char>(handle_, entries_tag, TIFF_BYTE);
+    std::string_view rest(stored.data(), stored.size());
+    std::vector<std::string_view> entries;
+    for (const std::uint32_t size : private_values<std::uint32_t>(handle_, sizes_tag, TIFF_LONG)) {
+        if (size > rest.size()) return {};
+        entries.push_back(rest.substr(0, size));
+        rest.remove_prefix(size);
+    }
+    if (entries.empty()) return {};
+    const std::string_view groups = entries.front();
+    const auto word = [&](std::size_t offset) {
+        std::string bytes(groups.substr(offset, 4));
+        if (groups.starts_with("JIJI")) std::ranges::reverse(bytes);
+        return bytes;
+    };
+    std::vector<std::string> luts;
+    for (std::size_t offset = 4, next = 1; offset + 8 <= groups.size(); offset += 8) {
+        std::size_t count = 0;
+        for (const char byte : word(offset + 4)) count = count << 8 | static_cast<std::uint8_t>(byte);
+        for (; count > 0 && next < entries.size(); --count, ++next) {
+            if (word(offset) == "luts" && entries[next].size() == lut_bytes) luts.emplace_back(entries[next]);
+        }
+    }
+    return luts;
+}
+
 TiffResolution TiffFile::resolution() const {
     std::array<float, 2> counts{};
     TIFFGetField(handle_, TIFFTAG_XRESOLUTION, counts.data());
@@ -177,7 +237,9 @@ std::vector<std::byte> TiffFile::read_sample(std::int64_t sample) const {
     check(wide > 0 && high > 0);
     check_unpacked_size(static_cast<double>(row_bytes) * static_cast<double>(high), path_);
 
-    std::vector<std::byte> piece(row_bytes * high);
+    // Strips of plain values are decoded where they belong.
+    const bool is_direct = !is_tiled && stride == 1 && own.bits == 8 * own.type.bytes;
+    std::vector<std::byte> piece(is_direct ? 0 : row_bytes * high);
     std::vector<std::byte> page(own.width * own.height * own.type.bytes);
     const std::int64_t across = divide_up(own.width, wide);
     const std::int64_t pieces = across * divide_up(own.height, high);
@@ -187,18 +249,14 @@ std::vector<std::byte> TiffFile::read_sample(std::int64_t sample) const {
         const std::int64_t rows = std::min(high, own.height - top);
         const std::int64_t columns = std::min(wide, own.width - left);
         const auto number = static_cast<std::uint32_t>(index + (is_planar() ? sample * pieces : 0));
-        check((is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(handle_, number, piece.data(),
-                                                                      std::ssize(piece)) >= rows * row_bytes);
-        for (std::int64_t y = 0; y < rows; ++y) {
-            std::byte* target = &page[((top + y) * own.width + left) * own.type.bytes];
-            const std::byte* row = &piece[y * row_bytes];
-            if (stride == 1 && own.bits == 8 * own.type.bytes) {
-                std::memcpy(target, row, columns * own.type.bytes);
-                continue;
-            }
-            for (std::int64_t x = 0; x < columns; ++x)
-                copy_sample(row, x * stride + first_sample, own, target + x * own.type.bytes);
-        }
+        const std::span<std::byte> target =
+            is_direct ? std::span(page).subspan(top * row_bytes, rows * row_bytes) : std::span(piece);
+        check((is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(handle_, number, target.data(),
+                                                                      std::ssize(target)) >= rows * row_bytes);
+        for (std::int64_t y = 0; y < rows && !is_direct; ++y)
+            copy_samples(
+                &piece[y * row_bytes], first_sample, stride, own,
+                std::span(page).subspan(((top + y) * own.width + left) * own.type.bytes, columns * own.type.bytes));
     }
     return page;
 }

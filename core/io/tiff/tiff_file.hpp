@@ -51,6 +51,11 @@ public:
     [[nodiscard]] TiffResolution resolution() const;
     /// Whether each sample has a plane of its own.
     [[nodiscard]] bool is_planar() const;
+    /// Whether its first three samples are read as red, green and blue.
+    [[nodiscard]] bool is_rgb() const;
+    /// The lookup tables of ImageJ's channels, each as 256 reds, greens and blues. Empty if they are missing or
+    /// damaged.
+    [[nodiscard]] std::vector<std::string> imagej_luts() const;
     /// Whether the page is a plain array in the file.
     [[nodiscard]] bool is_uncompressed() const;
     /// Decodes one sample (channel) of the current page.

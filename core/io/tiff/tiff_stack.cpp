@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/io/stated_details.hpp"
 
 namespace voxwright {
 
@@ -37,7 +38,9 @@ TiffStack::TiffStack(const Path& path)
       pixels_(file_->pixels()),
       description_(file_->description()),
       resolution_(file_->resolution()),
-      is_planar_(file_->is_planar()) {
+      is_planar_(file_->is_planar()),
+      is_rgb_(file_->is_rgb()),
+      imagej_luts_(file_->imagej_luts()) {
     const std::int64_t page_bytes = pixels_.width * pixels_.height * pixels_.samples * pixels_.type.bytes;
     file_->check(page_bytes > 0);
     if (pages_.size() == 1 && file_->is_uncompressed())
@@ -56,6 +59,8 @@ Planes TiffStack::planes(const PlaneOrder& order) const {
     Planes planes{.size = {pixels_.width, pixels_.height, order.count(Role::space)},
                   .type = pixels_.type,
                   .choices = {.channels = order.count(Role::channel), .times = order.count(Role::time)}};
+    if (is_rgb_ && planes.choices.channels == pixels_.samples)
+        planes.choices.channel_details = rgb_channels(pixels_.samples);
     planes.read = [file = file_, pages = pages_, pixels = pixels_, order,
                    is_contiguous = needed > pages()](const PlaneIndex& plane) {
         const auto [page, sample] = std::div(order.place_of(plane), pixels.samples);

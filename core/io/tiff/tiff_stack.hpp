@@ -25,6 +25,7 @@ public:
     [[nodiscard]] const std::string& description() const { return description_; }
     [[nodiscard]] const TiffResolution& resolution() const { return resolution_; }
     [[nodiscard]] bool is_planar() const { return is_planar_; }
+    [[nodiscard]] const std::vector<std::string>& imagej_luts() const { return imagej_luts_; }
     [[nodiscard]] std::int64_t pages() const { return std::ssize(pages_); }
 
     /// Whether there are so many pages. ImageJ and tifffile may write a large stack as a single page, followed by
@@ -42,6 +43,8 @@ private:
     std::string description_;
     TiffResolution resolution_;
     bool is_planar_;
+    bool is_rgb_;
+    std::vector<std::string> imagej_luts_;
     /// The most pages that fit into the file, if they may follow the first without tags.
     std::int64_t room_ = 0;
 };

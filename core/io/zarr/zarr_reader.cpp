@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <map>
 
@@ -6,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/io/raw/axis_spacing.hpp"
+#include "core/io/stated_details.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/io/zarr/zarr_metadata.hpp"
 #include "core/io/zarr/zarr_writer.hpp"
@@ -23,6 +25,7 @@ struct Axes {
     int channel = -1;
     int time = -1;
     std::array<std::string, 3> units;
+    std::string time_unit;
 
     /// Without a list of axes, they are the last `count` of time, channel, z, y and x.
     Axes(const Json& listed, int count) {
@@ -50,6 +53,7 @@ struct Axes {
         if (is_space ? letters.size() == 3 : other >= 0) throw Error("it has too many axes of one kind");
         if (!is_space) {
             other = number;
+            if (const Json unit = axis.value("unit", Json()); number == time && unit.is_string()) time_unit = unit;
             return;
         }
         if (const Json unit = axis.value("unit", Json()); unit.is_string()) units.at(letters.size()) = unit;
@@ -129,6 +133,41 @@ std::vector<LabelName> ome_label_names(const Json& label) {
     return names;
 }
 
+/// The member of an object if it is a string, and else empty.
+std::string zarr_text(const Json& holder, const char* key) {
+    return holder.contains(key) && holder[key].is_string() ? holder[key].get<std::string>() : "";
+}
+
+std::vector<Choices::Channel> omero_channels(const Json& attributes) {
+    const Json omero = attributes.value("omero", Json());
+    std::vector<Choices::Channel> channels;
+    for (const Json& entry : omero.contains("channels") ? omero["channels"] : Json()) {
+        Choices::Channel& channel = channels.emplace_back(Choices::Channel{zarr_text(entry, "label")});
+        std::string digits = zarr_text(entry, "color");
+        std::erase(digits, '#');
+        std::uint32_t rgb = 0;
+        const char* end = digits.data() + digits.size();
+        if (digits.size() == 6 && std::from_chars(digits.data(), end, rgb, 16).ptr == end)
+            channel.colour = colour_of_rgb(rgb);
+    }
+    return channels;
+}
+
+std::optional<double> zarr_time_step(const Json& scales, const Json& dataset, const Axes& axes) {
+    if (axes.time < 0) return std::nullopt;
+    double step = 1;
+    for (const Json* holder : {&dataset, &scales}) {
+        for (const Json& entry : holder->value("coordinateTransformations", Json::array())) {
+            if (!entry.contains("scale")) continue;
+            const Json& listed = entry["scale"];
+            step *= axes.time < std::ssize(listed) && listed.at(axes.time).is_number()
+                        ? listed.at(axes.time).get<double>()
+                        : 0;
+        }
+    }
+    return stated_seconds(step, axes.time_unit);
+}
+
 void take_own(const Json& own, Header& header) {
     state_kind(header, kind_named(own.value("kind", "")));
     header.grid.axes = own.value("axes_lps", header.grid.axes);
@@ -163,6 +202,7 @@ public:
             Header header;
             if (levels_.empty()) {
                 finest = stated;
+                choices_.seconds_between_times = zarr_time_step(scales, dataset, axes);
                 settled = zarr_spacing(stated, axes, array, header.warnings);
                 // Voxwright leaves the unit out where lengths are in voxels.
                 if (!own.value("physical", true)) header.warnings.clear();
@@ -175,6 +215,7 @@ public:
             take_own(own, header);
             levels_.push_back(open_level(std::move(array), axes, std::move(header), options, progress));
         }
+        choices_.channel_details = omero_channels(attributes);
         if (!options.series.empty()) choices_.series.push_back({options.series, options.series});
     }
 
@@ -194,7 +235,8 @@ private:
     std::unique_ptr<Reader> open_level(ZarrArray array, const Axes& axes, Header header, const OpenOptions& options,
                                        const Progress& progress) {
         const auto length = [&](int axis) { return axis >= 0 ? array.shape[axis] : 1; };
-        choices_ = {.channels = length(axes.channel), .times = length(axes.time)};
+        choices_.channels = length(axes.channel);
+        choices_.times = length(axes.time);
         choices_.take(options, header.warnings);
         std::vector<std::int64_t> fixed(array.shape.size());
         if (axes.channel >= 0) fixed[axes.channel] = options.channel.value_or(0);

@@ -102,7 +102,9 @@ double unzipped_bytes(const std::map<std::string, ZipEntry>& entries) {
 [[noreturn]] void fail_to_unzip(int code) {
     if (code == ENOTDIR || code == EISDIR || code == EEXIST)
         throw Error("the zip holds a file and a folder of the same name");
-    throw Error("the zip could not be unpacked: {}", lower_case(std::generic_category().message(code)));
+    const bool lacks_room = code == ENOSPC || code == EDQUOT || code == EFBIG;
+    throw Error("the zip could not be unpacked: {}{}", lower_case(std::generic_category().message(code)),
+                lacks_room ? "; set TMPDIR to a folder with more room" : "");
 }
 
 void unpack_zip_entry(zip_t* zip, const ZipEntry& entry, const Path& target, std::span<char> buffer,

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "core/io/files/shared_while_open.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/zip/zip_archive.hpp"
 #include "core/io/zip/zip_content.hpp"
@@ -10,16 +13,36 @@ namespace voxwright {
 
 namespace {
 
+struct UnpackedZip {
+    PrivateFolder folder;
+    Path root;
+
+    UnpackedZip(const Path& zip, const Progress& progress) : root(unpack_zip(zip, folder, progress)) {}
+};
+
+std::shared_ptr<const UnpackedZip> shared_unpacked_zip(const Path& zip, const Progress& progress) {
+    static SharedWhileOpen<const UnpackedZip> open;
+    return open.find_or_make(identity_of(zip) + zip.filename().string(),
+                             [&] { return std::make_shared<const UnpackedZip>(zip, progress); });
+}
+
+std::shared_ptr<const ZipContent> shared_zip_content(const Path& root, const OpenOptions& options,
+                                                     const Progress& progress) {
+    static SharedWhileOpen<const ZipContent> open;
+    return open.find_or_make(
+        fmt::format("{}\n{} {} {}", root.string(), options.raw.has_value(), options.allows_outside, options.series),
+        [&] { return std::make_shared<const ZipContent>(find_zip_content(root, options, progress)); });
+}
+
 class ZipReader final : public Reader {
 public:
     ZipReader(Path zip, OpenOptions options, const Progress& progress)
-        : zip_(std::move(zip)), root_(unpack_zip(zip_, *folder_, progress.part(0, 0.6))) {
+        : zip_(std::move(zip)), unpacked_(shared_unpacked_zip(zip_, progress.part(0, 0.6))) {
         naming_the_zip([&] {
-            const ZipContent content = find_zip_content(root_, options, progress);
-            content_ = content.path;
+            content_ = shared_zip_content(unpacked_->root, options, progress);
             const std::string picked = options.series;
-            if (content.is_picked) options.series.clear();
-            inner_ = open_volume(content_, progress.part(0.6, 1), options);
+            if (content_->is_picked) options.series.clear();
+            inner_ = open_volume(content_->path, progress.part(0.6, 1), options);
             choices_ = inner_->choices();
             if (!picked.empty() && choices_.series.empty()) choices_.series.push_back({picked, picked});
         });
@@ -27,8 +50,8 @@ public:
         for (Warning& warning : header_.warnings) warning.text = with_name_of_zip(warning.text);
         if (const auto source = header_.dicom_source) {
             // Writing a DICOM SEG reads the scan's files again, which may be after this reader has gone.
-            header_.dicom_source = {std::make_shared<std::pair<decltype(folder_), decltype(source)>>(folder_, source),
-                                    source.get()};
+            header_.dicom_source = {
+                std::make_shared<std::pair<decltype(unpacked_), decltype(source)>>(unpacked_, source), source.get()};
         }
     }
 
@@ -45,8 +68,10 @@ public:
 private:
     /// The zip stands for its content, so the folders around that drop out of a message too.
     [[nodiscard]] std::string with_name_of_zip(std::string message) const {
+        const Path& root = unpacked_->root;
+        const Path content = content_ ? content_->path : Path();
         for (const std::string& place :
-             {content_.string(), content_ == root_ ? "" : content_.parent_path().string(), root_.string()}) {
+             {content.string(), content == root ? "" : content.parent_path().string(), root.string()}) {
             for (std::size_t at = 0; !place.empty() && (at = message.find(place, at)) != std::string::npos;) {
                 message.replace(at, place.size(), zip_.string());
                 at += zip_.string().size();
@@ -63,11 +88,10 @@ private:
         }
     }
 
-    // The folder comes first, so that it outlives the reader of its files.
-    std::shared_ptr<const PrivateFolder> folder_ = std::make_shared<PrivateFolder>();
     Path zip_;
-    Path root_;
-    Path content_;
+    // The folder comes before the reader of its files, so that it outlives that.
+    std::shared_ptr<const UnpackedZip> unpacked_;
+    std::shared_ptr<const ZipContent> content_;
     std::unique_ptr<Reader> inner_;
     Header header_;
     Choices choices_;
@@ -84,6 +108,6 @@ std::unique_ptr<Reader> open_zip(const Path& path, const OpenOptions& options, c
 
 }  // namespace
 
-constinit const Format zip_format{.name = "zip", .recognises = is_zip, .open = open_zip};
+constinit const Format zip_format{.recognises = is_zip, .open = open_zip};
 
 }  // namespace voxwright

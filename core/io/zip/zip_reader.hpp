@@ -4,8 +4,8 @@
 
 namespace voxwright {
 
-/// A zip of a file or folder in any other format. It is unpacked for as long as its reader, or the
-/// `dicom_source` of its header, lives.
+/// A zip of a file or folder in any other format. It stays unpacked for as long as any of its readers, or the
+/// `dicom_source` of a header, lives.
 extern const Format zip_format;
 
 }  // namespace voxwright

@@ -155,12 +155,103 @@ TEST_F(DicomOrder, AMissingImageIsFoundByTriggerTimesOrNumbersOrElseRefused) {
     EXPECT_THAT(refusal(), HasSubstr("different numbers of images"));
 }
 
-TEST_F(DicomOrder, ImagesThatNothingTellsApartGetAWarning) {
-    for (const int z : {0, 0, 1, 1}) add(z, z, {{DCM_InstanceNumber, std::to_string(z)}});
-    EXPECT_THAT(warnings(), HasSubstr("may be mixed"));
+TEST_F(DicomOrder, ImagesThatNothingTellsApartAreRefusedUnlessEachVolumeHasAFolder) {
+    std::map<int, Path> paths;
+    for (const int value : {20, 10, 11, 21})
+        paths[value] = add(value % 10, value, {{DCM_InstanceNumber, std::to_string(value % 10)}});
+    EXPECT_THAT(refusal(), HasSubstr("nothing else tells which volume"));
+    for (const auto& [value, path] : paths) {
+        const Path own = folder_ / std::to_string(value / 10);
+        std::filesystem::create_directory(own);
+        std::filesystem::rename(path, own / path.filename());
+    }
+    EXPECT_THAT(column(), ElementsAre(10, 11));
+    EXPECT_THAT(column({.time = 1}), ElementsAre(20, 21));
+}
+
+TEST_F(DicomOrder, TheRemainsOfAnEarlierVolumeAreNotSplicedIn) {
+    // Each has what a time point adds to the value, and what a slice adds.
+    for (const auto& [tag, by_time, by_slice] : {std::tuple(DCM_TriggerTime, 400, 0),
+                                                 {DCM_TriggerTime, 400, 7},
+                                                 {DCM_DiffusionBValue, 1000, 0},
+                                                 {DCM_EchoTime, 20, 0},
+                                                 {DCM_AcquisitionTime, 20, 1},
+                                                 {DCM_InstanceNumber, 6, 1}}) {
+        for (const std::vector<int>& remains : {std::vector{0, 1, 2}, {1, 4}, {5}}) {
+            clear();
+            for (const int z : remains) add(z, z, {{tag, std::to_string(101000 + by_slice * z)}});
+            for (const int z : {0, 1, 2, 3, 4, 5})
+                add(z, 100 + z, {{tag, std::to_string(101000 + by_time + by_slice * z)}});
+            EXPECT_THAT(column(), ElementsAre(100, 101, 102, 103, 104, 105))
+                << tag << by_slice << ' ' << remains.size();
+            EXPECT_THAT(warnings(),
+                        HasSubstr(fmt::format("{} of the {} were passed over", remains.size(), remains.size() + 6)));
+        }
+    }
+}
+
+TEST_F(DicomOrder, VolumesThatEachLackMuchAreKeptApartOrRefused) {
+    const auto add_both = [&](const DcmTagKey& tag, int by_slice) {
+        clear();
+        for (const int z : {0, 1, 2, 3, 4}) add(z, z, {{tag, std::to_string(100 + by_slice * z)}});
+        for (const int z : {2, 3, 4, 5, 6}) add(z, 100 + z, {{tag, std::to_string(500 + by_slice * z)}});
+    };
+    add_both(DCM_TriggerTime, 0);
+    EXPECT_EQ(column(), five_from(0));
+    EXPECT_EQ(column({.time = 1}), five_from(102));
+    add_both(DCM_TriggerTime, 3);
+    EXPECT_THAT(refusal(), HasSubstr("different numbers of images"));
+    add_both(DCM_EchoTime, 0);
+    EXPECT_THAT(refusal(), HasSubstr("different numbers of images"));
     clear();
-    add_two_volumes({}, {});
-    EXPECT_THAT(warnings(), testing::Not(HasSubstr("may be mixed")));
+    for (const int z : {0, 0, 1, 2, 2, 3, 4, 4, 5}) add(z, z, {{DCM_InstanceNumber, std::to_string(count_)}});
+    EXPECT_THAT(refusal(), HasSubstr("different numbers of images"));
+}
+
+TEST_F(DicomOrder, StationsThatOnlyTheirNumbersShowMayShareTheirEnds) {
+    for (const int first : {0, 6}) {
+        for (int z = first; z < first + 8; ++z) add(z, z, {{DCM_InstanceNumber, std::to_string(count_)}});
+    }
+    EXPECT_THAT(column(), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13));
+}
+
+TEST_F(DicomOrder, StacksSideBySideAreSeries) {
+    for (const double offset : {0.0, 0.5}) {
+        clear();
+        for (const int z : {0, 1, 2, 3, 4}) {
+            for (const int side : {z % 2, 1 - z % 2})
+                add(0, 100 * side + z,
+                    {{DCM_ImagePositionPatient, fmt::format(R"({}\{}\{})", 80 * side - 40, 0, 2 * z + offset * side)},
+                     {DCM_InstanceNumber, std::to_string(count_)}});
+        }
+        EXPECT_EQ(column(), five_from(0));
+        EXPECT_EQ(column({.series = "1.2"}), five_from(100));
+        EXPECT_EQ(read({.series = "1.2"}).header().grid.origin[0], 40);
+        EXPECT_EQ(open_volume(folder_.path())->choices().times, 1);
+        EXPECT_THAT(warnings(), testing::AllOf(HasSubstr("1 (right, 5 images"), HasSubstr("1.2 (left, 5 images")));
+    }
+}
+
+TEST_F(DicomOrder, TimePointsOfATiltedStackMayDriftSideways) {
+    for (const int time : {0, 1}) {
+        for (const int z : {0, 1, 2, 3, 4})
+            add(0, 100 * time + z,
+                {{DCM_ImagePositionPatient, fmt::format(R"({}\{}\{})", 0.6 * time, 2 * z, 4 * z)},
+                 {DCM_TemporalPositionIdentifier, std::to_string(time)}});
+    }
+    EXPECT_EQ(column({.time = 1, .regrids = false}), five_from(100));
+}
+
+TEST_F(DicomOrder, AFolderThatChangesWhileItIsOpenIsReadAnew) {
+    add(0, 1);
+    add(1, 2);
+    const auto reader = open_volume(folder_.path());
+    EXPECT_THAT(column(), ElementsAre(1, 2));
+    const Path third = add(2, 3);
+    EXPECT_THAT(column(), ElementsAre(1, 2, 3));
+    const auto later = open_volume(folder_.path());
+    std::filesystem::rename(add(-1, 4), third);
+    EXPECT_THAT(column(), ElementsAre(4, 1, 2));
 }
 
 TEST_F(DicomOrder, PrivateDiffusionAttributesSortTimePoints) {

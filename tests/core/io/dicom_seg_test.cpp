@@ -64,7 +64,7 @@ TEST_F(DicomSeg, FramesGoToTheirSegmentAndPositionInAnyOrder) {
                    {2, {1, 2, 3.0001}, {0, 1, 0}},
                    {1, {1, 2, 5}, {0, 0, 1}}}};
     using enum ExampleSeg::Packing;
-    for (const auto packing : {none, padded_frames, deflated}) {
+    for (const auto packing : {none, padded_frames, deflated, jpeg2000}) {
         seg.packing = packing;
         const Volume volume = read(seg);
         const Header& header = volume.header();
@@ -96,7 +96,7 @@ TEST_F(DicomSeg, FractionsCountFromAHalfInEveryCompression) {
                    .frames = {{1, {}, {0, 49, 50, 100}}, {1, {0, 0, 2}, {100, 1, 0, 0}}},
                    .texts = {{"SegmentationType", "FRACTIONAL"}, {"MaximumFractionalValue", "100"}}};
     using enum ExampleSeg::Packing;
-    for (const auto packing : {none, rle, jpeg_ls}) {
+    for (const auto packing : {none, rle, jpeg_ls, jpeg2000}) {
         seg.packing = packing;
         const Volume volume = read(seg);
         EXPECT_THAT(values(volume), ElementsAre(0, 0, 1, 1, 1, 0, 0, 0));
@@ -158,6 +158,8 @@ TEST_F(DicomSeg, AFolderOpensIfItHoldsOneSegAndNoScan) {
     EXPECT_THAT(error_of([&] { read_volume(folder_ / "archive"); }), HasSubstr("name one of the files"));
     write_series(folder_ / "archive/ct", {.size = {2, 2, 4}});
     EXPECT_EQ(read_volume(folder_ / "archive").size(), (Index3{2, 2, 4}));
+    const OpenOptions picked{.series = "1-2"};
+    EXPECT_EQ(files_of_volume(folder_ / "archive", picked), open_volume(folder_ / "archive", {}, picked)->files());
 }
 
 TEST_F(DicomSeg, DamagedFilesAreRefusedWithTheCause) {

@@ -110,6 +110,27 @@ TEST_F(StatedInHeaders, AShearedGridOfEitherHandednessIsRegridded) {
     }
 }
 
+TEST_F(StatedInHeaders, AShearedMetaImageIsRegridded) {
+    const Grid stored = tilted_grid(1);
+    const auto ramp = [](const Vector3& position) { return dot(position, {0.3, 1.7, 5.1}); };
+    const Volume volume = make_volume({.type = VoxelType::float32, .grid = stored},
+                                      [&](const Index3& at) { return ramp(stored.position_of(centre_of(at))); });
+    write_text(
+        folder_ / "a.mha",
+        fmt::format("NDims = 3\nDimSize = 6 12 5\nElementType = MET_FLOAT\nOffset = 3 4 5\nElementSpacing = 1 1 {}\n"
+                    "TransformMatrix = 1 0 0 0 1 0 0 {} {}\nElementDataFile = LOCAL\n",
+                    stored.spacing[2], stored.axes[2][1], stored.axes[2][2]) +
+            std::string(reinterpret_cast<const char*>(volume.bytes().data()), volume.bytes().size()));
+    const Volume even = read_volume(folder_ / "a.mha");
+    EXPECT_THAT(even.header().warnings, ElementsAre(HasSubstr("tilted by 14.0°, and were regridded")));
+    EXPECT_EQ(even.header().grid.axes, glm::dmat3(1.0));
+    for (const Index3& at : {Index3{1, 5, 1}, Index3{5, 8, 4}})
+        EXPECT_NEAR(even.at(at), ramp(even.header().grid.position_of(centre_of(at))), 1e-4);
+    const Volume kept = read_volume(folder_ / "a.mha", {.regrids = false});
+    EXPECT_TRUE(same_voxels(kept, volume));
+    EXPECT_LT(glm::distance(kept.header().grid.position_of({5, 11, 4}), stored.position_of({5, 11, 4})), 1e-9);
+}
+
 TEST_F(StatedInHeaders, ShearedLabelsAreNotBlendedThoughTheFileDoesNotSayWhatTheyAre) {
     write_volume(folder_ / "a.nii", flat_labels(tilted_grid(1)));
     const Volume even = read_volume(folder_ / "a.nii");

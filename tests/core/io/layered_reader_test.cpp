@@ -1,3 +1,5 @@
+#include <cmath>
+#include <map>
 #include <random>
 
 #include <nlohmann/json.hpp>
@@ -41,6 +43,29 @@ TEST_F(SegNrrdLayers, EachLayerHasItsOwnNames) {
     expect_segments(path_, liver_kidney_and_tumour());
     EXPECT_THAT(read_volume(path_ + "@layer=1").header().names, ElementsAre(Field(&LabelName::name, "Tumour")));
     EXPECT_THAT(error_of([&] { read_volume(path_ + "@layer=2"); }), HasSubstr("no layer 2"));
+}
+
+TEST_F(SegNrrdLayers, RunsOfAnyLengthAreCountedInSlicesOfSeveralPieces) {
+    // Runs grow along each layer, at another pace in each.
+    constexpr std::int64_t voxels = std::int64_t{500} * 300;
+    std::string bytes;
+    std::map<std::uint32_t, std::int64_t> counts;
+    std::int64_t covered = 0;
+    for (std::int64_t i = 0; i < voxels; ++i) {
+        const auto low = static_cast<std::uint32_t>(std::sqrt(i)) % 3;
+        const auto high = static_cast<std::uint32_t>(std::sqrt(7 * i)) % 2 * 3;
+        bytes += {static_cast<char>(low), static_cast<char>(high)};
+        ++counts[low];
+        ++counts[high];
+        covered += low + high > 0 ? 1 : 0;
+    }
+    write_text(path_,
+               "NRRD0004\ntype: uchar\ndimension: 4\nsizes: 2 500 300 1\nkinds: list domain domain domain\n"
+               "encoding: raw\nSegment0_ID:=a\n\n" +
+                   bytes);
+    const auto layered = std::dynamic_pointer_cast<LayeredReader>(open_all_layers(path_));
+    for (const std::uint32_t label : {1, 2, 3}) EXPECT_EQ(layered->segments().at(label).voxels, counts[label]);
+    EXPECT_EQ(layered->covered_voxels(), covered);
 }
 
 TEST_F(SegNrrdLayers, OlderFilesHaveALayerForEachSegmentOnEitherEnd) {

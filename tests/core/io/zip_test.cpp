@@ -1,14 +1,18 @@
 #include <csignal>
+#include <fstream>
 #include <thread>
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/io/dicom_seg/dicom_source.hpp"
 #include "core/io/files/file_names.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/zip/private_folder.hpp"
 #include "tests/support/containers.hpp"
 #include "tests/support/dicom.hpp"
+#include "tests/support/pictures.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -133,6 +137,59 @@ TEST_F(Zip, StandsForItsContentInMessagesFilesAndNames) {
     EXPECT_THAT(files_of_volume(zip_), ElementsAre(zip_));
     EXPECT_EQ(stem_of_volume("head.ZIP"), "head");
     EXPECT_EQ(stem_of_volume("head.ome.zarr.zip"), "head");
+}
+
+TEST_F(Zip, IsUnpackedOnceWhileAnyOfItsReadersIsOpen) {
+    write_dicom(content_ / "a", {});
+    write_zip(zip_, zip_items_of(content_));
+    const auto unpacked_file = [](const Reader& reader) { return reader.header().dicom_source->images.at(0).file; };
+    auto first = open_volume(zip_);
+    auto second = open_volume(zip_, {}, {.time = 0});
+    const Path file = unpacked_file(*first);
+    EXPECT_EQ(unpacked_file(*second), file);
+    first.reset();
+    EXPECT_TRUE(fs::exists(file));
+
+    write_dicom(content_ / "a", {.intercept = "70"});
+    write_zip(zip_, zip_items_of(content_));
+    EXPECT_EQ(read_volume(zip_).at({0, 0, 0}), 70);
+    second.reset();
+    EXPECT_FALSE(fs::exists(file));
+}
+
+TEST_F(Zip, RunningOutOfRoomWhileUnpackingIsAnError) {
+    // The first fails as its file is flushed, and the second while it is written.
+    for (const std::size_t bytes : {2000, 2000000}) {
+        write_zip(zip_, {{"a.raw", std::string(bytes, 'a')}});
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit small{1000, usual.rlim_max};
+        const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &small);
+        const std::string message = refusal();
+        setrlimit(RLIMIT_FSIZE, &usual);
+        static_cast<void>(std::signal(SIGXFSZ, handler));
+        EXPECT_THAT(message, AllOf(HasSubstr("scan.zip': the zip could not be unpacked"), HasSubstr("more room")));
+    }
+}
+
+TEST_F(Zip, IsRefusedAtOnceIfItNeedsMoreThanTheFreeDisk) {
+    constexpr std::uintmax_t claimed = 0xf0000000;
+    const std::uintmax_t count = fs::space(PrivateFolder().path()).available / claimed + 3;
+    if (count > 150) GTEST_SKIP() << "The disk is too large to exceed without Zip64.";
+    std::vector<ZipItem> items(count);
+    for (std::size_t i = 0; i < count; ++i) items[i] = {std::to_string(i), "aaaaaaaaaaaaaaaaaaaa"};
+    write_zip(zip_, items);
+    // Each entry claims 3.75 GiB. A hole before the directory makes the zip large enough for that to be plausible.
+    const std::string sound = read_text(zip_);
+    std::string directory = sound.substr(sound.find("PK\1\2"));
+    for (std::size_t at = 0; at != std::string::npos; at = directory.find("PK\1\2", at + 46))
+        directory.replace(at + 24, 4, four_bytes(claimed));
+    const std::uintmax_t start = count * claimed / 190;
+    directory.replace(directory.rfind("PK\5\6") + 16, 4, four_bytes(start));
+    fs::resize_file(zip_, start);
+    std::ofstream(zip_, std::ios::binary | std::ios::app) << directory;
+    EXPECT_THAT(refusal(), AllOf(HasSubstr("too little disk space"), HasSubstr("scan.zip")));
 }
 
 TEST(PrivateFolders, AreTheUsersAloneAndGoWithTheirOwner) {
