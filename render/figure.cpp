@@ -84,7 +84,7 @@ public:
 
 private:
     void draw_volume(const View& view, const FigureOptions& options, const Rectangle& tile, const Progress& progress) {
-        Shot shot = Shot::of(textures_.layers(), view, {options.width, options.height});
+        Shot shot = Shot::of(textures_, view, {options.width, options.height});
         shot.passes = options.passes.value_or(shot.rendering.usual_passes());
         renderer_.begin(textures_, shot,
                         {.first_pixel = {tile.x, options.height - tile.y - tile.height}, .size = target_.size()});

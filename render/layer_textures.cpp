@@ -1,9 +1,11 @@
 #include "render/layer_textures.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <utility>
 
+#include "core/error.hpp"
 #include "core/stopwatch.hpp"
 
 namespace voxwright {
@@ -33,6 +35,8 @@ void LayerTextures::show(const Layers& layers) {
     if (layers == layers_) return;
     const Layers before = std::exchange(layers_, {});
     ++revision_;
+    static std::atomic<int> contents = 0;
+    content_ = ++contents;
     const Stopwatch stopwatch;
     std::vector<VolumeTexture::Filling> fillings;
     const auto refill = [&](VolumeTexture& texture, const auto& old, const auto& now, auto member) {
@@ -55,14 +59,19 @@ void LayerTextures::show(const Layers& layers) {
 void LayerTextures::fuse(const std::vector<FusedLayer>& layers) {
     std::vector<FusedLayer> visible = layers;
     std::erase_if(visible, [](const FusedLayer& own) { return !own.style.is_visible || own.layers.is_empty(); });
-    if (std::ranges::equal(visible, fused_, {}, {}, &Fused::layer)) return;
-    const std::vector<Fused> before = std::exchange(fused_, {});
-    ++revision_;
-    for (const FusedLayer& layer : visible) {
-        const auto same = std::ranges::find(before, layer.name, [](const Fused& own) { return own.layer.name; });
-        const auto textures = same != before.end() ? same->textures : std::make_shared<LayerTextures>(device_);
+    if (visible.size() > FusedLayer::most)
+        throw Error("At most {} layers can be shown with the scan.", FusedLayer::most);
+    if (!std::ranges::equal(visible, fused_, {}, &FusedLayer::layers,
+                            [](const Fused& own) { return own.layer.layers; }))
+        ++revision_;
+    std::vector<Fused> before = std::exchange(fused_, {});
+    fused_.reserve(visible.size());
+    for (FusedLayer& layer : visible) {
+        const auto same = std::ranges::find_if(
+            before, [&](const Fused& own) { return own.textures && own.layer.name == layer.name; });
+        auto textures = same != before.end() ? std::move(same->textures) : std::make_shared<LayerTextures>(device_);
         textures->show(layer.layers);
-        fused_.push_back({layer, textures});
+        fused_.push_back({std::move(layer), std::move(textures)});
     }
 }
 
@@ -85,17 +94,22 @@ void LayerTextures::fill_palette(const StagedLabels& labels) {
     glTextureSubImage2D(palette_.name(), 0, 0, 0, palette_size, 1, GL_RGBA, GL_FLOAT, entries.data());
 }
 
-void LayerTextures::bind(const gl::Program& program, const ValueRange& range, std::uint32_t selected) const {
-    intensity_.bind(0);
-    labels_.bind(1);
-    solid_.bind(2);
-    glBindTextureUnit(3, palette_.name());
-    glass_.bind(4);
-    cut_.bind(5);
+void LayerTextures::copy_palette(const gl::Texture& palettes, int row) const {
+    glCopyImageSubData(palette_.name(), GL_TEXTURE_2D, 0, 0, 0, 0, palettes.name(), GL_TEXTURE_2D, 0, 0, row, 0,
+                       palette_size, 1, 1);
+}
+
+void LayerTextures::bind(const gl::Instance& instance, const ValueRange& range, std::uint32_t selected) const {
+    intensity_.bind(instance.unit(0));
+    labels_.bind(instance.unit(1));
+    solid_.bind(instance.unit(2));
+    glBindTextureUnit(instance.unit(3), palette_.name());
+    glass_.bind(instance.unit(4));
+    cut_.bind(instance.unit(5));
     const ValueRange unit = layers_.intensity ? layers_.intensity->unit_range : ValueRange{};
-    program.set("intensity_mapping", glm::vec2(unit.width() / range.width(), range.fraction_of(unit.low)));
+    instance.set("intensity_mapping", glm::vec2(unit.width() / range.width(), range.fraction_of(unit.low)));
     const auto [first, last] = layers_.labels ? layers_.labels->texels_of(selected) : std::array<std::uint32_t, 2>{};
-    program.set("selected_texels", glm::ivec2(first, last));
+    instance.set("selected_texels", glm::ivec2(first, last));
 }
 
 void LayerTextures::bind_brick_ranges(GLuint intensity_unit, GLuint coverage_unit) const {

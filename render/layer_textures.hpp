@@ -11,7 +11,7 @@ public:
 
     /// Refills only the textures whose layer has changed. After a failure there are no layers.
     void show(const Layers& layers);
-    /// The visible ones among these get textures of their own.
+    /// The visible ones among these get textures of their own. Throws if there are more than `FusedLayer::most`.
     void fuse(const std::vector<FusedLayer>& layers);
 
     struct Fused {
@@ -22,13 +22,19 @@ public:
     [[nodiscard]] const std::vector<Fused>& fused() const { return fused_; }
 
     [[nodiscard]] const Layers& layers() const { return layers_; }
-    /// Incremented whenever the layers change, or any fused one or its style.
+    /// Changes whenever any texture does, a fused layer's included. A new style or grid changes none.
     [[nodiscard]] int revision() const { return revision_; }
+    /// Identifies the content of the textures of `layers`, among those of all objects of this class.
+    [[nodiscard]] int content() const { return content_; }
     /// How long the last change took to reach the textures.
     [[nodiscard]] double fill_milliseconds() const { return fill_milliseconds_; }
 
     /// Binds the samplers of scene.glsl, so that `intensity_at` gives 0 and 1 at the ends of `range`.
-    void bind(const gl::Program& program, const ValueRange& range, std::uint32_t selected) const;
+    void bind(const gl::Instance& instance, const ValueRange& range, std::uint32_t selected) const;
+    void bind(const gl::Program& program, const ValueRange& range, std::uint32_t selected) const {
+        bind(gl::Instance(program), range, selected);
+    }
+    void copy_palette(const gl::Texture& palettes, int row) const;
 
     void bind_brick_ranges(GLuint intensity_unit, GLuint coverage_unit) const;
     void bind_intensities(GLuint unit) const { intensity_.bind(unit); }
@@ -49,6 +55,7 @@ private:
     VolumeTexture intensity_ranges_, coverage_ranges_;
     gl::Texture palette_;
     int revision_ = 0;
+    int content_ = 0;
     double fill_milliseconds_ = 0;
 };
 

@@ -9,8 +9,9 @@
 
 namespace voxwright {
 
-enum class Mode { slicing, raycast, mip, iso };
-inline constexpr std::array<std::string_view, 4> mode_names{"slicing", "raycast", "mip", "iso"};
+/// `automatic` stands for slicing or for ray casting, whichever `Shot::of` chooses.
+enum class Mode { automatic, slicing, raycast, mip, iso };
+inline constexpr std::array<std::string_view, 5> mode_names{"auto", "slicing", "raycast", "mip", "iso"};
 
 /// A light that moves with the camera, and stays on the camera's side of the volume.
 struct Light {
@@ -46,7 +47,7 @@ struct Clipping {
 
 /// How the 3D view is drawn.
 struct Rendering {
-    Mode mode = Mode::slicing;
+    Mode mode = Mode::automatic;
     /// For slicing.
     bool has_shadows = false;
     /// For ray casting and iso-surfaces.
@@ -59,7 +60,11 @@ struct Rendering {
     /// Empty-space skipping never changes the picture, so only benchmarks switch it off.
     bool skips_empty_space = true;
 
-    [[nodiscard]] bool occludes() const { return has_occlusion && (mode == Mode::raycast || mode == Mode::iso); }
+    [[nodiscard]] bool allows_shadows() const { return mode == Mode::automatic || mode == Mode::slicing; }
+    [[nodiscard]] bool allows_occlusion() const {
+        return mode == Mode::raycast || mode == Mode::iso || (mode == Mode::automatic && !has_shadows);
+    }
+    [[nodiscard]] bool occludes() const { return has_occlusion && allows_occlusion(); }
     /// The number of passes needed for a smooth picture.
     [[nodiscard]] int usual_passes() const { return occludes() ? 16 : 4; }
     bool operator==(const Rendering&) const = default;

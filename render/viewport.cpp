@@ -47,7 +47,7 @@ struct Layer {
     [[nodiscard]] bool is_empty() const { return textures.layers().is_empty(); }
     [[nodiscard]] bool is_final() const { return is_empty() || live.is_final(); }
     void update(const View& view, const Rectangle& area) {
-        if (!is_empty()) live.update(textures, Shot::of(textures.layers(), view, {area.width, area.height}));
+        if (!is_empty()) live.update(textures, Shot::of(textures, view, {area.width, area.height}));
     }
     [[nodiscard]] const LayerTextures& textures_for(int axis, const Index3& cursor) const {
         const Layers& slice = slices.at(axis).layers();
@@ -128,7 +128,7 @@ public:
     Picture thumbnail(View view, int side) {
         view.scan_opacity = 1;
         view.rendering = {.mode = Mode::raycast};
-        Shot shot = Shot::of(result_.textures.layers(), view, glm::ivec2(side));
+        Shot shot = Shot::alone(result_.textures.layers(), view, glm::ivec2(side));
         shot.spacing *= 1.5;
         thumbnails_.begin(result_.textures, shot, {.size = shot.size});
         thumbnails_.finish();

@@ -207,11 +207,11 @@ void add_render(CLI::App& app, Options& options) {
     render->add_option("--orbit", own.orbit, "RIGHT,UP: degrees by which the camera moves from there");
     render->add_option("--zoom", own.zoom, "How many times larger the volume shows")->check(CLI::Range(0.05, 1000.0));
     render->add_flag("--parallel", own.is_parallel, "Parallel projection");
-    render->add_option("--mode", own.mode, "How the volume is drawn; by default, slicing")->check(one_of(mode_names));
+    render->add_option("--mode", own.mode, "How the volume is drawn; by default, auto")->check(one_of(mode_names));
     render->add_option("--iso", own.iso, "The value of the iso-surface")->check(CLI::Range(-1e38, 1e38));
     render->add_option("--range", own.range, "LOW,HIGH: the values that are black and white, in a slice or with mip");
-    render->add_flag("--shadows", own.has_shadows, "For slicing");
-    render->add_flag("--occlusion", own.has_occlusion, "Ambient occlusion, for raycast and iso");
+    render->add_flag("--shadows", own.has_shadows, "For auto and slicing");
+    render->add_flag("--occlusion", own.has_occlusion, "Ambient occlusion, for auto, raycast and iso");
     render->add_option("--light", own.light, "RIGHT,UP: degrees from the camera, each up to 80");
     render->add_option("--background", own.background, "black, white, or a colour such as '#203040'");
     render->add_flag("--transparent", own.is_transparent, "No background");

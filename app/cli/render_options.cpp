@@ -105,8 +105,9 @@ void adjust_view(View& view, const RenderOptions& options, const Grid& grid) {
     if (!options.mode.empty()) rendering.mode = Mode(std::ranges::find(mode_names, options.mode) - mode_names.begin());
     rendering.has_shadows |= options.has_shadows;
     rendering.has_occlusion |= options.has_occlusion;
-    if (options.has_shadows && rendering.mode != Mode::slicing) throw UsageError("--shadows needs --mode slicing.");
-    if (options.has_occlusion && !rendering.occludes()) throw UsageError("--occlusion needs --mode raycast or iso.");
+    if (options.has_shadows && !rendering.allows_shadows()) throw UsageError("--shadows needs --mode slicing or auto.");
+    if (options.has_occlusion && !rendering.occludes())
+        throw UsageError("--occlusion needs --mode raycast or iso, or auto without shadows.");
     if (options.iso && rendering.mode != Mode::iso) throw UsageError("--iso needs --mode iso.");
     rendering.skips_empty_space = !options.draws_empty_space;
     rendering.sampling = options.sampling.value_or(rendering.sampling);

@@ -25,7 +25,8 @@ Texture make_empty_texture(GLenum target, GLint filter) {
 
 Object<ShaderKind> compile(GLenum stage, const Program::Files& files, std::string_view definitions) {
     std::string source = fmt::format("#version 450 core\n{}\n", definitions);
-    for (const std::string_view file : files) source += embedded_files().at(fmt::format("shaders/gl/{}", file));
+    for (const std::string_view file : files)
+        source += file.starts_with('#') ? file : embedded_files().at(fmt::format("shaders/gl/{}", file));
     Object<ShaderKind> shader(glCreateShader(stage));
     const char* text = source.c_str();
     glShaderSource(shader.name(), 1, &text, nullptr);
@@ -99,7 +100,11 @@ void Program::link(std::string_view name) const {
     glLinkProgram(program_.name());
     GLint linked = GL_FALSE;
     glGetProgramiv(program_.name(), GL_LINK_STATUS, &linked);
-    if (linked == GL_FALSE) throw Error("The graphics driver could not link {}.", name);
+    if (linked == GL_FALSE) {
+        std::array<char, 4096> log{};
+        glGetProgramInfoLog(program_.name(), log.size(), nullptr, log.data());
+        throw Error("The graphics driver could not link {}: {}", name, log.data());
+    }
 }
 
 void Program::set(const char* uniform, int value) const {

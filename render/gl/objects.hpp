@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -79,7 +80,8 @@ class Program {
 public:
     using Files = std::vector<std::string_view>;
 
-    /// Each stage is the lines of `definitions`, followed by files from shaders/gl.
+    /// Each stage is the lines of `definitions`, followed by files from shaders/gl. An entry that begins with '#' is no
+    /// file's name, but further lines for the preprocessor.
     Program(const Files& vertex, const Files& fragment, std::string_view definitions);
     Program(const Files& compute, std::string_view definitions);
 
@@ -102,6 +104,24 @@ private:
     [[nodiscard]] GLint place_of(const char* uniform) const { return glGetUniformLocation(program_.name(), uniform); }
 
     Object<ProgramKind> program_;
+};
+
+/// One copy of a group of uniforms and samplers, of which a program may hold several.
+class Instance {
+public:
+    explicit Instance(const Program& program, std::string suffix = "", GLuint first_unit = 0)
+        : program_(program), suffix_(std::move(suffix)), first_unit_(first_unit) {}
+
+    template <typename Value>
+    void set(const char* uniform, const Value& value) const {
+        program_.set((uniform + suffix_).c_str(), value);
+    }
+    [[nodiscard]] GLuint unit(GLuint own) const { return first_unit_ + own; }
+
+private:
+    const Program& program_;
+    std::string suffix_;
+    GLuint first_unit_;
 };
 
 /// A full-screen pass. Its fragment stage receives `place`, from 0 to 1.

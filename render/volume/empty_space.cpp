@@ -18,8 +18,8 @@ void EmptySpace::update(const LayerTextures& textures, std::vector<ValueRange> v
     const Layers& layers = textures.layers();
     if (!layers.intensity) visible.clear();
     if (visible.size() > most_ranges) visible = {{visible.front().low, visible.back().high}};
-    if (textures.revision() == revision_ && visible == visible_) return;
-    revision_ = textures.revision();
+    if (textures.content() == content_ && visible == visible_) return;
+    content_ = textures.content();
     visible_ = visible;
 
     const Index3 size = layers.intensity ? layers.intensity->texels.size : layers.labels->labels.size;
@@ -49,9 +49,9 @@ void EmptySpace::update(const LayerTextures& textures, std::vector<ValueRange> v
     }
 }
 
-void EmptySpace::bind(const gl::Program& program) const {
-    glBindTextureUnit(8, clearances_[0].name());
-    program.set("bricks_per_unit", bricks_per_unit_);
+void EmptySpace::bind(const gl::Instance& instance) const {
+    glBindTextureUnit(instance.unit(8), clearances_[0].name());
+    instance.set("bricks_per_unit", bricks_per_unit_);
 }
 
 }  // namespace voxwright

@@ -10,7 +10,7 @@ public:
     /// `visible` holds the value ranges with non-zero opacity. Does nothing unless they or the layers have changed.
     void update(const LayerTextures& textures, std::vector<ValueRange> visible);
     /// For bricks.glsl.
-    void bind(const gl::Program& program) const;
+    void bind(const gl::Instance& instance) const;
 
 private:
     gl::Program mark_{{"clearance.comp"}, "#define MARKS 1"};
@@ -19,7 +19,7 @@ private:
     glm::ivec3 counts_{};
     glm::vec3 bricks_per_unit_{};
     std::vector<ValueRange> visible_;
-    int revision_ = -1;
+    int content_ = -1;
 };
 
 }  // namespace voxwright

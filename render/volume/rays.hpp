@@ -5,12 +5,13 @@
 namespace voxwright {
 
 /// The rays of a picture and the planes on which they are sampled, as ray.glsl takes them. Their space has the
-/// patient's axes and its origin at the grid's first corner. Its unit is the opacity layer; see `opacity_layer_share`.
+/// patient's axes and its origin at the main grid's first corner. Its unit is the opacity layer; see
+/// `opacity_layer_share`.
 class Rays {
 public:
-    Rays(const Grid& grid, const Shot& shot);
+    explicit Rays(const Shot& shot);
 
-    /// Parallel rays from the light, sampled on the same planes, that cover the grid with `side` by `side` pixels.
+    /// Parallel rays from the light, sampled on the same planes, that cover all layers with `side` by `side` pixels.
     [[nodiscard]] Rays from_light(int side) const;
     /// For rays from the light: maps texture coordinates to the light's picture, from 0 to 1.
     [[nodiscard]] glm::mat4 to_picture(int side) const;
@@ -19,10 +20,17 @@ public:
     /// The thickness of the opacity layer, in the grid's unit.
     [[nodiscard]] double layer() const { return layer_; }
     void bind(const gl::Program& program, const Pass& pass) const;
+    /// Tells fused_layer.glsl where a layer lies.
+    void bind_layer(const gl::Instance& instance, const Grid& grid) const;
 
 private:
-    void clip(const Clipping& clipping, const Vector3& first_corner);
+    /// From the texture coordinates of a grid to space.
+    [[nodiscard]] glm::dmat4 placement_of(const Grid& grid) const;
+    void clip(const Clipping& clipping);
 
+    Grid main_grid_;
+    Bounds bounds_;
+    Vector3 first_corner_;
     double layer_;
     glm::dmat3 to_space_{};
     glm::dmat3 origins_{}, ways_{};
@@ -32,7 +40,7 @@ private:
     double spacing_;
     int segment_count_ = 0;
     int passes_;
-    glm::vec3 box_low_{}, box_high_{};
+    Bounds box_;
     std::vector<glm::vec4> clip_planes_;
 };
 

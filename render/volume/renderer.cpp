@@ -15,7 +15,7 @@ void Renderer::begin(const LayerTextures& textures, const Shot& shot, const Pass
 }
 
 bool Renderer::draw(int pieces) {
-    const Rays rays(shading_.layers().grid(), shading_.shot());
+    const Rays rays(shading_.shot());
     const bool slices = shading_.shot().rendering.mode == Mode::slicing;
     if (pieces_drawn_ == 0)
         piece_count_ = slices ? slicer_.begin(shading_, rays, frame_) : frame_.size().y / rows_per_band;
@@ -48,6 +48,7 @@ void Renderer::add_pass_to_mean() {
 
 std::vector<std::optional<Hit>> Renderer::pick(const LayerTextures& textures, Shot shot,
                                                std::span<const Point> pixels) {
+    if (shot.layers.empty()) return std::vector<std::optional<Hit>>(pixels.size());
     const Shot drawn = shading_.shot();
     shot.selected_label = 0;
     shading_.prepare(textures, shot);

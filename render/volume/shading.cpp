@@ -1,91 +1,59 @@
 #include "render/volume/shading.hpp"
 
-#include <algorithm>
-#include <limits>
-
-#include <fmt/format.h>
+#include "core/error.hpp"
 
 namespace voxwright {
 
 void Shading::prepare(const LayerTextures& textures, const Shot& shot) {
-    textures_ = &textures;
     shot_ = shot;
-    table_.fill(shot.look.transfer);
-    empty_space_.update(textures, visible_values());
+    // A pick may come between a change of the layers and the next frame.
+    while (shot_.layers.size() > 1 && shot_.layers.back().source >= textures.fused().size()) shot_.layers.pop_back();
+    layers_.resize(shot_.layers.size());
+    for (std::size_t i = 0; i < layers_.size(); ++i) {
+        const ShotLayer& layer = shot_.layers[i];
+        const LayerTextures& own = i == 0 ? textures : *textures.fused().at(layer.source).textures;
+        layers_[i].prepare(own, layer, shot.rendering.mode, i == 0 ? shot.selected_label : 0);
+        if (layers_.size() > 1 && own.layers().labels) own.copy_palette(palettes_, static_cast<int>(i));
+    }
 }
 
-std::vector<ValueRange> Shading::visible_values() const {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    const Look& look = shot_.look;
-    if (shot_.scan_opacity == 0) return {};
-    if (shot_.rendering.mode == Mode::mip) return {{look.diverges ? -infinity : look.window.low, infinity}};
-    if (shot_.rendering.mode == Mode::iso) {
-        const double level = look.iso_value();
-        if (look.diverges) return {{-infinity, -std::abs(level)}, {std::abs(level), infinity}};
-        return {{level, infinity}};
-    }
-    return look.transfer.visible_ranges();
+void Shading::check_sampler_count() const {
+    int count = 1;
+    for (const LayerShading& layer : layers_) count += layer.sampler_count();
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS, &most);
+    if (count > most)
+        throw Error("These layers need {} textures, and the graphics driver allows {}; hide a layer.", count, most);
 }
 
 const gl::Program& Shading::program(const gl::Program::Files& own, bool is_light_pass) {
     const Rendering& rendering = shot_.rendering;
-    const TransferFunction& transfer = shot_.look.transfer;
-    const StagedLabels* labels = layers().labels.get();
-    std::string definitions;
-    const auto define = [&](std::string_view name, bool holds) {
-        definitions += fmt::format("#define {} {:d}\n", name, holds);
-    };
-    define("HAS_INTENSITY", layers().intensity && shot_.scan_opacity > 0);
-    define("HAS_GRADIENTS", !transfer.regions.empty() || !transfer.gradient_points.empty());
-    define("IS_ISO", rendering.mode == Mode::iso && shot_.scan_opacity > 0);
-    define("IS_SIGNED", shot_.look.diverges);
-    define("HAS_LABELS", labels != nullptr);
-    define("HAS_GLASS", labels != nullptr && !labels->glass.is_empty());
-    define("HAS_CUT", labels != nullptr && !labels->cut.is_empty());
-    define("HAS_SELECTION", shot_.selected_label != 0);
-    define("HAS_CLIP_PLANES", !rendering.clipping.planes.empty());
-    define("HAS_SHADOWS", rendering.mode == Mode::slicing && rendering.has_shadows && !is_light_pass);
-    define("HAS_OCCLUSION", rendering.occludes() && shot_.passes > 1);
-    define("IS_LIGHT_PASS", is_light_pass);
-
-    const std::string key = fmt::format("{}{}", definitions, fmt::join(own, " "));
+    std::vector<ShaderSource::Switches> switches;
+    switches.reserve(layers_.size());
+    for (const LayerShading& layer : layers_) switches.push_back(layer.switches());
+    const ShaderSource source(
+        {{"HAS_CLIP_PLANES", !rendering.clipping.planes.empty()},
+         {"HAS_SHADOWS", rendering.mode == Mode::slicing && rendering.has_shadows && !is_light_pass},
+         {"HAS_OCCLUSION", rendering.occludes() && shot_.passes > 1},
+         {"IS_LIGHT_PASS", is_light_pass}},
+        switches, rendering.mode == Mode::mip, own);
+    const std::string key = source.key();
     if (const auto known = programs_.find(key); known != programs_.end()) return known->second;
-    gl::Program::Files files{"scene.glsl", "ray.glsl", "bricks.glsl", "classification.glsl", "lighting.glsl"};
-    files.insert(files.end(), own.begin(), own.end());
-    gl::Program made = own.back().ends_with(".frag") ? gl::Program({"slicing.vert"}, files, definitions)
-                                                     : gl::Program(files, definitions);
-    return programs_.emplace(key, std::move(made)).first->second;
+    check_sampler_count();
+    return programs_.emplace(key, source.build()).first->second;
 }
 
 void Shading::bind(const gl::Program& program, const Rays& rays, const Pass& pass) const {
-    const Look& look = shot_.look;
     const Rendering& rendering = shot_.rendering;
-    const ValueRange& range = rendering.mode == Mode::mip ? look.window : table_.range();
-    textures_->bind(program, range, shot_.selected_label);
-    textures_->bind_brick_ranges(10, 11);
-    table_.bind(program, look.transfer);
-    empty_space_.bind(program);
+    const bool is_fused = layers_.size() > 1;
+    for (std::size_t i = 0; i < layers_.size(); ++i) {
+        const gl::Instance instance = ShaderSource::instance(program, i, layers_.size());
+        layers_[i].bind(instance, rays, rendering.background);
+        if (is_fused) rays.bind_layer(instance, shot_.layers[i].grid);
+    }
+    if (is_fused) glBindTextureUnit(3, palettes_.name());
     rays.bind(program, pass);
     program.set("skips", rendering.skips_empty_space ? 1 : 0);
-
-    const std::vector<ValueRange> visible = visible_values();
-    const glm::dvec2 span =
-        visible.empty() ? glm::dvec2(1, 0)
-                        : glm::dvec2(range.fraction_of(visible.front().low), range.fraction_of(visible.back().high));
-    program.set("visible_span", glm::vec2(glm::clamp(span, -1e30, 1e30)));
-    const bool is_sampled = rendering.mode == Mode::slicing || rendering.mode == Mode::raycast;
-    const double density = is_sampled ? rays.layer() / look.transfer.layer.value_or(rays.layer()) : 1;
-    program.set("scan_opacity", static_cast<float>(shot_.scan_opacity * density));
-    const double unit_width = layers().intensity ? layers().intensity->unit_range.width() : 1;
-    program.set("gradient_scale", static_cast<float>(unit_width / range.width() / rays.layer()));
-
-    const double level = look.iso_value();
-    program.set("iso", glm::vec2(range.fraction_of(0),
-                                 look.diverges ? std::abs(level) / range.width() : range.fraction_of(level)));
-    const Colour surface =
-        look.diverges ? positive_colour : mixed(look.transfer.at(level).colour, {0.96F, 0.92F, 0.84F}, 0.5);
-    program.set("iso_colours", std::vector{gl::as_glm(negative_colour), gl::as_glm(surface)});
-    program.set("ink", glm::vec3(is_light(rendering.background) ? 0 : 1));
     program.set("ambient_and_gloss", glm::vec2(rendering.light.ambient, rendering.light.gloss));
     program.use();
 }

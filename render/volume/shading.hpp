@@ -1,10 +1,10 @@
 #pragma once
 
 #include <map>
+#include <string>
+#include <vector>
 
-#include "render/volume/empty_space.hpp"
-#include "render/volume/rays.hpp"
-#include "render/volume/transfer_table.hpp"
+#include "render/volume/layer_shading.hpp"
 
 namespace voxwright {
 
@@ -14,7 +14,8 @@ public:
     /// The layers must not be empty, and must not change while the shot is drawn.
     void prepare(const LayerTextures& textures, const Shot& shot);
     [[nodiscard]] const Shot& shot() const { return shot_; }
-    [[nodiscard]] const Layers& layers() const { return textures_->layers(); }
+    /// The main ones.
+    [[nodiscard]] const Layers& layers() const { return layers_.front().textures().layers(); }
 
     /// Builds a program from the shared files followed by `own`, which ends in a compute shader, or in a fragment
     /// shader for slicing.vert.
@@ -23,12 +24,12 @@ public:
     void bind(const gl::Program& program, const Rays& rays, const Pass& pass) const;
 
 private:
-    [[nodiscard]] std::vector<ValueRange> visible_values() const;
+    void check_sampler_count() const;
 
-    const LayerTextures* textures_ = nullptr;
     Shot shot_;
-    TransferTable table_;
-    EmptySpace empty_space_;
+    std::vector<LayerShading> layers_;
+    /// A row for each layer. Drivers let a shader read only 32 textures, so the layers share this one.
+    gl::Texture palettes_ = gl::make_texture(GL_RGBA8, glm::ivec2(palette_size, FusedLayer::most + 1), GL_NEAREST);
     std::map<std::string, gl::Program> programs_;
 };
 

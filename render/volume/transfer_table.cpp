@@ -43,10 +43,10 @@ void TransferTable::fill(const TransferFunction& transfer) {
     glTextureSubImage2D(table_.name(), 0, 0, 0, side, side, GL_RGBA, GL_FLOAT, means.data());
 }
 
-void TransferTable::bind(const gl::Program& program, const TransferFunction& transfer) const {
-    glBindTextureUnit(6, table_.name());
-    program.set("below_table", matter_of(transfer.at(range_.low)));
-    program.set("above_table", matter_of(transfer.at(range_.high)));
+void TransferTable::bind(const gl::Instance& instance, const TransferFunction& transfer) const {
+    glBindTextureUnit(instance.unit(6), table_.name());
+    instance.set("below_table", matter_of(transfer.at(range_.low)));
+    instance.set("above_table", matter_of(transfer.at(range_.high)));
 
     // Gradients are scaled by the table's value range, so that they stay near 1 whatever the values.
     const double width = range_.width();
@@ -57,15 +57,15 @@ void TransferTable::bind(const gl::Program& program, const TransferFunction& tra
                             region.gradients.low / width, region.gradients.high / width);
         matter.push_back(matter_of(region.colour, region.opacity));
     }
-    program.set("region_bounds", bounds);
-    program.set("region_matter", matter);
-    program.set("region_count", static_cast<int>(bounds.size()));
+    instance.set("region_bounds", bounds);
+    instance.set("region_matter", matter);
+    instance.set("region_count", static_cast<int>(bounds.size()));
     std::vector<glm::vec2> points;
     points.reserve(transfer.gradient_points.size());
     for (const GradientPoint& point : transfer.gradient_points)
         points.emplace_back(point.gradient / width, point.share);
-    program.set("gradient_points", points);
-    program.set("gradient_point_count", static_cast<int>(points.size()));
+    instance.set("gradient_points", points);
+    instance.set("gradient_point_count", static_cast<int>(points.size()));
 }
 
 }  // namespace voxwright

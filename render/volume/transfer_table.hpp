@@ -15,7 +15,7 @@ public:
     /// The values that the table spans.
     [[nodiscard]] const ValueRange& range() const { return range_; }
     /// Sets the uniforms of classification.glsl that depend on the transfer function.
-    void bind(const gl::Program& program, const TransferFunction& transfer) const;
+    void bind(const gl::Instance& instance, const TransferFunction& transfer) const;
 
 private:
     gl::Texture table_ = gl::make_texture(GL_RGBA16F, glm::ivec2(side), GL_LINEAR);

@@ -1,5 +1,6 @@
 // Pre-integrated classification of a ray segment. Intensities run from 0 to 1 over the table.
-layout(binding = 6) uniform sampler2D transfer_table;  // the mean extinction-weighted colour between two intensities
+layout(binding = FIRST_UNIT +
+                 6) uniform sampler2D transfer_table;  // the mean extinction-weighted colour between two intensities
 uniform vec4 below_table, above_table;
 uniform vec2 visible_span;  // no intensity outside it has any opacity
 uniform float scan_opacity;
@@ -10,13 +11,6 @@ uniform vec4 region_matter[8];
 uniform int region_count;
 uniform vec2 gradient_points[16];
 uniform int gradient_point_count;
-uniform int one = 1;  // keeps loops from being unrolled
-
-// Each of the three surfaces (iso, opaque labels, translucent labels) lies where its level rises through 0.
-struct Sample {
-    float intensity;
-    vec3 levels;
-};
 
 Sample sample_at(vec3 place) {
     Sample own = Sample(0.0, vec3(-1.0));
@@ -105,17 +99,26 @@ vec4 with_gradients(vec4 matter, float front, float back, float gradient) {
 }
 #endif
 
-// The unlit, premultiplied colour of a segment of the scan. `place` is its midpoint.
-vec4 scan_along(float front, float back, vec3 place, float length_in_layers) {
-#if HAS_INTENSITY && !IS_ISO
-    const bool is_visible =
-        max(front, back) >= visible_span.x && min(front, back) <= visible_span.y && !isnan(front + back);
-    if (!is_visible) return vec4(0.0);
+bool is_visible_between(float front, float back) {
+    return max(front, back) >= visible_span.x && min(front, back) <= visible_span.y && !isnan(front + back);
+}
+
+// The extinction-weighted colour of a segment of the scan, and the extinction in alpha. `place` is its midpoint.
+vec4 matter_between(float front, float back, vec3 place, bool wanted) {
     vec4 matter = mean_between(front, back);
 #if HAS_GRADIENTS
-    const float gradient = length(slope_of(intensities, place, 1.0, is_visible)) * gradient_scale;
+    const float gradient = length(slope_of(intensities, place, 1.0, wanted)) * gradient_scale;
     matter = with_gradients(matter, front, back, gradient < 1e30 ? gradient : 0.0);
 #endif
+    return matter;
+}
+
+// The unlit, premultiplied colour of such a segment.
+vec4 scan_along(float front, float back, vec3 place, float length_in_layers) {
+#if HAS_INTENSITY && !IS_ISO
+    const bool is_visible = is_visible_between(front, back);
+    if (!is_visible) return vec4(0.0);
+    const vec4 matter = matter_between(front, back, place, is_visible);
     const float alpha = 1.0 - exp(-matter.a * share_of_scan(place) * length_in_layers);
     return matter.a > 0.0 ? vec4(matter.rgb / matter.a, 1.0) * alpha : vec4(0.0);
 #else
@@ -125,6 +128,13 @@ vec4 scan_along(float front, float back, vec3 place, float length_in_layers) {
 
 vec4 scan_between(Ray ray, float front, float back, vec2 depths) {
     return scan_along(front, back, place_at(ray, 0.5 * (depths.x + depths.y)), (depths.y - depths.x) * ray.stretch);
+}
+
+// How much light a stretch around one sample stops. `are_labels_opaque` is false for a translucent layer.
+float opacity_around(vec3 place, float length_in_layers, bool are_labels_opaque) {
+    const Sample own = sample_at(place);
+    const float alpha = scan_along(own.intensity, own.intensity, place, length_in_layers).a;
+    return (own.levels.y >= 0.0 && are_labels_opaque) || (own.levels.x >= 0.0 && scan_opacity == 1.0) ? 1.0 : alpha;
 }
 
 // The centroid of a segment's visible part, from 0 at its front to 1 at its back.

@@ -1,18 +1,8 @@
 // Shades the samples that classification.glsl finds.
-uniform vec3 to_light;
-uniform vec2 ambient_and_gloss;
 uniform vec3 iso_colours[2];  // below and above zero
 
 // Below this gradient magnitude there is hardly a surface, so the lighting is uniform.
-const float steep = 0.01;
-const float selection_glass = 0.035;
-
-struct Shaded {
-    vec4 colour;  // premultiplied
-    vec3 normal;
-    float depth;
-    uint texel;
-};
+uniform float steep;
 
 // `sun` is the fraction of the light that is not shadowed.
 Shaded lit(Ray ray, vec4 colour, float depth, vec3 slope, float sun) {

@@ -1,7 +1,7 @@
 // Maximum intensity projection: finds the largest intensity along a ray, or the largest magnitude for signed values.
 // Intensities run from 0 to 1 over the range of the projection.
-layout(binding = 10) uniform sampler3D brick_ranges;  // all lows, and then all highs
-uniform vec3 ink;
+layout(binding = FIRST_UNIT + 10) uniform sampler3D brick_ranges;  // all lows, and then all highs
+uniform vec4 projection_colours[17];                               // premultiplied, for evenly spaced intensities
 
 float strength_of(float intensity) {
     return IS_SIGNED == 1 ? abs(2.0 * intensity - 1.0) : intensity;
@@ -46,6 +46,9 @@ Shaded trace(Ray ray) {
         } while (++sample_index < 2 * pause);
         segment = pause;
     } while (segment < end && best < 1.0);
-    found.colour = vec4(IS_SIGNED == 1 ? iso_colours[best_intensity < 0.5 ? 0 : 1] : ink, 1.0) * min(best, 1.0);
+    best = min(best, 1.0);
+    const float entry = 16.0 * (IS_SIGNED == 1 ? 0.5 + (best_intensity < 0.5 ? -0.5 : 0.5) * best : best);
+    const int below = min(int(entry), 15);
+    found.colour = mix(projection_colours[below], projection_colours[below + 1], entry - float(below));
     return found;
 }

@@ -21,9 +21,11 @@ float light_along(vec3 from, vec3 way, float shift) {
     int step_index = 0;
     do {
         const vec3 place = from + distance * way;
-        const Sample own = sample_at(place);
-        float alpha = scan_along(own.intensity, own.intensity, place, distance * (growth - 1.0)).a;
-        if (own.levels.y >= 0.0 || (own.levels.x >= 0.0 && scan_opacity == 1.0)) alpha = 1.0;
+#if IS_FUSED
+        const float alpha = joint_opacity_around(place, distance * (growth - 1.0));
+#else
+        const float alpha = opacity_around(place, distance * (growth - 1.0), true);
+#endif
         if (!is_clipped(place)) light *= 1.0 - alpha;
         distance *= growth;
     } while (++step_index < occlusion_steps * one && light > 0.02);

@@ -4,6 +4,7 @@ layout(local_size_x = 32) in;
 layout(std430, binding = 0) buffer Picks {
     uvec4 picks[];
 };
+uniform vec3 intensity_size, label_size;  // of the main textures
 
 void main() {
     const uint index = gl_GlobalInvocationID.x;
@@ -11,8 +12,7 @@ void main() {
     const Ray ray = ray_through(uintBitsToFloat(picks[index].xy));
     const Shaded found = trace(ray);
     // The label of a surface is looked up slightly beneath it.
-    const vec3 size =
-        vec3(HAS_INTENSITY == 1 && found.texel == 0u ? textureSize(intensities, 0) : textureSize(labels, 0));
+    const vec3 size = found.texel == 0u ? intensity_size : label_size;
     const vec3 place = place_at(ray, found.depth) - 0.8 * normalize(to_texture * found.normal * size) / size;
     picks[index] = found.colour.a >= 0.25 ? uvec4(floatBitsToUint(place), found.texel) : uvec4(0u);
 }

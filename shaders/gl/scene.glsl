@@ -1,10 +1,16 @@
 // The textures of the layers, as `LayerTextures` binds them.
-layout(binding = 0) uniform sampler3D intensities;
-layout(binding = 1) uniform usampler3D labels;
-layout(binding = 2) uniform sampler3D solid_coverage;
-layout(binding = 3) uniform sampler2D palette;
-layout(binding = 4) uniform sampler3D glass_coverage;
-layout(binding = 5) uniform sampler3D cut_coverage;
+#ifndef LAYER_INDEX
+#define LAYER_INDEX 0
+#define FIRST_UNIT 0
+#endif
+#if LAYER_INDEX == 0
+layout(binding = 3) uniform sampler2D palette;  // a row for each layer
+#endif
+layout(binding = FIRST_UNIT) uniform sampler3D intensities;
+layout(binding = FIRST_UNIT + 1) uniform usampler3D labels;
+layout(binding = FIRST_UNIT + 2) uniform sampler3D solid_coverage;
+layout(binding = FIRST_UNIT + 4) uniform sampler3D glass_coverage;
+layout(binding = FIRST_UNIT + 5) uniform sampler3D cut_coverage;
 uniform vec2 intensity_mapping;
 uniform ivec2 selected_texels;  // both 0 if no label is selected
 
@@ -18,6 +24,6 @@ bool is_selected(uint label) {
 
 // Its alpha is the label's opacity in 3D, and 0 if it is not drawn.
 vec4 colour_of_label(uint label) {
-    const vec4 colour = texelFetch(palette, ivec2(label < 256u ? label : (label - 1u) % 255u + 1u, 0), 0);
+    const vec4 colour = texelFetch(palette, ivec2(label < 256u ? label : (label - 1u) % 255u + 1u, LAYER_INDEX), 0);
     return label < 256u ? colour : vec4(colour.rgb, 1.0);
 }

@@ -24,6 +24,10 @@ void main() {
     const Ray ray = ray_of_pixel(ivec2(gl_FragCoord.xy));
     const vec2 depths = vec2(depth_of(ray, segment), depth_of(ray, segment + 1));
     if (depths.y <= depths.x) discard;
+#if IS_FUSED
+    const float depth = 0.5 * (depths.x + depths.y);
+    const vec4 colour = fused_slice(ray, segment, sun_at(place_at(ray, depth), depth));
+#else
     const Sample front = sample_at(place_at(ray, depths.x));
     const Sample back = sample_at(place_at(ray, depths.y));
     const float depth = mix(depths.x, depths.y, visible_middle(front.intensity, back.intensity));
@@ -36,6 +40,7 @@ void main() {
 #if HAS_LABELS || IS_ISO
     colour += (1.0 - colour.a) *
               lit_surface(ray, surfaces_entered(front, back, depths.x == ray.near), front, depths, sun).colour;
+#endif
 #endif
     if (colour.a == 0.0) discard;
     premultiplied = IS_LIGHT_PASS == 1 ? vec4(depth, 0.0, 0.0, 1.0) * colour.a : colour;

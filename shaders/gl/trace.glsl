@@ -1,10 +1,6 @@
 // Ray casting: composites front to back until the ray is opaque. The depth, normal and texel come from the largest
 // contribution.
 
-// Faint segments are lit in groups, limited by their total contribution to the pixel and by their number.
-const float weight_per_light = 0.1;
-const int segments_per_light = 16;
-
 void add(inout Shaded sum, inout float heaviest, Shaded part) {
     const vec4 colour = (1.0 - sum.colour.a) * part.colour;
     part.colour = sum.colour + colour;

@@ -4,6 +4,7 @@
 //   voxwright-latency stroke SCAN STROKES                         from the end of a stroke to slices, labels and frame
 //   voxwright-latency drag SCAN MODE                              the frames while the camera turns
 
+#include <algorithm>
 #include <iostream>
 
 #include <QApplication>
@@ -116,8 +117,9 @@ void time_stroke(const QStringList& words) {
 
 void time_drag(const QStringList& words) {
     Bench bench(words.at(0).toStdString(), {700, 650});
-    bench.session().view.change(
-        [&](View& view) { view.rendering.mode = words.at(1) == "raycast" ? Mode::raycast : Mode::slicing; });
+    bench.session().view.change([&](View& view) {
+        view.rendering.mode = Mode(std::ranges::find(mode_names, words.at(1)) - mode_names.begin());
+    });
     bench.settle();
     std::vector<double> times;
     for (int repeat = 0; repeat < 2 * repeats; ++repeat) {

@@ -64,8 +64,9 @@ QLayout* make_projection_fields(Session& session) {
 void add_method(Session& session, QFormLayout& group) {
     auto* mode = new QComboBox;
     mode->setObjectName("mode");
-    mode->setToolTip("Slicing and ray casting give the same picture; ray casting is quicker");
-    mode->addItems({"Slicing", "Ray casting", "Maximum intensity", "Iso-surface"});
+    mode->setToolTip(
+        "Slicing and ray casting give the same picture. Automatic slices where that is quick enough, or for shadows.");
+    mode->addItems({"Automatic", "Slicing", "Ray casting", "Maximum intensity", "Iso-surface"});
     QObject::connect(mode, &QComboBox::activated, mode, [&session](int index) {
         session.view.change([&](View& view) { view.rendering.mode = Mode(index); });
     });
@@ -83,10 +84,11 @@ void add_method(Session& session, QFormLayout& group) {
     group.addRow("Value", iso);
     group.addRow("Range", projection);
     follow(mode, {session.view.changed}, [=, &session, &group] {
-        const Mode own = session.view.current().rendering.mode;
+        const Rendering& rendering = session.view.current().rendering;
+        const Mode own = rendering.mode;
         mode->setCurrentIndex(static_cast<int>(own));
-        group.setRowVisible(shadows, own == Mode::slicing);
-        group.setRowVisible(occlusion, own == Mode::raycast || own == Mode::iso);
+        group.setRowVisible(shadows, rendering.allows_shadows());
+        group.setRowVisible(occlusion, rendering.allows_occlusion());
         group.setRowVisible(iso, own == Mode::iso);
         group.setRowVisible(projection, own == Mode::mip);
     });

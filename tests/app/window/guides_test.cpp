@@ -93,6 +93,8 @@ TEST_F(Guides, ShapeClipMeasureAndExportAFigureAndAMovie) {
     EXPECT_EQ(count_in_3d(is_drawn), whole);
 
     open_tab(1);
+    EXPECT_EQ(session_.view.current().rendering.mode, Mode::automatic);
+    QTest::keyClick(find("mode"), Qt::Key_Down);
     QTest::keyClick(find("mode"), Qt::Key_Down);
     EXPECT_EQ(session_.view.current().rendering.mode, Mode::raycast);
     click("clip_handles");

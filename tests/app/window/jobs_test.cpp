@@ -198,6 +198,7 @@ TEST_F(Jobs, AFigureAndAMovie) {
     EXPECT_GT(session_.view.current().look.transfer.points.at(1).value, point.value);
     open_tab(1);
     QTest::keyClick(find("mode"), Qt::Key_Down);
+    QTest::keyClick(find("mode"), Qt::Key_Down);
     click("add_plane");
     type_into("light_azimuth_field", "40");
     click("scale_bar");
