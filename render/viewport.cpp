@@ -45,7 +45,7 @@ struct Layer {
     [[nodiscard]] bool is_empty() const { return textures.layers().is_empty(); }
     [[nodiscard]] bool is_final() const { return is_empty() || live.is_final(); }
     void update(const View& view, const Rectangle& area) {
-        if (!is_empty()) live.update(textures, Shot::of(textures.layers(), view, {area.width, area.height}));
+        if (!is_empty()) live.update(textures, Shot::of(textures, view, {area.width, area.height}));
     }
     [[nodiscard]] const LayerTextures& textures_for(const SliceFrame& frame, const Index3& cursor) const {
         const int axis = frame.axes().through;
@@ -128,10 +128,9 @@ result_.textures.fuse(display.content.fused);
     Picture thumbnail(View view, int side, const std::string& layer) {
         const auto fused = std::ranges::find(result_.textures.fused(), layer, [](const LayerTextures::Fused& own) { return own.layer.name; });
         const LayerTextures& textures = fused != result_.textures.fused().end() ? *fused->textures : result_.textures;
-        view.scan_opacity = view.opacity = 1;
-        view.is_visible = true;
+        view.scan_opacity = 1;
         view.rendering = {.mode = Mode::raycast};
-        Shot shot = Shot::of(textures.layers(), view, glm::ivec2(side));
+        Shot shot = Shot::alone(textures.layers(), view, glm::ivec2(side));
         shot.spacing *= 1.5;
         thumbnails_.begin(textures, shot, {.size = shot.size});
         thumbnails_.finish();
