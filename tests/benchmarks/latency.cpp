@@ -3,6 +3,7 @@
 //   voxwright-latency slider SCAN WIDTHxHEIGHT STEP KEY FROM TO ZOOM   from a new value to the finished frame
 //   voxwright-latency stroke SCAN STROKES                         from the end of a stroke to slices, labels and frame
 //   voxwright-latency drag SCAN MODE                              the frames while the camera turns
+//   voxwright-latency play SERIES                                 a time series through a Gaussian, in frames a second
 
 #include <algorithm>
 #include <iostream>
@@ -98,7 +99,7 @@ void time_stroke(const QStringList& words) {
     for (int repeat = 0; repeat < repeats / 2; ++repeat) {
         const Layers before = session.preview.outcome().layers;
         const auto is_new = [&] { return session.preview.outcome().layers != before; };
-        session.paint.begin_stroke(2, 2, 1);
+        session.paint.begin_stroke(Vector3{0, 0, 1}, 2, 1);
         for (const double x : {3.0, 20.0})
             session.paint.extend_stroke([&](Brush& brush) { brush.move_to({x, 3, 1.0 * repeat}); });
         const Stopwatch stopwatch;
@@ -113,6 +114,26 @@ void time_stroke(const QStringList& words) {
     std::cout << fmt::format(R"({{"slices_ms": {:.0f}, "volume_ms": {:.0f}, "frame_ms": {:.0f}}})", median(times[0]),
                              median(times[1]), median(times[2]))
               << '\n';
+}
+
+void time_playback(const QStringList& words) {
+    Bench bench(words.at(0).toStdString(), {1024, 1024});
+    Session& session = bench.session();
+    session.stack.add_step(find_step(all_steps(), "gaussian"));
+    bench.settle();
+    bench.hold_updates();
+    // The first round reads the frames from the file.
+    std::array<double, 3> rates{};
+    for (double& rate : rates) {
+        const Stopwatch stopwatch;
+        for (std::int64_t time = 1; time <= session.project.times(); ++time) {
+            session.project.show_time(time % session.project.times());
+            Bench::wait([&] { return session.scheduler.is_idle(); });
+            bench.draw();
+        }
+        rate = 1000.0 * static_cast<double>(session.project.times()) / stopwatch.milliseconds();
+    }
+    std::cout << fmt::format(R"({{"first_round": {:.0f}, "later_rounds": {:.0f}}})", rates[0], std::min(rates[1], rates[2])) << '\n';
 }
 
 void time_drag(const QStringList& words) {

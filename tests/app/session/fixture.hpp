@@ -38,7 +38,7 @@ protected:
     }
 
     void paint(std::uint8_t label, const Vector3& from, const Vector3& to) {
-        session_.paint.begin_stroke(2, 1.5, label);
+        session_.paint.begin_stroke(Vector3{0, 0, 1}, 1.5, label);
         for (const Vector3& index : {from, to})
             session_.paint.extend_stroke([&](Brush& brush) { brush.move_to(index); });
         session_.paint.end_stroke();

@@ -1,6 +1,7 @@
 #include "app/engine/project/strokes.hpp"
 #include "app/session/brush.hpp"
 #include "tests/support/volumes.hpp"
+#include "render/view.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 const Grid canvas{.size = {41, 31, 21}, .spacing = {1, 1, 2}, .physical = true};
 
 std::shared_ptr<const Stroke> stroke(Plane plane, double radius, std::uint8_t label, const std::vector<Vector3>& path) {
-    Brush brush(canvas, SliceAxes(canvas, plane).through, radius, label);
+    Brush brush(canvas, SlicePlane::across(SliceAxes(canvas, plane).through, 0).normal, radius, label);
     for (const Vector3& index : path) brush.move_to(index);
     return brush.stroke();
 }
@@ -35,6 +36,26 @@ TEST(Brush, ABallSweepsACapsuleInMillimetresHoweverManyMovesItTakes) {
     }
 }
 
+TEST(Brush, OnAnObliqueSliceItCoversWhatIsSeenWithinItsRadiusAndNothingOffThePlane) {
+    View view = View::of(canvas, {});
+    view.turn_planes(canvas, Plane::sagittal, 0.6);
+    view.turn_planes(canvas, Plane::coronal, -0.3);
+    const SliceFrame frame = view.frame(canvas, Plane::axial, {0, 0, 200, 200});
+    Brush brush(canvas, frame.plane().normal, 7, 2);
+    for (const double x : {80, 100, 120}) brush.move_to(frame.index_at({x, 100}));
+    const Volume painted = as_label_volume(flatten({brush.stroke()}, canvas.size), canvas);
+    const auto shown = strokes_in_slice({brush.stroke()}, canvas.size, frame.axes(), frame.plane());
+    EXPECT_EQ(std::ranges::count(shown, 2), brush.stroke()->voxels.size());
+    for (int pixel = 0; pixel < 200 * 200; ++pixel) {
+        const auto [y, x] = std::div(pixel, 200);
+        const auto voxel = canvas.voxel_nearest(frame.index_at({1.0 * x, 1.0 * y}));
+        const double distance = std::hypot(x - std::clamp(x, 80, 120), y - 100) / frame.pixels_per_length();
+        // Half the diagonal of a voxel is 1.23.
+        if (!voxel || std::abs(distance - 7) < 1.25) continue;
+        ASSERT_EQ(painted.at(*voxel), distance < 7 ? 2 : 0) << x << ", " << y;
+    }
+}
+
 TEST(Brush, AFastThinStrokeHasNoGaps) {
     const Painted painted = flatten({stroke(Plane::axial, 0.01, 1, {{-9.2, 2.4, 5}, {60, 27.3, 5}})}, canvas.size);
     const Volume line = as_label_volume(painted, canvas);
@@ -47,7 +68,7 @@ TEST(Strokes, TheLastOneWinsAndErasedVoxelsAreGone) {
     const Strokes strokes{stroke(Plane::axial, 0.5, 1, {{0, 0, 0}, {3, 0, 0}}),
                           stroke(Plane::axial, 0.5, 2, {{1, 0, 0}}), stroke(Plane::sagittal, 0.5, 0, {{2, 0, 0}})};
     EXPECT_EQ(flatten(strokes, canvas.size), (Painted{{0, 1}, {1, 2}, {3, 1}}));
-    const auto slice = strokes_in_slice(strokes, canvas.size, SliceAxes(canvas, Plane::coronal), 0);
+    const auto slice = strokes_in_slice(strokes, canvas.size, SliceAxes(canvas, Plane::coronal), SlicePlane::across(1, 0));
     EXPECT_THAT(std::vector(slice.begin(), slice.begin() + 5), testing::ElementsAre(1, 2, 0, 1, 0));
 }
 

@@ -10,6 +10,7 @@
 #include <QTest>
 
 #include "core/io/formats.hpp"
+#include <QComboBox>
 
 namespace voxwright::test {
 
@@ -64,7 +65,25 @@ void WindowTest::add_step(const QString& search) {
     type_into("step_search", search);
 }
 
-void WindowTest::open_tab(int index) {
+QStringList WindowTest::tab_titles() const {
+    const auto* tabs = find<QTabWidget>("tabs");
+    QStringList titles;
+    while (titles.size() < tabs->count()) titles << tabs->tabText(static_cast<int>(titles.size()));
+    return titles;
+}
+
+void WindowTest::pick(const char* box, const QString& item) {
+    auto* own = find<QComboBox>(box);
+    const int index = own->findText(item, Qt::MatchStartsWith);
+    if (index < 0) throw Error("The box {} does not offer {}.", box, item.toStdString());
+    own->showPopup();
+    own->view()->setCurrentIndex(own->model()->index(index, 0));
+    QTest::keyClick(own->view(), Qt::Key_Return);
+    settle();
+}
+
+void WindowTest::open_tab(const QString& title) {
+    const auto index = static_cast<int>(tab_titles().indexOf(title));
     QTabBar* bar = find<QTabWidget>("tabs")->tabBar();
     QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
     settle();

@@ -35,7 +35,10 @@ protected:
     void click_row(const char* list, int row, bool on_tick = false);
     void pick_from_menu(const char* button, const char* action);
     void add_step(const QString& search);
-    void open_tab(int index);
+    void open_tab(const QString& title);
+    [[nodiscard]] QStringList tab_titles() const;
+    /// Chooses the item of a combo box that begins so.
+    void pick(const char* box, const QString& item);
     /// Triggers the action of the menu bar that these titles lead to.
     void choose(const QStringList& titles);
     /// Answers the dialog for a file that is open.

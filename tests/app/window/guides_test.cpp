@@ -58,7 +58,7 @@ TEST_F(Guides, PaintOnTheBoneIn3DCorrectItAndReadItsVolume) {
     const Volume labels = result();
     EXPECT_EQ(labels.at({34, 16, 21}), 2);
 
-    open_tab(2);
+    open_tab("Classes");
     double voxels = 0;
     for_each_voxel(grid.size, [&](const Index3& voxel) { voxels += labels.at(voxel) == 2 ? 1 : 0; });
     EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), voxels * grid.voxel_volume() / 1000,
@@ -92,7 +92,7 @@ TEST_F(Guides, ShapeClipMeasureAndExportAFigureAndAMovie) {
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_EQ(count_in_3d(is_drawn), whole);
 
-    open_tab(1);
+    open_tab("3D view");
     EXPECT_EQ(session_.view.current().rendering.mode, Mode::automatic);
     QTest::keyClick(find("mode"), Qt::Key_Down);
     QTest::keyClick(find("mode"), Qt::Key_Down);
@@ -106,10 +106,9 @@ TEST_F(Guides, ShapeClipMeasureAndExportAFigureAndAMovie) {
 
     press(Qt::Key_M);
     paint({10, 10, 20}, {40, 10, 20});
-    const Ruler ruler = session_.view.current().annotations.rulers.at(0);
-    EXPECT_NEAR(glm::distance(ruler.to, ruler.from), 30 * grid.spacing[0], 0.5);
+    EXPECT_NEAR(session_.project.current().measurements.at(0).length().value_or(0), 30 * grid.spacing[0], 0.5);
 
-    open_tab(4);
+    open_tab("Figure and movie");
     type_into("figure_width", "301");
     type_into("figure_height", "200");
     click("transparent");

@@ -142,7 +142,7 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     EXPECT_FALSE(session_.view.display().uncertainty.is_empty());
 
     add_step("islands");
-    open_tab(2);
+    open_tab("Classes");
     const double millilitres = 4 * std::numbers::pi / 3 * 9 * 9 * 9 / 1000;
     EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), millilitres, 0.15 * millilitres);
     click("export_classes");
@@ -196,14 +196,14 @@ TEST_F(Jobs, AFigureAndAMovie) {
     const TransferPoint point = session_.view.current().look.transfer.points.at(1);
     drag(editor, editor->position_of(point).toPoint(), editor->position_of(point).toPoint() + QPoint(20, 6));
     EXPECT_GT(session_.view.current().look.transfer.points.at(1).value, point.value);
-    open_tab(1);
+    open_tab("3D view");
     QTest::keyClick(find("mode"), Qt::Key_Down);
     QTest::keyClick(find("mode"), Qt::Key_Down);
     click("add_plane");
     type_into("light_azimuth_field", "40");
     click("scale_bar");
 
-    open_tab(4);
+    open_tab("Figure and movie");
     const auto export_figure = [&](const char* button, const char* name, const QSize& size) {
         type_into("figure_width", QString::number(size.width()));
         type_into("figure_height", QString::number(size.height()));
@@ -238,7 +238,7 @@ TEST_F(Jobs, AFigureAndAMovie) {
     press(Qt::Key_S, Qt::ControlModifier);
     enter_path(folder_ / "figure.vxscene");
     restart(folder_ / "figure.vxscene");
-    open_tab(4);
+    open_tab("Figure and movie");
     click("export_figure");
     enter_path(folder_ / "after.png");
     EXPECT_EQ(picture("after.png").pixelColor(3, 3).alpha(), 0);
@@ -290,9 +290,10 @@ TEST_F(Jobs, TheLayoutAndRecentFilesComeBack) {
     click("two_dimensions");
     drag(find("region_editor"), {60, 10}, {160, 50});
     EXPECT_TRUE(find("regions_only")->isEnabled());
-    for (int tab = 0; tab < 5; ++tab) {
+    for (const QString& tab : tab_titles()) {
         open_tab(tab);
-        EXPECT_EQ(window_->size(), QSize(1366, 700)) << tab;
+        EXPECT_EQ(window_->size(), QSize(1366, 700)) << tab.toStdString();
+        EXPECT_EQ(viewport()->size(), views) << tab.toStdString();
     }
 }
 
@@ -313,7 +314,7 @@ TEST_F(Jobs, EveryControlHasATooltipAndEveryKeyIsOnTheSheet) {
     check_controls();
     drop(folder_ / "scan.nrrd");
     settle();
-    for (int tab = 4; tab >= 0; --tab) {
+    for (const QString& tab : tab_titles()) {
         open_tab(tab);
         check_controls();
     }

@@ -18,6 +18,8 @@
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/particles.hpp"
+#include "tests/support/series.hpp"
+#include "app/window/widgets/time_bar.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -26,7 +28,8 @@ class Stress : public WindowTest {
 protected:
     void SetUp() override {
         write_volume(files_[0], phantom());
-        write_volume(files_[1], grains());
+        const Volume grain = run_steps(device(), grains(), {"convert:type=float32"});
+        write_4d_nrrd(files_[1], {grain, run_steps(device(), grain, {"gaussian"})}, "time");
         write_text(files_[2], "NRRD0004\ncut off");
         // A menu would otherwise wait for the user for good.
         QObject::connect(&dismisser_, &QTimer::timeout, [this] { dismiss(); });
@@ -89,7 +92,7 @@ protected:
         constexpr std::array keys{Qt::Key_1,  Qt::Key_2,  Qt::Key_3,      Qt::Key_1,           Qt::Key_2, Qt::Key_B,
                                   Qt::Key_E,  Qt::Key_V,  Qt::Key_M,      Qt::Key_D,           Qt::Key_F, Qt::Key_O,
                                   Qt::Key_C,  Qt::Key_R,  Qt::Key_U,      Qt::Key_N,           Qt::Key_T, Qt::Key_F1,
-                                  Qt::Key_F2, Qt::Key_F5, Qt::Key_Escape, Qt::Key_BracketRight};
+                                  Qt::Key_F2, Qt::Key_F5, Qt::Key_Escape, Qt::Key_BracketRight, Qt::Key_Period, Qt::Key_PageUp, Qt::Key_Delete};
         if (below(4) == 0)
             return QTest::keyClick(viewport(), below(3) > 0 ? Qt::Key_Z : Qt::Key_Y, Qt::ControlModifier);
         QTest::keyClick(viewport(), keys.at(below(keys.size())));
@@ -130,7 +133,9 @@ protected:
             drop(files_.at(below(files_.size())));
         } else if (lot < 40) {
             session_.scene.save(files_.back());
-        } else if (lot < 60) {
+        } else if (lot < 48) {
+session_.layers.add_file(files_.at(below(files_.size())));
+} else if (lot < 60) {
             window_->resize(1000 + below(500), 560 + below(400));
         } else if (lot < 130) {
             session_.stack.add_step(*all_steps()[below(std::ssize(all_steps()))]);
@@ -156,6 +161,8 @@ protected:
             dismiss();
             if (QApplication::activeWindow() != window_.get()) window_->activateWindow();
             if (below(25) > 0) continue;
+            // Playback never rests.
+            dynamic_cast<TimeBar&>(*window_->findChild<QFrame*>("time_bar")).play(false);
             EXPECT_TRUE(QTest::qWaitFor([&] { return session_.scheduler.is_idle(); }, 120000)) << "it hangs";
         }
     }
@@ -175,7 +182,7 @@ protected:
     std::pair<double, std::int64_t> memory_at_rest() {
         // A software renderer keeps its framebuffers on the heap.
         window_->resize(1500, 940);
-        open_tab(0);
+        open_tab("Transfer function");
         session_.options.compare(false);
         // Each time frees what the volume before the last one needed.
         for (int i = 0; i < 3; ++i) {
