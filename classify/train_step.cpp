@@ -30,7 +30,10 @@ std::shared_ptr<const TrainingSet> training_set_of(const Invocation& given, cons
 void train(Sweep& sweep, const Invocation& given, const TrainingSet& set) {
     Trainer trainer = set.earlier_scans.value_or(Trainer(training_of(given, set)));
     Slabs scan = sweep.input;
-    if (set.lies_on_input) scan.header.original_size.reset();
+    if (set.lies_on_input) {
+        scan.header.original_size.reset();
+        scan.header.resliced_from.reset();
+    }
     trainer.add_scan(scan, *set.strokes());
     sweep.findings["samples"] = {static_cast<double>(trainer.sample_count())};
     Model model;

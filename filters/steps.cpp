@@ -25,6 +25,7 @@ namespace voxwright {
     STEP(crop_step)                  \
     STEP(region_step)                \
     STEP(resample_step)              \
+    STEP(reslice_step)               \
     STEP(spacing_step)               \
     STEP(convert_step)               \
     STEP(treat_as_step)              \

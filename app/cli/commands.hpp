@@ -85,6 +85,9 @@ struct Options {
     std::string summary;
     bool resumes = false;
 
+    std::string fixed;
+    std::string transform;
+
     RenderOptions render;
 
     std::string step_name;
@@ -100,6 +103,7 @@ void segment_command(const Options& options);
 void mesh_command(const Options& options);
 void measure_command(const Options& options);
 void batch_command(const Options& options);
+void register_command(const Options& options);
 void render_command(const Options& options);
 /// How `render` would draw. Computing works without OpenGL, so its absence is no failure here.
 Json describe_drawing(const Options& options);

@@ -286,6 +286,14 @@ void add_commands(CLI::App& app, Options& options) {
         ->allow_extra_args(false);
     batch.kind().recipe().also().measuring().computing();
 
+    Command align(app, options, "register", "Align a scan with another rigidly, by mutual information",
+                  register_command);
+    align->add_option("MOVING", options.input, "The scan to move")->required();
+    align->add_option("--to", options.fixed, "The fixed scan, whose grid the result gets")->required();
+    align.output("The NRRD, NIfTI, TIFF or OME-Zarr to write").kind().computing();
+    align->add_option("--transform", options.transform,
+                      "A .tfm file for ITK's transform, from points of the fixed scan to the moving one");
+
     add_render(app, options);
 
     Command recipe(app, options, "recipe", "Write a recipe, or print the steps of one", recipe_command);

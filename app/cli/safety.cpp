@@ -26,7 +26,7 @@ void check_outputs(const Options& options) {
     std::vector<Path> outputs;
     std::set<Path> taken;
     for (const std::string& output :
-         {options.output, options.probabilities, options.report, options.table, options.summary}) {
+         {options.output, options.probabilities, options.report, options.table, options.summary, options.transform}) {
         std::error_code ignored;
         if (output.empty() || std::filesystem::is_other(output, ignored)) continue;
         if (!taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(output), ignored)).second)

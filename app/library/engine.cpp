@@ -41,6 +41,7 @@ Header standalone(Header header) {
     }
     header.placement = {};
     header.original_size.reset();
+    header.resliced_from.reset();
     header.sample = {};
     return header;
 }

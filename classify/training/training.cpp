@@ -52,6 +52,9 @@ void Trainer::add_scan(const Slabs& volume, const NamedStrokes& strokes) {
     Device& device = volume.device();
     const Slabs scan = volume.fitted(12, 0);
     Painted painted = carried_over(strokes.painted, scan.header);
+    // Strokes that were cropped away may fall in the filled corners of a resliced grid, where no flag is set.
+    if (const std::optional<Slabs> flags = scan.sample(); flags && scan.header.resliced_from)
+        painted = painted_within(*flags, painted);
     for (const Painted::Run& run : painted.runs()) lowest_label_ = std::min(lowest_label_, run.label);
     for (const LabelName& name : strokes.names) {
         if (std::ranges::count(names_, name.label, &LabelName::label) == 0) names_.push_back(name);

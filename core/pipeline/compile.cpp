@@ -18,6 +18,10 @@ Invocation without_names(Invocation invocation) {
     return invocation;
 }
 
+std::int64_t count_turns(const ResultNodes& result) {
+    return std::ranges::count_if(result.grid_steps, [](const Invocation& own) { return own.step().turns_grid; });
+}
+
 /// The file whose labels a step gives in the place of its input; null if there is none.
 SourceRef labels_taken_by(const Node& step) {
     const std::optional<Invocation>& invocation = step.key.invocation;
@@ -58,7 +62,7 @@ public:
         if (const std::int32_t cleared = stage.step->plan.narrows_sample; cleared != 0 && other)
             stage.result.sample = builder_.narrowed(stage.input, other, cleared);
         if (step.gives == DataType::volume)
-            stage.result = builder_.result_of(stage.step, without_names(invocation), stage.result);
+            stage.result = builder_.result_of(stage.step, with_grids(invocation), stage.result);
         if (const SourceRef labels = labels_taken_by(*stage.step)) stage.result.origin = labels;
         stage.nodes = std::move(builder_.nodes);
         return stage;
@@ -81,7 +85,7 @@ private:
             !std::filesystem::exists(name, ignored)) {
             if (use == VolumeUse::input)
                 throw UsageError("In step {}, no earlier step keeps its result as '{}'.", step.name, name);
-            if (use == VolumeUse::second_input)
+            if (use == VolumeUse::second_input || use == VolumeUse::grid)
                 throw UsageError("In step {}, '{}' is neither a kept result nor a file.", step.name, name);
             if (kept(name) != nullptr)
                 throw UsageError("In step {}, '{}' must be a file, and no kept result.", step.name, name);
@@ -115,7 +119,8 @@ private:
         const ResultNodes* known = kept(*name);
         ResultNodes other = known != nullptr ? *known : brought(step, *name, VolumeUse::second_input, input);
         const auto grid_of = [](const ResultNodes& result) { return result.volume->header().grid; };
-        if (!is_same_grid(grid_of(other), grid_of(input))) {
+        // Without a patient space, a turned grid may look the same.
+        if (!is_same_grid(grid_of(other), grid_of(input)) || count_turns(other) != count_turns(input)) {
             if (begins_with(input.grid_steps, other.grid_steps)) {
                 other = builder_.follow(other, std::span(input.grid_steps).subspan(other.grid_steps.size()));
             } else if (begins_with(other.grid_steps, input.grid_steps)) {
@@ -143,13 +148,32 @@ private:
         return nullptr;
     }
 
+    /// Without the names that connect steps, and with a header in the place of each volume whose grid it takes.
+    Invocation with_grids(const Invocation& invocation) {
+        Invocation own = without_names(invocation);
+        for (const Parameter& parameter : invocation.step().parameters) {
+            const auto* type = std::get_if<NameType>(&parameter.type);
+            const auto* name = invocation.find<std::string>(parameter.name);
+            if (type == nullptr || type->use != VolumeUse::grid || name == nullptr) continue;
+            // The header is not copied, since its address is a part of the node's key.
+            using HeaderRef = std::shared_ptr<const Header>;
+            if (const ResultNodes* result = kept(*name)) {
+                own.set(parameter.name, Object(HeaderRef(result->volume, &result->volume->header())));
+            } else {
+                const SourceRef source = open(invocation.step(), *name, VolumeUse::grid);
+                own.set(parameter.name, Object(HeaderRef(source, &source->header)));
+            }
+        }
+        return own;
+    }
+
     /// With its context, and with objects in the place of the files and inputs that it takes whole.
     Invocation bound(const Invocation& invocation) {
         const Step& step = invocation.step();
-        Invocation own = without_names(invocation);
+        Invocation own = with_grids(invocation);
         for (const Parameter& parameter : step.parameters) {
             const auto* type = std::get_if<NameType>(&parameter.type);
-            const auto* name = invocation.find<std::string>(parameter.name);
+            const auto* name = own.find<std::string>(parameter.name);
             const auto supplied = graph_.inputs_.objects.find(parameter.supplied_by);
             if (type != nullptr && type->use != VolumeUse::second_input && name != nullptr) {
                 own.set(parameter.name, Object(open(step, *name, type->use)));

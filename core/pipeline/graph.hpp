@@ -28,7 +28,7 @@ struct Node {
         SourceRef source;
         std::string operation;
         std::optional<Invocation> invocation;
-        /// Only for a node that reads its source.
+        /// Only for a node that reads its source, or that takes a region from elsewhere.
         std::optional<Header> header;
 
         bool operator==(const Key&) const = default;

@@ -16,6 +16,7 @@ NodeRef NodeBuilder::read(const SourceRef& source, const Header& like) {
     header.placement = like.placement;
     header.original_size = like.original_size;
     header.numbering = like.numbering;
+    header.resliced_from = like.resliced_from;
     if (like.dicom_source) header.dicom_source = like.dicom_source;
     return add({.key = {.source = source, .header = header}, .plan = {.output = header}});
 }
@@ -49,6 +50,20 @@ NodeRef NodeBuilder::narrowed(const ResultNodes& result, const NodeRef& mask, st
     const NodeRef flags = result.sample ? result.sample : flags_of(result.volume, false);
     return derive({.operands = {flags, mask}, .operation = fmt::format("clear the flags {}", cleared)},
                   [cleared](const Header& input, const PlanInputs&) { return plan_narrowing(input, cleared); });
+}
+
+NodeRef NodeBuilder::flags_with_region(const ResultNodes& result) {
+    NodeRef flags = result.sample ? result.sample : flags_of(result.volume, false);
+    const std::optional<Region>& region = result.volume->header().region;
+    if (!region) return flags;
+    return derive(
+        {.operands = {flags}, .operation = "clear the flags outside the region", .header = Header{.region = region}},
+        [region](Header input, const PlanInputs&) {
+            input.region = region;
+            Plan plan = plan_region_fill(input);
+            plan.output.region.reset();
+            return plan;
+        });
 }
 
 NodeRef NodeBuilder::inspection(const ResultNodes& result, Plan (*planner)(const Header&)) {
@@ -114,9 +129,12 @@ ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const 
                                const ResultNodes& beside) {
     const Header& file = source->header;
     const bool lies_on_original = is_same_grid(file.grid, original.grid);
+    const Header& own = beside.volume->header();
+    // Without a patient space only sizes are compared, and a turned grid may have the size of the original.
+    const bool may_be_turned = lies_on_original && own.resliced_from && !(file.grid.oriented && own.grid.oriented);
     ResultNodes result;
-    if (is_same_grid(file.grid, beside.volume->header().grid)) {
-        result = start(read(source, beside.volume->header()));
+    if (is_same_grid(file.grid, own.grid) && !may_be_turned) {
+        result = start(read(source, own));
     } else if (lies_on_original && (is_interpolated(file) || file.kind != Kind::intensity)) {
         result = follow(start(read(source, original)), beside.grid_steps);
     } else {
@@ -131,6 +149,7 @@ ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const 
 }
 
 void NodeBuilder::follow_companions(ResultNodes& result, const Invocation& grid_step) {
+    if (grid_step.step().turns_grid) result.sample = flags_with_region(result);
     for (NodeRef* companion : {&result.sample, &result.reference_image, &result.scan})
         *companion = repeat(grid_step, *companion);
     result.grid_steps.push_back(grid_step);
@@ -139,7 +158,7 @@ void NodeBuilder::follow_companions(ResultNodes& result, const Invocation& grid_
 ResultNodes NodeBuilder::follow(ResultNodes result, std::span<const Invocation> grid_steps) {
     for (const Invocation& grid_step : grid_steps) {
         follow_companions(result, grid_step);
-        set_volume(result, repeat(grid_step, result.volume));
+        set_volume(result, repeat(grid_step, grid_step.step().turns_grid ? result.shown : result.volume));
     }
     return result;
 }
@@ -148,8 +167,8 @@ void NodeBuilder::trace_unblended(ResultNodes& result, const Node& step, const I
     const Header& before = result.volume->header();
     const Plan& plan = step.plan;
     const bool are_intensities = before.kind == Kind::intensity && plan.output.kind == Kind::intensity;
-    const bool blends =
-        plan.halo.value_or(Index3{}) != Index3{} || plan.output.placement.scale != before.placement.scale;
+    const bool blends = plan.halo.value_or(Index3{}) != Index3{} ||
+                        plan.output.placement.scale != before.placement.scale || invocation.step().turns_grid;
     if (!are_intensities || plan.output.quantity != before.quantity) {
         // A step that only maps values, as invert does, maps the unblended ones alike.
         const bool maps_values = are_intensities && !blends && plan.in_place && !step.other;
@@ -167,11 +186,12 @@ ResultNodes NodeBuilder::result_of(const NodeRef& step, const Invocation& invoca
     trace_unblended(result, *step, invocation);
     result.is_segmented |= before.kind == Kind::intensity && plan.output.kind != Kind::intensity &&
                            !plan.expects_segmentation && !plan.expects_mask;
-    if (plan.output.grid != before.grid) follow_companions(result, invocation);
+    if (plan.output.grid != before.grid || invocation.step().turns_grid) follow_companions(result, invocation);
 
     NodeRef volume = step;
-    const bool is_confined = plan.confinement == Confinement::to_sample ||
-                             (plan.confinement == Confinement::to_mask && plan.output.sample.is_masked);
+    const bool has_mask = plan.output.sample.is_masked || plan.output.resliced_from.has_value();
+    const bool is_confined =
+        plan.confinement == Confinement::to_sample || (plan.confinement == Confinement::to_mask && has_mask);
     if (is_confined && result.sample) {
         volume = derive({.operands = {step, result.sample}, .operation = "confine to the sample"},
                         [confinement = plan.confinement](const Header& own, const PlanInputs&) {

@@ -38,6 +38,8 @@ private:
     ResultNodes start(const NodeRef& volume);
     NodeRef derive(Node::Key key, Node::Planner planner);
     NodeRef flags_of(const NodeRef& volume, bool leaves_out_padding);
+    /// The flags of a result's sample, cleared outside its region.
+    NodeRef flags_with_region(const ResultNodes& result);
     /// Applies a step to a companion. Null stays null.
     NodeRef repeat(const Invocation& invocation, const NodeRef& volume);
     void follow_companions(ResultNodes& result, const Invocation& grid_step);

@@ -48,7 +48,7 @@ Value parse_as(const NumbersType& type, std::string_view text) {
         if (!std::holds_alternative<double>(number)) return {};
         numbers.push_back(std::get<double>(number));
     }
-    return numbers;
+    return type.are_coordinates && numbers.size() != 3 ? Value() : numbers;
 }
 
 Value parse_as(const LevelType& /*type*/, std::string_view text) {
@@ -138,6 +138,7 @@ std::string Parameter::accepts() const {
                            : fmt::format("a whole number from {}", count.least);
             },
             [](const NumbersType& numbers) {
+                if (numbers.are_coordinates) return Text("three numbers such as 1+0+-0.5");
                 return Text(numbers.are_labels ? "labels such as 2+4" : "numbers such as 40+115");
             },
             [](const LevelType&) { return Text("a number"); },

@@ -84,6 +84,8 @@ struct CountType {
 struct NumbersType {
     /// Whether they are labels, and so whole. Otherwise they are voxel values.
     bool are_labels = false;
+    /// Whether they are the three coordinates of a point or a direction instead.
+    bool are_coordinates = false;
 };
 
 /// Takes an `Interval`, or is left out.
@@ -99,7 +101,9 @@ enum class VolumeUse {
     second_input,
     /// These two get the `VolumeSource` itself, on its own grid.
     labels,
-    strokes
+    strokes,
+    /// It gets only the `Header`, of a file or of a kept result.
+    grid
 };
 
 /// Takes the name of a kept result as a `std::string`, or is left out.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/compute/reduce.hpp"
+#include "core/hounsfield.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/volume_loading.hpp"
 
@@ -22,6 +24,8 @@ IndexMap map_between(const Header& input, const VolumeSource& source, bool lies_
     const Grid& file = source.header.grid;
     if (input.grid.oriented && file.oriented && !lies_on_original)
         return [=](const Vector3& index) { return file.index_of(input.grid.position_of(index)); };
+    if (const std::optional<Grid>& before = input.resliced_from; before && file.size == before->size)
+        return [from = input.grid, to = *before](const Vector3& index) { return to.index_of(from.position_of(index)); };
     if (file.size == input.grid.size && !lies_on_original) return [](const Vector3& index) { return index; };
     const Header whole = input.numbered();
     const Index3 size = input.numbering ? whole.grid.size : input.original_grid().size;
@@ -35,15 +39,19 @@ IndexMap map_between(const Header& input, const VolumeSource& source, bool lies_
     };
 }
 
+/// Drops the rounding error of a whole number, so that voxels which coincide are copied exactly.
+float snapped(double number) {
+    return static_cast<float>(std::abs(number - std::round(number)) < 1e-9 ? std::round(number) : number);
+}
+
 Mapping as_mapping(const IndexMap& map) {
     Mapping mapping{};
     for (int axis = 0; axis < 3; ++axis) {
         Vector3 unit{};
         unit[axis] = 1;
         const Vector3 step = map(unit) - map({});
-        mapping.origin.at(axis) = static_cast<float>(map({})[axis]);
-        std::ranges::transform(as_array(step), mapping.steps.at(axis).begin(),
-                               [](double part) { return static_cast<float>(part); });
+        mapping.origin.at(axis) = snapped(map({})[axis]);
+        std::ranges::transform(as_array(step), mapping.steps.at(axis).begin(), snapped);
     }
     return mapping;
 }
@@ -99,7 +107,7 @@ double share_outside(Reader& labels, const Grid& scan, const Progress& progress)
 std::optional<std::string> outside_warning(Reader& labels, const Header& input, const Progress& progress) {
     const Header& header = labels.header();
     if (!header.grid.oriented || !input.grid.oriented || input.numbering) return std::nullopt;
-    const double share = share_outside(labels, input.original_grid(), progress);
+    const double share = share_outside(labels, input.resliced_from.value_or(input.original_grid()), progress);
     if (share == 0) return std::nullopt;
     if (share == 1) return "the labels lie wholly outside the scan";
     return fmt::format("{:.3g}% of the labelled voxels lie outside the scan, and are left out", 100 * share);
@@ -112,6 +120,37 @@ std::optional<std::string> coverage_warning(const VolumeSource& source, const He
             return fmt::format("'{}' does not cover the whole scan, and counts as 0 beyond its edge", source.name);
     }
     return std::nullopt;
+}
+
+/// Fills `output` from `input`. Intensities get `fill` beyond the input, and are interpolated; without it, all else
+/// takes the nearest voxel.
+void regrid_slabs(const Slabs& input, const Slabs& output, const IndexMap& map, std::optional<double> fill) {
+    const Mapping mapping = as_mapping(map);
+    const auto needed = [&](const Slices& slices) { return slices_under(map, output.size(), slices, input.size()[2]); };
+    output.fill_from(input, needed, [&](const Slab& slab, const Block& block, const Block& result) {
+        const std::int64_t stretches = result.padded_voxels() / 16;
+        const std::array first_slices{narrow(block.box.origin[2]), narrow(slab.first)};
+        Program program{{"labels/regrid.cl"}};
+        program.define("INPUT", block.type).define("OUTPUT", result.type).define("LANES", 16);
+        if (!fill) {
+            return input.device().launch_each(
+                program, "regrid", stretches,
+                {block.buffer, block.shape(), mapping, first_slices, result.buffer, result.shape(), stretches});
+        }
+        input.device().launch_each(program, "regrid_linearly", stretches,
+                                   {block.buffer, block.shape(), mapping, first_slices, result.buffer, result.shape(),
+                                    stretches, static_cast<float>(*fill)});
+    });
+}
+
+/// What empty space looks like: the lowest value, but air for a CT whose padding is lower, and 0 for a derivative.
+double background_value(const Slabs& volume) {
+    constexpr double air = -1024;
+    const Header& header = volume.header;
+    if (header.is_signed) return 0;
+    const double lowest = finite_range(volume).low;
+    if (lowest >= air || !header.quantity.empty()) return lowest;
+    return header.value_unit == "HU" || looks_like_hounsfield(display_histogram(volume)) ? air : lowest;
 }
 
 }  // namespace
@@ -144,27 +183,66 @@ Plan plan_regridding(const SourceRef& source, const Header& input, bool lies_on_
         return device_bytes(part);
     };
     plan.resources = {.overlap = 1, .passes = 1};
-    plan.sweep = [source, is_linear, lies_on_original, mapping = as_mapping(map), needed](Sweep& sweep) {
+    plan.sweep = [source, is_linear, lies_on_original, map](Sweep& sweep) {
         Device& device = sweep.device;
         if (!is_linear && !lies_on_original) {
             const Progress checks{.should_stop = device.progress().should_stop};
             if (const auto warning = outside_warning(*source->reader, sweep.input.header, checks))
                 sweep.warnings.emplace_back(*warning);
         }
-        const Slabs voxels = load_beside(sweep.input, source->reader);
-        sweep.output.fill_from(voxels, needed, [&](const Slab& slab, const Block& block, const Block& result) {
-            const std::int64_t stretches = result.padded_voxels() / 16;
-            const std::array first_slices{narrow(block.box.origin[2]), narrow(slab.first)};
-            device.launch_each(
-                Program{{"labels/regrid.cl"}}
-                    .define("INPUT", block.type)
-                    .define("OUTPUT", result.type)
-                    .define("LANES", 16),
-                is_linear ? "regrid_linearly" : "regrid", stretches,
-                {block.buffer, block.shape(), mapping, first_slices, result.buffer, result.shape(), stretches});
-        });
+        regrid_slabs(load_beside(sweep.input, source->reader), sweep.output, map,
+                     is_linear ? std::optional(0.0) : std::nullopt);
     };
     return plan;
+}
+
+Plan plan_reslicing(const Header& input, const Grid& grid) {
+    const bool is_linear = input.kind == Kind::intensity;
+    const IndexMap map = [from = grid, to = input.grid](const Vector3& index) {
+        return to.index_of(from.position_of(index));
+    };
+    Plan plan{.output = input, .resources = {.overlap = 1, .passes = is_linear ? 2 : 1}, .stays_in_region = true};
+    Header& output = plan.output;
+    if (!is_linear && input.type == VoxelType::float32) output.type = VoxelType::uint32;
+    output.grid = grid;
+    output.resliced_from = input.resliced_from.value_or(input.original_grid());
+    output.placement = {};
+    output.original_size.reset();
+    output.numbering.reset();
+    output.region.reset();
+    output.sample.is_masked |= input.region.has_value();
+    output.sample.has_masked_border = true;
+
+    // A tilted slab crosses many slices of the input, at worst all.
+    plan.scratch_bytes = [input, map, wanted = grid.size](const Device& device, const Index3& size) {
+        const std::int64_t whole = input.grid.size[2];
+        const std::int64_t tables = histogram_scratch_bytes(device, size);
+        if (size[2] >= whole) return tables;
+        const std::int64_t depth = divide_up(size[2] * wanted[2], whole);
+        const std::int64_t crossed = slices_under(map, wanted, {(wanted[2] - depth) / 2, depth}, whole).count;
+        return tables + block_bytes(input.type, {size[0], size[1], crossed});
+    };
+    plan.sweep = [map, is_linear](Sweep& sweep) {
+        regrid_slabs(sweep.input, sweep.output, map,
+                     is_linear ? std::optional(background_value(sweep.input)) : std::nullopt);
+    };
+    return plan;
+}
+
+Grid transformed(Grid grid, const glm::dmat4& map) {
+    const glm::dmat3 steps = glm::dmat3(map) * grid.steps();
+    grid.origin = Vector3(map * glm::dvec4(grid.origin, 1));
+    for (int axis = 0; axis < 3; ++axis) {
+        grid.spacing[axis] = glm::length(steps[axis]);
+        grid.axes[axis] = steps[axis] / grid.spacing[axis];
+    }
+    return grid;
+}
+
+glm::dmat4 index_to_patient(const Grid& grid) {
+    glm::dmat4 map(grid.steps());
+    map[3] = glm::dvec4(grid.origin, 1);
+    return map;
 }
 
 }  // namespace voxwright

@@ -10,6 +10,16 @@ namespace voxwright {
 /// `lies_on_original` voxel for voxel. Beyond the file, the result is 0. Errors and warnings are clauses.
 Plan plan_regridding(const SourceRef& source, const Header& input, bool lies_on_original = false);
 
+/// Plans to resample the step's input onto another grid in the same patient space, which becomes its original grid.
+/// Intensities are interpolated linearly, and get their background value beyond the input. Masks and labels take the
+/// nearest voxel, and get 0. What lies outside the input's region is filled first.
+Plan plan_reslicing(const Header& input, const Grid& grid);
+
+/// The grid after an affine map of patient space.
+Grid transformed(Grid grid, const glm::dmat4& map);
+/// From voxel indices to patient points.
+glm::dmat4 index_to_patient(const Grid& grid);
+
 /// Whether resampling may blend its values, since they are neither labels nor a mask.
 bool is_interpolated(const Header& file);
 

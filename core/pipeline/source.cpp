@@ -54,7 +54,8 @@ SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions&
     own.is_strokes = use == VolumeUse::strokes;
     own.wants_labels = own.is_strokes || use == VolumeUse::labels;
     std::shared_ptr<Reader> reader = open_all_layers(name, progress, own);
-    if (use == VolumeUse::strokes || reader->header().kind == Kind::labels) return source_of(reader, name);
+    if (use == VolumeUse::strokes || use == VolumeUse::grid || reader->header().kind == Kind::labels)
+        return source_of(reader, name);
     Header header = inspected_header(*reader, progress);
     if (use == VolumeUse::labels && header.kind == Kind::intensity && header.appearance != Appearance::grey_scan) {
         // Readers round and interpolate intensities, but not labels.

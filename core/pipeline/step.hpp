@@ -143,6 +143,9 @@ struct Step {
     InputUse input_use = InputUse::anything;
     /// Whether it needs the earlier steps and the original grid of its `Context`.
     bool knows_earlier_steps = false;
+    /// Whether its grid may be turned against the input's. Such a grid reaches beyond the input and cannot hold its
+    /// region, so the flags of the sample stand for both.
+    bool turns_grid = false;
 
     /// Its own, and then `from` and `as`, which every step takes.
     [[nodiscard]] std::vector<const Parameter*> all_parameters() const;

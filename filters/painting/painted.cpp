@@ -40,13 +40,19 @@ bool is_cropped_from(const Header& strokes, const Grid& scan) {
     return true;
 }
 
-Painted placed_in(const Painted& painted, const Grid& own, const Grid& scan, const std::string& subject) {
+/// The voxels of `grid` that painted voxels of `own` fall in, by patient space.
+std::vector<PaintedVoxel> falling_in(const Painted& painted, const Grid& own, const Grid& grid) {
     std::vector<PaintedVoxel> inside;
-    for (const auto [offset, label] : painted) {
+    for (const PaintedVoxel one : painted) {
         if (const auto voxel =
-                scan.voxel_nearest(scan.index_of(own.position_of(centre_of(voxel_at(offset, own.size))))))
-            inside.push_back({offset_of(*voxel, scan.size), label});
+                grid.voxel_nearest(grid.index_of(own.position_of(centre_of(voxel_at(one.offset, own.size))))))
+            inside.push_back({offset_of(*voxel, grid.size), one.label});
     }
+    return inside;
+}
+
+Painted placed_in(const Painted& painted, const Grid& own, const Grid& scan, const std::string& subject) {
+    std::vector<PaintedVoxel> inside = falling_in(painted, own, scan);
     if (inside.size() < painted.size()) {
         throw Error("{} belong to another scan: {} of their {} painted voxels lie outside this one.", subject,
                     painted.size() - inside.size(), painted.size());
@@ -120,8 +126,12 @@ NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& n
 }
 
 Painted carried_over(const Painted& painted, const Header& result) {
-    if (!result.original_size) return painted;
     Painted carried;
+    if (result.resliced_from) {
+        carried.add_unordered(falling_in(painted, *result.resliced_from, result.grid));
+        return carried;
+    }
+    if (!result.original_size) return painted;
     // Slices stay in order, so only one at a time needs sorting.
     std::vector<PaintedVoxel> slice;
     std::int64_t z = 0;

@@ -79,7 +79,7 @@ std::uint32_t background_among(const std::vector<LabelName>& names);
 /// empty.
 NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& name = "");
 
-/// Moves strokes from the original grid to that of a result, which may be cropped or resampled.
+/// Moves strokes from the original grid to that of a result, which may be cropped, resampled or resliced.
 Painted carried_over(const Painted& painted, const Header& result);
 
 /// For each voxel, the number of its 26-connected component within its class.

@@ -44,6 +44,13 @@ Program places_program(const Block& scan) {
     return Program{{"labels/painted.cl"}}.define("INPUT", scan.type);
 }
 
+std::vector<float> values_at_places(Device& device, const Block& block, const Buffer& places, std::int64_t count) {
+    const Buffer values = device.allocate(4 * count);
+    device.launch_each(places_program(block), "read_places", count,
+                       {block.buffer, block.shape(), places, count, values});
+    return device.download<float>(values, count);
+}
+
 }  // namespace
 
 void paint_voxels(Device& device, const Painted& painted, const Index3& size, const Block& labels) {
@@ -65,6 +72,21 @@ std::vector<float> gather_at(const Slabs& scan, const Painted& painted, std::int
     return scan.ranks().share(std::move(values));
 }
 
+Painted painted_within(const Slabs& mask, const Painted& painted) {
+    std::vector<float> values;
+    mask.visit(painted_slabs(mask, painted), {}, [&](const Slab&, const Block& block) {
+        in_batches(mask.device(), painted, mask.size(), block, [&](const Buffer& places, std::int64_t count) {
+            std::ranges::copy(values_at_places(mask.device(), block, places, count), std::back_inserter(values));
+        });
+    });
+    values = mask.ranks().share(std::move(values));
+    Painted within;
+    for (std::size_t i = 0; const PaintedVoxel voxel : painted) {
+        if (values.at(i++) != 0) within.push_back(voxel);
+    }
+    return within;
+}
+
 std::uint32_t checksum_at(const Slabs& scan, const Painted& painted) {
     Device& device = scan.device();
     std::uint32_t checksum = 0;
@@ -77,10 +99,7 @@ std::uint32_t checksum_at(const Slabs& scan, const Painted& painted) {
     std::vector<float> waiting;
     scan.visit(painted_slabs(scan, painted), {}, [&](const Slab&, const Block& block) {
         in_batches(device, painted, scan.size(), block, [&](const Buffer& places, std::int64_t count) {
-            const Buffer values = device.allocate(4 * count);
-            device.launch_each(places_program(block), "read_places", count,
-                               {block.buffer, block.shape(), places, count, values});
-            std::ranges::copy(device.download<float>(values, count), std::back_inserter(waiting));
+            std::ranges::copy(values_at_places(device, block, places, count), std::back_inserter(waiting));
             if (scan.ranks().own() == 0) add(std::exchange(waiting, {}));
         });
     });

@@ -19,6 +19,9 @@ void paint_voxels(Device& device, const Painted& painted, const Index3& size, co
 /// The checksum of a scan's values at the painted voxels, which identifies the scan.
 std::uint32_t checksum_at(const Slabs& scan, const Painted& painted);
 
+/// Those of the voxels at which a volume is not 0.
+Painted painted_within(const Slabs& mask, const Painted& painted);
+
 /// Joins what `gather` gives for the painted voxels of each slab that has any. It gets them as offsets in its block.
 std::vector<float> gather_at(const Slabs& scan, const Painted& painted, std::int64_t overlap,
                              const std::function<std::vector<float>(const Block&, const Painted&)>& gather);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "core/pipeline/regridding.hpp"
 #include "filters/painting/painted_voxels.hpp"
 #include "filters/painting/stored_strokes.hpp"
 
@@ -15,28 +16,70 @@ namespace {
 
 constexpr OwnFormat touch_up_format{.noun = "touch-ups", .version = 2};
 
+/// Adds the voxels of a cropped or resampled result whose centres lie within a voxel of the original.
+void cover_placed(const Header& result, const Index3& original, std::uint8_t label,
+                  std::vector<PaintedVoxel>& covered) {
+    const Index3& size = result.grid.size;
+    const auto first_beyond = [&](double shift) {
+        const Vector3 index = result.placement.from_original(centre_of(original) + shift);
+        Index3 voxel{};
+        for (int axis = 0; axis < 3; ++axis)
+            voxel[axis] = std::clamp<std::int64_t>(std::llround(std::ceil(index[axis])), 0, size[axis]);
+        return voxel;
+    };
+    const Index3 first = first_beyond(-0.5);
+    const Index3 end = first_beyond(0.5);
+    const Index3 span{end[0] - first[0], end[1] - first[1], end[2] - first[2]};
+    for (std::int64_t i = 0; i < voxel_count(span); ++i)
+        covered.push_back({offset_of(first, size) + offset_of(voxel_at(i, span), size), label});
+}
+
+/// The same for a resliced result, through patient space.
+class TurnedCover {
+public:
+    TurnedCover(const Grid& original, const Grid& result)
+        : size_(result.size),
+          to_result_(glm::inverse(index_to_patient(result)) * index_to_patient(original)),
+          to_original_(glm::inverse(to_result_)) {
+        for (int axis = 0; axis < 3; ++axis) reach_ += glm::abs(Vector3(to_result_[axis])) / 2.0;
+    }
+
+    void add(const Index3& original, std::uint8_t label, std::vector<PaintedVoxel>& covered) const {
+        const Vector3 centre(to_result_ * glm::dvec4(centre_of(original), 1));
+        const Vector3 first = glm::max(glm::ceil(centre - reach_), 0.0);
+        const Vector3 sides = glm::max(glm::min(glm::floor(centre + reach_) + 1.0, centre_of(size_)) - first, 0.0);
+        const Index3 span{std::llround(sides.x), std::llround(sides.y), std::llround(sides.z)};
+        for (std::int64_t i = 0; i < voxel_count(span); ++i) {
+            const Vector3 index = first + centre_of(voxel_at(i, span));
+            if (glm::floor(Vector3(to_original_ * glm::dvec4(index, 1)) + 0.5) == centre_of(original))
+                covered.push_back(
+                    {offset_of({std::llround(index.x), std::llround(index.y), std::llround(index.z)}, size_), label});
+        }
+    }
+
+private:
+    Index3 size_;
+    glm::dmat4 to_result_;
+    glm::dmat4 to_original_;
+    /// Half the bounding box of an original voxel in the result, with room for rounding.
+    Vector3 reach_{1e-6};
+};
+
 /// The voxels of a result whose centres lie within painted voxels of the original.
 Painted voxels_covered(const TouchUps& touch_ups, const Header& result) {
     std::vector<PaintedVoxel> covered;
-    const Index3& size = result.grid.size;
     const auto background = std::ranges::find(touch_ups.names, true, &LabelName::is_background);
     // In a mask or among particles, that class's number stands for something else.
     const bool clears = background != touch_ups.names.end() && result.quantity == classes_quantity;
-    for (const auto [offset, label] : touch_ups.painted) {
-        const Vector3 centre = centre_of(voxel_at(offset, touch_ups.size));
-        const auto first_beyond = [&](double shift) {
-            const Vector3 index = result.placement.from_original(centre + shift);
-            Index3 voxel{};
-            for (int axis = 0; axis < 3; ++axis)
-                voxel[axis] = std::clamp<std::int64_t>(std::llround(std::ceil(index[axis])), 0, size[axis]);
-            return voxel;
-        };
-        const Index3 first = first_beyond(-0.5);
-        const Index3 end = first_beyond(0.5);
-        const Index3 span{end[0] - first[0], end[1] - first[1], end[2] - first[2]};
-        const auto written = static_cast<std::uint8_t>(clears && label == background->label ? 0 : label);
-        for (std::int64_t i = 0; i < voxel_count(span); ++i)
-            covered.push_back({offset_of(first, size) + offset_of(voxel_at(i, span), size), written});
+    const TurnedCover turned(result.resliced_from.value_or(result.grid), result.grid);
+    for (const PaintedVoxel one : touch_ups.painted) {
+        const Index3 voxel = voxel_at(one.offset, touch_ups.size);
+        const auto written = static_cast<std::uint8_t>(clears && one.label == background->label ? 0 : one.label);
+        if (result.resliced_from.has_value()) {
+            turned.add(voxel, written, covered);
+        } else {
+            cover_placed(result, voxel, written, covered);
+        }
     }
     Painted ordered;
     ordered.add_unordered(std::move(covered));
@@ -46,7 +89,7 @@ Painted voxels_covered(const TouchUps& touch_ups, const Header& result) {
 Plan plan_retouch(const Invocation& given, const Header& input) {
     if (input.type == VoxelType::float32) throw UsageError("a float32 volume holds no labels to touch up");
     const TouchUps touch_ups = touch_ups_of(given);
-    if (const Index3 size = input.original_grid().size; touch_ups.size != size) {
+    if (const Index3 size = input.resliced_from.value_or(input.original_grid()).size; touch_ups.size != size) {
         throw Error("the touch-ups were painted on {} voxels, but this scan has {}", describe(touch_ups.size),
                     describe(size));
     }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/pipeline/regridding.hpp"
 #include "core/pipeline/step.hpp"
 #include "filters/plans.hpp"
 
@@ -22,6 +23,11 @@ Plan plan_spacing(const Invocation& given, const Header& input) {
         throw UsageError("size must be from 1e-9 to 1e9 mm");
     }
 
+    if (input.resliced_from) {
+        // Strokes lie on that grid, and must stay on their voxels.
+        plan.output.resliced_from = transformed(
+            *input.resliced_from, index_to_patient(plan.output.grid) * glm::inverse(index_to_patient(input.grid)));
+    }
     return plan;
 }
 

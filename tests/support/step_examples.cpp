@@ -19,7 +19,8 @@ Invocation example_of(const Step& step) {
         {"mask", ":with=input,fill=3"},    {"combine", ":with=input"},
         {"close", ":shape=ball,radius=2"}, {"vote", ":low=-9000,high=9000"},
         {"select", ":labels=2+4"},         {"keep", ":largest=3"},
-        {"islands", ":min-voxels=3"},      {"tophat", ":shape=cone,radius=2"}};
+        {"islands", ":min-voxels=3"},      {"tophat", ":shape=cone,radius=2"},
+        {"reslice", ":x=3+1+0.5,y=-1+3+1"}};
     Invocation invocation =
         parse_step(all_steps(), step.name + (needed.contains(step.name) ? needed.at(step.name) : ""));
     for (const Parameter& parameter : step.parameters) {

@@ -26,9 +26,10 @@ kernel void regrid(global const INPUT* input, Shape shape, Mapping mapping, int2
     }
 }
 
-// The same by trilinear interpolation. Within half a voxel of the edge, the outermost voxels repeat.
+// The same by trilinear interpolation. Within half a voxel of the edge, the outermost voxels repeat, and
+// beyond that lies `fill`.
 kernel void regrid_linearly(global const INPUT* input, Shape shape, Mapping mapping, int2 first_slices,
-                            global VECTOR(OUTPUT)* output, Shape wanted, long stretches) {
+                            global VECTOR(OUTPUT)* output, Shape wanted, long stretches, float fill) {
     const int sides[3] = {shape.x, shape.y, shape.z};
     FOR_EACH (i, stretches) {
         const int3 place = locate(i, wanted.pitch / 16, wanted.y);
@@ -47,7 +48,7 @@ kernel void regrid_linearly(global const INPUT* input, Shape shape, Mapping mapp
                 const int nearest = low[axis] + (share[axis] >= 0.5f ? 1 : 0);
                 is_within &= nearest >= 0 && nearest < sides[axis];
             }
-            float sum = 0;
+            float sum = is_within ? 0 : fill;
             for (int corner = 0; corner < 8 && is_within; ++corner) {
                 int at[3];
                 float weight = 1;

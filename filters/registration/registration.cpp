@@ -1,0 +1,216 @@
+#include "filters/registration/registration.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "filters/registration/pose_search.hpp"
+
+namespace voxwright {
+
+namespace {
+
+/// The geometric mean of a grid's sides, without the thickness of a 2D image.
+double mean_side(const Grid& grid) {
+    const int flat = flat_axis(grid);
+    Vector3 sides = centre_of(grid.size) * grid.spacing;
+    if (flat < 0) return std::cbrt(glm::compMul(sides));
+    sides[flat] = 1;
+    return std::sqrt(glm::compMul(sides));
+}
+
+double finest_spacing(const Grid& grid) {
+    Vector3 spacing = grid.spacing;
+    if (const int flat = flat_axis(grid); flat >= 0) spacing[flat] = glm::compMax(spacing);
+    return glm::compMin(spacing);
+}
+
+/// Detail that only one scan has is of no use, and a level beyond some size gains less than it costs.
+double first_level_spacing(const Grid& first, const Grid& second) {
+    constexpr std::int64_t most_voxels = 1 << 25;
+    double length = std::max(finest_spacing(first), finest_spacing(second));
+    while (std::max(voxel_count(shrunk_size(first, length)), voxel_count(shrunk_size(second, length))) > most_voxels)
+        length *= 2;
+    return length;
+}
+
+void check_registrable(const Grid& fixed, const Grid& moving) {
+    for (const Grid* grid : {&fixed, &moving}) {
+        if (std::ranges::count_if(grid->size, [](std::int64_t side) { return side >= 8; }) < 2) {
+            throw Error("The {} scan has only {} voxels, which are too few to align.",
+                        grid == &fixed ? "fixed" : "moving", describe(grid->size));
+        }
+    }
+    if (fixed.physical != moving.physical && fixed.spacing != moving.spacing)
+        throw Error(
+            "Only one of the scans states its voxel size, so their sizes cannot be compared; give the other its "
+            "spacing first.");
+}
+
+[[noreturn]] void refuse_apart(const Grid& first, const Grid& second) {
+    throw Error(
+        "The scans do not overlap, so they cannot be aligned: their centres lie {:.0f} {} apart. Bring them roughly "
+        "together first.",
+        glm::distance(middle_of(first), middle_of(second)), first.physical ? "mm" : "voxels");
+}
+
+/// Lays one 2D image in the plane of another, by the least motion.
+glm::dmat4 into_plane(const Grid& own, const Grid& other) {
+    const auto normal_of = [](const Grid& grid) {
+        return glm::normalize(cross(grid.axes[(flat_axis(grid) + 1) % 3], grid.axes[(flat_axis(grid) + 2) % 3]));
+    };
+    const Vector3 from = normal_of(own);
+    const Vector3 to = normal_of(other) * (dot(from, normal_of(other)) < 0 ? -1.0 : 1.0);
+    if (dot(from, to) < std::cos(glm::radians(45.0)))
+        throw Error("The two images do not overlap, so they cannot be aligned: their planes cross.");
+    const Vector3 axis = cross(from, to);
+    glm::dmat4 map(1.0);
+    if (glm::length(axis) > 1e-12) map = glm::rotate(map, std::asin(glm::length(axis)), axis);
+    const Vector3 centre = middle_of(own);
+    map[3] = glm::dvec4(centre - glm::dmat3(map) * centre + to * dot(other.origin - centre, to), 1);
+    return map;
+}
+
+/// A small overlap agrees well by chance, so among distant poses the larger one counts for more.
+double merit_of(const Candidate& candidate) {
+    return candidate.similarity.normalised * std::sqrt(candidate.similarity.overlap);
+}
+
+/// Tries a lattice of poses on the coarsest level, climbs from the best of them, and keeps ever fewer on finer levels.
+class RigidSearch {
+public:
+    RigidSearch(Device& device, const DeviceVolume& sampled, const DeviceVolume& other, bool samples_fixed)
+        : device_(device),
+          sampled_grid_(sampled.header.grid),
+          other_grid_(other.header.grid),
+          is_planar_(flat_axis(sampled_grid_) >= 0 && flat_axis(other_grid_) >= 0),
+          start_(is_planar_ ? into_plane(sampled_grid_, other_grid_) : glm::dmat4(1.0)),
+          motions_(sampled_grid_, is_planar_),
+          side_(std::min(mean_side(sampled_grid_), mean_side(other_grid_))),
+          finest_(first_level_spacing(sampled_grid_, other_grid_)),
+          top_(static_cast<int>(
+              std::max(std::round(std::log2(side_ / (flat_axis(sampled_grid_) >= 0 ? 40 : 20) / finest_)), 0.0))),
+          sampled_(device, sampled, finest_, top_ + 1, samples_fixed ? "fixed" : "moving"),
+          other_(device, other, finest_, top_ + 1, samples_fixed ? "moving" : "fixed") {}
+
+    [[nodiscard]] glm::dmat4 run() const {
+        const Progress& progress = device_.progress();
+        progress.advance(0.1);
+        std::vector<Candidate> candidates = starting_poses();
+        progress.advance(0.25);
+        candidates = best_of(climbed(candidates, {top_, 1 << 12, 20}), 4);
+        progress.advance(0.5);
+        const int second = std::max(top_ - 1, 0);
+        candidates = best_of(climbed(candidates, {second, 1 << 14, 32}), 4);
+        check_trust(candidates, second);
+        candidates.resize(1);
+        for (int level = second - 1; level > 0; --level) candidates = climbed(candidates, {level, 1 << 15, 32});
+        progress.advance(0.75);
+        // Few voxels would leave many bins to chance.
+        const auto voxels = static_cast<double>(voxel_count(sampled_.levels.front().block.size()));
+        const int bins = std::clamp(static_cast<int>(std::sqrt(voxels) / 5), 16, MutualInformation::most_bins);
+        return climb(measure({0, 1 << 17, bins}), motions_, candidates.front().pose, finest_ / 2, finest_ / 8).pose;
+    }
+
+private:
+    [[nodiscard]] MutualInformation measure(const MutualInformation::Settings& settings) const {
+        return {device_, sampled_, other_, settings};
+    }
+
+    [[nodiscard]] double spacing_of(int level) const { return std::ldexp(finest_, level); }
+
+    /// The best candidates that differ from each other, with the best first.
+    [[nodiscard]] std::vector<Candidate> best_of(std::vector<Candidate> all, std::size_t count,
+                                                 double apart = 0.1) const {
+        std::ranges::stable_sort(all, std::greater(), merit_of);
+        std::vector<Candidate> kept;
+        kept.reserve(count);
+        for (const Candidate& candidate : all) {
+            const auto is_near = [&](const Candidate& own) {
+                return motions_.distance(own.pose, candidate.pose) < apart * side_;
+            };
+            if (kept.size() < count && std::ranges::none_of(kept, is_near)) kept.push_back(candidate);
+        }
+        return kept;
+    }
+
+    [[nodiscard]] std::vector<Candidate> starting_poses() const {
+        const MutualInformation coarse = measure({top_, 1 << 11, 12});
+        if (coarse.at({&start_, 1}).front().overlap == 0) refuse_apart(sampled_grid_, other_grid_);
+        const int reach = is_planar_ ? 8 : 4;
+        const double radius = 0.4 * side_;
+        std::vector<glm::dmat4> poses = motions_.lattice(radius / reach, reach);
+        for (glm::dmat4& pose : poses) pose = start_ * pose;
+        // Two scanners seldom agree on an origin, but both put the patient in the middle.
+        const Vector3 offset = middle_of(other_grid_) - Vector3(start_ * glm::dvec4(middle_of(sampled_grid_), 1));
+        if (glm::length(offset) > radius / 2) {
+            const glm::dmat4 centred = glm::translate(glm::dmat4(1.0), offset) * start_;
+            const std::vector<glm::dmat4> further = motions_.lattice(radius / reach, reach / 2);
+            std::ranges::transform(further, std::back_inserter(poses),
+                                   [&](const glm::dmat4& own) { return centred * own; });
+        }
+        std::vector<Candidate> all(poses.size());
+        std::ranges::transform(poses, coarse.at(poses), all.begin(), [](const glm::dmat4& pose, const Similarity& own) {
+            return Candidate{pose, own};
+        });
+        all = best_of(std::move(all), 8, 0.15);
+        all.insert(all.begin(), {start_});
+        return all;
+    }
+
+    [[nodiscard]] std::vector<Candidate> climbed(std::vector<Candidate> candidates,
+                                                 const MutualInformation::Settings& settings) const {
+        const MutualInformation own = measure(settings);
+        const double step = spacing_of(settings.level) / 2;
+        for (Candidate& candidate : candidates) candidate = climb(own, motions_, candidate.pose, step, step);
+        return candidates;
+    }
+
+    void check_trust(const std::vector<Candidate>& candidates, int level) const {
+        if (getenv("REG") == nullptr) return;
+        const MutualInformation own = measure({level, 1 << 14, 32});
+        const Candidate& best = candidates.front();
+        std::vector<glm::dmat4> around;
+        for (std::size_t i = 0; i < 2 * motions_.count(); ++i) {
+            std::vector<double> parameters(motions_.count());
+            parameters[i / 2] = (i % 2 == 0 ? 0.05 : -0.05) * side_;
+            around.push_back(best.pose * motions_.motion(parameters));
+        }
+        double mean = 0;
+        for (const Similarity& s : own.at(around)) mean += s.normalised / double(around.size());
+        fmt::print("top {} side {:.0f} around {:.2f} |", top_, side_, mean / best.similarity.normalised);
+        for (const Candidate& c : candidates)
+            fmt::print(" n{:.3f} o{:.2f} d{:.0f}", c.similarity.normalised, c.similarity.overlap,
+                       motions_.distance(c.pose, start_));
+        fmt::print(" rival {:.2f}", candidates.size() > 1 ? merit_of(candidates[1]) / merit_of(best) : 0.0);
+    }
+
+    Device& device_;
+    const Grid& sampled_grid_;
+    const Grid& other_grid_;
+    bool is_planar_;
+    glm::dmat4 start_;
+    Motions motions_;
+    /// The mean side of the smaller volume, which sets the scale of the search.
+    double side_;
+    /// The voxel size of the first level, and the number of the last.
+    double finest_;
+    int top_;
+    Pyramid sampled_;
+    Pyramid other_;
+};
+
+}  // namespace
+
+glm::dmat4 register_rigidly(Device& device, const DeviceVolume& fixed, const DeviceVolume& moving) {
+    check_registrable(fixed.header.grid, moving.header.grid);
+    // Points are drawn in the smaller volume, so that most of them fall in the other.
+    const auto extent_of = [](const Grid& grid) { return std::pair(flat_axis(grid) < 0, mean_side(grid)); };
+    if (extent_of(fixed.header.grid) <= extent_of(moving.header.grid))
+        return RigidSearch(device, fixed, moving, true).run();
+    return glm::inverse(RigidSearch(device, moving, fixed, false).run());
+}
+
+}  // namespace voxwright
