@@ -133,9 +133,9 @@ ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const 
     // Without a patient space only sizes are compared, and a turned grid may have the size of the original.
     const bool may_be_turned = lies_on_original && own.resliced_from && !(file.grid.oriented && own.grid.oriented);
     ResultNodes result;
-    if (is_same_grid(file.grid, own.grid) && !may_be_turned) {
+    if (is_same_grid(file.grid, own.grid) && !may_be_turned && !source->motion) {
         result = start(read(source, own));
-    } else if (lies_on_original && (is_interpolated(file) || file.kind != Kind::intensity)) {
+    } else if (lies_on_original && !source->motion && (is_interpolated(file) || file.kind != Kind::intensity)) {
         result = follow(start(read(source, original)), beside.grid_steps);
     } else {
         result = start(regridded(step, source, beside.volume, lies_on_original));

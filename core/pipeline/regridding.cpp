@@ -22,6 +22,10 @@ using IndexMap = std::function<Vector3(const Vector3&)>;
 /// From the input's indices to the file's: by patient space if both state it, and else voxel for voxel.
 IndexMap map_between(const Header& input, const VolumeSource& source, bool lies_on_original) {
     const Grid& file = source.header.grid;
+    if (source.motion) {
+        const Grid placed = moved(lies_on_original ? input.resliced_from.value_or(input.original_grid()) : file, *source.motion);
+        return [placed, from = input.grid](const Vector3& index) { return placed.index_of(from.position_of(index)); };
+    }
     if (input.grid.oriented && file.oriented && !lies_on_original)
         return [=](const Vector3& index) { return file.index_of(input.grid.position_of(index)); };
     if (const std::optional<Grid>& before = input.resliced_from; before && file.size == before->size)
@@ -185,7 +189,7 @@ Plan plan_regridding(const SourceRef& source, const Header& input, bool lies_on_
     plan.resources = {.overlap = 1, .passes = 1};
     plan.sweep = [source, is_linear, lies_on_original, map](Sweep& sweep) {
         Device& device = sweep.device;
-        if (!is_linear && !lies_on_original) {
+        if (!is_linear && !lies_on_original && !source->motion) {
             const Progress checks{.should_stop = device.progress().should_stop};
             if (const auto warning = outside_warning(*source->reader, sweep.input.header, checks))
                 sweep.warnings.emplace_back(*warning);

@@ -169,7 +169,9 @@ int main(int argc, char** argv) {
             voxwright::time_stroke(words);
         } else if (job == "drag" && words.size() == 2) {
             voxwright::time_drag(words);
-        } else {
+        } else if (job == "play" && words.size() == 1) {
+voxwright::time_playback(words);
+} else {
             throw voxwright::Error("The head of latency.cpp tells the arguments.");
         }
     } catch (const std::exception& failure) {
