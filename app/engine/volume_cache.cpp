@@ -42,7 +42,8 @@ std::shared_ptr<const DeviceVolume> VolumeCache::find_or_read(const Source& sour
     }
 
     std::shared_ptr<Reader> reader = open_all_layers(source.path, {.should_stop = progress.should_stop}, source.options);
-    if (source.subvolume) {
+    if (source.times > 1) series_readers_[source.path] = reader;
+if (source.subvolume) {
         reader = subvolume_of(reader, *source.subvolume);
     } else if (like == nullptr && !fits_for_work(device_, reader->header())) {
         reader = subvolume_of(reader, overview_of(device_, reader->header().grid));

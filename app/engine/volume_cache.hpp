@@ -4,6 +4,7 @@
 #include <memory>
 #include "app/engine/project/scan_source.hpp"
 #include "core/compute/block.hpp"
+#include <map>
 
 namespace voxwright {
 
@@ -22,7 +23,10 @@ public:
 
     /// What has been loaded since the last call is needed together, and has stayed whatever the budget.
     void begin_round() { ++round_; }
-    void clear() { entries_.clear(); }
+    void clear() {
+entries_.clear();
+series_readers_.clear();
+}
     [[nodiscard]] std::int64_t bytes() const;
 
 private:
@@ -38,6 +42,8 @@ private:
     Device& device_;
     /// The last one was used last.
     std::list<Entry> entries_;
+    /// While one reader of a file lives, its other time points open sooner.
+    std::map<Path, std::shared_ptr<Reader>> series_readers_;
     std::int64_t round_ = 0;
 };
 
