@@ -26,23 +26,25 @@ void with_stored_type(const StoredType& type, Function function) {
     with_type(*own, function);
 }
 
-/// Copies every `Stride`th value in pieces of a fixed length, which the compiler vectorises. Returns how many it did.
-template <std::size_t Stride, typename T>
-std::size_t copy_pieces(std::span<const T> from, std::span<T> to) {
-    std::array<T, 256> piece{};
+/// Copies every second byte, as for a segmentation of two layers, and returns how many it did. The compiler vectorises
+/// the narrowing of words in a loop of fixed length, but not a load with a stride.
+std::size_t copy_even_bytes(std::span<const std::byte> from, std::span<std::byte> to) {
+    constexpr std::size_t length = 256;
+    constexpr int shift = std::endian::native == std::endian::big ? 8 : 0;
+    std::array<std::uint16_t, length> words{};
     std::size_t done = 0;
-    // The last value of `from` has no whole stride after it.
-    for (; done + piece.size() < to.size(); done += piece.size()) {
-        const T* source = &from[done * Stride];
-        for (std::size_t i = 0; i < piece.size(); ++i) piece[i] = source[i * Stride];
-        std::memcpy(&to[done], piece.data(), sizeof piece);
+    for (; 2 * (done + length) <= from.size(); done += length) {
+        std::memcpy(words.data(), &from[2 * done], sizeof words);
+        for (std::size_t i = 0; i < length; ++i) to[done + i] = static_cast<std::byte>(words[i] >> shift);
     }
     return done;
 }
 
 template <typename T>
 void copy_strided(std::span<const T> from, std::size_t stride, std::span<T> to) {
-    for (std::size_t i = stride == 2 ? copy_pieces<2>(from, to) : 0; i < to.size(); ++i) to[i] = from[i * stride];
+    const std::size_t done =
+        stride == 2 && sizeof(T) == 1 ? copy_even_bytes(std::as_bytes(from), std::as_writable_bytes(to)) : 0;
+    for (std::size_t i = done; i < to.size(); ++i) to[i] = from[i * stride];
 }
 
 class ArrayReader final : public Reader {

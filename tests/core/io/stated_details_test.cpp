@@ -36,7 +36,7 @@ protected:
         return folder_ / "a.nrrd";
     }
 
-    /// Replaces the tags of an ImageJ file of two channels by those that hold lookup tables.
+    /// An ImageJ file of two channels with lookup tables, which follow an entry of another type.
     void write_luts(const char* mode, const std::array<std::array<int, 3>, 2>& colours, std::uint32_t lut_bytes = 768) {
         tiff("a.tif", {.marks = {0, 1}, .description = "ImageJ=1\nimages=2\nchannels=2\n", .mode = mode});
         const bool is_big = mode[1] == 'b';
