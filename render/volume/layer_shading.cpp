@@ -67,12 +67,13 @@ ShaderSource::Switches LayerShading::switches() const {
     const TransferFunction& transfer = layer_.look.transfer;
     const StagedLabels* labels = textures_->layers().labels.get();
     return {{"HAS_INTENSITY", has_intensity()},
+            {"HAS_MATTER", has_intensity() && mode_ != Mode::iso && mode_ != Mode::mip},
             {"HAS_GRADIENTS", !transfer.regions.empty() || !transfer.gradient_points.empty()},
             {"IS_ISO", mode_ == Mode::iso && has_intensity()},
             {"IS_SIGNED", layer_.look.diverges},
             {"HAS_LABELS", labels != nullptr},
             {"HAS_GLASS", labels != nullptr && !labels->glass.is_empty()},
-            {"HAS_CUT", labels != nullptr && !labels->cut.is_empty()},
+            {"HAS_CUT", has_intensity() && labels != nullptr && !labels->cut.is_empty()},
             {"HAS_SELECTION", selected_label_ != 0}};
 }
 

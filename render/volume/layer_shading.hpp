@@ -15,7 +15,7 @@ public:
 
     [[nodiscard]] const LayerTextures& textures() const { return *textures_; }
     [[nodiscard]] ShaderSource::Switches switches() const;
-    /// The most textures that one shader reads, apart from the palette.
+    /// The most samplers that one shader declares for it, apart from the palette.
     [[nodiscard]] int sampler_count() const;
     void bind(const gl::Instance& instance, const Rays& rays, const Colour& background) const;
 

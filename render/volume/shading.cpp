@@ -18,7 +18,8 @@ void Shading::prepare(const LayerTextures& textures, const Shot& shot) {
 }
 
 void Shading::check_sampler_count() const {
-    int count = 1;
+    // The palette, and the frame or the light buffer.
+    int count = 2;
     for (const LayerShading& layer : layers_) count += layer.sampler_count();
     GLint most = 0;
     glGetIntegerv(GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS, &most);

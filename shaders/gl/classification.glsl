@@ -1,6 +1,4 @@
 // Pre-integrated classification of a ray segment. Intensities run from 0 to 1 over the table.
-layout(binding = FIRST_UNIT +
-                 6) uniform sampler2D transfer_table;  // the mean extinction-weighted colour between two intensities
 uniform vec4 below_table, above_table;
 uniform vec2 visible_span;  // no intensity outside it has any opacity
 uniform float scan_opacity;
@@ -62,6 +60,10 @@ vec3 slope_of(sampler3D field, vec3 place, float radius, bool wanted) {
     return probe(field, place, radius, place, wanted ? 6 : 1).xyz;
 }
 
+#if HAS_MATTER
+// The mean extinction-weighted colour between two intensities.
+layout(binding = FIRST_UNIT + 6) uniform sampler2D transfer_table;
+
 vec4 mean_between(float front, float back) {
     const vec2 side = vec2(textureSize(transfer_table, 0));
     const vec4 within =
@@ -112,10 +114,11 @@ vec4 matter_between(float front, float back, vec3 place, bool wanted) {
 #endif
     return matter;
 }
+#endif
 
 // The unlit, premultiplied colour of such a segment.
 vec4 scan_along(float front, float back, vec3 place, float length_in_layers) {
-#if HAS_INTENSITY && !IS_ISO
+#if HAS_MATTER
     const bool is_visible = is_visible_between(front, back);
     if (!is_visible) return vec4(0.0);
     const vec4 matter = matter_between(front, back, place, is_visible);

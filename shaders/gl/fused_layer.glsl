@@ -80,7 +80,7 @@ void classify(int segment, inout float optical_depth, inout bool has_surface) {
     march.depths = depths;
     march.front = march.back;
     march.back = sample_at(place_at(march.ray, depths.y));
-#if HAS_INTENSITY && !IS_ISO
+#if HAS_MATTER
     const float front = march.front.intensity, back = march.back.intensity;
     const bool is_visible = is_visible_between(front, back);
     if (is_visible) {
@@ -102,14 +102,14 @@ void classify(int segment, inout float optical_depth, inout bool has_surface) {
 }
 
 void absorb(float weight, inout float most_unlit) {
-#if HAS_INTENSITY && !IS_ISO
+#if HAS_MATTER
     march.unlit += weight * march.matter;
     most_unlit = max(most_unlit, march.unlit.a);
 #endif
 }
 
 void add_scan(float sun, inout Shaded sum, inout float heaviest) {
-#if HAS_INTENSITY && !IS_ISO
+#if HAS_MATTER
     if (march.unlit.a > 0.0) {
         const float depth = mix(march.of_most.x, march.of_most.y, visible_middle(march.of_most.z, march.of_most.w));
         contribute(sum, heaviest, lit_scan(march.ray, march.unlit, depth, sun));

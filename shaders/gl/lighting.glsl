@@ -19,6 +19,7 @@ Shaded lit(Ray ray, vec4 colour, float depth, vec3 slope, float sun) {
     return Shaded(vec4(min(mixed, colour.a), colour.a), normal, depth, 0u);
 }
 
+#if HAS_MATTER
 // Where a ray enters visible material through a clipped face, that face is the surface.
 Shaded lit_scan(Ray ray, vec4 colour, float depth, float sun) {
     const bool is_near_cut = ray.face != vec3(0.0) && (depth - ray.near) * ray.stretch < 4.0 + spacing;
@@ -29,6 +30,7 @@ Shaded lit_scan(Ray ray, vec4 colour, float depth, float sun) {
     return lit(ray, colour, depth,
                is_near_cut && at_cut > visible_span.x && at_cut < visible_span.y ? ray.face : found.xyz, sun);
 }
+#endif
 
 #if HAS_LABELS
 // The visible label with the highest weight among the eight nearest voxels. The boundary between two labels is thus

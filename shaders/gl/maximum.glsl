@@ -1,5 +1,6 @@
 // Maximum intensity projection: finds the largest intensity along a ray, or the largest magnitude for signed values.
 // Intensities run from 0 to 1 over the range of the projection.
+#if DECLARES(HAS_INTENSITY)
 layout(binding = FIRST_UNIT + 10) uniform sampler3D brick_ranges;  // all lows, and then all highs
 uniform vec4 projection_colours[17];                               // premultiplied, for evenly spaced intensities
 
@@ -52,3 +53,4 @@ Shaded trace(Ray ray) {
     found.colour = mix(projection_colours[below], projection_colours[below + 1], entry - float(below));
     return found;
 }
+#endif

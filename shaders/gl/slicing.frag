@@ -33,7 +33,7 @@ void main() {
     const float depth = mix(depths.x, depths.y, visible_middle(front.intensity, back.intensity));
     const float sun = sun_at(place_at(ray, depth), depth);
     vec4 colour = vec4(0.0);
-#if HAS_INTENSITY && !IS_ISO
+#if HAS_MATTER
     colour = scan_between(ray, front.intensity, back.intensity, depths);
     colour = lit_scan(ray, colour, depth, sun).colour;
 #endif

@@ -42,7 +42,7 @@ Shaded trace(Ray ray) {
             most = max(most, own.a);
             entered = surfaces_entered(front, back, depths.x == ray.near);
         } while (segment < pause && (1.0 - sum.colour.a) * unlit.a < weight_per_light && !any(entered));
-#if HAS_INTENSITY && !IS_ISO
+#if HAS_MATTER
         if (unlit.a > 0.0)
             add(sum, heaviest,
                 lit_scan(ray, unlit, mix(of_most.x, of_most.y, visible_middle(of_most.z, of_most.w)), 1.0));

@@ -48,10 +48,10 @@ def resampled(ours: Ours, scan: Path, side: int, *options: str) -> Path:
 
 def on_gpu(ours: Ours, scan: Path) -> None:
     large = resampled(ours, scan, 512)
-    print_heading("512³, 1920 × 1080", "Bone", "Bone, no skipping", "Translucent")
+    print_heading("512³, 1920 × 1080", "Bone", "Bone, no skipping", "Translucent", "Two volumes")
     for mode in ("raycast", "slicing"):
         common = ("--size", "1920x1080", "--zoom", FILLING_ZOOM, "--mode", mode)
-        cases = ((), ("--no-skipping",), ("--preset", "translucent"))
+        cases = ((), ("--no-skipping",), ("--preset", "translucent"), ("--also", f"second={large}"))
         print_row(mode, *(f"{frame_ms(ours, large, *common, *case):.2f} ms" for case in cases))
     latency = ours.program.with_name("voxwright-latency")
     for step in (("open", "radius", "2", "3"), ("gaussian", "sigma", "2", "1")):

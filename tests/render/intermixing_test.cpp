@@ -241,10 +241,14 @@ TEST_F(Intermixing, TheMostLabelLayersFitTheTextureUnits) {
     const auto colour = [](std::size_t i) { return Colour{static_cast<float>(i) / 8, 1, 0}; };
     for (std::size_t i = 0; i < FusedLayer::most; ++i)
         others.push_back(fused("labels", labelled(cube(24, place(i)), place(i), colour(i))));
-    const Picture picture = fusion(main, others, unlit(matter(red)));
-    for (std::size_t i = 0; i < FusedLayer::most; ++i)
-        EXPECT_TRUE(is_about(seen(picture, place(i)), {colour(i)[0], 1, 0, 1})) << i;
-    EXPECT_TRUE(is_about(seen(picture, {0, 0, -15}), {0, 0, 0.5, 0.5}));
+    View view = unlit(matter(red));
+    for (const Mode mode : sampling_modes) {
+        view.rendering.mode = mode;
+        const Picture picture = fusion(main, others, view);
+        for (std::size_t i = 0; i < FusedLayer::most; ++i)
+            EXPECT_TRUE(is_about(seen(picture, place(i)), {colour(i)[0], 1, 0, 1})) << i;
+        EXPECT_TRUE(is_about(seen(picture, {0, 0, -15}), {0, 0, 0.5, 0.5}));
+    }
     others.push_back(others.front());
     EXPECT_THAT(error_of([&] { figure_.show(main, others); }), testing::HasSubstr("At most 7 layers"));
 }
