@@ -11,10 +11,8 @@ namespace voxwright {
 struct Similarity {
     /// The share of the samples that fall on data of the other volume.
     double overlap = 0;
-    /// Mutual information, in nats.
-    double information = 0;
-    /// That over the mean of the two entropies, from 0 to 1. It changes little with the overlap, so it is what the
-    /// search maximises. It is 0 where the overlap is too small to tell.
+    /// Mutual information over the mean of the two entropies, less what chance gives, so at most 1. It changes little
+    /// with the overlap. It is 0 where the overlap is too small to tell.
     double normalised = 0;
 };
 

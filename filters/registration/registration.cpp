@@ -78,6 +78,11 @@ double merit_of(const Candidate& candidate) {
     return candidate.similarity.normalised * std::sqrt(candidate.similarity.overlap);
 }
 
+/// Whether the second best has at most `share` of the merit of the best.
+bool stands_out(const std::vector<Candidate>& ranked, double share) {
+    return ranked.size() < 2 || merit_of(ranked[1]) <= share * merit_of(ranked[0]);
+}
+
 /// Tries a lattice of poses on the coarsest level, climbs from the best of them, and keeps ever fewer on finer levels.
 class RigidSearch {
 public:
@@ -97,17 +102,18 @@ public:
 
     [[nodiscard]] glm::dmat4 run() const {
         const Progress& progress = device_.progress();
-        progress.advance(0.1);
-        std::vector<Candidate> candidates = starting_poses();
-        progress.advance(0.25);
-        candidates = best_of(climbed(candidates, {top_, 1 << 12, 20}), 4);
-        progress.advance(0.5);
+        if (measure({0, 1 << 14, 2}).at({&start_, 1}).front().overlap == 0) refuse_apart(sampled_grid_, other_grid_);
+progress.advance(0.1);
         const int second = std::max(top_ - 1, 0);
-        candidates = best_of(climbed(candidates, {second, 1 << 14, 32}), 4);
+        std::vector<Candidate> candidates = rivals({}, {top_, 0.4, 4, 8});
+        progress.advance(0.4);
+        // If no pose stands out, the right one may have slipped through the lattice, or need finer detail.
+        if (!stands_out(candidates, 0.6)) candidates = rivals(candidates, {second, 0.5, 7, 24});
+        progress.advance(0.7);
         check_trust(candidates, second);
         candidates.resize(1);
         for (int level = second - 1; level > 0; --level) candidates = climbed(candidates, {level, 1 << 15, 32});
-        progress.advance(0.75);
+        progress.advance(0.8);
         // Few voxels would leave many bins to chance.
         const auto voxels = static_cast<double>(voxel_count(sampled_.levels.front().block.size()));
         const int bins = std::clamp(static_cast<int>(std::sqrt(voxels) / 5), 16, MutualInformation::most_bins);
@@ -115,6 +121,15 @@ public:
     }
 
 private:
+    struct Lattice {
+        int level = 0;
+        /// How far its shifts reach, as a share of the side, and in how many steps.
+        double radius = 0;
+        int steps = 0;
+        /// The number of poses to climb from.
+        std::size_t starts = 0;
+    };
+
     [[nodiscard]] MutualInformation measure(const MutualInformation::Settings& settings) const {
         return {device_, sampled_, other_, settings};
     }
@@ -136,11 +151,17 @@ private:
         return kept;
     }
 
-    [[nodiscard]] std::vector<Candidate> starting_poses() const {
-        const MutualInformation coarse = measure({top_, 1 << 11, 12});
-        if (coarse.at({&start_, 1}).front().overlap == 0) refuse_apart(sampled_grid_, other_grid_);
-        const int reach = is_planar_ ? 8 : 4;
-        const double radius = 0.4 * side_;
+    /// The best maxima on the second coarsest level, from `known` ones and from the best poses of a lattice.
+    [[nodiscard]] std::vector<Candidate> rivals(std::vector<Candidate> known, const Lattice& lattice) const {
+ const std::vector<Candidate> coarse = best_of(climbed(starting_poses(lattice), {lattice.level, 1 << 12, 20}), lattice.starts / 2);
+        std::ranges::copy(climbed(coarse, {std::max(top_ - 1, 0), 1 << 14, 32}), std::back_inserter(known));
+        return best_of(std::move(known), 2);
+    }
+
+    [[nodiscard]] std::vector<Candidate> starting_poses(const Lattice& lattice) const { const MutualInformation coarse = measure({lattice.level, 1 << 11, 12});
+        
+        const double radius = lattice.radius * side_;
+const int reach = lattice.steps * (is_planar_ ? 2 : 1);
         std::vector<glm::dmat4> poses = motions_.lattice(radius / reach, reach);
         for (glm::dmat4& pose : poses) pose = start_ * pose;
         // Two scanners seldom agree on an origin, but both put the patient in the middle.
@@ -155,7 +176,7 @@ private:
         std::ranges::transform(poses, coarse.at(poses), all.begin(), [](const glm::dmat4& pose, const Similarity& own) {
             return Candidate{pose, own};
         });
-        all = best_of(std::move(all), 8, 0.15);
+        all = best_of(std::move(all), lattice.starts, 0.15);
         all.insert(all.begin(), {start_});
         return all;
     }
@@ -168,23 +189,21 @@ private:
         return candidates;
     }
 
-    void check_trust(const std::vector<Candidate>& candidates, int level) const {
-        if (getenv("REG") == nullptr) return;
-        const MutualInformation own = measure({level, 1 << 14, 32});
-        const Candidate& best = candidates.front();
-        std::vector<glm::dmat4> around;
-        for (std::size_t i = 0; i < 2 * motions_.count(); ++i) {
+    /// Scans that have nothing in common still have a best pose. It is weak, and others nearby or far off are as good.
+    void check_trust(const std::vector<Candidate>& ranked, int level) const {
+        const Candidate& best = ranked.front();
+        std::vector<glm::dmat4> around(2 * motions_.count());
+        for (std::size_t i = 0; i < around.size(); ++i) {
             std::vector<double> parameters(motions_.count());
             parameters[i / 2] = (i % 2 == 0 ? 0.05 : -0.05) * side_;
-            around.push_back(best.pose * motions_.motion(parameters));
+            around[i] = best.pose * motions_.motion(parameters);
         }
-        double mean = 0;
-        for (const Similarity& s : own.at(around)) mean += s.normalised / double(around.size());
-        fmt::print("top {} side {:.0f} around {:.2f} |", top_, side_, mean / best.similarity.normalised);
-        for (const Candidate& c : candidates)
-            fmt::print(" n{:.3f} o{:.2f} d{:.0f}", c.similarity.normalised, c.similarity.overlap,
-                       motions_.distance(c.pose, start_));
-        fmt::print(" rival {:.2f}", candidates.size() > 1 ? merit_of(candidates[1]) / merit_of(best) : 0.0);
+        double nearby = 0;
+        for (const Similarity& own : measure({level, 1 << 14, 32}).at(around)) nearby += own.normalised / static_cast<double>(around.size());
+        if (getenv("REG")) fmt::print("top {} around {:.2f} n{:.3f} o{:.2f} rival {:.2f}", top_, nearby / best.similarity.normalised, best.similarity.normalised, best.similarity.overlap, ranked.size() > 1 ? merit_of(ranked[1]) / merit_of(best) : 0.0);
+        const bool is_peak = nearby < 0.96 * best.similarity.normalised && stands_out(ranked, 0.8);
+        if (best.similarity.overlap > 0.1 && merit_of(best) > (is_peak ? 0.01 : 0.15)) return;
+        throw Error("No alignment of the scans stands out from chance. They may show different things, share too little, or lie too far apart.");
     }
 
     Device& device_;

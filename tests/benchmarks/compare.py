@@ -6,6 +6,7 @@ import importlib.util
 import json
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import drawing
@@ -19,7 +20,8 @@ def main() -> None:
     parser.add_argument("program", type=Path, help="voxwright-cli")
     parser.add_argument("scan", type=Path, help="an int16 CT, which is tiled up to size")
     parser.add_argument("--only", choices=["cpu", "gpu"])
-    parser.add_argument("--table", choices=["steps", "drawing", "accuracy", "formats", "large"], help="by default, all")
+    tables = ["steps", "drawing", "accuracy", "formats", "large", "registration"]
+    parser.add_argument("--table", choices=tables, help="by default, all")
     parser.add_argument("--truth", type=Path, default=Path(__file__).resolve().parents[3] / "shared/data/volumes")
     arguments = parser.parse_args()
 
@@ -41,6 +43,8 @@ def main() -> None:
                 importlib.import_module("formats").run(ours, read_nrrd(arguments.scan))
             if arguments.table in (None, "large"):
                 large.run(ours, read_nrrd(arguments.scan))
+            if arguments.table in (None, "registration") and importlib.util.find_spec("SimpleITK") is not None:
+                importlib.import_module("registration").run(replace(ours, repeats=3), arguments.scan)
             if arguments.table in (None, "steps"):
                 importlib.import_module(f"on_{device}").run(ours, read_nrrd(arguments.scan))
                 ours.repeats = 5

@@ -55,13 +55,13 @@ INLINE float hashed(uint key) {
 
 // One point in each cell of a lattice, with its bin, or -1 where there is no data. Points off the voxel centres keep
 // the measure from favouring poses in which the two grids coincide.
-kernel void draw_samples(global const float* volume, Shape shape, global const GreyScale* scale, int bins, int4 cells,
+kernel void draw_samples(global const float* volume, Shape shape, global const GreyScale* scale, int bins, int4 cells, float4 margin,
                          global float4* samples, long count) {
     FOR_EACH (i, count) {
         const int3 cell = locate(i, cells.x, cells.y);
-        const float4 index = (float4)((cell.x + hashed(3 * i + 1)) / cells.x * (shape.x - 1),
-                                      (cell.y + hashed(3 * i + 2)) / cells.y * (shape.y - 1),
-                                      (cell.z + hashed(3 * i + 3)) / cells.z * (shape.z - 1), 0);
+        const float4 place = (float4)((cell.x + hashed(3 * i + 1)) / cells.x, (cell.y + hashed(3 * i + 2)) / cells.y,
+ (cell.z + hashed(3 * i + 3)) / cells.z, 0);
+ const float4 index = margin + place * ((float4)(shape.x - 1, shape.y - 1, shape.z - 1, 0) - 2 * margin);
         const float value = value_at(volume, shape, index);
         const int bin = value == value ? min((int)(grey_of(scale, value) * bins), bins - 1) : -1;
         samples[i] = (float4)(index.xyz, bin);
@@ -80,7 +80,7 @@ INLINE void add_to(local uint* count, uint weight) {
 // over the last half voxel, so that the histogram changes smoothly with the pose.
 kernel void joint_histograms(global const float4* samples, int sample_count, int chunk_size, global const Pose* poses,
                              int pose_count, global const float* volume, Shape shape, global const GreyScale* scale,
-                             int bins, global uint* histograms) {
+                             int bins, float4 margin, global uint* histograms) {
     local uint counts[MOST_BINS * MOST_BINS];
     const int id = get_local_id(0);
     const int group = get_global_id(0) / GROUP_SIZE;
@@ -94,7 +94,7 @@ kernel void joint_histograms(global const float4* samples, int sample_count, int
     for (int i = first + id; i < end; i += GROUP_SIZE) {
         const float4 sample = samples[i];
         const float4 index = pose.origin + pose.x * sample.x + pose.y * sample.y + pose.z * sample.z;
-        const float4 depths = index < last - index ? index : last - index;
+        const float4 depths = (index < last - index ? index : last - index) - margin;
         float depth = depths.x < depths.y ? depths.x : depths.y;
         depth = depth < depths.z ? depth : depths.z;
         if (sample.w < 0 || !(depth > -0.5f)) continue;
