@@ -13,13 +13,43 @@ namespace voxwright {
 
 namespace {
 
+/// Puts the given volumes in the order of the model's. Those that have the name of one stand for it, and the rest for
+/// the others in turn.
+std::vector<std::string> volumes_for_model(const Invocation& invocation, std::vector<std::string> given) {
+    if (invocation.leaves_out(invocation.step().parameter("model"))) return given;
+    const Model model = model_of(invocation);
+    std::vector<std::string> needed(model.further().size());
+    std::ranges::transform(model.further(), needed.begin(), &FurtherVolume::name);
+    if (given.empty()) return needed;
+    if (needed.empty()) throw UsageError("the model was trained on one volume, so also must be left out");
+    if (given.size() > needed.size())
+        throw UsageError("also names {} volumes, but the model takes only '{}'", given.size(),
+                         fmt::join(needed, "', '"));
+
+    const std::vector<std::string> recorded = names_to_record(given);
+    std::vector<std::string> arranged(needed.size());
+    std::vector<std::string> rest;
+    for (std::size_t i = 0; i < given.size(); ++i) {
+        const auto match = std::ranges::find(needed, recorded[i]);
+        (match != needed.end() ? arranged[match - needed.begin()] : rest.emplace_back()) = given[i];
+    }
+    for (std::size_t i = 0, next = 0; i < arranged.size(); ++i) {
+        if (!arranged[i].empty()) continue;
+        if (next == rest.size())
+            throw UsageError("the model needs the volume '{}', which also does not name", needed[i]);
+        arranged[i] = rest[next++];
+    }
+    return arranged;
+}
+
 Plan plan_classify(const Invocation& given, const Header& input) {
     const Model model = model_of(given);
     Plan plan = plan_prediction(model, input);
     const auto trained = given.object<TrainedModel>("model");
     if (trained && model.belongs_to_one_scan()) {
-        plan.run_box = [trained](Device& device, const DeviceVolume& scan, const Box& box) {
-            return predict_box(device, trained->model, scan, box);
+        plan.run_box = [trained](Device& device, const DeviceVolume& scan, const Box& box,
+                                 std::span<const DeviceVolume> further) {
+            return predict_box(device, trained->model, scan, box, further);
         };
     }
     const auto listed = [](const std::vector<std::string>& steps) {
@@ -44,7 +74,11 @@ const Step classify_step{
     .parameters = {{.name = "model",
                     .help = "A file that 'train' wrote; by default, the model of the last train step",
                     .type = FileType{"*.json", "Learn from the strokes"},
-                    .made_by = [] { return training_step({}); }}},
+                    .made_by = [] { return training_step({}); }},
+                   {"also",
+                    "Other volumes, whose features join those of the input; by default, those that the model names",
+                    NameType{.or_file = true, .use = VolumeUse::further_inputs, .arrange = volumes_for_model},
+                    "Also learn from"}},
     .plan = plan_classify,
     .knows_earlier_steps = true,
 };

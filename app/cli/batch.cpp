@@ -237,7 +237,8 @@ void batch_command(const Options& options) {
                       kind_named(options.kind),
                       open_further_volumes(options),
                       options.overwrites,
-                      guard};
+                      guard,
+                      parts_of_scan(options)};
     // Only the first rank's are files.
     TableFiles tables(ranks.own() == 0 ? options.table : "", ranks.own() == 0 ? options.summary : "", options.unit,
                       true);

@@ -19,27 +19,68 @@ std::vector<std::pair<std::string, std::string>> further_volumes(const Options& 
             throw UsageError(
                 "--also takes NAME=FILE, where the name is a letter and then letters, digits, _ or -, not '{}'.", text);
         const auto keeps_it = [&](const Invocation& step) { return text_of(step.value("as")) == name; };
-        if (name == original_name || std::ranges::any_of(options.recipe, keeps_it) ||
-            std::ranges::any_of(volumes, [&](const auto& earlier) { return earlier.first == name; }))
+        const bool is_repeated =
+            options.training_strokes.size() < 2 &&
+            std::ranges::any_of(volumes, [&](const auto& earlier) { return earlier.first == name; });
+        if (name == original_name || std::ranges::any_of(options.recipe, keeps_it) || is_repeated)
             throw UsageError("The name '{}' of --also is taken already.", name);
         volumes.emplace_back(name, text.substr(name.size() + 1));
     }
     return volumes;
 }
 
+std::vector<std::string> further_names(const Options& options) {
+    std::vector<std::string> names;
+    for (const auto& [name, file] : further_volumes(options)) {
+        if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    return names;
+}
+
+std::map<std::string, std::string> parts_of_scan(const Options& options) {
+    std::map<std::string, std::string> parts;
+    for (const auto& [name, file] : further_volumes(options)) {
+        if (is_part_of_scan(file)) parts[name] = file;
+    }
+    return parts;
+}
+
 std::map<std::string, SourceRef> open_further_volumes(const Options& options, const Header* scan) {
     SourceFiles files(options.open);
     if (scan != nullptr) files.lay_over(*scan);
     std::map<std::string, SourceRef> volumes;
-    for (const auto& [name, file] : further_volumes(options))
-        volumes[name] = files.open(file, VolumeUse::input, ProgressLine(options, "Opening").progress());
+    for (const auto& [name, file] : further_volumes(options)) {
+        if (!is_part_of_scan(file))
+            volumes[name] = files.open(file, VolumeUse::input, ProgressLine(options, "Opening").progress());
+    }
     return volumes;
+}
+
+void add_further_volumes(const Options& options, const std::string& scan, Inputs& sources, std::size_t index,
+                         std::size_t count) {
+    std::map<std::string, std::vector<std::string>> by_name;
+    for (const auto& [name, file] : further_volumes(options)) by_name[name].push_back(file);
+    SourceFiles files(options.open);
+    files.lay_over(sources.original->header);
+    for (const auto& [name, given] : by_name) {
+        if (given.size() != count && (given.size() > 1 || !is_part_of_scan(given.front()))) {
+            throw UsageError(
+                "Each of the {0} scans needs its own --also {1}=FILE, in their order, but there {2} {3}; for a part of "
+                "each scan's own file, give one such as {1}=@channel=1.",
+                count, name, given.size() > 1 ? "are" : "is", given.size());
+        }
+        const std::string& file = given.size() == count ? given[index] : given.front();
+        const ProgressLine line(options, "Opening");
+        sources.volumes.emplace(name, is_part_of_scan(file)
+                                          ? open_part_of_scan(scan, file, options.open, line.progress())
+                                          : files.open(file, VolumeUse::input, line.progress()));
+    }
 }
 
 Input open_input(const Options& options, const std::string& name) {
     Input input = Input::open(name, options.open, ProgressLine(options, "Opening").progress());
     input.kind = kind_named(options.kind);
-    input.sources.volumes.merge(open_further_volumes(options, &input.sources.original->header));
+    add_further_volumes(options, name, input.sources);
     guard_outputs(options, {options.output, options.probabilities, options.report, options.summary}, input.files);
     return input;
 }

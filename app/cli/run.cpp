@@ -30,7 +30,9 @@ void segment_command(const Options& options) {
         const auto stored = std::span(steps).last(options.recipe.size() - options.steps.size());
         if (const auto classifier = std::ranges::find_if(stored, is_classifier); classifier != stored.end())
             set_model(*classifier, {});
-        return segmenting(steps, options.labels, options.training);
+        Training training = options.training;
+        training.also = further_names(options);
+        return segmenting(steps, options.labels, training);
     });
 }
 

@@ -31,6 +31,8 @@ ScanOutcome process_scan(Device& device, const Batch& batch, const TableFiles& t
         Input input = Input::of_volume(scan, batch.options, checks);
         input.kind = batch.kind;
         input.sources.volumes = batch.volumes;
+        for (const auto& part : batch.own_parts)
+            input.sources.volumes[part.first] = open_part_of_scan(scan, part.second, batch.options, checks);
         outcome.files = input.sources.original->reader->files();
         const CompiledRun compiled(input, batch.recipe, checks);
         outcome.warnings = compiled.warnings;

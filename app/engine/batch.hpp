@@ -18,6 +18,8 @@ struct Batch {
     bool overwrites = false;
     /// Throws if a result must not be written under a name that the batch has changed. May be empty.
     std::function<void(const Path& result)> guard;
+    /// Further volumes that are parts of each scan's own file, such as "@channel=1", by name.
+    std::map<std::string, std::string> own_parts;
 };
 
 /// What became of one scan.

@@ -54,10 +54,10 @@ std::vector<Path> files_of_steps(const Recipe& recipe) {
     std::vector<Path> files;
     for (const Invocation& invocation : recipe) {
         for (const Parameter* parameter : invocation.step().all_parameters()) {
-            const auto* name = invocation.find<std::string>(parameter->name);
             const auto* type = std::get_if<NameType>(&parameter->type);
-            if (name != nullptr && type != nullptr && type->or_file)
-                std::ranges::move(files_of_volume(*name), std::back_inserter(files));
+            if (type == nullptr || !type->or_file) continue;
+            for (const std::string& name : parameter->names_in(invocation.value(parameter->name)))
+                std::ranges::move(files_of_volume(name), std::back_inserter(files));
         }
     }
     return files;

@@ -73,7 +73,7 @@ void Evaluator::run(const Evaluation& evaluation, const Targets& targets, const 
         if (!before_last || evaluation.count == 0) return;
         const Stage& last = evaluation.graph.stages()[evaluation.count - 1];
         if (node == last.step)
-            before_last(evaluation.steps[evaluation.count - 1].id, last, plan, held(node->input, last.input));
+            before_last(evaluation.steps[evaluation.count - 1].id, last, plan, held_input(node->input, last));
     };
     executor_.run(targets, progress, {before});
 }
@@ -128,6 +128,15 @@ ShownVolume Evaluator::held(const NodeRef& volume, const ResultNodes& result) co
     ShownVolume shown{with_sample(volume)};
     if (executor_.holds(result.reference_image)) shown.reference_image = with_sample(result.reference_image);
     return shown;
+}
+
+ShownVolume Evaluator::held_input(const NodeRef& volume, const Stage& stage) const {
+    ShownVolume input = held(volume, stage.input);
+    for (const Slabs& own : executor_.further_of(*stage.step)) {
+        input.further.push_back({own.header, own.whole()});
+        if (const std::optional<Slabs> sample = own.sample()) input.further.back().sample = sample->whole();
+    }
+    return input;
 }
 
 ShownVolume Evaluator::volume_of(const Evaluation& evaluation, const ResultNodes& result, const Progress& progress) {
@@ -212,8 +221,11 @@ std::optional<Classifier> Evaluator::classifier_of(const Evaluation& evaluation,
     for (std::size_t i = evaluation.count; i-- > 0;) {
         const Stage& stage = evaluation.graph.stages()[i];
         if (!is_classifier(stage.invocation)) continue;
-        run(evaluation, {{stage.input.volume, stage.input.sample}}, progress);
-        return Classifier{model_of(stage), held(stage.input.volume, stage.input).volume};
+        Targets targets;
+        targets.add_inputs_of(stage);
+        run(evaluation, targets, progress);
+        const ShownVolume input = held_input(stage.input.volume, stage);
+        return Classifier{model_of(stage), input.volume, input.further};
     }
     return std::nullopt;
 }
@@ -230,7 +242,7 @@ std::shared_ptr<const TrainedModel> Evaluator::transferable_model(const Evaluati
         TrainingSet set = training_set({(trainer ? trainer->strokes() : model.strokes).painted, model.names});
         set.lies_on_input = true;
         set.background = model.background;
-        Invocation step = training_step({.is_transferable = true});
+        Invocation step = training_step({.is_transferable = true, .also = stage.further_names});
         step.set("labels", Object::of(std::move(set)));
         step.set("from", stage.invocation.value("from"));
         const Stage branch = evaluation.graph.branch(i, step);

@@ -24,6 +24,8 @@ struct ShownVolume {
     DeviceVolume volume;
     /// The last intensities up to it, over which labels are drawn.
     std::optional<DeviceVolume> reference_image;
+    /// For the input of a step: its further inputs.
+    std::vector<DeviceVolume> further;
 };
 
 struct StepStatus {
@@ -64,6 +66,7 @@ struct Evaluation {
 struct Classifier {
     std::shared_ptr<const TrainedModel> trained;
     DeviceVolume scan;
+    std::vector<DeviceVolume> further;
 };
 
 /// Runs the steps of a project whose scan is on the device. It keeps each result while memory allows, so an edit reruns
@@ -110,6 +113,8 @@ private:
              const BeforeLast& before_last = nullptr);
     [[nodiscard]] StepStatus status_of(const Evaluation& evaluation, const Stage& stage, StepId id) const;
     [[nodiscard]] ShownVolume held(const NodeRef& volume, const ResultNodes& result) const;
+    /// With the further inputs of the stage's step.
+    [[nodiscard]] ShownVolume held_input(const NodeRef& volume, const Stage& stage) const;
 
     Device& device_;
     DeviceStorage storage_;

@@ -4,9 +4,24 @@
 #include "app/engine/project/scene_file.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
+#include "core/io/part_name.hpp"
 #include "core/io/subvolume.hpp"
 
 namespace voxwright {
+
+bool is_part_of_scan(const std::string& name) {
+    std::error_code ignored;
+    return name.starts_with('@') && !std::filesystem::exists(name.substr(0, name.find('@', 1)), ignored);
+}
+
+SourceRef open_part_of_scan(const std::string& scan, const std::string& part, OpenOptions options,
+                            const Progress& progress) {
+    if (is_scene_file(scan))
+        throw UsageError("'{}' is a scene, so '{}' needs the name of a file before it.", scan, part);
+    const Path file = split_part_name(scan, options);
+    options.is_labels = false;
+    return open_source(file.string() + part, VolumeUse::input, options, progress);
+}
 
 Input Input::of_volume(const std::string& name, const OpenOptions& options, const Progress& progress) {
     return {{.original = source_of(open_all_layers(name, progress, options), name),

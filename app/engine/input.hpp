@@ -5,6 +5,13 @@
 
 namespace voxwright {
 
+/// Whether the name of a further volume is only an ending such as "@channel=1", which stands for that part of each
+/// scan's own file.
+bool is_part_of_scan(const std::string& name);
+/// The options and the ending of the scan's name hold for it too, unless `part` says otherwise.
+SourceRef open_part_of_scan(const std::string& scan, const std::string& part, OpenOptions options,
+                            const Progress& progress = {});
+
 /// What a workflow starts from.
 struct Input {
     Inputs sources;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/engine/catalogue.hpp"
+#include "classify/features/further_volumes.hpp"
 #include "classify/prediction/probabilities.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
@@ -66,7 +67,8 @@ void export_class_probabilities(Evaluator& evaluator, const OpenProject& open, c
     const auto classifier = evaluator.classifier_of(evaluator.evaluate(open, progress.part(0, 0.3)), {});
     if (!classifier) throw missing_classifier();
     const Device::Watch watch(evaluator.device(), progress.part(0.3, 1));
-    write_probabilities(classifier->trained->model, {evaluator.device(), classifier->scan}, path);
+    write_probabilities(classifier->trained->model, {evaluator.device(), classifier->scan}, path,
+                        as_slabs(evaluator.device(), classifier->further));
 }
 
 Project transferable_project(Evaluator& evaluator, const OpenProject& open, const Progress& progress) {

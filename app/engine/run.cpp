@@ -66,12 +66,12 @@ RunReport run_graph(Device& device, const CompiledRun& compiled, const Graph& gr
     Task task = Task::of(graph, output.file);
     std::vector<NodeRef>& wanted = task.targets.results;
     if (output.use) wanted = {result.shown, result.sample, reference};
-    if (classifier != nullptr) wanted.insert(wanted.end(), {classifier->input.volume, classifier->input.sample});
+    if (classifier != nullptr) task.targets.add_inputs_of(*classifier);
     task.use = [&](const Executor& results) {
         if (classifier != nullptr) {
             write_probabilities(results.object(classifier->step->object).as<TrainedModel>()->model,
                                 results.voxels(classifier->input.volume, classifier->input.sample),
-                                output.probabilities);
+                                output.probabilities, results.further_of(*classifier->step));
         }
         if (!output.use) return;
         const Slabs under = results.voxels(reference ? reference : result.shown);

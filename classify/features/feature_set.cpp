@@ -58,9 +58,20 @@ std::vector<std::string> FeatureSet::names() const {
             names.push_back(fmt::format("{}_{}", name, scale));
         }
     }
+    const std::vector<std::string> of_volume = names;
     if (has_position) names.insert(names.end(), {"position_l", "position_p", "position_s"});
     for (std::size_t i = 1; i <= anchors.size(); ++i) names.push_back(fmt::format("distance_{}", i));
+    for (const FurtherVolume& volume : further) {
+        for (const std::string& name : of_volume) names.push_back(fmt::format("{}:{}", volume.name, name));
+    }
     return names;
+}
+
+bool FeatureSet::is_covered(std::span<const float> features) const {
+    for (std::size_t volume = 0; volume < further.size(); ++volume) {
+        if (std::isnan(features[first_of_further(volume)])) return false;
+    }
+    return true;
 }
 
 }  // namespace voxwright

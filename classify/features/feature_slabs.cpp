@@ -20,10 +20,28 @@ struct Setting {
     std::array<std::array<Float3, 2>, FeatureSet::most_anchored_classes> anchors;
     std::int32_t anchor_count;
     std::array<std::int32_t, 3> first;
-    FeatureOrders orders;
-    std::int32_t first_slice;
+    std::array<FeatureOrders, 1 + FeatureSet::most_further> orders;
+    std::int32_t first_slice, depth;
     float gain;
+    std::int32_t first_of_further;
+    std::array<float, FeatureSet::most_further> sharpness;
 };
+
+constexpr std::int64_t slabs_per_further = 1 + FeatureSet::scale_count;
+
+/// Stores a volume as the slab `place` of `FeatureSlab::further`. `sample` may be null.
+void store_further(Device& device, const char* kernel, const Block& values, const Block* sample, float gain,
+                   std::int64_t place, const Buffer& further) {
+    const std::int64_t lanes = lanes_for(device, VoxelType::float32);
+    const std::int64_t vectors = values.padded_voxels() / lanes;
+    device.launch_each(Program{{"classify/further.cl"}}
+                           .define("INPUT", values.type)
+                           .define("LANES", lanes)
+                           .round_correctly(device.info()),
+                       kernel, vectors,
+                       {values.buffer, sample != nullptr ? sample->buffer : values.buffer, sample != nullptr ? 1 : 0,
+                        gain, vectors, place * vectors, further});
+}
 
 Float3 as_floats(const Vector3& vector) {
     return {static_cast<float>(vector[0]), static_cast<float>(vector[1]), static_cast<float>(vector[2])};
@@ -31,8 +49,9 @@ Float3 as_floats(const Vector3& vector) {
 
 }  // namespace
 
-FeatureMaker::FeatureMaker(const FeatureSet& features, const Grid& grid, const FeatureOrders& orders)
-    : features_(features), grid_(grid), orders_(orders) {
+FeatureMaker::FeatureMaker(const FeatureSet& features, const Grid& grid, std::vector<FeatureOrders> orders)
+    : features_(features), grid_(grid), orders_(std::move(orders)) {
+    orders_.resize(1 + features.further.size(), {2, 2, 2, 2});
     for (const double scale : features.scales) {
         const auto sigma = [&](int axis) { return std::min(scale / grid.spacing[axis], 63.0); };
         filters_.push_back(SeparableFilter::weighted_sum(gaussian_taps({sigma(0), sigma(1), sigma(2)})));
@@ -42,16 +61,18 @@ FeatureMaker::FeatureMaker(const FeatureSet& features, const Grid& grid, const F
 Index3 FeatureMaker::halo() const {
     Index3 halo{};
     for (int scale = 0; scale < FeatureSet::scale_count; ++scale) {
-        for (int axis = 0; axis < 3 && orders_.at(scale) >= 0; ++axis)
+        const bool is_used = std::ranges::any_of(orders_, [&](const FeatureOrders& own) { return own.at(scale) >= 0; });
+        for (int axis = 0; axis < 3 && is_used; ++axis)
             halo[axis] = std::max(halo[axis], filters_[scale].radius()[axis] + 1);
     }
     return halo;
 }
 
-Program FeatureMaker::program(const Device& device, VoxelType input) {
+Program FeatureMaker::program(const Device& device, VoxelType input) const {
     return Program{{"classify/shifts.cl", "classify/features.cl"}}
         .define("INPUT", input)
         .define("LANES", lanes_for(device, VoxelType::float32))
+        .define("FURTHER", std::ssize(features_.further))
         .round_correctly(device.info());
 }
 
@@ -62,50 +83,85 @@ std::int64_t FeatureMaker::slab_depth(const Index3& size, std::int64_t copies) {
     return divide_up(size[2], divide_up(size[2], most));
 }
 
+std::int64_t FeatureMaker::copies() const {
+    const std::int64_t further = std::ssize(features_.further);
+    return FeatureSet::scale_count + 1 + (further > 0 ? slabs_per_further * further + 3 : 0);
+}
+
 std::int64_t FeatureMaker::slab_bytes(const Device& device, const Index3& size, std::int64_t count) const {
     const Index3 slab{size[0], size[1], std::min(count + 2, size[2])};
     const std::int64_t workspace = filters_.back().scratch_bytes(device, VoxelType::float32, {size[0], size[1], 1});
-    return (FeatureSet::scale_count + 1) * round_up(block_bytes(VoxelType::float32, slab), 256) + workspace;
+    return copies() * round_up(block_bytes(VoxelType::float32, slab), 256) + workspace;
+}
+
+void FeatureMaker::smooth_all(Device& device, const Block& input, std::span<const FurtherBlock> further, const Box& box,
+                              const Smoother& smooth, FeatureSlab& slab) const {
+    for (int scale = 0; scale < FeatureSet::scale_count; ++scale)
+        slab.smoothed.at(scale) = orders_.front().at(scale) < 0 ? slab.smoothed.front() : smooth(input, scale);
+    // The kernels need some buffer, even if they read none.
+    slab.further =
+        further.empty()
+            ? slab.smoothed.front().buffer
+            : device.allocate(slabs_per_further * std::ssize(further) * block_bytes(VoxelType::float32, box.size));
+    for (std::int64_t i = 0; i < std::ssize(further); ++i) {
+        const FurtherBlock& own = further[i];
+        const Block* sample = own.sample ? &*own.sample : nullptr;
+        const auto store = [&](const char* kernel, std::int64_t place, const std::function<Block(const Block&)>& make) {
+            const Block flags = sample != nullptr ? make(*sample) : Block();
+            store_further(device, kernel, make(own.values), sample != nullptr ? &flags : nullptr, own.gain,
+                          slabs_per_further * i + place, slab.further);
+        };
+        store("store_values", 0, [&](const Block& volume) { return part_of(device, volume, box); });
+        for (int scale = 0; scale < FeatureSet::scale_count; ++scale) {
+            if (orders_.at(1 + i).at(scale) >= 0)
+                store("store_smoothed", 1 + scale, [&](const Block& volume) { return smooth(volume, scale); });
+        }
+    }
 }
 
 FeatureSlab FeatureMaker::make_slab(Device& device, const Block& input, float gain, std::int64_t first,
-                                    std::int64_t count) const {
+                                    std::int64_t count, std::span<const FurtherBlock> further) const {
     const Index3& size = input.size();
     // All slabs have the same depth, so that they can reuse each other's buffers.
     const std::int64_t depth = std::min(count + 2, size[2]);
     FeatureSlab slab{.first_slice = std::clamp<std::int64_t>(first - 1, 0, size[2] - depth)};
-    for (int scale = 0; scale < FeatureSet::scale_count; ++scale) {
-        Block& smoothed = slab.smoothed.at(scale) = slab.smoothed.front();
-        if (orders_.at(scale) < 0) continue;
-        smoothed = allocate_block(device, VoxelType::float32, {.size = {size[0], size[1], depth}});
-        filters_[scale].apply_to_slices(device, input, slab.first_slice, smoothed);
-    }
-
-    slab.setting = upload_setting(device, input.box.origin, slab.first_slice, gain);
+    Box box{input.box.origin, {size[0], size[1], depth}};
+    box.origin[2] += slab.first_slice;
+    const auto smooth = [&](const Block& volume, int scale) {
+        Block smoothed = allocate_block(device, VoxelType::float32, {.size = box.size});
+        filters_[scale].apply_to_slices(device, volume, slab.first_slice, smoothed);
+        return smoothed;
+    };
+    smooth_all(device, input, further, box, smooth, slab);
+    slab.setting = upload_setting(device, input.box.origin, {slab.first_slice, depth}, gain);
     return slab;
 }
 
-FeatureSlab FeatureMaker::make_part(Device& device, const Block& input, float gain, const Box& box) const {
-    FeatureSlab part{.setting = upload_setting(device, box.origin, 0, gain)};
-    for (int scale = 0; scale < FeatureSet::scale_count; ++scale) {
-        part.smoothed.at(scale) = part.smoothed.front();
-        if (orders_.at(scale) < 0) continue;
-        const Block around = part_of(device, input, widened(box, filters_[scale].radius(), input.box));
+FeatureSlab FeatureMaker::make_part(Device& device, const Block& input, float gain, const Box& box,
+                                    std::span<const FurtherBlock> further) const {
+    FeatureSlab part{.setting = upload_setting(device, box.origin, {0, box.size[2]}, gain)};
+    const auto smooth = [&](const Block& volume, int scale) {
+        const Block around = part_of(device, volume, widened(box, filters_[scale].radius(), volume.box));
         const Block smoothed = allocate_block(device, VoxelType::float32,
                                               {{around.box.origin[0], around.box.origin[1], box.origin[2]},
                                                {around.size()[0], around.size()[1], box.size[2]}});
         filters_[scale].apply_to_slices(device, around, box.origin[2] - around.box.origin[2], smoothed);
-        part.smoothed.at(scale) = part_of(device, smoothed, box);
-    }
+        return part_of(device, smoothed, box);
+    };
+    smooth_all(device, input, further, box, smooth, part);
     return part;
 }
 
-Buffer FeatureMaker::upload_setting(Device& device, const Index3& origin, std::int64_t first_slice, float gain) const {
+Buffer FeatureMaker::upload_setting(Device& device, const Index3& origin, const Slices& slab, float gain) const {
     Setting setting{.origin = as_floats(grid_.origin),
                     .anchor_count = narrow(std::ssize(features_.anchors)),
-                    .orders = orders_,
-                    .first_slice = narrow(first_slice),
-                    .gain = gain};
+                    .first_slice = narrow(slab.first),
+                    .depth = narrow(slab.count),
+                    .gain = gain,
+                    .first_of_further = features_.own_count()};
+    for (std::size_t i = 0; i < orders_.size(); ++i) setting.orders.at(i) = orders_[i];
+    for (std::size_t i = 0; i < features_.further.size(); ++i)
+        setting.sharpness.at(i) = 1 / features_.further[i].edge_contrast;
     Grid from_zero = grid_;
     from_zero.origin = {};
     for (int axis = 0; axis < 3; ++axis) {
@@ -122,9 +178,10 @@ Buffer FeatureMaker::upload_setting(Device& device, const Index3& origin, std::i
     return device.upload(std::vector{setting});
 }
 
-Samples FeatureMaker::gather(Device& device, const Block& input, float gain, const Painted& painted) const {
+Samples FeatureMaker::gather(Device& device, const Block& input, float gain, const Painted& painted,
+                             std::span<const FurtherBlock> further) const {
     const Index3& size = input.size();
-    const std::int64_t depth = slab_depth(size, FeatureSet::scale_count + 1);
+    const std::int64_t depth = slab_depth(size, copies());
     const std::int32_t wanted = features_.count();
     Samples samples{static_cast<std::size_t>(wanted)};
     const std::vector<PaintedVoxel> voxels = painted.voxels();
@@ -135,13 +192,13 @@ Samples FeatureMaker::gather(Device& device, const Block& input, float gain, con
             places.push_back(as_int4(voxel_at(next->offset, size)));
             samples.labels.push_back(next->label);
         }
-        const FeatureSlab slab = make_slab(device, input, gain, first, places.back()[2] + 1 - first);
+        const FeatureSlab slab = make_slab(device, input, gain, first, places.back()[2] + 1 - first, further);
         const std::int64_t count = std::ssize(places);
         const Buffer gathered = device.allocate(4 * count * wanted);
         device.launch_each(
             program(device, input.type), "gather_features", count,
             {input.buffer, input.shape(), slab.smoothed[0].buffer, slab.smoothed[1].buffer, slab.smoothed[2].buffer,
-             slab.smoothed[3].buffer, slab.setting, device.upload(places), count, wanted, gathered});
+             slab.smoothed[3].buffer, slab.further, slab.setting, device.upload(places), count, wanted, gathered});
         std::ranges::copy(device.download<float>(gathered, count * wanted), std::back_inserter(samples.values));
     }
     return samples;

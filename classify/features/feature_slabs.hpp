@@ -1,6 +1,7 @@
 #pragma once
 
 #include "classify/features/feature_set.hpp"
+#include "classify/features/further_volumes.hpp"
 #include "classify/features/samples.hpp"
 #include "core/compute/separable.hpp"
 #include "core/compute/slabs.hpp"
@@ -16,34 +17,48 @@ struct FeatureSlab {
     std::array<Block, FeatureSet::scale_count> smoothed;
     std::int64_t first_slice = 0;
     Buffer setting;
+    /// For each further volume, a slab of its values and one for each scale, all multiplied by its gain.
+    Buffer further;
 };
 
 /// Computes features on a grid, a slab at a time.
 class FeatureMaker {
 public:
-    FeatureMaker(const FeatureSet& features, const Grid& grid, const FeatureOrders& orders = {2, 2, 2, 2});
+    /// `orders` has those of the scan, and then of each further volume. Without any, all features are computed.
+    FeatureMaker(const FeatureSet& features, const Grid& grid, std::vector<FeatureOrders> orders = {});
 
     [[nodiscard]] Index3 halo() const;
     /// Values are multiplied by `gain`.
-    FeatureSlab make_slab(Device& device, const Block& input, float gain, std::int64_t first, std::int64_t count) const;
+    FeatureSlab make_slab(Device& device, const Block& input, float gain, std::int64_t first, std::int64_t count,
+                          std::span<const FurtherBlock> further) const;
     /// Like `make_slab`, for a box of `input`. The result is exact except at the box's faces that lie inside `input`.
-    FeatureSlab make_part(Device& device, const Block& input, float gain, const Box& box) const;
+    FeatureSlab make_part(Device& device, const Block& input, float gain, const Box& box,
+                          std::span<const FurtherBlock> further) const;
     /// An upper bound on the memory that `make_slab` allocates.
     [[nodiscard]] std::int64_t slab_bytes(const Device& device, const Index3& size, std::int64_t count) const;
-    static Program program(const Device& device, VoxelType input);
+    /// How many float32 copies of a slice that is.
+    [[nodiscard]] std::int64_t copies() const;
+    [[nodiscard]] Program program(const Device& device, VoxelType input) const;
 
     /// Computes the features of the painted voxels with the same code as prediction. Skips slabs without strokes.
-    Samples gather(Device& device, const Block& input, float gain, const Painted& painted) const;
+    Samples gather(Device& device, const Block& input, float gain, const Painted& painted,
+                   std::span<const FurtherBlock> further = {}) const;
 
     /// The number of slices to process at a time, if each slice needs `copies` float32 copies.
     static std::int64_t slab_depth(const Index3& size, std::int64_t copies);
 
 private:
-    Buffer upload_setting(Device& device, const Index3& origin, std::int64_t first_slice, float gain) const;
+    /// Smooths a volume at one scale, within the box that is being made.
+    using Smoother = std::function<Block(const Block& volume, int scale)>;
+
+    /// Fills in all but the setting.
+    void smooth_all(Device& device, const Block& input, std::span<const FurtherBlock> further, const Box& box,
+                    const Smoother& smooth, FeatureSlab& slab) const;
+    Buffer upload_setting(Device& device, const Index3& origin, const Slices& slab, float gain) const;
 
     FeatureSet features_;
     Grid grid_;
-    FeatureOrders orders_;
+    std::vector<FeatureOrders> orders_;
     std::vector<SeparableFilter> filters_;
 };
 

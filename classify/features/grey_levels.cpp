@@ -152,10 +152,10 @@ int least_of(int first, int last, int step, const std::function<double(int)>& co
 
 }  // namespace
 
-GreyLevels grey_levels_of(const Histogram& scan, const Samples& samples) {
+GreyLevels grey_levels_of(const Histogram& scan, const Samples& samples, std::size_t value) {
     std::map<std::uint8_t, std::map<int, double>> by_class;
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        const double magnitude = std::abs(samples.of(i)[0]);
+        const double magnitude = std::abs(samples.of(i)[value]);
         if (std::isnormal(magnitude))
             ++by_class[samples.labels[i]][static_cast<int>(std::floor(place_of_magnitude(magnitude)))];
     }

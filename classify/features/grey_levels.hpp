@@ -20,8 +20,8 @@ struct LogHistogram {
 /// The histograms that a model was trained on: first that of the whole scan, then one for each class.
 using GreyLevels = std::vector<LogHistogram>;
 
-/// The first feature of each sample must be its voxel value.
-GreyLevels grey_levels_of(const Histogram& scan, const Samples& samples);
+/// `value` is the feature that holds the voxel value.
+GreyLevels grey_levels_of(const Histogram& scan, const Samples& samples, std::size_t value = 0);
 
 /// Intensity normalisation: the factor that matches a scan to the training histograms. The scan is modelled as a
 /// mixture of the known materials in any proportions, so the factor does not depend on their volume fractions. It is

@@ -16,6 +16,14 @@ struct TreeModel {
     std::vector<TreeEnsemble> classes;
     /// The difference in the finest smoothed value at which a neighbour's weight drops to one half.
     float edge_contrast = 1;
+    /// With further volumes: trees of the same classes, number and depth on the scan's own features. They decide where
+    /// any of the volumes has no data.
+    std::vector<TreeEnsemble> fallback;
+
+    /// The trees that decide for a voxel with these features.
+    [[nodiscard]] const std::vector<TreeEnsemble>& classes_for(std::span<const float> own) const {
+        return features.is_covered(own) ? classes : fallback;
+    }
 
     bool operator==(const TreeModel&) const = default;
 };
@@ -46,6 +54,12 @@ struct Model {
     [[nodiscard]] bool belongs_to_one_scan() const {
         const auto* trees = std::get_if<TreeModel>(&rule);
         return trees != nullptr && trees->features.has_position && !strokes.painted.empty();
+    }
+
+    /// The volumes that it needs besides the scan.
+    [[nodiscard]] std::span<const FurtherVolume> further() const {
+        const auto* trees = std::get_if<TreeModel>(&rule);
+        return trees != nullptr ? std::span(trees->features.further) : std::span<const FurtherVolume>();
     }
 
     /// The class labels in ascending order.

@@ -53,6 +53,21 @@ StumpModel stumps_from(const Json& stored) {
     return model;
 }
 
+void store(const GreyLevels& levels, Json& stored) {
+    for (const auto& [first, shares] : levels) stored["levels"].push_back({{"first", first}, {"shares", shares}});
+}
+
+Json json_of_trees(const TreeEnsemble& ensemble, const std::vector<std::string>& names) {
+    Json trees = Json::array();
+    for (const Tree& tree : ensemble.trees) {
+        Json& entry = trees.emplace_back();
+        for (const Split& split : tree.splits) entry["features"].push_back(names.at(split.feature));
+        for (const Split& split : tree.splits) entry["thresholds"].push_back(split.threshold);
+        entry["leaves"] = tree.leaves;
+    }
+    return trees;
+}
+
 void store(const TreeModel& model, Json& stored) {
     const FeatureSet& features = model.features;
     stored.update({{"features", "default"},
@@ -62,18 +77,17 @@ void store(const TreeModel& model, Json& stored) {
                    {"position", features.has_position},
                    {"anchors", features.anchors},
                    {"edge_contrast", model.edge_contrast}});
-    for (const auto& [first, shares] : features.levels)
-        stored["levels"].push_back({{"first", first}, {"shares", shares}});
+    store(features.levels, stored);
+    for (const FurtherVolume& volume : features.further) {
+        Json entry{{"name", volume.name}, {"edge_contrast", volume.edge_contrast}, {"checksum", volume.checksum}};
+        store(volume.levels, entry);
+        stored["also"].push_back(std::move(entry));
+    }
     const std::vector<std::string> names = features.names();
-    for (const TreeEnsemble& ensemble : model.classes) {
-        Json trees = Json::array();
-        for (const Tree& tree : ensemble.trees) {
-            Json& entry = trees.emplace_back();
-            for (const Split& split : tree.splits) entry["features"].push_back(names.at(split.feature));
-            for (const Split& split : tree.splits) entry["thresholds"].push_back(split.threshold);
-            entry["leaves"] = tree.leaves;
-        }
-        stored["classes"].push_back({{"label", ensemble.label}, {"trees", std::move(trees)}});
+    for (std::size_t i = 0; i < model.classes.size(); ++i) {
+        Json entry{{"label", model.classes[i].label}, {"trees", json_of_trees(model.classes[i], names)}};
+        if (!features.further.empty()) entry["fallback"] = json_of_trees(model.fallback.at(i), names);
+        stored["classes"].push_back(std::move(entry));
     }
 }
 
@@ -90,12 +104,33 @@ GreyLevels levels_from(const Json& stored) {
     return levels;
 }
 
+float edge_contrast_from(const Json& stored) {
+    return static_cast<float>(number_within(stored.at("edge_contrast"), 1e-30, 1e38, "the edge contrast"));
+}
+
+std::vector<FurtherVolume> further_from(const Json& stored) {
+    if (stored.size() > FeatureSet::most_further)
+        throw Error("it takes more than {} further volumes", FeatureSet::most_further);
+    std::vector<FurtherVolume> further;
+    further.reserve(stored.size());
+    for (const Json& entry : stored.get_ref<const Json::array_t&>()) {
+        const auto name = entry.at("name").get<std::string>();
+        if (name.empty() || std::ranges::count(further, name, &FurtherVolume::name) > 0)
+            throw Error("each further volume must have a name of its own");
+        further.push_back(
+            {name, levels_from(entry.value("levels", Json::array())), edge_contrast_from(entry),
+             static_cast<std::uint32_t>(number_within(entry.value("checksum", Json(0)), 0, UINT32_MAX, "a checksum"))});
+    }
+    return further;
+}
+
 FeatureSet features_from(const Json& stored) {
     FeatureSet features{
         .physical = stored.at("unit") == "mm",
         .normalisation = FeatureSet::Normalisation(choice_from(stored.at("normalisation"), normalisation_names)),
         .levels = levels_from(stored.value("levels", Json::array())),
-        .has_position = stored.at("position").get<bool>()};
+        .has_position = stored.at("position").get<bool>(),
+        .further = further_from(stored.value("also", Json::array()))};
 
     double least = 1e-12;
     for (std::size_t i = 0; i < features.scales.size(); ++i)
@@ -121,22 +156,32 @@ Tree tree_from(const Json& stored, const std::vector<std::string>& names) {
     return tree;
 }
 
+/// Each must be as many and as deep as `like`, unless that is empty.
+std::vector<Tree> ensemble_from(const Json& stored, const std::vector<std::string>& names, std::span<const Tree> like) {
+    if (stored.empty() || stored.size() > Model::most_rounds || (!like.empty() && stored.size() != like.size()))
+        throw Error("every class must have the same number of trees, from 1 to {}", Model::most_rounds);
+    std::vector<Tree> trees;
+    trees.reserve(stored.size());
+    for (const Json& tree : stored) {
+        trees.push_back(tree_from(tree, names));
+        if (trees.back().leaves.size() != (like.empty() ? trees.front() : like.front()).leaves.size())
+            throw Error("its trees differ in depth");
+    }
+    return trees;
+}
+
 TreeModel trees_from(const Json& stored) {
-    TreeModel model{.features = features_from(stored),
-                    .edge_contrast = static_cast<float>(
-                        number_within(stored.at("edge_contrast"), 1e-30, 1e38, "the edge contrast"))};
+    TreeModel model{.features = features_from(stored), .edge_contrast = edge_contrast_from(stored)};
     const std::vector<std::string> names = model.features.names();
+    const std::vector<std::string> own_names(names.begin(), names.begin() + model.features.own_count());
     for (const Json& entry : stored.at("classes")) {
-        TreeEnsemble& ensemble = model.classes.emplace_back(TreeEnsemble{label_from(entry.at("label"))});
-        const std::vector<Tree>& first = model.classes.front().trees;
-        for (const Json& tree : entry.at("trees")) {
-            ensemble.trees.push_back(tree_from(tree, names));
-            if (ensemble.trees.back().leaves.size() != first.front().leaves.size())
-                throw Error("its trees differ in depth");
-        }
-        if (first.empty() || first.size() > Model::most_rounds || ensemble.trees.size() != first.size()) {
-            throw Error("every class must have the same number of trees, from 1 to {}", Model::most_rounds);
-        }
+        const std::uint8_t label = label_from(entry.at("label"));
+        const auto like =
+            model.classes.empty() ? std::span<const Tree>() : std::span<const Tree>(model.classes.front().trees);
+        model.classes.push_back({label, ensemble_from(entry.at("trees"), names, like)});
+        if (!model.features.further.empty())
+            model.fallback.push_back(
+                {label, ensemble_from(entry.at("fallback"), own_names, model.classes.front().trees)});
     }
     return model;
 }
@@ -144,6 +189,7 @@ TreeModel trees_from(const Json& stored) {
 Model model_from(const Json& stored) {
     Model model{.steps_before = stored.value("steps_before", std::vector<std::string>())};
     if (stored.at("features") == "paper") {
+        if (stored.contains("also")) throw Error("the paper's stumps take no further volumes");
         model.rule = stumps_from(stored);
     } else if (stored.at("features") == "default") {
         model.rule = trees_from(stored);

@@ -15,7 +15,7 @@ struct Predictor {
     Index3 halo{};
     FeatureSet features;
     std::function<std::int64_t(const Device&, const Index3&)> scratch_bytes;
-    std::function<void(const Run&, float gain, const SlabHandler&)> predict;
+    std::function<void(const Run&, float gain, std::span<const FurtherBlock>, const SlabHandler&)> predict;
     Warnings warnings;
 };
 
@@ -24,7 +24,8 @@ Predictor prepare(const StumpModel& model, const Header& /*input*/) {
     return {.halo = {1, 1, 1},
             .scratch_bytes = [bytes = votes.bytes()](const Device&, const Index3&) { return round_up(bytes, 256); },
             .predict =
-                [votes, classes = std::ssize(model.classes)](const Run& run, float, const SlabHandler& on_slab) {
+                [votes, classes = std::ssize(model.classes)](const Run& run, float, std::span<const FurtherBlock>,
+                                                             const SlabHandler& on_slab) {
                     if (!on_slab) return votes.predict(run.device, run.input, run.output);
                     const Buffer logits = run.device.allocate(4 * classes * run.input.padded_voxels());
                     votes.predict(run.device, run.input, run.output, &logits);
@@ -34,13 +35,14 @@ Predictor prepare(const StumpModel& model, const Header& /*input*/) {
 
 Predictor prepare(const TreeModel& model, const Header& input) {
     const TreeScores scores(model, input.grid);
-    Predictor predictor{scores.halo(), model.features,
-                        [scores](const Device& device, const Index3& size) {
-                            return std::max(scores.scratch_bytes(device, size), histogram_scratch_bytes(device, size));
-                        },
-                        [scores](const Run& run, float gain, const SlabHandler& on_slab) {
-                            scores.predict(run.device, run.input, gain, run.output, on_slab);
-                        }};
+    Predictor predictor{
+        scores.halo(), model.features,
+        [scores](const Device& device, const Index3& size) {
+            return std::max(scores.scratch_bytes(device, size), histogram_scratch_bytes(device, size));
+        },
+        [scores](const Run& run, float gain, std::span<const FurtherBlock> further, const SlabHandler& on_slab) {
+            scores.predict(run.device, run.input, gain, run.output, on_slab, 0, further);
+        }};
     if (model.features.physical != input.grid.physical) {
         predictor.warnings.emplace_back(
             fmt::format("the {} has a spacing and the {} has none, so a voxel was assumed to be 1 mm",
@@ -111,51 +113,61 @@ Plan plan_prediction(const Model& model, const Header& input) {
               .scratch_bytes = predictor.scratch_bytes,
               .warnings = predictor.warnings};
     plan.confinement = Confinement::to_mask;
-    if ((model.strokes.painted.empty() || model.strokes.size != input.grid.size) && !predictor.features.normalises()) {
+    const bool may_be_painted = !model.strokes.painted.empty() && model.strokes.size == input.grid.size;
+    if (!may_be_painted && !predictor.features.normalises() && model.further().empty()) {
         plan.halo = predictor.halo;
-        plan.run = [predictor](Run& run) { predictor.predict(run, 1, nullptr); };
+        plan.run = [predictor](Run& run) { predictor.predict(run, 1, {}, nullptr); };
         return plan;
     }
     plan.scratch_bytes = [own = plan.scratch_bytes, bytes = painting_scratch_bytes(model.strokes.painted.size())](
                              const Device& device, const Index3& size) { return std::max(own(device, size), bytes); };
-    plan.resources = {.overlap = predictor.halo[2], .passes = 3};
+    plan.resources = {.overlap = predictor.halo[2], .passes = 3 + 2 * narrow(std::ssize(model.further()))};
     plan.uses_global_statistics = predictor.features.normalises();
     plan.sweep = [predictor, own = std::make_shared<const Model>(model)](Sweep& sweep) {
         const float gain = gain_for(sweep.input, predictor.features);
         if (predictor.features.normalises()) sweep.findings["gain"] = {gain};
+        const FurtherSlabs further(sweep.further, predictor.features);
+        if (!sweep.further.empty()) sweep.findings["also_gain"] = further.gains();
         const bool is_painted = is_own_scan(own->strokes, sweep.input);
         if (own->belongs_to_one_scan() && !is_painted) refuse_other_scan();
         const Painted painted = is_painted ? stamped_strokes(*own) : Painted();
-        sweep.input.transform(sweep.output, {predictor.halo[2], predictor.halo[2]},
-                              [&](const Slab&, const Block& block, const Block& labels) {
-                                  predictor.predict({sweep.device, block, labels}, gain, nullptr);
-                                  paint_voxels(sweep.device, painted, own->strokes.size, labels);
-                              });
+        const auto classify = [&](const Slab& slab, const Block& block, std::span<const Block> parts) {
+            const Block labels = sweep.output.blank(block.box);
+            predictor.predict({sweep.device, block, labels}, gain, further.blocks_of(parts), nullptr);
+            paint_voxels(sweep.device, painted, own->strokes.size, labels);
+            sweep.output.put(labels, slab);
+        };
+        sweep.input.visit_with(further.parts(), sweep.input.slabs(), {predictor.halo[2], predictor.halo[2]}, classify);
     };
     return plan;
 }
 
-void visit_scores(const Model& model, const Slabs& volume, const SlabHandler& on_slab) {
+void visit_scores(const Model& model, const Slabs& volume, std::span<const Slabs> further, const SlabHandler& on_slab) {
     Device& device = volume.device();
     const Predictor predictor = prepare(model, volume.header);
-    const Slabs scan = volume.fitted(40 + 8 * std::ssize(model.labels()), predictor.halo[2]);
+    const FurtherSlabs others(further, predictor.features);
+    const Slabs scan = volume.fitted(40 + 8 * std::ssize(model.labels()) + others.bytes_per_voxel(), predictor.halo[2]);
     const float gain = gain_for(scan, predictor.features);
-    scan.visit({predictor.halo[2], predictor.halo[2]}, [&](const Slab& slab, const Block& block) {
-        const Block labels = allocate_block(device, VoxelType::uint8, block.box);
-        std::int64_t next = block.slices().first;
-        predictor.predict({device, block, labels}, gain, [&](const ScoreSlab& scores) {
-            const Slices own = Slices{next, scores.count}.within(slab);
-            if (own.count > 0)
-                on_slab({scores.scores, scores.scale, scores.depth, scores.skipped + own.first - next, own.count});
-            next += scores.count;
+    const Overlap overlap{predictor.halo[2], predictor.halo[2]};
+    scan.visit_with(
+        others.parts(), scan.slabs(), overlap, [&](const Slab& slab, const Block& block, std::span<const Block> parts) {
+            const Block labels = allocate_block(device, VoxelType::uint8, block.box);
+            std::int64_t next = block.slices().first;
+            predictor.predict({device, block, labels}, gain, others.blocks_of(parts), [&](const ScoreSlab& scores) {
+                const Slices own = Slices{next, scores.count}.within(slab);
+                if (own.count > 0)
+                    on_slab({scores.scores, scores.scale, scores.depth, scores.skipped + own.first - next, own.count});
+                next += scores.count;
+            });
         });
-    });
 }
 
-DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume& scan, const Box& box) {
+DeviceVolume predict_box(Device& device, const Model& model, const DeviceVolume& scan, const Box& box,
+                         std::span<const DeviceVolume> further) {
     const TreeModel trees = with_background_as_zero(std::get<TreeModel>(model.rule), model.background);
     const float gain = gain_for({device, scan}, trees.features);
-    const Block labels = TreeScores(trees, scan.header.grid).predict_box(device, scan.block, gain, box);
+    const FurtherSlabs others(as_slabs(device, further), trees.features);
+    const Block labels = TreeScores(trees, scan.header.grid).predict_box(device, scan.block, gain, box, others.whole());
     paint_voxels(device, stamped_strokes(model), scan.header.grid.size, labels);
     return {header_of_classes(model, scan.header), labels};
 }

@@ -65,13 +65,13 @@ private:
 
 }  // namespace
 
-void write_probabilities(const Model& model, const Slabs& scan, const Path& path) {
+void write_probabilities(const Model& model, const Slabs& scan, const Path& path, std::span<const Slabs> further) {
     if (scan.ranks().count() > 1)
         throw UsageError("Probabilities are written by one process; run this without mpirun.");
     const auto writer = create_nrrd_of_channels(path, scan.header.grid, model.labels());
     const Painted none;
     const Painted& painted = is_own_scan(model.strokes, scan.fitted(12, 0)) ? model.strokes.painted : none;
-    visit_scores(model, scan, ProbabilityStream(scan.device(), scan.size(), model.labels(), painted, *writer));
+    visit_scores(model, scan, further, ProbabilityStream(scan.device(), scan.size(), model.labels(), painted, *writer));
     writer->finish();
 }
 

@@ -7,6 +7,6 @@
 namespace voxwright {
 
 /// Writes each class's probability as a NRRD file.
-void write_probabilities(const Model& model, const Slabs& scan, const Path& path);
+void write_probabilities(const Model& model, const Slabs& scan, const Path& path, std::span<const Slabs> further = {});
 
 }  // namespace voxwright

@@ -12,16 +12,26 @@ namespace {
 constexpr std::int64_t blends = 4;
 constexpr float logit_per_score = 8;
 
-FeatureOrders orders_used_by(const TreeModel& model) {
+/// Those of all classes, and then their fallback trees.
+std::vector<const Tree*> all_trees_of(const TreeModel& model) {
+    std::vector<const Tree*> trees;
+    for (const std::vector<TreeEnsemble>* classes : {&model.classes, &model.fallback}) {
+        for (const TreeEnsemble& ensemble : *classes) {
+            for (const Tree& tree : ensemble.trees) trees.push_back(&tree);
+        }
+    }
+    return trees;
+}
+
+std::vector<FeatureOrders> orders_used_by(const TreeModel& model) {
     // The finest scale is the guide image for smoothing the scores.
-    FeatureOrders orders{0, -1, -1, -1};
-    for (const TreeEnsemble& ensemble : model.classes) {
-        for (const Tree& tree : ensemble.trees) {
-            for (const Split& split : tree.splits) {
-                if (split.feature == 0 || split.feature >= FeatureSet::first_of_position) continue;
-                const auto [scale, kind] = std::div(split.feature - 1, FeatureSet::per_scale);
-                orders.at(scale) = std::max(orders.at(scale), (kind + 3) / 4);
-            }
+    std::vector<FeatureOrders> orders(1 + model.features.further.size(), {0, -1, -1, -1});
+    for (const Tree* tree : all_trees_of(model)) {
+        for (const Split& split : tree->splits) {
+            const auto [volume, feature] = model.features.place_of(split.feature);
+            if (feature == 0 || feature >= FeatureSet::first_of_position) continue;
+            const auto [scale, kind] = std::div(feature - 1, FeatureSet::per_scale);
+            orders.at(volume).at(scale) = std::max(orders.at(volume).at(scale), (kind + 3) / 4);
         }
     }
     return orders;
@@ -34,15 +44,14 @@ TreeScores::TreeScores(const TreeModel& model, const Grid& grid)
       rounds_(narrow(std::ssize(model.classes.front().trees))),
       tree_depth_(std::countr_zero(model.classes.front().trees.front().leaves.size())),
       edge_contrast_(model.edge_contrast) {
-    for (const TreeEnsemble& ensemble : model.classes) {
-        labels_.push_back(ensemble.label);
-        for (const Tree& tree : ensemble.trees) {
-            trees_.insert(trees_.end(), {0, 0});
-            for (const Split& split : tree.splits)
-                trees_.insert(trees_.end(), {static_cast<std::uint32_t>(split.feature),
-                                             std::bit_cast<std::uint32_t>(split.threshold)});
-            for (const float leaf : tree.leaves) trees_.push_back(std::bit_cast<std::uint32_t>(leaf));
-        }
+    labels_.reserve(model.classes.size());
+    for (const TreeEnsemble& ensemble : model.classes) labels_.push_back(ensemble.label);
+    for (const Tree* tree : all_trees_of(model)) {
+        trees_.insert(trees_.end(), {0, 0});
+        for (const Split& split : tree->splits)
+            trees_.insert(trees_.end(),
+                          {static_cast<std::uint32_t>(split.feature), std::bit_cast<std::uint32_t>(split.threshold)});
+        for (const float leaf : tree->leaves) trees_.push_back(std::bit_cast<std::uint32_t>(leaf));
     }
     // Neighbours across thick slices are far apart, so they get little weight.
     for (int axis = 0; axis < 3; ++axis)
@@ -56,7 +65,7 @@ Index3 TreeScores::halo() const {
 }
 
 std::int64_t TreeScores::usual_depth(const Index3& size) const {
-    return FeatureMaker::slab_depth(size, FeatureSet::scale_count + 1 + 2 * std::ssize(labels_));
+    return FeatureMaker::slab_depth(size, features_.copies() + 2 * std::ssize(labels_));
 }
 
 std::int64_t TreeScores::scratch_bytes(const Device& device, const Index3& size) const {
@@ -68,7 +77,7 @@ std::int64_t TreeScores::scratch_bytes(const Device& device, const Index3& size)
 }
 
 Program TreeScores::program(const Device& device, VoxelType input) const {
-    Program program = FeatureMaker::program(device, input).define("DEPTH", tree_depth_);
+    Program program = features_.program(device, input).define("DEPTH", tree_depth_);
     program.files.emplace_back("classify/trees.cl");
     return program;
 }
@@ -84,12 +93,13 @@ Buffer TreeScores::blended_scores(Device& device, const Block& input, float gain
     Buffer blended = device.allocate(4 * held * slice * classes);
     device.launch_each(trees, "score", vectors,
                        {input.buffer, input.shape(), slab.smoothed[0].buffer, slab.smoothed[1].buffer,
-                        slab.smoothed[2].buffer, slab.smoothed[3].buffer, slab.setting, device.upload(trees_), classes,
-                        rounds_, narrow(start), vectors, scores});
+                        slab.smoothed[2].buffer, slab.smoothed[3].buffer, slab.further, slab.setting,
+                        device.upload(trees_), classes, rounds_, narrow(start), vectors, scores});
     for (std::int32_t pass = 0; pass < 3 * blends; ++pass) {
-        device.launch_each(trees, "blend", vectors,
-                           {scores, slab.smoothed[0].buffer, (start - slab.first_slice) * slice, shape, pass % 3,
-                            shares_.at(pass % 3), gain / edge_contrast_, classes, vectors, blended});
+        device.launch_each(
+            trees, "blend", vectors,
+            {scores, slab.smoothed[0].buffer, slab.further, slab.setting, (start - slab.first_slice) * slice, shape,
+             pass % 3, shares_.at(pass % 3), gain / edge_contrast_, classes, vectors, blended});
         std::swap(scores, blended);
     }
     return scores;
@@ -104,14 +114,14 @@ void TreeScores::choose(Device& device, VoxelType input, const ScoreSlab& slab, 
 }
 
 void TreeScores::predict(Device& device, const Block& input, float gain, const Block& labels,
-                         const SlabHandler& on_slab, std::int64_t depth) const {
+                         const SlabHandler& on_slab, std::int64_t depth, std::span<const FurtherBlock> further) const {
     const Index3& size = input.size();
     if (depth == 0) depth = usual_depth(size);
     const std::int64_t held = std::min(depth + 2 * blends, size[2]);
     for (std::int64_t first = 0; first < size[2]; first += depth) {
         const std::int64_t start = std::clamp<std::int64_t>(first - blends, 0, size[2] - held);
-        const Buffer scores =
-            blended_scores(device, input, gain, features_.make_slab(device, input, gain, start, held), start, held);
+        const Buffer scores = blended_scores(
+            device, input, gain, features_.make_slab(device, input, gain, start, held, further), start, held);
         const ScoreSlab slab{scores, logit_per_score, held, first - start, std::min(depth, size[2] - first)};
         choose(device, input.type, slab, labels, first);
         if (on_slab) on_slab(slab);
@@ -119,12 +129,13 @@ void TreeScores::predict(Device& device, const Block& input, float gain, const B
     }
 }
 
-Block TreeScores::predict_box(Device& device, const Block& input, float gain, const Box& box) const {
+Block TreeScores::predict_box(Device& device, const Block& input, float gain, const Box& box,
+                              std::span<const FurtherBlock> further) const {
     // The derivatives need one more voxel of halo than the smoothing of the scores.
     const Box held = widened(box, {blends + 1, blends + 1, blends + 1}, input.box);
     const std::int64_t depth = held.size[2];
     const Buffer scores = blended_scores(device, part_of(device, input, held), gain,
-                                         features_.make_part(device, input, gain, held), 0, depth);
+                                         features_.make_part(device, input, gain, held, further), 0, depth);
     const Block labels = allocate_block(device, VoxelType::uint8, held);
     choose(device, input.type, {scores, logit_per_score, depth, 0, depth}, labels, 0);
     return part_of(device, labels, box);

@@ -26,10 +26,11 @@ public:
     [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const;
     /// Writes the uint8 class of every voxel. `on_slab` may be empty, and a `depth` of 0 picks one automatically.
     void predict(Device& device, const Block& input, float gain, const Block& labels, const SlabHandler& on_slab = {},
-                 std::int64_t depth = 0) const;
+                 std::int64_t depth = 0, std::span<const FurtherBlock> further = {}) const;
 
     /// Predicts the classes within one box, processing only the box and its halo.
-    [[nodiscard]] Block predict_box(Device& device, const Block& input, float gain, const Box& box) const;
+    [[nodiscard]] Block predict_box(Device& device, const Block& input, float gain, const Box& box,
+                                    std::span<const FurtherBlock> further = {}) const;
 
 private:
     /// The scores of `held` slices from `start` on.

@@ -17,13 +17,14 @@ Program uncertainty_program(const Device& device) {
 
 }  // namespace
 
-DeviceVolume uncertainty_of(Device& device, const Model& model, const DeviceVolume& scan) {
+DeviceVolume uncertainty_of(Device& device, const Model& model, const DeviceVolume& scan,
+                            std::span<const DeviceVolume> further) {
     DeviceVolume uncertainty{scan.header, allocate_block(device, VoxelType::uint8, scan.block.box)};
     uncertainty.header.type = VoxelType::uint8;
     const std::int64_t per_slice =
         uncertainty.block.pitch() * uncertainty.block.size()[1] / lanes_for(device, VoxelType::float32);
     std::int64_t first = 0;
-    visit_scores(model, {device, scan}, [&](const ScoreSlab& slab) {
+    visit_scores(model, {device, scan}, as_slabs(device, further), [&](const ScoreSlab& slab) {
         device.launch_each(
             uncertainty_program(device), "margin_uncertainty", slab.count * per_slice,
             {slab.scores, slab.depth * per_slice, slab.skipped * per_slice, narrow(std::ssize(model.labels())),

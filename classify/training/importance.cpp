@@ -9,7 +9,7 @@ namespace voxwright {
 
 namespace {
 
-std::string title_of(const FeatureSet& features, int feature) {
+std::string title_within_volume(const FeatureSet& features, int feature) {
     if (feature == 0) return "Value";
     if (feature >= FeatureSet::first_of_position)
         return feature < FeatureSet::first_of_position + 3 ? "Position" : "Distance from strokes";
@@ -19,6 +19,11 @@ std::string title_of(const FeatureSet& features, int feature) {
     const auto [scale, kind] = std::div(feature - 1, FeatureSet::per_scale);
     return fmt::format("{}, {:.2g}{}", kinds.at(kind), features.scales.at(scale),
                        features.physical ? " mm" : " voxels");
+}
+
+std::string title_of(const FeatureSet& features, int feature) {
+    const auto [volume, own] = features.place_of(feature);
+    return (volume > 0 ? features.further.at(volume - 1).name + ": " : "") + title_within_volume(features, own);
 }
 
 void add_gains(const Tree& tree, const Samples& samples, std::vector<double>& gains) {
@@ -45,8 +50,14 @@ void add_gains(const Tree& tree, const Samples& samples, std::vector<double>& ga
 std::vector<Importance> importances(const TreeModel& model, const Samples& samples) {
     if (samples.features != static_cast<std::size_t>(model.features.count())) return {};
     std::vector<double> gains(model.features.count());
-    for (const TreeEnsemble& ensemble : model.classes) {
-        for (const Tree& tree : ensemble.trees) add_gains(tree, samples, gains);
+    for (const std::vector<TreeEnsemble>* classes : {&model.classes, &model.fallback}) {
+        Samples decided;
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            if (&model.classes_for(samples.of(i)) == classes) decided.add(samples.of(i), samples.labels[i]);
+        }
+        for (const TreeEnsemble& ensemble : *classes) {
+            for (const Tree& tree : ensemble.trees) add_gains(tree, decided, gains);
+        }
     }
     std::map<std::string, double> by_title;
     double total = 0;

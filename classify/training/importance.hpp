@@ -6,7 +6,7 @@
 namespace voxwright {
 
 struct Importance {
-    /// Such as "Gradient, 1.5 mm".
+    /// Such as "Slope, 1.5 mm", or for a further volume "pet: Slope, 1.5 mm".
     std::string feature;
     double share = 0;
 };

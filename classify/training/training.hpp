@@ -18,6 +18,8 @@ struct Training {
     /// The class that yields 0, or 0 for none. By default it is the one that has that role or is named Background, or
     /// among classes without names the lowest.
     std::optional<std::uint32_t> background;
+    /// The names of further volumes, whose features join those of the scan. The paper's stumps take none.
+    std::vector<std::string> also;
 };
 
 struct ClassAccuracy {
@@ -29,10 +31,10 @@ struct ClassAccuracy {
 /// Learns from the strokes on one scan, or for a transferable model on several.
 class Trainer {
 public:
-    explicit Trainer(const Training& training) : training_(training) {}
+    explicit Trainer(Training training) : training_(std::move(training)) {}
 
-    /// The strokes lie on the original grid.
-    void add_scan(const Slabs& volume, const NamedStrokes& strokes);
+    /// The strokes lie on the original grid. `further` has the volumes of `Training::also`.
+    void add_scan(const Slabs& volume, const NamedStrokes& strokes, std::span<const Slabs> further = {});
     [[nodiscard]] std::size_t sample_count() const { return samples_.size(); }
 
     /// Throws unless the strokes hold two classes or more.
@@ -49,8 +51,14 @@ public:
     [[nodiscard]] std::vector<LabelName> names_of(const Model& model) const;
     /// A sentence if nothing told which class is the background, so that the lowest was taken.
     [[nodiscard]] std::optional<std::string> background_warning() const;
+    /// A clause if some classes are painted only where a further volume has no data.
+    [[nodiscard]] std::optional<std::string> coverage_warning() const;
+    /// Whether a model was trained on just these further volumes, with the same features at the samples.
+    [[nodiscard]] bool has_further_volumes_of(const Model& model) const;
 
 private:
+    /// Those that suit the first scan.
+    [[nodiscard]] FeatureSet features_for(const Slabs& scan, const Painted& chosen) const;
     /// Samples whose fold is negative are never left out.
     [[nodiscard]] std::vector<ClassAccuracy> validate(const Samples& samples, const std::vector<int>& fold_of,
                                                       int folds, const Progress& progress) const;

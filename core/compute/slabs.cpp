@@ -1,6 +1,7 @@
 #include "core/compute/slabs.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/text.hpp"
 
@@ -166,6 +167,25 @@ void Slabs::visit_with(const Slabs& second, const Overlap& overlap, const Transf
         return visit(overlap, [&](const Slab& slab, const Block& block) { visitor(slab, block, block); });
     Cursor cursor(second, widened(slabs(), overlap));
     visit(overlap, [&](const Slab& slab, const Block& block) { visitor(slab, block, cursor.next()); });
+}
+
+void Slabs::visit_with(std::span<const Slabs> others, const std::vector<Slab>& slabs, const Overlap& overlap,
+                       const JointVisitor& visitor) const {
+    // A store is read by one cursor, however often it is listed.
+    std::map<const SliceStore*, Cursor> cursors;
+    for (const Slabs& other : others) {
+        if (other.store_ && other.store_ != store_)
+            cursors.try_emplace(other.store_.get(), other, widened(slabs, overlap));
+    }
+    visit(slabs, overlap, [&](const Slab& slab, const Block& block) {
+        std::map<const SliceStore*, Block> held{{store_.get(), block}};
+        for (auto& [store, cursor] : cursors) held[store] = cursor.next();
+        std::vector<Block> blocks(others.size());
+        std::ranges::transform(others, blocks.begin(), [&](const Slabs& other) {
+            return other.is_whole() ? other.whole() : held.at(other.store_.get());
+        });
+        visitor(slab, block, blocks);
+    });
 }
 
 void Slabs::transform(const Slabs& output, const Overlap& overlap, const Transformer& transformer) const {

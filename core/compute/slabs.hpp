@@ -47,6 +47,7 @@ struct Overlap {
 class Slabs {
 public:
     using Visitor = std::function<void(const Slab& slab, const Block& block)>;
+    using JointVisitor = std::function<void(const Slab& slab, const Block& block, std::span<const Block> others)>;
     using Transformer = std::function<void(const Slab& slab, const Block& input, const Block& output)>;
 
     Slabs(Device& device, DeviceVolume volume);
@@ -89,6 +90,9 @@ public:
     void visit(const std::vector<Slab>& slabs, const Overlap& overlap, const Visitor& visitor) const;
     /// A pass that has the same slices of a second volume at hand.
     void visit_with(const Slabs& second, const Overlap& overlap, const Transformer& visitor) const;
+    /// A pass over some slabs that has the same slices of any number of other volumes at hand.
+    void visit_with(std::span<const Slabs> others, const std::vector<Slab>& slabs, const Overlap& overlap,
+                    const JointVisitor& visitor) const;
     /// A pass that fills a volume on the same grid. Without overlap, that may be this one.
     void transform(const Slabs& output, const Overlap& overlap, const Transformer& transformer) const;
     /// A pass that fills this volume, each slab from the slices of `input` that `needed` names.

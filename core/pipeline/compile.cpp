@@ -29,6 +29,20 @@ SourceRef labels_taken_by(const Node& step) {
     return nullptr;
 }
 
+/// Null if the step takes no further inputs.
+const Parameter* list_parameter_of(const Step& step) {
+    const auto found = std::ranges::find_if(step.parameters, &Parameter::lists_volumes);
+    return found != step.parameters.end() ? &*found : nullptr;
+}
+
+/// With what another step has made, or its stand-in, in the place of what is left out.
+Invocation with_object(Invocation invocation, const Object& object) {
+    for (const Parameter& parameter : invocation.step().parameters) {
+        if (object && parameter.made_by != nullptr) invocation.set(parameter.name, object);
+    }
+    return invocation;
+}
+
 }  // namespace
 
 /// Compiles one step, which follows the `earlier` stages.
@@ -50,9 +64,12 @@ public:
         if (text_of(invocation.value("as")) == original_name)
             throw UsageError("In step {}, the name '{}' is taken by the original.", step.name, original_name);
         Stage stage{invocation, input_of(invocation)};
-        const NodeRef object = object_for(stage);
+        const Stage* giver = giver_of_object(invocation);
+        stage.further_names = further_names(invocation, giver);
+        const std::vector<FurtherNodes> further = further_inputs(stage);
+        if (giver == nullptr) stage.maker = maker_for(stage, further);
         const NodeRef other = second_input(invocation, stage.input);
-        stage.step = step_node(invocation, stage.input, other, object);
+        stage.step = step_node(invocation, stage, other, giver != nullptr ? giver->step : stage.maker, further);
 
         stage.result = stage.input;
         if (const std::int32_t cleared = stage.step->plan.narrows_sample; cleared != 0 && other)
@@ -81,7 +98,7 @@ private:
             !std::filesystem::exists(name, ignored)) {
             if (use == VolumeUse::input)
                 throw UsageError("In step {}, no earlier step keeps its result as '{}'.", step.name, name);
-            if (use == VolumeUse::second_input)
+            if (use == VolumeUse::second_input || use == VolumeUse::further_inputs)
                 throw UsageError("In step {}, '{}' is neither a kept result nor a file.", step.name, name);
             if (kept(name) != nullptr)
                 throw UsageError("In step {}, '{}' must be a file, and no kept result.", step.name, name);
@@ -96,12 +113,29 @@ private:
 
     ResultNodes brought(const Step& step, const std::string& name, VolumeUse use, const ResultNodes& beside) {
         const SourceRef source = open(step, name, use);
-        ResultNodes result = builder_.bring(step, source, graph_.inputs_.original->header, beside);
+        ResultNodes result = builder_.bring(step, source, graph_.inputs_.original->header, beside, use);
         result.origin = source;
         return result;
     }
 
-    /// Null if the step has none. Of the two volumes, one that missed some steps which change the grid follows them.
+    /// A named volume on the grid of `input`. Of the two, one that missed some steps which change the grid follows
+    /// them.
+    ResultNodes on_same_grid(const Step& step, const std::string& name, VolumeUse use, ResultNodes& input) {
+        const ResultNodes* known = kept(name);
+        ResultNodes other = known != nullptr ? *known : brought(step, name, use, input);
+        const auto grid_of = [](const ResultNodes& result) { return result.volume->header().grid; };
+        if (!is_same_grid(grid_of(other), grid_of(input))) {
+            if (begins_with(input.grid_steps, other.grid_steps)) {
+                other = builder_.follow(other, std::span(input.grid_steps).subspan(other.grid_steps.size()));
+            } else if (begins_with(other.grid_steps, input.grid_steps)) {
+                input = builder_.follow(input, std::span(other.grid_steps).subspan(input.grid_steps.size()));
+            }
+        }
+        check_same_grid(grid_of(other), grid_of(input), fmt::format("In step {}, the voxels of '{}'", step.name, name));
+        return other;
+    }
+
+    /// Null if the step has none.
     NodeRef second_input(const Invocation& invocation, ResultNodes& input) {
         const Step& step = invocation.step();
         const auto parameter = std::ranges::find_if(step.parameters, [](const Parameter& own) {
@@ -112,46 +146,94 @@ private:
         const auto* name = invocation.find<std::string>(parameter->name);
         if (name == nullptr) return parameter->supplied_by == scan_input ? input.scan : nullptr;
 
-        const ResultNodes* known = kept(*name);
-        ResultNodes other = known != nullptr ? *known : brought(step, *name, VolumeUse::second_input, input);
-        const auto grid_of = [](const ResultNodes& result) { return result.volume->header().grid; };
-        if (!is_same_grid(grid_of(other), grid_of(input))) {
-            if (begins_with(input.grid_steps, other.grid_steps)) {
-                other = builder_.follow(other, std::span(input.grid_steps).subspan(other.grid_steps.size()));
-            } else if (begins_with(other.grid_steps, input.grid_steps)) {
-                input = builder_.follow(input, std::span(other.grid_steps).subspan(input.grid_steps.size()));
-            }
-        }
-        check_same_grid(grid_of(other), grid_of(input),
-                        fmt::format("In step {}, the voxels of '{}'", step.name, *name));
+        const ResultNodes other = on_same_grid(step, *name, VolumeUse::second_input, input);
         return other.volume->header().kind == Kind::intensity ? other.volume : other.shown;
     }
 
-    /// The node that makes what a parameter leaves out, such as a model; null if there is none.
-    NodeRef object_for(Stage& stage) {
+    /// If the step names none, they are those of the stage that gives its model, or those that the model records.
+    [[nodiscard]] std::vector<std::string> further_names(const Invocation& invocation, const Stage* giver) const {
+        const Step& step = invocation.step();
+        const Parameter* parameter = list_parameter_of(step);
+        if (parameter == nullptr) return {};
+        const std::vector<std::string> given = split_names(invocation.value(parameter->name));
+        if (given.empty() && giver != nullptr) return giver->further_names;
+        std::vector<std::string> names = given;
+        if (const auto arrange = std::get<NameType>(parameter->type).arrange; arrange != nullptr) {
+            const Invocation own = with_object(invocation, giver != nullptr ? giver->step->plan.stand_in : Object());
+            Warnings none;
+            name_step_in(step, none, [&] { names = arrange(own, given); });
+        }
+        for (const std::string& name : names) {
+            if (std::ranges::count(names, name) > 1)
+                throw UsageError("In step {}, {} names '{}' twice.", step.name, parameter->name, name);
+            // A model never opens a file, which would be that of another scan.
+            if (given.empty() && kept(name) == nullptr && !graph_.inputs_.volumes.contains(name)) {
+                throw UsageError(
+                    "In step {0}, the model needs the volume '{1}'; give --also {1}=FILE, or name another with {2}=.",
+                    step.name, name, parameter->name);
+            }
+        }
+        return names;
+    }
+
+    std::vector<FurtherNodes> further_inputs(Stage& stage) {
+        const Step& step = stage.invocation.step();
+        // Kept results may take the input to another grid, which all others must then have.
+        for (const std::string& name : stage.further_names) {
+            if (kept(name) != nullptr) on_same_grid(step, name, VolumeUse::further_inputs, stage.input);
+        }
+        std::vector<FurtherNodes> further;
+        further.reserve(stage.further_names.size());
+        for (const std::string& name : stage.further_names) {
+            const ResultNodes own = on_same_grid(step, name, VolumeUse::further_inputs, stage.input);
+            if (const Header& header = own.volume->header();
+                header.kind == Kind::labels ||
+                (header.kind == Kind::intensity && header.appearance == Appearance::labels)) {
+                throw Error(
+                    "In step {0}, '{1}' {2} labels, whose numbers cannot be computed with; if they are meant as "
+                    "values, take the result of treat-as:from={1},kind=intensity.",
+                    step.name, name, header.kind == Kind::labels ? "holds" : "looks like");
+            }
+            further.push_back(builder_.as_further(own));
+        }
+        return further;
+    }
+
+    /// The last stage that gives what a parameter leaves out, such as a model; null if there is none.
+    [[nodiscard]] const Stage* giver_of_object(const Invocation& invocation) const {
+        for (const Parameter& parameter : invocation.step().parameters) {
+            if (parameter.made_by == nullptr || !invocation.leaves_out(parameter)) continue;
+            const DataType wanted = parameter.made_by().step().gives;
+            const auto earlier = std::find_if(earlier_.rbegin(), earlier_.rend(),
+                                              [&](const Stage& own) { return own.invocation.step().gives == wanted; });
+            if (earlier != earlier_.rend()) return &*earlier;
+        }
+        return nullptr;
+    }
+
+    /// A node that makes it from the stage's own inputs; null if there is none.
+    NodeRef maker_for(const Stage& stage, const std::vector<FurtherNodes>& further) {
         for (const Parameter& parameter : stage.invocation.step().parameters) {
             if (parameter.made_by == nullptr || !stage.invocation.leaves_out(parameter)) continue;
             const Invocation maker = parameter.made_by();
-            const auto earlier = std::find_if(earlier_.rbegin(), earlier_.rend(), [&](const Stage& own) {
-                return own.invocation.step().gives == maker.step().gives;
-            });
-            if (earlier != earlier_.rend()) return earlier->step;
             const auto is_drawn_on = [&](const auto& entry) { return maker.draws_on(entry.first); };
             if (std::ranges::any_of(graph_.inputs_.objects, is_drawn_on))
-                return stage.maker = step_node(maker, stage.input, nullptr, nullptr);
+                return step_node(maker, stage, nullptr, nullptr, further);
         }
         return nullptr;
     }
 
     /// With its context, and with objects in the place of the files and inputs that it takes whole.
-    Invocation bound(const Invocation& invocation) {
+    Invocation bound(const Invocation& invocation, const std::vector<std::string>& further) {
         const Step& step = invocation.step();
         Invocation own = without_names(invocation);
         for (const Parameter& parameter : step.parameters) {
             const auto* type = std::get_if<NameType>(&parameter.type);
             const auto* name = invocation.find<std::string>(parameter.name);
             const auto supplied = graph_.inputs_.objects.find(parameter.supplied_by);
-            if (type != nullptr && type->use != VolumeUse::second_input && name != nullptr) {
+            if (parameter.lists_volumes()) {
+                own.set(parameter.name, join_names(further));
+            } else if (type != nullptr && type->use != VolumeUse::second_input && name != nullptr) {
                 own.set(parameter.name, Object(open(step, *name, type->use)));
             } else if (invocation.leaves_out(parameter) && supplied != graph_.inputs_.objects.end()) {
                 own.set(parameter.name, supplied->second);
@@ -166,24 +248,25 @@ private:
         return own;
     }
 
-    NodeRef step_node(const Invocation& invocation, const ResultNodes& input, const NodeRef& other,
-                      const NodeRef& object) {
-        const Invocation own = bound(invocation);
+    /// It works on the stage's input.
+    NodeRef step_node(const Invocation& invocation, const Stage& stage, const NodeRef& other, const NodeRef& object,
+                      const std::vector<FurtherNodes>& further) {
+        const ResultNodes& input = stage.input;
+        const Invocation own = bound(invocation, stage.further_names);
         const bool gives_volume = own.step().gives == DataType::volume;
         Node node{.key = {.operands = {input.volume, other, object, input.sample, input.unblended,
                                        input.unblended ? input.unblended_sample : nullptr},
+                          .further = further,
                           .invocation = own},
                   .other = other,
                   .object = object,
+                  .further = further,
                   .is_step = true,
                   .gives_volume = gives_volume};
         node.planner = [own, warnings = std::exchange(file_warnings_, {})](const Header& header,
                                                                            const PlanInputs& given) {
-            Invocation completed = own;
+            Invocation completed = with_object(own, given.object);
             completed.context.unblended = given.unblended;
-            for (const Parameter& parameter : own.step().parameters) {
-                if (given.object && parameter.made_by != nullptr) completed.set(parameter.name, given.object);
-            }
             Plan plan = completed.plan(header, given.other);
             plan.warnings.insert(plan.warnings.begin(), warnings.begin(), warnings.end());
             return plan;

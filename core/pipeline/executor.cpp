@@ -21,6 +21,11 @@ std::optional<StepReport> report_of(const Stage& stage, const Reports& reports) 
     return report;
 }
 
+void Targets::add_inputs_of(const Stage& stage) {
+    results.insert(results.end(), {stage.input.volume, stage.input.sample});
+    for (const FurtherNodes& own : stage.step->further) results.insert(results.end(), {own.volume, own.sample});
+}
+
 Schedule::Schedule(const Targets& targets, const std::function<bool(const NodeRef&)>& is_there) {
     std::vector<NodeRef> waiting = targets.results;
     std::erase(waiting, nullptr);
@@ -99,6 +104,9 @@ void Executor::run_node(const NodeRef& node, Schedule& schedule, const Hooks& ho
     }
     const auto held_for = [&](const NodeRef& operand) { return operand ? volumes_.at(operand) : nullptr; };
     Operands operands{held_for(node->input), held_for(node->other), held_for(node->sample)};
+    operands.further.reserve(node->further.size());
+    for (const FurtherNodes& own : node->further)
+        operands.further.push_back({held_for(own.volume), held_for(own.sample)});
     const std::optional<Plan> revised = revised_plan(*node, operands);
     const Plan& plan = revised ? *revised : node->plan;
     if (caches_) make_room(memory_needed(device_, operands.input->header, plan, true), schedule);
@@ -138,6 +146,13 @@ Slabs Executor::voxels(const NodeRef& node, const NodeRef& sample) const {
     Slabs volume = storage_.voxels_of(held(node));
     if (sample) volume.set_sample(storage_.voxels_of(held(sample)));
     return volume;
+}
+
+std::vector<Slabs> Executor::further_of(const Node& node) const {
+    std::vector<Slabs> further;
+    further.reserve(node.further.size());
+    for (const FurtherNodes& own : node.further) further.push_back(voxels(own.volume, own.sample));
+    return further;
 }
 
 void Executor::keep_only(const std::vector<NodeRef>& nodes) {

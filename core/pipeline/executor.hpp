@@ -11,6 +11,9 @@ struct Targets {
     std::vector<NodeRef> results;
     /// Only their reports are.
     std::vector<NodeRef> reports;
+
+    /// Adds the input of a stage and its further inputs, with their samples.
+    void add_inputs_of(const Stage& stage);
 };
 
 using Reports = std::map<NodeRef, StepReport>;
@@ -52,6 +55,8 @@ public:
     /// These three are for results that are there. The sample may be null.
     [[nodiscard]] HeldVolume& held(const NodeRef& node) const { return *volumes_.at(node); }
     [[nodiscard]] Slabs voxels(const NodeRef& node, const NodeRef& sample = nullptr) const;
+    /// The further inputs of a node, if they are there.
+    [[nodiscard]] std::vector<Slabs> further_of(const Node& node) const;
     [[nodiscard]] const Object& object(const NodeRef& node) const { return reports_.at(node).result; }
 
     [[nodiscard]] const Reports& reports() const { return reports_; }

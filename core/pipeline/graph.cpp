@@ -4,6 +4,7 @@ namespace voxwright {
 
 std::vector<NodeRef> Node::operands() const {
     std::vector<NodeRef> all{input, other, sample, object, inspection};
+    for (const FurtherNodes& own : further) all.insert(all.end(), {own.volume, own.sample});
     std::erase(all, nullptr);
     return all;
 }

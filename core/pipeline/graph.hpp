@@ -10,6 +10,13 @@ namespace voxwright {
 struct Node;
 using NodeRef = std::shared_ptr<const Node>;
 
+/// One of a step's further inputs. It is 0 outside its sample, which is null if it has data everywhere.
+struct FurtherNodes {
+    NodeRef volume, sample;
+
+    bool operator==(const FurtherNodes&) const = default;
+};
+
 /// What a plan depends on besides its main input. Each may be null.
 struct PlanInputs {
     const Header* other = nullptr;
@@ -25,6 +32,7 @@ struct Node {
     /// All that decides its result.
     struct Key {
         std::array<NodeRef, 6> operands;
+        std::vector<FurtherNodes> further;
         SourceRef source;
         std::string operation;
         std::optional<Invocation> invocation;
@@ -39,6 +47,7 @@ struct Node {
     /// Each may be null. A node without an input reads the key's source, under its own header. `object` and
     /// `inspection` give no volume.
     NodeRef input, other, sample, object, inspection;
+    std::vector<FurtherNodes> further;
     /// The node is planned again only if an operand turns out otherwise than planned, as a trained model does.
     Planner planner;
     Plan plan;
@@ -74,6 +83,8 @@ struct ResultNodes {
     NodeRef shown;
     /// The flags of its sample; null if all of its region is the sample.
     NodeRef sample;
+    /// Flags that are set where the file that it comes from has voxels, and else cleared; null if that is everywhere.
+    NodeRef coverage;
     /// The last intensities up to it, over which labels are drawn; may be null.
     NodeRef reference_image;
     /// The original on its grid; null unless that is intensities.
@@ -98,6 +109,8 @@ struct Stage {
     NodeRef maker;
     /// All that it needs beyond the earlier stages.
     std::vector<NodeRef> nodes;
+    /// Of the step's further inputs, in their order.
+    std::vector<std::string> further_names;
 };
 
 }  // namespace voxwright

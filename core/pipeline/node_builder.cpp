@@ -1,5 +1,6 @@
 #include "core/pipeline/node_builder.hpp"
 
+#include "core/pipeline/coverage.hpp"
 #include "core/pipeline/regridding.hpp"
 #include "core/pipeline/sample.hpp"
 
@@ -91,10 +92,14 @@ ResultNodes NodeBuilder::start(const NodeRef& volume) {
     return result;
 }
 
-NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original) {
-    const auto planner = [&step, source, lies_on_original](const Header& input, const PlanInputs&) {
+NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original,
+                               VolumeUse use) {
+    const bool is_further = use == VolumeUse::further_inputs;
+    const auto planner = [&step, source, lies_on_original, is_further](const Header& input, const PlanInputs&) {
         Plan plan;
         name_step_in(step, plan.warnings, [&] { plan = plan_regridding(source, input, lies_on_original); });
+        // Nothing counts as 0 in a further input; its coverage tells what happens instead.
+        if (is_further) plan.warnings.clear();
         Header& output = plan.output;
         output.region.reset();
         output.fraction_before_dropping.reset();
@@ -107,11 +112,36 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
         };
         return plan;
     };
-    return derive({.operands = {like}, .source = source, .operation = "regrid"}, planner);
+    return derive({.operands = {like}, .source = source, .operation = is_further ? "regrid a further input" : "regrid"},
+                  planner);
+}
+
+NodeRef NodeBuilder::coverage_of(const Step& step, const SourceRef& source, const NodeRef& like) {
+    if (covers_grid(source->header.grid, like->header().grid)) return nullptr;
+    return derive({.operands = {like}, .source = source, .operation = "coverage"},
+                  [&step, source](const Header& input, const PlanInputs&) {
+                      Plan plan;
+                      name_step_in(step, plan.warnings, [&] { plan = plan_coverage(*source, input); });
+                      return plan;
+                  });
+}
+
+NodeRef NodeBuilder::confined(const NodeRef& volume, const NodeRef& sample, Confinement confinement) {
+    return derive({.operands = {volume, sample},
+                   .operation = fmt::format("confine to the sample {}", static_cast<int>(confinement))},
+                  [confinement](const Header& own, const PlanInputs&) { return plan_confinement(own, confinement); });
+}
+
+FurtherNodes NodeBuilder::as_further(const ResultNodes& result) {
+    const NodeRef volume = result.volume->header().kind == Kind::intensity ? result.volume : result.shown;
+    NodeRef sample = result.coverage;
+    if (result.sample)
+        sample = confined(sample ? sample : flags_of(volume, false), result.sample, Confinement::to_sample);
+    return {sample ? confined(volume, sample, Confinement::to_sample) : volume, sample};
 }
 
 ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const Header& original,
-                               const ResultNodes& beside) {
+                               const ResultNodes& beside, VolumeUse use) {
     const Header& file = source->header;
     const bool lies_on_original = is_same_grid(file.grid, original.grid);
     ResultNodes result;
@@ -120,7 +150,8 @@ ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const 
     } else if (lies_on_original && (is_interpolated(file) || file.kind != Kind::intensity)) {
         result = follow(start(read(source, original)), beside.grid_steps);
     } else {
-        result = start(regridded(step, source, beside.volume, lies_on_original));
+        result = start(regridded(step, source, beside.volume, lies_on_original, use));
+        if (!lies_on_original) result.coverage = coverage_of(step, source, beside.volume);
     }
     result.scan = beside.scan;
     result.grid_steps = beside.grid_steps;
@@ -131,7 +162,7 @@ ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const 
 }
 
 void NodeBuilder::follow_companions(ResultNodes& result, const Invocation& grid_step) {
-    for (NodeRef* companion : {&result.sample, &result.reference_image, &result.scan})
+    for (NodeRef* companion : {&result.sample, &result.coverage, &result.reference_image, &result.scan})
         *companion = repeat(grid_step, *companion);
     result.grid_steps.push_back(grid_step);
 }
@@ -172,12 +203,7 @@ ResultNodes NodeBuilder::result_of(const NodeRef& step, const Invocation& invoca
     NodeRef volume = step;
     const bool is_confined = plan.confinement == Confinement::to_sample ||
                              (plan.confinement == Confinement::to_mask && plan.output.sample.is_masked);
-    if (is_confined && result.sample) {
-        volume = derive({.operands = {step, result.sample}, .operation = "confine to the sample"},
-                        [confinement = plan.confinement](const Header& own, const PlanInputs&) {
-                            return plan_confinement(own, confinement);
-                        });
-    }
+    if (is_confined && result.sample) volume = confined(step, result.sample, plan.confinement);
     set_volume(result, volume);
     return result;
 }

@@ -17,11 +17,15 @@ public:
     /// The original with its companions.
     ResultNodes start(const SourceRef& original) { return start(read(original, original->header)); }
     /// Another volume on the grid of `beside`, with its scan. The sample is the volume's own.
-    ResultNodes bring(const Step& step, const SourceRef& source, const Header& original, const ResultNodes& beside);
+    ResultNodes bring(const Step& step, const SourceRef& source, const Header& original, const ResultNodes& beside,
+                      VolumeUse use);
     /// The same volume after further steps that change the grid.
     ResultNodes follow(ResultNodes result, std::span<const Invocation> grid_steps);
     /// What a step's own node gives, confined to the sample and with the companions of its input.
     ResultNodes result_of(const NodeRef& step, const Invocation& invocation, ResultNodes input);
+
+    /// A result as a further input, which has no data beyond its coverage and its sample.
+    FurtherNodes as_further(const ResultNodes& result);
 
     NodeRef filled(const NodeRef& volume);
     /// The sample of a result, without the voxels at which `mask` is 0.
@@ -34,7 +38,10 @@ public:
 private:
     /// The voxels of a source, in the place of those of `like`.
     NodeRef read(const SourceRef& source, const Header& like);
-    NodeRef regridded(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original);
+    NodeRef regridded(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original,
+                      VolumeUse use);
+    NodeRef coverage_of(const Step& step, const SourceRef& source, const NodeRef& like);
+    NodeRef confined(const NodeRef& volume, const NodeRef& sample, Confinement confinement);
     ResultNodes start(const NodeRef& volume);
     NodeRef derive(Node::Key key, Node::Planner planner);
     NodeRef flags_of(const NodeRef& volume, bool leaves_out_padding);

@@ -75,8 +75,10 @@ Value parse_as(const ChoiceType& type, std::string_view text) {
     return std::ranges::count(type.words, text) > 0 ? Value(std::string(text)) : Value();
 }
 
-Value parse_as(const NameType& /*type*/, std::string_view text) {
-    return text.empty() ? Value() : std::string(text);
+Value parse_as(const NameType& type, std::string_view text) {
+    const Value value = std::string(text);
+    const bool has_gap = type.use == VolumeUse::further_inputs && std::ranges::count(split_names(value), "") > 0;
+    return text.empty() || has_gap ? Value() : value;
 }
 
 Value parse_as(const FileType& type, std::string_view text) {
@@ -93,6 +95,18 @@ Value parse_as(const FileType& type, std::string_view text) {
 }
 
 }  // namespace
+
+bool Parameter::lists_volumes() const {
+    const auto* own = std::get_if<NameType>(&type);
+    return own != nullptr && own->use == VolumeUse::further_inputs;
+}
+
+std::vector<std::string> Parameter::names_in(const Value& value) const {
+    if (lists_volumes()) return split_names(value);
+    const auto* one = std::get_if<std::string>(&value);
+    if (one == nullptr || !std::holds_alternative<NameType>(type)) return {};
+    return {*one};
+}
 
 Value Parameter::initial() const {
     return std::visit(Overloaded{[](const LengthType& length) {
@@ -117,10 +131,11 @@ Value Parameter::parse(std::string_view text) const {
 std::string_view Parameter::type_name() const {
     constexpr std::array names{"length", "lengths",  "number", "count", "numbers",
                                "level",  "interval", "choice", "name",  "file"};
-    return names.at(type.index());
+    return lists_volumes() ? "names" : names.at(type.index());
 }
 
 std::string Parameter::accepts() const {
+    if (lists_volumes()) return "names or files, joined by +";
     using Text = std::string;
     return std::visit(
         Overloaded{
@@ -174,6 +189,30 @@ std::string text_of(const Value& value) {
                    [](const std::string& word) { return word; }, [](const TextFile& file) { return file.name; },
                    [](const VolumeFile& file) { return file.name; }, [](const Object&) { return std::string(); }},
         value);
+}
+
+Value join_names(const std::vector<std::string>& names) {
+    std::string text;
+    for (const std::string& name : names) {
+        if (!text.empty()) text += '+';
+        for (const char letter : name) text += letter == '+' ? "\\+" : std::string(1, letter);
+    }
+    return text.empty() ? Value() : Value(text);
+}
+
+std::vector<std::string> split_names(const Value& list) {
+    const std::string text = text_of(list);
+    std::vector<std::string> names(text.empty() ? 0 : 1);
+    for (const char letter : text) {
+        if (letter != '+') {
+            names.back() += letter;
+        } else if (names.back().ends_with('\\')) {
+            names.back().back() = letter;
+        } else {
+            names.emplace_back();
+        }
+    }
+    return names;
 }
 
 }  // namespace voxwright

@@ -99,16 +99,22 @@ enum class VolumeUse {
     second_input,
     /// These two get the `VolumeSource` itself, on its own grid.
     labels,
-    strokes
+    strokes,
+    /// Any number of volumes on the input's grid, for a global step. The value is a list, as `join_names` spells it. A
+    /// step has at most one such parameter.
+    further_inputs
 };
+
+class Invocation;
 
 /// Takes the name of a kept result as a `std::string`, or is left out.
 struct NameType {
     bool or_file = false;
     VolumeUse use = VolumeUse::second_input;
+    /// For further inputs that depend on the step's model: from the names that were given, if any, to those that the
+    /// step takes, in its order. Errors are clauses. May be null.
+    std::vector<std::string> (*arrange)(const Invocation& invocation, std::vector<std::string> given) = nullptr;
 };
-
-class Invocation;
 
 /// Takes a voxel value as a `double`, or is left out.
 struct LevelType {
@@ -148,6 +154,10 @@ struct Parameter {
     /// inputs are supplied.
     Invocation (*made_by)() = nullptr;
 
+    /// Whether it takes a list of volumes.
+    [[nodiscard]] bool lists_volumes() const;
+    /// The volumes that a value of it names.
+    [[nodiscard]] std::vector<std::string> names_in(const Value& value) const;
     [[nodiscard]] Value initial() const;
     /// Its errors state only the cause; the caller adds the step.
     [[nodiscard]] Value parse(std::string_view text) const;
@@ -165,6 +175,11 @@ inline constexpr std::int64_t largest_attached_side = 129;
 
 /// As the command line spells it; empty if it is left out.
 std::string text_of(const Value& value);
+
+/// A list of names, joined by plus signs. One within a name follows a backslash. No names give a value that is left
+/// out.
+Value join_names(const std::vector<std::string>& names);
+std::vector<std::string> split_names(const Value& list);
 
 /// Joins lambdas into one visitor for a variant.
 template <typename... Cases>

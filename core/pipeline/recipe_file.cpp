@@ -133,10 +133,14 @@ void for_each_file(std::vector<RecipeEntry>& entries,
     for (auto& [invocation, enabled] : entries) {
         for (const Parameter* parameter : invocation.step().all_parameters()) {
             const auto* type = std::get_if<NameType>(&parameter->type);
-            std::string name = type != nullptr && type->or_file ? text_of(invocation.value(parameter->name)) : "";
-            if (name.find_first_of("./") == std::string::npos || std::ranges::count(kept, name) > 0) continue;
-            visit(name, type->use);
-            invocation.set(parameter->name, name);
+            if (type == nullptr || !type->or_file) continue;
+            std::vector<std::string> names = parameter->names_in(invocation.value(parameter->name));
+            for (std::string& name : names) {
+                if (name.find_first_of("./") != std::string::npos && std::ranges::count(kept, name) == 0)
+                    visit(name, type->use);
+            }
+            if (!names.empty())
+                invocation.set(parameter->name, parameter->lists_volumes() ? join_names(names) : Value(names.front()));
         }
         kept.push_back(text_of(invocation.value("as")));
     }

@@ -36,11 +36,12 @@ std::int64_t memory_needed(const Device& device, const Header& input, const Plan
     return device_bytes(input) + (can_overwrite(plan, input) && !keeps_input ? 0 : device_bytes(plan.output)) + scratch;
 }
 
-StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other) {
+StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other,
+                      std::span<const Slabs> further) {
     Device& device = input.device();
     const WorkClock clock(device);
     if (const auto sample = input.sample(); sample && output.size() == input.size()) output.set_sample(*sample);
-    Sweep sweep{device, input, output, other};
+    Sweep sweep{.device = device, .input = input, .output = output, .other = other, .further = further};
     plan.sweep(sweep);
     if (!output.is_whole() && !sweep.result) output.store().finish_writing();
 
@@ -51,7 +52,7 @@ StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const
 }
 
 StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other,
-                    const GlobalStatistics* global_statistics) {
+                    const GlobalStatistics* global_statistics, std::span<const Slabs> further) {
     device.progress().check();
     const WorkClock clock(device);
     if (plan.sweep && !(is_countable(input.block.size()) && is_countable(plan.output.grid.size)))
@@ -70,7 +71,7 @@ StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const 
     source.global_statistics = global_statistics;
     Slabs result(device, {plan.output, output});
     const Slabs second = other != nullptr ? Slabs(device, {{.type = other->type}, *other}) : source;
-    StepReport report = sweep_step(plan, source, result, &second);
+    StepReport report = sweep_step(plan, source, result, &second, further);
     report.milliseconds = clock.milliseconds();
     return {{result.header, output}, std::move(report)};
 }
@@ -90,7 +91,8 @@ StepReport median_report(int repeats, const std::function<StepReport()>& work) {
     return reports[repeats / 2];
 }
 
-StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other) {
+StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other,
+                     std::span<const Slabs> further) {
     // The fresh copy waits on the host, so that timing takes no more device memory than a single run.
     const Volume fresh = download(device, input);
     const std::optional<Block> sample = input.sample;
@@ -100,7 +102,7 @@ StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int r
         DeviceVolume own = first ? *std::exchange(first, std::nullopt) : upload(device, fresh);
         own.sample = sample;
         device.finish();
-        result = run_step(device, plan, std::move(own), other);
+        result = run_step(device, plan, std::move(own), other, nullptr, further);
         return result.report;
     });
     return result;

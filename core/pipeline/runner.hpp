@@ -24,15 +24,17 @@ std::int64_t memory_needed(const Device& device, const Header& input, const Plan
 
 /// Runs one step to its end. If the caller gives up its last handle to `input`, that buffer may become the result.
 StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other = nullptr,
-                    const GlobalStatistics* global_statistics = nullptr);
+                    const GlobalStatistics* global_statistics = nullptr, std::span<const Slabs> further = {});
 
 /// Runs a global step on volumes that are cut alike.
-StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other);
+StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other,
+                      std::span<const Slabs> further = {});
 
 /// Runs `work` once to warm up and then `repeats` times, and gives the report with the median time.
 StepReport median_report(int repeats, const std::function<StepReport()>& work);
 
 /// Runs a step once to warm up and then `repeats` times, each on fresh input, and gives the median time.
-StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other = nullptr);
+StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other = nullptr,
+                     std::span<const Slabs> further = {});
 
 }  // namespace voxwright

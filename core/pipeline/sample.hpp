@@ -12,6 +12,7 @@ struct SampleFlags {
     static constexpr std::int32_t not_padding = 1;
     static constexpr std::int32_t not_masked = 2;
     static constexpr std::int32_t within_border = 4;
+    static constexpr std::int32_t all = not_padding | not_masked | within_border;
 };
 
 /// From a volume to its flags. All are set, except at `padding`.

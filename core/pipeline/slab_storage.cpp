@@ -53,6 +53,10 @@ Slabs SlabStorage::input_for(const Plan& plan, const Operands& operands, bool gi
             gives_volume ? device_bytes(cut_to(plan.output, divide_up(depth * plan.output.grid.size[2], size[2]))) : 0;
         for (const Held& held : {operands.input, operands.other, operands.sample})
             slabs += held ? device_bytes(cut_to(held->header, depth)) : 0;
+        for (const Operands::Further& own : operands.further) {
+            for (const Held& held : {own.volume, own.sample})
+                slabs += held ? device_bytes(cut_to(held->header, depth)) : 0;
+        }
         return 3 * slabs + (plan.scratch_bytes ? 2 * plan.scratch_bytes(device_, {size[0], size[1], depth}) : 0);
     };
     const ResourceEstimate& resources = plan.resources;
@@ -78,9 +82,10 @@ Held SlabStorage::run(const Plan& plan, Operands operands, bool /*is_step*/, Ste
     }
     const Slabs input = input_for(plan, operands, true);
     const Slabs second = operands.other ? input.cut_alike(voxels_of(*operands.other)) : input;
+    const std::vector<Slabs> further = further_of(operands);
     Slabs output = input.make(plan.output);
     const auto own_volumes = claim(plan.resources.bytes_per_voxel * voxel_count(input.size()));
-    if (!is_dry_run_) report = sweep_step(plan, input, output, &second);
+    if (!is_dry_run_) report = sweep_step(plan, input, output, &second, further);
     // Without its sample, which is a node of its own.
     return std::make_shared<HeldVolume>(
         HeldVolume{output.header, output.cut_alike(output), claim(plan.output.bytes())});
@@ -90,9 +95,10 @@ StepReport SlabStorage::inspect(const Plan& plan, const Operands& operands, bool
     const Slabs input = input_for(plan, operands, false);
     const Slabs second = operands.other ? input.cut_alike(voxels_of(*operands.other)) : input;
     const auto own_volumes = claim(plan.resources.bytes_per_voxel * voxel_count(input.size()));
+    const std::vector<Slabs> further = further_of(operands);
     Slabs output = input;
     return is_dry_run_ ? StepReport{.result = plan.stand_in}
-                       : sweep_step(plan, input, output, operands.other ? &second : nullptr);
+                       : sweep_step(plan, input, output, operands.other ? &second : nullptr, further);
 }
 
 void SlabStorage::write(HeldVolume& volume, Writer* writer, bool has_one_writer) {

@@ -73,7 +73,8 @@ void SourceFiles::lay_over(const Header& scan) {
 }
 
 SourceRef SourceFiles::open(const std::string& name, VolumeUse use, const Progress& progress) {
-    SourceRef& source = opened_[{name, use == VolumeUse::input ? VolumeUse::second_input : use}];
+    const bool is_as_given = use == VolumeUse::input || use == VolumeUse::further_inputs;
+    SourceRef& source = opened_[{name, is_as_given ? VolumeUse::second_input : use}];
     if (!source || !is_unchanged(*source)) source = open_source(name, use, options_, progress);
     return source;
 }

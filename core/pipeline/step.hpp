@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <span>
 
 #include "core/compute/slabs.hpp"
 #include "core/pipeline/parameter.hpp"
@@ -36,6 +37,9 @@ struct Sweep {
     Object result;
     /// Replaces the measured time in the report, for a step that lists a part of its time among the findings.
     std::optional<double> milliseconds;
+    /// The further inputs, for a step that has any. One that lacks data somewhere has a sample, whose flags are all set
+    /// or all cleared, and is 0 outside that.
+    std::span<const Slabs> further;
 };
 
 /// The resources that a global step needs when it runs in several slabs.
@@ -85,7 +89,9 @@ struct Plan {
     /// Checks that volume, and adjusts the output to it. May be empty.
     std::function<void(const Header& other, Header& output)> meet_other;
     /// The result within one box alone, for a global step that can give that sooner than all of it. May be empty.
-    std::function<DeviceVolume(Device& device, const DeviceVolume& input, const Box& box)> run_box;
+    std::function<DeviceVolume(Device& device, const DeviceVolume& input, const Box& box,
+                               std::span<const DeviceVolume> further)>
+        run_box;
     /// Plans a look at the volume as it was before filters blended its voxels. The step is then planned again, with
     /// what that gives as its `Context::unblended`. May be null.
     Plan (*inspect_unblended)(const Header& unblended) = nullptr;

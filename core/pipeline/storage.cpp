@@ -6,6 +6,16 @@
 
 namespace voxwright {
 
+std::vector<Slabs> Storage::further_of(const Operands& operands) {
+    std::vector<Slabs> further;
+    further.reserve(operands.further.size());
+    for (const Operands::Further& own : operands.further) {
+        further.push_back(voxels_of(*own.volume));
+        if (own.sample) further.back().set_sample(voxels_of(*own.sample));
+    }
+    return further;
+}
+
 Held DeviceStorage::hold(DeviceVolume volume) const {
     Header header = volume.header;
     return std::make_shared<HeldVolume>(HeldVolume{std::move(header), Slabs(device_, std::move(volume))});
@@ -31,9 +41,10 @@ Held DeviceStorage::run(const Plan& plan, Operands operands, bool is_step, StepR
     DeviceVolume input = input_of(operands);
     operands.input.reset();
     const Block* other = operands.other ? &voxels_of(*operands.other).whole() : nullptr;
+    const std::vector<Slabs> further = further_of(operands);
     StepResult result = is_step && repeats_ > 0
-                            ? time_step(device_, plan, std::move(input), repeats_, other)
-                            : run_step(device_, plan, std::move(input), other, operands.global_statistics);
+                            ? time_step(device_, plan, std::move(input), repeats_, other, further)
+                            : run_step(device_, plan, std::move(input), other, operands.global_statistics, further);
     report = std::move(result.report);
     return hold(std::move(result.volume));
 }
@@ -44,7 +55,8 @@ StepReport DeviceStorage::inspect(const Plan& plan, const Operands& operands, bo
     return median_report(is_step ? repeats_ : 0, [&] {
         device_.progress().check();
         Slabs output = input;
-        return sweep_step(plan, input, output, operands.other ? &voxels_of(*operands.other) : nullptr);
+        return sweep_step(plan, input, output, operands.other ? &voxels_of(*operands.other) : nullptr,
+                          further_of(operands));
     });
 }
 

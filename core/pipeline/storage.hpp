@@ -23,6 +23,11 @@ using Held = std::shared_ptr<HeldVolume>;
 struct Operands {
     Held input, other, sample;
     const GlobalStatistics* global_statistics = nullptr;
+    /// The sample may be null.
+    struct Further {
+        Held volume, sample;
+    };
+    std::vector<Further> further;
 };
 
 /// Where an `Executor` keeps its volumes, and how it runs a plan on them.
@@ -36,6 +41,10 @@ public:
     /// For a plan that gives no volume.
     virtual StepReport inspect(const Plan& plan, const Operands& operands, bool is_step) = 0;
     virtual const Slabs& voxels_of(HeldVolume& volume) = 0;
+
+protected:
+    /// Each with its sample.
+    std::vector<Slabs> further_of(const Operands& operands);
 };
 
 /// Keeps whole volumes on the device.

@@ -53,15 +53,17 @@ void paint_voxels(Device& device, const Painted& painted, const Index3& size, co
     });
 }
 
-std::vector<float> gather_at(const Slabs& scan, const Painted& painted, std::int64_t overlap,
-                             const std::function<std::vector<float>(const Block&, const Painted&)>& gather) {
+std::vector<float> gather_at(const Slabs& scan, std::span<const Slabs> others, const Painted& painted,
+                             std::int64_t overlap, const Gatherer& gather) {
     const std::int64_t slice = scan.size()[0] * scan.size()[1];
 
     std::vector<float> values;
-    scan.visit(painted_slabs(scan, painted), {overlap, overlap}, [&](const Slab& slab, const Block& block) {
-        const Painted own = painted.between(slab.first * slice, slab.end() * slice, block.box.origin[2] * slice);
-        std::ranges::copy(gather(block, own), std::back_inserter(values));
-    });
+    scan.visit_with(others, painted_slabs(scan, painted), {overlap, overlap},
+                    [&](const Slab& slab, const Block& block, std::span<const Block> beside) {
+                        const Painted own =
+                            painted.between(slab.first * slice, slab.end() * slice, block.box.origin[2] * slice);
+                        std::ranges::copy(gather(block, beside, own), std::back_inserter(values));
+                    });
     return scan.ranks().share(std::move(values));
 }
 

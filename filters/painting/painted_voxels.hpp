@@ -19,8 +19,10 @@ void paint_voxels(Device& device, const Painted& painted, const Index3& size, co
 /// The checksum of a scan's values at the painted voxels, which identifies the scan.
 std::uint32_t checksum_at(const Slabs& scan, const Painted& painted);
 
+using Gatherer = std::function<std::vector<float>(const Block& scan, std::span<const Block> others, const Painted&)>;
+
 /// Joins what `gather` gives for the painted voxels of each slab that has any. It gets them as offsets in its block.
-std::vector<float> gather_at(const Slabs& scan, const Painted& painted, std::int64_t overlap,
-                             const std::function<std::vector<float>(const Block&, const Painted&)>& gather);
+std::vector<float> gather_at(const Slabs& scan, std::span<const Slabs> others, const Painted& painted,
+                             std::int64_t overlap, const Gatherer& gather);
 
 }  // namespace voxwright

@@ -33,7 +33,7 @@ void DiagnosticsCache::find(const RequestedOutputs& requested_outputs, const Sho
     diagnostics_.classes = std::move(classes);
     sample_gradients_of(requested_outputs, result);
     if (classifier && requested_outputs.uncertainty && !diagnostics_.most_uncertain) {
-        const DeviceVolume uncertainty = uncertainty_of(device_, judged_->model, classifier->scan);
+        const DeviceVolume uncertainty = uncertainty_of(device_, judged_->model, classifier->scan, classifier->further);
         diagnostics_.uncertainty.intensity = staging_.intensity(device_, uncertainty);
         diagnostics_.most_uncertain =
             uncertainty.header.placement.to_original(centre_of(most_uncertain_slices(device_, uncertainty.block)));

@@ -82,8 +82,9 @@ void PreviewBuilder::give_early_slices(const Request& request, const Stage& stag
     if (stage.result.volume != stage.step || stage.step->other ||
         (plan.output.region && plan.output.kind == Kind::intensity))
         return;
-    const BoxMaker make = plan.run_box ? [&](const Box& box) { return plan.run_box(device_, input.volume, box); }
-                                       : box_maker_for(device_, plan, input.volume, request.slices);
+    const BoxMaker make = plan.run_box
+                              ? [&](const Box& box) { return plan.run_box(device_, input.volume, box, input.further); }
+                              : box_maker_for(device_, plan, input.volume, request.slices);
     if (!make) return;
 
     std::array<Layers, 3> slices;

@@ -5,9 +5,11 @@
 
 #define SCALES 4
 #define PER_SCALE 9
-#define FIRST_OF_POSITION (1 + SCALES * PER_SCALE)
+#define PER_VOLUME (1 + SCALES * PER_SCALE)
+#define FIRST_OF_POSITION PER_VOLUME
 #define MOST_ANCHORS 8
-#define FEATURES (FIRST_OF_POSITION + 3 + MOST_ANCHORS)
+#define MOST_FURTHER 7
+#define FEATURES (FIRST_OF_POSITION + 3 + MOST_ANCHORS + FURTHER * PER_VOLUME)
 typedef VECTOR(float) Lanes;
 
 typedef struct {
@@ -16,11 +18,19 @@ typedef struct {
     float origin[3];
     float anchors[MOST_ANCHORS][2][3];
     int anchor_count;
-    int first[3];        // the block's origin in the grid
-    int orders[SCALES];  // the highest derivative that is needed, or -1
-    int first_slice;     // of the smoothed slabs
+    int first[3];                          // the block's origin in the grid
+    int orders[1 + MOST_FURTHER][SCALES];  // the highest derivative that is needed of each volume, or -1
+    int first_slice, depth;                // of the smoothed slabs
     float gain;
+    int first_of_further;           // among the features
+    float sharpness[MOST_FURTHER];  // the inverse of each edge contrast
 } Setting;
+
+// The slab of a further volume's values. Those of its scales follow.
+INLINE global const float* slab_of_further(global const float* further, Shape shape, global const Setting* setting,
+                                           int volume, int place) {
+    return further + row_start(shape, 0, setting->depth) * (volume * (1 + SCALES) + place);
+}
 
 // Loads the vector at `here`, which is at `x` in its row, and its left and right neighbours.
 INLINE void along_row(global const float* here, int x, int width, Lanes three[3]) {
@@ -56,10 +66,9 @@ INLINE void eigenvalues(Lanes h[3][3], Lanes* rising) {
     rising[2] = mean + 2.0f * spread * c;
 }
 
-INLINE void features_of_scale(global const float* smooth, Shape shape, int3 at, int order,
+INLINE void features_of_scale(global const float* smooth, Shape shape, int3 at, int order, float gain,
                               global const Setting* setting, Lanes* features) {
     global const float* here = smooth + row_start(shape, at.y, at.z - setting->first_slice) + at.x;
-    const float gain = setting->gain;
     features[0] = gain * *(global const Lanes*)here;
     if (order == 0) return;
     const long slice = (long)shape.pitch * shape.y;
@@ -103,20 +112,22 @@ INLINE void features_of_scale(global const float* smooth, Shape shape, int3 at, 
 
 #define FEATURE_PARAMETERS                                                                        \
     global const INPUT *input, Shape shape, global const float *finest, global const float *fine, \
-        global const float *coarse, global const float *coarsest, global const Setting *setting
-#define FEATURE_ARGUMENTS input, shape, finest, fine, coarse, coarsest, setting
+        global const float *coarse, global const float *coarsest, global const float *further,    \
+        global const Setting *setting
+#define FEATURE_ARGUMENTS input, shape, finest, fine, coarse, coarsest, further, setting
 
 // Computes the features of LANES voxels along x from `at`, where at.x is a multiple of LANES.
 INLINE void features_at(FEATURE_PARAMETERS, int3 at, Lanes features[FEATURES]) {
     features[0] =
         setting->gain * CONVERT(float)(*(global const VECTOR(INPUT)*)(input + row_start(shape, at.y, at.z) + at.x));
     for (int scale = 0; scale < SCALES; ++scale) {
-        if (setting->orders[scale] < 0) continue;
+        if (setting->orders[0][scale] < 0) continue;
         features_of_scale(scale == 0   ? finest
                           : scale == 1 ? fine
                           : scale == 2 ? coarse
                                        : coarsest,
-                          shape, at, setting->orders[scale], setting, features + 1 + scale * PER_SCALE);
+                          shape, at, setting->orders[0][scale], setting->gain, setting,
+                          features + 1 + scale * PER_SCALE);
     }
     Lanes* position = features + FIRST_OF_POSITION;
     UNROLL for (int i = 0; i < 3; ++i) {
@@ -131,6 +142,17 @@ INLINE void features_at(FEATURE_PARAMETERS, int3 at, Lanes features[FEATURES]) {
             squares[n / 3] += way * way;
         }
         position[3 + group] = sqrt(min(squares[0], squares[1]));
+    }
+    for (int volume = 0; volume < FURTHER; ++volume) {
+        Lanes* own = features + setting->first_of_further + volume * PER_VOLUME;
+        own[0] = *(global const Lanes*)(slab_of_further(further, shape, setting, volume, 0) +
+                                        row_start(shape, at.y, at.z - setting->first_slice) + at.x);
+        for (int scale = 0; scale < SCALES; ++scale) {
+            const int order = setting->orders[1 + volume][scale];
+            if (order < 0) continue;
+            features_of_scale(slab_of_further(further, shape, setting, volume, 1 + scale), shape, at, order, 1.0f,
+                              setting, own + 1 + scale * PER_SCALE);
+        }
     }
 }
 
