@@ -76,7 +76,7 @@ void Evaluator::run(const Evaluation& evaluation, const Targets& targets, const 
         if (!before_last || evaluation.count == 0) return;
         const Stage& last = evaluation.graph.stages()[evaluation.count - 1];
         if (node == last.step)
-            before_last(evaluation.steps[evaluation.count - 1].id, last, plan, held(node->input, last.input));
+            before_last(evaluation.steps[evaluation.count - 1].id, last, plan, held_input(node->input, last));
     };
     executor_.run(targets, progress, {before});
 }
@@ -165,6 +165,15 @@ ShownVolume Evaluator::held(const NodeRef& volume, const ResultNodes& result) co
     return shown;
 }
 
+ShownVolume Evaluator::held_input(const NodeRef& volume, const Stage& stage) const {
+    ShownVolume input = held(volume, stage.input);
+    for (const Slabs& own : executor_.further_of(*stage.step)) {
+        input.further.push_back({own.header, own.whole()});
+        if (const std::optional<Slabs> sample = own.sample()) input.further.back().sample = sample->whole();
+    }
+    return input;
+}
+
 ShownVolume Evaluator::volume_of(const Evaluation& evaluation, const ResultNodes& result, const Progress& progress) {
     run(evaluation, targets_for(result), progress);
     return held(result.shown, result);
@@ -247,8 +256,11 @@ std::optional<Classifier> Evaluator::classifier_of(const Evaluation& evaluation,
     for (std::size_t i = evaluation.count; i-- > 0;) {
         const Stage& stage = evaluation.graph.stages()[i];
         if (!is_classifier(stage.invocation)) continue;
-        run(evaluation, {{stage.input.volume, stage.input.sample}}, progress);
-        return Classifier{model_of(stage), held(stage.input.volume, stage.input).volume};
+        Targets targets;
+        targets.add_inputs_of(stage);
+        run(evaluation, targets, progress);
+        const ShownVolume input = held_input(stage.input.volume, stage);
+        return Classifier{model_of(stage), input.volume, input.further};
     }
     return std::nullopt;
 }
@@ -265,7 +277,7 @@ std::shared_ptr<const TrainedModel> Evaluator::transferable_model(const Evaluati
         TrainingSet set = training_set({(trainer ? trainer->strokes() : model.strokes).painted, model.names});
         set.lies_on_input = true;
         set.background = model.background;
-        Invocation step = training_step({.is_transferable = true});
+        Invocation step = training_step({.is_transferable = true, .also = stage.further_names});
         step.set("labels", Object::of(std::move(set)));
         step.set("from", stage.invocation.value("from"));
         const Stage branch = evaluation.graph.branch(i, step);

@@ -1,5 +1,6 @@
 #include "core/pipeline/node_builder.hpp"
 
+#include "core/pipeline/coverage.hpp"
 #include "core/pipeline/regridding.hpp"
 #include "core/pipeline/sample.hpp"
 
@@ -106,10 +107,14 @@ ResultNodes NodeBuilder::start(const NodeRef& volume) {
     return result;
 }
 
-NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original) {
-    const auto planner = [&step, source, lies_on_original](const Header& input, const PlanInputs&) {
+NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original,
+                               VolumeUse use) {
+    const bool is_further = use == VolumeUse::further_inputs;
+    const auto planner = [&step, source, lies_on_original, is_further](const Header& input, const PlanInputs&) {
         Plan plan;
         name_step_in(step, plan.warnings, [&] { plan = plan_regridding(source, input, lies_on_original); });
+        // Nothing counts as 0 in a further input; its coverage tells what happens instead.
+        if (is_further) plan.warnings.clear();
         Header& output = plan.output;
         output.region.reset();
         output.fraction_before_dropping.reset();
@@ -122,11 +127,34 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
         };
         return plan;
     };
-    return derive({.operands = {like}, .source = source, .operation = "regrid"}, planner);
+    return derive({.operands = {like}, .source = source, .operation = is_further ? "regrid a further input" : "regrid"},
+                  planner);
+}
+
+NodeRef NodeBuilder::coverage_of(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original) {
+if (!source->motion && (lies_on_original || covers_grid(source->header.grid, like->header().grid))) return nullptr;
+    return derive({.operands = {like}, .source = source, .operation = "coverage"},
+                  [&step, source, lies_on_original](const Header& input, const PlanInputs&) { Plan plan; name_step_in(step, plan.warnings, [&] { plan = plan_coverage(*source, input, lies_on_original); });
+                      return plan;
+                  });
+}
+
+NodeRef NodeBuilder::confined(const NodeRef& volume, const NodeRef& sample, Confinement confinement) {
+    return derive({.operands = {volume, sample},
+                   .operation = fmt::format("confine to the sample {}", static_cast<int>(confinement))},
+                  [confinement](const Header& own, const PlanInputs&) { return plan_confinement(own, confinement); });
+}
+
+FurtherNodes NodeBuilder::as_further(const ResultNodes& result) {
+    const NodeRef volume = result.volume->header().kind == Kind::intensity ? result.volume : result.shown;
+    NodeRef sample = result.coverage;
+    if (result.sample)
+        sample = confined(sample ? sample : flags_of(volume, false), result.sample, Confinement::to_sample);
+    return {sample ? confined(volume, sample, Confinement::to_sample) : volume, sample};
 }
 
 ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const Header& original,
-                               const ResultNodes& beside) {
+                               const ResultNodes& beside, VolumeUse use) {
     const Header& file = source->header;
     const bool lies_on_original = is_same_grid(file.grid, original.grid);
     const Header& own = beside.volume->header();
@@ -138,7 +166,8 @@ ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const 
     } else if (lies_on_original && !source->motion && (is_interpolated(file) || file.kind != Kind::intensity)) {
         result = follow(start(read(source, original)), beside.grid_steps);
     } else {
-        result = start(regridded(step, source, beside.volume, lies_on_original));
+        result = start(regridded(step, source, beside.volume, lies_on_original, use));
+        result.coverage = coverage_of(step, source, beside.volume, lies_on_original);
     }
     result.scan = beside.scan;
     result.grid_steps = beside.grid_steps;
@@ -150,7 +179,7 @@ ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const 
 
 void NodeBuilder::follow_companions(ResultNodes& result, const Invocation& grid_step) {
     if (grid_step.step().turns_grid) result.sample = flags_with_region(result);
-    for (NodeRef* companion : {&result.sample, &result.reference_image, &result.scan})
+    for (NodeRef* companion : {&result.sample, &result.coverage, &result.reference_image, &result.scan})
         *companion = repeat(grid_step, *companion);
     result.grid_steps.push_back(grid_step);
 }
@@ -192,12 +221,7 @@ ResultNodes NodeBuilder::result_of(const NodeRef& step, const Invocation& invoca
     const bool has_mask = plan.output.sample.is_masked || plan.output.resliced_from.has_value();
     const bool is_confined =
         plan.confinement == Confinement::to_sample || (plan.confinement == Confinement::to_mask && has_mask);
-    if (is_confined && result.sample) {
-        volume = derive({.operands = {step, result.sample}, .operation = "confine to the sample"},
-                        [confinement = plan.confinement](const Header& own, const PlanInputs&) {
-                            return plan_confinement(own, confinement);
-                        });
-    }
+    if (is_confined && result.sample) volume = confined(step, result.sample, plan.confinement);
     set_volume(result, volume);
     return result;
 }

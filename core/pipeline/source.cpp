@@ -82,7 +82,8 @@ void SourceFiles::follow_time(std::int64_t time) {
 }
 
 SourceRef SourceFiles::open(const std::string& name, VolumeUse use, const Progress& progress) {
-    SourceRef& source = opened_[{name, use == VolumeUse::input ? VolumeUse::second_input : use}];
+    const bool is_as_given = use == VolumeUse::input || use == VolumeUse::further_inputs;
+    SourceRef& source = opened_[{name, is_as_given ? VolumeUse::second_input : use}];
     if (source && is_unchanged(*source)) return source;
     SourceRef opened = open_source(name, use, options_, progress);
     if (use == VolumeUse::labels && time_ && opened->reader->choices().times > 1) {

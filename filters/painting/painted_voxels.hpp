@@ -22,8 +22,10 @@ std::uint32_t checksum_at(const Slabs& scan, const Painted& painted);
 /// Those of the voxels at which a volume is not 0.
 Painted painted_within(const Slabs& mask, const Painted& painted);
 
+using Gatherer = std::function<std::vector<float>(const Block& scan, std::span<const Block> others, const Painted&)>;
+
 /// Joins what `gather` gives for the painted voxels of each slab that has any. It gets them as offsets in its block.
-std::vector<float> gather_at(const Slabs& scan, const Painted& painted, std::int64_t overlap,
-                             const std::function<std::vector<float>(const Block&, const Painted&)>& gather);
+std::vector<float> gather_at(const Slabs& scan, std::span<const Slabs> others, const Painted& painted,
+                             std::int64_t overlap, const Gatherer& gather);
 
 }  // namespace voxwright

@@ -40,10 +40,11 @@ ProjectLayer* Project::find_layer(const std::string& name) {
 
 std::vector<ProjectLayer> Project::layers_taken_by(const Recipe& steps) const {
     std::vector<ProjectLayer> taken;
+    if (layers.empty()) return taken;
+    std::vector<std::string> names;
+    for (const Invocation& step : steps) std::ranges::move(volumes_named_by(step), std::back_inserter(names));
     std::ranges::copy_if(layers, std::back_inserter(taken), [&](const ProjectLayer& layer) {
-        return !layer.is_result() && std::ranges::any_of(steps, [&](const Invocation& step) {
-            return std::ranges::count(volumes_named_by(step), layer.name) > 0;
-        });
+        return !layer.is_result() && std::ranges::count(names, layer.name) > 0;
     });
     return taken;
 }

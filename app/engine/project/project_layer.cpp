@@ -1,11 +1,9 @@
 #include "app/engine/project/project_layer.hpp"
 
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <cctype>
 #include "core/io/part_name.hpp"
 #include "core/pipeline/source.hpp"
-#include "core/text.hpp"
 #include "core/io/dicom_seg/dicom_source.hpp"
 
 namespace voxwright {
@@ -14,11 +12,15 @@ namespace {
 
 constexpr std::size_t longest_layer_name = 64;
 
-std::vector<std::string> names_in(const Invocation& step, const Parameter& parameter) {
-    const auto* text = std::holds_alternative<NameType>(parameter.type) ? step.find<std::string>(parameter.name) : nullptr;
-    if (text == nullptr) return {};
-    const auto parts = split(*text, '+');
-    return {parts.begin(), parts.end()};
+/// With those that its model needs, if it names none.
+std::vector<std::string> names_taken(const Invocation& step, const Parameter& parameter, const NameType& type) {
+    std::vector<std::string> names = parameter.names_in(step.value(parameter.name));
+    try {
+        if (names.empty() && type.arrange != nullptr) return type.arrange(step, {});
+    } catch (const Error&) {
+        // The step itself tells of it.
+    }
+    return names;
 }
 
 }  // namespace
@@ -56,17 +58,19 @@ std::string layer_name_from(const std::string& text) {
 std::vector<std::string> volumes_named_by(const Invocation& step) {
     std::vector<std::string> names;
     for (const Parameter* parameter : step.step().all_parameters()) {
-        if (parameter->name != "as") std::ranges::move(names_in(step, *parameter), std::back_inserter(names));
+        const auto* type = std::get_if<NameType>(&parameter->type);
+        if (type != nullptr && parameter->name != "as") std::ranges::move(names_taken(step, *parameter, *type), std::back_inserter(names));
     }
     return names;
 }
 
 void rename_volume(Invocation& step, const std::string& from, const std::string& to) {
     for (const Parameter* parameter : step.step().all_parameters()) {
-        std::vector<std::string> names = names_in(step, *parameter);
+        if (!std::holds_alternative<NameType>(parameter->type)) continue;
+std::vector<std::string> names = parameter->names_in(step.value(parameter->name));
         if (std::ranges::count(names, from) == 0) continue;
         std::ranges::replace(names, from, to);
-        step.set(parameter->name, fmt::format("{}", fmt::join(names, "+")));
+        step.set(parameter->name, parameter->lists_volumes() ? join_names(names) : to);
     }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include "app/window/dialogs/file_dialog.hpp"
 #include "core/io/files/files.hpp"
+#include <QVBoxLayout>
+#include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
 
@@ -45,6 +47,48 @@ void InputPicker::take(int index) {
     ask_for_file(this, QString::fromStdString(parameter_.help), session_.scan.path().parent_path(),
                  QString("Volumes (%1)").arg(volume_patterns),
                  [this](const Path& path) { session_.stack.take_input(id_, parameter_.name, {.name = path}); });
+}
+
+InputTicks::InputTicks(Session& session, StepId id, const Parameter& parameter)
+    : session_(session), id_(id), parameter_(parameter), hint_(plain_label("hint")) {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(2);
+    hint_->setText("Add a layer first");
+    column->addWidget(hint_);
+}
+
+void InputTicks::display(const std::vector<std::string>& names) {
+    taken_ = names;
+    offered_.clear();
+    for (const InputOffer& offer : session_.stack.offers_for(id_)) {
+        if (session_.project.current().find_layer(offer.name) != nullptr) offered_.push_back(offer.name);
+    }
+    std::ranges::copy_if(names, std::back_inserter(offered_), [&](const std::string& name) { return std::ranges::count(offered_, name) == 0; });
+    // Spare ones are only hidden, since this may run within the click of one.
+    while (ticks_.size() < offered_.size()) {
+        QCheckBox* tick = ticks_.emplace_back(new QCheckBox);
+        tick->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        connect(tick, &QCheckBox::clicked, this, [this, index = ticks_.size() - 1](bool ticked) { take(std::string(offered_.at(index)), ticked); });
+        layout()->addWidget(tick);
+    }
+    for (std::size_t i = 0; i < ticks_.size(); ++i) {
+        ticks_[i]->setVisible(i < offered_.size());
+        if (i >= offered_.size()) continue;
+        ticks_[i]->setText(QString::fromStdString(name_of_source(offered_[i])).replace('&', "&&"));
+        ticks_[i]->setObjectName(QString::fromStdString(parameter_.name + "_" + offered_[i]));
+        ticks_[i]->setChecked(std::ranges::count(names, offered_[i]) > 0);
+    }
+    hint_->setVisible(offered_.empty());
+}
+
+void InputTicks::take(const std::string& name, bool is_taken) {
+    std::vector<std::string> names = taken_;
+    std::erase(names, name);
+    if (is_taken) names.push_back(name);
+    session_.project.end_gesture();
+    session_.stack.set_value(id_, parameter_.name, join_names(names));
+    session_.project.end_gesture();
 }
 
 }  // namespace voxwright

@@ -195,6 +195,11 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
 
 ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const NameType& type) {
     if (parameter.name == "as") return add_field(parameter);
+    if (parameter.lists_volumes()) {
+        auto* ticks = new InputTicks(session_, id_, parameter);
+        add_row(parameter, new QLabel(title_of(parameter)), ticks);
+        return [ticks](const Value& value) { ticks->display(split_names(value)); };
+    }
     auto* picker = new InputPicker(session_, id_, parameter, type);
     add_row(parameter, new QLabel(title_of(parameter)), picker);
     return [picker](const Value& value) { picker->display(text_of(value)); };

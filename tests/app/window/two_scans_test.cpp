@@ -81,7 +81,8 @@ void TwoScans::classify_from_ct_and_pet() {
         return 2 * counts.z / (counts.x + counts.y);
     };
     const double from_ct = dice();
-    click("also_pet");
+    QTest::mouseClick(find("also_pet"), Qt::LeftButton, {}, {8, 8});
+settle();
     EXPECT_GT(dice(), from_ct);
 
     add_step("measure");
