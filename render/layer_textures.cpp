@@ -61,9 +61,11 @@ void LayerTextures::fuse(const std::vector<FusedLayer>& layers) {
     std::erase_if(visible, [](const FusedLayer& own) { return !own.style.is_visible || own.layers.is_empty(); });
     if (visible.size() > FusedLayer::most)
         throw Error("At most {} layers can be shown with the scan.", FusedLayer::most);
-    if (!std::ranges::equal(visible, fused_, {}, &FusedLayer::layers,
-                            [](const Fused& own) { return own.layer.layers; }))
-        ++revision_;
+    // The textures stay as they are if each layer finds its own again, with the same voxels.
+    const auto is_kept = [](const FusedLayer& now, const Fused& old) {
+        return now.name == old.layer.name && now.layers == old.layer.layers;
+    };
+    if (!std::ranges::equal(visible, fused_, is_kept)) ++revision_;
     std::vector<Fused> before = std::exchange(fused_, {});
     fused_.reserve(visible.size());
     for (FusedLayer& layer : visible) {

@@ -10,8 +10,8 @@ namespace {
 
 using FusedTextures = LayerTextures::Fused;
 
-/// The pixels times slices that slicing blends within a frame's time, at worst: in about 4 ms on a data-centre GPU, and
-/// in 16 ms on two cores.
+/// The pixels times slices that slicing blends at an interactive rate even where it is slowest: on two cores, and on a
+/// data-centre GPU, which has few raster units and takes 2 ms for them.
 constexpr double fragments_per_frame = 2.5e6;
 
 /// It depends on neither a clock nor the camera, so the method does not change while the view turns, and a scene always

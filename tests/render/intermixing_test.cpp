@@ -340,6 +340,8 @@ TEST_F(Intermixing, OnlyAVisibleChangeRedrawsAndItRefillsNoTexture) {
     EXPECT_EQ(textures.revision(), revision);
     other.layers = uniform(cube(20));
     EXPECT_TRUE(redraws());
+    other.name = "renamed";
+    EXPECT_TRUE(redraws());
 }
 
 TEST_F(Intermixing, TheAutomaticMethodSlicesSmallPicturesAndForShadows) {
