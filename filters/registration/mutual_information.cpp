@@ -19,8 +19,8 @@ Index3 lattice_cells(const Grid& grid, double count) {
     return {std::llround(cells.x), std::llround(cells.y), std::llround(cells.z)};
 }
 
-/// The voxels to leave out at each end of a grid's axes. A voxel of the other grid that reaches over the edge there holds
-/// what this one does not show.
+/// The voxels to leave out at each end of a grid's axes. A voxel of the other grid that reaches over the edge there
+/// holds what this one does not show.
 glm::vec4 edge_margin(const Grid& own, const Grid& other) {
     const glm::dmat3 steps = glm::inverse(own.steps()) * other.steps();
     const Vector3 reach = glm::max(glm::abs(steps[0]), glm::max(glm::abs(steps[1]), glm::abs(steps[2])));
@@ -54,7 +54,8 @@ void MutualInformation::draw_samples(const Pyramid& sampled, double count) {
     sample_count_ = voxel_count(cells);
     samples_ = device_.allocate(16 * sample_count_);
     device_.launch_each(program_, "draw_samples", sample_count_,
-                        {sampled_.block.buffer, sampled_.block.shape(), sampled.grey_scale, bins_, as_int4(cells), edge_margin(sampled_.header.grid, other_.header.grid), samples_, sample_count_});
+                        {sampled_.block.buffer, sampled_.block.shape(), sampled.grey_scale, bins_, as_int4(cells),
+                         edge_margin(sampled_.header.grid, other_.header.grid), samples_, sample_count_});
 }
 
 std::vector<std::array<float, 4>> MutualInformation::entropies_at(std::span<const glm::dmat4> poses) const {
@@ -70,9 +71,10 @@ std::vector<std::array<float, 4>> MutualInformation::entropies_at(std::span<cons
     const Buffer histograms = device_.allocate(count * chunks * bins_ * bins_ * 4);
     const Buffer results = device_.allocate(16 * count);
     const std::int64_t samples_per_launch = device_.info().is_gpu ? 1 << 27 : 1 << 21;
-    device_.launch_in_pieces(program_, "joint_histograms", count * chunks, group_size_, samples_per_launch / chunk_size,
-                             {samples_, narrow(sample_count_), narrow(chunk_size), device_.upload(maps), narrow(count),
-                              other_.block.buffer, other_.block.shape(), other_scale_, bins_, edge_margin(other_.header.grid, sampled_.header.grid), histograms});
+    device_.launch_in_pieces(
+        program_, "joint_histograms", count * chunks, group_size_, samples_per_launch / chunk_size,
+        {samples_, narrow(sample_count_), narrow(chunk_size), device_.upload(maps), narrow(count), other_.block.buffer,
+         other_.block.shape(), other_scale_, bins_, edge_margin(other_.header.grid, sampled_.header.grid), histograms});
     device_.launch(program_, "entropies", count, group_size_,
                    {histograms, narrow(count), narrow(chunks), bins_, results});
     return device_.download<std::array<float, 4>>(results, count);
@@ -80,15 +82,19 @@ std::vector<std::array<float, 4>> MutualInformation::entropies_at(std::span<cons
 
 std::vector<Similarity> MutualInformation::at(std::span<const glm::dmat4> poses) const {
     constexpr double least_overlap = 0.08;
+    // This bounds the memory of the histograms.
+    constexpr std::size_t poses_at_once = 4096;
+    const double independent = std::min(samples_on_data_, static_cast<double>(voxel_count(sampled_.block.size())));
     std::vector<Similarity> all;
     all.reserve(poses.size());
-    const double independent = std::min(samples_on_data_, static_cast<double>(voxel_count(sampled_.block.size())));
-    for (const auto& [samples, first, second, joint] : entropies_at(poses)) {
+    while (all.size() < poses.size()) {
+    for (const auto& [samples, first, second, joint] : entropies_at(poses.subspan(all.size(), std::min(poses_at_once, poses.size() - all.size())))) {
         Similarity& own = all.emplace_back(Similarity{samples / samples_on_data_});
         if (own.overlap < least_overlap || first + second < 1e-3) continue;
         // Miller and Madow's estimate of the bias. Without it, the search would run towards the smallest overlap.
         const double chance = std::expm1(first) * std::expm1(second) / (2 * own.overlap * independent);
         own.normalised = std::max(2 * (first + second - joint - chance) / (first + second), 0.0);
+    }
     }
     return all;
 }

@@ -35,7 +35,8 @@ public:
 
 private:
     void draw_samples(const Pyramid& sampled, double count);
-    [[nodiscard]] std::vector<std::array<float, 4>> entropies_at(std::span<const glm::dmat4> poses) const;
+    /// For each pose: the samples that count, the two marginal entropies, and the joint one.
+[[nodiscard]] std::vector<std::array<float, 4>> entropies_at(std::span<const glm::dmat4> poses) const;
 
     Device& device_;
     const DeviceVolume& sampled_;

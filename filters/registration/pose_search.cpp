@@ -6,6 +6,7 @@
 
 #include <Eigen/Eigenvalues>
 #include <glm/gtc/matrix_transform.hpp>
+#include <map>
 
 namespace voxwright {
 
@@ -109,7 +110,7 @@ double Motions::distance(const glm::dmat4& first, const glm::dmat4& second) cons
                       std::hypot(glm::length(apart[0]), glm::length(apart[1]), glm::length(apart[2])));
 }
 
-std::vector<glm::dmat4> Motions::lattice(double step, int reach) const {
+std::vector<glm::dmat4> Motions::lattice_turns() const {
     const double angle = glm::radians(16.0);
     std::vector<glm::dmat4> turned{glm::dmat4(1.0)};
     turned.reserve(13);
@@ -124,15 +125,34 @@ std::vector<glm::dmat4> Motions::lattice(double step, int reach) const {
         turned.push_back(motion(glm::normalize(axis) * angle, {}));
     }
 
-    const std::int64_t side = 2 * std::int64_t{reach} + 1;
+    return turned;
+}
+
+MotionLattice Motions::lattice(double step, int reach) const {
+    const std::vector<glm::dmat4> turned = lattice_turns();
+    // A rim of empty cells spares checks of the neighbours' indices.
+    const std::int64_t side = 2 * std::int64_t{reach} + 3;
     const Index3 size{side, side, shifts_.size() == 3 ? side : 1};
-    std::vector<glm::dmat4> all;
-    all.reserve(voxel_count(size) * turned.size());
+    const Index3 strides{1, side, side * side};
+    std::map<std::int64_t, std::size_t> first_in_cell;
+    MotionLattice all;
+    all.motions.reserve(voxel_count(size) * turned.size());
     for (std::int64_t cell = 0; cell < voxel_count(size); ++cell) {
         const Vector3 steps = centre_of(voxel_at(cell, size)) - (centre_of(size) - 1.0) / 2.0;
         if (glm::length(steps) > reach + 0.25) continue;
+        first_in_cell[cell] = all.motions.size();
         const Vector3 shift = step * (shifts_[0] * steps.x + shifts_[1] * steps.y + shifts_.back() * steps.z);
-        for (const glm::dmat4& turn : turned) all.emplace_back(turn)[3] += glm::dvec4(shift, 0);
+        for (const glm::dmat4& turn : turned) all.motions.emplace_back(turn)[3] += glm::dvec4(shift, 0);
+    }
+    all.neighbours.resize(all.motions.size());
+    for (const auto& [cell, first] : first_in_cell) {
+        for (const std::int64_t stride : strides) {
+            const auto before = first_in_cell.find(cell - stride);
+            const auto after = first_in_cell.find(cell + stride);
+            if (before == first_in_cell.end() || after == first_in_cell.end()) continue;
+            for (std::size_t turn = 0; turn < turned.size(); ++turn)
+                all.neighbours[first + turn].push_back({before->second + turn, after->second + turn});
+        }
     }
     return all;
 }

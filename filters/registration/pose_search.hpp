@@ -3,8 +3,17 @@
 #include <vector>
 
 #include "filters/registration/mutual_information.hpp"
+#include <array>
+#include <span>
 
 namespace voxwright {
+
+/// Shifts on a lattice within a ball, each with the same few moderate turns.
+struct MotionLattice {
+    std::vector<glm::dmat4> motions;
+    /// For each, the pairs of its opposite neighbours that have the same turn.
+    std::vector<std::vector<std::array<std::size_t, 2>>> neighbours;
+};
 
 /// The rigid motions of a volume: six, or three within the plane of a 2D image. Their parameters are scaled so that
 /// each moves the volume's points by about as far as its value.
@@ -17,11 +26,12 @@ public:
     [[nodiscard]] glm::dmat4 motion(std::span<const double> parameters) const;
     /// The root mean square distance between the volume's points in two poses.
     [[nodiscard]] double distance(const glm::dmat4& first, const glm::dmat4& second) const;
-    /// Motions that combine shifts on a lattice within a ball of `reach` steps, with a few moderate turns.
-    [[nodiscard]] std::vector<glm::dmat4> lattice(double step, int reach) const;
+    /// Its ball has a radius of `reach` steps.
+[[nodiscard]] MotionLattice lattice(double step, int reach) const;
 
 private:
     [[nodiscard]] glm::dmat4 motion(const Vector3& turn, const Vector3& shift) const;
+[[nodiscard]] std::vector<glm::dmat4> lattice_turns() const;
 
     Vector3 centre_;
     /// Along each axis, the standard deviation of the volume's points.

@@ -83,6 +83,25 @@ bool stands_out(const std::vector<Candidate>& ranked, double share) {
     return ranked.size() < 2 || merit_of(ranked[1]) <= share * merit_of(ranked[0]);
 }
 
+/// The poses of a lattice around `centre`. With `seeks_peaks`, the similarity of each is less the mean of its neighbours'.
+std::vector<Candidate> tried(const MutualInformation& measure, const glm::dmat4& centre, MotionLattice lattice, bool seeks_peaks) {
+    for (glm::dmat4& pose : lattice.motions) pose = centre * pose;
+    const std::vector<Similarity> values = measure.at(lattice.motions);
+    std::vector<Candidate> all(values.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        all[i] = {lattice.motions[i], values[i]};
+        if (!seeks_peaks) continue;
+        double rise = 0;
+        for (const auto& [before, after] : lattice.neighbours[i]) {
+            // A neighbour with too little overlap has no value.
+            if (values[before].normalised > 0 && values[after].normalised > 0)
+                rise += values[i].normalised - (values[before].normalised + values[after].normalised) / 2;
+        }
+        all[i].similarity.normalised = rise;
+    }
+    return all;
+}
+
 /// Tries a lattice of poses on the coarsest level, climbs from the best of them, and keeps ever fewer on finer levels.
 class RigidSearch {
 public:
@@ -103,14 +122,16 @@ public:
     [[nodiscard]] glm::dmat4 run() const {
         const Progress& progress = device_.progress();
         if (measure({0, 1 << 14, 2}).at({&start_, 1}).front().overlap == 0) refuse_apart(sampled_grid_, other_grid_);
-progress.advance(0.1);
+        progress.advance(0.1);
         const int second = std::max(top_ - 1, 0);
-        std::vector<Candidate> candidates = rivals({}, {top_, 0.4, 4, 8});
+        std::vector<Candidate> candidates = rivals({}, {.level = top_, .radius = 0.4, .steps = 4, .starts = 8});
         progress.advance(0.4);
         // If no pose stands out, the right one may have slipped through the lattice, or need finer detail.
-        if (!stands_out(candidates, 0.6)) candidates = rivals(candidates, {second, 0.5, 7, 24});
+        if (!stands_out(candidates, 0.6) || !is_trusted(candidates, second)) candidates = rivals(candidates, {.level = second, .radius = 0.62, .steps = 9, .starts = 24, .seeks_peaks = true});
         progress.advance(0.7);
-        check_trust(candidates, second);
+        if (!is_trusted(candidates, second)) {
+ throw Error("No alignment of the scans stands out from chance. They may show different things, share too little, or lie too far apart.");
+ }
         candidates.resize(1);
         for (int level = second - 1; level > 0; --level) candidates = climbed(candidates, {level, 1 << 15, 32});
         progress.advance(0.8);
@@ -128,6 +149,9 @@ private:
         int steps = 0;
         /// The number of poses to climb from.
         std::size_t starts = 0;
+        /// Whether a pose counts by how far it rises above its neighbours. That finds the narrow maximum of a fine texture
+        /// among broad ones of shading.
+        bool seeks_peaks = false;
     };
 
     [[nodiscard]] MutualInformation measure(const MutualInformation::Settings& settings) const {
@@ -153,29 +177,24 @@ private:
 
     /// The best maxima on the second coarsest level, from `known` ones and from the best poses of a lattice.
     [[nodiscard]] std::vector<Candidate> rivals(std::vector<Candidate> known, const Lattice& lattice) const {
- const std::vector<Candidate> coarse = best_of(climbed(starting_poses(lattice), {lattice.level, 1 << 12, 20}), lattice.starts / 2);
+        const std::vector<Candidate> coarse =
+            best_of(climbed(starting_poses(lattice), {lattice.level, 1 << 12, 20}), lattice.starts / 2);
         std::ranges::copy(climbed(coarse, {std::max(top_ - 1, 0), 1 << 14, 32}), std::back_inserter(known));
         return best_of(std::move(known), 2);
     }
 
-    [[nodiscard]] std::vector<Candidate> starting_poses(const Lattice& lattice) const { const MutualInformation coarse = measure({lattice.level, 1 << 11, 12});
-        
+    [[nodiscard]] std::vector<Candidate> starting_poses(const Lattice& lattice) const {
+        const MutualInformation coarse = measure({lattice.level, 1 << 11, 12});
+
         const double radius = lattice.radius * side_;
-const int reach = lattice.steps * (is_planar_ ? 2 : 1);
-        std::vector<glm::dmat4> poses = motions_.lattice(radius / reach, reach);
-        for (glm::dmat4& pose : poses) pose = start_ * pose;
+        const int reach = lattice.steps * (is_planar_ ? 2 : 1);
+        std::vector<Candidate> all = tried(coarse, start_, motions_.lattice(radius / reach, reach), lattice.seeks_peaks);
         // Two scanners seldom agree on an origin, but both put the patient in the middle.
         const Vector3 offset = middle_of(other_grid_) - Vector3(start_ * glm::dvec4(middle_of(sampled_grid_), 1));
         if (glm::length(offset) > radius / 2) {
             const glm::dmat4 centred = glm::translate(glm::dmat4(1.0), offset) * start_;
-            const std::vector<glm::dmat4> further = motions_.lattice(radius / reach, reach / 2);
-            std::ranges::transform(further, std::back_inserter(poses),
-                                   [&](const glm::dmat4& own) { return centred * own; });
+            std::ranges::copy(tried(coarse, centred, motions_.lattice(radius / reach, reach / 2), lattice.seeks_peaks), std::back_inserter(all));
         }
-        std::vector<Candidate> all(poses.size());
-        std::ranges::transform(poses, coarse.at(poses), all.begin(), [](const glm::dmat4& pose, const Similarity& own) {
-            return Candidate{pose, own};
-        });
         all = best_of(std::move(all), lattice.starts, 0.15);
         all.insert(all.begin(), {start_});
         return all;
@@ -190,7 +209,7 @@ const int reach = lattice.steps * (is_planar_ ? 2 : 1);
     }
 
     /// Scans that have nothing in common still have a best pose. It is weak, and others nearby or far off are as good.
-    void check_trust(const std::vector<Candidate>& ranked, int level) const {
+    [[nodiscard]] bool is_trusted(const std::vector<Candidate>& ranked, int level) const {
         const Candidate& best = ranked.front();
         std::vector<glm::dmat4> around(2 * motions_.count());
         for (std::size_t i = 0; i < around.size(); ++i) {
@@ -199,12 +218,14 @@ const int reach = lattice.steps * (is_planar_ ? 2 : 1);
             around[i] = best.pose * motions_.motion(parameters);
         }
         double nearby = 0;
-        for (const Similarity& own : measure({level, 1 << 14, 32}).at(around)) nearby += own.normalised / static_cast<double>(around.size());
-        if (getenv("REG")) fmt::print("top {} around {:.2f} n{:.3f} o{:.2f} rival {:.2f}", top_, nearby / best.similarity.normalised, best.similarity.normalised, best.similarity.overlap, ranked.size() > 1 ? merit_of(ranked[1]) / merit_of(best) : 0.0);
-        const bool is_peak = nearby < 0.96 * best.similarity.normalised && stands_out(ranked, 0.8);
-        if (best.similarity.overlap > 0.1 && merit_of(best) > (is_peak ? 0.01 : 0.15)) return;
-        throw Error("No alignment of the scans stands out from chance. They may show different things, share too little, or lie too far apart.");
-    }
+        for (const Similarity& own : measure({level, 1 << 14, 32}).at(around))
+            nearby += own.normalised / static_cast<double>(around.size());
+        if (getenv("REG"))
+            fmt::print("top {} around {:.2f} n{:.3f} o{:.2f} rival {:.2f}", top_, nearby / best.similarity.normalised,
+                       best.similarity.normalised, best.similarity.overlap,
+                       ranked.size() > 1 ? merit_of(ranked[1]) / merit_of(best) : 0.0);
+        const bool is_peak = nearby < 0.85 * best.similarity.normalised && stands_out(ranked, 0.8);
+        return best.similarity.overlap > 0.1 && merit_of(best) > (is_peak ? 0.01 : 0.15); }
 
     Device& device_;
     const Grid& sampled_grid_;

@@ -57,7 +57,9 @@ def corner_error(found: sitk.Transform, truth: sitk.Transform) -> float:
 
 def run(ours: Ours, scan: Path) -> None:
     image = enlarged(scan)
-    fixed_file, moving_file, result, transform = (ours.folder / name for name in ("f.nrrd", "m.nrrd", "r.nrrd", "r.tfm"))
+    fixed_file, moving_file, result, transform = (
+        ours.folder / name for name in ("f.nrrd", "m.nrrd", "r.nrrd", "r.tfm")
+    )
     print_heading("Case", "Ours", "Error in voxels", f"SimpleITK, {os.cpu_count()} cores", "Its error")
     ratios = []
     for seed in range(CASES):

@@ -1,10 +1,9 @@
-#include "filters/registration/registration.hpp"
-
 #include <cmath>
 
 #include "core/io/formats.hpp"
 #include "core/pipeline/regridding.hpp"
 #include "filters/registration/mutual_information.hpp"
+#include "filters/registration/registration.hpp"
 #include "tests/support/contrasts.hpp"
 #include "tests/support/volumes.hpp"
 
@@ -17,7 +16,8 @@ class RegistrationKernels : public KernelTest {};
 
 TEST_P(RegistrationKernels, ALevelIsTheMeanOfTheVoxelsThatAreData) {
     const Header header{.type = type(), .grid = {.size = {13, 12, 3}}, .sample = {.padding = ValueRange{0, 0}}};
-    const Volume input = make_volume(header, [](const Index3& at) { return at[0] < 3 ? 0 : 4 * at[0] + 2 * at[1] + at[2]; });
+    const Volume input =
+        make_volume(header, [](const Index3& at) { return at[0] < 3 ? 0 : 4 * at[0] + 2 * at[1] + at[2]; });
     const Pyramid pyramid(styled_device(), upload(styled_device(), input), 2, 1, "fixed");
     const Volume level = download(styled_device(), pyramid.levels.front());
     EXPECT_TRUE(same_voxels(level, make_volume(VoxelType::float32, {6, 6, 3}, [](const Index3& at) {
@@ -30,13 +30,15 @@ TEST_P(RegistrationKernels, ALevelIsTheMeanOfTheVoxelsThatAreData) {
 TEST_P(RegistrationKernels, MutualInformationIsThatOfTheSharedHalves) {
     // Only the 1 in 31 samples between the halves are neither dark nor bright.
     const auto halves = [&](int axis) {
-        const Volume volume = make_volume(type(), {32, 32, 1}, [&](const Index3& at) { return at[axis] < 16 ? 10 : 100; });
+        const Volume volume =
+            make_volume(type(), {32, 32, 1}, [&](const Index3& at) { return at[axis] < 16 ? 10 : 100; });
         return Pyramid(styled_device(), upload(styled_device(), volume), 1, 1, "fixed");
     };
     const Pyramid along_x = halves(0);
     const Pyramid along_y = halves(1);
     const glm::dmat4 quarter_turn = rigid_motion(90, {0, 0, 1}, {31, 0, 0});
-    const std::vector poses{glm::dmat4(1.0), quarter_turn, rigid_motion(0, {0, 0, 1}, {15.75, 0, 0}), rigid_motion(0, {0, 0, 1}, {0, 0, 2})};
+    const std::vector poses{glm::dmat4(1.0), quarter_turn, rigid_motion(0, {0, 0, 1}, {15.75, 0, 0}),
+                            rigid_motion(0, {0, 0, 1}, {0, 0, 2})};
     const std::vector<Similarity> found = MutualInformation(styled_device(), along_x, along_y, {0, 900, 2}).at(poses);
     EXPECT_NEAR(found[0].normalised, 0, 0.005);
     EXPECT_NEAR(found[1].normalised, 0.92, 0.04);
@@ -68,13 +70,15 @@ TEST_F(Registration, RecoversAKnownMotionBetweenTwoContrastsAndAlwaysGivesTheSam
 TEST_F(Registration, TakesThickShearedSlicesAndLeavesOutPaddingAndNaN) {
     glm::dmat3 axes(rigid_motion(100, {0.2, 0.1, 1}, {}));
     axes[2] = glm::normalize(axes[2] + 0.3 * axes[1]);
-    Volume moving = body_scan({.type = VoxelType::float32, .grid = centred_grid({44, 52, 14}, {2.5, 2.5, 6}, axes)}, true);
+    Volume moving =
+        body_scan({.type = VoxelType::float32, .grid = centred_grid({44, 52, 14}, {2.5, 2.5, 6}, axes)}, true);
     header_.sample.padding = ValueRange{-2000, -2000};
     Volume fixed = body_scan(header_, false, truth_);
     // As data, these two holes would match each other.
     for (Volume* volume : {&fixed, &moving}) {
         for_each_voxel(volume->size(), [&](const Index3& at) {
-            if (volume->header().grid.position_of(centre_of(at)).x > 40) volume->set(at, volume == &fixed ? -2000 : std::nan(""));
+            if (volume->header().grid.position_of(centre_of(at)).x > 40)
+                volume->set(at, volume == &fixed ? -2000 : std::nan(""));
         });
     }
     EXPECT_LT(distance_at_corners(align(fixed, moving), truth_, header_.grid), 1.5);
@@ -101,7 +105,9 @@ TEST_F(Registration, RefusesWhatItCannotAlign) {
     EXPECT_THAT(error(noise(VoxelType::uint8, {30, 2, 2})), HasSubstr("too few"));
     EXPECT_THAT(error(noise(VoxelType::uint8, {30, 30, 30})), HasSubstr("voxel size"));
     const Header image{.grid = centred_grid({100, 90, 1}, Vector3(1.5))};
-    EXPECT_THAT(error_of([&] { align(body_scan(image, false), with_values(image, noise(VoxelType::uint8, image.grid.size))); }), HasSubstr("chance"));
+    EXPECT_THAT(
+        error_of([&] { align(body_scan(image, false), with_values(image, noise(VoxelType::uint8, image.grid.size))); }),
+        HasSubstr("chance"));
 }
 
 TEST_F(Registration, CanBeCancelledAndGivesItsMemoryBack) {

@@ -22,7 +22,8 @@ Volume body_scan(const Header& header, bool has_second_contrast, const glm::dmat
         const Vector3 point(to_body * glm::dvec4(header.grid.position_of(centre_of(at)), 1));
         double value = 15;
         for (const Organ& organ : organs) {
-            const double inside = std::clamp(0.5 + (1 - glm::length((point - organ.centre) / organ.radii)) * organ.radii.x / 5, 0.0, 1.0);
+            const double inside =
+                std::clamp(0.5 + (1 - glm::length((point - organ.centre) / organ.radii)) * organ.radii.x / 5, 0.0, 1.0);
             value += inside * ((has_second_contrast ? organ.second : organ.first) - value);
         }
         return value + static_cast<double>(random() % 11) - 5;

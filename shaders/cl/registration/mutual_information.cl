@@ -55,13 +55,13 @@ INLINE float hashed(uint key) {
 
 // One point in each cell of a lattice, with its bin, or -1 where there is no data. Points off the voxel centres keep
 // the measure from favouring poses in which the two grids coincide.
-kernel void draw_samples(global const float* volume, Shape shape, global const GreyScale* scale, int bins, int4 cells, float4 margin,
-                         global float4* samples, long count) {
+kernel void draw_samples(global const float* volume, Shape shape, global const GreyScale* scale, int bins, int4 cells,
+                         float4 margin, global float4* samples, long count) {
     FOR_EACH (i, count) {
         const int3 cell = locate(i, cells.x, cells.y);
         const float4 place = (float4)((cell.x + hashed(3 * i + 1)) / cells.x, (cell.y + hashed(3 * i + 2)) / cells.y,
- (cell.z + hashed(3 * i + 3)) / cells.z, 0);
- const float4 index = margin + place * ((float4)(shape.x - 1, shape.y - 1, shape.z - 1, 0) - 2 * margin);
+                                      (cell.z + hashed(3 * i + 3)) / cells.z, 0);
+        const float4 index = margin + place * ((float4)(shape.x - 1, shape.y - 1, shape.z - 1, 0) - 2 * margin);
         const float value = value_at(volume, shape, index);
         const int bin = value == value ? min((int)(grey_of(scale, value) * bins), bins - 1) : -1;
         samples[i] = (float4)(index.xyz, bin);

@@ -33,7 +33,8 @@ TEST_F(RegisterCommand, WritesTheMovingScanOnTheFixedGridAndItksTransform) {
     EXPECT_EQ(done.error, "");
 
     const std::string text = read_text(folder_ / "out.tfm");
-    const std::string start = "#Insight Transform File V1.0\n#Transform 0\nTransform: AffineTransform_double_3_3\nParameters:";
+    const std::string start =
+        "#Insight Transform File V1.0\n#Transform 0\nTransform: AffineTransform_double_3_3\nParameters:";
     ASSERT_THAT(text, testing::StartsWith(start));
     EXPECT_THAT(text, testing::EndsWith("\nFixedParameters: 0 0 0\n"));
     std::istringstream numbers(text.substr(start.size()));
