@@ -41,8 +41,8 @@ void train(Sweep& sweep, const Invocation& given, const TrainingSet& set) {
         if (background != 0 && std::ranges::count(trainer.samples().labels, background) == 0)
             throw UsageError("The background is to be class {}, but the strokes hold no such class.", background);
         const Recipe& before = given.context.earlier_steps;
-        const bool keeps_model =
-            set.kept_model && set.steps_before_kept_model == before && trainer.has_further_volumes_of(*set.kept_model);
+        const bool keeps_model = set.kept_model && set.steps_before_kept_model == before &&
+                                 (set.is_kept_from_other_time || trainer.has_further_volumes_of(*set.kept_model));
         model = keeps_model ? *set.kept_model : trainer.train({.should_stop = sweep.device.progress().should_stop});
         model.steps_before = steps_to_record(before);
         model.names = trainer.names_of(model);

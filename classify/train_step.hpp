@@ -22,6 +22,8 @@ struct TrainingSet {
     /// A model that these strokes gave before. It takes the place of a new one after the same steps.
     std::optional<Model> kept_model;
     Recipe steps_before_kept_model;
+    /// Whether that model was trained on another time point. Otherwise its further volumes must be unchanged too.
+    bool is_kept_from_other_time = false;
     /// For a model of several scans: the samples of the earlier ones, and whether further ones follow.
     std::optional<Trainer> earlier_scans;
     bool has_later_scans = false;

@@ -24,18 +24,23 @@ private:
     Header header_;
 };
 
+/// The same kernel regrids the values, so both agree on each voxel at the edge. It warns only of voxels that get none.
+Plan plan_regridded_flags(VolumeSource source, const Header& input) {
+    source.reader = std::make_shared<FullSampleReader>(source.header.grid);
+    source.header = source.reader->header();
+    source.resident = {};
+    source.layered = nullptr;
+    return plan_regridding(std::make_shared<VolumeSource>(std::move(source)), input);
+}
+
 }  // namespace
 
-bool covers_grid(const Grid& file, const Grid& grid) {
-    if (!file.oriented || !grid.oriented) return true;
-    return std::ranges::all_of(corner_voxels({.size = grid.size}), [&](const Index3& voxel) {
-        return file.voxel_nearest(file.index_of(grid.position_of(centre_of(voxel)))).has_value();
-    });
+bool covers_input(const VolumeSource& source, const Header& input) {
+    return plan_regridded_flags(source, input).warnings.empty();
 }
 
 Plan plan_coverage(const VolumeSource& source, const Header& input) {
-    // The same kernel regrids the values, so both agree on each voxel at the edge.
-    Plan plan = plan_regridding(source_of(std::make_shared<FullSampleReader>(source.header.grid), source.name), input);
+    Plan plan = plan_regridded_flags(source, input);
     // As labels, the flags take the nearest voxel when they are resampled.
     plan.output.kind = Kind::labels;
     plan.output.region.reset();

@@ -5,8 +5,8 @@
 
 namespace voxwright {
 
-/// Whether a file that is regridded in patient space gives each voxel of `grid` a value.
-bool covers_grid(const Grid& file, const Grid& grid);
+/// Whether regridding a file gives each voxel of the input a value.
+bool covers_input(const VolumeSource& source, const Header& input);
 
 /// Plans sample flags on the grid of the step's input, whose voxels it does not use. All are set where regridding the
 /// file gives a value, and none elsewhere.

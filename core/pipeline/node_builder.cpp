@@ -117,7 +117,7 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
 }
 
 NodeRef NodeBuilder::coverage_of(const Step& step, const SourceRef& source, const NodeRef& like) {
-    if (covers_grid(source->header.grid, like->header().grid)) return nullptr;
+    if (covers_input(*source, like->header())) return nullptr;
     return derive({.operands = {like}, .source = source, .operation = "coverage"},
                   [&step, source](const Header& input, const PlanInputs&) {
                       Plan plan;
