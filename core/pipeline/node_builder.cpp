@@ -132,7 +132,7 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
 }
 
 NodeRef NodeBuilder::coverage_of(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original) {
-if (!source->motion && (lies_on_original || covers_grid(source->header.grid, like->header().grid))) return nullptr;
+if (covers_input(*source, like->header(), lies_on_original)) return nullptr;
     return derive({.operands = {like}, .source = source, .operation = "coverage"},
                   [&step, source, lies_on_original](const Header& input, const PlanInputs&) { Plan plan; name_step_in(step, plan.warnings, [&] { plan = plan_coverage(*source, input, lies_on_original); });
                       return plan;

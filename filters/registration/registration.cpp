@@ -220,10 +220,7 @@ private:
         double nearby = 0;
         for (const Similarity& own : measure({level, 1 << 14, 32}).at(around))
             nearby += own.normalised / static_cast<double>(around.size());
-        if (getenv("REG"))
-            fmt::print("top {} around {:.2f} n{:.3f} o{:.2f} rival {:.2f}", top_, nearby / best.similarity.normalised,
-                       best.similarity.normalised, best.similarity.overlap,
-                       ranked.size() > 1 ? merit_of(ranked[1]) / merit_of(best) : 0.0);
+        
         const bool is_peak = nearby < 0.85 * best.similarity.normalised && stands_out(ranked, 0.8);
         return best.similarity.overlap > 0.1 && merit_of(best) > (is_peak ? 0.01 : 0.15); }
 
