@@ -1,6 +1,7 @@
 #include "core/rigid_motion.hpp"
 
 #include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtx/component_wise.hpp>
 #include <glm/gtx/euler_angles.hpp>
 
 namespace voxwright {
@@ -14,6 +15,17 @@ Grid moved(Grid grid, const RigidMotion& motion) {
 
 Vector3 middle_of(const Grid& grid) {
     return grid.position_of((centre_of(grid.size) - 1.0) * 0.5);
+}
+
+bool lies_beside(const Grid& own, const Grid& other) {
+    Vector3 low(INFINITY);
+    Vector3 high(-INFINITY);
+    for (const Index3& corner : corner_voxels({.size = own.size})) {
+        const Vector3 index = other.index_of(own.position_of(centre_of(corner)));
+        low = glm::min(low, index);
+        high = glm::max(high, index);
+    }
+    return glm::compMin(high) < -0.5 || glm::compMax(low - centre_of(other.size)) > -0.5;
 }
 
 RigidMotion rotation_about(const Vector3& centre, const Vector3& axis, double radians) {
@@ -32,7 +44,8 @@ Pose Pose::of(const RigidMotion& motion, const Vector3& centre) {
 
 RigidMotion Pose::motion(const Vector3& centre) const {
     const Vector3 radians = glm::radians(degrees);
-    return translation_by(centre + shift) * glm::eulerAngleZYX(radians.z, radians.y, radians.x) * translation_by(-centre);
+    return translation_by(centre + shift) * glm::eulerAngleZYX(radians.z, radians.y, radians.x) *
+           translation_by(-centre);
 }
 
 bool is_rotation(const glm::dmat3& matrix) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/mat4x4.hpp>
+
 #include "core/grid.hpp"
 
 namespace voxwright {
@@ -13,6 +14,8 @@ inline const RigidMotion no_motion(1.0);
 Grid moved(Grid grid, const RigidMotion& motion);
 /// The position of the middle of a grid.
 Vector3 middle_of(const Grid& grid);
+/// Whether the boxes of two grids are apart along an axis of the second.
+bool lies_beside(const Grid& own, const Grid& other);
 
 /// `axis` is a unit vector, and the rotation about it is right-handed.
 RigidMotion rotation_about(const Vector3& centre, const Vector3& axis, double radians);

@@ -1,13 +1,16 @@
 #include "render/content.hpp"
 
 #include <algorithm>
+
 #include <glm/gtc/matrix_transform.hpp>
+
 #include "core/hounsfield.hpp"
 
 namespace voxwright {
 
 bool Content::has_fused_intensities() const {
-    return std::ranges::any_of(fused, [](const FusedLayer& own) { return own.style.is_visible && own.layers.intensity; });
+    return std::ranges::any_of(fused,
+                               [](const FusedLayer& own) { return own.style.is_visible && own.layers.intensity; });
 }
 
 std::string unit_of(const StagedIntensity& intensity) {

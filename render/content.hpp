@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+
 #include "render/interop/staging.hpp"
 #include "render/measurement.hpp"
 

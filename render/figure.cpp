@@ -88,7 +88,8 @@ public:
     void draw_tile(const View& view, const Panel& panel, const Rectangle& tile, const Progress& progress) {
         const FigureOptions& options = panel.options;
         const Rectangle whole{0, 0, options.width, options.height};
-        const SliceFrame frame = view.frame(view_grid(content_.layers.header()), options.slice.value_or(Plane::axial), whole);
+        const SliceFrame frame =
+            view.frame(view_grid(content_.layers.header()), options.slice.value_or(Plane::axial), whole);
         target_.resize({tile.width, tile.height});
         if (options.slice) {
             target_.aim();
@@ -138,7 +139,7 @@ private:
     }
 
     Content content_;
-LayerTextures textures_;
+    LayerTextures textures_;
     Target target_{GL_RGBA16F};
     Renderer renderer_;
     Presenter presenter_;
@@ -158,7 +159,8 @@ Picture Figure::draw(const View& view, const FigureOptions& options, const Progr
     // It stays in the gaps between views.
     const Picture::Pixel ground = options.is_transparent ? Picture::Pixel{} : Picture::Pixel{255, 255, 255, 255};
     Picture picture{options.width, options.height,
-                    std::vector(static_cast<std::size_t>(options.width) * options.height, ground), options.dots_per_inch};
+                    std::vector(static_cast<std::size_t>(options.width) * options.height, ground),
+                    options.dots_per_inch};
     const std::vector<Panel> panels = parts_->panels(view, options);
     for (std::size_t index = 0; index < panels.size(); ++index) {
         const Panel& panel = panels[index];

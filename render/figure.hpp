@@ -4,16 +4,16 @@
 
 #include "core/picture.hpp"
 #include "core/progress.hpp"
-#include "render/interop/staging.hpp"
-#include "render/view.hpp"
 #include "render/content.hpp"
+#include "render/interop/staging.hpp"
 #include "render/layout.hpp"
+#include "render/view.hpp"
 
 namespace voxwright {
 
 struct FigureOptions {
     static constexpr int largest_side = 16384;
-static constexpr int most_dots_per_inch = 10000;
+    static constexpr int most_dots_per_inch = 10000;
 
     int width = 1024;
     int height = 1024;

@@ -25,7 +25,8 @@ void arrange_around(Layout& layout, Arrangement large) {
     const int x = layout.width - std::min(layout.width * 2 / 5, height / 2);
     layout.volume = between(0, 0, x, height);
     for (int i = 0; i < 3; ++i)
-        layout.slices.at(i) = between(x + gap, i * (height + gap) / 3, layout.width, (i + 1) * (height + gap) / 3 - gap);
+        layout.slices.at(i) =
+            between(x + gap, i * (height + gap) / 3, layout.width, (i + 1) * (height + gap) / 3 - gap);
     if (large != Arrangement::volume) std::swap(layout.volume, layout.slices.at(static_cast<std::size_t>(large) - 1));
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <optional>
-
-#include "render/slice_frame.hpp"
 #include <string_view>
 #include <vector>
+
+#include "render/slice_frame.hpp"
 
 namespace voxwright {
 

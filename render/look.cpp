@@ -44,7 +44,8 @@ Look Look::coloured(ColourMap map) const {
     // The dark end of a map would not show in 3D.
     const double darkest = is_single_colour(map) ? 0.8 : 0.3;
     for (TransferPoint& point : look.transfer.points)
-        point.colour = mapped_colour(map, std::lerp(darkest, 1.0, std::clamp(window.fraction_of(point.value), 0.0, 1.0)));
+        point.colour =
+            mapped_colour(map, std::lerp(darkest, 1.0, std::clamp(window.fraction_of(point.value), 0.0, 1.0)));
     return look;
 }
 

@@ -1,11 +1,12 @@
 #include "render/measurement.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace voxwright {
 
@@ -13,7 +14,8 @@ namespace {
 
 double distance_from_segment(Point pixel, Point from, Point to) {
     const Point way{to.x - from.x, to.y - from.y};
-    const double along = ((pixel.x - from.x) * way.x + (pixel.y - from.y) * way.y) / std::max(way.x * way.x + way.y * way.y, 1e-9);
+    const double along =
+        ((pixel.x - from.x) * way.x + (pixel.y - from.y) * way.y) / std::max(way.x * way.x + way.y * way.y, 1e-9);
     const double share = std::clamp(along, 0.0, 1.0);
     return distance_between(pixel, {from.x + share * way.x, from.y + share * way.y});
 }
@@ -117,7 +119,8 @@ std::vector<Vector3> Measurement::outline() const {
     std::vector<Vector3> line(sides + 1);
     for (int corner = 0; corner <= sides; ++corner) {
         const double angle = 2 * std::numbers::pi * corner / sides;
-        line[corner] = points[0] + (points[1] - points[0]) * std::cos(angle) + (points[2] - points[0]) * std::sin(angle);
+        line[corner] =
+            points[0] + (points[1] - points[0]) * std::cos(angle) + (points[2] - points[0]) * std::sin(angle);
     }
     return line;
 }
@@ -146,8 +149,8 @@ bool lies_in(const Measurement& measurement, const SliceFrame& frame) {
     return std::ranges::all_of(measurement.points, [&](const Vector3& point) { return frame.holds(point); });
 }
 
-std::optional<MeasurementGrip> grip_near(std::span<const Measurement> measurements, const SliceFrame& frame, Point pixel,
-                                         double reach) {
+std::optional<MeasurementGrip> grip_near(std::span<const Measurement> measurements, const SliceFrame& frame,
+                                         Point pixel, double reach) {
     std::optional<MeasurementGrip> on_outline;
     for (std::size_t index = measurements.size(); index-- > 0;) {
         const Measurement& own = measurements[index];

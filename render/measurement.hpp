@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "render/slice_frame.hpp"
 
 namespace voxwright {
@@ -50,8 +51,8 @@ struct Measurement {
     bool operator==(const Measurement&) const = default;
 };
 
-/// Where the sides of a polygon cross a horizontal line, in rising order. By the even-odd rule, each pair of them bounds
-/// a stretch of its inside.
+/// Where the sides of a polygon cross a horizontal line, in rising order. By the even-odd rule, each pair of them
+/// bounds a stretch of its inside.
 std::vector<double> crossings(const std::vector<Point>& polygon, double y);
 
 /// A measurement with the text that the views write beside it.
@@ -71,8 +72,8 @@ struct MeasurementGrip {
 /// Whether a slice shows all of it.
 bool lies_in(const Measurement& measurement, const SliceFrame& frame);
 /// Within `reach` pixels. Handles come before outlines.
-std::optional<MeasurementGrip> grip_near(std::span<const Measurement> measurements, const SliceFrame& frame, Point pixel,
-                                         double reach);
+std::optional<MeasurementGrip> grip_near(std::span<const Measurement> measurements, const SliceFrame& frame,
+                                         Point pixel, double reach);
 
 /// Such as "12.5 mm" or "40 µm".
 std::string length_text(double length, const Grid& grid);

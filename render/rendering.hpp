@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/grid.hpp"
 #include "core/label_colour.hpp"
-#include <string>
 
 namespace voxwright {
 
@@ -70,8 +70,6 @@ struct Rendering {
     [[nodiscard]] int usual_passes() const { return occludes() ? 16 : 4; }
     bool operator==(const Rendering&) const = default;
 };
-
-
 
 /// What is written over a view.
 struct Annotations {

@@ -33,7 +33,8 @@ std::array<CrosshairArm, 4> crosshair_arms(const View& view, const SliceFrame& f
     std::size_t count = 0;
     for (const Plane marked : all_planes) {
         if (marked == plane) continue;
-        const Vector3 along = glm::normalize(cross(frame.inward(), view.frame(frame.grid(), marked, frame.area()).inward()));
+        const Vector3 along =
+            glm::normalize(cross(frame.inward(), view.frame(frame.grid(), marked, frame.area()).inward()));
         for (const double side : {-1, 1}) {
             const Point way{side * dot(along, frame.rightward()), side * dot(along, frame.downward())};
             arms.at(count++) = {marked, way, {middle.x + reach * way.x, middle.y + reach * way.y}};

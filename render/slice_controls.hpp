@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+
 #include "render/view.hpp"
 
 namespace voxwright {

@@ -1,10 +1,11 @@
 #include "render/slice_drawer.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
+
 #include "render/content.hpp"
-#include <algorithm>
 
 namespace voxwright {
 
@@ -15,7 +16,8 @@ constexpr int squares_along_side = 8;
 
 gl::Texture texture_of(ColourMap map) {
     std::array<glm::vec3, colour_map_size> colours{};
-    for (int i = 0; i < colour_map_size; ++i) colours.at(i) = gl::as_glm(mapped_colour(map, i / (colour_map_size - 1.0)));
+    for (int i = 0; i < colour_map_size; ++i)
+        colours.at(i) = gl::as_glm(mapped_colour(map, i / (colour_map_size - 1.0)));
     gl::Texture texture = gl::make_texture(GL_RGBA8, glm::ivec2(colour_map_size, 1), GL_LINEAR);
     glTextureSubImage2D(texture.name(), 0, 0, 0, colour_map_size, 1, GL_RGB, GL_FLOAT, colours.data());
     return texture;
@@ -44,7 +46,9 @@ struct SliceDrawer::Drawing {
 
     /// The matrix that takes a place in the part, from 0 to 1, to voxels from a layer's outer corner.
     [[nodiscard]] glm::dmat3 to_voxels(const glm::dmat4& to_layer) const {
-        const auto at = [&](int x, int y) { return Vector3(to_layer * glm::dvec4(frame.index_at({1.0 * x, 1.0 * y}), 1)); };
+        const auto at = [&](int x, int y) {
+            return Vector3(to_layer * glm::dvec4(frame.index_at({1.0 * x, 1.0 * y}), 1));
+        };
         const Vector3 corner = at(part.x, part.y + part.height);
         return {at(part.x + part.width, part.y + part.height) - corner, at(part.x, part.y) - corner, corner + 0.5};
     }
@@ -90,7 +94,8 @@ const gl::ScreenPass& SliceDrawer::prepare(const Drawing& drawing, const LayerTe
     pass.set("slab_step", glm::vec3(step / samples_per_slice));
     pass.set("slab_radius", std::min(reach, static_cast<int>(glm::length(centre_of(layers.grid().size)))));
     pass.set("outlines", drawing.view.outlines_labels ? 1 : 0);
-    for (const char* part : {"is_base", "has_intensity", "has_labels", "has_strokes", "has_uncertainty"}) pass.set(part, 0);
+    for (const char* part : {"is_base", "has_intensity", "has_labels", "has_strokes", "has_uncertainty"})
+        pass.set(part, 0);
     pass.set("undecided", glm::vec2(0));
     pass.set("squares", glm::vec4(0));
     glBindTextureUnit(8, 0);
@@ -121,7 +126,8 @@ void SliceDrawer::add_markings(const gl::ScreenPass& pass, const Drawing& drawin
     if (extras.undecided && layers.intensity) {
         // Despite the texture's rounding, an integer equal to either limit must stay outside the range.
         ValueRange range = *extras.undecided;
-        if (layers.header().type != VoxelType::float32) range = {std::floor(range.low) + 0.5, std::ceil(range.high) - 0.5};
+        if (layers.header().type != VoxelType::float32)
+            range = {std::floor(range.low) + 0.5, std::ceil(range.high) - 0.5};
         const ValueRange& window = drawing.view.look.window;
         pass.set("undecided", glm::vec2(window.fraction_of(range.low), window.fraction_of(range.high)));
     }
@@ -139,7 +145,8 @@ void SliceDrawer::add_markings(const gl::ScreenPass& pass, const Drawing& drawin
     pass.set("to_original", glm::mat3(drawing.to_voxels(glm::dmat4(1))));
     pass.set("original_size", glm::vec3(centre_of(grid.size)));
     pass.set("axes", glm::ivec3(axes.across, axes.down, axes.through));
-    pass.set("stroke_arrays", static_cast<int>(std::ssize(extras.strokes) / (grid.size[axes.across] * grid.size[axes.down])));
+    pass.set("stroke_arrays",
+             static_cast<int>(std::ssize(extras.strokes) / (grid.size[axes.across] * grid.size[axes.down])));
 }
 
 void SliceDrawer::draw_fused_intensities(const Drawing& drawing) {
@@ -156,7 +163,8 @@ void SliceDrawer::draw_fused_intensities(const Drawing& drawing) {
         if (is_chequered) {
             const Rectangle& area = drawing.frame.area();
             const Rectangle& part = drawing.part;
-            const glm::vec4 pixels(part.x - area.x, area.y + area.height - part.y - part.height, part.width, part.height);
+            const glm::vec4 pixels(part.x - area.x, area.y + area.height - part.y - part.height, part.width,
+                                   part.height);
             pass.set("squares", pixels * (squares_along_side / static_cast<float>(std::min(area.width, area.height))));
         }
         pass.draw();

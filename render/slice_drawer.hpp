@@ -28,7 +28,7 @@ struct SliceExtras {
 
 class SliceDrawer {
 public:
-    /// Draws `part` of the frame's area into the current viewport. 
+    /// Draws `part` of the frame's area into the current viewport.
     void draw(const LayerTextures& textures, const View& view, const SliceFrame& frame, const Rectangle& part,
               const SliceExtras& extras = {});
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include <glm/gtc/quaternion.hpp>
 
 namespace voxwright {

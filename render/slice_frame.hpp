@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
+#include <cmath>
+#include <optional>
 #include <string>
 
 #include "core/grid.hpp"
-#include <cmath>
-#include <optional>
 #include "core/volume.hpp"
 
 namespace voxwright {
@@ -62,7 +62,6 @@ struct SliceAxes {
 
 /// The plane whose view looks along `axis` of the grid.
 Plane plane_through(const Grid& grid, int axis);
-
 
 /// The grid that the slice views and the strokes lie on: the original's, whatever steps have done to it since.
 Grid view_grid(const Header& header);

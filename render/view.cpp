@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include <glm/gtc/quaternion.hpp>
 
 namespace voxwright {
@@ -65,7 +66,5 @@ void View::zoom_slice(const Grid& grid, Plane plane, const Rectangle& area, Poin
     const Point moved = zoomed.pixel_of(index);
     pose(plane).pan({fixed.x - moved.x, fixed.y - moved.y}, zoomed.pixels_per_length());
 }
-
-
 
 }  // namespace voxwright

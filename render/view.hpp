@@ -2,13 +2,13 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include "render/camera.hpp"
 #include "render/presets.hpp"
 #include "render/rendering.hpp"
 #include "render/slice_frame.hpp"
-#include <optional>
-#include <string_view>
 
 namespace voxwright {
 
@@ -78,7 +78,6 @@ struct View {
     void centre_zoomed_slices(const Grid& grid);
     /// Zooms about the pixel `fixed`.
     void zoom_slice(const Grid& grid, Plane plane, const Rectangle& area, Point fixed, double factor);
-    
 };
 
 }  // namespace voxwright

@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 
 #include "render/overlay/annotations.hpp"
-#include "render/slice_drawer.hpp"
-#include "render/volume/live_view.hpp"
 #include "render/overlay/readout.hpp"
 #include "render/slice_controls.hpp"
+#include "render/slice_drawer.hpp"
+#include "render/volume/live_view.hpp"
 
 namespace voxwright {
 
@@ -34,8 +34,6 @@ View with_look(View view, const Look& look) {
     view.look = look;
     return view;
 }
-
-
 
 /// A set of layers with its 3D picture, and the slices that temporarily replace it.
 struct Layer {
@@ -69,7 +67,7 @@ public:
     void show(const Display& display) {
         display_ = display;
         result_.textures.show(display.content.layers);
-result_.textures.fuse(display.content.fused);
+        result_.textures.fuse(display.content.fused);
         before_.textures.show(display.before.layers);
         uncertainty_.show(display.uncertainty);
         for (int axis = 0; axis < 3; ++axis) {
@@ -126,7 +124,8 @@ result_.textures.fuse(display.content.fused);
     }
 
     Picture thumbnail(View view, int side, const std::string& layer) {
-        const auto fused = std::ranges::find(result_.textures.fused(), layer, [](const LayerTextures::Fused& own) { return own.layer.name; });
+        const auto fused = std::ranges::find(result_.textures.fused(), layer,
+                                             [](const LayerTextures::Fused& own) { return own.layer.name; });
         const LayerTextures& textures = fused != result_.textures.fused().end() ? *fused->textures : result_.textures;
         view.scan_opacity = 1;
         view.rendering = {.mode = Mode::raycast};
@@ -191,8 +190,9 @@ private:
         const Rectangle& area = pane == Pane::fused_only ? layout.twins.at(index) : layout.of(plane);
         const Canvas canvas(area, scale_);
         const SliceFrame frame = view.frame(grid(), plane, area);
-        const SliceExtras extras{decoration.strokes.at(index), decoration.classes,       decoration.undecided,
-                                 &uncertainty_,                result_.textures.fused(), pane};
+        const SliceExtras extras{decoration.strokes.at(index), decoration.classes,
+                                 decoration.undecided,         &uncertainty_,
+                                 result_.textures.fused(),     pane};
         aim_at(area, layout);
         const LayerTextures& textures = result_.textures_for(frame, view.cursor);
         const Look& look = &textures == &result_.textures ? view.look : display_.slices.at(frame.axes().through).look;
@@ -222,14 +222,17 @@ private:
     void add_own_facts(const Layout& layout, const View& view, std::optional<Point> pointer) {
         // When the pointer is not over a slice, the place under the crosshair is read.
         const std::optional<Plane> plane = pointer ? layout.plane_at(*pointer) : std::nullopt;
-        const SliceFrame frame = view.frame(grid(), plane.value_or(Plane::axial), layout.of(plane.value_or(Plane::axial)));
+        const SliceFrame frame =
+            view.frame(grid(), plane.value_or(Plane::axial), layout.of(plane.value_or(Plane::axial)));
         const Vector3 index = pointer && plane ? frame.index_at(*pointer) : view.cursor_index();
         const std::vector<Fact> read =
             read_out(grid(), index, result_.textures_for(frame, view.cursor), result_.textures.fused());
         facts_.insert(facts_.begin(), read.begin(), read.end());
         facts_.push_back({"Texture", fmt::format("{:.1f} ms", result_.textures.fill_milliseconds()), true});
-        facts_.push_back({"Frame", fmt::format("{:.1f} ms{}", result_.live.milliseconds(),
-                                               result_.live.is_coarse() ? ", coarse" : ""), true});
+        facts_.push_back(
+            {"Frame",
+             fmt::format("{:.1f} ms{}", result_.live.milliseconds(), result_.live.is_coarse() ? ", coarse" : ""),
+             true});
     }
 
     Display display_;
@@ -278,7 +281,8 @@ std::vector<std::optional<Hit>> Viewport::pick_in_volume(const Layout& layout, s
     return parts_->pick_in_volume(layout, std::move(pixels));
 }
 
-Picture Viewport::thumbnail(const View& view, int side, const std::string& layer) { return parts_->thumbnail(view, side, layer);
+Picture Viewport::thumbnail(const View& view, int side, const std::string& layer) {
+    return parts_->thumbnail(view, side, layer);
 }
 
 const std::vector<Fact>& Viewport::facts() const {

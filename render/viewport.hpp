@@ -3,10 +3,10 @@
 #include <memory>
 
 #include "core/picture.hpp"
+#include "render/content.hpp"
 #include "render/interop/staging.hpp"
 #include "render/layout.hpp"
 #include "render/overlay/guides.hpp"
-#include "render/content.hpp"
 
 namespace voxwright {
 
@@ -27,7 +27,6 @@ struct Display {
     std::array<Layers, 3> slices_before;
     /// A layer whose intensities are the classifier's uncertainty.
     Layers uncertainty;
-    
 };
 
 struct BrushOutline {
@@ -45,7 +44,7 @@ struct Decoration {
     std::array<std::vector<std::uint8_t>, 3> strokes;
     std::vector<LabelName> classes;
     /// Side by side, this and the brush are in the left half.
-std::optional<Point> pointer;
+    std::optional<Point> pointer;
     std::optional<BrushOutline> brush;
     std::optional<Region> box;
     bool shows_clip_handles = false;
@@ -82,8 +81,9 @@ public:
 
     /// The same for many pixels of the 3D view.
     std::vector<std::optional<Hit>> pick_in_volume(const Layout& layout, std::vector<Point> pixels);
-    /// A small picture of the main intensities, or of the fused layer with that name, with a different view. Its alpha is premultiplied.
-Picture thumbnail(const View& view, int side, const std::string& layer);
+    /// A small picture of the main intensities, or of the fused layer with that name, with a different view. Its alpha
+    /// is premultiplied.
+    Picture thumbnail(const View& view, int side, const std::string& layer);
     /// The table of the last frame.
     [[nodiscard]] const std::vector<Fact>& facts() const;
 

@@ -234,8 +234,11 @@ void add_render(CLI::App& app, Options& options) {
     render->add_flag("--legend", own.has_legend, "Show the names and colours of the classes");
     render->add_option("--text", own.text, "A title to write at the top");
     render->add_option("--colour-map", own.colour_map, "By default, grey")->check(one_of(colour_map_names));
-    render->add_option("--fusion", own.fusion, "How slices show further layers; by default, blend")->check(one_of(fusion_names));
-    render->add_option("--layout", own.layout, "Draw all four views, with this one large")->check(one_of(arrangement_names))->excludes("--slice");
+    render->add_option("--fusion", own.fusion, "How slices show further layers; by default, blend")
+        ->check(one_of(fusion_names));
+    render->add_option("--layout", own.layout, "Draw all four views, with this one large")
+        ->check(one_of(arrangement_names))
+        ->excludes("--slice");
     render->add_option("--dpi", own.dots_per_inch, "The resolution that the PNG file records; by default, 300")
         ->check(CLI::Range(1, FigureOptions::most_dots_per_inch));
     render->add_flag("--play", own.plays_time, "A movie through the time points");

@@ -6,6 +6,7 @@
 #include "app/engine/alignment.hpp"
 #include "app/engine/project/scene_file.hpp"
 #include "core/io/transform_file.hpp"
+#include "core/rigid_motion.hpp"
 
 namespace voxwright::cli {
 namespace {
@@ -19,7 +20,7 @@ Input open_scan(const Options& options, const std::string& name, const OpenOptio
 void tell_motion(const Options& options, const Alignment& alignment, const Grid& fixed, Json& report) {
     const glm::dmat4& map = alignment.fixed_to_moving;
     const double degrees = glm::degrees(std::acos(std::clamp((map[0][0] + map[1][1] + map[2][2] - 1) / 2, -1.0, 1.0)));
-    const glm::dvec4 middle(fixed.position_of((centre_of(fixed.size) - 1.0) / 2.0), 1);
+    const glm::dvec4 middle(middle_of(fixed), 1);
     const double shift = glm::distance(map * middle, middle);
     report["registration"] = {{"ms", alignment.milliseconds}, {"degrees", degrees}, {"shift", shift}};
     if (!options.quiet)

@@ -6,8 +6,10 @@
 #include "app/cli/named_input.hpp"
 #include "app/cli/render_options.hpp"
 #include "app/cli/safety.hpp"
+#include "app/engine/layer_volumes.hpp"
 #include "app/engine/preview/animation.hpp"
 #include "app/engine/preview/layer_stager.hpp"
+#include "app/engine/preview/new_layers.hpp"
 #include "app/engine/project/scene_file.hpp"
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
@@ -18,8 +20,6 @@
 #include "filters/labels/label_file.hpp"
 #include "render/gl/context.hpp"
 #include "render/interop/connection.hpp"
-#include "app/engine/layer_volumes.hpp"
-#include "app/engine/preview/new_layers.hpp"
 
 namespace voxwright::cli {
 
@@ -37,7 +37,7 @@ ShownVolume alone(ShownVolume link) {
     for (DeviceVolume* volume : {&link.volume, link.reference_image ? &*link.reference_image : &link.volume}) {
         volume->header.placement = {};
         volume->header.original_size.reset();
-volume->header.resliced_from.reset();
+        volume->header.resliced_from.reset();
     }
     return link;
 }
@@ -55,7 +55,7 @@ public:
     [[nodiscard]] const Staging& staging() const { return connection_.staging; }
 
     void shoot(const Animation& animation, View view, const Recipe& recipe, const ContentSource& content_for) {
-const Layers first = content_for(recipe, std::nullopt).layers;
+        const Layers first = content_for(recipe, std::nullopt).layers;
         if (first.is_reduced())
             warn(options_,
                  {fmt::format("The volume is larger than a texture may be, and is drawn reduced to {} voxels.",
@@ -88,8 +88,8 @@ void choose_slice(const RenderOptions& options, const Grid& grid, View& view, An
     const auto slice = slice_of(options, grid.size);
     if (!slice) return;
     view.cursor[slice->axis] = slice->index;
-view.set_planes(std::nullopt);
-animation.figure.layout.reset();
+    view.set_planes(std::nullopt);
+    animation.figure.layout.reset();
     animation.figure.slice = plane_through(grid, slice->axis);
 }
 
@@ -186,14 +186,16 @@ void render_volume(Options options, const Recipe& recipe, Animation animation) {
             Options frame = options;
             frame.open.time = time;
             View unused = view;
-            content.layers = staged_result(frame, studio, compile_run(frame, open_input(frame, frame.input), recipe), unused);
+            content.layers =
+                staged_result(frame, studio, compile_run(frame, open_input(frame, frame.input), recipe), unused);
         }
         volumes.begin_round();
         for (const ProjectLayer& layer : open.project.layers) {
             const DeviceVolume volume = *volumes.load(layer.source(open.source, scan, time.value_or(0)), {});
             const ShownVolume shown{volume, layer.is_labels ? std::nullopt : std::optional(volume)};
             content.fused.push_back({layer.name, stager.layers_of(shown, std::nullopt),
-                                     resting_grid(volume.header.grid, scan.grid, view_grid(compiled.header())), layer.style});
+                                     resting_grid(volume.header.grid, scan.grid, view_grid(compiled.header())),
+                                     layer.style});
         }
         stager.forget_unused();
         return content;
@@ -225,10 +227,9 @@ void render_scene(const Options& options, const Recipe& further_steps, Animation
     if (own.follows_keyframes && project.keyframes.empty())
         throw Error("The scene '{}' has no keyframes.", options.input);
     if (own.follows_keyframes || (is_mp4_name(options.output) && own.turntable == 0 && !own.plays_time))
-animation.keyframes = project.keyframes;
-if (!own.plays_time) animation.check(options.output);
+        animation.keyframes = project.keyframes;
+    if (!own.plays_time) animation.check(options.output);
     scene.source.options.allows_outside = options.open.allows_outside;
-    
 
     Source source = scene.source;
     if (!own.volume.empty()) source.path = own.volume;
@@ -240,7 +241,7 @@ if (!own.plays_time) animation.check(options.output);
     animation.times = times_to_play(options, times_of(project, reader->choices().times));
     guard_outputs(options, files_written(options, animation), files_of_project(scene.source, project));
 
-Studio studio(options);
+    Studio studio(options);
     const auto volume =
         load_source(studio.computation().device(), reader, source, ProgressLine(options, "Reading").progress());
     try {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include <span>
 
 namespace voxwright::cli {
 
@@ -94,8 +94,10 @@ Animation animation_of(const RenderOptions& options) {
                        .height = *height,
                        .is_transparent = options.is_transparent,
                        .passes = options.passes,
- .layout = options.layout.empty() ? std::nullopt : std::optional(named<Arrangement>(arrangement_names, options.layout)),
- .dots_per_inch = options.dots_per_inch.value_or(FigureOptions().dots_per_inch)},
+                       .layout = options.layout.empty()
+                                     ? std::nullopt
+                                     : std::optional(named<Arrangement>(arrangement_names, options.layout)),
+                       .dots_per_inch = options.dots_per_inch.value_or(FigureOptions().dots_per_inch)},
             .turntable_frames = options.turntable,
             .frames_per_second = options.frames_per_second};
 }

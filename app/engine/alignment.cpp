@@ -11,6 +11,7 @@
 #include "core/pipeline/runner.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/pipeline/volume_loading.hpp"
+#include "core/rigid_motion.hpp"
 #include "core/stopwatch.hpp"
 #include "filters/registration/registration.hpp"
 
@@ -75,13 +76,13 @@ CompiledRun compile_aligned(const Input& fixed, Input moving, const glm::dmat4& 
     const SourceRef original = moving.sources.original;
     const Grid& target = fixed.sources.original->header.grid;
     // Registration has put the scan in the space of the other, whatever its own file states.
-    Grid moved = transformed(original->header.grid, glm::inverse(fixed_to_moving));
-    moved.oriented = target.oriented;
-    moved.physical = target.physical;
-    std::shared_ptr<Reader> reader = std::make_shared<MovedReader>(original->reader, moved);
+    Grid placed = moved(original->header.grid, glm::inverse(fixed_to_moving));
+    placed.oriented = target.oriented;
+    placed.physical = target.physical;
+    std::shared_ptr<Reader> reader = std::make_shared<MovedReader>(original->reader, placed);
     if (original->layered) {
         std::vector<std::shared_ptr<Reader>> layers = original->layered->layers();
-        for (std::shared_ptr<Reader>& layer : layers) layer = std::make_shared<MovedReader>(layer, moved);
+        for (std::shared_ptr<Reader>& layer : layers) layer = std::make_shared<MovedReader>(layer, placed);
         reader = std::make_shared<LayeredReader>(layers, progress);
     }
     moving.sources.original = source_of(reader, original->name);

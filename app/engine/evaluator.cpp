@@ -35,15 +35,17 @@ void Evaluator::reset(const OpenOptions& options) {
     with_global_statistics_.clear();
     stored_model_ = {};
     objects_of_layers_.clear();
-volumes_.clear();
-painted_model_.reset();
-whole_frame_.reset();
+    volumes_.clear();
+    painted_model_.reset();
+    whole_frame_.reset();
 }
 
 Evaluation Evaluator::compile(const OpenProject& open, const Progress& progress) {
     if (std::exchange(original_, open.original) != open.original) source_ = source_of(*original_);
     const Project& project = open.project;
-    Evaluation evaluation{.graph = Graph(inputs_.of(project, source_, open.source), progress, pool_), .whole = open.whole, .scan = open.original};
+    Evaluation evaluation{.graph = Graph(inputs_.of(project, source_, open.source), progress, pool_),
+                          .whole = open.whole,
+                          .scan = open.original};
     Graph& graph = evaluation.graph;
     // The steps after the shown one are compiled too, so that their results stay in the cache.
     for (std::size_t i = 0; i < project.stack.size(); ++i) {
@@ -87,7 +89,8 @@ OpenProject Evaluator::at_its_time(OpenProject open, const Progress& progress) {
     if (frame.time() == open.source.time()) return open;
     open.original = volumes_.load_frame(frame, open.original->header, progress);
     if (!open.whole) return open;
-    if (!whole_frame_ || whole_frame_->options != frame.options) whole_frame_ = WholeScan::of(frame, open.whole->header);
+    if (!whole_frame_ || whole_frame_->options != frame.options)
+        whole_frame_ = WholeScan::of(frame, open.whole->header);
     open.whole = whole_frame_;
     return open;
 }

@@ -7,8 +7,8 @@
 #include "app/engine/project/project_inputs.hpp"
 #include "app/engine/project/whole_scan.hpp"
 #include "app/engine/result_file.hpp"
-#include "classify/train_step.hpp"
 #include "app/engine/volume_cache.hpp"
+#include "classify/train_step.hpp"
 
 namespace voxwright {
 
@@ -81,10 +81,11 @@ public:
     /// Called before the last shown step runs, unless its result is there already.
     using BeforeLast = std::function<void(StepId id, const Stage& stage, const Plan& plan, const ShownVolume& input)>;
 
-    explicit Evaluator(Device& device) : device_(device), storage_(device), executor_(device, storage_, true), volumes_(device) {}
+    explicit Evaluator(Device& device)
+        : device_(device), storage_(device), executor_(device, storage_, true), volumes_(device) {}
 
     [[nodiscard]] Device& device() const { return device_; }
-VolumeCache& volumes() { return volumes_; }
+    VolumeCache& volumes() { return volumes_; }
 
     /// A step that fails ends it, and is not thrown. Strokes train at their own time point, and their model labels the
     /// others.

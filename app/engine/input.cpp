@@ -6,7 +6,6 @@
 #include "core/io/layered_reader.hpp"
 #include "core/io/part_name.hpp"
 #include "core/io/subvolume.hpp"
-#include "core/io/part_name.hpp"
 
 namespace voxwright {
 
@@ -45,7 +44,7 @@ Input Input::open(const std::string& name, const OpenOptions& options, const Pro
         reader = open_volume(found.path, {}, found.options);
     }
     const std::int64_t times = reader->choices().times;
-auto whole = WholeScan::of(found, reader->header());
+    auto whole = WholeScan::of(found, reader->header());
     if (whole && reader->header().grid.size != found.whole_size)
         throw Error("'{}' has changed since the scene was saved.", found.path.string());
     if (whole) reader = subvolume_of(reader, whole->subvolume);
@@ -60,8 +59,10 @@ auto whole = WholeScan::of(found, reader->header());
         whole = WholeScan::of(frame, reader->header());
         if (whole) reader = subvolume_of(reader, whole->subvolume);
     }
-    if (project.time != project.painted_time && project.first_learner() < project.shown && project.kept_model() == nullptr)
-        throw Error("The strokes of '{}' lie on time point {}; go back to that in the window, and save it there.", name, project.painted_time);
+    if (project.time != project.painted_time && project.first_learner() < project.shown &&
+        project.kept_model() == nullptr)
+        throw Error("The strokes of '{}' lie on time point {}; go back to that in the window, and save it there.", name,
+                    project.painted_time);
 
     Input input{.sources = ProjectInputs(found.options).of(project, source_of(reader, found.path), found),
                 .steps = scene.project.recipe(),

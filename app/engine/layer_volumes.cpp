@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "core/compute/reduce.hpp"
 #include "core/hounsfield.hpp"
 #include "filters/registration/registration.hpp"
@@ -45,10 +46,12 @@ LayerVolume volume_of_layer(Evaluator& evaluator, const OpenProject& open, const
     const auto keeper = std::find_if(stages.rbegin(), stages.rend(), [&](const Stage& stage) {
         return text_of(stage.invocation.value("as")) == layer.name;
     });
-    if (keeper == stages.rend()) throw Error("The step that gives '{}' is gone, switched off or has failed.", layer.name);
+    if (keeper == stages.rend())
+        throw Error("The step that gives '{}' is gone, switched off or has failed.", layer.name);
     const DeviceVolume volume = evaluator.volume_of(evaluation, keeper->result, progress).volume;
     const Header& header = volume.header;
-    return {volume, header.resliced_from ? header.grid : Header{.grid = view}.regridded(header.grid.size, header.placement).grid};
+    return {volume, header.resliced_from ? header.grid
+                                         : Header{.grid = view}.regridded(header.grid.size, header.placement).grid};
 }
 
 std::vector<Readings> readings_of(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
@@ -79,12 +82,13 @@ Curves values_over_time(Evaluator& evaluator, OpenProject open, const Measuremen
     const Progress checks{.should_stop = progress.should_stop};
     open.project.shown = 0;
     open.project.measurements = {measurement};
-Curves curves{.axis = "time_point"};
+    Curves curves{.axis = "time_point"};
     for (std::int64_t time = 0; time < times; ++time) {
         progress.share(time, times).advance(0);
         open.project.time = time;
         curves.places.push_back(static_cast<double>(time));
-        const std::vector<Readings> found = readings_of(evaluator, open, evaluator.evaluate(open, checks), view, checks);
+        const std::vector<Readings> found =
+            readings_of(evaluator, open, evaluator.evaluate(open, checks), view, checks);
         for (const Reading& reading : readings_for(measurement, found)) {
             auto curve = std::ranges::find(curves.curves, reading.layer, &Curves::Curve::layer);
             if (curve == curves.curves.end())
@@ -102,7 +106,8 @@ RigidMotion register_layer(Evaluator& evaluator, OpenProject open, const Project
     const Evaluation evaluation = evaluator.evaluate(open, checks);
     const DeviceVolume moving = volume_of_layer(evaluator, open, evaluation, layer, view, checks).placed(layer.motion);
     const Device::Watch watch(evaluator.device(), progress);
-    return glm::inverse(register_rigidly(evaluator.device(), scan_among_slices(evaluation, view), moving)) * layer.motion;
+    return glm::inverse(register_rigidly(evaluator.device(), scan_among_slices(evaluation, view), moving)) *
+           layer.motion;
 }
 
 }  // namespace voxwright

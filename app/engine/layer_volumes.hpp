@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "app/engine/evaluator.hpp"
 #include "app/engine/readings.hpp"
 
@@ -25,7 +26,7 @@ LayerVolume volume_of_layer(Evaluator& evaluator, const OpenProject& open, const
 /// What the project's measurements find in the scan as it was read and in each layer, as far as those hold intensities
 /// and can be read.
 std::vector<Readings> readings_of(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
-                             const Grid& view, const Progress& progress);
+                                  const Grid& view, const Progress& progress);
 
 /// The mean within a region, or the value at a landmark, at each of so many time points.
 Curves values_over_time(Evaluator& evaluator, OpenProject open, const Measurement& measurement, const Grid& view,

@@ -74,7 +74,7 @@ void export_class_probabilities(Evaluator& evaluator, const OpenProject& open, c
 Project transferable_project(Evaluator& evaluator, const OpenProject& open, const Progress& progress) {
     Project project = open.project;
     OpenProject partial = open;
-partial.project.time = project.painted_time;
+    partial.project.time = project.painted_time;
     for (std::size_t i = 0; i < project.stack.size(); ++i) {
         StackEntry& entry = project.stack[i];
         if (!entry.enabled || !is_classifier(entry.invocation)) continue;

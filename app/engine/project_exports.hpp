@@ -11,8 +11,7 @@ void export_shown(Evaluator& evaluator, const OpenProject& open, const ResultFil
 void export_shown_surfaces(Evaluator& evaluator, const OpenProject& open, const ResultFile& file,
                            const Progress& progress);
 /// These two are of the last classifier among the shown steps. The model is one for other scans.
-void export_transferable_model(Evaluator& evaluator, OpenProject open, const Path& path,
-                               const Progress& progress);
+void export_transferable_model(Evaluator& evaluator, OpenProject open, const Path& path, const Progress& progress);
 void export_class_probabilities(Evaluator& evaluator, const OpenProject& open, const Path& path,
                                 const Progress& progress);
 

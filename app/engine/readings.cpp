@@ -1,8 +1,10 @@
 #include "app/engine/readings.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <numeric>
+
+#include <fmt/format.h>
+
 #include "core/compute/gather.hpp"
 #include "core/io/csv.hpp"
 #include "core/pipeline/source.hpp"
@@ -14,8 +16,8 @@ namespace {
 /// All layers get the same samples, so that their curves share one axis.
 constexpr int profile_samples = 501;
 
-/// The stretches of a row that lie within an ellipse, as `crossings` gives them for a polygon. `points` are the centre and
-/// the ends of two conjugate semi-axes.
+/// The stretches of a row that lie within an ellipse, as `crossings` gives them for a polygon. `points` are the centre
+/// and the ends of two conjugate semi-axes.
 std::vector<double> ellipse_crossings(const std::vector<Point>& points, double y) {
     const glm::dvec2 across(points[1].x - points[0].x, points[2].x - points[0].x);
     const glm::dvec2 down(points[1].y - points[0].y, points[2].y - points[0].y);
@@ -45,8 +47,8 @@ std::vector<Index3> voxels_within(const Measurement& region, const Grid& grid) {
         const std::vector<double> ends =
             (region.shape == Measurement::Shape::ellipse ? ellipse_crossings : crossings)(points, index[down]);
         for (std::size_t end = 1; end < ends.size(); end += 2) {
-            for (index[across] = std::max(std::ceil(ends[end - 1]), 0.0); index[across] < std::min(ends[end], size[across]);
-                 ++index[across]) {
+            for (index[across] = std::max(std::ceil(ends[end - 1]), 0.0);
+                 index[across] < std::min(ends[end], size[across]); ++index[across]) {
                 index[through] -= plane.distance_of(index) / plane.normal[through];
                 if (const auto voxel = grid.voxel_nearest(index)) voxels.push_back(*voxel);
             }
@@ -122,7 +124,8 @@ std::span<const Reading> readings_for(const Measurement& measurement, const std:
 std::string reading_text(const Reading& reading) {
     if (reading.count == 0) return "outside";
     return fmt::format("{:.{}g}{}{}{}", reading.mean, reading.count > 1 ? 4 : 7,
-                       reading.count > 1 ? fmt::format(" ± {:.4g}", reading.sd) : "", reading.unit.empty() ? "" : " ", reading.unit);
+                       reading.count > 1 ? fmt::format(" ± {:.4g}", reading.sd) : "", reading.unit.empty() ? "" : " ",
+                       reading.unit);
 }
 
 std::string caption_of(const Measurement& measurement, std::span<const Reading> readings, const Grid& grid) {
@@ -130,7 +133,8 @@ std::string caption_of(const Measurement& measurement, std::span<const Reading> 
     std::string caption = measurement.name + (measurement.name.empty() || size.empty() ? "" : ": ") + size;
     for (const Reading& reading : readings) {
         if (measurement.is_region() && reading.count > 0)
-            caption += fmt::format("\n{}{}", reading.layer == original_name ? "" : reading.layer + ": ", reading_text(reading));
+            caption += fmt::format("\n{}{}", reading.layer == original_name ? "" : reading.layer + ": ",
+                                   reading_text(reading));
     }
     return caption;
 }
@@ -147,7 +151,8 @@ Curves profile_of(const Measurement& measurement, std::span<const Reading> readi
 std::string measurements_csv(const std::vector<Measurement>& measurements, const std::vector<Readings>& readings,
                              const Grid& grid) {
     std::string text = fmt::format(
-        "number,name,shape,x_{0},y_{0},z_{0},length_{0},angle_degrees,area_{0}2,layer,unit,count,mean,sd,min,max\n", grid.unit());
+        "number,name,shape,x_{0},y_{0},z_{0},length_{0},angle_degrees,area_{0}2,layer,unit,count,mean,sd,min,max\n",
+        grid.unit());
     for (std::size_t i = 0; i < measurements.size(); ++i) {
         const Measurement& own = measurements[i];
         std::string start = fmt::format("{},{},{}", i + 1, csv_text(own.name), own.shape_name());
@@ -157,8 +162,9 @@ std::string measurements_csv(const std::vector<Measurement>& measurements, const
         const std::span<const Reading> found = readings_for(own, readings);
         if (found.empty()) text += start + ",,,,,,,\n";
         for (const Reading& reading : found) {
-            text += fmt::format("{},{},{},{},{},{},{},{}\n", start, csv_text(reading.layer), csv_text(reading.unit), reading.count,
-                                csv_number(reading.mean), csv_number(reading.sd), csv_number(reading.least), csv_number(reading.most));
+            text += fmt::format("{},{},{},{},{},{},{},{}\n", start, csv_text(reading.layer), csv_text(reading.unit),
+                                reading.count, csv_number(reading.mean), csv_number(reading.sd),
+                                csv_number(reading.least), csv_number(reading.most));
         }
     }
     return text;

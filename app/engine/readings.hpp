@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <vector>
+
 #include "core/compute/block.hpp"
 #include "render/measurement.hpp"
 

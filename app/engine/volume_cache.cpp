@@ -1,6 +1,7 @@
 #include "app/engine/volume_cache.hpp"
 
 #include <algorithm>
+
 #include "app/engine/project/whole_scan.hpp"
 #include "core/compute/device.hpp"
 #include "core/io/layered_reader.hpp"
@@ -41,9 +42,10 @@ std::shared_ptr<const DeviceVolume> VolumeCache::find_or_read(const Source& sour
         return entries_.back().volume;
     }
 
-    std::shared_ptr<Reader> reader = open_all_layers(source.path, {.should_stop = progress.should_stop}, source.options);
+    std::shared_ptr<Reader> reader =
+        open_all_layers(source.path, {.should_stop = progress.should_stop}, source.options);
     if (source.times > 1) series_readers_[source.path] = reader;
-if (source.subvolume) {
+    if (source.subvolume) {
         reader = subvolume_of(reader, *source.subvolume);
     } else if (like == nullptr && !fits_for_work(device_, reader->header())) {
         reader = subvolume_of(reader, overview_of(device_, reader->header().grid));
@@ -58,7 +60,8 @@ if (source.subvolume) {
         header.appearance = like->appearance;
     }
     make_room(device_bytes(header));
-    const auto volume = std::make_shared<DeviceVolume>(DeviceVolume{header, load_volume(device_, *reader, progress).block});
+    const auto volume =
+        std::make_shared<DeviceVolume>(DeviceVolume{header, load_volume(device_, *reader, progress).block});
     reader->check_unchanged();
     return entries_.emplace_back(Entry{source, volume, round_}).volume;
 }

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <memory>
+
 #include "app/engine/project/scan_source.hpp"
 #include "core/compute/block.hpp"
-#include <map>
 
 namespace voxwright {
 
-/// The layers and time points that are on the device beside the open scan. Each is read when it is first needed. They may
-/// take a quarter of the memory budget, beyond which those go that were used the longest ago.
+/// The layers and time points that are on the device beside the open scan. Each is read when it is first needed. They
+/// may take a quarter of the memory budget, beyond which those go that were used the longest ago.
 class VolumeCache {
 public:
     explicit VolumeCache(Device& device) : device_(device) {}
@@ -24,9 +25,9 @@ public:
     /// What has been loaded since the last call is needed together, and has stayed whatever the budget.
     void begin_round() { ++round_; }
     void clear() {
-entries_.clear();
-series_readers_.clear();
-}
+        entries_.clear();
+        series_readers_.clear();
+    }
     [[nodiscard]] std::int64_t bytes() const;
 
 private:
@@ -36,7 +37,8 @@ private:
         std::int64_t round = 0;
     };
 
-    std::shared_ptr<const DeviceVolume> find_or_read(const Source& source, const Header* like, const Progress& progress);
+    std::shared_ptr<const DeviceVolume> find_or_read(const Source& source, const Header* like,
+                                                     const Progress& progress);
     void make_room(std::int64_t wanted);
 
     Device& device_;

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "render/slice_frame.hpp"
 
 namespace voxwright {
 
 Brush::Brush(const Grid& grid, const std::optional<Vector3>& normal, double radius, std::uint8_t label)
-    : grid_(grid), normal_(normal.value_or(Vector3{})), radius_(radius), stroke_(std::make_shared<Stroke>(Stroke{.label = label})) {
+    : grid_(grid),
+      normal_(normal.value_or(Vector3{})),
+      radius_(radius),
+      stroke_(std::make_shared<Stroke>(Stroke{.label = label})) {
     grid_.origin = {};
 }
 

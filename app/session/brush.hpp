@@ -23,11 +23,11 @@ public:
 private:
     [[nodiscard]] Box box_around(const Vector3& from, const Vector3& to) const;
     void cover(const Index3& voxel);
-[[nodiscard]] bool is_ball() const { return normal_ == Vector3{}; }
+    [[nodiscard]] bool is_ball() const { return normal_ == Vector3{}; }
 
     Grid grid_;
     /// 0 for a ball.
-Vector3 normal_;
+    Vector3 normal_;
     double radius_;
     std::optional<Vector3> last_;
     std::unordered_set<std::int64_t> covered_;

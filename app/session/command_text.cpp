@@ -24,7 +24,8 @@ std::string flags_of(const OpenOptions& options) {
 /// A layer's file, as a command names it.
 std::string name_of_part(const ProjectLayer& layer, const Path& volume, const OpenOptions& options, std::int64_t time) {
     if (!layer.channel) return layer.times > 1 ? fmt::format("{}@time={}", layer.file, time) : layer.file;
-    std::string name = fmt::format("{}@channel={}", std::filesystem::absolute(volume).lexically_normal().string(), *layer.channel);
+    std::string name =
+        fmt::format("{}@channel={}", std::filesystem::absolute(volume).lexically_normal().string(), *layer.channel);
     if (!options.series.empty()) name += "@series=" + options.series;
     return options.time ? fmt::format("{}@time={}", name, *options.time) : name;
 }
@@ -51,10 +52,12 @@ std::string command_text(const Project& project, const Path& volume, const OpenO
         steps += ' ' + shell_word(step_text(invocation));
         type = invocation.step().gives;
     }
-    const std::string start = learns ? fmt::format("segment {} --labels {} --background {}", path_word(volume), path_word(strokes),
+    const std::string start =
+        learns ? fmt::format("segment {} --labels {} --background {}", path_word(volume), path_word(strokes),
                              project.background() != 0 ? std::to_string(project.background()) : "none")
                : "run " + path_word(volume);
-    return fmt::format("voxwright-cli {}{} -o result{}{}", start, flags_of(options) + further, usual_ending(type), steps);
+    return fmt::format("voxwright-cli {}{} -o result{}{}", start, flags_of(options) + further, usual_ending(type),
+                       steps);
 }
 
 }  // namespace voxwright

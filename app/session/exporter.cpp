@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/engine/layer_volumes.hpp"
 #include "app/engine/project_exports.hpp"
 #include "app/session/session.hpp"
 #include "classify/steps.hpp"
@@ -12,10 +13,9 @@
 #include "core/io/formats.hpp"
 #include "core/io/nrrd/segments.hpp"
 #include "core/io/picture/movie.hpp"
+#include "core/io/transform_file.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "render/gl/context.hpp"
-#include "app/engine/layer_volumes.hpp"
-#include "core/io/transform_file.hpp"
 
 namespace voxwright {
 
@@ -156,14 +156,16 @@ void Exporter::export_classes(const Path& path) {
 
 void Exporter::export_measurements(const Path& path) {
     if (!session_.scan.is_open()) return;
-    export_file(path, "The measurements are",
-                [path, grid = session_.preview.grid()](WorkerContext& worker, const Request& wanted, const Progress& progress) {
-                    check_text_name(path, TextFormat::csv);
-                    OpenProject open = wanted.open();
-                    open.project.shown = 0;
-                    const auto readings = readings_of(worker.evaluator, open, worker.evaluator.evaluate(open, progress), grid, {});
-                    write_text(path, measurements_csv(open.project.measurements, readings, grid));
-                });
+    export_file(
+        path, "The measurements are",
+        [path, grid = session_.preview.grid()](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+            check_text_name(path, TextFormat::csv);
+            OpenProject open = wanted.open();
+            open.project.shown = 0;
+            const auto readings =
+                readings_of(worker.evaluator, open, worker.evaluator.evaluate(open, progress), grid, {});
+            write_text(path, measurements_csv(open.project.measurements, readings, grid));
+        });
 }
 
 void Exporter::export_curves(const Path& path, const Curves& curves) {
@@ -175,10 +177,11 @@ void Exporter::export_curves(const Path& path, const Curves& curves) {
 
 void Exporter::export_transform(const Path& path) {
     if (!session_.layers.can_move()) return;
-    export_file(path, "The transform is",
-                [path, motion = session_.view.selected_layer()->motion](WorkerContext&, const Request&, const Progress&) {
-                    write_itk_transform(path, glm::inverse(motion));
-                });
+    export_file(
+        path, "The transform is",
+        [path, motion = session_.view.selected_layer()->motion](WorkerContext&, const Request&, const Progress&) {
+            write_itk_transform(path, glm::inverse(motion));
+        });
 }
 
 void Exporter::export_preset(const Path& path) {
@@ -198,8 +201,10 @@ void Exporter::export_animation(const Path& path, const Animation& animation) {
         PreviewBuilder previews(worker.evaluator, staging_through_host());
         Figure figure(*worker.connection.device);
         wanted.particles = particles;
-        write_animation(path, animation, figure, view, wanted.project.recipe(),
-                        evaluated_content(previews, wanted, view.oblique ? std::nullopt : animation.figure.slice, progress), progress);
+        write_animation(
+            path, animation, figure, view, wanted.project.recipe(),
+            evaluated_content(previews, wanted, view.oblique ? std::nullopt : animation.figure.slice, progress),
+            progress);
     };
     if (animation.is_movie() && !is_mp4_name(path))
         return export_file(frame_path(path, 0), "The first of the frames is", draw);

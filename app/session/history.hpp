@@ -19,7 +19,7 @@ public:
     void end_gesture() { gesture_.clear(); }
     /// Selecting another step or time point is not an edit, so it adds no snapshot.
     void show(std::size_t shown) { present_.shown = shown; }
-void show_time(std::int64_t time) { present_.time = time; }
+    void show_time(std::int64_t time) { present_.time = time; }
     void undo() { travel(past_, future_); }
     void redo() { travel(future_, past_); }
 

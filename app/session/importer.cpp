@@ -15,7 +15,8 @@ namespace {
 Warnings warnings_about_times(const Path& path, std::int64_t of_labels, std::int64_t of_scan) {
     if (of_labels == 1 || of_labels == of_scan) return {};
     if (of_scan > 1) throw Error("'{}' has {} time points, but the scan has {}.", path.string(), of_labels, of_scan);
-    return {Warning(fmt::format("'{}' has {} time points and the scan has one, so the first is shown.", path.string(), of_labels))};
+    return {Warning(
+        fmt::format("'{}' has {} time points and the scan has one, so the first is shown.", path.string(), of_labels))};
 }
 
 }  // namespace
@@ -63,7 +64,8 @@ void Importer::read_labels(const Path& path, std::function<void(const Scheduler:
     options.scan_grid = whole_scan_grid(scan);
     import_file(
         path,
-        [this, path, options, scan, times = scan_.source().times, deliver = std::move(deliver)](const Progress& progress) -> Scheduler::Delivery {
+        [this, path, options, scan, times = scan_.source().times,
+         deliver = std::move(deliver)](const Progress& progress) -> Scheduler::Delivery {
             const std::string id = std::filesystem::absolute(path).lexically_normal();
             const Segmentation segmentation = Segmentation::read(id, options, progress);
             const VolumeSource& layer = *segmentation.whole();

@@ -1,11 +1,13 @@
 #include "app/session/layer_editor.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
+
+#include <fmt/format.h>
+#include <glm/gtc/quaternion.hpp>
+
 #include "app/engine/layer_volumes.hpp"
 #include "app/session/session.hpp"
 #include "core/io/files/files.hpp"
-#include <glm/gtc/quaternion.hpp>
 
 namespace voxwright {
 
@@ -44,9 +46,10 @@ void LayerEditor::add_file(const Path& path) {
 }
 
 void LayerEditor::add_channel(std::int64_t channel) {
-    add_layers("Opening a channel", [channel, choices = session_.scan.choices()](NewLayers& added, const Progress& progress) {
-        added.add_channel(choices, channel, progress);
-    });
+    add_layers("Opening a channel",
+               [channel, choices = session_.scan.choices()](NewLayers& added, const Progress& progress) {
+                   added.add_channel(choices, channel, progress);
+               });
 }
 
 void LayerEditor::add_result() {
@@ -55,13 +58,15 @@ void LayerEditor::add_result() {
         return session_.notices.warn("Select a step that gives a volume first.");
     std::string name = text_of(entry->invocation.value("as"));
     if (session_.project.current().find_layer(name) != nullptr) return session_.view.select_layer(name);
-    if (session_.project.current().layers.size() >= ProjectLayer::most) return session_.notices.report_error(too_many_layers());
+    if (session_.project.current().layers.size() >= ProjectLayer::most)
+        return session_.notices.report_error(too_many_layers());
 
     Layers shown = session_.preview.outcome().layers;
     if (shown.labels) shown.intensity = nullptr;
     session_.project.edit([&](Project& project) {
         name = name_result(project, project.shown - 1);
-        project.layers.push_back({.name = name, .is_labels = shown.labels != nullptr, .style = style_of_new_layer(shown, project)});
+        project.layers.push_back(
+            {.name = name, .is_labels = shown.labels != nullptr, .style = style_of_new_layer(shown, project)});
     });
     session_.view.select_layer(name);
 }
@@ -70,7 +75,9 @@ void LayerEditor::remove() {
     const ProjectLayer* layer = session_.view.selected_layer();
     if (layer == nullptr) return;
     const ProjectLayer removed = *layer;
-    if (std::ranges::count(session_.project.current().layers_taken_by(enabled_steps(session_.project.current().entries())), removed) > 0)
+    if (std::ranges::count(
+            session_.project.current().layers_taken_by(enabled_steps(session_.project.current().entries())), removed) >
+        0)
         return session_.notices.warn(fmt::format("A step takes the layer '{}'; change that step first.", removed.name));
     session_.project.edit([&](Project& project) {
         std::erase(project.layers, removed);
@@ -146,10 +153,12 @@ void LayerEditor::register_to_scan() {
                       grid = session_.preview.grid(),
                       &worker = session_.backend.worker()](const Progress& progress) -> Scheduler::Delivery {
         const RigidMotion motion = register_layer(worker.evaluator, open, layer, grid, progress);
-        const Pose change = Pose::of(motion * glm::inverse(layer.motion), Vector3(layer.motion * glm::dvec4(middle, 1)));
+        const Pose change =
+            Pose::of(motion * glm::inverse(layer.motion), Vector3(layer.motion * glm::dvec4(middle, 1)));
         const double angle = glm::degrees(glm::angle(glm::quat_cast(glm::dmat3(change.motion({})))));
-        const std::string text = fmt::format("Registration moved '{}' by {} and turned it by {:.1f}°.", layer.name,
-                                             length_text(glm::length(change.shift), grid), std::min(angle, 360 - angle));
+        const std::string text =
+            fmt::format("Registration moved '{}' by {} and turned it by {:.1f}°.", layer.name,
+                        length_text(glm::length(change.shift), grid), std::min(angle, 360 - angle));
         return [this, name = layer.name, motion, text, scan = open.original] {
             if (scan != session_.scan.volume()) return;
             session_.project.end_gesture();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "app/engine/preview/new_layers.hpp"
 #include "app/session/scheduler.hpp"
 

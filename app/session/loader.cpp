@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "app/engine/preview/new_layers.hpp"
 #include "app/engine/project_exports.hpp"
 #include "app/session/session.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/part_name.hpp"
-#include "app/engine/preview/new_layers.hpp"
 
 namespace voxwright {
 
@@ -57,21 +57,24 @@ TaskId Loader::open(const Path& path, const OpenOptions& options) {
                         Request request{.original = loaded.volume,
                                         .slices = {View::of(loaded.volume->header.grid, {}).cursor},
                                         .source = loaded.source};
-        request.project.time = request.project.painted_time = loaded.source.time();
-        NewLayers channels(worker.evaluator.volumes(), worker.connection.staging, request.open(), loaded.source.times);
-        if (opens_all_channels(loaded)) channels.add_other_channels(loaded.choices, progress.part(0.9, 0.95));
-        request.project.layers = channels.layers();
-        const Outcome outcome = worker.previews.evaluate(request, progress.part(0.95, 1));
-        progress.check();
-        return [this, loaded, outcome, project = request.project, warnings = channels.warnings()] {
-            adopt(loaded, outcome);
-            adopt_new_project(project);
-            session_.notices.add_warnings(warnings);
-            if (session_.options.requested_outputs() != RequestedOutputs{}) session_.updater.update();
-            announce();
-            if (loaded.choices.has_layers && loaded.choices.channels > 1) import_own_layers(loaded.source);
-        };
-    });
+                        request.project.time = request.project.painted_time = loaded.source.time();
+                        NewLayers channels(worker.evaluator.volumes(), worker.connection.staging, request.open(),
+                                           loaded.source.times);
+                        if (opens_all_channels(loaded))
+                            channels.add_other_channels(loaded.choices, progress.part(0.9, 0.95));
+                        request.project.layers = channels.layers();
+                        const Outcome outcome = worker.previews.evaluate(request, progress.part(0.95, 1));
+                        progress.check();
+                        return [this, loaded, outcome, project = request.project, warnings = channels.warnings()] {
+                            adopt(loaded, outcome);
+                            adopt_new_project(project);
+                            session_.notices.add_warnings(warnings);
+                            if (session_.options.requested_outputs() != RequestedOutputs{}) session_.updater.update();
+                            announce();
+                            if (loaded.choices.has_layers && loaded.choices.channels > 1)
+                                import_own_layers(loaded.source);
+                        };
+                    });
 }
 
 void Loader::adopt_new_project(Project project) {
@@ -131,7 +134,8 @@ Scheduler::Delivery Loader::load_scene(WorkerContext& worker, const Path& path, 
     const Outcome outcome =
         worker.previews.evaluate(request_for(scene, loaded.source, loaded.volume, loaded.whole), progress.part(0.6, 1));
     for (const auto& [name, layer] : outcome.fused) {
-        if (!layer.failure.empty()) scene.warnings.emplace_back(fmt::format("The layer '{}' is missing. {}", name, layer.failure));
+        if (!layer.failure.empty())
+            scene.warnings.emplace_back(fmt::format("The layer '{}' is missing. {}", name, layer.failure));
     }
     progress.check();
     return [this, loaded, outcome, scene, path, text] {
@@ -199,10 +203,10 @@ void Loader::adopt(const LoadedScan& scan, const Outcome& outcome) {
     session_.options.reset();
     session_.view.reset(scan.volume->header.grid);
     session_.paint.reset();
-session_.measuring.reset();
+    session_.measuring.reset();
     session_.exporter.reset();
     session_.scene.reset(false);
-// Warnings about other series or channels name a command-line flag, and the window has controls for those.
+    // Warnings about other series or channels name a command-line flag, and the window has controls for those.
     Warnings warnings = scan.volume->header.warnings;
     std::erase_if(warnings, [](const Warning& warning) { return warning.kind == Warning::Kind::choice; });
     if (!warnings.empty()) session_.notices.warn(paragraph_of(warnings));

@@ -51,7 +51,7 @@ private:
     /// Resets every part of the session. No listener may see that half done, so the events wait for `announce`.
     void adopt(const LoadedScan& scan, const Outcome& outcome);
     void adopt_new_project(Project project);
-void adopt_scene(const SavedScene& scene);
+    void adopt_scene(const SavedScene& scene);
     void announce();
 
     Session& session_;

@@ -82,7 +82,8 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
     // With the same series, channel and time point as the open scan.
     const Project project = updater_.request().project;
     if (const auto taken = project.layers_taken_by(project.recipe()); !taken.empty())
-        return notices_.report_error(fmt::format("The steps take the layer '{}', which other scans do not have.", taken.front().name));
+        return notices_.report_error(
+            fmt::format("The steps take the layer '{}', which other scans do not have.", taken.front().name));
     const Source source = scan_.source().at_time(project.time);
     OpenOptions options = source.options;
     options.slices.reset();

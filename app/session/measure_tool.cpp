@@ -1,8 +1,10 @@
 #include "app/session/measure_tool.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <utility>
+
+#include <fmt/format.h>
+
 #include "app/engine/layer_volumes.hpp"
 #include "app/session/session.hpp"
 
@@ -32,7 +34,8 @@ void MeasureTool::begin(Shape shape, const Vector3& position, const Sheet& sheet
     start_ = position;
     grip_.reset();
     draft_ = {shape, shape == Shape::landmark ? name_for_landmark() : "", {position}};
-    if (shape != Shape::landmark && shape != Shape::freehand) draft_->points.resize(shape == Shape::ellipse ? 3 : 2, position);
+    if (shape != Shape::landmark && shape != Shape::freehand)
+        draft_->points.resize(shape == Shape::ellipse ? 3 : 2, position);
     changed();
 }
 
@@ -62,10 +65,12 @@ void MeasureTool::move_to(const Vector3& position) {
     if (draft_->shape == Shape::ellipse) {
         const Vector3 half = (position - start_) * 0.5;
         const Vector3 centre = start_ + half;
-        points = {centre, centre + sheet_.rightward * dot(half, sheet_.rightward), centre + sheet_.downward * dot(half, sheet_.downward)};
+        points = {centre, centre + sheet_.rightward * dot(half, sheet_.rightward),
+                  centre + sheet_.downward * dot(half, sheet_.downward)};
     } else if (draft_->shape != Shape::freehand) {
         points.back() = position;
-    } else if (glm::distance(points.back(), position) > sheet_.least_length && points.size() < Measurement::most_points) {
+    } else if (glm::distance(points.back(), position) > sheet_.least_length &&
+               points.size() < Measurement::most_points) {
         points.push_back(position);
     }
     changed();
@@ -75,7 +80,8 @@ void MeasureTool::end() {
     grip_.reset();
     session_.project.end_gesture();
     if (!draft_) return;
-    if (draft_->shape == Shape::angle && draft_->points.size() == 2 && glm::distance(draft_->points.back(), start_) > sheet_.least_length) {
+    if (draft_->shape == Shape::angle && draft_->points.size() == 2 &&
+        glm::distance(draft_->points.back(), start_) > sheet_.least_length) {
         draft_->points.push_back(draft_->points.back());
         return;
     }

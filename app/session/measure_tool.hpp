@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+
 #include "app/engine/readings.hpp"
 #include "app/session/event.hpp"
 

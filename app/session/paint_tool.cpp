@@ -30,7 +30,8 @@ void show_at_least(Project& project, std::vector<StackEntry>::iterator entry) {
 bool PaintTool::refuses_time_point() {
     const Project& project = project_.current();
     if (!project.is_painted() || project.time == project.painted_time) return false;
-    notices_.warn(fmt::format("Your strokes lie on time point {}. Go back there to paint more, or clear them.", project.painted_time));
+    notices_.warn(fmt::format("Your strokes lie on time point {}. Go back there to paint more, or clear them.",
+                              project.painted_time));
     return true;
 }
 
@@ -63,7 +64,7 @@ void PaintTool::commit(const std::shared_ptr<const Stroke>& stroke) {
             "Classify, and untick Freeze.");
     project_.edit([&](Project& project) {
         project.painted_time = project.time;
-if (corrects_model) add_touch_up_step(project);
+        if (corrects_model) add_touch_up_step(project);
         if (project.is_frozen()) {
             project.touch_ups.push_back(stroke);
             show_at_least(project, std::ranges::find(project.stack, PaintRole::touch_up, role_of_entry));

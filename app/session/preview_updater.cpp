@@ -20,7 +20,8 @@ PreviewUpdater::PreviewUpdater(Scheduler& scheduler, Backend& backend, const Ope
 }
 
 Request PreviewUpdater::request() const {
-    return {scan_.volume(), project_.current(), options_.class_style(), options_.compares(), view_.slices(), {}, {}, scan_.whole(), scan_.source()};
+    return {scan_.volume(), project_.current(), options_.class_style(), options_.compares(), view_.slices(), {}, {},
+            scan_.whole(),  scan_.source()};
 }
 
 void PreviewUpdater::update() {

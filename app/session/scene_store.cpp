@@ -27,7 +27,7 @@ SceneContent SceneStore::content() const {
     SceneContent own{session_.project.current(), view.rendering, view.annotations, session_.options.class_style(),
                      session_.view.animation_settings()};
     own.project.shown = 0;
-own.project.time = 0;
+    own.project.time = 0;
     return own;
 }
 
@@ -35,8 +35,7 @@ bool SceneStore::has_unsaved_work() const {
     const SceneContent own = content();
     if (!path_.empty()) return own != saved_;
     // Until there is a scene, merely looking at a volume in another way does not count.
-    return session_.scan.is_open() &&
-           (own.project != saved_.project || own.rendering.clipping != Clipping{} );
+    return session_.scan.is_open() && (own.project != saved_.project || own.rendering.clipping != Clipping{});
 }
 
 void SceneStore::save(const Path& path, bool replaces_changes) {
@@ -87,7 +86,9 @@ void SceneStore::save(const Path& path, bool replaces_changes) {
     session_.scheduler.add({"Writing " + name_of_source(path), run, true});
 }
 
-void SceneStore::reset(bool is_untouched) { path_.clear(); saved_ = is_untouched ? content() : SceneContent{};
+void SceneStore::reset(bool is_untouched) {
+    path_.clear();
+    saved_ = is_untouched ? content() : SceneContent{};
 }
 
 void SceneStore::count_as_saved() {

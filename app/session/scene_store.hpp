@@ -39,7 +39,7 @@ public:
     void set_recovery_folder(const Path& folder) { recovery_folder_ = folder; }
 
     /// Forgets the scene's file. A project that `is_untouched` counts as saved. Emits nothing.
-void reset(bool is_untouched);
+    void reset(bool is_untouched);
     /// For a change that is part of opening, and no work of the user's.
     void count_as_saved();
     /// After `reset`, once the session holds the scene that was read from that file as `text`.

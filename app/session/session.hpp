@@ -3,11 +3,11 @@
 #include "app/session/exporter.hpp"
 #include "app/session/importer.hpp"
 #include "app/session/keyframe_editor.hpp"
+#include "app/session/layer_editor.hpp"
 #include "app/session/loader.hpp"
 #include "app/session/long_runs.hpp"
-#include "app/session/scene_store.hpp"
-#include "app/session/layer_editor.hpp"
 #include "app/session/measure_tool.hpp"
+#include "app/session/scene_store.hpp"
 
 namespace voxwright {
 
@@ -37,8 +37,8 @@ struct Session {
     Importer importer{scheduler, backend, notices, scan, stack, paint, view};
     LongRuns long_runs{scheduler, backend, notices, scan, updater};
     LayerEditor layers{*this};
-MeasureTool measuring{*this};
-Exporter exporter{*this};
+    MeasureTool measuring{*this};
+    Exporter exporter{*this};
     SceneStore scene{*this};
     Loader loader{*this};
 };

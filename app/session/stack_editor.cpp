@@ -89,7 +89,8 @@ std::vector<InputOffer> StackEditor::offers_for(StepId id) const {
         const StackEntry& entry = project.stack[i];
         if (!entry.enabled || entry.invocation.step().gives != DataType::volume) continue;
         const std::string name = text_of(entry.invocation.value("as"));
-        offers.push_back({fmt::format("Step {}: {}", i + 1, name.empty() ? entry.invocation.step().name : name), name, entry.id});
+        offers.push_back(
+            {fmt::format("Step {}: {}", i + 1, name.empty() ? entry.invocation.step().name : name), name, entry.id});
     }
     for (const ProjectLayer& layer : project.layers) {
         if (!layer.is_result()) offers.push_back({"Layer " + layer.name, layer.name});
@@ -102,12 +103,14 @@ void StackEditor::take_input(StepId id, const std::string& parameter, const Inpu
         const auto entry = std::ranges::find(project.stack, id, &StackEntry::id);
         const auto giver = std::ranges::find(project.stack, offer.step, &StackEntry::id);
         if (entry == project.stack.end()) return;
-        entry->invocation.set(parameter, giver != project.stack.end() ? name_result(project, giver - project.stack.begin()) : offer.name);
+        entry->invocation.set(
+            parameter, giver != project.stack.end() ? name_result(project, giver - project.stack.begin()) : offer.name);
     });
 }
 
 void StackEditor::add_reslicing(const PlaneAxes& axes, const Vector3& through) {
-    project_.edit([&](Project& project) { project_.insert_after_shown(project, new_reslice_step(axes[0], axes[1], through)); });
+    project_.edit(
+        [&](Project& project) { project_.insert_after_shown(project, new_reslice_step(axes[0], axes[1], through)); });
 }
 
 void StackEditor::pin_findings(StepId id) {

@@ -1,9 +1,9 @@
 #include "app/session/view_state.hpp"
 
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
-#include <tuple>
 
 namespace voxwright {
 
@@ -11,7 +11,9 @@ ViewState::ViewState(ProjectEditor& project, const Preview& preview, PreviewOpti
     : project_(project), preview_(preview), options_(options), notices_(notices) {
     // Undo restores the transfer function.
     on_project_ = project.invalidated.connect([this] {
-        if (std::exchange(view_.look.transfer, transfer_for(quantity())) != transfer_for(quantity()) || !selected_layer_.empty()) changed();
+        if (std::exchange(view_.look.transfer, transfer_for(quantity())) != transfer_for(quantity()) ||
+            !selected_layer_.empty())
+            changed();
     });
     on_options_ = options.invalidated.connect([this] {
         if (!options_.particle_style() && std::exchange(view_.selected_label, 0) != 0) changed();
@@ -33,7 +35,8 @@ void ViewState::change(const std::function<void(View&)>& change) {
     const TransferFunction transfer = view_.look.transfer;
     change(view_);
     if (view_.look.transfer != transfer)
-        project_.restyle([&](Project& project) { project.transfers[quantity()] = view_.look.transfer; }, "transfer function");
+        project_.restyle([&](Project& project) { project.transfers[quantity()] = view_.look.transfer; },
+                         "transfer function");
     const Outcome& outcome = preview_.outcome();
     if (slices() != slices_before && (outcome.layers.is_reduced() || outcome.before.is_reduced())) invalidated();
     changed();
@@ -71,7 +74,9 @@ void ViewState::change_style(const std::function<void(LayerStyle&)>& change) {
     LayerStyle own = style();
     change(own);
     if (selected_layer() == nullptr)
-        return this->change([&](View& view) { std::tie(view.look, view.opacity, view.is_visible) = std::tie(own.look, own.opacity, own.is_visible); });
+        return this->change([&](View& view) {
+            std::tie(view.look, view.opacity, view.is_visible) = std::tie(own.look, own.opacity, own.is_visible);
+        });
     project_.restyle([&](Project& project) { project.find_layer(selected_layer_)->style = own; }, "style of a layer");
     changed();
 }
@@ -84,7 +89,8 @@ void ViewState::set_colour_map(ColourMap map) {
     const Look automatic = automatic_look(selected_voxels());
     project_.end_gesture();
     change_look([&](Look& own) {
-        if (own.transfer == automatic.coloured(own.colour_map).transfer) own.transfer = automatic.coloured(map).transfer;
+        if (own.transfer == automatic.coloured(own.colour_map).transfer)
+            own.transfer = automatic.coloured(map).transfer;
         own.colour_map = map;
     });
     project_.end_gesture();
@@ -140,7 +146,7 @@ void ViewState::reset(const Grid& grid) {
     view_ = View::of(grid, automatic_look_);
     view_.annotations.has_marker = true;
     other_looks_.clear();
-selected_layer_.clear();
+    selected_layer_.clear();
 }
 
 void ViewState::restore(const View& view, const AnimationSettings& settings, Project& project) {
@@ -152,8 +158,8 @@ void ViewState::restore(const View& view, const AnimationSettings& settings, Pro
 void ViewState::carry_over(const View& before, bool keeps_look) {
     if (keeps_look) view_.look = automatic_look_ = before.look;
     view_.rendering = before.rendering;
-view_.oblique = before.oblique;
-view_.fusion = before.fusion;
+    view_.oblique = before.oblique;
+    view_.fusion = before.fusion;
     view_.rendering.clipping = {};
 }
 

@@ -22,7 +22,7 @@ public:
     void change(const std::function<void(View&)>& change);
     /// Leaves the project as it is.
     void replace(View view);
-    
+
     /// The layer that the controls of the look act on. Null stands for the result of the steps.
     [[nodiscard]] const ProjectLayer* selected_layer() const { return project_.current().find_layer(selected_layer_); }
     /// Empty for the result of the steps.
@@ -64,7 +64,7 @@ private:
     const PreviewOptions& options_;
     Notices& notices_;
     View view_;
-std::string selected_layer_;
+    std::string selected_layer_;
     AnimationSettings animation_settings_;
     /// The looks of other quantities, for when they are shown again.
     std::map<std::string, Look> other_looks_;

@@ -9,12 +9,12 @@
 #include "app/window/autosave.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/dialogs/raw_dialog.hpp"
+#include "app/window/panels/layers_panel.hpp"
 #include "app/window/panels/start_page.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/io/mesh/mesh_file.hpp"
 #include "core/io/nrrd/segments.hpp"
-#include "app/window/panels/layers_panel.hpp"
 
 namespace voxwright {
 
@@ -77,7 +77,8 @@ void FileMenu::add_open_actions(QMenu& menu, QToolBar& bar) {
             ask_for_folder(window_, "Open a folder of slices, or OME-Zarr", session_.scan.path().parent_path(),
                            on_chosen);
         });
-    QAction* layer = menu.addAction("Add a &layer…", QKeySequence("Ctrl+L"), [this] { ask_for_layer(window_, session_, false); });
+    QAction* layer =
+        menu.addAction("Add a &layer…", QKeySequence("Ctrl+L"), [this] { ask_for_layer(window_, session_, false); });
     enable_while(layer, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
     menu.addAction("Open ra&w data…", [this] {
         ask_for_file(window_, "Open a file with no header", session_.scan.path().parent_path(),

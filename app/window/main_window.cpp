@@ -21,7 +21,9 @@
 #include "app/window/file_menu.hpp"
 #include "app/window/panels/animation_panel.hpp"
 #include "app/window/panels/classes_panel.hpp"
+#include "app/window/panels/layers_panel.hpp"
 #include "app/window/panels/look_panel.hpp"
+#include "app/window/panels/measurements_panel.hpp"
 #include "app/window/panels/paint_panel.hpp"
 #include "app/window/panels/particle_panel.hpp"
 #include "app/window/panels/start_page.hpp"
@@ -31,12 +33,10 @@
 #include "app/window/viewport/viewport_widget.hpp"
 #include "app/window/widgets/choices_bar.hpp"
 #include "app/window/widgets/follow.hpp"
+#include "app/window/widgets/slice_bar.hpp"
 #include "app/window/widgets/status_widgets.hpp"
 #include "app/window/widgets/subvolume_bar.hpp"
 #include "app/window/widgets/theme.hpp"
-#include "app/window/panels/layers_panel.hpp"
-#include "app/window/panels/measurements_panel.hpp"
-#include "app/window/widgets/slice_bar.hpp"
 #include "app/window/widgets/time_bar.hpp"
 
 namespace voxwright {
@@ -114,7 +114,6 @@ MainWindow::MainWindow(Session& session, const ConnectionOptions& options, const
 }
 
 MainWindow::~MainWindow() {
-    
     if (autosave_) save_layout(autosave_->settings(), *this, tools_);
     // The viewport disconnects the session. The panels go next, while `tools_` still exists.
     delete findChild<QWidget*>("viewport");
@@ -134,14 +133,14 @@ QWidget* MainWindow::make_views(ViewportWidget& viewport) {
     auto* column = new QVBoxLayout(views);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    
+
     column->addWidget(make_choices_bar(
         session_, [this](const OpenOptions& options) { file_menu_->open(session_.scan.path(), options); }));
     column->addWidget(make_subvolume_bar(
         session_, [this](const std::function<void()>& proceed) { file_menu_->leave_volume(proceed); }));
     column->addWidget(make_slice_bar(session_));
-column->addLayout(pile, 1);
-column->addWidget(new TimeBar(session_));
+    column->addLayout(pile, 1);
+    column->addWidget(new TimeBar(session_));
     return views;
 }
 
@@ -188,7 +187,8 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
         });
     };
     // A step that gives a table shows nothing new in the views.
-    show_when(particles_, {session_.project.changed}, [this] { return session_.project.current().shown_type() == DataType::table; });
+    show_when(particles_, {session_.project.changed},
+              [this] { return session_.project.current().shown_type() == DataType::table; });
     show_when(layers, {session_.project.changed}, [this] { return !session_.project.current().layers.empty(); });
     show_when(measurements, {tools_.changed}, [this] { return tools_.tool == Tool::measure; });
     return tabs_;
@@ -214,7 +214,8 @@ void MainWindow::add_edit_actions(QToolBar& bar) {
     menu.addSeparator();
     enable_while(menu.addAction("&Copy as command", QKeySequence("Ctrl+Shift+C"), [this] { copy_command(); }),
                  {session_.scan.changed}, [this] { return session_.scan.is_open(); });
-    undo->setToolTip("Undo the last change of steps, strokes, layers, measurements, transfer function or keyframes (Ctrl+Z)");
+    undo->setToolTip(
+        "Undo the last change of steps, strokes, layers, measurements, transfer function or keyframes (Ctrl+Z)");
     redo->setToolTip("Redo (Ctrl+Shift+Z)");
     undo->setObjectName("undo");
     redo->setObjectName("redo");
@@ -255,9 +256,9 @@ void MainWindow::add_view_actions(QToolBar& bar) {
     menu.addSeparator();
     QAction* reset = menu.addAction(icon(Symbol::home), "&Reset views", Qt::Key_R, [this] {
         session_.view.change([&](View& view) {
-view.reset_poses(session_.preview.grid());
-view.set_planes(std::nullopt);
-});
+            view.reset_poses(session_.preview.grid());
+            view.set_planes(std::nullopt);
+        });
     });
     reset->setToolTip("Show the whole volume again, from the front, with straight slices (R)");
     enable_while(reset, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
@@ -312,7 +313,8 @@ void MainWindow::add_status_bar() {
         const auto activity = session_.scheduler.activity();
         if (!session_.scan.is_open() || (activity && activity->can_cancel())) return hint->clear();
         constexpr std::array verbs{"locate", "paint", "erase", "measure"};
-        if (tools_.tool == Tool::move_layer) return hint->setText("Slices: drag to shift the layer, Shift+drag to turn it about the crosshair.");
+        if (tools_.tool == Tool::move_layer)
+            return hint->setText("Slices: drag to shift the layer, Shift+drag to turn it about the crosshair.");
         const QString verb = verbs.at(static_cast<std::size_t>(tools_.tool));
         hint->setText(
             (tools_.tool == Tool::crosshair
@@ -328,11 +330,15 @@ void MainWindow::copy_command() {
     const Project& project = session_.project.current();
     for (const ProjectLayer& layer : project.layers_taken_by(project.recipe())) {
         if (layer.motion != no_motion)
-            return session_.notices.warn("A layer that was moved fits no command; save the scene, which commands take as their input.");
+            return session_.notices.warn(
+                "A layer that was moved fits no command; save the scene, which commands take as their input.");
     }
     if (!project.strokes.empty() && project.time != project.painted_time)
-        return session_.notices.warn("Strokes on another time point fit no command; save the scene, which commands take as their input.");
-    const std::string command = command_text(project, session_.scan.path(), session_.scan.source().at_time(project.time).options, session_.exporter.strokes_path());
+        return session_.notices.warn(
+            "Strokes on another time point fit no command; save the scene, which commands take as their input.");
+    const std::string command =
+        command_text(project, session_.scan.path(), session_.scan.source().at_time(project.time).options,
+                     session_.exporter.strokes_path());
     QGuiApplication::clipboard()->setText(QString::fromStdString(command));
     std::string start = session_.exporter.has_unsaved_strokes() ? "Copied, but export the strokes first: " : "Copied: ";
     if (session_.project.current().is_frozen()) start = "Copied without the touch-ups, which only a recipe holds: ";

@@ -14,7 +14,7 @@ enum class Tool { crosshair, brush, eraser, measure, move_layer };
 struct Tools {
     Tool tool = Tool::crosshair;
     Measurement::Shape shape = Measurement::Shape::ruler;
-std::uint8_t label = 2;
+    std::uint8_t label = 2;
     /// In the grid's unit.
     double radius = 1;
     bool is_ball = false;

@@ -1,6 +1,7 @@
 #include "core/compute/gather.hpp"
 
 #include <algorithm>
+
 #include "core/compute/device.hpp"
 #include "core/compute/program.hpp"
 

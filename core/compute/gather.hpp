@@ -2,6 +2,7 @@
 
 #include <span>
 #include <vector>
+
 #include "core/compute/block.hpp"
 
 namespace voxwright {

@@ -97,13 +97,13 @@ private:
     SourceRef open(const Step& step, const std::string& name, VolumeUse use) {
         const Inputs& inputs = graph_.inputs_;
         if (inputs.failures.contains(name)) throw Error("{}", inputs.failures.at(name));
-const auto known = inputs.volumes.find(name);
+        const auto known = inputs.volumes.find(name);
         std::error_code ignored;
         if (known == inputs.volumes.end() && name.find_first_of("./@") == std::string::npos &&
             !std::filesystem::exists(name, ignored)) {
             if (use == VolumeUse::input)
                 throw UsageError("In step {}, no earlier step keeps its result as '{}'.", step.name, name);
-if (use == VolumeUse::second_input || use == VolumeUse::grid || use == VolumeUse::further_inputs)
+            if (use == VolumeUse::second_input || use == VolumeUse::grid || use == VolumeUse::further_inputs)
                 throw UsageError("In step {}, '{}' is neither a kept result nor a file.", step.name, name);
             if (kept(name) != nullptr)
                 throw UsageError("In step {}, '{}' must be a file, and no kept result.", step.name, name);
@@ -130,7 +130,7 @@ if (use == VolumeUse::second_input || use == VolumeUse::grid || use == VolumeUse
         ResultNodes other = known != nullptr ? *known : brought(step, name, use, input);
         const auto grid_of = [](const ResultNodes& result) { return result.volume->header().grid; };
         // Without a patient space, a turned grid may look the same.
-if (!is_same_grid(grid_of(other), grid_of(input)) || count_turns(other) != count_turns(input)) {
+        if (!is_same_grid(grid_of(other), grid_of(input)) || count_turns(other) != count_turns(input)) {
             if (begins_with(input.grid_steps, other.grid_steps)) {
                 other = builder_.follow(other, std::span(input.grid_steps).subspan(other.grid_steps.size()));
             } else if (begins_with(other.grid_steps, input.grid_steps)) {
@@ -242,7 +242,8 @@ if (!is_same_grid(grid_of(other), grid_of(input)) || count_turns(other) != count
                 own.set(parameter.name, Object(HeaderRef(result->volume, &result->volume->header())));
             } else {
                 const SourceRef source = open(invocation.step(), *name, VolumeUse::grid);
-                own.set(parameter.name, Object(HeaderRef(source, &source->header)));
+                own.set(parameter.name,
+                        Object(source->motion ? source->moved_header : HeaderRef(source, &source->header)));
             }
         }
         return own;

@@ -36,11 +36,11 @@ Plan plan_regridded_flags(VolumeSource source, const Header& input, bool lies_on
 }  // namespace
 
 bool covers_input(const VolumeSource& source, const Header& input, bool lies_on_original) {
- return plan_regridded_flags(source, input, lies_on_original).warnings.empty();
+    return plan_regridded_flags(source, input, lies_on_original).warnings.empty();
 }
 
 Plan plan_coverage(const VolumeSource& source, const Header& input, bool lies_on_original) {
- Plan plan = plan_regridded_flags(source, input, lies_on_original);
+    Plan plan = plan_regridded_flags(source, input, lies_on_original);
     // As labels, the flags take the nearest voxel when they are resampled.
     plan.output.kind = Kind::labels;
     plan.output.region.reset();

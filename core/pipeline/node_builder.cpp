@@ -131,10 +131,14 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
                   planner);
 }
 
-NodeRef NodeBuilder::coverage_of(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original) {
-if (covers_input(*source, like->header(), lies_on_original)) return nullptr;
+NodeRef NodeBuilder::coverage_of(const Step& step, const SourceRef& source, const NodeRef& like,
+                                 bool lies_on_original) {
+    if (covers_input(*source, like->header(), lies_on_original)) return nullptr;
     return derive({.operands = {like}, .source = source, .operation = "coverage"},
-                  [&step, source, lies_on_original](const Header& input, const PlanInputs&) { Plan plan; name_step_in(step, plan.warnings, [&] { plan = plan_coverage(*source, input, lies_on_original); });
+                  [&step, source, lies_on_original](const Header& input, const PlanInputs&) {
+                      Plan plan;
+                      name_step_in(step, plan.warnings,
+                                   [&] { plan = plan_coverage(*source, input, lies_on_original); });
                       return plan;
                   });
 }

@@ -23,7 +23,8 @@ using IndexMap = std::function<Vector3(const Vector3&)>;
 IndexMap map_between(const Header& input, const VolumeSource& source, bool lies_on_original) {
     const Grid& file = source.header.grid;
     if (source.motion) {
-        const Grid placed = moved(lies_on_original ? input.resliced_from.value_or(input.original_grid()) : file, *source.motion);
+        const Grid placed =
+            moved(lies_on_original ? input.resliced_from.value_or(input.original_grid()) : file, *source.motion);
         return [placed, from = input.grid](const Vector3& index) { return placed.index_of(from.position_of(index)); };
     }
     if (input.grid.oriented && file.oriented && !lies_on_original)
@@ -231,16 +232,6 @@ Plan plan_reslicing(const Header& input, const Grid& grid) {
                      is_linear ? std::optional(background_value(sweep.input)) : std::nullopt);
     };
     return plan;
-}
-
-Grid transformed(Grid grid, const glm::dmat4& map) {
-    const glm::dmat3 steps = glm::dmat3(map) * grid.steps();
-    grid.origin = Vector3(map * glm::dvec4(grid.origin, 1));
-    for (int axis = 0; axis < 3; ++axis) {
-        grid.spacing[axis] = glm::length(steps[axis]);
-        grid.axes[axis] = steps[axis] / grid.spacing[axis];
-    }
-    return grid;
 }
 
 glm::dmat4 index_to_patient(const Grid& grid) {

@@ -15,8 +15,6 @@ Plan plan_regridding(const SourceRef& source, const Header& input, bool lies_on_
 /// nearest voxel, and get 0. What lies outside the input's region is filled first.
 Plan plan_reslicing(const Header& input, const Grid& grid);
 
-/// The grid after an affine map of patient space.
-Grid transformed(Grid grid, const glm::dmat4& map);
 /// From voxel indices to patient points.
 glm::dmat4 index_to_patient(const Grid& grid);
 

@@ -1,12 +1,12 @@
 #include "core/pipeline/source.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/io/dicom_seg/dicom_source.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
 #include "core/pipeline/input_kind.hpp"
-#include <utility>
 
 namespace voxwright {
 namespace {

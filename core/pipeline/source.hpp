@@ -1,12 +1,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "core/compute/block.hpp"
 #include "core/io/format.hpp"
 #include "core/pipeline/parameter.hpp"
 #include "core/rigid_motion.hpp"
-#include <optional>
 
 namespace voxwright {
 
@@ -25,6 +25,8 @@ struct VolumeSource {
     std::shared_ptr<LayeredReader> layered;
     /// Set for a layer that the user has moved from where it would lie.
     std::optional<RigidMotion> motion;
+    /// With a motion: the header with the grid on which the layer lies now.
+    std::shared_ptr<const Header> moved_header;
 };
 using SourceRef = std::shared_ptr<const VolumeSource>;
 
@@ -52,7 +54,7 @@ public:
 
 private:
     OpenOptions options_;
-std::optional<std::int64_t> time_;
+    std::optional<std::int64_t> time_;
     std::map<std::pair<std::string, VolumeUse>, SourceRef> opened_;
 };
 

@@ -88,13 +88,14 @@ std::vector<Similarity> MutualInformation::at(std::span<const glm::dmat4> poses)
     std::vector<Similarity> all;
     all.reserve(poses.size());
     while (all.size() < poses.size()) {
-    for (const auto& [samples, first, second, joint] : entropies_at(poses.subspan(all.size(), std::min(poses_at_once, poses.size() - all.size())))) {
-        Similarity& own = all.emplace_back(Similarity{samples / samples_on_data_});
-        if (own.overlap < least_overlap || first + second < 1e-3) continue;
-        // Miller and Madow's estimate of the bias. Without it, the search would run towards the smallest overlap.
-        const double chance = std::expm1(first) * std::expm1(second) / (2 * own.overlap * independent);
-        own.normalised = std::max(2 * (first + second - joint - chance) / (first + second), 0.0);
-    }
+        for (const auto& [samples, first, second, joint] :
+             entropies_at(poses.subspan(all.size(), std::min(poses_at_once, poses.size() - all.size())))) {
+            Similarity& own = all.emplace_back(Similarity{samples / samples_on_data_});
+            if (own.overlap < least_overlap || first + second < 1e-3) continue;
+            // Miller and Madow's estimate of the bias. Without it, the search would run towards the smallest overlap.
+            const double chance = std::expm1(first) * std::expm1(second) / (2 * own.overlap * independent);
+            own.normalised = std::max(2 * (first + second - joint - chance) / (first + second), 0.0);
+        }
     }
     return all;
 }

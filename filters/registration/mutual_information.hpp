@@ -36,7 +36,7 @@ public:
 private:
     void draw_samples(const Pyramid& sampled, double count);
     /// For each pose: the samples that count, the two marginal entropies, and the joint one.
-[[nodiscard]] std::vector<std::array<float, 4>> entropies_at(std::span<const glm::dmat4> poses) const;
+    [[nodiscard]] std::vector<std::array<float, 4>> entropies_at(std::span<const glm::dmat4> poses) const;
 
     Device& device_;
     const DeviceVolume& sampled_;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include <Eigen/Eigenvalues>
 #include <glm/gtc/matrix_transform.hpp>
-#include <map>
+
+#include "core/rigid_motion.hpp"
 
 namespace voxwright {
 
@@ -65,10 +67,6 @@ std::vector<Eigen::VectorXd> newton_steps(const std::vector<Similarity>& values,
 }
 
 }  // namespace
-
-Vector3 middle_of(const Grid& grid) {
-    return grid.position_of((centre_of(grid.size) - 1.0) / 2.0);
-}
 
 int flat_axis(const Grid& grid) {
     const auto axis = std::ranges::find(grid.size, 1) - grid.size.begin();

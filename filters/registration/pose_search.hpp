@@ -1,10 +1,10 @@
 #pragma once
 
+#include <array>
+#include <span>
 #include <vector>
 
 #include "filters/registration/mutual_information.hpp"
-#include <array>
-#include <span>
 
 namespace voxwright {
 
@@ -27,11 +27,11 @@ public:
     /// The root mean square distance between the volume's points in two poses.
     [[nodiscard]] double distance(const glm::dmat4& first, const glm::dmat4& second) const;
     /// Its ball has a radius of `reach` steps.
-[[nodiscard]] MotionLattice lattice(double step, int reach) const;
+    [[nodiscard]] MotionLattice lattice(double step, int reach) const;
 
 private:
     [[nodiscard]] glm::dmat4 motion(const Vector3& turn, const Vector3& shift) const;
-[[nodiscard]] std::vector<glm::dmat4> lattice_turns() const;
+    [[nodiscard]] std::vector<glm::dmat4> lattice_turns() const;
 
     Vector3 centre_;
     /// Along each axis, the standard deviation of the volume's points.
@@ -51,8 +51,6 @@ struct Candidate {
 Candidate climb(const MutualInformation& measure, const Motions& motions, const glm::dmat4& start, double first_step,
                 double last_step);
 
-/// The middle of a grid, in patient space.
-Vector3 middle_of(const Grid& grid);
 /// The axis that is one voxel long in a 2D image; -1 for a volume.
 int flat_axis(const Grid& grid);
 

@@ -6,6 +6,7 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "core/rigid_motion.hpp"
 #include "filters/registration/pose_search.hpp"
 
 namespace voxwright {
@@ -83,8 +84,10 @@ bool stands_out(const std::vector<Candidate>& ranked, double share) {
     return ranked.size() < 2 || merit_of(ranked[1]) <= share * merit_of(ranked[0]);
 }
 
-/// The poses of a lattice around `centre`. With `seeks_peaks`, the similarity of each is less the mean of its neighbours'.
-std::vector<Candidate> tried(const MutualInformation& measure, const glm::dmat4& centre, MotionLattice lattice, bool seeks_peaks) {
+/// The poses of a lattice around `centre`. With `seeks_peaks`, the similarity of each is less the mean of its
+/// neighbours'.
+std::vector<Candidate> tried(const MutualInformation& measure, const glm::dmat4& centre, MotionLattice lattice,
+                             bool seeks_peaks) {
     for (glm::dmat4& pose : lattice.motions) pose = centre * pose;
     const std::vector<Similarity> values = measure.at(lattice.motions);
     std::vector<Candidate> all(values.size());
@@ -127,11 +130,15 @@ public:
         std::vector<Candidate> candidates = rivals({}, {.level = top_, .radius = 0.4, .steps = 4, .starts = 8});
         progress.advance(0.4);
         // If no pose stands out, the right one may have slipped through the lattice, or need finer detail.
-        if (!stands_out(candidates, 0.6) || !is_trusted(candidates, second)) candidates = rivals(candidates, {.level = second, .radius = 0.62, .steps = 9, .starts = 24, .seeks_peaks = true});
+        if (!stands_out(candidates, 0.6) || !is_trusted(candidates, second))
+            candidates =
+                rivals(candidates, {.level = second, .radius = 0.62, .steps = 9, .starts = 24, .seeks_peaks = true});
         progress.advance(0.7);
         if (!is_trusted(candidates, second)) {
- throw Error("No alignment of the scans stands out from chance. They may show different things, share too little, or lie too far apart.");
- }
+            throw Error(
+                "No alignment of the scans stands out from chance. They may show different things, share too little, "
+                "or lie too far apart.");
+        }
         candidates.resize(1);
         for (int level = second - 1; level > 0; --level) candidates = climbed(candidates, {level, 1 << 15, 32});
         progress.advance(0.8);
@@ -149,8 +156,8 @@ private:
         int steps = 0;
         /// The number of poses to climb from.
         std::size_t starts = 0;
-        /// Whether a pose counts by how far it rises above its neighbours. That finds the narrow maximum of a fine texture
-        /// among broad ones of shading.
+        /// Whether a pose counts by how far it rises above its neighbours. That finds the narrow maximum of a fine
+        /// texture among broad ones of shading.
         bool seeks_peaks = false;
     };
 
@@ -188,12 +195,14 @@ private:
 
         const double radius = lattice.radius * side_;
         const int reach = lattice.steps * (is_planar_ ? 2 : 1);
-        std::vector<Candidate> all = tried(coarse, start_, motions_.lattice(radius / reach, reach), lattice.seeks_peaks);
+        std::vector<Candidate> all =
+            tried(coarse, start_, motions_.lattice(radius / reach, reach), lattice.seeks_peaks);
         // Two scanners seldom agree on an origin, but both put the patient in the middle.
         const Vector3 offset = middle_of(other_grid_) - Vector3(start_ * glm::dvec4(middle_of(sampled_grid_), 1));
         if (glm::length(offset) > radius / 2) {
             const glm::dmat4 centred = glm::translate(glm::dmat4(1.0), offset) * start_;
-            std::ranges::copy(tried(coarse, centred, motions_.lattice(radius / reach, reach / 2), lattice.seeks_peaks), std::back_inserter(all));
+            std::ranges::copy(tried(coarse, centred, motions_.lattice(radius / reach, reach / 2), lattice.seeks_peaks),
+                              std::back_inserter(all));
         }
         all = best_of(std::move(all), lattice.starts, 0.15);
         all.insert(all.begin(), {start_});
@@ -220,9 +229,10 @@ private:
         double nearby = 0;
         for (const Similarity& own : measure({level, 1 << 14, 32}).at(around))
             nearby += own.normalised / static_cast<double>(around.size());
-        
+
         const bool is_peak = nearby < 0.85 * best.similarity.normalised && stands_out(ranked, 0.8);
-        return best.similarity.overlap > 0.1 && merit_of(best) > (is_peak ? 0.01 : 0.15); }
+        return best.similarity.overlap > 0.1 && merit_of(best) > (is_peak ? 0.01 : 0.15);
+    }
 
     Device& device_;
     const Grid& sampled_grid_;

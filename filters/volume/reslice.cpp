@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "core/pipeline/regridding.hpp"
+#include "core/rigid_motion.hpp"
 
 namespace voxwright {
 
@@ -66,7 +67,7 @@ Grid covering_grid(const Invocation& given, const Grid& input) {
     Grid grid = input;
     grid.axes = wanted_directions(given);
     grid.spacing = wanted_spacing(given, input);
-    const Vector3 centre = input.position_of((centre_of(input.size) - 1.0) / 2.0);
+    const Vector3 centre = middle_of(input);
     // Half the sides of the input's bounding box, in new voxels. A 2D image stays flat.
     Vector3 reach{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -111,18 +112,6 @@ void check_like(const Invocation& given, const Grid& like, const Grid& input) {
         throw Error("only one of the two volumes states {}, so it is unknown how they lie to each other",
                     like.oriented != input.oriented ? "a patient space" : "a spacing");
     }
-}
-
-/// Whether the boxes of two grids are apart along an axis of the second.
-bool lies_beside(const Grid& own, const Grid& other) {
-    Vector3 low(std::numeric_limits<double>::infinity());
-    Vector3 high = -low;
-    for (const Index3& corner : corner_voxels({.size = own.size})) {
-        const Vector3 index = other.index_of(own.position_of(centre_of(corner)));
-        low = glm::min(low, index);
-        high = glm::max(high, index);
-    }
-    return glm::compMin(high) < -0.5 || glm::compMax(low - centre_of(other.size)) > -0.5;
 }
 
 Plan plan_reslice(const Invocation& given, const Header& input) {

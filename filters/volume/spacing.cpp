@@ -8,6 +8,17 @@ namespace voxwright {
 
 namespace {
 
+/// The grid after an affine map of patient space.
+Grid transformed(Grid grid, const glm::dmat4& map) {
+    const glm::dmat3 steps = glm::dmat3(map) * grid.steps();
+    grid.origin = Vector3(map * glm::dvec4(grid.origin, 1));
+    for (int axis = 0; axis < 3; ++axis) {
+        grid.spacing[axis] = glm::length(steps[axis]);
+        grid.axes[axis] = steps[axis] / grid.spacing[axis];
+    }
+    return grid;
+}
+
 Plan plan_spacing(const Invocation& given, const Header& input) {
     const auto* size = given.find<Length>("size");
     if (size == nullptr || size->unit == LengthUnit::voxel)

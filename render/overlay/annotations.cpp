@@ -5,6 +5,7 @@
 #include <functional>
 
 #include <fmt/format.h>
+
 #include "render/overlay/keys.hpp"
 
 namespace voxwright {
@@ -125,8 +126,8 @@ void name_sides(const Canvas& canvas, const SliceFrame& frame) {
     // Each letter goes on the side where its index is highest.
     const Vector3 right = frame.index_at({1, 0}) - frame.index_at({0, 0});
     const Vector3 down = frame.index_at({0, 1}) - frame.index_at({0, 0});
-    write("XYZ"[frame.axes().across], {right[frame.axes().across] > 0 ? 1.0 : 0.0, 0.5});
-    write("XYZ"[frame.axes().down], {0.5, down[frame.axes().down] > 0 ? 1.0 : 0.0});
+    write("XYZ" [frame.axes().across], { right[frame.axes().across] > 0 ? 1.0 : 0.0, 0.5 });
+    write("XYZ" [frame.axes().down], { 0.5, down[frame.axes().down] > 0 ? 1.0 : 0.0 });
 }
 
 }  // namespace
@@ -153,12 +154,14 @@ void annotate_volume(const Canvas& canvas, const Content& content, const View& v
     if (!wanted.has_colour_bar) return;
     const auto make = [&](const StagedIntensity& intensity, const Look& look) {
         if (view.rendering.mode == Mode::mip) return projection_bar(intensity, look, is_on_light);
-        return ColourBar{"", look.transfer.range(), [transfer = look.transfer](double value) { return transfer.at(value).colour; }};
+        return ColourBar{"", look.transfer.range(),
+                         [transfer = look.transfer](double value) { return transfer.at(value).colour; }};
     };
     draw_colour_bars(canvas, colour_bars(content, view, Pane::whole, make), ink);
 }
 
-void annotate_slice(const Canvas& canvas, const Content& content, const View& view, const SliceFrame& frame, Pane pane) {
+void annotate_slice(const Canvas& canvas, const Content& content, const View& view, const SliceFrame& frame,
+                    Pane pane) {
     const Annotations& wanted = view.annotations;
     for (const CaptionedMeasurement& shown : content.measurements) {
         draw_measurement(canvas, shown, [&](const Vector3& position) {

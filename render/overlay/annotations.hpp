@@ -1,10 +1,10 @@
 #pragma once
 
+#include "render/content.hpp"
 #include "render/interop/staging.hpp"
 #include "render/overlay/overlay.hpp"
-#include "render/view.hpp"
-#include "render/content.hpp"
 #include "render/slice_drawer.hpp"
+#include "render/view.hpp"
 
 namespace voxwright {
 

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include <fmt/format.h>
+
 #include "render/slice_controls.hpp"
 
 namespace voxwright {
@@ -27,7 +28,9 @@ void caption_slice(const Canvas& canvas, const View& view, const SliceFrame& fra
     const Point cross = frame.pixel_of(view.cursor_index());
     const double far = std::hypot(cross.x, cross.y) + 2.0 * (canvas.area().width + canvas.area().height);
     for (const CrosshairArm& arm : crosshair_arms(view, frame, plane)) {
-        const auto at = [&](double pixels) { return Point{cross.x + pixels * arm.way.x, cross.y + pixels * arm.way.y}; };
+        const auto at = [&](double pixels) {
+            return Point{cross.x + pixels * arm.way.x, cross.y + pixels * arm.way.y};
+        };
         canvas.line(at(9 * canvas.scale()), at(far), ink_of(arm.marked, 0.43F));
     }
 

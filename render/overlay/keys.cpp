@@ -1,9 +1,10 @@
 #include "render/overlay/keys.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include <fmt/format.h>
 
 namespace voxwright {
 
@@ -90,7 +91,8 @@ void draw_legend(const Canvas& canvas, const Content& content, Ink ink) {
     const double scale = canvas.scale();
     const double line = 19 * scale;
     // Many classes take further columns to the left.
-    const auto rows = std::min(std::ssize(classes), std::max<std::ptrdiff_t>(std::lround(0.4 * canvas.area().height / line), 1));
+    const auto rows =
+        std::min(std::ssize(classes), std::max<std::ptrdiff_t>(std::lround(0.4 * canvas.area().height / line), 1));
     Point corner = canvas.place({1, 1}, 16);
     corner.y -= 28 * scale + line * static_cast<double>(rows);
     double widest = 0;

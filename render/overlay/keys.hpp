@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 #include <vector>
+
 #include "render/content.hpp"
 #include "render/overlay/overlay.hpp"
 

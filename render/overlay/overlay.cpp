@@ -1,5 +1,7 @@
 #include "render/overlay/overlay.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 
@@ -7,8 +9,6 @@
 #include <imgui.h>
 
 #include "render/colour.hpp"
-#include <array>
-#include <algorithm>
 
 namespace voxwright {
 
@@ -101,7 +101,8 @@ void Canvas::write(const std::string& text, Point place, Point anchor, Ink ink) 
     const Point corner = whole({place.x - anchor.x * size.x, place.y - anchor.y * size.y});
     const double shadow = std::round(scale_ * 0.7);
     const auto write_shifted = [&](double right, double down, Ink own) {
-        list_.AddText(ImGui::GetFont(), static_cast<float>(std::round(14 * scale_)), at({corner.x + right * shadow, corner.y + down * shadow}), packed(own), text.c_str());
+        list_.AddText(ImGui::GetFont(), static_cast<float>(std::round(14 * scale_)),
+                      at({corner.x + right * shadow, corner.y + down * shadow}), packed(own), text.c_str());
     };
     if (ink.rim) {
         for (const double right : {-1, 0, 1}) {

@@ -1,8 +1,10 @@
 #include "render/overlay/readout.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <algorithm>
+
 #include "render/content.hpp"
 
 namespace voxwright {
@@ -31,7 +33,8 @@ std::vector<Fact> read_out(const Grid& grid, const Vector3& index, const LayerTe
                            std::span<const LayerTextures::Fused> fused) {
     std::vector<Fact> facts;
     if (grid.physical || grid.oriented) facts.push_back({"Position", position_text(grid.position_of(index), grid)});
-    if (const auto voxel = grid.voxel_nearest(index)) facts.push_back({"Voxel", fmt::format("{}", fmt::join(*voxel, ", "))});
+    if (const auto voxel = grid.voxel_nearest(index))
+        facts.push_back({"Voxel", fmt::format("{}", fmt::join(*voxel, ", "))});
     const Layers& layers = main.layers();
     if (const auto voxel = voxel_under(layers, index_map(grid, layers.header()), index)) {
         if (layers.intensity) facts.push_back({"Value", value_text(main, *voxel)});

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
+
 #include "render/layer_textures.hpp"
 #include "render/overlay/guides.hpp"
-#include <span>
-#include <optional>
 
 namespace voxwright {
 

@@ -60,7 +60,6 @@ uint label_at(vec3 position) {
 
 // What is shown brightest, which in an inverted scan is the least value.
 float largest_in_slab(vec3 position) {
-    
     float largest = -1e30;
     int offset = -slab_radius;
     do {
@@ -111,7 +110,8 @@ void main() {
         const float own = intensity_in_voxels(floor(position) + 0.5);
         if (own > undecided.x && own < undecided.y) shown = tinted(shown, vec3(1.0, 0.3, 0.75), 0.35);
         if (has_uncertainty) {
-            const float uncertainty = textureLod(uncertainties, to_uncertainty * vec3(place, 1.0) / uncertainty_size, 0.0).r;
+            const float uncertainty =
+                textureLod(uncertainties, to_uncertainty * vec3(place, 1.0) / uncertainty_size, 0.0).r;
             shown = tinted(shown, vec3(0.35, 1.0, 1.0), 0.85 * uncertainty);
         }
     }

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+import SimpleITK as sitk
 from harness import Ours, print_heading, print_row, ratio_cell
 
 HERE = Path(__file__).resolve().parent
@@ -58,6 +59,15 @@ def on_gpu(ours: Ours, scan: Path) -> None:
         print(f"\nSlider of {step[0]} (8 ms):", on_display(latency, "slider", large, "1920x1080", *step, FILLING_ZOOM))
     strokes = resampled(ours, scan.with_name("strokes.nrrd"), 256, "--kind", "labels")
     print("\nA stroke at 256³ (100 ms):", on_display(latency, "stroke", resampled(ours, scan, 256), strokes))
+    playback(ours, scan)
+
+
+def playback(ours: Ours, scan: Path) -> None:
+    frame = sitk.ReadImage(resampled(ours, scan, 256))
+    series = ours.folder / "series.nii"
+    sitk.WriteImage(sitk.JoinSeries([frame + time for time in range(20)]), series)
+    rates = on_display(ours.program.with_name("voxwright-latency"), "play", series)
+    print("\nTime points a second, 256³ through a Gaussian (30):", rates)
 
 
 def run(ours: Ours, scan: Path) -> None:

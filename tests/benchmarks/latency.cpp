@@ -133,7 +133,9 @@ void time_playback(const QStringList& words) {
         }
         rate = 1000.0 * static_cast<double>(session.project.times()) / stopwatch.milliseconds();
     }
-    std::cout << fmt::format(R"({{"first_round": {:.0f}, "later_rounds": {:.0f}}})", rates[0], std::min(rates[1], rates[2])) << '\n';
+    std::cout << fmt::format(R"({{"first_round": {:.0f}, "later_rounds": {:.0f}}})", rates[0],
+                             std::min(rates[1], rates[2]))
+              << '\n';
 }
 
 void time_drag(const QStringList& words) {
@@ -170,8 +172,8 @@ int main(int argc, char** argv) {
         } else if (job == "drag" && words.size() == 2) {
             voxwright::time_drag(words);
         } else if (job == "play" && words.size() == 1) {
-voxwright::time_playback(words);
-} else {
+            voxwright::time_playback(words);
+        } else {
             throw voxwright::Error("The head of latency.cpp tells the arguments.");
         }
     } catch (const std::exception& failure) {

@@ -2,6 +2,7 @@
 
 #include "core/io/formats.hpp"
 #include "core/pipeline/regridding.hpp"
+#include "core/rigid_motion.hpp"
 #include "filters/registration/mutual_information.hpp"
 #include "filters/registration/registration.hpp"
 #include "tests/support/contrasts.hpp"
@@ -88,7 +89,7 @@ TEST_F(Registration, KeepsTwoImagesInTheirPlane) {
     const Header image{.grid = centred_grid({100, 90, 1}, Vector3(1.5))};
     const glm::dmat4 truth = rigid_motion(-15, {0, 0, 1}, {12, -16, 0});
     const glm::dmat4 lift = rigid_motion(0, {0, 0, 1}, {0, 0, 30});
-    const Volume moving = body_scan({.grid = transformed(image.grid, lift)}, true, glm::inverse(lift));
+    const Volume moving = body_scan({.grid = moved(image.grid, lift)}, true, glm::inverse(lift));
     EXPECT_LT(distance_at_corners(align(body_scan(image, false, truth), moving), lift * truth, image.grid), 0.75);
 }
 
@@ -124,7 +125,7 @@ TEST_F(Registration, FindsTheSameForTwoVisitsFromAnotherStart) {
     const DeviceVolume fixed = upload(device(), read_volume(shared_data() / "pairs/visit_1.nii.gz"));
     DeviceVolume moving = upload(device(), read_volume(shared_data() / "pairs/visit_2.nii.gz"));
     const glm::dmat4 found = register_rigidly(device(), fixed, moving);
-    moving.header.grid = transformed(moving.header.grid, truth_);
+    moving.header.grid = moved(moving.header.grid, truth_);
     EXPECT_LT(distance_at_corners(register_rigidly(device(), fixed, moving), truth_ * found, fixed.header.grid), 0.36);
 }
 

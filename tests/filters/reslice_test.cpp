@@ -181,8 +181,8 @@ TEST(Reslice, KeepsTouchUpsOnTheirVoxels) {
 TEST(Reslice, KeepsStrokesOnTheirVoxelsAndDropsThoseThatWereCroppedAway) {
     const TemporaryFolder folder;
     // A reader would straighten sheared strokes.
-Grid grid = tilted_grid({24, 16, 8});
-grid.axes[2] = cross(grid.axes[0], grid.axes[1]);
+    Grid grid = tilted_grid({24, 16, 8});
+    grid.axes[2] = cross(grid.axes[0], grid.axes[1]);
     const Volume input = make_volume({.grid = grid}, [](const Index3& at) { return at[0] < 12 ? 10 : 200; });
     write_volume(folder / "strokes.nrrd", make_volume({.kind = Kind::labels, .grid = grid}, [](const Index3& at) {
                      if (at[1] == 15) return 3;

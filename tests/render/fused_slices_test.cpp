@@ -1,4 +1,5 @@
 #include <numbers>
+
 #include "core/io/picture/png.hpp"
 #include "core/rigid_motion.hpp"
 #include "render/slice_controls.hpp"
@@ -11,20 +12,24 @@ namespace {
 class FusedSlices : public Drawing {
 protected:
     static FusedLayer fused(const Volume& volume, ColourMap map, double opacity, const ValueRange& window = {0, 100}) {
-        return {std::string(colour_map_names.at(static_cast<std::size_t>(map))), layers_of(volume), volume.header().grid,
+        return {std::string(colour_map_names.at(static_cast<std::size_t>(map))),
+                layers_of(volume),
+                volume.header().grid,
                 {{.window = window, .colour_map = map}, opacity}};
     }
     static Volume flat(double value) {
         return field_on(centred_grid({8, 8, 8}, {1, 1, 1}), [value](const Vector3&) { return value; });
     }
-    Picture draw(const Content& content, const View& view, const FigureOptions& options = {side, side, false, Plane::axial}) {
+    Picture draw(const Content& content, const View& view,
+                 const FigureOptions& options = {side, side, false, Plane::axial}) {
         figure_.show(content);
         return figure_.draw(view, options);
     }
     static Point centroid(const Picture& picture, int channel) {
         Vector3 sums{};
         for (int y = 0; y < picture.height; ++y) {
-            for (int x = 0; x < picture.width; ++x) sums += Vector3(x + 0.5, y + 0.5, 1) * (1.0 * picture.at(x, y).at(channel));
+            for (int x = 0; x < picture.width; ++x)
+                sums += Vector3(x + 0.5, y + 0.5, 1) * (1.0 * picture.at(x, y).at(channel));
         }
         return {sums.x / sums.z, sums.y / sums.z};
     }
@@ -39,8 +44,9 @@ TEST_F(FusedSlices, AMarkerInTwoLayersOnDifferentObliqueGridsLandsOnOnePixel) {
     const Vector3 marker{7.3, -4.1, 5.2};
     const auto blob = [&](const Vector3& at) { return 100 * std::exp(-dot(at - marker, at - marker) / 18); };
     const Grid grid = centred_grid({50, 44, 30}, {1, 1.1, 1.5}, 17, {1, 1, 0});
-    const Content content{layers_of(field_on(grid, blob)),
-                          {fused(field_on(centred_grid({40, 60, 36}, {1.3, 0.8, 1.2}, -38, {0.3, 1, 2}), blob), ColourMap::green, 1)}};
+    const Content content{
+        layers_of(field_on(grid, blob)),
+        {fused(field_on(centred_grid({40, 60, 36}, {1.3, 0.8, 1.2}, -38, {0.3, 1, 2}), blob), ColourMap::green, 1)}};
     View view = View::of(grid, {.window = {0, 100}, .colour_map = ColourMap::red});
     for (const auto& planes : {std::optional<PlaneAxes>(), std::optional(tilted_), std::optional(PlaneAxes(1))}) {
         view.set_planes(planes);
@@ -60,7 +66,8 @@ double interpolated(const Volume& volume, const Vector3& index) {
     double sum = 0;
     for (const Index3& corner : corner_voxels({.size = {2, 2, 2}})) {
         const Index3 first{std::llround(low.x), std::llround(low.y), std::llround(low.z)};
-        sum += glm::compMul(1.0 - glm::abs(index - low - centre_of(corner))) * volume.at(nearest_voxel(first, corner, volume.size()));
+        sum += glm::compMul(1.0 - glm::abs(index - low - centre_of(corner))) *
+               volume.at(nearest_voxel(first, corner, volume.size()));
     }
     return sum;
 }
@@ -82,7 +89,8 @@ TEST_F(FusedSlices, AnObliqueSliceEqualsAPlainReference) {
     int inside = 0;
     for (int pixel = 0; pixel < side * side; ++pixel) {
         const auto [y, x] = std::div(pixel, side);
-        const Vector3 index = grid.index_of(normal * (1.7 * normal.z) + (Vector3{x + 0.5 - side / 2.0, 0, 0} + down * (y + 0.5 - side / 2.0)) / scale);
+        const Vector3 index = grid.index_of(
+            normal * (1.7 * normal.z) + (Vector3{x + 0.5 - side / 2.0, 0, 0} + down * (y + 0.5 - side / 2.0)) / scale);
         const double margin = glm::compMin(glm::min(index + 0.5, centre_of(grid.size) - 0.5 - index));
         if (std::abs(margin) < 1e-3) continue;
         inside += margin > 0 ? 1 : 0;
@@ -100,7 +108,9 @@ TEST_F(FusedSlices, MapsBlendByTheirOpacityAndSingleColoursAddUp) {
         return Vector3(pixel[0], pixel[1], pixel[2]) / 255.0;
     };
     EXPECT_LT(glm::distance(middle({fused(flat(75), ColourMap::hot, 0.25)}), Vector3(0.55, 0.55, 0.3)), 0.01);
-    EXPECT_LT(glm::distance(middle({fused(flat(50), ColourMap::green, 1), fused(flat(60), ColourMap::blue, 0.5)}), Vector3(0.4, 0.9, 0.7)), 0.01);
+    EXPECT_LT(glm::distance(middle({fused(flat(50), ColourMap::green, 1), fused(flat(60), ColourMap::blue, 0.5)}),
+                            Vector3(0.4, 0.9, 0.7)),
+              0.01);
     FusedLayer hidden = fused(flat(75), ColourMap::hot, 1);
     hidden.style.is_visible = false;
     EXPECT_LT(glm::distance(middle({hidden}), Vector3(0.4)), 0.01);
@@ -118,7 +128,8 @@ TEST_F(FusedSlices, ACheckerboardAlternatesAndSideBySideShowsEachAlone) {
     EXPECT_EQ(count_of(board, white), side * side / 2);
     EXPECT_EQ(count_of(board, red), side * side / 2);
     EXPECT_NE(board.at(5, 5), board.at(5 + side / 8, 5));
-    EXPECT_EQ(draw(content, view, {.width = side, .height = side, .slice = Plane::axial, .tile_side = 32}).pixels, board.pixels);
+    EXPECT_EQ(draw(content, view, {.width = side, .height = side, .slice = Plane::axial, .tile_side = 32}).pixels,
+              board.pixels);
 
     view.fusion = Fusion::side_by_side;
     const Picture pair = draw(content, view);
@@ -149,10 +160,15 @@ TEST_F(FusedSlices, KeysShowOnBlackAndOnWhiteAndTheLegendLeavesOutHiddenClasses)
         // Beside the end of the bar that has the background's own colour, a line of the other shade runs.
         const Picture picture = draw(content, view, options);
         const int y = value == 0 ? 18 + 118 : 18 + 2;
-        EXPECT_GT(std::max(std::abs(picture.at(282, y)[0] - 2.55 * value), std::abs(picture.at(283, y)[0] - 2.55 * value)), 180) << value;
+        EXPECT_GT(
+            std::max(std::abs(picture.at(282, y)[0] - 2.55 * value), std::abs(picture.at(283, y)[0] - 2.55 * value)),
+            180)
+            << value;
     }
 
-    const Volume labels(Header{.kind = Kind::labels, .grid = flat(0).header().grid, .names = {{1, "Liver", {1, 0, 0}}, {2, "Cyst", {0, 0, 1}}}});
+    const Volume labels(Header{.kind = Kind::labels,
+                               .grid = flat(0).header().grid,
+                               .names = {{1, "Liver", {1, 0, 0}}, {2, "Cyst", {0, 0, 1}}}});
     LabelStyle style;
     style.hidden.set(2);
     const Content content{{layers_of(flat(0)).intensity, Staging().labels(device(), upload(device(), labels), style)}};

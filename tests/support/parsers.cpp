@@ -128,11 +128,13 @@ std::map<std::string, Parser> write_parser_examples(const Path& folder) {
 
     const Path examples = source_folder() / "tests/examples";
     if (!std::filesystem::exists(examples)) return parsers;
+    const Parser read_scene = [](const Path& path) { scene_from_text(read_text(path), path); };
     const std::map<std::string, Parser> own{
         {"recipe-1.json", read_and_plan_recipe},
         {"model-1.json", [](const Path& path) { model_from_text(read_text(path), path); }},
         {"preset-1.json", [](const Path& path) { find_preset(path); }},
-        {"scene-1.vxscene", [](const Path& path) { scene_from_text(read_text(path), path); }}};
+        {"scene-1.vxscene", read_scene},
+        {"scene-2.vxscene", read_scene}};
     for (const auto& [name, parser] : own) {
         std::filesystem::copy_file(examples / name, folder / name);
         parsers[name] = parser;

@@ -14,11 +14,13 @@ void write_4d_nrrd(const Path& path, const std::vector<Volume>& volumes, const s
     const auto vector = [](const Vector3& parts) { return fmt::format("({})", fmt::join(as_array(parts), ",")); };
     const glm::dmat3 steps = header.grid.steps();
     std::string text = fmt::format(
-        "NRRD0004\ntype: {}\ndimension: 4\nspace: left-posterior-superior\nsizes: {} {}\nspace directions: {} {} {} none\n"
+        "NRRD0004\ntype: {}\ndimension: 4\nspace: left-posterior-superior\nsizes: {} {}\nspace directions: {} {} {} "
+        "none\n"
         "kinds: domain domain domain {}\nendian: little\nencoding: raw\nspace origin: {}\n\n",
         header.type == VoxelType::float32 ? "float" : "uchar", fmt::join(header.grid.size, " "), volumes.size(),
         vector(steps[0]), vector(steps[1]), vector(steps[2]), kind, vector(header.grid.origin));
-    for (const Volume& volume : volumes) text.append(reinterpret_cast<const char*>(volume.bytes().data()), volume.bytes().size());
+    for (const Volume& volume : volumes)
+        text.append(reinterpret_cast<const char*>(volume.bytes().data()), volume.bytes().size());
     write_text(path, text);
 }
 

@@ -15,7 +15,8 @@ namespace {
 
 double frame_count(const Animation& animation) {
     if (animation.turntable_frames > 0) return animation.turntable_frames;
-    return animation.keyframes.empty() ? static_cast<double>(std::max<std::int64_t>(animation.times, 1))
+    return animation.keyframes.empty()
+               ? static_cast<double>(std::max<std::int64_t>(animation.times, 1))
                : std::round((animation.keyframes.back().seconds - animation.keyframes.front().seconds) *
                             animation.frames_per_second) +
                      1;
@@ -53,11 +54,11 @@ std::vector<Path> Animation::files(const Path& path) const {
 }
 
 ContentSource evaluated_content(PreviewBuilder& preview, Request request, std::optional<Plane> slice,
-                             const Progress& progress) {
+                                const Progress& progress) {
     request.compares = false;
     return [&preview, request, slice, progress](const Recipe& recipe, std::optional<std::int64_t> time) mutable {
-request.project.set_recipe(recipe);
-if (time) request.project.time = *time;
+        request.project.set_recipe(recipe);
+        if (time) request.project.time = *time;
         const Outcome outcome = preview.evaluate(request, {.should_stop = progress.should_stop});
         if (!outcome.steps.empty() && outcome.steps.back().failed) throw Error("{}", outcome.steps.back().notes.back());
         for (const ProjectLayer& layer : request.project.layers) {
@@ -95,7 +96,8 @@ void write_animation(const Path& path, const Animation& animation, Figure& figur
         }
         if (animation.turntable_frames > 0) turn(own.camera, 2 * std::numbers::pi * frame / frames);
         const auto time = animation.times > 0 ? std::optional(frame * animation.times / frames) : std::nullopt;
-        if (const std::pair wanted(steps, time); std::exchange(shown, wanted) != wanted) figure.show(content_for(steps, time));
+        if (const std::pair wanted(steps, time); std::exchange(shown, wanted) != wanted)
+            figure.show(content_for(steps, time));
         movie->write(figure.draw(own, animation.figure, progress.share(frame, frames)));
     }
     movie->finish();

@@ -30,7 +30,8 @@ struct Animation {
 /// Gives what a frame shows, with these values in the steps, and at that time point if there is one.
 using ContentSource = std::function<Content(const Recipe&, std::optional<std::int64_t> time)>;
 
-/// For a request. It throws if a step or a visible layer fails. `slice` is the one plane of voxels that is drawn, if any.
+/// For a request. It throws if a step or a visible layer fails. `slice` is the one plane of voxels that is drawn, if
+/// any.
 ContentSource evaluated_content(PreviewBuilder& preview, Request request, std::optional<Plane> slice,
                                 const Progress& progress);
 

@@ -1,17 +1,19 @@
 #include "app/engine/preview/new_layers.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <array>
 #include <filesystem>
+
+#include <fmt/format.h>
+
 #include "app/engine/layer_volumes.hpp"
 #include "core/hounsfield.hpp"
+#include "core/io/dicom_seg/dicom_source.hpp"
+#include "core/io/files/files.hpp"
 #include "core/io/part_name.hpp"
 #include "core/pipeline/regridding.hpp"
 #include "core/text.hpp"
 #include "render/camera.hpp"
-#include "core/io/dicom_seg/dicom_source.hpp"
-#include "core/io/files/files.hpp"
 
 namespace voxwright {
 
@@ -25,9 +27,12 @@ ColourMap map_of_channel(const Choices& choices, std::int64_t channel) {
     // In ImageJ's order.
     constexpr std::array usual{ColourMap::red,  ColourMap::green,   ColourMap::blue,  ColourMap::grey,
                                ColourMap::cyan, ColourMap::magenta, ColourMap::yellow};
-    const auto unit = [](const Colour& colour) { return glm::normalize(Vector3(colour[0], colour[1], colour[2]) + 1e-6); };
+    const auto unit = [](const Colour& colour) {
+        return glm::normalize(Vector3(colour[0], colour[1], colour[2]) + 1e-6);
+    };
     const auto nearest_to = [&](const Colour& colour) {
-        return std::ranges::max(usual, {}, [&](ColourMap map) { return dot(unit(mapped_colour(map, 1)), unit(colour)); });
+        return std::ranges::max(usual, {},
+                                [&](ColourMap map) { return dot(unit(mapped_colour(map, 1)), unit(colour)); });
     };
     // Some programs write white for every channel.
     const bool has_colours = std::ranges::any_of(choices.channel_details, [&](const Choices::Channel& own) {
@@ -48,16 +53,6 @@ std::string stem_of(const Path& path) {
     return name.substr(0, name.find('.', 1));
 }
 
-bool lies_apart(const Grid& layer, const Grid& scan) {
-    Vector3 low(INFINITY);
-    Vector3 high(-INFINITY);
-    for (const Vector3& corner : corners_of(layer)) {
-        low = glm::min(low, scan.index_of(corner));
-        high = glm::max(high, scan.index_of(corner));
-    }
-    return glm::compMin(high) < -0.5 || glm::compMax(low - centre_of(scan.size)) > -0.5;
-}
-
 }  // namespace
 
 std::string too_many_layers() {
@@ -67,7 +62,8 @@ std::string too_many_layers() {
 Look look_of_channel(const Layers& layers, const Choices& choices, std::int64_t channel) {
     Look look = automatic_look(layers);
     // Stretching the channels of a colour picture one by one would change its colours.
-    if (choices.channels >= 3 && lower_case(details_of(choices, 0).name) == "red" && layers.header().type == VoxelType::uint8)
+    if (choices.channels >= 3 && lower_case(details_of(choices, 0).name) == "red" &&
+        layers.header().type == VoxelType::uint8)
         look.window = {0, 255};
     return look.coloured(map_of_channel(choices, channel));
 }
@@ -76,9 +72,11 @@ LayerStyle style_of_new_layer(const Layers& layers, const Project& project) {
     if (!layers.intensity) return {};
     const Look look = automatic_look(layers);
     if (looks_like_hounsfield(layers.intensity->histogram) && layers.header().quantity.empty()) return {look, 0.5};
-    constexpr std::array maps{ColourMap::hot, ColourMap::viridis, ColourMap::cyan, ColourMap::magenta, ColourMap::green, ColourMap::yellow};
+    constexpr std::array maps{ColourMap::hot,     ColourMap::viridis, ColourMap::cyan,
+                              ColourMap::magenta, ColourMap::green,   ColourMap::yellow};
     const ColourMap least_used = std::ranges::min(maps, {}, [&](ColourMap map) {
-        return std::ranges::count(project.layers, map, [](const ProjectLayer& own) { return own.style.look.colour_map; });
+        return std::ranges::count(project.layers, map,
+                                  [](const ProjectLayer& own) { return own.style.look.colour_map; });
     });
     return {look.coloured(least_used), 0.5};
 }
@@ -123,11 +121,12 @@ void NewLayers::add_file(const std::string& file, const std::string& name, const
 void NewLayers::check_placement(const ProjectLayer& layer, const Header& header) {
     const Grid& scan = open_.original->header.grid;
     if (is_same_grid(header.grid, scan)) return;
-    if (lies_apart(header.grid, scan)) {
+    if (lies_beside(header.grid, scan)) {
         warnings_.emplace_back(fmt::format("'{}' lies wholly outside the scan.", layer.name));
     } else if (!header.grid.oriented || !scan.oriented) {
-        warnings_.emplace_back(fmt::format(
-            "'{}' and the scan do not both state a patient space, so their relative position is not known.", layer.name));
+        warnings_.emplace_back(
+            fmt::format("'{}' and the scan do not both state a patient space, so their relative position is not known.",
+                        layer.name));
     }
 }
 
@@ -142,7 +141,8 @@ void NewLayers::add_other_channels(const Choices& choices, const Progress& progr
     for (; channel < choices.channels && channel <= room && !is_full(); ++channel)
         add_channel(choices, channel, progress.share(channel, choices.channels));
     if (channel < choices.channels)
-        warnings_.emplace_back(fmt::format("There is room for {} of the {} channels; Add layer offers the others.", channel, choices.channels));
+        warnings_.emplace_back(fmt::format("There is room for {} of the {} channels; Add layer offers the others.",
+                                           channel, choices.channels));
 }
 
 void NewLayers::add(ProjectLayer layer, const Choices& choices, std::int64_t channel, const Progress& progress) {
@@ -157,8 +157,8 @@ void NewLayers::add(ProjectLayer layer, const Choices& choices, std::int64_t cha
         }
     }
     if (volume->header.numbering && !layer.channel)
-        warnings_.emplace_back(fmt::format("'{}' is too large for the device, and is shown reduced to {} voxels.", layer.name,
-                                           describe(volume->header.grid.size)));
+        warnings_.emplace_back(fmt::format("'{}' is too large for the device, and is shown reduced to {} voxels.",
+                                           layer.name, describe(volume->header.grid.size)));
     open_.project.layers.push_back(layer);
     layers_.push_back(std::move(layer));
 }

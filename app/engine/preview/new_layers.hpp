@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+
 #include "app/engine/evaluator.hpp"
 #include "render/interop/staging.hpp"
 

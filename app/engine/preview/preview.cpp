@@ -1,8 +1,8 @@
 #include "app/engine/preview/preview.hpp"
 
+#include "app/engine/layer_volumes.hpp"
 #include "core/pipeline/sample.hpp"
 #include "filters/measure/measure.hpp"
-#include "app/engine/layer_volumes.hpp"
 
 namespace voxwright {
 namespace {
@@ -24,7 +24,8 @@ Content Outcome::content(const Project& project) const {
     for (const ProjectLayer& layer : project.layers) {
         const auto staged = fused.find(layer.name);
         if (staged == fused.end() || staged->second.layers.is_empty()) continue;
-        content.fused.push_back({layer.name, staged->second.layers, moved(staged->second.resting_grid, layer.motion), layer.style});
+        content.fused.push_back(
+            {layer.name, staged->second.layers, moved(staged->second.resting_grid, layer.motion), layer.style});
     }
     content.measurements.reserve(project.measurements.size());
     for (const Measurement& own : project.measurements)
@@ -39,7 +40,8 @@ Request request_for(const SavedScene& scene, const Source& source, std::shared_p
             .class_style = scene.class_style,
             .slices = {scene.view.cursor, scene.view.slab_thickness},
             .particles = scene.particles,
-            .whole = std::move(whole), .source = source};
+            .whole = std::move(whole),
+            .source = source};
 }
 
 Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progress) {
@@ -88,7 +90,7 @@ Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progres
         outcome.slices_before = details_of(input, outcome.before);
     }
     add_layers(request, evaluation, outcome, checks);
-stager_.forget_unused();
+    stager_.forget_unused();
     outcome.downloaded_bytes = device_.downloaded_bytes() - downloaded_before;
     return outcome;
 }
@@ -103,8 +105,9 @@ void PreviewBuilder::add_layers(const Request& request, const Evaluation& evalua
             const LayerVolume own = volume_of_layer(evaluator_, open, evaluation, layer, view, progress);
             ShownVolume shown{own.volume};
             if (own.volume.header.kind == Kind::intensity) shown.reference_image = own.volume;
-            staged = {stager_.layers_of(shown, layer.is_result() ? style_for(own.volume.header, request) : std::nullopt),
-                      own.resting_grid};
+            staged = {
+                stager_.layers_of(shown, layer.is_result() ? style_for(own.volume.header, request) : std::nullopt),
+                own.resting_grid};
         } catch (const Error& failure) {
             staged.failure = failure.what();
         }

@@ -136,13 +136,14 @@ Recipe Project::steps_before_learning() const {
 }
 
 void Project::keep_model(const Model& model) {
-    kept = std::make_shared<KeptModel>(
-        KeptModel{model, strokes, background(), steps_before_learning(), learner_of(*this), layers_learned_from(*this)});
+    kept = std::make_shared<KeptModel>(KeptModel{model, strokes, background(), steps_before_learning(),
+                                                 learner_of(*this), layers_learned_from(*this)});
 }
 
 const Model* Project::kept_model() const {
     return kept && kept->strokes == strokes && kept->background == background() &&
-                   kept->before == steps_before_learning() && kept->learner == learner_of(*this) && kept->layers == layers_learned_from(*this)
+                   kept->before == steps_before_learning() && kept->learner == learner_of(*this) &&
+                   kept->layers == layers_learned_from(*this)
                ? &kept->model
                : nullptr;
 }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "app/engine/project/keyframes.hpp"
+#include "app/engine/project/project_layer.hpp"
 #include "app/engine/project/segmentation.hpp"
 #include "app/engine/project/strokes.hpp"
 #include "classify/model/model.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step.hpp"
-#include "app/engine/project/project_layer.hpp"
 #include "render/measurement.hpp"
 
 namespace voxwright {
@@ -102,7 +102,8 @@ struct Project {
     [[nodiscard]] bool is_frozen() const;
     /// The index of the first step that is switched on and learns from the strokes, or else the size of the stack.
     [[nodiscard]] std::size_t first_learner() const;
-    /// The segmentations at the present time point, as steps name them: whole by the id alone, and each layer by its number after that.
+    /// The segmentations at the present time point, as steps name them: whole by the id alone, and each layer by its
+    /// number after that.
     [[nodiscard]] std::map<std::string, SourceRef> embedded_volumes() const;
     bool operator==(const Project&) const = default;
 };

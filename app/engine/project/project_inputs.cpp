@@ -8,12 +8,18 @@ namespace voxwright {
 SourceRef ProjectInputs::open(const ProjectLayer& layer, const Source& source) {
     OpenLayer& known = layers_[layer.name];
     if (!known.resting || known.source.path != source.path || known.source.options != source.options)
-        known = {source, open_source(source.path, layer.is_labels ? VolumeUse::labels : VolumeUse::input, source.options)};
+        known = {source,
+                 open_source(source.path, layer.is_labels ? VolumeUse::labels : VolumeUse::input, source.options)};
     if (layer.motion == no_motion) return known.resting;
     if (!known.moved || known.moved->motion != layer.motion) {
-        VolumeSource moved = *known.resting;
-        moved.motion = layer.motion;
-        known.moved = std::make_shared<VolumeSource>(std::move(moved));
+        VolumeSource placed = *known.resting;
+        Header header = placed.header;
+        header.grid = moved(header.grid, layer.motion);
+        // Its slices are no longer those of the files.
+        header.dicom_source = nullptr;
+        placed.motion = layer.motion;
+        placed.moved_header = std::make_shared<const Header>(std::move(header));
+        known.moved = std::make_shared<VolumeSource>(std::move(placed));
     }
     return known.moved;
 }
@@ -36,13 +42,15 @@ Inputs ProjectInputs::of(const Project& project, const SourceRef& original, cons
         training_set_ = Object::of(std::move(set));
         strokes_ = strokes;
     }
-    const Painting touch_ups{project.time == project.painted_time ? project.touch_ups : Strokes(), project.classes, size};
+    const Painting touch_ups{project.time == project.painted_time ? project.touch_ups : Strokes(), project.classes,
+                             size};
     if (touch_ups != touch_ups_) {
         edits_ = Object::of(TouchUps{size, flatten_with_erased(touch_ups.strokes, size), project.classes});
         touch_ups_ = touch_ups;
     }
     if (scan.times > 1) files_->follow_time(project.time);
-    Inputs inputs{original, project.embedded_volumes(), {{strokes_input, training_set_}, {touch_ups_input, edits_}}, files_};
+    Inputs inputs{
+        original, project.embedded_volumes(), {{strokes_input, training_set_}, {touch_ups_input, edits_}}, files_};
     for (const ProjectLayer& layer : project.layers_taken_by(enabled_steps(project.entries()))) {
         try {
             inputs.volumes[layer.name] = open(layer, layer.source(scan, original->header, project.time));

@@ -4,8 +4,8 @@
 
 namespace voxwright {
 
-/// Gives a recipe the strokes, touch-ups, labels and layers of a project. What has not changed since the last call stays the
-/// same object, so that the results which depend on it stay in the cache.
+/// Gives a recipe the strokes, touch-ups, labels and layers of a project. What has not changed since the last call
+/// stays the same object, so that the results which depend on it stay in the cache.
 class ProjectInputs {
 public:
     explicit ProjectInputs(const OpenOptions& options = {}) : files_(std::make_shared<SourceFiles>(options)) {}

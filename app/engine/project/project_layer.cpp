@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+
+#include "core/io/dicom_seg/dicom_source.hpp"
 #include "core/io/part_name.hpp"
 #include "core/pipeline/source.hpp"
-#include "core/io/dicom_seg/dicom_source.hpp"
 
 namespace voxwright {
 
@@ -51,7 +52,8 @@ std::string layer_name_from(const std::string& text) {
             name += '_';
         }
     }
-    if (name.empty() || std::isalpha(name.front()) == 0 || name == original_name) name = name.empty() ? "layer" : "layer_" + name;
+    if (name.empty() || std::isalpha(name.front()) == 0 || name == original_name)
+        name = name.empty() ? "layer" : "layer_" + name;
     return name.substr(0, longest_layer_name);
 }
 
@@ -59,7 +61,8 @@ std::vector<std::string> volumes_named_by(const Invocation& step) {
     std::vector<std::string> names;
     for (const Parameter* parameter : step.step().all_parameters()) {
         const auto* type = std::get_if<NameType>(&parameter->type);
-        if (type != nullptr && parameter->name != "as") std::ranges::move(names_taken(step, *parameter, *type), std::back_inserter(names));
+        if (type != nullptr && parameter->name != "as")
+            std::ranges::move(names_taken(step, *parameter, *type), std::back_inserter(names));
     }
     return names;
 }
@@ -67,7 +70,7 @@ std::vector<std::string> volumes_named_by(const Invocation& step) {
 void rename_volume(Invocation& step, const std::string& from, const std::string& to) {
     for (const Parameter* parameter : step.step().all_parameters()) {
         if (!std::holds_alternative<NameType>(parameter->type)) continue;
-std::vector<std::string> names = parameter->names_in(step.value(parameter->name));
+        std::vector<std::string> names = parameter->names_in(step.value(parameter->name));
         if (std::ranges::count(names, from) == 0) continue;
         std::ranges::replace(names, from, to);
         step.set(parameter->name, parameter->lists_volumes() ? join_names(names) : to);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "app/engine/project/scan_source.hpp"
 #include "core/pipeline/step.hpp"
 #include "core/rigid_motion.hpp"
@@ -10,8 +11,8 @@
 
 namespace voxwright {
 
-/// A further volume of a project, which is fused with the result of the steps. It is another file, another channel of the
-/// scan's own file, or with neither, the result that a step keeps under the layer's name.
+/// A further volume of a project, which is fused with the result of the steps. It is another file, another channel of
+/// the scan's own file, or with neither, the result that a step keeps under the layer's name.
 struct ProjectLayer {
     /// As many as the views can draw.
     static constexpr std::size_t most = 7;

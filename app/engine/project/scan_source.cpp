@@ -58,7 +58,7 @@ std::uint32_t checksum_of(const Source& source, const Progress& progress) {
 std::shared_ptr<const DeviceVolume> load_source(Device& device, std::shared_ptr<Reader> reader, Source& source,
                                                 const Progress& progress) {
     const Index3 whole = reader->header().grid.size;
-source.times = reader->choices().times;
+    source.times = reader->choices().times;
     if (const Index3 known = std::exchange(source.whole_size, whole);
         source.subvolume && known != Index3{} && known != whole)
         throw Error("'{}' has {} voxels, but the region is one of a scan of {}.", source.path.string(), describe(whole),

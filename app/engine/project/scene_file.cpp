@@ -97,17 +97,20 @@ Json json_of(const AnimationSettings& animation) {
             {"height", animation.height},
             {"transparent", animation.is_transparent},
             {"fps", animation.frames_per_second},
-            {"turn_seconds", animation.turn_seconds}, {"dpi", animation.dots_per_inch},
- {"layout", animation.layout ? Json(arrangement_names.at(static_cast<std::size_t>(*animation.layout))) : Json()}};
+            {"turn_seconds", animation.turn_seconds},
+            {"dpi", animation.dots_per_inch},
+            {"layout",
+             animation.layout ? Json(arrangement_names.at(static_cast<std::size_t>(*animation.layout))) : Json()}};
 }
 
 AnimationSettings animation_settings_from(const Json& stored) {
     const auto count = [&](const char* key, int most) {
         return static_cast<int>(std::lround(number_within(stored.at(key), 1, most, fmt::format("'{}'", key))));
     };
-    AnimationSettings settings{count("width", FigureOptions::largest_side), count("height", FigureOptions::largest_side),
-            stored.value("transparent", false), count("fps", AnimationSettings::most_frames_per_second),
-            count("turn_seconds", AnimationSettings::longest_seconds)};
+    AnimationSettings settings{count("width", FigureOptions::largest_side),
+                               count("height", FigureOptions::largest_side), stored.value("transparent", false),
+                               count("fps", AnimationSettings::most_frames_per_second),
+                               count("turn_seconds", AnimationSettings::longest_seconds)};
     if (stored.contains("dpi")) settings.dots_per_inch = count("dpi", FigureOptions::most_dots_per_inch);
     if (const Json layout = stored.value("layout", Json()); !layout.is_null())
         settings.layout = Arrangement(choice_from(layout, arrangement_names));
@@ -115,7 +118,7 @@ AnimationSettings animation_settings_from(const Json& stored) {
 }
 
 Project work_from(const Json& stored, const Source& source, const Path& folder) {
-const Index3& size = source.size;
+    const Index3& size = source.size;
     Project project;
     std::vector<RecipeEntry> entries = entries_from(all_steps(), stored.value("steps", Json::array()));
     rename_files(entries, [&](const std::string& name) { return (folder / name).lexically_normal().string(); });

@@ -32,7 +32,8 @@ Json json_of_layer(const Header& header, bool is_layer, std::int64_t time) {
             {"oriented", grid.oriented},
             {"physical", grid.physical},
             {"names", json_of(names)},
-            {"layer", is_layer}, {"time", time}};
+            {"layer", is_layer},
+            {"time", time}};
 }
 
 Header header_of_layer(const Json& stored) {
@@ -73,10 +74,12 @@ Segmentation Segmentation::read(const std::string& name, const OpenOptions& opti
             choices = file->reader->choices();
             if (picked.channel) choices.channels = 1;
             if (picked.time) choices.times = 1;
-            const Progress part = progress.share(segmentation.times(), choices.times).share(layers.size(), choices.channels);
+            const Progress part =
+                progress.share(segmentation.times(), choices.times).share(layers.size(), choices.channels);
             layers.push_back(source_of(std::make_shared<PackedVolume>(file->header, *file->reader, part), name));
         }
-        segmentation.frames_.push_back(naming_failure("read", name, [&] { return Frame(layers, choices.has_layers, checks); }));
+        segmentation.frames_.push_back(
+            naming_failure("read", name, [&] { return Frame(layers, choices.has_layers, checks); }));
     }
     return segmentation;
 }
@@ -85,7 +88,8 @@ Segmentation Segmentation::from_json(const std::string& name, const Json& stored
     std::vector<std::vector<SourceRef>> frames;
     for (const Json& layer : stored) {
         if (frames.empty() || layer.value("time", Json(0)) != frames.size() - 1) frames.emplace_back();
-        frames.back().push_back(source_of(std::make_shared<PackedVolume>(header_of_layer(layer), layer.at("slices")), name));
+        frames.back().push_back(
+            source_of(std::make_shared<PackedVolume>(header_of_layer(layer), layer.at("slices")), name));
     }
     if (frames.empty()) throw Error("a segmentation has no layer");
     Segmentation segmentation;

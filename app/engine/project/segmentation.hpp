@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/io/own_format.hpp"
 #include "core/pipeline/source.hpp"
-#include <algorithm>
 
 namespace voxwright {
 

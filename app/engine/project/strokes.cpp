@@ -57,7 +57,8 @@ std::vector<std::uint8_t> strokes_in_slice(const Strokes& strokes, const Index3&
         for (const auto& [x, y, z] : stroke->voxels) {
             const Index3 voxel{x, y, z};
             if (plane.meets(voxel))
-                classes[offset_of({voxel[axes.across], voxel[axes.down], voxel[axes.through] % arrays}, extent)] = stroke->label;
+                classes[offset_of({voxel[axes.across], voxel[axes.down], voxel[axes.through] % arrays}, extent)] =
+                    stroke->label;
         }
     }
     return classes;

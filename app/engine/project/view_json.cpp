@@ -7,10 +7,10 @@
 
 #include "app/engine/catalogue.hpp"
 #include "core/error.hpp"
+#include "core/pipeline/recipe_file.hpp"
 #include "core/text.hpp"
 #include "filters/painting/stored_strokes.hpp"
 #include "render/look_json.hpp"
-#include "core/pipeline/recipe_file.hpp"
 
 namespace voxwright {
 
@@ -124,8 +124,12 @@ Json json_of(const View& view) {
                 {"marker", annotations.has_marker},
                 {"scale_bar", annotations.has_scale_bar},
                 {"colour_bar", annotations.has_colour_bar},
-                {"legend", annotations.has_legend}, {"text", annotations.text},
- {"fusion", fusion_names.at(static_cast<std::size_t>(view.fusion))}, {"opacity", view.opacity}, {"visible", view.is_visible}, {"cursor", view.cursor},
+                {"legend", annotations.has_legend},
+                {"text", annotations.text},
+                {"fusion", fusion_names.at(static_cast<std::size_t>(view.fusion))},
+                {"opacity", view.opacity},
+                {"visible", view.is_visible},
+                {"cursor", view.cursor},
                 {"label_opacity", view.label_opacity},
                 {"outline", view.outlines_labels},
                 {"slab", view.slab_thickness},
@@ -138,15 +142,17 @@ Json json_of(const View& view) {
 }
 
 View view_from(const Json& stored, const Index3& size) {
-    View view{.camera = camera_from(stored.at("camera")),
-              .look = look_from(stored.at("look")),
-              .rendering = rendering_from(stored),
-              .annotations = {stored.value("marker", false), stored.value("scale_bar", false),
-                              stored.value("colour_bar", false), stored.value("legend", false), stored.value("text", "")},
-              .outlines_labels = stored.value("outline", false), .is_visible = stored.value("visible", true)};
+    View view{
+        .camera = camera_from(stored.at("camera")),
+        .look = look_from(stored.at("look")),
+        .rendering = rendering_from(stored),
+        .annotations = {stored.value("marker", false), stored.value("scale_bar", false),
+                        stored.value("colour_bar", false), stored.value("legend", false), stored.value("text", "")},
+        .outlines_labels = stored.value("outline", false),
+        .is_visible = stored.value("visible", true)};
     view.fusion = Fusion(choice_from(stored.value("fusion", Json("blend")), fusion_names));
     take(stored, "opacity", view.opacity, 0, 1);
-    
+
     view.move_cursor(stored.contains("cursor") ? vector_from(stored, "cursor", 0, 1e9) : centre_of(size) * 0.5,
                      {.size = size});
     if (stored.contains("oblique")) {
@@ -249,7 +255,8 @@ std::vector<ProjectLayer> layers_from(const Json& stored, const Path& folder) {
         layer.motion[3] = {vector_from(own, "translation"), 1};
         take(own, "opacity", layer.style.opacity, 0, 1);
         if (own.contains("path")) layer.file = (folder / own.at("path").get<std::string>()).lexically_normal();
-        if (own.contains("channel")) layer.channel = std::llround(number_within(own.at("channel"), 0, 1e9, "'channel'"));
+        if (own.contains("channel"))
+            layer.channel = std::llround(number_within(own.at("channel"), 0, 1e9, "'channel'"));
         if (!is_layer_name(layer.name) || std::ranges::count(layers, layer.name, &ProjectLayer::name) > 0)
             throw Error("'{}' cannot be the name of a layer", layer.name);
         layers.push_back(std::move(layer));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/engine/project/keyframes.hpp"
-#include "core/io/own_format.hpp"
 #include "app/engine/project/project_layer.hpp"
+#include "core/io/own_format.hpp"
 #include "render/measurement.hpp"
 
 namespace voxwright {

@@ -44,7 +44,8 @@ void TransferEditor::refresh() {
     const auto intensity = session_.view.selected_voxels().intensity;
     const Histogram histogram = intensity ? intensity->histogram : Histogram{};
     const TransferFunction& function = session_.view.look().transfer;
-    std::vector<Level> levels = session_.view.selected_layer() == nullptr ? selected_levels(session_) : std::vector<Level>();
+    std::vector<Level> levels =
+        session_.view.selected_layer() == nullptr ? selected_levels(session_) : std::vector<Level>();
     if (std::exchange(levels_, levels) == levels && function == function_ && histogram.counts == histogram_.counts &&
         histogram.range == histogram_.range)
         return;

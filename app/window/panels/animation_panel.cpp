@@ -71,33 +71,43 @@ QLayout* AnimationPanel::make_figure_group() {
                                                &AnimationSettings::width, FigureOptions::largest_side),
                                    new QLabel("×"),
                                    count_field("figure_height", "The height of figures and movies",
-                                               &AnimationSettings::height, FigureOptions::largest_side), new QLabel("DPI"), count_field("figure_dpi", "The resolution that a PNG file records, in dots per inch", &AnimationSettings::dots_per_inch, FigureOptions::most_dots_per_inch)}));
-    QCheckBox* transparent = make_tick({session_.view.changed}, {"transparent", "Transparent", "For PNG files; MP4 always has the background"},
+                                               &AnimationSettings::height, FigureOptions::largest_side),
+                                   new QLabel("DPI"),
+                                   count_field("figure_dpi", "The resolution that a PNG file records, in dots per inch",
+                                               &AnimationSettings::dots_per_inch, FigureOptions::most_dots_per_inch)}));
+    QCheckBox* transparent = make_tick(
+        {session_.view.changed}, {"transparent", "Transparent", "For PNG files; MP4 always has the background"},
         [this] { return session_.view.animation_settings().is_transparent; },
         [this](bool ticked) {
             AnimationSettings settings = session_.view.animation_settings();
-            settings.is_transparent = ticked; session_.view.set_animation_settings(settings); });
-    form->addRow("Shows", make_choice(
-        {session_.view.changed}, {"figure_layout", "", "One view, or the whole layout"},
-        {"The large view", "All views, 3D large", "All views, axial large", "All views, coronal large", "All views, sagittal large", "All views, 2 × 2"},
-        [this] {
-            const auto& layout = session_.view.animation_settings().layout;
-            return layout ? static_cast<int>(*layout) + 1 : 0;
-        },
-        [this](int index) {
-            AnimationSettings settings = session_.view.animation_settings();
-            settings.layout = index > 0 ? std::optional(Arrangement(index - 1)) : std::nullopt;
+            settings.is_transparent = ticked;
             session_.view.set_animation_settings(settings);
-        }));
-    auto* text = new ValueField([this](const std::string& typed) { session_.view.change([&](View& view) { view.annotations.text = typed; }); },
-                                ValueField::Content::name);
+        });
+    form->addRow("Shows", make_choice(
+                              {session_.view.changed}, {"figure_layout", "", "One view, or the whole layout"},
+                              {"The large view", "All views, 3D large", "All views, axial large",
+                               "All views, coronal large", "All views, sagittal large", "All views, 2 × 2"},
+                              [this] {
+                                  const auto& layout = session_.view.animation_settings().layout;
+                                  return layout ? static_cast<int>(*layout) + 1 : 0;
+                              },
+                              [this](int index) {
+                                  AnimationSettings settings = session_.view.animation_settings();
+                                  settings.layout = index > 0 ? std::optional(Arrangement(index - 1)) : std::nullopt;
+                                  session_.view.set_animation_settings(settings);
+                              }));
+    auto* text = new ValueField(
+        [this](const std::string& typed) { session_.view.change([&](View& view) { view.annotations.text = typed; }); },
+        ValueField::Content::name);
     text->setObjectName("figure_text");
     text->setToolTip("A title, at the top of the large view");
     text->setMaximumWidth(QWIDGETSIZE_MAX);
     text->setAlignment(Qt::AlignLeft);
     follow(text, {session_.view.changed}, [this, text] { text->display(session_.view.current().annotations.text); });
     form->addRow("Text", text);
-    form->addRow(row_of({transparent, nullptr, make_button({"export_figure", "Export figure…", "Write the picture as PNG"}, [this] { export_animation({}); })}));
+    form->addRow(row_of({transparent, nullptr,
+                         make_button({"export_figure", "Export figure…", "Write the picture as PNG"},
+                                     [this] { export_animation({}); })}));
     form->setVerticalSpacing(4);
     return form;
 }
@@ -114,8 +124,9 @@ QLayout* AnimationPanel::make_movie_group() {
         const AnimationSettings& settings = session_.view.animation_settings();
         export_animation({.turntable_frames = settings.turn_seconds * settings.frames_per_second});
     });
-    QPushButton* series = make_button({"export_times", "Time series…", "Export a movie with a frame for each time point"},
-                                      [this] { export_animation({.times = session_.project.times()}); });
+    QPushButton* series =
+        make_button({"export_times", "Time series…", "Export a movie with a frame for each time point"},
+                    [this] { export_animation({.times = session_.project.times()}); });
     follow(series, {session_.project.changed}, [this, series] { series->setEnabled(session_.project.times() > 1); });
     return above(form, row_of({turn, series}));
 }
@@ -173,11 +184,15 @@ QLayout* AnimationPanel::make_keyframe_group() {
 
 void AnimationPanel::export_animation(Animation animation) {
     const AnimationSettings& settings = session_.view.animation_settings();
-    animation.figure = {.width = settings.width, .height = settings.height, .is_transparent = settings.is_transparent,
-                        .layout = settings.layout, .dots_per_inch = settings.dots_per_inch};
+    animation.figure = {.width = settings.width,
+                        .height = settings.height,
+                        .is_transparent = settings.is_transparent,
+                        .layout = settings.layout,
+                        .dots_per_inch = settings.dots_per_inch};
     animation.frames_per_second = settings.frames_per_second;
     const Arrangement large = tools_.arrangement;
-    if (large != Arrangement::volume && large != Arrangement::equal && animation.turntable_frames == 0 && !settings.layout)
+    if (large != Arrangement::volume && large != Arrangement::equal && animation.turntable_frames == 0 &&
+        !settings.layout)
         animation.figure.slice = Plane(static_cast<int>(large) - 1);
     const auto save = [this, animation](const Path& path) mutable {
         animation.figure.is_transparent &= !is_mp4_name(path);
@@ -186,7 +201,8 @@ void AnimationPanel::export_animation(Animation animation) {
     if (!animation.is_movie())
         return ask_where_to_save(this, "Export a figure", beside(session_.scan.path(), ".png"), save);
     const char* ending = animation.turntable_frames > 0 ? "_turn.mp4" : "_flight.mp4";
-ask_where_to_save(this, "Export a movie", beside(session_.scan.path(), animation.times > 0 ? "_times.mp4" : ending), save,
+    ask_where_to_save(
+        this, "Export a movie", beside(session_.scan.path(), animation.times > 0 ? "_times.mp4" : ending), save,
         settings.is_transparent ? "Transparent numbered pictures (*.png);;MP4, with the background (*.mp4)"
                                 : "MP4 (*.mp4);;Numbered pictures (*.png)",
         [](const Path& path) { return is_mp4_name(path) ? std::vector<Path>() : std::vector{frame_path(path, 0)}; });

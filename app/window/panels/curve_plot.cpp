@@ -1,11 +1,13 @@
 #include "app/window/panels/curve_plot.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+
 #include <QMouseEvent>
 #include <QPainter>
 #include <QPainterPath>
-#include <algorithm>
-#include <cmath>
+#include <fmt/format.h>
+
 #include "app/window/editors/plot_axis.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/pipeline/source.hpp"
@@ -39,8 +41,10 @@ QPainterPath path_of(const PlotAxis& axis, const std::vector<double>& places, co
 /// With the value at one place, or else the range.
 QString key_of(const Curves::Curve& curve, std::optional<std::size_t> place) {
     const ValueRange range = finite_extent(curve.values);
-    std::string values = place ? fmt::format("{:.5g}", curve.values[*place]) : fmt::format("{:.4g} to {:.4g}", range.low, range.high);
-    values = range.width() < 0 || (place && !std::isfinite(curve.values[*place])) ? "outside" : values + " " + curve.unit;
+    std::string values =
+        place ? fmt::format("{:.5g}", curve.values[*place]) : fmt::format("{:.4g} to {:.4g}", range.low, range.high);
+    values =
+        range.width() < 0 || (place && !std::isfinite(curve.values[*place])) ? "outside" : values + " " + curve.unit;
     return QString::fromStdString(fmt::format("{}: {}", curve.layer == original_name ? "Scan" : curve.layer, values));
 }
 
@@ -81,7 +85,8 @@ void CurvePlot::paintEvent(QPaintEvent* /*event*/) {
     std::optional<std::size_t> place;
     QString title = QString::fromStdString(curves.axis).replace("_point", " point").replace("_", ", ");
     if (pointer_) {
-        const std::size_t nearest = std::llround(axis.range.fraction_of(axis.value_at(*pointer_)) * static_cast<double>(curves.places.size() - 1));
+        const std::size_t nearest = std::llround(axis.range.fraction_of(axis.value_at(*pointer_)) *
+                                                 static_cast<double>(curves.places.size() - 1));
         const double x = axis.x_of(curves.places[nearest]);
         painter.drawLine(QLineF(x, axis.area.top(), x, axis.area.bottom()));
         title += QString(": %1").arg(curves.places[nearest], 0, 'g', 4);

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <QWidget>
 #include <optional>
+
+#include <QWidget>
+
 #include "app/engine/readings.hpp"
 
 namespace voxwright {

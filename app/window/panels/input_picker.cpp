@@ -1,10 +1,12 @@
 #include "app/window/panels/input_picker.hpp"
 
 #include <algorithm>
-#include "app/window/dialogs/file_dialog.hpp"
-#include "core/io/files/files.hpp"
+
 #include <QVBoxLayout>
+
+#include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/theme.hpp"
+#include "core/io/files/files.hpp"
 
 namespace voxwright {
 
@@ -25,7 +27,8 @@ void InputPicker::display(const std::string& name) {
             return layer == nullptr || layer->is_result() || !layer->is_labels;
         });
     }
-    if (!name.empty() && std::ranges::count(offers, name, &InputOffer::name) == 0) offers.push_back({name_of_source(name), name});
+    if (!name.empty() && std::ranges::count(offers, name, &InputOffer::name) == 0)
+        offers.push_back({name_of_source(name), name});
     if (std::exchange(offers_, offers) != offers || count() == 0) {
         clear();
         const char* otherwise = parameter_.supplied_by.empty() ? "None" : "Default";
@@ -33,7 +36,8 @@ void InputPicker::display(const std::string& name) {
         for (const InputOffer& offer : offers) addItem(QString::fromStdString(offer.title));
         if (type_.or_file) addItem("File…");
     }
-    setCurrentIndex(name.empty() ? 0 : static_cast<int>(std::ranges::find(offers, name, &InputOffer::name) - offers.begin()) + 1);
+    setCurrentIndex(
+        name.empty() ? 0 : static_cast<int>(std::ranges::find(offers, name, &InputOffer::name) - offers.begin()) + 1);
 }
 
 void InputPicker::take(int index) {
@@ -42,7 +46,8 @@ void InputPicker::take(int index) {
         session_.stack.set_value(id_, parameter_.name, {});
         return session_.project.end_gesture();
     }
-    if (index <= std::ssize(offers_)) return session_.stack.take_input(id_, parameter_.name, InputOffer(offers_[index - 1]));
+    if (index <= std::ssize(offers_))
+        return session_.stack.take_input(id_, parameter_.name, InputOffer(offers_[index - 1]));
     display(name_);
     ask_for_file(this, QString::fromStdString(parameter_.help), session_.scan.path().parent_path(),
                  QString("Volumes (%1)").arg(volume_patterns),
@@ -64,12 +69,14 @@ void InputTicks::display(const std::vector<std::string>& names) {
     for (const InputOffer& offer : session_.stack.offers_for(id_)) {
         if (session_.project.current().find_layer(offer.name) != nullptr) offered_.push_back(offer.name);
     }
-    std::ranges::copy_if(names, std::back_inserter(offered_), [&](const std::string& name) { return std::ranges::count(offered_, name) == 0; });
+    std::ranges::copy_if(names, std::back_inserter(offered_),
+                         [&](const std::string& name) { return std::ranges::count(offered_, name) == 0; });
     // Spare ones are only hidden, since this may run within the click of one.
     while (ticks_.size() < offered_.size()) {
         QCheckBox* tick = ticks_.emplace_back(new QCheckBox);
         tick->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        connect(tick, &QCheckBox::clicked, this, [this, index = ticks_.size() - 1](bool ticked) { take(std::string(offered_.at(index)), ticked); });
+        connect(tick, &QCheckBox::clicked, this,
+                [this, index = ticks_.size() - 1](bool ticked) { take(std::string(offered_.at(index)), ticked); });
         layout()->addWidget(tick);
     }
     for (std::size_t i = 0; i < ticks_.size(); ++i) {

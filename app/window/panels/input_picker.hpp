@@ -1,11 +1,13 @@
 #pragma once
 
-#include <QComboBox>
 #include <string>
 #include <vector>
-#include "app/session/session.hpp"
+
 #include <QCheckBox>
+#include <QComboBox>
 #include <QLabel>
+
+#include "app/session/session.hpp"
 
 namespace voxwright {
 
@@ -23,7 +25,8 @@ private:
     StepId id_;
     const Parameter& parameter_;
     const NameType& type_;
-    /// The items that follow the first, which leaves the parameter out. Where files are taken, one more asks for a file.
+    /// The items that follow the first, which leaves the parameter out. Where files are taken, one more asks for a
+    /// file.
     std::vector<InputOffer> offers_;
     std::string name_;
 };

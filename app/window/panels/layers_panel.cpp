@@ -1,14 +1,16 @@
 #include "app/window/panels/layers_panel.hpp"
 
+#include <algorithm>
+
 #include <QLabel>
 #include <QSignalBlocker>
-#include <algorithm>
+
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
-#include "core/io/files/files.hpp"
 #include "core/io/files/file_names.hpp"
+#include "core/io/files/files.hpp"
 
 namespace voxwright {
 
@@ -26,22 +28,27 @@ LayersPanel::LayersPanel(Session& session, Tools& tools) : session_(session), to
     row->addLayout(make_list(), 2);
     add_appearance(*add_group(*row, "Appearance", 2));
     add_position(*add_group(*row, "Position", 0));
-    follow(this, {session.project.changed, session.view.changed, session.preview.outcome_changed}, [this] { refresh_list(); });
+    follow(this, {session.project.changed, session.view.changed, session.preview.outcome_changed},
+           [this] { refresh_list(); });
 }
 
 QLayout* LayersPanel::make_list() {
     list_->setObjectName("layers");
-    list_->setToolTip("Each layer lies over those above it in the list. Untick one to hide it, and double-click to rename it.");
+    list_->setToolTip(
+        "Each layer lies over those above it in the list. Untick one to hide it, and double-click to rename it.");
     list_->setEditTriggers(QAbstractItemView::DoubleClicked);
     list_->setMinimumHeight(60);
     list_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
     connect(list_, &QListWidget::currentRowChanged, this, [this](int row) { select_row(row); });
     connect(list_, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) { take_item(*item); });
 
-    QPushButton* add = make_menu_button({"add_layer", "Add layer", "Another scan, a channel, labels or the result of a step"});
+    QPushButton* add =
+        make_menu_button({"add_layer", "Add layer", "Another scan, a channel, labels or the result of a step"});
     connect(add->menu(), &QMenu::aboutToShow, this, [this, add] { fill_add_menu(*add->menu()); });
-    QPushButton* up = make_button({"layer_up", "", "Move the layer up the list"}, [this] { session_.layers.raise(-1); });
-    QPushButton* down = make_button({"layer_down", "", "Move the layer down the list"}, [this] { session_.layers.raise(1); });
+    QPushButton* up =
+        make_button({"layer_up", "", "Move the layer up the list"}, [this] { session_.layers.raise(-1); });
+    QPushButton* down =
+        make_button({"layer_down", "", "Move the layer down the list"}, [this] { session_.layers.raise(1); });
     QPushButton* remove = make_button({"remove_layer", "", "Remove the layer"}, [this] { session_.layers.remove(); });
     up->setIcon(icon(Symbol::up));
     down->setIcon(icon(Symbol::down));
@@ -66,11 +73,13 @@ void LayersPanel::fill_add_menu(QMenu& menu) {
 
     const Choices& choices = session_.scan.choices();
     const std::vector<ProjectLayer>& layers = session_.project.current().layers;
-    for (std::int64_t channel = 0; channel < std::min<std::int64_t>(choices.channels, 200) && !choices.has_layers; ++channel) {
+    for (std::int64_t channel = 0; channel < std::min<std::int64_t>(choices.channels, 200) && !choices.has_layers;
+         ++channel) {
         if (channel == session_.scan.source().options.channel.value_or(0) ||
             std::ranges::count(layers, std::optional(channel), &ProjectLayer::channel) > 0)
             continue;
-        const std::string name = channel < std::ssize(choices.channel_details) ? choices.channel_details[channel].name : "";
+        const std::string name =
+            channel < std::ssize(choices.channel_details) ? choices.channel_details[channel].name : "";
         menu.addAction(QString("Channel %1 %2").arg(channel).arg(QString::fromStdString(name).replace('&', "&&")),
                        [this, channel] { session_.layers.add_channel(channel); });
     }
@@ -84,16 +93,22 @@ void LayersPanel::add_appearance(QFormLayout& group) {
         events, {"colour_map", "", "Single colours add up, as channels do; the others cover what lies beneath"}, maps,
         [this] { return static_cast<int>(session_.view.look().colour_map); },
         [this](int index) { session_.view.set_colour_map(ColourMap(index)); });
-    follow(map, {session_.view.changed}, [this, map] { map->setEnabled(session_.view.selected_voxels().intensity != nullptr); });
+    follow(map, {session_.view.changed},
+           [this, map] { map->setEnabled(session_.view.selected_voxels().intensity != nullptr); });
     group.addRow("Colour map", map);
     group.addRow("Opacity", make_slider(
-        events, {"layer_opacity", "", "In the slices and in 3D"}, percentage, [this] { return session_.view.style().opacity; },
-        [this](double share) { session_.view.change_style([&](LayerStyle& style) { style.opacity = share; }); },
-        [this] { session_.project.end_gesture(); }));
-    group.addRow("Slices", make_choice(
-        events, {"fusion", "", "How the slices show the other layers with the scan"}, {"Blend", "Checkerboard", "Side by side"},
-        [this] { return static_cast<int>(session_.view.current().fusion); },
-        [this](int index) { session_.view.change([&](View& view) { view.fusion = Fusion(index); }); }));
+                                events, {"layer_opacity", "", "In the slices and in 3D"}, percentage,
+                                [this] { return session_.view.style().opacity; },
+                                [this](double share) {
+                                    session_.view.change_style([&](LayerStyle& style) { style.opacity = share; });
+                                },
+                                [this] { session_.project.end_gesture(); }));
+    group.addRow("Slices",
+                 make_choice(
+                     events, {"fusion", "", "How the slices show the other layers with the scan"},
+                     {"Blend", "Checkerboard", "Side by side"},
+                     [this] { return static_cast<int>(session_.view.current().fusion); },
+                     [this](int index) { session_.view.change([&](View& view) { view.fusion = Fusion(index); }); }));
 }
 
 QLayout* LayersPanel::make_pose_fields(const char* name, Vector3 Pose::*member) {
@@ -108,8 +123,9 @@ QLayout* LayersPanel::make_pose_fields(const char* name, Vector3 Pose::*member) 
             (pose.*member)[axis] = std::clamp(number, -1e9, 1e9);
             session_.layers.set_pose(pose);
         };
-        ValueField* field = make_number_field(session_, {session_.project.changed, session_.view.changed},
-                                              {name, "", "Along or about x, y and z: the patient's left, back and head"}, get, set);
+        ValueField* field =
+            make_number_field(session_, {session_.project.changed, session_.view.changed},
+                              {name, "", "Along or about x, y and z: the patient's left, back and head"}, get, set);
         field->setObjectName(QString("%1_%2").arg(name).arg("xyz"[axis]));
         row->addWidget(field);
     }
@@ -123,8 +139,10 @@ void LayersPanel::add_position(QFormLayout& group) {
     const std::initializer_list<QWidget*> buttons{
         make_button({"register", "Register", "Align the layer with the scan: rigid registration by mutual information"},
                     [this] { session_.layers.register_to_scan(); }),
-        make_button({"centre_layer", "Centre", "Put the middle of the layer on that of the scan"}, [this] { session_.layers.centre(); }),
-        make_button({"reset_layer", "Reset", "Put the layer back where its file has it"}, [this] { session_.layers.set_pose({}); }),
+        make_button({"centre_layer", "Centre", "Put the middle of the layer on that of the scan"},
+                    [this] { session_.layers.centre(); }),
+        make_button({"reset_layer", "Reset", "Put the layer back where its file has it"},
+                    [this] { session_.layers.set_pose({}); }),
         make_button({"export_transform", "Export…", "Write the position as an ITK transform"}, [this] {
             ask_where_to_save(this, "Export the transform", beside(session_.scan.path(), "_transform.tfm"),
                               [this](const Path& path) { session_.exporter.export_transform(path); });
@@ -134,7 +152,9 @@ void LayersPanel::add_position(QFormLayout& group) {
         tools_.changed();
     };
     QCheckBox* by_hand = make_tick(
-        {tools_.changed}, {"move_layer", "Move by hand", "Drag in a slice to shift the layer, and Shift-drag to turn it about the crosshair"},
+        {tools_.changed},
+        {"move_layer", "Move by hand",
+         "Drag in a slice to shift the layer, and Shift-drag to turn it about the crosshair"},
         [this] { return tools_.tool == Tool::move_layer; }, set_moving);
     group.addRow(row_of(buttons));
     group.addRow(by_hand);

@@ -4,6 +4,7 @@
 #include <QListWidget>
 #include <QMenu>
 #include <QWidget>
+
 #include "app/session/session.hpp"
 #include "app/window/tools.hpp"
 

@@ -18,8 +18,6 @@ namespace {
 
 constexpr int thumbnail_side = 96;
 
-
-
 }  // namespace
 
 LookPanel::LookPanel(Session& session, ThumbnailMaker make_thumbnail)
@@ -39,7 +37,7 @@ LookPanel::LookPanel(Session& session, ThumbnailMaker make_thumbnail)
     row->setSpacing(8);
     add_point_fields(*row);
     row->addStretch(1);
-    
+
     auto* editors = new QHBoxLayout;
     editors->addWidget(new TransferEditor(session, state_), 1);
     editors->addWidget(regions_, 1);
@@ -84,7 +82,10 @@ QWidget* LookPanel::make_presets() {
                 QPixmap::fromImage(make_thumbnail_(view, qRound(1.5 * thumbnail_side * devicePixelRatioF()))));
         });
     };
-    add("automatic", "Automatic", [this] { return Preset{.look = automatic_look(session_.view.selected_voxels()).coloured(session_.view.look().colour_map)}; });
+    add("automatic", "Automatic", [this] {
+        return Preset{.look =
+                          automatic_look(session_.view.selected_voxels()).coloured(session_.view.look().colour_map)};
+    });
     for (const Preset& preset : built_in_presets())
         add(QString::fromStdString(preset.name), QString::fromStdString(preset.title), [&preset] { return preset; });
     auto* holder = new QWidgetAction(menu);
@@ -103,8 +104,6 @@ QWidget* LookPanel::make_presets() {
     });
     return button;
 }
-
-
 
 TransferPoint* LookPanel::selected_point(TransferFunction& transfer) const {
     const std::size_t index = state_.point.value_or(SIZE_MAX);
@@ -159,7 +158,5 @@ void LookPanel::add_point_fields(QLayout& row) {
         session_, {session_.view.changed, session_.options.changed, state_.selection_changed},
         {"point_opacity", "", "Of the selected point or region"}, selected(&TransferPoint::opacity, 100), set_opacity));
 }
-
-
 
 }  // namespace voxwright

@@ -17,9 +17,9 @@ public:
 
 private:
     QWidget* make_presets();
-    
+
     void add_point_fields(QLayout& row);
-    
+
     /// Null unless one is selected in a visible editor.
     TransferPoint* selected_point(TransferFunction& transfer) const;
     TransferRegion* selected_region(TransferFunction& transfer) const;

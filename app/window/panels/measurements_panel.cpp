@@ -1,9 +1,11 @@
 #include "app/window/panels/measurements_panel.hpp"
 
-#include <fmt/format.h>
+#include <array>
+
 #include <QHeaderView>
 #include <QSignalBlocker>
-#include <array>
+#include <fmt/format.h>
+
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/panels/curve_plot.hpp"
 #include "app/window/widgets/controls.hpp"
@@ -15,25 +17,27 @@ namespace voxwright {
 
 namespace {
 
-const std::array<Caption, Measurement::shape_names.size()> shape_captions{{
-    {"ruler", "Ruler", "Drag to measure a distance"},
-    {"angle", "Angle", "Drag from one end to the vertex, and then click the other end"},
-    {"landmark", "Landmark", "Click to mark a point"},
-    {"ellipse", "Ellipse", "Drag over a slice, for the area, mean and SD of a region"},
-    {"freehand", "Freehand", "Draw around a region in a slice, for its area, mean and SD"},
-    {"profile", "Profile", "Drag to plot the values along a line"}}};
+const std::array<Caption, Measurement::shape_names.size()> shape_captions{
+    {{"ruler", "Ruler", "Drag to measure a distance"},
+     {"angle", "Angle", "Drag from one end to the vertex, and then click the other end"},
+     {"landmark", "Landmark", "Click to mark a point"},
+     {"ellipse", "Ellipse", "Drag over a slice, for the area, mean and SD of a region"},
+     {"freehand", "Freehand", "Draw around a region in a slice, for its area, mean and SD"},
+     {"profile", "Profile", "Drag to plot the values along a line"}}};
 
 std::string values_text(std::span<const Reading> readings) {
     std::string text;
     for (const Reading& reading : readings) {
-        text += fmt::format("{}{}{}", text.empty() ? "" : "; ", reading.layer == original_name ? "" : reading.layer + " ", reading_text(reading));
+        text += fmt::format("{}{}{}", text.empty() ? "" : "; ",
+                            reading.layer == original_name ? "" : reading.layer + " ", reading_text(reading));
     }
     return text;
 }
 
 }  // namespace
 
-MeasurementsPanel::MeasurementsPanel(Session& session, Tools& tools) : session_(session), tools_(tools), list_(new QTreeWidget) {
+MeasurementsPanel::MeasurementsPanel(Session& session, Tools& tools)
+    : session_(session), tools_(tools), list_(new QTreeWidget) {
     list_->setObjectName("measurements");
     list_->setHeaderLabels({"Name", "Shape", "Size or position", "Mean ± SD"});
     list_->setRootIsDecorated(false);
@@ -46,7 +50,8 @@ MeasurementsPanel::MeasurementsPanel(Session& session, Tools& tools) : session_(
     connect(list_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         if (item != nullptr) session_.measuring.go_to(list_->indexOfTopLevelItem(item));
     });
-    connect(list_, &QTreeWidget::itemClicked, this, [this](QTreeWidgetItem* item) { session_.measuring.go_to(list_->indexOfTopLevelItem(item)); });
+    connect(list_, &QTreeWidget::itemClicked, this,
+            [this](QTreeWidgetItem* item) { session_.measuring.go_to(list_->indexOfTopLevelItem(item)); });
     connect(list_, &QTreeWidget::itemDoubleClicked, this, [this](QTreeWidgetItem* item) { list_->editItem(item, 0); });
     connect(list_, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
         session_.measuring.rename(list_->indexOfTopLevelItem(item), item->text(0).toStdString());
@@ -94,9 +99,10 @@ QLayout* MeasurementsPanel::make_buttons() {
         ask_where_to_save(this, "Export the measurements", beside(session_.scan.path(), "_measurements.csv"),
                           [this](const Path& path) { session_.exporter.export_measurements(path); });
     });
-    QPushButton* over_time = make_button(
-        {"plot_over_time", "Plot over time", "The mean of the selected region or landmark, or else the voxel under the crosshair"},
-        [this] { session_.measuring.plot_over_time(); });
+    QPushButton* over_time =
+        make_button({"plot_over_time", "Plot over time",
+                     "The mean of the selected region or landmark, or else the voxel under the crosshair"},
+                    [this] { session_.measuring.plot_over_time(); });
     QPushButton* plot = make_button({"export_plot", "Export plot…", "Write the values of the plot as CSV"}, [this] {
         const Curves curves = session_.measuring.curves().value_or(Curves{});
         ask_where_to_save(this, "Export the plot", beside(session_.scan.path(), "_plot.csv"),
@@ -123,7 +129,9 @@ void MeasurementsPanel::refresh_list() {
         item.setFlags(item.flags() | Qt::ItemIsEditable);
         item.setText(0, QString::fromStdString(own.name));
         item.setText(1, shape_captions.at(static_cast<std::size_t>(own.shape)).title);
-        item.setText(2, QString::fromStdString(own.shape == Measurement::Shape::landmark ? position_text(own.centre(), grid) : own.size_text(grid)));
+        item.setText(
+            2, QString::fromStdString(own.shape == Measurement::Shape::landmark ? position_text(own.centre(), grid)
+                                                                                : own.size_text(grid)));
         item.setText(3, QString::fromStdString(values_text(readings_for(own, session_.preview.outcome().readings))));
     }
     const std::optional<std::size_t> selected = session_.measuring.selected();

@@ -2,6 +2,7 @@
 
 #include <QTreeWidget>
 #include <QWidget>
+
 #include "app/session/session.hpp"
 #include "app/window/tools.hpp"
 

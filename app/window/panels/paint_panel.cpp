@@ -58,7 +58,8 @@ QLayout* PaintPanel::make_tool_buttons() {
     add(Tool::brush, Symbol::brush, "Brush", Qt::Key_B,
         "Paint examples of two classes or more, on the slices or in 3D");
     add(Tool::eraser, Symbol::eraser, "Eraser", Qt::Key_E, "Erase strokes, or while the result is frozen, labels");
-    add(Tool::measure, Symbol::ruler, "Measure", Qt::Key_M, "Drag to measure; the Measurements tab offers the ruler, the angle and the regions");
+    add(Tool::measure, Symbol::ruler, "Measure", Qt::Key_M,
+        "Drag to measure; the Measurements tab offers the ruler, the angle and the regions");
     return row;
 }
 

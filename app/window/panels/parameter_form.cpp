@@ -7,9 +7,9 @@
 
 #include "app/session/selection.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
+#include "app/window/panels/input_picker.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "app/window/widgets/value_slider.hpp"
-#include "app/window/panels/input_picker.hpp"
 
 namespace voxwright {
 
@@ -59,7 +59,8 @@ void ParameterForm::unfold(bool unfolds) {
 
 void ParameterForm::display(const Invocation& invocation) {
     for (const auto& [name, show_value] : displays_) show_value(invocation.value(name));
-    unfold(!session_.project.current().layers.empty() || invocation.find<std::string>("from") != nullptr || invocation.find<std::string>("as") != nullptr);
+    unfold(!session_.project.current().layers.empty() || invocation.find<std::string>("from") != nullptr ||
+           invocation.find<std::string>("as") != nullptr);
 }
 
 void ParameterForm::add_row(const Parameter& parameter, QWidget* label, QWidget* control, const QString& advice) {

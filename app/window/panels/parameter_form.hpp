@@ -27,7 +27,7 @@ private:
     Display add_control(const Parameter& parameter, const ChoiceType& type);
     Display add_control(const Parameter& parameter, const FileType& type);
     Display add_control(const Parameter& parameter, const NameType& type);
-/// All other types get a text field.
+    /// All other types get a text field.
     template <typename Type>
     Display add_control(const Parameter& parameter, const Type& /*type*/) {
         return add_field(parameter);

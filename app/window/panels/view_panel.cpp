@@ -16,8 +16,6 @@ namespace {
 
 constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
-
-
 ValueSlider* make_iso_slider(Session& session) {
     const auto set = [&session](std::optional<double> value) {
         if (value && std::abs(*value) < 1e38) session.view.change_look([&](Look& look) { look.iso = value; });
@@ -27,7 +25,7 @@ ValueSlider* make_iso_slider(Session& session) {
     slider->setToolTip("The value of the iso-surface. Signed values get one on each side of zero.");
     follow(slider, {session.preview.outcome_changed, session.view.changed}, [&session, slider] {
         const auto intensity = session.view.selected_voxels().intensity;
-const double value = session.view.look().iso_value();
+        const double value = session.view.look().iso_value();
         slider->display(value, QString::number(value, 'g', 6).toStdString(),
                         intensity ? intensity->histogram.range : ValueRange{}, 500);
     });
@@ -38,7 +36,7 @@ QLayout* make_projection_fields(Session& session) {
     const auto field = [&](const Caption& caption, double ValueRange::*end) {
         const auto range = [&session] {
             const auto intensity = session.view.selected_voxels().intensity;
-return intensity ? session.view.look().projected_range(intensity->histogram) : ValueRange{};
+            return intensity ? session.view.look().projected_range(intensity->histogram) : ValueRange{};
         };
         return make_number_field(
             session, {session.preview.outcome_changed, session.view.changed}, caption,

@@ -15,7 +15,8 @@ constexpr double grab_pixels = 6;
 }  // namespace
 
 Point ViewportMouse::on_surface(const QPointF& position) const {
-    const Point point{(position.x() + 0.5) * widget_.devicePixelRatioF(), (position.y() + 0.5) * widget_.devicePixelRatioF()};
+    const Point point{(position.x() + 0.5) * widget_.devicePixelRatioF(),
+                      (position.y() + 0.5) * widget_.devicePixelRatioF()};
     return {point.x - (drag_ != Drag::none ? drag_offset_ : widget_.view_layout().twin_offset(point)), point.y};
 }
 
@@ -32,8 +33,9 @@ Rectangle ViewportMouse::area_at(Point point) const {
 std::optional<BoxSide> ViewportMouse::side_at(Point point) const {
     const auto plane = widget_.view_layout().plane_at(point);
     const auto box = selected_box(session_);
-    return plane && box && !session_.view.current().oblique ? side_near(*box, frame_of(*plane), point, grab_pixels * widget_.devicePixelRatioF())
-                        : std::nullopt;
+    return plane && box && !session_.view.current().oblique
+               ? side_near(*box, frame_of(*plane), point, grab_pixels * widget_.devicePixelRatioF())
+               : std::nullopt;
 }
 
 bool ViewportMouse::is_on_split(Point point) const {
@@ -51,7 +53,8 @@ std::optional<ClipHandle> ViewportMouse::clip_handle_at(Point point) const {
 std::optional<MeasurementGrip> ViewportMouse::grip_at(Point point) const {
     const auto plane = widget_.view_layout().plane_at(point);
     if (!plane || (tools_.tool != Tool::crosshair && tools_.tool != Tool::measure)) return std::nullopt;
-    return grip_near(session_.project.current().measurements, frame_of(*plane), point, grab_pixels * widget_.devicePixelRatioF());
+    return grip_near(session_.project.current().measurements, frame_of(*plane), point,
+                     grab_pixels * widget_.devicePixelRatioF());
 }
 
 ViewportMouse::Drag ViewportMouse::handle_at(Point point) const {
@@ -64,8 +67,11 @@ ViewportMouse::Drag ViewportMouse::handle_at(Point point) const {
     const SliceFrame frame = frame_of(*plane);
     if (SliceSlider(frame, widget_.devicePixelRatioF()).strip().contains(point)) return Drag::slice_slider;
     if (grip_at(point)) return Drag::grab_measurement;
-    const auto is_near = [&](const CrosshairArm& arm) { return distance_between(arm.handle, point) <= grab_pixels * widget_.devicePixelRatioF(); };
-    const bool turns = tools_.tool == Tool::crosshair && std::ranges::any_of(crosshair_arms(session_.view.current(), frame, *plane), is_near);
+    const auto is_near = [&](const CrosshairArm& arm) {
+        return distance_between(arm.handle, point) <= grab_pixels * widget_.devicePixelRatioF();
+    };
+    const bool turns = tools_.tool == Tool::crosshair &&
+                       std::ranges::any_of(crosshair_arms(session_.view.current(), frame, *plane), is_near);
     return turns ? Drag::turn_planes : Drag::none;
 }
 
@@ -125,7 +131,7 @@ void ViewportMouse::press(const QMouseEvent& event) {
     drag_handle_ = clip_handle_at(point).value_or(ClipHandle{});
     if (drag_ == Drag::paint) {
         const auto normal = plane && !tools_.is_ball ? std::optional(frame_of(*plane).plane().normal) : std::nullopt;
-session_.paint.begin_stroke(normal, tools_.radius, tools_.tool == Tool::eraser ? 0 : tools_.label);
+        session_.paint.begin_stroke(normal, tools_.radius, tools_.tool == Tool::eraser ? 0 : tools_.label);
     }
     if (drag_ == Drag::measure) begin_measuring(point);
     if (const auto grip = grip_at(point); grip && drag_ == Drag::grab_measurement)
@@ -141,7 +147,8 @@ void ViewportMouse::move(const QMouseEvent& event) {
         continue_drag(before, point);
         return;
     }
-    if (const auto position = session_.measuring.draft() ? position_at(point) : std::nullopt) session_.measuring.move_to(*position);
+    if (const auto position = session_.measuring.draft() ? position_at(point) : std::nullopt)
+        session_.measuring.move_to(*position);
     update_cursor_shape(point);
     if (layout.plane_at(point) || layout.plane_at(before) || tools_.paints()) widget_.update();
 }
@@ -149,11 +156,11 @@ void ViewportMouse::move(const QMouseEvent& event) {
 void ViewportMouse::release(const QMouseEvent& event) {
     if (event.button() != drag_button_) return;
     const Point point = on_surface(event.position());
-const Drag drag = std::exchange(drag_, Drag::none);
+    const Drag drag = std::exchange(drag_, Drag::none);
     trail_.clear();
     if (drag == Drag::paint) session_.paint.end_stroke();
     if (drag == Drag::measure || drag == Drag::grab_measurement) session_.measuring.end();
-session_.project.end_gesture();
+    session_.project.end_gesture();
     const bool is_click =
         std::hypot(point.x - drag_start_.x, point.y - drag_start_.y) < 3 * widget_.devicePixelRatioF();
     if (drag == Drag::crosshair || (drag == Drag::orbit && is_click)) select_at(point);
@@ -199,10 +206,12 @@ void ViewportMouse::begin_measuring(Point point) {
         return;
     }
     const SliceFrame frame = frame_of(drag_plane_.value_or(Plane::axial));
-    const double pixels_per_length = drag_plane_ ? frame.pixels_per_length()
-                                                 : std::min(drag_area_.width, drag_area_.height) / session_.view.current().camera.span();
-    session_.measuring.begin(tools_.shape, *position,
-                             {frame.rightward(), frame.downward(), 2.5 * widget_.devicePixelRatioF() / pixels_per_length});
+    const double pixels_per_length =
+        drag_plane_ ? frame.pixels_per_length()
+                    : std::min(drag_area_.width, drag_area_.height) / session_.view.current().camera.span();
+    session_.measuring.begin(
+        tools_.shape, *position,
+        {frame.rightward(), frame.downward(), 2.5 * widget_.devicePixelRatioF() / pixels_per_length});
 }
 
 double ViewportMouse::turn_about_crosshair(Point from, Point to) const {
@@ -220,10 +229,12 @@ void ViewportMouse::continue_drag(Point from, Point to) {
             if (const auto position = position_at(to)) session_.measuring.move_to(*position);
             return;
         case Drag::box_side: return move_side(session_, drag_side_, frame.index_at(to));
-        case Drag::shift_layer: return session_.layers.move_by(translation_by(frame.position_at(to) - frame.position_at(from)));
+        case Drag::shift_layer:
+            return session_.layers.move_by(translation_by(frame.position_at(to) - frame.position_at(from)));
         case Drag::turn_layer:
-            return session_.layers.move_by(rotation_about(frame.grid().position_of(session_.view.current().cursor_index()),
-                                                          frame.inward(), turn_about_crosshair(from, to)));
+            return session_.layers.move_by(
+                rotation_about(frame.grid().position_of(session_.view.current().cursor_index()), frame.inward(),
+                               turn_about_crosshair(from, to)));
         case Drag::window_level:
             return session_.view.change_look(
                 [&](Look& look) { look.adjust_window(std::exp((to.x - from.x) / pixels), (to.y - from.y) / pixels); });
@@ -242,7 +253,8 @@ void ViewportMouse::change_view(View& view, Point from, Point to) const {
         case Drag::tumble: return view.camera.orbit(4 * shift.x / side, 4 * shift.y / side);
         case Drag::pan_camera: return view.camera.pan(shift.x / side, shift.y / side);
         case Drag::crosshair: return view.move_cursor(frame.index_at(to), frame.grid());
-        case Drag::clip_handle: return drag_handle(view, session_.preview.outcome().layers.grid(), volume, drag_handle_, shift);
+        case Drag::clip_handle:
+            return drag_handle(view, session_.preview.outcome().layers.grid(), volume, drag_handle_, shift);
         case Drag::pan_slice: return view.pose(plane).pan(shift, frame.pixels_per_length());
         case Drag::turn_planes: return view.turn_planes(frame.grid(), plane, turn_about_crosshair(from, to));
         case Drag::slice_slider:
@@ -254,7 +266,8 @@ void ViewportMouse::change_view(View& view, Point from, Point to) const {
 void ViewportMouse::step_slices(int count) {
     if (!session_.scan.is_open()) return;
     const Layout layout = widget_.view_layout();
-    const Plane plane = layout.plane_at(pointer_.value_or(Point{})).value_or(layout.plane_at({}).value_or(Plane::axial));
+    const Plane plane =
+        layout.plane_at(pointer_.value_or(Point{})).value_or(layout.plane_at({}).value_or(Plane::axial));
     session_.view.change([&](View& view) { view.step_slice(session_.preview.grid(), plane, count); });
 }
 

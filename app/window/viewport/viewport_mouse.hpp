@@ -41,10 +41,17 @@ private:
         window_level,
         box_side,
         split,
-        clip_handle, measure, grab_measurement, slice_slider, turn_planes, shift_layer, turn_layer };
+        clip_handle,
+        measure,
+        grab_measurement,
+        slice_slider,
+        turn_planes,
+        shift_layer,
+        turn_layer
+    };
 
     /// Side by side, a point in a right half becomes its counterpart in the left one.
-[[nodiscard]] Point on_surface(const QPointF& position) const;
+    [[nodiscard]] Point on_surface(const QPointF& position) const;
     [[nodiscard]] SliceFrame frame_of(Plane plane) const;
     [[nodiscard]] Rectangle area_at(Point point) const;
     [[nodiscard]] std::optional<BoxSide> side_at(Point point) const;
@@ -75,7 +82,7 @@ private:
     /// None in the 3D view.
     std::optional<Plane> drag_plane_;
     Point drag_start_;
-int drag_offset_ = 0;
+    int drag_offset_ = 0;
     Rectangle drag_area_;
     BoxSide drag_side_;
     ClipHandle drag_handle_;

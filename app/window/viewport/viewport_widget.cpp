@@ -4,15 +4,15 @@
 #include <cmath>
 #include <iostream>
 
+#include <QApplication>
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QOpenGLContext>
 
 #include "app/session/selection.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "core/text.hpp"
 #include "render/gl/context.hpp"
-#include <QApplication>
-#include <QKeyEvent>
-#include <QLineEdit>
 
 namespace voxwright {
 
@@ -39,13 +39,13 @@ ViewportWidget::ViewportWidget(Session& session, Tools& tools, ConnectionOptions
     connect(&refinement_, &QTimer::timeout, this, [this] { refine(); });
     follow(this,
            {session.project.changed, session.view.changed, session.options.changed, session.preview.outcome_changed,
-            session.preview.early_slices_changed, session.preview.diagnostics_changed, session.paint.stroke_changed, session.measuring.changed,
-            tools.changed},
+            session.preview.early_slices_changed, session.preview.diagnostics_changed, session.paint.stroke_changed,
+            session.measuring.changed, tools.changed},
            [this] {
                needs_frame_ = true;
                update();
            });
-follow(this, {tools.changed}, [this] { session_.measuring.cancel(); });
+    follow(this, {tools.changed}, [this] { session_.measuring.cancel(); });
 }
 
 ViewportWidget::~ViewportWidget() {
@@ -89,7 +89,8 @@ Layout ViewportWidget::view_layout() const {
     const QSize pixels = size() * devicePixelRatioF();
     const auto is_beside = [](const ProjectLayer& layer) { return layer.style.is_visible && !layer.is_labels; };
     return {tools_.arrangement, pixels.width(), pixels.height(),
-            session_.view.current().fusion == Fusion::side_by_side && std::ranges::any_of(session_.project.current().layers, is_beside)};
+            session_.view.current().fusion == Fusion::side_by_side &&
+                std::ranges::any_of(session_.project.current().layers, is_beside)};
 }
 
 bool ViewportWidget::is_settled() const {
@@ -112,7 +113,7 @@ void ViewportWidget::paintGL() {
     needs_frame_ = false;
     guarded([&] {
         viewport_->show(display());
-viewport_->draw(defaultFramebufferObject(), devicePixelRatioF(), view_layout(), session_.view.current(),
+        viewport_->draw(defaultFramebufferObject(), devicePixelRatioF(), view_layout(), session_.view.current(),
                         decoration());
         if (!viewport_->is_final() && !viewport_->is_refining()) refinement_.start(rest_milliseconds);
     });
@@ -158,7 +159,8 @@ void ViewportWidget::enterEvent(QEnterEvent* /*event*/) {
 Display ViewportWidget::display() const {
     Display display = session_.view.display();
     std::vector<CaptionedMeasurement>& shown = display.content.measurements;
-    if (const auto index = session_.measuring.selected(); index && *index < shown.size()) shown[*index].is_selected = true;
+    if (const auto index = session_.measuring.selected(); index && *index < shown.size())
+        shown[*index].is_selected = true;
     if (const auto& draft = session_.measuring.draft())
         shown.push_back({*draft, caption_of(*draft, {}, session_.preview.grid()), true});
     return display;
@@ -173,8 +175,9 @@ Decoration ViewportWidget::decoration() const {
     decoration.box = selected_box(session_);
     decoration.classes = session_.project.current().classes;
     decoration.shows_clip_handles = tools_.shows_clip_handles;
-decoration.shows_turning_handles = tools_.tool == Tool::crosshair;
-    if (const AnimationSettings& animation = session_.view.animation_settings(); tools_.shows_figure_frame && !animation.layout)
+    decoration.shows_turning_handles = tools_.tool == Tool::crosshair;
+    if (const AnimationSettings& animation = session_.view.animation_settings();
+        tools_.shows_figure_frame && !animation.layout)
         decoration.figure = Point{1.0 * animation.width, 1.0 * animation.height};
     decoration.undecided = undecided_values(session_);
     const Strokes strokes = session_.paint.visible_strokes();
@@ -239,8 +242,8 @@ QImage ViewportWidget::thumbnail(const View& view, int side) {
     makeCurrent();
     guarded([&] {
         viewport_->show(display());
-const ProjectLayer* layer = session_.view.selected_layer();
-const Picture picture = viewport_->thumbnail(view, side, layer != nullptr ? layer->name : "");
+        const ProjectLayer* layer = session_.view.selected_layer();
+        const Picture picture = viewport_->thumbnail(view, side, layer != nullptr ? layer->name : "");
         image = QImage(picture.pixels.front().data(), side, side, QImage::Format_RGBA8888_Premultiplied).copy();
     });
     doneCurrent();

@@ -37,13 +37,13 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override { mouse_.release(*event); }
     void wheelEvent(QWheelEvent* event) override { mouse_.turn_wheel(*event); }
     void keyPressEvent(QKeyEvent* event) override;
-void enterEvent(QEnterEvent* event) override;
-void leaveEvent(QEvent* /*event*/) override { mouse_.leave(); }
+    void enterEvent(QEnterEvent* event) override;
+    void leaveEvent(QEvent* /*event*/) override { mouse_.leave(); }
 
 private:
     /// With the selected measurement marked, and the one that is being drawn.
-[[nodiscard]] Display display() const;
-[[nodiscard]] Decoration decoration() const;
+    [[nodiscard]] Display display() const;
+    [[nodiscard]] Decoration decoration() const;
     [[nodiscard]] std::vector<Fact> session_facts() const;
     void refine();
     void guarded(const std::function<void()>& drawing);

@@ -104,7 +104,7 @@ QWidget* make_choices_bar(Session& session, const std::function<void(const OpenO
     add_choice(session, *row, {"series", "Series", all_series, [&session, open](int index) {
                                    open({.series = session.scan.choices().series.at(index).key});
                                }});
-    
+
     add_layer_choice(session, *row, open);
     add_kind_choice(session, *row);
     row->addStretch();

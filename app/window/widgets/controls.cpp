@@ -3,12 +3,12 @@
 #include <cmath>
 
 #include <QColorDialog>
+#include <QMenu>
 #include <QShortcut>
 #include <fmt/format.h>
 
 #include "app/window/widgets/theme.hpp"
 #include "core/text.hpp"
-#include <QMenu>
 
 namespace voxwright {
 
@@ -71,11 +71,14 @@ QCheckBox* make_view_tick(Session& session, const Caption& caption, const std::f
 }
 
 ValueSlider* make_slider(const Events& events, const Caption& caption, const SliderScale& scale,
-                         const std::function<double()>& get, const std::function<void(double)>& set, const std::function<void()>& on_release) { const auto take = [scale, set](std::optional<double> shown) {
+                         const std::function<double()>& get, const std::function<void(double)>& set,
+                         const std::function<void()>& on_release) {
+    const auto take = [scale, set](std::optional<double> shown) {
         if (shown) set(std::clamp(*shown, scale.range.low, scale.range.high) / scale.factor);
     };
     const auto take_text = [take, unit = scale.unit](const std::string& text) { take(number_in(text, unit)); };
-    auto* slider = named(new ValueSlider(caption.name, {.on_slide = take, .on_typed = take_text, .on_release = on_release}), caption);
+    auto* slider = named(
+        new ValueSlider(caption.name, {.on_slide = take, .on_typed = take_text, .on_release = on_release}), caption);
     const auto refresh = [slider, scale, get] {
         const double shown = get() * scale.factor;
         slider->display(shown, fmt::format("{:.3g}{}", shown, scale.unit), scale.range, 100);

@@ -2,14 +2,14 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
 #include <QListWidget>
 #include <QPushButton>
 
 #include "app/session/session.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/value_slider.hpp"
-#include <QComboBox>
-#include <QFormLayout>
 
 namespace voxwright {
 
@@ -43,7 +43,8 @@ struct SliderScale {
 inline const SliderScale percentage{{0, 100}, "%", 100};
 
 ValueSlider* make_slider(const Events& events, const Caption& caption, const SliderScale& scale,
-                         const std::function<double()>& get, const std::function<void(double)>& set, const std::function<void()>& on_release = nullptr);
+                         const std::function<double()>& get, const std::function<void(double)>& set,
+                         const std::function<void()>& on_release = nullptr);
 ValueSlider* make_view_slider(Session& session, const Caption& caption, const SliderScale& scale,
                               const std::function<double&(View&)>& member);
 

@@ -1,9 +1,11 @@
 #include "app/window/widgets/slice_bar.hpp"
 
+#include <array>
+
 #include <QFrame>
 #include <QLabel>
 #include <QMenu>
-#include <array>
+
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
 
@@ -41,7 +43,8 @@ QWidget* make_layer_box(Session& session) {
             box->addItems(names);
         }
         const ProjectLayer* selected = session.view.selected_layer();
-        box->setCurrentIndex(selected != nullptr ? static_cast<int>(selected - session.project.current().layers.data()) + 1 : 0);
+        box->setCurrentIndex(
+            selected != nullptr ? static_cast<int>(selected - session.project.current().layers.data()) + 1 : 0);
         box->setVisible(names.size() > 1);
     });
     return box;
@@ -60,9 +63,11 @@ QWidget* make_windows(Session& session) {
     });
     menu.addSeparator();
     for (const SliceWindow& own : ct_windows) {
-        menu.addAction(QString("CT %1").arg(QString(own.title).toLower()), [set, own] {
-                set({own.level - own.width / 2, own.level + own.width / 2});
-            })->setObjectName(own.title);
+        menu.addAction(QString("CT %1").arg(QString(own.title).toLower()),
+                       [set, own] {
+                           set({own.level - own.width / 2, own.level + own.width / 2});
+                       })
+            ->setObjectName(own.title);
     }
     follow(button, {session.preview.outcome_changed, session.view.changed},
            [&session, button] { button->setEnabled(session.view.selected_voxels().intensity != nullptr); });
@@ -72,16 +77,19 @@ QWidget* make_windows(Session& session) {
 void add_window_fields(Session& session, QLayout& row) {
     const Events events{session.preview.outcome_changed, session.view.changed};
     const auto rounded = [&session](double value) {
-        return session.view.selected_voxels().intensity ? std::optional(rounded_within(value, session.view.look().window))
-                                                        : std::nullopt;
+        return session.view.selected_voxels().intensity
+                   ? std::optional(rounded_within(value, session.view.look().window))
+                   : std::nullopt;
     };
     row.addWidget(make_windows(session));
     row.addWidget(make_number_field(
         session, events,
-        {"window_field", "", "The range of values from black to white in the slices. Right-drag a slice sideways to change it."},
+        {"window_field", "",
+         "The range of values from black to white in the slices. Right-drag a slice sideways to change it."},
         [&session, rounded] { return rounded(session.view.look().window.width()); },
         [&session](double width) {
-            if (width > 0) session.view.change_look([&](Look& look) { look.adjust_window(width / look.window.width(), 0); });
+            if (width > 0)
+                session.view.change_look([&](Look& look) { look.adjust_window(width / look.window.width(), 0); });
         }));
     row.addWidget(new QLabel("Level"));
     row.addWidget(make_number_field(
@@ -140,8 +148,10 @@ QWidget* make_slice_bar(Session& session) {
     add_window_fields(session, *row);
     row->addStretch(1);
     add_slab_field(session, *row);
-    QPushButton* planes = make_menu_button({"planes", "Planes", "Drag a ring on the crosshair to tilt the slices, or align them here"});
-    QObject::connect(planes->menu(), &QMenu::aboutToShow, bar, [&session, planes] { fill_planes_menu(session, *planes->menu()); });
+    QPushButton* planes =
+        make_menu_button({"planes", "Planes", "Drag a ring on the crosshair to tilt the slices, or align them here"});
+    QObject::connect(planes->menu(), &QMenu::aboutToShow, bar,
+                     [&session, planes] { fill_planes_menu(session, *planes->menu()); });
     row->addWidget(planes);
     // The height stays when the box of layers appears.
     bar->setFixedHeight(std::max(bar->sizeHint().height(), planes->sizeHint().height() + 8));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+
 #include "app/session/session.hpp"
 
 namespace voxwright {

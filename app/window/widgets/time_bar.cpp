@@ -1,8 +1,10 @@
 #include "app/window/widgets/time_bar.hpp"
 
-#include <fmt/format.h>
-#include <QLabel>
 #include <algorithm>
+
+#include <QLabel>
+#include <fmt/format.h>
+
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
 
@@ -16,12 +18,15 @@ TimeBar::TimeBar(Session& session)
     const auto go_to = [&session](std::optional<double> time) {
         if (time) session.project.show_time(std::llround(std::clamp(*time, 0.0, 1e9)));
     };
-    auto* slider = new ValueSlider("time_point", {.on_slide = go_to, .on_typed = [go_to](const std::string& text) { go_to(number_in(text, "")); }});
+    auto* slider = new ValueSlider("time_point", {.on_slide = go_to, .on_typed = [go_to](const std::string& text) {
+                                                      go_to(number_in(text, ""));
+                                                  }});
     slider->setToolTip("The time point, counted from 0 (keys , and .)");
     auto* seconds = new QLabel;
     seconds->setFixedWidth(130);
-    ValueField* rate = make_number_field(session, {session.project.changed}, {"playback_rate", "", "Time points a second"},
-                                         [this] { return per_second_; }, [this](double typed) { set_rate(typed); });
+    ValueField* rate = make_number_field(
+        session, {session.project.changed}, {"playback_rate", "", "Time points a second"},
+        [this] { return per_second_; }, [this](double typed) { set_rate(typed); });
     QHBoxLayout* row = row_of({button_, new QLabel("Time point"), slider, seconds, rate, new QLabel("a second")});
     row->setStretchFactor(slider, 1);
     row->setContentsMargins(8, 3, 8, 3);
@@ -52,7 +57,8 @@ TimeBar::TimeBar(Session& session)
         const auto time = static_cast<double>(session_.project.current().time);
         slider->display(time, fmt::format("{}", time), {0, static_cast<double>(last)}, static_cast<int>(last));
         const auto& interval = session_.scan.choices().seconds_between_times;
-        seconds->setText(QString("of 0 to %1").arg(last) + (interval ? QString(", %1 s").arg(time * *interval, 0, 'g', 4) : ""));
+        seconds->setText(QString("of 0 to %1").arg(last) +
+                         (interval ? QString(", %1 s").arg(time * *interval, 0, 'g', 4) : ""));
     });
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <QFrame>
-#include <QTimer>
-#include "app/session/session.hpp"
 #include <QPushButton>
+#include <QTimer>
+
+#include "app/session/session.hpp"
 
 namespace voxwright {
 

@@ -1,11 +1,11 @@
 #include "core/io/picture/png.hpp"
 
-#include <new>
-
-#include <stb/stb_image_write.h>
-#include <isa-l/crc.h>
 #include <cmath>
 #include <cstdint>
+#include <new>
+
+#include <isa-l/crc.h>
+#include <stb/stb_image_write.h>
 
 namespace voxwright {
 

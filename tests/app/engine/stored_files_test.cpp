@@ -59,6 +59,23 @@ TEST(StoredExamples, EachFormatOfVersion1StillMeansTheSame) {
     EXPECT_EQ(scene.view.rendering.clipping.planes.size(), 1);
 }
 
+TEST(StoredExamples, AStepTakesALayerOfASceneWhereItWasMovedTo) {
+    const Volume scan = read_volume(example("scan.nrrd"));
+    SavedScene scene = scene_from_text(read_text(example("scene-2.vxscene")), example("scene-2.vxscene"));
+    EXPECT_EQ(scene.project.measurements.at(0).length(), 3);
+    EXPECT_EQ(scene.view.fusion, Fusion::checkerboard);
+    const auto volume = load_source(device(), open_volume(scene.source.path), scene.source, {});
+    EXPECT_TRUE(close_to(
+        shown_result(scene.project, volume),
+        [&](const Index3& at) {
+            return scan.at(at) - (at[0] > 0 ? scan.at({at[0] - 1, at[1], at[2]}) : 0);
+        },
+        0));
+
+    scene.project.stack.at(0).invocation = parse_steps(all_steps(), {"reslice:like=later"}).front();
+    EXPECT_EQ(shown_result(scene.project, volume).header().grid.origin, scan.header().grid.origin + Vector3(1, 0, 0));
+}
+
 TEST(StoredExamples, EditingByHandChangesNothing) {
     const TemporaryFolder folder;
     write_text(folder / "a.json",

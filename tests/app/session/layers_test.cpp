@@ -63,8 +63,10 @@ TEST_F(SessionLayers, AStepTakesALayerWhereItHasBeenMovedAndSoDoesTheCommandLine
     session_.layers.rename("pet");
     take_layer("pet");
     const auto at = [&](const Index3& voxel) { return grid_.position_of(centre_of(voxel)); };
-    EXPECT_TRUE(close_to(result(), [&](const Index3& voxel) { return ramp(at(voxel)); }, 0.01));
-    EXPECT_THAT(command_text(project(), folder_ / "scan.nrrd", {}, {}), testing::HasSubstr("--also 'pet=" + pet_ + "'"));
+    EXPECT_TRUE(close_to(
+        result(), [&](const Index3& voxel) { return ramp(at(voxel)); }, 0.01));
+    EXPECT_THAT(command_text(project(), folder_ / "scan.nrrd", {}, {}),
+                testing::HasSubstr("--also 'pet=" + pet_ + "'"));
 
     session_.layers.set_pose({{0, 0, 90}, {3, 0, 0}});
     const auto moved_ramp = [&](const Index3& voxel) { return ramp({at(voxel).y, 3 - at(voxel).x, 0}); };
@@ -87,7 +89,12 @@ TEST_F(SessionLayers, ALayerWithoutPatientSpaceMovesForStepsAsItDoesInTheViews) 
     add_layer(folder_ / "plain.tif");
     take_layer("plain");
     session_.layers.set_pose({.shift = {2, 0, 0}});
-    EXPECT_TRUE(close_to(result(), [&](const Index3& at) { return at[0] < 2 ? 0 : plain.at({at[0] - 2, at[1], at[2]}); }, 1e-3));
+    EXPECT_TRUE(close_to(
+        result(),
+        [&](const Index3& at) {
+            return at[0] < 2 ? 0 : plain.at({at[0] - 2, at[1], at[2]});
+        },
+        1e-3));
     EXPECT_EQ(content().fused.at(0).grid.origin, Vector3(2, 0, 0));
 }
 
@@ -166,11 +173,14 @@ TEST_F(SessionLayers, BadFilesAndALayerTooManyAreRefused) {
 
 TEST_F(SessionLayers, RegistrationUndoesAMoveAndScansThatDoNotOverlapAreRefused) {
     const auto blobs = [](const Vector3& at) {
-        const auto blob = [&](const Vector3& centre, double size) { return std::exp(-dot(at - centre, at - centre) / size); };
+        const auto blob = [&](const Vector3& centre, double size) {
+            return std::exp(-dot(at - centre, at - centre) / size);
+        };
         return 100 * blob({-8, 2, 0}, 90) + 60 * blob({11, -7, 6}, 40) + 80 * blob({3, 12, -9}, 30);
     };
     write_volume(folder_ / "first.nrrd", field_on(centred_grid({44, 44, 40}, {1.2, 1.2, 1.2}), blobs));
-    write_volume(folder_ / "second.nrrd", field_on(centred_grid({48, 48, 36}, {1.2, 1.2, 1.5}), [&](const Vector3& at) { return 200 - blobs(at); }));
+    write_volume(folder_ / "second.nrrd", field_on(centred_grid({48, 48, 36}, {1.2, 1.2, 1.5}),
+                                                   [&](const Vector3& at) { return 200 - blobs(at); }));
     session_.loader.open(folder_ / "first.nrrd");
     settle();
     add_layer(folder_ / "second.nrrd");
@@ -228,7 +238,8 @@ TEST_F(SessionLayers, MeasurementsAreMovedNamedUndoneExportedAndKept) {
     EXPECT_EQ(project().measurements, drawn);
     session_.exporter.export_measurements(folder_ / "table.csv");
     settle();
-    EXPECT_THAT(read_text(folder_ / "table.csv"), testing::HasSubstr("\n2,\"Core\",ellipse,0,0,1,,,18.84955592,\"input\","));
+    EXPECT_THAT(read_text(folder_ / "table.csv"),
+                testing::HasSubstr("\n2,\"Core\",ellipse,0,0,1,,,18.84955592,\"input\","));
 }
 
 }  // namespace

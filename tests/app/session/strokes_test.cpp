@@ -1,7 +1,7 @@
 #include "app/engine/project/strokes.hpp"
 #include "app/session/brush.hpp"
-#include "tests/support/volumes.hpp"
 #include "render/view.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -68,7 +68,8 @@ TEST(Strokes, TheLastOneWinsAndErasedVoxelsAreGone) {
     const Strokes strokes{stroke(Plane::axial, 0.5, 1, {{0, 0, 0}, {3, 0, 0}}),
                           stroke(Plane::axial, 0.5, 2, {{1, 0, 0}}), stroke(Plane::sagittal, 0.5, 0, {{2, 0, 0}})};
     EXPECT_EQ(flatten(strokes, canvas.size), (Painted{{0, 1}, {1, 2}, {3, 1}}));
-    const auto slice = strokes_in_slice(strokes, canvas.size, SliceAxes(canvas, Plane::coronal), SlicePlane::across(1, 0));
+    const auto slice =
+        strokes_in_slice(strokes, canvas.size, SliceAxes(canvas, Plane::coronal), SlicePlane::across(1, 0));
     EXPECT_THAT(std::vector(slice.begin(), slice.begin() + 5), testing::ElementsAre(1, 2, 0, 1, 0));
 }
 

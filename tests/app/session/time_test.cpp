@@ -1,11 +1,11 @@
-#include "tests/app/session/fixture.hpp"
-#include "tests/support/process.hpp"
-#include "tests/support/series.hpp"
 #include "app/engine/project_exports.hpp"
+#include "app/session/step_roles.hpp"
 #include "classify/model/model_file.hpp"
 #include "classify/steps.hpp"
 #include "core/io/picture/movie.hpp"
-#include "app/session/step_roles.hpp"
+#include "tests/app/session/fixture.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/series.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -63,7 +63,8 @@ TEST_F(SessionTime, LabelsFollowTheTimePointInTheWindowInASceneAndOnTheCommandLi
     settle();
     go_to(3);
     const auto is_bar = [&](const Volume& volume, int time) {
-        return close_to(volume, [own = bar(time)](const Index3& at) { return own.at(at); }, 0);
+        return close_to(
+            volume, [own = bar(time)](const Index3& at) { return own.at(at); }, 0);
     };
     EXPECT_TRUE(is_bar(result(), 3));
     for (const auto& words : {std::vector<std::string>{series_, "--time", "2"}, {series_ + "@time=2"}}) {
@@ -93,7 +94,8 @@ TEST_F(SessionTime, StrokesTrainAtTheirOwnTimePointAndTouchUpsStayThere) {
     paint(2, {7, 2, 4}, {7, 13, 4});
     paint(1, {2, 2, 4}, {2, 13, 4});
     paint(1, {12, 2, 4}, {17, 13, 4});
-    const Model model = learned_model(session_.backend.worker().evaluator, session_.updater.request().open(), {}).value_or(Model{});
+    const Model model =
+        learned_model(session_.backend.worker().evaluator, session_.updater.request().open(), {}).value_or(Model{});
     go_to(2);
     EXPECT_TRUE(session_.paint.visible_strokes().empty());
     // Trained here, the strokes would call the dark voxels at x = 7 class 2.
@@ -118,11 +120,13 @@ TEST_F(SessionTime, APlotReadsEveryTimePointAndAMovieHasAFrameForEach) {
     session_.measuring.end();
     session_.measuring.plot_over_time();
     settle();
-    EXPECT_EQ(curves_csv(session_.measuring.curves().value_or(Curves{})), "time_point,\"input\"\n0,0\n1,0\n2,102\n3,0\n");
+    EXPECT_EQ(curves_csv(session_.measuring.curves().value_or(Curves{})),
+              "time_point,\"input\"\n0,0\n1,0\n2,102\n3,0\n");
 
     session_.exporter.export_animation(folder_ / "a.png", {.figure = {40, 32, false, Plane::axial}, .times = times});
     settle();
-    const Finished done = run_cli({"render", series_, "--play", "--slice", "z=4", "--size", "40x32", "-o", folder_ / "b.png"});
+    const Finished done =
+        run_cli({"render", series_, "--play", "--slice", "z=4", "--size", "40x32", "-o", folder_ / "b.png"});
     ASSERT_EQ(done.status, 0) << done.error;
     for (const char* name : {"a.png", "b.png"}) {
         for (int time = 0; time < times; ++time) {

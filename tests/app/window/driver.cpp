@@ -1,5 +1,6 @@
 #include "tests/app/window/driver.hpp"
 
+#include <QComboBox>
 #include <QDropEvent>
 #include <QLineEdit>
 #include <QListWidget>
@@ -10,7 +11,6 @@
 #include <QTest>
 
 #include "core/io/formats.hpp"
-#include <QComboBox>
 
 namespace voxwright::test {
 

@@ -15,11 +15,11 @@
 #include <malloc.h>
 
 #include "app/engine/catalogue.hpp"
+#include "app/window/widgets/time_bar.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/series.hpp"
-#include "app/window/widgets/time_bar.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -89,10 +89,19 @@ protected:
     }
 
     void press_any() {
-        constexpr std::array keys{Qt::Key_1,  Qt::Key_2,  Qt::Key_3,      Qt::Key_1,           Qt::Key_2, Qt::Key_B,
-                                  Qt::Key_E,  Qt::Key_V,  Qt::Key_M,      Qt::Key_D,           Qt::Key_F, Qt::Key_O,
-                                  Qt::Key_C,  Qt::Key_R,  Qt::Key_U,      Qt::Key_N,           Qt::Key_T, Qt::Key_F1,
-                                  Qt::Key_F2, Qt::Key_F5, Qt::Key_Escape, Qt::Key_BracketRight, Qt::Key_Period, Qt::Key_PageUp, Qt::Key_Delete};
+        constexpr std::array keys{Qt::Key_1,      Qt::Key_2,
+                                  Qt::Key_3,      Qt::Key_1,
+                                  Qt::Key_2,      Qt::Key_B,
+                                  Qt::Key_E,      Qt::Key_V,
+                                  Qt::Key_M,      Qt::Key_D,
+                                  Qt::Key_F,      Qt::Key_O,
+                                  Qt::Key_C,      Qt::Key_R,
+                                  Qt::Key_U,      Qt::Key_N,
+                                  Qt::Key_T,      Qt::Key_F1,
+                                  Qt::Key_F2,     Qt::Key_F5,
+                                  Qt::Key_Escape, Qt::Key_BracketRight,
+                                  Qt::Key_Period, Qt::Key_PageUp,
+                                  Qt::Key_Delete};
         if (below(4) == 0)
             return QTest::keyClick(viewport(), below(3) > 0 ? Qt::Key_Z : Qt::Key_Y, Qt::ControlModifier);
         QTest::keyClick(viewport(), keys.at(below(keys.size())));
@@ -134,8 +143,8 @@ protected:
         } else if (lot < 40) {
             session_.scene.save(files_.back());
         } else if (lot < 48) {
-session_.layers.add_file(files_.at(below(files_.size())));
-} else if (lot < 60) {
+            session_.layers.add_file(files_.at(below(files_.size())));
+        } else if (lot < 60) {
             window_->resize(1000 + below(500), 560 + below(400));
         } else if (lot < 130) {
             session_.stack.add_step(*all_steps()[below(std::ssize(all_steps()))]);

@@ -2,6 +2,7 @@
 #include <QTableView>
 #include <QTest>
 #include <QTreeWidget>
+
 #include "core/io/formats.hpp"
 #include "core/io/picture/movie.hpp"
 #include "render/slice_controls.hpp"
@@ -33,7 +34,8 @@ protected:
         const Point handle = crosshair_arms(session_.view.current(), frame_of(plane), plane)[0].handle;
         const double angle = std::atan2(handle.y - middle.y, handle.x - middle.x) + radians;
         const double reach = distance_between(handle, middle);
-        drag(viewport(), rounded(handle), rounded({middle.x + reach * std::cos(angle), middle.y + reach * std::sin(angle)}));
+        drag(viewport(), rounded(handle),
+             rounded({middle.x + reach * std::cos(angle), middle.y + reach * std::sin(angle)}));
     }
     void reopen(const Path& path) {
         session_.loader.open(path);
@@ -56,9 +58,11 @@ void TwoScans::classify_from_ct_and_pet() {
     session_.layers.rename("pet");
     const Volume pet = read_volume(pairs_ / "sarcoma_ct_pet.nii.gz");
     Index3 hottest{};
-    for_each_voxel(pet.size(), [&](const Index3& voxel) { hottest = pet.at(voxel) > pet.at(hottest) ? voxel : hottest; });
+    for_each_voxel(pet.size(),
+                   [&](const Index3& voxel) { hottest = pet.at(voxel) > pet.at(hottest) ? voxel : hottest; });
     const Grid grid = session_.preview.grid();
-    session_.view.change([&](View& view) { view.move_cursor(grid.index_of(pet.header().grid.position_of(centre_of(hottest))), grid); });
+    session_.view.change(
+        [&](View& view) { view.move_cursor(grid.index_of(pet.header().grid.position_of(centre_of(hottest))), grid); });
     press(Qt::Key_F5);
     EXPECT_NEAR(std::stod(fact("pet")), pet.at(hottest), 1e-4);
     EXPECT_THAT(fact("Position"), testing::EndsWith(" I mm"));
@@ -82,14 +86,15 @@ void TwoScans::classify_from_ct_and_pet() {
     };
     const double from_ct = dice();
     QTest::mouseClick(find("also_pet"), Qt::LeftButton, {}, {8, 8});
-settle();
+    settle();
     EXPECT_GT(dice(), from_ct);
 
     add_step("measure");
     pick("intensity_picker", "Layer pet");
     const auto particles = session_.preview.outcome().particles;
     ASSERT_NE(particles, nullptr);
-    EXPECT_THAT(particles->table->values("mean"), testing::ElementsAre(testing::AllOf(testing::Gt(3), testing::Lt(pet.at(hottest)))));
+    EXPECT_THAT(particles->table->values("mean"),
+                testing::ElementsAre(testing::AllOf(testing::Gt(3), testing::Lt(pet.at(hottest)))));
     press(Qt::Key_Z, Qt::ControlModifier);
     press(Qt::Key_Z, Qt::ControlModifier);
 }
@@ -98,7 +103,8 @@ void TwoScans::export_figure_and_scene() {
     open_tab("Measurements");
     click("ellipse");
     drag(viewport(), beside_crosshair(Plane::axial, -8, -6), beside_crosshair(Plane::axial, 8, 6));
-    EXPECT_THAT(find<QTreeWidget>("measurements")->topLevelItem(0)->text(3).toStdString(), testing::HasSubstr("; pet "));
+    EXPECT_THAT(find<QTreeWidget>("measurements")->topLevelItem(0)->text(3).toStdString(),
+                testing::HasSubstr("; pet "));
     open_tab("3D view");
     click("legend");
     click("colour_bar");
@@ -151,7 +157,8 @@ void TwoScans::play_and_plot() {
     click("plot_over_time");
     const Curves curves = session_.measuring.curves().value_or(Curves{});
     ASSERT_EQ(curves.places.size(), 11);
-    EXPECT_EQ(curves.curves.at(0).values.at(project().time), session_.preview.outcome().readings.at(0).of_layers.at(0).mean);
+    EXPECT_EQ(curves.curves.at(0).values.at(project().time),
+              session_.preview.outcome().readings.at(0).of_layers.at(0).mean);
     EXPECT_NE(curves.curves.at(0).values.at(0), curves.curves.at(0).values.at(5));
 }
 
