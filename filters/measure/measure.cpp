@@ -43,7 +43,7 @@ Plan plan_measure(const Invocation& given, const Header& input) {
     const auto* name = given.find<std::string>("intensity");
     plan.sweep = [columns = given.word("columns"),
                   volume = name != nullptr ? stem_of_volume(*name) : scan_input](Sweep& sweep) {
-        const Measurement measured = measure_particles(sweep.input, sweep.other, columns == "all");
+        const MeasuredParticles measured = measure_particles(sweep.input, sweep.other, columns == "all");
         Table table = table_of(measured.particles);
         table.physical = sweep.input.header.grid.physical;
         table.fraction = measured.fraction;
@@ -84,7 +84,7 @@ void check_measurable(const Header& labels) {
             "does hold labels, give --kind labels, or put the step treat-as first.");
 }
 
-Measurement measure_particles(const Slabs& volume, const Slabs* intensities, bool feret) {
+MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensities, bool feret) {
     Slabs labels = volume.fitted(measuring_resources.slab_bytes_per_voxel, measuring_resources.overlap);
     check_measurable(labels.header);
     labels = without_padding(labels);

@@ -11,8 +11,7 @@ extern const Step measure_step;
 /// Gives a `std::vector<Mesh>`.
 extern const Step mesh_step;
 
-/// The particles of a volume, measured.
-struct Measurement {
+struct MeasuredParticles {
     /// By rising label.
     std::vector<Particle> particles;
     VolumeFraction fraction;
@@ -25,6 +24,6 @@ struct Measurement {
 void check_measurable(const Header& labels);
 
 /// `intensities` may be null, and else has the size of the labels. Without `feret`, that diameter stays 0.
-Measurement measure_particles(const Slabs& volume, const Slabs* intensities, bool feret = true);
+MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensities, bool feret = true);
 
 }  // namespace voxwright

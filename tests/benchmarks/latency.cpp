@@ -141,7 +141,7 @@ void time_playback(const QStringList& words) {
 void time_drag(const QStringList& words) {
     Bench bench(words.at(0).toStdString(), {700, 650});
     bench.session().view.change([&](View& view) {
-        view.rendering.mode = Mode(std::ranges::find(mode_names, words.at(1)) - mode_names.begin());
+        view.rendering.mode = Mode(std::ranges::find(mode_names, words.at(1).toStdString()) - mode_names.begin());
     });
     bench.settle();
     std::vector<double> times;

@@ -18,7 +18,7 @@ using std::numbers::pi;
 using testing::DoubleNear;
 using testing::Pointwise;
 
-Measurement measured(Device& on, const Volume& labels, const Volume* values = nullptr) {
+MeasuredParticles measured(Device& on, const Volume& labels, const Volume* values = nullptr) {
     const Slabs intensities(on, upload(on, values != nullptr ? *values : labels));
     return measure_particles({on, upload(on, labels)}, values != nullptr ? &intensities : nullptr);
 }
@@ -101,7 +101,7 @@ TEST_P(Measure, EqualsThePlainSumsOnAnObliqueGrid) {
         for_each_voxel(size, [&](const Index3& at) { voxels[labels.at(at)].push_back(at); });
         voxels.erase(0);
 
-        const Measurement table = measured(styled_device(), labels, &values);
+        const MeasuredParticles table = measured(styled_device(), labels, &values);
         ASSERT_EQ(table.particles.size(), voxels.size());
         auto row = table.particles.begin();
         for (const auto& [label, own] : voxels) {
@@ -129,7 +129,7 @@ TEST(MeasureSteps, SpheresAndEllipsoidsAgreeWithTheirFormulas) {
         for (const Vector3& radii : {Vector3{10, 10, 10}, {25, 25, 25}, {30, 18, 10}, {20, 10, 10}, {24, 24, 12}}) {
             for (const double angle : {0.0, 0.5, pi / 2}) {
                 SCOPED_TRACE(fmt::format("{} {} {} at {}, {}", radii[0], radii[1], radii[2], angle, thickness));
-                const Measurement table = measured(device(), mask_of(grid, {{{33.3, 32.6, 32.2}, radii, angle}}));
+                const MeasuredParticles table = measured(device(), mask_of(grid, {{{33.3, 32.6, 32.2}, radii, angle}}));
                 ASSERT_EQ(table.particles.size(), 1);
                 const Particle& particle = table.particles.front();
                 EXPECT_NEAR(particle.volume / (4 * pi / 3 * radii[0] * radii[1] * radii[2]), 1, 0.02);
@@ -155,14 +155,14 @@ TEST(MeasureSteps, CubesAreCountedExactly) {
                 return std::ranges::max(cell) < across && offset_of(cell, {across, across, across}) < own[2] &&
                        std::max({at[0] % own[1], at[1] % own[1], at[2] % own[1]}) < own[0];
             });
-        const Measurement table = measured(device(), mask);
+        const MeasuredParticles table = measured(device(), mask);
         EXPECT_EQ(std::ranges::count(table.particles, cube * cube * cube, &Particle::volume), count);
         EXPECT_EQ(std::ssize(table.particles), count);
         EXPECT_DOUBLE_EQ(table.fraction.value,
                          static_cast<double>(cube * cube * cube * count) / static_cast<double>(side * side * side));
     }
     const Volume path = spiral(41);
-    const Measurement table = measured(device(), path);
+    const MeasuredParticles table = measured(device(), path);
     ASSERT_EQ(table.particles.size(), 1);
     EXPECT_EQ(table.particles.front().voxels, std::ranges::count(path.bytes(), std::byte{1}));
 }
@@ -170,7 +170,7 @@ TEST(MeasureSteps, CubesAreCountedExactly) {
 TEST(MeasureSteps, TheFractionIsOfTheRegionBeforeAnyDropping) {
     const Volume mask = make_volume({.kind = Kind::mask, .grid = {.size = {40, 10, 10}}},
                                     [](const Index3& at) { return at[0] % 10 <= at[0] / 10; });
-    const Measurement table = measured(
+    const MeasuredParticles table = measured(
         device(),
         run_steps(device(), mask, {"region:shape=box,x=..20", "keep:largest=1", "keep", "spacing:size=2mm", "split"}));
     EXPECT_EQ(table.particles.size(), 1);

@@ -14,7 +14,7 @@ TEST(Sphericity, OfSmallParticlesIsWadellsAndAtMostOne) {
         header.grid.spacing = spacing;
         header.kind = Kind::labels;
         const Volume labels = make_volume(header, [&](const Index3& at) { return specks.at(at); });
-        const Measurement table = measure_particles({device(), upload(device(), labels)}, nullptr);
+        const MeasuredParticles table = measure_particles({device(), upload(device(), labels)}, nullptr);
         ASSERT_GT(table.particles.size(), 100);
         for (const Particle& particle : table.particles) {
             ASSERT_GT(particle.sphericity, 0);
