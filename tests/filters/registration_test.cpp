@@ -6,6 +6,7 @@
 #include "filters/registration/mutual_information.hpp"
 #include "filters/registration/registration.hpp"
 #include "tests/support/contrasts.hpp"
+#include "tests/support/series.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -71,8 +72,9 @@ TEST_F(Registration, RecoversAKnownMotionBetweenTwoContrastsAndAlwaysGivesTheSam
 TEST_F(Registration, TakesThickShearedSlicesAndLeavesOutPaddingAndNaN) {
     glm::dmat3 axes(rigid_motion(100, {0.2, 0.1, 1}, {}));
     axes[2] = glm::normalize(axes[2] + 0.3 * axes[1]);
-    Volume moving =
-        body_scan({.type = VoxelType::float32, .grid = centred_grid({44, 52, 14}, {2.5, 2.5, 6}, axes)}, true);
+    Grid sheared{{44, 52, 14}, {2.5, 2.5, 6}, {}, axes, true, true};
+    sheared.origin = -middle_of(sheared);
+    Volume moving = body_scan({.type = VoxelType::float32, .grid = sheared}, true);
     header_.sample.padding = ValueRange{-2000, -2000};
     Volume fixed = body_scan(header_, false, truth_);
     // As data, these two holes would match each other.

@@ -140,13 +140,14 @@ TEST_F(Drawing, BothMethodsGiveOnePictureAndSkippingChangesNothing) {
 TEST_F(Drawing, TilesJoinIntoTheWholePicture) {
     const Layers layers = layers_of(phantom());
     View view = View::of(layers.grid(), find_preset("ct-skin-and-bone").look);
-    view.annotations = {true, true, true, {{{5, 5, 5}, {50, 20, 30}}}};
+    view.annotations = {true, true, true, true, "Phantom"};
+    figure_.show(Content{.layers = layers, .measurements = {{{.points = {{5, 5, 5}, {50, 20, 30}}}, "53.6 mm"}}});
     for (const Rendering& rendering :
          {Rendering{.has_shadows = true}, {.mode = Mode::raycast, .has_occlusion = true}}) {
         view.rendering = rendering;
         for (const std::optional<Plane> slice : {std::optional<Plane>(), {Plane::coronal}}) {
-            const Picture whole = picture_of(layers, view, {151, 117, false, slice, 2});
-            EXPECT_LE(mismatch(picture_of(layers, view, {151, 117, false, slice, 2, 64}), whole).second, 2);
+            const Picture whole = figure_.draw(view, {151, 117, false, slice, 2});
+            EXPECT_LE(mismatch(figure_.draw(view, {151, 117, false, slice, 2, 64}), whole).second, 2);
         }
     }
 }

@@ -30,12 +30,6 @@ Volume body_scan(const Header& header, bool has_second_contrast, const glm::dmat
     });
 }
 
-Grid centred_grid(const Index3& size, const Vector3& spacing, const glm::dmat3& axes) {
-    Grid grid{size, spacing, {}, axes, true, true};
-    grid.origin = -grid.position_of((centre_of(size) - 1.0) / 2.0);
-    return grid;
-}
-
 glm::dmat4 rigid_motion(double degrees, const Vector3& axis, const Vector3& shift) {
     return glm::rotate(glm::translate(glm::dmat4(1.0), shift), glm::radians(degrees), axis);
 }

@@ -8,9 +8,6 @@ namespace voxwright::test {
 /// `to_body` maps the grid's patient points to those of the body.
 Volume body_scan(const Header& header, bool has_second_contrast, const glm::dmat4& to_body = glm::dmat4(1.0));
 
-/// A grid whose middle is the origin.
-Grid centred_grid(const Index3& size, const Vector3& spacing, const glm::dmat3& axes = glm::dmat3(1.0));
-
 glm::dmat4 rigid_motion(double degrees, const Vector3& axis, const Vector3& shift);
 
 /// How far apart two maps take the corners of a grid, at most.

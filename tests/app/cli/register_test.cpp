@@ -4,6 +4,7 @@
 #include "core/io/formats.hpp"
 #include "tests/support/contrasts.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/series.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {

@@ -24,7 +24,7 @@ protected:
             view.camera.orbit(0.3, 0.7);
             view.rendering = {
                 .mode = Mode::iso, .has_occlusion = true, .clipping = {.high = {0.7, 1, 1}, .planes = {{}}}};
-            view.annotations = {false, true, true, {{{1, 2, 3}, {4, 5, 6}}}};
+            view.annotations = {false, true, true, true, "Day 1, \"left\""};
         });
         session_.keyframes.add(1.5);
         EXPECT_TRUE(session_.scene.has_unsaved_work());

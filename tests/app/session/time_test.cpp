@@ -101,7 +101,7 @@ TEST_F(SessionTime, StrokesTrainAtTheirOwnTimePointAndTouchUpsStayThere) {
     // Trained here, the strokes would call the dark voxels at x = 7 class 2.
     const Volume labelled = result();
     Invocation classify(classify_step);
-    set_model(classify, {"model", model_to_text(model)});
+    set_model(classify, TextFile{"model", model_to_text(model)});
     EXPECT_TRUE(same_voxels(labelled, run_recipe(device(), frame(2), {classify})));
     paint(2, {12, 2, 4}, {12, 13, 4});
     EXPECT_THAT(notice(), testing::HasSubstr("time point 1"));
