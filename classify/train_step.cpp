@@ -51,6 +51,7 @@ void train(Sweep& sweep, const Invocation& given, const TrainingSet& set) {
         model.names = trainer.names_of(model);
         // A kept model is known to be of this scan, though another device may round its values otherwise.
         model.strokes.checksum = trainer.strokes().checksum;
+        model.strokes.are_from_other_time = set.is_kept_from_other_time;
         if (const auto warning = trainer.background_warning()) sweep.warnings.emplace_back(*warning);
         if (const auto warning = trainer.coverage_warning()) sweep.warnings.emplace_back(*warning);
     }

@@ -34,6 +34,8 @@ struct OwnStrokes {
     Painted painted;
     /// The checksum of the scan's values at the painted voxels. Empty if those values are no longer known.
     std::optional<std::uint32_t> checksum;
+    /// At another time point they only give the position, since other things may lie under them by then. Never stored.
+    bool are_from_other_time = false;
 
     bool operator==(const OwnStrokes&) const = default;
 };

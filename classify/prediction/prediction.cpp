@@ -65,6 +65,7 @@ Predictor prepare(const Model& model, const Header& input) {
 /// The strokes, with the label values that they have in results.
 Painted stamped_strokes(const Model& model) {
     Painted stamped;
+    if (model.strokes.are_from_other_time) return stamped;
     for (const auto& [offset, length, label] : model.strokes.painted.runs())
         stamped.add_run(offset, length, label == model.background ? 0 : label);
     return stamped;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include <fmt/format.h>
+#include <stb/stb_image.h>
 
 #include "core/grid.hpp"
 
@@ -108,6 +109,15 @@ std::string png_with_palette(const std::string& palette, int index) {
            chunk("IDAT\x78\1\1\2\0\xFD\xFF\0"s + static_cast<char>(row) +
                  four_bytes((row + 2) << 16 | (row + 1), true)) +
            chunk("IEND");
+}
+
+Picture read_png(const Path& path) {
+    Picture picture;
+    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> bytes(
+        stbi_load(path.c_str(), &picture.width, &picture.height, nullptr, 4), &stbi_image_free);
+    const auto* pixels = reinterpret_cast<const Picture::Pixel*>(bytes.get());
+    picture.pixels.assign(pixels, pixels + static_cast<std::ptrdiff_t>(picture.width) * picture.height);
+    return picture;
 }
 
 }  // namespace voxwright::test

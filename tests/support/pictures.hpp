@@ -7,6 +7,7 @@
 #include <tiffio.h>
 
 #include "core/io/files/files.hpp"
+#include "core/picture.hpp"
 
 namespace voxwright::test {
 
@@ -38,5 +39,7 @@ std::string ome_image_in_files(const std::function<std::string(int)>& name);
 std::string bmp_with_palette(const std::string& palette, int index);
 /// The same as a PNG of 2 bits a pixel, in one stored block.
 std::string png_with_palette(const std::string& palette, int index);
+
+Picture read_png(const Path& path);
 
 }  // namespace voxwright::test

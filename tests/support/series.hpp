@@ -9,7 +9,7 @@
 
 namespace voxwright::test {
 
-/// A NRRD file with a fourth axis of this kind: "time", or "list" for channels. The volumes are float32 or uint8, and
+/// A NRRD file with a fourth axis of this kind: "time", or "vector" for channels. The volumes are float32 or uint8, and
 /// share one grid.
 void write_4d_nrrd(const Path& path, const std::vector<Volume>& volumes, const std::string& kind);
 

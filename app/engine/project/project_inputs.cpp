@@ -27,7 +27,8 @@ SourceRef ProjectInputs::open(const ProjectLayer& layer, const Source& source) {
 Inputs ProjectInputs::of(const Project& project, const SourceRef& original, const Source& scan) {
     const Index3& size = original->header.grid.size;
     const Painting strokes{project.strokes, project.classes, size,
-                           project.kept_model() != nullptr ? project.kept : nullptr};
+                           project.kept_model() != nullptr ? project.kept : nullptr,
+                           project.time != project.painted_time};
     if (strokes != strokes_) {
         TrainingSet set{.strokes =
                             [strokes] {
@@ -38,6 +39,7 @@ Inputs ProjectInputs::of(const Project& project, const SourceRef& original, cons
         if (strokes.kept) {
             set.kept_model = strokes.kept->model;
             set.steps_before_kept_model = strokes.kept->before;
+            set.is_kept_from_other_time = strokes.is_from_other_time;
         }
         training_set_ = Object::of(std::move(set));
         strokes_ = strokes;

@@ -20,6 +20,7 @@ private:
         Index3 size{};
         /// Null unless it still holds.
         std::shared_ptr<const KeptModel> kept;
+        bool is_from_other_time = false;
 
         bool operator==(const Painting&) const = default;
     };

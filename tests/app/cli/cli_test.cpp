@@ -1,8 +1,7 @@
 #include <nlohmann/json.hpp>
-#include <stb/stb_image.h>
 
 #include "core/io/formats.hpp"
-#include "core/picture.hpp"
+#include "tests/support/pictures.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/volumes.hpp"
 
@@ -13,15 +12,6 @@ using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::UnorderedElementsAre;
-
-Picture read_png(const std::string& path) {
-    Picture picture;
-    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> bytes(
-        stbi_load(path.c_str(), &picture.width, &picture.height, nullptr, 4), &stbi_image_free);
-    const auto* pixels = reinterpret_cast<const Picture::Pixel*>(bytes.get());
-    picture.pixels.assign(pixels, pixels + static_cast<std::ptrdiff_t>(picture.width) * picture.height);
-    return picture;
-}
 
 class Cli : public testing::Test {
 protected:

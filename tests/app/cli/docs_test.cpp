@@ -3,9 +3,11 @@
 #include <regex>
 
 #include "core/io/formats.hpp"
+#include "tests/support/contrasts.hpp"
 #include "tests/support/dicom.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/series.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -27,6 +29,9 @@ void write_inputs(const Path& folder) {
                  }));
     for (const char* name : {"sand.nrrd", "scans/a.nrrd", "scans/b.nrrd", "scan.zarr"})
         write_volume(folder / name, grains());
+    const Header visit{.type = VoxelType::int16, .grid = centred_grid({33, 29, 24}, Vector3(4))};
+    write_volume(folder / "visit_1.nii.gz", body_scan(visit, false));
+    write_volume(folder / "visit_2.nii.gz", body_scan(visit, false, rigid_motion(5, {0, 0, 1}, {3, 0, 0})));
     fs::copy(source_folder() / "resources/recipes/particles.json", folder / "sand_recipe.json");
     fs::copy(source_folder() / "tests/examples/scene-1.vxscene", folder / "scene.vxscene");
     fs::copy(source_folder() / "tests/examples/scan.nrrd", folder / "scan.nrrd");

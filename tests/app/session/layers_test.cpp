@@ -108,7 +108,7 @@ TEST_F(SessionLayers, AResultStaysInViewAndFollowsItsStep) {
     const auto before = content().fused[0].layers.labels;
     EXPECT_NE(before, nullptr);
     EXPECT_EQ(content().layers.labels, nullptr);
-    session_.stack.set_value(id, "min", 53.0);
+    session_.stack.set_value(id, "low", 53.0);
     settle();
     EXPECT_NE(content().fused.at(0).layers.labels, before);
     session_.stack.remove_step(0);
@@ -129,7 +129,7 @@ TEST_F(SessionLayers, PickingAnEarlierStepNamesItsResult) {
 }
 
 TEST_F(SessionLayers, ChannelsOpenTogetherInTheirUsualColoursAndThatIsNoUnsavedWork) {
-    write_4d_nrrd(folder_ / "cells.nrrd", {scan_, field_on(grid_, ramp), scan_}, "list");
+    write_4d_nrrd(folder_ / "cells.nrrd", {scan_, field_on(grid_, ramp), scan_}, "vector");
     session_.loader.open(folder_ / "cells.nrrd");
     settle();
     EXPECT_EQ(session_.view.current().look.colour_map, ColourMap::red);
@@ -151,7 +151,7 @@ TEST_F(SessionLayers, ALayersFileIsNotReplacedAndASceneOpensWithoutIt) {
     session_.exporter.export_result(pet_);
     settle();
     EXPECT_EQ(read_volume(pet_).size(), (Index3{30, 30, 30}));
-    take_layer(project().layers.at(0).name);
+    take_layer(std::string(project().layers.at(0).name));
     reopen_as_scene();
     std::filesystem::remove(pet_);
     session_.loader.open(folder_ / "work.vxscene");

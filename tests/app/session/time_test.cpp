@@ -4,6 +4,7 @@
 #include "classify/steps.hpp"
 #include "core/io/picture/movie.hpp"
 #include "tests/app/session/fixture.hpp"
+#include "tests/support/pictures.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/series.hpp"
 
@@ -94,15 +95,13 @@ TEST_F(SessionTime, StrokesTrainAtTheirOwnTimePointAndTouchUpsStayThere) {
     paint(2, {7, 2, 4}, {7, 13, 4});
     paint(1, {2, 2, 4}, {2, 13, 4});
     paint(1, {12, 2, 4}, {17, 13, 4});
-    const Model model =
-        learned_model(session_.backend.worker().evaluator, session_.updater.request().open(), {}).value_or(Model{});
+
     go_to(2);
     EXPECT_TRUE(session_.paint.visible_strokes().empty());
     // Trained here, the strokes would call the dark voxels at x = 7 class 2.
     const Volume labelled = result();
-    Invocation classify(classify_step);
-    set_model(classify, TextFile{"model", model_to_text(model)});
-    EXPECT_TRUE(same_voxels(labelled, run_recipe(device(), frame(2), {classify})));
+    EXPECT_EQ(labelled.at({12, 7, 4}), 2);
+    EXPECT_NE(labelled.at({7, 7, 4}), 2);
     paint(2, {12, 2, 4}, {12, 13, 4});
     EXPECT_THAT(notice(), testing::HasSubstr("time point 1"));
     EXPECT_EQ(session_.project.current().strokes.size(), 3);
@@ -113,6 +112,22 @@ TEST_F(SessionTime, StrokesTrainAtTheirOwnTimePointAndTouchUpsStayThere) {
     EXPECT_EQ(result().at({2, 2, 0}), 3);
     go_to(2);
     EXPECT_TRUE(same_voxels(result(), labelled));
+}
+
+TEST_F(SessionTime, AClassifierThatAlsoLearnsFromALayerIsNotTrainedAgainAtAnotherTimePoint) {
+    write_4d_nrrd(folder_ / "second.nrrd", {frame(0), frame(1), frame(2), frame(3)}, "time");
+    session_.layers.add_file(folder_ / "second.nrrd");
+    settle();
+    go_to(1);
+    paint(2, {7, 2, 4}, {7, 13, 4});
+    paint(1, {2, 2, 4}, {2, 13, 4});
+    paint(1, {12, 2, 4}, {17, 13, 4});
+    session_.stack.take_input(session_.project.current().selected()->id, "also", {.name = "second"});
+    settle();
+    go_to(2);
+    const Volume labelled = result();
+    EXPECT_EQ(labelled.at({12, 7, 4}), 2);
+    EXPECT_NE(labelled.at({7, 7, 4}), 2);
 }
 
 TEST_F(SessionTime, APlotReadsEveryTimePointAndAMovieHasAFrameForEach) {
@@ -130,9 +145,9 @@ TEST_F(SessionTime, APlotReadsEveryTimePointAndAMovieHasAFrameForEach) {
     ASSERT_EQ(done.status, 0) << done.error;
     for (const char* name : {"a.png", "b.png"}) {
         for (int time = 0; time < times; ++time) {
-            const Volume picture = read_volume(frame_path(folder_ / name, time));
-            EXPECT_GT(picture.at({10 * time + 5, 25, 0}), 200) << name << time;
-            EXPECT_LT(picture.at({(10 * time + 25) % 40, 25, 0}), 20) << name << time;
+            const Picture picture = read_png(frame_path(folder_ / name, time));
+            EXPECT_GT(picture.pixels.at(25 * 40 + 10 * time + 5)[0], 200) << name << time;
+            EXPECT_LT(picture.pixels.at(25 * 40 + (10 * time + 25) % 40)[0], 20) << name << time;
         }
     }
 }
