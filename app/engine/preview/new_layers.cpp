@@ -47,6 +47,11 @@ std::string name_of_channel(const Choices& choices, std::int64_t channel, const 
     return name.empty() ? fmt::format("{}channel_{}", prefix, channel) : name;
 }
 
+/// CT and MR fill much of the picture and are read in grey, whereas uptake and dose are a few bright spots.
+bool shows_anatomy(const Histogram& histogram, const Look& look) {
+    return looks_like_hounsfield(histogram) || histogram.bulk(0.15).high > look.window.at(0.25);
+}
+
 /// Without any endings.
 std::string stem_of(const Path& path) {
     const std::string name = name_of_source(path);
@@ -71,7 +76,7 @@ Look look_of_channel(const Layers& layers, const Choices& choices, std::int64_t 
 LayerStyle style_of_new_layer(const Layers& layers, const Project& project) {
     if (!layers.intensity) return {};
     const Look look = automatic_look(layers);
-    if (looks_like_hounsfield(layers.intensity->histogram) && layers.header().quantity.empty()) return {look, 0.5};
+    if (shows_anatomy(layers.intensity->histogram, look) && layers.header().quantity.empty()) return {look, 0.5};
     constexpr std::array maps{ColourMap::hot,     ColourMap::viridis, ColourMap::cyan,
                               ColourMap::magenta, ColourMap::green,   ColourMap::yellow};
     const ColourMap least_used = std::ranges::min(maps, {}, [&](ColourMap map) {

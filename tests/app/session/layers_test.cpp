@@ -44,7 +44,7 @@ TEST_F(SessionLayers, ALayerHasItsOwnGridAndLookAndEachChangeIsUndone) {
     ASSERT_EQ(content().fused.size(), 1);
     EXPECT_EQ(content().fused[0].name, "layer_2nd_scan_pet_");
     EXPECT_EQ(content().fused[0].grid.size, (Index3{30, 30, 30}));
-    EXPECT_EQ(content().fused[0].style.look.colour_map, ColourMap::hot);
+    EXPECT_EQ(content().fused[0].style.look.colour_map, ColourMap::grey);
     const Look of_scan = session_.view.current().look;
     session_.view.change_look([](Look& look) { look.window = {1, 2}; });
     EXPECT_EQ(content().fused[0].style.look.window, (ValueRange{1, 2}));
@@ -56,6 +56,12 @@ TEST_F(SessionLayers, ALayerHasItsOwnGridAndLookAndEachChangeIsUndone) {
     settle();
     EXPECT_TRUE(content().fused.empty());
     EXPECT_EQ(session_.view.look(), of_scan);
+}
+
+TEST_F(SessionLayers, ALayerOfBrightSpotsOpensInColour) {
+    write_volume(pet_, field_on(grid_, [](const Vector3& at) { return 20 * std::exp(-dot(at, at) / 20); }));
+    add_layer(pet_);
+    EXPECT_EQ(content().fused.at(0).style.look.colour_map, ColourMap::hot);
 }
 
 TEST_F(SessionLayers, AStepTakesALayerWhereItHasBeenMovedAndSoDoesTheCommandLine) {

@@ -146,8 +146,8 @@ TEST_F(SessionTime, APlotReadsEveryTimePointAndAMovieHasAFrameForEach) {
     for (const char* name : {"a.png", "b.png"}) {
         for (int time = 0; time < times; ++time) {
             const Picture picture = read_png(frame_path(folder_ / name, time));
-            EXPECT_GT(picture.pixels.at(25 * 40 + 10 * time + 5)[0], 200) << name << time;
-            EXPECT_LT(picture.pixels.at(25 * 40 + (10 * time + 25) % 40)[0], 20) << name << time;
+            EXPECT_GT(picture.pixels.at(31 * 40 + 10 * time + 5)[0], 200) << name << time;
+            EXPECT_LT(picture.pixels.at(31 * 40 + (10 * time + 25) % 40)[0], 20) << name << time;
         }
     }
 }

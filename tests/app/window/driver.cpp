@@ -136,6 +136,13 @@ void WindowTest::drag(QWidget* widget, QPoint from, QPoint to, Qt::MouseButton b
     settle();
 }
 
+void WindowTest::hover(QPoint at) {
+    // With no button down, QTest would only move the display's pointer.
+    QMouseEvent event(QEvent::MouseMove, at, viewport()->mapToGlobal(at), Qt::NoButton, {}, {});
+    QCoreApplication::sendEvent(viewport(), &event);
+    settle();
+}
+
 void WindowTest::turn_wheel(QPoint at, int notches, Qt::KeyboardModifiers modifiers) {
     QWheelEvent event(at, viewport()->mapToGlobal(at), {}, {0, 120 * notches}, {}, modifiers, Qt::NoScrollPhase, false);
     QCoreApplication::sendEvent(viewport(), &event);

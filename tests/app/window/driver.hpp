@@ -45,6 +45,7 @@ protected:
     void enter_path(const Path& path);
     void type_into(const char* field, const QString& text);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void hover(QPoint at);
     void drag(QWidget* widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton);
     void turn_wheel(QPoint at, int notches, Qt::KeyboardModifiers modifiers = {});
     void drop(const Path& path);

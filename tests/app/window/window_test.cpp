@@ -232,8 +232,10 @@ TEST_F(Window, TheViewsFollowTheMouse) {
     turn_wheel(pixel_of(Plane::axial, {36, 27, 20}), 2);
     EXPECT_THAT(session_.view.current().cursor, ElementsAre(36, 27, 22));
     EXPECT_EQ(fact("Voxel"), "36, 27, 22");
-    EXPECT_EQ(fact("Value"), fmt::format("{}", phantom().at({36, 27, 22})));
+    EXPECT_EQ(fact("Value"), fmt::format("{} HU", phantom().at({36, 27, 22})));
 
+    session_.view.change_look([](Look& look) { look.window = {-500, 1500}; });
+    settle();
     const int grey = colour_at(Plane::sagittal, {36, 22, 18}).red();
     const QPoint on_slice = pixel_of(Plane::coronal, {10, 27, 30});
     drag(viewport(), on_slice, on_slice + QPoint(0, 60), Qt::RightButton);
