@@ -25,6 +25,7 @@ std::shared_ptr<const TrainingSet> training_set_of(const Invocation& given, cons
     if (auto supplied = given.object<TrainingSet>("labels")) return supplied;
     const SourceRef file = given.object<VolumeSource>("labels");
     if (!file) throw UsageError("labels=FILE is missing; it holds the strokes");
+    if (file->motion) throw Error("the strokes of '{}' have been moved, and must lie on the scan's grid", file->name);
     const Grid grid = given.context.original_grid.value_or(input.grid);
     return std::make_shared<TrainingSet>(training_set(read_strokes(*file->reader, grid, file->name)));
 }

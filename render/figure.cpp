@@ -32,6 +32,8 @@ struct Panel {
     FigureOptions options;
     Pane pane = Pane::whole;
     bool has_keys = true;
+    /// The colours of the slices differ from those in 3D, so beside that, one slice has its own bars.
+    bool has_colour_bar = true;
     /// Text scales with the whole picture.
     double scale = 1;
 };
@@ -47,6 +49,8 @@ std::vector<Panel> panels_of(const FigureOptions& options, bool is_side_by_side)
             panel.options.slice = slice;
             if (is_halved) panel.pane = half == 0 ? Pane::main_only : Pane::fused_only;
             panel.has_keys = view.x == 0 && view.y == 0;
+            panel.has_colour_bar =
+                panel.has_keys || (slice == Plane::axial && !panels.empty() && panels.front().has_keys);
             panel.scale = std::max(std::min(options.width, options.height) / 700.0, 1.0);
             // A picture of a few pixels has no room for all views.
             if (view.x + view.width <= options.width && view.y + view.height <= options.height) panels.push_back(panel);
@@ -101,7 +105,8 @@ public:
 
         if (!overlay_ || overlay_->scale() != panel.scale) overlay_.emplace(panel.scale);
         const Overlay::Frame marks(*overlay_, options.width, options.height);
-        const View annotated = panel.has_keys ? view : without_keys(view);
+        View annotated = panel.has_keys ? view : without_keys(view);
+        annotated.annotations.has_colour_bar = view.annotations.has_colour_bar && panel.has_colour_bar;
         if (options.slice) {
             annotate_slice({whole, panel.scale}, content_, annotated, frame, panel.pane);
         } else {

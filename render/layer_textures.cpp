@@ -63,15 +63,17 @@ void LayerTextures::fuse(const std::vector<FusedLayer>& layers) {
         throw Error("At most {} layers can be shown with the scan.", FusedLayer::most);
     // The textures stay as they are if each layer finds its own again, with the same voxels.
     const auto is_kept = [](const FusedLayer& now, const Fused& old) {
-        return now.name == old.layer.name && now.layers == old.layer.layers;
+        return now.name == old.layer.name && now.layers == old.layer.layers && now.tint() == old.layer.tint();
     };
     if (!std::ranges::equal(visible, fused_, is_kept)) ++revision_;
     std::vector<Fused> before = std::exchange(fused_, {});
     fused_.reserve(visible.size());
     for (FusedLayer& layer : visible) {
-        const auto same = std::ranges::find_if(
-            before, [&](const Fused& own) { return own.textures && own.layer.name == layer.name; });
+        const auto same = std::ranges::find_if(before, [&](const Fused& own) {
+            return own.textures && own.layer.name == layer.name && own.layer.tint() == layer.tint();
+        });
         auto textures = same != before.end() ? std::move(same->textures) : std::make_shared<LayerTextures>(device_);
+        textures->tint_ = layer.tint();
         textures->show(layer.layers);
         fused_.push_back({std::move(layer), std::move(textures)});
     }
@@ -87,6 +89,7 @@ void LayerTextures::fill_palette(const StagedLabels& labels) {
         if (!labels.legend && name.label > 0 && name.label < palette_size)
             entries.at(name.label) = {gl::as_glm(name.colour), 1};
     }
+    if (tint_) entries.fill({gl::as_glm(*tint_), 1});
     // Exactly 0 and 1 are reserved for hidden and opaque labels.
     for (const auto& [label, opacity] : labels.style.opacities)
         entries.at(label).w = std::clamp(static_cast<float>(opacity), 0.004F, 0.996F);

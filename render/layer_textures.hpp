@@ -49,6 +49,7 @@ private:
     const Device& device_;
     std::vector<Fused> fused_;
     Layers layers_;
+    std::optional<Colour> tint_;
     VolumeTexture intensity_;
     VolumeTexture labels_;
     VolumeTexture solid_, glass_, cut_;

@@ -145,8 +145,15 @@ void Measurement::move(std::optional<std::size_t> handle, const Vector3& shift) 
     points[*handle] = moved;
 }
 
+void carry_over(std::span<Measurement> measurements, const Grid& from, const Grid& to) {
+    if (from == to) return;
+    for (Measurement& measurement : measurements) {
+        for (Vector3& point : measurement.points) point = to.position_of(from.index_of(point));
+    }
+}
+
 bool lies_in(const Measurement& measurement, const SliceFrame& frame) {
-    return std::ranges::all_of(measurement.points, [&](const Vector3& point) { return frame.holds(point); });
+    return std::ranges::all_of(measurement.outline(), [&](const Vector3& point) { return frame.holds(point); });
 }
 
 std::optional<MeasurementGrip> grip_near(std::span<const Measurement> measurements, const SliceFrame& frame,

@@ -71,6 +71,9 @@ struct MeasurementGrip {
 
 /// Whether a slice shows all of it.
 bool lies_in(const Measurement& measurement, const SliceFrame& frame);
+
+/// Keeps them on the same voxels when the grid gets another geometry.
+void carry_over(std::span<Measurement> measurements, const Grid& from, const Grid& to);
 /// Within `reach` pixels. Handles come before outlines.
 std::optional<MeasurementGrip> grip_near(std::span<const Measurement> measurements, const SliceFrame& frame,
                                          Point pixel, double reach);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include " core / io / part_name.hpp "
 #include "app/cli/computation.hpp"
 #include "app/cli/named_input.hpp"
 #include "app/cli/render_options.hpp"
@@ -105,7 +106,8 @@ std::vector<ProjectLayer> further_layers(const Options& options, VolumeCache& vo
     NewLayers added(volumes, staging, open, open.source.times);
     for (const auto& [name, file] : further_volumes(options)) {
         if (open.project.unused_name(name) != name) throw UsageError("The name '{}' of --also is taken already.", name);
-        added.add_file(file, name, ProgressLine(options, "Reading").progress());
+        const ProgressLine line(options, "Reading");
+        added.add_file(is_part_of_scan(file) ? open.source.path.string() + file : file, name, line.progress());
     }
     warn(options, added.warnings());
     return added.layers();
@@ -160,10 +162,15 @@ void render_volume(Options options, const Recipe& recipe, Animation animation) {
     const RenderOptions& own = options.render;
     if (own.follows_keyframes || !own.volume.empty()) throw UsageError("--keyframes and --volume need a scene.");
     if (!own.plays_time) animation.check(options.output);
-    if (own.plays_time) options.open.time = options.open.time.value_or(0);
+    Source source{.options = options.open};
+    source.path = split_part_name(options.input, source.options);
+    if (own.plays_time && source.options.time)
+        throw UsageError("--play goes through all time points, so none can be picked.");
+    if (own.plays_time) options.open.time = 0;
     const Input input = open_input(options, options.input);
     const Header scan = input.sources.original->header;
-    animation.times = times_to_play(options, input.sources.original->reader->choices().times);
+    source.times = input.sources.original->reader->choices().times;
+    animation.times = times_to_play(options, source.times);
     guard_outputs(options, files_written(options, animation));
     const CompiledRun compiled = compile_run(options, input, recipe);
     const Grid grid = compiled.header().grid;
@@ -175,8 +182,8 @@ void render_volume(Options options, const Recipe& recipe, Animation animation) {
     Studio studio(options);
     const Layers first = staged_result(options, studio, compiled, view);
     VolumeCache volumes(studio.computation().device());
-    OpenProject open{.original = std::make_shared<DeviceVolume>(DeviceVolume{scan}),
-                     .source = {.options = options.open, .times = std::max<std::int64_t>(animation.times, 1)}};
+    OpenProject open{.original = std::make_shared<DeviceVolume>(DeviceVolume{scan}), .source = source};
+    open.project.time = source.time();
     open.project.layers = further_layers(options, volumes, studio.staging(), open);
     LayerStager stager(volumes.device(), studio.staging());
 
@@ -191,7 +198,8 @@ void render_volume(Options options, const Recipe& recipe, Animation animation) {
         }
         volumes.begin_round();
         for (const ProjectLayer& layer : open.project.layers) {
-            const DeviceVolume volume = *volumes.load(layer.source(open.source, scan, time.value_or(0)), {});
+            const DeviceVolume volume =
+                *volumes.load(layer.source(open.source, scan, time.value_or(open.project.time)), {});
             const ShownVolume shown{volume, layer.is_labels ? std::nullopt : std::optional(volume)};
             content.fused.push_back({layer.name, stager.layers_of(shown, std::nullopt),
                                      resting_grid(volume.header.grid, scan.grid, view_grid(compiled.header())),

@@ -149,9 +149,10 @@ Curves profile_of(const Measurement& measurement, std::span<const Reading> readi
 }
 
 std::string measurements_csv(const std::vector<Measurement>& measurements, const std::vector<Readings>& readings,
-                             const Grid& grid) {
+                             const Grid& grid, std::int64_t time) {
     std::string text = fmt::format(
-        "number,name,shape,x_{0},y_{0},z_{0},length_{0},angle_degrees,area_{0}2,layer,unit,count,mean,sd,min,max\n",
+        "number,name,shape,x_{0},y_{0},z_{0},length_{0},angle_degrees,area_{0}2,time_point,layer,unit,count,mean,sd,"
+        "min,max\n",
         grid.unit());
     for (std::size_t i = 0; i < measurements.size(); ++i) {
         const Measurement& own = measurements[i];
@@ -159,6 +160,7 @@ std::string measurements_csv(const std::vector<Measurement>& measurements, const
         for (const double number : {own.centre().x, own.centre().y, own.centre().z, own.length().value_or(NAN),
                                     own.degrees().value_or(NAN), own.area().value_or(NAN)})
             start += ',' + csv_number(number);
+        start += fmt::format(",{}", time);
         const std::span<const Reading> found = readings_for(own, readings);
         if (found.empty()) text += start + ",,,,,,,\n";
         for (const Reading& reading : found) {

@@ -64,7 +64,7 @@ Curves profile_of(const Measurement& measurement, std::span<const Reading> readi
 
 /// CSV with a row for each measurement and layer, and with a column for each curve.
 std::string measurements_csv(const std::vector<Measurement>& measurements, const std::vector<Readings>& readings,
-                             const Grid& grid);
+                             const Grid& grid, std::int64_t time);
 std::string curves_csv(const Curves& curves);
 
 }  // namespace voxwright

@@ -36,7 +36,11 @@ std::shared_ptr<const DeviceVolume> VolumeCache::find_or_read(const Source& sour
         return entry.source.path == source.path && entry.source.options == source.options &&
                entry.source.subvolume == source.subvolume;
     });
-    if (known != entries_.end()) {
+    // What has been read stays in view if its file goes away.
+    if (known != entries_.end() && !known->stamps.are_unchanged() && FileStamp::of(source.path)) {
+        entries_.erase(known);
+        series_readers_.erase(source.path);
+    } else if (known != entries_.end()) {
         known->round = round_;
         entries_.splice(entries_.end(), entries_, known);
         return entries_.back().volume;
@@ -63,7 +67,7 @@ std::shared_ptr<const DeviceVolume> VolumeCache::find_or_read(const Source& sour
     const auto volume =
         std::make_shared<DeviceVolume>(DeviceVolume{header, load_volume(device_, *reader, progress).block});
     reader->check_unchanged();
-    return entries_.emplace_back(Entry{source, volume, round_}).volume;
+    return entries_.emplace_back(Entry{source, volume, round_, FileStamps(reader->files())}).volume;
 }
 
 }  // namespace voxwright

@@ -6,11 +6,13 @@
 
 #include "app/engine/project/scan_source.hpp"
 #include "core/compute/block.hpp"
+#include "core/io/files/file_stamps.hpp"
 
 namespace voxwright {
 
-/// The layers and time points that are on the device beside the open scan. Each is read when it is first needed. They
-/// may take a quarter of the memory budget, beyond which those go that were used the longest ago.
+/// The layers and time points that are on the device beside the open scan. Each is read when it is first needed, and
+/// again when its file has changed. They may take a quarter of the memory budget, beyond which those go that were used
+/// the longest ago.
 class VolumeCache {
 public:
     explicit VolumeCache(Device& device) : device_(device) {}
@@ -35,6 +37,7 @@ private:
         Source source;
         std::shared_ptr<const DeviceVolume> volume;
         std::int64_t round = 0;
+        FileStamps stamps;
     };
 
     std::shared_ptr<const DeviceVolume> find_or_read(const Source& source, const Header* like,

@@ -110,6 +110,13 @@ void Exporter::export_probabilities(const Path& path) {
 }
 
 void Exporter::export_recipe(const Path& path) {
+    const Project& project = session_.project.current();
+    std::string remark =
+        " It is for other scans, so it holds no touch-ups, and any model was trained anew without position.";
+    for (const ProjectLayer& layer : project.layers_taken_by(enabled_steps(project.entries()))) {
+        remark += fmt::format(" Give it the layer with --also {}=FILE{}.", layer.name,
+                              layer.motion == no_motion ? "" : ", aligned beforehand");
+    }
     export_file(
         path, "The recipe is",
         [path, scan = session_.scan.source()](WorkerContext& worker, const Request& wanted, const Progress& progress) {
@@ -118,7 +125,7 @@ void Exporter::export_recipe(const Path& path) {
             use_each_scans_own_layers(open.project, scan);
             write_text(path, recipe_to_text(transferable_recipe(worker.evaluator, open, progress), path));
         },
-        " It is for other scans, so it holds no touch-ups, and any model was trained anew without position.");
+        remark);
 }
 
 void Exporter::export_table(const Path& path, const TableUnit& unit) {
@@ -164,7 +171,7 @@ void Exporter::export_measurements(const Path& path) {
             open.project.shown = 0;
             const auto readings =
                 readings_of(worker.evaluator, open, worker.evaluator.evaluate(open, progress), grid, {});
-            write_text(path, measurements_csv(open.project.measurements, readings, grid));
+            write_text(path, measurements_csv(open.project.measurements, readings, grid, open.project.time));
         });
 }
 

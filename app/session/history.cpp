@@ -12,6 +12,12 @@ void History::record(Project project, std::string gesture) {
     future_.clear();
 }
 
+void History::amend(const std::function<void(Project&)>& change) {
+    change(present_);
+    for (Project& project : past_) change(project);
+    for (Project& project : future_) change(project);
+}
+
 void History::travel(std::vector<Project>& from, std::vector<Project>& to) {
     if (from.empty()) return;
     end_gesture();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "app/engine/project/project.hpp"
 
 namespace voxwright {
@@ -19,7 +21,12 @@ public:
     void end_gesture() { gesture_.clear(); }
     /// Selecting another step or time point is not an edit, so it adds no snapshot.
     void show(std::size_t shown) { present_.shown = shown; }
-    void show_time(std::int64_t time) { present_.time = time; }
+    void show_time(std::int64_t time, std::int64_t painted_time) {
+        present_.time = time;
+        present_.painted_time = painted_time;
+    }
+    /// Changes every snapshot alike, which is no edit either.
+    void amend(const std::function<void(Project&)>& change);
     void undo() { travel(past_, future_); }
     void redo() { travel(future_, past_); }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <glm/gtc/quaternion.hpp>
 
+#include " core / io / part_name.hpp "
 #include "app/engine/layer_volumes.hpp"
 #include "app/session/session.hpp"
 #include "core/io/files/files.hpp"
@@ -69,6 +70,16 @@ void LayerEditor::add_result() {
             {.name = name, .is_labels = shown.labels != nullptr, .style = style_of_new_layer(shown, project)});
     });
     session_.view.select_layer(name);
+}
+
+void LayerEditor::replace_file(const Path& path) {
+    const ProjectLayer* layer = session_.view.selected_layer();
+    if (layer == nullptr || layer->file.empty()) return;
+    const std::string part = layer->file.substr(file_of_part(layer->file).string().size());
+    session_.notices.clear();
+    session_.project.edit([&](Project& project) {
+        project.find_layer(layer->name)->file = std::filesystem::absolute(path).lexically_normal().string() + part;
+    });
 }
 
 void LayerEditor::remove() {

@@ -20,6 +20,8 @@ public:
     /// The result of the selected step, which the layer then follows.
     void add_result();
 
+    /// For a file that has moved. The layer keeps its name, look and motion.
+    void replace_file(const Path& path);
     void remove();
     /// The steps that take it follow.
     void rename(const std::string& name);

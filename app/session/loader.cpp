@@ -185,9 +185,12 @@ void Loader::open_subvolume(const Subvolume& subvolume) {
         return [this, loaded, outcome, carried] {
             const View before = session_.view.current();
             const bool shows_scan = session_.preview.outcome().layers.header().quantity.empty();
+            Project project = carried;
+            // The new part opens without its steps, and so with the file's voxel size.
+            carry_over(project.measurements, session_.preview.grid(), session_.scan.header().grid);
             adopt(loaded, outcome);
             session_.view.carry_over(before, shows_scan);
-            session_.project.reset(carried);
+            session_.project.reset(project);
             session_.updater.update();
             announce();
         };

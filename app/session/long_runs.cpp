@@ -81,9 +81,13 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
     if (!scan_.is_open()) return;
     // With the same series, channel and time point as the open scan.
     const Project project = updater_.request().project;
-    if (const auto taken = project.layers_taken_by(project.recipe()); !taken.empty())
-        return notices_.report_error(
-            fmt::format("The steps take the layer '{}', which other scans do not have.", taken.front().name));
+    std::map<std::string, std::string> own_parts;
+    for (const ProjectLayer& layer : project.layers_taken_by(project.recipe())) {
+        if (!layer.channel || layer.motion != no_motion)
+            return notices_.report_error(
+                fmt::format("The steps take the layer '{}', which other scans do not have.", layer.name));
+        own_parts[layer.name] = fmt::format("@channel={}", *layer.channel);
+    }
     const Source source = scan_.source().at_time(project.time);
     OpenOptions options = source.options;
     options.slices.reset();
@@ -102,7 +106,8 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
         const Batch batch{.recipe = ending_in(recipe_for_other_scans(worker, wanted, source, progress, warnings),
                                               Invocation(measure_step)),
                           .options = options,
-                          .volumes = wanted.project.embedded_volumes()};
+                          .volumes = wanted.project.embedded_volumes(),
+                          .own_parts = own_parts};
 
         TableFiles tables(table, has_summaries ? summaries_beside(table) : Path(), unit, true);
         for (std::size_t i = 0; i < scans.size(); ++i) {

@@ -27,7 +27,13 @@ bool has_extent(const Measurement& measurement, double least) {
 
 }  // namespace
 
-MeasureTool::MeasureTool(Session& session) : session_(session) {}
+MeasureTool::MeasureTool(Session& session) : session_(session) {
+    session.preview.outcome_changed.connect([this] {
+        if (session_.preview.outcome().layers.is_empty()) return;
+        const Grid before = std::exchange(grid_, session_.preview.grid());
+        if (before != grid_) session_.project.carry_measurements(before, grid_);
+    });
+}
 
 void MeasureTool::begin(Shape shape, const Vector3& position, const Sheet& sheet) {
     sheet_ = sheet;
@@ -135,6 +141,14 @@ void MeasureTool::remove_selected() {
     });
 }
 
+MeasureTool::Subject MeasureTool::subject() const {
+    const Project& project = session_.project.current();
+    Subject subject;
+    if (const auto index = selected()) subject.first = project.measurements[*index].points;
+    for (const ProjectLayer& layer : project.layers) subject.second.emplace_back(layer.name, layer.motion);
+    return subject;
+}
+
 void MeasureTool::plot_over_time() {
     if (!session_.scan.is_open()) return;
     const Grid grid = session_.preview.grid();
@@ -143,14 +157,16 @@ void MeasureTool::plot_over_time() {
         const Measurement& own = session_.project.current().measurements[*index];
         if (own.is_region() || own.shape == Shape::landmark) place = own;
     }
-    const auto run = [this, place, grid, open = session_.updater.request().open(), times = session_.project.times(),
-                      seconds = session_.scan.choices().seconds_between_times,
+    const auto run = [this, place, grid, subject = subject(), open = session_.updater.request().open(),
+                      times = session_.project.times(), seconds = session_.scan.choices().seconds_between_times,
                       &worker = session_.backend.worker()](const Progress& progress) -> Scheduler::Delivery {
         Curves curves = values_over_time(worker.evaluator, open, place, grid, times, progress);
         if (seconds) curves.axis = "time_s";
         for (double& time : curves.places) time *= seconds.value_or(1);
-        return [this, curves, scan = open.original] {
-            if (scan == session_.scan.volume()) over_time_ = curves;
+        return [this, curves, subject, scan = open.original] {
+            if (scan != session_.scan.volume()) return;
+            over_time_ = curves;
+            plotted_ = subject;
             changed();
         };
     };
@@ -159,13 +175,15 @@ void MeasureTool::plot_over_time() {
 
 std::optional<Curves> MeasureTool::curves() const {
     const std::optional<std::size_t> index = selected();
-    if (over_time_ || !index) return over_time_;
+    if (over_time_ && plotted_ == subject()) return over_time_;
+    if (!index) return std::nullopt;
     const Measurement& line = session_.project.current().measurements[*index];
     if (line.shape != Shape::profile) return std::nullopt;
     return profile_of(line, readings_for(line, session_.preview.outcome().readings), session_.preview.grid());
 }
 
 void MeasureTool::reset() {
+    grid_ = session_.preview.grid();
     draft_.reset();
     grip_.reset();
     selected_.reset();

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include " core / rigid_motion.hpp "
 #include "app/engine/readings.hpp"
 #include "app/session/event.hpp"
 
@@ -42,7 +43,7 @@ public:
 
     /// Reads the selected region or landmark at every time point, or else the voxel under the crosshair.
     void plot_over_time();
-    /// That, until another measurement is selected, or else the selected profile.
+    /// That, while it is up to date, or else the selected profile.
     [[nodiscard]] std::optional<Curves> curves() const;
 
     /// Emits nothing.
@@ -52,15 +53,22 @@ public:
     Event<> changed;
 
 private:
+    /// What a plot over time depends on: the selected measurement's points, and the layers and their motions.
+    using Subject = std::pair<std::vector<Vector3>, std::vector<std::pair<std::string, RigidMotion>>>;
+
+    [[nodiscard]] Subject subject() const;
     [[nodiscard]] std::string name_for_landmark() const;
 
     Session& session_;
     std::optional<Measurement> draft_;
     std::optional<MeasurementGrip> grip_;
+    /// That of the views, which the positions refer to.
+    Grid grid_;
     Sheet sheet_;
     Vector3 start_{}, last_{};
     std::optional<std::size_t> selected_;
     std::optional<Curves> over_time_;
+    Subject plotted_;
 };
 
 }  // namespace voxwright

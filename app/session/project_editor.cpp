@@ -26,7 +26,11 @@ void ProjectEditor::restyle(const std::function<void(Project&)>& change, std::st
 void ProjectEditor::show_time(std::int64_t time) {
     time = std::clamp<std::int64_t>(time, 0, times() - 1);
     if (time == current().time) return;
-    history_.show_time(time);
+    // Strokes hold at every time point if only layers change that no step takes.
+    const bool steps_change =
+        scan_.source().times > 1 || std::ranges::any_of(current().layers_taken_by(enabled_steps(current().entries())),
+                                                        [](const ProjectLayer& layer) { return layer.times > 1; });
+    history_.show_time(time, steps_change ? current().painted_time : time);
     announce();
 }
 
@@ -34,6 +38,11 @@ void ProjectEditor::show(std::size_t entries) {
     if (entries == current().shown || entries > current().stack.size()) return;
     history_.show(entries);
     announce();
+}
+
+void ProjectEditor::carry_measurements(const Grid& from, const Grid& to) {
+    history_.amend([&](Project& project) { carry_over(project.measurements, from, to); });
+    if (!current().measurements.empty()) announce();
 }
 
 void ProjectEditor::undo() {

@@ -24,6 +24,8 @@ public:
     /// Nor is this.
     void show_time(std::int64_t time);
     [[nodiscard]] std::int64_t times() const { return times_of(current(), scan_.source().times); }
+    /// Keeps the measurements, and those that undo brings back, on their voxels when the views get another voxel size.
+    void carry_measurements(const Grid& from, const Grid& to);
     void undo();
     void redo();
 

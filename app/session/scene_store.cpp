@@ -27,7 +27,7 @@ SceneContent SceneStore::content() const {
     SceneContent own{session_.project.current(), view.rendering, view.annotations, session_.options.class_style(),
                      session_.view.animation_settings()};
     own.project.shown = 0;
-    own.project.time = 0;
+    own.project.time = own.project.painted_time = 0;
     return own;
 }
 

@@ -23,8 +23,8 @@ using IndexMap = std::function<Vector3(const Vector3&)>;
 IndexMap map_between(const Header& input, const VolumeSource& source, bool lies_on_original) {
     const Grid& file = source.header.grid;
     if (source.motion) {
-        const Grid placed =
-            moved(lies_on_original ? input.resliced_from.value_or(input.original_grid()) : file, *source.motion);
+        const Grid original = input.resliced_from.value_or(input.original_grid());
+        const Grid placed = moved(lies_on_original || is_same_grid(file, original) ? original : file, *source.motion);
         return [placed, from = input.grid](const Vector3& index) { return placed.index_of(from.position_of(index)); };
     }
     if (input.grid.oriented && file.oriented && !lies_on_original)

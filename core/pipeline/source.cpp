@@ -24,6 +24,12 @@ private:
     const Volume& volume_;
 };
 
+bool follows_time(const VolumeSource& source, VolumeUse use) {
+    return use != VolumeUse::strokes && use != VolumeUse::grid && source.reader->choices().times > 1;
+}
+
+}  // namespace
+
 bool is_unchanged(const VolumeSource& source) {
     try {
         source.reader->check_unchanged();
@@ -32,8 +38,6 @@ bool is_unchanged(const VolumeSource& source) {
         return false;
     }
 }
-
-}  // namespace
 
 SourceRef source_of(std::shared_ptr<Reader> reader, std::string name) {
     Header header = reader->header();
@@ -76,9 +80,8 @@ void SourceFiles::lay_over(const Header& scan) {
 
 void SourceFiles::follow_time(std::int64_t time) {
     if (std::exchange(time_, time) == time) return;
-    std::erase_if(opened_, [](const auto& entry) {
-        return entry.first.second == VolumeUse::labels && entry.second && entry.second->reader->choices().times > 1;
-    });
+    std::erase_if(opened_,
+                  [](const auto& entry) { return entry.second && follows_time(*entry.second, entry.first.second); });
 }
 
 SourceRef SourceFiles::open(const std::string& name, VolumeUse use, const Progress& progress) {
@@ -86,7 +89,7 @@ SourceRef SourceFiles::open(const std::string& name, VolumeUse use, const Progre
     SourceRef& source = opened_[{name, is_as_given ? VolumeUse::second_input : use}];
     if (source && is_unchanged(*source)) return source;
     SourceRef opened = open_source(name, use, options_, progress);
-    if (use == VolumeUse::labels && time_ && opened->reader->choices().times > 1) {
+    if (time_ && follows_time(*opened, use)) {
         OpenOptions at_time = options_;
         at_time.time = time_;
         opened = open_source(name, use, at_time, progress);

@@ -34,6 +34,8 @@ SourceRef source_of(std::shared_ptr<Reader> reader, std::string name = "");
 SourceRef source_of(const DeviceVolume& volume);
 /// The volume must outlive the reader.
 std::shared_ptr<Reader> reader_in_memory(const Volume& volume);
+/// Whether the files of a source with a reader are still as they were when it was opened.
+bool is_unchanged(const VolumeSource& source);
 
 /// Opens a file that a step names, and looks at what its values are.
 SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions& options,
@@ -45,7 +47,7 @@ public:
     /// Of the options, it takes only those that hold for every file.
     explicit SourceFiles(const OpenOptions& options = {}) : options_(options.for_second_file()), time_(options.time) {}
 
-    /// Sets the scan's time point. Labels that have several take the same, unless their name picks one.
+    /// Sets the scan's time point. Second volumes that have several take the same, unless their name picks one.
     void follow_time(std::int64_t time);
 
     /// Sets the scan on whose grid contours are filled.

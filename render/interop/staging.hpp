@@ -112,6 +112,13 @@ struct FusedLayer {
     Grid grid;
     LayerStyle style;
 
+    /// The one colour of all its labels, unless they keep their own, as they do under the grey colour map.
+    [[nodiscard]] std::optional<Colour> tint() const {
+        const ColourMap map = style.look.colour_map;
+        if (!layers.labels || map == ColourMap::grey) return std::nullopt;
+        return mapped_colour(map, is_single_colour(map) ? 1 : 0.55);
+    }
+
     bool operator==(const FusedLayer&) const = default;
 };
 

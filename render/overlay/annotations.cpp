@@ -39,7 +39,16 @@ void draw_measurement(const Canvas& canvas, const CaptionedMeasurement& shown, c
     const Point size = canvas.size_of(shown.caption);
     const double margin = 3 * canvas.scale();
     const auto [left, right] = std::ranges::minmax(line, {}, &Point::x);
-    const Point middle{(left.x + right.x) / 2, std::ranges::min(line, {}, &Point::y).y - size.y / 2 - 3 * margin};
+    Point middle{(left.x + right.x) / 2, std::ranges::min(line, {}, &Point::y).y};
+    if (measurement.shape == Measurement::Shape::angle) middle = line[1];
+    middle.y -= size.y / 2 + 3 * margin;
+    // While what it belongs to is in view, so is the whole caption.
+    const Rectangle& area = canvas.area();
+    if (std::ranges::any_of(line, [&](Point point) { return area.contains(point); })) {
+        middle.x =
+            std::max(std::min(middle.x, area.x + area.width - size.x / 2 - margin), area.x + size.x / 2 + margin);
+        middle.y = std::max(middle.y, area.y + size.y / 2 + margin);
+    }
     canvas.fill({middle.x - size.x / 2 - margin, middle.y - size.y / 2 - margin / 2},
                 {middle.x + size.x / 2 + margin, middle.y + size.y / 2 + margin / 2}, {dark_ink.colour, 0.8F}, 3);
     canvas.write(shown.caption, middle, {0.5, 0.5}, ink);

@@ -86,7 +86,12 @@ void draw_legend(const Canvas& canvas, const Content& content, Ink ink) {
     std::vector<LabelName> classes;
     add_visible_classes(content.layers, classes);
     for (const FusedLayer& layer : content.fused) {
-        if (layer.style.is_visible) add_visible_classes(layer.layers, classes);
+        if (!layer.style.is_visible) continue;
+        if (const auto tint = layer.tint()) {
+            classes.push_back({.name = layer.name, .colour = *tint});
+        } else if (layer.layers.labels != content.layers.labels) {
+            add_visible_classes(layer.layers, classes);
+        }
     }
     const double scale = canvas.scale();
     const double line = 19 * scale;

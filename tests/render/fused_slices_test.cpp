@@ -72,6 +72,25 @@ double interpolated(const Volume& volume, const Vector3& index) {
     return sum;
 }
 
+TEST_F(FusedSlices, ALayerOfLabelsTakesTheChosenColourAndGetsItsOwnBack) {
+    const Grid grid = centred_grid({8, 8, 8}, {1, 1, 1});
+    const Layers scan = layers_of(field_on(grid, [](const Vector3&) { return 0; }));
+    Header header{.grid = grid};
+    header.kind = Kind::labels;
+    const DeviceVolume twos = upload(device(), make_volume(header, [](const Index3&) { return 2; }));
+    FusedLayer layer{"rater", {.labels = Staging().labels(device(), twos, std::nullopt)}, grid};
+    const auto middle = [&](ColourMap map) {
+        layer.style.look.colour_map = map;
+        figure_.show(scan, {layer});
+        return figure_.draw(view_of(scan), {side, side, false, Plane::axial}).pixels.at(side * side / 2 + side / 2);
+    };
+    const Picture::Pixel own = middle(ColourMap::grey);
+    const Picture::Pixel blue = middle(ColourMap::blue);
+    EXPECT_GT(own[0], own[2] + 30);
+    EXPECT_GT(blue[2], blue[0] + 30);
+    EXPECT_EQ(middle(ColourMap::grey), own);
+}
+
 TEST_F(FusedSlices, AnObliqueSliceEqualsAPlainReference) {
     const Grid grid = centred_grid({24, 20, 12}, {1, 1.2, 2}, 9, {0, 1, 1});
     const Volume values = noise(VoxelType::uint8, grid.size);

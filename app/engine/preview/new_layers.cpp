@@ -107,7 +107,7 @@ void NewLayers::add_file(const std::string& file, const std::string& name, const
     pass_on_warnings(file, opened->header, own);
     check_frame_of_reference(file, opened->header, open_.original->header, own);
     std::ranges::copy_if(own, std::back_inserter(warnings_), [&](const Warning& warning) {
-        return warning.kind != Warning::Kind::choice || !name.empty();
+        return warning.kind != Warning::Kind::choice || (!name.empty() && choices.channels > 1);
     });
     check_placement(layer, opened->header);
 

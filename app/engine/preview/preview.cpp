@@ -1,5 +1,7 @@
 #include "app/engine/preview/preview.hpp"
 
+#include <algorithm>
+
 #include "app/engine/layer_volumes.hpp"
 #include "core/pipeline/sample.hpp"
 #include "filters/measure/measure.hpp"
@@ -28,8 +30,15 @@ Content Outcome::content(const Project& project) const {
             {layer.name, staged->second.layers, moved(staged->second.resting_grid, layer.motion), layer.style});
     }
     content.measurements.reserve(project.measurements.size());
-    for (const Measurement& own : project.measurements)
-        content.measurements.push_back({own, caption_of(own, readings_for(own, readings), layers.grid())});
+    const auto is_shown = [&](const Reading& reading) {
+        const ProjectLayer* layer = project.find_layer(reading.layer);
+        return layer == nullptr || layer->style.is_visible;
+    };
+    for (const Measurement& own : project.measurements) {
+        std::vector<Reading> shown;
+        std::ranges::copy_if(readings_for(own, readings), std::back_inserter(shown), is_shown);
+        content.measurements.push_back({own, caption_of(own, shown, layers.grid())});
+    }
     return content;
 }
 

@@ -7,7 +7,8 @@ namespace voxwright {
 
 SourceRef ProjectInputs::open(const ProjectLayer& layer, const Source& source) {
     OpenLayer& known = layers_[layer.name];
-    if (!known.resting || known.source.path != source.path || known.source.options != source.options)
+    if (!known.resting || known.source.path != source.path || known.source.options != source.options ||
+        !is_unchanged(*known.resting))
         known = {source,
                  open_source(source.path, layer.is_labels ? VolumeUse::labels : VolumeUse::input, source.options)};
     if (layer.motion == no_motion) return known.resting;

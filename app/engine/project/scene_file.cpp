@@ -134,8 +134,8 @@ Project work_from(const Json& stored, const Source& source, const Path& folder) 
         project.transfers[own.at("quantity").get<std::string>()] = transfer_from(own);
     project.keyframes = keyframes_from(stored.value("keyframes", Json::array()));
     project.layers = layers_from(stored.value("layers", Json::array()), folder);
-    project.measurements = stored.at("version") < 2 ? rulers_from(stored.at("view"))
-                                                    : measurements_from(stored.value("measurements", Json::array()));
+    project.measurements =
+        stored.contains("measurements") ? measurements_from(stored.at("measurements")) : rulers_from(stored.at("view"));
     const auto time_point = [&](const char* key) {
         return std::llround(number_within(stored.value(key, Json(source.time())), 0, 1e9, fmt::format("'{}'", key)));
     };

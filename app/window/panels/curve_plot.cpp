@@ -85,15 +85,16 @@ void CurvePlot::paintEvent(QPaintEvent* /*event*/) {
     std::optional<std::size_t> place;
     QString title = QString::fromStdString(curves.axis).replace("_point", " point").replace("_", ", ");
     if (pointer_) {
-        const std::size_t nearest = std::llround(axis.range.fraction_of(axis.value_at(*pointer_)) *
-                                                 static_cast<double>(curves.places.size() - 1));
+        const std::size_t nearest =
+            std::llround(std::clamp(axis.range.fraction_of(axis.value_at(*pointer_)), 0.0, 1.0) *
+                         static_cast<double>(curves.places.size() - 1));
         const double x = axis.x_of(curves.places[nearest]);
         painter.drawLine(QLineF(x, axis.area.top(), x, axis.area.bottom()));
         title += QString(": %1").arg(curves.places[nearest], 0, 'g', 4);
         place = nearest;
     }
     const QRect keys = rect().adjusted(12, 4, -12, 0);
-    painter.drawText(keys, Qt::AlignRight | Qt::AlignTop, title);
+    painter.drawText(axis.area, Qt::AlignRight | Qt::AlignBottom, title);
     axis.paint_scale(painter);
 
     painter.setBrush(Qt::NoBrush);
@@ -101,7 +102,8 @@ void CurvePlot::paintEvent(QPaintEvent* /*event*/) {
     for (std::uint32_t number = 1; const Curves::Curve& curve : curves.curves) {
         painter.setPen(QPen(number == 1 ? theme::text : to_qt(label_colour(number)), 1.5));
         painter.drawPath(path_of(axis, curves.places, curve.values));
-        const QString key = key_of(curve, place);
+        const int room = (keys.width() - left) / static_cast<int>(curves.curves.size() + 1 - number);
+        const QString key = painter.fontMetrics().elidedText(key_of(curve, place), Qt::ElideLeft, room);
         painter.drawText(keys.adjusted(left, 0, 0, 0), Qt::AlignLeft | Qt::AlignTop, key);
         left += painter.fontMetrics().horizontalAdvance(key) + 16;
         ++number;

@@ -67,6 +67,14 @@ void LayersPanel::fill_add_menu(QMenu& menu) {
     menu.clear();
     menu.addAction("File…", [this] { ask_for_layer(this, session_, false); })->setObjectName("layer_file");
     menu.addAction("Folder…", [this] { ask_for_layer(this, session_, true); });
+    const ProjectLayer* selected = session_.view.selected_layer();
+    menu.addAction("Another file for the selected layer…",
+                   [this] {
+                       ask_for_file(this, "Choose the layer's file", session_.scan.path().parent_path(),
+                                    QString("Volumes (%1)").arg(volume_patterns),
+                                    [this](const Path& path) { session_.layers.replace_file(path); });
+                   })
+        ->setEnabled(selected != nullptr && !selected->file.empty());
     QAction* result = menu.addAction("Result of the selected step", [this] { session_.layers.add_result(); });
     result->setObjectName("layer_result");
     result->setEnabled(session_.project.current().selected() != nullptr);
@@ -93,8 +101,11 @@ void LayersPanel::add_appearance(QFormLayout& group) {
         events, {"colour_map", "", "Single colours add up, as channels do; the others cover what lies beneath"}, maps,
         [this] { return static_cast<int>(session_.view.look().colour_map); },
         [this](int index) { session_.view.set_colour_map(ColourMap(index)); });
-    follow(map, {session_.view.changed},
-           [this, map] { map->setEnabled(session_.view.selected_voxels().intensity != nullptr); });
+    follow(map, {session_.view.changed}, [this, map] {
+        const bool has_intensity = session_.view.selected_voxels().intensity != nullptr;
+        map->setEnabled(has_intensity || session_.view.selected_layer() != nullptr);
+        map->setItemText(0, has_intensity ? "Grey" : "The labels' own");
+    });
     group.addRow("Colour map", map);
     group.addRow("Opacity", make_slider(
                                 events, {"layer_opacity", "", "In the slices and in 3D"}, percentage,

@@ -30,6 +30,7 @@ std::string values_text(std::span<const Reading> readings) {
     for (const Reading& reading : readings) {
         text += fmt::format("{}{}{}", text.empty() ? "" : "; ",
                             reading.layer == original_name ? "" : reading.layer + " ", reading_text(reading));
+        if (reading.count > 1) text += fmt::format(" ({:.4g} to {:.4g})", reading.least, reading.most);
     }
     return text;
 }
@@ -39,7 +40,7 @@ std::string values_text(std::span<const Reading> readings) {
 MeasurementsPanel::MeasurementsPanel(Session& session, Tools& tools)
     : session_(session), tools_(tools), list_(new QTreeWidget) {
     list_->setObjectName("measurements");
-    list_->setHeaderLabels({"Name", "Shape", "Size or position", "Mean ± SD"});
+    list_->setHeaderLabels({"Name", "Shape", "Size or position", "Mean ± SD (min to max)"});
     list_->setRootIsDecorated(false);
     list_->setToolTip("Click a measurement to go there, and double-click to name it");
     list_->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -133,6 +134,7 @@ void MeasurementsPanel::refresh_list() {
             2, QString::fromStdString(own.shape == Measurement::Shape::landmark ? position_text(own.centre(), grid)
                                                                                 : own.size_text(grid)));
         item.setText(3, QString::fromStdString(values_text(readings_for(own, session_.preview.outcome().readings))));
+        item.setToolTip(3, item.text(3).toHtmlEscaped().replace("; ", "<br>"));
     }
     const std::optional<std::size_t> selected = session_.measuring.selected();
     list_->setCurrentItem(selected ? list_->topLevelItem(static_cast<int>(*selected)) : nullptr);

@@ -28,6 +28,17 @@ QString row_text(const Invocation& invocation) {
     return QString::fromStdString(text);
 }
 
+QString findings_text(const Findings& findings) {
+    QStringList lines;
+    for (const auto& [name, numbers] : findings) {
+        // Times belong to the detailed overlay.
+        if (name.ends_with("_ms")) continue;
+        lines << QString::fromStdString(
+            fmt::format("{:c}{}: {:.9g}", std::toupper(name.front()), name.substr(1), fmt::join(numbers, ", ")));
+    }
+    return lines.join('\n').replace("Also_gain", "Gain of the layers");
+}
+
 std::string describe_header(const Header& header) {
     const Grid& grid = header.grid;
     const std::string spacing =
@@ -41,6 +52,7 @@ StepsPanel::StepsPanel(Session& session)
     : session_(session),
       list_(new QListWidget),
       summary_(plain_label("hint")),
+      findings_(plain_label("hint")),
       pin_(new QPushButton("Pin these values")),
       form_place_(new QVBoxLayout),
       notes_(plain_label("note")),
@@ -64,13 +76,15 @@ StepsPanel::StepsPanel(Session& session)
     column->addWidget(list_);
     column->addLayout(make_buttons());
     column->addWidget(summary_);
-    column->addWidget(pin_);
     QPushButton* spacing = make_button({"set_spacing", "Set the voxel size", "Add a step that states or corrects it"},
                                        [this] { session_.stack.add_step(voxel_size_step()); });
     follow(spacing, {session.project.changed},
            [this, spacing] { spacing->setVisible(session_.scan.is_open() && session_.project.current().shown == 0); });
     column->addWidget(spacing, 0, Qt::AlignLeft);
     column->addLayout(form_place_);
+    // Below the controls, which must not move when a result arrives.
+    column->addWidget(findings_);
+    column->addWidget(pin_);
     column->addWidget(notes_);
     column->addStretch();
 
@@ -183,15 +197,17 @@ void StepsPanel::refresh_details() {
         form_->display(entry->invocation);
     }
     // A failure before the selected step is also why that one shows nothing.
+    QString findings;
     for (const StepStatus& status : session_.preview.outcome().steps) {
         const bool is_selected = entry != nullptr && status.id == entry->id;
         if (is_selected || status.failed) notes.insert(notes.end(), status.notes.begin(), status.notes.end());
         if (!is_selected) continue;
-        for (const auto& [name, value] : status.findings)
-            summary += fmt::format("\n{:c}{}: {}", std::toupper(name.front()), name.substr(1), text_of(value));
+        findings = findings_text(status.findings);
     }
     pin_->setVisible(entry != nullptr && !session_.preview.chosen_values(*entry).empty());
     summary_->setText(QString::fromStdString(summary));
+    findings_->setText(findings);
+    findings_->setVisible(!findings.isEmpty());
     notes_->setText(QString::fromStdString(fmt::format("{}", fmt::join(notes, "\n"))));
     notes_->setVisible(!notes.empty());
 }

@@ -27,6 +27,7 @@ private:
     QToolButton* down_ = nullptr;
     QToolButton* remove_ = nullptr;
     QLabel* summary_;
+    QLabel* findings_;
     QPushButton* pin_;
     QVBoxLayout* form_place_;
     ParameterForm* form_ = nullptr;

@@ -118,7 +118,11 @@ void add_slab_field(Session& session, QLayout& row) {
 void fill_planes_menu(Session& session, QMenu& menu) {
     menu.clear();
     const auto add = [&](const char* name, const QString& title, const std::optional<PlaneAxes>& axes) {
-        menu.addAction(title, [&session, axes] { session.view.change([&](View& view) { view.set_planes(axes); }); })
+        menu.addAction(title,
+                       [&session, axes] {
+                           const bool is_own = axes == plane_axes_of(session.preview.grid());
+                           session.view.change([&](View& view) { view.set_planes(is_own ? std::nullopt : axes); });
+                       })
             ->setObjectName(name);
     };
     add("reset_planes", "Reset to the scan's voxels", std::nullopt);

@@ -1,5 +1,7 @@
 #include "core/io/files/file_stamps.hpp"
 
+#include <algorithm>
+
 #include <sys/stat.h>
 
 #include "core/error.hpp"
@@ -19,6 +21,10 @@ FileStamps::FileStamps(const std::vector<Path>& files) {
     for (const Path& file : files) {
         if (const auto stamp = FileStamp::of(file); stamp && stamp->is_regular) stamps_.emplace_back(file, *stamp);
     }
+}
+
+bool FileStamps::are_unchanged() const {
+    return std::ranges::all_of(stamps_, [](const auto& own) { return FileStamp::of(own.first) == own.second; });
 }
 
 void FileStamps::check_unchanged() const {

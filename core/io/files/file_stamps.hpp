@@ -29,6 +29,7 @@ public:
 
     /// Throws an error that names the first file that was changed, replaced or removed since the snapshot.
     void check_unchanged() const;
+    [[nodiscard]] bool are_unchanged() const;
 
 private:
     std::vector<std::pair<std::string, FileStamp>> stamps_;

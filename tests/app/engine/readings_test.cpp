@@ -99,10 +99,11 @@ TEST(Readings, FollowPatientSpaceOnAnObliqueGrid) {
 TEST(Readings, NamesStayTextInTheTable) {
     const Measurement mark{Measurement::Shape::landmark, "=SUM(A1), \"x\"", {{1, 2, 3}}};
     const std::string text =
-        measurements_csv({mark}, {{mark, {{"pet", "Bq/ml", 1, 7.5, NAN, 7.5, 7.5}}}}, {.physical = true});
-    EXPECT_THAT(text, testing::StartsWith("number,name,shape,x_mm,y_mm,z_mm,length_mm,angle_degrees,area_mm2,layer,"));
+        measurements_csv({mark}, {{mark, {{"pet", "Bq/ml", 1, 7.5, NAN, 7.5, 7.5}}}}, {.physical = true}, 4);
     EXPECT_THAT(text,
-                testing::EndsWith("\n1,\"'=SUM(A1), \"\"x\"\"\",landmark,1,2,3,,,,\"pet\",\"Bq/ml\",1,7.5,,7.5,7.5\n"));
+                testing::StartsWith("number,name,shape,x_mm,y_mm,z_mm,length_mm,angle_degrees,area_mm2,time_point,"));
+    EXPECT_THAT(
+        text, testing::EndsWith("\n1,\"'=SUM(A1), \"\"x\"\"\",landmark,1,2,3,,,,4,\"pet\",\"Bq/ml\",1,7.5,,7.5,7.5\n"));
 }
 
 TEST(RigidMotions, APoseGivesItsMotionBack) {

@@ -1,3 +1,4 @@
+#include " core / pipeline / step_text.hpp "
 #include "app/session/command_text.hpp"
 #include "tests/app/session/fixture.hpp"
 #include "tests/support/process.hpp"
@@ -168,6 +169,67 @@ TEST_F(SessionLayers, ALayersFileIsNotReplacedAndASceneOpensWithoutIt) {
     EXPECT_EQ(run_cli({"render", folder_ / "work.vxscene", "-o", folder_ / "a.png"}).status, 1);
 }
 
+TEST_F(SessionLayers, AFileThatIsWrittenAnewIsReadAnewAndOneThatMovedCanBeFound) {
+    add_layer(pet_);
+    take_layer(std::string(project().layers.at(0).name));
+    write_volume(pet_, field_on(grid_, ramp));
+    add("invert");
+    session_.project.show(1);
+    settle();
+    EXPECT_EQ(content().fused.at(0).grid.size, grid_.size);
+    EXPECT_TRUE(same_voxels(result(), field_on(grid_, ramp)));
+
+    std::filesystem::rename(pet_, folder_ / "elsewhere.nrrd");
+    session_.layers.replace_file(folder_ / "elsewhere.nrrd");
+    reopen_as_scene();
+    EXPECT_EQ(notice(), "");
+    EXPECT_TRUE(same_voxels(result(), field_on(grid_, ramp)));
+}
+
+TEST_F(SessionLayers, MeasurementsStayOnTheirVoxelsWhenTheVoxelSizeIsCorrected) {
+    session_.measuring.begin(Measurement::Shape::profile, grid_.position_of({2, 3, 4}), {});
+    session_.measuring.move_to(grid_.position_of({12, 3, 4}));
+    session_.measuring.end();
+    settle();
+    const auto mean = [&] { return session_.preview.outcome().readings.at(0).of_layers.at(0).mean; };
+    const double before = mean();
+    session_.project.edit(
+        [&](Project& own) { session_.project.insert_after_shown(own, parse_step(all_steps(), "spacing:size=3mm")); });
+    settle();
+    EXPECT_NEAR(project().measurements.at(0).length().value_or(0), 30, 1e-9);
+    EXPECT_NEAR(mean(), before, 1e-4);
+    reopen_as_scene();
+    EXPECT_NEAR(project().measurements.at(0).length().value_or(0), 30, 1e-9);
+    session_.project.show(0);
+    settle();
+    EXPECT_NEAR(project().measurements.at(0).length().value_or(0), 10, 1e-9);
+    EXPECT_NEAR(mean(), before, 1e-4);
+}
+
+TEST_F(SessionLayers, TouchUpsOfAStillScanStayWhileALayerPlays) {
+    write_4d_nrrd(folder_ / "dynamic.nrrd", {scan_, scan_}, "time");
+    add_layer(folder_ / "dynamic.nrrd");
+    add("threshold");
+    settle();
+    session_.paint.freeze(true);
+    paint(3, {2, 2, 0}, {3, 2, 0});
+    session_.project.show_time(1);
+    settle();
+    EXPECT_EQ(result().at({2, 2, 0}), 3);
+}
+
+TEST_F(SessionLayers, OtherScansBringTheirOwnChannels) {
+    write_4d_nrrd(folder_ / "a.nrrd", {scan_, scan_}, "vector");
+    write_4d_nrrd(folder_ / "b.nrrd", {scan_, field_on(grid_, [](const Vector3&) { return 123.5; })}, "vector");
+    session_.loader.open(folder_ / "a.nrrd");
+    settle();
+    session_.stack.set_value(add("threshold"), "low", 30.0);
+    session_.stack.take_input(add("measure"), "intensity", {.name = "channel_1"});
+    session_.long_runs.measure_scans({folder_ / "b.nrrd"}, folder_ / "table.csv", "");
+    settle();
+    EXPECT_THAT(read_text(folder_ / "table.csv"), testing::HasSubstr(",123.5,"));
+}
+
 TEST_F(SessionLayers, BadFilesAndALayerTooManyAreRefused) {
     write_text(folder_ / "bad.nrrd", "NRRD0004\ncut off");
     add_layer(folder_ / "bad.nrrd");
@@ -245,7 +307,7 @@ TEST_F(SessionLayers, MeasurementsAreMovedNamedUndoneExportedAndKept) {
     session_.exporter.export_measurements(folder_ / "table.csv");
     settle();
     EXPECT_THAT(read_text(folder_ / "table.csv"),
-                testing::HasSubstr("\n2,\"Core\",ellipse,0,0,1,,,18.84955592,\"input\","));
+                testing::HasSubstr("\n2,\"Core\",ellipse,0,0,1,,,18.84955592,0,\"input\","));
 }
 
 }  // namespace

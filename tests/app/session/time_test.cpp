@@ -137,6 +137,10 @@ TEST_F(SessionTime, APlotReadsEveryTimePointAndAMovieHasAFrameForEach) {
     settle();
     EXPECT_EQ(curves_csv(session_.measuring.curves().value_or(Curves{})),
               "time_point,\"input\"\n0,0\n1,0\n2,102\n3,0\n");
+    session_.measuring.grab({0}, {});
+    session_.measuring.move_to({1, 0, 0});
+    session_.measuring.end();
+    EXPECT_FALSE(session_.measuring.curves());
 
     session_.exporter.export_animation(folder_ / "a.png", {.figure = {40, 32, false, Plane::axial}, .times = times});
     settle();
@@ -150,6 +154,20 @@ TEST_F(SessionTime, APlotReadsEveryTimePointAndAMovieHasAFrameForEach) {
             EXPECT_LT(picture.pixels.at(31 * 40 + (10 * time + 25) % 40)[0], 20) << name << time;
         }
     }
+}
+
+TEST_F(SessionTime, SecondVolumesOfCommandsTakeTheScansTimePoint) {
+    ASSERT_EQ(run_cli({"run", series_, "--time", "2", "-o", folder_ / "out.nrrd", "mask:with=" + labels_}).status, 0);
+    EXPECT_EQ(read_volume(folder_ / "out.nrrd").at({12, 0, 0}), 102);
+
+    const auto drawn = [&](const std::string& layer) {
+        const Finished done = run_cli({"render", series_, "--time", "2", "--also", "b=" + layer, "--slice", "z=4",
+                                       "--size", "40x32", "-o", folder_ / "a.png"});
+        EXPECT_EQ(done.status, 0) << done.error;
+        return read_png(folder_ / "a.png").pixels;
+    };
+    EXPECT_EQ(drawn(series_), drawn(series_ + "@time=2"));
+    EXPECT_NE(drawn(series_), drawn("@time=0"));
 }
 
 TEST_F(SessionTime, FramesAreKeptOnlyWithinTheMemoryBudget) {

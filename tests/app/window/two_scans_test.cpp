@@ -199,10 +199,10 @@ TEST_F(TwoScans, SideBySideTheBrushPaintsTheSameVoxelsInEitherHalf) {
     start(folder_ / "scan.nrrd");
     add_layer(folder_ / "scan.nrrd");
     open_tab("Layers");
-pick("fusion", "Side by side");
-press(Qt::Key_2);
-const Layout layout = viewport()->view_layout();
-const QPoint offset(layout.twins.at(0).x - layout.slices[0].x, 0);
+    pick("fusion", "Side by side");
+    press(Qt::Key_2);
+    const Layout layout = viewport()->view_layout();
+    const QPoint offset(layout.twins.at(0).x - layout.slices[0].x, 0);
     for (const QPoint shift : {QPoint(), offset})
         drag(viewport(), beside_crosshair(Plane::axial, -9, 4) + shift, beside_crosshair(Plane::axial, 6, 4) + shift);
     ASSERT_EQ(project().strokes.size(), 2);
