@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include " core / io / part_name.hpp "
 #include "app/cli/computation.hpp"
 #include "app/cli/named_input.hpp"
 #include "app/cli/render_options.hpp"
@@ -15,6 +14,7 @@
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
+#include "core/io/part_name.hpp"
 #include "core/io/picture/movie.hpp"
 #include "core/io/subvolume.hpp"
 #include "core/pipeline/volume_loading.hpp"

@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 #include <glm/gtc/quaternion.hpp>
 
-#include " core / io / part_name.hpp "
 #include "app/engine/layer_volumes.hpp"
 #include "app/session/session.hpp"
 #include "core/io/files/files.hpp"
+#include "core/io/part_name.hpp"
 
 namespace voxwright {
 

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include " core / rigid_motion.hpp "
 #include "app/engine/readings.hpp"
 #include "app/session/event.hpp"
+#include "core/rigid_motion.hpp"
 
 namespace voxwright {
 

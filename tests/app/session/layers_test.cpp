@@ -1,5 +1,5 @@
-#include " core / pipeline / step_text.hpp "
 #include "app/session/command_text.hpp"
+#include "core/pipeline/step_text.hpp"
 #include "tests/app/session/fixture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/series.hpp"
