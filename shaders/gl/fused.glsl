@@ -28,7 +28,11 @@ vec4 fused_slice(Ray ray, int segment, float sun) {
     EACH_LAYER(jump_to, (segment));
     EACH_LAYER(start_group, (segment + 1));
     pass_segment(segment, transmittance);
-    light_group(transmittance, sun, sum, heaviest);
+    // A loop of one round: without it, llvmpipe's time to compile grows exponentially with the layers of labels.
+    int rounds = 0;
+    do {
+        light_group(transmittance, sun, sum, heaviest);
+    } while (++rounds < one);
     return sum.colour;
 }
 
