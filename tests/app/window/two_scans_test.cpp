@@ -199,8 +199,8 @@ TEST_F(TwoScans, SideBySideTheBrushPaintsTheSameVoxelsInEitherHalf) {
     start(folder_ / "scan.nrrd");
     add_layer(folder_ / "scan.nrrd");
     open_tab("Layers");
-    pick("fusion", "Side by side");
     press(Qt::Key_2);
+    pick("fusion", "Side by side");
     const Layout layout = viewport()->view_layout();
     const QPoint offset(layout.twins.at(0).x - layout.slices[0].x, 0);
     for (const QPoint shift : {QPoint(), offset})
