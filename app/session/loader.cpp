@@ -32,6 +32,13 @@ LoadedScan load_scan(WorkerContext& worker, Source source, const Progress& progr
     return {source, reader->choices(), volume, whole};
 }
 
+void warn_of_missing_layers(const Outcome& outcome, Warnings& warnings) {
+    for (const auto& [name, layer] : outcome.fused) {
+        if (!layer.failure.empty())
+            warnings.emplace_back(fmt::format("The layer '{}' is missing. {}", name, layer.failure));
+    }
+}
+
 bool opens_all_channels(const LoadedScan& scan) {
     return !scan.choices.has_layers && !scan.source.options.channel && scan.volume->header.kind == Kind::intensity;
 }
@@ -133,10 +140,7 @@ Scheduler::Delivery Loader::load_scene(WorkerContext& worker, const Path& path, 
     }
     const Outcome outcome =
         worker.previews.evaluate(request_for(scene, loaded.source, loaded.volume, loaded.whole), progress.part(0.6, 1));
-    for (const auto& [name, layer] : outcome.fused) {
-        if (!layer.failure.empty())
-            scene.warnings.emplace_back(fmt::format("The layer '{}' is missing. {}", name, layer.failure));
-    }
+    warn_of_missing_layers(outcome, scene.warnings);
     progress.check();
     return [this, loaded, outcome, scene, path, text] {
         adopt(loaded, outcome);

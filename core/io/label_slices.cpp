@@ -24,7 +24,8 @@ template <typename T>
 std::size_t end_of_run(std::span<const T> voxels, std::size_t start) {
     constexpr std::size_t block = 16;
     std::size_t end = start + 1;
-    while (end + block <= voxels.size() && std::memcmp(&voxels[end - 1], &voxels[end], block * sizeof(T)) == 0)
+    const auto bytes_at = [&](std::size_t first) { return std::as_bytes(voxels.subspan(first, block)).data(); };
+    while (end + block <= voxels.size() && std::memcmp(bytes_at(end - 1), bytes_at(end), block * sizeof(T)) == 0)
         end += block;
     while (end < voxels.size() && voxels[end] == voxels[start]) ++end;
     return end;

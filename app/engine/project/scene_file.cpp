@@ -144,6 +144,16 @@ Project work_from(const Json& stored, const Source& source, const Path& folder) 
     return project;
 }
 
+/// Those that its steps and layers read.
+std::vector<Path> second_files_of(const Project& project) {
+    std::vector<Path> files = files_read_by(project.entries());
+    std::erase_if(files, [embedded = project.embedded_volumes()](const Path& file) { return embedded.contains(file); });
+    for (const ProjectLayer& layer : project.layers) {
+        if (!layer.file.empty()) files.emplace_back(layer.file);
+    }
+    return files;
+}
+
 std::optional<Model> kept_model_from(const Json& stored) {
     if (!stored.contains("model")) return std::nullopt;
     Model model = model_from_text(stored.at("model").dump(), "within it");
@@ -323,14 +333,8 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
             if (stored.contains("export")) scene.animation = animation_settings_from(stored.at("export"));
 
             read_sources(stored.value("sources", Json::array()), folder_of_stored(path), scene);
-            std::vector<Path> files = files_read_by(scene.project.entries());
-            std::erase_if(files, [embedded = scene.project.embedded_volumes()](const Path& file) {
-                return embedded.contains(file);
-            });
+            std::vector<Path> files = second_files_of(scene.project);
             if (volume.empty()) files.push_back(source.path);
-            for (const ProjectLayer& layer : scene.project.layers) {
-                if (!layer.file.empty()) files.emplace_back(layer.file);
-            }
             if (const auto warning = outside_files_warning(path, files)) scene.warnings.emplace_back(*warning);
             std::optional<Model> model = kept_model_from(stored);
             if (stored.at("version") < 2) {

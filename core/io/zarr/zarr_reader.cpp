@@ -202,7 +202,7 @@ public:
             Header header;
             if (levels_.empty()) {
                 finest = stated;
-                choices_.seconds_between_times = zarr_time_step(scales, dataset, axes);
+                note_time_step(scales, dataset, axes);
                 settled = zarr_spacing(stated, axes, array, header.warnings);
                 // Voxwright leaves the unit out where lengths are in voxels.
                 if (!own.value("physical", true)) header.warnings.clear();
@@ -232,6 +232,10 @@ public:
     }
 
 private:
+    void note_time_step(const Json& scales, const Json& dataset, const Axes& axes) {
+        choices_.seconds_between_times = zarr_time_step(scales, dataset, axes);
+    }
+
     std::unique_ptr<Reader> open_level(ZarrArray array, const Axes& axes, Header header, const OpenOptions& options,
                                        const Progress& progress) {
         const auto length = [&](int axis) { return axis >= 0 ? array.shape[axis] : 1; };
