@@ -65,6 +65,16 @@ Choices::Channel read_ome_channel(const pugi::xml_node& node) {
     return channel;
 }
 
+void read_physical_size(const pugi::xml_node& pixels, int axis, OmeImage& image) {
+    const std::string key = fmt::format("PhysicalSize{}", "XYZ"[axis]);
+    const pugi::xml_attribute size = pixels.attribute(key.c_str());
+    if (size.empty()) return;
+    const auto amount = parse_number(size.value());
+    if (!amount) image.warnings.emplace_back(fmt::format("{} is not a number, so it was left out.", key));
+    const std::string_view unit = pixels.attribute((key + "Unit").c_str()).value();
+    image.spacing.at(axis) = stated_length(amount.value_or(0), unit.empty() ? "um" : unit, image.warnings);
+}
+
 OmeImage read_ome_image(const pugi::xml_node& node, const pugi::xml_node& pixels) {
     using Role = ArrayLayout::Role;
     OmeImage image{.name = std::string(node.attribute("Name").value()).substr(0, 200)};
@@ -77,15 +87,7 @@ OmeImage read_ome_image(const pugi::xml_node& node, const pugi::xml_node& pixels
             {ome_count(pixels, fmt::format("Size{}", letter), 1, 1), letter == 'Z' ? Role::space : other});
     }
     image.size = {ome_count(pixels, "SizeX", 1, 0), ome_count(pixels, "SizeY", 1, 0), image.order.count(Role::space)};
-    for (const int axis : {0, 1, 2}) {
-        const std::string key = fmt::format("PhysicalSize{}", "XYZ"[axis]);
-        const pugi::xml_attribute size = pixels.attribute(key.c_str());
-        if (size.empty()) continue;
-        const auto amount = parse_number(size.value());
-        if (!amount) image.warnings.emplace_back(fmt::format("{} is not a number, so it was left out.", key));
-        const std::string_view unit = pixels.attribute((key + "Unit").c_str()).value();
-        image.spacing.at(axis) = stated_length(amount.value_or(0), unit.empty() ? "um" : unit, image.warnings);
-    }
+    for (const int axis : {0, 1, 2}) read_physical_size(pixels, axis, image);
     for (const pugi::xml_node& data : ome_children(pixels, "TiffData")) image.data.push_back(read_tiff_data(data));
     for (const pugi::xml_node& channel : ome_children(pixels, "Channel"))
         image.channels.push_back(read_ome_channel(channel));
