@@ -17,7 +17,13 @@ Histogram histogram_of(const Volume& volume) {
 }
 
 TEST(Presets, HounsfieldUnitsGetBoneAndOthersFollowTheHistogram) {
-    EXPECT_EQ(automatic_look(histogram_of(phantom())), find_preset("ct-bone").look);
+    const Look abdomen = automatic_look(histogram_of(phantom()));
+    EXPECT_EQ(abdomen.transfer, find_preset("ct-bone").look.transfer);
+    EXPECT_EQ(abdomen.window, (ValueRange{-160, 240}));
+    const Volume head = make_volume(VoxelType::int16, {40, 9, 9}, [](const Index3& at) {
+        return (at[0] < 20 ? -1000 : at[0] < 32 ? 30 : 900) + at[1];
+    });
+    EXPECT_EQ(automatic_look(histogram_of(head)), find_preset("ct-bone").look);
     const Histogram two = histogram_of(make_volume(
         VoxelType::uint16, {40, 9, 9}, [](const Index3& at) { return at[0] < 20 ? 9000 + at[1] : 30000 + at[1]; }));
     for (const char* name : {"mr", "micro-ct"}) {

@@ -190,7 +190,7 @@ TEST_F(Cli, WrongUsageExitsWithTwo) {
     expect_refusal({"render", scan_, "-o", png_, "--clip", "1,2,3"}, 2, "--clip takes 6 numbers");
     expect_refusal({"render", scan_, "-o", png_, "--occlusion", "--mode", "slicing"}, 2, "--mode raycast");
     expect_refusal({"render", scan_, "-o", png_, "--occlusion", "--shadows"}, 2, "without shadows");
-    expect_refusal({"render", scan_, "-o", folder_ / "still.mp4"}, 2, "turntable or keyframes");
+    expect_refusal({"render", scan_, "-o", folder_ / "still.mp4"}, 2, "turntable, keyframes or time points");
     expect_refusal({"render", scan_, "-o", png_, "--slice", "z=41"}, 2, "--slice");
     expect_refusal({"train", scan_, scan_, "--labels", strokes_, "-o", out_}, 2, "its own --labels");
     expect_refusal({"filter"}, 2, "filter");
