@@ -57,6 +57,7 @@ void LayerTextures::show(const Layers& layers) {
 }
 
 void LayerTextures::fuse(const std::vector<FusedLayer>& layers) {
+    has_further_layers_ = !layers.empty();
     std::vector<FusedLayer> visible = layers;
     std::erase_if(visible, [](const FusedLayer& own) { return !own.style.is_visible || own.layers.is_empty(); });
     if (visible.size() > FusedLayer::most)

@@ -20,6 +20,8 @@ public:
     };
     /// From the bottom up.
     [[nodiscard]] const std::vector<Fused>& fused() const { return fused_; }
+    /// Hidden ones count too.
+    [[nodiscard]] bool has_further_layers() const { return has_further_layers_; }
 
     [[nodiscard]] const Layers& layers() const { return layers_; }
     /// Changes whenever any texture does, a fused layer's included. A new style or grid changes none.
@@ -48,6 +50,7 @@ private:
 
     const Device& device_;
     std::vector<Fused> fused_;
+    bool has_further_layers_ = false;
     Layers layers_;
     std::optional<Colour> tint_;
     VolumeTexture intensity_;

@@ -5,6 +5,9 @@
 namespace voxwright {
 
 void Shading::prepare(const LayerTextures& textures, const Shot& shot) {
+    // Each combination of layers has its own programs, and those take megabytes on a software renderer.
+    constexpr std::size_t most_fused_programs = 24;
+    if (!textures.has_further_layers() || fused_programs_.size() > most_fused_programs) fused_programs_.clear();
     shot_ = shot;
     // A pick may come between a change of the layers and the next frame.
     while (shot_.layers.size() > 1 && shot_.layers.back().source >= textures.fused().size()) shot_.layers.pop_back();
@@ -39,9 +42,10 @@ const gl::Program& Shading::program(const gl::Program::Files& own, bool is_light
          {"IS_LIGHT_PASS", is_light_pass}},
         switches, rendering.mode == Mode::mip, own);
     const std::string key = source.key();
-    if (const auto known = programs_.find(key); known != programs_.end()) return known->second;
+    auto& programs = layers_.size() > 1 ? fused_programs_ : programs_;
+    if (const auto known = programs.find(key); known != programs.end()) return known->second;
     check_sampler_count();
-    return programs_.emplace(key, source.build()).first->second;
+    return programs.emplace(key, source.build()).first->second;
 }
 
 void Shading::bind(const gl::Program& program, const Rays& rays, const Pass& pass) const {

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] const Layers& layers() const { return layers_.front().textures().layers(); }
 
     /// Builds a program from the shared files followed by `own`, which ends in a compute shader, or in a fragment
-    /// shader for slicing.vert.
+    /// shader for slicing.vert. It lasts until the next shot is prepared.
     const gl::Program& program(const gl::Program::Files& own, bool is_light_pass = false);
     /// Also makes it the current program.
     void bind(const gl::Program& program, const Rays& rays, const Pass& pass) const;
@@ -30,7 +30,7 @@ private:
     std::vector<LayerShading> layers_;
     /// A row for each layer. Drivers let a shader read only 32 textures, so the layers share this one.
     gl::Texture palettes_ = gl::make_texture(GL_RGBA8, glm::ivec2(palette_size, FusedLayer::most + 1), GL_NEAREST);
-    std::map<std::string, gl::Program> programs_;
+    std::map<std::string, gl::Program> programs_, fused_programs_;
 };
 
 }  // namespace voxwright
