@@ -1,5 +1,6 @@
 #include "render/viewport.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>

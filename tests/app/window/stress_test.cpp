@@ -169,7 +169,7 @@ protected:
             QTest::qWait(below(10));
             dismiss();
             if (QApplication::activeWindow() != window_.get()) window_->activateWindow();
-            if (below(25) > 0) continue;
+            if (below(25) > 0 && i + 1 < count) continue;
             // Playback never rests.
             dynamic_cast<TimeBar&>(*window_->findChild<QFrame*>("time_bar")).play(false);
             EXPECT_TRUE(QTest::qWaitFor([&] { return session_.scheduler.is_idle(); }, 120000)) << "it hangs";
