@@ -9,6 +9,7 @@
 #include "tests/app/window/driver.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/series.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {
