@@ -1,3 +1,4 @@
+#include "core/io/dicom_seg/attributes.hpp"
 #include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/source.hpp"
@@ -170,6 +171,18 @@ TEST_F(DicomSeg, DamagedFilesAreRefusedWithTheCause) {
     EXPECT_THAT(refusal({.frames = {{2, {}, {1, 0, 0}}}}), HasSubstr("belongs to no segment"));
     EXPECT_THAT(refusal(at_heights({0, 2, 2e8}, {})), HasSubstr("too far apart"));
     EXPECT_THAT(refusal(at_heights({0, 2}, {{"PixelSpacing", R"(0,5\1)"}})), HasSubstr("PixelSpacing is not a valid"));
+}
+
+TEST_F(DicomSeg, ALengthBeyondTheFileIsNotBelieved) {
+    const Path path = folder_ / "long.dcm";
+    write_seg(path, {});
+    std::string bytes = read_text(path);
+    // Without its transfer syntax the file reads as implicit, and the class states 4 GB.
+    bytes.at(bytes.find("1.2.840.10008.1.2.1") + 10) = 'x';
+    bytes.replace(bytes.find(std::string("\x08\0\x16\0UI", 6)) + 4, 4, "\x55\xae\xe3\xff");
+    write_text(path, bytes);
+    EXPECT_FALSE(seg::load_until(path, DCM_SOPInstanceUID)->getDataset()->tagExists(DCM_SOPClassUID));
+    EXPECT_THAT(error_of([&] { read_volume(path); }), testing::HasSubstr("damaged"));
 }
 
 TEST_F(DicomSeg, ARoundTripKeepsLabelsNamesColoursAndCodes) {
