@@ -38,6 +38,13 @@ Notice notice_of(const std::string& sentence, const Warnings& warnings) {
             fmt::format("{} {}{}", sentence, paragraph_of(told), rest)};
 }
 
+void add_warnings_about(const Path& scan, const Warnings& own, Warnings& all) {
+    for (const Warning& warning : own) {
+        // The user has made that choice in the window.
+        if (warning.kind != Warning::Kind::choice) all.emplace_back(name_of_source(scan) + ": " + warning.sentence());
+    }
+}
+
 }  // namespace
 
 void LongRuns::add(std::string title, std::function<Notice(WorkerContext&, const Request&, const Progress&)> run) {
@@ -118,11 +125,7 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
                 failures.emplace_back(outcome.failure);
                 continue;
             }
-            for (const Warning& warning : outcome.warnings) {
-                // The user has made that choice in the window.
-                if (warning.kind != Warning::Kind::choice)
-                    warnings.emplace_back(name_of_source(scans[i]) + ": " + warning.sentence());
-            }
+            add_warnings_about(scans[i], outcome.warnings, warnings);
             tables.append(outcome.lines);
         }
         if (failures.size() == scans.size()) return notice_of("No scan could be measured.", failures);
