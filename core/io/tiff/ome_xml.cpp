@@ -75,6 +75,11 @@ void read_physical_size(const pugi::xml_node& pixels, int axis, OmeImage& image)
     image.spacing.at(axis) = stated_length(amount.value_or(0), unit.empty() ? "um" : unit, image.warnings);
 }
 
+void read_time_increment(const pugi::xml_node& pixels, OmeImage& image) {
+    image.seconds_between_times = stated_seconds(parse_number(pixels.attribute("TimeIncrement").value()).value_or(0),
+                                                 pixels.attribute("TimeIncrementUnit").as_string("s"));
+}
+
 OmeImage read_ome_image(const pugi::xml_node& node, const pugi::xml_node& pixels) {
     using Role = ArrayLayout::Role;
     OmeImage image{.name = std::string(node.attribute("Name").value()).substr(0, 200)};
@@ -91,8 +96,7 @@ OmeImage read_ome_image(const pugi::xml_node& node, const pugi::xml_node& pixels
     for (const pugi::xml_node& data : ome_children(pixels, "TiffData")) image.data.push_back(read_tiff_data(data));
     for (const pugi::xml_node& channel : ome_children(pixels, "Channel"))
         image.channels.push_back(read_ome_channel(channel));
-    image.seconds_between_times = stated_seconds(parse_number(pixels.attribute("TimeIncrement").value()).value_or(0),
-                                                 pixels.attribute("TimeIncrementUnit").as_string("s"));
+    read_time_increment(pixels, image);
     return image;
 }
 

@@ -1,3 +1,5 @@
+#include <dcmtk/dcmdata/dcdeftag.h>
+
 #include "core/io/dicom_seg/attributes.hpp"
 #include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/formats.hpp"
