@@ -19,7 +19,8 @@ SceneStore::SceneStore(Session& session) : session_(session) {
 
 SavedScene SceneStore::snapshot() const {
     return {session_.scan.source(),         session_.project.current(),        session_.view.current(),
-            session_.options.class_style(), session_.options.particle_style(), session_.view.animation_settings()};
+            session_.options.class_style(), session_.options.particle_style(), session_.view.animation_settings(),
+            session_.view.arrangement()};
 }
 
 SceneContent SceneStore::content() const {

@@ -119,6 +119,11 @@ void ViewState::set_animation_settings(const AnimationSettings& settings) {
     changed();
 }
 
+void ViewState::set_arrangement(Arrangement arrangement) {
+    arrangement_ = arrangement;
+    changed();
+}
+
 void ViewState::prepare_for(const Outcome& next) {
     // The range of a derivative, say, changes with its sigma. The scan's own look stays while it is filtered.
     const std::string before = quantity();

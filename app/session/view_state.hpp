@@ -40,6 +40,10 @@ public:
     [[nodiscard]] const AnimationSettings& animation_settings() const { return animation_settings_; }
     void set_animation_settings(const AnimationSettings& settings);
 
+    /// Which view is the large one. It stays when another scan is opened.
+    [[nodiscard]] Arrangement arrangement() const { return arrangement_; }
+    void set_arrangement(Arrangement arrangement);
+
     // These emit nothing.
     /// Picks the look and the framing for an outcome that is about to replace the preview's.
     void prepare_for(const Outcome& next);
@@ -66,6 +70,7 @@ private:
     View view_;
     std::string selected_layer_;
     AnimationSettings animation_settings_;
+    Arrangement arrangement_ = Arrangement::volume;
     /// The looks of other quantities, for when they are shown again.
     std::map<std::string, Look> other_looks_;
     /// The look that the present quantity began with. Until the user changes it, it follows the range of the values.

@@ -96,7 +96,7 @@ MainWindow::MainWindow(Session& session, const ConnectionOptions& options, const
     QWidget* tabs = make_tabs(*viewport);
     setCentralWidget(split("side_split", Qt::Horizontal, side,
                            split("tabs_split", Qt::Vertical, make_views(*viewport), tabs, {670, 230}), {310, 1190}));
-    if (autosave_) restore_layout(autosave_->settings(), *this, tools_);
+    if (autosave_) restore_layout(autosave_->settings(), *this, tools_, session_.view);
 
     follow(this, {session.scan.changed}, [this, side, tabs, &bar] {
         for (QWidget* part : std::initializer_list<QWidget*>{side, tabs, &bar})
@@ -114,7 +114,7 @@ MainWindow::MainWindow(Session& session, const ConnectionOptions& options, const
 }
 
 MainWindow::~MainWindow() {
-    if (autosave_) save_layout(autosave_->settings(), *this, tools_);
+    if (autosave_) save_layout(autosave_->settings(), *this, tools_, session_.view);
     // The viewport disconnects the session. The panels go next, while `tools_` still exists.
     delete findChild<QWidget*>("viewport");
     delete centralWidget();
@@ -236,13 +236,11 @@ void MainWindow::add_view_actions(QToolBar& bar) {
     auto* arrangements = new QActionGroup(this);
     for (const QString title : {"3D", "Axial", "Coronal", "Sagittal", "2 × 2"}) {
         const auto index = static_cast<int>(arrangements->actions().size());
-        QAction* action = menu.addAction(title, QKeySequence(Qt::Key_F1 + index), [this, index] {
-            tools_.arrangement = static_cast<Arrangement>(index);
-            tools_.changed();
-        });
+        QAction* action = menu.addAction(title, QKeySequence(Qt::Key_F1 + index),
+                                         [this, index] { session_.view.set_arrangement(Arrangement(index)); });
         action->setCheckable(true);
-        follow(action, {session_.preview.outcome_changed, tools_.changed}, [this, action, index, title] {
-            action->setChecked(tools_.arrangement == Arrangement(index));
+        follow(action, {session_.preview.outcome_changed, session_.view.changed}, [this, action, index, title] {
+            action->setChecked(session_.view.arrangement() == Arrangement(index));
             if (index < 1 || index > 3 || !session_.scan.is_open()) return;
             const SliceAxes axes(session_.preview.grid(), Plane(index - 1));
             action->setText(session_.preview.grid().oriented ? title

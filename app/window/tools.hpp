@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "app/session/event.hpp"
-#include "render/layout.hpp"
 #include "render/measurement.hpp"
 
 namespace voxwright {
@@ -18,7 +17,7 @@ struct Tools {
     /// In the grid's unit.
     double radius = 1;
     bool is_ball = false;
-    Arrangement arrangement = Arrangement::volume;
+
     bool shows_facts = true;
     bool shows_details = false;
     bool shows_clip_handles = false;

@@ -107,8 +107,13 @@ void NewLayers::add_file(const std::string& file, const std::string& name, const
     pass_on_warnings(file, opened->header, own);
     check_frame_of_reference(file, opened->header, open_.original->header, own);
     std::ranges::copy_if(own, std::back_inserter(warnings_), [&](const Warning& warning) {
-        return warning.kind != Warning::Kind::choice || (!name.empty() && choices.channels > 1);
+        return warning.kind != Warning::Kind::choice ||
+               (!name.empty() && (choices.channels > 1 || choices.series.size() > 1));
     });
+    if (name.empty() && source.options.series.empty() && choices.series.size() > 1) {
+        warnings_.emplace_back(fmt::format("'{}' holds {} series, and the layer is series {}.", file,
+                                           choices.series.size(), choices.series.front().title));
+    }
     check_placement(layer, opened->header);
 
     if (source.options.channel || choices.has_layers || choices.channels == 1 || !name.empty())

@@ -311,6 +311,7 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     stored["class_style"] = json_of(scene.class_style);
     if (scene.particles) stored["particles"] = json_of(*scene.particles);
     if (scene.animation) stored["export"] = json_of(*scene.animation);
+    if (scene.arrangement) stored["arrangement"] = arrangement_names.at(static_cast<std::size_t>(*scene.arrangement));
     stored["strokes"] = runs_of(flatten(project.strokes, scene.source.size));
     stored["touch_ups"] = runs_of(flatten_with_erased(project.touch_ups, scene.source.size));
     if (const Model* model = project.kept_model()) stored["model"] = Json::parse(model_to_text(*model));
@@ -331,6 +332,8 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
                      label_style_from(stored.value("class_style", Json::object()))};
             if (stored.contains("particles")) scene.particles = particle_style_from(stored.at("particles"));
             if (stored.contains("export")) scene.animation = animation_settings_from(stored.at("export"));
+            if (stored.contains("arrangement"))
+                scene.arrangement = Arrangement(choice_from(stored.at("arrangement"), arrangement_names));
 
             read_sources(stored.value("sources", Json::array()), folder_of_stored(path), scene);
             std::vector<Path> files = second_files_of(scene.project);

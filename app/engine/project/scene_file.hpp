@@ -24,6 +24,8 @@ struct SavedScene {
     LabelStyle class_style;
     std::optional<ParticleStyle> particles;
     std::optional<AnimationSettings> animation;
+    /// Of the window's views.
+    std::optional<Arrangement> arrangement;
     /// What differs since it was saved, and which files it reads from outside its folder.
     Warnings warnings;
     /// Of the other files that layers and steps read, by their names.

@@ -190,7 +190,7 @@ void AnimationPanel::export_animation(Animation animation) {
                         .layout = settings.layout,
                         .dots_per_inch = settings.dots_per_inch};
     animation.frames_per_second = settings.frames_per_second;
-    const Arrangement large = tools_.arrangement;
+    const Arrangement large = session_.view.arrangement();
     if (large != Arrangement::volume && large != Arrangement::equal && animation.turntable_frames == 0 &&
         !settings.layout)
         animation.figure.slice = Plane(static_cast<int>(large) - 1);

@@ -88,7 +88,7 @@ void ViewportWidget::initializeGL() {
 Layout ViewportWidget::view_layout() const {
     const QSize pixels = size() * devicePixelRatioF();
     const auto is_beside = [](const ProjectLayer& layer) { return layer.style.is_visible && !layer.is_labels; };
-    return {tools_.arrangement, pixels.width(), pixels.height(),
+    return {session_.view.arrangement(), pixels.width(), pixels.height(),
             session_.view.current().fusion == Fusion::side_by_side &&
                 std::ranges::any_of(session_.project.current().layers, is_beside)};
 }

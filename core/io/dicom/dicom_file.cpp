@@ -5,6 +5,7 @@
 #include <dcmtk/dcmdata/dcfilefo.h>
 #include <dcmtk/dcmdata/dcmetinf.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
+#include <dcmtk/dcmdata/dcstack.h>
 #include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
@@ -82,6 +83,20 @@ std::unique_ptr<DcmFileFormat> load_dicom(const Path& path) {
     return file;
 }
 
+void drop_impossible_values(DcmFileFormat& file, const Path& path) {
+    std::error_code ignored;
+    const std::uintmax_t bytes = std::filesystem::file_size(path, ignored);
+    for (DcmItem* part : std::initializer_list<DcmItem*>{file.getMetaInfo(), file.getDataset()}) {
+        bool is_damaged = false;
+        for (DcmStack stack; !is_damaged && part->nextObject(stack, OFTrue).good();) {
+            const auto* element = dynamic_cast<DcmElement*>(stack.top());
+            is_damaged = element != nullptr && element->isLeaf() && !element->valueLoaded() &&
+                         element->getLengthField() != DCM_UndefinedLength && element->getLengthField() > bytes;
+        }
+        if (is_damaged) part->clear();
+    }
+}
+
 bool should_have_pixels(DcmFileFormat& file) {
     const std::string kind = sop_class_of(file);
     // A dose may be only histograms, and some programs keep their private data in a secondary capture.
@@ -102,6 +117,7 @@ DicomRemains remains_of_dicom(const Path& path) {
     if (file.loadFile(path.c_str()).bad() && file.getDataset()->card() > 0) {
         const std::unique_ptr<DcmElement> last(file.getDataset()->remove(file.getDataset()->card() - 1));
     }
+    drop_impossible_values(file, path);
     const DicomAttributes attributes(*file.getDataset(), path);
     const std::string frames = attributes.text(DCM_NumberOfFrames);
     DicomRemains remains{.is_multi_frame = !frames.empty() && frames != "1",

@@ -22,6 +22,10 @@ bool looks_like_dicom(std::string_view start);
 /// Large values, including the pixel data, stay on disk until they are accessed.
 std::unique_ptr<DcmFileFormat> load_dicom(const Path& path);
 
+/// For a file that was read in spite of a fault: empties its header or its data set if a value in that states a length
+/// beyond the file. DCMTK reads long values when they are asked for, and first allocates whatever length is stated.
+void drop_impossible_values(DcmFileFormat& file, const Path& path);
+
 /// Whether its SOP class requires pixels. A file that is cut off between two attributes shows no other fault.
 bool should_have_pixels(DcmFileFormat& file);
 

@@ -5,11 +5,10 @@
 #include <mutex>
 
 #include <dcmtk/dcmdata/dcdeftag.h>
-#include <dcmtk/dcmdata/dcmetinf.h>
-#include <dcmtk/dcmdata/dcstack.h>
 
 #include "core/error.hpp"
 #include "core/io/dicom/dicom_attributes.hpp"
+#include "core/io/dicom/dicom_file.hpp"
 #include "core/io/dicom/dicom_frames.hpp"
 #include "core/io/dicom/dicom_text.hpp"
 #include "core/text.hpp"
@@ -32,18 +31,7 @@ std::unique_ptr<DcmFileFormat> load_until(const Path& path, const DcmTagKey& end
     std::call_once(silenced, [] { OFLog::configure(OFLogger::OFF_LOG_LEVEL); });
     auto file = std::make_unique<DcmFileFormat>();
     file->loadFileUntilTag(path.c_str(), EXS_Unknown, EGL_noChange, DCM_MaxReadLength, ERM_autoDetect, end);
-    // DCMTK reads long values when they are asked for, and first allocates whatever length a damaged file states.
-    std::error_code ignored;
-    const std::uintmax_t bytes = std::filesystem::file_size(path, ignored);
-    for (DcmItem* part : std::initializer_list<DcmItem*>{file->getMetaInfo(), file->getDataset()}) {
-        bool is_damaged = false;
-        for (DcmStack stack; !is_damaged && part->nextObject(stack, OFTrue).good();) {
-            const auto* element = dynamic_cast<DcmElement*>(stack.top());
-            is_damaged = element != nullptr && element->isLeaf() && !element->valueLoaded() &&
-                         element->getLengthField() != DCM_UndefinedLength && element->getLengthField() > bytes;
-        }
-        if (is_damaged) part->clear();
-    }
+    drop_impossible_values(*file, path);
     return file;
 }
 

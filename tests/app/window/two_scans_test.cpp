@@ -121,7 +121,9 @@ void TwoScans::export_figure_and_scene() {
     press(Qt::Key_S, Qt::ControlModifier);
     enter_path(folder_ / "both.vxscene");
 
+    press(Qt::Key_F1);
     restart(folder_ / "both.vxscene");
+    EXPECT_EQ(session_.view.arrangement(), Arrangement::equal);
     open_tab("Figure and movie");
     click("export_figure");
     enter_path(folder_ / "after.png");
