@@ -7,6 +7,16 @@
 
 namespace voxwright {
 
+Box intersection(const Box& a, const Box& b) {
+    Box both;
+    for (int axis = 0; axis < 3; ++axis) {
+        both.origin[axis] = std::max(a.origin[axis], b.origin[axis]);
+        const std::int64_t end = std::min(a.origin[axis] + a.size[axis], b.origin[axis] + b.size[axis]);
+        both.size[axis] = std::max<std::int64_t>(end - both.origin[axis], 0);
+    }
+    return both;
+}
+
 Box widened(const Box& box, const Index3& margin, const Box& bounds) {
     Box wide;
     for (int axis = 0; axis < 3; ++axis) {

@@ -64,6 +64,9 @@ std::array<Index3, 8> corner_voxels(const Box& box);
 /// The box grown by `margin` on each side, and clipped to `bounds`.
 Box widened(const Box& box, const Index3& margin, const Box& bounds);
 
+/// It has no voxel if they do not meet.
+Box intersection(const Box& a, const Box& b);
+
 /// A range of consecutive slices.
 struct Slices {
     std::int64_t first = 0;

@@ -38,6 +38,8 @@ struct Table {
     bool physical = false;
     /// Only a table of particles has one.
     std::optional<VolumeFraction> fraction;
+    /// Set if the tables of a segmentation's layers may each have a row for the same segment. The heaviest then holds.
+    std::vector<double> row_weights;
 
     [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().values.size(); }
     /// Null if there is no such column.

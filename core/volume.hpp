@@ -126,6 +126,12 @@ struct Header {
 /// The `Header::quantity` of labels that stand for named classes rather than particles.
 inline constexpr const char* classes_quantity = "classes";
 
+/// Whether labels are so many numbered pieces that nobody would list them by name.
+inline bool are_particles(const Header& header) {
+    return header.kind == Kind::labels && header.type == VoxelType::uint32 && header.names.empty() &&
+           header.quantity != classes_quantity;
+}
+
 /// Views raw bytes as voxels.
 template <typename T>
 std::span<const T> voxels_in(std::span<const std::byte> bytes) {

@@ -43,9 +43,12 @@ namespace voxwright {
     STEP(keep_step)                  \
     STEP(islands_step)               \
     STEP(select_step)                \
+    STEP(smooth_labels_step)         \
+    STEP(fill_between_step)          \
     STEP(labels_step)                \
     STEP(retouch_step)               \
     STEP(measure_step)               \
+    STEP(compare_step)               \
     STEP(mesh_step)
 
 #define VOXWRIGHT_DECLARE(step) extern const Step step;

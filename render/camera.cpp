@@ -64,6 +64,14 @@ std::optional<Point> Camera::pixel_of(const Vector3& position, const Rectangle& 
     return Point{area.centre().x + scale * dot(offset, right()), area.centre().y - scale * dot(offset, up)};
 }
 
+glm::dmat4 Camera::projection(const Rectangle& area) const {
+    const auto row = [&](const Vector3& direction) { return glm::dvec4(direction, -dot(direction, eye())); };
+    const glm::dvec4 depth = is_parallel ? glm::dvec4(0, 0, 0, distance) : row(-back);
+    const double scale = std::min(area.width, area.height) / (2 * half_view);
+    return glm::transpose(glm::dmat4(area.centre().x * depth + scale * row(right()),
+                                     area.centre().y * depth - scale * row(up), glm::dvec4(0), depth));
+}
+
 void Camera::set_half_view(double wanted) {
     distance *= half_view / wanted;
     half_view = wanted;

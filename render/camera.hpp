@@ -38,6 +38,8 @@ struct Camera {
     [[nodiscard]] double span() const { return 2 * half_view * distance; }
     /// Projects a position to a pixel. Returns nothing if it is behind the eye.
     [[nodiscard]] std::optional<Point> pixel_of(const Vector3& position, const Rectangle& area) const;
+    /// The same as a matrix. It takes a position to (x, y, 0, w), whose pixel is (x / w, y / w) if w is positive.
+    [[nodiscard]] glm::dmat4 projection(const Rectangle& area) const;
     [[nodiscard]] Vector3 right() const { return cross(up, back); }
     [[nodiscard]] Vector3 eye() const { return target + back * distance; }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/mesh.hpp"
 #include "render/interop/staging.hpp"
 #include "render/measurement.hpp"
 
@@ -14,6 +15,8 @@ struct Content {
     /// From the bottom up.
     std::vector<FusedLayer> fused;
     std::vector<CaptionedMeasurement> measurements;
+    /// The window's 3D view shows these in the place of the layers. May be null.
+    std::shared_ptr<const std::vector<Mesh>> surfaces;
 
     /// Whether there are intensities to set beside the main ones.
     [[nodiscard]] bool has_fused_intensities() const;

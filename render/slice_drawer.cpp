@@ -68,7 +68,9 @@ void SliceDrawer::bind_strokes(const SliceExtras& extras, int axis) {
     glBindTextureUnit(6, texture.name());
 
     std::vector<glm::vec3> colours(palette_size, glm::vec3(0.15F));
-    for (const LabelName& name : extras.classes) colours.at(name.label) = gl::as_glm(name.colour);
+    for (const LabelName& name : extras.classes) {
+        if (name.label < palette_size) colours[name.label] = gl::as_glm(name.colour);
+    }
     glTextureSubImage2D(stroke_palette_.name(), 0, 0, 0, palette_size, 1, GL_RGB, GL_FLOAT, colours.data());
     glBindTextureUnit(7, stroke_palette_.name());
 }
@@ -142,6 +144,7 @@ void SliceDrawer::add_markings(const gl::ScreenPass& pass, const Drawing& drawin
     const SliceAxes& axes = drawing.frame.axes();
     bind_strokes(extras, axes.through);
     pass.set("has_strokes", 1);
+    pass.set("stroke_opacity", extras.stroke_opacity);
     pass.set("to_original", glm::mat3(drawing.to_voxels(glm::dmat4(1))));
     pass.set("original_size", glm::vec3(centre_of(grid.size)));
     pass.set("axes", glm::ivec3(axes.across, axes.down, axes.through));

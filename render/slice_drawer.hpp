@@ -24,6 +24,7 @@ struct SliceExtras {
     const LayerTextures* uncertainty = nullptr;
     std::span<const LayerTextures::Fused> fused;
     Pane pane = Pane::whole;
+    float stroke_opacity = 1;
 };
 
 class SliceDrawer {

@@ -129,6 +129,13 @@ int SliceFrame::slab_reach(double thickness) const {
     return static_cast<int>(std::min(slices, dot(centre_of(grid_.size), glm::abs(step_))));
 }
 
+glm::dmat4 SliceFrame::projection() const {
+    const Vector3 corner = position_at({});
+    const auto row = [&](const Vector3& direction) { return glm::dvec4(direction, -dot(direction, corner)); };
+    return glm::transpose(
+        glm::dmat4(scale_ * row(rightward_), scale_ * row(downward_), row(inward()), glm::dvec4(0, 0, 0, 1)));
+}
+
 Vector3 SliceFrame::index_at(Point pixel) const {
     return plane_.index +
            (right_in_indices_ * (pixel.x - middle_pixel_.x) + down_in_indices_ * (pixel.y - middle_pixel_.y)) / scale_;

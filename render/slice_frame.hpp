@@ -133,6 +133,8 @@ public:
     /// The same for positions in patient space.
     [[nodiscard]] Vector3 position_at(Point pixel) const { return grid_.position_of(index_at(pixel)); }
     [[nodiscard]] Point pixel_at(const Vector3& position) const { return pixel_of(grid_.index_of(position)); }
+    /// That as a matrix, which takes a position to its pixel, its distance from the slice, and 1.
+    [[nodiscard]] glm::dmat4 projection() const;
     /// Whether a position is at most half a voxel off the slice.
     [[nodiscard]] bool holds(const Vector3& position) const {
         return std::abs(plane_.distance_of(grid_.index_of(position))) < plane_.half_voxel();

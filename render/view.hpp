@@ -38,6 +38,8 @@ struct View {
     Fusion fusion = Fusion::blend;
     /// How strongly labels tint the slices.
     double label_opacity = 0.4;
+    /// Of the strokes that train, which only the window draws.
+    double stroke_opacity = 1;
     /// Whether the slices show only the edges of labels.
     bool outlines_labels = false;
     /// Slices show a maximum intensity projection over a slab of this thickness, in the grid's unit.

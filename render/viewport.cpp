@@ -10,6 +10,7 @@
 #include "render/slice_controls.hpp"
 #include "render/slice_drawer.hpp"
 #include "render/volume/live_view.hpp"
+#include "render/volume/surface_drawer.hpp"
 
 namespace voxwright {
 
@@ -78,7 +79,8 @@ public:
     }
 
     void draw(GLuint framebuffer, double scale, const Layout& layout, const View& view, const Decoration& decoration) {
-        result_.update(view, layout.volume);
+        const gl::Texture* surfaces = draw_surfaces(view, layout.volume);
+        if (surfaces == nullptr) result_.update(view, layout.volume);
         before_.update(with_look(view, display_.before.look), layout.volume);
 
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -94,8 +96,9 @@ public:
             aim_at(whole, layout);
             presenter_.draw(nullptr, Rendering().background);
         } else {
-            draw_volume(layout, view, decoration);
+            draw_volume(layout, view, decoration, surfaces);
             draw_slices(layout, view, decoration);
+            trace_tool({whole, scale}, decoration.tool_path, decoration.tool_seeds);
             if (!facts_.empty()) add_own_facts(layout, view, decoration.pointer);
         }
         // The table goes in the top left view, which is never a small one, below its caption if it has one.
@@ -119,7 +122,7 @@ public:
     }
 
     std::vector<std::optional<Hit>> pick_in_volume(const Layout& layout, std::vector<Point> pixels) {
-        if (result_.is_empty()) return std::vector<std::optional<Hit>>(pixels.size());
+        if (result_.is_empty() || shows_surfaces()) return std::vector<std::optional<Hit>>(pixels.size());
         for (Point& pixel : pixels) pixel = {pixel.x - layout.volume.x, pixel.y - layout.volume.y};
         return result_.live.pick(result_.textures, pixels);
     }
@@ -142,19 +145,36 @@ public:
         return picture;
     }
 
+    [[nodiscard]] bool shows_surfaces() const {
+        return display_.content.surfaces && !display_.content.surfaces->empty();
+    }
     /// The layer whose full picture is due next, if any is.
-    Layer& unfinished() { return result_.is_final() ? before_ : result_; }
+    Layer& unfinished() { return shows_surfaces() || result_.is_final() ? before_ : result_; }
     [[nodiscard]] const std::vector<Fact>& facts() const { return facts_; }
 
 private:
     [[nodiscard]] Grid grid() const { return view_grid(result_.textures.layers().header()); }
 
-    void draw_volume(const Layout& layout, const View& view, const Decoration& decoration) {
+    /// Null unless there are any.
+    const gl::Texture* draw_surfaces(const View& view, const Rectangle& area) {
+        if (!shows_surfaces()) {
+            surfaces_.reset();
+            return nullptr;
+        }
+        if (!surfaces_) surfaces_ = std::make_unique<SurfaceDrawer>();
+        const auto& labels = display_.content.layers.labels;
+        return &surfaces_->draw(display_.content.surfaces, labels ? labels->style.hidden : HiddenLabels(), view.camera,
+                                {area.width, area.height});
+    }
+
+    void draw_volume(const Layout& layout, const View& view, const Decoration& decoration,
+                     const gl::Texture* surfaces) {
         const Rectangle& area = layout.volume;
         const Layers& layers = result_.textures.layers();
         const Canvas canvas(area, scale_);
         aim_at(area, layout);
-        presenter_.draw(&result_.live.picture(), view.rendering.background);
+        presenter_.draw(surfaces != nullptr ? surfaces : &result_.live.picture(), view.rendering.background);
+        if (surfaces != nullptr) count_triangles(canvas, *display_.content.surfaces);
         if (!before_.is_empty()) {
             const LeftOfSplit left(area, layout, view.split);
             presenter_.draw(&before_.live.picture(), view.rendering.background);
@@ -191,9 +211,13 @@ private:
         const Rectangle& area = pane == Pane::fused_only ? layout.twins.at(index) : layout.of(plane);
         const Canvas canvas(area, scale_);
         const SliceFrame frame = view.frame(grid(), plane, area);
-        const SliceExtras extras{decoration.strokes.at(index), decoration.classes,
-                                 decoration.undecided,         &uncertainty_,
-                                 result_.textures.fused(),     pane};
+        const SliceExtras extras{decoration.strokes.at(index),
+                                 decoration.classes,
+                                 decoration.undecided,
+                                 &uncertainty_,
+                                 result_.textures.fused(),
+                                 pane,
+                                 static_cast<float>(decoration.stroke_opacity)};
         aim_at(area, layout);
         const LayerTextures& textures = result_.textures_for(frame, view.cursor);
         const Look& look = &textures == &result_.textures ? view.look : display_.slices.at(frame.axes().through).look;
@@ -201,7 +225,11 @@ private:
         if (!before_.is_empty() && pane != Pane::fused_only) {
             const LeftOfSplit left(area, layout, view.split);
             slices_.draw(before_.textures_for(frame, view.cursor), with_look(view, display_.before.look), frame, area,
-                         {.strokes = extras.strokes, .classes = extras.classes, .fused = extras.fused, .pane = pane});
+                         {.strokes = extras.strokes,
+                          .classes = extras.classes,
+                          .fused = extras.fused,
+                          .pane = pane,
+                          .stroke_opacity = extras.stroke_opacity});
             mark_split(canvas, area.x_at(view.split), false);
         }
         caption_slice(canvas, view, frame, plane);
@@ -242,6 +270,7 @@ private:
     LayerTextures uncertainty_;
     Renderer thumbnails_;
     Presenter presenter_;
+    std::unique_ptr<SurfaceDrawer> surfaces_;
     SliceDrawer slices_;
     std::optional<Overlay> overlay_;
     double scale_ = 1;

@@ -43,9 +43,12 @@ struct Decoration {
     /// For each plane, as `SliceExtras` takes them.
     std::array<std::vector<std::uint8_t>, 3> strokes;
     std::vector<LabelName> classes;
+    double stroke_opacity = 1;
     /// Side by side, this and the brush are in the left half.
     std::optional<Point> pointer;
     std::optional<BrushOutline> brush;
+    /// The polygon that is being drawn, and the first seed of a tool that takes two.
+    std::vector<Point> tool_path, tool_seeds;
     std::optional<Region> box;
     bool shows_clip_handles = false;
     /// For the slice under the pointer.

@@ -27,6 +27,7 @@ OWNERS: dict[str, tuple[str, ...]] = {
     r"Q[A-Za-z]+$": ("app/window/",),
     r"CLI/|mpi\.h": ("app/cli/",),
     r"boost/": ("app/session/",),
+    r"nanoflann\.hpp|OpenMesh/": ("filters/measure/",),
     r"Eigen/": ("filters/measure/", "filters/registration/"),
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
     r"GL/|EGL/|imgui|backends/|render/gl/objects\.hpp": ("render/",),

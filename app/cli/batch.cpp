@@ -217,9 +217,9 @@ private:
 
 void batch_command(const Options& options) {
     if (!wants_tables(options) && options.output.empty()) throw UsageError("Give --table, -o, or both.");
-    if (holds_touch_ups(options.recipe)) {
+    if (holds_hand_edits(options.recipe)) {
         throw Error(
-            "The recipe holds touch-ups, which belong to the scan that they were painted on. Export it from the window "
+            "The recipe holds hand edits, which belong to the scan that they were made on. Export it from the window "
             "again, which leaves them out, or use 'run' or 'measure' on that scan.");
     }
     if (const Step* last = options.recipe.empty() ? nullptr : &options.recipe.back().step();

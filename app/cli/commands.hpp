@@ -92,6 +92,11 @@ struct Options {
     std::string summary;
     bool resumes = false;
 
+    /// The parameters of the step `mesh` that its options give.
+    std::map<std::string, std::string> mesh;
+    /// The second segmentation of `compare`.
+    std::string compared;
+
     std::string fixed;
     std::string transform;
 
@@ -109,6 +114,7 @@ void train_command(const Options& options);
 void segment_command(const Options& options);
 void mesh_command(const Options& options);
 void measure_command(const Options& options);
+void compare_command(const Options& options);
 void batch_command(const Options& options);
 void register_command(const Options& options);
 void render_command(const Options& options);

@@ -26,7 +26,7 @@ void add_attached_files(std::vector<Path>& files, const Invocation& invocation) 
 
 std::vector<Path> second_files(const Options& options, const Recipe& recipe) {
     std::vector<Path> files = files_of_steps(recipe);
-    for (const std::string& volume : {options.labels, options.intensity, options.fixed})
+    for (const std::string& volume : {options.labels, options.intensity, options.fixed, options.compared})
         add_volume_files(files, volume, {.allows_outside = options.open.allows_outside});
     for (const auto& [name, file] : further_volumes(options))
         add_volume_files(files, file, {.allows_outside = options.open.allows_outside});

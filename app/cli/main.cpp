@@ -14,6 +14,7 @@
 #include "core/pipeline/step_text.hpp"
 #include "core/temporary_file.hpp"
 #include "core/text.hpp"
+#include "filters/measure/measure.hpp"
 #include "render/camera.hpp"
 
 namespace voxwright::cli {
@@ -273,8 +274,11 @@ void add_commands(CLI::App& app, Options& options) {
     segment.output("The file of labels to write").training().computing();
     segment->add_option("--probabilities", options.probabilities, "A NRRD file for each class's probability");
 
-    Command(app, options, "mesh", "Apply steps, and write the surface of each label", mesh_command)
-        .input()
+    Command mesh(app, options, "mesh", "Apply steps, and write the surface of each label", mesh_command);
+    for (const char* name : {"smooth", "triangles", "iso"}) {
+        mesh->add_option(std::string("--") + name, options.mesh[name], mesh_step.parameter(name).help);
+    }
+    mesh.input()
         .steps()
         .also()
         .output("The STL or PLY file; with {label} or {name} in its name, one for each label")
@@ -286,6 +290,13 @@ void add_commands(CLI::App& app, Options& options) {
     measure->add_option(
         "--intensity", options.intensity,
         "The values to average: a file, or the name of a kept result; by default, the scan as it was read");
+
+    Command compare(app, options, "compare", "Print each label's Dice and surface distances between two segmentations",
+                    compare_command);
+    compare->add_option("A", options.input, "A label volume, or a scene")->required();
+    compare->add_option("B", options.compared, "A second label volume, which is put on the grid of the first")
+        ->required();
+    compare.kind().json().computing();
 
     Command batch(app, options, "batch", "Apply a recipe to many scans, and measure them", batch_command);
     batch->add_option("IN", options.scans, "The scans")->required();

@@ -268,7 +268,7 @@ void render_scene(const Options& options, const Recipe& further_steps, Animation
                       std::back_inserter(request.project.layers));
     const ContentSource content_for = evaluated_content(preview, request, animation.figure.slice, {});
     const SourceRef origin = evaluator.evaluate(request.open(), {}).origin();
-    if (origin->layered) warn(options, origin->layered->overlap_warnings({}));
+    if (origin->layered && !origin->stage) warn(options, origin->layered->overlap_warnings({}));
     adjust_view(scene.view, own, content_for(project.recipe(), std::nullopt).layers.grid());
     studio.shoot(animation, scene.view, project.recipe(), content_for);
 }

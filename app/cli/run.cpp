@@ -14,7 +14,17 @@ void run_command(const Options& options) {
 
 void mesh_command(const Options& options) {
     check_result_name(DataType::surfaces, options.output);
-    run_and_write(options, [](const Recipe& steps) { return ending_in(steps, Invocation(mesh_step)); });
+    run_and_write(options, [&](const Recipe& steps) {
+        Recipe recipe = ending_in(steps, Invocation(mesh_step));
+        for (const auto& [name, text] : options.mesh) {
+            try {
+                if (!text.empty()) recipe.back().set(name, mesh_step.parameter(name).parse(text));
+            } catch (const Error& cause) {
+                throw UsageError("--{}.", cause.what());
+            }
+        }
+        return recipe;
+    });
 }
 
 void measure_command(const Options& options) {

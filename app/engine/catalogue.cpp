@@ -6,7 +6,7 @@
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/recipe_file.hpp"
-#include "filters/painting/retouch.hpp"
+#include "filters/editing/retouch.hpp"
 #include "filters/steps.hpp"
 
 namespace voxwright {
@@ -33,15 +33,18 @@ Recipe ending_in(Recipe recipe, const Invocation& last) {
     return recipe;
 }
 
-bool holds_touch_ups(const Recipe& recipe) {
-    return std::ranges::any_of(recipe, applies_touch_ups);
+bool holds_hand_edits(const Recipe& recipe) {
+    return std::ranges::any_of(recipe, [](const Invocation& step) {
+        const auto edits = applies_edits(step) ? step.object<HandEdits>("edits") : nullptr;
+        return edits ? edits->holds_work() : applies_edits(step);
+    });
 }
 
 std::vector<RecipeEntry> without_painting(const std::vector<RecipeEntry>& entries) {
     std::vector<RecipeEntry> rest;
     for (const auto& [invocation, enabled] : entries) {
         if (invocation.step().gives != DataType::volume && learns_from_strokes(invocation)) continue;
-        if (!applies_touch_ups(invocation)) {
+        if (!applies_edits(invocation)) {
             rest.push_back({invocation, enabled});
         } else if (invocation.find<std::string>("from") != nullptr || invocation.find<std::string>("as") != nullptr) {
             rest.push_back({treating_as(Kind::labels, invocation.value("from"), invocation.value("as")), enabled});
@@ -72,9 +75,9 @@ OpenedRecipe recipe_named(const std::string& name, const RecipeSubject& subject)
     OpenedRecipe opened{stored.entries};
     if (const auto warning = outside_files_warning(name, files_read_by(stored.entries)))
         opened.warnings.emplace_back(*warning);
-    if (holds_touch_ups(enabled_steps(stored.entries)))
+    if (holds_hand_edits(enabled_steps(stored.entries)))
         opened.warnings.emplace_back(
-            fmt::format("'{}' holds touch-ups, which are right only on the scan that they were painted on.", name));
+            fmt::format("'{}' holds hand edits, which are right only on the scan that they were made on.", name));
     if (stored.version > 1) return opened;
     FormerVolume input =
         subject.volume.empty() ? FormerVolume() : FormerVolume::of_file(subject.volume, subject.options, !subject.kind);

@@ -16,8 +16,8 @@ Invocation treating_as(Kind kind, const Value& from = {}, const Value& as = {});
 /// The recipe with `last` at its end, unless it ends in a step that gives the same type of result.
 Recipe ending_in(Recipe recipe, const Invocation& last);
 
-bool holds_touch_ups(const Recipe& recipe);
-/// For other scans: without touch-ups, and without steps that train on the window's strokes. Touch-ups that take or
+bool holds_hand_edits(const Recipe& recipe);
+/// For other scans: without hand edits, and without steps that train on the window's strokes. Hand edits that take or
 /// give a kept result leave behind a step that only passes it on.
 std::vector<RecipeEntry> without_painting(const std::vector<RecipeEntry>& entries);
 

@@ -198,7 +198,7 @@ Evaluation Evaluator::evaluate_layer(const Evaluation& evaluation, std::size_t l
 LayerResults Evaluator::volumes_of_layers(const Evaluation& evaluation, const Path& scratch_folder,
                                           const Progress& progress) {
     LayerResults results(evaluation.origin(), scratch_folder);
-    const std::size_t count = evaluation.origin()->layered->layers().size();
+    const std::size_t count = evaluation.origin()->layer_count();
     for (std::size_t layer = 0; layer < count; ++layer) {
         const Evaluation own = evaluate_layer(evaluation, layer, progress.share(layer, count));
         results.add(executor_.voxels(own.graph.result().shown), {.should_stop = progress.should_stop});
@@ -207,12 +207,12 @@ LayerResults Evaluator::volumes_of_layers(const Evaluation& evaluation, const Pa
 }
 
 Object Evaluator::object_of_layers(const Evaluation& evaluation, const Invocation& step, const Progress& progress) {
-    if (!evaluation.origin()->layered || step.step().gives == DataType::model)
+    if (evaluation.origin()->layer_count() == 1 || step.step().gives == DataType::model)
         return object_of_graph(evaluation, step, progress);
     const Progress checks{.should_stop = progress.should_stop};
     LayerResults results(evaluation.origin(), usual_scratch_folder());
     std::vector<Object> objects;
-    for (const std::size_t count = evaluation.origin()->layered->layers().size(); objects.size() < count;) {
+    for (const std::size_t count = evaluation.origin()->layer_count(); objects.size() < count;) {
         const Evaluation own = evaluate_layer(evaluation, objects.size(), checks);
         if (step.step().gives == DataType::table) results.add(executor_.voxels(own.graph.result().shown), checks);
         objects.push_back(object_of_graph(own, step, progress.share(objects.size(), count)));
@@ -222,7 +222,8 @@ Object Evaluator::object_of_layers(const Evaluation& evaluation, const Invocatio
 
 Object Evaluator::object_of(const Evaluation& evaluation, const Invocation& step, const Progress& progress) {
     Object merged = object_of_graph(evaluation, step, progress);
-    if (!evaluation.origin()->layered || evaluation.graph.result(evaluation.count).shown->header().names.empty())
+    if (evaluation.origin()->layer_count() == 1 ||
+        evaluation.graph.result(evaluation.count).shown->header().names.empty())
         return merged;
     const auto known = std::ranges::find(objects_of_layers_, merged, &std::pair<Object, Object>::first);
     if (known != objects_of_layers_.end()) return known->second;

@@ -70,6 +70,10 @@ Input Input::open(const std::string& name, const OpenOptions& options, const Pro
                 .warnings = scene.warnings,
                 .files = files_of_project(found, scene.project)};
     std::ranges::move(scene.changed_sources({.should_stop = progress.should_stop}), std::back_inserter(input.warnings));
+    // Steps run only once here, and may then run in slabs.
+    input.sources.edit_cache = {};
+    if (project.edits_beyond_shown())
+        input.warnings.emplace_back("The scene shows an earlier step than its hand edits, so those are left out.");
     if (whole) {
         input.warnings.emplace_back(whole->subvolume.is_reduced()
                                         ? "The scene shows a reduced overview, and not the scan itself."

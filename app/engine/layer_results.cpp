@@ -8,23 +8,9 @@
 #include "core/mesh.hpp"
 #include "core/pipeline/volume_loading.hpp"
 #include "core/table.hpp"
-#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 namespace {
-
-TouchUps touch_ups_of_layer(const TouchUps& all, const LayeredReader& layered, std::size_t layer) {
-    const auto is_own = [&](std::uint32_t label) {
-        const auto segment = layered.segments().find(label);
-        return (segment != layered.segments().end() ? segment->second.layer : 0) == layer;
-    };
-    TouchUps own{.size = all.size};
-    for (const auto& [offset, length, label] : all.painted.runs())
-        own.painted.add_run(offset, length, is_own(label) ? label : 0);
-    std::ranges::copy_if(all.names, std::back_inserter(own.names),
-                         [&](const LabelName& name) { return is_own(name.label); });
-    return own;
-}
 
 /// Back to the labels of the source's file, for the segments of one layer that the steps have left their names.
 Renumbering stored_labels(const LayeredReader& source, const LayeredReader& result, std::size_t layer) {
@@ -70,6 +56,24 @@ Table joined_rows(const std::vector<Object>& objects) {
     return joined;
 }
 
+Table heaviest_rows(const std::vector<Object>& objects) {
+    std::map<std::uint32_t, std::pair<const Table*, std::size_t>> rows;
+    for (const Object& object : objects) {
+        const Table& table = *object.as<Table>();
+        for (std::size_t row = 0; row < table.rows(); ++row) {
+            auto& best = rows.try_emplace(table.label_at(row), &table, row).first->second;
+            if (table.row_weights[row] > best.first->row_weights[best.second]) best = {&table, row};
+        }
+    }
+    Table joined = *objects.front().as<Table>();
+    joined.row_weights.clear();
+    for (Column& column : joined.columns) {
+        column.values.clear();
+        for (const auto& [label, place] : rows) column.values.push_back(place.first->values(column.name)[place.second]);
+    }
+    return joined;
+}
+
 /// A voxel that lies in several layers counts once.
 double fraction_of_union(const std::vector<Object>& tables, const LayeredReader& volumes, bool source_overlaps) {
     double sum = 0;
@@ -106,14 +110,17 @@ std::vector<Mesh> joined_meshes(const std::vector<Object>& objects) {
 }  // namespace
 
 Inputs inputs_of_layer(Inputs inputs, const SourceRef& layered, std::size_t layer) {
+    if (layered->stage) {
+        inputs.picked_layers[*layered->stage] = layer;
+        return inputs;
+    }
     const SourceRef own = source_of(layered->layered->layers().at(layer), layered->name);
     if (inputs.original == layered) inputs.original = own;
     for (auto& [id, source] : inputs.volumes) {
         if (source == layered) source = own;
     }
     inputs.volumes.emplace(layered->name, own);
-    if (const auto edits = inputs.objects.find(touch_ups_input); edits != inputs.objects.end())
-        edits->second = Object::of(touch_ups_of_layer(*edits->second.as<TouchUps>(), *layered->layered, layer));
+
     return inputs;
 }
 
@@ -143,22 +150,29 @@ std::shared_ptr<LayeredReader> LayerResults::volumes(const Progress& progress) c
 
 void LayerResults::check_merges(const LayeredReader& volumes, const std::string& target) const {
     if (volumes.overlap().empty()) return;
+    if (source_->stage)
+        throw Error("The segments {} overlap, but {} can hold only one label for each voxel. Write a .seg.nrrd file.",
+                    volumes.overlap(), target);
     throw Error(
         "The segments {} overlap, but {} can hold only one label for each voxel. Write a .seg.nrrd file, or pick one "
         "layer, as in '{}@layer=1'.",
         volumes.overlap(), target, source_->name);
 }
 
+std::vector<std::shared_ptr<Reader>> LayerResults::stored_layers(const LayeredReader& volumes) const {
+    std::vector<std::shared_ptr<Reader>> layers = volumes.layers();
+    for (std::size_t i = 0; i < layers.size() && source_->layered; ++i)
+        layers[i] = renumbered(layers[i], stored_labels(*source_->layered, volumes, i), volumes.header().type);
+    return layers;
+}
+
 void LayerResults::write(const Path& path, const Progress& progress) const {
     const std::shared_ptr<LayeredReader> result = volumes(progress.part(0, 0.3));
     const Header& header = result->header();
     if (header.kind == Kind::labels && holds_layers(path)) {
-        std::vector<std::shared_ptr<Reader>> owners;
-        std::vector<Reader*> layers;
-        for (const std::shared_ptr<Reader>& layer : result->layers()) {
-            owners.push_back(renumbered(layer, stored_labels(*source_->layered, *result, layers.size()), header.type));
-            layers.push_back(owners.back().get());
-        }
+        const std::vector<std::shared_ptr<Reader>> owners = stored_layers(*result);
+        std::vector<Reader*> layers(owners.size());
+        std::ranges::transform(owners, layers.begin(), [](const auto& owner) { return owner.get(); });
         return write_layers(path, layers, progress.part(0.3, 1));
     }
     check_merges(*result, fmt::format("'{}'", path.string()));
@@ -174,9 +188,10 @@ void LayerResults::write(const Path& path, const Progress& progress) const {
 Object LayerResults::joined(const std::vector<Object>& objects, const Progress& progress) const {
     if (objects.front().as<std::vector<Mesh>>()) return Object::of(joined_meshes(objects));
     if (!objects.front().as<Table>()) return objects.front();
+    if (std::ranges::any_of(objects, [](const Object& own) { return !own.as<Table>()->row_weights.empty(); }))
+        return Object::of(heaviest_rows(objects));
     Table table = joined_rows(objects);
-    if (table.fraction)
-        table.fraction->value = fraction_of_union(objects, *volumes(progress), !source_->layered->overlap().empty());
+    if (table.fraction) table.fraction->value = fraction_of_union(objects, *volumes(progress), source_->may_overlap());
     return Object::of(std::move(table));
 }
 

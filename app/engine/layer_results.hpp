@@ -7,8 +7,7 @@ namespace voxwright {
 
 // A recipe runs on a segmentation of several layers once for each layer, and the results are put together again.
 
-/// The inputs with one layer in the place of the source `layered`. The touch-ups of a segment go into its own layer,
-/// and clear the others. Those of any other class go into the first.
+/// The inputs with one layer in the place of the source `layered`.
 Inputs inputs_of_layer(Inputs inputs, const SourceRef& layered, std::size_t layer);
 
 /// Throws if a volume that comes from several layers cannot be put together from them.
@@ -26,6 +25,8 @@ public:
     [[nodiscard]] std::shared_ptr<LayeredReader> volumes(const Progress& progress) const;
     /// Throws if segments overlap. `target` is what must hold them, such as "'out.nii'".
     void check_merges(const LayeredReader& volumes, const std::string& target) const;
+    /// The layers of those volumes, with the labels that their file gave the segments.
+    [[nodiscard]] std::vector<std::shared_ptr<Reader>> stored_layers(const LayeredReader& volumes) const;
     /// Into a format that holds layers, segments go with the labels that their file gave them. Any other gets one
     /// volume, unless segments overlap.
     void write(const Path& path, const Progress& progress) const;

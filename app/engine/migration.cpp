@@ -11,7 +11,7 @@
 #include "core/io/layered_reader.hpp"
 #include "core/io/nrrd/segments.hpp"
 #include "core/pipeline/input_kind.hpp"
-#include "filters/painting/retouch.hpp"
+#include "filters/editing/retouch.hpp"
 
 namespace voxwright {
 
@@ -95,11 +95,11 @@ void follow_background(Invocation& invocation, const FormerVolume& input) {
         selection.set("labels", renumbered(taken));
         for (const char* key : {"from", "as"}) selection.set(key, invocation.value(key));
         invocation = selection;
-    } else if (is_one_of(invocation, {"retouch"}) && !takes_touch_ups(invocation)) {
-        TouchUps touch_ups = touch_ups_of(invocation);
-        std::erase_if(touch_ups.names, [&](const LabelName& name) { return name.label == input.background; });
-        touch_ups.names.push_back({input.background, "Background", {}, true});
-        invocation = with_touch_ups(invocation, touch_ups);
+    } else if (const auto stored = edits_of(invocation)) {
+        HandEdits edits = *stored;
+        std::erase_if(edits.segments, [&](const LabelName& name) { return name.label == input.background; });
+        edits.segments.push_back({input.background, "Background", {}, true});
+        invocation = with_edits_as_text(with_edits(invocation, edits));
     }
 }
 

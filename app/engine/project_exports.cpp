@@ -3,13 +3,18 @@
 #include <algorithm>
 
 #include "app/engine/catalogue.hpp"
+#include "app/engine/project/edited_step.hpp"
 #include "classify/features/further_volumes.hpp"
 #include "classify/prediction/probabilities.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/nrrd/segments.hpp"
 #include "core/pipeline/volume_loading.hpp"
 #include "core/scratch_file.hpp"
+#include "filters/editing/retouch.hpp"
 #include "filters/measure/measure.hpp"
+#include "filters/segmentation/label_index.hpp"
+#include "filters/segmentation/masks.hpp"
 
 namespace voxwright {
 namespace {
@@ -29,7 +34,7 @@ Error missing_classifier() {
 void export_shown(Evaluator& evaluator, const OpenProject& open, const ResultFile& file, const Progress& progress) {
     const Evaluation evaluation = evaluate_shown(evaluator, open, progress.part(0, 0.3));
     check_result_name(evaluation.gives(), file.path);
-    if (evaluation.gives() == DataType::volume && evaluation.origin()->layered) {
+    if (evaluation.gives() == DataType::volume && evaluation.origin()->layer_count() > 1) {
         check_joinable(evaluation.graph.result(evaluation.count).shown->header(), evaluation.origin()->name);
         return evaluator.volumes_of_layers(evaluation, scratch_folder_beside(file.path), progress.part(0.3, 0.6))
             .write(file.path, progress.part(0.6, 1));
@@ -89,7 +94,10 @@ Project transferable_project(Evaluator& evaluator, const OpenProject& open, cons
     for (StackEntry& entry : project.stack)
         entry.enabled &= entry.invocation.step().gives == DataType::volume || !learns_from_strokes(entry.invocation);
     project.strokes.clear();
-    project.touch_ups.clear();
+    for (StackEntry& entry : project.stack) {
+        if (applies_edits(entry.invocation))
+            entry.invocation = with_edits(entry.invocation, {edits_in(entry).segments});
+    }
     project.keyframes.clear();
     project.kept.reset();
     return project;
@@ -113,6 +121,38 @@ void use_each_scans_own_layers(Project& project, const Source& scan) {
     };
     if (std::ranges::any_of(files_named_by({RecipeEntry{first}}), is_the_scan))
         first = treating_as(Kind::labels, {}, first.value("as"));
+}
+
+StartingLabels starting_labels(Evaluator& evaluator, const OpenProject& open, const Progress& progress) {
+    const Progress checks{.should_stop = progress.should_stop};
+    const Evaluation evaluation = evaluate_shown(evaluator, open, progress.part(0, 0.5));
+    const DeviceVolume shown =
+        evaluator.volume_of(evaluation, evaluation.graph.result(evaluation.count), checks).volume;
+    const Header& header = shown.header;
+    StartingLabels start{{.from_original = glm::inverse(to_original_indices(header)),
+                          .fraction_before_dropping = header.fraction_before_dropping}};
+    if (header.kind == Kind::intensity) return start;
+    check_label_type(header);
+
+    const Slabs voxels(evaluator.device(), shown);
+    std::vector<std::shared_ptr<Reader>> layers{reader_of(voxels)};
+    if (evaluation.origin()->layer_count() > 1) {
+        const LayerResults results = evaluator.volumes_of_layers(evaluation, usual_scratch_folder(), checks);
+        layers = results.stored_layers(*results.volumes(checks));
+    }
+    const Segmentation labels = Segmentation::of(layers, edited_labels_name, progress.part(0.5, 1));
+    if (labels.json_bytes() > most_text_bytes / 2)
+        throw Error("These labels are too large for a scene to hold, so the edits follow the steps before them.");
+    start.fixed.labels = labels;
+    if (are_particles(header)) return start;
+    start.segments = labels.whole()->header.names;
+    const LabelIndex index(voxels, false);
+    for (const LabelIndex::Member& member : index.members()) {
+        if (member.label < palette_size && std::ranges::count(start.segments, member.label, &LabelName::label) == 0)
+            start.segments.push_back(name_of_label(header, member.label));
+    }
+    std::erase_if(start.segments, [](const LabelName& name) { return name.label == 0 || name.is_background; });
+    return start;
 }
 
 std::optional<Model> learned_model(Evaluator& evaluator, OpenProject open, const Progress& progress) {

@@ -43,8 +43,8 @@ const Stage* last_classifier(const Graph& graph) {
 void check_second_inputs(const Graph& graph) {
     for (const Stage& stage : graph.stages()) {
         const SourceRef& origin = stage.result.origin;
-        const bool works_on_merged = origin->layered && !origin->layered->overlap().empty() &&
-                                     origin == stage.input.origin && stage.result.volume != stage.input.volume;
+        const bool works_on_merged = origin->may_overlap() && (origin == stage.input.origin || origin->stage) &&
+                                     stage.result.volume != stage.input.volume;
         if (!works_on_merged || std::ranges::none_of(graph.stages(), [&](const Stage& later) {
                 return later.step->other == stage.result.shown;
             }))
@@ -166,8 +166,8 @@ CompiledRun::CompiledRun(const Input& input, const Recipe& recipe, const Progres
     // Settling the kind may have given the original another source.
     const SourceRef origin =
         graph.result().origin == graph.inputs().original ? input.sources.original : graph.result().origin;
-    if (origin->layered && graph.gives() != DataType::model) layered = origin;
-    for (Input own = input; layered && layers.size() < layered->layered->layers().size();) {
+    if (origin->layer_count() > 1 && graph.gives() != DataType::model) layered = origin;
+    for (Input own = input; layered && layers.size() < layered->layer_count();) {
         own.sources = inputs_of_layer(input.sources, layered, layers.size());
         layers.push_back(compile_settled(own, recipe, progress));
     }

@@ -48,7 +48,7 @@ std::string command_text(const Project& project, const Path& volume, const OpenO
     std::string steps;
     DataType type = DataType::volume;
     for (const Invocation& invocation : recipe) {
-        if (paint_role_of(invocation) == PaintRole::touch_up) continue;
+        if (paint_role_of(invocation) == PaintRole::editor) continue;
         steps += ' ' + shell_word(step_text(invocation));
         type = invocation.step().gives;
     }

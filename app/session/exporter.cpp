@@ -4,10 +4,10 @@
 
 #include "app/engine/layer_volumes.hpp"
 #include "app/engine/project_exports.hpp"
+#include "app/session/segment_table.hpp"
 #include "app/session/session.hpp"
 #include "classify/steps.hpp"
 #include "core/error.hpp"
-#include "core/io/csv.hpp"
 #include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/files/file_names.hpp"
 #include "core/io/formats.hpp"
@@ -112,7 +112,7 @@ void Exporter::export_probabilities(const Path& path) {
 void Exporter::export_recipe(const Path& path) {
     const Project& project = session_.project.current();
     std::string remark =
-        " It is for other scans, so it holds no touch-ups, and any model was trained anew without position.";
+        " It is for other scans, so it holds no hand edits, and any model was trained anew without position.";
     for (const ProjectLayer& layer : project.layers_taken_by(enabled_steps(project.entries()))) {
         remark += fmt::format(" Give it the layer with --also {}=FILE{}.", layer.name,
                               layer.motion == no_motion ? "" : ", aligned beforehand");
@@ -145,16 +145,8 @@ void Exporter::export_table(const Path& path, const TableUnit& unit) {
 void Exporter::export_classes(const Path& path) {
     const Diagnostics& diagnostics = session_.preview.diagnostics();
     const auto& labels = session_.preview.outcome().layers.labels;
-    if (!diagnostics.classes || !labels || refuses_reduced_table()) return;
-    const bool physical = diagnostics.classes->physical;
-    std::string text = fmt::format("label,class,volume_{},mean,sd\n", physical ? "ml" : "voxel3");
-    const Table& table = *diagnostics.classes;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        const std::uint32_t label = table.label_at(row);
-        text += fmt::format("{},{},{},{},{}\n", label, csv_text(name_of_label(labels->header, label).name),
-                            csv_number(table.values("volume")[row] / (physical ? 1000 : 1)),
-                            csv_number(table.values("mean")[row]), csv_number(table.values("sd")[row]));
-    }
+    if (!diagnostics.tables.measured || !labels || refuses_reduced_table()) return;
+    const std::string text = segments_csv(segment_rows(diagnostics.tables, labels->header));
     export_file(path, "The table is", [=](WorkerContext&, const Request&, const Progress&) {
         check_text_name(path, TextFormat::csv);
         write_text(path, text);

@@ -18,11 +18,11 @@ public:
     /// Trains a model again, for other scans.
     void export_model(const Path& path);
     void export_probabilities(const Path& path);
-    /// For other scans: with a model that does not use position, and without touch-ups.
+    /// For other scans: with a model that does not use position, and without hand edits.
     void export_recipe(const Path& path);
     /// The particles that are shown.
     void export_table(const Path& path, const TableUnit& unit);
-    /// Each class's volume, mean and SD, from the diagnostics.
+    /// The table of segments, from the diagnostics.
     void export_classes(const Path& path);
     void export_measurements(const Path& path);
     void export_curves(const Path& path, const Curves& curves);

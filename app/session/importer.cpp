@@ -5,6 +5,7 @@
 #include "core/io/dicom_seg/dicom_source.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/nrrd/segments.hpp"
+#include "filters/editing/retouch.hpp"
 #include "filters/painting/painted.hpp"
 
 namespace voxwright {
@@ -43,7 +44,11 @@ void Importer::open_labels(const Path& path) {
 
 void Importer::read_recipe(const Path& path) {
     import_file(path, [this, path, source = scan_.source()](const Progress&) -> Scheduler::Delivery {
-        return [this, recipe = recipe_named(path, {source.path, source.options})] {
+        const OpenedRecipe recipe = recipe_named(path, {source.path, source.options});
+        // Damaged edits fail here, on the worker.
+        for (const RecipeEntry& entry : recipe.entries)
+            naming_failure("read", path, [&] { return edits_of(entry.invocation); });
+        return [this, recipe] {
             notices_.add_warnings(recipe.warnings);
             stack_.replace_stack(recipe.entries);
         };
@@ -76,10 +81,13 @@ void Importer::read_labels(const Path& path, std::function<void(const Scheduler:
                     add_extents(layer.header, first, slices, extents);
                 });
             }
-            std::vector<LabelName> names;
+            std::vector<LabelName> names = layer.header.names;
             for (const auto& [label, extent] : extents) {
-                if (label < palette_size) names.emplace_back(name_of_label(layer.header, label)).is_background = false;
+                if (label != 0 && label < palette_size && std::ranges::count(names, label, &LabelName::label) == 0)
+                    names.push_back(name_of_label(layer.header, label));
             }
+            std::erase_if(names, [](const LabelName& name) { return name.label == 0; });
+            for (LabelName& name : names) name.is_background = false;
             Warnings warnings = warnings_about_times(path, segmentation.times(), times);
             pass_on_warnings(path, layer.header, warnings);
             check_frame_of_reference(path, layer.header, scan, warnings);

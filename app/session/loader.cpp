@@ -210,6 +210,7 @@ void Loader::adopt(const LoadedScan& scan, const Outcome& outcome) {
     session_.options.reset();
     session_.view.reset(scan.volume->header.grid);
     session_.paint.reset();
+    session_.edits.reset();
     session_.measuring.reset();
     session_.exporter.reset();
     session_.scene.reset(false);

@@ -10,8 +10,8 @@
 #include "core/io/files/file_names.hpp"
 #include "core/io/files/output_guard.hpp"
 #include "core/io/formats.hpp"
+#include "filters/editing/retouch.hpp"
 #include "filters/measure/measure.hpp"
-#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 
@@ -24,7 +24,7 @@ Recipe recipe_for_other_scans(WorkerContext& worker, const Request& request, con
     use_each_scans_own_layers(open.project, scan);
     open.project.stack.erase(stack_position(open.project, open.project.shown), open.project.stack.end());
     Recipe recipe = enabled_steps(transferable_recipe(worker.evaluator, open, {.should_stop = progress.should_stop}));
-    if (holds_touch_ups(open.project.recipe())) warnings.emplace_back("Touch-ups were left out.");
+    if (holds_hand_edits(open.project.recipe())) warnings.emplace_back("Hand edits were left out.");
     worker.forget(scan.options);
     return recipe;
 }

@@ -25,7 +25,14 @@ void PreviewOptions::change_requested_outputs(const std::function<void(Requested
     if (requested_outputs_ != before) announce();
 }
 
+void PreviewOptions::set_draft(std::shared_ptr<const Edit> edit) {
+    if (std::exchange(draft_, std::move(edit)) != draft_) announce();
+}
+
 void PreviewOptions::reset(const LabelStyle& classes, const std::optional<ParticleStyle>& particles) {
+    draft_.reset();
+    requested_outputs_.measured_layer.clear();
+    requested_outputs_.compared_file.clear();
     class_style_ = classes;
     if (particle_style_) particle_style_->filter = {};
     if (particles) particle_style_ = particles;

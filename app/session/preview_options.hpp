@@ -2,6 +2,7 @@
 
 #include "app/engine/preview/preview.hpp"
 #include "app/session/event.hpp"
+#include "filters/editing/edit.hpp"
 
 namespace voxwright {
 
@@ -22,6 +23,10 @@ public:
     [[nodiscard]] const RequestedOutputs& requested_outputs() const { return requested_outputs_; }
     void change_requested_outputs(const std::function<void(RequestedOutputs&)>& change);
 
+    /// An edit that the views show after all others, though it is not made yet. May be null.
+    [[nodiscard]] const std::shared_ptr<const Edit>& draft() const { return draft_; }
+    void set_draft(std::shared_ptr<const Edit> edit);
+
     /// For another scan. Without `particles`, the present style stays but loses its filter. Emits nothing.
     void reset(const LabelStyle& classes = {}, const std::optional<ParticleStyle>& particles = std::nullopt);
 
@@ -36,6 +41,7 @@ private:
     LabelStyle class_style_;
     std::optional<ParticleStyle> particle_style_;
     RequestedOutputs requested_outputs_;
+    std::shared_ptr<const Edit> draft_;
 };
 
 }  // namespace voxwright

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "app/engine/project/edited_step.hpp"
+
 namespace voxwright {
 
 PreviewUpdater::PreviewUpdater(Scheduler& scheduler, Backend& backend, const OpenScan& scan, ProjectEditor& project,
@@ -33,6 +35,11 @@ void PreviewUpdater::update() {
     };
     Request wanted = request();
     wanted.particles = options_.particle_style();
+    if (const auto index = shown_edit_step(wanted.project); index && options_.draft()) {
+        const std::int64_t time = wanted.project.edited_time(wanted.source.times);
+        change_edits(wanted.project.stack[*index],
+                     [&](HandEdits& edits) { append_edit(edits, time, *options_.draft()); });
+    }
     wanted.on_early_slices = [this, post](const std::array<Layers, 3>& slices) {
         post([this, slices] { preview_.set_early_slices(slices); });
     };

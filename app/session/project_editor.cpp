@@ -26,11 +26,7 @@ void ProjectEditor::restyle(const std::function<void(Project&)>& change, std::st
 void ProjectEditor::show_time(std::int64_t time) {
     time = std::clamp<std::int64_t>(time, 0, times() - 1);
     if (time == current().time) return;
-    // Strokes hold at every time point if only layers change that no step takes.
-    const bool steps_change =
-        scan_.source().times > 1 || std::ranges::any_of(current().layers_taken_by(enabled_steps(current().entries())),
-                                                        [](const ProjectLayer& layer) { return layer.times > 1; });
-    history_.show_time(time, steps_change ? current().painted_time : time);
+    history_.show_time(time, current().follows_time(scan_.source().times) ? current().painted_time : time);
     announce();
 }
 
@@ -43,6 +39,11 @@ void ProjectEditor::show(std::size_t entries) {
 void ProjectEditor::carry_measurements(const Grid& from, const Grid& to) {
     history_.amend([&](Project& project) { carry_over(project.measurements, from, to); });
     if (!current().measurements.empty()) announce();
+}
+
+void ProjectEditor::amend(const std::function<void(Project&)>& change) {
+    history_.amend(change);
+    announce();
 }
 
 void ProjectEditor::undo() {

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] std::int64_t times() const { return times_of(current(), scan_.source().times); }
     /// Keeps the measurements, and those that undo brings back, on their voxels when the views get another voxel size.
     void carry_measurements(const Grid& from, const Grid& to);
+    /// Changes the project and all that undo and redo bring back alike. This is not an edit.
+    void amend(const std::function<void(Project&)>& change);
     void undo();
     void redo();
 

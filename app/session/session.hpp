@@ -8,6 +8,7 @@
 #include "app/session/long_runs.hpp"
 #include "app/session/measure_tool.hpp"
 #include "app/session/scene_store.hpp"
+#include "app/session/segment_list.hpp"
 
 namespace voxwright {
 
@@ -31,7 +32,9 @@ struct Session {
     PreviewUpdater updater{scheduler, backend, scan, project, options, view, preview};
 
     StackEditor stack{project, scan, preview};
-    PaintTool paint{project, scan, preview, notices};
+    SegmentEditor edits{*this};
+    PaintTool paint{project, scan, preview, notices, edits};
+    SegmentList segments{*this};
     KeyframeEditor keyframes{project, view, preview};
 
     Importer importer{scheduler, backend, notices, scan, stack, paint, view};

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include "app/engine/catalogue.hpp"
+#include "app/engine/project/edited_step.hpp"
 #include "app/session/step_roles.hpp"
 #include "core/error.hpp"
+#include "filters/editing/retouch.hpp"
 
 namespace voxwright {
 
@@ -26,7 +28,7 @@ std::size_t entries_before_segmentation(const Project& project, Header header) {
 }
 
 void StackEditor::add_step(const Step& step) {
-    Invocation invocation(step);
+    Invocation invocation = step.edits_layers ? new_edit_step({}) : Invocation(step);
     for (const Parameter& parameter : step.parameters) {
         if (const auto* count = std::get_if<CountType>(&parameter.type); count != nullptr && count->suggested)
             invocation.set(parameter.name, *count->suggested);
@@ -156,7 +158,9 @@ void StackEditor::replace_stack(const std::vector<RecipeEntry>& entries) {
     project_.edit([&](Project& project) {
         project.stack.clear();
         for (const RecipeEntry& entry : entries) {
-            project.stack.emplace_back(project_.new_entry(entry.invocation)).enabled = entry.enabled;
+            Invocation invocation = entry.invocation;
+            if (applies_edits(invocation)) invocation = with_edits(invocation, edits_in({0, invocation}));
+            project.stack.emplace_back(project_.new_entry(invocation)).enabled = entry.enabled;
             project.adopt_classes_of(entry.invocation);
         }
         project.shown = entries.size();

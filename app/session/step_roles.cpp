@@ -2,22 +2,22 @@
 
 #include "app/engine/catalogue.hpp"
 #include "classify/steps.hpp"
+#include "filters/editing/retouch.hpp"
 #include "filters/labels/label_file.hpp"
-#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 
 PaintRole paint_role_of(const Invocation& invocation) {
     if (is_classifier(invocation)) return learns_from_strokes(invocation) ? PaintRole::learner : PaintRole::fixed_model;
-    return takes_touch_ups(invocation) ? PaintRole::touch_up : PaintRole::none;
+    return applies_edits(invocation) ? PaintRole::editor : PaintRole::none;
 }
 
 Invocation new_learner_step() {
     return Invocation(classify_step);
 }
 
-Invocation new_touch_up_step() {
-    return Invocation(retouch_step);
+Invocation new_edit_step(std::vector<LabelName> segments) {
+    return with_edits(Invocation(retouch_step), {std::move(segments)});
 }
 
 Invocation new_label_file_step(const std::string& id) {

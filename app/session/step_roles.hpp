@@ -14,14 +14,14 @@ enum class PaintRole {
     learner,
     /// A classifier that was given a model.
     fixed_model,
-    /// It applies the touch-ups.
-    touch_up
+    /// It applies hand edits.
+    editor
 };
 
 PaintRole paint_role_of(const Invocation& invocation);
 
 Invocation new_learner_step();
-Invocation new_touch_up_step();
+Invocation new_edit_step(std::vector<LabelName> segments);
 Invocation new_label_file_step(const std::string& id);
 const Step& voxel_size_step();
 

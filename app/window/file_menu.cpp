@@ -137,12 +137,12 @@ void FileMenu::add_export_actions(QMenu& menu, const Tabs& tabs) {
                               [this, write](const Path& path) { (session_.exporter.*write)(path); });
         });
     };
-    QAction* result = add_action("&Result", [this] { export_result(); });
+    QAction* result = add_action("&Result", [this] { ask_about_edits([this] { export_result(); }); });
     result->setIcon(icon(Symbol::out));
     result->setIconText("Export result");
     result->setToolTip("Write what the selected step gives (Ctrl+E); the File menu has further exports");
     result->setShortcut(QKeySequence("Ctrl+E"));
-    add_action("S&urfaces", [this] { export_surfaces(); });
+    add_action("S&urfaces", [this] { ask_about_edits([this] { export_surfaces(); }); });
     add("Class &probabilities", "_probabilities.nrrd", &Exporter::export_probabilities);
     add("&Model for other scans", "_model.json", &Exporter::export_model);
     add("Re&cipe for other scans", "_recipe.json", &Exporter::export_recipe);
@@ -151,6 +151,26 @@ void FileMenu::add_export_actions(QMenu& menu, const Tabs& tabs) {
     menu.addSeparator();
     add_action("&Table of particles", tabs.show_particles);
     add_action("&Figure or movie", tabs.show_animation);
+}
+
+void FileMenu::ask_about_edits(const std::function<void()>& proceed) {
+    const auto edited = session_.project.current().edits_beyond_shown();
+    if (!edited) return proceed();
+    auto* question = new QMessageBox(QMessageBox::Question, "Voxwright",
+                                     "The selected step comes before your hand edits. Which do you want to export?",
+                                     QMessageBox::Cancel, window_);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QPushButton* finished = question->addButton("The edited segmentation", QMessageBox::AcceptRole);
+    question->setDefaultButton(finished);
+    connect(finished, &QPushButton::clicked, this, [this, proceed] {
+        Project whole = session_.project.current();
+        whole.shown = whole.stack.size();
+        session_.project.show(entries_to_shown_volume(whole));
+        proceed();
+    });
+    connect(question->addButton("The selected step", QMessageBox::DestructiveRole), &QPushButton::clicked, this,
+            proceed);
+    question->open();
 }
 
 void FileMenu::export_result() {

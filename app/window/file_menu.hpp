@@ -37,6 +37,8 @@ private:
     void save_scene(bool asks_for_name);
     void ask_about_changed_scene(const Path& scene);
     void ask_for_lost_volume(const LostVolume& lost);
+    /// Goes on at once, unless the selected step leaves out hand edits.
+    void ask_about_edits(const std::function<void()>& proceed);
     void export_result();
     void export_surfaces();
     void export_strokes();

@@ -15,12 +15,14 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "app/engine/catalogue.hpp"
 #include "app/session/command_text.hpp"
 #include "app/window/autosave.hpp"
 #include "app/window/dialogs/help.hpp"
 #include "app/window/file_menu.hpp"
 #include "app/window/panels/animation_panel.hpp"
 #include "app/window/panels/classes_panel.hpp"
+#include "app/window/panels/edit_panel.hpp"
 #include "app/window/panels/layers_panel.hpp"
 #include "app/window/panels/look_panel.hpp"
 #include "app/window/panels/measurements_panel.hpp"
@@ -176,7 +178,8 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
         "Transfer function");
     QWidget* layers = add(new LayersPanel(session_, tools_), "Layers");
     add(make_view_panel(session_, tools_), "3D view");
-    add(new ClassesPanel(session_), "Classes");
+    QWidget* editing = add(new EditPanel(session_, tools_, *tabs_), "Edit");
+    add(new ClassesPanel(session_), "Segments");
     particles_ = add(new ParticlePanel(session_), "Particles");
     QWidget* measurements = add(new MeasurementsPanel(session_, tools_), "Measurements");
     animation_ = add(new AnimationPanel(session_, tools_), "Figure and movie");
@@ -191,6 +194,8 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
               [this] { return session_.project.current().shown_type() == DataType::table; });
     show_when(layers, {session_.project.changed}, [this] { return !session_.project.current().layers.empty(); });
     show_when(measurements, {tools_.changed}, [this] { return tools_.tool == Tool::measure; });
+    show_when(editing, {tools_.changed},
+              [this] { return tools_.edits() && tabs_->currentWidget() != particles_ && tools_.tool != Tool::pick; });
     return tabs_;
 }
 
@@ -215,7 +220,7 @@ void MainWindow::add_edit_actions(QToolBar& bar) {
     enable_while(menu.addAction("&Copy as command", QKeySequence("Ctrl+Shift+C"), [this] { copy_command(); }),
                  {session_.scan.changed}, [this] { return session_.scan.is_open(); });
     undo->setToolTip(
-        "Undo the last change of steps, strokes, layers, measurements, transfer function or keyframes (Ctrl+Z)");
+        "Undo the last change of steps, strokes, edits, layers, measurements, transfer function or keyframes (Ctrl+Z)");
     redo->setToolTip("Redo (Ctrl+Shift+Z)");
     undo->setObjectName("undo");
     redo->setObjectName("redo");
@@ -339,7 +344,8 @@ void MainWindow::copy_command() {
                      session_.exporter.strokes_path());
     QGuiApplication::clipboard()->setText(QString::fromStdString(command));
     std::string start = session_.exporter.has_unsaved_strokes() ? "Copied, but export the strokes first: " : "Copied: ";
-    if (session_.project.current().is_frozen()) start = "Copied without the touch-ups, which only a recipe holds: ";
+    if (holds_hand_edits(session_.project.current().recipe()))
+        start = "Copied without the hand edits, which only a scene holds: ";
     session_.notices.inform(start + command);
 }
 

@@ -11,7 +11,8 @@ std::vector<double> gather(Device& device, const Block& block, std::span<const I
     if (voxels.empty()) return {};
     std::vector<std::int64_t> offsets(voxels.size());
     std::ranges::transform(voxels, offsets.begin(), [&](const Index3& voxel) {
-        return offset_of(voxel, {block.pitch(), block.size()[1], block.size()[2]});
+        const Index3 padded{block.pitch(), block.size()[1], block.size()[2]};
+        return offset_of(voxel, padded) - offset_of(block.box.origin, padded);
     });
     const std::int64_t count = std::ssize(voxels);
     const Buffer places = device.upload(offsets);

@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-/// The values of some voxels, which must lie within the block. Only those come to the host.
+/// The values of some voxels of the grid, which must lie within the block. Only those come to the host.
 std::vector<double> gather(Device& device, const Block& block, std::span<const Index3> voxels);
 
 }  // namespace voxwright

@@ -8,16 +8,6 @@ namespace {
 
 constexpr std::int64_t bytes_per_round = 32 << 20;
 
-Box intersection(const Box& a, const Box& b) {
-    Box both;
-    for (int axis = 0; axis < 3; ++axis) {
-        const Slices common = Slices{a.origin[axis], a.size[axis]}.within({b.origin[axis], b.size[axis]});
-        both.origin[axis] = common.first;
-        both.size[axis] = common.count;
-    }
-    return both;
-}
-
 std::shared_ptr<std::byte> map_slices(Device& device, const Block& block, const Slices& slices, bool keeps_content) {
     const std::int64_t slice = block.bytes() / block.size()[2];
     return device.map(block.buffer, block.place_of(slices)[0] * slice, slices.count * slice, keeps_content);

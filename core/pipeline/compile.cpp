@@ -25,7 +25,7 @@ std::int64_t count_turns(const ResultNodes& result) {
 /// The file whose labels a step gives in the place of its input; null if there is none.
 SourceRef labels_taken_by(const Node& step) {
     const std::optional<Invocation>& invocation = step.key.invocation;
-    if (!invocation) return nullptr;
+    if (!invocation || !step.gives_volume) return nullptr;
     for (const Parameter& parameter : invocation->step().parameters) {
         const auto* type = std::get_if<NameType>(&parameter.type);
         if (type != nullptr && type->use == VolumeUse::labels) return invocation->object<VolumeSource>(parameter.name);
@@ -81,11 +81,27 @@ public:
         if (step.gives == DataType::volume)
             stage.result = builder_.result_of(stage.step, with_grids(invocation), stage.result);
         if (const SourceRef labels = labels_taken_by(*stage.step)) stage.result.origin = labels;
+        if (stage.step->plan.own_layers.count > 0) stage.result.origin = own_layers_of(stage);
         stage.nodes = std::move(builder_.nodes);
         return stage;
     }
 
 private:
+    [[nodiscard]] SourceRef own_layers_of(const Stage& stage) const {
+        const OwnLayers& layers = stage.step->plan.own_layers;
+        if (layers.begins_with_input && stage.input.origin->may_overlap()) {
+            throw Error(
+                "In step {}, the segments of '{}' overlap, so edits cannot follow them; fix the labels, or pick one "
+                "layer.",
+                stage.invocation.step().name, stage.input.origin->name);
+        }
+        VolumeSource source = layers.source ? *layers.source : VolumeSource{};
+        source.name = "the edited segmentation";
+        source.stage = earlier_.size();
+        source.layers_of_stage = graph_.inputs_.picked_layers.contains(earlier_.size()) ? 1 : layers.count;
+        return std::make_shared<VolumeSource>(std::move(source));
+    }
+
     [[nodiscard]] const ResultNodes* kept(const std::string& name) const {
         const auto found = std::find_if(earlier_.rbegin(), earlier_.rend(), [&](const Stage& stage) {
             return text_of(stage.invocation.value("as")) == name;
@@ -150,7 +166,9 @@ private:
         });
         if (parameter == step.parameters.end()) return nullptr;
         const auto* name = invocation.find<std::string>(parameter->name);
-        if (name == nullptr) return parameter->supplied_by == scan_input ? input.scan : nullptr;
+        const bool wants_scan = parameter->supplied_by == scan_input &&
+                                (step.uses_intensities == nullptr || step.uses_intensities(invocation));
+        if (name == nullptr) return wants_scan ? input.scan : nullptr;
 
         const ResultNodes other = on_same_grid(step, *name, VolumeUse::second_input, input);
         return other.volume->header().kind == Kind::intensity ? other.volume : other.shown;
@@ -264,6 +282,12 @@ private:
             } else if (invocation.leaves_out(parameter) && supplied != graph_.inputs_.objects.end()) {
                 own.set(parameter.name, supplied->second);
             }
+        }
+        if (const Inputs& inputs = graph_.inputs_; step.edits_layers) {
+            own.context.time = inputs.time;
+            own.context.edit_cache = inputs.edit_cache;
+            if (inputs.picked_layers.contains(earlier_.size()))
+                own.context.layer = inputs.picked_layers.at(earlier_.size());
         }
         if (!step.knows_earlier_steps) return own;
         own.context.original_grid = graph_.inputs_.original->header.grid;

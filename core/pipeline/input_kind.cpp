@@ -56,7 +56,8 @@ private:
 const Invocation* step_that_needs_labels(const Recipe& recipe, const Inputs& inputs, const Progress& progress) {
     const auto taker =
         std::ranges::find_if(recipe, [](const Invocation& own) { return own.step().input_use != InputUse::anything; });
-    if (taker == recipe.end()) return nullptr;
+    if (taker == recipe.end() || (taker->step().uses_intensities != nullptr && taker->step().uses_intensities(*taker)))
+        return nullptr;
     return compile({recipe.begin(), taker}, inputs, progress).input_of(*taker).is_segmented ? nullptr : &*taker;
 }
 

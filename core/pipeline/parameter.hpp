@@ -37,8 +37,8 @@ struct Interval {
 
 using Numbers = std::vector<double>;
 
-/// What a parameter is set to. The first alternative means that it is left out. An `Object` is never stored:
-/// `compile` puts one in the place of a name, or of what is left out.
+/// What a parameter is set to. The first alternative means that it is left out. An `Object` is never written to a
+/// file: `compile` puts one in the place of a name or of what is left out, and a project holds hand edits as one.
 using Value = std::variant<std::monostate, double, Numbers, Length, std::vector<Length>, Interval, std::string,
                            TextFile, VolumeFile, Object>;
 
@@ -141,6 +141,8 @@ struct FileType {
     /// What leaving it out means in the window.
     std::string otherwise;
     bool is_volume = false;
+    /// Whether the window's tools make it, so that it has no control there.
+    bool is_hand_made = false;
 };
 
 /// Describes itself, so that parsing, help and controls need know nothing of any step.

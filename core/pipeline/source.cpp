@@ -39,6 +39,14 @@ bool is_unchanged(const VolumeSource& source) {
     }
 }
 
+std::size_t VolumeSource::layer_count() const {
+    return stage || !layered ? layers_of_stage : layered->layers().size();
+}
+
+bool VolumeSource::may_overlap() const {
+    return stage ? layers_of_stage > 1 : layered && !layered->overlap().empty();
+}
+
 SourceRef source_of(std::shared_ptr<Reader> reader, std::string name) {
     Header header = reader->header();
     auto layered = std::dynamic_pointer_cast<LayeredReader>(reader);

@@ -27,6 +27,13 @@ struct VolumeSource {
     std::optional<RigidMotion> motion;
     /// With a motion: the header with the grid on which the layer lies now.
     std::shared_ptr<const Header> moved_header;
+    /// Set if it only stands for the layers that a step keeps: that step's stage, and how many there are.
+    std::optional<std::size_t> stage;
+    std::size_t layers_of_stage = 1;
+
+    [[nodiscard]] std::size_t layer_count() const;
+    /// Whether one volume may lack some of what its layers hold.
+    [[nodiscard]] bool may_overlap() const;
 };
 using SourceRef = std::shared_ptr<const VolumeSource>;
 
@@ -73,6 +80,11 @@ struct Inputs {
     std::shared_ptr<SourceFiles> files = std::make_shared<SourceFiles>();
     /// For each volume that could not be opened, by id, the message with which a step that names it fails.
     std::map<std::string, std::string> failures;
+    /// These three are for the steps that apply hand edits. By stage, the one layer that such a step is to give.
+    std::int64_t time = 0;
+    std::map<std::size_t, std::size_t> picked_layers;
+    /// Lets a new edit build on the result of the earlier ones. May be empty.
+    Object edit_cache;
 };
 
 }  // namespace voxwright

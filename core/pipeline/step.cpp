@@ -143,7 +143,7 @@ Box Invocation::box(const Index3& size) const {
 Plan Invocation::plan(const Header& input, const Header* other) const {
     Plan plan;
     name_step_in(*step_, plan.warnings, [&] {
-        if (values_.contains("with") && find<std::string>("with") == nullptr) {
+        if (values_.contains("with") && value("with").index() == 0) {
             throw UsageError("with= is missing; give a kept name or a file");
         }
         if (input.kind == Kind::labels && step_->on_labels.effect == Effect::refuses) require_no_labels(input);
@@ -156,7 +156,8 @@ Plan Invocation::plan(const Header& input, const Header* other) const {
             pass_on_warnings(file->name, file->volume->header(), plan.warnings);
     }
     Header& output = plan.output;
-    if (output.quantity == input.quantity && (output.kind != input.kind || output.type != input.type)) {
+    if (output.quantity == input.quantity && !step_->edits_layers &&
+        (output.kind != input.kind || output.type != input.type)) {
         output.quantity = step_->name;
     }
     if (output.kind != Kind::labels) output.names.clear();

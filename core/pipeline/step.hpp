@@ -58,6 +58,18 @@ struct ResourceEstimate {
 /// Where a step that segments gives 0, whatever the values there are.
 enum class Confinement { none, to_mask, to_unpadded, to_sample };
 
+struct VolumeSource;
+
+/// For a step that keeps segments in layers of its own, so that they may overlap.
+struct OwnLayers {
+    /// 0 if it keeps none.
+    std::size_t count = 0;
+    /// The labels that it began with, unless those are its input; may be null.
+    std::shared_ptr<const VolumeSource> source;
+    /// Whether it began with its input, which must then hold all segments whole.
+    bool begins_with_input = false;
+};
+
 /// All that is known of a step before it runs.
 struct Plan {
     Header output;
@@ -95,6 +107,7 @@ struct Plan {
     /// Plans a look at the volume as it was before filters blended its voxels. The step is then planned again, with
     /// what that gives as its `Context::unblended`. May be null.
     Plan (*inspect_unblended)(const Header& unblended) = nullptr;
+    OwnLayers own_layers;
     /// Takes the place of the `Sweep::result` in the plans of later steps, until this one has run.
     Object stand_in;
     /// What a local step has decided.
@@ -131,7 +144,7 @@ using Effect = Treatment::Effect;
 void require_no_labels(const Header& input);
 
 /// What a step takes its input for. If no step before it segments, the recipe's input is that from the start.
-enum class InputUse { anything, particles, surfaces };
+enum class InputUse { anything, particles, segments };
 
 /// The only place that knows a step's name, help and parameters.
 struct Step {
@@ -152,6 +165,11 @@ struct Step {
     /// Whether its grid may be turned against the input's. Such a grid reaches beyond the input and cannot hold its
     /// region, so the flags of the sample stand for both.
     bool turns_grid = false;
+    /// Whether it applies hand edits, and so needs the time point, the layer and the cache of its `Context`.
+    bool edits_layers = false;
+    /// For a step that looks at grey values only with some parameters. Its input may then be those, and otherwise it is
+    /// not supplied with the scan. May be null.
+    bool (*uses_intensities)(const Invocation& given) = nullptr;
 
     /// Its own, and then `from` and `as`, which every step takes.
     [[nodiscard]] std::vector<const Parameter*> all_parameters() const;
@@ -174,6 +192,10 @@ public:
         /// The grid of the recipe's input.
         std::optional<Grid> original_grid;
         Object unblended;
+        std::int64_t time = 0;
+        /// Which of its own layers the step is to give, in the place of all of them merged.
+        std::optional<std::size_t> layer;
+        Object edit_cache;
 
         bool operator==(const Context&) const = default;
     };

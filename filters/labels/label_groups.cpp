@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/compute/separable.hpp"
 #include "filters/measure/moments.hpp"
 
 namespace voxwright {
@@ -102,6 +103,17 @@ void LabelGroups::for_each(const Visitor& visit) const {
                              members.buffer, members.shape(), vectors});
         visit(members, as_int4(box.origin));
     }
+}
+
+void LabelGroups::count_votes(const Block& members, const Block& weights, const Index3& radius,
+                              const std::array<std::int32_t, 4>& first, const Block& winners,
+                              const Buffer& most) const {
+    // Each neighbourhood contains at most one member of the group, and the maximum identifies it.
+    SeparableFilter::maximum(radius).apply(device_, members, members);
+    const std::int64_t vectors = members.padded_voxels() / 16;
+    device_.launch_each(program(), "count_votes", vectors,
+                        {members.buffer, weights.buffer, members.shape(), first, labels_.buffer, winners.buffer, most,
+                         winners.shape(), vectors});
 }
 
 Program LabelGroups::program() const {

@@ -17,6 +17,11 @@ public:
     using Visitor = std::function<void(const Block& members, const std::array<std::int32_t, 4>& first)>;
     void for_each(const Visitor& visit) const;
 
+    /// Lets the members of a group compete for each voxel with the weights that a filter of this radius has given them.
+    /// `winners` and the float32 `most` hold the best so far. It overwrites `members`.
+    void count_votes(const Block& members, const Block& weights, const Index3& radius,
+                     const std::array<std::int32_t, 4>& first, const Block& winners, const Buffer& most) const;
+
     [[nodiscard]] Program program() const;
     /// The peak memory, including one group's block, but excluding the tables that grow with the number of labels.
     static std::int64_t scratch_bytes(VoxelType type, const Index3& size);

@@ -23,13 +23,8 @@ void vote_on_labels(const SeparableFilter& weights, Run& run) {
     const Block most = weigh(device, weights, run.input, true);
     device.clear(run.output.buffer, run.output.bytes());
     groups.for_each([&](const Block& members, const std::array<std::int32_t, 4>& first) {
-        const Block sums = weigh(device, weights, members, false);
-        // Each neighbourhood contains at most one member of the group, and the maximum identifies it.
-        SeparableFilter::maximum(weights.radius()).apply(device, members, members);
-        const std::int64_t vectors = members.padded_voxels() / 16;
-        device.launch_each(groups.program(), "count_votes", vectors,
-                           {members.buffer, sums.buffer, members.shape(), first, run.input.buffer, run.output.buffer,
-                            most.buffer, run.output.shape(), vectors});
+        groups.count_votes(members, weigh(device, weights, members, false), weights.radius(), first, run.output,
+                           most.buffer);
     });
 }
 

@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "core/pipeline/sample.hpp"
 #include "core/stopwatch.hpp"
+#include "filters/measure/medians.hpp"
 #include "filters/measure/outline.hpp"
 #include "filters/measure/particle_table.hpp"
 #include "filters/measure/shape.hpp"
@@ -35,6 +36,14 @@ void keep_intensity_columns(Table& table, const std::string& volume) {
     }
 }
 
+void add_medians(Table& table, const Slabs& labels, const Slabs* values) {
+    std::vector<std::uint32_t> listed(table.rows());
+    for (std::size_t row = 0; row < listed.size(); ++row) listed[row] = table.label_at(row);
+    table.columns.push_back(
+        {"median", "Median", 0,
+         values != nullptr ? medians_of_labels(labels, *values, listed) : std::vector<double>(listed.size(), NAN)});
+}
+
 Plan plan_measure(const Invocation& given, const Header& input) {
     check_measurable(input);
     Plan plan{.output = input, .resources = measuring_resources};
@@ -43,12 +52,16 @@ Plan plan_measure(const Invocation& given, const Header& input) {
     const auto* name = given.find<std::string>("intensity");
     plan.sweep = [columns = given.word("columns"),
                   volume = name != nullptr ? stem_of_volume(*name) : scan_input](Sweep& sweep) {
-        const MeasuredParticles measured = measure_particles(sweep.input, sweep.other, columns == "all");
+        Slabs labels = sweep.input.fitted(measuring_resources.slab_bytes_per_voxel, measuring_resources.overlap);
+        if (columns == "segments") labels.header.kind = Kind::labels;
+        const MeasuredParticles measured =
+            measure_particles(labels, sweep.other, columns == "all" || columns == "segments");
         Table table = table_of(measured.particles);
         table.physical = sweep.input.header.grid.physical;
         table.fraction = measured.fraction;
         if (columns == "quick")
             std::erase_if(table.columns, [](const Column& column) { return column.name == "feret_max"; });
+        if (columns == "segments") add_medians(table, without_padding(labels), sweep.other);
         if (columns == "intensity") keep_intensity_columns(table, volume);
         sweep.result = Object::of(std::move(table));
         sweep.milliseconds = measured.milliseconds;
@@ -70,8 +83,10 @@ const Step measure_step{
                     .help = "The values to average; by default, the scan as it was read",
                     .type = NameType{.or_file = true},
                     .supplied_by = scan_input},
-                   {"columns", "All, all but the Feret diameter, or just the intensity's statistics under its name",
-                    ChoiceType{{"all", "quick", "intensity"}, "all"}}},
+                   {"columns",
+                    "All; all but the Feret diameter; just the intensity's statistics under its name; or for segments, "
+                    "all and the median, with a mask as one row",
+                    ChoiceType{{"all", "quick", "intensity", "segments"}, "all"}}},
     .plan = plan_measure,
     .gives = DataType::table,
     .input_use = InputUse::particles,

@@ -10,6 +10,7 @@ namespace voxwright {
 extern const Step measure_step;
 /// Gives a `std::vector<Mesh>`.
 extern const Step mesh_step;
+extern const Step compare_step;
 
 struct MeasuredParticles {
     /// By rising label.

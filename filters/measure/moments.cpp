@@ -16,11 +16,6 @@ constexpr std::int64_t moments_bytes = 192;
 using SlabMoments = MomentsOf<std::uint32_t>;
 static_assert(sizeof(SlabMoments) == moments_bytes);
 
-double value_of_key(std::uint32_t key, VoxelType type) {
-    if (type != VoxelType::float32) return key + lowest_value(type);
-    return std::bit_cast<float>(key >> 31 != 0 ? key ^ 1U << 31 : ~key);
-}
-
 /// A value is `start` + steps · 2^`exponent`.
 struct Stepping {
     double start = 0;
@@ -117,6 +112,11 @@ std::vector<Moments> sum_moments_once(const Slabs& labels, const Slabs* values, 
 }
 
 }  // namespace
+
+double value_of_key(std::uint32_t key, VoxelType type) {
+    if (type != VoxelType::float32) return key + lowest_value(type);
+    return std::bit_cast<float>(key >> 31 != 0 ? key ^ 1U << 31 : ~key);
+}
 
 std::vector<Moments> moments_of_labels(const Slabs& labels, const Slabs* values, const LabelIndex& label_index) {
     const bool needs_ranges = values != nullptr && bytes_per_voxel(values->header.type) == 4;

@@ -31,6 +31,9 @@ struct ValueStatistics {
 /// The moments of each label of the index. `values` may be null.
 std::vector<Moments> moments_of_labels(const Slabs& labels, const Slabs* values, const LabelIndex& label_index);
 
+/// Kernels turn values into unsigned keys that have the same order.
+double value_of_key(std::uint32_t key, VoxelType type);
+
 ValueStatistics statistics_of(const Moments& moments, VoxelType values);
 
 }  // namespace voxwright

@@ -1,11 +1,24 @@
 #pragma once
 
+#include "core/io/format.hpp"
 #include "core/mesh.hpp"
-#include "core/progress.hpp"
 
 namespace voxwright {
 
-/// A smooth, closed surface for each label but 0. It stays within half a voxel of the label's faces.
-std::vector<Mesh> surfaces_of(const Volume& labels, const Progress& progress = {});
+struct SurfaceOptions {
+    /// Rounds of smoothing. By default, the usual number for the vertices that no grey value has placed.
+    std::optional<int> smoothing;
+    /// The most for each surface.
+    std::optional<std::size_t> triangles;
+    /// The grey value on which surfaces lie.
+    std::optional<double> iso;
+    /// Whether the host has so many bytes for the surfaces. May be empty.
+    std::function<bool(std::int64_t bytes)> has_room;
+};
+
+/// A closed surface for each label but 0, in patient space. With an iso-value, `volume` may be intensities, which give
+/// one surface; for a mask or labels it needs their `intensities`. It reads one slice at a time. Errors are clauses.
+std::vector<Mesh> surfaces_of(Reader& volume, Reader* intensities = nullptr, const SurfaceOptions& options = {},
+                              const Progress& progress = {});
 
 }  // namespace voxwright

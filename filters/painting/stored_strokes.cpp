@@ -50,6 +50,19 @@ Index3 size_from(const Json& stored) {
     return size;
 }
 
+Json json_of(const Grid& grid) {
+    return {{"size", grid.size}, {"spacing", grid.spacing},   {"origin", grid.origin},
+            {"axes", grid.axes}, {"oriented", grid.oriented}, {"physical", grid.physical}};
+}
+
+Grid grid_from(const Json& stored) {
+    const Grid grid{size_from(stored.at("size")),       stored.at("spacing").get<Vector3>(),
+                    stored.at("origin").get<Vector3>(), stored.at("axes").get<glm::dmat3>(),
+                    stored.at("oriented").get<bool>(),  stored.at("physical").get<bool>()};
+    if (!grid.spans_space()) throw Error("a grid is flat");
+    return grid;
+}
+
 Json json_of(const std::vector<LabelName>& names) {
     Json stored = Json::array();
     for (const LabelName& name : names) {

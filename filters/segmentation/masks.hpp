@@ -28,6 +28,14 @@ inline Header as_labels(Header header) {
     return header;
 }
 
+/// For a step that takes only a mask or labels, and keeps the kind.
+inline Header as_segmentation(Header header) {
+    if (header.type == VoxelType::float32)
+        throw Error("the volume is float32, but labels must be integers; put the step treat-as before it");
+    if (header.kind == Kind::intensity) header.kind = Kind::labels;
+    return header;
+}
+
 /// Throws if a float32 volume is declared to be labels.
 inline void check_label_type(const Header& header) {
     if (header.kind == Kind::labels && header.type == VoxelType::float32)

@@ -69,6 +69,24 @@ void outline_brush(const Canvas& canvas, Point centre, double radius, const Colo
     canvas.circle(centre, radius / canvas.scale(), {colour}, 1.5);
 }
 
+void trace_tool(const Canvas& canvas, std::span<const Point> path, std::span<const Point> seeds) {
+    if (!path.empty()) {
+        canvas.outline(path, dark_ink, 3);
+        canvas.outline(path, bright_ink, 1.5);
+        canvas.disc(path.front(), 4, accent_ink);
+    }
+    for (const Point& seed : seeds) {
+        canvas.disc(seed, 6, dark_ink);
+        canvas.disc(seed, 4, bright_ink);
+    }
+}
+
+void count_triangles(const Canvas& canvas, const std::vector<Mesh>& meshes) {
+    std::size_t count = 0;
+    for (const Mesh& mesh : meshes) count += mesh.triangles.size();
+    canvas.caption(fmt::format("{} triangles", count), {1, 0}, bright_ink);
+}
+
 void outline_box(const Canvas& canvas, const Region& box, const SliceFrame& frame) {
     // From -1 to 1 over the box.
     const auto at = [&](double across, double down) {

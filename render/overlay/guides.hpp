@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/mesh.hpp"
 #include "core/volume.hpp"
 #include "render/clip_handles.hpp"
 #include "render/overlay/overlay.hpp"
@@ -23,6 +24,8 @@ void draw_turning_handles(const Canvas& canvas, const View& view, const SliceFra
 void draw_slice_slider(const Canvas& canvas, const SliceFrame& frame, Plane plane);
 /// `radius` is in pixels.
 void outline_brush(const Canvas& canvas, Point centre, double radius, const Colour& colour);
+void trace_tool(const Canvas& canvas, std::span<const Point> path, std::span<const Point> seeds);
+void count_triangles(const Canvas& canvas, const std::vector<Mesh>& meshes);
 /// Draws the box with a handle on each side.
 void outline_box(const Canvas& canvas, const Region& box, const SliceFrame& frame);
 void outline_clipping(const Canvas& canvas, const Grid& grid, const View& view);

@@ -13,6 +13,7 @@ uniform bool is_base, has_intensity, has_labels, has_strokes, has_uncertainty;
 uniform bool diverges, is_grey, is_inverted, is_additive, outlines;
 uniform vec3 slab_step;
 uniform int slab_radius, stroke_arrays;
+uniform float stroke_opacity;
 uniform float opacity, label_opacity;
 uniform vec2 undecided;  // the intensities between these are tinted
 uniform vec4 squares;    // the corner and the size of the picture on a checkerboard; 0 without one
@@ -120,7 +121,8 @@ void main() {
         const ivec3 voxel = ivec3(original[axes.x], original[axes.y], int(original[axes.z]) % stroke_arrays);
         const ivec3 extent = ivec3(original_size[axes.x], original_size[axes.y], stroke_arrays);
         const uint painted = texelFetch(strokes, folded(voxel, extent, ivec3(textureSize(strokes, 0), 1)).xy, 0).r;
-        if (painted != 0u) shown = vec4(texelFetch(stroke_palette, ivec2(painted, 0), 0).rgb, 1.0);
+        if (painted != 0u)
+            shown = mix(shown, vec4(texelFetch(stroke_palette, ivec2(painted, 0), 0).rgb, 1.0), stroke_opacity);
     }
     colour = is_base ? vec4(shown.rgb, 1.0) : shown;
 }

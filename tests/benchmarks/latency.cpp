@@ -2,7 +2,8 @@
 //
 //   voxwright-latency slider SCAN WIDTHxHEIGHT STEP KEY FROM TO ZOOM   from a new value to the finished frame
 //   voxwright-latency stroke SCAN STROKES                         from the end of a stroke to slices, labels and frame
-//   voxwright-latency drag SCAN MODE                              the frames while the camera turns
+//   voxwright-latency edit SCAN LOW COUNT                         the same for each hand tool on a threshold, after
+//   COUNT edits voxwright-latency drag SCAN MODE                              the frames while the camera turns
 //   voxwright-latency play SERIES                                 a time series through a Gaussian, in frames a second
 
 #include <algorithm>
@@ -89,21 +90,15 @@ void time_slider(const QStringList& words) {
               << '\n';
 }
 
-void time_stroke(const QStringList& words) {
-    Bench bench(words.at(0).toStdString(), {700, 650});
+/// From an act to its slices, its labels and the finished frame.
+std::string time_acts(Bench& bench, const std::function<void(int repeat)>& act) {
     Session& session = bench.session();
-    session.importer.import_strokes(words.at(1).toStdString());
-    bench.settle();
-    bench.hold_updates();
     std::array<std::vector<double>, 3> times;
     for (int repeat = 0; repeat < repeats / 2; ++repeat) {
         const Layers before = session.preview.outcome().layers;
         const auto is_new = [&] { return session.preview.outcome().layers != before; };
-        session.paint.begin_stroke(Vector3{0, 0, 1}, 2, 1);
-        for (const double x : {3.0, 20.0})
-            session.paint.extend_stroke([&](Brush& brush) { brush.move_to({x, 3, 1.0 * repeat}); });
         const Stopwatch stopwatch;
-        session.paint.end_stroke();
+        act(repeat);
         Bench::wait([&] { return is_new() || !session.view.display().slices[0].layers.is_empty(); });
         times[0].push_back(stopwatch.milliseconds());
         Bench::wait(is_new);
@@ -111,8 +106,75 @@ void time_stroke(const QStringList& words) {
         bench.draw();
         times[2].push_back(stopwatch.milliseconds());
     }
-    std::cout << fmt::format(R"({{"slices_ms": {:.0f}, "volume_ms": {:.0f}, "frame_ms": {:.0f}}})", median(times[0]),
-                             median(times[1]), median(times[2]))
+    return fmt::format(R"({{"slices_ms": {:.1f}, "volume_ms": {:.1f}, "frame_ms": {:.1f}}})", median(times[0]),
+                       median(times[1]), median(times[2]));
+}
+
+void paint_line(Session& session, double radius, std::uint32_t label, const Vector3& from) {
+    session.paint.begin_stroke(Vector3{0, 0, 1}, radius, label);
+    for (const double way : {0.0, 17.0})
+        session.paint.extend_stroke([&](Brush& brush) { brush.move_to(from + Vector3(way, 0, 0)); });
+    session.paint.end_stroke();
+}
+
+void time_stroke(const QStringList& words) {
+    Bench bench(words.at(0).toStdString(), {700, 650});
+    Session& session = bench.session();
+    session.importer.import_strokes(words.at(1).toStdString());
+    bench.settle();
+    bench.hold_updates();
+    std::cout << time_acts(bench, [&](int repeat) { paint_line(session, 2, 1, {3, 3, 1.0 * repeat}); }) << '\n';
+}
+
+void time_edits(const QStringList& words) {
+    Bench bench(words.at(0).toStdString(), {700, 650});
+    Session& session = bench.session();
+    session.stack.add_step(find_step(all_steps(), "threshold"));
+    session.stack.set_value(session.project.current().selected()->id, "low", words.at(1).toDouble());
+    bench.settle();
+    session.edits.set_editing(true);
+    bench.settle();
+    const Grid grid = session.preview.grid();
+    const double voxel = glm::compMin(grid.spacing);
+    const auto place = [&](int i) {
+        return glm::floor(centre_of(grid.size) * (0.2 + 0.6 * glm::fract(Vector3(0.7549, 0.5698, 0.382) * (i + 0.5))));
+    };
+    for (int i = 0; i < words.at(2).toInt(); ++i) paint_line(session, 5 * voxel, 2, place(i + 100));
+    paint_line(session, 5 * voxel, 2, place(99));
+    bench.settle();
+    bench.hold_updates();
+
+    const auto triangle = [](const Point& at) {
+        return std::vector<glm::dvec2>{{at.x, at.y}, {at.x + 60, at.y + 9}, {at.x + 20, at.y + 70}};
+    };
+    const Rectangle area{0, 0, 700, 650};
+    const std::vector<std::pair<const char*, std::function<void(int)>>> acts{
+        {"brush", [&](int i) { paint_line(session, 8 * voxel, 2, place(i)); }},
+        {"undo", [&](int) { session.project.undo(); }},
+        {"polygon",
+         [&](int i) {
+             const SliceFrame frame = session.view.current().frame(grid, Plane::axial, area);
+             session.edits.apply(
+                 {.shape = shape::Polygon{frame.projection(), triangle(frame.pixel_of(place(i))), true}, .label = 3});
+         }},
+        {"scissors",
+         [&](int i) {
+             session.edits.apply(
+                 {shape::Polygon{session.view.current().camera.projection(area), triangle({200.0 + 30 * i, 300})},
+                  Edit::Action::erase});
+         }},
+        {"fill",
+         [&](int i) {
+             session.edits.apply({.shape = shape::SimilarValues{grid.position_of(place(i)), 10}, .label = 3});
+         }},
+        {"island",
+         [&](int) { session.edits.apply({.shape = shape::Island{grid.position_of(place(99))}, .label = 2}); }},
+        {"grow", [&](int) { session.edits.apply({.shape = shape::Zone{.distance = 2 * voxel}, .label = 2}); }},
+        {"smooth", [&](int) { session.edits.apply({.action = Edit::Action::smooth, .sigma = voxel}); }}};
+    for (const auto& [name, act] : acts)
+        std::cout << fmt::format(R"({{"{}": {}}})", name, time_acts(bench, act)) << '\n';
+    std::cout << fmt::format(R"({{"texture": "{}", "frame": "{}", "route": "{}"}})", bench.fact("Texture"),
+                             bench.fact("Frame"), bench.fact("Route"))
               << '\n';
 }
 
@@ -169,6 +231,8 @@ int main(int argc, char** argv) {
             voxwright::time_slider(words);
         } else if (job == "stroke" && words.size() == 2) {
             voxwright::time_stroke(words);
+        } else if (job == "edit" && words.size() == 3) {
+            voxwright::time_edits(words);
         } else if (job == "drag" && words.size() == 2) {
             voxwright::time_drag(words);
         } else if (job == "play" && words.size() == 1) {

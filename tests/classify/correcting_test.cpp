@@ -3,8 +3,8 @@
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/runner.hpp"
+#include "filters/editing/retouch.hpp"
 #include "filters/labels/label_file.hpp"
-#include "filters/painting/retouch.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -59,9 +59,9 @@ TEST(LabelFileWarnings, TellWhatBecameOfTheLabels) {
 TEST(Retouch, CoversWholeVoxelsOfTheOriginalAndClearsToTheBackground) {
     const Header original{.kind = Kind::labels, .grid = {.size = {4, 3, 2}}, .quantity = classes_quantity};
     const Header finer = original.regridded({8, 6, 4}, {{-0.25, -0.25, -0.25}, {0.5, 0.5, 0.5}});
-    const Invocation step =
-        with_touch_ups(Invocation(retouch_step),
-                       {{4, 3, 2}, {{1, 0}, {2, 7}, {23, 5}}, {{5, "Cyst", {1, 0, 0}}, {7, "Air", {}, true}}});
+    const Invocation step = with_edits(
+        Invocation(retouch_step),
+        edits_of_touch_ups({4, 3, 2}, {{1, 0}, {2, 7}, {23, 5}}, {{5, "Cyst", {1, 0, 0}}, {7, "Air", {}, true}}));
     const Volume labels = make_volume(finer, [](const Index3&) { return 2; });
     const Volume result = download(device(), run_step(device(), step.plan(finer), upload(device(), labels)).volume);
     const auto expected = [](const Index3& voxel) {
@@ -74,7 +74,7 @@ TEST(Retouch, CoversWholeVoxelsOfTheOriginalAndClearsToTheBackground) {
     EXPECT_THAT(error_of([&] {
                     static_cast<void>(step.plan({.grid = {.size = {4, 3, 3}}}));
                 }),
-                HasSubstr("were painted on"));
+                HasSubstr("were made on"));
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/table.hpp"
-#include "filters/painting/retouch.hpp"
+#include "filters/editing/retouch.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -161,11 +161,11 @@ TEST(Reslice, LeavesItsFillOutOfTheSampleAndMeasuresTheScan) {
     EXPECT_NEAR(within->fraction.value_or(VolumeFraction{}).value, 0.5, 0.02);
 }
 
-TEST(Reslice, KeepsTouchUpsOnTheirVoxels) {
+TEST(Reslice, KeepsHandEditsOnTheirVoxels) {
     const Volume empty =
         make_volume({VoxelType::uint8, Kind::labels, tilted_grid({12, 9, 7})}, [](const Index3&) { return 0; });
-    const Invocation retouch =
-        with_touch_ups(Invocation(retouch_step), {empty.size(), {{7, 3}, {300, 2}, {301, 1}, {555, 4}}});
+    const Invocation retouch = with_edits(Invocation(retouch_step),
+                                          edits_of_touch_ups(empty.size(), {{7, 3}, {300, 2}, {301, 1}, {555, 4}}, {}));
     for (Recipe steps : {parse_steps(all_steps(), {oblique_reslice}),
                          parse_steps(all_steps(), {oblique_reslice, "spacing:size=2x3x1mm", "crop:x=1..99"})}) {
         Recipe before = steps;

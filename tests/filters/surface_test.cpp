@@ -5,12 +5,18 @@
 #include <gmock/gmock.h>
 
 #include "core/io/mesh/mesh_file.hpp"
+#include "core/pipeline/source.hpp"
 #include "filters/measure/surface.hpp"
 #include "tests/support/particles.hpp"
 
 namespace voxwright::test {
 
 namespace {
+
+std::vector<Mesh> meshes_of(const Volume& volume, const SurfaceOptions& options = {}, const Volume* values = nullptr) {
+    return surfaces_of(*reader_in_memory(volume), values != nullptr ? reader_in_memory(*values).get() : nullptr,
+                       options);
+}
 
 double volume_of(const Mesh& mesh) {
     double sum = 0;
@@ -37,7 +43,7 @@ TEST(Surface, OfASphereIsClosedSmoothAndHoldsItsVolumeAlsoOnAMirroredGrid) {
                         .origin = {-15 * way, -14, -12},
                         .axes = {{way, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
         const Vector3 centre{0.3, -0.4, 0.2};
-        const std::vector<Mesh> meshes = surfaces_of(mask_of(grid, {{centre, {10, 10, 10}}}));
+        const std::vector<Mesh> meshes = meshes_of(mask_of(grid, {{centre, {10, 10, 10}}}));
         ASSERT_EQ(meshes.size(), 1);
         EXPECT_TRUE(is_closed(meshes[0]));
         EXPECT_NEAR(volume_of(meshes[0]) / (4000 * std::numbers::pi / 3), 1, 0.02);
@@ -55,8 +61,8 @@ VoxelShape box_shape(const Index3& first, const Index3& size) {
 }
 
 Mesh mesh_of(const VoxelShape& shape, const Vector3& spacing = {1, 1, 1}) {
-    return surfaces_of(make_volume({.grid = {.size = {40, 24, 24}, .spacing = spacing}},
-                                   [&](const Index3& at) { return shape(at) ? 1 : 0; }))
+    return meshes_of(make_volume({.grid = {.size = {40, 24, 24}, .spacing = spacing}},
+                                 [&](const Index3& at) { return shape(at) ? 1 : 0; }))
         .at(0);
 }
 
@@ -105,6 +111,50 @@ TEST(Surface, OfAThinPartKeepsItsVolumeBesideOnAndWithinALargeBody) {
     }
 }
 
+/// A ball with a radius of 10 in thick slices. Its values fall by 1 for each mm, through 0 at its surface.
+Volume grey_ball() {
+    const Grid grid{.size = {41, 41, 13}, .spacing = {0.6, 0.6, 2}, .origin = {-12.1, -12.2, -12.3}};
+    return make_volume({.type = VoxelType::float32, .grid = grid},
+                       [&](const Index3& at) { return 10 - glm::length(grid.position_of(centre_of(at))); });
+}
+
+/// The root mean square of the vertices' distances from that surface.
+double roughness_of(const Mesh& mesh) {
+    double sum = 0;
+    for (const Vector3& vertex : mesh.vertices) sum += std::pow(glm::length(vertex) - 10, 2);
+    return std::sqrt(sum / static_cast<double>(mesh.vertices.size()));
+}
+
+TEST(Surface, FromGreyValuesHasNoTerracesWithOrWithoutLabels) {
+    const Volume values = grey_ball();
+    const Volume mask = run_steps(device(), values, {"threshold:low=0"});
+    EXPECT_GT(roughness_of(meshes_of(mask, {.smoothing = 0}).at(0)), 0.2);
+    for (const Mesh& mesh : {meshes_of(values, {.iso = 0}).at(0), meshes_of(mask, {.iso = 0}, &values).at(0)}) {
+        EXPECT_TRUE(is_closed(mesh));
+        EXPECT_LT(roughness_of(mesh), 0.02);
+    }
+    EXPECT_THAT(error_of([&] { meshes_of(mask, {.iso = 0}); }), testing::HasSubstr("needs grey values"));
+}
+
+TEST(Surface, SmoothingAndDecimationKeepItClosedAndItsVolumeWithinTwoPercent) {
+    const Volume ball = run_steps(device(), grey_ball(), {"threshold:low=0"});
+    EXPECT_LT(roughness_of(meshes_of(ball, {.smoothing = 200}).at(0)), roughness_of(meshes_of(ball).at(0)));
+    const Volume sponge =
+        run_steps(device(), noise(VoxelType::uint8, {24, 24, 24}), {"gaussian:sigma=1.5", "threshold:low=128"});
+    for (const Volume* mask : {&ball, &sponge}) {
+        const Mesh raw = meshes_of(*mask, {.smoothing = 0}).at(0);
+        for (const int rounds : {0, 20, 200}) {
+            const std::size_t most = raw.triangles.size() / (mask == &ball ? 60 : 8);
+            const Mesh mesh = meshes_of(*mask, {.smoothing = rounds, .triangles = most}).at(0);
+            EXPECT_TRUE(is_closed(mesh));
+            EXPECT_LE(mesh.triangles.size(), most);
+            EXPECT_NEAR(volume_of(mesh) / volume_of(raw), 1, 0.02);
+        }
+    }
+    EXPECT_THAT(error_of([&] { meshes_of(sponge, {.triangles = 4}); }),
+                testing::HasSubstr("for all its pieces and holes"));
+}
+
 TEST(Surface, AClassNameStaysWithinItsFileName) {
     EXPECT_EQ(mesh_path("out/{label}_{name}.stl", {3, "../Lèft {label}"}), "out/3____Lèft__label_.stl");
     const TemporaryFolder folder;
@@ -116,7 +166,7 @@ TEST(Surface, AClassNameStaysWithinItsFileName) {
 
 TEST(Surface, OfNoiseIsClosedForEachLabel) {
     const Volume grain = noise(VoxelType::uint8, {23, 19, 17});
-    const std::vector<Mesh> meshes = surfaces_of(make_volume({.grid = grain.header().grid}, [&](const Index3& at) {
+    const std::vector<Mesh> meshes = meshes_of(make_volume({.grid = grain.header().grid}, [&](const Index3& at) {
         return grain.at(at) < 128 ? 7 : std::fmod(grain.at(at), 3);
     }));
     ASSERT_EQ(meshes.size(), 3);

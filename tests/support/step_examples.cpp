@@ -7,7 +7,7 @@
 #include "core/io/formats.hpp"
 #include "core/mesh.hpp"
 #include "core/pipeline/step_text.hpp"
-#include "filters/painting/retouch.hpp"
+#include "filters/editing/retouch.hpp"
 #include "tests/support/particles.hpp"
 
 namespace voxwright::test {
@@ -20,7 +20,7 @@ Invocation example_of(const Step& step) {
         {"close", ":shape=ball,radius=2"}, {"vote", ":low=-9000,high=9000"},
         {"select", ":labels=2+4"},         {"keep", ":largest=3"},
         {"islands", ":min-voxels=3"},      {"tophat", ":shape=cone,radius=2"},
-        {"reslice", ":x=3+1+0.5,y=-1+3+1"}};
+        {"fill-between", ":axis=z"},       {"reslice", ":x=3+1+0.5,y=-1+3+1"}};
     Invocation invocation =
         parse_step(all_steps(), step.name + (needed.contains(step.name) ? needed.at(step.name) : ""));
     for (const Parameter& parameter : step.parameters) {
@@ -44,13 +44,14 @@ Invocation example_of(const Step& step) {
             TreeModel{{.scales = {0.3, 0.4, 0.6, 0.8}, .has_position = true}, {{1, {first}}, {2, {second}}}, 5000}};
         invocation.set("model", TextFile{"model", model_to_text(model)});
     }
-    if (takes_touch_ups(invocation))
-        invocation = with_touch_ups(invocation, {{45, 29, 23}, {{7, 3}, {8, 0}, {900, 2}}});
-    if (step.name == "labels") {
+    if (applies_edits(invocation))
+        invocation = with_edits_as_text(
+            with_edits(invocation, edits_of_touch_ups({45, 29, 23}, {{7, 3}, {8, 0}, {900, 2}}, {})));
+    if (step.name == "labels" || step.name == "compare") {
         static const TemporaryFolder folder;
         if (folder.names().empty())
             write_volume(folder / "labels.nrrd", with_kind(noise(VoxelType::uint8, {45, 29, 23}), Kind::labels));
-        invocation.set("file", folder / "labels.nrrd");
+        invocation.set(step.parameters.front().name, folder / "labels.nrrd");
     }
     if (step.name == "convolve") {
         invocation.set("kernel", VolumeFile{"kernel", std::make_shared<Volume>(noise(VoxelType::float32, {3, 5, 3}))});
@@ -61,7 +62,8 @@ Invocation example_of(const Step& step) {
 Volume example_input(const Step& step) {
     const Index3 size{45, 29, 23};
     if (step.input_use != InputUse::anything) return example_segmentation(Kind::labels);
-    const std::array on_labels{"split", "keep", "islands", "select", "fill-holes", "distance"};
+    const std::array on_labels{"split",      "keep",     "islands",       "select",
+                               "fill-holes", "distance", "smooth-labels", "fill-between"};
     if (std::ranges::count(on_labels, step.name) == 0) return noise(VoxelType::int16, size);
     return make_volume(VoxelType::int16, size,
                        [](const Index3& at) { return at[0] / 7 * (at[1] / 5) * (at[2] / 4 + 1) % 5; });

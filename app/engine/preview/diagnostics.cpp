@@ -23,14 +23,14 @@ void DiagnosticsCache::sample_gradients_of(const RequestedOutputs& requested_out
     }
 }
 
-void DiagnosticsCache::find(const RequestedOutputs& requested_outputs, const ShownVolume& result,
-                            std::shared_ptr<const Table> classes, const std::optional<Classifier>& classifier,
+void DiagnosticsCache::find(const RequestedOutputs& requested_outputs, const ShownVolume& result, SegmentTables tables,
+                            const std::optional<Classifier>& classifier,
                             const std::function<void(const Diagnostics&)>& publish) {
     if (const auto learned = classifier ? classifier->trained : nullptr; std::exchange(judged_, learned) != learned) {
         diagnostics_ = {.gradients = diagnostics_.gradients};
         has_validated_ = false;
     }
-    diagnostics_.classes = std::move(classes);
+    diagnostics_.tables = std::move(tables);
     sample_gradients_of(requested_outputs, result);
     if (classifier && requested_outputs.uncertainty && !diagnostics_.most_uncertain) {
         const DeviceVolume uncertainty = uncertainty_of(device_, judged_->model, classifier->scan, classifier->further);

@@ -13,13 +13,22 @@ struct RequestedOutputs {
     bool classes = false;
     bool uncertainty = false;
     bool gradients = false;
+    /// For the table of classes: the layer whose values it gives, and a second segmentation. Each may be empty.
+    std::string measured_layer;
+    std::string compared_file;
 
     bool operator==(const RequestedOutputs&) const = default;
 };
 
+/// Each has a row for each segment of the shown result, or is null.
+struct SegmentTables {
+    std::shared_ptr<const Table> measured, compared;
+    /// Why one is missing.
+    std::string failure;
+};
+
 struct Diagnostics {
-    /// A row for each label of the shown result, without the Feret diameter.
-    std::shared_ptr<const Table> classes;
+    SegmentTables tables;
     std::vector<Importance> importances;
     /// On left-out strokes.
     std::vector<ClassAccuracy> accuracies;
@@ -35,9 +44,8 @@ public:
     DiagnosticsCache(Device& device, const Staging& staging) : device_(device), staging_(staging) {}
 
     /// `publish` gets each stage, the quickest first.
-    void find(const RequestedOutputs& requested_outputs, const ShownVolume& result,
-              std::shared_ptr<const Table> classes, const std::optional<Classifier>& classifier,
-              const std::function<void(const Diagnostics&)>& publish);
+    void find(const RequestedOutputs& requested_outputs, const ShownVolume& result, SegmentTables tables,
+              const std::optional<Classifier>& classifier, const std::function<void(const Diagnostics&)>& publish);
     void forget();
 
 private:

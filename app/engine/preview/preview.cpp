@@ -4,6 +4,7 @@
 
 #include "app/engine/layer_volumes.hpp"
 #include "core/pipeline/sample.hpp"
+#include "filters/editing/retouch.hpp"
 #include "filters/measure/measure.hpp"
 
 namespace voxwright {
@@ -21,7 +22,7 @@ std::optional<LabelStyle> style_for(const Header& header, const Request& request
 static_assert(ProjectLayer::most == FusedLayer::most);
 
 Content Outcome::content(const Project& project) const {
-    Content content{layers};
+    Content content{.layers = layers, .surfaces = surfaces};
     if (layers.is_empty()) return content;
     for (const ProjectLayer& layer : project.layers) {
         const auto staged = fused.find(layer.name);
@@ -55,13 +56,15 @@ Request request_for(const SavedScene& scene, const Source& source, std::shared_p
 
 Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progress) {
     const std::int64_t downloaded_before = device_.downloaded_bytes();
+    bool is_new_edit = false;
     const auto before_last = [&](StepId id, const Stage& stage, const Plan& plan, const ShownVolume& input) {
         // A run that is cancelled stays marked as slow.
         const bool was_quick = std::exchange(is_quick_.try_emplace(id, device_.info().is_gpu).first->second, false);
+        is_new_edit = applies_edits(stage.invocation);
         if (!was_quick && request.on_early_slices) give_early_slices(request, stage, plan, input);
     };
     const Evaluation evaluation = evaluator_.evaluate(request.open(), progress.part(0, 0.8), before_last);
-    Outcome outcome{.steps = evaluation.steps};
+    Outcome outcome{.steps = evaluation.steps, .may_overlap = evaluation.origin()->may_overlap()};
     for (const StepStatus& status : std::span(outcome.steps).first(evaluation.count))
         is_quick_[status.id] = status.milliseconds < quick_milliseconds;
 
@@ -69,6 +72,13 @@ Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progres
     const Progress checks{.should_stop = progress.should_stop};
     const Device::Watch watch(device_, checks);
     const ShownVolume result = evaluator_.volume_of(evaluation, evaluation.graph.result(evaluation.count), checks);
+    // On a CPU, preparing the whole volume for 3D takes much longer than an edit.
+    if (is_new_edit && request.on_early_slices && !device_.info().is_gpu && !request.particles)
+        request.on_early_slices(slices_of(request, result));
+    if (evaluation.gives() == DataType::surfaces)
+        outcome.surfaces =
+            evaluator_.object_of(evaluation, evaluation.graph.stages()[evaluation.count - 1].invocation, checks)
+                .as<std::vector<Mesh>>();
     if (request.particles && (evaluation.gives() == DataType::table || result.volume.header.kind == Kind::labels)) {
         const auto table = evaluator_.object_of(evaluation, Invocation(measure_step), checks).as<Table>();
         outcome.measuring_milliseconds = evaluator_.milliseconds_of(Object(table));
@@ -85,11 +95,7 @@ Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progres
     }
 
     const auto details_of = [&](const ShownVolume& shown, const Layers& layers) {
-        std::array<Layers, 3> slices;
-        const Header& header = shown.volume.header;
-        for (int axis = 0; axis < 3 && layers.is_reduced(); ++axis)
-            slices.at(axis) = stager_.slice_of(shown, request.slices.box_in(header, axis), style_for(header, request));
-        return slices;
+        return layers.is_reduced() ? slices_of(request, shown) : std::array<Layers, 3>{};
     };
     outcome.slices = details_of(result, outcome.layers);
     if (request.compares && evaluation.count > 0 && !evaluation.has_failed()) {
@@ -102,6 +108,14 @@ Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progres
     stager_.forget_unused();
     outcome.downloaded_bytes = device_.downloaded_bytes() - downloaded_before;
     return outcome;
+}
+
+std::array<Layers, 3> PreviewBuilder::slices_of(const Request& request, const ShownVolume& shown) {
+    std::array<Layers, 3> slices;
+    const Header& header = shown.volume.header;
+    for (int axis = 0; axis < 3; ++axis)
+        slices.at(axis) = stager_.slice_of(shown, request.slices.box_in(header, axis), style_for(header, request));
+    return slices;
 }
 
 void PreviewBuilder::add_layers(const Request& request, const Evaluation& evaluation, Outcome& outcome,
@@ -155,20 +169,34 @@ void PreviewBuilder::find_diagnostics(const Request& request, const RequestedOut
         return publish({});
     }
     const Progress checks{.should_stop = progress.should_stop};
-    Evaluation evaluation = evaluator_.evaluate(request.open(), checks);
+    Invocation measure(measure_step);
+    measure.set("columns", "segments");
+    OpenProject open = request.open();
+    if (open.project.find_layer(requested_outputs.measured_layer) != nullptr) {
+        measure.set("intensity", requested_outputs.measured_layer);
+        // A layer is opened only if a step takes it.
+        open.project.stack.push_back({0, measure});
+    }
+    Evaluation evaluation = evaluator_.evaluate(open, checks);
     // The classes are those of the last volume.
     while (evaluation.gives() != DataType::volume) --evaluation.count;
     const ShownVolume result = evaluator_.volume_of(evaluation, evaluation.graph.result(evaluation.count), checks);
-    std::shared_ptr<const Table> classes;
-    if (requested_outputs.classes && result.volume.header.kind != Kind::intensity &&
-        result.volume.header.quantity == classes_quantity) {
-        Invocation measure(measure_step);
-        measure.set("columns", "quick");
-        classes = evaluator_.object_of(evaluation, measure, checks).as<Table>();
+    SegmentTables tables;
+    if (const Header& header = result.volume.header;
+        requested_outputs.classes && header.kind != Kind::intensity && !are_particles(header)) {
+        try {
+            tables.measured = evaluator_.object_of(evaluation, measure, checks).as<Table>();
+            Invocation compare(compare_step);
+            compare.set("with", requested_outputs.compared_file);
+            if (!requested_outputs.compared_file.empty())
+                tables.compared = evaluator_.object_of(evaluation, compare, checks).as<Table>();
+        } catch (const Error& failure) {
+            tables.failure = failure.what();
+        }
     }
     const auto classifier = evaluator_.classifier_of(evaluation, checks);
     const Device::Watch watch(device_, checks);
-    diagnostics_.find(requested_outputs, result, classes, classifier, publish);
+    diagnostics_.find(requested_outputs, result, tables, classifier, publish);
 }
 
 void PreviewBuilder::forget() {

@@ -58,6 +58,10 @@ struct Outcome {
     /// By the names of the project's layers.
     std::map<std::string, StagedLayer> fused;
     std::vector<Readings> readings;
+    /// Whether the labels come from several layers.
+    bool may_overlap = false;
+    /// If the shown step gives any.
+    std::shared_ptr<const std::vector<Mesh>> surfaces;
 
     /// With the styles, motions and measurements that the project has by now.
     [[nodiscard]] Content content(const Project& project) const;
@@ -81,6 +85,7 @@ public:
     void forget();
 
 private:
+    std::array<Layers, 3> slices_of(const Request& request, const ShownVolume& shown);
     void add_layers(const Request& request, const Evaluation& evaluation, Outcome& outcome, const Progress& progress);
     void give_early_slices(const Request& request, const Stage& stage, const Plan& plan, const ShownVolume& input);
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "app/engine/catalogue.hpp"
 #include "classify/steps.hpp"
-#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 
@@ -83,7 +83,7 @@ void Project::set_background(std::uint32_t label) {
 }
 
 void Project::adopt_classes(const std::vector<LabelName>& names) {
-    if (!is_painted() && !names.empty() && names.front().label < palette_size) classes.clear();
+    if (strokes.empty() && !names.empty() && names.front().label < palette_size) classes.clear();
     for (const LabelName& name : names) {
         if (std::ranges::count(classes, name.label, &LabelName::label) == 0) put_class(name);
     }
@@ -148,9 +148,16 @@ const Model* Project::kept_model() const {
                : nullptr;
 }
 
-bool Project::is_frozen() const {
-    return std::ranges::any_of(
-        stack, [](const StackEntry& entry) { return entry.enabled && takes_touch_ups(entry.invocation); });
+bool Project::follows_time(std::int64_t times_of_scan) const {
+    return times_of_scan > 1 || std::ranges::any_of(layers_taken_by(enabled_steps(entries())),
+                                                    [](const ProjectLayer& layer) { return layer.times > 1; });
+}
+
+std::optional<std::size_t> Project::edits_beyond_shown() const {
+    for (std::size_t i = stack.size(); i-- > shown;) {
+        if (stack[i].enabled && holds_hand_edits({stack[i].invocation})) return i;
+    }
+    return std::nullopt;
 }
 
 std::size_t Project::first_learner() const {

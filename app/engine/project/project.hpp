@@ -2,11 +2,11 @@
 
 #include "app/engine/project/keyframes.hpp"
 #include "app/engine/project/project_layer.hpp"
-#include "app/engine/project/segmentation.hpp"
 #include "app/engine/project/strokes.hpp"
 #include "classify/model/model.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/pipeline/step.hpp"
+#include "filters/editing/segmentation.hpp"
 #include "render/measurement.hpp"
 
 namespace voxwright {
@@ -44,8 +44,7 @@ struct Project {
     /// Imported labels, by the id under which steps name them. That is the name of their file.
     std::map<std::string, Segmentation> segmentations;
     Strokes strokes;
-    /// What is painted while the result is frozen. It trains nothing.
-    Strokes touch_ups;
+
     /// By rising label.
     std::vector<LabelName> classes{usual_class(1), usual_class(2), usual_class(3)};
     /// The transfer functions that the user has changed, by `Header::quantity`.
@@ -57,7 +56,7 @@ struct Project {
     /// From the bottom up.
     std::vector<ProjectLayer> layers;
     std::vector<Measurement> measurements;
-    /// The time point that the views show, and the one that the strokes and touch-ups lie on.
+    /// The time point that the views show, and the one that the strokes lie on.
     std::int64_t time = 0;
     std::int64_t painted_time = 0;
 
@@ -68,7 +67,14 @@ struct Project {
     [[nodiscard]] std::vector<ProjectLayer> layers_taken_by(const Recipe& steps) const;
     /// That, or that with a number, so that no layer and no kept result has it yet.
     [[nodiscard]] std::string unused_name(const std::string& wanted) const;
-    [[nodiscard]] bool is_painted() const { return !strokes.empty() || !touch_ups.empty(); }
+    /// Whether the steps give other results at other time points. They do not if only layers change that no step takes.
+    [[nodiscard]] bool follows_time(std::int64_t times_of_scan) const;
+    /// The time point under which hand edits are kept.
+    [[nodiscard]] std::int64_t edited_time(std::int64_t times_of_scan) const {
+        return follows_time(times_of_scan) ? time : 0;
+    }
+    /// The index of the last entry that is switched on and holds hand edits, if it lies beyond what is shown.
+    [[nodiscard]] std::optional<std::size_t> edits_beyond_shown() const;
 
     /// Null while the original is shown.
     [[nodiscard]] const StackEntry* selected() const { return shown > 0 ? &stack.at(shown - 1) : nullptr; }
@@ -98,8 +104,7 @@ struct Project {
     [[nodiscard]] const Model* kept_model() const;
     /// The enabled steps that give volumes, before the first step that learns from the strokes.
     [[nodiscard]] Recipe steps_before_learning() const;
-    /// Whether the brush touches up labels, and does not train.
-    [[nodiscard]] bool is_frozen() const;
+
     /// The index of the first step that is switched on and learns from the strokes, or else the size of the stack.
     [[nodiscard]] std::size_t first_learner() const;
     /// The segmentations at the present time point, as steps name them: whole by the id alone, and each layer by its

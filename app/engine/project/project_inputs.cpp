@@ -1,7 +1,6 @@
 #include "app/engine/project/project_inputs.hpp"
 
 #include "classify/train_step.hpp"
-#include "filters/painting/retouch.hpp"
 
 namespace voxwright {
 
@@ -45,15 +44,14 @@ Inputs ProjectInputs::of(const Project& project, const SourceRef& original, cons
         training_set_ = Object::of(std::move(set));
         strokes_ = strokes;
     }
-    const Painting touch_ups{project.time == project.painted_time ? project.touch_ups : Strokes(), project.classes,
-                             size};
-    if (touch_ups != touch_ups_) {
-        edits_ = Object::of(TouchUps{size, flatten_with_erased(touch_ups.strokes, size), project.classes});
-        touch_ups_ = touch_ups;
-    }
+
     if (scan.times > 1) files_->follow_time(project.time);
-    Inputs inputs{
-        original, project.embedded_volumes(), {{strokes_input, training_set_}, {touch_ups_input, edits_}}, files_};
+    Inputs inputs{.original = original,
+                  .volumes = project.embedded_volumes(),
+                  .objects = {{strokes_input, training_set_}},
+                  .files = files_,
+                  .time = project.edited_time(scan.times),
+                  .edit_cache = edit_cache_};
     for (const ProjectLayer& layer : project.layers_taken_by(enabled_steps(project.entries()))) {
         try {
             inputs.volumes[layer.name] = open(layer, layer.source(scan, original->header, project.time));

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "app/engine/project/project.hpp"
+#include "filters/editing/retouch.hpp"
 
 namespace voxwright {
 
-/// Gives a recipe the strokes, touch-ups, labels and layers of a project. What has not changed since the last call
+/// Gives a recipe the strokes, labels and layers of a project. What has not changed since the last call
 /// stays the same object, so that the results which depend on it stay in the cache.
 class ProjectInputs {
 public:
@@ -34,8 +35,9 @@ private:
 
     std::map<std::string, OpenLayer> layers_;
     std::shared_ptr<SourceFiles> files_;
-    Painting strokes_, touch_ups_;
-    Object training_set_, edits_;
+    Painting strokes_;
+    Object training_set_;
+    Object edit_cache_ = new_edit_cache();
 };
 
 }  // namespace voxwright

@@ -16,6 +16,7 @@
 #include "core/io/part_name.hpp"
 #include "core/pipeline/recipe_file.hpp"
 #include "core/text.hpp"
+#include "filters/editing/retouch.hpp"
 #include "filters/painting/stored_strokes.hpp"
 #include "render/figure.hpp"
 #include "render/look_json.hpp"
@@ -127,7 +128,7 @@ Project work_from(const Json& stored, const Source& source, const Path& folder) 
     project.shown = std::llround(
         number_within(stored.value("shown", Json(entries.size())), 0, static_cast<double>(entries.size()), "'shown'"));
     project.strokes = as_strokes(painted_from(stored.value("strokes", Json::array()), size, 1), size);
-    project.touch_ups = as_strokes(painted_from(stored.value("touch_ups", Json::array()), size, 0), size);
+
     if (stored.contains("classes")) project.classes = names_from(stored.at("classes"));
     std::ranges::stable_sort(project.classes, {}, &LabelName::label);
     for (const Json& own : stored.value("transfers", Json::array()))
@@ -291,6 +292,7 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     const Project& project = scene.project;
     std::vector<RecipeEntry> entries = project.entries();
     rename_files(entries, [&](const std::string& name) { return path_from(folder, name); });
+    for (RecipeEntry& entry : entries) entry.invocation = with_edits_as_text(entry.invocation);
 
     Json stored = scene_format.start();
     stored["volume"] = json_of(scene.source, folder);
@@ -313,12 +315,14 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     if (scene.animation) stored["export"] = json_of(*scene.animation);
     if (scene.arrangement) stored["arrangement"] = arrangement_names.at(static_cast<std::size_t>(*scene.arrangement));
     stored["strokes"] = runs_of(flatten(project.strokes, scene.source.size));
-    stored["touch_ups"] = runs_of(flatten_with_erased(project.touch_ups, scene.source.size));
+
     if (const Model* model = project.kept_model()) stored["model"] = Json::parse(model_to_text(*model));
     stored["sources"] = sources_of(scene, folder);
     std::string text = as_lines(stored);
     if (text.size() > most_text_bytes)
-        throw Error("The scene holds too many strokes to be opened again; export them, and clear them before saving.");
+        throw Error(
+            "The scene holds too many strokes and edits to be opened again; export the result or the strokes, and "
+            "clear those before saving.");
     return text;
 }
 
@@ -346,6 +350,12 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
                     FormerVolume::of_file(volume.empty() ? source.path : volume, source.options, true);
                 if (const auto warning = migrate_project(scene.project, model, former).warning(path))
                     scene.warnings.emplace_back(*warning);
+            }
+            take_touch_ups(scene.project, painted_from(stored.value("touch_ups", Json::array()), source.size, 0),
+                           source.size);
+            for (StackEntry& entry : scene.project.stack) {
+                if (const auto edits = edits_of(entry.invocation))
+                    entry.invocation = with_edits(entry.invocation, *edits);
             }
             if (model) scene.project.keep_model(*model);
         });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classify/steps.hpp"
+#include "filters/editing/retouch.hpp"
 
 namespace voxwright {
 
@@ -37,6 +38,19 @@ void follow_added_steps(Keyframes& keyframes, const Migration& migration) {
 }
 
 }  // namespace
+
+void take_touch_ups(Project& project, const Painted& touch_ups, const Index3& size) {
+    const auto takes_them = [](const StackEntry& entry) {
+        return applies_edits(entry.invocation) && entry.invocation.value("edits").index() == 0;
+    };
+    if (!touch_ups.empty() && std::ranges::none_of(project.stack, takes_them))
+        project.stack.push_back({static_cast<StepId>(project.stack.size()) + 1, Invocation(retouch_step), false});
+    for (StackEntry& entry : project.stack) {
+        if (takes_them(entry))
+            entry.invocation = with_edits(entry.invocation,
+                                          edits_of_touch_ups(size, touch_ups, project.classes, project.painted_time));
+    }
+}
 
 Migration migrate_project(Project& project, std::optional<Model>& model, const FormerVolume& volume) {
     project.set_background(former_background_class(project, model));

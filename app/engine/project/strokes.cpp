@@ -15,19 +15,14 @@ void Stroke::add(const Index3& voxel) {
     }
 }
 
-Painted flatten_with_erased(const Strokes& strokes, const Index3& size) {
+Painted flatten(const Strokes& strokes, const Index3& size) {
     std::vector<PaintedVoxel> voxels;
     // The last stroke comes first, and so counts.
     std::for_each(strokes.rbegin(), strokes.rend(), [&](const auto& stroke) {
         for (const auto& [x, y, z] : stroke->voxels) voxels.push_back({offset_of({x, y, z}, size), stroke->label});
     });
-    Painted painted;
-    painted.add_unordered(std::move(voxels));
-    return painted;
-}
-
-Painted flatten(const Strokes& strokes, const Index3& size) {
-    const Painted all = flatten_with_erased(strokes, size);
+    Painted all;
+    all.add_unordered(std::move(voxels));
     Painted painted;
     for (const auto& [offset, length, label] : all.runs()) {
         if (label != 0) painted.add_run(offset, length, label);

@@ -23,8 +23,7 @@ using Strokes = std::vector<std::shared_ptr<const Stroke>>;
 
 /// The class that each voxel was painted last, leaving out what was erased.
 Painted flatten(const Strokes& strokes, const Index3& size);
-/// The same, with what was erased as class 0.
-Painted flatten_with_erased(const Strokes& strokes, const Index3& size);
+
 /// One stroke for each class.
 Strokes as_strokes(const Painted& painted, const Index3& size);
 

@@ -131,6 +131,7 @@ Json json_of(const View& view) {
                 {"visible", view.is_visible},
                 {"cursor", view.cursor},
                 {"label_opacity", view.label_opacity},
+                {"stroke_opacity", view.stroke_opacity},
                 {"outline", view.outlines_labels},
                 {"slab", view.slab_thickness},
                 {"scan_opacity", view.scan_opacity},
@@ -167,6 +168,7 @@ View view_from(const Json& stored, const Index3& size) {
     }
     take(stored, "label_opacity", view.label_opacity, 0, 1);
     take(stored, "scan_opacity", view.scan_opacity, 0, 1);
+    take(stored, "stroke_opacity", view.stroke_opacity, 0, 1);
     take(stored, "slab", view.slab_thickness, 0, 1e38);
     view.selected_label = static_cast<std::uint32_t>(
         number_within(stored.value("selected_label", Json(0)), 0, UINT32_MAX, "'selected_label'"));

@@ -1,29 +1,37 @@
 #pragma once
 
+#include <QLineEdit>
 #include <QListWidget>
 
 #include "app/session/session.hpp"
 #include "app/window/tools.hpp"
 
+class QMenu;
+
 namespace voxwright {
 
-/// The classes of the brush, to choose, rename, hide and show.
-class ClassList : public QListWidget {
+/// The classes or the segments, to choose, find, rename, hide, lock and reorder.
+class ClassList : public QWidget {
 public:
     ClassList(Session& session, Tools& tools);
 
-    /// The one that the brush paints.
-    [[nodiscard]] LabelName chosen() const;
-    void add_class();
-    void recolour();
+    void add_entry();
+    /// Its actions apply to the chosen entry.
+    void fill_menu(QMenu& menu);
 
 private:
+    [[nodiscard]] LabelName chosen() const;
+    void choose(int row);
     void take(const QListWidgetItem& item);
+    void show_entry(const LabelName& name, QListWidgetItem& item, bool is_new);
     void refresh();
 
     Session& session_;
     Tools& tools_;
-    std::vector<LabelName> classes_;
+    QLineEdit* search_;
+    QListWidget* list_;
+    std::vector<LabelName> entries_;
+    std::set<std::uint32_t> locked_;
 };
 
 }  // namespace voxwright

@@ -5,11 +5,11 @@
 #include <QHeaderView>
 #include <QHideEvent>
 
+#include "app/session/segment_table.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
-#include "core/io/nrrd/segments.hpp"
 
 namespace voxwright {
 
@@ -29,16 +29,22 @@ QString number_text(double number) {
 }  // namespace
 
 ClassesPanel::ClassesPanel(Session& session)
-    : session_(session), table_(new QTableWidget(0, 5)), features_(plain_label("hint")) {
+    : session_(session),
+      table_(new QTableWidget),
+      features_(plain_label("hint")),
+      ranking_(new QWidget),
+      failure_(plain_label("note")) {
     table_->setObjectName("class_table");
     table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
     table_->setShowGrid(false);
     table_->verticalHeader()->hide();
     table_->verticalHeader()->setDefaultSectionSize(22);
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    table_->horizontalHeader()->setMinimumSectionSize(80);
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     table_->setToolTip(
-        "Accuracy is that on whole strokes which were left out of training, so it needs two strokes of a class.");
+        "Diameter is the longest one. HD95 and MSD are the 95% Hausdorff and the mean surface distance. Accuracy is "
+        "that on whole strokes which were left out of training, so it needs two strokes of a class.");
     features_->setObjectName("features");
     features_->setAlignment(Qt::AlignTop);
     features_->setWordWrap(false);
@@ -57,7 +63,7 @@ ClassesPanel::ClassesPanel(Session& session)
     actions->addWidget(
         make_button({"go_to_uncertainty", "Go to the most unsure slices", "There, a stroke would help most (N)"},
                     [&session] { session.updater.go_to_uncertainty(); }));
-    QPushButton* save = make_button({"export_classes", "Export table…", "Write the classes' volumes as CSV"}, [this] {
+    QPushButton* save = make_button({"export_classes", "Export table…", "Write the table as CSV"}, [this] {
         ask_where_to_save(this, "Export the table", beside(session_.scan.path(), "_classes.csv"),
                           [this](const Path& path) { session_.exporter.export_classes(path); });
     });
@@ -66,23 +72,65 @@ ClassesPanel::ClassesPanel(Session& session)
     advice->setText("Paint more strokes, in other slices and places.");
     advice->setToolTip("A class is mostly wrong on strokes that were left out of training");
     follow(save, {session.preview.diagnostics_changed}, [&session, save, advice] {
-        save->setEnabled(session.preview.diagnostics().classes != nullptr);
+        save->setEnabled(session.preview.diagnostics().tables.measured != nullptr);
         advice->setVisible(std::ranges::any_of(session.preview.diagnostics().accuracies,
                                                [](const ClassAccuracy& own) { return 2 * own.right < own.samples; }));
     });
+    actions->addLayout(make_table_options());
     actions->addWidget(save);
     actions->addWidget(advice);
     actions->addStretch();
-    auto* ranking = new QVBoxLayout;
+    auto* ranking = new QVBoxLayout(ranking_);
+    ranking->setContentsMargins(0, 0, 0, 0);
     ranking->addWidget(heading("Features that matter"));
     ranking->addWidget(features_, 1);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 7, 10, 8);
     row->setSpacing(16);
-    row->addWidget(table_, 1);
-    row->addLayout(ranking);
+    auto* results = new QVBoxLayout;
+    results->addWidget(failure_);
+    results->addWidget(table_, 1);
+    row->addLayout(results, 1);
+    row->addWidget(ranking_);
     row->addLayout(actions);
     follow(this, {session.preview.outcome_changed, session.preview.diagnostics_changed}, [this] { refresh(); });
+}
+
+QLayout* ClassesPanel::make_table_options() {
+    auto* layers = new QComboBox;
+    layers->setObjectName("measured_layer");
+    layers->setToolTip("The layer whose values the table gives");
+    connect(layers, &QComboBox::activated, this, [this, layers] {
+        session_.options.change_requested_outputs(
+            [&](RequestedOutputs& own) { own.measured_layer = layers->currentData().toString().toStdString(); });
+    });
+    follow(layers, {session_.project.changed, session_.options.changed}, [this, layers] {
+        layers->clear();
+        layers->addItem("Values of the scan", "");
+        for (const ProjectLayer& layer : session_.project.current().layers) {
+            if (const QString name = QString::fromStdString(layer.name); !layer.is_labels)
+                layers->addItem("Values of " + name, name);
+        }
+        layers->setCurrentIndex(
+            std::max(layers->findData(QString::fromStdString(session_.options.requested_outputs().measured_layer)), 0));
+        layers->setEnabled(layers->count() > 1);
+    });
+    const auto compare_with = [this](const Path& path) {
+        session_.options.change_requested_outputs([&](RequestedOutputs& own) { own.compared_file = path; });
+    };
+    QCheckBox* compare = make_tick(
+        {session_.options.changed},
+        {"compare_segments", "Compare with a file…", "Add Dice and surface distances to a second segmentation"},
+        [this] { return !session_.options.requested_outputs().compared_file.empty(); },
+        [this, compare_with](bool ticked) {
+            if (!ticked) return compare_with({});
+            ask_for_file(this, "Compare with a second segmentation", session_.scan.path().parent_path(),
+                         QString("Labels (%1)").arg(volume_patterns), compare_with);
+        });
+    auto* column = new QVBoxLayout;
+    column->addWidget(layers);
+    column->addWidget(compare);
+    return column;
 }
 
 void ClassesPanel::showEvent(QShowEvent* /*event*/) {
@@ -105,22 +153,24 @@ void ClassesPanel::refresh() {
         lines << QString::number(100 * share, 'f', 0).rightJustified(3, u'\u2007') + "%   " +
                      QString::fromStdString(feature);
     }
-    if (lines.empty() && !diagnostics.classes) lines << "Paint two classes or more.";
     features_->setText(lines.join('\n'));
+    ranking_->setVisible(!lines.empty());
+    failure_->setText(QString::fromStdString(diagnostics.tables.failure));
+    failure_->setVisible(!diagnostics.tables.failure.empty());
 
     const auto& labels = session_.preview.outcome().layers.labels;
-    const bool physical = !diagnostics.classes || diagnostics.classes->physical;
-    std::vector<QStringList> cells{{"Class", physical ? "Volume (ml)" : "Volume (voxels)", "Mean", "SD", "Accuracy"}};
-    for (std::size_t i = 0;
-         labels && diagnostics.classes && i < std::min<std::size_t>(diagnostics.classes->rows(), palette_size); ++i) {
-        const Table& classes = *diagnostics.classes;
-        const std::uint32_t label = classes.label_at(i);
-        cells.push_back({QString::fromStdString(name_of_label(labels->header, label).name),
-                         number_text(classes.values("volume")[i] / (physical ? 1000 : 1)),
-                         number_text(classes.values("mean")[i]), number_text(classes.values("sd")[i]),
-                         accuracy_text(diagnostics, label)});
+    std::vector<QStringList> cells{{"Segment"}};
+    const SegmentRows rows =
+        labels && diagnostics.tables.measured ? segment_rows(diagnostics.tables, labels->header) : SegmentRows{};
+    for (const Column& column : rows.columns) cells.front() << QString::fromStdString(column.title);
+    if (!lines.empty()) cells.front() << "Accuracy";
+    for (std::size_t i = 0; i < std::min<std::size_t>(rows.segments.size(), 1000); ++i) {
+        QStringList& row = cells.emplace_back(QStringList{QString::fromStdString(rows.segments[i].name)});
+        for (const Column& column : rows.columns) row << number_text(column.values[i]);
+        if (!lines.empty()) row << accuracy_text(diagnostics, rows.segments[i].label);
     }
     if (std::exchange(cells_, cells) == cells) return;
+    table_->setColumnCount(static_cast<int>(cells.front().size()));
     table_->setHorizontalHeaderLabels(cells.front());
     table_->horizontalHeaderItem(0)->setTextAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     table_->setRowCount(static_cast<int>(cells.size()) - 1);

@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-/// Each class's volume, mean, SD and accuracy, and the uncertainty. They are computed only while this is visible.
+/// The table of segments, and the classifier's accuracy and uncertainty. They are computed only while this is visible.
 class ClassesPanel : public QWidget {
 public:
     explicit ClassesPanel(Session& session);
@@ -17,11 +17,14 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
+    QLayout* make_table_options();
     void refresh();
 
     Session& session_;
     QTableWidget* table_;
     QLabel* features_;
+    QWidget* ranking_;
+    QLabel* failure_;
     std::vector<QStringList> cells_;
 };
 

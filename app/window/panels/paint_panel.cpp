@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <QFormLayout>
+#include <QMenu>
 #include <QToolButton>
 #include <fmt/format.h>
 
@@ -23,7 +24,7 @@ PaintPanel::PaintPanel(Session& session, Tools& tools)
     : session_(session), tools_(tools), tool_actions_(new QActionGroup(this)), classes_(new ClassList(session, tools)) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
-    column->addWidget(heading("Paint and classify"));
+    column->addLayout(make_mode_buttons());
     column->addLayout(make_tool_buttons());
     column->addWidget(classes_);
     column->addLayout(make_class_buttons());
@@ -33,6 +34,35 @@ PaintPanel::PaintPanel(Session& session, Tools& tools)
     add_shortcut(this, Qt::Key_BracketLeft, "Smaller brush", [this] { set_radius(tools_.radius / 1.25); });
     add_shortcut(this, Qt::Key_BracketRight, "Larger brush", [this] { set_radius(tools_.radius * 1.25); });
     follow(this, {session.preview.outcome_changed, tools.changed}, [this] { refresh(); });
+}
+
+QLayout* PaintPanel::make_mode_buttons() {
+    const auto set = [this](bool edits) {
+        session_.edits.set_editing(edits);
+        if (!edits && tools_.edits()) tools_.tool = Tool::brush;
+        tools_.changed();
+    };
+    const auto make = [&](const Caption& caption, bool edits) {
+        auto* button = new QToolButton;
+        button->setObjectName(caption.name);
+        button->setText(caption.title);
+        button->setToolTip(caption.tip);
+        button->setCheckable(true);
+        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        connect(button, &QToolButton::clicked, this, [set, edits] { set(edits); });
+        follow(button, {session_.project.changed, session_.preview.outcome_changed, tools_.changed},
+               [this, button, edits] { button->setChecked(session_.edits.is_editing() == edits); });
+        return button;
+    };
+    add_shortcut(this, Qt::Key_F, "Train the classifier, or edit the segments",
+                 [this, set] { set(!session_.edits.is_editing()); });
+    QHBoxLayout* row = row_of(
+        {make({"train_mode", "Train classifier", "The brush paints examples, from which all voxels are classified (F)"},
+              false),
+         make({"edit_mode", "Edit segments", "The brush and the tools of the Edit tab change the labels directly (F)"},
+              true)});
+    row->setSpacing(2);
+    return row;
 }
 
 QLayout* PaintPanel::make_tool_buttons() {
@@ -56,27 +86,26 @@ QLayout* PaintPanel::make_tool_buttons() {
     };
     add(Tool::crosshair, Symbol::pointer, "Locate", Qt::Key_V, "Move the crosshair that links the slices");
     add(Tool::brush, Symbol::brush, "Brush", Qt::Key_B,
-        "Paint examples of two classes or more, on the slices or in 3D");
-    add(Tool::eraser, Symbol::eraser, "Eraser", Qt::Key_E, "Erase strokes, or while the result is frozen, labels");
+        "Paint on the slices or in 3D. To train, paint two classes or more.");
+    add(Tool::eraser, Symbol::eraser, "Eraser", Qt::Key_E, "Erase strokes, or while editing, labels");
     add(Tool::measure, Symbol::ruler, "Measure", Qt::Key_M,
         "Drag to measure; the Measurements tab offers the ruler, the angle and the regions");
     return row;
 }
 
 QLayout* PaintPanel::make_class_buttons() {
-    QPushButton* add = make_button({"add_class", "Class", "Add a class"}, [this] { classes_->add_class(); });
+    QPushButton* add = make_button({"add_class", "Add", "Add a class or a segment"}, [this] { classes_->add_entry(); });
     add->setIcon(icon(Symbol::plus));
-    QPushButton* clear =
-        make_button({"clear_strokes", "Clear", "Remove all strokes, or while the result is frozen, all touch-ups"},
-                    [this] { session_.paint.clear_strokes(); });
-    follow(clear, {session_.project.changed}, [this, clear] {
-        const Project& project = session_.project.current();
-        clear->setEnabled(!(project.is_frozen() ? project.touch_ups : project.strokes).empty());
+    QPushButton* more = make_menu_button({"class_menu", "More", "Colour, hide, lock, reorder or delete"});
+    classes_->fill_menu(*more->menu());
+    QPushButton* clear = make_button(
+        {"clear_strokes", "Clear", "Remove all strokes, or while editing, all edits"},
+        [this] { session_.edits.is_editing() ? session_.edits.clear_edits() : session_.paint.clear_strokes(); });
+    follow(clear, {session_.project.changed, session_.preview.outcome_changed}, [this, clear] {
+        clear->setEnabled(session_.edits.is_editing() ? session_.edits.has_edits()
+                                                      : !session_.project.current().strokes.empty());
     });
-    return row_of({add,
-                   make_button({"class_colour", "Colour…", "Change the colour of the chosen class"},
-                               [this] { classes_->recolour(); }),
-                   nullptr, clear});
+    return row_of({add, more, nullptr, clear});
 }
 
 QLayout* PaintPanel::make_ticks() {
@@ -87,18 +116,12 @@ QLayout* PaintPanel::make_ticks() {
             tools_.changed();
         });
 
-    QCheckBox* freeze = make_tick(
-        {session_.project.changed},
-        {"freeze", "Freeze", "Keep the labels as they are: the brush then touches them up, and trains nothing (F)"},
-        [this] { return session_.project.current().is_frozen(); },
-        [this](bool ticked) { session_.paint.freeze(ticked); });
-
     QCheckBox* outline =
         make_view_tick(session_, {"outline", "Outline", "Show only the edges of labels in the slices (O)"},
                        [](View& view) -> bool& { return view.outlines_labels; });
-    for (const auto& [tick, key] : {std::pair(ball, Qt::Key_D), {freeze, Qt::Key_F}, {outline, Qt::Key_O}})
+    for (const auto& [tick, key] : {std::pair(ball, Qt::Key_D), {outline, Qt::Key_O}})
         add_shortcut(this, key, tick->text() + " on or off", [own = tick] { own->click(); });
-    return row_of({ball, nullptr, freeze, nullptr, outline});
+    return row_of({ball, outline, nullptr});
 }
 
 QLayout* PaintPanel::make_sliders() {
@@ -111,12 +134,15 @@ QLayout* PaintPanel::make_sliders() {
     radius_->setToolTip("The radius of the brush (keys [ and ])");
     const auto opacity = [this] {
         const auto& opacities = session_.options.class_style().opacities;
-        return opacities.contains(tools_.label) ? opacities.at(tools_.label) : 1;
+        const auto own = opacities.find(static_cast<std::uint8_t>(tools_.label));
+        return tools_.label < palette_size && own != opacities.end() ? own->second : 1;
     };
     const auto set_opacity = [this](double share) {
+        if (tools_.label >= palette_size) return;
+        const auto label = static_cast<std::uint8_t>(tools_.label);
         session_.options.change_class_style([&](LabelStyle& style) {
-            style.opacities[tools_.label] = share;
-            if (share >= 1) style.opacities.erase(tools_.label);
+            style.opacities[label] = share;
+            if (share >= 1) style.opacities.erase(label);
         });
     };
     auto* rows = new QFormLayout;
@@ -132,6 +158,10 @@ QLayout* PaintPanel::make_sliders() {
                                   percentage, [](View& view) -> double& { return view.scan_opacity; }));
     rows->addRow("Tint", make_view_slider(session_, {"label_opacity", "", "How strongly labels tint the slices"},
                                           percentage, [](View& view) -> double& { return view.label_opacity; }));
+    rows->addRow(
+        "Strokes",
+        make_view_slider(session_, {"stroke_opacity", "", "How strongly the strokes that train show in the slices"},
+                         percentage, [](View& view) -> double& { return view.stroke_opacity; }));
     return rows;
 }
 

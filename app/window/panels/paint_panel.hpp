@@ -13,6 +13,7 @@ public:
     PaintPanel(Session& session, Tools& tools);
 
 private:
+    QLayout* make_mode_buttons();
     QLayout* make_tool_buttons();
     QLayout* make_class_buttons();
     QLayout* make_sliders();

@@ -33,7 +33,8 @@ ParameterForm::ParameterForm(Session& session, const StackEntry& entry)
     rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
 
     for (const Parameter* parameter : step_->all_parameters()) {
-        if (displays_.size() == step_->parameters.size()) add_fold();
+        if (parameter->name == "from") add_fold();
+        if (const auto* file = std::get_if<FileType>(&parameter->type); file != nullptr && file->is_hand_made) continue;
         displays_[parameter->name] =
             std::visit([&](const auto& type) { return add_control(*parameter, type); }, parameter->type);
     }

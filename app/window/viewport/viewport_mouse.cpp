@@ -81,12 +81,13 @@ ViewportMouse::Drag ViewportMouse::drag_in_volume(const QMouseEvent& event) cons
     const bool is_right = event.button() == Qt::RightButton;
     const bool has_control = event.modifiers().testFlag(Qt::ControlModifier);
     const bool measures = tools_.tool == Tool::measure && !Measurement{tools_.shape}.is_region();
-    if (!tools_.paints() && !measures) {
+    if (!tools_.paints() && !tools_.edits() && !measures) {
         if (is_right) return Drag::pan_camera;
         return has_control ? Drag::tumble : Drag::orbit;
     }
     if (is_right || has_control) return Drag::orbit;
-    return measures ? Drag::measure : Drag::paint;
+    if (measures) return Drag::measure;
+    return tools_.paints() ? Drag::paint : Drag::edit;
 }
 
 void ViewportMouse::update_cursor_shape(Point point) {
@@ -108,7 +109,8 @@ ViewportMouse::Drag ViewportMouse::drag_for(const QMouseEvent& event, Point poin
     if (!left || event.modifiers().testFlag(Qt::ControlModifier)) return Drag::pan_slice;
     if (tools_.tool == Tool::move_layer) return shift ? Drag::turn_layer : Drag::shift_layer;
     if (shift || tools_.tool == Tool::crosshair) return Drag::crosshair;
-    return tools_.paints() ? Drag::paint : Drag::measure;
+    if (tools_.paints()) return Drag::paint;
+    return tools_.edits() ? Drag::edit : Drag::measure;
 }
 
 void ViewportMouse::press(const QMouseEvent& event) {
@@ -129,10 +131,8 @@ void ViewportMouse::press(const QMouseEvent& event) {
     drag_side_ = side_at(point).value_or(BoxSide{});
     drag_plane_ = plane;
     drag_handle_ = clip_handle_at(point).value_or(ClipHandle{});
-    if (drag_ == Drag::paint) {
-        const auto normal = plane && !tools_.is_ball ? std::optional(frame_of(*plane).plane().normal) : std::nullopt;
-        session_.paint.begin_stroke(normal, tools_.radius, tools_.tool == Tool::eraser ? 0 : tools_.label);
-    }
+    if (drag_ == Drag::paint) begin_stroke();
+    if (drag_ == Drag::edit) gestures_.press(point);
     if (drag_ == Drag::measure) begin_measuring(point);
     if (const auto grip = grip_at(point); grip && drag_ == Drag::grab_measurement)
         session_.measuring.grab(*grip, position_at(point).value_or(Vector3{}));
@@ -150,7 +150,8 @@ void ViewportMouse::move(const QMouseEvent& event) {
     if (const auto position = session_.measuring.draft() ? position_at(point) : std::nullopt)
         session_.measuring.move_to(*position);
     update_cursor_shape(point);
-    if (layout.plane_at(point) || layout.plane_at(before) || tools_.paints()) widget_.update();
+    if (layout.plane_at(point) || layout.plane_at(before) || tools_.paints() || !gestures_.path().empty())
+        widget_.update();
 }
 
 void ViewportMouse::release(const QMouseEvent& event) {
@@ -159,6 +160,7 @@ void ViewportMouse::release(const QMouseEvent& event) {
     const Drag drag = std::exchange(drag_, Drag::none);
     trail_.clear();
     if (drag == Drag::paint) session_.paint.end_stroke();
+    if (drag == Drag::edit) gestures_.release();
     if (drag == Drag::measure || drag == Drag::grab_measurement) session_.measuring.end();
     session_.project.end_gesture();
     const bool is_click =
@@ -173,6 +175,20 @@ void ViewportMouse::select_at(Point point) {
         if (hit) view.move_cursor(hit->index, session_.preview.grid());
         view.selected_label = hit && session_.preview.outcome().particles ? hit->label : 0;
     });
+}
+
+void ViewportMouse::begin_stroke() {
+    const auto normal =
+        drag_plane_ && !tools_.is_ball ? std::optional(frame_of(*drag_plane_).plane().normal) : std::nullopt;
+    const bool edits = session_.edits.is_editing() || tools_.tool == Tool::smooth;
+    const bool needs_segment = tools_.tool == Tool::brush || (edits && tools_.changes_only_chosen);
+    const std::uint32_t label = needs_segment ? chosen_segment(session_, tools_) : 0;
+    if (needs_segment && label == 0) return;
+    if (tools_.tool == Tool::brush || !edits) return session_.paint.begin_stroke(normal, tools_.radius, label);
+    session_.paint.begin_edit(normal, tools_.radius,
+                              {.action = tools_.tool == Tool::smooth ? Edit::Action::smooth : Edit::Action::erase,
+                               .label = label,
+                               .sigma = tools_.distance});
 }
 
 void ViewportMouse::continue_stroke(Point from, Point to) {
@@ -224,6 +240,7 @@ void ViewportMouse::continue_drag(Point from, Point to) {
     const double pixels = 300 * widget_.devicePixelRatioF();
     switch (drag_) {
         case Drag::paint: return continue_stroke(from, to);
+        case Drag::edit: return gestures_.drag(to);
         case Drag::measure:
         case Drag::grab_measurement:
             if (const auto position = position_at(to)) session_.measuring.move_to(*position);

@@ -4,6 +4,7 @@
 
 #include "app/session/box_handles.hpp"
 #include "app/window/tools.hpp"
+#include "app/window/viewport/edit_gestures.hpp"
 
 namespace voxwright {
 
@@ -12,8 +13,8 @@ class ViewportWidget;
 /// Turns the mouse in the viewport into strokes, measurements, moves of layers and changes of the view.
 class ViewportMouse {
 public:
-    ViewportMouse(Session& session, const Tools& tools, ViewportWidget& widget)
-        : session_(session), tools_(tools), widget_(widget) {}
+    ViewportMouse(Session& session, Tools& tools, ViewportWidget& widget)
+        : session_(session), tools_(tools), widget_(widget), gestures_(session, tools, widget) {}
 
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
@@ -25,6 +26,8 @@ public:
 
     /// In pixels of the surface, while the mouse is over it.
     [[nodiscard]] const std::optional<Point>& pointer() const { return pointer_; }
+    EditGestures& gestures() { return gestures_; }
+    [[nodiscard]] const EditGestures& gestures() const { return gestures_; }
     [[nodiscard]] bool is_painting() const { return drag_ == Drag::paint; }
     /// The path of the stroke that is being painted in the 3D view.
     [[nodiscard]] const std::vector<Point>& trail() const { return trail_; }
@@ -37,6 +40,7 @@ private:
         pan_camera,
         crosshair,
         paint,
+        edit,
         pan_slice,
         window_level,
         box_side,
@@ -64,6 +68,7 @@ private:
     [[nodiscard]] Drag drag_in_volume(const QMouseEvent& event) const;
     void update_cursor_shape(Point point);
     void continue_drag(Point from, Point to);
+    void begin_stroke();
     void continue_stroke(Point from, Point to);
     void change_view(View& view, Point from, Point to) const;
     /// In the view where the drag began. None beside what the 3D view shows.
@@ -76,6 +81,7 @@ private:
     Session& session_;
     const Tools& tools_;
     ViewportWidget& widget_;
+    EditGestures gestures_;
     std::optional<Point> pointer_;
     Drag drag_ = Drag::none;
     Qt::MouseButton drag_button_ = Qt::NoButton;

@@ -45,7 +45,10 @@ ViewportWidget::ViewportWidget(Session& session, Tools& tools, ConnectionOptions
                needs_frame_ = true;
                update();
            });
-    follow(this, {tools.changed}, [this] { session_.measuring.cancel(); });
+    follow(this, {tools.changed, session.scan.changed}, [this] {
+        session_.measuring.cancel();
+        mouse_.gestures().cancel();
+    });
 }
 
 ViewportWidget::~ViewportWidget() {
@@ -145,8 +148,11 @@ void ViewportWidget::keyPressEvent(QKeyEvent* event) {
         case Qt::Key_PageUp: return mouse_.step_slices(slices_per_page);
         case Qt::Key_PageDown: return mouse_.step_slices(-slices_per_page);
         case Qt::Key_Delete:
-        case Qt::Key_Backspace: return session_.measuring.remove_selected();
-        case Qt::Key_Escape: return session_.measuring.cancel();
+        case Qt::Key_Backspace:
+            return tools_.edits() ? mouse_.gestures().remove_corner() : session_.measuring.remove_selected();
+        case Qt::Key_Return:
+        case Qt::Key_Enter: return mouse_.gestures().close();
+        case Qt::Key_Escape: mouse_.gestures().cancel(); return session_.measuring.cancel();
         default: QOpenGLWidget::keyPressEvent(event);
     }
 }
@@ -173,7 +179,15 @@ Decoration ViewportWidget::decoration() const {
 
     const Grid grid = session_.preview.grid();
     decoration.box = selected_box(session_);
-    decoration.classes = session_.project.current().classes;
+    decoration.classes = session_.segments.entries();
+    // While labels are edited, the only stroke is the one being painted.
+    decoration.stroke_opacity = session_.edits.is_editing()
+                                    ? 0.7
+                                    : std::max(session_.view.current().stroke_opacity, mouse_.is_painting() ? 0.4 : 0);
+    decoration.tool_path = mouse_.gestures().path();
+    if (const auto& pointer = mouse_.pointer(); pointer && !decoration.tool_path.empty())
+        decoration.tool_path.push_back(*pointer);
+    decoration.tool_seeds = mouse_.gestures().seeds();
     decoration.shows_clip_handles = tools_.shows_clip_handles;
     decoration.shows_turning_handles = tools_.tool == Tool::crosshair;
     if (const AnimationSettings& animation = session_.view.animation_settings();

@@ -35,8 +35,9 @@ QWidget* make_subvolume_bar(Session& session, const std::function<void(const std
         return [&session, leave, open] {
             const auto proceed = [&session, open] { (session.loader.*open)(); };
             const Project& project = session.project.current();
-            project.strokes.empty() && project.touch_ups.empty() && project.keyframes.empty() ? proceed()
-                                                                                              : leave(proceed);
+            const bool has_edits = std::ranges::any_of(
+                project.stack, [](const StackEntry& entry) { return edits_in(entry).holds_work(); });
+            project.strokes.empty() && !has_edits && project.keyframes.empty() ? proceed() : leave(proceed);
         };
     };
     QPushButton* region =

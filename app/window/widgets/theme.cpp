@@ -172,11 +172,16 @@ QIcon icon(Symbol symbol) {
     return made;
 }
 
-QIcon swatch(const Colour& colour) {
+QIcon swatch(const Colour& colour, bool is_locked) {
     const QPixmap pixmap = drawn([&](QPainter& painter) {
         painter.setPen(Qt::NoPen);
         painter.setBrush(to_qt(colour));
-        painter.drawEllipse(QRectF(2, 2, 16, 16));
+        if (!is_locked) return painter.drawEllipse(QRectF(2, 2, 16, 16));
+        // A padlock.
+        painter.drawRoundedRect(QRectF(3, 9, 14, 10), 2, 2);
+        painter.setBrush(Qt::NoBrush);
+        painter.setPen(QPen(to_qt(colour), 2));
+        painter.drawRoundedRect(QRectF(6, 2, 8, 12), 4, 4);
     });
     QIcon made(pixmap);
     made.addPixmap(pixmap, QIcon::Selected);

@@ -47,7 +47,7 @@ enum class Symbol {
 };
 
 QIcon icon(Symbol symbol);
-QIcon swatch(const Colour& colour);
+QIcon swatch(const Colour& colour, bool is_locked = false);
 QColor to_qt(const Colour& colour);
 
 QLabel* heading(const QString& text);

@@ -66,7 +66,7 @@ TEST_F(LayeredLabels, OutlastTheirFileInAScene) {
     EXPECT_EQ(embedded.json_bytes(), embedded.json().dump().size());
 }
 
-TEST_F(LayeredLabels, ATouchUpGoesIntoTheLayerOfItsSegment) {
+TEST_F(LayeredLabels, AnEditGoesIntoTheLayerOfItsSegment) {
     import();
     paint(3, {12, 3, 2}, {12, 3, 2});
     session_.exporter.export_result(folder_ / "out.seg.nrrd");

@@ -206,12 +206,12 @@ TEST_F(SessionLayers, MeasurementsStayOnTheirVoxelsWhenTheVoxelSizeIsCorrected) 
     EXPECT_NEAR(mean(), before, 1e-4);
 }
 
-TEST_F(SessionLayers, TouchUpsOfAStillScanStayWhileALayerPlays) {
+TEST_F(SessionLayers, HandEditsOfAStillScanStayWhileALayerPlays) {
     write_4d_nrrd(folder_ / "dynamic.nrrd", {scan_, scan_}, "time");
     add_layer(folder_ / "dynamic.nrrd");
     add("threshold");
     settle();
-    session_.paint.freeze(true);
+    session_.edits.set_editing(true);
     paint(3, {2, 2, 0}, {3, 2, 0});
     session_.project.show_time(1);
     settle();

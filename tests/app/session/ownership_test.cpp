@@ -45,7 +45,7 @@ TEST_F(SessionOwnership, AnExportedRecipeIsForOtherScans) {
     std::filesystem::create_directory(folder_ / "here");
     add_mask(folder_ / "here/roi.nrrd");
     paint_two_classes();
-    session_.paint.freeze(true);
+    session_.edits.set_editing(true);
     paint(3, {5, 40, 5}, {9, 40, 5});
     session_.exporter.export_recipe(folder_ / "here/recipe.json");
     settle();

@@ -10,6 +10,13 @@ using testing::HasSubstr;
 
 class SessionPainting : public SessionTest {
 protected:
+    void paint_edits_on(Volume& labels) {
+        for (const EditList& edits : session_.edits.current().at(0).edits.beginnings()) {
+            for (const PaintedVoxel voxel : std::get<shape::Brush>(edits.back().shape).voxels)
+                labels.set(voxel_at(voxel.offset, labels.size()), edits.back().label);
+        }
+    }
+
     void paint_bone() {
         paint(2, {31, 22, 20}, {37, 22, 20});
         paint(2, {31, 28, 20}, {37, 28, 20});
@@ -55,9 +62,9 @@ TEST_F(SessionPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
         sum += scan_.at(voxel);
     });
     const Diagnostics& diagnostics = session_.preview.diagnostics();
-    ASSERT_EQ(diagnostics.classes->rows(), 1);
-    EXPECT_NEAR(diagnostics.classes->values("volume")[0], voxels * scan_.header().grid.voxel_volume(), 1e-6);
-    EXPECT_NEAR(diagnostics.classes->values("mean")[0], sum / voxels, 1e-3);
+    ASSERT_EQ(diagnostics.tables.measured->rows(), 1);
+    EXPECT_NEAR(diagnostics.tables.measured->values("volume")[0], voxels * scan_.header().grid.voxel_volume(), 1e-6);
+    EXPECT_NEAR(diagnostics.tables.measured->values("mean")[0], sum / voxels, 1e-3);
     EXPECT_EQ(diagnostics.accuracies.size(), 2);
     EXPECT_FALSE(diagnostics.importances.empty());
     EXPECT_EQ(session_.preview.outcome().layers.labels->header.names.at(0).name, "Bone");
@@ -68,17 +75,16 @@ TEST_F(SessionPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
     EXPECT_FALSE(session_.view.display().uncertainty.is_empty());
 }
 
-TEST_F(SessionPainting, AFrozenResultIsTouchedUpWithoutTrainingAndItsSceneHoldsThat) {
+TEST_F(SessionPainting, AResultIsEditedWithoutTrainingAndItsSceneHoldsThat) {
     paint_bone();
     Volume expected = result();
     const auto trained = session_.preview.outcome().steps.at(0).training_milliseconds;
-    session_.paint.freeze(true);
+    session_.edits.set_editing(true);
     paint(3, {50, 40, 9}, {50, 40, 9});
     paint(0, {34, 24, 17}, {34, 24, 17});
     EXPECT_EQ(session_.preview.outcome().steps.at(0).training_milliseconds, trained);
     ASSERT_EQ(expected.at({34, 24, 17}), 2);
-    for (const auto& [offset, label] : flatten_with_erased(session_.project.current().touch_ups, scan_.size()))
-        expected.set(voxel_at(offset, scan_.size()), label == 3 ? 3 : 0);
+    paint_edits_on(expected);
     EXPECT_TRUE(same_voxels(result(), expected));
     EXPECT_EQ(expected.at({34, 24, 17}), 0);
 
@@ -110,10 +116,10 @@ TEST_F(SessionPainting, ALabelFileBringsItsClassesAndStrokesOnAnotherGridAreRefu
     session_.importer.import_strokes(folder_ / "between.seg.nrrd");
     settle();
     EXPECT_THAT(notice(), HasSubstr("but the scan is"));
-    EXPECT_EQ(session_.project.current().touch_ups.size(), 1);
+    EXPECT_EQ(session_.edits.current().at(0).edits.size(), 1);
 }
 
-TEST_F(SessionPainting, AStrokeTouchesUpTheLabelsOfAChosenModel) {
+TEST_F(SessionPainting, AStrokeEditsTheLabelsOfAChosenModel) {
     session_.paint.set_class({2, "Bone", {1, 1, 0.5}});
     paint_bone();
     session_.exporter.export_model(folder_ / "model.json");
@@ -126,9 +132,9 @@ TEST_F(SessionPainting, AStrokeTouchesUpTheLabelsOfAChosenModel) {
     ASSERT_EQ(expected.at({4, 4, 20}), 0);
 
     paint(2, {4, 4, 20}, {4, 4, 20});
-    EXPECT_THAT(notice(), HasSubstr("touches them up"));
+
     EXPECT_THAT(stack(), ElementsAre("classify", "retouch"));
-    for (const auto& [x, y, z] : session_.project.current().touch_ups.at(0)->voxels) expected.set({x, y, z}, 2);
+    paint_edits_on(expected);
     EXPECT_EQ(expected.at({4, 4, 20}), 2);
     EXPECT_TRUE(same_voxels(result(), expected));
 

@@ -92,7 +92,7 @@ TEST_F(SessionResults, APaintedSceneAsAnInputGivesWhatItShows) {
     paint(1, {2, 2, 17}, {10, 2, 17});
     paint(2, {30, 24, 17}, {36, 24, 17});
     EXPECT_THAT(stack(), testing::ElementsAre("gaussian", "train", "classify"));
-    session_.paint.freeze(true);
+    session_.edits.set_editing(true);
     paint(3, {50, 40, 9}, {50, 40, 9});
     session_.scene.save(folder_ / "work.vxscene");
     settle();

@@ -16,7 +16,7 @@ protected:
         session_.paint.set_class({2, "Bone \"é\"", {1, 1, 0.5}});
         paint(2, {31, 22, 20}, {37, 22, 20});
         paint(1, {2, 24, 20}, {18, 24, 20});
-        session_.paint.freeze(true);
+        session_.edits.set_editing(true);
         paint(0, {34, 24, 17}, {34, 24, 17});
         session_.view.apply_preset(find_preset("ct-skin"));
         session_.options.change_class_style([](LabelStyle& style) { style.opacities[2] = 0.5; });

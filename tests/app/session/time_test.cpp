@@ -90,7 +90,7 @@ TEST_F(SessionTime, LabelsFollowTheTimePointInTheWindowInASceneAndOnTheCommandLi
     EXPECT_THAT(notice(), testing::HasSubstr("has 2 time points, but the scan has 4"));
 }
 
-TEST_F(SessionTime, StrokesTrainAtTheirOwnTimePointAndTouchUpsStayThere) {
+TEST_F(SessionTime, StrokesTrainAtTheirOwnTimePointAndHandEditsStayThere) {
     go_to(1);
     paint(2, {7, 2, 4}, {7, 13, 4});
     paint(1, {2, 2, 4}, {2, 13, 4});
@@ -107,7 +107,7 @@ TEST_F(SessionTime, StrokesTrainAtTheirOwnTimePointAndTouchUpsStayThere) {
     EXPECT_EQ(session_.project.current().strokes.size(), 3);
 
     go_to(1);
-    session_.paint.freeze(true);
+    session_.edits.set_editing(true);
     paint(3, {2, 2, 0}, {3, 2, 0});
     EXPECT_EQ(result().at({2, 2, 0}), 3);
     go_to(2);

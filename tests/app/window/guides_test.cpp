@@ -58,7 +58,7 @@ TEST_F(Guides, PaintOnTheBoneIn3DCorrectItAndReadItsVolume) {
     const Volume labels = result();
     EXPECT_EQ(labels.at({34, 16, 21}), 2);
 
-    open_tab("Classes");
+    open_tab("Segments");
     double voxels = 0;
     for_each_voxel(grid.size, [&](const Index3& voxel) { voxels += labels.at(voxel) == 2 ? 1 : 0; });
     EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), voxels * grid.voxel_volume() / 1000,

@@ -142,7 +142,7 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     EXPECT_FALSE(session_.view.display().uncertainty.is_empty());
 
     add_step("islands");
-    open_tab("Classes");
+    open_tab("Segments");
     const double millilitres = 4 * std::numbers::pi / 3 * 9 * 9 * 9 / 1000;
     EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), millilitres, 0.15 * millilitres);
     click("export_classes");

@@ -107,6 +107,32 @@ protected:
         QTest::keyClick(viewport(), keys.at(below(keys.size())));
     }
 
+    /// Few random drags would hit a segment, so these begin near the crosshair, and half of them are two clicks.
+    void use_a_hand_tool() {
+        if (!session_.scan.is_open()) return;
+        constexpr std::array keys{Qt::Key_P, Qt::Key_G, Qt::Key_S, Qt::Key_I,
+                                  Qt::Key_K, Qt::Key_J, Qt::Key_H, Qt::Key_Q};
+        QTest::keyClick(viewport(), keys.at(below(keys.size())));
+        const QPoint middle =
+            below(4) == 0 ? middle_of_3d() : pixel_of(Plane(below(3)), session_.view.current().cursor_index());
+        const auto near = [&] { return middle + QPoint(below(81) - 40, below(81) - 40); };
+        if (below(2) == 0) {
+            for (int i = 0; i < 2; ++i) QTest::mouseClick(viewport(), Qt::LeftButton, {}, near());
+        } else {
+            QTest::mousePress(viewport(), Qt::LeftButton, {}, near());
+            for (int i = 0; i < 4; ++i) QTest::mouseMove(viewport(), near());
+            QTest::mouseRelease(viewport(), Qt::LeftButton, {}, near());
+        }
+        if (below(2) == 0) {
+            const QList<QAbstractButton*> buttons =
+                window_->findChild<QWidget*>("edit_panel")->findChildren<QAbstractButton*>();
+            buttons[below(buttons.size())]->click();
+        }
+        if (below(4) > 0) return;
+        const QList<QAction*> actions = window_->findChild<QListWidget*>("classes")->actions();
+        if (QAction* action = actions[below(actions.size())]; action->isVisible()) action->trigger();
+    }
+
     void use_a_control() {
         switch (below(7)) {
             case 0:
@@ -152,6 +178,8 @@ protected:
             with_any<QWidget>([&](QWidget& widget) {
                 if (widget.objectName().endsWith("_editor") || widget.objectName() == "size_plot") drag_in(widget);
             });
+        } else if (lot < 250) {
+            use_a_hand_tool();
         } else if (lot < 430) {
             drag_in(*viewport());
         } else if (lot < 480) {

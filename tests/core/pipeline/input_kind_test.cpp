@@ -46,7 +46,7 @@ protected:
 TEST_F(InputKind, UndeclaredLabelsAreLabelsWhereTheResultIsTakenForThemAndElseAmbiguous) {
     store(VoxelType::int16, [](double label) { return 40 * label; });
     EXPECT_EQ(settled({"resample:factor=2", "gaussian"}, InputUse::particles), "labels");
-    EXPECT_EQ(settled({"fill-holes"}, InputUse::surfaces), "labels");
+    EXPECT_EQ(settled({"fill-holes"}, InputUse::segments), "labels");
     EXPECT_EQ(settled({"crop:x=3..", "select:labels=40"}, InputUse::particles), "intensity");
     EXPECT_THAT(settled({"crop:x=3..", "gaussian"}, InputUse::anything),
                 HasSubstr("--kind labels or --kind intensity"));
@@ -71,7 +71,7 @@ TEST_F(InputKind, FloatsNearWholeNumbersAreLabels) {
 TEST_F(InputKind, TwoValuesAreAMaskAndNotAmbiguous) {
     store(VoxelType::uint8, [](double label) { return label > 0 ? 255 : 0; });
     EXPECT_EQ(settled({"gaussian"}, InputUse::anything), "intensity");
-    EXPECT_EQ(settled({}, InputUse::surfaces), "labels");
+    EXPECT_EQ(settled({}, InputUse::segments), "labels");
     EXPECT_EQ(settled({"gaussian", "label"}, InputUse::particles), "mask");
     EXPECT_THAT(settled({"gaussian", "keep"}, InputUse::anything), HasSubstr("each grey value"));
     ASSERT_EQ(settled({"close"}, InputUse::particles), "mask");

@@ -12,6 +12,9 @@ class Segmentation {
 public:
     /// With a layer for each channel of the file, and with all its time points, unless its name picks one.
     static Segmentation read(const std::string& name, const OpenOptions& options = {}, const Progress& progress = {});
+    /// A copy of the layers of one time point.
+    static Segmentation of(const std::vector<std::shared_ptr<Reader>>& layers, const std::string& name,
+                           const Progress& progress);
     /// Errors are clauses.
     static Segmentation from_json(const std::string& name, const Json& stored);
 

@@ -1,4 +1,4 @@
-#include "app/engine/project/segmentation.hpp"
+#include "filters/editing/segmentation.hpp"
 
 #include <algorithm>
 
@@ -19,33 +19,22 @@ const PackedVolume& voxels_of_layer(const VolumeSource& layer) {
 
 /// All but the slices.
 Json json_of_layer(const Header& header, bool is_layer, std::int64_t time) {
-    const Grid& grid = header.grid;
     std::vector<LabelName> names = header.names;
     // Some files name their background.
     std::erase_if(names, [](const LabelName& name) { return name.label == 0; });
-    return {{"type", name_of(header.type)},
-            {"kind", name_of(header.kind)},
-            {"size", grid.size},
-            {"spacing", grid.spacing},
-            {"origin", grid.origin},
-            {"axes", grid.axes},
-            {"oriented", grid.oriented},
-            {"physical", grid.physical},
-            {"names", json_of(names)},
-            {"layer", is_layer},
-            {"time", time}};
+    Json stored{{"type", name_of(header.type)}, {"kind", name_of(header.kind)}};
+    stored.update(json_of(header.grid));
+    stored.update({{"names", json_of(names)}, {"layer", is_layer}, {"time", time}});
+    return stored;
 }
 
 Header header_of_layer(const Json& stored) {
     const auto type = voxel_type_named(stored.at("type").get<std::string>());
 
-    const Grid grid{size_from(stored.at("size")),       stored.at("spacing").get<Vector3>(),
-                    stored.at("origin").get<Vector3>(), stored.at("axes").get<glm::dmat3>(),
-                    stored.at("oriented").get<bool>(),  stored.at("physical").get<bool>()};
-    if (!type || !grid.spans_space()) throw Error("its labels have a wrong type or grid");
+    if (!type) throw Error("its labels have a wrong type");
     return {.type = *type,
             .kind = stored.at("kind") == name_of(Kind::mask) ? Kind::mask : Kind::labels,
-            .grid = grid,
+            .grid = grid_from(stored),
             .names = names_from(stored.at("names"), UINT32_MAX)};
 }
 
@@ -81,6 +70,21 @@ Segmentation Segmentation::read(const std::string& name, const OpenOptions& opti
         segmentation.frames_.push_back(
             naming_failure("read", name, [&] { return Frame(layers, choices.has_layers, checks); }));
     }
+    return segmentation;
+}
+
+Segmentation Segmentation::of(const std::vector<std::shared_ptr<Reader>>& layers, const std::string& name,
+                              const Progress& progress) {
+    std::vector<SourceRef> packed;
+    packed.reserve(layers.size());
+    for (const std::shared_ptr<Reader>& layer : layers) {
+        const Header& own = layer->header();
+        const Header header{.type = own.type, .kind = Kind::labels, .grid = own.grid, .names = own.names};
+        packed.push_back(source_of(
+            std::make_shared<PackedVolume>(header, *layer, progress.share(packed.size(), layers.size())), name));
+    }
+    Segmentation segmentation;
+    segmentation.frames_.emplace_back(std::move(packed), true, Progress{.should_stop = progress.should_stop});
     return segmentation;
 }
 

@@ -1,0 +1,38 @@
+#include "app/engine/project/edited_step.hpp"
+
+#include "filters/editing/retouch.hpp"
+
+namespace voxwright {
+
+std::size_t entries_to_shown_volume(const Project& project) {
+    std::size_t count = project.shown;
+    const auto gives_volume = [](const StackEntry& entry) {
+        return entry.enabled && entry.invocation.step().gives == DataType::volume;
+    };
+    while (count > 0 && !gives_volume(project.stack[count - 1])) --count;
+    return count;
+}
+
+std::optional<std::size_t> shown_edit_step(const Project& project) {
+    const std::size_t count = entries_to_shown_volume(project);
+    return count > 0 && applies_edits(project.stack[count - 1].invocation) ? std::optional(count - 1) : std::nullopt;
+}
+
+HandEdits edits_in(const StackEntry& entry) {
+    const auto edits = edits_of(entry.invocation);
+    return edits ? *edits : HandEdits{};
+}
+
+void change_edits(StackEntry& entry, const std::function<void(HandEdits&)>& change) {
+    const HandEdits before = edits_in(entry);
+    HandEdits edits = before;
+    change(edits);
+    if (edits != before) entry.invocation = with_edits(entry.invocation, std::move(edits));
+}
+
+void append_edit(HandEdits& edits, std::int64_t time, const Edit& edit) {
+    EditList& list = edits.frames[time].edits;
+    list = list.with(edit);
+}
+
+}  // namespace voxwright

@@ -1,0 +1,61 @@
+#include "app/session/segment_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/io/csv.hpp"
+#include "core/io/nrrd/segments.hpp"
+
+namespace voxwright {
+
+SegmentRows segment_rows(const SegmentTables& tables, const Header& labels) {
+    std::set<std::uint32_t> present;
+    for (const Table* table : {tables.measured.get(), tables.compared.get()}) {
+        for (std::size_t row = 0; table != nullptr && row < table->rows(); ++row) present.insert(table->label_at(row));
+    }
+    SegmentRows rows;
+    for (const LabelName& name : labels.names) {
+        if (present.erase(name.label) > 0) rows.segments.push_back(name);
+    }
+    for (const std::uint32_t label : present) rows.segments.push_back(name_of_label(labels, label));
+
+    const bool physical = tables.measured->physical;
+    const std::array<std::string, 4> units{"", physical ? "mm" : "voxel", "", physical ? "ml" : "voxel3"};
+    const auto add = [&](const Table& table, const std::string& name, const std::string& title) {
+        const Column& source = *table.find(name);
+        const std::string& unit = units.at(source.dimension);
+        Column column{unit.empty() ? name : name + '_' + unit,
+                      unit.empty() ? title : fmt::format("{} ({})", title, physical ? unit : "voxels")};
+        for (const LabelName& segment : rows.segments) {
+            const std::size_t row = table.row_of(segment.label).value_or(SIZE_MAX);
+            column.values.push_back(row == SIZE_MAX ? NAN : source.values[row] / (unit == "ml" ? 1000 : 1));
+        }
+        rows.columns.push_back(std::move(column));
+    };
+    for (const auto& [name, title] : {std::pair("volume", "Volume"),
+                                      {"mean", "Mean"},
+                                      {"sd", "SD"},
+                                      {"median", "Median"},
+                                      {"min", "Min"},
+                                      {"max", "Max"},
+                                      {"feret_max", "Diameter"}})
+        add(*tables.measured, name, title);
+    if (!tables.compared) return rows;
+    for (const auto& [name, title] :
+         {std::pair("dice", "Dice"), {"hausdorff_95", "HD95"}, {"mean_surface_distance", "MSD"}})
+        add(*tables.compared, name, title);
+    return rows;
+}
+
+std::string segments_csv(const SegmentRows& rows) {
+    std::string text = "label,class";
+    for (const Column& column : rows.columns) text += ',' + column.name;
+    for (std::size_t row = 0; row < rows.segments.size(); ++row) {
+        text += fmt::format("\n{},{}", rows.segments[row].label, csv_text(rows.segments[row].name));
+        for (const Column& column : rows.columns) text += ',' + csv_number(column.values[row]);
+    }
+    return text + '\n';
+}
+
+}  // namespace voxwright

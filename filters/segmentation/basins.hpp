@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/compute/slabs.hpp"
+
+namespace voxwright {
+
+// Watershed basins of a float32 relief that is 0 in the background, by steepest ascent. See split.cl for the method.
+
+/// A cell holds 0, or the index of its basin plus this.
+inline constexpr std::uint32_t first_basin = 32;
+
+/// `peak` and `first` are offsets of voxels in the whole grid, with padded rows.
+struct Basin {
+    float height = 0;
+    std::int64_t peak = 0;
+    std::int64_t first = INT64_MAX;
+};
+
+/// The highest pass between two basins.
+struct Saddle {
+    float height = 0;
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+};
+
+/// Assigns each cell to its basin.
+std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells);
+
+/// Those that lie less than `depth` below one of their peaks, from the highest down. A pair of basins may appear once
+/// for each slab. It also finds the first voxel of each basin.
+std::vector<Saddle> find_saddles(const Slabs& distances, const Slabs& cells, float depth, std::vector<Basin>& basins);
+
+}  // namespace voxwright

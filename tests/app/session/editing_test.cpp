@@ -1,0 +1,217 @@
+#include "app/engine/result_file.hpp"
+#include "tests/app/session/fixture.hpp"
+#include "tests/support/edits.hpp"
+#include "tests/support/particles.hpp"
+
+namespace voxwright::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::Field;
+using testing::HasSubstr;
+
+class SessionEditing : public SessionTest {
+protected:
+    StepId threshold(double low) {
+        const StepId id = add("threshold");
+        session_.stack.set_value(id, "low", low);
+        settle();
+        return id;
+    }
+
+    void apply(const Edit& edit) {
+        session_.edits.apply(edit);
+        settle();
+    }
+
+    [[nodiscard]] Vector3 position(const Vector3& index) const { return session_.preview.grid().position_of(index); }
+
+    void reopen_as_scene() {
+        session_.scene.save(folder_ / "work.vxscene");
+        settle();
+        session_.loader.open(folder_ / "work.vxscene");
+        settle();
+    }
+
+    const Index3 air_{3, 3, 3};
+    const Index3 bone_{34, 24, 20};
+};
+
+TEST_F(SessionEditing, PaintingOnAThresholdEditsItAndFixesIt) {
+    EXPECT_FALSE(session_.edits.is_editing());
+    const StepId id = threshold(500);
+    EXPECT_TRUE(session_.edits.is_editing());
+    const std::int64_t bone = count_of(result(), 1);
+    paint(2, centre_of(air_), centre_of(air_));
+    EXPECT_THAT(stack(), ElementsAre("threshold", "retouch"));
+    const Volume edited = result();
+    EXPECT_EQ(edited.at(air_), 2);
+
+    session_.stack.set_value(id, "low", -500.0);
+    EXPECT_TRUE(same_voxels(result(), edited));
+    reopen_as_scene();
+    EXPECT_TRUE(same_voxels(result(), edited));
+
+    session_.edits.follow_steps(true);
+    EXPECT_GT(count_of(result(), 1), 2 * bone);
+    EXPECT_EQ(result().at(air_), 2);
+    session_.project.undo();
+    EXPECT_TRUE(same_voxels(result(), edited));
+}
+
+TEST_F(SessionEditing, FixedLabelsAndEditsStayInPlaceWhenAnEarlierStepCrops) {
+    const StepId crop = add("crop");
+    threshold(500);
+    paint(2, {30, 24, 20}, {30, 24, 20});
+    const Volume edited = result();
+    session_.stack.set_value(crop, "x", Interval{25, 45});
+    EXPECT_TRUE(close_to(
+        result(),
+        [&](const Index3& at) {
+            return edited.at({at[0] + 25, at[1], at[2]});
+        },
+        0));
+}
+
+TEST_F(SessionEditing, ItBeginsWithNoLabelsAndTrainsAgainOnRequest) {
+    session_.edits.set_editing(true);
+    paint(1, centre_of(air_), centre_of(air_));
+    EXPECT_EQ(count_of(result(), 1) + count_of(result(), 0), voxel_count(scan_.size()));
+    EXPECT_EQ(result().at(air_), 1);
+
+    session_.edits.set_editing(false);
+    settle();
+    paint(1, {2, 2, 17}, {10, 2, 17});
+    paint(2, {30, 24, 17}, {36, 24, 17});
+    EXPECT_THAT(stack(), ElementsAre("classify", "retouch"));
+    EXPECT_EQ(session_.project.current().edits_beyond_shown(), 1);
+    EXPECT_EQ(result().at(bone_), 2);
+    session_.edits.set_editing(true);
+    EXPECT_THAT(notice(), HasSubstr("Follow the steps"));
+    EXPECT_EQ(result().at(bone_), 0);
+}
+
+TEST_F(SessionEditing, EditsDoNotReachTheNextImportedFile) {
+    threshold(500);
+    session_.exporter.export_result(folder_ / "bone.nrrd");
+    paint(2, centre_of(air_), centre_of(air_));
+    session_.importer.open_labels(folder_ / "bone.nrrd");
+    settle();
+    EXPECT_EQ(result().at(air_), 0);
+    session_.project.show(2);
+    EXPECT_EQ(result().at(air_), 2);
+}
+
+TEST_F(SessionEditing, HiddenAndLockedSegmentsNeverChange) {
+    threshold(500);
+    session_.edits.set_editing(true);
+    const std::int64_t bone = count_of(result(), 1);
+    session_.segments.set_hidden(1, true);
+    paint(2, {20, 24, 20}, {45, 24, 20});
+    session_.segments.set_all_hidden(false);
+    session_.segments.set_locked(1, true);
+    paint(0, {20, 24, 20}, {45, 24, 20});
+    apply({shape::Zone{shape::Zone::Part::rim, 3}, Edit::Action::erase, 1});
+    EXPECT_THAT(notice(), HasSubstr("hidden or locked"));
+    session_.segments.remove(1);
+    reopen_as_scene();
+    EXPECT_EQ(count_of(result(), 1), bone);
+    EXPECT_TRUE(session_.segments.is_locked(1));
+}
+
+TEST_F(SessionEditing, OverlappingSegmentsLeaveWholeAlsoFromTheCommandLine) {
+    threshold(-500);
+    const std::int64_t body = count_of(result(), 1);
+    session_.edits.change_rules([](EditRules& rules) {
+        rules = {.intensities = ValueRange{500, 9999}, .overlaps = true};
+    });
+    apply({.label = 2});
+    const std::int64_t bone = count_of(run_steps(device(), scan_, {"threshold:low=500"}), 1);
+    session_.options.change_requested_outputs([](RequestedOutputs& outputs) { outputs.classes = true; });
+    session_.exporter.export_result(folder_ / "both.seg.nrrd");
+    settle();
+    EXPECT_THAT(session_.preview.diagnostics().tables.measured->values("voxels"), ElementsAre(body, bone));
+    reopen_as_scene();
+    const Input input = Input::open(folder_ / "work.vxscene");
+    run_to_file(device(), {input, input.steps}, {.path = folder_ / "run.seg.nrrd"}, {.spread = {.most_depth = 7}});
+    for (const std::string& file : {folder_ / "both.seg.nrrd", folder_ / "run.seg.nrrd"}) {
+        EXPECT_EQ(count_of(read_volume(file + "@layer=0"), 1), body);
+        EXPECT_EQ(count_of(read_volume(file + "@layer=1"), 2), bone);
+    }
+    session_.exporter.export_result(folder_ / "flat.nii");
+    settle();
+    EXPECT_THAT(notice(), HasSubstr("overlap"));
+
+    session_.options.change_requested_outputs(
+        [&](RequestedOutputs& outputs) { outputs.compared_file = folder_ / "run.seg.nrrd"; });
+    settle();
+    EXPECT_THAT(session_.preview.diagnostics().tables.compared->values("dice"), ElementsAre(1, 1));
+}
+
+TEST_F(SessionEditing, SegmentsAreMergedReorderedAndDeleted) {
+    threshold(500);
+    paint(2, centre_of(air_), centre_of(air_));
+    paint(3, {9, 3, 3}, {9, 3, 3});
+    session_.segments.put({3, "Cyst", {1, 0, 0}});
+    session_.segments.move(3, -2);
+    const auto has_label = [](std::uint32_t label) { return Field(&LabelName::label, label); };
+    EXPECT_THAT(session_.segments.entries(), ElementsAre(Field(&LabelName::name, "Cyst"), has_label(1), has_label(2)));
+    session_.segments.merge(2, 3);
+    session_.segments.remove(1);
+    const Volume labels = result();
+    EXPECT_THAT((std::array{labels.at(air_), labels.at({9, 3, 3}), labels.at(bone_)}), ElementsAre(3, 3, 0));
+    EXPECT_THAT(session_.segments.entries(), ElementsAre(has_label(3)));
+    session_.project.undo();
+    EXPECT_EQ(result().at(bone_), 1);
+}
+
+TEST_F(SessionEditing, APreviewShowsAnEditThatIsNotExported) {
+    session_.edits.set_editing(true);
+    session_.options.change_requested_outputs([](RequestedOutputs& outputs) { outputs.classes = true; });
+    paint(1, {9, 9, 3}, {15, 9, 3});
+    session_.edits.preview(Edit{shape::Gaps{}, Edit::Action::add, 1});
+    settle();
+    EXPECT_THAT(notice(), testing::StartsWith("The last edit changed nothing, since the segment is not drawn"));
+    const std::int64_t slice = count_of(result(), 1);
+    paint(1, {9, 9, 7}, {15, 9, 7});
+    EXPECT_THAT(session_.preview.diagnostics().tables.measured->values("voxels"), ElementsAre(5 * slice));
+    EXPECT_EQ(count_of(result(), 1), 2 * slice);
+}
+
+TEST_F(SessionEditing, TheTableOfAPlainMaskHasOneRowWithTheValuesOfAnyLayer) {
+    write_volume(folder_ / "dose.nrrd",
+                 make_volume(scan_.header(), [](const Index3& at) { return at[0] == 34 ? 900 : 7; }));
+    session_.layers.add_file(folder_ / "dose.nrrd");
+    session_.stack.set_value(threshold(-200), "high", 200.0);
+    session_.options.change_requested_outputs(
+        [](RequestedOutputs& outputs) { outputs = {.classes = true, .measured_layer = "dose"}; });
+    settle();
+    session_.exporter.export_classes(folder_ / "table.csv");
+    settle();
+    EXPECT_THAT(
+        read_text(folder_ / "table.csv"),
+        testing::MatchesRegex("label,class,volume_ml,mean,sd,median,min,max,feret_max_mm\n1,[^\n]*,7,7,900,[0-9.]+\n"));
+}
+
+TEST_F(SessionEditing, ParticlesAreCutAndMergedAndTheTableFollows) {
+    const Grid grid{.size = {44, 20, 20}};
+    write_volume(folder_ / "grains.nrrd",
+                 mask_of(grid, {{{9, 10, 10}, {6, 6, 6}}, {{19, 10, 10}, {6, 6, 6}}, {{35, 10, 10}, {5, 5, 5}}}));
+    session_.loader.open(folder_ / "grains.nrrd");
+    settle();
+    add("label");
+    add("measure");
+    session_.options.set_particle_style(ParticleStyle{});
+    settle();
+    const auto voxels = [&] { return session_.preview.outcome().particles->table->values("voxels"); };
+    const std::vector<double> before = voxels();
+    apply({shape::CutOff{{position({6, 10, 10})}, position({22, 12, 10})}});
+    EXPECT_THAT(stack(), ElementsAre("label", "retouch", "measure"));
+    const auto half = testing::DoubleNear(before.at(0) / 2, 30);
+    EXPECT_THAT(voxels(), ElementsAre(half, before.at(1), half));
+    apply({.shape = shape::Island{position({19, 10, 10})}, .label = 1});
+    EXPECT_EQ(voxels(), before);
+}
+
+}  // namespace
+}  // namespace voxwright::test
