@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/engine/project/edited_step.hpp"
 #include "classify/steps.hpp"
 #include "core/scratch_file.hpp"
 
@@ -109,6 +110,17 @@ void Evaluator::keep_painted_model(OpenProject& open, const Progress& progress) 
 }
 
 Evaluation Evaluator::evaluate(const OpenProject& open, const Progress& progress, const BeforeLast& before_last) {
+    Evaluation evaluation = evaluate_all(open, progress, before_last);
+    if (!evaluation.has_failed()) return evaluation;
+    OpenProject shorter = open;
+    Project& project = shorter.project;
+    const std::size_t failing =
+        std::ranges::find(project.stack, evaluation.steps.back().id, &StackEntry::id) - project.stack.begin();
+    if (!bypass_to_fixed_labels(project, failing, project.edited_time(open.source.times))) return evaluation;
+    return evaluate_all(shorter, progress, before_last);
+}
+
+Evaluation Evaluator::evaluate_all(const OpenProject& open, const Progress& progress, const BeforeLast& before_last) {
     if (open.project.time == open.project.painted_time || open.project.strokes.empty())
         return evaluate_frame(open, progress, before_last);
     OpenProject with_model = open;

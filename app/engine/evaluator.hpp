@@ -87,8 +87,8 @@ public:
     [[nodiscard]] Device& device() const { return device_; }
     VolumeCache& volumes() { return volumes_; }
 
-    /// A step that fails ends it, and is not thrown. Strokes train at their own time point, and their model labels the
-    /// others.
+    /// A step that fails ends it, unless fixed labels follow, and is not thrown. Strokes train at their own time point,
+    /// and their model labels the others.
     Evaluation evaluate(const OpenProject& open, const Progress& progress, const BeforeLast& before_last = nullptr);
     ShownVolume volume_of(const Evaluation& evaluation, const ResultNodes& result, const Progress& progress);
     /// What the last stage gives, if that is of the same type as what `step` gives, and else what `step` gives after
@@ -116,6 +116,7 @@ private:
     /// Gives the project the model that its strokes train at their own time point.
     void keep_painted_model(OpenProject& open, const Progress& progress);
     OpenProject at_its_time(OpenProject open, const Progress& progress);
+    Evaluation evaluate_all(const OpenProject& open, const Progress& progress, const BeforeLast& before_last);
     Evaluation evaluate_frame(const OpenProject& open, const Progress& progress, const BeforeLast& before_last);
     Evaluation compile(const OpenProject& open, const Progress& progress);
     /// Runs the same stages on one layer of the origin.

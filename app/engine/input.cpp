@@ -1,5 +1,6 @@
 #include "app/engine/input.hpp"
 
+#include "app/engine/project/edited_step.hpp"
 #include "app/engine/project/project_inputs.hpp"
 #include "app/engine/project/scene_file.hpp"
 #include "core/io/formats.hpp"
@@ -53,7 +54,10 @@ Input Input::open(const std::string& name, const OpenOptions& options, const Pro
     static_cast<void>(scene.accept(found, false));
 
     found.times = times;
-    const Project& project = scene.project;
+    Project& project = scene.project;
+    // A scene holds a model if its strokes train one.
+    if (project.kept_model() == nullptr)
+        bypass_to_fixed_labels(project, project.first_learner(), project.edited_time(times));
     if (const Source frame = found.at_time(project.time); frame.time() != found.time()) {
         reader = open_volume(frame.path, {}, frame.options);
         whole = WholeScan::of(frame, reader->header());

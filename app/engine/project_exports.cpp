@@ -8,12 +8,11 @@
 #include "classify/prediction/probabilities.hpp"
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
-#include "core/io/nrrd/segments.hpp"
 #include "core/pipeline/volume_loading.hpp"
 #include "core/scratch_file.hpp"
 #include "filters/editing/retouch.hpp"
+#include "filters/labels/segment_names.hpp"
 #include "filters/measure/measure.hpp"
-#include "filters/segmentation/label_index.hpp"
 #include "filters/segmentation/masks.hpp"
 
 namespace voxwright {
@@ -141,17 +140,10 @@ StartingLabels starting_labels(Evaluator& evaluator, const OpenProject& open, co
         layers = results.stored_layers(*results.volumes(checks));
     }
     const Segmentation labels = Segmentation::of(layers, edited_labels_name, progress.part(0.5, 1));
-    if (labels.json_bytes() > most_text_bytes / 2)
-        throw Error("These labels are too large for a scene to hold, so the edits follow the steps before them.");
+    start.is_too_large = labels.json_bytes() > most_text_bytes / 2;
     start.fixed.labels = labels;
     if (are_particles(header)) return start;
-    start.segments = labels.whole()->header.names;
-    const LabelIndex index(voxels, false);
-    for (const LabelIndex::Member& member : index.members()) {
-        if (member.label < palette_size && std::ranges::count(start.segments, member.label, &LabelName::label) == 0)
-            start.segments.push_back(name_of_label(header, member.label));
-    }
-    std::erase_if(start.segments, [](const LabelName& name) { return name.label == 0 || name.is_background; });
+    start.segments = segments_in(voxels, labels.whole()->header.names);
     return start;
 }
 

@@ -32,6 +32,8 @@ std::optional<Model> learned_model(Evaluator& evaluator, OpenProject open, const
 struct StartingLabels {
     FixedLabels fixed;
     std::vector<LabelName> segments;
+    /// For a scene to hold.
+    bool is_too_large = false;
 };
 StartingLabels starting_labels(Evaluator& evaluator, const OpenProject& open, const Progress& progress);
 

@@ -34,6 +34,7 @@ bool Exporter::refuses_reduced_table() {
 
 void Exporter::export_file(const Path& path, std::string subject, Writer write, std::string remark) {
     if (!session_.scan.is_open()) return;
+    if (session_.options.draft()) remark += " The filling between slices is only previewed, so it is left out.";
     if (const auto& whole = session_.scan.whole()) {
         remark += whole->subvolume.is_reduced() ? " It is of the reduced overview, and not of the scan itself."
                                                 : " It is of just the part of the scan that is open.";

@@ -35,17 +35,19 @@ void PreviewUpdater::update() {
     };
     Request wanted = request();
     wanted.particles = options_.particle_style();
-    if (const auto index = shown_edit_step(wanted.project); index && options_.draft()) {
-        const std::int64_t time = wanted.project.edited_time(wanted.source.times);
-        change_edits(wanted.project.stack[*index],
-                     [&](HandEdits& edits) { append_edit(edits, time, *options_.draft()); });
-    }
+
     wanted.on_early_slices = [this, post](const std::array<Layers, 3>& slices) {
         post([this, slices] { preview_.set_early_slices(slices); });
     };
-    const auto evaluate = [this, wanted, post, requested_outputs = options_.requested_outputs(),
+    Request drafted = wanted;
+    if (const auto index = shown_edit_step(drafted.project); index && options_.draft()) {
+        const std::int64_t time = drafted.project.edited_time(drafted.source.times);
+        change_edits(drafted.project.stack[*index],
+                     [&](HandEdits& edits) { append_edit(edits, time, *options_.draft()); });
+    }
+    const auto evaluate = [this, wanted, drafted, post, requested_outputs = options_.requested_outputs(),
                            &previews = backend_.worker().previews](const Progress& progress) -> Scheduler::Delivery {
-        post([this, outcome = previews.evaluate(wanted, progress)] { accept(outcome); });
+        post([this, outcome = previews.evaluate(drafted, progress)] { accept(outcome); });
         previews.find_diagnostics(wanted, requested_outputs, progress, [&](const Diagnostics& diagnostics) {
             post([this, diagnostics] { accept(diagnostics); });
         });

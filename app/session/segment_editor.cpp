@@ -5,7 +5,6 @@
 #include "app/engine/project_exports.hpp"
 #include "app/session/session.hpp"
 #include "app/session/step_roles.hpp"
-#include "core/io/nrrd/segments.hpp"
 #include "filters/editing/retouch.hpp"
 
 namespace voxwright {
@@ -23,6 +22,7 @@ void settle_labels(HandEdits& edits, const std::shared_ptr<const FixedLabels>& p
     for (auto& [time, frame] : edits.frames) {
         if (frame.fixed != pending) continue;
         frame.fixed = fixed;
+        edits.follows_steps |= !fixed;
         for (const LabelName& name : found) {
             if (!has_label(known, name.label) && !has_label(edits.segments, name.label)) edits.segments.push_back(name);
         }
@@ -52,15 +52,7 @@ bool SegmentEditor::is_editing() const {
 void SegmentEditor::set_editing(bool edits) {
     if (!session_.scan.is_open() || edits == is_editing()) return;
     const Project& project = session_.project.current();
-    if (edits) {
-        const std::size_t steps = project.stack.size();
-        change([](HandEdits&) {});
-        if (session_.project.current().stack.size() == steps && current().at(time()).is_fixed())
-            session_.notices.inform(
-                "These labels were fixed when you began to edit them. Tick Follow the steps to apply the edits to the "
-                "present result.");
-        return;
-    }
+    if (edits) return change([](HandEdits&) {});
     if (session_.scan.header().kind != Kind::intensity)
         return session_.notices.warn("The scan holds labels, so there is nothing to train on.");
     preview(std::nullopt);
@@ -71,12 +63,14 @@ void SegmentEditor::set_editing(bool edits) {
 
 HandEdits SegmentEditor::current() const {
     const Project& project = session_.project.current();
-    if (const auto index = shown_edit_step(project)) return edits_in(project.stack[*index]);
-    const auto& labels = session_.preview.outcome().layers.labels;
-    if (!labels) return {{{1, "Segment 1", label_colour(1)}}};
-    HandEdits edits{labels->header.names};
-    std::erase_if(edits.segments, [](const LabelName& name) { return name.label == 0 || name.is_background; });
-    if (edits.segments.empty() && !are_particles(labels->header)) edits.segments = {name_of_label(labels->header, 1)};
+    if (const auto index = edit_target(project)) return edits_in(project.stack[*index]);
+    const Outcome& outcome = session_.preview.outcome();
+    if (!outcome.layers.labels) return {{{1, "Segment 1", label_colour(1)}}};
+    HandEdits edits{outcome.segments};
+    // Segments stay locked through the steps that follow their edits.
+    for (const StackEntry& entry : std::span(project.stack).first(project.shown)) {
+        if (entry.enabled && applies_edits(entry.invocation)) edits.locked = edits_in(entry).locked;
+    }
     return edits;
 }
 
@@ -92,6 +86,7 @@ void SegmentEditor::change_rules(const std::function<void(EditRules&)>& change) 
 
 Edit SegmentEditor::completed(Edit edit, EditRules rules) const {
     edit.grid = session_.preview.grid();
+    rules.overlaps |= edit.rules.overlaps;
     edit.rules = std::move(rules);
     // Each particle would need a volume of its own.
     edit.rules.overlaps &= !edits_particles();
@@ -124,7 +119,7 @@ void SegmentEditor::apply(Edit edit, const std::function<void(HandEdits&)>& also
     if (refuses(edit, {edit.label})) return;
     if (const auto& notice = session_.notices.current(); notice && notice->text == last_remark_)
         session_.notices.clear();
-    change([&](HandEdits& edits) {
+    change_frame([&](HandEdits& edits) {
         if (also) also(edits);
         if (edit.action == Edit::Action::add && edit.label != 0 && !edits_particles() &&
             !has_label(edits.segments, edit.label))
@@ -140,28 +135,30 @@ void SegmentEditor::rearrange(Edit edit, const std::vector<std::uint32_t>& chang
     const bool may_overlap = session_.preview.outcome().may_overlap;
     edit = completed(std::move(edit), {.overlaps = may_overlap});
     if (refuses(edit, changed)) return;
-    change([&](HandEdits& edits) {
-        for (auto& entry : edits.frames) append_edit(edits, entry.first, edit);
+    const std::int64_t times =
+        session_.project.current().follows_time(session_.scan.source().times) ? session_.project.times() : 1;
+    change_frame([&](HandEdits& edits) {
+        for (std::int64_t time = 0; time < times; ++time) append_edit(edits, time, edit);
         also(edits);
     });
 }
 
 void SegmentEditor::preview(const std::optional<Edit>& edit) {
-    if (edit) change([](HandEdits&) {});
+    if (edit) change_frame([](HandEdits&) {});
     session_.options.set_draft(edit ? std::make_shared<Edit>(completed(*edit, rules_)) : nullptr);
     awaits_remark_ = edit.has_value();
 }
 
 std::size_t SegmentEditor::show_edit_step(Project& project) {
-    std::size_t index = entries_to_shown_volume(project);
-    if (shown_edit_step(project)) {
-        --index;
-    } else if (const bool follows = index < project.stack.size() && project.stack[index].enabled &&
-                                    paint_role_of(project.stack[index].invocation) == PaintRole::editor;
-               !follows) {
+    const std::size_t index = edit_target(project).value_or(entries_to_shown_volume(project));
+    if (!edit_target(project)) {
         project.stack.insert(stack_position(project, index),
-                             session_.project.new_entry(new_edit_step(current().segments)));
+                             session_.project.new_entry(with_edits(new_edit_step({}), current())));
         ++project.shown;
+    } else if (project.shown <= index && edits_in(project.stack[index]).at(time()).is_fixed()) {
+        session_.notices.inform(
+            "These labels were fixed by their first edit. Tick Follow the steps to apply the edits to the present "
+            "result.");
     }
     // A table follows each edit, but surfaces would take too long.
     if (project.shown <= index || project.shown_type() == DataType::surfaces) project.shown = index + 1;
@@ -170,22 +167,26 @@ std::size_t SegmentEditor::show_edit_step(Project& project) {
 
 void SegmentEditor::change(const std::function<void(HandEdits&)>& change, const std::string& gesture) {
     if (!session_.scan.is_open()) return;
-    std::shared_ptr<const FixedLabels> pending;
-    std::size_t index = 0;
     session_.project.edit(
         [&](Project& project) {
-            index = show_edit_step(project);
-            change_edits(project.stack[index], [&](HandEdits& edits) {
-                edits.frames.try_emplace(time());
-                change(edits);
-                std::shared_ptr<const FixedLabels>& fixed = edits.frames[time()].fixed;
-                if (edits.follows_steps || (fixed && (!fixed->is_pending || !fixing_.expired()))) return;
-                if (!fixed) fixed = std::make_shared<FixedLabels>(FixedLabels{.is_pending = true});
-                pending = fixed;
-            });
+            const std::size_t index = show_edit_step(project);
+            change_edits(project.stack[index], change);
         },
         gesture);
-    if (pending && shown_edit_step(session_.project.current()) == index) fix_labels(index, pending);
+}
+
+void SegmentEditor::change_frame(const std::function<void(HandEdits&)>& change) {
+    std::shared_ptr<const FixedLabels> pending;
+    this->change([&](HandEdits& edits) {
+        change(edits);
+        std::shared_ptr<const FixedLabels>& fixed = edits.frames[time()].fixed;
+        if (edits.follows_steps || (fixed && (!fixed->is_pending || !fixing_.expired()))) return;
+        if (!fixed) fixed = std::make_shared<FixedLabels>(FixedLabels{.is_pending = true});
+        pending = fixed;
+    });
+    // The project may have refused the change.
+    if (pending && current().at(time()).fixed == pending)
+        fix_labels(entries_to_shown_volume(session_.project.current()) - 1, pending);
 }
 
 void SegmentEditor::fix_labels(std::size_t index, const std::shared_ptr<const FixedLabels>& pending) {
@@ -200,7 +201,10 @@ void SegmentEditor::fix_labels(std::size_t index, const std::shared_ptr<const Fi
                       &worker = session_.backend.worker()](const Progress& progress) -> Scheduler::Delivery {
         const StartingLabels start = starting_labels(worker.evaluator, open, progress);
         return [this, pending, known, alive, found = start.segments,
-                fixed = std::make_shared<const FixedLabels>(start.fixed)] {
+                fixed = start.is_too_large ? nullptr : std::make_shared<const FixedLabels>(start.fixed)] {
+            if (!fixed)
+                session_.notices.warn(
+                    "These labels are too large for a scene to hold, so the edits follow the steps before them.");
             session_.project.amend([&](Project& project) {
                 for (StackEntry& entry : project.stack) {
                     if (paint_role_of(entry.invocation) == PaintRole::editor)
@@ -214,14 +218,15 @@ void SegmentEditor::fix_labels(std::size_t index, const std::shared_ptr<const Fi
 }
 
 void SegmentEditor::follow_steps(bool follows) {
-    change([&](HandEdits& edits) {
+    const auto set = [&](HandEdits& edits) {
         edits.follows_steps = follows;
         for (auto& entry : edits.frames) entry.second.fixed.reset();
-    });
+    };
+    has_edits() ? change_frame(set) : change(set);
 }
 
 void SegmentEditor::clear_edits() {
-    change([&](HandEdits& edits) { edits.frames[time()].edits = {}; });
+    change([&](HandEdits& edits) { edits.frames.erase(time()); });
 }
 
 void SegmentEditor::tell_remark() {

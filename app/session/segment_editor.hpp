@@ -17,7 +17,7 @@ public:
     [[nodiscard]] bool is_editing() const;
     /// Selects a step at which the brush does that, and adds it if it is to edit.
     void set_editing(bool edits);
-    /// Those of the shown step. Until there is one, it holds just the segments that the result names.
+    /// Those of the step that takes new edits. Until there is one, it holds just the segments that the result names.
     [[nodiscard]] HandEdits current() const;
     [[nodiscard]] bool edits_particles() const;
 
@@ -32,12 +32,12 @@ public:
     /// An edit that no rule limits, and that changes the list of segments too. It is refused if it must change a hidden
     /// or locked one.
     void rearrange(Edit edit, const std::vector<std::uint32_t>& changed, const std::function<void(HandEdits&)>& also);
-    /// Changes in a row with the same gesture are undone together.
+    /// For the list of segments, which fixes no labels. Changes in a row with the same gesture are undone together.
     void change(const std::function<void(HandEdits&)>& change, const std::string& gesture = "");
 
     /// Applies the edits to whatever the earlier steps give, or fixes what they give now.
     void follow_steps(bool follows);
-    /// Those of this time point.
+    /// Those of this time point, and the labels that they have fixed.
     void clear_edits();
     [[nodiscard]] bool has_edits() const { return !current().at(time()).edits.empty(); }
 
@@ -52,6 +52,8 @@ private:
     [[nodiscard]] bool refuses(const Edit& edit, const std::vector<std::uint32_t>& changed);
     /// Makes the step that takes the edits the last shown one that gives a volume, and returns its index.
     std::size_t show_edit_step(Project& project);
+    /// The same for the edits of this time point, which fix their labels.
+    void change_frame(const std::function<void(HandEdits&)>& change);
     /// Brings the labels before that step from the device, and puts them in the place of `pending` in all of the
     /// history.
     void fix_labels(std::size_t index, const std::shared_ptr<const FixedLabels>& pending);

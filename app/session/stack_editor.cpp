@@ -12,6 +12,20 @@
 
 namespace voxwright {
 
+namespace {
+
+/// Removes the entries from `first` on. Those that hold hand edits must not be lost, and are returned switched off.
+std::vector<StackEntry> cut_stack(Project& project, std::size_t first) {
+    std::vector<StackEntry> edited;
+    for (const StackEntry& entry : std::span(project.stack).subspan(first)) {
+        if (edits_in(entry).holds_work()) edited.emplace_back(entry).enabled = false;
+    }
+    project.stack.erase(stack_position(project, first), project.stack.end());
+    return edited;
+}
+
+}  // namespace
+
 std::size_t entries_before_segmentation(const Project& project, Header header) {
     for (std::size_t i = 0; i < project.stack.size(); ++i) {
         const Step& step = project.stack[i].invocation.step();
@@ -140,8 +154,7 @@ void StackEditor::segment_by_recipe(const std::string& name) {
     const auto entries = built_in_recipe(all_steps(), name);
     if (!scan_.is_open() || !entries) return;
     project_.edit([&](Project& project) {
-        project.stack.erase(stack_position(project, entries_before_segmentation(project, scan_.header())),
-                            project.stack.end());
+        const std::vector<StackEntry> edited = cut_stack(project, entries_before_segmentation(project, scan_.header()));
         for (const RecipeEntry& entry : *entries) {
             // A filter that the user has set up is not run twice.
             const auto is_same_step = [&](const StackEntry& own) {
@@ -151,12 +164,13 @@ void StackEditor::segment_by_recipe(const std::string& name) {
                 project.stack.push_back(project_.new_entry(entry.invocation));
         }
         project.shown = project.stack.size();
+        project.stack.insert(project.stack.end(), edited.begin(), edited.end());
     });
 }
 
 void StackEditor::replace_stack(const std::vector<RecipeEntry>& entries) {
     project_.edit([&](Project& project) {
-        project.stack.clear();
+        const std::vector<StackEntry> edited = cut_stack(project, 0);
         for (const RecipeEntry& entry : entries) {
             Invocation invocation = entry.invocation;
             if (applies_edits(invocation)) invocation = with_edits(invocation, edits_in({0, invocation}));
@@ -164,6 +178,7 @@ void StackEditor::replace_stack(const std::vector<RecipeEntry>& entries) {
             project.adopt_classes_of(entry.invocation);
         }
         project.shown = entries.size();
+        project.stack.insert(project.stack.end(), edited.begin(), edited.end());
     });
 }
 

@@ -194,8 +194,11 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
               [this] { return session_.project.current().shown_type() == DataType::table; });
     show_when(layers, {session_.project.changed}, [this] { return !session_.project.current().layers.empty(); });
     show_when(measurements, {tools_.changed}, [this] { return tools_.tool == Tool::measure; });
-    show_when(editing, {tools_.changed},
-              [this] { return tools_.edits() && tabs_->currentWidget() != particles_ && tools_.tool != Tool::pick; });
+    // Among particles, their table matters more.
+    const auto may_leave_tab = [this] { return tabs_->currentWidget() != particles_; };
+    show_when(editing, {tools_.changed}, [=, this] { return tools_.edits() && may_leave_tab(); });
+    show_when(editing, {session_.project.changed},
+              [=, this] { return shown_edit_step(session_.project.current()) && may_leave_tab(); });
     return tabs_;
 }
 
@@ -315,14 +318,14 @@ void MainWindow::add_status_bar() {
         // A task's progress bar needs the room.
         const auto activity = session_.scheduler.activity();
         if (!session_.scan.is_open() || (activity && activity->can_cancel())) return hint->clear();
-        constexpr std::array verbs{"locate", "paint", "erase", "measure"};
+        constexpr std::array uses{"", "Drag to paint.", "Drag to erase.", "Drag to measure."};
         if (tools_.tool == Tool::move_layer)
             return hint->setText("Slices: drag to shift the layer, Shift+drag to turn it about the crosshair.");
-        const QString verb = verbs.at(static_cast<std::size_t>(tools_.tool));
+        const QString use = tools_.edits() ? "Escape cancels." : uses.at(static_cast<std::size_t>(tools_.tool));
         hint->setText(
             (tools_.tool == Tool::crosshair
                  ? "3D: drag to orbit, right-drag to pan, wheel to zoom.      Slices: click to locate"
-                 : "Drag to " + verb + ".      3D: right-drag to orbit.      Slices: Shift+click to locate") +
+                 : use + "      3D: right-drag to orbit.      Slices: Shift+click to locate") +
             QString(", wheel to step, Ctrl+wheel to zoom, Ctrl+drag to pan, right-drag for window and level."));
     });
 }

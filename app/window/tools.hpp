@@ -31,6 +31,8 @@ struct Tools {
     Tool tool = Tool::crosshair;
     Measurement::Shape shape = Measurement::Shape::ruler;
     std::uint32_t label = 2;
+    /// What the tools paint among particles, or 0.
+    std::uint32_t particle = 0;
     /// In the grid's unit.
     double radius = 1;
     bool is_ball = false;

@@ -9,7 +9,7 @@ namespace voxwright {
 
 namespace {
 
-/// The edges that cross each horizontal band of the screen, as `select_polygon` takes them.
+/// The edges that cross each horizontal band of the screen, as `keep_polygon` takes them.
 struct EdgeBands {
     float top = 0;
     float bands_per_unit = 0;
@@ -65,7 +65,7 @@ Box voxels_around(const glm::dmat4& projection, const Vector3& low, const Vector
 }  // namespace
 
 Area area_of_polygon(Device& device, const shape::Polygon& polygon, const glm::dmat4& to_world, const Grid& drawn_on,
-                     const Box& bounds) {
+                     const Box& bounds, const std::function<Area(const Box&)>& candidates) {
     glm::dvec2 low(INFINITY);
     glm::dvec2 high(-INFINITY);
     for (const glm::dvec2& corner : polygon.corners) {
@@ -78,12 +78,12 @@ Area area_of_polygon(Device& device, const shape::Polygon& polygon, const glm::d
         polygon.is_flat
             ? std::max(half_voxel_depth(projection), half_voxel_depth(polygon.projection * index_to_patient(drawn_on)))
             : INFINITY;
-    Area area(device,
-              polygon.is_flat ? voxels_around(projection, {low, -half_depth}, {high, half_depth}, bounds) : bounds);
+    Area area = candidates(polygon.is_flat ? voxels_around(projection, {low, -half_depth}, {high, half_depth}, bounds)
+                                           : bounds);
     const EdgeBands bands(polygon.corners, low.y, high.y);
     const Block& block = area.block();
     area_kernels(device, block.type)
-        .launch("select_polygon", block.size(),
+        .launch("keep_polygon", block.size(),
                 {block.buffer, block.shape(), as_int4(block.box.origin), glm::mat4(projection),
                  static_cast<float>(half_depth), bands.top, bands.bands_per_unit, narrow(std::ssize(bands.starts) - 1),
                  device.upload(bands.starts), device.upload(bands.edges)});

@@ -41,18 +41,24 @@ public:
     }
 
     Selection operator()(const shape::Polygon& polygon) const {
-        Area area = area_of_polygon(device_, polygon, to_world_, edit_.grid, segments_.box());
-        if (polygon.takes_only_segments) area.keep(segments_.members(LabelSet::all(), area.box()));
-        return {area};
+        const auto candidates = [&](const Box& box) {
+            const bool needs_segments =
+                polygon.takes_only_segments || (edit_.action == Edit::Action::erase && !polygon.is_flat);
+            return needs_segments ? segments_.members(LabelSet::all(), box) : Area::full(device_, box);
+        };
+        Area area = area_of_polygon(device_, polygon, to_world_, edit_.grid, segments_.box(), candidates);
+        area.trim();
+        return area.has_no_box() ? nothing("the outline holds nothing") : Selection{area};
     }
 
     Selection operator()(const shape::SimilarValues& fill) const {
         const std::optional<Index3> seed = grid().voxel_nearest(index_of(fill.seed));
         if (!seed) return nothing("the click was outside the volume");
         Area area = fill.normal ? (*this)(whole_plane(projection_along(*fill.normal, position_of(*seed)))).area
-                                : Area::full(device_, segments_.box());
+                                : Area(device_, segments_.box());
         const double value = gather(device_, values(), std::span(&*seed, 1)).front();
-        area.keep_values(values(), {value - fill.tolerance, value + fill.tolerance});
+        const ValueRange range{value - fill.tolerance, value + fill.tolerance};
+        fill.normal ? area.keep_values(values(), range) : area.select_values(values(), range);
         // The fill does not flow through what the rules exclude.
         follow_rules(area);
         if (!area.holds(*seed)) return nothing("the rules exclude the voxel that was clicked");
@@ -92,7 +98,14 @@ public:
         Index3 margin{1, 1, 1};
         for (int axis = 0; axis < 3 && zone.part == Part::margin; ++axis)
             margin[axis] = std::llround(std::min(std::floor(distance / grid().spacing[axis]), 1e9));
-        Area area = own.within(widened(own.box(), margin, segments_.box()));
+        Box bounds = segments_.box();
+        // A shell also has a wall where the volume ends, but the segment does not shrink from there.
+        for (int axis = 0; axis < 3 && zone.part == Part::core; ++axis) {
+            if (bounds.size[axis] == 1) continue;
+            bounds.origin[axis] -= 1;
+            bounds.size[axis] += 2;
+        }
+        Area area = own.within(widened(own.box(), margin, bounds));
         if (zone.part == Part::margin) area.invert();
         const Block depths = allocate_block(device_, VoxelType::float32, area.box());
         map_distances(as_volume(device_, area.block(), grid().spacing), as_volume(device_, depths, grid().spacing));

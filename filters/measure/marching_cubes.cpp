@@ -54,12 +54,10 @@ const Loops& case_of(int inside) {
 }
 
 /// Makes the ring a fan about a new vertex in its middle.
-void add_middle(RawSurface& surface, std::vector<std::uint32_t>& ring) {
-    std::vector<Vector3>& vertices = surface.mesh.vertices;
+void add_middle(Mesh& surface, std::vector<std::uint32_t>& ring) {
+    std::vector<Vector3>& vertices = surface.vertices;
     Vector3 middle{};
     for (const std::uint32_t vertex : ring) middle += vertices[vertex] * (1.0 / static_cast<double>(ring.size()));
-    surface.is_interpolated.push_back(
-        std::ranges::all_of(ring, [&](std::uint32_t own) -> bool { return surface.is_interpolated[own]; }));
     ring.push_back(ring.front());
     ring.insert(ring.begin(), static_cast<std::uint32_t>(vertices.size()));
     vertices.push_back(middle);
@@ -106,25 +104,25 @@ void MarchingCubes::add_cube(std::int64_t place, const std::array<std::uint32_t,
         int inside = 0;
         for (int i = first; i < 8; ++i) inside |= corners.at(i) == label ? 1 << i : 0;
         done |= inside;
-        RawSurface& surface = surfaces_[label];
+        Mesh& surface = surfaces_[label];
         for (const std::vector<int>& loop : case_of(inside)) {
             ring_.clear();
             for (const int edge : loop) ring_.push_back(vertex_on(surface, place, edge, (inside >> edge / 3 & 1) != 0));
             // A long loop may cross a face twice, and a diagonal there could be the next cube's as well.
             if (ring_.size() > 5) add_middle(surface, ring_);
             for (std::size_t i = 2; i < ring_.size(); ++i)
-                surface.mesh.triangles.push_back({ring_[0], ring_[i - 1], ring_[i]});
+                surface.triangles.push_back({ring_[0], ring_[i - 1], ring_[i]});
         }
     }
 }
 
-std::uint32_t MarchingCubes::vertex_on(RawSurface& surface, std::int64_t place, int edge, bool starts_inside) {
+std::uint32_t MarchingCubes::vertex_on(Mesh& surface, std::int64_t place, int edge, bool starts_inside) {
     const int corner = edge / 3;
     const int axis = edge % 3;
     place += (corner & 1) + (corner >> 1 & 1) * width_;
     Slice& slice = slices_.at(corner >> 2);
     const auto [entry, is_new] =
-        slice.vertices.try_emplace(6 * place + (starts_inside ? axis : 3 + axis), surface.mesh.vertices.size());
+        slice.vertices.try_emplace(6 * place + (starts_inside ? axis : 3 + axis), surface.vertices.size());
     if (!is_new) return entry->second;
 
     double way = NAN;
@@ -134,9 +132,8 @@ std::uint32_t MarchingCubes::vertex_on(RawSurface& surface, std::int64_t place, 
         if (std::isfinite(from) && std::isfinite(to) && (from >= *iso_) != (to >= *iso_))
             way = (*iso_ - from) / (to - from);
     }
-    surface.is_interpolated.push_back(!std::isnan(way));
     // Vertices keep off the voxels, so that none coincide when they are written as float32.
-    surface.mesh.vertices.emplace_back(centre_of({place % width_ - 1, place / width_ - 1, z_ + (corner >> 2)}))[axis] +=
+    surface.vertices.emplace_back(centre_of({place % width_ - 1, place / width_ - 1, z_ + (corner >> 2)}))[axis] +=
         std::isnan(way) ? 0.5 : std::clamp(way, 0.01, 0.99);
     return entry->second;
 }

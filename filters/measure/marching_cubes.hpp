@@ -7,15 +7,8 @@
 
 namespace voxwright {
 
-/// A surface in voxel indices, before it is smoothed.
-struct RawSurface {
-    Mesh mesh;
-    /// For each vertex, whether grey values have placed it. The others lie halfway between two voxels.
-    std::vector<bool> is_interpolated;
-};
-
 /// Marching cubes for all labels at once, on two slices at a time. Beyond the volume is background, so each surface is
-/// closed.
+/// closed. Its vertices are in voxel indices.
 class MarchingCubes {
 public:
     /// With `iso`, a vertex lies where the values cross it, if they do between its two voxels.
@@ -23,8 +16,8 @@ public:
 
     /// `values` is empty without an iso-value. After the last slice, give an empty one.
     void add_slice(std::span<const std::uint32_t> labels, std::span<const float> values);
-    [[nodiscard]] const std::map<std::uint32_t, RawSurface>& surfaces() const { return surfaces_; }
-    std::map<std::uint32_t, RawSurface> take() { return std::move(surfaces_); }
+    [[nodiscard]] const std::map<std::uint32_t, Mesh>& surfaces() const { return surfaces_; }
+    std::map<std::uint32_t, Mesh> take() { return std::move(surfaces_); }
 
 private:
     /// With a frame of background.
@@ -36,7 +29,7 @@ private:
     };
 
     void add_cube(std::int64_t place, const std::array<std::uint32_t, 8>& corners);
-    std::uint32_t vertex_on(RawSurface& surface, std::int64_t place, int edge, bool starts_inside);
+    std::uint32_t vertex_on(Mesh& surface, std::int64_t place, int edge, bool starts_inside);
 
     Index3 size_;
     std::int64_t width_;
@@ -44,7 +37,7 @@ private:
     std::array<Slice, 2> slices_;
     /// Of the first of those.
     std::int64_t z_ = -2;
-    std::map<std::uint32_t, RawSurface> surfaces_;
+    std::map<std::uint32_t, Mesh> surfaces_;
     std::vector<std::uint32_t> ring_;
 };
 

@@ -12,13 +12,10 @@ struct Tethers {
     std::vector<Vector3> start;
     /// Along each axis, in voxels.
     double length = 0;
-    const std::vector<bool>& is_pinned;
 
     void pull_back(Mesh& mesh) const {
-        for (std::size_t i = 0; i < start.size(); ++i) {
-            const double own = i < is_pinned.size() && is_pinned[i] ? 0 : length;
-            mesh.vertices[i] = glm::clamp(mesh.vertices[i], start[i] - own, start[i] + own);
-        }
+        for (std::size_t i = 0; i < start.size(); ++i)
+            mesh.vertices[i] = glm::clamp(mesh.vertices[i], start[i] - length, start[i] + length);
     }
 };
 
@@ -109,11 +106,10 @@ void restore_local_volume(Mesh& mesh, const Tethers& tethers) {
 
 }  // namespace
 
-void smooth_mesh(Mesh& mesh, int rounds, const std::vector<bool>& is_pinned) {
+void smooth_mesh(Mesh& mesh, int rounds) {
     if (rounds == 0) return;
     // Smoothing spreads as the root of the rounds. The usual number keeps a surface within half a voxel of its faces.
-    const Tethers tethers{mesh.vertices, 0.35 * std::sqrt(std::max(1.0 * rounds / usual_smoothing_rounds, 1.0)),
-                          is_pinned};
+    const Tethers tethers{mesh.vertices, 0.35 * std::sqrt(std::max(1.0 * rounds / usual_smoothing_rounds, 1.0))};
     smooth_by_taubin(mesh, rounds, tethers);
     restore_local_volume(mesh, tethers);
 }

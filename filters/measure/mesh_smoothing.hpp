@@ -7,8 +7,8 @@ namespace voxwright {
 inline constexpr int usual_smoothing_rounds = 20;
 
 /// Taubin smoothing that restores the volume locally. The mesh is in voxel indices, so that thick slices are smoothed
-/// as much as thin ones. `is_pinned` may be empty.
-void smooth_mesh(Mesh& mesh, int rounds, const std::vector<bool>& is_pinned);
+/// as much as thin ones.
+void smooth_mesh(Mesh& mesh, int rounds);
 
 double enclosed_volume(const Mesh& mesh);
 /// Offsets the surface along its normals, if the volume that it encloses is more than 1% off.

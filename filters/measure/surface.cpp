@@ -23,14 +23,14 @@ void read_slice_as(Reader& reader, std::int64_t z, std::vector<Value>& values) {
 }
 
 /// All surfaces are held at once, and the largest is also smoothed or decimated.
-void check_room(const std::map<std::uint32_t, RawSurface>& surfaces, const SurfaceOptions& options) {
+void check_room(const std::map<std::uint32_t, Mesh>& surfaces, const SurfaceOptions& options) {
     constexpr std::size_t held_bytes = 40;
     const std::size_t working_bytes = options.triangles ? 160 : 70;
     std::size_t all = 0;
     std::size_t largest = 0;
     for (const auto& entry : surfaces) {
-        all += entry.second.mesh.triangles.size();
-        largest = std::max(largest, entry.second.mesh.triangles.size());
+        all += entry.second.triangles.size();
+        largest = std::max(largest, entry.second.triangles.size());
     }
     if (options.has_room && !options.has_room(static_cast<std::int64_t>(held_bytes * all + working_bytes * largest))) {
         throw Error(
@@ -40,8 +40,8 @@ void check_room(const std::map<std::uint32_t, RawSurface>& surfaces, const Surfa
     }
 }
 
-std::map<std::uint32_t, RawSurface> march(Reader& volume, Reader* intensities, const SurfaceOptions& options,
-                                          const Progress& progress) {
+std::map<std::uint32_t, Mesh> march(Reader& volume, Reader* intensities, const SurfaceOptions& options,
+                                    const Progress& progress) {
     const Index3& size = volume.header().grid.size;
     const bool is_grey = options.iso && volume.header().kind == Kind::intensity;
     const double iso = options.iso.value_or(0);
@@ -64,11 +64,10 @@ std::map<std::uint32_t, RawSurface> march(Reader& volume, Reader* intensities, c
     return cubes.take();
 }
 
-Mesh finished(RawSurface surface, const Grid& grid, const SurfaceOptions& options, const Progress& progress) {
-    Mesh mesh = std::move(surface.mesh);
+Mesh finished(Mesh mesh, const Grid& grid, const SurfaceOptions& options, const Progress& progress) {
     const double volume = enclosed_volume(mesh) * grid.voxel_volume();
-    if (options.smoothing) surface.is_interpolated.clear();
-    smooth_mesh(mesh, options.smoothing.value_or(usual_smoothing_rounds), surface.is_interpolated);
+
+    smooth_mesh(mesh, options.smoothing);
     for (Vector3& vertex : mesh.vertices) vertex = grid.position_of(vertex);
     if (glm::determinant(grid.axes) < 0) {
         for (auto& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
@@ -93,11 +92,11 @@ std::vector<Mesh> surfaces_of(Reader& volume, Reader* intensities, const Surface
     const Header& header = volume.header();
     if (options.iso && header.kind != Kind::intensity && intensities == nullptr)
         throw Error("an iso-value needs grey values, but the input holds only labels");
-    std::map<std::uint32_t, RawSurface> surfaces = march(volume, intensities, options, progress.part(0, 0.4));
+    std::map<std::uint32_t, Mesh> surfaces = march(volume, intensities, options, progress.part(0, 0.4));
     std::vector<Mesh> meshes;
     for (auto& [label, surface] : surfaces) {
         progress.part(0.4, 1).share(meshes.size(), surfaces.size()).advance(0);
-        surface.mesh.name = name_of_label(header, label);
+        surface.name = name_of_label(header, label);
         meshes.push_back(finished(std::move(surface), header.grid, options, progress));
     }
     return meshes;

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/io/format.hpp"
-#include "core/mesh.hpp"
+#include "filters/measure/mesh_smoothing.hpp"
 
 namespace voxwright {
 
 struct SurfaceOptions {
-    /// Rounds of smoothing. By default, the usual number for the vertices that no grey value has placed.
-    std::optional<int> smoothing;
+    /// Rounds of it.
+    int smoothing = usual_smoothing_rounds;
     /// The most for each surface.
     std::optional<std::size_t> triangles;
     /// The grey value on which surfaces lie.

@@ -163,7 +163,8 @@ TEST_P(EditingKernels, GrowingShrinkingAndHollowingAreInMillimetres) {
         return own == 1 && distance_to(at, 1, false) <= 1.5 ? 0 : own;
     }));
     EXPECT_TRUE(gives({{shape::Zone{Part::core, 1.5}, Action::erase, 1}}, [&](const Index3& at, double own) {
-        return own == 1 && distance_to(at, 1, false) > 1.5 ? 0 : own;
+        const Vector3 to_border = glm::min(centre_of(at) + 1.0, centre_of(grid_.size) - centre_of(at)) * grid_.spacing;
+        return own == 1 && std::min(distance_to(at, 1, false), glm::compMin(to_border)) > 1.5 ? 0 : own;
     }));
 }
 
@@ -343,7 +344,7 @@ TEST_F(EditReplay, AnEditWithNothingToActOnSaysWhyAndChangesNothing) {
         {{shape::Island{outside}, Action::erase, 0, true}, "no segment"},
         {{shape::SimilarValues{outside, 5}, Action::add, 1}, "outside the volume"},
         {{shape::Polygon{projection_along({0, 0, 1}, {0, 0, 900}), {{0, 0}, {9, 0}, {0, 9}}, true}, Action::add, 1},
-         "covers no voxel"},
+         "holds nothing"},
         {{shape::CutOff{{grid_.position_of({8, 7, 5})}, grid_.position_of({14, 7, 5})}, Action::add, 4},
          "different pieces"},
         {{.label = 1, .rules = {.locked = {1}}}, "locked"}};

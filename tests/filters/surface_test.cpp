@@ -129,10 +129,12 @@ TEST(Surface, FromGreyValuesHasNoTerracesWithOrWithoutLabels) {
     const Volume values = grey_ball();
     const Volume mask = run_steps(device(), values, {"threshold:low=0"});
     EXPECT_GT(roughness_of(meshes_of(mask, {.smoothing = 0}).at(0)), 0.2);
-    for (const Mesh& mesh : {meshes_of(values, {.iso = 0}).at(0), meshes_of(mask, {.iso = 0}, &values).at(0)}) {
+    for (const Mesh& mesh : {meshes_of(values, {.smoothing = 0, .iso = 0}).at(0),
+                             meshes_of(mask, {.smoothing = 0, .iso = 0}, &values).at(0)}) {
         EXPECT_TRUE(is_closed(mesh));
         EXPECT_LT(roughness_of(mesh), 0.02);
     }
+    EXPECT_LT(roughness_of(meshes_of(values, {.iso = 0}).at(0)), roughness_of(meshes_of(mask).at(0)) / 2);
     EXPECT_THAT(error_of([&] { meshes_of(mask, {.iso = 0}); }), testing::HasSubstr("needs grey values"));
 }
 

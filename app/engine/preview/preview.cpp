@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "app/engine/layer_volumes.hpp"
+#include "core/io/nrrd/segments.hpp"
 #include "core/pipeline/sample.hpp"
 #include "filters/editing/retouch.hpp"
+#include "filters/labels/segment_names.hpp"
 #include "filters/measure/measure.hpp"
 
 namespace voxwright {
@@ -15,6 +17,15 @@ constexpr double quick_milliseconds = 40;
 std::optional<LabelStyle> style_for(const Header& header, const Request& request) {
     return header.kind == Kind::labels && header.quantity == classes_quantity ? std::optional(request.class_style)
                                                                               : std::nullopt;
+}
+
+std::vector<LabelName> segments_of(Device& device, const DeviceVolume& volume) {
+    const Header& header = volume.header;
+    if (header.kind == Kind::intensity || header.type == VoxelType::float32 || are_particles(header)) return {};
+    if (header.kind == Kind::mask) return {name_of_label(header, 1)};
+    std::vector<LabelName> named = header.names;
+    std::erase_if(named, [](const LabelName& name) { return name.label == 0 || name.is_background; });
+    return named.empty() ? segments_in({device, volume}, {}) : named;
 }
 
 }  // namespace
@@ -75,6 +86,7 @@ Outcome PreviewBuilder::evaluate(const Request& request, const Progress& progres
     // On a CPU, preparing the whole volume for 3D takes much longer than an edit.
     if (is_new_edit && request.on_early_slices && !device_.info().is_gpu && !request.particles)
         request.on_early_slices(slices_of(request, result));
+    outcome.segments = segments_of(device_, result.volume);
     if (evaluation.gives() == DataType::surfaces)
         outcome.surfaces =
             evaluator_.object_of(evaluation, evaluation.graph.stages()[evaluation.count - 1].invocation, checks)

@@ -58,6 +58,8 @@ struct Outcome {
     /// By the names of the project's layers.
     std::map<std::string, StagedLayer> fused;
     std::vector<Readings> readings;
+    /// Of a mask or labels other than particles.
+    std::vector<LabelName> segments;
     /// Whether the labels come from several layers.
     bool may_overlap = false;
     /// If the shown step gives any.

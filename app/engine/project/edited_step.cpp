@@ -18,6 +18,23 @@ std::optional<std::size_t> shown_edit_step(const Project& project) {
     return count > 0 && applies_edits(project.stack[count - 1].invocation) ? std::optional(count - 1) : std::nullopt;
 }
 
+std::optional<std::size_t> edit_target(const Project& project) {
+    if (const auto shown = shown_edit_step(project)) return shown;
+    const std::size_t next = entries_to_shown_volume(project);
+    const bool takes_edits =
+        next < project.stack.size() && project.stack[next].enabled && applies_edits(project.stack[next].invocation);
+    return takes_edits ? std::optional(next) : std::nullopt;
+}
+
+bool bypass_to_fixed_labels(Project& project, std::size_t failing, std::int64_t time) {
+    for (std::size_t fixed = failing + 1; fixed < project.shown; ++fixed) {
+        if (!project.stack[fixed].enabled || !edits_in(project.stack[fixed]).at(time).is_fixed()) continue;
+        for (std::size_t i = failing; i < fixed; ++i) project.stack[i].enabled = false;
+        return true;
+    }
+    return false;
+}
+
 HandEdits edits_in(const StackEntry& entry) {
     const auto edits = edits_of(entry.invocation);
     return edits ? *edits : HandEdits{};

@@ -12,6 +12,13 @@ std::size_t entries_to_shown_volume(const Project& project);
 /// The index of the entry that gives that volume, if it applies hand edits.
 std::optional<std::size_t> shown_edit_step(const Project& project);
 
+/// That one, or else the entry that comes next, if that applies them. It is where new edits go.
+std::optional<std::size_t> edit_target(const Project& project);
+
+/// Fixed labels do not depend on the steps before them. So if the entry `failing` leads to some that are shown, this
+/// switches off the entries from it up to them, and returns true.
+bool bypass_to_fixed_labels(Project& project, std::size_t failing, std::int64_t time);
+
 /// Empty if the entry has none.
 HandEdits edits_in(const StackEntry& entry);
 /// If nothing changes, neither does the entry.

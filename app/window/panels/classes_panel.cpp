@@ -39,8 +39,8 @@ ClassesPanel::ClassesPanel(Session& session)
     table_->setShowGrid(false);
     table_->verticalHeader()->hide();
     table_->verticalHeader()->setDefaultSectionSize(22);
-    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    table_->horizontalHeader()->setMinimumSectionSize(80);
+    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table_->horizontalHeader()->setMinimumSectionSize(64);
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     table_->setToolTip(
         "Diameter is the longest one. HD95 and MSD are the 95% Hausdorff and the mean surface distance. Accuracy is "
@@ -172,6 +172,7 @@ void ClassesPanel::refresh() {
     if (std::exchange(cells_, cells) == cells) return;
     table_->setColumnCount(static_cast<int>(cells.front().size()));
     table_->setHorizontalHeaderLabels(cells.front());
+    table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
     table_->horizontalHeaderItem(0)->setTextAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     table_->setRowCount(static_cast<int>(cells.size()) - 1);
     for (int row = 0; row < table_->rowCount(); ++row) {

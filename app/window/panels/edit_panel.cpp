@@ -57,17 +57,21 @@ EditPanel::EditPanel(Session& session, Tools& tools, QWidget& shortcut_owner) : 
     setObjectName("edit_panel");
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 7, 10, 4);
-    row->setSpacing(18);
-    QFormLayout& tool_group = *add_group(*row, "Tools", 4);
+
+    const auto add_column = [row](const QString& title, int stretch) -> QFormLayout& {
+        if (row->count() > 0) row->addSpacing(12);
+        return *add_group(*row, title, stretch);
+    };
+    QFormLayout& tool_group = add_column("Tools", 4);
     add_tools(tool_group, shortcut_owner);
     add_tool_options(tool_group);
-    add_rules(*add_group(*row, "Rules for every tool", 3));
-    QFormLayout& whole = *add_group(*row, "The chosen segment", 4);
+    add_rules(add_column("Rules for every tool", 3));
+    QFormLayout& whole = add_column("The chosen segment", 4);
     add_operations(whole);
     add_filling(whole);
     add_booleans(whole);
 
-    QFormLayout& result = *add_group(*row, "Result", 0);
+    QFormLayout& result = add_column("Result", 0);
     result.addRow(make_tick(
         {session.project.changed, session.preview.outcome_changed},
         {"follow_steps", "Follow the steps",
@@ -85,6 +89,7 @@ EditPanel::EditPanel(Session& session, Tools& tools, QWidget& shortcut_owner) : 
 void EditPanel::suit_scan() {
     const auto& intensity = session_.preview.outcome().layers.intensity;
     if (!session_.scan.is_open() || std::exchange(suited_scan_, session_.scan.volume().get()) == suited_scan_) return;
+    tools_.particle = 0;
     const double voxel = glm::compMax(session_.preview.grid().spacing);
     tools_.distance = rounded_within(voxel, {0, voxel});
     if (intensity) {
@@ -105,6 +110,7 @@ void EditPanel::add_tools(QFormLayout& group, QWidget& shortcut_owner) {
         button->setText(own.title);
         button->setToolTip(QString("%1 (%2)").arg(own.use, QKeySequence(own.key).toString()));
         button->setCheckable(true);
+        button->setProperty("role", "tool");
         button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         const auto choose = [this, tool = own.tool] {
             if (tool != Tool::pick) session_.edits.set_editing(true);
@@ -290,17 +296,20 @@ void EditPanel::add_booleans(QFormLayout& group) {
         });
     };
     const auto with_other = [this](Edit::Action action, bool is_outside) {
-        return [=, this] { session_.edits.apply({shape::Segment{other_segment_}, action, tools_.label, is_outside}); };
+        return [=, this] {
+            session_.edits.apply(
+                {shape::Segment{other_segment_}, action, tools_.label, is_outside, 0, {.overlaps = true}});
+        };
     };
     group.addRow(row_of(
         {other, make({"absorb", "Merge it in", "Give all of the second segment to the chosen one, and delete it"},
                      [this] { session_.segments.merge(other_segment_, tools_.label); })}));
-    group.addRow(
-        row_of({make({"union", "Union", "Add the second segment's voxels"}, with_other(Edit::Action::add, false)),
-                make({"difference", "Difference", "Erase what lies in the second segment"},
-                     with_other(Edit::Action::erase, false)),
-                make({"intersection", "Intersection", "Keep only what lies in the second segment"},
-                     with_other(Edit::Action::erase, true))}));
+    group.addRow(row_of({make({"union", "Union", "Add the second segment's voxels, which then lie in both"},
+                              with_other(Edit::Action::add, false)),
+                         make({"difference", "Difference", "Erase what lies in the second segment"},
+                              with_other(Edit::Action::erase, false)),
+                         make({"intersection", "Intersection", "Keep only what lies in the second segment"},
+                              with_other(Edit::Action::erase, true))}));
 }
 
 }  // namespace voxwright

@@ -45,6 +45,7 @@ QLayout* PaintPanel::make_mode_buttons() {
     const auto make = [&](const Caption& caption, bool edits) {
         auto* button = new QToolButton;
         button->setObjectName(caption.name);
+        button->setProperty("role", "tool");
         button->setText(caption.title);
         button->setToolTip(caption.tip);
         button->setCheckable(true);

@@ -22,6 +22,7 @@ QString row_text(const Invocation& invocation) {
     for (const Parameter* listed : invocation.step().all_parameters()) {
         const Parameter& parameter = *listed;
         const Value& value = invocation.value(parameter.name);
+        if (std::holds_alternative<Object>(value)) continue;
         if (value == parameter.initial() && !std::holds_alternative<Length>(value)) continue;
         text += fmt::format("{}{} {}", std::exchange(separator, ", "), parameter.name, name_of_source(text_of(value)));
     }

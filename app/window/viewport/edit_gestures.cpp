@@ -11,9 +11,11 @@ constexpr double lasso_step_pixels = 3;
 
 }  // namespace
 
-std::uint32_t chosen_segment(Session& session, const Tools& tools) {
+std::uint32_t chosen_segment(Session& session, Tools& tools) {
     const bool is_particle = session.edits.is_editing() && session.edits.edits_particles();
-    const std::uint32_t label = is_particle ? session.view.current().selected_label : tools.label;
+    // Each edit makes a new table, which loses the selection.
+    if (const std::uint32_t selected = session.view.current().selected_label; selected != 0) tools.particle = selected;
+    const std::uint32_t label = is_particle ? tools.particle : tools.label;
     if (label == 0) session.notices.warn("Pick a particle first.");
     return label;
 }

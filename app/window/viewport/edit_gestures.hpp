@@ -7,8 +7,9 @@ namespace voxwright {
 
 class ViewportWidget;
 
-/// The segment that the tools paint, or among particles, the selected one. If there is none it says so, and gives 0.
-std::uint32_t chosen_segment(Session& session, const Tools& tools);
+/// The segment that the tools paint, or among particles, the last that was selected. If there is none it says so, and
+/// gives 0.
+std::uint32_t chosen_segment(Session& session, Tools& tools);
 
 /// Turns the clicks and drags of the hand tools, other than brushes, into edits.
 class EditGestures {

@@ -79,7 +79,7 @@ private:
     void select_at(Point point);
 
     Session& session_;
-    const Tools& tools_;
+    Tools& tools_;
     ViewportWidget& widget_;
     EditGestures gestures_;
     std::optional<Point> pointer_;

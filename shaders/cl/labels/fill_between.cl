@@ -4,7 +4,7 @@
 kernel void list_slices(global const INPUT* labels, Shape shape, int2 owned, int first_slice, global uint* words,
                         uint mask) {
     const PairTable table = {words, mask};
-    FOR_EACH_VOXEL(at, shape) {
+    FOR_EACH_SET_VOXEL (at, shape, labels + offset_in(shape, at)) {
         global const INPUT* own = labels + offset_in(shape, at);
         const INPUT label = *own;
         if (label == 0 || at.z < owned.x || at.z >= owned.y) continue;
@@ -34,7 +34,7 @@ INLINE float signed_distance(global const float* maps, Shape shape, int which, i
 // each.
 kernel void fill_gap(global INPUT* labels, Shape whole, int4 first, Shape part, global const float* maps, Shape shape,
                      int4 start, int4 axes, int depth, int2 shift, float2 spacing, uint label) {
-    FOR_EACH_VOXEL(at, part) {
+    FOR_EACH_VOXEL (at, part) {
         global INPUT* own = labels + offset_in(whole, first.xyz + at);
         if (*own != 0) continue;
         const int3 place = start.xyz + (int3)(along(at, axes.x), along(at, axes.y), along(at, axes.z));

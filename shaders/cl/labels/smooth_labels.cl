@@ -2,7 +2,7 @@
 // together, so it opens no groove where two of them meet.
 kernel void settle_votes(global const INPUT* labels, global const float* foreground, Shape shape,
                          global const uint* changeable, global INPUT* winners) {
-    FOR_EACH_VOXEL(at, shape) {
+    FOR_EACH_VOXEL (at, shape) {
         const long i = offset_in(shape, at);
         const INPUT own = labels[i];
         const INPUT next = foreground[i] > 0.5f ? winners[i] : 0;

@@ -2,7 +2,7 @@
 kernel void count_pairs(global const INPUT* first, global const OTHER* second, Shape shape, global uint* words,
                         uint mask) {
     const PairTable table = {words, mask};
-    FOR_EACH_VOXEL(at, shape) {
+    FOR_EACH_VOXEL (at, shape) {
         const long i = offset_in(shape, at);
         const INPUT a = first[i];
         const OTHER b = second[i];
@@ -18,7 +18,7 @@ kernel void count_pairs(global const INPUT* first, global const OTHER* second, S
 // `size` is that of the whole volume.
 kernel void list_surfaces(global const INPUT* labels, Shape shape, int2 owned, int first_slice, int4 size,
                           global uint* count, uint room, global int4* found) {
-    FOR_EACH_VOXEL(at, shape) {
+    FOR_EACH_SET_VOXEL (at, shape, labels + offset_in(shape, at)) {
         global const INPUT* own = labels + offset_in(shape, at);
         const INPUT label = *own;
         if (label == 0 || at.z < owned.x || at.z >= owned.y) continue;

@@ -2,7 +2,7 @@
 // begin as one of the two does, as far as is known, it counts the next byte.
 kernel void count_digits(global const INPUT* labels, global const OTHER* values, Shape shape, global const uint* listed,
                          int count, global const uint2* known, int shift, global uint* bins) {
-    FOR_EACH_VOXEL(at, shape) {
+    FOR_EACH_SET_VOXEL (at, shape, labels + offset_in(shape, at)) {
         const long i = offset_in(shape, at);
         const int row = labels[i] != 0 ? place_in_list(listed, count, labels[i]) : -1;
         if (row < 0) continue;

@@ -91,6 +91,36 @@ TEST_F(SessionEditing, ItBeginsWithNoLabelsAndTrainsAgainOnRequest) {
     EXPECT_EQ(result().at(bone_), 0);
 }
 
+TEST_F(SessionEditing, FixedLabelsOutlastTheirStrokesAndAnotherSegmentation) {
+    paint(1, {2, 2, 17}, {10, 2, 17});
+    paint(2, {30, 24, 17}, {36, 24, 17});
+    session_.edits.set_editing(true);
+    paint(3, centre_of(air_), centre_of(air_));
+    const Volume edited = result();
+    session_.paint.clear_strokes();
+    reopen_as_scene();
+    EXPECT_TRUE(same_voxels(result(), edited));
+    const Input input = Input::open(folder_ / "work.vxscene");
+    run_to_file(device(), {input, input.steps}, {folder_ / "run.nrrd"});
+    EXPECT_TRUE(same_voxels(read_volume(folder_ / "run.nrrd"), edited));
+
+    session_.stack.segment_by_recipe("particles");
+    const std::size_t last = stack().size() - 1;
+    session_.stack.enable_step(last, true);
+    session_.project.show(last + 1);
+    EXPECT_TRUE(same_voxels(result(), edited));
+}
+
+TEST_F(SessionEditing, LabelsWithoutNamesAreListedAndNothingIsFixedBeforeTheFirstEdit) {
+    const StepId id = add("otsu");
+    session_.stack.set_value(id, "classes", find_step(all_steps(), "otsu").parameter("classes").parse("3"));
+    settle();
+    EXPECT_EQ(session_.segments.entries().size(), 2);
+    session_.segments.put(session_.segments.next_entry());
+    EXPECT_EQ(session_.segments.entries().back().label, 3);
+    EXPECT_FALSE(session_.edits.current().holds_work());
+}
+
 TEST_F(SessionEditing, EditsDoNotReachTheNextImportedFile) {
     threshold(500);
     session_.exporter.export_result(folder_ / "bone.nrrd");
@@ -114,6 +144,13 @@ TEST_F(SessionEditing, HiddenAndLockedSegmentsNeverChange) {
     apply({shape::Zone{shape::Zone::Part::rim, 3}, Edit::Action::erase, 1});
     EXPECT_THAT(notice(), HasSubstr("hidden or locked"));
     session_.segments.remove(1);
+    // Also from the step before the edits, and from one after them.
+    session_.project.show(1);
+    paint(0, {20, 24, 20}, {45, 24, 20});
+    add("select");
+    session_.stack.set_value(session_.project.current().selected()->id, "labels", Numbers{1, 2});
+    settle();
+    paint(0, {20, 24, 20}, {45, 24, 20});
     reopen_as_scene();
     EXPECT_EQ(count_of(result(), 1), bone);
     EXPECT_TRUE(session_.segments.is_locked(1));
@@ -167,15 +204,15 @@ TEST_F(SessionEditing, SegmentsAreMergedReorderedAndDeleted) {
 
 TEST_F(SessionEditing, APreviewShowsAnEditThatIsNotExported) {
     session_.edits.set_editing(true);
-    session_.options.change_requested_outputs([](RequestedOutputs& outputs) { outputs.classes = true; });
     paint(1, {9, 9, 3}, {15, 9, 3});
     session_.edits.preview(Edit{shape::Gaps{}, Edit::Action::add, 1});
     settle();
     EXPECT_THAT(notice(), testing::StartsWith("The last edit changed nothing, since the segment is not drawn"));
     const std::int64_t slice = count_of(result(), 1);
     paint(1, {9, 9, 7}, {15, 9, 7});
-    EXPECT_THAT(session_.preview.diagnostics().tables.measured->values("voxels"), ElementsAre(5 * slice));
+    EXPECT_EQ(std::ranges::count(*session_.preview.outcome().layers.labels->labels.on_host, std::byte{1}), 5 * slice);
     EXPECT_EQ(count_of(result(), 1), 2 * slice);
+    EXPECT_THAT(notice(), HasSubstr("only previewed"));
 }
 
 TEST_F(SessionEditing, TheTableOfAPlainMaskHasOneRowWithTheValuesOfAnyLayer) {
