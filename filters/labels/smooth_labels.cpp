@@ -12,27 +12,28 @@ LabelSmoother::LabelSmoother(const Vector3& sigma)
     : filters_{SeparableFilter::weighted_sum(gaussian_taps(sigma), Ending{.weight = 2}),
                SeparableFilter::weighted_sum(gaussian_taps(2.0 * sigma), Ending{.weight = -1, .keep = 1})} {}
 
-Block LabelSmoother::weigh(Device& device, const Block& labels) const {
-    const Block indicator = allocate_block(device, VoxelType::uint8, labels.box);
-    map_voxels(device, {{"labels/label_indicator.cl"}}, labels, indicator, 0);
-    Block sums = allocate_block(device, VoxelType::float32, labels.box);
-    SeparableFilter::accumulate(device, filters_, indicator, sums);
-    return sums;
-}
-
 void LabelSmoother::apply(Device& device, const Block& labels, const LabelSet& changeable, const Block& output) const {
+    // Groups differ in size, so buffers of their own would each be a new allocation.
+    const Buffer indicators = device.allocate(labels.padded_voxels());
+    const Buffer weights = device.allocate(4 * labels.padded_voxels());
+    const auto weigh = [&](const Block& members) {
+        const Block indicator{indicators, VoxelType::uint8, members.box};
+        map_voxels(device, {{"labels/label_indicator.cl"}}, members, indicator, 0);
+        Block sums{weights, VoxelType::float32, members.box};
+        SeparableFilter::accumulate(device, filters_, indicator, sums);
+        return sums;
+    };
     device.clear(output.buffer, output.bytes());
     {
         const LabelGroups groups(device, labels, halo());
         const Buffer most = device.allocate_cleared(4 * labels.padded_voxels());
         groups.for_each([&](const Block& members, const std::array<std::int32_t, 4>& first) {
-            groups.count_votes(members, weigh(device, members), halo(), first, output, most);
+            groups.count_votes(members, weigh(members), halo(), first, output, most);
         });
     }
     VoxelLoop(device, "labels/smooth_labels.cl", labels.type)
-        .launch(
-            "settle_votes", labels.size(),
-            {labels.buffer, weigh(device, labels).buffer, labels.shape(), changeable.upload(device), output.buffer});
+        .launch("settle_votes", labels.size(),
+                {labels.buffer, weigh(labels).buffer, labels.shape(), changeable.upload(device), output.buffer});
 }
 
 std::int64_t LabelSmoother::scratch_bytes(const Device& device, VoxelType type, const Index3& size) const {

@@ -18,8 +18,6 @@ public:
     [[nodiscard]] std::int64_t scratch_bytes(const Device& device, VoxelType type, const Index3& size) const;
 
 private:
-    [[nodiscard]] Block weigh(Device& device, const Block& labels) const;
-
     std::vector<SeparableFilter> filters_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <OpenMesh/Core/Mesh/TriMesh_ArrayKernelT.hh>
 #include <OpenMesh/Tools/Decimater/DecimaterT.hh>
+#include <OpenMesh/Tools/Decimater/ModNormalFlippingT.hh>
 #include <OpenMesh/Tools/Decimater/ModQuadricT.hh>
 
 namespace voxwright {
@@ -9,32 +10,6 @@ namespace voxwright {
 namespace {
 
 using HalfEdgeMesh = OpenMesh::TriMesh_ArrayKernelT<OpenMesh::DefaultTraitsDouble>;
-
-/// Forbids a collapse that turns a triangle by more than 60 degrees. OpenMesh's own module for that moves the vertex
-/// and normalises each normal, which takes most of the time.
-template <typename Kernel>
-class FoldGuard : public OpenMesh::Decimater::ModBaseT<Kernel> {
-public:
-    using Handle = OpenMesh::Decimater::ModHandleT<FoldGuard>;
-
-    explicit FoldGuard(Kernel& mesh) : OpenMesh::Decimater::ModBaseT<Kernel>(mesh, true) {}
-
-    float collapse_priority(const OpenMesh::Decimater::CollapseInfoT<Kernel>& collapse) override {
-        const Kernel& mesh = this->mesh();
-        for (auto edge = mesh.ccw_rotated_halfedge_handle(collapse.v0v1);;
-             edge = mesh.ccw_rotated_halfedge_handle(edge)) {
-            const auto next = mesh.to_vertex_handle(mesh.next_halfedge_handle(edge));
-            if (next == collapse.v1) return FoldGuard::LEGAL_COLLAPSE;
-            const auto& a = mesh.point(mesh.to_vertex_handle(edge));
-            const auto side = mesh.point(next) - a;
-            const auto before = side.cross(collapse.p0 - a);
-            const auto after = side.cross(collapse.p1 - a);
-            const double agreement = before.dot(after);
-            if (agreement <= 0 || 4 * agreement * agreement < before.sqrnorm() * after.sqrnorm())
-                return FoldGuard::ILLEGAL_COLLAPSE;
-        }
-    }
-};
 
 /// An exception would leave the decimater's heap behind, so this only asks it to stop.
 class StopObserver : public OpenMesh::Decimater::Observer {
@@ -52,8 +27,11 @@ void collapse_edges(HalfEdgeMesh& mesh, std::size_t triangles, bool forbids_fold
     OpenMesh::Decimater::ModQuadricT<HalfEdgeMesh>::Handle quadrics;
     decimater.add(quadrics);
     decimater.module(quadrics).unset_max_err();
-    FoldGuard<HalfEdgeMesh>::Handle folds;
-    if (forbids_folds) decimater.add(folds);
+    OpenMesh::Decimater::ModNormalFlippingT<HalfEdgeMesh>::Handle flipping;
+    if (forbids_folds) {
+        decimater.add(flipping);
+        decimater.module(flipping).set_max_normal_deviation(60);
+    }
     StopObserver observer(progress);
     decimater.set_observer(&observer);
     decimater.initialize();
@@ -67,7 +45,7 @@ void collapse_edges(HalfEdgeMesh& mesh, std::size_t triangles, bool forbids_fold
 void decimate(Mesh& mesh, std::size_t triangles, const Progress& progress) {
     if (mesh.triangles.size() <= triangles) return;
     HalfEdgeMesh own;
-
+    own.request_face_normals();
     own.request_face_status();
     own.request_edge_status();
     own.request_vertex_status();
@@ -80,7 +58,7 @@ void decimate(Mesh& mesh, std::size_t triangles, const Progress& progress) {
         if (!own.add_face(own.vertex_handle(a), own.vertex_handle(b), own.vertex_handle(c)).is_valid())
             throw std::logic_error("A surface is not a manifold.");
     }
-
+    own.update_face_normals();
     for (const bool forbids_folds : {true, false}) {
         if (own.n_faces() > triangles) collapse_edges(own, triangles, forbids_folds, progress);
     }

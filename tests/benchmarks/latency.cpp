@@ -163,13 +163,24 @@ void time_edits(const QStringList& words) {
                  {shape::Polygon{session.view.current().camera.projection(area), triangle({200.0 + 30 * i, 300})},
                   Edit::Action::erase});
          }},
-        {"fill",
+        {"fill_2d",
+         [&](int i) {
+             session.edits.apply(
+                 {.shape = shape::SimilarValues{grid.position_of(place(i)), 30, grid.axes[2]}, .label = 3});
+         }},
+        {"fill_3d",
          [&](int i) {
              session.edits.apply({.shape = shape::SimilarValues{grid.position_of(place(i)), 10}, .label = 3});
          }},
         {"island",
          [&](int) { session.edits.apply({.shape = shape::Island{grid.position_of(place(99))}, .label = 2}); }},
         {"grow", [&](int) { session.edits.apply({.shape = shape::Zone{.distance = 2 * voxel}, .label = 2}); }},
+        {"smoothing_brush",
+         [&](int i) {
+             session.paint.begin_edit(std::nullopt, 12 * voxel, {.action = Edit::Action::smooth, .sigma = voxel});
+             session.paint.extend_stroke([&](Brush& brush) { brush.move_to(place(i)); });
+             session.paint.end_stroke();
+         }},
         {"smooth", [&](int) { session.edits.apply({.action = Edit::Action::smooth, .sigma = voxel}); }}};
     for (const auto& [name, act] : acts)
         std::cout << fmt::format(R"({{"{}": {}}})", name, time_acts(bench, act)) << '\n';

@@ -72,13 +72,34 @@ protected:
         press(Qt::Key_S, Qt::ControlModifier);
     }
 
-    void expect_both_strokes_offered_back() {
+    void die_after_an_edit() {
+        start_painting();
+        paint_background_until_copied();
+        press(Qt::Key_F);
+        drag(viewport(), pixel_of(Plane::axial, {3, 3, 20}), pixel_of(Plane::axial, {9, 3, 20}));
+        const auto holds_it = [&](const std::filesystem::directory_entry& entry) {
+            return entry.path().extension() == scene_extension &&
+                   read_text(entry).find("from_scan") != std::string::npos;
+        };
+        ASSERT_TRUE(QTest::qWaitFor(
+            [&] {
+                return std::ranges::any_of(std::filesystem::directory_iterator(state_folder_ / "recovery"), holds_it);
+            },
+            60000));
+        static_cast<void>(std::raise(SIGKILL));
+    }
+
+    void restore() {
         start("");
         for (QAbstractButton* button : find<QMessageBox>("rescue")->buttons()) {
             if (button->text() == "Restore it") QTest::mouseClick(button, Qt::LeftButton);
         }
         settle();
         EXPECT_TRUE(session_.scene.has_unsaved_work());
+    }
+
+    void expect_both_strokes_offered_back() {
+        restore();
         const Volume strokes = as_label_volume(painted_in(session_.scene.snapshot()), session_.scan.header().grid);
         EXPECT_EQ(strokes.at({34, 22, session_.view.current().cursor[2]}), 2);
         EXPECT_EQ(strokes.at({10, 24, session_.view.current().cursor[2]}), 1);
@@ -88,6 +109,12 @@ protected:
 TEST_F(Crash, WorkComesBackAfterAKillDuringPainting) {
     ASSERT_EXIT(die_while_painting(), testing::KilledBySignal(SIGKILL), "");
     expect_both_strokes_offered_back();
+}
+
+TEST_F(Crash, EditsComeBackAfterAKill) {
+    ASSERT_EXIT(die_after_an_edit(), testing::KilledBySignal(SIGKILL), "");
+    restore();
+    EXPECT_EQ(result().at({6, 3, session_.view.current().cursor[2]}), 2);
 }
 
 TEST_F(Crash, AKillDuringASaveLeavesTheEarlierSceneWholeAndTheLaterWorkComesBack) {
