@@ -110,8 +110,8 @@ std::vector<Mesh> joined_meshes(const std::vector<Object>& objects) {
 }  // namespace
 
 Inputs inputs_of_layer(Inputs inputs, const SourceRef& layered, std::size_t layer) {
-    if (layered->stage) {
-        inputs.picked_layers[*layered->stage] = layer;
+    if (const std::optional<std::size_t> stage = layered->stage) {
+        inputs.picked_layers[*stage] = layer;
         return inputs;
     }
     const SourceRef own = source_of(layered->layered->layers().at(layer), layered->name);

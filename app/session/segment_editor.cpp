@@ -145,8 +145,8 @@ void SegmentEditor::rearrange(Edit edit, const std::vector<std::uint32_t>& chang
 
 void SegmentEditor::preview(const std::optional<Edit>& edit) {
     if (edit) change_frame([](HandEdits&) {});
+    awaits_remark_ = edit.has_value() && !session_.options.draft();
     session_.options.set_draft(edit ? std::make_shared<Edit>(completed(*edit, rules_)) : nullptr);
-    awaits_remark_ = edit.has_value();
 }
 
 std::size_t SegmentEditor::show_edit_step(Project& project) {
@@ -233,12 +233,10 @@ void SegmentEditor::tell_remark() {
     const Project& project = session_.project.current();
     const auto index = shown_edit_step(project);
     const StepStatus* status = index ? session_.preview.status_of(project.stack[*index].id) : nullptr;
-    if (status == nullptr || status->notes.empty() || !fixing_.expired() || !std::exchange(awaits_remark_, false))
-        return;
+    if (status == nullptr || status->failed || status->notes.empty() || !std::exchange(awaits_remark_, false)) return;
     // The step's name comes before a comma, and means nothing to someone who has used a tool.
     const std::string& note = status->notes.back();
-    session_.notices.warn(last_remark_ =
-                              status->failed ? note : "T" + note.substr(std::min(note.find(", ") + 3, note.size())));
+    session_.notices.warn(last_remark_ = "T" + note.substr(std::min(note.find(", ") + 3, note.size())));
 }
 
 }  // namespace voxwright

@@ -321,7 +321,9 @@ void MainWindow::add_status_bar() {
         constexpr std::array uses{"", "Drag to paint.", "Drag to erase.", "Drag to measure."};
         if (tools_.tool == Tool::move_layer)
             return hint->setText("Slices: drag to shift the layer, Shift+drag to turn it about the crosshair.");
-        const QString use = tools_.edits() ? "Escape cancels." : uses.at(static_cast<std::size_t>(tools_.tool));
+        if (tools_.edits())
+            return hint->setText(use_of(tools_.tool) + "      Escape cancels.      3D: right-drag to orbit.");
+        const QString use = uses.at(static_cast<std::size_t>(tools_.tool));
         hint->setText(
             (tools_.tool == Tool::crosshair
                  ? "3D: drag to orbit, right-drag to pan, wheel to zoom.      Slices: click to locate"

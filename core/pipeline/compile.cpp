@@ -91,8 +91,8 @@ private:
         const OwnLayers& layers = stage.step->plan.own_layers;
         if (layers.begins_with_input && stage.input.origin->may_overlap()) {
             throw Error(
-                "In step {}, the segments of '{}' overlap, so edits cannot follow them; fix the labels, or pick one "
-                "layer.",
+                "In step {}, the segments of '{}' overlap, so the edits cannot follow them; give just one layer, or in "
+                "the window untick Follow the steps.",
                 stage.invocation.step().name, stage.input.origin->name);
         }
         VolumeSource source = layers.source ? *layers.source : VolumeSource{};

@@ -34,20 +34,32 @@ LabelName with_identity(LabelName name, const Header& header) {
     return name;
 }
 
+/// Null if there are none.
+SourceRef fixed_labels_of(const EditedFrame& frame) {
+    if (!frame.is_fixed()) return nullptr;
+    const std::optional<Segmentation>& labels = frame.fixed->labels;
+    return labels ? labels->whole() : nullptr;
+}
+
+LayerMap layers_of(const SourceRef& labels) {
+    if (!labels || !labels->layered) return {};
+    LayerMap map{labels->layer_count()};
+    for (const auto& entry : labels->layered->segments()) map.homes[entry.first] = entry.second.layer;
+    return map;
+}
+
 /// The edits of one time point, and what follows from them without running any.
 class EditRun {
 public:
     EditRun(const HandEdits& work, std::int64_t time, const Header& input)
         : frame_(work.at(time)),
           takes_input_(!frame_.is_fixed() && (input.kind != Kind::intensity || work.expects_labels)),
-          header_(input) {
+          header_(input),
+          base_(fixed_labels_of(frame_)),
+          first_map_(layers_of(base_)) {
         if (takes_input_ && input.type == VoxelType::float32)
             throw UsageError("a float32 volume holds no labels to edit");
-        if (frame_.is_fixed() && frame_.fixed->labels) base_ = frame_.fixed->labels->whole();
-        if (base_ && base_->layered) {
-            first_map_.count = base_->layer_count();
-            for (const auto& [label, segment] : base_->layered->segments()) first_map_.homes[label] = segment.layer;
-        }
+
         const auto background = std::ranges::find(work.segments, true, &LabelName::is_background);
         // In a mask or among particles, that class's number stands for something else.
         if (background != work.segments.end() && input.quantity == classes_quantity) background_ = background->label;
@@ -58,7 +70,7 @@ public:
     [[nodiscard]] const LayerMap& map() const { return last_map_; }
     [[nodiscard]] const SourceRef& base() const { return base_; }
     [[nodiscard]] bool takes_input() const { return takes_input_; }
-    [[nodiscard]] bool only_renumbers() const { return only_renumbers_; }
+
     [[nodiscard]] bool is_local(VoxelType input) const {
         return takes_input_ && is_pointwise_ && last_map_.count == 1 && header_.type == input;
     }
@@ -126,8 +138,6 @@ private:
         if (edit.needs_own_layer()) last_map_.isolate(edit.label);
         if (adds && (edit.label == 0 || edit.label > highest_value(header_.type))) header_.type = VoxelType::uint32;
         is_pointwise_ &= edit.is_pointwise();
-        only_renumbers_ &= adds && (std::holds_alternative<shape::Island>(edit.shape) ||
-                                    std::holds_alternative<shape::CutOff>(edit.shape));
     }
 
     [[nodiscard]] Block resampled(Device& device, const Block& source, const glm::dmat4& to_source) const {
@@ -158,7 +168,6 @@ private:
     LayerMap first_map_, last_map_;
     std::uint32_t background_ = 0;
     bool is_pointwise_ = true;
-    bool only_renumbers_ = true;
 };
 
 /// At a time point without edits, the step only names the segments.
@@ -186,7 +195,7 @@ Plan plan_retouch(const Invocation& given, const Header& input) {
 
     const EditRun edits(*work, context.time, input);
     Plan plan{.output = edits.header(),
-              .keeps_fraction = edits.only_renumbers(),
+              .keeps_fraction = true,
               .expects_segmentation = work->expects_labels && edits.takes_input()};
     plan.own_layers = {edits.map().count, edits.base(), edits.takes_input()};
     if (context.layer) {

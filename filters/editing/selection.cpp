@@ -61,7 +61,8 @@ public:
         fill.normal ? area.keep_values(values(), range) : area.select_values(values(), range);
         // The fill does not flow through what the rules exclude.
         follow_rules(area);
-        if (!area.holds(*seed)) return nothing("the rules exclude the voxel that was clicked");
+        if (!area.holds(*seed))
+            return nothing("the clicked voxel lies in a hidden or locked segment, or the rules exclude it");
         area.keep_connected(*seed, 6);
         return {area};
     }

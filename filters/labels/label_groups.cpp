@@ -83,7 +83,12 @@ LabelGroups::LabelGroups(Device& device, const Block& labels, const Index3& clea
     label_index.replace(whole, groups, {device, {{.type = groups_.type, .grid = whole.header.grid}, groups_}});
 
     boxes_.resize(std::ranges::max(groups));
-    for (std::size_t i = 0; i < boxes.size(); ++i) boxes_[groups[i] - 1] = union_of(boxes_[groups[i] - 1], boxes[i]);
+    sole_labels_.resize(boxes_.size());
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        Box& box = boxes_[groups[i] - 1];
+        sole_labels_[groups[i] - 1] = voxel_count(box.size) == 0 ? label_index.members()[i].label : 0;
+        box = union_of(box, boxes[i]);
+    }
     // Rounds to whole vectors, since filters leave undefined values in the padding of a row.
     for (Box& box : boxes_) {
         const std::int64_t end = std::min(round_up(box.origin[0] + box.size[0], 16), labels.size()[0]);
@@ -101,7 +106,9 @@ void LabelGroups::for_each(const Visitor& visit) const {
         device_.launch_each(program(), "take_group", vectors,
                             {labels_.buffer, groups_.buffer, labels_.shape(), as_int4(box.origin), group,
                              members.buffer, members.shape(), vectors});
-        visit(members, as_int4(box.origin));
+        std::array<std::int32_t, 4> first = as_int4(box.origin);
+        first.back() = static_cast<std::int32_t>(sole_labels_[group - 1]);
+        visit(members, first);
     }
 }
 
@@ -109,7 +116,7 @@ void LabelGroups::count_votes(const Block& members, const Block& weights, const 
                               const std::array<std::int32_t, 4>& first, const Block& winners,
                               const Buffer& most) const {
     // Each neighbourhood contains at most one member of the group, and the maximum identifies it.
-    SeparableFilter::maximum(radius).apply(device_, members, members);
+    if (first.back() == 0) SeparableFilter::maximum(radius).apply(device_, members, members);
     const std::int64_t vectors = members.padded_voxels() / 16;
     device_.launch_each(program(), "count_votes", vectors,
                         {members.buffer, weights.buffer, members.shape(), first, labels_.buffer, winners.buffer, most,

@@ -13,7 +13,8 @@ public:
     LabelGroups(Device& device, const Block& labels, const Index3& clearance);
 
     /// Receives a block with the labels of one group and 0 elsewhere. It includes the clearance around them, clipped to
-    /// the whole block. `first` is its origin in the whole block, in the form that label_groups.cl takes.
+    /// the whole block. `first` is its origin in the whole block, in the form that label_groups.cl takes: its
+    /// fourth number is the label of a group that has only one, and otherwise 0.
     using Visitor = std::function<void(const Block& members, const std::array<std::int32_t, 4>& first)>;
     void for_each(const Visitor& visit) const;
 
@@ -32,6 +33,7 @@ private:
     /// Each voxel's group, counted from 1.
     Block groups_;
     std::vector<Box> boxes_;
+    std::vector<std::uint32_t> sole_labels_;
 };
 
 }  // namespace voxwright

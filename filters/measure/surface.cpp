@@ -44,6 +44,8 @@ std::map<std::uint32_t, Mesh> march(Reader& volume, Reader* intensities, const S
                                     const Progress& progress) {
     const Index3& size = volume.header().grid.size;
     const bool is_grey = options.iso && volume.header().kind == Kind::intensity;
+    if (options.iso.has_value() && !is_grey && intensities == nullptr)
+        throw Error("an iso-value needs grey values, but the input holds only labels");
     const double iso = options.iso.value_or(0);
     MarchingCubes cubes(size, options.iso);
     std::vector<std::uint32_t> labels(size[0] * size[1]);
@@ -90,8 +92,7 @@ Mesh finished(Mesh mesh, const Grid& grid, const SurfaceOptions& options, const 
 std::vector<Mesh> surfaces_of(Reader& volume, Reader* intensities, const SurfaceOptions& options,
                               const Progress& progress) {
     const Header& header = volume.header();
-    if (options.iso && header.kind != Kind::intensity && intensities == nullptr)
-        throw Error("an iso-value needs grey values, but the input holds only labels");
+
     std::map<std::uint32_t, Mesh> surfaces = march(volume, intensities, options, progress.part(0, 0.4));
     std::vector<Mesh> meshes;
     for (auto& [label, surface] : surfaces) {

@@ -37,6 +37,12 @@ def without_gpu(ours: Ours, scan: Path) -> None:
         print_row(mode, f"{own:.0f} ms", ratio_cell(vtk["frame_ms"], own), goal, f"{drag['ms']} ms")
     stroke = on_display(latency, "stroke", scan, scan.with_name("strokes.nrrd"))
     print(f"\nAfter a stroke: slices in {stroke['slices_ms']} ms (500), the volume in {stroke['volume_ms']} ms (5000)")
+    print_edits(latency, scan, "slices_ms")
+
+
+def print_edits(latency: Path, scan: Path, key: str) -> None:
+    times = on_display(latency, "edit", scan, "226", "1000")
+    print(f"\nAfter a thousand edits, {key}:", {tool: own[key] for tool, own in times.items()})
 
 
 def resampled(ours: Ours, scan: Path, side: int, *options: str) -> Path:
@@ -59,6 +65,7 @@ def on_gpu(ours: Ours, scan: Path) -> None:
         print(f"\nSlider of {step[0]} (8 ms):", on_display(latency, "slider", large, "1920x1080", *step, FILLING_ZOOM))
     strokes = resampled(ours, scan.with_name("strokes.nrrd"), 256, "--kind", "labels")
     print("\nA stroke at 256³ (100 ms):", on_display(latency, "stroke", resampled(ours, scan, 256), strokes))
+    print_edits(latency, large, "frame_ms")
     playback(ours, scan)
 
 

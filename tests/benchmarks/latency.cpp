@@ -182,11 +182,10 @@ void time_edits(const QStringList& words) {
              session.paint.end_stroke();
          }},
         {"smooth", [&](int) { session.edits.apply({.action = Edit::Action::smooth, .sigma = voxel}); }}};
-    for (const auto& [name, act] : acts)
-        std::cout << fmt::format(R"({{"{}": {}}})", name, time_acts(bench, act)) << '\n';
-    std::cout << fmt::format(R"({{"texture": "{}", "frame": "{}", "route": "{}"}})", bench.fact("Texture"),
-                             bench.fact("Frame"), bench.fact("Route"))
-              << '\n';
+    std::vector<std::string> results;
+    results.reserve(acts.size());
+    for (const auto& [name, act] : acts) results.push_back(fmt::format(R"("{}": {})", name, time_acts(bench, act)));
+    std::cout << fmt::format("{{{}}}\n", fmt::join(results, ",\n"));
 }
 
 void time_playback(const QStringList& words) {

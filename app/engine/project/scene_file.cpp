@@ -213,6 +213,13 @@ void read_sources(const Json& stored, const Path& folder, SavedScene& scene) {
     }
 }
 
+/// A project holds them as objects.
+void read_edits(Project& project) {
+    for (StackEntry& entry : project.stack) {
+        if (const auto edits = edits_of(entry.invocation)) entry.invocation = with_edits(entry.invocation, *edits);
+    }
+}
+
 /// A key a line: the strokes and the model are thousands of numbers.
 std::string as_lines(const Json& stored) {
     std::string text;
@@ -353,10 +360,7 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
             }
             take_touch_ups(scene.project, painted_from(stored.value("touch_ups", Json::array()), source.size, 0),
                            source.size);
-            for (StackEntry& entry : scene.project.stack) {
-                if (const auto edits = edits_of(entry.invocation))
-                    entry.invocation = with_edits(entry.invocation, *edits);
-            }
+            read_edits(scene.project);
             if (model) scene.project.keep_model(*model);
         });
     } catch (const Error& cause) {

@@ -52,6 +52,11 @@ QCheckBox* make_tool_tick(Tools& tools, const Caption& caption, bool& member) {
 
 }  // namespace
 
+QString use_of(Tool tool) {
+    const auto* own = std::ranges::find(hand_tools, tool, &HandTool::tool);
+    return own != hand_tools.end() ? QString("%1: %2").arg(own->title, own->use) : "";
+}
+
 EditPanel::EditPanel(Session& session, Tools& tools, QWidget& shortcut_owner) : session_(session), tools_(tools) {
     follow(this, {session.preview.outcome_changed}, [this] { suit_scan(); });
     setObjectName("edit_panel");
@@ -155,8 +160,7 @@ void EditPanel::add_tool_options(QFormLayout& group) {
     group.addRow(use);
     follow(use, {tools_.changed}, [this, options, use] {
         for (const auto& [tool, widget] : options) widget->setVisible(tool == tools_.tool);
-        const auto* own = std::ranges::find(hand_tools, tools_.tool, &HandTool::tool);
-        use->setText(own != hand_tools.end() ? own->use : "The brush and the eraser are in the side panel.");
+        use->setText(tools_.edits() ? use_of(tools_.tool) : "The brush and the eraser are in the side panel.");
     });
 }
 
@@ -271,8 +275,12 @@ void EditPanel::add_filling(QFormLayout& group) {
     QCheckBox* preview = make_tick(
         {session_.options.changed}, {"preview_filling", "Preview", "Show the filling while you draw further slices"},
         [this] { return session_.options.draft() != nullptr; }, show);
-    follow(preview, {tools_.changed, session_.edits.rules_changed}, [this, show] {
-        if (session_.options.draft()) show(session_.edits.is_editing());
+    follow(preview, {tools_.changed, session_.edits.rules_changed}, [this] {
+        if (!session_.options.draft()) return;
+        // The preview stays with its segment, so that choosing another does not seem to lose the filling.
+        Edit edit = filling();
+        edit.label = session_.options.draft()->label;
+        session_.edits.preview(session_.edits.is_editing() ? std::optional(edit) : std::nullopt);
     });
     group.addRow(row_of(
         {make_operation("fill_between", "Fill between", "Interpolate the segment between the slices that hold it",

@@ -201,7 +201,9 @@ void StepsPanel::refresh_details() {
     QString findings;
     for (const StepStatus& status : session_.preview.outcome().steps) {
         const bool is_selected = entry != nullptr && status.id == entry->id;
-        if (is_selected || status.failed) notes.insert(notes.end(), status.notes.begin(), status.notes.end());
+        // The banner tells of an edit that changed nothing.
+        if ((is_selected && !entry->invocation.step().edits_layers) || status.failed)
+            notes.insert(notes.end(), status.notes.begin(), status.notes.end());
         if (!is_selected) continue;
         findings = findings_text(status.findings);
     }

@@ -23,7 +23,7 @@ kernel void count_votes(global const Labels* candidates, global const float16* w
         const long at = vector_in_whole(i, part, whole, first);
         const Labels own = labels[at];
         const Labels winner = winners[at];
-        const Labels candidate = candidates[i];
+        const Labels candidate = first.w != 0 ? (Labels)((INPUT)first.w) : candidates[i];
         const int16 wins_tie = convert_int16((winner != own) & ((candidate == own) | (candidate < winner)));
         const int16 wins = (weights[i] > most[at]) | ((weights[i] == most[at]) & (weights[i] > 0.0f) & wins_tie);
         most[at] = wins ? weights[i] : most[at];

@@ -232,22 +232,31 @@ TEST_F(SessionEditing, TheTableOfAPlainMaskHasOneRowWithTheValuesOfAnyLayer) {
 
 TEST_F(SessionEditing, ParticlesAreCutAndMergedAndTheTableFollows) {
     const Grid grid{.size = {44, 20, 20}};
-    write_volume(folder_ / "grains.nrrd",
-                 mask_of(grid, {{{9, 10, 10}, {6, 6, 6}}, {{19, 10, 10}, {6, 6, 6}}, {{35, 10, 10}, {5, 5, 5}}}));
+    write_volume(folder_ / "grains.nrrd", mask_of(grid, {{{9, 10, 10}, {6, 6, 6}},
+                                                         {{19, 10, 10}, {6, 6, 6}},
+                                                         {{35, 10, 10}, {5, 5, 5}},
+                                                         {{28, 3, 3}, {2, 2, 2}}}));
     session_.loader.open(folder_ / "grains.nrrd");
     settle();
     add("label");
+    session_.stack.set_value(add("keep"), "largest", 2.0);
     add("measure");
     session_.options.set_particle_style(ParticleStyle{});
     settle();
     const auto voxels = [&] { return session_.preview.outcome().particles->table->values("voxels"); };
     const std::vector<double> before = voxels();
+    const auto fraction = [&] {
+        return session_.preview.outcome().particles->table->fraction.value_or(VolumeFraction{}).value;
+    };
+    const double all = fraction();
     apply({shape::CutOff{{position({6, 10, 10})}, position({22, 12, 10})}});
-    EXPECT_THAT(stack(), ElementsAre("label", "retouch", "measure"));
+    EXPECT_THAT(stack(), ElementsAre("label", "keep", "retouch", "measure"));
     const auto half = testing::DoubleNear(before.at(0) / 2, 30);
     EXPECT_THAT(voxels(), ElementsAre(half, before.at(1), half));
     apply({.shape = shape::Island{position({19, 10, 10})}, .label = 1});
     EXPECT_EQ(voxels(), before);
+    paint(0, {9, 10, 10}, {9, 10, 10});
+    EXPECT_EQ(fraction(), all);
 }
 
 }  // namespace
