@@ -235,7 +235,7 @@ TEST_F(SessionEditing, ParticlesAreCutAndMergedAndTheTableFollows) {
     write_volume(folder_ / "grains.nrrd", mask_of(grid, {{{9, 10, 10}, {6, 6, 6}},
                                                          {{19, 10, 10}, {6, 6, 6}},
                                                          {{35, 10, 10}, {5, 5, 5}},
-                                                         {{28, 3, 3}, {2, 2, 2}}}));
+                                                         {{28, 16, 16}, {2, 2, 2}}}));
     session_.loader.open(folder_ / "grains.nrrd");
     settle();
     add("label");
