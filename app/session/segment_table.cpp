@@ -9,16 +9,25 @@
 
 namespace voxwright {
 
-SegmentRows segment_rows(const SegmentTables& tables, const Header& labels) {
+namespace {
+
+std::vector<LabelName> listed_segments(const SegmentTables& tables, const Header& labels) {
     std::set<std::uint32_t> present;
     for (const Table* table : {tables.measured.get(), tables.compared.get()}) {
         for (std::size_t row = 0; table != nullptr && row < table->rows(); ++row) present.insert(table->label_at(row));
     }
-    SegmentRows rows;
+    std::vector<LabelName> segments;
     for (const LabelName& name : labels.names) {
-        if (present.erase(name.label) > 0) rows.segments.push_back(name);
+        if (present.erase(name.label) > 0) segments.push_back(name);
     }
-    for (const std::uint32_t label : present) rows.segments.push_back(name_of_label(labels, label));
+    for (const std::uint32_t label : present) segments.push_back(name_of_label(labels, label));
+    return segments;
+}
+
+}  // namespace
+
+SegmentRows segment_rows(const SegmentTables& tables, const Header& labels) {
+    SegmentRows rows{listed_segments(tables, labels)};
 
     const bool physical = tables.measured->physical;
     const std::array<std::string, 4> units{"", physical ? "mm" : "voxel", "", physical ? "ml" : "voxel3"};

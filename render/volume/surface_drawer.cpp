@@ -58,8 +58,8 @@ const gl::Texture& SurfaceDrawer::draw(const std::shared_ptr<const std::vector<M
         program_.set("colour", gl::as_glm(mesh.name.colour));
         if (mesh.name.label >= palette_size || !hidden[mesh.name.label]) {
             // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-            glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(count), GL_UNSIGNED_INT,
-                           reinterpret_cast<const void*>(4 * first));
+            const auto* offset = reinterpret_cast<const void*>(4 * first);
+            glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(count), GL_UNSIGNED_INT, offset);
         }
         first += count;
     }
