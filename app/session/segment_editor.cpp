@@ -1,6 +1,7 @@
 #include "app/session/segment_editor.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "app/engine/project_exports.hpp"
 #include "app/session/session.hpp"
@@ -236,7 +237,9 @@ void SegmentEditor::tell_remark() {
     if (status == nullptr || status->failed || status->notes.empty() || !std::exchange(awaits_remark_, false)) return;
     // The step's name comes before a comma, and means nothing to someone who has used a tool.
     const std::string& note = status->notes.back();
-    session_.notices.warn(last_remark_ = "T" + note.substr(std::min(note.find(", ") + 3, note.size())));
+    last_remark_ = note.starts_with("In step ") ? note.substr(note.find(", ") + 2) : note;
+    last_remark_.front() = static_cast<char>(std::toupper(last_remark_.front()));
+    session_.notices.warn(last_remark_);
 }
 
 }  // namespace voxwright
