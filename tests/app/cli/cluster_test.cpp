@@ -133,8 +133,9 @@ TEST_F(LittleMemory, ServesEveryCommand) {
     EXPECT_THAT(in_slabs({"render", scan_, "-o", folder_ / "a.png", "--size", "64x64", "otsu"}),
                 HasSubstr("drawn reduced"));
     EXPECT_EQ(in_slabs({"render", scan_, "-o", folder_ / "a.png", "--size", "64x64", "--slice", "x=30"}), "");
-    in_slabs({"mesh", scan_, "-o", folder_ / "slabs.stl", "otsu"});
-    ASSERT_EQ(run_cli({"mesh", scan_, "-o", folder_ / "whole.stl", "otsu"}).status, 0);
+    // The surfaces must fit that memory too.
+    in_slabs({"mesh", scan_, "-o", folder_ / "slabs.stl", "otsu", "keep:largest=1"});
+    ASSERT_EQ(run_cli({"mesh", scan_, "-o", folder_ / "whole.stl", "otsu", "keep:largest=1"}).status, 0);
     EXPECT_EQ(run_program({"cmp", folder_ / "slabs.stl", folder_ / "whole.stl"}).status, 0);
 }
 
