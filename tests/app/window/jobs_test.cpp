@@ -148,7 +148,7 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     click("export_classes");
     enter_path(folder_ / "classes.csv");
     EXPECT_THAT(read_text(folder_ / "classes.csv"),
-                testing::StartsWith("label,class,volume_ml,mean,sd\n2,\"Class 2\","));
+                testing::StartsWith("label,class,volume_ml,mean,sd,median,min,max,feret_max_mm\n2,\"Class 2\","));
     choose({"File", "Export", "Result"});
     auto* name = find<QLineEdit>("fileNameEdit");
     EXPECT_EQ(name->text(), "patient_result.seg.nrrd");
