@@ -37,6 +37,9 @@ struct TrainedModel {
     Model model;
     /// It is missing if the model came from a file.
     std::optional<Trainer> trainer;
+
+    /// Those that training found, if any.
+    [[nodiscard]] SharedDistances distances() const { return trainer ? trainer->distances() : nullptr; }
 };
 
 /// The step with these settings. Its strokes are the recipe's.

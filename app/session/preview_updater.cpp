@@ -48,8 +48,8 @@ void PreviewUpdater::update() {
     const auto evaluate = [this, wanted, drafted, post, requested_outputs = options_.requested_outputs(),
                            &previews = backend_.worker().previews](const Progress& progress) -> Scheduler::Delivery {
         post([this, outcome = previews.evaluate(drafted, progress)] { accept(outcome); });
-        previews.find_diagnostics(wanted, requested_outputs, progress, [&](const Diagnostics& diagnostics) {
-            post([this, diagnostics] { accept(diagnostics); });
+        post([this, diagnostics = previews.find_diagnostics(wanted, requested_outputs, progress)] {
+            accept(diagnostics);
         });
         return {};
     };

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "classify/features/samples.hpp"
+
 namespace voxwright {
 
 namespace {
@@ -42,7 +44,7 @@ FeatureSet FeatureSet::for_grid(const Grid& grid) {
 void FeatureSet::add_places(const Grid& grid, const Painted& painted, std::uint32_t background) {
     has_position = true;
     std::map<std::uint8_t, std::vector<Vector3>> by_class;
-    for (const auto [offset, label] : painted) {
+    for (const auto [offset, label] : thinned(painted, most_samples_for_trees)) {
         if (label != background) by_class[label].push_back(grid.position_of(centre_of(voxel_at(offset, grid.size))));
     }
     for (const auto& [label, points] : by_class) {
@@ -58,7 +60,11 @@ std::vector<std::string> FeatureSet::names() const {
             names.push_back(fmt::format("{}_{}", name, scale));
         }
     }
+    for (const auto& [fine, coarse] : differences)
+        names.push_back(fmt::format("difference_{}_{}", fine + 1, coarse + 1));
     const std::vector<std::string> of_volume = names;
+    for (const char* name : {"strength", "ll", "pp", "ss", "lp", "ls", "ps", "middle", "high"})
+        names.push_back(fmt::format("texture_{}", name));
     if (has_position) names.insert(names.end(), {"position_l", "position_p", "position_s"});
     for (std::size_t i = 1; i <= anchors.size(); ++i) names.push_back(fmt::format("distance_{}", i));
     for (const FurtherVolume& volume : further) {

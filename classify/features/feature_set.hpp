@@ -24,13 +24,19 @@ struct FurtherVolume {
 };
 
 /// The features that the trees can split on, in patient axes and the grid's unit. In order: the voxel value, nine
-/// features for each scale, the position, and the distance to each group of anchors. Then come the value and the
-/// features of each scale for each further volume. That value is NaN where the volume has no data.
+/// features for each scale, three differences of Gaussians, nine features of the structure tensor, the position, and
+/// the distance to each group of anchors. Then come the value, the features of each scale and the differences for each
+/// further volume. That value is NaN where the volume has no data.
 struct FeatureSet {
     static constexpr int scale_count = 4;
     static constexpr int per_scale = 9;
-    static constexpr int per_volume = 1 + scale_count * per_scale;
-    static constexpr int first_of_position = per_volume;
+    static constexpr int first_of_differences = 1 + scale_count * per_scale;
+    /// The finer and the coarser scale of each difference.
+    static constexpr std::array<std::array<int, 2>, 3> differences{{{0, 2}, {0, 3}, {1, 3}}};
+    static constexpr int per_volume = first_of_differences + differences.size();
+    static constexpr int first_of_texture = per_volume;
+    static constexpr int texture_scale = 2;
+    static constexpr int first_of_position = first_of_texture + 9;
     static constexpr std::size_t most_further = 7;
     static constexpr std::size_t most_anchored_classes = 8;
 

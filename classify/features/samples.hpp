@@ -26,6 +26,19 @@ struct Samples {
 inline constexpr std::int64_t most_samples_for_stumps = 20000;
 inline constexpr std::int64_t most_samples_for_trees = 2000;
 
+/// At most `most_per_class` voxels of each class, with about as many from each small cube of the volume that has any.
+/// So a short stroke is not lost beside large ones, and a new stroke leaves most of the choice as it was.
+Painted spread_out(const Painted& painted, const Index3& size, std::int64_t most_per_class);
+
+/// A hash of 32 bits that serves as a random number, which is the same whatever else was drawn before.
+constexpr std::uint32_t scrambled(std::uint64_t key) {
+    for (const std::uint64_t factor : {0x9e3779b97f4a7c15U, 0xd6e8feb86659fd93U}) {
+        key = (key + 1) * factor;
+        key ^= key >> 32;
+    }
+    return static_cast<std::uint32_t>(key);
+}
+
 /// Subsamples each class evenly to at most `most_per_class` voxels, which keeps training fast.
 Painted thinned(const Painted& painted, std::int64_t most_per_class);
 

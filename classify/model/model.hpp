@@ -8,8 +8,8 @@
 
 namespace voxwright {
 
-/// Boosted decision trees. Each voxel gets the class with the highest score, after edge-preserving smoothing of the
-/// scores.
+/// Boosted decision trees. Each voxel gets the class with the highest score, after a penalty for its geodesic distance
+/// from the class's strokes, and edge-preserving smoothing of the scores.
 struct TreeModel {
     FeatureSet features;
     /// All trees have the same depth, and every class has the same number of trees.
@@ -19,6 +19,8 @@ struct TreeModel {
     /// With further volumes: trees of the same classes, number and depth on the scan's own features. They decide where
     /// any of the volumes has no data.
     std::vector<TreeEnsemble> fallback;
+    /// The factor on the log distance, as `StrokeDistances` defines it. It is 0 in a model for other scans.
+    float distance_weight = 0;
 
     /// The trees that decide for a voxel with these features.
     [[nodiscard]] const std::vector<TreeEnsemble>& classes_for(std::span<const float> own) const {

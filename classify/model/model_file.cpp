@@ -77,6 +77,7 @@ void store(const TreeModel& model, Json& stored) {
                    {"position", features.has_position},
                    {"anchors", features.anchors},
                    {"edge_contrast", model.edge_contrast}});
+    if (model.distance_weight > 0) stored["distance_weight"] = model.distance_weight;
     store(features.levels, stored);
     for (const FurtherVolume& volume : features.further) {
         Json entry{{"name", volume.name}, {"edge_contrast", volume.edge_contrast}, {"checksum", volume.checksum}};
@@ -172,6 +173,8 @@ std::vector<Tree> ensemble_from(const Json& stored, const std::vector<std::strin
 
 TreeModel trees_from(const Json& stored) {
     TreeModel model{.features = features_from(stored), .edge_contrast = edge_contrast_from(stored)};
+    model.distance_weight =
+        static_cast<float>(number_within(stored.value("distance_weight", Json(0)), 0, 1e6, "the distance weight"));
     const std::vector<std::string> names = model.features.names();
     const std::vector<std::string> own_names(names.begin(), names.begin() + model.features.own_count());
     for (const Json& entry : stored.at("classes")) {

@@ -23,27 +23,36 @@ std::vector<const Tree*> all_trees_of(const TreeModel& model) {
     return trees;
 }
 
-std::vector<FeatureOrders> orders_used_by(const TreeModel& model) {
+UsedFeatures features_used_by(const TreeModel& model) {
     // The finest scale is the guide image for smoothing the scores.
-    std::vector<FeatureOrders> orders(1 + model.features.further.size(), {0, -1, -1, -1});
+    UsedFeatures used{std::vector<FeatureOrders>(1 + model.features.further.size(), {0, -1, -1, -1})};
     for (const Tree* tree : all_trees_of(model)) {
         for (const Split& split : tree->splits) {
             const auto [volume, feature] = model.features.place_of(split.feature);
             if (feature == 0 || feature >= FeatureSet::first_of_position) continue;
-            const auto [scale, kind] = std::div(feature - 1, FeatureSet::per_scale);
-            orders.at(volume).at(scale) = std::max(orders.at(volume).at(scale), (kind + 3) / 4);
+            FeatureOrders& orders = used.orders.at(volume);
+            if (feature >= FeatureSet::first_of_texture) {
+                used.has_texture = true;
+            } else if (feature >= FeatureSet::first_of_differences) {
+                for (const int scale : FeatureSet::differences.at(feature - FeatureSet::first_of_differences))
+                    orders.at(scale) = std::max(orders.at(scale), 0);
+            } else {
+                const auto [scale, kind] = std::div(feature - 1, FeatureSet::per_scale);
+                orders.at(scale) = std::max(orders.at(scale), (kind + 3) / 4);
+            }
         }
     }
-    return orders;
+    return used;
 }
 
 }  // namespace
 
 TreeScores::TreeScores(const TreeModel& model, const Grid& grid)
-    : features_(model.features, grid, orders_used_by(model)),
+    : features_(model.features, grid, features_used_by(model)),
       rounds_(narrow(std::ssize(model.classes.front().trees))),
       tree_depth_(std::countr_zero(model.classes.front().trees.front().leaves.size())),
-      edge_contrast_(model.edge_contrast) {
+      edge_contrast_(model.edge_contrast),
+      distance_weight_(model.distance_weight) {
     labels_.reserve(model.classes.size());
     for (const TreeEnsemble& ensemble : model.classes) labels_.push_back(ensemble.label);
     for (const Tree* tree : all_trees_of(model)) {
@@ -59,20 +68,23 @@ TreeScores::TreeScores(const TreeModel& model, const Grid& grid)
             static_cast<float>(std::min(std::pow(model.features.scales[0] / grid.spacing[axis], 2), 1.0));
 }
 
+TreeScores TreeScores::with_distances(SharedDistances distances) const {
+    TreeScores scores = *this;
+    scores.distances_ = std::move(distances);
+    return scores;
+}
+
 Index3 TreeScores::halo() const {
     const Index3 own = features_.halo();
     return {own[0] + blends, own[1] + blends, own[2] + blends};
 }
 
-std::int64_t TreeScores::usual_depth(const Index3& size) const {
-    return FeatureMaker::slab_depth(size, features_.copies() + 2 * std::ssize(labels_));
-}
-
 std::int64_t TreeScores::scratch_bytes(const Device& device, const Index3& size) const {
-    const std::int64_t held = std::min(usual_depth(size) + 2 * blends, size[2]);
+    Index3 held = FeatureMaker::tile_for(size, copies());
+    for (const int axis : {1, 2}) held[axis] = std::min(held[axis] + 2 * (blends + 1), size[axis]);
     constexpr std::int64_t small_tables = 4096;
-    return features_.slab_bytes(device, size, held) +
-           2 * std::ssize(labels_) * block_bytes(VoxelType::float32, {size[0], size[1], held}) +
+    // The distances are uploaded while the second block of scores is not yet needed.
+    return features_.tile_bytes(device, size, held) + 2 * std::ssize(labels_) * block_bytes(VoxelType::float32, held) +
            4 * std::ssize(trees_) + small_tables;
 }
 
@@ -90,11 +102,18 @@ Buffer TreeScores::blended_scores(Device& device, const Block& input, float gain
     const std::int64_t vectors = held * slice / lanes_for(device, VoxelType::float32);
     const std::int32_t classes = narrow(std::ssize(labels_));
     Buffer scores = device.allocate(4 * held * slice * classes);
-    Buffer blended = device.allocate(4 * held * slice * classes);
+
     device.launch_each(trees, "score", vectors,
                        {input.buffer, input.shape(), slab.smoothed[0].buffer, slab.smoothed[1].buffer,
                         slab.smoothed[2].buffer, slab.smoothed[3].buffer, slab.further, slab.setting,
                         device.upload(trees_), classes, rounds_, narrow(start), vectors, scores});
+    if (distances_) {
+        Box box = input.box;
+        box.origin[2] += start;
+        box.size[2] = held;
+        distances_->subtract_from(device, scores, box, distance_weight_);
+    }
+    Buffer blended = device.allocate(4 * held * slice * classes);
     for (std::int32_t pass = 0; pass < 3 * blends; ++pass) {
         device.launch_each(
             trees, "blend", vectors,
@@ -114,18 +133,42 @@ void TreeScores::choose(Device& device, VoxelType input, const ScoreSlab& slab, 
 }
 
 void TreeScores::predict(Device& device, const Block& input, float gain, const Block& labels,
-                         const SlabHandler& on_slab, std::int64_t depth, std::span<const FurtherBlock> further) const {
+                         const SlabHandler& on_slab, std::optional<Index3> tile,
+                         std::span<const FurtherBlock> further) const {
     const Index3& size = input.size();
-    if (depth == 0) depth = usual_depth(size);
-    const std::int64_t held = std::min(depth + 2 * blends, size[2]);
-    for (std::int64_t first = 0; first < size[2]; first += depth) {
-        const std::int64_t start = std::clamp<std::int64_t>(first - blends, 0, size[2] - held);
-        const Buffer scores = blended_scores(
-            device, input, gain, features_.make_slab(device, input, gain, start, held, further), start, held);
-        const ScoreSlab slab{scores, logit_per_score, held, first - start, std::min(depth, size[2] - first)};
-        choose(device, input.type, slab, labels, first);
-        if (on_slab) on_slab(slab);
-        device.progress().advance(static_cast<double>(first + slab.count) / static_cast<double>(size[2]));
+    const Index3 whole_slices{size[0], size[1], FeatureMaker::slab_depth(size, copies())};
+    const auto [columns, rows, depth] = tile.value_or(on_slab ? whole_slices : FeatureMaker::tile_for(size, copies()));
+    const std::int64_t count = labels.size()[2];
+    const std::int64_t held = std::min(std::min(depth, count) + 2 * blends, size[2]);
+    for (std::int64_t done = 0; done < count; done += depth) {
+        const Slices own{labels.slices().first + done, std::min(depth, count - done)};
+        if (rows < size[1]) {
+            predict_bands(device, input, gain, labels, own, rows, further);
+        } else {
+            const std::int64_t first = input.place_of(own)[0];
+            const std::int64_t start = std::clamp<std::int64_t>(first - blends, 0, size[2] - held);
+            const Buffer scores = blended_scores(
+                device, input, gain, features_.make_slab(device, input, gain, start, held, further), start, held);
+            const ScoreSlab slab{scores, logit_per_score, held, first - start, own.count};
+            choose(device, input.type, slab, labels, done);
+            if (on_slab) on_slab(slab);
+        }
+        device.progress().advance(static_cast<double>(done + own.count) / static_cast<double>(count));
+    }
+}
+
+void TreeScores::predict_bands(Device& device, const Block& input, float gain, const Block& labels,
+                               const Slices& slices, std::int64_t rows, std::span<const FurtherBlock> further) const {
+    const Index3& size = labels.size();
+    for (std::int64_t y = 0; y < size[1]; y += rows) {
+        const Box box{{labels.box.origin[0], labels.box.origin[1] + y, slices.first},
+                      {size[0], std::min(rows, size[1] - y), slices.count}};
+        const Block band = predict_box(device, input, gain, box, further);
+        const std::int64_t bytes = band.pitch() * box.size[1];
+        for (std::int64_t z = 0; z < slices.count; ++z) {
+            device.copy(band.buffer, labels.buffer, bytes, z * bytes,
+                        ((labels.place_of(slices)[0] + z) * size[1] + y) * labels.pitch());
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "classify/features/feature_slabs.hpp"
+#include "classify/geodesic/stroke_distances.hpp"
 #include "classify/model/model.hpp"
 
 namespace voxwright {
@@ -22,11 +23,15 @@ class TreeScores {
 public:
     TreeScores(const TreeModel& model, const Grid& grid);
 
+    /// Without them, or if they are null, the trees decide alone.
+    [[nodiscard]] TreeScores with_distances(SharedDistances distances) const;
+
     [[nodiscard]] Index3 halo() const;
     [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const;
-    /// Writes the uint8 class of every voxel. `on_slab` may be empty, and a `depth` of 0 picks one automatically.
+    /// Fills `labels`, which holds some or all slices of `input`, with uint8 classes. `on_slab` may be empty, and
+    /// otherwise needs tiles of whole slices. By default the tiles suit the memory.
     void predict(Device& device, const Block& input, float gain, const Block& labels, const SlabHandler& on_slab = {},
-                 std::int64_t depth = 0, std::span<const FurtherBlock> further = {}) const;
+                 std::optional<Index3> tile = {}, std::span<const FurtherBlock> further = {}) const;
 
     /// Predicts the classes within one box, processing only the box and its halo.
     [[nodiscard]] Block predict_box(Device& device, const Block& input, float gain, const Box& box,
@@ -39,7 +44,11 @@ private:
     void choose(Device& device, VoxelType input, const ScoreSlab& slab, const Block& labels, std::int64_t first) const;
     [[nodiscard]] Program program(const Device& device, VoxelType input) const;
 
-    [[nodiscard]] std::int64_t usual_depth(const Index3& size) const;
+    /// Fills some slices of `labels` in bands of `rows`.
+    void predict_bands(Device& device, const Block& input, float gain, const Block& labels, const Slices& slices,
+                       std::int64_t rows, std::span<const FurtherBlock> further) const;
+    /// The float32 copies of a tile that it holds.
+    [[nodiscard]] std::int64_t copies() const { return features_.copies() + 2 * std::ssize(labels_); }
 
     FeatureMaker features_;
     std::vector<std::uint32_t> labels_;
@@ -47,6 +56,8 @@ private:
     std::int32_t rounds_;
     std::int32_t tree_depth_;
     float edge_contrast_;
+    float distance_weight_;
+    SharedDistances distances_;
     /// The weight of a neighbour along each axis.
     std::array<float, 3> shares_{};
 };

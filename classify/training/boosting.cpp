@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <numeric>
-#include <random>
 
 #include "core/parallel.hpp"
 
@@ -15,11 +13,17 @@ namespace {
 
 constexpr int bin_count = 64;
 constexpr double learning_rate = 0.8;
-/// Each split tries a random one in this many thresholds.
-constexpr unsigned threshold_odds = 8;
+/// The shares of the features, and of their thresholds, that each split tries.
+constexpr double feature_share = 0.4;
+constexpr double threshold_share = 1.0 / 16;
 constexpr float largest = std::numeric_limits<float>::max();
 
+bool is_drawn(std::uint32_t random, double share) {
+    return random < share * UINT32_MAX;
+}
+
 struct BinnedFeature {
+    float preference = 0;
     /// The highest value of each bin.
     std::array<float, bin_count> edges{};
     std::vector<std::uint8_t> bins;
@@ -27,7 +31,7 @@ struct BinnedFeature {
     BinnedFeature() = default;
     /// Half of the bin edges are quantiles, to resolve dense ranges. The other half are evenly spaced in value, to
     /// resolve the gaps between classes.
-    BinnedFeature(const Samples& samples, std::size_t feature) {
+    BinnedFeature(const Samples& samples, std::size_t feature, float own_preference) : preference(own_preference) {
         std::vector<float> values(samples.size());
         for (std::size_t i = 0; i < values.size(); ++i) {
             const float value = samples.of(i)[feature];
@@ -53,8 +57,7 @@ struct BinnedFeature {
 class Booster {
 public:
     Booster(const Samples& samples, const std::vector<BinnedFeature>& features, std::uint8_t label)
-        : features_(features), order_(features.size()), members_(samples.size()), random_(label) {
-        std::iota(order_.begin(), order_.end(), 0);
+        : features_(features), members_(samples.size()), split_(scrambled(label)) {
         for (std::uint32_t i = 0; i < members_.size(); ++i) members_[i] = {i, samples.labels[i] == label ? 1U : 0U, 1};
     }
 
@@ -97,7 +100,7 @@ private:
     struct Choice {
         int feature = 0;
         int bin = bin_count - 1;
-        double purity = 0;
+        double gain = 1e-12;
     };
 
     static Weights weigh(std::span<const Member> members) {
@@ -112,46 +115,54 @@ private:
 
     Choice choose(std::span<const Member> members) {
         const Weights all = weigh(members);
-        Choice best{.purity = purity_of(all) + 1e-12};
+        Choice best;
+        ++split_;
         if (all[0] == 0 || all[1] == 0) return best;
-        for (std::size_t i = 0; i < (order_.size() + 1) / 2; ++i) {
-            std::swap(order_[i], order_[i + random_() % (order_.size() - i)]);
-            try_feature(members, all, order_[i], best);
+        for (int feature = 0; feature < std::ssize(features_); ++feature) {
+            const std::uint32_t random = scrambled((split_ << 16) + feature);
+            if (features_[feature].preference > 0 && is_drawn(random, feature_share))
+                try_feature(members, all, feature, random, best);
         }
         return best;
     }
 
-    void try_feature(std::span<const Member> members, const Weights& all, int feature, Choice& best) {
+    void try_feature(std::span<const Member> members, const Weights& all, int feature, std::uint64_t random,
+                     Choice& best) const {
         std::array<Weights, bin_count> histogram{};
         const std::vector<std::uint8_t>& bins = features_[feature].bins;
         for (const Member& member : members) histogram[bins[member.sample]][member.is_own] += member.weight;
         Weights left{};
         for (int bin = 0, last = -1; bin < bin_count; ++bin) {
             if (histogram[bin] == Weights{}) continue;
-            const bool is_tried = last >= 0 && random_() % threshold_odds == 0;
-            const double purity = is_tried ? purity_of(left) + purity_of({all[0] - left[0], all[1] - left[1]}) : 0;
-            // The threshold goes in the middle of a run of empty bins.
-            if (purity > best.purity) best = {feature, (last + bin - 1) / 2, purity};
+            if (last >= 0 && is_drawn(scrambled(random + bin), threshold_share)) {
+                const double gain =
+                    features_[feature].preference *
+                    (purity_of(left) + purity_of({all[0] - left[0], all[1] - left[1]}) - purity_of(all));
+                // The threshold goes in the middle of a run of empty bins.
+                if (gain > best.gain) best = {feature, (last + bin - 1) / 2, gain};
+            }
             left = {left[0] + histogram[bin][0], left[1] + histogram[bin][1]};
             last = bin;
         }
     }
 
     const std::vector<BinnedFeature>& features_;
-    std::vector<int> order_;
+
     std::vector<Member> members_;
-    std::mt19937 random_;
+    /// Counts the splits, from a number that differs by class.
+    std::uint64_t split_;
 };
 
 }  // namespace
 
-std::vector<TreeEnsemble> boost_trees(const Samples& samples, int rounds, int depth, const Progress& progress) {
+std::vector<TreeEnsemble> boost_trees(const Samples& samples, std::span<const float> preferences, int rounds, int depth,
+                                      const Progress& progress) {
     const std::vector<std::uint8_t> classes = samples.classes();
     std::vector<BinnedFeature> features(samples.features);
     for_each_in_parallel(
         std::ssize(features),
         [&](std::int64_t i) {
-            features[i] = {samples, static_cast<std::size_t>(i)};
+            if (preferences[i] > 0) features[i] = {samples, static_cast<std::size_t>(i), preferences[i]};
         },
         8);
     std::vector<TreeEnsemble> ensembles(classes.size());

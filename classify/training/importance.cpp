@@ -13,6 +13,8 @@ std::string title_within_volume(const FeatureSet& features, int feature) {
     if (feature == 0) return "Value";
     if (feature >= FeatureSet::first_of_position)
         return feature < FeatureSet::first_of_position + 3 ? "Position" : "Distance from strokes";
+    if (feature >= FeatureSet::first_of_texture) return "Texture";
+    if (feature >= FeatureSet::first_of_differences) return "Local contrast";
     constexpr std::array<const char*, FeatureSet::per_scale> kinds{"Smoothed value", "Slope",         "Slope",
                                                                    "Slope",          "Edge strength", "Laplacian",
                                                                    "Curvature",      "Curvature",     "Curvature"};

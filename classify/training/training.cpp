@@ -12,7 +12,9 @@
 #include "classify/prediction/prediction.hpp"
 #include "classify/training/adaboost.hpp"
 #include "classify/training/boosting.hpp"
+#include "classify/training/distance_weight.hpp"
 #include "classify/training/partial_coverage.hpp"
+#include "classify/training/preferences.hpp"
 #include "core/compute/reduce.hpp"
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
@@ -42,23 +44,21 @@ float edge_contrast_of(const Samples& samples, std::size_t first = 0) {
     return spreads.empty() ? 1 : static_cast<float>(std::clamp(0.3 * median(spreads), 1e-20, 1e30));
 }
 
-double score_of(const TreeEnsemble& ensemble, std::span<const float> features) {
-    return ensemble.score(features);
-}
-
-double score_of(const Ensemble& ensemble, std::span<const float> features) {
-    double sum = 0;
-    for (const Stump& stump : ensemble.stumps)
-        sum += features[stump.feature] > stump.threshold ? stump.weight : -stump.weight;
-    return sum;
-}
-
-const std::vector<TreeEnsemble>& deciding_classes(const TreeModel& model, std::span<const float> features) {
-    return model.classes_for(features);
-}
-
-const std::vector<Ensemble>& deciding_classes(const StumpModel& model, std::span<const float> /*features*/) {
-    return model.classes;
+/// Two slabs of each volume are held, beside the features of a tile.
+Slabs fitted_for_gathering(const Slabs& scan, std::span<const Slabs> others, const FeatureMaker& maker,
+                           std::int64_t overlap) {
+    std::int64_t widest = bytes_per_voxel(scan.header.type);
+    std::int64_t all = widest;
+    for (const Slabs& other : others) {
+        widest = std::max<std::int64_t>(widest, bytes_per_voxel(other.header.type));
+        all += bytes_per_voxel(other.header.type);
+    }
+    const auto bytes = [&](std::int64_t depth) {
+        constexpr std::int64_t small_tables = 2 << 20;
+        const Index3 size{scan.size()[0], scan.size()[1], depth};
+        return 2 * all * block_bytes(VoxelType::uint8, size) + maker.gather_bytes(scan.device(), size) + small_tables;
+    };
+    return scan.fitted(bytes, overlap, widest);
 }
 
 /// FNV-1a over the features of the volume that begins at `first`.
@@ -74,11 +74,11 @@ std::uint32_t checksum_of_features(const Samples& samples, std::size_t first) {
 
 }  // namespace
 
-FeatureSet Trainer::features_for(const Slabs& scan, const Painted& chosen) const {
+FeatureSet Trainer::features_for(const Slabs& scan, const Painted& painted) const {
     FeatureSet features = FeatureSet::for_grid(scan.header.grid);
     if (training_.is_transferable && !training_.follows_paper && !is_ct(scan))
         features.normalisation = FeatureSet::Normalisation::levels;
-    if (!training_.is_transferable) features.add_places(scan.header.grid, chosen, background());
+    if (!training_.is_transferable) features.add_places(scan.header.grid, painted, background());
     for (const std::string& name : names_to_record(training_.also)) features.further.push_back({name});
     return features;
 }
@@ -95,21 +95,20 @@ void Trainer::add_scan(const Slabs& volume, const NamedStrokes& strokes, std::sp
         if (std::ranges::count(names_, name.label, &LabelName::label) == 0) names_.push_back(name);
     }
 
-    const Painted chosen = thinned(painted, training_.follows_paper ? most_samples_for_stumps : most_samples_for_trees);
-    sampled_ = chosen;
+    const Painted chosen = training_.follows_paper ? thinned(painted, most_samples_for_stumps)
+                                                   : spread_out(painted, scan.size(), most_samples_for_trees);
+    const bool is_first = !features_;
+    if (!features_) features_ = features_for(scan, painted);
     if (!training_.is_transferable) {
         const std::uint32_t checksum = checksum_at(scan, painted);
         strokes_ = {scan.size(), std::move(painted), checksum};
     }
-    const bool is_first = !features_;
-    if (!features_) features_ = features_for(scan, chosen);
     FeatureSet& features = *features_;
     const FeatureMaker maker(features, scan.header.grid);
     const FurtherSlabs others(further, features);
     const float gain = training_.follows_paper ? 1 : gain_for(scan, features);
     const std::int64_t overlap = training_.follows_paper ? 1 : maker.halo()[2];
-    // Two slabs of the scan, and one of float for each scale and to work in.
-    const Slabs cut = scan.fitted(32 + others.bytes_per_voxel(), overlap);
+    const Slabs cut = fitted_for_gathering(scan, others.parts(), maker, overlap);
     const auto gather = [&](const Block& block, std::span<const Block> parts, const Painted& own) {
         if (training_.follows_paper) return gather_paper_features(device, block, own).values;
         return maker.gather(device, block, gain, own, others.blocks_of(parts)).values;
@@ -126,6 +125,12 @@ void Trainer::add_scan(const Slabs& volume, const NamedStrokes& strokes, std::sp
         const Slabs own = further[i].fitted(12, 0);
         if (is_first && training_.is_transferable && own.header.kind == Kind::intensity && !is_ct(own))
             features.further[i].levels = grey_levels_of(fine_histogram(own), samples_, features.first_of_further(i));
+    }
+    if (!training_.is_transferable && !training_.follows_paper) {
+        distances_ =
+            std::make_shared<StrokeDistances>(StrokeDistances::of(scan, further, strokes_.painted, samples_.classes()));
+        const CellGrid& cells = distances_->cells;
+        for (const PaintedVoxel voxel : chosen) folds_.push_back(cells.fold_of(cells.cell_of(voxel_at(voxel.offset, scan.size()))));
     }
 }
 
@@ -158,13 +163,14 @@ std::optional<std::string> Trainer::background_warning() const {
         lowest_label_);
 }
 
-std::variant<StumpModel, TreeModel> Trainer::learn(const Samples& samples, const Progress& progress) const {
-    if (training_.follows_paper) return boost_stumps(samples, training_.rounds.value_or(30), progress);
-    const auto boost = [&](const Samples& own) {
-        return boost_trees(own, training_.rounds.value_or(60), training_.depth, progress);
-    };
+std::variant<StumpModel, TreeModel> Trainer::learn(const Samples& samples, std::optional<int> rounds, const Progress& progress) const {
+    if (training_.follows_paper) return boost_stumps(samples, rounds.value_or(30), progress);
     TreeModel model{.features = features_.value_or(FeatureSet{}), .edge_contrast = edge_contrast_of(samples)};
     FeatureSet& features = model.features;
+    const std::vector<float> preferences = feature_preferences(features, samples);
+    const auto boost = [&](const Samples& own) {
+        return boost_trees(own, preferences, rounds.value_or(60), training_.depth, progress);
+    };
     if (features.further.empty()) {
         model.classes = boost(samples);
         return model;
@@ -178,8 +184,19 @@ std::variant<StumpModel, TreeModel> Trainer::learn(const Samples& samples, const
 }
 
 Model Trainer::train(const Progress& progress) const {
-    Model model{.rule = learn(samples_, progress), .background = background(), .strokes = strokes_};
+    Model model{.rule = learn(samples_, training_.rounds, progress), .background = background(), .strokes = strokes_};
     model.names = names_of(model);
+    if (distances_) {
+        auto& trees = std::get<TreeModel>(model.rule);
+        const auto error_of_trees = [&] {
+            // A few trees tell that well enough.
+            constexpr int rounds = 15;
+            return mean_error(validate(samples_, folds_, CellGrid::folds, [&](const Samples& rest, int) {
+                return learn(rest, rounds, {.should_stop = progress.should_stop});
+            }));
+        };
+        trees.distance_weight = distance_weight_for(trees, samples_, distances_->left_out_error, error_of_trees);
+    }
     return model;
 }
 
@@ -200,58 +217,9 @@ std::vector<ClassAccuracy> Trainer::cross_validate(int folds, const Progress& pr
     for (const auto& [label, count] : counts) {
         if (count < 2) throw Error("Class {} has only one painted voxel, which is too few to cross-validate.", label);
     }
-    return validate(samples_, fold_of, folds, progress);
-}
-
-std::vector<ClassAccuracy> Trainer::leave_strokes_out(const Progress& progress) const {
-    constexpr int folds = 5;
-    const std::vector<PaintedVoxel> painted = strokes_.painted.voxels();
-    const std::vector<std::size_t> pieces = pieces_of(painted, strokes_.size);
-    std::map<std::uint8_t, std::map<std::size_t, int>> folds_of_pieces;
-    std::vector<int> fold_of;
-    for (const auto [offset, label] : sampled_) {
-        const std::size_t piece =
-            pieces.at(std::ranges::lower_bound(painted, offset, {}, &PaintedVoxel::offset) - painted.begin());
-        auto& own = folds_of_pieces[label];
-        fold_of.push_back(own.try_emplace(piece, own.size() % folds).first->second);
-    }
-    Samples blind = samples_;
-    const std::size_t own_features = blind.features - FeatureSet::per_volume * training_.also.size();
-    for (std::size_t i = 0; i < blind.size(); ++i) {
-        if (folds_of_pieces[blind.labels[i]].size() < 2) fold_of[i] = -1;
-        for (std::size_t feature = FeatureSet::first_of_position + 3; feature < own_features; ++feature)
-            blind.values[i * blind.features + feature] = 0;
-    }
-    return validate(blind, fold_of, folds, progress);
-}
-
-std::vector<ClassAccuracy> Trainer::validate(const Samples& samples, const std::vector<int>& fold_of, int folds,
-                                             const Progress& progress) const {
-    std::map<std::uint8_t, ClassAccuracy> by_class;
-    for (int fold = 0; fold < folds; ++fold) {
-        Samples rest;
-        for (std::size_t i = 0; i < samples.size(); ++i) {
-            if (fold_of[i] != fold) rest.add(samples.of(i), samples.labels[i]);
-        }
-        if (rest.size() == samples.size()) continue;
-        const auto rule = learn(rest, progress.share(fold, folds));
-        for (std::size_t i = 0; i < samples.size(); ++i) {
-            if (fold_of[i] != fold) continue;
-            const auto best_class = [&](const auto& model) {
-                return std::ranges::max_element(deciding_classes(model, samples.of(i)), {},
-                                                [&](const auto& one) { return score_of(one, samples.of(i)); })
-                    ->label;
-            };
-            ClassAccuracy& own =
-                by_class.try_emplace(samples.labels[i], ClassAccuracy{samples.labels[i]}).first->second;
-            ++own.samples;
-            if (std::visit(best_class, rule) == own.label) ++own.right;
-        }
-    }
-    std::vector<ClassAccuracy> accuracies;
-    accuracies.reserve(by_class.size());
-    for (const auto& [label, accuracy] : by_class) accuracies.push_back(accuracy);
-    return accuracies;
+    return validate(samples_, fold_of, folds, [&](const Samples& rest, int fold) {
+        return learn(rest, training_.rounds, progress.share(fold, folds));
+    });
 }
 
 }  // namespace voxwright

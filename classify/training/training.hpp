@@ -3,7 +3,8 @@
 #include <optional>
 
 #include "classify/features/samples.hpp"
-#include "classify/model/model.hpp"
+#include "classify/geodesic/stroke_distances.hpp"
+#include "classify/training/validation.hpp"
 #include "core/compute/slabs.hpp"
 
 namespace voxwright {
@@ -22,11 +23,7 @@ struct Training {
     std::vector<std::string> also;
 };
 
-struct ClassAccuracy {
-    std::uint8_t label = 0;
-    std::int64_t samples = 0;
-    std::int64_t right = 0;
-};
+
 
 /// Learns from the strokes on one scan, or for a transferable model on several.
 class Trainer {
@@ -39,12 +36,11 @@ public:
 
     /// Throws unless the strokes hold two classes or more.
     [[nodiscard]] Model train(const Progress& progress = {}) const;
-    /// Stratified cross-validation over the painted voxels, without the blending of scores.
+    /// Stratified cross-validation over the painted voxels.
     [[nodiscard]] std::vector<ClassAccuracy> cross_validate(int folds, const Progress& progress = {}) const;
 
-    /// The same, but whole strokes are left out, and so is the distance from them. Classes with just one stroke are not
-    /// listed. It needs a model that uses position.
-    [[nodiscard]] std::vector<ClassAccuracy> leave_strokes_out(const Progress& progress = {}) const;
+    /// Null unless the model is one of trees for this scan alone.
+    [[nodiscard]] const SharedDistances& distances() const { return distances_; }
     [[nodiscard]] const Samples& samples() const { return samples_; }
     [[nodiscard]] const OwnStrokes& strokes() const { return strokes_; }
     /// The names that the strokes give to a model's classes.
@@ -58,12 +54,9 @@ public:
 
 private:
     /// Those that suit the first scan.
-    [[nodiscard]] FeatureSet features_for(const Slabs& scan, const Painted& chosen) const;
-    /// Samples whose fold is negative are never left out.
-    [[nodiscard]] std::vector<ClassAccuracy> validate(const Samples& samples, const std::vector<int>& fold_of,
-                                                      int folds, const Progress& progress) const;
+    [[nodiscard]] FeatureSet features_for(const Slabs& scan, const Painted& painted) const;
 
-    [[nodiscard]] std::variant<StumpModel, TreeModel> learn(const Samples& samples, const Progress& progress) const;
+    [[nodiscard]] std::variant<StumpModel, TreeModel> learn(const Samples& samples, std::optional<int> rounds, const Progress& progress) const;
     [[nodiscard]] std::uint32_t background() const;
 
     Training training_;
@@ -71,7 +64,9 @@ private:
     Samples samples_;
     std::vector<LabelName> names_;
     OwnStrokes strokes_;
-    Painted sampled_;  // of the last scan
+    SharedDistances distances_;
+    /// Of each sample, in the cross-validation of those distances.
+    std::vector<int> folds_;
 
     std::uint8_t lowest_label_ = UINT8_MAX;
 };

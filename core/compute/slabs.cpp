@@ -91,14 +91,15 @@ std::vector<Slices> Slabs::widened(const std::vector<Slab>& slabs, const Overlap
     return stretches;
 }
 
-std::int64_t Slabs::depth_for(const std::function<std::int64_t(std::int64_t)>& bytes, std::int64_t overlap) const {
+std::int64_t Slabs::depth_for(const std::function<std::int64_t(std::int64_t)>& bytes, std::int64_t overlap,
+                              std::int64_t widest) const {
     const std::int64_t own = slices_of(0).count;
     const std::int64_t ample = std::min(divide_up(ample_voxels, size()[0] * size()[1]), divide_up(own, ample_slabs));
     std::int64_t depth = std::min({std::max(ample, depth_per_overlap * overlap), own, spread_->most_depth});
     const auto fits = [&](std::int64_t held) {
         const Index3 slab{size()[0], size()[1], held};
-        // A slab of float32 with a border is the largest buffer of nearly all work.
-        const std::int64_t largest = std::min(bytes(held), 5 * block_bytes(VoxelType::uint8, slab));
+
+        const std::int64_t largest = std::min(bytes(held), widest * block_bytes(VoxelType::uint8, slab));
         return bytes(held) <= spread_->budget && largest <= spread_->largest_buffer && is_countable(slab);
     };
     while (depth > 0 && !fits(std::min(depth + 2 * overlap, size()[2]))) depth -= divide_up(depth, 16);
@@ -106,10 +107,11 @@ std::int64_t Slabs::depth_for(const std::function<std::int64_t(std::int64_t)>& b
     return depth > 0 ? divide_up(own, divide_up(own, depth)) : 0;
 }
 
-Slabs Slabs::fitted(const std::function<std::int64_t(std::int64_t)>& bytes, std::int64_t overlap) const {
+Slabs Slabs::fitted(const std::function<std::int64_t(std::int64_t)>& bytes, std::int64_t overlap,
+                    std::int64_t widest) const {
     if (is_whole()) return *this;
     Slabs cut = *this;
-    cut.depth_ = depth_for(bytes, overlap);
+    cut.depth_ = depth_for(bytes, overlap, widest);
     if (cut.depth_ > 0) return cut;
     throw OutOfMemory(
         "Even in slabs, the work on this volume of {} voxels needs {} of device memory, but only {} may be used.",

@@ -70,11 +70,16 @@ public:
     [[nodiscard]] std::vector<Slab> slabs() const;
     [[nodiscard]] Slices widened(const Slices& slices, const Overlap& overlap) const;
 
-    /// The depth of slab for work that takes `bytes(depth)` with its overlap; 0 if none fits.
-    [[nodiscard]] std::int64_t depth_for(const std::function<std::int64_t(std::int64_t)>& bytes,
-                                         std::int64_t overlap) const;
+    /// A slab of float32 with a border is the largest buffer of nearly all work.
+    static constexpr std::int64_t usually_widest = 5;
+
+    /// The depth of slab for work that takes `bytes(depth)` with its overlap, and whose largest buffer has `widest`
+    /// bytes for each voxel of that; 0 if none fits.
+    [[nodiscard]] std::int64_t depth_for(const std::function<std::int64_t(std::int64_t)>& bytes, std::int64_t overlap,
+                                         std::int64_t widest = usually_widest) const;
     /// The same voxels in slabs of that depth. Throws if none fits.
-    [[nodiscard]] Slabs fitted(const std::function<std::int64_t(std::int64_t)>& bytes, std::int64_t overlap) const;
+    [[nodiscard]] Slabs fitted(const std::function<std::int64_t(std::int64_t)>& bytes, std::int64_t overlap,
+                               std::int64_t widest = usually_widest) const;
     [[nodiscard]] Slabs fitted(std::int64_t bytes_per_voxel, std::int64_t overlap) const;
     /// Another volume, in equally many slabs.
     [[nodiscard]] Slabs like(Header other, std::shared_ptr<SliceStore> store) const;

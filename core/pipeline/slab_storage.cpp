@@ -47,20 +47,26 @@ std::shared_ptr<void> SlabStorage::claim(std::int64_t bytes) {
 
 Slabs SlabStorage::input_for(const Plan& plan, const Operands& operands, bool gives_volume) {
     const Index3& size = operands.input->header.grid.size;
-    // Twice the scratch leaves room for the tables that grow with the labels.
-    const auto bytes = [&](std::int64_t depth) {
-        std::int64_t slabs =
-            gives_volume ? device_bytes(cut_to(plan.output, divide_up(depth * plan.output.grid.size[2], size[2]))) : 0;
-        for (const Held& held : {operands.input, operands.other, operands.sample})
-            slabs += held ? device_bytes(cut_to(held->header, depth)) : 0;
-        for (const Operands::Further& own : operands.further) {
-            for (const Held& held : {own.volume, own.sample})
-                slabs += held ? device_bytes(cut_to(held->header, depth)) : 0;
-        }
-        return 3 * slabs + (plan.scratch_bytes ? 2 * plan.scratch_bytes(device_, {size[0], size[1], depth}) : 0);
-    };
     const ResourceEstimate& resources = plan.resources;
-    Slabs input = voxels_of(*operands.input).fitted(bytes, resources.overlap);
+    std::vector<Held> inputs{operands.input, operands.other, operands.sample};
+    for (const Operands::Further& own : operands.further) inputs.insert(inputs.end(), {own.volume, own.sample});
+    std::erase(inputs, nullptr);
+    const auto output_bytes = [&](std::int64_t depth) {
+        return gives_volume ? device_bytes(cut_to(plan.output, divide_up(depth * plan.output.grid.size[2], size[2])))
+                            : 0;
+    };
+    const auto bytes = [&](std::int64_t depth) {
+        std::int64_t slabs = 0;
+        for (const Held& held : inputs) slabs += device_bytes(cut_to(held->header, depth));
+        const std::int64_t scratch = plan.scratch_bytes ? plan.scratch_bytes(device_, {size[0], size[1], depth}) : 0;
+        // Twice the scratch leaves room for the tables that grow with the labels.
+        if (!resources.works_in_tiles) return 3 * (slabs + output_bytes(depth)) + 2 * scratch;
+        return 2 * slabs + 3 * output_bytes(depth < size[2] ? depth - 2 * resources.overlap : depth) + scratch;
+    };
+    const auto width_of = [](const Held& held) -> std::int64_t { return bytes_per_voxel(held->header.type); };
+    const std::int64_t widest =
+        resources.works_in_tiles ? width_of(std::ranges::max(inputs, {}, width_of)) : Slabs::usually_widest;
+    Slabs input = voxels_of(*operands.input).fitted(bytes, resources.overlap, widest);
     if (operands.sample) input.set_sample(voxels_of(*operands.sample));
     input.global_statistics = operands.global_statistics;
 

@@ -53,6 +53,9 @@ struct ResourceEstimate {
     /// Its device memory, if it cuts the volume into slabs by itself, and whether those are of rows and not of slices.
     std::int64_t slab_bytes_per_voxel = 0;
     bool cuts_rows = false;
+    /// Whether it takes each slab in tiles, so that only its inputs are held with the overlap, and
+    /// `Plan::scratch_bytes` is all else that it needs.
+    bool works_in_tiles = false;
 };
 
 /// Where a step that segments gives 0, whatever the values there are.

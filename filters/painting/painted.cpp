@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/disjoint_sets.hpp"
 #include "core/io/formats.hpp"
 #include "core/text.hpp"
 
@@ -144,25 +143,6 @@ Painted carried_over(const Painted& painted, const Header& result) {
     }
     carried.add_unordered(std::move(slice));
     return carried;
-}
-
-std::vector<std::size_t> pieces_of(const std::vector<PaintedVoxel>& painted, const Index3& size) {
-    DisjointSets<std::size_t> sets(painted.size());
-    // The first 13 of the 27 neighbours come earlier in storage.
-    for (int neighbour = 0; neighbour < 13; ++neighbour) {
-        const Vector3 back = 1.0 - centre_of(voxel_at(neighbour, {3, 3, 3}));
-        std::size_t other = 0;
-        for (std::size_t i = 0; i < painted.size(); ++i) {
-            const auto voxel = Grid{.size = size}.voxel_nearest(centre_of(voxel_at(painted[i].offset, size)) - back);
-            if (!voxel) continue;
-            const PaintedVoxel wanted{offset_of(*voxel, size), painted[i].label};
-            while (painted[other].offset < wanted.offset) ++other;
-            if (painted[other] == wanted) sets.join(sets.root_of(i), sets.root_of(other));
-        }
-    }
-    std::vector<std::size_t> pieces(painted.size());
-    for (std::size_t i = 0; i < painted.size(); ++i) pieces[i] = sets.root_of(i);
-    return pieces;
 }
 
 Volume as_label_volume(const Painted& painted, const Grid& grid, const std::vector<LabelName>& names) {

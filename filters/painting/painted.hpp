@@ -82,9 +82,6 @@ NamedStrokes read_strokes(Reader& reader, const Grid& grid, const std::string& n
 /// Moves strokes from the original grid to that of a result, which may be cropped, resampled or resliced.
 Painted carried_over(const Painted& painted, const Header& result);
 
-/// For each voxel, the number of its 26-connected component within its class.
-std::vector<std::size_t> pieces_of(const std::vector<PaintedVoxel>& painted, const Index3& size);
-
 Volume as_label_volume(const Painted& painted, const Grid& grid, const std::vector<LabelName>& names = {});
 
 }  // namespace voxwright

@@ -47,10 +47,10 @@ TEST_P(FurtherFeatures, AreThoseThatTheVolumeHasAsAScan) {
     const std::vector<FurtherBlock> further{{scan}, {.values = other, .gain = 2}};
     const Samples found = FeatureMaker(joint, {.size = size}).gather(on, scan, 1, all_voxels_of(size), further);
     const Samples own = FeatureMaker(alone, {.size = size}).gather(on, other, 2, all_voxels_of(size));
-    ASSERT_EQ(found.features, 3 * 37 + 3);
+    ASSERT_EQ(found.features, 3 * 40 + 9 + 3);
     for (std::size_t i = 0; i < own.size(); ++i) {
-        ASSERT_TRUE(std::ranges::equal(found.of(i).subspan(40, 37), found.of(i).first(37))) << i;
-        ASSERT_TRUE(std::ranges::equal(found.of(i).last(37), own.of(i))) << i;
+        ASSERT_TRUE(std::ranges::equal(found.of(i).subspan(52, 40), found.of(i).first(40))) << i;
+        ASSERT_TRUE(std::ranges::equal(found.of(i).last(40), own.of(i).first(40))) << i;
     }
 }
 
@@ -68,8 +68,8 @@ TEST_P(FurtherFeatures, ShowNoEdgeWhereTheDataEnds) {
     for_each_voxel(size, [&](const Index3& at) {
         const auto own = found.of(offset_of(at, size));
         ASSERT_EQ(features.is_covered(own), at[0] + at[1] < 12);
-        for (int i = 0; i < 37 && features.is_covered(own); ++i)
-            ASSERT_NEAR(own[37 + i], i == 0 || i % 9 == 1 ? 100 : 0, 1e-3) << i;
+        for (int i = 0; i < 40 && features.is_covered(own); ++i)
+            ASSERT_NEAR(own[49 + i], i == 0 || (i < 37 && i % 9 == 1) ? 100 : 0, 1e-3) << i;
     });
 }
 
@@ -79,7 +79,7 @@ TEST_P(FurtherFeatures, DecideWhereThereIsDataAndTheFallbackElsewhere) {
     const auto by = [](int feature, float low) { return std::vector{Tree{{{feature, 50}}, {low, -low}}}; };
     // With so little contrast, no score is blended with its neighbours'.
     const TreeModel model{.features = {.scales = {0.4, 0.5, 0.7, 1}, .further = {{"a"}}},
-                          .classes = {{1, by(37, 1)}, {2, by(37, -1)}},
+                          .classes = {{1, by(49, 1)}, {2, by(49, -1)}},
                           .edge_contrast = 1e-9F,
                           .fallback = {{1, by(0, 1)}, {2, by(0, -1)}}};
     const Volume scan =
@@ -91,7 +91,8 @@ TEST_P(FurtherFeatures, DecideWhereThereIsDataAndTheFallbackElsewhere) {
         make_volume(VoxelType::uint8, size, [&](const Index3& at) { return has_data(at) ? SampleFlags::all : 0; });
     const std::vector<FurtherBlock> further{{upload(on, other).block, upload(on, flags).block}};
     const DeviceVolume labels{{.grid = {.size = size}}, allocate_block(on, VoxelType::uint8, {.size = size})};
-    TreeScores(model, {.size = size}).predict(on, upload(on, scan).block, 1, labels.block, {}, 2, further);
+    TreeScores(model, {.size = size})
+        .predict(on, upload(on, scan).block, 1, labels.block, {}, Index3{19, 3, 2}, further);
     EXPECT_TRUE(close_to(
         download(on, labels), [&](const Index3& at) { return (has_data(at) ? other : scan).at(at) > 50 ? 2 : 1; }, 0));
 }

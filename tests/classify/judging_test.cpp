@@ -65,35 +65,6 @@ TEST_P(PartsKernels, UncertaintyFollowsTheMarginOfTheBestClassAndFindsItsSlices)
 
 INSTANTIATE_TEST_SUITE_P(Styles, PartsKernels, testing::Values(KernelStyle::cpu, KernelStyle::gpu));
 
-TEST(Pieces, JoinByCornersWithinOneClassAndNotAroundTheEdge) {
-    const Index3 size{4, 3, 2};
-    const auto pieces = pieces_of({{3, 1}, {4, 1}, {5, 2}, {offset_of({1, 2, 1}, size), 1}}, size);
-    EXPECT_EQ(pieces[1], pieces[3]);
-    EXPECT_NE(pieces[0], pieces[1]);
-    EXPECT_NE(pieces[2], pieces[1]);
-}
-
-TEST(Judging, LeftOutStrokesShowWhatVoxelsOfTheSameStrokeWouldHide) {
-    // Class 2 is two bright strokes and a dark one that looks just like class 1, and class 3 a single stroke.
-    const Index3 size{30, 40, 3};
-    const auto is_bright = [](std::int64_t y) { return y % 20 < 10; };
-    const Volume scan =
-        make_volume(VoxelType::int16, size, [&](const Index3& at) { return is_bright(at[1]) ? 900 : 0; });
-    Painted painted;
-    for (const auto& [y, label] : std::vector<std::pair<int, std::uint8_t>>{
-             {2, 3}, {4, 2}, {6, 2}, {12, 1}, {14, 1}, {16, 1}, {32, 1}, {34, 2}, {36, 1}}) {
-        for (int x = 5; x < 25; ++x) painted.push_back({offset_of({x, y, 1}, size), label});
-    }
-    Trainer trainer({});
-    trainer.add_scan({device(), upload(device(), scan)}, {painted});
-    EXPECT_EQ(trainer.cross_validate(5).at(1).right, 60);
-    const std::vector<ClassAccuracy> accuracies = trainer.leave_strokes_out();
-    ASSERT_EQ(accuracies.size(), 2);
-    EXPECT_EQ(accuracies[1].samples, 60);
-    EXPECT_LE(accuracies[1].right, 40);
-    EXPECT_GE(accuracies[0].right, 40);
-}
-
 TEST(Judging, ImportanceIsEachFeaturesShareOfTheVariance) {
     const Tree tree{{{0, 0.5}, {FeatureSet::first_of_position, 0.5}, {FeatureSet::first_of_position, 0.5}},
                     {-3, -1, 1, 3}};

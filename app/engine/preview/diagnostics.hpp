@@ -30,8 +30,7 @@ struct SegmentTables {
 struct Diagnostics {
     SegmentTables tables;
     std::vector<Importance> importances;
-    /// On left-out strokes.
-    std::vector<ClassAccuracy> accuracies;
+
     Layers uncertainty;
     /// The most uncertain slice along each axis, in the original's indices.
     std::optional<Vector3> most_uncertain;
@@ -43,9 +42,8 @@ class DiagnosticsCache {
 public:
     DiagnosticsCache(Device& device, const Staging& staging) : device_(device), staging_(staging) {}
 
-    /// `publish` gets each stage, the quickest first.
-    void find(const RequestedOutputs& requested_outputs, const ShownVolume& result, SegmentTables tables,
-              const std::optional<Classifier>& classifier, const std::function<void(const Diagnostics&)>& publish);
+    Diagnostics find(const RequestedOutputs& requested_outputs, const ShownVolume& result, SegmentTables tables,
+                     const std::optional<Classifier>& classifier);
     void forget();
 
 private:
@@ -56,7 +54,6 @@ private:
     Diagnostics diagnostics_;
     Buffer sampled_;
     std::shared_ptr<const TrainedModel> judged_;
-    bool has_validated_ = false;
 };
 
 }  // namespace voxwright

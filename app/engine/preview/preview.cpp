@@ -173,12 +173,11 @@ void PreviewBuilder::give_early_slices(const Request& request, const Stage& stag
     request.on_early_slices(slices);
 }
 
-void PreviewBuilder::find_diagnostics(const Request& request, const RequestedOutputs& requested_outputs,
-                                      const Progress& progress,
-                                      const std::function<void(const Diagnostics&)>& publish) {
+Diagnostics PreviewBuilder::find_diagnostics(const Request& request, const RequestedOutputs& requested_outputs,
+                                             const Progress& progress) {
     if (requested_outputs == RequestedOutputs{}) {
         diagnostics_.forget();
-        return publish({});
+        return {};
     }
     const Progress checks{.should_stop = progress.should_stop};
     Invocation measure(measure_step);
@@ -208,7 +207,7 @@ void PreviewBuilder::find_diagnostics(const Request& request, const RequestedOut
     }
     const auto classifier = evaluator_.classifier_of(evaluation, checks);
     const Device::Watch watch(device_, checks);
-    diagnostics_.find(requested_outputs, result, tables, classifier, publish);
+    return diagnostics_.find(requested_outputs, result, tables, classifier);
 }
 
 void PreviewBuilder::forget() {

@@ -81,8 +81,8 @@ public:
           diagnostics_(device_, staging) {}
 
     Outcome evaluate(const Request& request, const Progress& progress);
-    void find_diagnostics(const Request& request, const RequestedOutputs& requested_outputs, const Progress& progress,
-                          const std::function<void(const Diagnostics&)>& publish);
+    Diagnostics find_diagnostics(const Request& request, const RequestedOutputs& requested_outputs,
+                                 const Progress& progress);
     /// Frees all that it keeps itself.
     void forget();
 

@@ -15,13 +15,6 @@ namespace voxwright {
 
 namespace {
 
-QString accuracy_text(const Diagnostics& diagnostics, std::uint32_t label) {
-    const auto found = std::ranges::find(diagnostics.accuracies, label, &ClassAccuracy::label);
-    if (found == diagnostics.accuracies.end()) return "–";
-    return QString::number(100.0 * static_cast<double>(found->right) / static_cast<double>(found->samples), 'f', 1) +
-           "%";
-}
-
 QString number_text(double number) {
     return std::isnan(number) ? "–" : QString::number(number, 'g', 5);
 }
@@ -43,8 +36,7 @@ ClassesPanel::ClassesPanel(Session& session)
     table_->horizontalHeader()->setMinimumSectionSize(64);
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     table_->setToolTip(
-        "Diameter is the longest one. HD95 and MSD are the 95% Hausdorff and the mean surface distance. Accuracy is "
-        "that on whole strokes which were left out of training, so it needs two strokes of a class.");
+        "Diameter is the longest one. HD95 and MSD are the 95% Hausdorff and the mean surface distance. ");
     features_->setObjectName("features");
     features_->setAlignment(Qt::AlignTop);
     features_->setWordWrap(false);
@@ -67,18 +59,11 @@ ClassesPanel::ClassesPanel(Session& session)
         ask_where_to_save(this, "Export the table", beside(session_.scan.path(), "_classes.csv"),
                           [this](const Path& path) { session_.exporter.export_classes(path); });
     });
-    QLabel* advice = plain_label("note");
-    advice->setObjectName("advice");
-    advice->setText("Paint more strokes, in other slices and places.");
-    advice->setToolTip("A class is mostly wrong on strokes that were left out of training");
-    follow(save, {session.preview.diagnostics_changed}, [&session, save, advice] {
-        save->setEnabled(session.preview.diagnostics().tables.measured != nullptr);
-        advice->setVisible(std::ranges::any_of(session.preview.diagnostics().accuracies,
-                                               [](const ClassAccuracy& own) { return 2 * own.right < own.samples; }));
-    });
+    follow(save, {session.preview.diagnostics_changed},
+           [&session, save] { save->setEnabled(session.preview.diagnostics().tables.measured != nullptr); });
     actions->addLayout(make_table_options());
     actions->addWidget(save);
-    actions->addWidget(advice);
+
     actions->addStretch();
     auto* ranking = new QVBoxLayout(ranking_);
     ranking->setContentsMargins(0, 0, 0, 0);
@@ -163,11 +148,10 @@ void ClassesPanel::refresh() {
     const SegmentRows rows =
         labels && diagnostics.tables.measured ? segment_rows(diagnostics.tables, labels->header) : SegmentRows{};
     for (const Column& column : rows.columns) cells.front() << QString::fromStdString(column.title);
-    if (!lines.empty()) cells.front() << "Accuracy";
+
     for (std::size_t i = 0; i < std::min<std::size_t>(rows.segments.size(), 1000); ++i) {
         QStringList& row = cells.emplace_back(QStringList{QString::fromStdString(rows.segments[i].name)});
         for (const Column& column : rows.columns) row << number_text(column.values[i]);
-        if (!lines.empty()) row << accuracy_text(diagnostics, rows.segments[i].label);
     }
     if (std::exchange(cells_, cells) == cells) return;
     table_->setColumnCount(static_cast<int>(cells.front().size()));

@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-/// The table of segments, and the classifier's accuracy and uncertainty. They are computed only while this is visible.
+/// The table of segments, and the classifier's features and uncertainty. They are computed only while this is visible.
 class ClassesPanel : public QWidget {
 public:
     explicit ClassesPanel(Session& session);

@@ -5,8 +5,9 @@
 
 #define SCALES 4
 #define PER_SCALE 9
-#define PER_VOLUME (1 + SCALES * PER_SCALE)
-#define FIRST_OF_POSITION PER_VOLUME
+#define FIRST_OF_DIFFERENCES (1 + SCALES * PER_SCALE)
+#define PER_VOLUME (FIRST_OF_DIFFERENCES + 3)
+#define FIRST_OF_POSITION (PER_VOLUME + 9)
 #define MOST_ANCHORS 8
 #define MOST_FURTHER 7
 #define FEATURES (FIRST_OF_POSITION + 3 + MOST_ANCHORS + FURTHER * PER_VOLUME)
@@ -24,6 +25,7 @@ typedef struct {
     float gain;
     int first_of_further;           // among the features
     float sharpness[MOST_FURTHER];  // the inverse of each edge contrast
+    int has_tensor;                 // whether its slabs follow those of the further volumes
 } Setting;
 
 // The slab of a further volume's values. Those of its scales follow.
@@ -110,6 +112,29 @@ INLINE void features_of_scale(global const float* smooth, Shape shape, int3 at, 
     eigenvalues(hessian, features + 6);
 }
 
+// Differences of Gaussians, from a volume's features of each scale.
+INLINE void add_differences(global const int* orders, Lanes* features) {
+    UNROLL for (int n = 0; n < 3; ++n) {
+        const int fine = n / 2, coarse = n == 0 ? 2 : 3;
+        if (orders[fine] >= 0 && orders[coarse] >= 0)
+            features[FIRST_OF_DIFFERENCES + n] = features[1 + fine * PER_SCALE] - features[1 + coarse * PER_SCALE];
+    }
+}
+
+// The root of the structure tensor's trace, and as shares of the trace its components and two largest eigenvalues.
+INLINE void features_of_tensor(const Lanes tensor[6], Lanes* features) {
+    const Lanes trace = tensor[0] + tensor[1] + tensor[2];
+    const Lanes scale = trace > 1e-30f ? 1.0f / trace : (Lanes)0;
+    features[0] = sqrt(trace);
+    Lanes* s = features + 1;
+    UNROLL for (int n = 0; n < 6; ++n) s[n] = tensor[n] * scale;
+    Lanes shares[3][3] = {{s[0], s[3], s[4]}, {s[3], s[1], s[5]}, {s[4], s[5], s[2]}};
+    Lanes rising[3];
+    eigenvalues(shares, rising);
+    features[7] = rising[1];
+    features[8] = rising[2];
+}
+
 #define FEATURE_PARAMETERS                                                                        \
     global const INPUT *input, Shape shape, global const float *finest, global const float *fine, \
         global const float *coarse, global const float *coarsest, global const float *further,    \
@@ -129,6 +154,14 @@ INLINE void features_at(FEATURE_PARAMETERS, int3 at, Lanes features[FEATURES]) {
                           shape, at, setting->orders[0][scale], setting->gain, setting,
                           features + 1 + scale * PER_SCALE);
     }
+    add_differences(setting->orders[0], features);
+    const long in_slab = row_start(shape, at.y, at.z - setting->first_slice) + at.x;
+    if (setting->has_tensor) {
+        Lanes tensor[6];
+        UNROLL for (int n = 0; n < 6; ++n) tensor[n] =
+            *(global const Lanes*)(slab_of_further(further, shape, setting, FURTHER, n) + in_slab);
+        features_of_tensor(tensor, features + PER_VOLUME);
+    }
     Lanes* position = features + FIRST_OF_POSITION;
     UNROLL for (int i = 0; i < 3; ++i) {
         position[i] = CONVERT(float)(setting->first[0] + at.x + LANE_INDICES) * setting->steps[0][i] +
@@ -145,24 +178,27 @@ INLINE void features_at(FEATURE_PARAMETERS, int3 at, Lanes features[FEATURES]) {
     }
     for (int volume = 0; volume < FURTHER; ++volume) {
         Lanes* own = features + setting->first_of_further + volume * PER_VOLUME;
-        own[0] = *(global const Lanes*)(slab_of_further(further, shape, setting, volume, 0) +
-                                        row_start(shape, at.y, at.z - setting->first_slice) + at.x);
+        own[0] = *(global const Lanes*)(slab_of_further(further, shape, setting, volume, 0) + in_slab);
         for (int scale = 0; scale < SCALES; ++scale) {
             const int order = setting->orders[1 + volume][scale];
             if (order < 0) continue;
             features_of_scale(slab_of_further(further, shape, setting, volume, 1 + scale), shape, at, order, 1.0f,
                               setting, own + 1 + scale * PER_SCALE);
         }
+        add_differences(setting->orders[1 + volume], own);
     }
 }
 
-kernel void gather_features(FEATURE_PARAMETERS, global const int4* places, long count, int wanted,
-                            global float* gathered) {
+kernel void gather_features(FEATURE_PARAMETERS, global const int4* places, global const float* tensors, long count,
+                            int wanted, global float* gathered) {
     FOR_EACH (i, count) {
         const int3 place = places[i].xyz;
         const int lane = place.x % LANES;
         Lanes features[FEATURES];
         features_at(FEATURE_ARGUMENTS, (int3)(place.x - lane, place.y, place.z), features);
+        Lanes tensor[6];
+        UNROLL for (int n = 0; n < 6; ++n) tensor[n] = tensors[6 * i + n];
+        features_of_tensor(tensor, features + PER_VOLUME);
         for (int feature = 0; feature < wanted; ++feature)
             gathered[i * wanted + feature] = ((float*)(features + feature))[lane];
     }

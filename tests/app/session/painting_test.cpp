@@ -48,7 +48,7 @@ TEST_F(SessionPainting, TheOrderOfStrokesDoesNotMatterAndTheirSlicesComeFirst) {
     EXPECT_TRUE(std::ranges::equal(*early[2].labels->labels.on_host, labels.bytes().subspan(17 * slice, slice)));
 }
 
-TEST_F(SessionPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
+TEST_F(SessionPainting, EachClassGetsItsVolumeAndItsValues) {
     session_.options.change_requested_outputs(
         [](RequestedOutputs& requested_outputs) { requested_outputs.classes = true; });
     session_.paint.set_class({2, "Bone", {1, 1, 0.5}});
@@ -65,7 +65,7 @@ TEST_F(SessionPainting, EachClassGetsItsVolumeItsValuesAndItsAccuracy) {
     ASSERT_EQ(diagnostics.tables.measured->rows(), 1);
     EXPECT_NEAR(diagnostics.tables.measured->values("volume")[0], voxels * scan_.header().grid.voxel_volume(), 1e-6);
     EXPECT_NEAR(diagnostics.tables.measured->values("mean")[0], sum / voxels, 1e-3);
-    EXPECT_EQ(diagnostics.accuracies.size(), 2);
+
     EXPECT_FALSE(diagnostics.importances.empty());
     EXPECT_EQ(session_.preview.outcome().layers.labels->header.names.at(0).name, "Bone");
 
