@@ -45,12 +45,11 @@ std::vector<std::string> volumes_for_model(const Invocation& invocation, std::ve
 Plan plan_classify(const Invocation& given, const Header& input) {
     const Model model = model_of(given);
     const auto trained = given.object<TrainedModel>("model");
-    const SharedDistances known = trained ? trained->distances() : nullptr;
-    Plan plan = plan_prediction(model, input, known);
+    Plan plan = plan_prediction(model, input);
     if (trained && model.belongs_to_one_scan()) {
-        plan.run_box = [trained, known](Device& device, const DeviceVolume& scan, const Box& box,
-                                        std::span<const DeviceVolume> further) {
-            return predict_box(device, trained->model, scan, box, further, known);
+        plan.run_box = [trained](Device& device, const DeviceVolume& scan, const Box& box,
+                                 std::span<const DeviceVolume> further) {
+            return predict_box(device, trained->model, scan, box, further, trained->distances());
         };
     }
     const auto listed = [](const std::vector<std::string>& steps) {

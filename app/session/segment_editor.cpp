@@ -114,14 +114,13 @@ bool SegmentEditor::refuses(const Edit& edit, const std::vector<std::uint32_t>& 
     return true;
 }
 
-void SegmentEditor::apply(Edit edit, const std::function<void(HandEdits&)>& also) {
+void SegmentEditor::apply(Edit edit) {
     if (!session_.scan.is_open()) return;
     edit = completed(std::move(edit), rules_);
     if (refuses(edit, {edit.label})) return;
     if (const auto& notice = session_.notices.current(); notice && notice->text == last_remark_)
         session_.notices.clear();
     change_frame([&](HandEdits& edits) {
-        if (also) also(edits);
         if (edit.action == Edit::Action::add && edit.label != 0 && !edits_particles() &&
             !has_label(edits.segments, edit.label))
             edits.segments.push_back({edit.label, fmt::format("Segment {}", edit.label), label_colour(edit.label)});

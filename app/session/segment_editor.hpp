@@ -25,8 +25,8 @@ public:
     [[nodiscard]] const EditRules& rules() const { return rules_; }
     void change_rules(const std::function<void(EditRules&)>& change);
 
-    /// Both give it the rules and the grid. `also` changes the segments within the same step of undo.
-    void apply(Edit edit, const std::function<void(HandEdits&)>& also = nullptr);
+    /// Both give it the rules and the grid.
+    void apply(Edit edit);
     /// Shows an edit after all others, without making it; or none.
     void preview(const std::optional<Edit>& edit);
     /// An edit that no rule limits, and that changes the list of segments too. It is refused if it must change a hidden

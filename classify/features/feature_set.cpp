@@ -36,8 +36,19 @@ std::array<Vector3, 2> middles_of_halves(const std::vector<Vector3>& points) {
 
 }  // namespace
 
+double typical_spacing(const Grid& grid) {
+    double product = 1;
+    int axes = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (grid.size[axis] == 1) continue;
+        product *= grid.spacing[axis];
+        ++axes;
+    }
+    return axes == 3 ? std::cbrt(grid.voxel_volume()) : std::pow(product, 1.0 / std::max(axes, 1));
+}
+
 FeatureSet FeatureSet::for_grid(const Grid& grid) {
-    const double voxel = std::cbrt(grid.voxel_volume());
+    const double voxel = typical_spacing(grid);
     return {.scales = {0.7 * voxel, 1.5 * voxel, 3 * voxel, 6 * voxel}, .physical = grid.physical};
 }
 

@@ -10,6 +10,9 @@
 
 namespace voxwright {
 
+/// The geometric mean of the spacing. An axis that is one voxel long is left out, since its spacing is often made up.
+double typical_spacing(const Grid& grid);
+
 /// Another volume on the scan's grid, whose features join those of the scan.
 struct FurtherVolume {
     std::string name;

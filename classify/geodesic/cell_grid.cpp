@@ -3,20 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "classify/features/feature_set.hpp"
+
 namespace voxwright {
 
 CellGrid CellGrid::over(const Grid& grid, std::int64_t most) {
     CellGrid cells{.size = grid.size};
     const auto edge = [&](int axis) { return static_cast<double>(cells.factor[axis]) * grid.spacing[axis]; };
-    while (voxel_count(cells.size) > most) {
+    while (cells.padded_count() > most) {
         const int finest = std::ranges::min({0, 1, 2}, {}, [&](int axis) {
             return cells.size[axis] > 1 ? edge(axis) : std::numeric_limits<double>::infinity();
         });
         cells.size[finest] = divide_up(grid.size[finest], ++cells.factor[finest]);
     }
-    const double side = std::cbrt(edge(0) * edge(1) * edge(2));
-    cells.edges = {edge(0) / side, edge(1) / side, edge(2) / side};
-    cells.voxel = 1 / std::cbrt(static_cast<double>(voxel_count(cells.factor)));
+    const Vector3 edges{edge(0), edge(1), edge(2)};
+    const double side = typical_spacing({.size = grid.size, .spacing = edges});
+    cells.edges = edges / side;
+    cells.voxel = typical_spacing(grid) / side;
     return cells;
 }
 

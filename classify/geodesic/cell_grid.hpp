@@ -13,11 +13,11 @@ struct CellGrid {
     /// The voxels of a cell along each axis. The last cells may have fewer.
     Index3 factor{1, 1, 1};
     Index3 size{};
-    /// A cell's edges, and the side of a cube with a voxel's volume, both in sides of a cube with a cell's volume.
+    /// A cell's edges, and the typical spacing of the voxels, both in units of a cell's typical edge.
     Vector3 edges{1, 1, 1};
     double voxel = 1;
 
-    /// The cells are as nearly cubes as they can be.
+    /// The cells are as nearly cubes as they can be. `most` counts the padding of rows, and is at least 16.
     static CellGrid over(const Grid& grid, std::int64_t most);
 
     [[nodiscard]] Index3 cell_of(const Index3& at) const {

@@ -96,6 +96,9 @@ StrokeDistances StrokeDistances::of(const Slabs& scan, std::span<const Slabs> fu
     const Device::Watch watch(device, {.should_stop = device.progress().should_stop});
     StrokeDistances found{CellGrid::over(scan.header.grid, std::min(most_cells, most_logarithms / std::ssize(labels)))};
     const CellGrid& cells = found.cells;
+    // The costs, the distances and the seeds are held whole. This throws, with the need, if they do not fit.
+    constexpr std::int64_t small_tables = 1 << 20;
+    static_cast<void>(scan.fitted([&](std::int64_t) { return 18 * cells.padded_count() + small_tables; }, 0, 1));
     const Painted samples = spread_out(painted, scan.size(), most_samples_for_trees);
     std::vector<Index3> sampled;
     std::vector<std::int32_t> places;

@@ -134,7 +134,7 @@ bool is_own_scan(const OwnStrokes& strokes, const Slabs& scan) {
            (!strokes.checksum || checksum_at(scan, strokes.painted) == *strokes.checksum);
 }
 
-Plan plan_prediction(const Model& model, const Header& input, const SharedDistances& known) {
+Plan plan_prediction(const Model& model, const Header& input) {
     if (model.belongs_to_one_scan() && !lies_as_trained(model, input.grid)) refuse_other_scan();
     const Predictor predictor = prepare(model, input);
     Plan plan{.output = header_of_classes(model, input),
@@ -153,14 +153,14 @@ Plan plan_prediction(const Model& model, const Header& input, const SharedDistan
                       .passes = 3 + 2 * narrow(std::ssize(model.further())),
                       .works_in_tiles = std::holds_alternative<TreeModel>(model.rule)};
     plan.uses_global_statistics = predictor.features.normalises();
-    plan.sweep = [predictor, known, own = std::make_shared<const Model>(model)](Sweep& sweep) {
+    plan.sweep = [predictor, own = std::make_shared<const Model>(model)](Sweep& sweep) {
         const float gain = gain_for(sweep.input, predictor.features);
         if (predictor.features.normalises()) sweep.findings["gain"] = {gain};
         const FurtherSlabs further(sweep.further, predictor.features);
         if (!sweep.further.empty()) sweep.findings["also_gain"] = further.gains();
         const bool is_painted = is_own_scan(own->strokes, sweep.input);
         if (own->belongs_to_one_scan() && !is_painted) refuse_other_scan();
-        const ScanFacts facts{gain, distances_for(*own, sweep.input, sweep.further, known)};
+        const ScanFacts facts{gain, distances_for(*own, sweep.input, sweep.further)};
         const Painted painted = is_painted ? stamped_strokes(*own) : Painted();
         const auto classify = [&](const Slab& slab, const Block& block, std::span<const Block> parts) {
             const Block labels = sweep.output.blank(slices_of(block, slab));

@@ -31,11 +31,13 @@ double margin_of(const TreeModel& model, const Samples& samples) {
 
 }  // namespace
 
-float distance_weight_for(const TreeModel& model, const Samples& samples, double error_of_distances, const std::function<double()>& error_of_trees) {
+float distance_weight_for(const TreeModel& model, const Samples& samples, double error_of_distances,
+                          const std::function<double()>& error_of_trees) {
     double trust = std::exp(-std::pow(error_of_distances / tolerated_error, 2));
     // Sparse strokes along a vessel leave wide gaps when some are left out, so that both err, but the trees far more.
     if (trust < 0.5 && error_of_distances < telling_ratio)
-        trust = std::max(trust, 0.5 / (1 + std::pow(error_of_distances / (telling_ratio * error_of_trees() + 1e-9), 8)));
+        trust =
+            std::max(trust, 0.5 / (1 + std::pow(error_of_distances / (telling_ratio * error_of_trees() + 1e-9), 8)));
     const double weight = weight_per_margin * (margin_without_weight - margin_of(model, samples)) * trust;
     return weight < least_weight ? 0 : static_cast<float>(weight);
 }

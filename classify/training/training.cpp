@@ -130,7 +130,8 @@ void Trainer::add_scan(const Slabs& volume, const NamedStrokes& strokes, std::sp
         distances_ =
             std::make_shared<StrokeDistances>(StrokeDistances::of(scan, further, strokes_.painted, samples_.classes()));
         const CellGrid& cells = distances_->cells;
-        for (const PaintedVoxel voxel : chosen) folds_.push_back(cells.fold_of(cells.cell_of(voxel_at(voxel.offset, scan.size()))));
+        for (const PaintedVoxel voxel : chosen)
+            folds_.push_back(cells.fold_of(cells.cell_of(voxel_at(voxel.offset, scan.size()))));
     }
 }
 
@@ -163,11 +164,17 @@ std::optional<std::string> Trainer::background_warning() const {
         lowest_label_);
 }
 
-std::variant<StumpModel, TreeModel> Trainer::learn(const Samples& samples, std::optional<int> rounds, const Progress& progress) const {
+std::vector<float> Trainer::preferences() const {
+    return training_.follows_paper ? std::vector<float>()
+                                   : feature_preferences(features_.value_or(FeatureSet{}), samples_);
+}
+
+std::variant<StumpModel, TreeModel> Trainer::learn(const Samples& samples, std::span<const float> preferences,
+                                                   std::optional<int> rounds, const Progress& progress) const {
     if (training_.follows_paper) return boost_stumps(samples, rounds.value_or(30), progress);
     TreeModel model{.features = features_.value_or(FeatureSet{}), .edge_contrast = edge_contrast_of(samples)};
     FeatureSet& features = model.features;
-    const std::vector<float> preferences = feature_preferences(features, samples);
+
     const auto boost = [&](const Samples& own) {
         return boost_trees(own, preferences, rounds.value_or(60), training_.depth, progress);
     };
@@ -184,15 +191,17 @@ std::variant<StumpModel, TreeModel> Trainer::learn(const Samples& samples, std::
 }
 
 Model Trainer::train(const Progress& progress) const {
-    Model model{.rule = learn(samples_, training_.rounds, progress), .background = background(), .strokes = strokes_};
+    const std::vector<float> own = preferences();
+    Model model{
+        .rule = learn(samples_, own, training_.rounds, progress), .background = background(), .strokes = strokes_};
     model.names = names_of(model);
     if (distances_) {
         auto& trees = std::get<TreeModel>(model.rule);
         const auto error_of_trees = [&] {
             // A few trees tell that well enough.
             constexpr int rounds = 15;
-            return mean_error(validate(samples_, folds_, CellGrid::folds, [&](const Samples& rest, int) {
-                return learn(rest, rounds, {.should_stop = progress.should_stop});
+            return mean_error(validate(samples_, folds_, CellGrid::folds, [&](const Samples& rest) {
+                return learn(rest, own, rounds, {.should_stop = progress.should_stop});
             }));
         };
         trees.distance_weight = distance_weight_for(trees, samples_, distances_->left_out_error, error_of_trees);
@@ -217,8 +226,8 @@ std::vector<ClassAccuracy> Trainer::cross_validate(int folds, const Progress& pr
     for (const auto& [label, count] : counts) {
         if (count < 2) throw Error("Class {} has only one painted voxel, which is too few to cross-validate.", label);
     }
-    return validate(samples_, fold_of, folds, [&](const Samples& rest, int fold) {
-        return learn(rest, training_.rounds, progress.share(fold, folds));
+    return validate(samples_, fold_of, folds, [&, own = preferences()](const Samples& rest) {
+        return learn(rest, own, training_.rounds, {.should_stop = progress.should_stop});
     });
 }
 

@@ -23,8 +23,6 @@ struct Training {
     std::vector<std::string> also;
 };
 
-
-
 /// Learns from the strokes on one scan, or for a transferable model on several.
 class Trainer {
 public:
@@ -56,7 +54,10 @@ private:
     /// Those that suit the first scan.
     [[nodiscard]] FeatureSet features_for(const Slabs& scan, const Painted& painted) const;
 
-    [[nodiscard]] std::variant<StumpModel, TreeModel> learn(const Samples& samples, std::optional<int> rounds, const Progress& progress) const;
+    /// Of the trees' features; empty for stumps.
+    [[nodiscard]] std::vector<float> preferences() const;
+    [[nodiscard]] std::variant<StumpModel, TreeModel> learn(const Samples& samples, std::span<const float> preferences,
+                                                            std::optional<int> rounds, const Progress& progress) const;
     [[nodiscard]] std::uint32_t background() const;
 
     Training training_;

@@ -13,8 +13,8 @@ struct ClassAccuracy {
     std::int64_t right = 0;
 };
 
-/// Learns from the samples outside one fold.
-using FoldLearner = std::function<std::variant<StumpModel, TreeModel>(const Samples& rest, int fold)>;
+/// Learns from the samples outside one fold. Several threads call it at once.
+using FoldLearner = std::function<std::variant<StumpModel, TreeModel>(const Samples& rest)>;
 
 /// Cross-validation, without the distances and the blending of scores. A sample is judged only if the other folds hold
 /// its class and another one.

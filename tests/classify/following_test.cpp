@@ -4,11 +4,13 @@
 
 #include <gmock/gmock.h>
 
+#include "app/engine/catalogue.hpp"
 #include "classify/model/model_file.hpp"
 #include "classify/prediction/prediction.hpp"
 #include "classify/training/training.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/runner.hpp"
+#include "core/pipeline/step_text.hpp"
 #include "core/pipeline/volume_loading.hpp"
 #include "tests/support/thread_ranks.hpp"
 #include "tests/support/volumes.hpp"
@@ -118,6 +120,19 @@ TEST_F(TwinVessels, CellsThatStraddleSlabsAndRanksGiveTheSameDistances) {
             });
         });
     }
+}
+
+TEST_F(TwinVessels, SlabsNeedNoBufferLargerThanTheScanWithItsHalo) {
+    const TemporaryFolder folder;
+    write_volume(folder / "strokes.nrrd", as_label_volume(strokes_, scan_.header().grid));
+    const std::vector<std::string> steps{"train:position=true,background=1,labels=" + folder / "strokes.nrrd",
+                                         "classify"};
+    const Graph graph = compile_for(scan_, parse_steps(all_steps(), steps));
+    // The halo is 29 slices on each side, so a slab of float32 would be too large.
+    const std::int64_t largest = block_bytes(scan_.header().type, {size_[0], size_[1], 80});
+    stream(device(), Task::of(graph, folder / "out.nrrd"),
+           {.scratch_folder = folder.path(), .largest_buffer = largest});
+    EXPECT_TRUE(same_voxels(read_volume(folder / "out.nrrd"), run_steps(device(), scan_, steps)));
 }
 
 TEST(Following, GrainsThatNoStrokeTouchesAreFoundByTheirLook) {

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "classify/features/feature_set.hpp"
 #include "classify/geodesic/step_costs.hpp"
 #include "classify/geodesic/stroke_distances.hpp"
 #include "tests/support/volumes.hpp"
@@ -21,6 +22,15 @@ TEST(CellGrid, KeepsSmallScansWholeAndMakesTheCellsOfLargeOnesNearlyCubes) {
     EXPECT_THAT(factor({512, 512, 512}, {1, 1, 1}), ElementsAre(4, 4, 4));
     EXPECT_THAT(factor({512, 512, 30}, {0.7, 0.7, 5}), ElementsAre(2, 2, 1));
     EXPECT_THAT(factor({4096, 2048, 1}, {1, 1, 0.001}), ElementsAre(2, 2, 1));
+    EXPECT_THAT(factor({1, 1024, 1024}, {1, 1, 1}), ElementsAre(1, 3, 3));
+}
+
+TEST(CellGrid, TheThicknessOfASingleSliceChangesNeitherItNorTheScalesOfFeatures) {
+    for (const double thickness : {0.001, 1.0}) {
+        const Grid grid{.size = {90, 80, 1}, .spacing = {0.001, 0.001, thickness}};
+        EXPECT_EQ(CellGrid::over(grid, CellGrid::most_cells).cube()[0], 10);
+        EXPECT_NEAR(FeatureSet::for_grid(grid).scales[2], 0.003, 1e-12);
+    }
 }
 
 using Geodesic = KernelTest;

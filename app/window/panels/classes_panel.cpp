@@ -36,7 +36,7 @@ ClassesPanel::ClassesPanel(Session& session)
     table_->horizontalHeader()->setMinimumSectionSize(64);
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     table_->setToolTip(
-        "Diameter is the longest one. HD95 and MSD are the 95% Hausdorff and the mean surface distance. ");
+        "Diameter is the longest one. HD95 and MSD are the 95% Hausdorff and the mean surface distance.");
     features_->setObjectName("features");
     features_->setAlignment(Qt::AlignTop);
     features_->setWordWrap(false);

@@ -156,12 +156,6 @@ void add_extents(const Header& header, std::int64_t first_slice, std::span<const
     });
 }
 
-LabelExtents label_extents(const Volume& labels) {
-    LabelExtents extents;
-    add_extents(labels.header(), 0, labels.bytes(), extents);
-    return extents;
-}
-
 std::string segment_keys(const std::vector<SegmentLayer>& layers) {
     std::vector<std::pair<std::size_t, LabelName>> segments;
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {

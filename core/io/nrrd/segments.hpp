@@ -28,9 +28,8 @@ std::string segment_keys(const std::vector<SegmentLayer>& layers);
 /// A label's name and colour, or generated ones if it has none.
 LabelName name_of_label(const Header& header, std::uint32_t label);
 
-/// These throw if a value cannot be a label.
+/// Throws if a value cannot be a label.
 void add_extents(const Header& header, std::int64_t first_slice, std::span<const std::byte> slices,
                  LabelExtents& extents);
-LabelExtents label_extents(const Volume& labels);
 
 }  // namespace voxwright
