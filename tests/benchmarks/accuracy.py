@@ -1,4 +1,4 @@
-"""The Dice of `segment` beside that of its peers, and how it answers further strokes, which are drawn from the truth."""
+"""The Dice of `segment` beside that of its peers, and how it answers further strokes from the truth."""
 
 import subprocess
 from collections.abc import Callable
@@ -51,7 +51,7 @@ class Case:
 
 
 def correction(case: Case, labels: Voxels) -> Voxels:
-    """For each class, the skeleton of the largest slice of its largest miss. Slivers count only if nothing else does."""
+    """For each class, the skeleton of the widest slice of its largest miss. Slivers are the last resort."""
     strokes = np.zeros_like(case.truth)
     cross = np.array([[[0, 1, 0], [1, 1, 1], [0, 1, 0]]])
     for label in np.unique(case.truth[labels != case.truth]):
@@ -65,7 +65,7 @@ def correction(case: Case, labels: Voxels) -> Voxels:
 
 
 def corrected(case: Case) -> tuple[list[float], float]:
-    """The Dice after each round, and the voxels that a round spoils far from its strokes, as a share of the classes'."""
+    """The Dice after each round, and what a round spoils far from its strokes, as a share of the foreground."""
     strokes, labels = case.strokes, case.segment(case.strokes)
     scores, spoilt = [case.dice(labels)], 0
     for _ in range(ROUNDS):
