@@ -147,7 +147,6 @@ private:
     }
 
     const std::vector<BinnedFeature>& features_;
-
     std::vector<Member> members_;
     /// Counts the splits, from a number that differs by class.
     std::uint64_t split_;

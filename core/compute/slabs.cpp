@@ -98,7 +98,6 @@ std::int64_t Slabs::depth_for(const std::function<std::int64_t(std::int64_t)>& b
     std::int64_t depth = std::min({std::max(ample, depth_per_overlap * overlap), own, spread_->most_depth});
     const auto fits = [&](std::int64_t held) {
         const Index3 slab{size()[0], size()[1], held};
-
         const std::int64_t largest = std::min(bytes(held), widest * block_bytes(VoxelType::uint8, slab));
         return bytes(held) <= spread_->budget && largest <= spread_->largest_buffer && is_countable(slab);
     };

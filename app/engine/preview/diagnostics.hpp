@@ -30,7 +30,6 @@ struct SegmentTables {
 struct Diagnostics {
     SegmentTables tables;
     std::vector<Importance> importances;
-
     Layers uncertainty;
     /// The most uncertain slice along each axis, in the original's indices.
     std::optional<Vector3> most_uncertain;

@@ -63,7 +63,6 @@ ClassesPanel::ClassesPanel(Session& session)
            [&session, save] { save->setEnabled(session.preview.diagnostics().tables.measured != nullptr); });
     actions->addLayout(make_table_options());
     actions->addWidget(save);
-
     actions->addStretch();
     auto* ranking = new QVBoxLayout(ranking_);
     ranking->setContentsMargins(0, 0, 0, 0);
@@ -148,7 +147,6 @@ void ClassesPanel::refresh() {
     const SegmentRows rows =
         labels && diagnostics.tables.measured ? segment_rows(diagnostics.tables, labels->header) : SegmentRows{};
     for (const Column& column : rows.columns) cells.front() << QString::fromStdString(column.title);
-
     for (std::size_t i = 0; i < std::min<std::size_t>(rows.segments.size(), 1000); ++i) {
         QStringList& row = cells.emplace_back(QStringList{QString::fromStdString(rows.segments[i].name)});
         for (const Column& column : rows.columns) row << number_text(column.values[i]);
