@@ -1,5 +1,6 @@
 #include "classify/features/samples.hpp"
 
+#include <algorithm>
 #include <map>
 #include <queue>
 #include <set>
