@@ -95,7 +95,7 @@ Block smoothed_within(Device& device, const SeparableFilter& filter, const Block
                                         {{around.box.origin[0], around.box.origin[1], box.origin[2]},
                                          {around.size()[0], around.size()[1], box.size[2]}});
     filter.apply_to_slices(device, around, box.origin[2] - around.box.origin[2], slices);
-    return slices.size() == box.size ? slices : part_of(device, slices, box);
+    return part_of(device, slices, box);
 }
 
 }  // namespace voxwright
