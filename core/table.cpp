@@ -56,9 +56,14 @@ TableUnit TableUnit::of(bool physical, std::string_view wanted) {
     return {"voxel"};
 }
 
+TableUnit TableUnit::suited_to(const Grid& grid) {
+    return of(grid.physical, grid.physical && glm::compMin(grid.spacing) < 0.1 ? "um" : "");
+}
+
 double TableUnit::value(const Column& column, std::size_t row) const {
     double value = column.values[row];
     for (int i = 0; i < column.dimension; ++i) value *= factor;
+    for (int i = 0; i > column.dimension; --i) value /= factor;
     return value;
 }
 

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/grid.hpp"
 
 namespace voxwright {
 
@@ -13,7 +17,7 @@ struct Column {
     std::string name;
     /// As the window shows it.
     std::string title;
-    /// The power of length in its unit.
+    /// The power of length in its unit, which may be negative.
     int dimension = 0;
     /// In the grid's unit. NaN stands for an empty cell.
     std::vector<double> values;
@@ -26,6 +30,8 @@ struct VolumeFraction {
     std::string sample = "volume";
     /// Whether it also counts particles that were dropped since.
     bool is_before_dropping = false;
+    /// Whether the particles that touch the border are among those.
+    bool lacks_border_particles = false;
 };
 
 /// Columns of numbers, all equally long.
@@ -40,6 +46,8 @@ struct Table {
     std::optional<VolumeFraction> fraction;
     /// Set if the tables of a segmentation's layers may each have a row for the same segment. The heaviest then holds.
     std::vector<double> row_weights;
+    /// Further tables that belong to it, such as a profile. Only a table of phases has any.
+    std::map<std::string, std::shared_ptr<const Table>> details;
 
     [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().values.size(); }
     /// Null if there is no such column.
@@ -62,6 +70,11 @@ struct TableUnit {
     /// `wanted` is "mm", "um", or empty for the table's own. Throws if the table's lengths are in voxels.
     static TableUnit of(bool physical, std::string_view wanted);
 
+    /// Micrometres for a scan whose voxels are smaller than a tenth of a millimetre.
+    static TableUnit suited_to(const Grid& grid);
+
+    /// As people read it, such as "µm".
+    [[nodiscard]] std::string symbol() const { return name == "um" ? "µm" : std::string(name); }
     [[nodiscard]] double value(const Column& column, std::size_t row) const;
 };
 

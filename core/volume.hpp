@@ -95,6 +95,8 @@ struct Header {
     SampleLimits sample;
     /// The foreground fraction of the region before any particles were dropped. Empty if none were.
     std::optional<double> fraction_before_dropping;
+    /// Whether particles were dropped for touching the border, which large ones do more often.
+    bool lacks_border_particles = false;
     Placement placement;
     /// The size of the grid that `placement` refers to, if that is not this one.
     std::optional<Index3> original_size;
@@ -125,6 +127,8 @@ struct Header {
 
 /// The `Header::quantity` of labels that stand for named classes rather than particles.
 inline constexpr const char* classes_quantity = "classes";
+/// That of lengths in the grid's unit, which are 0 where there is no structure.
+inline constexpr const char* thickness_quantity = "thickness";
 
 /// Whether labels are so many numbered pieces that nobody would list them by name.
 inline bool are_particles(const Header& header) {

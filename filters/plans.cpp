@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace voxwright {
 
@@ -75,6 +76,26 @@ Plan plan_stencil(const Header& input, const Stencil& stencil) {
             .scratch_bytes = [stencil, type = input.type](
                                  const Device&, const Index3& size) { return stencil.scratch_bytes(type, size); },
             .run = [stencil](Run& run) { stencil.apply(run.device, run.input, run.output); }};
+}
+
+Plan with_estimate(Plan local, const std::function<std::int64_t(const Index3& size)>& scratch_bytes,
+                   const std::function<Plan(Sweep& sweep)>& estimate) {
+    const std::int64_t overlap = std::exchange(local.halo, std::nullopt).value_or(Index3{})[2];
+    local.run = nullptr;
+    local.resources.overlap = overlap;
+    local.uses_global_statistics = true;
+    local.scratch_bytes = [scratch_bytes, own = local.scratch_bytes](const Device& device, const Index3& size) {
+        return std::max(scratch_bytes(size), own ? own(device, size) : 0);
+    };
+    local.sweep = [estimate, overlap](Sweep& sweep) {
+        const Plan plan = estimate(sweep);
+        sweep.input.transform(sweep.output, {overlap, overlap},
+                              [&](const Slab&, const Block& input, const Block& output) {
+                                  Run run{sweep.device, input, output};
+                                  plan.run(run);
+                              });
+    };
+    return local;
 }
 
 Index3 centre_of_odd(const VolumeFile& file, std::string_view noun) {

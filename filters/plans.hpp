@@ -30,6 +30,11 @@ Plan plan_accumulated(const Header& input, const std::vector<SeparableFilter>& f
 /// The plan of a step that applies one stencil.
 Plan plan_stencil(const Header& input, const Stencil& stencil);
 
+/// Makes a local plan global, for a step that first estimates a value from its whole sample. `estimate` gives the plan
+/// to run, which has the same halo and needs the same memory. `scratch_bytes` is what estimating takes.
+Plan with_estimate(Plan local, const std::function<std::int64_t(const Index3& size)>& scratch_bytes,
+                   const std::function<Plan(Sweep& sweep)>& estimate);
+
 /// The middle voxel of a kernel or an element, as `noun` calls it. Throws unless all its sides are odd.
 Index3 centre_of_odd(const VolumeFile& file, std::string_view noun);
 

@@ -16,11 +16,14 @@ namespace voxwright {
     STEP(mean_step)                  \
     STEP(median_step)                \
     STEP(bilateral_step)             \
+    STEP(nl_means_step)              \
+    STEP(flatten_step)               \
     STEP(unsharp_step)               \
     STEP(derivative_step)            \
     STEP(gradient_step)              \
     STEP(laplacian_step)             \
     STEP(dog_step)                   \
+    STEP(vesselness_step)            \
     STEP(convolve_step)              \
     STEP(crop_step)                  \
     STEP(region_step)                \
@@ -34,12 +37,14 @@ namespace voxwright {
     STEP(combine_step)               \
     STEP(threshold_step)             \
     STEP(otsu_step)                  \
+    STEP(local_threshold_step)       \
     STEP(vote_step)                  \
     STEP(hysteresis_step)            \
     STEP(fill_holes_step)            \
     STEP(distance_step)              \
     STEP(label_step)                 \
     STEP(split_step)                 \
+    STEP(watershed_step)             \
     STEP(keep_step)                  \
     STEP(islands_step)               \
     STEP(select_step)                \
@@ -47,7 +52,11 @@ namespace voxwright {
     STEP(fill_between_step)          \
     STEP(labels_step)                \
     STEP(retouch_step)               \
+    STEP(thickness_step)             \
+    STEP(pores_step)                 \
+    STEP(skeleton_step)              \
     STEP(measure_step)               \
+    STEP(morphometry_step)           \
     STEP(compare_step)               \
     STEP(mesh_step)
 

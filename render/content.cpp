@@ -5,6 +5,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "core/hounsfield.hpp"
+#include "core/table.hpp"
 
 namespace voxwright {
 
@@ -15,8 +16,13 @@ bool Content::has_fused_intensities() const {
 
 std::string unit_of(const StagedIntensity& intensity) {
     const Header& header = intensity.header;
+    if (header.quantity == thickness_quantity) return TableUnit::suited_to(header.grid).symbol();
     if (!header.quantity.empty()) return "";
     return header.value_unit.empty() && looks_like_hounsfield(intensity.histogram) ? "HU" : header.value_unit;
+}
+
+double unit_factor_of(const StagedIntensity& intensity) {
+    return intensity.header.quantity == thickness_quantity ? TableUnit::suited_to(intensity.header.grid).factor : 1;
 }
 
 glm::dmat4 index_map(const Grid& view, const Header& result) {

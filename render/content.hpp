@@ -24,6 +24,8 @@ struct Content {
 
 /// The unit of the values, such as "HU"; empty if it is not known.
 std::string unit_of(const StagedIntensity& intensity);
+/// How many of that unit make one of the values.
+double unit_factor_of(const StagedIntensity& intensity);
 
 /// Maps the indices of a slice view's grid to those of a result of the steps, or of a fused layer.
 glm::dmat4 index_map(const Grid& view, const Header& result);

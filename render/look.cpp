@@ -54,6 +54,21 @@ Landmarks::Landmarks(const Histogram& histogram) : bulk(histogram.bulk(1e-3)), s
     if (split <= bulk.low || split >= bulk.high) bulk = histogram.range;
 }
 
+// Between a voxel and the background the values pass through all lower ones. An opacity that rises with the value lets
+// the voxel's own colour outweigh those.
+Look thickness_look(const Histogram& histogram, const Grid& grid) {
+    const double voxel = glm::compMin(grid.spacing);
+    Look look{.window = {0, std::max(histogram.bulk(1e-3).high, 2 * voxel)}, .colour_map = ColourMap::viridis};
+    look.transfer.layer = voxel;
+    look.transfer.points = {{0, look.colour_of(0, false), 0}};
+    constexpr int points = 8;
+    for (int point = 1; point <= points; ++point) {
+        const double value = look.window.at(static_cast<double>(point) / points);
+        look.transfer.points.push_back({value, look.colour_of(value, false), 0.1 + 0.6 * point / points});
+    }
+    return look;
+}
+
 Look diverging_look(const Histogram& histogram) {
     const ValueRange bulk = histogram.bulk(2e-3);
     const double limit = std::max(std::abs(bulk.low), std::abs(bulk.high));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/grid.hpp"
 #include "render/transfer_function.hpp"
 
 namespace voxwright {
@@ -53,5 +54,7 @@ struct Landmarks {
 
 /// A look for signed values: centred on zero, which is transparent.
 Look diverging_look(const Histogram& histogram);
+/// A look for a map of thickness: 0 is transparent, and all else solid and coloured by its value.
+Look thickness_look(const Histogram& histogram, const Grid& grid);
 
 }  // namespace voxwright

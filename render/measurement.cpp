@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/table.hpp"
+
 namespace voxwright {
 
 namespace {
@@ -47,7 +49,8 @@ double enclosed_area(const std::vector<Vector3>& corners, const Vector3& normal)
 
 std::string area_text(double area, const Grid& grid) {
     if (!grid.physical) return fmt::format("{:.5g} voxels²", area);
-    return area < 0.1 ? fmt::format("{:.5g} µm²", 1e6 * area) : fmt::format("{:.5g} mm²", area);
+    return area < 0.1 || TableUnit::suited_to(grid).name == "um" ? fmt::format("{:.5g} µm²", 1e6 * area)
+                                                                 : fmt::format("{:.5g} mm²", area);
 }
 
 }  // namespace
@@ -179,20 +182,23 @@ std::optional<MeasurementGrip> grip_near(std::span<const Measurement> measuremen
 
 std::string length_text(double length, const Grid& grid) {
     if (!grid.physical) return fmt::format("{:.4g} voxels", length);
+    if (length >= 0.9995 && TableUnit::suited_to(grid).name == "um") return fmt::format("{:.0f} µm", 1000 * length);
     return length < 1 ? fmt::format("{:.3g} µm", 1000 * length) : fmt::format("{:.4g} mm", length);
 }
 
 std::string position_text(const Vector3& position, const Grid& grid) {
+    const TableUnit unit = TableUnit::suited_to(grid);
     // Enough digits to tell neighbouring voxels apart.
-    const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(glm::compMin(grid.spacing)))), 1, 9);
+    const int decimals =
+        std::clamp(static_cast<int>(std::ceil(-std::log10(glm::compMin(grid.spacing) * unit.factor))), 1, 9);
     std::array<std::string, 3> parts;
     for (int axis = 0; axis < 3; ++axis) {
-        const double value = position[axis];
+        const double value = position[axis] * unit.factor;
         parts.at(axis) = grid.oriented
                              ? fmt::format("{:.{}f} {}", std::abs(value), decimals, (value < 0 ? "RAI" : "LPS")[axis])
                              : fmt::format("{:.{}f}", value, decimals);
     }
-    return fmt::format("{}{}", fmt::join(parts, ", "), grid.physical ? " mm" : "");
+    return fmt::format("{}{}", fmt::join(parts, ", "), grid.physical ? " " + unit.symbol() : "");
 }
 
 }  // namespace voxwright

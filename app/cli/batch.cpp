@@ -217,6 +217,7 @@ private:
 
 void batch_command(const Options& options) {
     if (!wants_tables(options) && options.output.empty()) throw UsageError("Give --table, -o, or both.");
+    if (options.measures && options.table.empty()) throw UsageError("--morphometry needs --table.");
     if (holds_hand_edits(options.recipe)) {
         throw Error(
             "The recipe holds hand edits, which belong to the scan that they were made on. Export it from the window "
@@ -232,7 +233,7 @@ void batch_command(const Options& options) {
         if (std::error_code ignored; fs::exists(result, ignored))
             OutputGuard(input_files(options)).check(result, "choose another folder for the results");
     };
-    const Batch batch{wants_tables(options) ? measuring(options.recipe, options) : options.recipe,
+    const Batch batch{wants_tables(options) && !options.measures ? measuring(options.recipe, options) : options.recipe,
                       options.open,
                       kind_named(options.kind),
                       open_further_volumes(options),

@@ -92,6 +92,12 @@ struct Options {
     std::string summary;
     bool resumes = false;
 
+    /// The optional measures of morphometry, with commas between them. For `batch`, giving any asks for that table.
+    std::optional<std::string> measures;
+    /// The files for the details of that table, by their names.
+    std::map<std::string, std::string> details;
+    std::string profile_axis;
+
     /// The parameters of the step `mesh` that its options give.
     std::map<std::string, std::string> mesh;
     /// The second segmentation of `compare`.
@@ -114,6 +120,7 @@ void train_command(const Options& options);
 void segment_command(const Options& options);
 void mesh_command(const Options& options);
 void measure_command(const Options& options);
+void morphometry_command(const Options& options);
 void compare_command(const Options& options);
 void batch_command(const Options& options);
 void register_command(const Options& options);

@@ -161,8 +161,12 @@ void run_and_write(const Options& options, const std::function<Recipe(const Reci
 
     Computation computation(options);
     const auto guard = [&](const std::vector<Path>& files) { guard_outputs(options, files, input.files); };
-    const RunReport report = computation.run_to_file(
-        compiled, {options.output, options.unit, options.summary, options.probabilities, guard});
+    const RunReport report = computation.run_to_file(compiled, {options.output,
+                                                                options.unit,
+                                                                options.summary,
+                                                                options.probabilities,
+                                                                guard,
+                                                                {options.details.begin(), options.details.end()}});
     if (options.ranks().own() != 0) return;
     if (!report.is_in_slabs) computation.report()["read_ms"] = opening_milliseconds + report.reading_milliseconds;
     const auto table = report.result.as<Table>();

@@ -6,6 +6,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
+#include "app/cli/named_input.hpp"
 #include "app/cli/reference.hpp"
 #include "app/cli/safety.hpp"
 #include "app/engine/catalogue.hpp"
@@ -15,6 +16,7 @@
 #include "core/temporary_file.hpp"
 #include "core/text.hpp"
 #include "filters/measure/measure.hpp"
+#include "filters/morphometry/morphometry.hpp"
 #include "render/camera.hpp"
 
 namespace voxwright::cli {
@@ -55,12 +57,16 @@ void run_on_ranks(void (*command)(const Options&), Options options) {
         options.recipe_name = options.steps.back();
         options.steps.pop_back();
     }
-    options.recipe = recipe_of(options, command == measure_command || command == mesh_command ||
-                                            !options.table.empty() || !options.summary.empty());
+    options.recipe =
+        recipe_of(options, command == measure_command || command == mesh_command || command == morphometry_command ||
+                               !options.table.empty() || !options.summary.empty());
+    // A batch keeps its recipe, to tell whether it may be resumed.
+    if (command == batch_command && options.measures) options.recipe = with_morphometry(options.recipe, options);
     options.open.is_labels = options.kind == "labels";
     check_outputs(options);
     const bool is_shared =
-        std::ranges::count(std::array{run_command, measure_command, segment_command, batch_command}, command) > 0;
+        std::ranges::count(
+            std::array{run_command, measure_command, morphometry_command, segment_command, batch_command}, command) > 0;
     if (options.ranks().own() != 0) {
         if (!is_shared) return;
         options.quiet |= command != batch_command;
@@ -137,8 +143,13 @@ public:
         return *this;
     }
 
-    Command& measuring() {
+    Command& unit() {
         command_.add_option("--unit", options_.unit, "The table's unit of length")->check(CLI::IsMember({"mm", "um"}));
+        return *this;
+    }
+
+    Command& measuring() {
+        unit();
         command_.add_option("--summary", options_.summary,
                             "A CSV file for the count, volume fraction, D10, D50 and D90");
         return *this;
@@ -254,6 +265,27 @@ void add_render(CLI::App& app, Options& options) {
     render->add_flag("--no-skipping", own.draws_empty_space, "Sample empty space too, to compare the time");
 }
 
+void add_morphometry(CLI::App& app, Options& options) {
+    Command command(app, options, "morphometry", "Apply steps, and write a table of the structure of each phase",
+                    morphometry_command);
+    command.input().steps().also().output("The CSV file to write").unit().computing();
+    command->add_option(
+        "--measures", options.measures,
+        fmt::format("Further columns, with commas between them: {}", fmt::join(optional_measures, ",")));
+    for (const auto& [detail, help] : {std::pair(profile_detail, "A CSV file for each phase's fraction in each slice"),
+                                       {distribution_detail, "A CSV file for the distribution of thickness"},
+                                       {branches_detail, "A CSV file for the length and diameter of each branch"}}) {
+        command
+            ->add_option_function<std::string>(
+                std::string("--") + detail,
+                [&options, name = detail](const std::string& file) { options.details[name] = file; }, help)
+            ->check(CLI::Validator(
+                [](const std::string& file) { return file.empty() ? "a file's name is missing" : ""; }, ""));
+    }
+    command->add_option("--axis", options.profile_axis, "The axis of the profile; by default, z")
+        ->check(CLI::IsMember({"x", "y", "z"}));
+}
+
 void add_commands(CLI::App& app, Options& options) {
     Command(app, options, "info", "Describe a volume", info_command).input().json();
     Command(app, options, "run", "Apply steps to a volume, or with none convert it", run_command)
@@ -291,6 +323,8 @@ void add_commands(CLI::App& app, Options& options) {
         "--intensity", options.intensity,
         "The values to average: a file, or the name of a kept result; by default, the scan as it was read");
 
+    add_morphometry(app, options);
+
     Command compare(app, options, "compare", "Print each label's Dice and surface distances between two segmentations",
                     compare_command);
     compare->add_option("A", options.input, "A label volume, or a scene")->required();
@@ -301,12 +335,16 @@ void add_commands(CLI::App& app, Options& options) {
     Command batch(app, options, "batch", "Apply a recipe to many scans, and measure them", batch_command);
     batch->add_option("IN", options.scans, "The scans")->required();
     batch->add_option("-o,--output", options.output, "A folder for each scan's result");
-    batch->add_option("--table", options.table, "One CSV file for the particles of all scans");
+    batch->add_option("--table", options.table, "One CSV file for the particles or phases of all scans");
     batch->add_flag("--overwrite", options.overwrites, "Let a table replace an input, or a result another scan");
     batch->add_flag("--resume", options.resumes, "Keep the scans that an earlier run finished, and do the rest");
     batch->add_option("--step", options.steps, "A step that runs before those of the recipe; may be repeated")
         ->allow_extra_args(false);
     batch.kind().recipe().also().measuring().computing();
+    batch
+        ->add_option("--morphometry", options.measures,
+                     "Make the table one of phases, with these measures of 'morphometry', or none")
+        ->excludes("--summary");
 
     Command align(app, options, "register", "Align a scan with another rigidly, by mutual information",
                   register_command);

@@ -6,7 +6,9 @@
 #include "app/cli/safety.hpp"
 #include "app/engine/catalogue.hpp"
 #include "core/io/formats.hpp"
+#include "core/text.hpp"
 #include "filters/measure/measure.hpp"
+#include "filters/morphometry/morphometry.hpp"
 
 namespace voxwright::cli {
 
@@ -82,7 +84,22 @@ Input open_input(const Options& options, const std::string& name) {
     input.kind = kind_named(options.kind);
     add_further_volumes(options, name, input.sources);
     guard_outputs(options, {options.output, options.probabilities, options.report, options.summary}, input.files);
+    for (const auto& [detail, file] : options.details) guard_outputs(options, {file}, input.files);
     return input;
+}
+
+Recipe with_morphometry(const Recipe& steps, const Options& options) {
+    std::vector<std::string> measures;
+    const std::string listed = options.measures.value_or("");
+    for (const std::string_view measure : split(listed, ',')) {
+        if (!measure.empty() && measure != "none") measures.emplace_back(measure);
+    }
+    for (const auto& [detail, measure] : {std::pair(branches_detail, "skeleton"), {distribution_detail, "thickness"}}) {
+        if (options.details.contains(detail)) measures.emplace_back(measure);
+    }
+    Recipe recipe = measuring_phases(steps, measures);
+    if (!options.profile_axis.empty()) recipe.back().set("axis", options.profile_axis);
+    return recipe;
 }
 
 Recipe measuring(const Recipe& steps, const Options& options) {

@@ -22,6 +22,8 @@ Input open_input(const Options& options, const std::string& name);
 
 /// The steps, and then those that measure what the options ask for, with columns for each volume of --also.
 Recipe measuring(const Recipe& steps, const Options& options);
+/// The steps, ending in `morphometry` with what the options ask of it.
+Recipe with_morphometry(const Recipe& steps, const Options& options);
 
 /// Shows its progress, and has any failure name the input.
 CompiledRun compile_run(const Options& options, const Input& input, const Recipe& recipe);

@@ -32,6 +32,11 @@ void measure_command(const Options& options) {
     run_and_write(options, [&](const Recipe& steps) { return measuring(steps, options); });
 }
 
+void morphometry_command(const Options& options) {
+    check_result_name(DataType::table, options.output);
+    run_and_write(options, [&](const Recipe& steps) { return with_morphometry(steps, options); });
+}
+
 void segment_command(const Options& options) {
     if (!options.probabilities.empty() && !lower_case(options.probabilities).ends_with(".nrrd"))
         throw UsageError("Cannot write '{}': the name must end in .nrrd.", options.probabilities);

@@ -19,14 +19,16 @@ std::atomic<int> held_signal = 0;
 }  // namespace
 
 void check_outputs(const Options& options) {
-    for (const std::string& table : {options.table, options.summary}) {
+    std::vector files{options.table, options.summary};
+    for (const auto& [detail, file] : options.details) files.push_back(file);
+    for (const std::string& table : files) {
         if (!table.empty()) check_text_name(table, TextFormat::csv);
     }
     if (!options.report.empty()) check_text_name(options.report, TextFormat::json);
     std::vector<Path> outputs;
     std::set<Path> taken;
-    for (const std::string& output :
-         {options.output, options.probabilities, options.report, options.table, options.summary, options.transform}) {
+    files.insert(files.end(), {options.output, options.probabilities, options.report, options.transform});
+    for (const std::string& output : files) {
         std::error_code ignored;
         if (output.empty() || std::filesystem::is_other(output, ignored)) continue;
         if (!taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(output), ignored)).second)

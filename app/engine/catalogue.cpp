@@ -6,7 +6,9 @@
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/recipe_file.hpp"
+#include "core/text.hpp"
 #include "filters/editing/retouch.hpp"
+#include "filters/morphometry/morphometry.hpp"
 #include "filters/steps.hpp"
 
 namespace voxwright {
@@ -30,6 +32,22 @@ Invocation treating_as(Kind kind, const Value& from, const Value& as) {
 
 Recipe ending_in(Recipe recipe, const Invocation& last) {
     if (recipe.empty() || recipe.back().step().gives != last.step().gives) recipe.push_back(last);
+    return recipe;
+}
+
+Recipe measuring_phases(Recipe recipe, const std::vector<std::string>& measures) {
+    const auto own = std::ranges::find_if(recipe, measures_phases, &Invocation::step);
+    const Invocation last = own != recipe.end() ? *own : Invocation(morphometry_step);
+    recipe.erase(own, recipe.end());
+    while (!recipe.empty() && recipe.back().step().gives != DataType::volume) recipe.pop_back();
+    recipe.push_back(last);
+    for (const std::string& measure : measures) {
+        if (std::ranges::count(optional_measures, measure) == 0) {
+            throw UsageError("There is no measure '{}'; use {}.", measure,
+                             list_alternatives({optional_measures.begin(), optional_measures.end()}));
+        }
+        recipe.back().set(measure, "true");
+    }
     return recipe;
 }
 

@@ -16,6 +16,10 @@ Invocation treating_as(Kind kind, const Value& from = {}, const Value& as = {});
 /// The recipe with `last` at its end, unless it ends in a step that gives the same type of result.
 Recipe ending_in(Recipe recipe, const Invocation& last);
 
+/// The recipe up to its first step that measures phases, which is added if there is none. Steps after that only show
+/// what it measures. `measures` are switched on in addition; each is one of the `optional_measures`.
+Recipe measuring_phases(Recipe recipe, const std::vector<std::string>& measures = {});
+
 bool holds_hand_edits(const Recipe& recipe);
 /// For other scans: without hand edits, and without steps that train on the window's strokes. Hand edits that take or
 /// give a kept result leave behind a step that only passes it on.

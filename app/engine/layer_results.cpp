@@ -188,6 +188,12 @@ void LayerResults::write(const Path& path, const Progress& progress) const {
 Object LayerResults::joined(const std::vector<Object>& objects, const Progress& progress) const {
     if (objects.front().as<std::vector<Mesh>>()) return Object::of(joined_meshes(objects));
     if (!objects.front().as<Table>()) return objects.front();
+    if (!objects.front().as<Table>()->details.empty()) {
+        throw Error(
+            "The segments lie in several layers, so they are no phases of one sample; pick one layer, as in "
+            "'{}@layer=0'.",
+            source_->name);
+    }
     if (std::ranges::any_of(objects, [](const Object& own) { return !own.as<Table>()->row_weights.empty(); }))
         return Object::of(heaviest_rows(objects));
     Table table = joined_rows(objects);

@@ -129,7 +129,8 @@ StartingLabels starting_labels(Evaluator& evaluator, const OpenProject& open, co
         evaluator.volume_of(evaluation, evaluation.graph.result(evaluation.count), checks).volume;
     const Header& header = shown.header;
     StartingLabels start{{.from_original = glm::inverse(to_original_indices(header)),
-                          .fraction_before_dropping = header.fraction_before_dropping}};
+                          .fraction_before_dropping = header.fraction_before_dropping,
+                          .lacks_border_particles = header.lacks_border_particles}};
     if (header.kind == Kind::intensity) return start;
     check_label_type(header);
 

@@ -8,6 +8,7 @@
 #include "core/compute/gather.hpp"
 #include "core/io/csv.hpp"
 #include "core/pipeline/source.hpp"
+#include "core/table.hpp"
 
 namespace voxwright {
 
@@ -140,9 +141,10 @@ std::string caption_of(const Measurement& measurement, std::span<const Reading> 
 }
 
 Curves profile_of(const Measurement& measurement, std::span<const Reading> readings, const Grid& grid) {
-    Curves curves{.axis = fmt::format("distance_{}", grid.unit()), .places = std::vector<double>(profile_samples)};
+    const TableUnit unit = TableUnit::suited_to(grid);
+    Curves curves{.axis = fmt::format("distance_{}", unit.name), .places = std::vector<double>(profile_samples)};
     for (int sample = 0; sample < profile_samples; ++sample)
-        curves.places[sample] = measurement.length().value_or(0) * sample / (profile_samples - 1.0);
+        curves.places[sample] = unit.factor * measurement.length().value_or(0) * sample / (profile_samples - 1.0);
     curves.curves.reserve(readings.size());
     for (const Reading& reading : readings) curves.curves.push_back({reading.layer, reading.unit, reading.profile});
     return curves;

@@ -29,6 +29,11 @@ void write_object(const Object& object, const ResultFile& file, const ScanFacts&
         TableFiles files(file.path, file.summary, file.unit, false);
         files.add(*table, facts);
         files.finish();
+        for (const auto& [name, path] : file.details) {
+            TableFiles detail(path, {}, file.unit, false);
+            detail.add(*table->details.at(name));
+            detail.finish();
+        }
     } else if (const auto meshes = object.as<std::vector<Mesh>>()) {
         std::vector<Path> paths(meshes->size());
         std::ranges::transform(*meshes, paths.begin(),
@@ -49,7 +54,9 @@ RunReport run_to_file(Device& device, const CompiledRun& compiled, const ResultF
 
     Ranks& ranks = *settings.spread.ranks;
     if (type == DataType::table) static_cast<void>(TableUnit::of(compiled.header().grid.physical, file.unit));
-    for (const Path& path : {file.path, file.summary}) {
+    std::vector paths{file.path, file.summary};
+    for (const auto& [name, path] : file.details) paths.push_back(path);
+    for (const Path& path : paths) {
         // Opening a pipe only to try it would end its reader.
         std::error_code ignored;
         if (!path.empty() && ranks.own() == 0 && !names_each_mesh(path) && !std::filesystem::is_other(path, ignored))

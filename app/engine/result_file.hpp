@@ -16,6 +16,8 @@ struct ResultFile {
     /// Throws if one of the files must not be written. Those of surfaces are known only once the labels are. May be
     /// empty.
     std::function<void(const std::vector<Path>& files)> guard;
+    /// For a table: the files of some of its details, by their names.
+    std::map<std::string, Path> details;
 };
 
 /// Such as ".csv".

@@ -16,8 +16,9 @@ std::string summary_heading(const TableUnit& unit) {
     std::string heading = "scan";
     for (const auto& [name, value] : summary_fields({}, unit)) heading += ',' + name;
     return heading +
-           fmt::format(",result,voxel_size_x_{0},voxel_size_y_{0},voxel_size_z_{0},thresholds,volume_fraction_of\n",
-                       unit.name);
+           fmt::format(
+               ",result,voxel_size_x_{0},voxel_size_y_{0},voxel_size_z_{0},thresholds,volume_fraction_of,weighting\n",
+               unit.name);
 }
 
 std::string summary_line(const Summary& summary, const ScanFacts& facts, const TableUnit& unit) {
@@ -26,7 +27,8 @@ std::string summary_line(const Summary& summary, const ScanFacts& facts, const T
     line += ',' + csv_text(facts.result.string());
     for (int axis = 0; axis < 3; ++axis)
         line += ',' + (facts.voxel_size ? csv_number(unit.factor * (*facts.voxel_size)[axis]) : "");
-    return line + ',' + csv_text(fmt::format("{}", fmt::join(facts.thresholds, " "))) + ',' + summary.sample + '\n';
+    return line + ',' + csv_text(fmt::format("{}", fmt::join(facts.thresholds, " "))) + ',' + summary.sample +
+           (summary.is_weighted ? ",Miles-Lantuejoul\n" : ",none\n");
 }
 
 Summary required_summary(const Table& table, const TableUnit& unit) {

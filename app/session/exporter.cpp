@@ -143,11 +143,24 @@ void Exporter::export_table(const Path& path, const TableUnit& unit) {
                 });
 }
 
+void Exporter::export_structure(const Path& path, const std::string& detail, const TableUnit& unit) {
+    if (refuses_reduced_table()) return;
+    export_file(path, "The table is", [=](WorkerContext& worker, const Request& wanted, const Progress& progress) {
+        check_text_name(path, TextFormat::csv);
+        const auto [table, notes] = structure_of(worker.evaluator, wanted.open(), progress);
+        if (!table || (!detail.empty() && !table->details.contains(detail)))
+            throw Error("There is no such table. {}", fmt::join(notes, " "));
+        TableFiles file(path, {}, table->physical && unit.name == "um" ? "um" : "", false);
+        file.add(detail.empty() ? *table : *table->details.at(detail));
+        file.finish();
+    });
+}
+
 void Exporter::export_classes(const Path& path) {
     const Diagnostics& diagnostics = session_.preview.diagnostics();
     const auto& labels = session_.preview.outcome().layers.labels;
     if (!diagnostics.tables.measured || !labels || refuses_reduced_table()) return;
-    const std::string text = segments_csv(segment_rows(diagnostics.tables, labels->header));
+    const std::string text = segments_csv(segment_rows(diagnostics.tables, labels->header, false));
     export_file(path, "The table is", [=](WorkerContext&, const Request&, const Progress&) {
         check_text_name(path, TextFormat::csv);
         write_text(path, text);

@@ -22,6 +22,8 @@ public:
     void export_recipe(const Path& path);
     /// The particles that are shown.
     void export_table(const Path& path, const TableUnit& unit);
+    /// The table of phases, or the detail of it that is named.
+    void export_structure(const Path& path, const std::string& detail, const TableUnit& unit);
     /// The table of segments, from the diagnostics.
     void export_classes(const Path& path);
     void export_measurements(const Path& path);

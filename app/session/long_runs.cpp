@@ -29,6 +29,14 @@ Recipe recipe_for_other_scans(WorkerContext& worker, const Request& request, con
     return recipe;
 }
 
+Recipe measuring_recipe(WorkerContext& worker, Request request, const Source& scan, LongRuns::Rows rows,
+                        const Progress& progress, Warnings& warnings) {
+    const bool of_phases = rows == LongRuns::Rows::phases;
+    if (const auto entry = structure_entry(request.project); entry && of_phases) request.project.shown = *entry + 1;
+    const Recipe recipe = recipe_for_other_scans(worker, request, scan, progress, warnings);
+    return of_phases ? measuring_phases(recipe) : ending_in(recipe, Invocation(measure_step));
+}
+
 Notice notice_of(const std::string& sentence, const Warnings& warnings) {
     constexpr std::size_t most_told = 4;
     const Warnings told(warnings.begin(), warnings.begin() + std::min<std::ptrdiff_t>(std::ssize(warnings), most_told));
@@ -83,9 +91,9 @@ void LongRuns::run_on_whole_scan(const Path& path) {
         });
 }
 
-void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, const std::string& unit,
-                             bool has_summaries) {
+void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, const std::string& unit, Rows rows) {
     if (!scan_.is_open()) return;
+    const bool has_summaries = rows == Rows::particles;
     // With the same series, channel and time point as the open scan.
     const Project project = updater_.request().project;
     std::map<std::string, std::string> own_parts;
@@ -110,8 +118,7 @@ void LongRuns::measure_scans(const std::vector<Path>& scans, const Path& table, 
         }
         Warnings failures;
         Warnings warnings;
-        const Batch batch{.recipe = ending_in(recipe_for_other_scans(worker, wanted, source, progress, warnings),
-                                              Invocation(measure_step)),
+        const Batch batch{.recipe = measuring_recipe(worker, wanted, source, rows, progress, warnings),
                           .options = options,
                           .volumes = wanted.project.embedded_volumes(),
                           .own_parts = own_parts};

@@ -8,6 +8,9 @@ namespace voxwright {
 /// Runs the shown steps from file to file. That may take hours, so closing the window cancels it.
 class LongRuns {
 public:
+    /// What the rows of a table of many scans stand for.
+    enum class Rows { particles, phases, others };
+
     LongRuns(Scheduler& scheduler, Backend& backend, Notices& notices, const OpenScan& scan,
              const PreviewUpdater& updater)
         : scheduler_(scheduler), backend_(backend), notices_(notices), scan_(scan), updater_(updater) {}
@@ -16,7 +19,7 @@ public:
     void run_on_whole_scan(const Path& path);
     /// Measures other scans into one table, with a table of summaries beside it if that is one of particles.
     void measure_scans(const std::vector<Path>& scans, const Path& table, const std::string& unit,
-                       bool has_summaries = true);
+                       Rows rows = Rows::particles);
     static Path summaries_beside(const Path& table) { return beside(table, "_summary.csv"); }
 
     /// Whether a run is under way or waiting.

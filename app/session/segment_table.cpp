@@ -26,11 +26,17 @@ std::vector<LabelName> listed_segments(const SegmentTables& tables, const Header
 
 }  // namespace
 
-SegmentRows segment_rows(const SegmentTables& tables, const Header& labels) {
+SegmentRows segment_rows(const SegmentTables& tables, const Header& labels, bool suits_unit) {
     SegmentRows rows{listed_segments(tables, labels)};
 
     const bool physical = tables.measured->physical;
-    const std::array<std::string, 4> units{"", physical ? "mm" : "voxel", "", physical ? "ml" : "voxel3"};
+    const bool is_small = suits_unit && TableUnit::suited_to(labels.grid).name == "um";
+    std::array<std::string, 4> units{"", physical ? "mm" : "voxel", "", physical ? "ml" : "voxel3"};
+    std::array<double, 4> divisors{1, 1, 1, physical ? 1000.0 : 1.0};
+    if (is_small) {
+        units = {"", "µm", "", "µm³"};
+        divisors = {1, 1e-3, 1e-6, 1e-9};
+    }
     const auto add = [&](const Table& table, const std::string& name, const std::string& title) {
         const Column& source = *table.find(name);
         const std::string& unit = units.at(source.dimension);
@@ -38,7 +44,7 @@ SegmentRows segment_rows(const SegmentTables& tables, const Header& labels) {
                       unit.empty() ? title : fmt::format("{} ({})", title, physical ? unit : "voxels")};
         for (const LabelName& segment : rows.segments) {
             const std::size_t row = table.row_of(segment.label).value_or(SIZE_MAX);
-            column.values.push_back(row == SIZE_MAX ? NAN : source.values[row] / (unit == "ml" ? 1000 : 1));
+            column.values.push_back(row == SIZE_MAX ? NAN : source.values[row] / divisors.at(source.dimension));
         }
         rows.columns.push_back(std::move(column));
     };

@@ -12,7 +12,8 @@ struct SegmentRows {
 };
 
 /// In the order of the header's names, and then of the labels. `tables.measured` must be there.
-SegmentRows segment_rows(const SegmentTables& tables, const Header& labels);
+/// Lengths are in mm and volumes in ml, unless it `suits_unit` to a scan of micrometres.
+SegmentRows segment_rows(const SegmentTables& tables, const Header& labels, bool suits_unit = true);
 std::string segments_csv(const SegmentRows& rows);
 
 }  // namespace voxwright

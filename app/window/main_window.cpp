@@ -30,6 +30,7 @@
 #include "app/window/panels/particle_panel.hpp"
 #include "app/window/panels/start_page.hpp"
 #include "app/window/panels/steps_panel.hpp"
+#include "app/window/panels/structure_panel.hpp"
 #include "app/window/panels/view_panel.hpp"
 #include "app/window/saved_layout.hpp"
 #include "app/window/viewport/viewport_widget.hpp"
@@ -40,6 +41,7 @@
 #include "app/window/widgets/subvolume_bar.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "app/window/widgets/time_bar.hpp"
+#include "filters/morphometry/morphometry.hpp"
 
 namespace voxwright {
 
@@ -181,6 +183,7 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
     QWidget* editing = add(new EditPanel(session_, tools_, *tabs_), "Edit");
     add(new ClassesPanel(session_), "Segments");
     particles_ = add(new ParticlePanel(session_), "Particles");
+    QWidget* structure = add(new StructurePanel(session_), "Structure");
     QWidget* measurements = add(new MeasurementsPanel(session_, tools_), "Measurements");
     animation_ = add(new AnimationPanel(session_, tools_), "Figure and movie");
 
@@ -190,8 +193,12 @@ QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
         });
     };
     // A step that gives a table shows nothing new in the views.
-    show_when(particles_, {session_.project.changed},
-              [this] { return session_.project.current().shown_type() == DataType::table; });
+    const auto shows_table = [this](bool of_phases) {
+        const Project& project = session_.project.current();
+        return project.shown_type() == DataType::table && measures_phases(project.recipe().back().step()) == of_phases;
+    };
+    show_when(particles_, {session_.project.changed}, [=] { return shows_table(false); });
+    show_when(structure, {session_.project.changed}, [=] { return shows_table(true); });
     show_when(layers, {session_.project.changed}, [this] { return !session_.project.current().layers.empty(); });
     show_when(measurements, {tools_.changed}, [this] { return tools_.tool == Tool::measure; });
     // Among particles, their table matters more.
@@ -208,7 +215,8 @@ void MainWindow::add_workflow_actions(QToolBar& bar) {
         tabs_->setCurrentWidget(particles_);
     });
     bar.insertSeparator(find);
-    find->setToolTip("Denoise, segment, fill holes, split, drop specks and particles at the border, and measure");
+    find->setToolTip(
+        "Denoise, flatten, segment, fill holes, split, drop specks and particles at the border, and measure");
     bar.widgetForAction(find)->setObjectName("find_particles");
     enable_while(find, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
 }

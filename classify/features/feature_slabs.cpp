@@ -77,7 +77,7 @@ Index3 FeatureMaker::halo() const {
 }
 
 Program FeatureMaker::program(const Device& device, VoxelType input) const {
-    return Program{{"classify/shifts.cl", "classify/features.cl"}}
+    return Program{{"common/shifts.cl", "common/hessian.cl", "classify/features.cl"}}
         .define("INPUT", input)
         .define("LANES", lanes_for(device, VoxelType::float32))
         .define("FURTHER", std::ssize(features_.further))

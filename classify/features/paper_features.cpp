@@ -3,7 +3,7 @@
 namespace voxwright {
 
 Program classifier_program(const Device& device, VoxelType input) {
-    Program program{{"classify/shifts.cl", "classify/paper_features.cl", "classify/stumps.cl"}};
+    Program program{{"common/shifts.cl", "classify/paper_features.cl", "classify/stumps.cl"}};
     program.define("INPUT", input).define("LANES", lanes_for(device, VoxelType::float32));
     return program;
 }

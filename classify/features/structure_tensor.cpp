@@ -28,7 +28,7 @@ std::array<std::vector<float>, 3> short_taps(double scale, const Grid& grid) {
 }
 
 Program tensor_program(const Device& device, VoxelType input) {
-    return Program{{"classify/shifts.cl", "classify/structure_tensor.cl"}}
+    return Program{{"common/shifts.cl", "classify/structure_tensor.cl"}}
         .define("INPUT", input)
         .define("LANES", lanes_for(device, VoxelType::float32));
 }

@@ -198,6 +198,24 @@ void Slabs::transform(const Slabs& output, const Overlap& overlap, const Transfo
     if (!output.is_whole()) output.store().finish_writing();
 }
 
+void Slabs::transform_with(const Slabs& second, const Slabs& output, const Overlap& overlap,
+                           const Joiner& joiner) const {
+    visit_with(second, overlap, [&](const Slab& slab, const Block& block, const Block& other) {
+        const Block result = output.blank(block.box);
+        joiner(slab, block, other, result);
+        output.put(result, slab);
+    });
+    if (!output.is_whole()) output.store().finish_writing();
+}
+
+Block Slabs::gather(bool is_wanted) const {
+    std::vector<Slab> first = slabs();
+    first.resize(is_wanted && !first.empty() ? 1 : 0);
+    Block all;
+    visit(first, {size()[2], size()[2]}, [&](const Slab&, const Block& block) { all = block; });
+    return all;
+}
+
 void Slabs::fill_from(const Slabs& input, const std::function<Slices(const Slices&)>& needed,
                       const Transformer& transformer) const {
     const std::vector<Slab> own = slabs();

@@ -47,6 +47,7 @@ struct Overlap {
 class Slabs {
 public:
     using Visitor = std::function<void(const Slab& slab, const Block& block)>;
+    using Joiner = std::function<void(const Slab& slab, const Block& input, const Block& other, const Block& output)>;
     using JointVisitor = std::function<void(const Slab& slab, const Block& block, std::span<const Block> others)>;
     using Transformer = std::function<void(const Slab& slab, const Block& input, const Block& output)>;
 
@@ -100,6 +101,10 @@ public:
                     const JointVisitor& visitor) const;
     /// A pass that fills a volume on the same grid. Without overlap, that may be this one.
     void transform(const Slabs& output, const Overlap& overlap, const Transformer& transformer) const;
+    /// The same from this volume and a second one.
+    void transform_with(const Slabs& second, const Slabs& output, const Overlap& overlap, const Joiner& joiner) const;
+    /// A pass that gives all slices in one block, or an empty one to a rank that does not want them or has no slab.
+    [[nodiscard]] Block gather(bool is_wanted = true) const;
     /// A pass that fills this volume, each slab from the slices of `input` that `needed` names.
     void fill_from(const Slabs& input, const std::function<Slices(const Slices&)>& needed,
                    const Transformer& transformer) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -13,8 +14,8 @@ std::string table_heading(const Table& table, const TableUnit& unit) {
     std::string line;
     for (const Column& column : table.columns) {
         std::string name = column.name;
-        if (column.dimension > 0) name += fmt::format("_{}", unit.name);
-        if (column.dimension > 1) name += std::to_string(column.dimension);
+        if (column.dimension != 0) name += fmt::format("_{}{}", column.dimension < 0 ? "per_" : "", unit.name);
+        if (std::abs(column.dimension) > 1) name += std::to_string(std::abs(column.dimension));
         // A column may be named after a user's file.
         const bool is_plain =
             std::isalpha(static_cast<unsigned char>(name[0])) != 0 &&

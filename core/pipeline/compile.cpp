@@ -39,6 +39,15 @@ const Parameter* list_parameter_of(const Step& step) {
     return found != step.parameters.end() ? &*found : nullptr;
 }
 
+/// The name of the volume that says where a step works; null if there is none.
+const std::string* mask_named_by(const Invocation& invocation) {
+    for (const Parameter& parameter : invocation.step().parameters) {
+        const auto* type = std::get_if<NameType>(&parameter.type);
+        if (type != nullptr && type->use == VolumeUse::mask) return invocation.find<std::string>(parameter.name);
+    }
+    return nullptr;
+}
+
 /// With what another step has made, or its stand-in, in the place of what is left out.
 Invocation with_object(Invocation invocation, const Object& object) {
     for (const Parameter& parameter : invocation.step().parameters) {
@@ -119,7 +128,7 @@ private:
             !std::filesystem::exists(name, ignored)) {
             if (use == VolumeUse::input)
                 throw UsageError("In step {}, no earlier step keeps its result as '{}'.", step.name, name);
-            if (use == VolumeUse::second_input || use == VolumeUse::grid || use == VolumeUse::further_inputs)
+            if (use != VolumeUse::labels && use != VolumeUse::strokes)
                 throw UsageError("In step {}, '{}' is neither a kept result nor a file.", step.name, name);
             if (kept(name) != nullptr)
                 throw UsageError("In step {}, '{}' must be a file, and no kept result.", step.name, name);
@@ -202,6 +211,8 @@ private:
 
     std::vector<FurtherNodes> further_inputs(Stage& stage) {
         const Step& step = stage.invocation.step();
+        if (const std::string* name = mask_named_by(stage.invocation))
+            return {{on_same_grid(step, *name, VolumeUse::mask, stage.input).shown, nullptr}};
         // Kept results may take the input to another grid, which all others must then have.
         for (const std::string& name : stage.further_names) {
             if (kept(name) != nullptr) on_same_grid(step, name, VolumeUse::further_inputs, stage.input);
@@ -277,7 +288,8 @@ private:
             const auto supplied = graph_.inputs_.objects.find(parameter.supplied_by);
             if (parameter.lists_volumes()) {
                 own.set(parameter.name, join_names(further));
-            } else if (type != nullptr && type->use != VolumeUse::second_input && name != nullptr) {
+            } else if (type != nullptr && type->use != VolumeUse::second_input && type->use != VolumeUse::mask &&
+                       name != nullptr) {
                 own.set(parameter.name, Object(open(step, *name, type->use)));
             } else if (invocation.leaves_out(parameter) && supplied != graph_.inputs_.objects.end()) {
                 own.set(parameter.name, supplied->second);

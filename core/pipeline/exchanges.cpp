@@ -85,9 +85,11 @@ std::vector<std::uint32_t> LabelMerge::numbers(std::size_t slab) const {
     return numbers;
 }
 
-Slabs until_stable(const Slabs& state, std::int64_t halo, const Relaxer& relax) {
+Slabs until_stable(const Slabs& state, std::int64_t halo, const Relaxer& relax, std::span<const Slabs> guides) {
     if (state.is_whole()) {
-        relax(state.whole(), state.slabs().front(), true);
+        state.visit_with(
+            guides, state.slabs(), {},
+            [&](const Slab& slab, const Block& block, std::span<const Block> held) { relax(block, slab, true, held); });
         return state;
     }
     // A slab that is passed over did not change in the pass before, so both volumes hold it.
@@ -100,10 +102,11 @@ Slabs until_stable(const Slabs& state, std::int64_t halo, const Relaxer& relax) 
                 changed, [&](const Slices& near) { return near.widened(halo, halo).within(slab).count > 0; });
         });
         changed.clear();
-        present.visit(due, {halo, halo}, [&](const Slab& slab, const Block& block) {
-            if (relax(block, slab, false)) changed.push_back({slab.first, slab.count});
-            next.put(block, slab);
-        });
+        present.visit_with(guides, due, {halo, halo},
+                           [&](const Slab& slab, const Block& block, std::span<const Block> held) {
+                               if (relax(block, slab, false, held)) changed.push_back({slab.first, slab.count});
+                               next.put(block, slab);
+                           });
         next.store().finish_writing();
         changed = state.ranks().share(std::move(changed));
     }

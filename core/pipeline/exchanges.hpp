@@ -41,9 +41,10 @@ private:
 
 /// Changes a block in place, in a way that is right at a distance of `halo` slices from where the block was cut, and
 /// returns whether the slab's own slices changed. For a block that `is_whole`, it must iterate until it converges.
-using Relaxer = std::function<bool(const Block& block, const Slab& slab, bool is_whole)>;
+/// `guides` holds the same slices of the volumes that stay as they are.
+using Relaxer = std::function<bool(const Block& block, const Slab& slab, bool is_whole, std::span<const Block> guides)>;
 
 /// Relaxes the slabs near a change again and again, until there is none.
-Slabs until_stable(const Slabs& state, std::int64_t halo, const Relaxer& relax);
+Slabs until_stable(const Slabs& state, std::int64_t halo, const Relaxer& relax, std::span<const Slabs> guides = {});
 
 }  // namespace voxwright

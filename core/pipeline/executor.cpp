@@ -50,7 +50,7 @@ std::int64_t memory_needed(const Device& device, const Targets& targets) {
     std::int64_t held = 0;
     std::int64_t most = 0;
     for (const NodeRef& node : schedule.nodes) {
-        std::int64_t added = bytes_of(node);
+        std::int64_t added = node->gives_volume ? bytes_of(node) : node->plan.resources.whole_bytes;
         if (node->input && node->gives_volume) {
             const Header& input = node->input->header();
             added = memory_needed(device, input, node->plan, schedule.uses[node->input] > 1) - device_bytes(input);

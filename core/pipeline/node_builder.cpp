@@ -118,6 +118,7 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
         Header& output = plan.output;
         output.region.reset();
         output.fraction_before_dropping.reset();
+        output.lacks_border_particles = false;
         output.sample = source->header.sample;
         output.quantity = source->header.quantity;
         output.is_signed = source->header.is_signed;
@@ -200,7 +201,7 @@ void NodeBuilder::trace_unblended(ResultNodes& result, const Node& step, const I
     const Header& before = result.volume->header();
     const Plan& plan = step.plan;
     const bool are_intensities = before.kind == Kind::intensity && plan.output.kind == Kind::intensity;
-    const bool blends = plan.halo.value_or(Index3{}) != Index3{} ||
+    const bool blends = plan.halo.value_or(Index3{}) != Index3{} || plan.resources.overlap > 0 ||
                         plan.output.placement.scale != before.placement.scale || invocation.step().turns_grid;
     if (!are_intensities || plan.output.quantity != before.quantity) {
         // A step that only maps values, as invert does, maps the unblended ones alike.

@@ -109,15 +109,15 @@ std::vector<std::string> Parameter::names_in(const Value& value) const {
 }
 
 Value Parameter::initial() const {
-    return std::visit(Overloaded{[](const LengthType& length) {
-                                     return length.initial ? Value(Length::uniform(*length.initial)) : Value();
-                                 },
-                                 [](const LengthsType& lengths) { return parse_as(lengths, lengths.initial); },
-                                 [](const NumberType& number) { return Value(number.initial); },
-                                 [](const CountType& count) { return count.initial ? Value(*count.initial) : Value(); },
-                                 [](const ChoiceType& choice) { return Value(choice.initial); },
-                                 [](const auto& /*left_out*/) { return Value(); }},
-                      type);
+    return std::visit(
+        Overloaded{
+            [](const LengthType& length) { return length.initial ? Value(Length::uniform(*length.initial)) : Value(); },
+            [](const LengthsType& lengths) { return parse_as(lengths, lengths.initial); },
+            [](const NumberType& number) { return number.initial ? Value(*number.initial) : Value(); },
+            [](const CountType& count) { return count.initial ? Value(*count.initial) : Value(); },
+            [](const ChoiceType& choice) { return Value(choice.initial); },
+            [](const auto& /*left_out*/) { return Value(); }},
+        type);
 }
 
 Value Parameter::parse(std::string_view text) const {

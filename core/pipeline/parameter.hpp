@@ -63,7 +63,8 @@ struct LengthsType {
 
 /// Takes a `double` from `least` to `most`.
 struct NumberType {
-    double initial = 1;
+    /// With none, it may be left out.
+    std::optional<double> initial = 1;
     double least = 0;
     double most = 100;
     /// Sliders end here. With none, it is a difference of voxel values, and they follow the volume's range.
@@ -106,7 +107,10 @@ enum class VolumeUse {
     grid,
     /// Any number of volumes on the input's grid, for a global step. The value is a list, as `join_names` spells it. A
     /// step has at most one such parameter.
-    further_inputs
+    further_inputs,
+    /// One volume on the input's grid that only says where to work, for a global step. It is the step's only further
+    /// input.
+    mask
 };
 
 class Invocation;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 
 namespace voxwright {
 
@@ -36,9 +37,18 @@ std::int64_t memory_needed(const Device& device, const Header& input, const Plan
     return device_bytes(input) + (can_overwrite(plan, input) && !keeps_input ? 0 : device_bytes(plan.output)) + scratch;
 }
 
+void check_room_for_whole(const Plan& plan, const Header& input, std::int64_t free_bytes) {
+    if (plan.resources.whole_bytes <= std::max<std::int64_t>(free_bytes, 0)) return;
+    throw OutOfMemory(
+        "A step needs the whole volume of {} voxels on the device. That takes {}, but only {} may be used; crop or "
+        "resample the volume.",
+        describe(input.grid.size), describe_bytes(plan.resources.whole_bytes), describe_bytes(free_bytes));
+}
+
 StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other,
                       std::span<const Slabs> further) {
     Device& device = input.device();
+    check_room_for_whole(plan, input.header, device.memory().budget - device.memory().in_use);
     const WorkClock clock(device);
     if (const auto sample = input.sample(); sample && output.size() == input.size()) output.set_sample(*sample);
     Sweep sweep{.device = device, .input = input, .output = output, .other = other, .further = further};

@@ -26,6 +26,9 @@ std::int64_t memory_needed(const Device& device, const Header& input, const Plan
 StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const Block* other = nullptr,
                     const GlobalStatistics* global_statistics = nullptr, std::span<const Slabs> further = {});
 
+/// Throws `OutOfMemory` if a step that cannot work in slabs does not fit.
+void check_room_for_whole(const Plan& plan, const Header& input, std::int64_t free_bytes);
+
 /// Runs a global step on volumes that are cut alike.
 StepReport sweep_step(const Plan& plan, const Slabs& input, Slabs& output, const Slabs* other,
                       std::span<const Slabs> further = {});

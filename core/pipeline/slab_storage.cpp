@@ -48,6 +48,7 @@ std::shared_ptr<void> SlabStorage::claim(std::int64_t bytes) {
 Slabs SlabStorage::input_for(const Plan& plan, const Operands& operands, bool gives_volume) {
     const Index3& size = operands.input->header.grid.size;
     const ResourceEstimate& resources = plan.resources;
+    check_room_for_whole(plan, operands.input->header, spread_->budget);
     std::vector<Held> inputs{operands.input, operands.other, operands.sample};
     for (const Operands::Further& own : operands.further) inputs.insert(inputs.end(), {own.volume, own.sample});
     std::erase(inputs, nullptr);

@@ -93,7 +93,7 @@ void SourceFiles::follow_time(std::int64_t time) {
 }
 
 SourceRef SourceFiles::open(const std::string& name, VolumeUse use, const Progress& progress) {
-    const bool is_as_given = use == VolumeUse::input || use == VolumeUse::further_inputs;
+    const bool is_as_given = use == VolumeUse::input || use == VolumeUse::further_inputs || use == VolumeUse::mask;
     SourceRef& source = opened_[{name, is_as_given ? VolumeUse::second_input : use}];
     if (source && is_unchanged(*source)) return source;
     SourceRef opened = open_source(name, use, options_, progress);

@@ -143,7 +143,8 @@ Box Invocation::box(const Index3& size) const {
 Plan Invocation::plan(const Header& input, const Header* other) const {
     Plan plan;
     name_step_in(*step_, plan.warnings, [&] {
-        if (values_.contains("with") && value("with").index() == 0) {
+        if (values_.contains("with") && value("with").index() == 0 &&
+            std::get<NameType>(step_->parameter("with").type).use != VolumeUse::mask) {
             throw UsageError("with= is missing; give a kept name or a file");
         }
         if (input.kind == Kind::labels && step_->on_labels.effect == Effect::refuses) require_no_labels(input);
@@ -168,7 +169,10 @@ Plan Invocation::plan(const Header& input, const Header* other) const {
         output.states_kind = true;
         if (output.appearance == Appearance::labels) output.appearance = Appearance::unknown;
     }
-    if (!plan.keeps_fraction) output.fraction_before_dropping.reset();
+    if (!plan.keeps_fraction) {
+        output.fraction_before_dropping.reset();
+        output.lacks_border_particles = false;
+    }
     if (plan.sweep) {
         plan.sweep = [step = step_, own = std::move(plan.sweep)](Sweep& sweep) {
             name_step_in(*step, sweep.warnings, [&] { own(sweep); });

@@ -56,6 +56,8 @@ struct ResourceEstimate {
     /// Whether it takes each slab in tiles, so that only its inputs are held with the overlap, and
     /// `Plan::scratch_bytes` is all else that it needs.
     bool works_in_tiles = false;
+    /// The device memory that it needs beside the slabs, if it must hold the whole volume at once.
+    std::int64_t whole_bytes = 0;
 };
 
 /// Where a step that segments gives 0, whatever the values there are.
@@ -147,7 +149,8 @@ using Effect = Treatment::Effect;
 void require_no_labels(const Header& input);
 
 /// What a step takes its input for. If no step before it segments, the recipe's input is that from the start.
-enum class InputUse { anything, particles, segments };
+/// Among `phases`, 0 is a label like any other.
+enum class InputUse { anything, particles, segments, phases };
 
 /// The only place that knows a step's name, help and parameters.
 struct Step {
@@ -156,6 +159,8 @@ struct Step {
     std::string title;
     std::string group;
     std::string summary;
+    /// Further words under which users look for it, with commas between them.
+    std::string keywords;
     Treatment on_masks;
     Treatment on_labels;
     std::vector<Parameter> parameters;

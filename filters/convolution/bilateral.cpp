@@ -16,7 +16,8 @@ std::int32_t factor_for(double sigma) {
 Plan plan_bilateral(const Invocation& given, const Header& input) {
     const Vector3 sigma = given.voxels("sigma", input.grid);
     const auto taps = gaussian_taps(sigma);
-    Stencil stencil{.program = {{"convolution/bilateral.cl"}}, .table = {factor_for(given.number("range"))}};
+    Stencil stencil{.program = {{"convolution/power_of_two.cl", "convolution/bilateral.cl"}},
+                    .table = {factor_for(given.number("range"))}};
     for (int axis = 0; axis < 3; ++axis) {
         stencil.halo[axis] = std::ssize(taps.at(axis)) / 2;
         stencil.table.push_back(stencil.halo[axis] > 0 ? factor_for(sigma[axis]) : 0);

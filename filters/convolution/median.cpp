@@ -24,6 +24,7 @@ extern const Step median_step{
     .title = "Median",
     .group = "Convolution",
     .summary = "Median filter: denoise while preserving edges, using the median of a box around each voxel",
+    .keywords = "noise, despeckle",
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::adapts, "Each voxel takes the most frequent label in the box"},
     .parameters = {{"radius", "The radius of the box", LengthType{.largest = 16, .usual = 4}}},

@@ -163,6 +163,7 @@ EditList edit_list_from(const Json& all) {
 Json json_of_fixed(const FixedLabels& fixed) {
     Json stored{{"from_scan", json_of_matrix(fixed.from_original)}};
     if (fixed.fraction_before_dropping) stored["fraction"] = *fixed.fraction_before_dropping;
+    if (fixed.lacks_border_particles) stored["without_border"] = true;
     if (fixed.labels) stored["layers"] = fixed.labels->json();
     return stored;
 }
@@ -171,6 +172,7 @@ std::shared_ptr<const FixedLabels> fixed_from(const Json& stored) {
     FixedLabels fixed{.from_original = matrix_from(stored.at("from_scan"))};
     if (stored.contains("fraction"))
         fixed.fraction_before_dropping = number_within(stored.at("fraction"), 0, 1, "a fraction");
+    fixed.lacks_border_particles = stored.value("without_border", false);
     if (stored.contains("layers")) {
         fixed.labels = Segmentation::from_json(edited_labels_name, stored.at("layers"));
         if (fixed.labels->whole()->header.type == VoxelType::float32) throw Error("its labels are no integers");

@@ -16,8 +16,9 @@ struct FixedLabels {
     std::optional<Segmentation> labels;
     /// From the indices of the scan to theirs.
     glm::dmat4 from_original{1.0};
-    /// As their header had it.
+    /// These two are as their header had them.
     std::optional<double> fraction_before_dropping;
+    bool lacks_border_particles = false;
     /// Set while they are still on their way from the device. Until then the step's input stands for them.
     bool is_pending = false;
 };

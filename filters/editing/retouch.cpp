@@ -115,7 +115,10 @@ private:
             header_.names.clear();
         }
         header_.kind = Kind::labels;
-        if (frame_.is_fixed()) header_.fraction_before_dropping = frame_.fixed->fraction_before_dropping;
+        if (frame_.is_fixed()) {
+            header_.fraction_before_dropping = frame_.fixed->fraction_before_dropping;
+            header_.lacks_border_particles = frame_.fixed->lacks_border_particles;
+        }
         if (!work.segments.empty() || work.expects_labels) header_.quantity = classes_quantity;
         // The user's segments come in the user's order, after any others.
         for (const LabelName& name : work.segments) {

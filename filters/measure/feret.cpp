@@ -138,7 +138,7 @@ Hull hull_of(std::span<Vector3> centres, const Grid& grid) {
         for (int i = 0; i < 3; ++i) half_voxel[i] += std::abs(step[i]) / 2;
     }
     const Part whole = part_of(centres);
-    return {FeretSearch(grid).longest(centres, (whole.low + whole.high) * 0.5), whole.low - half_voxel,
+    return {FeretSearch(grid).longest(centres, (whole.low + whole.high) * 0.5), 0, whole.low - half_voxel,
             whole.high + half_voxel};
 }
 

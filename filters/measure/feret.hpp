@@ -10,6 +10,7 @@ namespace voxwright {
 struct Hull {
     /// The longest distance between corners of voxels.
     double feret = 0;
+    double width = 0;
     Vector3 low{};
     Vector3 high{};
 };

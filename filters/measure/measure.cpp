@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "core/pipeline/sample.hpp"
 #include "core/stopwatch.hpp"
+#include "filters/measure/contacts.hpp"
 #include "filters/measure/medians.hpp"
 #include "filters/measure/outline.hpp"
 #include "filters/measure/particle_table.hpp"
@@ -54,13 +55,16 @@ Plan plan_measure(const Invocation& given, const Header& input) {
                   volume = name != nullptr ? stem_of_volume(*name) : scan_input](Sweep& sweep) {
         Slabs labels = sweep.input.fitted(measuring_resources.slab_bytes_per_voxel, measuring_resources.overlap);
         if (columns == "segments") labels.header.kind = Kind::labels;
-        const MeasuredParticles measured =
-            measure_particles(labels, sweep.other, columns == "all" || columns == "segments");
+        CostlyMeasures costly = columns == "segments" ? CostlyMeasures::longest_diameter : CostlyMeasures::none;
+        if (columns == "all") costly = CostlyMeasures::all;
+        const MeasuredParticles measured = measure_particles(labels, sweep.other, costly);
         Table table = table_of(measured.particles);
         table.physical = sweep.input.header.grid.physical;
         table.fraction = measured.fraction;
-        if (columns == "quick")
-            std::erase_if(table.columns, [](const Column& column) { return column.name == "feret_max"; });
+        std::erase_if(table.columns, [&](const Column& column) {
+            if (column.name == "feret_max") return costly == CostlyMeasures::none;
+            return costly != CostlyMeasures::all && (column.name == "feret_min" || column.name == "contacts");
+        });
         if (columns == "segments") add_medians(table, without_padding(labels), sweep.other);
         if (columns == "intensity") keep_intensity_columns(table, volume);
         sweep.result = Object::of(std::move(table));
@@ -77,6 +81,7 @@ const Step measure_step{
     .title = "Measure labels",
     .group = "Results",
     .summary = "Make a table of the size, shape, position and intensity of each label",
+    .keywords = "particles, grain size, sphericity, feret, sieve, contacts, coordination number",
     .on_masks = {Effect::accepts, "Each connected component is a row"},
     .on_labels = {Effect::accepts},
     .parameters = {{.name = "intensity",
@@ -84,8 +89,9 @@ const Step measure_step{
                     .type = NameType{.or_file = true},
                     .supplied_by = scan_input},
                    {"columns",
-                    "All; all but the Feret diameter; just the intensity's statistics under its name; or for segments, "
-                    "all and the median, with a mask as one row",
+                    "All; all but the Feret diameters and contacts; just the intensity's statistics under its name; or "
+                    "for segments, "
+                    "the longest diameter and the median too, with a mask as one row",
                     ChoiceType{{"all", "quick", "intensity", "segments"}, "all"}}},
     .plan = plan_measure,
     .gives = DataType::table,
@@ -99,7 +105,7 @@ void check_measurable(const Header& labels) {
             "does hold labels, give --kind labels, or put the step treat-as first.");
 }
 
-MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensities, bool feret) {
+MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensities, CostlyMeasures costly) {
     Slabs labels = volume.fitted(measuring_resources.slab_bytes_per_voxel, measuring_resources.overlap);
     check_measurable(labels.header);
     labels = without_padding(labels);
@@ -116,12 +122,13 @@ MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensitie
 
     std::vector<Particle> particles(count);
     const std::vector<std::uint32_t> at_masked_border = labels_at_masked_border(labels);
-    const ShapeMeter meter(labels.header.grid);
+    const ShapeMeter meter(labels.header);
     for_each_in_parallel(count, [&](std::int64_t row) {
         Particle& particle = particles[row];
         particle.label = label_index.members()[row].label;
         meter.measure(all_moments[row], particle);
         particle.touches_border |= std::ranges::binary_search(at_masked_border, particle.label);
+        if (particle.touches_border) particle.border_weight = NAN;
         const ValueStatistics values =
             statistics_of(all_moments[row], intensities != nullptr ? intensities->header.type : VoxelType::uint8);
         std::tie(particle.mean, particle.sd, particle.min, particle.max) =
@@ -131,10 +138,12 @@ MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensitie
     for (const Particle& particle : particles) foreground += particle.voxels;
     const std::optional<double>& noted = labels.header.fraction_before_dropping;
     VolumeFraction fraction{noted ? *noted : fraction_of_sample(labels, foreground), describe_sample(labels.header),
-                            noted.has_value()};
+                            noted.has_value(), labels.header.lacks_border_particles};
 
     const double milliseconds = stopwatch.milliseconds();
-    if (feret) measure_outlines(labels, label_index, all_moments, particles);
+    if (costly != CostlyMeasures::none)
+        measure_outlines(labels, label_index, all_moments, costly == CostlyMeasures::all, particles);
+    if (costly == CostlyMeasures::all) count_contacts(labels, particles);
     return {std::move(particles), std::move(fraction), milliseconds, stopwatch.milliseconds() - milliseconds};
 }
 

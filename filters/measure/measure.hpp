@@ -16,7 +16,7 @@ struct MeasuredParticles {
     /// By rising label.
     std::vector<Particle> particles;
     VolumeFraction fraction;
-    /// Of measuring itself, and of the Feret diameter. Labelling a mask is in neither.
+    /// Of measuring itself, and of the costly measures. Labelling a mask is in neither.
     double milliseconds = 0;
     double feret_milliseconds = 0;
 };
@@ -24,7 +24,11 @@ struct MeasuredParticles {
 /// Throws unless a volume with this header is a mask or labels.
 void check_measurable(const Header& labels);
 
-/// `intensities` may be null, and else has the size of the labels. Without `feret`, that diameter stays 0.
-MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensities, bool feret = true);
+/// The measurements that cost more than all others. What is left out stays 0.
+enum class CostlyMeasures { none, longest_diameter, all };
+
+/// `intensities` may be null, and else has the size of the labels.
+MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensities,
+                                    CostlyMeasures costly = CostlyMeasures::all);
 
 }  // namespace voxwright

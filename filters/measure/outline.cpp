@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "filters/measure/feret.hpp"
+#include "filters/measure/least_width.hpp"
 
 namespace voxwright {
 
@@ -47,8 +48,9 @@ std::vector<OutlineVoxel> thinned(std::vector<OutlineVoxel> voxels) {
     return corners;
 }
 
-/// Of the rows that occur.
-void find_hulls(const std::vector<OutlineVoxel>& voxels, const Grid& grid, std::vector<Hull>& hulls) {
+/// Of the rows that occur. Without `particles`, their width is not found.
+void find_hulls(const std::vector<OutlineVoxel>& voxels, const Grid& grid, std::span<const Particle> particles,
+                std::vector<Hull>& hulls) {
     std::vector<std::size_t> starts(hulls.size() + 1);
     for (const OutlineVoxel& voxel : voxels) ++starts[voxel[3]];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -58,9 +60,13 @@ void find_hulls(const std::vector<OutlineVoxel>& voxels, const Grid& grid, std::
         centres.clear();
         for (std::size_t i = starts[row]; i < starts[row + 1]; ++i) {
             const OutlineVoxel& voxel = voxels[by_row[i]];
-            centres.push_back(grid.position_of(centre_of({voxel[0], voxel[1], voxel[2]})));
+            centres.push_back(centre_of({voxel[0], voxel[1], voxel[2]}));
         }
-        if (!centres.empty()) hulls[row] = hull_of(centres, grid);
+        if (centres.empty()) return;
+        const double width = particles.empty() ? 0 : least_width(centres, grid, particles[row]);
+        for (Vector3& centre : centres) centre = grid.position_of(centre);
+        hulls[row] = hull_of(centres, grid);
+        hulls[row].width = width;
     };
     for_each_in_parallel(std::ssize(hulls), measure, 64);
 }
@@ -68,11 +74,12 @@ void find_hulls(const std::vector<OutlineVoxel>& voxels, const Grid& grid, std::
 }  // namespace
 
 void measure_outlines(const Slabs& labels, const LabelIndex& label_index, const std::vector<Moments>& all_moments,
-                      std::vector<Particle>& particles) {
+                      bool finds_width, std::vector<Particle>& particles) {
     Device& device = labels.device();
     const Grid& grid = labels.header.grid;
     const std::int64_t own_first = labels.slices_of(labels.ranks().own()).first;
     std::vector<Hull> hulls(particles.size());
+    const auto shapes = std::span(particles).first(finds_width ? particles.size() : 0);
     std::vector<OutlineVoxel> waiting;
     labels.visit({}, [&](const Slab& slab, const Block& block) {
         const auto is_open = [&](const OutlineVoxel& voxel) {
@@ -81,7 +88,7 @@ void measure_outlines(const Slabs& labels, const LabelIndex& label_index, const 
         };
         std::vector<OutlineVoxel> voxels = list_outlines(device, block, label_index.places_in(device, slab));
         device.progress().check();
-        if (labels.is_whole()) return find_hulls(voxels, grid, hulls);
+        if (labels.is_whole()) return find_hulls(voxels, grid, shapes, hulls);
         for (OutlineVoxel& voxel : voxels)
             voxel = {voxel[0], voxel[1], static_cast<std::uint32_t>(voxel[2] + slab.first),
                      label_index.members_in(slab)[voxel[3]]};
@@ -90,14 +97,15 @@ void measure_outlines(const Slabs& labels, const LabelIndex& label_index, const 
         voxels.erase(open.begin(), open.end());
         std::ranges::remove_copy_if(waiting, std::back_inserter(voxels), is_open);
         std::erase_if(waiting, std::not_fn(is_open));
-        find_hulls(voxels, grid, hulls);
+        find_hulls(voxels, grid, shapes, hulls);
     });
     hulls = labels.ranks().reduce(std::move(hulls),
                                   [](Hull& total, const Hull& part) { total = part.feret > 0 ? part : total; });
     // These reach into the slices of other ranks.
-    find_hulls(labels.ranks().share(std::move(waiting)), grid, hulls);
+    find_hulls(labels.ranks().share(std::move(waiting)), grid, shapes, hulls);
     for (std::size_t row = 0; row < particles.size(); ++row) {
         particles[row].feret_max = hulls[row].feret;
+        particles[row].feret_min = hulls[row].width;
         particles[row].box_min = hulls[row].low;
         particles[row].box_max = hulls[row].high;
     }

@@ -5,9 +5,9 @@
 
 namespace voxwright {
 
-/// Fills in what depends only on each particle's convex hull: the Feret diameter, and the tight box. The device picks
+/// Fills in what depends only on each particle's convex hull: the Feret diameters, and the tight box. The device picks
 /// the voxels that may be corners of the hull, and only those come to the host, until their particle is complete.
 void measure_outlines(const Slabs& labels, const LabelIndex& label_index, const std::vector<Moments>& all_moments,
-                      std::vector<Particle>& particles);
+                      bool finds_width, std::vector<Particle>& particles);
 
 }  // namespace voxwright

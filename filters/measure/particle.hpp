@@ -21,9 +21,15 @@ struct Particle {
     double equivalent_diameter = 0;
     double sphericity = 0;
     double feret_max = 0;
+    double feret_min = 0;
+    /// How many other labels share a face with it.
+    double contacts = 0;
+    /// The inverse of the chance that it would not touch the border; NaN if it does.
+    double border_weight = 1;
     /// The longest first.
     Vector3 radii{};
-    Vector3 long_axis{};
+    /// The directions of those radii.
+    glm::dmat3 axes{1.0};
     /// NaN where there are no intensities.
     double mean = 0, sd = 0, min = 0, max = 0;
 };

@@ -35,15 +35,18 @@ Table table_of(std::span<const Particle> particles) {
         {"centroid_x", "Centroid x", 1, [](P p) { return p.centroid[0]; }},
         {"centroid_y", "Centroid y", 1, [](P p) { return p.centroid[1]; }},
         {"centroid_z", "Centroid z", 1, [](P p) { return p.centroid[2]; }},
-        {"long_axis_x", "Long axis x", 0, [](P p) { return p.long_axis[0]; }},
-        {"long_axis_y", "Long axis y", 0, [](P p) { return p.long_axis[1]; }},
-        {"long_axis_z", "Long axis z", 0, [](P p) { return p.long_axis[2]; }},
+        {"long_axis_x", "Long axis x", 0, [](P p) { return p.axes[0][0]; }},
+        {"long_axis_y", "Long axis y", 0, [](P p) { return p.axes[0][1]; }},
+        {"long_axis_z", "Long axis z", 0, [](P p) { return p.axes[0][2]; }},
         {"bbox_min_x", "Box from x", 1, [](P p) { return p.box_min[0]; }},
         {"bbox_min_y", "Box from y", 1, [](P p) { return p.box_min[1]; }},
         {"bbox_min_z", "Box from z", 1, [](P p) { return p.box_min[2]; }},
         {"bbox_max_x", "Box to x", 1, [](P p) { return p.box_max[0]; }},
         {"bbox_max_y", "Box to y", 1, [](P p) { return p.box_max[1]; }},
         {"bbox_max_z", "Box to z", 1, [](P p) { return p.box_max[2]; }},
+        {"feret_min", "Least Feret", 1, [](P p) { return p.feret_min; }},
+        {"contacts", "Contacts", 0, [](P p) { return p.contacts; }},
+        {"border_weight", "Border weight", 0, [](P p) { return p.border_weight; }},
     };
     Table table;
     for (const auto& [name, title, dimension, of] : columns) {

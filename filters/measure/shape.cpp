@@ -11,11 +11,12 @@ namespace voxwright {
 // Crofton's formula: the area is four times the mean, over all directions, of the chords per unit of cross-section.
 // The 13 directions are weighted so that a flat surface, however it is turned, gets the least squared error. With
 // unequal spacings that is far better than weighting them by their solid angles, though a weight may be below zero.
-ShapeMeter::ShapeMeter(const Grid& grid) : grid_(grid), steps_(grid.steps()), voxel_volume_(grid.voxel_volume()) {
+std::array<double, 13> crofton_areas(const Grid& grid) {
+    const glm::dmat3 steps = grid.steps();
     Eigen::Matrix<double, 3, 13> directions;
     for (std::int64_t way = 0; way < 13; ++way) {
         const Vector3 step = centre_of(voxel_at(way, {3, 3, 3})) - 1.0;
-        directions.col(way) = Eigen::Map<const Eigen::Matrix3d>(&steps_[0].x) * Eigen::Vector3d(step.x, step.y, step.z);
+        directions.col(way) = Eigen::Map<const Eigen::Matrix3d>(&steps[0].x) * Eigen::Vector3d(step.x, step.y, step.z);
     }
     const Eigen::VectorXd lengths = directions.colwise().norm();
     directions.colwise().normalize();
@@ -25,12 +26,38 @@ ShapeMeter::ShapeMeter(const Grid& grid) : grid_(grid), steps_(grid.steps()), vo
     const Eigen::MatrixXd overlap =
         ((1 - cosines.square()).sqrt() + cosines.asin() * cosines).matrix() + 0.002 * Eigen::MatrixXd::Identity(13, 13);
     const Eigen::VectorXd weights = overlap.llt().solve(Eigen::VectorXd::Ones(13));
-    for (int way = 0; way < 13; ++way) areas_.at(way) = 4 * voxel_volume_ / lengths[way] * weights[way] / weights.sum();
+    std::array<double, 13> areas{};
+    for (int way = 0; way < 13; ++way)
+        areas.at(way) = 4 * grid.voxel_volume() / lengths[way] * weights[way] / weights.sum();
+    return areas;
+}
+
+ShapeMeter::ShapeMeter(const Header& labels)
+    : grid_(labels.grid),
+      steps_(grid_.steps()),
+      voxel_volume_(grid_.voxel_volume()),
+      areas_(crofton_areas(grid_)),
+      window_(centre_of(grid_.size)) {
+    if (!labels.region) return;
+    const Vector3 low = glm::max(glm::ceil(labels.placement.from_original(labels.region->low)), 0.0);
+    window_ = glm::min(glm::floor(labels.placement.from_original(labels.region->high)) + 1.0, window_) - low;
+}
+
+// After Miles and Lantuéjoul. A particle clears the border of a box in so many of its places. In a cylinder the share
+// is nearly the same.
+double ShapeMeter::border_weight(const Moments& moments) const {
+    double weight = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double extent = 1.0 + moments.last[axis] - ~moments.first_complement[axis];
+        if (grid_.size[axis] > 1) weight *= window_[axis] / std::max(window_[axis] - extent - 1, 1.0);
+    }
+    return weight;
 }
 
 void ShapeMeter::measure(const Moments& moments, Particle& particle) const {
     particle.voxels = moments.voxels;
     particle.touches_border = moments.border_pieces > 0;
+    particle.border_weight = border_weight(moments);
     particle.volume = moments.voxels * voxel_volume_;
     particle.equivalent_diameter = std::cbrt(6 * particle.volume / std::numbers::pi);
     for (int way = 0; way < 13; ++way) particle.surface_area += areas_[way] * (moments.voxels - moments.pairs[way]);
@@ -71,7 +98,7 @@ void ShapeMeter::fit_ellipsoid(const Moments& moments, Particle& particle) const
     const double sign = longest.maxCoeff() >= -longest.minCoeff() ? 1 : -1;
     for (int i = 0; i < 3; ++i) {
         particle.radii[i] = std::sqrt(5 * std::max(solver.eigenvalues()[2 - i], 0.0));
-        particle.long_axis[i] = sign * longest[i] + 0.0;
+        for (int axis = 0; axis < 3; ++axis) particle.axes[axis][i] = sign * solver.eigenvectors()(i, 2 - axis) + 0.0;
     }
 }
 

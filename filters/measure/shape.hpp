@@ -5,22 +5,28 @@
 
 namespace voxwright {
 
+/// The surface area that each chord stands for, along the first 13 of the 3 × 3 × 3 neighbours.
+std::array<double, 13> crofton_areas(const Grid& grid);
+
 /// Turns the sums over a label's voxels into its size and shape on one grid.
 class ShapeMeter {
 public:
-    explicit ShapeMeter(const Grid& grid);
+    explicit ShapeMeter(const Header& labels);
 
-    /// Fills in all but the label, the Feret diameter and the intensities. On an oblique grid the box is too wide.
+    /// Fills in all but the label, the Feret diameters, the contacts and the intensities. On an oblique grid the box is
+    /// too wide.
     void measure(const Moments& moments, Particle& particle) const;
 
 private:
+    [[nodiscard]] double border_weight(const Moments& moments) const;
     void fit_ellipsoid(const Moments& moments, Particle& particle) const;
 
     Grid grid_;
     glm::dmat3 steps_;
     double voxel_volume_;
-    /// The area that each end of a chord stands for, in each of the 13 directions.
-    std::array<double, 13> areas_{};
+    std::array<double, 13> areas_;
+    /// The size of the region, in voxels.
+    Vector3 window_;
 };
 
 }  // namespace voxwright

@@ -18,6 +18,8 @@ struct Summary {
     Vector3 by_volume{};
     /// What the fraction is of.
     std::string sample;
+    /// Whether the particles at the border are left out, so that the others count with their border weight.
+    bool is_weighted = false;
 };
 
 /// None unless the table is one of particles. Of all rows, or of those that `is_shown` flags if it is not empty.

@@ -27,6 +27,10 @@ std::array<float, 27> nearness_of_neighbours(const Vector3& spacing) {
     return nearness;
 }
 
+Program split_program(const Block& cells, bool has_rim) {
+    return program_over_labels(cells, "segmentation/split.cl").define("HAS_RIM", has_rim ? 1 : 0);
+}
+
 std::int64_t offset_of_block(const Block& block) {
     return block.box.origin[2] * block.size()[1] * block.pitch();
 }
@@ -66,16 +70,17 @@ std::vector<Saddle> in_falling_order(const std::vector<PairTable::Entry>& entrie
 
 // A path that leaves a slab ends there in a false peak, which merging later joins to
 // the rest.
-std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells) {
+std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells, float rim) {
     Device& device = distances.device();
     LabelMerge merge(distances.ranks());
     std::vector<std::vector<std::pair<std::size_t, Basin>>> true_peaks;
     distances.transform(cells, {1, 1}, [&](const Slab& slab, const Block& heights, const Block& own) {
-        const Program program = program_over_labels(own, "segmentation/split.cl");
+        const Program program = split_program(own, rim > 0);
         const Buffer counter = device.allocate_cleared(4);
-        launch_over_labels(device, program, "ascend", own,
-                           {heights.buffer, own.shape(), own.place_of(slab),
-                            nearness_of_neighbours(distances.header.grid.spacing), own.buffer, counter});
+        launch_over_labels(
+            device, program, "ascend", own,
+            {heights.buffer, own.shape(), own.place_of(slab), nearness_of_neighbours(distances.header.grid.spacing),
+             rim, own.place_of({0, cells.size()[2]}), own.buffer, counter});
         const std::int64_t count = device.download<std::uint32_t>(counter, 1).front();
         const Buffer found = device.allocate(count * std::int64_t{sizeof(DeviceBasin)});
         device.launch_each(program, "climb", own.padded_voxels(),
@@ -118,7 +123,7 @@ std::vector<Saddle> find_saddles(const Slabs& distances, const Slabs& cells, flo
         const Buffer seen = device.upload(unseen);
         const PairTable found =
             PairTable::gather(device, 4 * count * slab.count / cells.size()[2], [&](const PairTable& table) {
-                launch_over_labels(device, program_over_labels(own, "segmentation/split.cl"), "find_saddles", own,
+                launch_over_labels(device, split_program(own, false), "find_saddles", own,
                                    {heights.buffer, own.buffer, own.shape(), depth, seen, table.buffer, table.mask});
             });
         std::ranges::copy_if(found.entries, std::back_inserter(saddles),

@@ -23,8 +23,8 @@ struct Saddle {
     std::uint32_t b = 0;
 };
 
-/// Assigns each cell to its basin.
-std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells);
+/// Assigns each cell to its basin. At the border, cells up to the height `rim` prefer a basin that reaches it.
+std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells, float rim = 0);
 
 /// Those that lie less than `depth` below one of their peaks, from the highest down. A pair of basins may appear once
 /// for each slab. It also finds the first voxel of each basin.

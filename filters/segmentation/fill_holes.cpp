@@ -1,6 +1,9 @@
 #include "filters/labels/label_holes.hpp"
 #include "filters/segmentation/components.hpp"
+#include "filters/segmentation/label_index.hpp"
 #include "filters/segmentation/masks.hpp"
+#include "filters/segmentation/sample_counts.hpp"
+#include "filters/volume/arithmetic.hpp"
 
 namespace voxwright {
 
@@ -18,13 +21,42 @@ void fill_holes(Sweep& sweep) {
     keep_seeded(sweep.input, mark, 6, true, sweep.output);
 }
 
-Plan plan_fill_holes(const Invocation& /*given*/, const Header& input) {
+double background_fraction(const Slabs& mask) {
+    double foreground = 0;
+    const LabelIndex label_index(mask);
+    for (const LabelIndex::Member& member : label_index.members()) foreground += static_cast<double>(member.voxels);
+    return 1 - fraction_of_sample(mask, foreground);
+}
+
+void fill_holes_unless_porous(Sweep& sweep, double most_share) {
+    fill_holes(sweep);
+    const double share = 1 - background_fraction(sweep.output) / background_fraction(sweep.input);
+    if (!(share > most_share)) return;
+    sweep.warnings.emplace_back(
+        fmt::format("the holes make {:.0f}% of the background, as in a foam, so none was filled; to find the cells "
+                    "instead of their walls, give the threshold material=dark",
+                    100 * share));
+    sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& input, const Block& output) {
+        convert_block(sweep.device, input, output);
+    });
+}
+
+Plan plan_fill_holes(const Invocation& given, const Header& input) {
     Plan plan = input.kind == Kind::labels ? plan_label_holes(input)
                                            : Plan{.output = as_mask(input),
                                                   .in_place = true,
                                                   .scratch_bytes = seeded_scratch_bytes,
                                                   .sweep = fill_holes,
                                                   .resources = {.overlap = 1}};
+    if (const double most_share = given.number("max-share"); most_share < 1) {
+        if (input.kind != Kind::mask) throw UsageError("max-share applies only to a mask");
+        plan.in_place = false;
+        plan.scratch_bytes = [](const Device& device, const Index3& size) {
+            return std::max(seeded_scratch_bytes(device, size), LabelIndex::scratch_bytes(size));
+        };
+        plan.sweep = [most_share](Sweep& sweep) { fill_holes_unless_porous(sweep, most_share); };
+        plan.resources.passes = 4;
+    }
     plan.keeps_fraction = plan.stays_in_region = plan.expects_segmentation = true;
     return plan;
 }
@@ -38,6 +70,8 @@ extern const Step fill_holes_step{
     .summary = "Fill holes: fill the background that is not connected to the border (6-connectivity)",
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::adapts, "Each label fills the holes that it alone encloses"},
+    .parameters = {{"max-share", "If the holes make more than this share of a mask's background, none is filled",
+                    NumberType{.most = 1, .usual = 1}, "At most this share"}},
     .plan = plan_fill_holes,
 };
 

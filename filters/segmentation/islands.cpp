@@ -67,6 +67,7 @@ void drop_islands(Sweep& sweep, const SizeFilter& size_filter, const Numbers& wa
     }
     for (const auto& [own, candidates] : by_class) {
         for (const std::uint32_t index : size_filter.passing(members, candidates)) fates.is_dropped[index + 1] = 0;
+        if (own != 0) sweep.output.header.lacks_border_particles |= size_filter.drops_at_border(members, candidates);
     }
     sweep.findings["dropped"] = {static_cast<double>(std::ranges::count(fates.is_dropped, 1))};
     if (std::ranges::count(wanted, 0) == 0) note_fraction(sweep.output.header, classes, foreground);

@@ -23,6 +23,7 @@ void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
     std::int64_t foreground = 0;
     for (const LabelIndex::Member& member : members) foreground += member.voxels;
     note_fraction(sweep.output.header, labels, foreground);
+    sweep.output.header.lacks_border_particles |= size_filter.drops_at_border(members, all);
     label_index.replace(labels, replacements, sweep.output);
     sweep.findings["kept"] = {static_cast<double>(kept.size())};
     sweep.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};

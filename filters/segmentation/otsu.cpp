@@ -83,6 +83,7 @@ extern const Step otsu_step{
     .title = "Otsu threshold",
     .group = "Segmentation",
     .summary = "Split the histogram into the classes with the least variance, numbered from 0",
+    .keywords = "automatic threshold, binarise, segment",
     .on_masks = {Effect::gives_mask},
     .on_labels = {Effect::refuses},
     .parameters = {{"classes", "How many classes", CountType{.initial = 2, .least = 2, .most = 16}},

@@ -43,13 +43,11 @@ Slabs without_padding(const Slabs& labels) {
     if (!sample || !labels.header.sample.padding) return labels;
     Slabs cleared = labels.make(labels.header);
     const Plan confinement = plan_confinement(labels.header, Confinement::to_unpadded);
-    labels.visit_with(*sample, {}, [&](const Slab& slab, const Block& block, const Block& flags) {
-        const Block output = cleared.blank(block.box);
-        Run run{labels.device(), block, output, &flags};
-        confinement.run(run);
-        cleared.put(output, slab);
-    });
-    if (!cleared.is_whole()) cleared.store().finish_writing();
+    labels.transform_with(*sample, cleared, {},
+                          [&](const Slab&, const Block& block, const Block& flags, const Block& output) {
+                              Run run{labels.device(), block, output, &flags};
+                              confinement.run(run);
+                          });
     return cleared;
 }
 

@@ -25,12 +25,23 @@ SizeFilter::SizeFilter(const Invocation& given, Warnings& warnings)
     if (least_voxels_ > most_voxels_) warnings.emplace_back("min-voxels is above max-voxels, so all are dropped");
 }
 
+bool SizeFilter::has_allowed_size(const LabelIndex::Member& member) const {
+    const auto voxels = static_cast<double>(member.voxels);
+    return voxels >= least_voxels_ && voxels <= most_voxels_;
+}
+
+bool SizeFilter::drops_at_border(const std::vector<LabelIndex::Member>& members,
+                                 const std::vector<std::uint32_t>& candidates) const {
+    return !keeps_border_ && std::ranges::any_of(candidates, [&](std::uint32_t index) {
+        return members[index].touches_border && has_allowed_size(members[index]);
+    });
+}
+
 std::vector<std::uint32_t> SizeFilter::passing(const std::vector<LabelIndex::Member>& members,
                                                std::vector<std::uint32_t> candidates) const {
     std::erase_if(candidates, [&](std::uint32_t index) {
         const LabelIndex::Member& member = members[index];
-        const auto voxels = static_cast<double>(member.voxels);
-        return voxels < least_voxels_ || voxels > most_voxels_ || (member.touches_border && !keeps_border_);
+        return !has_allowed_size(member) || (member.touches_border && !keeps_border_);
     });
     if (static_cast<double>(candidates.size()) > largest_) {
         // In a tie, the lower label is kept.

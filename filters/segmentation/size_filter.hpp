@@ -16,7 +16,13 @@ public:
     [[nodiscard]] std::vector<std::uint32_t> passing(const std::vector<LabelIndex::Member>& members,
                                                      std::vector<std::uint32_t> candidates) const;
 
+    /// Whether any of the `candidates` is dropped for no other reason than that it touches the border.
+    [[nodiscard]] bool drops_at_border(const std::vector<LabelIndex::Member>& members,
+                                       const std::vector<std::uint32_t>& candidates) const;
+
 private:
+    [[nodiscard]] bool has_allowed_size(const LabelIndex::Member& member) const;
+
     double least_voxels_;
     double most_voxels_;
     bool keeps_border_;

@@ -58,7 +58,7 @@ public:
     }
 
     void settle(bool needs_half) {
-        bits_ = until_stable(bits_, passes_per_check, [&](const Block& bits, const Slab& slab, bool is_whole) {
+        bits_ = until_stable(bits_, passes_per_check, [&](const Block& bits, const Slab& slab, bool is_whole, auto) {
             return vote(bits, slab, is_whole, needs_half);
         });
     }

@@ -17,11 +17,10 @@ void mask_with(const Run& run, double fill) {
 void mask_with_lowest(Sweep& sweep) {
     const double fill = finite_range(sweep.input).low;
     sweep.findings["fill"] = {fill};
-    sweep.input.visit_with(*sweep.other, {}, [&](const Slab& slab, const Block& input, const Block& mask) {
-        const Block output = sweep.output.blank(input.box);
-        mask_with({sweep.device, input, output, &mask}, fill);
-        sweep.output.put(output, slab);
-    });
+    sweep.input.transform_with(*sweep.other, sweep.output, {},
+                               [&](const Slab&, const Block& input, const Block& mask, const Block& output) {
+                                   mask_with({sweep.device, input, output, &mask}, fill);
+                               });
 }
 
 Plan plan_mask(const Invocation& given, const Header& input) {

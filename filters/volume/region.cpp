@@ -29,6 +29,7 @@ extern const Step region_step{
     .summary =
         "Region of interest: mark the sample without its holder. The rest is left out of histograms and particles, and "
         "is blank when shown or written",
+    .keywords = "region of interest, ROI, VOI, cylinder, holder",
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::keeps_kind},
     .parameters = region_parameters(),

@@ -58,6 +58,7 @@ Index3 Layers::drawn_size() const {
 Look automatic_look(const Layers& layers) {
     if (!layers.intensity) return {};
     const Histogram& histogram = layers.intensity->histogram;
+    if (layers.header().quantity == thickness_quantity) return thickness_look(histogram, layers.grid());
     if (layers.header().is_signed) return diverging_look(histogram);
     if (!layers.header().is_inverted) return automatic_look(histogram);
     const auto [bulk, split] = Landmarks(histogram);

@@ -61,8 +61,11 @@ std::vector<ColourBar> colour_bars(const Content& content, const View& view, Pan
     std::vector<ColourBar> bars;
     const auto add = [&](const std::string& name, const StagedIntensity& intensity, const Look& look) {
         const std::string unit = unit_of(intensity);
-        bars.push_back(make(intensity, look));
-        bars.back().title = name + (name.empty() || unit.empty() ? "" : ", ") + unit;
+        const ColourBar bar = make(intensity, look);
+        const double factor = unit_factor_of(intensity);
+        bars.push_back({name + (name.empty() || unit.empty() ? "" : ", ") + unit,
+                        {bar.range.low * factor, bar.range.high * factor},
+                        [bar, factor](double value) { return bar.colour_at(value / factor); }});
     };
     if (const auto& main = content.layers.intensity; main && view.is_visible && pane != Pane::fused_only)
         add(main->header.quantity, *main, view.look);

@@ -13,7 +13,8 @@ namespace {
 
 std::string value_text(const LayerTextures& textures, const Index3& voxel) {
     const std::string unit = unit_of(*textures.layers().intensity);
-    return fmt::format("{:.7g}{}{}", textures.intensity_at(voxel), unit.empty() ? "" : " ", unit);
+    return fmt::format("{:.7g}{}{}", textures.intensity_at(voxel) * unit_factor_of(*textures.layers().intensity),
+                       unit.empty() ? "" : " ", unit);
 }
 
 std::string segment_text(const LayerTextures& textures, const Index3& voxel) {

@@ -58,12 +58,12 @@ void expect_geometry(const Particle& particle, const Grid& grid, const std::vect
     double along = 0;
     double total = 0;
     for (const Vector3& step : {grid.steps()[0], grid.steps()[1], grid.steps()[2]}) {
-        along += std::pow(dot(step, particle.long_axis), 2) / 12;
+        along += std::pow(dot(step, particle.axes[0]), 2) / 12;
         total += dot(step, step) / 12;
     }
     for (const Index3& voxel : voxels) {
         const Vector3 way = grid.position_of(centre_of(voxel)) - centroid;
-        along += std::pow(dot(way, particle.long_axis), 2) / count;
+        along += std::pow(dot(way, particle.axes[0]), 2) / count;
         total += dot(way, way) / count;
     }
     EXPECT_EQ(particle.voxels, count);

@@ -14,13 +14,22 @@ namespace voxwright::test {
 
 Invocation example_of(const Step& step) {
     const std::map<std::string, std::string> needed{
-        {"scales", ":radii=1+2"},          {"crop", ":x=3..20"},
-        {"resample", ":factor=0.6"},       {"spacing", ":size=2mm"},
-        {"mask", ":with=input,fill=3"},    {"combine", ":with=input"},
-        {"close", ":shape=ball,radius=2"}, {"vote", ":low=-9000,high=9000"},
-        {"select", ":labels=2+4"},         {"keep", ":largest=3"},
-        {"islands", ":min-voxels=3"},      {"tophat", ":shape=cone,radius=2"},
-        {"fill-between", ":axis=z"},       {"reslice", ":x=3+1+0.5,y=-1+3+1"}};
+        {"scales", ":radii=1+2"},
+        {"crop", ":x=3..20"},
+        {"resample", ":factor=0.6"},
+        {"spacing", ":size=2mm"},
+        {"mask", ":with=input,fill=3"},
+        {"combine", ":with=input"},
+        {"close", ":shape=ball,radius=2"},
+        {"vote", ":low=-9000,high=9000"},
+        {"select", ":labels=2+4"},
+        {"keep", ":largest=3"},
+        {"islands", ":min-voxels=3"},
+        {"tophat", ":shape=cone,radius=2"},
+        {"fill-between", ":axis=z"},
+        {"watershed", ":seeds=input"},
+        {"morphometry", ":topology=true,thickness=true,anisotropy=true,tortuosity=true,skeleton=true"},
+        {"reslice", ":x=3+1+0.5,y=-1+3+1"}};
     Invocation invocation =
         parse_step(all_steps(), step.name + (needed.contains(step.name) ? needed.at(step.name) : ""));
     for (const Parameter& parameter : step.parameters) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/engine/evaluator.hpp"
+#include "app/engine/structure.hpp"
 #include "classify/training/importance.hpp"
 #include "classify/training/training.hpp"
 #include "render/interop/gradient_samples.hpp"
@@ -13,6 +14,7 @@ struct RequestedOutputs {
     bool classes = false;
     bool uncertainty = false;
     bool gradients = false;
+    bool structure = false;
     /// For the table of classes: the layer whose values it gives, and a second segmentation. Each may be empty.
     std::string measured_layer;
     std::string compared_file;
@@ -34,6 +36,7 @@ struct Diagnostics {
     /// The most uncertain slice along each axis, in the original's indices.
     std::optional<Vector3> most_uncertain;
     std::shared_ptr<const GradientSamples> gradients;
+    Structure structure;
 };
 
 /// Works on the worker's thread, and finds nothing twice.

@@ -207,7 +207,9 @@ Diagnostics PreviewBuilder::find_diagnostics(const Request& request, const Reque
     }
     const auto classifier = evaluator_.classifier_of(evaluation, checks);
     const Device::Watch watch(device_, checks);
-    return diagnostics_.find(requested_outputs, result, tables, classifier);
+    Diagnostics found = diagnostics_.find(requested_outputs, result, tables, classifier);
+    if (requested_outputs.structure) found.structure = structure_of(evaluator_, request.open(), progress);
+    return found;
 }
 
 void PreviewBuilder::forget() {

@@ -18,11 +18,13 @@ int rank_of(const Step& step, const QString& text) {
     const QString name = QString::fromStdString(step.name);
     if (title.compare(text, Qt::CaseInsensitive) == 0 || name == text) return 0;
     if (title.contains(text, Qt::CaseInsensitive) || name.startsWith(text)) return 1;
+    const QString keywords = QString::fromStdString(step.keywords);
+    if (keywords.split(", ").contains(text, Qt::CaseInsensitive)) return 2;
     const QString all =
-        QString::fromStdString(fmt::format("{} {} {} {}", step.title, step.name, step.group, step.summary));
+        keywords + QString::fromStdString(fmt::format(" {} {} {} {}", step.title, step.name, step.group, step.summary));
     return std::ranges::all_of(text.split(' '),
                                [&](const QString& word) { return all.contains(word, Qt::CaseInsensitive); })
-               ? 2
+               ? 3
                : -1;
 }
 

@@ -47,6 +47,28 @@ void PlotAxis::paint_scale(QPainter& painter) const {
     }
 }
 
+void PlotAxis::paint_heights(QPainter& painter, double top, const QString& suffix, Qt::Alignment side,
+                             const QColor& colour) const {
+    painter.setFont(small_font(painter));
+    painter.setPen(colour);
+    const bool is_left = side == Qt::AlignLeft;
+    // Counts are whole.
+    const double step = std::max(round_step(top * 16 / std::max(area.height(), 1.0)), suffix.isEmpty() ? 1.0 : 0.0);
+    for (int tick = 0; tick * step <= top; ++tick) {
+        const double y = area.bottom() - tick * step / top * area.height();
+        painter.drawText(QRectF(is_left ? area.left() - 66 : area.right() + 6, y - 8, 60, 16),
+                         (is_left ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter,
+                         QString::number(tick * step) + suffix);
+    }
+}
+
+void PlotAxis::paint_title(QPainter& painter, const QString& title, Qt::Alignment side, const QColor& colour) const {
+    painter.setFont(small_font(painter));
+    painter.setPen(colour);
+    painter.drawText(QRectF(area.left(), area.top() - 17, area.width(), 14), static_cast<int>(side | Qt::AlignVCenter),
+                     title);
+}
+
 void PlotAxis::paint_handle(QPainter& painter, double value, const QString& caption, const QColor& colour,
                             bool points_left) const {
     const double x = x_of(value);

@@ -17,6 +17,11 @@ struct PlotAxis {
 
     /// Draws tick labels at round numbers below the area.
     void paint_scale(QPainter& painter) const;
+    /// Draws a scale from 0 to `top` beside the area, on the left or the right.
+    void paint_heights(QPainter& painter, double top, const QString& suffix, Qt::Alignment side,
+                       const QColor& colour) const;
+    /// Writes above the area.
+    void paint_title(QPainter& painter, const QString& title, Qt::Alignment side, const QColor& colour) const;
     /// Draws a vertical line that can be dragged. `points_left` chooses the side of its caption.
     void paint_handle(QPainter& painter, double value, const QString& caption, const QColor& colour,
                       bool points_left) const;

@@ -193,7 +193,9 @@ void RegionEditor::paintEvent(QPaintEvent* /*event*/) {
     painter.drawImage(plot.area, counts_);
     plot.paint_scale(painter);
     painter.drawText(plot.area, Qt::AlignLeft | Qt::AlignTop,
-                     QString("Gradient %1 per %2").arg(steepest_, 0, 'g', 4).arg(session_.preview.grid().unit()));
+                     QString("Gradient %1 per %2")
+                         .arg(steepest_ / shown_unit(session_).factor, 0, 'g', 4)
+                         .arg(QString::fromStdString(shown_unit(session_).symbol())));
     painter.setClipRect(plot.area.adjusted(-2, -2, 2, 2));
     for (std::size_t i = 0; i < regions_.size(); ++i) {
         const QRectF box = box_of(regions_[i]);

@@ -185,16 +185,25 @@ const Parameter* TransferEditor::level_near(const QPointF& position) const {
 }
 
 void TransferEditor::paint_histogram(QPainter& painter) const {
-    const double tallest = std::log1p(std::max(std::ranges::max(histogram_.counts), 1.0));
-    QPolygonF outline;
-    outline << plot().bottomLeft();
-    for (std::size_t bin = 0; bin < histogram_.counts.size(); ++bin) {
-        const double y = plot().bottom() - std::log1p(histogram_.counts[bin]) / tallest * plot().height();
-        outline << QPointF(x_of(histogram_.edge(bin)), y) << QPointF(x_of(histogram_.edge(bin + 1)), y);
-    }
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(theme::line);
-    painter.drawPolygon(outline << plot().bottomRight());
+    const std::vector<double>& counts = histogram_.counts;
+    const auto paint = [&](const QColor& colour, const std::function<double(double)>& height) {
+        QPolygonF outline;
+        outline << plot().bottomLeft();
+        for (std::size_t bin = 0; bin < counts.size(); ++bin) {
+            const double y = plot().bottom() - std::min(height(counts[bin]), 1.0) * plot().height();
+            outline << QPointF(x_of(histogram_.edge(bin)), y) << QPointF(x_of(histogram_.edge(bin + 1)), y);
+        }
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colour);
+        painter.drawPolygon(outline << plot().bottomRight());
+    };
+    // The logarithm shows rare values, but flattens the peaks. The linear histogram over it cuts off lone spikes.
+    const double tallest = std::max(std::ranges::max(counts), 1.0);
+    paint(theme::line.darker(130), [&](double count) { return std::log1p(count) / std::log1p(tallest); });
+    std::vector<double> sorted = counts;
+    std::ranges::sort(sorted, std::greater());
+    const double peak = std::clamp(1.2 * sorted[std::min<std::size_t>(2, sorted.size() - 1)], tallest / 100, tallest);
+    paint(theme::line.lighter(150), [&](double count) { return 0.9 * count / peak; });
 }
 
 void TransferEditor::paint_function(QPainter& painter) const {

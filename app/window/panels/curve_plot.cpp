@@ -83,7 +83,8 @@ void CurvePlot::paintEvent(QPaintEvent* /*event*/) {
     const Curves& curves = *curves_;
     const PlotAxis axis{QRectF(rect()).adjusted(12, 26, -12, -24), {0, curves.places.back()}};
     std::optional<std::size_t> place;
-    QString title = QString::fromStdString(curves.axis).replace("_point", " point").replace("_", ", ");
+    QString title =
+        QString::fromStdString(curves.axis).replace("_point", " point").replace("_um", "_µm").replace("_", ", ");
     if (pointer_) {
         const std::size_t nearest =
             std::llround(std::clamp(axis.range.fraction_of(axis.value_at(*pointer_)), 0.0, 1.0) *

@@ -227,17 +227,15 @@ QWidget* EditPanel::make_operation(const char* name, const QString& title, const
 void EditPanel::add_operations(QFormLayout& group) {
     using Part = shape::Zone::Part;
     auto* title = new QLabel;
-    follow(title, {session_.preview.outcome_changed}, [this, title] {
-        title->setText(session_.scan.is_open() && !session_.preview.grid().physical ? "Distance, voxels"
-                                                                                    : "Distance, mm");
-    });
+    follow(title, {session_.preview.outcome_changed},
+           [this, title] { title->setText(with_unit("Distance", session_)); });
     group.addRow(
         title, row_of({make_number_field(
                            session_, {tools_.changed},
                            {"edit_distance", "", "The margin, the thickness of the shell, and the sigma of smoothing"},
-                           [this] { return tools_.distance; },
+                           [this] { return tools_.distance * shown_unit(session_).factor; },
                            [this](double value) {
-                               tools_.distance = std::min(std::abs(value), 1e9);
+                               tools_.distance = std::min(std::abs(value), 1e9) / shown_unit(session_).factor;
                                tools_.changed();
                            }),
                        make_operation("fill_all", "Add all allowed",

@@ -124,14 +124,15 @@ void LayersPanel::add_appearance(QFormLayout& group) {
 
 QLayout* LayersPanel::make_pose_fields(const char* name, Vector3 Pose::*member) {
     auto* row = new QHBoxLayout;
+    const auto factor = [this, member] { return member == &Pose::shift ? shown_unit(session_).factor : 1; };
     for (int axis = 0; axis < 3; ++axis) {
-        const auto get = [this, member, axis]() -> std::optional<double> {
+        const auto get = [this, member, axis, factor]() -> std::optional<double> {
             if (!session_.layers.can_move()) return std::nullopt;
-            return std::round((session_.layers.pose().*member)[axis] * 1e4) / 1e4 + 0.0;
+            return std::round((session_.layers.pose().*member)[axis] * factor() * 1e4) / 1e4 + 0.0;
         };
-        const auto set = [this, member, axis](double number) {
+        const auto set = [this, member, axis, factor](double number) {
             Pose pose = session_.layers.pose();
-            (pose.*member)[axis] = std::clamp(number, -1e9, 1e9);
+            (pose.*member)[axis] = std::clamp(number, -1e9, 1e9) / factor();
             session_.layers.set_pose(pose);
         };
         ValueField* field =
@@ -170,7 +171,7 @@ void LayersPanel::add_position(QFormLayout& group) {
     group.addRow(row_of(buttons));
     group.addRow(by_hand);
     follow(by_hand, {session_.project.changed, session_.view.changed}, [=, this, controls = std::vector(buttons)] {
-        shift->setText(session_.scan.is_open() && !session_.preview.grid().physical ? "Shift, voxels" : "Shift, mm");
+        shift->setText(with_unit("Shift", session_));
         const bool can_move = session_.layers.can_move();
         for (QWidget* control : controls) control->setEnabled(can_move);
         by_hand->setEnabled(can_move);

@@ -4,6 +4,7 @@
 
 #include <QFormLayout>
 #include <QMenu>
+#include <QShortcut>
 #include <QToolButton>
 #include <fmt/format.h>
 
@@ -31,9 +32,12 @@ PaintPanel::PaintPanel(Session& session, Tools& tools)
     column->addLayout(make_ticks());
     column->addLayout(make_sliders());
 
+    // Its keys must work while it is hidden.
+    for (QShortcut* shortcut : classes_->findChildren<QShortcut*>()) shortcut->setParent(this);
     add_shortcut(this, Qt::Key_BracketLeft, "Smaller brush", [this] { set_radius(tools_.radius / 1.25); });
     add_shortcut(this, Qt::Key_BracketRight, "Larger brush", [this] { set_radius(tools_.radius * 1.25); });
     follow(this, {session.preview.outcome_changed, tools.changed}, [this] { refresh(); });
+    follow(this, {session.project.changed, session.preview.outcome_changed, tools.changed}, [this] { give_way(); });
 }
 
 QLayout* PaintPanel::make_mode_buttons() {
@@ -127,11 +131,9 @@ QLayout* PaintPanel::make_ticks() {
 
 QLayout* PaintPanel::make_sliders() {
     radius_ = new ValueSlider(
-        "brush", {.on_slide = [this](double radius) { set_radius(radius); },
-                  .on_typed =
-                      [this](const std::string& text) {
-                          set_radius(number_in(text, text.ends_with("vx") ? "vx" : "mm").value_or(tools_.radius));
-                      }});
+        "brush",
+        {.on_slide = [this](double radius) { set_radius(radius); },
+         .on_typed = [this](const std::string& text) { set_radius(radius_in(text).value_or(tools_.radius)); }});
     radius_->setToolTip("The radius of the brush (keys [ and ])");
     const auto opacity = [this] {
         const auto& opacities = session_.options.class_style().opacities;
@@ -146,7 +148,7 @@ QLayout* PaintPanel::make_sliders() {
             if (share >= 1) style.opacities.erase(label);
         });
     };
-    auto* rows = new QFormLayout;
+    QFormLayout* rows = sliders_ = new QFormLayout;
     rows->setVerticalSpacing(3);
     rows->addRow("Radius", radius_);
     rows->addRow("Class in 3D", make_slider({session_.options.changed, tools_.changed},
@@ -170,6 +172,29 @@ double PaintPanel::voxel_size() const {
     return session_.scan.is_open() ? glm::compMin(session_.preview.grid().spacing) : 1;
 }
 
+std::optional<double> PaintPanel::radius_in(std::string_view text) const {
+    using Suffix = std::pair<std::string_view, double>;
+    for (const auto& [suffix, size] :
+         {Suffix{"mm", 1}, {"um", 1e-3}, {"µm", 1e-3}, {"vx", voxel_size()}, {"", 1 / shown_unit(session_).factor}}) {
+        if (const auto number = number_in(text, suffix); number && text.ends_with(suffix)) return *number * size;
+    }
+    return std::nullopt;
+}
+
+// The steps need the room once the user is at another job.
+void PaintPanel::give_way() {
+    const Project& project = session_.project.current();
+    const auto& labels = session_.preview.outcome().layers.labels;
+    const bool is_in_use = tools_.paints() || tools_.edits() || project.stack.empty() || !project.strokes.empty() ||
+                           session_.edits.is_editing() || (labels && labels->header.quantity == classes_quantity);
+    classes_->setVisible(is_in_use);
+    for (const char* name : {"add_class", "class_menu", "clear_strokes", "ball"})
+        findChild<QWidget*>(name)->setVisible(is_in_use);
+    for (QWidget* slider :
+         {static_cast<QWidget*>(radius_), findChild<QWidget*>("class_opacity"), findChild<QWidget*>("stroke_opacity")})
+        sliders_->setRowVisible(slider, is_in_use);
+}
+
 void PaintPanel::set_radius(double radius) {
     tools_.radius = std::clamp(radius, smallest_radius * voxel_size(), largest_radius * voxel_size());
     tools_.changed();
@@ -183,9 +208,12 @@ void PaintPanel::refresh() {
         tools_.radius = std::clamp(sized_for_ / 100, voxel_size(), largest_radius * voxel_size());
         tools_.changed();
     }
-    const bool physical = session_.scan.is_open() && session_.preview.grid().physical;
-    radius_->display(tools_.radius, fmt::format("{:.3g}{}", tools_.radius, physical ? " mm" : " vx"),
-                     {smallest_radius * voxel_size(), largest_radius * voxel_size()}, 60);
+    const TableUnit unit = shown_unit(session_);
+    radius_->display(
+        tools_.radius,
+        fmt::format("{:g} {}", rounded_within(tools_.radius * unit.factor, {0, tools_.radius * unit.factor}),
+                    unit.name == "voxel" ? "vx" : unit.symbol()),
+        {smallest_radius * voxel_size(), largest_radius * voxel_size()}, 60);
 }
 
 }  // namespace voxwright

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QActionGroup>
+#include <QFormLayout>
 
 #include "app/window/panels/class_list.hpp"
 #include "app/window/widgets/value_slider.hpp"
@@ -18,6 +19,9 @@ private:
     QLayout* make_class_buttons();
     QLayout* make_sliders();
     QLayout* make_ticks();
+    /// In the grid's unit, from a number that may have its own.
+    [[nodiscard]] std::optional<double> radius_in(std::string_view text) const;
+    void give_way();
     void set_radius(double radius);
     [[nodiscard]] double voxel_size() const;
     void refresh();
@@ -26,6 +30,7 @@ private:
     Tools& tools_;
     QActionGroup* tool_actions_;
     ClassList* classes_;
+    QFormLayout* sliders_ = nullptr;
     ValueSlider* radius_ = nullptr;
     /// The volume's longest side when the brush got its default size. Another length resets the brush.
     double sized_for_ = -1;

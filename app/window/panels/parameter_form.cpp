@@ -132,6 +132,10 @@ ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
     const std::string accepted = parameter.accepts();
     const std::size_t example = accepted.find("such as");
     field->setPlaceholderText(QString::fromStdString(accepted.substr(example != std::string::npos ? example : 0)));
+    // The help of a number or length that may be left out says what then happens.
+    if (parameter.help.find("by default") != std::string::npos && example == std::string::npos &&
+        !std::holds_alternative<IntervalType>(parameter.type))
+        field->setPlaceholderText("default");
     const auto* interval = std::get_if<IntervalType>(&parameter.type);
     const bool is_length =
         std::holds_alternative<LengthType>(parameter.type) || std::holds_alternative<LengthsType>(parameter.type);
@@ -146,6 +150,7 @@ ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
 }
 
 ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const NumberType& type) {
+    if (!type.initial) return add_field(parameter);
     auto* slider = new ValueSlider(
         name_of(parameter), {.on_slide =
                                  [this, &parameter, &type](double number) {

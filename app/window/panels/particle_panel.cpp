@@ -126,8 +126,9 @@ void ParticlePanel::measure_other_scans() {
     const auto ask_for_table = [this](const std::vector<Path>& scans) {
         const auto measure = [this, scans](const Path& table) {
             const auto& particles = session_.preview.outcome().particles;
-            session_.long_runs.measure_scans(scans, table, unit().name == "um" ? "um" : "",
-                                             particles && particles->summary);
+            session_.long_runs.measure_scans(
+                scans, table, unit().name == "um" ? "um" : "",
+                particles && particles->summary ? LongRuns::Rows::particles : LongRuns::Rows::others);
         };
         ask_where_to_save(this, "The table for all scans", scans.front().parent_path() / "particles.csv", measure, "",
                           [](const Path& table) { return std::vector{LongRuns::summaries_beside(table)}; });
@@ -211,7 +212,7 @@ void ParticlePanel::refresh() {
     style_ = session_.options.particle_style().value_or(style_);
     const bool physical = session_.scan.is_open() && session_.preview.grid().physical;
     unit_->setVisible(physical);
-    if (physical && !has_chosen_unit_) unit_->setCurrentIndex(session_.preview.grid().spacing[0] < 0.1 ? 1 : 0);
+    if (physical && !has_chosen_unit_) unit_->setCurrentIndex(shown_unit(session_).name == "um" ? 1 : 0);
     list_columns();
     const auto index_of = [&](const std::string& name) {
         return static_cast<int>(listed_columns_.indexOf(QString::fromStdString(name)));
@@ -251,10 +252,10 @@ void ParticlePanel::refresh_texts() {
         if (has_dropped) summary += ", before any was dropped";
         const auto line = [&](const char* by, const Vector3& diameters) {
             return fmt::format("\nD10, D50, D90 by {}: {:.4g} {}", by,
-                               fmt::join(as_array(diameters * unit().factor), ", "),
-                               unit().name == "um" ? "µm" : unit().name);
+                               fmt::join(as_array(diameters * unit().factor), ", "), unit().symbol());
         };
         if (found.count > 0) summary += line("number", found.by_number) + line("volume", found.by_volume);
+        if (found.is_weighted) summary += "\nWeighted for those dropped at the border (Miles–Lantuéjoul)";
     }
     if (particles && style_.colour_column && colour_->currentIndex() > 0) {
         for (int i = 0; i < 12; ++i)

@@ -27,9 +27,10 @@ int decimals_for(const Column& column, const TableUnit& unit) {
 
 QString title_of(const Column& column, const TableUnit& unit) {
     const QString title = QString::fromStdString(column.title.empty() ? column.name : column.title);
-    const QString name = unit.name == "um" ? "µm" : QString::fromStdString(std::string(unit.name));
+    if (column.dimension == 0) return title;
     constexpr std::array powers{"", "", "²", "³"};
-    return column.dimension == 0 ? title : title + ", " + name + powers.at(column.dimension);
+    return title + (column.dimension < 0 ? ", 1/" : ", ") + QString::fromStdString(unit.symbol()) +
+           powers.at(std::abs(column.dimension));
 }
 
 void ParticleRows::display(std::shared_ptr<const Particles> particles, const TableUnit& unit) {

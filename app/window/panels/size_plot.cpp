@@ -6,6 +6,7 @@
 
 #include <QMouseEvent>
 
+#include "app/window/panels/particle_rows.hpp"
 #include "app/window/widgets/theme.hpp"
 
 namespace voxwright {
@@ -27,6 +28,7 @@ void SizePlot::display(const TableUnit& unit) {
     table_ = table;
     style_ = style;
     factor_ = factor;
+    title_ = column != nullptr ? title_of(*column, unit) : "";
     if (counts_anew) count(column);
     update();
 }
@@ -45,11 +47,15 @@ void SizePlot::count(const Column* column) {
     numbers_.assign(static_cast<std::size_t>(bins), 0);
     volumes_ = numbers_;
     const Column* volumes = table_->find("volume");
+    // The curve passes through the summary's percentiles.
+    const Column* weights =
+        summarise(*table_, {}).value_or(Summary{}).is_weighted ? table_->find("border_weight") : nullptr;
     for (std::size_t row = 0; row < table_->rows(); ++row) {
         if (!std::isfinite(column->values[row])) continue;
         const auto bin = static_cast<std::size_t>(range_.fraction_of(factor_ * column->values[row]) * bins);
         ++numbers_.at(bin);
-        volumes_.at(bin) += volumes != nullptr ? volumes->values[row] : 1;
+        volumes_.at(bin) +=
+            (volumes != nullptr ? volumes->values[row] : 1) * (weights != nullptr ? weights->values[row] : 1);
     }
     std::partial_sum(volumes_.begin(), volumes_.end(), volumes_.begin());
 }
@@ -80,6 +86,11 @@ void SizePlot::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(QRectF(area.topLeft(), QPointF(axis().x_of(ends().low), area.bottom())), shade);
     painter.fillRect(QRectF(QPointF(axis().x_of(ends().high), area.top()), area.bottomRight()), shade);
     axis().paint_scale(painter);
+    axis().paint_heights(painter, tallest, "", Qt::AlignLeft, theme::accent);
+    axis().paint_heights(painter, 100, "%", Qt::AlignRight, to_qt(label_colour(2)));
+    axis().paint_title(painter, "Number", Qt::AlignLeft, theme::accent);
+    axis().paint_title(painter, title_, Qt::AlignHCenter, theme::dim_text);
+    axis().paint_title(painter, "Volume below", Qt::AlignRight, to_qt(label_colour(2)));
     axis().paint_handle(painter, ends().low, "", theme::text, true);
     axis().paint_handle(painter, ends().high, "", theme::text, false);
 }

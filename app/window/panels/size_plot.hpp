@@ -15,7 +15,7 @@ public:
 
     void display(const TableUnit& unit);
     /// In the unit on display.
-    [[nodiscard]] PlotAxis axis() const { return {QRectF(rect()).adjusted(10, 9, -10, -24), range_}; }
+    [[nodiscard]] PlotAxis axis() const { return {QRectF(rect()).adjusted(40, 20, -40, -24), range_}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -33,6 +33,7 @@ private:
     ParticleStyle style_;
     /// From the grid's unit to the one on display.
     double factor_ = 1;
+    QString title_;
     ValueRange range_;
     std::vector<double> numbers_;
     std::vector<double> volumes_;

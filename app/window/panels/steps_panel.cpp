@@ -42,8 +42,10 @@ QString findings_text(const Findings& findings) {
 
 std::string describe_header(const Header& header) {
     const Grid& grid = header.grid;
+    const TableUnit unit = TableUnit::suited_to(grid);
     const std::string spacing =
-        grid.physical ? fmt::format("{:.3g} mm", fmt::join(as_array(grid.spacing), " × ")) : "No spacing is stated";
+        grid.physical ? fmt::format("{:.3g} {}", fmt::join(as_array(grid.spacing * unit.factor), " × "), unit.symbol())
+                      : "No spacing is stated";
     return fmt::format("{} voxels, {}\n{}", describe(grid.size), name_of(header.type), spacing);
 }
 

@@ -116,6 +116,15 @@ ValueField* make_number_field(Session& session, const Events& events, const Capt
     return field;
 }
 
+TableUnit shown_unit(const Session& session) {
+    return session.scan.is_open() ? TableUnit::suited_to(session.preview.grid()) : TableUnit();
+}
+
+QString with_unit(const QString& title, const Session& session) {
+    const std::string symbol = shown_unit(session).symbol();
+    return title + ", " + QString::fromStdString(symbol == "voxel" ? "voxels" : symbol);
+}
+
 std::optional<double> number_in(std::string_view text, std::string_view unit) {
     if (text.ends_with(unit)) text.remove_suffix(unit.size());
     return parse_number(text);

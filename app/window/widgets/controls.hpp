@@ -53,6 +53,11 @@ ValueField* make_number_field(Session& session, const Events& events, const Capt
                               const std::function<std::optional<double>()>& get,
                               const std::function<void(double)>& set);
 
+/// In which the window gives the lengths of the open scan.
+TableUnit shown_unit(const Session& session);
+/// Such as "Slab, µm".
+QString with_unit(const QString& title, const Session& session);
+
 /// A number that may be followed by its unit.
 std::optional<double> number_in(std::string_view text, std::string_view unit);
 

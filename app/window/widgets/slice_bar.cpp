@@ -103,15 +103,14 @@ void add_window_fields(Session& session, QLayout& row) {
 
 void add_slab_field(Session& session, QLayout& row) {
     auto* slab = new QLabel;
-    follow(slab, {session.preview.outcome_changed}, [&session, slab] {
-        slab->setText(session.scan.is_open() && !session.preview.grid().physical ? "Slab, voxels" : "Slab, mm");
-    });
+    follow(slab, {session.preview.outcome_changed}, [&session, slab] { slab->setText(with_unit("Slab", session)); });
     row.addWidget(slab);
     row.addWidget(make_number_field(
         session, {session.view.changed}, {"slab_field", "", "The slices show the largest value within a slab so thick"},
-        [&session] { return session.view.current().slab_thickness; },
+        [&session] { return session.view.current().slab_thickness * shown_unit(session).factor; },
         [&session](double thickness) {
-            session.view.change([&](View& view) { view.slab_thickness = std::max(thickness, 0.0); });
+            session.view.change(
+                [&](View& view) { view.slab_thickness = std::max(thickness, 0.0) / shown_unit(session).factor; });
         }));
 }
 

@@ -1,8 +1,6 @@
 // The features of `FeatureSet`. Each scale costs one Gaussian, and its derivatives are central differences of that.
 // Edges repeat the nearest voxel.
 
-#pragma OPENCL FP_CONTRACT OFF
-
 #define SCALES 4
 #define PER_SCALE 9
 #define FIRST_OF_DIFFERENCES (1 + SCALES * PER_SCALE)
@@ -11,7 +9,6 @@
 #define MOST_ANCHORS 8
 #define MOST_FURTHER 7
 #define FEATURES (FIRST_OF_POSITION + 3 + MOST_ANCHORS + FURTHER * PER_VOLUME)
-typedef VECTOR(float) Lanes;
 
 typedef struct {
     float steps[3][3];    // the displacement in patient space from a voxel to the next, along each axis
@@ -34,50 +31,13 @@ INLINE global const float* slab_of_further(global const float* further, Shape sh
     return further + row_start(shape, 0, setting->depth) * (volume * (1 + SCALES) + place);
 }
 
-// Loads the vector at `here`, which is at `x` in its row, and its left and right neighbours.
-INLINE void along_row(global const float* here, int x, int width, Lanes three[3]) {
-    const Lanes own = *(global const Lanes*)here;
-    three[0] = SHIFT_IN_FIRST(here[x > 0 ? -1 : 0], own);
-    three[1] = own;
-    three[2] = x + 1 + LANE_INDICES < width ? SHIFT_IN_LAST(own, here[x + LANES < width ? LANES : 0]) : own;
-}
-
-// The eigenvalues of a symmetric matrix in ascending order, by the trigonometric method. The cosine of a third of the
-// angle is approximated by a polynomial in the cosine of half the angle.
-INLINE void eigenvalues(Lanes h[3][3], Lanes* rising) {
-    const Lanes mean = (h[0][0] + h[1][1] + h[2][2]) * (1.0f / 3);
-    const Lanes spread = sqrt(((h[0][0] - mean) * (h[0][0] - mean) + (h[1][1] - mean) * (h[1][1] - mean) +
-                               (h[2][2] - mean) * (h[2][2] - mean) +
-                               2.0f * (h[0][1] * h[0][1] + h[0][2] * h[0][2] + h[1][2] * h[1][2])) *
-                              (1.0f / 6));
-    const Lanes scale = spread > 0 ? 1.0f / spread : (Lanes)0;
-    const Lanes xx = (h[0][0] - mean) * scale, yy = (h[1][1] - mean) * scale, zz = (h[2][2] - mean) * scale;
-    const Lanes xy = h[0][1] * scale, xz = h[0][2] * scale, yz = h[1][2] * scale;
-    const Lanes determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz);
-    const Lanes t = sqrt(clamp(0.5f + 0.25f * determinant, (Lanes)0, (Lanes)1));
-    Lanes c = -0.00214384433f;
-    c = c * t + 0.0106249538f;
-    c = c * t - 0.026541369f;
-    c = c * t + 0.0515502632f;
-    c = c * t - 0.110823861f;
-    c = c * t + 0.57733358f;
-    c = c * t + 0.500000158f;
-    const Lanes aside = sqrt(max(3.0f - 3.0f * c * c, (Lanes)0));
-    rising[0] = mean - spread * (c + aside);
-    rising[1] = mean - spread * (c - aside);
-    rising[2] = mean + 2.0f * spread * c;
-}
-
 INLINE void features_of_scale(global const float* smooth, Shape shape, int3 at, int order, float gain,
                               global const Setting* setting, Lanes* features) {
     global const float* here = smooth + row_start(shape, at.y, at.z - setting->first_slice) + at.x;
     features[0] = gain * *(global const Lanes*)here;
     if (order == 0) return;
-    const long slice = (long)shape.pitch * shape.y;
-    const long ys[3] = {at.y > 0 ? -shape.pitch : 0, 0, at.y + 1 < shape.y ? shape.pitch : 0};
-    const long zs[3] = {at.z > 0 ? -slice : 0, 0, at.z + 1 < shape.z ? slice : 0};
     Lanes v[3][3][3];
-    UNROLL for (int n = 0; n < 9; ++n) along_row(here + zs[n / 3] + ys[n % 3], at.x, shape.x, v[n / 3][n % 3]);
+    load_neighbours(here, shape, at, v);
 
     const Lanes slopes[3] = {v[1][1][2] - v[1][1][0], v[1][2][1] - v[1][0][1], v[2][1][1] - v[0][1][1]};
     Lanes square = 0;
@@ -91,13 +51,8 @@ INLINE void features_of_scale(global const float* smooth, Shape shape, int3 at, 
     features[4] = sqrt(square);
     if (order == 1) return;
 
-    const Lanes twice = 2.0f * v[1][1][1];
-    const Lanes xy = 0.25f * ((v[1][2][2] - v[1][2][0]) - (v[1][0][2] - v[1][0][0]));
-    const Lanes xz = 0.25f * ((v[2][1][2] - v[2][1][0]) - (v[0][1][2] - v[0][1][0]));
-    const Lanes yz = 0.25f * ((v[2][2][1] - v[2][0][1]) - (v[0][2][1] - v[0][0][1]));
-    const Lanes bends[3][3] = {{v[1][1][0] + v[1][1][2] - twice, xy, xz},
-                               {xy, v[1][0][1] + v[1][2][1] - twice, yz},
-                               {xz, yz, v[0][1][1] + v[2][1][1] - twice}};
+    Lanes bends[3][3];
+    second_differences(v, bends);
     Lanes hessian[3][3];
     UNROLL for (int j = 0; j < 3; ++j) {
         Lanes turned[3];

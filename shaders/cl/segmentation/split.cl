@@ -16,22 +16,29 @@ typedef struct {
 } Basin;
 
 // Among equal slopes the first neighbour wins. On a plateau a voxel points only to earlier voxels. Outside the `owned`
-// slices, no voxel ascends.
-kernel void ascend(global const uint* distances, Shape shape, int2 owned, Nearness nearness, global uint* cells,
-                   global uint* basins) {
+// slices, no voxel ascends. If it HAS_RIM, voxels up to that height stay in a face of the `whole` grid while that
+// rises. A seam at the border then goes to a particle that reaches the border anyway, and not to an inner one.
+kernel void ascend(global const uint* distances, Shape shape, int2 owned, Nearness nearness, float rim, int2 whole,
+                   global uint* cells, global uint* basins) {
     FOR_EACH_VECTOR (place, shape) {
         const float16 own = as_float16(labels_at(distances, shape, place));
         uint16 ways = 0;
         if (any_lane(own > 0)) {
             float16 steepest = -1;
             ways = STAYS + 1;
+            const int16 x = place.x + SIXTEEN_INDICES;
+            const int16 in_face[3] = {(x == 0) | (x == shape.x - 1), -(place.y == 0 || place.y == shape.y - 1),
+                                      -(place.z == whole.x || place.z == whole.y - 1)};
             UNROLL for (int line = 0; line < 9; ++line) {
                 uint16 shifted[3];
                 labels_around(distances, shape, place, line % 3 - 1, line / 3 - 1, shifted);
                 UNROLL for (int n = 0; n < 3; ++n) {
                     const int way = 3 * line + n;
                     const float16 other = as_float16(shifted[n]);
-                    const float16 slope = other == own ? (float16)0 : (other - own) * nearness.of[way];
+                    float16 slope = other == own ? (float16)0 : (other - own) * nearness.of[way];
+                    const int16 leaves =
+                        (in_face[0] & -(n != 1)) | (in_face[1] & -(line % 3 != 1)) | (in_face[2] & -(line / 3 != 1));
+                    if (HAS_RIM) slope = leaves & (own <= rim) ? slope * 0x1p-16f : slope;
                     const int16 wins = (way < STAYS ? other >= own : other > own) & (slope > steepest);
                     steepest = wins ? slope : steepest;
                     ways = wins ? (uint16)(way + 1) : ways;

@@ -53,6 +53,51 @@ TEST_F(Measuring, FromAScanToATableInMicrometres) {
     EXPECT_EQ(report["summary"]["count"], 3);
 }
 
+TEST_F(Measuring, MorphometryWritesItsTableAndDetailsInAnyUnit) {
+    const Finished done =
+        run_cli({"morphometry", scan_, "-o", table_, "--unit", "um", "--measures", "topology,anisotropy", "--profile",
+                 folder_ / "profile.csv", "--branches", folder_ / "branches.csv", "--distribution",
+                 folder_ / "sizes.csv", "spacing:size=2um", "median", "otsu"});
+    ASSERT_EQ(done.status, 0) << done.error;
+    const auto table = read_table(table_);
+    const auto number = [&](const char* column) { return std::stod(table.at(column).at(1)); };
+    EXPECT_THAT(table.at("label"), testing::ElementsAre("0", "1"));
+    EXPECT_NEAR(number("specific_surface_per_um") * number("volume_um3") / number("volume_fraction") /
+                    number("surface_area_um2"),
+                1, 1e-8);
+    EXPECT_NEAR(number("thickness_d90_um"), 2 * 24, 3);
+    EXPECT_TRUE(table.contains("connectivity_density_per_um3"));
+    EXPECT_FALSE(table.contains("tortuosity_x"));
+    const auto profile = read_table(folder_ / "profile.csv");
+    ASSERT_EQ(std::ssize(profile.at("fraction_1")), grains().size()[2]);
+    EXPECT_EQ(profile.at("position_um").at(3), "6");
+    EXPECT_EQ(std::ranges::count(read_table(folder_ / "branches.csv").at("label"), "1"), number("branches"));
+    EXPECT_EQ(read_table(folder_ / "sizes.csv").at("thickness_um").at(0), "4");
+}
+
+TEST_F(Measuring, MorphometryRefusesBadRequests) {
+    const Finished unknown = run_cli({"morphometry", scan_, "-o", table_, "otsu", "--measures", "size"});
+    EXPECT_EQ(unknown.status, 2);
+    EXPECT_THAT(unknown.error, HasSubstr("tortuosity"));
+    EXPECT_THAT(run_cli({"morphometry", scan_, "-o", table_}).error, HasSubstr("grey scan"));
+    for (const std::string& profile : {table_, scan_})
+        EXPECT_EQ(run_cli({"morphometry", scan_, "-o", table_, "otsu", "--profile", profile}).status, 2);
+    EXPECT_THAT(folder_.names(), testing::ElementsAre("scan.nrrd"));
+}
+
+TEST_F(Measuring, ABatchGivesOneTableOfPhasesAndResumesOnlyWithTheSameMeasures) {
+    write_volume(folder_ / "b.nrrd", grains());
+    const auto batch = [&](const std::string& measures, const char* last) {
+        return run_cli(
+            {"batch", scan_, folder_ / "b.nrrd", "--step", "otsu", "--table", table_, "--morphometry", measures, last});
+    };
+    ASSERT_EQ(batch("", "--quiet").status, 0);
+    EXPECT_THAT(read_table(table_).at("label"), testing::ElementsAre("0", "1", "0", "1"));
+    EXPECT_THAT(batch("topology", "--resume").error, HasSubstr("Cannot resume"));
+    ASSERT_EQ(batch("topology", "--quiet").status, 0);
+    EXPECT_EQ(read_table(table_).at("euler").size(), 4);
+}
+
 TEST_F(Measuring, EmptyAndFullMasksAndBadInput) {
     ASSERT_EQ(run_cli({"measure", scan_, "-o", table_, "threshold:low=999"}).status, 0);
     EXPECT_TRUE(read_table(table_).at("volume_voxel3").empty());
@@ -90,7 +135,7 @@ TEST_F(Measuring, AStepThatGivesATableWorksInRunAndInARecipe) {
         run_cli({"run", scan_, "-o", table_, "otsu:as=a", "dilate", "measure", "measure:from=a,columns=intensity"})
             .error,
         HasSubstr("different volumes"));
-    EXPECT_THAT(run_cli({"recipe", "particles"}).out, testing::StartsWith("median vote:zone=0.2 "));
+    EXPECT_THAT(run_cli({"recipe", "particles"}).out, testing::StartsWith("median flatten vote:zone=0.2 "));
 }
 
 TEST_F(Measuring, PartsOfAFileAreNamedAndFurtherVolumesAddColumns) {

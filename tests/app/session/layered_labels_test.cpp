@@ -86,7 +86,7 @@ TEST_F(LayeredLabels, AreWholeWhenTheyAreOpenedAsTheScan) {
 
     write_slicer_file(folder_ / "other.seg.nrrd", scan_.header().grid,
                       {{0, 1, "A", {{}, {7, 1, 1}}}, {1, 1, "B", {{}, {5, 1, 1}}}});
-    session_.long_runs.measure_scans({folder_ / "other.seg.nrrd"}, folder_ / "table.csv", "", false);
+    session_.long_runs.measure_scans({folder_ / "other.seg.nrrd"}, folder_ / "table.csv", "", LongRuns::Rows::others);
     settle();
     EXPECT_THAT(read_text(folder_ / "table.csv"), testing::AllOf(HasSubstr("\",1,7,"), HasSubstr("\",2,5,")));
 

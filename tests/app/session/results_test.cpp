@@ -66,7 +66,7 @@ TEST_F(SessionResults, ALackOfMemoryCostsOnlyItsOwnScan) {
         write_volume(scans.emplace_back(folder_ / fmt::format("{}.nrrd", depth)),
                      noise(VoxelType::uint8, {4, 4, depth}));
     session_.stack.add_step(slice_sums_step);
-    session_.long_runs.measure_scans(scans, folder_ / "table.csv", "", false);
+    session_.long_runs.measure_scans(scans, folder_ / "table.csv", "", LongRuns::Rows::others);
     settle();
     EXPECT_THAT(notice(), testing::AllOf(HasSubstr("2 of 3 scans"), HasSubstr("2.nrrd': There is not enough memory")));
     EXPECT_EQ(std::ranges::count(read_text(folder_ / "table.csv"), '\n'), 1 + 1 + 3);

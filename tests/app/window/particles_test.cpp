@@ -101,7 +101,7 @@ TEST(ParticleRows, AMillionAreSortedFilteredAndFound) {
 
 TEST_F(ParticleWindow, ThePeaksOfAVoteAreHandlesThatCanBePinned) {
     find<QTabWidget>("tabs")->setCurrentIndex(0);
-    click_row("steps", 2);
+    click_row("steps", 3);
     EXPECT_NEAR(undecided_values(session_).value_or(ValueRange{}).low, 72, 3);
     type_into("zone_field", "1");
     const ValueRange found = undecided_values(session_).value_or(ValueRange{});

@@ -167,7 +167,29 @@ TEST_F(Streaming, TheParticleRecipeGivesTheSameTable) {
     expect_same_however_cut(
         grains(),
         steps({"crop:z=1..", "region", "gaussian:sigma=1", "otsu", "fill-holes", "split", "keep:min-voxels=9"}), true);
+    expect_same_however_cut(grains(), enabled_steps(recipe_named("particles").entries), true);
     expect_same_however_cut(grains(), steps({"median", "vote", "label", "resample:factor=0.7"}), true);
+}
+
+TEST_F(Streaming, AFloodWindsThroughTheSlabsOfItsMask) {
+    const Volume path = spiral(13);
+    const Volume input = make_volume(VoxelType::uint8, path.size(), [&](const Index3& at) {
+        return path.at(at) * (at[0] + at[1] == 0 && at[2] % 12 == 0 ? 9 : at[1] % 2 == 0 ? 5 : 6);
+    });
+    expect_same_however_cut(input,
+                            steps({"threshold:low=9,as=seeds", "threshold:from=input,low=1,as=path",
+                                   "watershed:from=input,seeds=seeds,with=path"}),
+                            true, {{1, 2}, {3, 3}});
+}
+
+TEST_F(Streaming, WhatNeedsTheWholeVolumeIsRefusedAtOnce) {
+    write_volume(folder_ / "in.nrrd", with_kind(random_mask(VoxelType::uint8, {64, 64, 200}, 0.7), Kind::mask));
+    Device small(device().info(), {.memory_budget = 12 << 20});
+    const std::string refusal = error_of([&] {
+        perform(small, task_on_file({"median", "morphometry:tortuosity=true"}), {.scratch_folder = folder_.path()});
+    });
+    EXPECT_THAT(refusal, testing::ContainsRegex("needs the whole volume.* takes [0-9.]+ MiB"));
+    EXPECT_EQ(small.memory().peak, 0);
 }
 
 TEST_F(Streaming, NamedResultsAndRowsOfLocalStepsGiveTheSame) {
