@@ -91,8 +91,9 @@ struct TwoClasses {
     double threshold = 0;
     std::array<double, 2> means{};
     std::array<double, 2> shares{};
-    /// The share of the variance that lies between them.
-    double separation = 0;
+    /// Of all values, and the part of it that lies within the classes.
+    double variance = 0;
+    double variance_within = 0;
 
     explicit TwoClasses(const std::vector<float>& values) {
         // A few far values, as of metal, must not become a class.
@@ -115,8 +116,8 @@ struct TwoClasses {
             squares += share * above * above;
         }
         for (int i = 0; i < 2; ++i) means.at(i) = threshold + sums.at(i) / std::max(shares.at(i), share);
-        separation =
-            shares[0] * shares[1] * std::pow(means[1] - means[0], 2) / (squares - std::pow(sums[0] + sums[1], 2));
+        variance = squares - std::pow(sums[0] + sums[1], 2);
+        variance_within = variance - shares[0] * shares[1] * std::pow(means[1] - means[0], 2);
     }
 };
 
@@ -154,7 +155,7 @@ public:
     double choose(bool divides) {
         find_residuals();
         const TwoClasses plain(residuals_);
-        if (plain.separation == 0) return 0;
+        if (plain.variance == 0) return 0;
         const double mean = plain.shares[0] * plain.means[0] + plain.shares[1] * plain.means[1];
         std::ranges::fill(field_, mean);
         find_residuals();
@@ -162,7 +163,12 @@ public:
         regression_.add_fit(points_, residuals_, weights_, field_);
         find_residuals();
         const TwoClasses local(residuals_);
-        const bool is_local = local.separation > plain.separation;
+        // If the local mean alone explains more than two classes do, there is just one material.
+        if (local.variance < plain.variance_within) {
+            window_ = widest_window_ = 20 * std::sqrt(local.variance) + 1e-3 * std::sqrt(plain.variance);
+            return std::min(plain.means[0], 0.0);
+        }
+        const bool is_local = local.variance_within < plain.variance_within;
         const TwoClasses& classes = is_local ? local : plain;
         const double base = is_local ? mean : 0;
         if (!is_local) std::ranges::fill(field_, 0);

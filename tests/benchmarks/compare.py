@@ -12,6 +12,7 @@ from pathlib import Path
 import drawing
 import large
 import particles
+import structure
 from harness import Ours, read_nrrd
 
 
@@ -20,7 +21,7 @@ def main() -> None:
     parser.add_argument("program", type=Path, help="voxwright-cli")
     parser.add_argument("scan", type=Path, help="an int16 CT, which is tiled up to size")
     parser.add_argument("--only", choices=["cpu", "gpu"])
-    tables = ["steps", "drawing", "accuracy", "formats", "large", "registration"]
+    tables = ["steps", "drawing", "accuracy", "formats", "large", "registration", "structure"]
     parser.add_argument("--table", choices=tables, help="by default, all")
     parser.add_argument("--truth", type=Path, default=Path(__file__).resolve().parents[3] / "shared/data/volumes")
     arguments = parser.parse_args()
@@ -45,6 +46,8 @@ def main() -> None:
                 large.run(ours, read_nrrd(arguments.scan))
             if arguments.table in (None, "registration") and importlib.util.find_spec("SimpleITK") is not None:
                 importlib.import_module("registration").run(replace(ours, repeats=3), arguments.scan)
+            if arguments.table in (None, "structure") and arguments.truth.is_dir():
+                structure.run(replace(ours, repeats=3), arguments.truth.parent)
             if arguments.table in (None, "steps"):
                 importlib.import_module(f"on_{device}").run(ours, read_nrrd(arguments.scan))
                 ours.repeats = 5

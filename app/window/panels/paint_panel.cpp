@@ -11,6 +11,7 @@
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
+#include "app/engine/project/edited_step.hpp"
 
 namespace voxwright {
 
@@ -186,7 +187,7 @@ void PaintPanel::give_way() {
     const Project& project = session_.project.current();
     const auto& labels = session_.preview.outcome().layers.labels;
     const bool is_in_use = tools_.paints() || tools_.edits() || project.stack.empty() || !project.strokes.empty() ||
-                           session_.edits.is_editing() || (labels && labels->header.quantity == classes_quantity);
+                           shown_edit_step(project) || (labels && labels->header.quantity == classes_quantity);
     classes_->setVisible(is_in_use);
     for (const char* name : {"add_class", "class_menu", "clear_strokes", "ball"})
         findChild<QWidget*>(name)->setVisible(is_in_use);

@@ -69,7 +69,7 @@ TEST_F(StructureWindow, ThicknessPoresAndTheSkeletonShowInColour) {
     EXPECT_GT(colour_at({21, 25, 20}).red(), colour_at({21, 25, 20}).blue() + 30);
     pick("mapped_phase", "of label 1");
     pick("phase_map", "Skeleton");
-    EXPECT_EQ(result().header().names.at(1).name, "Junction");
+    EXPECT_EQ(session_.preview.outcome().layers.labels->header.names.at(1).name, "Junction");
     EXPECT_EQ(session_.project.current().stack.size(), 3);
     EXPECT_EQ(measured("Volume fraction"), fraction);
     pick("phase_map", "Phases");
