@@ -28,7 +28,7 @@ OWNERS: dict[str, tuple[str, ...]] = {
     r"CLI/|mpi\.h": ("app/cli/",),
     r"boost/": ("app/session/",),
     r"nanoflann\.hpp|OpenMesh/": ("filters/measure/",),
-    r"Eigen/": ("filters/measure/", "filters/registration/"),
+    r"Eigen/": ("filters/measure/", "filters/registration/", "filters/morphometry/", "filters/convolution/"),
     r"CL/|core/compute/(opencl|buffer_pool|program_cache)\.hpp": ("core/compute/", "render/interop/"),
     r"GL/|EGL/|imgui|backends/|render/gl/objects\.hpp": ("render/",),
     r"tiffio\.h|openjpeg\.h|nifti2_io\.h|blosc\.h|zstd\.h|zip\.h|pugixml\.hpp": ("core/io/",),

@@ -19,10 +19,22 @@ Structure structure_of(Evaluator& evaluator, OpenProject open, const Progress& p
     try {
         Evaluation evaluation = evaluator.evaluate(open, progress);
         evaluation.check();
-        if (entry)
-            return {evaluator.object_of(evaluation, Invocation(morphometry_step), progress).as<Table>(),
-                    evaluation.steps.back().notes};
-        while (evaluation.gives() != DataType::volume) --evaluation.count;
+        if (entry) {
+            Structure found{evaluator.object_of(evaluation, Invocation(morphometry_step), progress).as<Table>(),
+                            evaluation.steps.back().notes};
+            const auto changes_phases = [](const StackEntry& own) {
+                return own.enabled && own.invocation.step().gives == DataType::volume &&
+                       !maps_phase(own.invocation.step());
+            };
+            if (std::ranges::any_of(std::span(open.project.stack).subspan(*entry), changes_phases))
+                found.notes.emplace_back(
+                    "These numbers leave out the steps after Morphometry; move it to the end to include them.");
+            return found;
+        }
+        // A map is no segmentation, so the phases are those before it.
+        while (evaluation.count > 0 && (evaluation.gives() != DataType::volume ||
+                                        maps_phase(evaluation.graph.stages()[evaluation.count - 1].invocation.step())))
+            --evaluation.count;
         if (!holds_phases(evaluation.graph.result(evaluation.count).shown->header())) return {};
         return {evaluator.object_of(evaluation, Invocation(morphometry_step), progress).as<Table>()};
     } catch (const Error& failure) {

@@ -7,18 +7,18 @@ namespace voxwright {
 
 namespace {
 
-bool maps_phase(const Step& step) {
-    return step.input_use == InputUse::phases && step.gives == DataType::volume;
+/// A map that is kept under a name serves something else.
+bool ends_in_phase_map(const Project& project) {
+    return !project.stack.empty() && maps_phase(project.stack.back().invocation.step()) &&
+           project.stack.back().invocation.find<std::string>("as") == nullptr;
 }
 
-/// The index of the step that measures, which is added if there is none.
+/// The index of the step that measures. If there is none, it is added after all steps but a map.
 std::size_t ensure_structure_entry(Session& session, Project& project) {
     if (const std::optional<std::size_t> index = structure_entry(project)) return *index;
-    // A map is no segmentation, so the phases are those before it.
-    const bool shows_map = shown_phase_map(project) != nullptr;
-    const std::size_t index = project.shown - (shows_map ? 1 : 0);
+    const std::size_t index = project.stack.size() - (ends_in_phase_map(project) ? 1 : 0);
     project.stack.insert(stack_position(project, index), session.project.new_entry(Invocation(morphometry_step)));
-    if (shows_map) ++project.shown;
+    if (project.shown > index) ++project.shown;
     return index;
 }
 
@@ -41,26 +41,25 @@ const Invocation* shown_phase_map(const Project& project) {
     return entry != nullptr && entry->enabled && maps_phase(entry->invocation.step()) ? &entry->invocation : nullptr;
 }
 
-void show_phase_map(Session& session, const Step* step, std::uint32_t label) {
+void show_phase_map(Session& session, const std::optional<Invocation>& map) {
     session.project.edit([&](Project& project) {
-        const std::size_t next = ensure_structure_entry(session, project) + 1;
-        // A map that later steps follow is the user's own.
-        if (next + 1 == project.stack.size() && maps_phase(project.stack.back().invocation.step()) &&
-            project.stack.back().invocation.find<std::string>("as") == nullptr)
-            project.stack.pop_back();
-        project.shown = next - 1;
-        if (step == nullptr) return;
-        Invocation map(*step);
-        map.set("label", static_cast<double>(label));
-        for (const Parameter& parameter : step->parameters) {
-            if (parameter.name == "parts") map.set(parameter.name, "true");
+        const std::size_t measuring = ensure_structure_entry(session, project);
+        const bool has_map = ends_in_phase_map(project);
+        if (has_map && map && &project.stack.back().invocation.step() == &map->step()) {
+            // Its other settings stay.
+            project.stack.back().invocation.set("label", map->value("label"));
+            project.stack.back().enabled = true;
+        } else {
+            if (has_map) project.stack.pop_back();
+            if (map) project.stack.push_back(session.project.new_entry(*map));
         }
-        project.stack.insert(stack_position(project, next), session.project.new_entry(map));
-        project.shown = next + 1;
+        project.shown = map ? project.stack.size() : measuring;
     });
     session.view.change([&](View& view) {
-        view.annotations.has_colour_bar = step != nullptr && step->on_masks.effect == Effect::gives_intensities;
-        view.annotations.has_legend = step != nullptr && !view.annotations.has_colour_bar;
+        view.annotations.has_colour_bar = map && map->step().on_masks.effect == Effect::gives_intensities;
+        view.annotations.has_legend = map && !view.annotations.has_colour_bar;
+        // Small pores and thin curves would vanish in the haze of the scan.
+        view.scan_opacity = View{}.scan_opacity / (map ? 5 : 1);
     });
 }
 

@@ -29,6 +29,15 @@ Span span_along(const Header& header, int axis, std::int64_t y) {
 
 }  // namespace
 
+Index3 region_size(const Header& header) {
+    if (!header.region) return header.grid.size;
+    const Vector3 low = glm::max(glm::ceil(header.placement.from_original(header.region->low)), 0.0);
+    const Vector3 end =
+        glm::min(glm::floor(header.placement.from_original(header.region->high)) + 1.0, centre_of(header.grid.size));
+    const glm::i64vec3 size(glm::max(end - low, 1.0));
+    return {size.x, size.y, size.z};
+}
+
 RegionRows::RegionRows(const Header& header, const Box& box) {
     const auto add = [&](int axis, const Span& own, const Span& before, const Span& after) {
         const auto in_box = [&](std::int64_t index) {

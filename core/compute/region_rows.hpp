@@ -7,6 +7,9 @@
 
 namespace voxwright {
 
+/// The size of the least box that holds a header's region, or else its grid.
+Index3 region_size(const Header& header);
+
 /// A header's region as one span per row: the voxels whose centres lie in the region, or all voxels if there is none.
 /// Kernels read it through region_rows.cl.
 class RegionRows {

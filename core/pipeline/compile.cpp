@@ -340,7 +340,9 @@ private:
 
         const Plan& plan = node.plan;
         node.input = plan.stays_in_region || own.step().input_use != InputUse::anything ? input.shown : input.volume;
-        if (plan.uses_global_statistics || plan.expects_segmentation || !gives_volume) node.sample = input.sample;
+        if (plan.uses_global_statistics || plan.expects_segmentation || !gives_volume ||
+            (plan.sweep && plan.confinement == Confinement::to_sample))
+            node.sample = input.sample;
 
         if (plan.inspect_unblended != nullptr && input.unblended)
             node.inspection = builder_.inspection(input, plan.inspect_unblended);

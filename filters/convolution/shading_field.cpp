@@ -237,7 +237,7 @@ ShadingField::ShadingField(const Index3& voxels, const Vector3& wanted_sigma, bo
 }
 
 std::int64_t ShadingField::voxels_needed() const {
-    return std::clamp<std::int64_t>(32 * voxel_count(nodes), 1 << 16, 1 << 21);
+    return std::clamp<std::int64_t>(16 * voxel_count(nodes), 1 << 15, 1 << 21);
 }
 
 Vector3 ShadingField::nodes_per_voxel() const {

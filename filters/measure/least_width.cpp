@@ -26,6 +26,8 @@ public:
         for (std::int64_t i = 0; i < std::ssize(voxels); ++i) voxels_.row(i) << voxels[i].x, voxels[i].y, voxels[i].z;
         for (int axis = 0; axis < 3; ++axis) to_weights_[axis] = particle.axes[axis] / particle.radii[axis];
         to_weights_ = glm::transpose(grid.steps()) * to_weights_;
+        // The thickness of a single slice is no width.
+        if (voxel_count(grid.size) > 1) is_free_ = glm::min(centre_of(grid.size) - 1.0, 1.0);
     }
 
     /// Between planes on which one index is constant. The corners of voxels favour those.
@@ -33,7 +35,8 @@ public:
 
     [[nodiscard]] Reading along(const Vector3& direction) {
         // With whole weights all sums are exact, so the search takes the same course whichever inner voxels are given.
-        Vector3 weights = to_weights_ * direction;
+        Vector3 weights = to_weights_ * direction * is_free_;
+        if (weights == Vector3{}) return {INFINITY, direction};
         weights = glm::round(weights * (0x1p20 / glm::compMax(glm::abs(weights))));
         heights_ = voxels_.col(0) * weights.x + voxels_.col(1) * weights.y + voxels_.col(2) * weights.z;
         const double extent = heights_.maxCoeff() - heights_.minCoeff() + glm::compAdd(glm::abs(weights));
@@ -64,6 +67,7 @@ private:
     Eigen::ArrayXd heights_;
     glm::dmat3 to_normal_;
     glm::dmat3 to_weights_{};
+    Vector3 is_free_{1.0};
 };
 
 }  // namespace

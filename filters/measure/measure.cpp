@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/compute/region_rows.hpp"
 #include "core/error.hpp"
 #include "core/io/files/file_names.hpp"
 #include "core/parallel.hpp"
@@ -13,6 +14,7 @@
 #include "filters/measure/outline.hpp"
 #include "filters/measure/particle_table.hpp"
 #include "filters/measure/shape.hpp"
+#include "filters/morphometry/phase_counts.hpp"
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/label_index.hpp"
 #include "filters/segmentation/masks.hpp"
@@ -122,7 +124,9 @@ MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensitie
 
     std::vector<Particle> particles(count);
     const std::vector<std::uint32_t> at_masked_border = labels_at_masked_border(labels);
-    const ShapeMeter meter(labels.header);
+    const ShapeMeter meter(labels.header.grid, labels.header.sample.has_masked_border
+                                                   ? PhaseCounts({labels}).sample_box().size
+                                                   : region_size(labels.header));
     for_each_in_parallel(count, [&](std::int64_t row) {
         Particle& particle = particles[row];
         particle.label = label_index.members()[row].label;

@@ -32,16 +32,12 @@ std::array<double, 13> crofton_areas(const Grid& grid) {
     return areas;
 }
 
-ShapeMeter::ShapeMeter(const Header& labels)
-    : grid_(labels.grid),
-      steps_(grid_.steps()),
-      voxel_volume_(grid_.voxel_volume()),
-      areas_(crofton_areas(grid_)),
-      window_(centre_of(grid_.size)) {
-    if (!labels.region) return;
-    const Vector3 low = glm::max(glm::ceil(labels.placement.from_original(labels.region->low)), 0.0);
-    window_ = glm::min(glm::floor(labels.placement.from_original(labels.region->high)) + 1.0, window_) - low;
-}
+ShapeMeter::ShapeMeter(const Grid& grid, const Index3& window)
+    : grid_(grid),
+      steps_(grid.steps()),
+      voxel_volume_(grid.voxel_volume()),
+      areas_(crofton_areas(grid)),
+      window_(centre_of(window)) {}
 
 // After Miles and Lantuéjoul. A particle clears the border of a box in so many of its places. In a cylinder the share
 // is nearly the same.

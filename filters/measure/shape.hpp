@@ -11,7 +11,8 @@ std::array<double, 13> crofton_areas(const Grid& grid);
 /// Turns the sums over a label's voxels into its size and shape on one grid.
 class ShapeMeter {
 public:
-    explicit ShapeMeter(const Header& labels);
+    /// `window` is the size of the box around what the border encloses.
+    ShapeMeter(const Grid& grid, const Index3& window);
 
     /// Fills in all but the label, the Feret diameters, the contacts and the intensities. On an oblique grid the box is
     /// too wide.
@@ -25,7 +26,7 @@ private:
     glm::dmat3 steps_;
     double voxel_volume_;
     std::array<double, 13> areas_;
-    /// The size of the region, in voxels.
+
     Vector3 window_;
 };
 

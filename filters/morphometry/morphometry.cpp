@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/compute/region_rows.hpp"
 #include "filters/morphometry/diffusion.hpp"
 #include "filters/morphometry/phase_measures.hpp"
 #include "filters/morphometry/skeleton.hpp"
@@ -156,7 +157,7 @@ Plan plan_morphometry(const Invocation& given, const Header& input) {
     }
     if (wants("skeleton")) plan.resources.whole_bytes = Skeleton::bytes(size);
     if (wants("tortuosity"))
-        plan.resources.whole_bytes = Diffusion::bytes(size) + 2 * block_bytes(VoxelType::uint8, size);
+        plan.resources.whole_bytes = Diffusion::bytes(region_size(input)) + 2 * block_bytes(VoxelType::uint8, size);
     plan.sweep = [given](Sweep& sweep) { measure_phases(sweep, given); };
     return plan;
 }

@@ -6,10 +6,6 @@ namespace voxwright {
 
 /// Gives a `Table` with a row for each phase. docs/structure.md defines its columns.
 extern const Step morphometry_step;
-/// These show what it measures. Each takes the `label` of a phase.
-extern const Step thickness_step;
-extern const Step pores_step;
-extern const Step skeleton_step;
 
 /// The parameters that add columns. Each is true or false.
 inline constexpr std::array optional_measures{"topology", "thickness", "anisotropy", "tortuosity", "skeleton"};
@@ -25,6 +21,10 @@ inline bool holds_phases(const Header& header) {
     return header.type != VoxelType::float32 &&
            (header.kind != Kind::intensity || header.appearance == Appearance::two_values ||
             header.appearance == Appearance::labels);
+}
+
+inline bool maps_phase(const Step& step) {
+    return step.input_use == InputUse::phases && step.gives == DataType::volume;
 }
 
 inline bool measures_phases(const Step& step) {

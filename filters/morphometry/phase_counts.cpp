@@ -88,6 +88,12 @@ Box PhaseCounts::sample_box() const {
     return box;
 }
 
+bool PhaseCounts::has_faces(int axis) const {
+    const Box box = sample_box();
+    const auto slices = std::span(of_sample.at(axis)).subspan(box.origin[axis], box.size[axis]);
+    return slices.size() > 1 && 2 * std::min(slices.front(), slices.back()) >= std::ranges::max(slices);
+}
+
 // Along the unit vector n, the squared density of crossings is n·Mn, where M has the inverse squares of the ellipsoid's
 // radii. That is linear in M, and holds for plates and rods too, whose ellipsoids are unbounded.
 Fabric fabric_of(const PhaseCounts& counts, const Grid& grid) {

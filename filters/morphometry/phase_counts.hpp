@@ -27,6 +27,8 @@ struct PhaseCounts {
     [[nodiscard]] double sample_voxels() const;
     /// The least box that holds the sample.
     [[nodiscard]] Box sample_box() const;
+    /// Whether the sample ends in two opposite faces along an axis, as a cylinder does only along its own.
+    [[nodiscard]] bool has_faces(int axis) const;
 };
 
 struct Fabric {

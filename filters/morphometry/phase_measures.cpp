@@ -61,7 +61,7 @@ void PhaseMeter::add_topology() {
     add("closed_fraction", "Closed fraction", 0, share_with(PoreFlags::in_phase) - share_with(PoreFlags::open));
     for (int axis = 0; axis < 3; ++axis) {
         add(fmt::format("through_{}", "xyz"[axis]), fmt::format("Through {}", "xyz"[axis]), 0,
-            sample_.size[axis] > 1 ? share_with(PoreFlags::through(axis)) : NAN);
+            counts_.has_faces(axis) ? share_with(PoreFlags::through(axis)) : NAN);
     }
 }
 
@@ -112,7 +112,7 @@ void PhaseMeter::add_tortuosity(Warnings& warnings) {
     const double filled = counts_.sample_voxels() / static_cast<double>(voxel_count(sample_.size));
     for (int axis = 0; axis < 3; ++axis) {
         double tortuosity = NAN;
-        if (sample_.size[axis] > 1 && share_with(PoreFlags::through(axis)) > 0) {
+        if (counts_.has_faces(axis) && share_with(PoreFlags::through(axis)) > 0) {
             // The shape of the sample must not count as tortuosity. In a prism, the flux is that of its cross-section.
             const bool is_prism = filled == 1 || (axis == 2 && !phase_.labels.sample());
             const double unhindered = is_prism ? filled : diffusivity(phase_.marks({0, 1, 1}), 1, axis);

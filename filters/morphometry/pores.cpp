@@ -34,11 +34,14 @@ std::vector<std::uint32_t> flags_of_components(const Phase& phase, const Box& sa
     return flags;
 }
 
-void classify_pores(Sweep& sweep, std::optional<double> label) {
+void classify_pores(Sweep& sweep, std::optional<double> label, bool only_closed) {
     const Phase phase = Phase::of(sweep.input, label);
     const Slabs components = sweep.input.make(VoxelType::uint32);
     std::vector<std::uint32_t> classes = flags_of_components(phase, PhaseCounts(phase).sample_box(), components);
-    for (std::uint32_t& own : classes) own = own >= PoreFlags::through(0) ? 3 : (own + 1) / 2;
+    for (std::uint32_t& own : classes) {
+        own = own >= PoreFlags::through(0) ? 3 : (own + 1) / 2;
+        if (only_closed && own > 1) own = 0;
+    }
     look_up_labels(components, classes, sweep.output);
 }
 
@@ -49,11 +52,15 @@ Plan plan_pores(const Invocation& given, const Header& input) {
     plan.output.quantity = "pores";
     plan.output.names = {
         {1, "Closed", {0.94F, 0.3F, 0.25F}}, {2, "Open", {0.98F, 0.8F, 0.3F}}, {3, "Through", {0.3F, 0.55F, 0.95F}}};
+    const bool only_closed = given.word("only-closed") == "true";
+    if (only_closed) plan.output.names.resize(1);
     plan.scratch_bytes = [](const Device&, const Index3& size) {
         return block_bytes(VoxelType::uint32, size) + PhaseCounts::scratch_bytes(size) + labelling_scratch_bytes(size);
     };
     plan.resources = {.overlap = 1, .passes = 8, .bytes_per_voxel = 5};
-    plan.sweep = [label = given.level("label")](Sweep& sweep) { classify_pores(sweep, label); };
+    plan.sweep = [only_closed, label = given.level("label")](Sweep& sweep) {
+        classify_pores(sweep, label, only_closed);
+    };
     return plan;
 }
 
@@ -75,7 +82,9 @@ extern const Step pores_step{
     .keywords = "closed porosity, percolation, connected pores, isolated pores",
     .on_masks = {Effect::gives_labels},
     .on_labels = {Effect::gives_labels},
-    .parameters = {{"label", "The phase that is the pores", CountType{.initial = 0, .most = UINT32_MAX}}},
+    .parameters = {{"label", "The phase that is the pores", CountType{.initial = 0, .most = UINT32_MAX}},
+                   {"only-closed", "Whether to leave out the others, which hide the closed ones in 3D",
+                    ChoiceType{{"true", "false"}, "false"}}},
     .plan = plan_pores,
     .input_use = InputUse::phases,
 };

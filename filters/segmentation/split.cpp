@@ -93,6 +93,10 @@ Plan plan_split(const Invocation& given, const Header& input) {
               .stays_in_region = true,
               .expects_mask = true};
     if (seam_scale) add_seams_to(plan, *seam_scale);
+    plan.meet_other = [](const Header& values, Header&) {
+        if (values.kind != Kind::intensity)
+            throw Error("seams lie in grey values, but intensity= names a mask or labels");
+    };
     return plan;
 }
 

@@ -1,4 +1,5 @@
 #include "core/pipeline/exchanges.hpp"
+#include "filters/morphometry/phase.hpp"
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/masks.hpp"
 #include "filters/segmentation/size_filter.hpp"
@@ -73,6 +74,8 @@ void flood_from_seeds(Sweep& sweep, Kind kind_of_seeds, bool floods_bright) {
     const Slabs heights = steps;
     fill(heights, sweep.input, sweep.input.cut_alike(mask), "rank_heights", 0,
          (floods_bright ? 1 : 0) | (sweep.further.empty() ? 0 : 2));
+    if (sweep.input.sample() || sweep.input.header.region)
+        fill(heights, heights, Phase{sweep.input}.marks({0, 1, 1}), "confine_flood", 0, 0);
     fill(labels, labels, heights, "confine_seeds", 0, 0);
     Slabs levels = labels.make(VoxelType::uint32);
     fill(levels, labels, heights, "start_at_seeds", 0, 1);

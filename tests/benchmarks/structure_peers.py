@@ -53,10 +53,14 @@ def tortuosity(phase: Voxels) -> float:
 def compare_tortuosity(ours: Ours, rock: Voxels) -> None:
     write_nrrd(ours.folder / "input.nrrd", rock)
     table = ours.folder / "table.csv"
-    ours_ms = ours.report("morphometry", ours.folder / "input.nrrd", "-o", table, "--measures", "tortuosity")["steps"][0]["ms"]
+    ours_ms = ours.report("morphometry", ours.folder / "input.nrrd", "-o", table, "--measures", "tortuosity")["steps"][
+        0
+    ]["ms"]
     with table.open() as file:
         found = [float(row[f"tortuosity_{axis}"]) for row in csv.DictReader(file) for axis in "zyx"]
-    theirs, expected = timed(lambda: [tortuosity(np.moveaxis(rock == label, axis, 0)) for label in (0, 1) for axis in range(3)])
+    theirs, expected = timed(
+        lambda: [tortuosity(np.moveaxis(rock == label, axis, 0)) for label in (0, 1) for axis in range(3)]
+    )
     agreement = f"within {100 * np.abs(np.divide(found, expected) - 1).max():.2f}%"
     print_row("Six tortuosities, 100³ of Berea", f"{ours_ms:.0f} ms", "SciPy", ratio_cell(theirs, ours_ms), agreement)
 
@@ -72,7 +76,9 @@ def run(ours: Ours, data: Path, sand: Voxels) -> None:
     bone = structure("bone")
     ours_ms, maps = zip(*(last_step(ours, bone, f"thickness:label={label}") for label in (0, 1)), strict=True)
     theirs, radii = timed(lambda: [localthickness.local_thickness(bone == label) for label in (0, 1)])
-    means = ", ".join(f"{100 * (own.sum() / (2 * peer.sum()) - 1):+.0f}%" for own, peer in zip(maps, radii, strict=True))
+    means = ", ".join(
+        f"{100 * (own.sum() / (2 * peer.sum()) - 1):+.0f}%" for own, peer in zip(maps, radii, strict=True)
+    )
     row("`thickness`, both phases of the bone", sum(ours_ms), "localthickness", theirs, f"means {means}")
 
     own_ms, curves = last_step(ours, bone, "skeleton")
@@ -84,7 +90,9 @@ def run(ours: Ours, data: Path, sand: Voxels) -> None:
     theirs, peer = timed(lambda: restoration.denoise_nl_means(sand.astype(np.float32), 3, 2, h=4.2, sigma=6))
     row("`nl-means`, 200³ of sand", own_ms, "scikit-image", theirs, f"{np.std(smooth - peer):.1f} grey values RMS")
 
-    own_ms, labels = last_step(ours, sand, "threshold:low=125", "label:as=s", "watershed:from=input,seeds=s,basins=bright")
+    own_ms, labels = last_step(
+        ours, sand, "threshold:low=125", "label:as=s", "watershed:from=input,seeds=s,basins=bright"
+    )
     seeds = ndimage.label(sand >= 125, np.ones((3, 3, 3)))[0]
     theirs, peer = timed(lambda: segmentation.watershed(255 - sand, seeds))
     row("`watershed`, 200³ of sand", own_ms, "scikit-image", theirs, f"{100 * np.mean(labels == peer):.0f}% of voxels")

@@ -132,6 +132,9 @@ TEST(Grains, TheSummaryIsWeightedOnlyWhereTheBorderHasCostParticles) {
     EXPECT_NEAR(summary(true, "keep:border=false").by_number[1], 14 * 1.2407, 0.01);
     EXPECT_NEAR(summary(false, "keep:border=false").by_number[1], 4 * 1.2407, 0.01);
     EXPECT_FALSE(summary(true, "keep").is_weighted);
+    const Table masked = table_after(cubes(true), {"region:shape=box,z=0..20,as=all", "threshold:low=0,as=box",
+                                                   "mask:from=input,with=box,border=true", "measure"});
+    EXPECT_NEAR(masked.values("border_weight").at(0), 2 * 2 * 4, 1e-9);
 }
 
 TEST(Grains, TheLeastFeretDiameterIsWithinAPercentOfADenseSearch) {
@@ -161,6 +164,8 @@ TEST(Grains, TheLeastFeretDiameterIsWithinAPercentOfADenseSearch) {
         }
         EXPECT_NEAR(table_after(box, {"measure"}).values("feret_min").front() / least, 1, 0.01) << half.x;
     }
+    const Volume bar = mask_where({.size = {30, 20, 1}}, [](const Vector3& at) { return at.y < 7; });
+    EXPECT_DOUBLE_EQ(table_after(bar, {"measure"}).values("feret_min").front(), 7);
     EXPECT_DOUBLE_EQ(table_after(mask_where(grid, [](const Vector3& at) { return at.z < 4 && at.x < 9; }), {"measure"})
                          .values("feret_min")
                          .front(),

@@ -217,10 +217,14 @@ TEST(Morphometry, TheWallOfACylinderIsNoSurfaceAndNoHindrance) {
     EXPECT_EQ(cell_of(table, "volume_fraction"), 1);
     EXPECT_NEAR(cell_of(table, "volume") / (pi * 400 * 20), 1, 0.01);
     EXPECT_EQ(cell_of(table, "surface_area"), 0);
-    for (const char* column : {"tortuosity_x", "tortuosity_z"}) EXPECT_NEAR(cell_of(table, column), 1, 1e-4);
-    for (const char* column : {"thickness_mean", "thickness_d50", "anisotropy"})
+    EXPECT_NEAR(cell_of(table, "tortuosity_z"), 1, 1e-4);
+    const Volume waisted =
+        mask_where(full.header().grid, [](const Vector3& at) { return std::abs(at.x - 20) < 6 + std::abs(at.z - 10); });
+    EXPECT_NEAR(cell_of(table_after(waisted, {"mask:with=input", "morphometry:tortuosity=true"}), "tortuosity_z"), 1,
+                1e-4);
+    for (const char* column : {"thickness_mean", "thickness_d50", "anisotropy", "through_x", "tortuosity_x"})
         EXPECT_THAT(cell_of(table, column), IsNan());
-    for (const char* column : {"volume", "euler", "through_x", "branches", "length"})
+    for (const char* column : {"volume", "euler", "through_z", "branches", "length"})
         EXPECT_EQ(cell_of(table, column, 0), 0);
     for (const char* column : {"connectivity_density", "thickness_sd", "tortuosity_z"})
         EXPECT_THAT(cell_of(table, column, 0), IsNan());

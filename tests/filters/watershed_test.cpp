@@ -74,6 +74,10 @@ TEST(Watershed, LabelsMeetOnTheRidgeOrHalfwayAcrossAPlateau) {
     EXPECT_TRUE(close_to(
         run_steps(device(), ridge, {seeds, "watershed:seeds=seeds,basins=bright"}),
         [](const Index3& at) { return at[0] < 20 ? 1 : 2; }, 0));
+    // A seed outside the sample floods nothing.
+    EXPECT_TRUE(close_to(
+        run_steps(device(), ridge, {seeds, "region:from=input,shape=box,x=2..", "watershed:seeds=seeds"}),
+        [](const Index3& at) { return at[0] < 2 ? 0 : 2; }, 0));
     EXPECT_THAT(error_of([&] { run_steps(device(), ridge, {"watershed"}); }), testing::HasSubstr("seeds= is missing"));
 }
 

@@ -71,8 +71,8 @@ Invocation example_of(const Step& step) {
 Volume example_input(const Step& step) {
     const Index3 size{45, 29, 23};
     if (step.input_use != InputUse::anything) return example_segmentation(Kind::labels);
-    const std::array on_labels{"split",      "keep",     "islands",       "select",
-                               "fill-holes", "distance", "smooth-labels", "fill-between", "watershed"};
+    const std::array on_labels{"split",    "keep",          "islands",      "select",   "fill-holes",
+                               "distance", "smooth-labels", "fill-between", "watershed"};
     if (std::ranges::count(on_labels, step.name) == 0) return noise(VoxelType::int16, size);
     return make_volume(VoxelType::int16, size,
                        [](const Index3& at) { return at[0] / 7 * (at[1] / 5) * (at[2] / 4 + 1) % 5; });

@@ -202,7 +202,7 @@ void TransferEditor::paint_histogram(QPainter& painter) const {
     paint(theme::line.darker(130), [&](double count) { return std::log1p(count) / std::log1p(tallest); });
     std::vector<double> sorted = counts;
     std::ranges::sort(sorted, std::greater());
-    const double peak = std::clamp(1.2 * sorted[std::min<std::size_t>(2, sorted.size() - 1)], tallest / 100, tallest);
+    const double peak = std::clamp(1.2 * sorted[sorted.size() / 100], tallest / 100, tallest);
     paint(theme::line.lighter(150), [&](double count) { return 0.9 * count / peak; });
 }
 

@@ -8,10 +8,10 @@
 #include <QToolButton>
 #include <fmt/format.h>
 
+#include "app/engine/project/edited_step.hpp"
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
-#include "app/engine/project/edited_step.hpp"
 
 namespace voxwright {
 

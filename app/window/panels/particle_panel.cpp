@@ -30,6 +30,8 @@ ParticlePanel::ParticlePanel(Session& session)
       unit_(new QComboBox) {
     set_up_table();
     summary_->setObjectName("particle_summary");
+    summary_->setToolTip(
+        "Large particles touch the border more often. Once those are dropped, the others are weighted for that.");
     summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     colour_->addItem("By label");
@@ -40,7 +42,7 @@ ParticlePanel::ParticlePanel(Session& session)
     auto* right = new QVBoxLayout;
     right->addLayout(make_filter_row());
     right->addWidget(plot_, 1);
-    right->addWidget(summary_);
+    left->addWidget(summary_);
     auto* both = new QHBoxLayout(this);
     both->setContentsMargins(10, 7, 10, 8);
     both->setSpacing(10);
@@ -251,11 +253,12 @@ void ParticlePanel::refresh_texts() {
             particles->table->fraction.value_or(VolumeFraction{}).is_before_dropping || std::cmp_less(found.count, all);
         if (has_dropped) summary += ", before any was dropped";
         const auto line = [&](const char* by, const Vector3& diameters) {
-            return fmt::format("\nD10, D50, D90 by {}: {:.4g} {}", by,
-                               fmt::join(as_array(diameters * unit().factor), ", "), unit().symbol());
+            return fmt::format("by {}: {:.4g} {}", by, fmt::join(as_array(diameters * unit().factor), ", "),
+                               unit().symbol());
         };
-        if (found.count > 0) summary += line("number", found.by_number) + line("volume", found.by_volume);
-        if (found.is_weighted) summary += "\nWeighted for those dropped at the border (Miles–Lantuéjoul)";
+        if (found.count > 0)
+            summary += "\nD10, D50, D90 " + line("number", found.by_number) + "; " + line("volume", found.by_volume);
+        if (found.is_weighted) summary += "; Miles–Lantuéjoul weights";
     }
     if (particles && style_.colour_column && colour_->currentIndex() > 0) {
         for (int i = 0; i < 12; ++i)

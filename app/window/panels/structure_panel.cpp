@@ -6,19 +6,22 @@
 #include <QHideEvent>
 #include <QMenu>
 
+#include "app/engine/catalogue.hpp"
 #include "app/session/structure_steps.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/panels/particle_rows.hpp"
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/theme.hpp"
+#include "core/pipeline/step_text.hpp"
 #include "filters/morphometry/morphometry.hpp"
 
 namespace voxwright {
 
 namespace {
 
-/// In the order of their choice.
-constexpr std::array<const Step*, 4> phase_maps{nullptr, &thickness_step, &pores_step, &skeleton_step};
+/// The steps that show what the choice names, after the phases themselves.
+constexpr std::array<std::string_view, 4> phase_maps{"", "thickness", "pores:only-closed=true", "skeleton:parts=true"};
+constexpr int closed_pores = 2;
 
 }  // namespace
 
@@ -28,7 +31,8 @@ StructurePanel::StructurePanel(Session& session)
       distribution_(new SharePlot("thickness_plot", "Tick Thickness for its distribution.")),
       profile_(new SharePlot("profile_plot", "Select a step that gives a mask or labels, such as Otsu threshold.")),
       notes_(plain_label("note")),
-      phase_(new QComboBox) {
+      phase_(new QComboBox),
+      unit_(new QComboBox) {
     table_->setObjectName("structure_table");
     table_->setToolTip("Each phase within the sample. In a mask, label 0 is the pores or the marrow.");
     table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -78,14 +82,15 @@ void StructurePanel::add_measure_ticks(QLayout& row) {
 void StructurePanel::add_map_choice(QLayout& row) {
     const auto shown = [this] {
         const Invocation* map = shown_phase_map(session_.project.current());
-        if (map != nullptr) phase_->setCurrentIndex(std::max(phase_->findData(map->level("label").value_or(1)), 0));
-        return static_cast<int>(std::ranges::find(phase_maps, map != nullptr ? &map->step() : nullptr) -
-                                phase_maps.begin());
+        if (map == nullptr) return 0;
+        phase_->setCurrentIndex(std::max(phase_->findData(map->level("label").value_or(1)), 0));
+        const auto is_shown = [&](std::string_view own) { return own.starts_with(map->step().name); };
+        return static_cast<int>(std::ranges::find_if(phase_maps, is_shown) - phase_maps.begin());
     };
     map_ = make_choice({session_.project.changed}, {"phase_map", "", "What the slices and the 3D view show"},
                        {"Phases", "Thickness", "Closed pores", "Skeleton"}, shown, [this](int index) {
                            // Pores are nearly always label 0.
-                           if (phase_maps.at(index) == &pores_step) phase_->setCurrentIndex(0);
+                           if (index == closed_pores) phase_->setCurrentIndex(0);
                            show_map(index);
                        });
     phase_->setObjectName("mapped_phase");
@@ -100,10 +105,26 @@ void StructurePanel::add_map_choice(QLayout& row) {
 }
 
 void StructurePanel::show_map(int index) {
-    show_phase_map(session_, phase_maps.at(index), phase_->count() > 0 ? phase_->currentData().toUInt() : 1);
+    if (index == 0) return show_phase_map(session_, std::nullopt);
+    Invocation map = parse_step(all_steps(), std::string(phase_maps.at(index)));
+    if (phase_->count() > 0) map.set("label", phase_->currentData().toDouble());
+    show_phase_map(session_, map);
+}
+
+TableUnit StructurePanel::unit() const {
+    const bool physical = session_.scan.is_open() && session_.preview.grid().physical;
+    return TableUnit::of(physical, physical && unit_->currentIndex() == 1 ? "um" : "");
 }
 
 void StructurePanel::add_exports(QLayout& row) {
+    unit_->addItems({"mm", "µm"});
+    unit_->setObjectName("structure_unit");
+    unit_->setToolTip("The unit of length, here and in the exported tables");
+    connect(unit_, &QComboBox::activated, this, [this] {
+        has_chosen_unit_ = true;
+        refresh();
+    });
+    row.addWidget(unit_);
     QPushButton* save = make_menu_button({"export_structure", "Export", "Write a table as CSV"});
     for (const auto& entry : {std::pair("Table…", ""),
                               {"Profile…", profile_detail},
@@ -112,10 +133,9 @@ void StructurePanel::add_exports(QLayout& row) {
         const std::string detail = entry.second;
         const std::string ending = fmt::format("_{}.csv", detail.empty() ? "structure" : detail);
         QAction* action = save->menu()->addAction(entry.first, [this, detail, ending] {
-            ask_where_to_save(this, "Export the table", beside(session_.scan.path(), ending),
-                              [this, detail](const Path& path) {
-                                  session_.exporter.export_structure(path, detail, shown_unit(session_));
-                              });
+            ask_where_to_save(
+                this, "Export the table", beside(session_.scan.path(), ending),
+                [this, detail](const Path& path) { session_.exporter.export_structure(path, detail, unit()); });
         });
         action->setObjectName(QString::fromStdString("export_structure_" + detail));
         enable_while(action, {session_.preview.diagnostics_changed},
@@ -133,8 +153,8 @@ void StructurePanel::measure_other_scans() {
     const auto ask_for_table = [this](const std::vector<Path>& scans) {
         ask_where_to_save(this, "The table for all scans", scans.front().parent_path() / "structure.csv",
                           [this, scans](const Path& table) {
-                              session_.long_runs.measure_scans(
-                                  scans, table, shown_unit(session_).name == "um" ? "um" : "", LongRuns::Rows::phases);
+                              session_.long_runs.measure_scans(scans, table, unit().name == "um" ? "um" : "",
+                                                               LongRuns::Rows::phases);
                           });
     };
     ask_for_files(this, "Choose the scans to measure", session_.scan.path().parent_path(),
@@ -156,16 +176,18 @@ void StructurePanel::refresh() {
     notes_->setText(QString::fromStdString(fmt::format("{}", fmt::join(notes, " "))));
     notes_->setVisible(!notes.empty());
     const std::shared_ptr<const Table> table = measured() ? measured() : std::make_shared<Table>();
-    const TableUnit unit = table->physical ? shown_unit(session_) : TableUnit::of(false, "");
+    unit_->setVisible(table->physical);
+    if (!has_chosen_unit_) unit_->setCurrentIndex(shown_unit(session_).name == "um" ? 1 : 0);
     std::vector<QColor> colours;
     for (std::size_t row = 0; row < table->rows(); ++row)
         colours.push_back(table->label_at(row) == 0 ? theme::text : to_qt(label_colour(table->label_at(row))));
-    fill_table(*table, unit, colours);
+    fill_table(*table, unit(), colours);
     for (const auto& [plot, detail] : {std::pair(distribution_, distribution_detail), {profile_, profile_detail}})
-        plot->display(table->details.contains(detail) ? table->details.at(detail) : nullptr, unit, colours);
+        plot->display(table->details.contains(detail) ? table->details.at(detail) : nullptr, unit(), colours);
 
     if (table->rows() == 0) return;
-    const QVariant chosen = phase_->currentData();
+    const Invocation* map = shown_phase_map(session_.project.current());
+    const QVariant chosen = map != nullptr ? QVariant(map->level("label").value_or(1)) : phase_->currentData();
     phase_->clear();
     for (const double label : table->values(Table::label_column))
         phase_->addItem(QString("of label %1").arg(label, 0, 'f', 0), label);
@@ -179,7 +201,7 @@ void StructurePanel::fill_table(const Table& table, const TableUnit& unit, const
     table_->setRowCount(std::max(static_cast<int>(table.columns.size()) - 1, 0));
     for (int phase = 0; phase < table_->columnCount(); ++phase) {
         auto* heading = new QTableWidgetItem(QString("Label %1").arg(table.label_at(phase)));
-        heading->setIcon(swatch({colours[phase].redF(), colours[phase].greenF(), colours[phase].blueF()}));
+        heading->setForeground(colours[phase]);
         table_->setHorizontalHeaderItem(phase, heading);
     }
     for (int row = 0; row < table_->rowCount(); ++row) {

@@ -28,6 +28,7 @@ private:
     [[nodiscard]] const std::shared_ptr<const Table>& measured() const {
         return session_.preview.diagnostics().structure.table;
     }
+    [[nodiscard]] TableUnit unit() const;
     void refresh();
     void fill_table(const Table& table, const TableUnit& unit, const std::vector<QColor>& colours);
 
@@ -38,6 +39,8 @@ private:
     QLabel* notes_;
     QComboBox* map_ = nullptr;
     QComboBox* phase_;
+    QComboBox* unit_;
+    bool has_chosen_unit_ = false;
 };
 
 }  // namespace voxwright

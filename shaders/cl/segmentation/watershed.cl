@@ -18,6 +18,13 @@ kernel void rank_heights(global const VECTOR(INPUT)* values, global const VECTOR
     }
 }
 
+kernel void confine_flood(global const Lanes* heights, global const uchar16* in_sample, Shape shape, long vectors,
+                          int flags, global Lanes* confined) {
+    FOR_EACH (i, vectors) {
+        confined[i] = convert_int16(in_sample[i]) != 0 ? heights[i] : (Lanes)DRY;
+    }
+}
+
 kernel void confine_seeds(global const Lanes* seeds, global const Lanes* heights, Shape shape, long vectors, int flags,
                           global Lanes* confined) {
     FOR_EACH (i, vectors) {
