@@ -44,6 +44,7 @@ PaintPanel::PaintPanel(Session& session, Tools& tools)
 QLayout* PaintPanel::make_mode_buttons() {
     const auto set = [this](bool edits) {
         session_.edits.set_editing(edits);
+        chosen_at_ = session_.project.current().stack.size();
         if (!edits && tools_.edits()) tools_.tool = Tool::brush;
         tools_.changed();
     };
@@ -186,8 +187,9 @@ std::optional<double> PaintPanel::radius_in(std::string_view text) const {
 void PaintPanel::give_way() {
     const Project& project = session_.project.current();
     const auto& labels = session_.preview.outcome().layers.labels;
-    const bool is_in_use = tools_.paints() || tools_.edits() || project.stack.empty() || !project.strokes.empty() ||
-                           shown_edit_step(project) || (labels && labels->header.quantity == classes_quantity);
+    const bool is_in_use = tools_.paints() || tools_.edits() || project.stack.empty() ||
+                           project.stack.size() == chosen_at_ || !project.strokes.empty() || shown_edit_step(project) ||
+                           (labels && labels->header.quantity == classes_quantity);
     classes_->setVisible(is_in_use);
     for (const char* name : {"add_class", "class_menu", "clear_strokes", "ball"})
         findChild<QWidget*>(name)->setVisible(is_in_use);

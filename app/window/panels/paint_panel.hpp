@@ -34,6 +34,8 @@ private:
     ValueSlider* radius_ = nullptr;
     /// The volume's longest side when the brush got its default size. Another length resets the brush.
     double sized_for_ = -1;
+    /// How many steps there were when a mode was last chosen. The panel stays open until that changes.
+    std::size_t chosen_at_ = 0;
 };
 
 }  // namespace voxwright

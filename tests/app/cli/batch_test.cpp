@@ -105,12 +105,10 @@ TEST_F(BatchRuns, TheSummaryTellsEachResultAndItsFolderHoldsNoBookkeeping) {
         voxwright-cli batch core_7.9um head.nii.gz --recipe r.json --unit um --summary out/s.csv -o out > /dev/null
         ls -A out)");
     EXPECT_EQ(done.out, "core_7.9um.nrrd\nhead.nrrd\ns.csv\n") << done.error;
-    EXPECT_THAT(
-        read_text(folder_ / "out/s.csv"),
-        testing::AllOf(
-            HasSubstr(
-                "d90_volume_um,result,voxel_size_x_um,voxel_size_y_um,voxel_size_z_um,thresholds,volume_fraction_of\n"),
-            HasSubstr(R"(,"out/head.nrrd",12,12,12,"otsu:threshold=)")));
+    EXPECT_THAT(read_text(folder_ / "out/s.csv"),
+                testing::AllOf(HasSubstr("d90_volume_um,result,voxel_size_x_um,voxel_size_y_um,voxel_size_z_um,"
+                                         "thresholds,volume_fraction_of,weighting\n"),
+                               HasSubstr(R"(,"out/head.nrrd",12,12,12,"otsu:threshold=)")));
 }
 
 TEST_F(BatchRuns, AReportHoldsNoPatientsId) {

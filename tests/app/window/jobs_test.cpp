@@ -80,7 +80,7 @@ TEST_F(Jobs, ParticlesInMicroCt) {
     QTest::keyClick(find("shape_choice"), Qt::Key_Down);
     click("find_particles");
     EXPECT_THAT(find<QLabel>("particle_summary")->text().toStdString(),
-                testing::AllOf(HasSubstr("3 particles; volume fraction"), HasSubstr("D90 by volume"), HasSubstr("µm")));
+                testing::AllOf(HasSubstr("3 particles; volume fraction"), HasSubstr("; by volume: "), HasSubstr("µm")));
 
     auto* table = find<QTableView>("particle_table");
     const QHeaderView* header = table->horizontalHeader();
