@@ -30,13 +30,21 @@ std::array<std::vector<float>, 3> box_taps(const Index3& radius) {
     return {ones(0), ones(1), ones(2)};
 }
 
+SeparableFilter box_mean(const Index3& radius) {
+    const Index3 size{2 * radius[0] + 1, 2 * radius[1] + 1, 2 * radius[2] + 1};
+    // Dividing only at the end keeps the sums of integers exact.
+    return SeparableFilter::weighted_sum(box_taps(radius), Ending{.weight = 1 / static_cast<float>(voxel_count(size))});
+}
+
 Plan plan_separable(const Header& input, const SeparableFilter& filter) {
     return {.output = input,
             .halo = filter.radius(),
             .in_place = !filter.is_small(),
+            .is_faster_apart = filter.is_short(),
             .scratch_bytes =
                 [filter, type = input.type](const Device& device, const Index3& size) {
-                    return filter.scratch_bytes(device, type, size, !filter.is_small());
+                    if (filter.is_small()) return filter.scratch_bytes(device, type, size, false);
+                    return std::max(filter.scratch_bytes(device, type, size), round_up(block_bytes(type, size), 256));
                 },
             .run = [filter](Run& run) { filter.apply(run.device, run.input, run.output); }};
 }

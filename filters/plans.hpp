@@ -18,6 +18,8 @@ Plan plan_copy(const Header& input);
 /// Ones along each axis of a box.
 std::array<std::vector<float>, 3> box_taps(const Index3& radius);
 
+SeparableFilter box_mean(const Index3& radius);
+
 /// The plan of a step that applies one separable filter.
 Plan plan_separable(const Header& input, const SeparableFilter& filter);
 /// The same for a filter that keeps the input's type, and that changes nothing if it has no reach.

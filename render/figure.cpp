@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include <glm/gtc/type_precision.hpp>
 
@@ -89,7 +88,8 @@ public:
         return panels_of(options, view.fusion == Fusion::side_by_side && content_.has_fused_intensities());
     }
 
-    void draw_tile(const View& view, const Panel& panel, const Rectangle& tile, const Progress& progress) {
+    /// With a `progress`, the volume is drawn in short pieces, which can be cancelled and which no driver resets.
+    void draw_tile(const View& view, const Panel& panel, const Rectangle& tile, const Progress* progress) {
         const FigureOptions& options = panel.options;
         const Rectangle whole{0, 0, options.width, options.height};
         const SliceFrame frame =
@@ -129,14 +129,18 @@ public:
     }
 
 private:
-    void draw_volume(const View& view, const FigureOptions& options, const Rectangle& tile, const Progress& progress) {
+    void draw_volume(const View& view, const FigureOptions& options, const Rectangle& tile, const Progress* progress) {
         Shot shot = Shot::of(textures_, view, {options.width, options.height});
         shot.passes = options.passes.value_or(shot.rendering.usual_passes());
         renderer_.begin(textures_, shot,
                         {.first_pixel = {tile.x, options.height - tile.y - tile.height}, .size = target_.size()});
-        for (int pass = 0; pass < shot.passes; ++pass) {
-            progress.advance(1.0 * pass / shot.passes);
-            renderer_.draw(std::numeric_limits<int>::max());
+        if (progress == nullptr) renderer_.finish();
+        // Empty rows tell nothing of the next, so the pieces stay few even where they are quick.
+        constexpr int most_pieces = 32;
+        constexpr double piece_milliseconds = 100;
+        for (int pass = 0; progress != nullptr && pass < shot.passes;) {
+            progress->advance(1.0 * pass / shot.passes);
+            if (renderer_.draw_for(piece_milliseconds, most_pieces)) ++pass;
         }
         target_.aim();
         presenter_.draw(&renderer_.picture(),
@@ -173,7 +177,8 @@ Picture Figure::draw(const View& view, const FigureOptions& options, const Progr
         const std::vector<Rectangle> tiles = tiles_of(panel.options);
         for (std::size_t i = 0; i < tiles.size(); ++i) {
             const Rectangle& tile = tiles[i];
-            parts_->draw_tile(view, panel, tile, own.share(i, tiles.size()));
+            const Progress of_tile = own.share(i, tiles.size());
+            parts_->draw_tile(view, panel, tile, &of_tile);
             parts_->read_tile({panel.area.x + tile.x, panel.area.y + tile.y, tile.width, tile.height}, picture);
         }
     }
@@ -183,7 +188,7 @@ Picture Figure::draw(const View& view, const FigureOptions& options, const Progr
 void Figure::draw_frame(const View& view, FigureOptions options) {
     options.passes = 1;
     for (const Panel& panel : parts_->panels(view, options)) {
-        for (const Rectangle& tile : tiles_of(panel.options)) parts_->draw_tile(view, panel, tile, {});
+        for (const Rectangle& tile : tiles_of(panel.options)) parts_->draw_tile(view, panel, tile, nullptr);
     }
     glFinish();
 }

@@ -123,28 +123,19 @@ Verdict process(const Options& options, Computation& computation, const Batch& b
     return verdict;
 }
 
-/// Gives the first rank the verdicts of all.
-std::vector<Verdict> gather(Ranks& ranks, const Verdict& own) {
-    std::vector<Verdict> all(ranks.own() == 0 ? ranks.count() : 0);
-    const auto facts =
-        ranks.share(std::vector{std::array<std::uint64_t, 2>{own.scan_state, own.lines.is_physical ? 1U : 0U}});
-    const auto gather_text = [&](auto field) {
-        const auto messages = ranks.gather(Ranks::packed<char>(field(own)));
-        for (std::size_t rank = 0; rank < all.size(); ++rank)
-            field(all[rank]).assign(reinterpret_cast<const char*>(messages[rank].data()), messages[rank].size());
-    };
-    gather_text([](auto& verdict) -> auto& { return verdict.failure; });
-    gather_text([](auto& verdict) -> auto& { return verdict.lines.heading; });
-    gather_text([](auto& verdict) -> auto& { return verdict.lines.rows; });
-    gather_text([](auto& verdict) -> auto& { return verdict.lines.summary; });
-    gather_text([](auto& verdict) -> auto& { return verdict.printed; });
-    gather_text([](auto& verdict) -> auto& { return verdict.summary; });
-    gather_text([](auto& verdict) -> auto& { return verdict.result; });
-    for (std::size_t rank = 0; rank < all.size(); ++rank) {
-        all[rank].scan_state = facts[rank][0];
-        all[rank].lines.is_physical = facts[rank][1] != 0;
-    }
-    return all;
+/// As CBOR, which unlike JSON takes names in any encoding.
+std::string message_of(const Verdict& verdict) {
+    const TableLines& lines = verdict.lines;
+    std::string message;
+    Json::to_cbor(Json::array({verdict.failure, verdict.scan_state, lines.is_physical, lines.heading, lines.rows,
+                               lines.summary, verdict.printed, verdict.summary, verdict.result}),
+                  message);
+    return message;
+}
+
+Verdict verdict_in(const std::string& message) {
+    const Json fields = Json::from_cbor(message);
+    return {fields[0], fields[1], {fields[2], fields[3], fields[4], fields[5]}, fields[6], fields[7], fields[8]};
 }
 
 /// The sentence of a failure, or nothing.
@@ -243,19 +234,29 @@ void batch_command(const Options& options) {
     // Only the first rank's are files.
     TableFiles tables(ranks.own() == 0 ? options.table : "", ranks.own() == 0 ? options.summary : "", options.unit,
                       true);
-    std::optional<Recorder> recorder;
+    std::unique_ptr<Recorder> recorder;
     std::vector<Assignment> assignments;
-    if (ranks.own() == 0) assignments = assignments_left(options, recorder.emplace(options, tables).journal());
+    if (ranks.own() == 0) {
+        recorder = std::make_unique<Recorder>(options, tables);
+        assignments = assignments_left(options, recorder->journal());
+    }
     assignments = share_assignments(ranks, assignments);
 
     Computation computation(options);
-    for (std::size_t first = 0; first < assignments.size(); first += ranks.count()) {
-        Verdict own;
-        if (const std::size_t index = first + ranks.own(); index < assignments.size())
-            own = process(options, computation, batch, tables, assignments[index]);
-        const std::vector<Verdict> all = gather(ranks, own);
-        for (std::size_t i = 0; recorder && i < all.size() && first + i < assignments.size(); ++i)
-            recorder->record(assignments[first + i], all[i]);
+    if (options.cluster != nullptr) {
+        // The first rank records while it works, so its work keeps away from the files.
+        const TableFiles no_files("", "", options.unit, true);
+        options.cluster->hand_out(
+            assignments.size(),
+            [&](std::size_t index) {
+                return message_of(process(options, computation, batch, no_files, assignments[index]));
+            },
+            [&](std::size_t index, const std::string& message) {
+                recorder->record(assignments[index], verdict_in(message));
+            });
+    } else {
+        for (const Assignment& own : assignments)
+            recorder->record(own, process(options, computation, batch, tables, own));
     }
     if (recorder) recorder->finish(computation);
 }

@@ -127,6 +127,8 @@ void register_command(const Options& options);
 void render_command(const Options& options);
 /// How `render` would draw. Computing works without OpenGL, so its absence is no failure here.
 Json describe_drawing(const Options& options);
+/// For the window. Its input is the name of a voxel type.
+void precompile_command(const Options& options);
 void recipe_command(const Options& options);
 void steps_command(const Options& options);
 void devices_command(const Options& options);

@@ -390,9 +390,13 @@ std::vector<CommandHelp> help_of(const CLI::App& app) {
     return commands;
 }
 
-/// For the installer and for shells, so no help lists them.
+/// For the installer, for shells and for the window, so no help lists them.
 void add_hidden_commands(CLI::App& app, Options& options) {
     app.add_subcommand("manual")->group("")->callback([&app] { std::cout << manual_page(help_of(app)); });
+    CLI::App* precompile = app.add_subcommand("precompile")->group("");
+    precompile->add_option("TYPE", options.input)->required();
+    precompile->add_option("--device", options.device);
+    precompile->callback([&options] { precompile_command(options); });
     CLI::App* complete = app.add_subcommand("complete")->group("");
     complete->add_option("WORD", options.steps);
     complete->callback([&] {

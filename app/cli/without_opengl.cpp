@@ -14,6 +14,10 @@ Json describe_drawing(const Options& /*options*/) {
     return {{"renderer", "none"}, {"route", "none"}, {"reason", no_opengl}};
 }
 
+void precompile_command(const Options& /*options*/) {
+    throw Error("{}", no_opengl);
+}
+
 void render_command(const Options& /*options*/) {
     throw Error("{}", no_opengl);
 }

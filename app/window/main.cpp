@@ -6,6 +6,7 @@
 #include <QStandardPaths>
 
 #include "app/window/main_window.hpp"
+#include "app/window/precompiler.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/temporary_file.hpp"
 #include "core/text.hpp"
@@ -73,5 +74,6 @@ int main(int argc, char** argv) {
          parser.value(labels).toStdString(), parser.isSet(outside),
          QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation).toStdString()});
     window.show();
+    const voxwright::Precompiler precompiler(session, parser.value(device));
     return QApplication::exec();
 }

@@ -31,13 +31,22 @@ cl::Context make_context(const cl::Device& device, const std::optional<GlxHandle
     return context;
 }
 
-std::string common_options(const DeviceInfo& info, KernelStyle style) {
+/// NVIDIA's cards from compute capability 9 on take the minimum or maximum of two pairs of 16 bits in one instruction.
+bool has_paired_extrema(const cl::Device& device) {
+    constexpr cl_device_info compute_capability_major = 0x4000;
+    cl_uint major = 0;
+    return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos &&
+           device.getInfo(compute_capability_major, &major) == CL_SUCCESS && major >= 9;
+}
+
+std::string common_options(const cl::Device& device, const DeviceInfo& info, KernelStyle style) {
     const bool gpu = style == KernelStyle::gpu;
     Program common{.options = "-cl-std=CL1.2 -w"};
     common.define("GPU_STYLE", gpu ? 1 : 0);
     common.define("ITEMS_PER_WORK_ITEM", gpu ? 1 : cpu_items_per_work_item);
     common.define("ON_CPU", info.is_gpu ? 0 : 1);
     common.define("SIMULATED", info.platform == "Oclgrind" ? 1 : 0);
+    common.define("HAS_PAIRED_EXTREMA", has_paired_extrema(device) ? 1 : 0);
     return common.options;
 }
 
@@ -63,7 +72,7 @@ Device::Device(DeviceInfo info, const DeviceOptions& options)
     cl_int status = CL_SUCCESS;
     native_->queue = cl::CommandQueue(native_->context, native_->device, 0, &status);
     check_opencl(status, "create a command queue");
-    programs_ = std::make_unique<ProgramCache>(*native_, info_, common_options(info_, style_));
+    programs_ = std::make_unique<ProgramCache>(*native_, info_, common_options(native_->device, info_, style_));
 
     // Kernels index vectors of four voxels with 32 bits.
     constexpr std::int64_t largest_addressable = (std::int64_t{1} << 34) - 1;
@@ -189,14 +198,18 @@ void Device::launch_in_pieces(const Program& program, const std::string& kernel,
     }
 }
 
+std::int64_t Device::groups_per_piece(double operations_per_group) const {
+    const double operations_per_unit = info_.is_gpu ? 4e9 : 5e8;
+    return (static_cast<std::int64_t>(operations_per_unit / operations_per_group) + 4) * info_.compute_units;
+}
+
 void Device::launch_each(const Program& program, const std::string& kernel, std::int64_t count,
-                         KernelArguments arguments) {
-    if (style_ == KernelStyle::gpu) {
-        launch(program, kernel, divide_up(count, gpu_items_per_group), gpu_items_per_group, arguments);
-        return;
-    }
-    launch_in_pieces(program, kernel, divide_up(count, cpu_items_per_work_item), 1,
-                     cpu_items_per_launch / cpu_items_per_work_item, arguments);
+                         KernelArguments arguments, double operations) {
+    const bool gpu = style_ == KernelStyle::gpu;
+    const std::int64_t items_per_group = gpu ? gpu_items_per_group : cpu_items_per_work_item;
+    const std::int64_t at_once = groups_per_piece(operations * static_cast<double>(items_per_group));
+    launch_in_pieces(program, kernel, divide_up(count, items_per_group), gpu ? items_per_group : 1,
+                     gpu ? at_once : std::min(at_once, cpu_items_per_launch / items_per_group), arguments);
 }
 
 void Device::enqueue(const Program& program, const std::string& kernel, const Range& range, KernelArguments arguments) {

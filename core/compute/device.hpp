@@ -151,8 +151,12 @@ public:
     /// must derive its group index from the global id.
     void launch_in_pieces(const Program& program, const std::string& kernel, std::int64_t groups,
                           std::int64_t group_size, std::int64_t groups_per_piece, KernelArguments arguments);
-    /// Runs a kernel whose body is a FOR_EACH over `count` items.
-    void launch_each(const Program& program, const std::string& kernel, std::int64_t count, KernelArguments arguments);
+    /// How many groups of so many operations each take some tens of milliseconds together. A longer launch cannot be
+    /// cancelled, and the driver of a card with a display resets it after a few seconds.
+    [[nodiscard]] std::int64_t groups_per_piece(double operations_per_group) const;
+    /// Runs a kernel whose body is a FOR_EACH over `count` items, in pieces. An item takes at most about `operations`.
+    void launch_each(const Program& program, const std::string& kernel, std::int64_t count, KernelArguments arguments,
+                     double operations = 500);
     void finish();
 
 private:

@@ -20,8 +20,13 @@ struct PairTable {
     /// A host copy of all slots, in table order.
     std::vector<Entry> entries;
 
-    /// Calls `fill` to launch its kernel on an empty table, and retries with a larger table until it does not overflow.
-    static PairTable gather(Device& device, std::int64_t expected, const std::function<void(const PairTable&)>& fill);
+    /// Calls `launch` to run its kernel on an empty table, and retries with a larger table until it does not overflow.
+    static PairTable fill(Device& device, std::int64_t expected, const std::function<void(const PairTable&)>& launch);
+    /// The same, with `entries`.
+    static PairTable gather(Device& device, std::int64_t expected, const std::function<void(const PairTable&)>& launch);
+    [[nodiscard]] std::vector<Entry> download(Device& device) const {
+        return device.download<Entry>(buffer, std::int64_t{mask} + 1);
+    }
     /// The smallest number of slots that `gather` allocates.
     static constexpr std::int64_t least_entries = 1 << 14;
     static constexpr std::int64_t least_bytes = 16 * least_entries + 256;

@@ -46,6 +46,7 @@ Program& Program::round_correctly(const DeviceInfo& device) {
 
 std::string Program::source() const {
     std::string text(embedded_files().at("shaders/cl/common/prelude.cl"));
+    text += generated;
     for (const std::string& file : files) {
         text += fmt::format("#line 1 \"{}\"\n{}", file, embedded_files().at("shaders/cl/" + file));
     }

@@ -12,12 +12,14 @@
 namespace voxwright {
 
 /// Identifies an OpenCL program: files from shaders/cl, concatenated in order after prelude.cl, and its macros. Sizes
-/// and radii are never macros, so opening a file or moving a slider compiles nothing.
+/// are never macros, and radii only in a few small kernels, so opening a file or moving a slider seldom compiles.
 struct Program {
     std::vector<std::string> files;
     std::string options;
     /// A register limit, for drivers that support one. Fewer registers let more work-groups run at once.
     std::optional<int> most_registers;
+    /// Code that the host has generated, which comes before the files.
+    std::string generated;
 
     Program& define(std::string_view name, std::string_view value);
     Program& define(std::string_view name, std::int64_t value);

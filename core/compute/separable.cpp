@@ -25,6 +25,10 @@ constexpr std::int64_t gpu_columns_per_group = 32;
 constexpr std::int64_t gpu_long_columns = 16;
 constexpr std::int64_t gpu_tile_values = gpu_group_size * gpu_span * 4;
 
+// These are for marching.cl. A longer filter would spend most of a tile on its halo, and is quicker in two passes.
+constexpr std::int64_t longest_marching_radius = 4;
+constexpr Index3 marching_tile{64, 20, 64};
+
 /// The `Tiling` of separable_gpu.cl: how the plane is cut into tiles that fit local memory.
 struct Tiling {
     std::int32_t width, halo, height, across, down;
@@ -91,8 +95,8 @@ public:
         if (gpu_) {
             const std::int64_t groups = divide_up(input.pitch() * input.size()[1] / 4, gpu_columns_per_group) *
                                         divide_up(count, gpu_group_size / gpu_columns_per_group * gpu_span);
-            device_.launch(code, "filter_z", groups, gpu_group_size,
-                           {input.buffer, slab.buffer, input.shape(), narrow(first), narrow(count), taps_, axis(2)});
+            launch_on_gpu(code, "filter_z", groups,
+                          {input.buffer, slab.buffer, input.shape(), narrow(first), narrow(count), taps_, axis(2)});
         } else {
             device_.launch(code, "filter_z", cpu_workers(device_), 1,
                            {input.buffer, slab.buffer, input.shape(), narrow(first), narrow(count), taps_, axis(2),
@@ -108,9 +112,9 @@ public:
         const Ending ending = filter_.ending_.value_or(Ending{});
         if (gpu_) {
             const Tiling tiling = tiling_for(output, filter_.radius_[0]);
-            device_.launch(code, "filter_yx", count * tiling.across * tiling.down, gpu_group_size,
-                           {slab.buffer, output.buffer, output.shape(), narrow(first), taps_, axis(1), axis(0), tiling,
-                            kept.buffer, ending});
+            launch_on_gpu(code, "filter_yx", count * tiling.across * tiling.down,
+                          {slab.buffer, output.buffer, output.shape(), narrow(first), taps_, axis(1), axis(0), tiling,
+                           kept.buffer, ending});
         } else {
             device_.launch(code, "filter_yx", cpu_workers(device_), 1,
                            {slab.buffer, output.buffer, output.shape(), narrow(first), narrow(count), 0, taps_, axis(2),
@@ -125,9 +129,9 @@ public:
         const Index3& size = input.size();
         if (gpu_) {
             const Tiling tiling = tiling_for(output, filter_.radius_[0]);
-            device_.launch(code, "filter_small", size[2] * tiling.across * tiling.down, gpu_group_size,
-                           {input.buffer, output.buffer, output.shape(), taps_, axis(2), axis(1), axis(0), tiling,
-                            kept.buffer, ending});
+            launch_on_gpu(code, "filter_small", size[2] * tiling.across * tiling.down,
+                          {input.buffer, output.buffer, output.shape(), taps_, axis(2), axis(1), axis(0), tiling,
+                           kept.buffer, ending});
             return;
         }
         const std::int64_t depth = std::max(2 * cpu_voxels_per_launch / (size[0] * size[1]), cpu_workers(device_));
@@ -149,28 +153,25 @@ public:
             const std::int64_t sheets = along == 2 ? 1 : size[2];
             const std::int64_t groups = sheets * divide_up(across, gpu_long_columns) *
                                         divide_up(size[along], gpu_group_size / gpu_long_columns * gpu_span);
-            device_.launch(code, "filter_long_lines", groups, gpu_group_size,
-                           {from.buffer, to.buffer, narrow(across), narrow(size[along]), axis(along).radius});
+            launch_on_gpu(code, "filter_long_lines", groups,
+                          {from.buffer, to.buffer, narrow(across), narrow(size[along]), axis(along).radius});
         };
         along_lines(input, between, 2, input.pitch() * size[1] / 4);
         along_lines(between, output, 1, input.pitch() / 4);
         const Tiling tiling = tiling_for(output, filter_.radius_[0]);
         const Block& last = tiling.across == 1 ? output : between;
-        device_.launch(code, "filter_long_rows", size[2] * tiling.across * tiling.down, gpu_group_size,
-                       {output.buffer, last.buffer, output.shape(), axis(0).radius, tiling});
+        launch_on_gpu(code, "filter_long_rows", size[2] * tiling.across * tiling.down,
+                      {output.buffer, last.buffer, output.shape(), axis(0).radius, tiling});
         device_.copy(last.buffer, output.buffer, output.bytes());
     }
 
 private:
-    [[nodiscard]] Program program(VoxelType from, VoxelType to) const {
-        Program code = filter_.arithmetic_;
-        code.files.insert(code.files.begin(), {"separable/separable_common.cl",
-                                               gpu_ ? "separable/separable_gpu.cl" : "separable/separable_cpu.cl"});
-        code.define("INPUT", from).define("OUTPUT", to).define("BETWEEN", work_).define("LANES", gpu_ ? 4 : 16);
-        // With three groups on each multiprocessor instead of two, one loads while the others compute.
-        if (gpu_) code.most_registers = 80;
-        return code;
+    void launch_on_gpu(const Program& code, const std::string& kernel, std::int64_t groups, KernelArguments arguments) {
+        const auto operations = static_cast<double>(gpu_tile_values * 4 * (std::ranges::max(filter_.radius_) + 8));
+        device_.launch_in_pieces(code, kernel, groups, gpu_group_size, device_.groups_per_piece(operations), arguments);
     }
+
+    [[nodiscard]] Program program(VoxelType from, VoxelType to) const { return filter_.program(gpu_, from, to, work_); }
 
     [[nodiscard]] KernelAxis axis(int index) const {
         std::int64_t first_tap = 0;
@@ -212,6 +213,46 @@ SeparableFilter SeparableFilter::minimum(const Index3& radius) {
     return filter;
 }
 
+Program SeparableFilter::program(bool gpu, VoxelType from, VoxelType to, VoxelType work) const {
+    Program code = arithmetic_;
+    code.files.insert(code.files.begin(), {"separable/separable_common.cl",
+                                           gpu ? "separable/separable_gpu.cl" : "separable/separable_cpu.cl"});
+    code.define("INPUT", from).define("OUTPUT", to).define("BETWEEN", work).define("LANES", gpu ? 4 : 16);
+    // With three groups on each multiprocessor instead of two, one loads while the others compute.
+    if (gpu) code.most_registers = 80;
+    return code;
+}
+
+bool SeparableFilter::is_short() const {
+    // The radius is compiled into the kernel, which takes only a few programs while it is the same along all axes.
+    const auto [least, most] = std::ranges::minmax(radius_);
+    return is_small() || (!taps_.empty() && least == most && most <= longest_marching_radius);
+}
+
+bool SeparableFilter::takes_one_pass(const Device& device) const {
+    return device.style() == KernelStyle::gpu ? is_short() : is_small();
+}
+
+void SeparableFilter::march(Device& device, const Block& input, const Block& output, const Block& kept) const {
+    Program code = program(true, input.type, output.type, type_between_passes(input.type));
+    code.files.emplace_back("separable/marching.cl");
+    std::array<std::array<float, 2 * longest_marching_radius + 1>, 3> taps{};
+    code.define("RADIUS", radius_[0]).define("MOST_TAPS", std::ssize(taps[0]));
+    code.define("TILE_WIDTH", marching_tile[0]).define("TILE_HEIGHT", marching_tile[1]);
+    code.most_registers = 128;
+    if (ending_) code.define("KEPT", kept.type);
+    std::int64_t groups = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::int64_t count = 2 * radius_[axis] + 1;
+        std::copy_n(taps_.begin() + axis * count, count, taps.at(axis).begin());
+        groups *= divide_up(input.size()[axis], marching_tile[axis]);
+    }
+    device.launch_in_pieces(code, "march", groups, gpu_group_size,
+                            device.groups_per_piece(100 * static_cast<double>(voxel_count(marching_tile))),
+                            {input.buffer, output.buffer, output.shape(), narrow(marching_tile[2]), taps, kept.buffer,
+                             ending_.value_or(Ending{})});
+}
+
 std::span<const float> SeparableFilter::taps_along_z() const {
     return std::span(taps_).last(2 * radius_[2] + 1);
 }
@@ -224,6 +265,7 @@ std::int64_t SeparableFilter::slab_depth(const Device& device, VoxelType input, 
     // Two slabs exist at a time, and together they take no more memory than the input.
     const std::int64_t growth = bytes_per_voxel(type_between_passes(input)) / bytes_per_voxel(input);
     std::int64_t depth = growth == 1 ? size[2] : size[2] / (2 * growth);
+
     if (device.style() == KernelStyle::cpu) {
         // Short launches can be cancelled sooner, but each one reads the filter's halo again.
         const std::int64_t brief = std::max(cpu_voxels_per_launch / (size[0] * size[1]), 8 * radius_[2]);
@@ -235,16 +277,18 @@ std::int64_t SeparableFilter::slab_depth(const Device& device, VoxelType input, 
 std::int64_t SeparableFilter::scratch_bytes(const Device& device, VoxelType input, const Index3& size,
                                             bool in_place) const {
     const VoxelType work = type_between_passes(input);
-    const std::int64_t depth = is_small() && !in_place ? 0 : slab_depth(device, input, size);
+    const std::int64_t depth = takes_one_pass(device) && !in_place ? 0 : slab_depth(device, input, size);
     return block_bytes(work, {size[0], size[1], depth < size[2] ? 2 * depth : depth}) +
            workspace_bytes(device, round_up(size[0], 16), radius_, work) + taps_and_rounding;
 }
 
 void SeparableFilter::apply(Device& device, const Block& input, const Block& output) const {
     const Index3& size = input.size();
+    const bool in_place = input.buffer == output.buffer;
+    if (!in_place && !is_small() && takes_one_pass(device)) return march(device, input, output, input);
     const std::int64_t depth = slab_depth(device, input.type, size);
     Passes passes(device, *this, input);
-    if (is_small() && input.buffer != output.buffer) return passes.all_at_once(input, output, input);
+    if (is_small() && !in_place) return passes.all_at_once(input, output, input);
     if (taps_.empty() && device.style() == KernelStyle::gpu && std::ranges::max(radius_) >= long_radius) {
         return passes.axis_by_axis(input, output);
     }
@@ -288,6 +332,9 @@ std::int64_t SeparableFilter::scratch_to_accumulate(const Device& device, const 
 void SeparableFilter::accumulate(Device& device, const std::vector<SeparableFilter>& filters, const Block& input,
                                  const Block& output) {
     const Index3& size = input.size();
+    // Several filters are quicker in two passes, of which they share some.
+    if (filters.size() == 1 && !filters.front().is_small() && filters.front().takes_one_pass(device))
+        return filters.front().march(device, input, output, output);
     std::vector<Passes> passes;
     passes.reserve(filters.size());
     for (const SeparableFilter& filter : filters) passes.emplace_back(device, filter, input);

@@ -33,6 +33,9 @@ public:
     /// A small filter takes one pass and almost no scratch memory, provided that it does not run in place.
     [[nodiscard]] bool is_small() const { return std::ranges::max(radius_) <= 1; }
 
+    /// A short weighted sum also takes one pass on a GPU, provided that it does not run in place.
+    [[nodiscard]] bool is_short() const;
+
     /// `output` has the size of `input`, and may be the same block. `Ending::keep` refers to `input`.
     void apply(Device& device, const Block& input, const Block& output) const;
     /// Fills the float32 block `output` with the result for as many slices of `input` as it holds, starting at `first`.
@@ -53,9 +56,12 @@ private:
     /// The largest slab depth that any of the filters needs.
     static std::int64_t common_depth(const Device& device, const std::vector<SeparableFilter>& filters, VoxelType input,
                                      const Index3& size);
+    [[nodiscard]] Program program(bool gpu, VoxelType from, VoxelType to, VoxelType work) const;
+    void march(Device& device, const Block& input, const Block& output, const Block& kept) const;
     [[nodiscard]] std::span<const float> taps_along_z() const;
     [[nodiscard]] VoxelType type_between_passes(VoxelType input) const;
     [[nodiscard]] std::int64_t slab_depth(const Device& device, VoxelType input, const Index3& size) const;
+    [[nodiscard]] bool takes_one_pass(const Device& device) const;
 
     Program arithmetic_;
     Index3 radius_{};

@@ -6,13 +6,12 @@ namespace voxwright {
 
 namespace {
 
-constexpr std::int64_t gpu_stencil_group_size = 128;
-
-/// The size of the padded copy of `depth` slices. Kernels read whole vectors and whole groups of rows, even at the far
+/// The size of the padded copy of `depth` slices. Kernels read whole vectors and whole tiles, even at the far
 /// faces.
 Index3 padded_size(const Stencil& stencil, const Index3& size, std::int64_t depth) {
     return {round_up(size[0], 16) + round_up(2 * stencil.halo[0], 16) + 16,
-            round_up(size[1], stencil.rows) + 2 * stencil.halo[1], depth + 2 * stencil.halo[2]};
+            round_up(size[1], stencil.rows) + 2 * stencil.halo[1],
+            round_up(depth, stencil.gpu_slices) + 2 * stencil.halo[2]};
 }
 
 /// Two slabs exist at a time, and together they should take no more memory than the input.
@@ -21,7 +20,7 @@ std::int64_t slab_depth(const Stencil& stencil, VoxelType input, const Index3& s
     const std::int64_t affordable =
         block_bytes(input, size) / 2 / block_bytes(stencil.between, {slice[0], slice[1], 1});
     const std::int64_t depth = std::max({affordable - 2 * stencil.halo[2], 2 * stencil.halo[2], std::int64_t{1}});
-    return 2 * depth > size[2] ? size[2] : divide_up(size[2], divide_up(size[2], depth));
+    return 2 * depth > size[2] ? size[2] : round_up(divide_up(size[2], divide_up(size[2], depth)), stencil.gpu_slices);
 }
 
 }  // namespace
@@ -46,18 +45,15 @@ std::int64_t Stencil::scratch_bytes(VoxelType input, const Index3& size) const {
 
 void Stencil::apply(Device& device, const Block& input, const Block& output) const {
     const bool gpu = device.style() == KernelStyle::gpu;
-    const std::int64_t group_size = gpu ? gpu_stencil_group_size : 1;
-    const std::int64_t width = between == VoxelType::int64 ? 256 : 512;
+    const std::int64_t group_size = gpu ? gpu_group_size : 1;
+    const std::int64_t width = std::min<std::int64_t>(gpu ? gpu_width : 512, between == VoxelType::int64 ? 256 : 512);
+    const std::int64_t slices = gpu ? gpu_slices : 1;
     Program code = program;
     code.files.insert(code.files.begin(), "common/stencil.cl");
     code.define("BETWEEN", between).define("OUTPUT", output.type).define("LANES", gpu ? gpu_lanes : 16);
-    code.define("GROUP_SIZE", group_size).define("ROWS", rows).define("WIDTH", width);
-
-    // A piece should take some tens of milliseconds.
-    const double operations_per_piece = (device.info().is_gpu ? 2e9 : 5e8) * device.info().compute_units;
-    const double operations_per_group = cost * static_cast<double>(std::min(width, input.pitch()) * rows);
-    const auto groups_per_piece = static_cast<std::int64_t>(operations_per_piece / operations_per_group) +
-                                  4 * std::int64_t{device.info().compute_units};
+    code.define("GROUP_SIZE", group_size).define("ROWS", rows).define("WIDTH", width).define("SLICES", slices);
+    const std::int64_t groups_per_piece =
+        device.groups_per_piece(cost * static_cast<double>(std::min(width, input.pitch()) * rows * slices));
 
     const Index3& size = input.size();
     const std::int64_t depth = slab_depth(*this, input.type, size);
@@ -66,12 +62,13 @@ void Stencil::apply(Device& device, const Block& input, const Block& output) con
         device, size[2], depth,
         [&](std::int64_t first, std::int64_t count) {
             Block slab = allocate_block(device, between, {.size = padded_size(*this, size, depth)});
-            pad_block(device, input, {-halo[0], -halo[1], first - halo[2]}, slab, count + 2 * halo[2], border,
-                      takes_heights);
+            pad_block(device, input, {-halo[0], -halo[1], first - halo[2]}, slab, round_up(count, slices) + 2 * halo[2],
+                      border, takes_heights);
             return slab;
         },
         [&](const Block& slab, std::int64_t first, std::int64_t count) {
-            const std::int64_t groups = divide_up(input.pitch(), width) * divide_up(size[1], rows) * count;
+            const std::int64_t groups =
+                divide_up(input.pitch(), width) * divide_up(size[1], rows) * divide_up(count, slices);
             device.launch_in_pieces(
                 code, "stencil", groups, group_size, groups_per_piece,
                 {slab.buffer, slab.shape(), as_int4(halo), entries, output.buffer, output.shape(), narrow(first)});

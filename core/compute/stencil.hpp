@@ -21,6 +21,10 @@ struct Stencil {
     /// device.
     std::int64_t gpu_lanes = 2;
     std::int64_t rows = 1;
+    /// What a group processes on a GPU, and its size.
+    std::int64_t gpu_width = 512;
+    std::int64_t gpu_slices = 1;
+    std::int64_t gpu_group_size = 128;
     /// The approximate number of operations per voxel, which determines the size of each launch.
     double cost = 1;
     /// Passed to the kernel unchanged.

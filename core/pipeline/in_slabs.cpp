@@ -22,14 +22,18 @@ std::int64_t overlap_of(const Plan& plan) {
 Slabbing choose_slabs(const Plan& plan, VoxelType input, const Device& device, const Index3& size) {
     const auto bytes = [](VoxelType type, const Index3& of) { return round_up(block_bytes(type, of), 256); };
     const std::int64_t allowed = bytes(input, size) - (plan.in_place ? 0 : bytes(plan.output.type, size));
-    Slabbing best{size[2], plan.scratch_bytes(device, size)};
+    const Slabbing whole{size[2], plan.scratch_bytes(device, size)};
+    Slabbing best = whole;
     for (std::int64_t count = 2; count <= most_slabs && best.scratch > allowed; ++count) {
         const std::int64_t depth = divide_up(size[2], count);
         if (depth < overlap_of(plan)) break;
         const Index3 slab{size[0], size[1], std::min(depth + 2 * overlap_of(plan), size[2])};
         const std::int64_t scratch = 2 * bytes(input, slab) + (plan.in_place ? 0 : bytes(plan.output.type, slab)) +
                                      plan.scratch_bytes(device, slab);
-        if (scratch < best.scratch) best = {depth, scratch};
+        // The overlap is computed twice. That is worth it if it reaches the aim, or saves more than it costs.
+        const bool is_worth_it =
+            (scratch <= allowed && slab[2] <= 3 * depth) || scratch * slab[2] < whole.scratch * depth;
+        if (scratch < best.scratch && is_worth_it) best = {depth, scratch};
     }
     return best;
 }

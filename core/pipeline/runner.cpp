@@ -68,7 +68,8 @@ StepResult run_step(Device& device, const Plan& plan, DeviceVolume input, const 
     if (plan.sweep && !(is_countable(input.block.size()) && is_countable(plan.output.grid.size)))
         throw OutOfMemory("The volume has too many voxels to be worked on in one piece.");
     const Box box = plan.halo ? input.block.box : Box{.size = plan.output.grid.size};
-    const Block output = can_overwrite(plan, input.header) && input.block.buffer.is_sole_owner()
+    const bool stays_apart = plan.is_faster_apart && device.style() == KernelStyle::gpu;
+    const Block output = can_overwrite(plan, input.header) && input.block.buffer.is_sole_owner() && !stays_apart
                              ? Block{input.block.buffer, plan.output.type, box}
                              : allocate_block(device, plan.output.type, box);
     if (!plan.sweep) {
@@ -103,10 +104,19 @@ StepReport median_report(int repeats, const std::function<StepReport()>& work) {
 
 StepResult time_step(Device& device, const Plan& plan, DeviceVolume input, int repeats, const Block* other,
                      std::span<const Slabs> further) {
+    StepResult result;
+    // An input that others hold is never overwritten.
+    if (!input.block.buffer.is_sole_owner()) {
+        result.report = median_report(repeats, [&] {
+            result = {};
+            result = run_step(device, plan, input, other, nullptr, further);
+            return result.report;
+        });
+        return result;
+    }
     // The fresh copy waits on the host, so that timing takes no more device memory than a single run.
     const Volume fresh = download(device, input);
     const std::optional<Block> sample = input.sample;
-    StepResult result;
     result.report = median_report(repeats, [&, first = std::optional(std::move(input))]() mutable {
         result = {};
         DeviceVolume own = first ? *std::exchange(first, std::nullopt) : upload(device, fresh);

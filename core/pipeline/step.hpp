@@ -83,6 +83,8 @@ struct Plan {
     std::optional<Index3> halo;
     /// Whether the output may be the input's own buffer, if their voxels are equally wide.
     bool in_place = false;
+    /// Whether on a GPU an output of its own takes the place of the scratch memory, and saves a pass.
+    bool is_faster_apart = false;
     /// Whether it only renumbers, mends or drops particles, so that the input's volume fraction still holds.
     bool keeps_fraction = false;
     /// At most what `run` allocates for a box of this size, beside tables that grow with the number of labels. May be

@@ -8,11 +8,7 @@ namespace {
 Plan plan_mean(const Invocation& given, const Header& input) {
     const Index3 radius = whole_voxels(given.voxels("radius", input.grid));
     if (input.kind == Kind::labels) return plan_label_vote(input, radius);
-    const Index3 size{2 * radius[0] + 1, 2 * radius[1] + 1, 2 * radius[2] + 1};
-    // Dividing only at the end keeps the sums of integers exact.
-
-    const Ending ending{.weight = 1 / static_cast<float>(voxel_count(size))};
-    return plan_smoothing(input, SeparableFilter::weighted_sum(box_taps(radius), ending));
+    return plan_smoothing(input, box_mean(radius));
 }
 
 }  // namespace

@@ -35,7 +35,8 @@ public:
                            {labels.buffer, labels.shape(), labels.rows(), gaps});
         device.launch_each(program, "take_nearest", labels.padded_voxels(),
                            {labels.buffer, gaps, labels.shape(), labels.padded_voxels(), device.upload(chords_),
-                            narrow(std::ssize(chords_)), cost_along_x_, grown.buffer});
+                            narrow(std::ssize(chords_)), cost_along_x_, grown.buffer},
+                           30.0 * static_cast<double>(chords_.size()));
     }
 
     [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const {

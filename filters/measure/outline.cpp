@@ -48,6 +48,34 @@ std::vector<OutlineVoxel> thinned(std::vector<OutlineVoxel> voxels) {
     return corners;
 }
 
+/// Drops the centres that lie between two others along an axis. A large, ragged particle has mostly such.
+void drop_inner(std::vector<Vector3>& centres) {
+    Vector3 low = centres.front();
+    Vector3 high = low;
+    for (const Vector3& centre : centres) {
+        low = glm::min(low, centre);
+        high = glm::max(high, centre);
+    }
+    const Vector3 size = high - low + 1.0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const int u = (axis + 1) % 3;
+        const int v = (axis + 2) % 3;
+        if (size[u] * size[v] > 16 * static_cast<double>(centres.size())) continue;
+        std::vector ends(static_cast<std::size_t>(size[u] * size[v]), std::pair(high[axis], low[axis]));
+        const auto ends_of = [&](const Vector3& centre) -> auto& {
+            return ends[static_cast<std::size_t>((centre[v] - low[v]) * size[u] + centre[u] - low[u])];
+        };
+        for (const Vector3& centre : centres) {
+            auto& [first, last] = ends_of(centre);
+            first = std::min(first, centre[axis]);
+            last = std::max(last, centre[axis]);
+        }
+        std::erase_if(centres, [&](const Vector3& centre) {
+            return centre[axis] > ends_of(centre).first && centre[axis] < ends_of(centre).second;
+        });
+    }
+}
+
 /// Of the rows that occur. Without `particles`, their width is not found.
 void find_hulls(const std::vector<OutlineVoxel>& voxels, const Grid& grid, std::span<const Particle> particles,
                 std::vector<Hull>& hulls) {
@@ -63,6 +91,7 @@ void find_hulls(const std::vector<OutlineVoxel>& voxels, const Grid& grid, std::
             centres.push_back(centre_of({voxel[0], voxel[1], voxel[2]}));
         }
         if (centres.empty()) return;
+        if (centres.size() > 1000) drop_inner(centres);
         const double width = particles.empty() ? 0 : least_width(centres, grid, particles[row]);
         for (Vector3& centre : centres) centre = grid.position_of(centre);
         hulls[row] = hull_of(centres, grid);
@@ -99,10 +128,16 @@ void measure_outlines(const Slabs& labels, const LabelIndex& label_index, const 
         std::erase_if(waiting, std::not_fn(is_open));
         find_hulls(voxels, grid, shapes, hulls);
     });
-    hulls = labels.ranks().reduce(std::move(hulls),
-                                  [](Hull& total, const Hull& part) { total = part.feret > 0 ? part : total; });
-    // These reach into the slices of other ranks.
-    find_hulls(labels.ranks().share(std::move(waiting)), grid, shapes, hulls);
+    // These reach into the slices of other ranks, and are dealt out in turn.
+    Ranks& ranks = labels.ranks();
+    std::vector<std::vector<OutlineVoxel>> dealt(ranks.count());
+    for (const OutlineVoxel& voxel : std::exchange(waiting, {})) dealt[voxel[3] % dealt.size()].push_back(voxel);
+    std::vector<Ranks::Message> messages(ranks.count());
+    std::ranges::transform(dealt, messages.begin(), Ranks::packed<OutlineVoxel>);
+    for (const Ranks::Message& message : ranks.exchange(std::move(messages))) Ranks::unpack(message, waiting);
+    find_hulls(waiting, grid, shapes, hulls);
+    hulls =
+        ranks.reduce(std::move(hulls), [](Hull& total, const Hull& part) { total = part.feret > 0 ? part : total; });
     for (std::size_t row = 0; row < particles.size(); ++row) {
         particles[row].feret_max = hulls[row].feret;
         particles[row].feret_min = hulls[row].width;

@@ -2,14 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "filters/morphology/chords.hpp"
+#include "filters/morphology/shapes.hpp"
 
 namespace voxwright {
 
 namespace {
 
-constexpr double tolerance = 1e-6;
+/// Below this radius, the ball itself is as quick as its approximation.
+constexpr double least_round_radius = 10;
+/// From so many chords on, a mask is quicker by its distances.
+constexpr std::size_t least_chords_for_distances = 100;
 constexpr double absent = std::numeric_limits<double>::quiet_NaN();
 /// Sums of heights up to this value stay far from the limits of int32.
 constexpr double largest_whole_height = 1 << 24;
@@ -28,21 +33,11 @@ Index3 with_margin(const Index3& size, const Index3& margin) {
     return {size[0] + 2 * margin[0], size[1] + 2 * margin[1], size[2] + 2 * margin[2]};
 }
 
-bool is_in_shape(const std::string& shape, const Index3& offset, const Vector3& radius) {
-    if (shape == "cross") return std::ranges::count(offset, 0) >= 2;
-    double sum = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double share = offset[axis] == 0 ? 0 : std::abs(static_cast<double>(offset[axis])) / radius[axis];
-        sum += shape == "ball" ? share * share : share;
-    }
-    return sum <= 1 + tolerance;
-}
-
 }  // namespace
 
 std::vector<Parameter> Element::shape_parameters() {
-    return {{"shape", "The shape of the structuring element",
-             ChoiceType{{"box", "ball", "diamond", "cross", "cone"}, "box"}},
+    return {{"shape", "The shape of the structuring element; round is nearly a ball, and much faster at large radii",
+             ChoiceType{{"box", "ball", "round", "diamond", "cross", "cone"}, "box"}},
             {"slope", "The drop in a cone's height per voxel of distance from its centre", NumberType{.most = 1e5}}};
 }
 
@@ -68,14 +63,33 @@ Element Element::of(const Invocation& given, const Vector3& radius, const Header
         element.add_cone(halo, element.whole_if_needed(given.number("slope")));
     } else if (shape == "box" || shape == "cone") {
         element.halo_ = halo;
+    } else if (shape == "round" && glm::compMax(radius) >= least_round_radius) {
+        // An axis of one voxel has no reach.
+        element.add_round(radius * glm::min(centre_of(halo), 1.0));
     } else {
-        element.add_pass(heights_within(
-            halo, [&](const Index3& offset) { return is_in_shape(shape, offset, radius) ? 0 : absent; }));
+        element.add_shape(shape == "round" ? "ball" : shape, radius, halo);
     }
     if (file != nullptr ? element.halo_ == Index3{} : whole_voxels(radius) == Index3{}) {
         element.warnings_.emplace_back("the structuring element is only one voxel");
     }
     return element;
+}
+
+void Element::add_shape(const std::string& shape, const Vector3& radius, const Index3& halo) {
+    const CentredChords& chords = centred_.emplace_back(chords_of_shape(shape, radius, halo));
+    halo_ = halo;
+    if (kind_ == Kind::mask && type_ == VoxelType::uint8 && shape != "cross" &&
+        chords.size() >= least_chords_for_distances)
+        mask_dilation_ = MaskDilation::of(chords, radius, shape == "ball");
+    if (!mask_dilation_) sweeps_.emplace_back(chords);
+}
+
+void Element::add_round(const Vector3& radius) {
+    centred_ = ellipses_of_round(radius);
+    for (const CentredChords& ellipse : centred_) {
+        const Index3& own = sweeps_.emplace_back(ellipse).halo();
+        for (int axis = 0; axis < 3; ++axis) halo_[axis] += own[axis];
+    }
 }
 
 void Element::add_pass(const Volume& heights) {
@@ -130,14 +144,58 @@ Volume Element::checked_heights(const VolumeFile& file) {
 std::vector<OffsetChord> Element::dilation_chords() const {
     if (!passes_.empty()) return chords_of(passes_.front().front());
     std::vector<OffsetChord> chords;
+    if (!centred_.empty()) {
+        for (const auto& [y, z, half_width] :
+             std::accumulate(centred_.begin() + 1, centred_.end(), centred_.front(), minkowski_sum))
+            chords.push_back({{-half_width, y, z}, 2 * half_width + 1});
+        return chords;
+    }
     for (std::int64_t z = -halo_[2]; z <= halo_[2]; ++z) {
         for (std::int64_t y = -halo_[1]; y <= halo_[1]; ++y) chords.push_back({{-halo_[0], y, z}, 2 * halo_[0] + 1});
     }
     return chords;
 }
 
+// A path of steps between two voxels of the volume may leave it, by as much as it has come and has yet to go.
+std::vector<Box> Element::boxes_between_sweeps(const Box& box) const {
+    std::vector<Box> boxes;
+    Index3 done{};
+    for (const ChordSweep& own : std::span(sweeps_).first(sweeps_.size() - 1)) {
+        Box& wider = boxes.emplace_back(box);
+        for (const int axis : {1, 2}) {
+            done[axis] += own.halo()[axis];
+            const std::int64_t margin = std::min(done[axis], halo_[axis] - done[axis]);
+            wider.origin[axis] -= margin;
+            wider.size[axis] += 2 * margin;
+        }
+    }
+    return boxes;
+}
+
+std::int64_t Element::bytes_between_sweeps(const Index3& size) const {
+    std::int64_t most = 0;
+    for (const Box& box : boxes_between_sweeps({.size = size})) most = std::max(most, block_bytes(type_, box.size));
+    return round_up(most, 256);
+}
+
+void Element::sweep(Device& device, bool dilates, const Block& input, const Block& output) const {
+    Block latest = input;
+    auto next = sweeps_.begin();
+    for (const Box& box : boxes_between_sweeps(input.box)) {
+        const Block result{device.allocate(bytes_between_sweeps(input.size())), type_, box};
+        next++->apply(device, dilates, latest, result);
+        latest = result;
+    }
+    const Block result{latest.buffer == output.buffer ? device.allocate(input.bytes()) : output.buffer, type_,
+                       input.box};
+    next->apply(device, dilates, latest, result);
+    device.copy(result.buffer, output.buffer, output.bytes());
+}
+
 void Element::apply(Device& device, Operator operation, const Block& input, const Block& output) const {
-    if (passes_.empty()) {
+    if (mask_dilation_) return mask_dilation_->apply(device, operation != Operator::erode, input, output);
+    if (!sweeps_.empty()) return sweep(device, operation != Operator::erode, input, output);
+    if (is_box()) {
         (operation != Operator::erode ? SeparableFilter::maximum : SeparableFilter::minimum)(halo_).apply(device, input,
                                                                                                           output);
     }
@@ -157,7 +215,7 @@ void Element::apply_both(Device& device, Operator first, const Block& input, con
 
 void Element::apply_in_turn(Device& device, Operator first, const Block& input, const Block& output) const {
     const Block between =
-        output.type == exact_type_ && !is_small_box() ? output : allocate_block(device, exact_type_, input.box);
+        output.type == exact_type_ && !runs_apart() ? output : allocate_block(device, exact_type_, input.box);
     {
         const Device::Watch watch(device, device.progress().share(0, 2));
         apply(device, first, input, between);
@@ -167,8 +225,14 @@ void Element::apply_in_turn(Device& device, Operator first, const Block& input, 
 }
 
 std::int64_t Element::scratch_for_one(const Device& device, const Index3& size, bool in_place) const {
-    if (passes_.empty()) return SeparableFilter::maximum(halo_).scratch_bytes(device, type_, size, in_place);
+    if (is_box()) return SeparableFilter::maximum(halo_).scratch_bytes(device, type_, size, in_place);
+    if (mask_dilation_) return MaskDilation::scratch_bytes(size);
     std::int64_t most = 0;
+    if (!sweeps_.empty()) {
+        for (const ChordSweep& own : sweeps_) most = std::max(most, own.scratch_bytes());
+        if (sweeps_.size() > 1) return most + 2 * bytes_between_sweeps(size);
+        return most + (in_place ? round_up(block_bytes(type_, size), 256) : 0);
+    }
     for (const auto& pass : passes_) {
         most = std::max({most, pass.front().scratch_bytes(type_, size), pass.front().scratch_bytes(exact_type_, size)});
     }
@@ -177,9 +241,9 @@ std::int64_t Element::scratch_for_one(const Device& device, const Index3& size, 
 
 std::int64_t Element::scratch_for_both(const Device& device, Operator first, const Index3& block) const {
     const Index3 size = pads_for(first) ? with_margin(block, halo_) : block;
-    const bool has_between = exact_type_ != type_ || is_small_box();
+    const bool has_between = exact_type_ != type_ || runs_apart();
     return (pads_for(first) ? round_up(block_bytes(type_, size), 256) : 0) +
-           scratch_for_one(device, size, !is_small_box()) +
+           scratch_for_one(device, size, !runs_apart()) +
            (has_between ? round_up(block_bytes(exact_type_, size), 256) : 0);
 }
 

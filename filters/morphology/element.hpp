@@ -2,6 +2,7 @@
 
 #include "core/compute/separable.hpp"
 #include "core/warning.hpp"
+#include "filters/morphology/mask_dilation.hpp"
 #include "filters/plans.hpp"
 
 namespace voxwright {
@@ -16,7 +17,7 @@ struct OffsetChord {
 };
 
 /// A structuring element, decomposed as far as results stay exact: a box into lines, a cone into steps of doubling
-/// size, and any other shape into chords.
+/// size, and any other shape into chords. A mask takes a large ball or diamond by its distances.
 class Element {
 public:
     /// The parameters that `of` reads, apart from the radius.
@@ -25,8 +26,10 @@ public:
     static Element of(const Invocation& given, const Vector3& radius, const Header& input);
 
     [[nodiscard]] const Index3& halo() const { return halo_; }
-    /// A small box is faster if it does not run in place, and then needs almost no scratch memory.
-    [[nodiscard]] bool is_small_box() const { return passes_.empty() && SeparableFilter::maximum(halo_).is_small(); }
+    /// A small box and a single sweep are faster if they do not run in place, and then need almost no scratch memory.
+    [[nodiscard]] bool runs_apart() const {
+        return is_box() ? SeparableFilter::maximum(halo_).is_small() : sweeps_.size() == 1;
+    }
     [[nodiscard]] bool is_flat() const { return is_flat_; }
     [[nodiscard]] bool is_from_file() const { return is_from_file_; }
     /// The offsets that dilation by a flat element reads.
@@ -48,6 +51,14 @@ private:
     [[nodiscard]] bool pads_for(Operator first) const {
         return first == Operator::dilate && kind_ != Kind::intensity && is_flat_;
     }
+    [[nodiscard]] bool is_box() const { return passes_.empty() && centred_.empty(); }
+    /// The boxes that the results of all sweeps but the last must cover.
+    [[nodiscard]] std::vector<Box> boxes_between_sweeps(const Box& box) const;
+    /// The largest of those. With equal buffers, each sweep reuses an earlier one.
+    [[nodiscard]] std::int64_t bytes_between_sweeps(const Index3& size) const;
+    void sweep(Device& device, bool dilates, const Block& input, const Block& output) const;
+    void add_shape(const std::string& shape, const Vector3& radius, const Index3& halo);
+    void add_round(const Vector3& radius);
     void apply_in_turn(Device& device, Operator first, const Block& input, const Block& output) const;
     void add_pass(const Volume& heights);
     void add_cone(const Index3& radius, double slope);
@@ -60,7 +71,12 @@ private:
     bool is_flat_ = true;
     bool is_from_file_ = false;
     Kind kind_ = Kind::intensity;
-    /// Empty for a box. Each pass holds one stencil for each `Operator`; the last of these is built only for labels.
+    /// The elements whose sum is a ball, a diamond, a cross or a round shape, and one of two ways to apply them.
+    std::vector<CentredChords> centred_;
+    std::vector<ChordSweep> sweeps_;
+    std::optional<MaskDilation> mask_dilation_;
+    /// For a cone or a file. Each pass holds one stencil for each `Operator`; the last of these is built only for
+    /// labels.
     std::vector<std::vector<Stencil>> passes_;
 
     Warnings warnings_;

@@ -85,7 +85,7 @@ Plan plan_morphology(const Invocation& given, const Header& input, const Formula
         plan.output.is_inverted = false;
     }
     const bool is_single = formula.applications == 1 && formula.kept_volumes == 0;
-    plan.in_place = !is_single || !element.is_small_box();
+    plan.in_place = !is_single || !element.runs_apart();
     // The gradient's erosion can be stored in the output only if the output's type holds it exactly.
     const bool keeps_both = formula.run == run_gradient && element.exact_type() != input.type;
     const int kept = formula.kept_volumes + (keeps_both ? 1 : 0);

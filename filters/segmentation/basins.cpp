@@ -5,12 +5,13 @@
 
 #include "core/pipeline/exchanges.hpp"
 #include "filters/segmentation/label_index.hpp"
+#include "filters/segmentation/label_rows.hpp"
 
 namespace voxwright {
 
 namespace {
 
-/// The `Basin` of split.cl.
+/// The `Basin` of basin.cl.
 struct DeviceBasin {
     float height;
     std::uint32_t peak, first;
@@ -27,8 +28,10 @@ std::array<float, 27> nearness_of_neighbours(const Vector3& spacing) {
     return nearness;
 }
 
-Program split_program(const Block& cells, bool has_rim) {
-    return program_over_labels(cells, "segmentation/split.cl").define("HAS_RIM", has_rim ? 1 : 0);
+Program split_program(std::int64_t lanes) {
+    return Program{{"segmentation/bits.cl", "common/pair_table.cl", "common/shifts.cl", "segmentation/basin.cl",
+                    "segmentation/split.cl"}}
+        .define("LANES", lanes);
 }
 
 std::int64_t offset_of_block(const Block& block) {
@@ -68,6 +71,36 @@ std::vector<Saddle> in_falling_order(const std::vector<PairTable::Entry>& entrie
 
 }  // namespace
 
+BlockBasins basins_of_block(const Slabs& relief, const Block& heights, const Slices& owned, float rim,
+                            const Block& cells) {
+    Device& device = relief.device();
+    const std::int64_t lanes = lanes_for(device, cells.type);
+    const std::int64_t vectors = cells.padded_voxels() / lanes;
+    const Buffer counter = device.allocate_cleared(4);
+    device.launch_each(split_program(lanes), "ascend", vectors,
+                       {heights.buffer, cells.shape(), vectors, cells.place_of(owned),
+                        nearness_of_neighbours(relief.header.grid.spacing), rim, cells.place_of({0, relief.size()[2]}),
+                        cells.buffer, counter});
+    const std::int64_t count = device.download<std::uint32_t>(counter, 1).front();
+    BlockBasins basins{device.allocate(count * std::int64_t{sizeof(DeviceBasin)}), count};
+    device.launch_each(split_program(lanes), "note_peaks", vectors,
+                       {heights.buffer, vectors, cells.buffer, basins.table});
+    device.launch_each(split_program(lanes), "climb", cells.padded_voxels(),
+                       {cells.shape(), cells.padded_voxels(), cells.buffer});
+    return basins;
+}
+
+PairTable saddles_of_block(Device& device, const Block& heights, const Block& cells, float depth,
+                           const BlockBasins& basins) {
+    const std::int64_t lanes = lanes_for(device, cells.type);
+    const std::int64_t vectors = cells.padded_voxels() / lanes;
+    return PairTable::fill(device, 3 * basins.count, [&](const PairTable& table) {
+        device.launch_each(
+            split_program(lanes), "find_saddles", vectors,
+            {heights.buffer, cells.buffer, cells.shape(), vectors, depth, basins.table, table.buffer, table.mask});
+    });
+}
+
 // A path that leaves a slab ends there in a false peak, which merging later joins to
 // the rest.
 std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells, float rim) {
@@ -75,16 +108,7 @@ std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells, float
     LabelMerge merge(distances.ranks());
     std::vector<std::vector<std::pair<std::size_t, Basin>>> true_peaks;
     distances.transform(cells, {1, 1}, [&](const Slab& slab, const Block& heights, const Block& own) {
-        const Program program = split_program(own, rim > 0);
-        const Buffer counter = device.allocate_cleared(4);
-        launch_over_labels(
-            device, program, "ascend", own,
-            {heights.buffer, own.shape(), own.place_of(slab), nearness_of_neighbours(distances.header.grid.spacing),
-             rim, own.place_of({0, cells.size()[2]}), own.buffer, counter});
-        const std::int64_t count = device.download<std::uint32_t>(counter, 1).front();
-        const Buffer found = device.allocate(count * std::int64_t{sizeof(DeviceBasin)});
-        device.launch_each(program, "climb", own.padded_voxels(),
-                           {heights.buffer, own.shape(), own.padded_voxels(), own.buffer, found});
+        const auto [found, count] = basins_of_block(distances, heights, slab, rim, own);
         merge.add(count, basins_around(device, own, slab.first), basins_around(device, own, slab.end()));
         auto& peaks = true_peaks.emplace_back();
         for (std::size_t label = 1; const DeviceBasin& basin : device.download<DeviceBasin>(found, count)) {
@@ -113,24 +137,21 @@ std::vector<Basin> find_basins(const Slabs& distances, const Slabs& cells, float
 
 std::vector<Saddle> find_saddles(const Slabs& distances, const Slabs& cells, float depth, std::vector<Basin>& basins) {
     Device& device = distances.device();
-    const std::int64_t count = std::ssize(basins);
-    std::vector<DeviceBasin> unseen(count);
-    std::ranges::transform(basins, unseen.begin(), [](const Basin& basin) {
-        return DeviceBasin{basin.height, 0, UINT32_MAX};
-    });
     std::vector<PairTable::Entry> saddles;
-    cells.visit_with(distances, {.before = 1}, [&](const Slab& slab, const Block& own, const Block& heights) {
-        const Buffer seen = device.upload(unseen);
-        const PairTable found =
-            PairTable::gather(device, 4 * count * slab.count / cells.size()[2], [&](const PairTable& table) {
-                launch_over_labels(device, split_program(own, false), "find_saddles", own,
-                                   {heights.buffer, own.buffer, own.shape(), depth, seen, table.buffer, table.mask});
-            });
-        std::ranges::copy_if(found.entries, std::back_inserter(saddles),
-                             [](const PairTable::Entry& entry) { return entry.first != 0; });
-        for (auto basin = basins.begin(); const DeviceBasin& here : device.download<DeviceBasin>(seen, count)) {
-            if (here.first != UINT32_MAX) basin->first = std::min(basin->first, offset_of_block(own) + here.first);
-            ++basin;
+    cells.visit_with(distances, {.before = 1}, [&](const Slab&, const Block& own, const Block& heights) {
+        const LabelRows rows(cells, own, first_basin, first_basin + std::ssize(basins));
+        std::vector<DeviceBasin> seen(rows.count() - first_basin);
+        const auto basin_at = [&](std::size_t row) -> Basin& {
+            return basins[rows.label_at(first_basin + row) - first_basin];
+        };
+        for (std::size_t row = 0; row < seen.size(); ++row) seen[row] = {basin_at(row).height, 0, UINT32_MAX};
+        const BlockBasins held{device.upload(seen), std::ssize(seen)};
+        const PairTable found = saddles_of_block(device, heights, rows.block(), depth, held);
+        rows.append_pairs(found.download(device), saddles);
+        seen = device.download<DeviceBasin>(held.table, held.count);
+        for (std::size_t row = 0; row < seen.size(); ++row) {
+            if (seen[row].first != UINT32_MAX)
+                basin_at(row).first = std::min(basin_at(row).first, offset_of_block(own) + seen[row].first);
         }
     });
     basins = cells.ranks().reduce(

@@ -35,8 +35,9 @@ public:
 
         const Buffer parents = room != nullptr ? *room : device.allocate(4 * runs_);
         const std::int32_t most_steps = connectivity / 10 + 1;
-        device.launch_each(program_, "link_runs", words_,
-                           {bits_, runs_before_, words_per_row_, words_, input.shape().y, most_steps, parents});
+        device.launch_each(
+            program_, "link_runs", words_,
+            {input.buffer, bits_, runs_before_, words_per_row_, words_, input.shape(), most_steps, parents});
         device.launch_each(program_, "flatten_trees", runs_, {parents, runs_});
         device.launch_each(
             program_, "join_runs", words_,

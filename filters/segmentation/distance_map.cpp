@@ -27,12 +27,17 @@ void map_distances(const Slabs& mask, const Slabs& distances) {
     Device& device = mask.device();
     const Vector3& spacing = mask.header.grid.spacing;
     const std::int64_t lanes = lanes_for(device, VoxelType::float32);
-    const Program program = Program{{"segmentation/bits.cl", "segmentation/distance.cl"}}
-                                .define("INPUT", mask.header.type)
-                                .define("LANES", lanes)
-                                .round_correctly(device.info());
+    const Program program =
+        Program{{"segmentation/bits.cl", "segmentation/row_distance.cl", "segmentation/distance.cl"}}
+            .define("INPUT", mask.header.type)
+            .define("LANES", lanes)
+            .round_correctly(device.info());
     const auto items_of = [&](const Block& block) {
         return block.pitch() / lanes * divide_up(block.size()[1], span) * block.size()[2];
+    };
+    // A work-item may have to try its whole line.
+    const auto operations_for = [&](const Block& block) {
+        return static_cast<double>(2 * span * lanes * block.size()[1]);
     };
     const auto weight = [&](int axis) {
         return static_cast<float>(spacing[axis] * spacing[axis] / (spacing[0] * spacing[0]));
@@ -51,7 +56,8 @@ void map_distances(const Slabs& mask, const Slabs& distances) {
         device.launch_each(program, "measure_rows", items,
                            {band.buffer, words_per_row, block.shape(), items, along_rows.buffer, least});
         device.launch_each(program, "measure_lines", items,
-                           {along_rows.buffer, least, block.shape(), items, weight(1), 0.0F, band.buffer});
+                           {along_rows.buffer, least, block.shape(), items, weight(1), 0.0F, band.buffer},
+                           operations_for(block));
         squares.put(band, band.slices());
     });
     squares.join_bands();
@@ -63,7 +69,8 @@ void map_distances(const Slabs& mask, const Slabs& distances) {
         device.launch_each(program, "note_least", items, {block.buffer, block.shape(), items, least});
         device.launch_each(
             program, "measure_lines", items,
-            {block.buffer, least, block.shape(), items, weight(2), static_cast<float>(spacing[0]), band.buffer});
+            {block.buffer, least, block.shape(), items, weight(2), static_cast<float>(spacing[0]), band.buffer},
+            operations_for(block));
         distances.put(band, band.slices());
     });
     distances.join_bands();

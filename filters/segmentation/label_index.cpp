@@ -4,6 +4,7 @@
 
 #include "core/compute/region_rows.hpp"
 #include "core/error.hpp"
+#include "filters/segmentation/label_rows.hpp"
 #include "filters/segmentation/sample_counts.hpp"
 
 namespace voxwright {
@@ -103,16 +104,21 @@ std::int64_t LabelIndex::scratch_bytes(const Index3& size) {
 
 void look_up_labels(Device& device, const Block& labels, const std::vector<std::uint32_t>& values,
                     const Block& output) {
+    look_up_labels(device, labels, device.upload(values), std::ssize(values), output);
+}
+
+void look_up_labels(Device& device, const Block& labels, const Buffer& values, std::int64_t count,
+                    const Block& output) {
     const std::int64_t lanes = lanes_for(device, VoxelType::uint32);
     const std::int64_t vectors = labels.padded_voxels() / lanes;
     device.launch_each(Program{{"segmentation/look_up.cl"}}.define("OUTPUT", output.type).define("LANES", lanes),
-                       "look_up", vectors,
-                       {labels.buffer, vectors, device.upload(values), narrow(std::ssize(values) - 1), output.buffer});
+                       "look_up", vectors, {labels.buffer, vectors, values, narrow(count - 1), output.buffer});
 }
 
 void look_up_labels(const Slabs& labels, const std::vector<std::uint32_t>& values, const Slabs& output) {
     labels.transform(output, {}, [&](const Slab&, const Block& block, const Block& result) {
-        look_up_labels(labels.device(), block, values, result);
+        const LabelRows rows(labels, block, 1, std::ssize(values));
+        look_up_labels(labels.device(), rows.block(), rows.taken_from(values), result);
     });
 }
 

@@ -56,6 +56,7 @@ private:
 
 /// Lookup table: sets each voxel of `output` to the entry of `values` at its uint32 label. The blocks may be the same.
 void look_up_labels(Device& device, const Block& labels, const std::vector<std::uint32_t>& values, const Block& output);
+void look_up_labels(Device& device, const Block& labels, const Buffer& values, std::int64_t count, const Block& output);
 void look_up_labels(const Slabs& labels, const std::vector<std::uint32_t>& values, const Slabs& output);
 
 }  // namespace voxwright

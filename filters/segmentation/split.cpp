@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "core/disjoint_sets.hpp"
 #include "core/error.hpp"
-#include "filters/segmentation/basins.hpp"
+#include "filters/segmentation/basin_merge.hpp"
 #include "filters/segmentation/distance_map.hpp"
 #include "filters/segmentation/label_index.hpp"
 #include "filters/segmentation/masks.hpp"
@@ -12,34 +11,6 @@ namespace voxwright {
 
 namespace {
 
-/// Merges watershed basins, from the highest saddle down. Returns the label of each cell, and the number of labels.
-std::pair<std::vector<std::uint32_t>, std::uint32_t> merge_basins(std::vector<Basin> basins,
-                                                                  const std::vector<Saddle>& saddles, float depth) {
-    DisjointSets<std::uint32_t> sets(basins.size());
-    for (const Saddle& saddle : saddles) {
-        std::uint32_t lower = sets.root_of(saddle.a);
-        std::uint32_t higher = sets.root_of(saddle.b);
-        if (basins[lower].height > basins[higher].height) std::swap(lower, higher);
-        const float height = saddle.height;
-        if (basins[lower].height != height && basins[lower].height - height >= depth) continue;
-        sets.join(lower, higher);
-        basins[higher].first = std::min(basins[higher].first, basins[lower].first);
-    }
-
-    std::vector<std::uint32_t> roots;
-    for (std::uint32_t basin = 0; basin < basins.size(); ++basin) {
-        if (sets.root_of(basin) == basin) roots.push_back(basin);
-    }
-    std::ranges::sort(roots, {}, [&](std::uint32_t root) { return basins[root].first; });
-    std::vector<std::uint32_t> labels(first_basin + basins.size());
-    for (std::uint32_t i = 0; i < roots.size(); ++i) labels[first_basin + roots[i]] = i + 1;
-    for (std::uint32_t basin = 0; basin < basins.size(); ++basin)
-        labels[first_basin + basin] = labels[first_basin + sets.root_of(basin)];
-    return {labels, roots.size()};
-}
-
-/// Distance-transform watershed. split.cl finds the basins and their saddles, and only that graph is downloaded to be
-/// merged.
 void split_particles(Sweep& sweep, float depth, const std::optional<Vector3>& seam_scale) {
     // Without a scan, the second input is the mask itself.
     const bool has_seams = seam_scale && sweep.other->header.kind == Kind::intensity;
@@ -53,12 +24,7 @@ void split_particles(Sweep& sweep, float depth, const std::optional<Vector3>& se
         map_distances(sweep.input, plain);
         return plain;
     }();
-    std::vector<Basin> basins = find_basins(distances, sweep.output, rim);
-    sweep.device.progress().advance(0.7);
-    const std::vector<Saddle> saddles = find_saddles(distances, sweep.output, depth, basins);
-    const auto [labels, particles] = merge_basins(std::move(basins), saddles, depth);
-    look_up_labels(sweep.output, labels, sweep.output);
-    sweep.findings["particles"] = {1.0 * particles};
+    sweep.findings["particles"] = {static_cast<double>(label_merged_basins(distances, depth, rim, sweep.output))};
 }
 
 std::int64_t split_scratch_bytes(const Device& device, const Index3& size) {

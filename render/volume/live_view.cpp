@@ -50,16 +50,10 @@ bool LiveView::refine(const LayerTextures& textures) {
         if (smooth.rendering.occludes() || !gl::is_software()) smooth.passes = smooth.rendering.usual_passes();
         renderer_.begin(textures, smooth, {.size = smooth.size});
         spent_on_pass_ = 0;
-        pieces_per_turn_ = 1;
     }
     const Stopwatch stopwatch;
-    const bool has_ended = renderer_.draw(pieces_per_turn_);
-    glFinish();
-    const double spent = stopwatch.milliseconds();
-    spent_on_pass_ += spent;
-    pieces_per_turn_ = spent < turn_milliseconds / 2
-                           ? std::min(2 * pieces_per_turn_, 4096)
-                           : std::max(static_cast<int>(pieces_per_turn_ * turn_milliseconds / spent), 1);
+    const bool has_ended = renderer_.draw_for(turn_milliseconds, 4096);
+    spent_on_pass_ += stopwatch.milliseconds();
     if (!has_ended) return false;
     milliseconds_ = std::exchange(spent_on_pass_, 0);
     is_coarse_ = false;

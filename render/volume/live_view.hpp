@@ -33,7 +33,7 @@ private:
     bool is_coarse_ = false;
     double milliseconds_ = 0;
     double spent_on_pass_ = 0;
-    int pieces_per_turn_ = 1;
+
     /// The fraction of a full pass that fits the time of an interactive frame, estimated from the last few frames.
     double affordable_share_ = 0.03;
 };

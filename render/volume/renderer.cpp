@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/stopwatch.hpp"
 #include "render/volume/ray_caster.hpp"
 
 namespace voxwright {
@@ -12,6 +13,7 @@ void Renderer::begin(const LayerTextures& textures, const Shot& shot, const Pass
     frame_.resize(tile.padded_size());
     pass_ = tile;
     pieces_drawn_ = 0;
+    pieces_per_turn_ = 1;
 }
 
 bool Renderer::draw(int pieces) {
@@ -29,6 +31,15 @@ bool Renderer::draw(int pieces) {
     if (pieces_drawn_ == 0) add_pass_to_mean();
     gl::check("draw the volume");
     return pieces_drawn_ == 0;
+}
+
+bool Renderer::draw_for(double milliseconds, int most_pieces) {
+    const Stopwatch stopwatch;
+    const bool has_ended = draw(pieces_per_turn_);
+    glFinish();
+    const double share = std::min(milliseconds / stopwatch.milliseconds(), 2.0);
+    pieces_per_turn_ = std::clamp(static_cast<int>(pieces_per_turn_ * share), 1, most_pieces);
+    return has_ended;
 }
 
 void Renderer::finish() {

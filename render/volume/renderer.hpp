@@ -15,6 +15,8 @@ public:
     /// Draws up to `pieces` pieces of the current pass. Returns whether that completed the pass and so changed the
     /// picture.
     bool draw(int pieces);
+    /// Like `draw`, with as many pieces as should take this long, up to `most_pieces`. It waits for them.
+    bool draw_for(double milliseconds, int most_pieces);
     void finish();
     [[nodiscard]] bool is_done() const { return pass_.index >= shading_.shot().passes; }
 
@@ -34,6 +36,7 @@ private:
     Pass pass_;
     int piece_count_ = 0;
     int pieces_drawn_ = 0;
+    int pieces_per_turn_ = 1;
 };
 
 /// Draws a picture of a `Renderer` over a background, into the current viewport.

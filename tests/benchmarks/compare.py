@@ -10,9 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import drawing
+import first_use
 import large
 import particles
 import structure
+import sweep
 from harness import Ours, read_nrrd
 
 
@@ -21,7 +23,7 @@ def main() -> None:
     parser.add_argument("program", type=Path, help="voxwright-cli")
     parser.add_argument("scan", type=Path, help="an int16 CT, which is tiled up to size")
     parser.add_argument("--only", choices=["cpu", "gpu"])
-    tables = ["steps", "drawing", "accuracy", "formats", "large", "registration", "structure"]
+    tables = ["steps", "drawing", "accuracy", "formats", "large", "registration", "structure", "sweep", "first-use"]
     parser.add_argument("--table", choices=tables, help="by default, all")
     parser.add_argument("--truth", type=Path, default=Path(__file__).resolve().parents[3] / "shared/data/volumes")
     arguments = parser.parse_args()
@@ -48,6 +50,10 @@ def main() -> None:
                 importlib.import_module("registration").run(replace(ours, repeats=3), arguments.scan)
             if arguments.table in (None, "structure") and arguments.truth.is_dir():
                 structure.run(replace(ours, repeats=3), arguments.truth.parent)
+            if arguments.table in (None, "sweep") and arguments.truth.is_dir():
+                sweep.run(replace(ours, repeats=3), arguments.truth.parent)
+            if arguments.table in (None, "first-use"):
+                first_use.run(ours, arguments.scan)
             if arguments.table in (None, "steps"):
                 importlib.import_module(f"on_{device}").run(ours, read_nrrd(arguments.scan))
                 ours.repeats = 5

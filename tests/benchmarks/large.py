@@ -83,6 +83,19 @@ def run(ours: Ours, scan: Voxels) -> None:
                 *("median", "gaussian:sigma=2", "otsu", "label"),
             ],
         }
+        # Large and small scans alternate, so that ranks which took them in turn would not share the work.
+        sides = (448, 128) * 4
+        scans = [ours.folder / f"scan_{index}.nrrd" for index in range(len(sides))]
+        for path, side in zip(scans, sides, strict=True):
+            write_nrrd(path, tiled(scan, side))
+        steps = [word for step in ("median:radius=2", "otsu") for word in ("--step", step)]
+        jobs["A batch of 8 scans: median, otsu, measure"] = [
+            "batch",
+            *scans,
+            "--table",
+            ours.folder / "all.csv",
+            *steps,
+        ]
         for job, words in jobs.items():
             launchers = [(*MPIRUN, *LOOPBACK, "-x", "POCL_MAX_PTHREAD_COUNT=1", "-n", count) for count in "12"]
             one, two = in_turn(ours, *(([*words, "--memory", "256M"], launcher) for launcher in launchers))

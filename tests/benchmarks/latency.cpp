@@ -1,10 +1,11 @@
 // Times what a user waits for in the real window, and prints it as JSON. It needs a display.
 //
 //   voxwright-latency slider SCAN WIDTHxHEIGHT STEP KEY FROM TO ZOOM   from a new value to the finished frame
-//   voxwright-latency stroke SCAN STROKES                         from the end of a stroke to slices, labels and frame
-//   voxwright-latency edit SCAN LOW COUNT                         the same for each hand tool on a threshold, after
-//   COUNT edits voxwright-latency drag SCAN MODE                              the frames while the camera turns
-//   voxwright-latency play SERIES                                 a time series through a Gaussian, in frames a second
+//   voxwright-latency first SCAN STEP...    from adding each step to its result
+//   voxwright-latency stroke SCAN STROKES   from the end of a stroke to slices, labels and frame
+//   voxwright-latency edit SCAN LOW COUNT   the same for each hand tool on a threshold, after COUNT edits
+//   voxwright-latency drag SCAN MODE        the frames while the camera turns
+//   voxwright-latency play SERIES           a time series through a Gaussian, in frames a second
 
 #include <algorithm>
 #include <iostream>
@@ -88,6 +89,22 @@ void time_slider(const QStringList& words) {
                      R"({{"ms": {:.2f}, "computing_ms": {:.2f}, "texture": "{}", "frame": "{}", "route": "{}"}})",
                      median(times), median(computing), bench.fact("Texture"), bench.fact("Frame"), bench.fact("Route"))
               << '\n';
+}
+
+void time_first_uses(const QStringList& words) {
+    Bench bench(words.at(0).toStdString(), {700, 650});
+    Session& session = bench.session();
+    std::string times;
+    for (const QString& name : words.mid(1)) {
+        const Layers before = session.preview.outcome().layers;
+        const Stopwatch stopwatch;
+        session.stack.add_step(find_step(all_steps(), name.toStdString()));
+        Bench::wait([&] { return session.preview.outcome().layers != before; });
+        times +=
+            fmt::format(R"({}"{}": {:.1f})", times.empty() ? "" : ", ", name.toStdString(), stopwatch.milliseconds());
+        bench.settle();
+    }
+    std::cout << '{' << times << "}\n";
 }
 
 /// From an act to its slices, its labels and the finished frame.
@@ -239,6 +256,8 @@ int main(int argc, char** argv) {
     try {
         if (job == "slider" && words.size() == 7) {
             voxwright::time_slider(words);
+        } else if (job == "first" && words.size() > 1) {
+            voxwright::time_first_uses(words);
         } else if (job == "stroke" && words.size() == 2) {
             voxwright::time_stroke(words);
         } else if (job == "edit" && words.size() == 3) {

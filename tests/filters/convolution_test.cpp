@@ -108,7 +108,10 @@ TEST_P(Convolution, KernelsFromAFileAreMirrored) {
 }
 
 TEST_P(Convolution, MedianEqualsSorting) {
-    for (const Index3& radius : {Index3{1, 1, 1}, {1, 0, 1}, {2, is_simulated() ? 0 : 1, is_simulated() ? 0 : 2}}) {
+    // Networks, bit planes and bisection.
+    std::vector<Index3> radii{{1, 1, 1}, {1, 0, 1}, {2, is_simulated() ? 0 : 1, is_simulated() ? 0 : 2}, {4, 1, 2}};
+    if (!is_simulated()) radii.insert(radii.end(), {{2, 2, 2}, {3, 4, 4}, {1, 5, 2}});
+    for (const Index3& radius : radii) {
         const Exact exact = [&](const Volume& input, const Index3& voxel) {
             std::vector<double> values;
             for_each_offset(radius, [&](const Index3& offset) {
@@ -138,6 +141,30 @@ TEST_P(Convolution, BilateralEqualsItsDefinition) {
                 });
 }
 
+TEST_P(Convolution, AWideBilateralIsWithinATwentiethOfTheRange) {
+    const Volume input = noise(type(), is_simulated() ? Index3{9, 3, 2} : Index3{19, 7, 37});
+    // Neighbour by neighbour, by levels, and with too many levels for that.
+    for (const auto& [sigma, share] : {std::pair(1.0, 0.3), {1.5, 0.3}, {1.5, 3.0}, {1.5, 0.03}}) {
+        const double range = share * noise_amplitude(type());
+        const std::int64_t reach = std::llround(4 * sigma);
+        const auto exact = [&, width = sigma](const Index3& voxel) {
+            double total = 0;
+            const double sum = weighted_sum(input, voxel, {reach, reach, reach}, [&](const Index3& offset) {
+                const double gap = (input.at(nearest_voxel(voxel, offset, input.size())) - input.at(voxel)) / range;
+                const double weight =
+                    std::exp(-(dot(centre_of(offset), centre_of(offset)) / width / width + gap * gap) / 2);
+                total += weight;
+                return weight;
+            });
+            return sum / total;
+        };
+        const std::string step = fmt::format("bilateral:sigma={},range={}", sigma, range);
+        EXPECT_TRUE(close_to(run_steps(styled_device(), input, {step}), exact,
+                             std::min(share, 0.3) * noise_amplitude(type()) / 20))
+            << step;
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Kernels, Convolution, KernelTest::cases(), KernelTest::case_name);
 
 TEST(Derivatives, AreTruePerMillimetreOnThickSlices) {
@@ -156,12 +183,21 @@ TEST(Derivatives, AreTruePerMillimetreOnThickSlices) {
     EXPECT_NEAR(middle("gradient:sigma=0.01mm"), glm::length(Vector3{2, 20, 36}), 1e-3);
 }
 
+TEST(EdgePreservingFilters, TheMedianOfAMaskIsItsMajority) {
+    const Volume values = random_mask(VoxelType::uint8, {37, 21, 15}, 0.5);
+    for (const char* step : {"median", "median:radius=6x2x3"}) {
+        EXPECT_TRUE(same_voxels(run_steps(device(), values, {"treat-as:kind=mask", step}),
+                                run_steps(device(), values, {"treat-as:kind=mask", "treat-as:kind=intensity", step})));
+    }
+}
+
 TEST(EdgePreservingFilters, KeepNanInItsPlace) {
     Volume input =
         make_volume(VoxelType::float32, {9, 9, 9}, [](const Index3& voxel) { return voxel[2] == 0 ? -HUGE_VAL : 5; });
     input.set({4, 4, 6}, std::nan(""));
-    EXPECT_TRUE(same_voxels(run_steps(device(), input, {"bilateral"}), input));
-    for (const char* step : {"median", "median:radius=2"}) {
+    for (const char* step : {"bilateral", "bilateral:sigma=2"})
+        EXPECT_TRUE(same_voxels(run_steps(device(), input, {step}), input)) << step;
+    for (const char* step : {"median", "median:radius=2", "median:radius=3", "median:radius=5"}) {
         const Volume result = run_steps(device(), input, {step});
         EXPECT_EQ(result.at({4, 4, 6}), 5);
         EXPECT_EQ(result.at({4, 4, 0}), -HUGE_VAL);

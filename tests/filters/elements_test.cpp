@@ -1,7 +1,10 @@
 #include <cmath>
+#include <map>
+#include <numeric>
 #include <random>
 
 #include "core/io/formats.hpp"
+#include "filters/morphology/shapes.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -94,6 +97,25 @@ TEST_P(Elements, ShapesEqualTheirDefinition) {
     }
 }
 
+TEST_P(Elements, RowsWiderThanATileHaveNoSeam) {
+    expect_operators(sample({2101, is_simulated() ? 2 : 5, 1}), "shape=ball,radius=19x1x0",
+                     points_of("ball", {19, 1, 0}), false);
+}
+
+TEST_P(Elements, RoundIsOneElementUpToTheBorder) {
+    const Index3 middle{11, 11, 4};
+    const std::string keys = "shape=round,radius=10x10x3";
+    const Volume point = make_volume(VoxelType::uint8, {23, 23, 9}, [&](const Index3& at) { return at == middle; });
+    const Volume element = run_steps(styled_device(), point, {"dilate:" + keys});
+    Points points;
+    for_each_voxel(element.size(), [&](const Index3& at) {
+        if (element.at(at) != 0)
+            points.emplace_back(Index3{at[0] - middle[0], at[1] - middle[1], at[2] - middle[2]}, 0);
+    });
+    EXPECT_GT(points.size(), 1000);
+    expect_operators(sample(is_simulated() ? Index3{13, 12, 4} : Index3{19, 14, 7}), keys, points, !is_simulated());
+}
+
 TEST_P(Elements, RandomElementsFromAFileSaturateOnlyAtTheEnd) {
     std::mt19937 random(5);
     for (const bool is_flat : {true, false}) {
@@ -159,6 +181,41 @@ TEST(ElementKernels, AreDualIdempotentAndEqualToTheirUndecomposedSelves) {
         }
         write_volume(folder / "element.nrrd", element);
         EXPECT_TRUE(same_voxels(run_steps(device(), input, {"dilate:element=" + folder / "element.nrrd"}), dilated));
+    }
+}
+
+TEST(ElementKernels, MasksByTheirDistancesEqualTheSameVoxelsAsIntensities) {
+    const Index3 size = is_simulated() ? Index3{37, 11, 7} : Index3{171, 45, 29};
+    std::vector<std::string> elements{"ball,radius=7", "diamond,radius=9.5x11x6"};
+    if (!is_simulated())
+        elements.insert(elements.end(), {"ball,radius=64x9.3x4.1", "ball,radius=0x21x13", "ball,radius=5x60x0"});
+    for (const KernelStyle style : {KernelStyle::cpu, KernelStyle::gpu}) {
+        for (const auto& [step, share] : {std::pair("dilate", 0.001), {"erode", 0.999}}) {
+            const Volume values = random_mask(VoxelType::uint8, size, share);
+            const Volume plain =
+                make_volume(VoxelType::uint8, size, [&](const Index3& at) { return values.at(at) != 0; });
+            for (const std::string& element : elements) {
+                const std::string text = fmt::format("{}:shape={}", step, element);
+                EXPECT_TRUE(same_voxels(run_steps(device(style), plain, {"treat-as:kind=mask", text}),
+                                        run_steps(device(), plain, {"treat-as:kind=intensity", text})))
+                    << text;
+            }
+        }
+    }
+}
+
+TEST(ElementSteps, RoundLiesWithinEightPerCentOfTheBall) {
+    for (double radius = 10; radius <= 64; radius += radius < 20 ? 0.125 : 1) {
+        const std::vector<CentredChords> ellipses = ellipses_of_round(Vector3(radius));
+        std::map<std::pair<std::int64_t, std::int64_t>, std::int64_t> widths;
+        for (const auto& [y, z, x] :
+             std::accumulate(ellipses.begin() + 1, ellipses.end(), ellipses[0], minkowski_sum)) {
+            EXPECT_LE(glm::length(centre_of({x, y, z})), 1.08 * radius) << radius;
+            widths[{y, z}] = x + 1;
+        }
+        for_each_offset({0, 65, 65}, [&](const Index3& row) {
+            EXPECT_GT(glm::length(centre_of({widths[{row[1], row[2]}], row[1], row[2]})), 0.92 * radius) << radius;
+        });
     }
 }
 

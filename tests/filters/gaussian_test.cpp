@@ -56,6 +56,14 @@ TEST_P(Gaussian, EqualsTheDefinition) {
     }
 }
 
+TEST_P(Gaussian, OnePassEqualsTwoAcrossItsTiles) {
+    const Volume input = noise(type(), is_simulated() ? Index3{67, 3, 2} : Index3{133, 43, 70});
+    for (const char* step : {"gaussian", "unsharp", "derivative:axis=y", "gaussian:sigma=0.7", "mean:radius=2"})
+        EXPECT_TRUE(
+            same_voxels(run_steps(styled_device(), input, {step}), run_steps(device(KernelStyle::cpu), input, {step})))
+            << step;
+}
+
 TEST_P(Gaussian, TheWidestFilterAndRowsWiderThanATile) {
     expect_smoothed(noise(type(), {5, 3, 7}), {64, 64, 64});
     expect_smoothed(noise(type(), {2101, is_simulated() ? 1 : 11, 1}), {is_simulated() ? 3.0 : 64.0, 1, 0});

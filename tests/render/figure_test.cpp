@@ -23,6 +23,18 @@ TEST_F(Drawing, EachSideShowsAMarkerWhereItBelongsHoweverTheVoxelsAreStored) {
     }
 }
 
+TEST_F(Drawing, OnePassOfOneTileCanBeCancelledMidway) {
+    const Layers layers = layers_of(ball(plain_axes));
+    Figure figure(device());
+    figure.show(layers);
+    View view = view_of(layers);
+    view.rendering.mode = Mode::raycast;
+    FigureOptions options{16, 2048};
+    options.passes = 1;
+    int polls = 0;
+    EXPECT_THROW(figure.draw(view, options, {.should_stop = [&] { return ++polls > 20; }}), Cancelled);
+}
+
 TEST(Camera, OrbitingUprightNeverLeansAndKeepsItsElevation) {
     Camera camera;
     for (int drag = 0; drag < 200; ++drag) {

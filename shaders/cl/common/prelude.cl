@@ -44,6 +44,11 @@ INLINE void poke(global uint* word, uint value) {
     }
 }
 
+// The word that begins `bits` into `low` and goes on in `high`. Oclgrind cannot run what LLVM makes of two shifts.
+INLINE uint funnel_shift(uint low, uint high, int bits) {
+    return upsample(high, low) >> bits;
+}
+
 // The size of a block, and the padded length of its rows.
 typedef struct {
     int x, y, z, pitch;
@@ -55,6 +60,9 @@ typedef struct {
     for (long item = get_global_id(0) * ITEMS_PER_WORK_ITEM,               \
               item##_end = min(item + ITEMS_PER_WORK_ITEM, (long)(count)); \
          item < item##_end; ++item)
+
+// Unlike get_group_id, it also holds for a launch in pieces.
+#define OWN_GROUP (uint)(get_global_id(0) / GROUP_SIZE)
 
 // The column, y and z of an item, where each row holds `per_row` items. Division in 64 bits is slow on a GPU.
 INLINE int3 locate(uint item, uint per_row, uint height) {

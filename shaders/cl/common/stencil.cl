@@ -1,5 +1,5 @@
-// Neighbourhood filters. A group processes ROWS rows of up to WIDTH voxels, from a copy of the input that is padded by
-// `halo` on all sides. The step supplies a kernel named `stencil` that takes STENCIL_PARAMETERS.
+// Neighbourhood filters. A group processes ROWS rows of up to WIDTH voxels in SLICES slices, from a copy of the input
+// that is padded by `halo` on all sides. The step supplies a kernel named `stencil` that takes STENCIL_PARAMETERS.
 
 typedef VECTOR(BETWEEN) Lanes;
 
@@ -13,21 +13,22 @@ typedef struct {
     int row;
     long slice;
     global OUTPUT* results;
-    int result_row, width, height;
+    int result_row, width, height, depth;
 } Tile;
 
 INLINE Tile find_tile(global const BETWEEN* padded, Shape padded_shape, global OUTPUT* output, Shape shape, int first) {
-    const int3 place =
-        locate(get_global_id(0) / GROUP_SIZE, (shape.pitch + WIDTH - 1) / WIDTH, (shape.y + ROWS - 1) / ROWS);
+    const int3 place = locate(OWN_GROUP, (shape.pitch + WIDTH - 1) / WIDTH, (shape.y + ROWS - 1) / ROWS);
     const int x = place.x * WIDTH;
     const int y = place.y * ROWS;
-    return (Tile){padded + row_start(padded_shape, y, place.z) + x,
+    const int z = place.z * SLICES;
+    return (Tile){padded + row_start(padded_shape, y, z) + x,
                   padded_shape.pitch,
                   (long)padded_shape.pitch * padded_shape.y,
-                  output + row_start(shape, y, first + place.z) + x,
+                  output + row_start(shape, y, first + z) + x,
                   shape.pitch,
                   min(WIDTH, shape.pitch - x),
-                  min(ROWS, shape.y - y)};
+                  min(ROWS, shape.y - y),
+                  min(SLICES, shape.z - first - z)};
 }
 
 #define OWN_TILE find_tile(padded, padded_shape, output, shape, first)

@@ -97,8 +97,9 @@ kernel void count_slices(global const uchar* marks, Shape shape, int2 owned, int
     uint16 of_sample = 0;
     for (int y = 0; y < shape.y; ++y) {
         const uint16 own = labels_at(marks, shape, (int3)(x, y, z));
-        of_phase -= as_uint16(own == OWN_PHASE);
-        of_sample -= as_uint16(own != OUTSIDE);
+        // The marks are 0, 1 and 2.
+        of_phase += own / 2;
+        of_sample += (own + 1) / 2;
         add_to_slice(profiles, shape.x + y, popcount(bits_of(own == OWN_PHASE)), popcount(bits_of(own != OUTSIDE)));
     }
     uint2 all = 0;

@@ -16,12 +16,13 @@ kernel void note_faces(global const uchar* marks, global const uint* components,
             if (lengths[axis] == 1) continue;
             uint16 shifted[3];
             labels_around(marks, shape, place, axis == 1 ? way : 0, axis == 2 ? way : 0, shifted);
-            faces |= (shifted[axis == 0 ? 1 + way : 1] == OUTSIDE) & 64;
-            faces |= (indices[axis] == (way < 0 ? 0 : lengths[axis] - 1)) & 1 << face;
+            // One bit too high, since Oclgrind cannot turn a comparison into 0 and 1.
+            faces |= (shifted[axis == 0 ? 1 + way : 1] == OUTSIDE) & 128;
+            faces |= (indices[axis] == (way < 0 ? 0 : lengths[axis] - 1)) & 2 << face;
         }
         global const uint* row = components + row_start(shape, place.y, place.z) + place.x;
         for (uint left = bits_of(is_own & (faces != 0)); left != 0; left &= left - 1) {
-            const uint found = lane_of(as_uint16(faces), lowest_bit(left));
+            const uint found = lane_of(as_uint16(faces), lowest_bit(left)) >> 1;
             global uint* own = reached + row[lowest_bit(left)];
             if ((found & ~peek(own)) != 0) atomic_or(own, found);
         }

@@ -109,7 +109,7 @@ kernel void anchor_curves(global uint* bits, Layout layout, global uint* anchors
 INLINE uint beyond_face(global uint* bits, Layout layout, int3 at, uint own, int face) {
     const uint next =
         word_at(bits, layout, at + (int3)(face / 2 == 0, face / 2 == 1, face / 2 == 2) * (face % 2 * 2 - 1));
-    return face == 0 ? own << 1 | next >> 31 : face == 1 ? own >> 1 | next << 31 : next;
+    return face == 0 ? funnel_shift(next, own, 31) : face == 1 ? funnel_shift(own, next, 1) : next;
 }
 
 kernel void find_candidates(global uint* bits, global const uchar* depths, Shape shape, Layout layout, int face,

@@ -8,7 +8,9 @@ kernel void note_classes(global const uint* components, global const CLASS* clas
         global const CLASS* row = classes + row_start(shape, place.y, place.z) + place.x;
         for (uint left = labelled_lanes(own); left != 0;) {
             const Piece piece = take_piece(own, &left);
-            poke(class_of + piece.label, (uint)row[lowest_bit(piece.bits)]);
+            // Stores to one word would wait for each other.
+            const uint found = row[lowest_bit(piece.bits)];
+            if (peek(class_of + piece.label) != found) poke(class_of + piece.label, found);
         }
     }
 }

@@ -3,10 +3,7 @@
 // until the distance along the line alone exceeds the best result. It skips a span whose minimum cannot win. Nearly all
 // work is thus multiply-adds on whole vectors, and with isotropic spacing all sums are integers.
 
-#pragma OPENCL FP_CONTRACT OFF
-
 #define SPAN 8
-typedef VECTOR(float) Lanes;
 
 kernel void pack_zeros(global const INPUT* input, Shape shape, int words_per_row, long words, global uint* bits) {
     FOR_EACH (i, words) {
@@ -15,37 +12,6 @@ kernel void pack_zeros(global const INPUT* input, Shape shape, int words_per_row
         PACK_WORD(zeros, INPUT, input + (long)row * shape.pitch, x, shape.x, ~IS_SET(values))
         bits[i] = zeros;
     }
-}
-
-// Distances are never negative or NaN, so they can be compared as integers. That saves a CPU its tests for NaN.
-INLINE Lanes lower(Lanes a, Lanes b) {
-    return JOIN(as_float, LANES)(min(JOIN(as_uint, LANES)(a), JOIN(as_uint, LANES)(b)));
-}
-
-// Squared distances along a row, from the lanes at `x`.
-INLINE Lanes along_row(global const uint* row, int words, int x) {
-    const int word = x / 32;
-    const uint own = row[word] >> x % 32 & ((1u << LANES) - 1);
-    const Lanes lanes = CONVERT(float)(x + LANE_INDICES);
-    Lanes nearest = INFINITY;
-    for (uint left = own; left != 0; left &= left - 1) {
-        // Only the ends of a run of zeros can be nearest to another voxel.
-        left &= ~(own << 1 & own >> 1);
-        const Lanes way = fabs(lanes - (x + lowest_bit(left)));
-        nearest = lower(way, nearest);
-    }
-    nearest = ((VECTOR(int))own >> LANE_INDICES & 1) != 0 ? (Lanes)0 : nearest;
-
-    int before = word;
-    uint bits = row[word] & ((1u << x % 32) - 1);
-    while (bits == 0 && before > 0) bits = row[--before];
-    const Lanes back = lanes - (bits != 0 ? before * 32 + 31 - (int)clz(bits) : -INFINITY);
-    int after = word;
-    bits = row[word] & (~0u << LANES << x % 32);
-    while (bits == 0 && after + 1 < words) bits = row[++after];
-    const Lanes ahead = (bits != 0 ? after * 32 + lowest_bit(bits) : INFINITY) - lanes;
-    nearest = lower(nearest, lower(back, ahead));
-    return nearest * nearest;
 }
 
 INLINE int spans_in(int length) {
@@ -61,7 +27,8 @@ kernel void measure_rows(global const uint* restrict bits, int words_per_row, Sh
         Lanes lowest = INFINITY;
         for (int y = place.y * SPAN; y < min(place.y * SPAN + SPAN, shape.y); ++y) {
             const long row = (long)place.z * shape.y + y;
-            const Lanes found = along_row(bits + row * words_per_row, words_per_row, place.x * LANES);
+            const Lanes way = distance_along_row(bits + row * words_per_row, words_per_row, place.x * LANES);
+            const Lanes found = way * way;
             squares[row * across + place.x] = found;
             lowest = lower(lowest, found);
         }

@@ -76,6 +76,13 @@ INLINE void unite(global uint* parents, uint a, uint b) {
     }
 }
 
+// Most runs that touch have the same parent already.
+INLINE void join(global uint* parents, uint a, uint b) {
+    a = peek(parents + a);
+    b = peek(parents + b);
+    if (a != b) unite(parents, a, b);
+}
+
 // The four earlier rows that a row may touch: their offsets along y and z, and the number of steps to each.
 constant int3 earlier_rows[4] = {(int3)(0, -1, 1), (int3)(-1, 0, 1), (int3)(-1, -1, 2), (int3)(1, -1, 2)};
 
@@ -99,22 +106,26 @@ INLINE Neighbour neighbour_of(Mask mask, long index, int3 place, int n, int heig
 }
 
 // Gives each run its first parent: a run that its first voxel touches, or else itself. That needs no atomics.
-kernel void link_runs(global const uint* bits, global const uint* runs_before, int words_per_row, long words,
-                      int height, int most_steps, global uint* parents) {
+kernel void link_runs(global const INPUT* input, global const uint* bits, global const uint* runs_before,
+                      int words_per_row, long words, Shape shape, int most_steps, global uint* parents) {
     const Mask mask = {bits, runs_before, words_per_row};
     FOR_EACH (i, words) {
-        const int3 place = locate(i, words_per_row, height);
+        const int3 place = locate(i, words_per_row, shape.y);
         const Word own = word_at(mask, i, place.x);
         if (own.starts == 0) continue;
-        Neighbour others[4] = {0};
-        if (!BY_VALUE) {
-            UNROLL for (int n = 0; n < 4; ++n) others[n] = neighbour_of(mask, i, place, n, height, most_steps);
-        }
+        Neighbour others[4];
+        UNROLL for (int n = 0; n < 4; ++n) others[n] = neighbour_of(mask, i, place, n, shape.y, most_steps);
         for (uint left = own.starts, run = own.runs_before; left != 0; left &= left - 1, ++run) {
             const uint voxel = left & -left;
             uint parent = run;
-            UNROLL for (int n = 3; n >= 0; --n) parent =
-                others[n].near & voxel ? run_at(others[n].word, voxel) : parent;
+            UNROLL for (int n = 3; n >= 0; --n) {
+                const int x = place.x * 32 + lowest_bit(voxel);
+                const bool touches = BY_VALUE
+                                         ? others[n].exists && input[row_start(shape, others[n].y, others[n].z) + x] ==
+                                                                   input[row_start(shape, place.y, place.z) + x]
+                                         : (others[n].near & voxel) != 0;
+                parent = touches ? run_at(others[n].word, voxel) : parent;
+            }
             parents[run] = parent;
         }
     }
@@ -150,26 +161,28 @@ kernel void join_runs(global const INPUT* input, global const uint* bits, global
 #if BY_VALUE
             global const INPUT* own_values = input + row_start(shape, place.y, place.z) + place.x * 32;
             global const INPUT* other_values = input + row_start(shape, neighbour.y, neighbour.z) + place.x * 32;
-            for (; contacts != 0; contacts &= contacts - 1) {
-                const int x = lowest_bit(contacts);
+            // Only where both runs begin can two meet by their corners alone.
+            for (uint left = neighbour.is_diagonal ? own.starts & other.starts & ~(place.x == 0) : 0; left != 0;
+                 left &= left - 1) {
+                const int x = lowest_bit(left);
                 const uint own_run = run_at(own, 1u << x);
                 const uint other_run = run_at(other, 1u << x);
-                if (own_values[x] == other_values[x]) unite(parents, own_run, other_run);
-                if (!neighbour.is_diagonal || place.x + x == 0) continue;
-                if (own_values[x] == other_values[x - 1]) unite(parents, own_run, other_run - (other.starts >> x & 1));
-                if (own_values[x - 1] == other_values[x]) unite(parents, own_run - (own.starts >> x & 1), other_run);
+                if (own_values[x] == other_values[x - 1]) join(parents, own_run, other_run - 1);
+                if (own_values[x - 1] == other_values[x]) join(parents, own_run - 1, other_run);
             }
+            PACK_WORD(near, INPUT, own_values, 0, shape.x - place.x * 32,
+                      values == *(global const JOIN(INPUT, 16)*)(other_values + part))
+            contacts &= near;
 #else
-            contacts &= ~bridged & ~(unlinked & neighbour.near);
-            unlinked &= ~neighbour.near;
-            if (n == 0 && most_steps == 3) bridged = neighbour.near;
+            const uint near = neighbour.near;
+#endif
+            contacts &= ~bridged & ~(unlinked & near);
+            unlinked &= ~near;
+            if (n == 0 && most_steps == 3) bridged = near;
             for (; contacts != 0; contacts &= contacts - 1) {
                 const uint voxel = contacts & -contacts;
-                const uint a = peek(parents + run_at(own, voxel));
-                const uint b = peek(parents + run_at(other, voxel));
-                if (a != b) unite(parents, a, b);
+                join(parents, run_at(own, voxel), run_at(other, voxel));
             }
-#endif
         }
     }
 }

@@ -105,8 +105,8 @@ kernel void filter_long_lines(global const VECTOR(INPUT)* restrict input, global
                               int across, int length, int radius) {
     local Lanes shared[2 * GROUP_SIZE];
     const int places = GROUP_SIZE / LONG_COLUMNS;
-    const int3 group = locate(get_group_id(0), (length + places * SPAN - 1) / (places * SPAN),
-                              (across + LONG_COLUMNS - 1) / LONG_COLUMNS);
+    const int3 group =
+        locate(OWN_GROUP, (length + places * SPAN - 1) / (places * SPAN), (across + LONG_COLUMNS - 1) / LONG_COLUMNS);
     const int place = get_local_id(0) / LONG_COLUMNS;
     const int column = group.y * LONG_COLUMNS + get_local_id(0) % LONG_COLUMNS;
     const long origin = (long)group.z * across * length + min(column, across - 1);

@@ -58,7 +58,7 @@ kernel void filter_z(global const VECTOR(INPUT)* restrict input, global VECTOR(O
     const int plane = (long)shape.pitch * shape.y / LANES;
     const uint slices_per_group = GROUP_SIZE / COLUMNS_PER_GROUP * SPAN;
     const uint groups_deep = (count + slices_per_group - 1) / slices_per_group;
-    const uint group = get_group_id(0);
+    const uint group = OWN_GROUP;
     const uint id = get_local_id(0);
     const int column = group / groups_deep * COLUMNS_PER_GROUP + id % COLUMNS_PER_GROUP;
     const int slice = group % groups_deep * slices_per_group + id / COLUMNS_PER_GROUP * SPAN;
@@ -96,7 +96,7 @@ typedef struct {
 } Tile;
 
 INLINE Tile own_tile(Tiling tiling, Shape shape, local Lanes* values) {
-    const int3 place = locate(get_group_id(0), tiling.across, tiling.down);
+    const int3 place = locate(OWN_GROUP, tiling.across, tiling.down);
     return (Tile){tiling,
                   shape,
                   values,

@@ -72,6 +72,16 @@ TEST_F(UnderMpi, ABatchIsSharedAndKeepsItsOrder) {
     EXPECT_THAT(read_text(table_), HasSubstr("4.nrrd"));
 }
 
+TEST_F(UnderMpi, SmallScansThatOvertakeALargeOneKeepTheirPlaces) {
+    std::vector<std::string> arguments{"batch", "--step", "threshold:low=250", "--table", table_};
+    for (int scan = 0; scan < 9; ++scan) {
+        const std::int64_t side = scan % 4 == 1 ? 90 : 12;
+        write_volume(arguments.emplace_back(folder_ / fmt::format("{}.nrrd", scan)),
+                     noise(VoxelType::uint8, {side, side, side}, scan));
+    }
+    expect_same_on(3, arguments, text_of(table_));
+}
+
 TEST_F(UnderMpi, AFailureOnOneRankEndsAllWithOneMessageAndNoOutput) {
     const auto expect_one_message = [&](const Finished& done, int status, const char* cause) {
         EXPECT_EQ(done.status, status);

@@ -35,6 +35,19 @@ protected:
     }
 };
 
+TEST_F(KernelCache, PrecompilingLeavesTheFirstStepsNothingToCompileAndIsDoneOnce) {
+    if (secure_getenv("VOXWRIGHT_FULL") == nullptr) GTEST_SKIP() << "It compiles every step.";
+    expect_same_results(R"sh(
+        voxwright-cli precompile uint8 --device cpu
+        before=$(binaries | wc -l)
+        voxwright-cli run scan.raw --raw 16x16x16,uint8 --device cpu -o out.nrrd gaussian:sigma=3 median otsu split
+        test "$(binaries | wc -l)" = "$before"
+        rm -r cache/pocl
+        voxwright-cli precompile uint8 --device cpu
+        test "$(binaries | wc -l)" = 0
+    )sh");
+}
+
 TEST_F(KernelCache, ThatIsSoundIsKeptAlsoAfterACopy) {
     expect_same_results(R"sh(
         cp -r cache copy; rm -r cache; mv copy cache

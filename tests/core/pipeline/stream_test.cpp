@@ -255,6 +255,19 @@ TEST_F(Streaming, WhatDoesNotFitGoesInSlabsWithinTheBudget) {
     EXPECT_GT(fractions.back(), 0.7);
 }
 
+TEST_F(Streaming, TablesLargerThanTheMemoryReachTheDeviceASlabAtATime) {
+    // Its 1,440,000 specks would take 5.5 MiB at four bytes each.
+    const Volume specks = make_volume(VoxelType::uint8, {120, 120, 800},
+                                      [](const Index3& at) { return (at[0] | at[1] | at[2]) % 2 == 0; });
+    write_volume(folder_ / "in.nrrd", specks);
+    for (const char* step : {"split", "islands:min-voxels=2"}) {
+        Device small(device().info(), {.memory_budget = 5 << 20});
+        const Task task = task_on_file({"treat-as:kind=mask", step});
+        stream(small, task, {.scratch_folder = folder_.path()});
+        EXPECT_TRUE(same_voxels(read_volume(task.output), run_steps(device(), specks, {"treat-as:kind=mask", step})));
+    }
+}
+
 TEST_F(Streaming, TheDistanceOfATallScanIsCutToFitOrRefusedAtOnce) {
     const Volume tall = random_mask(VoxelType::uint8, {128, 6, 1500}, 0.9);
     write_volume(folder_ / "in.nrrd", tall);

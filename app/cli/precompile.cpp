@@ -1,0 +1,22 @@
+#include "app/engine/precompile.hpp"
+
+#include "app/cli/commands.hpp"
+#include "app/engine/preview/layer_stager.hpp"
+
+namespace voxwright::cli {
+
+void precompile_command(const Options& options) {
+    const std::optional<VoxelType> type = voxel_type_named(options.input);
+    if (!type) throw UsageError("'{}' is no voxel type.", options.input);
+    Device device(choose_devices(options.device).front());
+    const auto show = [&](const DeviceVolume& volume) {
+        if (volume.header.kind == Kind::intensity) {
+            Staging().intensity(device, volume);
+        } else {
+            Staging().labels(device, volume, std::nullopt);
+        }
+    };
+    precompile(device, *type, show);
+}
+
+}  // namespace voxwright::cli

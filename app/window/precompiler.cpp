@@ -1,0 +1,43 @@
+#include "app/window/precompiler.hpp"
+
+#include <csignal>
+
+#include <QCoreApplication>
+#include <sched.h>
+#include <sys/prctl.h>
+
+#include "app/window/widgets/follow.hpp"
+
+namespace voxwright {
+
+Precompiler::Precompiler(Session& session, const QString& device) {
+    process_.setProgram(QCoreApplication::applicationDirPath() + "/voxwright-cli");
+    process_.setStandardOutputFile(QProcess::nullDevice());
+    process_.setStandardErrorFile(QProcess::nullDevice());
+    process_.setChildProcessModifier([] {
+        const sched_param lowest{};
+        sched_setscheduler(0, SCHED_IDLE, &lowest);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    });
+    follow(this, {session.scan.changed}, [this, &session] {
+        if (const Connection* connection = session.backend.connection();
+            connection != nullptr && session.scan.is_open())
+            start(session.scan.header().type, QString::number(connection->device->info().index));
+    });
+    start(VoxelType::int16, device);
+}
+
+void Precompiler::start(VoxelType type, const QString& device) {
+    const QStringList arguments{"precompile", QString::fromStdString(std::string(name_of(type))), "--device", device};
+    if (arguments == process_.arguments()) return;
+    stop();
+    process_.setArguments(arguments);
+    process_.start();
+}
+
+void Precompiler::stop() {
+    process_.kill();
+    process_.waitForFinished();
+}
+
+}  // namespace voxwright
