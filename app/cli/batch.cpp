@@ -166,8 +166,7 @@ public:
     void record(const Assignment& assignment, const Verdict& verdict) {
         const std::string& scan = assignment.scan;
         std::string failure = verdict.failure;
-        if (failure.empty() && wants_tables(options_))
-            failure = attempt(scan, [&] { tables_.check(verdict.lines.is_physical); });
+        if (failure.empty() && wants_tables(options_)) failure = attempt(scan, [&] { tables_.check(verdict.lines); });
         if (!failure.empty()) {
             ++failures_;
             std::cerr << "voxwright-cli: " << failure << '\n';

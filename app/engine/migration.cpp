@@ -203,8 +203,8 @@ private:
         output.has_region |= is_one_of(invocation, {"region"});
         output.is_filtered |=
             kind == Kind::intensity && !is_one_of(invocation, {"crop", "region", "resample", "spacing"});
-        output.differs |=
-            output.has_region || (is_one_of(invocation, {"resample"}) && invocation.find<Length>("spacing") != nullptr);
+        output.differs |= is_one_of(invocation, {"bilateral"}) || output.has_region ||
+                          (is_one_of(invocation, {"resample"}) && invocation.find<Length>("spacing") != nullptr);
 
         if (learns_from_strokes(invocation)) {
             output.volume = learned_;
@@ -242,6 +242,7 @@ private:
             note("closing no longer joins an object to the border");
         if (has_flat_input_ && is_one_of(invocation, {"fill-holes", "keep", "islands", "label", "split"}))
             note("an axis that is one voxel long is no longer a border");
+        if (is_one_of(invocation, {"bilateral"})) note("the bilateral filter is now approximated");
         if (source.has_region) note("filters now see the true values beyond a region");
         if (is_one_of(invocation, {"mask"})) note("histograms, thresholds and the volume fraction now refer to a mask");
         const bool finds_levels =

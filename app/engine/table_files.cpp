@@ -31,9 +31,11 @@ std::string summary_line(const Summary& summary, const ScanFacts& facts, const T
            (summary.is_weighted ? ",Miles-Lantuejoul\n" : ",none\n");
 }
 
+constexpr const char* no_summary = "Only a table of particles has a summary.";
+
 Summary required_summary(const Table& table, const TableUnit& unit) {
     const std::optional<Summary> summary = summarise(table, unit);
-    if (!summary) throw UsageError("Only a table of particles has a summary.");
+    if (!summary) throw UsageError("{}", no_summary);
     return *summary;
 }
 
@@ -51,6 +53,11 @@ TableUnit TableFiles::unit_for(bool is_physical) const {
         throw Error("Its unit is the {}, but the table's is the {}; add the step spacing.", unit.name, unit_->name);
     }
     return unit;
+}
+
+void TableFiles::check(const TableLines& lines) const {
+    check(lines.is_physical);
+    if (summaries_ && lines.summary.empty()) throw UsageError("{}", no_summary);
 }
 
 void TableFiles::begin(bool is_physical, const std::string& heading) {

@@ -35,6 +35,8 @@ public:
     /// Throws if a scan does not suit the tables' unit.
     [[nodiscard]] TableUnit unit_for(bool is_physical) const;
     void check(bool is_physical) const { static_cast<void>(unit_for(is_physical)); }
+    /// Also throws if they lack a summary that is wanted, which the process that measured may not have known.
+    void check(const TableLines& lines) const;
     /// For files of one scan. It writes all rows, or those that `is_shown` flags if it is not empty.
     void add(const Table& table, const ScanFacts& facts = {}, std::span<const std::uint8_t> is_shown = {});
 

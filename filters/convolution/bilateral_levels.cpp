@@ -31,7 +31,7 @@ double BilateralLevels::count_for(const ValueRange& values) const {
 }
 
 std::int64_t BilateralLevels::slab_depth(const Index3& size) const {
-    return std::min(std::max({divide_up(size[2], 8), gaussian_.radius()[2], std::int64_t{16}}), size[2]);
+    return std::min(std::max(divide_up(size[2], 8), gaussian_.radius()[2]), size[2]);
 }
 
 Block BilateralLevels::filter_slices(Device& device, const ValueRange& values, const Block& input,

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/compute/reduce.hpp"
 #include "filters/convolution/median_network.hpp"
 #include "filters/labels/label_vote.hpp"
 #include "filters/plans.hpp"
@@ -40,9 +41,19 @@ Stencil median_stencil(const Index3& radius, VoxelType type) {
 Plan plan_median(const Invocation& given, const Header& input) {
     const Index3 radius = whole_voxels(given.voxels("radius", input.grid));
     if (input.kind == Kind::labels) return plan_label_vote(input, radius);
-    // The mean of a mask rounds to its majority.
-    if (input.kind == Kind::mask && input.type == VoxelType::uint8) return plan_smoothing(input, box_mean(radius));
-    return plan_stencil(input, median_stencil(radius, input.type));
+    Plan plan = plan_stencil(input, median_stencil(radius, input.type));
+    if (input.kind != Kind::mask || std::ranges::max(radius) <= 1) return plan;
+
+    // The mean of zeros and ones rounds to their majority, but a file may hold a mask of another value.
+    const SeparableFilter mean = box_mean(radius);
+    plan.scratch_bytes = [mean, type = input.type, own = plan.scratch_bytes](const Device& device, const Index3& size) {
+        return std::max({own(device, size), mean.scratch_bytes(device, type, size), range_scratch_bytes(device, size)});
+    };
+    plan.run = [mean, own = plan.run](Run& run) {
+        const bool is_binary = run.input.type == VoxelType::uint8 && finite_range(run.device, run.input).high <= 1;
+        is_binary ? mean.apply(run.device, run.input, run.output) : own(run);
+    };
+    return plan;
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ double measure_noise(const Slabs& volume) {
             is_flat &= value == values[first];
         }
         // Padding and clipped air have no noise, and say nothing of the rest.
-        if (!std::isnan(detail) && !(is_flat && values[first] == lowest))
+        if (!std::isnan(detail) && (!is_flat || values[first] != lowest))
             details.push_back(static_cast<float>(std::abs(detail)));
     }
     // Without noise, the coefficients that are not 0 are those of edges.

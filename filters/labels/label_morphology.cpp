@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/compute/map.hpp"
 #include "filters/labels/label_groups.hpp"
@@ -15,46 +16,64 @@ namespace {
 class NearestLabels {
 public:
     NearestLabels(const Element& element, const Vector3& spacing) : element_(element) {
-        const auto cost_along = [&](int axis) {
-            return std::llround(0x1p16 * std::min(std::pow(spacing[axis] / glm::compMin(spacing), 2), 1e8));
-        };
-        cost_along_x_ = cost_along(0);
+        Index3 costs{};
+        for (int axis = 0; axis < 3; ++axis)
+            costs[axis] = std::llround(0x1p16 * std::min(std::pow(spacing[axis] / glm::compMin(spacing), 2), 1e8));
+        const std::int64_t unit = std::gcd(costs[0], std::gcd(costs[1], costs[2]));
+        for (std::int64_t& cost : costs) cost /= unit;
+        cost_along_x_ = costs[0];
+        // With the usual spacings, sums over the longest gaps fit 32 bits, in which a GPU is much quicker.
+        if (std::ranges::max(costs) < 1 << 12) cost_type_ = VoxelType::int32;
+        const auto step = [](std::int64_t voxels) { return static_cast<std::int16_t>(voxels); };
         for (const auto& [start, length] : element.dilation_chords()) {
-            chords_.push_back({cost_along(1) * start[1] * start[1] + cost_along(2) * start[2] * start[2],
-                               narrow(start[0]), narrow(start[0] + length - 1), narrow(start[1]), narrow(start[2])});
+            chords_.push_back({costs[1] * start[1] * start[1] + costs[2] * start[2] * start[2], step(start[0]),
+                               step(start[0] + length - 1), step(start[1]), step(start[2])});
         }
         std::ranges::sort(chords_, {}, &RankedChord::cost);
     }
 
     /// The blocks must differ.
     void apply(Device& device, const Block& labels, const Block& grown) const {
-        element_.apply(device, Operator::dilate, labels, grown);
-        const Program program = Program{{"labels/nearest_label.cl"}}.define("INPUT", labels.type);
-        const Buffer gaps = device.allocate(2 * labels.padded_voxels());
-        device.launch_each(program, "measure_gaps", labels.rows(),
-                           {labels.buffer, labels.shape(), labels.rows(), gaps});
-        device.launch_each(program, "take_nearest", labels.padded_voxels(),
-                           {labels.buffer, gaps, labels.shape(), labels.padded_voxels(), device.upload(chords_),
+        const Block is_in_reach = allocate_block(device, VoxelType::uint8, labels.box);
+        const Block is_labelled{grown.buffer, VoxelType::uint8, labels.box};
+        map_voxels(device, {{"labels/label_indicator.cl"}}, labels, is_labelled, 0);
+        element_.apply(device, Operator::dilate, is_labelled, is_in_reach);
+
+        const Program program = Program{{"segmentation/bits.cl", "labels/nearest_label.cl"}}
+                                    .define("INPUT", labels.type)
+                                    .define("COST", cost_type_);
+        const std::int32_t words_per_row = narrow(divide_up(labels.size()[0], 32));
+        const std::int64_t words = words_per_row * labels.rows();
+        const std::int64_t voxels = labels.padded_voxels();
+        const Buffer gaps = device.allocate(2 * voxels);
+        device.launch_each(program, "pack_labelled", words,
+                           {labels.buffer, labels.shape(), words_per_row, words, grown.buffer});
+        device.launch_each(program, "measure_gaps", voxels / 16,
+                           {grown.buffer, words_per_row, narrow(labels.pitch() / 16), voxels / 16, gaps});
+        device.launch_each(program, "take_nearest", voxels,
+                           {labels.buffer, gaps, is_in_reach.buffer, labels.shape(), voxels, device.upload(chords_),
                             narrow(std::ssize(chords_)), cost_along_x_, grown.buffer},
-                           30.0 * static_cast<double>(chords_.size()));
+                           15.0 * static_cast<double>(chords_.size()));
     }
 
     [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const {
         constexpr std::int64_t rounding = 512;
-        return std::max(element_.scratch_for_one(device, size, false),
-                        block_bytes(VoxelType::uint16, size) + 24 * std::ssize(chords_) + rounding);
+        return round_up(block_bytes(VoxelType::uint8, size), 256) +
+               std::max(element_.scratch_for_one(device, size, false),
+                        block_bytes(VoxelType::uint16, size) + 16 * std::ssize(chords_) + rounding);
     }
 
 private:
     /// The `Chord` of nearest_label.cl.
     struct RankedChord {
         std::int64_t cost;
-        std::int32_t first, last, dy, dz;
+        std::int16_t first, last, dy, dz;
     };
 
     Element element_;
     std::vector<RankedChord> chords_;
     std::int64_t cost_along_x_ = 1;
+    VoxelType cost_type_ = VoxelType::int64;
 };
 
 /// A voxel keeps its label if the element covers no other value, that is, if the minimum equals the maximum.

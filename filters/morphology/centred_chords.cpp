@@ -35,7 +35,7 @@ CentredChords minkowski_sum(const CentredChords& first, const CentredChords& sec
     return sum;
 }
 
-ChordSweep::ChordSweep(CentredChords chords) : halo_(halo_of(chords)), count_(std::ssize(chords)) {
+ChordSweep::ChordSweep(const CentredChords& chords) : halo_(halo_of(chords)), count_(std::ssize(chords)) {
     // Chords of one width form a ring. In the order of their angles, each finds most of its rows in the cache.
     std::vector<std::pair<std::pair<std::int64_t, double>, std::array<std::int32_t, 2>>> ordered;
     for (const auto& [y, z, half_width] : chords)

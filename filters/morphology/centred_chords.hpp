@@ -24,7 +24,7 @@ CentredChords minkowski_sum(const CentredChords& first, const CentredChords& sec
 /// Dilation or erosion by such an element. See centred_chords.cl for the method.
 class ChordSweep {
 public:
-    explicit ChordSweep(CentredChords chords);
+    explicit ChordSweep(const CentredChords& chords);
 
     [[nodiscard]] const Index3& halo() const { return halo_; }
     /// The blocks must differ. Their boxes are equal along x, and may lie anywhere along y and z.

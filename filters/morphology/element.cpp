@@ -78,10 +78,9 @@ Element Element::of(const Invocation& given, const Vector3& radius, const Header
 void Element::add_shape(const std::string& shape, const Vector3& radius, const Index3& halo) {
     const CentredChords& chords = centred_.emplace_back(chords_of_shape(shape, radius, halo));
     halo_ = halo;
-    if (kind_ == Kind::mask && type_ == VoxelType::uint8 && shape != "cross" &&
-        chords.size() >= least_chords_for_distances)
+    if (kind_ != Kind::intensity && shape != "cross" && chords.size() >= least_chords_for_distances)
         mask_dilation_ = MaskDilation::of(chords, radius, shape == "ball");
-    if (!mask_dilation_) sweeps_.emplace_back(chords);
+    sweeps_.emplace_back(chords);
 }
 
 void Element::add_round(const Vector3& radius) {
@@ -182,18 +181,20 @@ void Element::sweep(Device& device, bool dilates, const Block& input, const Bloc
     Block latest = input;
     auto next = sweeps_.begin();
     for (const Box& box : boxes_between_sweeps(input.box)) {
-        const Block result{device.allocate(bytes_between_sweeps(input.size())), type_, box};
+        const Block result{device.allocate(bytes_between_sweeps(input.size())), input.type, box};
         next++->apply(device, dilates, latest, result);
         latest = result;
     }
-    const Block result{latest.buffer == output.buffer ? device.allocate(input.bytes()) : output.buffer, type_,
+    const Block result{latest.buffer == output.buffer ? device.allocate(input.bytes()) : output.buffer, input.type,
                        input.box};
     next->apply(device, dilates, latest, result);
     device.copy(result.buffer, output.buffer, output.bytes());
 }
 
 void Element::apply(Device& device, Operator operation, const Block& input, const Block& output) const {
-    if (mask_dilation_) return mask_dilation_->apply(device, operation != Operator::erode, input, output);
+    if (mask_dilation_ && input.type == VoxelType::uint8 &&
+        mask_dilation_->apply(device, operation != Operator::erode, input, output))
+        return;
     if (!sweeps_.empty()) return sweep(device, operation != Operator::erode, input, output);
     if (is_box()) {
         (operation != Operator::erode ? SeparableFilter::maximum : SeparableFilter::minimum)(halo_).apply(device, input,
@@ -226,12 +227,13 @@ void Element::apply_in_turn(Device& device, Operator first, const Block& input, 
 
 std::int64_t Element::scratch_for_one(const Device& device, const Index3& size, bool in_place) const {
     if (is_box()) return SeparableFilter::maximum(halo_).scratch_bytes(device, type_, size, in_place);
-    if (mask_dilation_) return MaskDilation::scratch_bytes(size);
+
     std::int64_t most = 0;
     if (!sweeps_.empty()) {
         for (const ChordSweep& own : sweeps_) most = std::max(most, own.scratch_bytes());
         if (sweeps_.size() > 1) return most + 2 * bytes_between_sweeps(size);
-        return most + (in_place ? round_up(block_bytes(type_, size), 256) : 0);
+        return most + std::max(in_place ? round_up(block_bytes(type_, size), 256) : 0,
+                               mask_dilation_ ? MaskDilation::scratch_bytes(size) : 0);
     }
     for (const auto& pass : passes_) {
         most = std::max({most, pass.front().scratch_bytes(type_, size), pass.front().scratch_bytes(exact_type_, size)});

@@ -28,7 +28,8 @@ public:
     [[nodiscard]] const Index3& halo() const { return halo_; }
     /// A small box and a single sweep are faster if they do not run in place, and then need almost no scratch memory.
     [[nodiscard]] bool runs_apart() const {
-        return is_box() ? SeparableFilter::maximum(halo_).is_small() : sweeps_.size() == 1;
+        return is_box() ? SeparableFilter::maximum(halo_).is_small()
+                        : sweeps_.size() == 1 && (kind_ != Kind::mask || !mask_dilation_);
     }
     [[nodiscard]] bool is_flat() const { return is_flat_; }
     [[nodiscard]] bool is_from_file() const { return is_from_file_; }
@@ -38,7 +39,7 @@ public:
     /// A type that holds any result before it is saturated.
     [[nodiscard]] VoxelType exact_type() const { return exact_type_; }
 
-    /// `input` and `output` may be the same block. Each has the input's type or `exact_type`.
+    /// `input` and `output` may be the same block. Each has the input's type or `exact_type`, or for labels also uint8.
     void apply(Device& device, Operator operation, const Block& input, const Block& output) const;
     /// Opening or closing: applies `first` and then the other operator, and saturates only at the end. A mask or labels
     /// are closed as if padded with background, so that no object is joined to the border.
@@ -71,7 +72,7 @@ private:
     bool is_flat_ = true;
     bool is_from_file_ = false;
     Kind kind_ = Kind::intensity;
-    /// The elements whose sum is a ball, a diamond, a cross or a round shape, and one of two ways to apply them.
+    /// The elements whose sum is a ball, a diamond, a cross or a round shape, and the ways to apply them.
     std::vector<CentredChords> centred_;
     std::vector<ChordSweep> sweeps_;
     std::optional<MaskDilation> mask_dilation_;

@@ -39,7 +39,7 @@ std::optional<MaskDilation> MaskDilation::of(const CentredChords& chords, const 
                          static_cast<float>((inside + outside) / 2), is_ball ? 1 : 0, narrow(halo[1])});
 }
 
-void MaskDilation::apply(Device& device, bool dilates, const Block& input, const Block& output) const {
+bool MaskDilation::apply(Device& device, bool dilates, const Block& input, const Block& output) const {
     constexpr std::int64_t span = 8;
     const std::int64_t lanes = lanes_for(device, VoxelType::float32);
     const Program program =
@@ -50,9 +50,11 @@ void MaskDilation::apply(Device& device, bool dilates, const Block& input, const
     const std::int64_t across = input.pitch() / lanes;
     const std::int64_t words = words_in_row(size) * input.rows();
     const Buffer bits = device.allocate(4 * words);
-    const Buffer between = device.allocate(input.bytes());
+    const Buffer exceeds_one = device.allocate_cleared(4);
     device.launch_each(program, "pack_sources", words,
-                       {input.buffer, input.shape(), narrow(words_in_row(size)), words, erodes, bits});
+                       {input.buffer, input.shape(), narrow(words_in_row(size)), words, erodes, bits, exceeds_one});
+    if (device.download<std::uint32_t>(exceeds_one, 1).front() != 0) return false;
+    const Buffer between = device.allocate(input.bytes());
     device.launch_each(program, "measure_gaps", across * input.rows(),
                        {bits, narrow(words_in_row(size)), narrow(across), across * input.rows(), between});
     const std::int64_t items = across * divide_up(size[1], span) * size[2];
@@ -64,10 +66,11 @@ void MaskDilation::apply(Device& device, bool dilates, const Block& input, const
                        operations);
     device.launch_each(program, "carry_covers", plane, {between, plane, narrow(size[2]), 1, erodes, output.buffer},
                        operations);
+    return true;
 }
 
 std::int64_t MaskDilation::scratch_bytes(const Index3& size) {
-    return round_up(4 * words_in_row(size) * size[1] * size[2], 256) +
+    return round_up(4 * words_in_row(size) * size[1] * size[2], 256) + 256 +
            round_up(block_bytes(VoxelType::uint8, size), 256);
 }
 

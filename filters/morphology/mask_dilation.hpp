@@ -13,8 +13,8 @@ public:
     /// Gives nothing for the rare element whose surface passes so near an offset that float sums might misplace it.
     static std::optional<MaskDilation> of(const CentredChords& chords, const Vector3& radius, bool is_ball);
 
-    /// The blocks may be the same.
-    void apply(Device& device, bool dilates, const Block& input, const Block& output) const;
+    /// The blocks may be the same. It gives false, and writes nothing, for a mask with other values than 0 and 1.
+    [[nodiscard]] bool apply(Device& device, bool dilates, const Block& input, const Block& output) const;
     static std::int64_t scratch_bytes(const Index3& size);
 
 private:

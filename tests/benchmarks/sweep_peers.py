@@ -96,7 +96,9 @@ def others(keys: dict[str, str]) -> dict[str, Calls]:
     kernel = cupy.random.uniform(-1, 1, (side,) * 3, np.float32)
     return {
         "convolve": {"CuPy": partial(ndimage.convolve, weights=kernel, mode="nearest", output=np.float32)},
-        "resample": {"CuPy": partial(ndimage.zoom, zoom=float(keys.get("factor", 1)), order=1)},
+        "resample": {
+            "cuCIM": partial(skimage.transform.rescale, scale=float(keys.get("factor", 1)), preserve_range=True)
+        },
         "threshold": {"CuPy": lambda voxels: voxels >= 81, "cle": partial(cle.greater_constant, scalar=80)},
         "otsu": {"cuCIM": lambda voxels: voxels > skimage.filters.threshold_otsu(voxels), "cle": cle.threshold_otsu},
         "hysteresis": {"cuCIM": partial(skimage.filters.apply_hysteresis_threshold, low=80, high=124)},

@@ -185,7 +185,7 @@ TEST(Derivatives, AreTruePerMillimetreOnThickSlices) {
 
 TEST(EdgePreservingFilters, TheMedianOfAMaskIsItsMajority) {
     const Volume values = random_mask(VoxelType::uint8, {37, 21, 15}, 0.5);
-    for (const char* step : {"median", "median:radius=6x2x3"}) {
+    for (const char* step : {"median:radius=2", "median:radius=6x2x3"}) {
         EXPECT_TRUE(same_voxels(run_steps(device(), values, {"treat-as:kind=mask", step}),
                                 run_steps(device(), values, {"treat-as:kind=mask", "treat-as:kind=intensity", step})));
     }

@@ -204,6 +204,18 @@ TEST(ElementKernels, MasksByTheirDistancesEqualTheSameVoxelsAsIntensities) {
     }
 }
 
+TEST(ElementSteps, AMaskOfAnotherValueKeepsIt) {
+    const Volume ones = run_steps(device(), random_mask(VoxelType::uint8, {37, 19, 12}, 0.5), {"treat-as:kind=mask"});
+    const auto of_kind = [&](Kind kind) {
+        return make_volume({.kind = kind, .grid = ones.header().grid, .states_kind = true},
+                           [&](const Index3& at) { return 255 * ones.at(at); });
+    };
+    for (const char* step : {"dilate:shape=ball,radius=7", "median:radius=2"})
+        EXPECT_TRUE(same_voxels(run_steps(device(), of_kind(Kind::mask), {step}),
+                                run_steps(device(), of_kind(Kind::intensity), {step})))
+            << step;
+}
+
 TEST(ElementSteps, RoundLiesWithinEightPerCentOfTheBall) {
     for (double radius = 10; radius <= 64; radius += radius < 20 ? 0.125 : 1) {
         const std::vector<CentredChords> ellipses = ellipses_of_round(Vector3(radius));

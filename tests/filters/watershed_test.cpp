@@ -29,7 +29,7 @@ Volume flooded_from(const Volume& values, const Volume& seeds, const Volume& mas
             if (next != nearest_voxel(next, {}, size) || mask.at(next) == 0) continue;
             const double height = sign * values.at(next);
             if (!keys.contains(next)) {
-                queue.push({height > key.first ? Key{height, 0} : Key{key.first, key.second + 1}, next});
+                queue.emplace(height > key.first ? Key{height, 0} : Key{key.first, key.second + 1}, next);
             } else if (seeds.at(at) == 0 && keys.at(next) < earliest) {
                 earliest = keys.at(next);
                 labels.set(at, labels.at(next));

@@ -26,7 +26,7 @@ int decimals_for(const Column& column, const TableUnit& unit) {
 }  // namespace
 
 QString title_of(const Column& column, const TableUnit& unit) {
-    const QString title = QString::fromStdString(column.title.empty() ? column.name : column.title);
+    QString title = QString::fromStdString(column.title.empty() ? column.name : column.title);
     if (column.dimension == 0) return title;
     constexpr std::array powers{"", "", "²", "³"};
     return title + (column.dimension < 0 ? ", 1/" : ", ") + QString::fromStdString(unit.symbol()) +

@@ -15,12 +15,14 @@ typedef struct {
 #define COST(steps, weight, metric) ((metric.is_ball ? (steps) * (steps) : fabs(steps)) * (weight))
 
 kernel void pack_sources(global const uchar* mask, Shape shape, int words_per_row, long words, int erodes,
-                         global uint* bits) {
+                         global uint* bits, global uint* exceeds_one) {
     FOR_EACH (i, words) {
         const uint row = (uint)i / words_per_row;
         const int x = ((uint)i - row * words_per_row) * 32;
         PACK_WORD(set, uchar, mask + (long)row * shape.pitch, x, shape.x, values != (uchar)0)
+        PACK_WORD(ones, uchar, mask + (long)row * shape.pitch, x, shape.x, values == (uchar)1)
         bits[i] = erodes ? ~set & bits_within(x, shape.x) : set;
+        if (ones != set) poke(exceeds_one, 1);
     }
 }
 

@@ -82,6 +82,13 @@ TEST_F(UnderMpi, SmallScansThatOvertakeALargeOneKeepTheirPlaces) {
     expect_same_on(3, arguments, text_of(table_));
 }
 
+TEST_F(UnderMpi, ABatchOfPhasesHasNoSummary) {
+    const Finished done = run_cli_on_ranks(2, {"batch", scan_, "--step", "otsu", "--step", "morphometry", "--table",
+                                               table_, "--summary", folder_ / "summary.csv"});
+    EXPECT_EQ(done.status, 1);
+    EXPECT_THAT(done.error, HasSubstr("Only a table of particles has a summary"));
+}
+
 TEST_F(UnderMpi, AFailureOnOneRankEndsAllWithOneMessageAndNoOutput) {
     const auto expect_one_message = [&](const Finished& done, int status, const char* cause) {
         EXPECT_EQ(done.status, status);

@@ -92,6 +92,7 @@ TEST(Migration, FilesOfLabelsAreStillTakenForValues) {
 }
 
 TEST(Migration, TellsOnlyOfWhatMayDiffer) {
+    EXPECT_THAT(migrated({"bilateral"}, {}).differences, ElementsAre(HasSubstr("bilateral")));
     EXPECT_THAT(migrated({"crop", "threshold:low=3", "dilate", "label"}, {}).differences, testing::IsEmpty());
     EXPECT_THAT(migrated({"region", "threshold:low=3", "close", "label", "erode"}, {}).differences,
                 ElementsAre(HasSubstr("region"), HasSubstr("border"), HasSubstr("each label")));
