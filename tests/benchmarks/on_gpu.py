@@ -23,42 +23,42 @@ from harness import (
 SIDE = 512
 
 
-def compare(ours: Ours, voxels: Voxels, jobs: list[tuple[str, str, Any, str]], tolerance: float = 0) -> None:
-    """Each job is a title, our step, the peer's function and the target."""
+def compare(ours: Ours, voxels: Voxels, jobs: list[tuple[str, str, Any]], tolerance: float = 0) -> None:
+    """Each job is a title, our step and the peer's function."""
     path = ours.folder / "input.nrrd"
     write_nrrd(path, voxels)
     resident = cupy.asarray(voxels)
     target = cupy.empty_like(resident)
     wait = cupy.cuda.Device().synchronize
     copy_ms, _ = median_ms(partial(cupy.copyto, target, resident), 21, wait)
-    for title, step, peer, goal in jobs:
+    for title, step, peer in jobs:
         our_ms, result = ours.run(path, step)
         peer_ms, expected = median_ms(partial(peer, resident), 7, wait)
         require_agreement(title, "CuPy", result, cupy.asnumpy(expected), tolerance)
-        print_row(title, f"{our_ms:.2f} ms", f"{our_ms / copy_ms:.1f}", ratio_cell(peer_ms, our_ms), goal)
+        print_row(title, f"{our_ms:.2f} ms", f"{our_ms / copy_ms:.1f}", ratio_cell(peer_ms, our_ms))
 
 
-def box(width: int, goal: str, content: str = "") -> tuple[str, str, Any, str]:
+def box(width: int, content: str = "") -> tuple[str, str, Any]:
     peer = partial(ndimage.maximum_filter, size=width, mode="nearest")
-    return f"Box dilation, uint16{content}, width {width}", f"dilate:radius={width // 2}", peer, goal
+    return f"Box dilation, uint16{content}, width {width}", f"dilate:radius={width // 2}", peer
 
 
-def gaussian(sigma: int, goal: str) -> tuple[str, str, Any, str]:
+def gaussian(sigma: int) -> tuple[str, str, Any]:
     peer = partial(ndimage.gaussian_filter, sigma=sigma, mode="nearest")
-    return f"Gaussian, float32, σ {sigma}", f"gaussian:sigma={sigma}", peer, goal
+    return f"Gaussian, float32, σ {sigma}", f"gaussian:sigma={sigma}", peer
 
 
-def ball(radius: int, goal: str) -> tuple[str, str, Any, str]:
+def ball(radius: int) -> tuple[str, str, Any]:
     z, y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1, -radius : radius + 1]
     peer = partial(ndimage.maximum_filter, footprint=cupy.asarray(x * x + y * y + z * z <= radius**2), mode="nearest")
-    return f"Ball dilation, uint16, radius {radius}", f"dilate:shape=ball,radius={radius}", peer, goal
+    return f"Ball dilation, uint16, radius {radius}", f"dilate:shape=ball,radius={radius}", peer
 
 
-def dense(ours: Ours) -> tuple[str, str, Any, str]:
+def dense(ours: Ours) -> tuple[str, str, Any]:
     kernel = np.random.default_rng(2).uniform(-0.02, 0.02, (5, 5, 5)).astype(np.float32)
     write_nrrd(ours.folder / "kernel.nrrd", kernel)
     peer = partial(ndimage.convolve, weights=cupy.asarray(kernel), mode="nearest")
-    return "Dense 5³ convolution, float32", f"convolve:kernel={ours.folder / 'kernel.nrrd'}", peer, "6×"
+    return "Dense 5³ convolution, float32", f"convolve:kernel={ours.folder / 'kernel.nrrd'}", peer
 
 
 def label(mask: Any) -> Any:
@@ -75,7 +75,7 @@ def time_classifier(ours: Ours, scan: Voxels) -> None:
     path = ours.folder / "input.nrrd"
     write_nrrd(path, tiled(scan, 400))
     milliseconds, _ = ours.run(path, f"classify:model={model}")
-    print_row("2 × 30 stumps over 400³, int16", f"{milliseconds:.2f} ms", "", "", "1.5 ms")
+    print_row("2 × 30 stumps over 400³, int16", f"{milliseconds:.2f} ms", "", "")
 
 
 def time_learning(ours: Ours, scan: Voxels) -> None:
@@ -88,23 +88,23 @@ def time_learning(ours: Ours, scan: Voxels) -> None:
     write_nrrd(paths[0], ct)
     write_nrrd(paths[1], strokes)
     train, classify = ours.report("segment", paths[0], "--labels", paths[1], "-o", paths[2])["steps"]
-    print_row("Training and 3 × 60 trees over 256³", f"{train['ms']:.0f} + {classify['ms']:.1f} ms", "", "", "100 ms")
+    print_row("Training and 3 × 60 trees over 256³", f"{train['ms']:.0f} + {classify['ms']:.1f} ms", "", "")
 
 
 def run(ours: Ours, scan: Voxels) -> None:
     name = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
     print(f"\n{name}, {SIDE}³, CuPy {cupy.__version__}")
-    print_heading("Job", "Voxwright", "Copies", "CuPy", "Target")
+    print_heading("Job", "Voxwright", "Copies", "CuPy")
     ct = tiled(scan, SIDE)
     random = np.random.default_rng(1)
-    boxes = [box(3, "5×"), box(7, "7×"), box(15, "10×"), box(25, "10×"), box(65, ""), box(129, "")]
-    median = ("Median 3³, uint16", "median", partial(ndimage.median_filter, size=3, mode="nearest"), "5×")
-    compare(ours, (ct + 1024).astype(np.uint16), [*boxes, ball(3, "10×"), ball(7, "25×"), median])
-    compare(ours, random.integers(0, 65536, ct.shape, np.uint16), [box(7, "7×", " noise")])
+    boxes = [box(3), box(7), box(15), box(25), box(65), box(129)]
+    median = ("Median 3³, uint16", "median", partial(ndimage.median_filter, size=3, mode="nearest"))
+    compare(ours, (ct + 1024).astype(np.uint16), [*boxes, ball(3), ball(7), median])
+    compare(ours, random.integers(0, 65536, ct.shape, np.uint16), [box(7, " noise")])
     compare(
         ours,
         ct.astype(np.float32),
-        [gaussian(1, "5×"), gaussian(2, "6×"), gaussian(4, "6×"), dense(ours)],
+        [gaussian(1), gaussian(2), gaussian(4), dense(ours)],
         tolerance=0.01,
     )
     # CuPy leaves its taps uncorrected, which gives a constant of 3000 a Laplacian of about -0.8.
@@ -112,14 +112,14 @@ def run(ours: Ours, scan: Voxels) -> None:
     compare(
         ours,
         ct.astype(np.float32),
-        [("Laplacian of Gaussian, float32, σ 2", "laplacian:sigma=2", laplace, "7×")],
+        [("Laplacian of Gaussian, float32, σ 2", "laplacian:sigma=2", laplace)],
         tolerance=1.5,
     )
-    for percent, goal in ((10, "6×"), (50, "8×")):
+    for percent in (10, 50):
         mask = (random.integers(0, 100, ct.shape, np.uint8) < percent).astype(np.uint8)
-        compare(ours, mask, [(f"Labelling, {percent}% noise", "label", label, goal)])
+        compare(ours, mask, [(f"Labelling, {percent}% noise", "label", label)])
     for content, mask in (("within bone", ct >= 300), ("to bone", ct < 300)):
         peer = partial(ndimage.distance_transform_edt, float64_distances=False)
-        compare(ours, mask.astype(np.uint8), [(f"Distance, {content}", "distance", peer, "1.2×")], tolerance=1e-4)
+        compare(ours, mask.astype(np.uint8), [(f"Distance, {content}", "distance", peer)], tolerance=1e-4)
     time_classifier(ours, scan)
     time_learning(ours, scan)
