@@ -48,7 +48,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # What is loaded at run time, so that no program's list of libraries shows it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "pocl-opencl-icd | opencl-icd, libegl-mesa0, libglx-mesa0, libgl1-mesa-dri, qt6-qpa-plugins, fonts-dejavu-core")
+    "pocl-opencl-icd | opencl-icd, libegl-mesa0, libglx-mesa0, libgl1-mesa-dri, qt6-qpa-plugins, qt6-wayland, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, nvidia-opencl-icd")
 include(CPack)

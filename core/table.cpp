@@ -60,6 +60,13 @@ TableUnit TableUnit::suited_to(const Grid& grid) {
     return of(grid.physical, grid.physical && glm::compMin(grid.spacing) < 0.1 ? "um" : "");
 }
 
+std::string TableUnit::heading(const Column& column) const {
+    std::string text = column.name;
+    if (column.dimension != 0) text += fmt::format("_{}{}", column.dimension < 0 ? "per_" : "", name);
+    if (std::abs(column.dimension) > 1) text += std::to_string(std::abs(column.dimension));
+    return text;
+}
+
 double TableUnit::value(const Column& column, std::size_t row) const {
     double value = column.values[row];
     for (int i = 0; i < column.dimension; ++i) value *= factor;

@@ -75,6 +75,8 @@ struct TableUnit {
 
     /// As people read it, such as "µm".
     [[nodiscard]] std::string symbol() const { return name == "um" ? "µm" : std::string(name); }
+    /// The column's name, which ends in the unit if it has a dimension.
+    [[nodiscard]] std::string heading(const Column& column) const;
     [[nodiscard]] double value(const Column& column, std::size_t row) const;
 };
 

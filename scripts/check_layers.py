@@ -16,7 +16,8 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "classify": (*CORE, "filters"),
     "render": ("core/io", "core/compute"),
     "app/engine": (*ENGINE, "render"),
-    "app/library": ENGINE,
+    "app/library": (*ENGINE, "render"),
+    "app/python": ("app/library",),
     "app/session": (*ENGINE, "render"),
     "app/cli": (*ENGINE, "render"),
     "app/window": (*ENGINE, "render", "app/session"),
@@ -26,6 +27,7 @@ LAYERS: dict[str, tuple[str, ...]] = {
 OWNERS: dict[str, tuple[str, ...]] = {
     r"Q[A-Za-z]+$": ("app/window/",),
     r"CLI/|mpi\.h": ("app/cli/",),
+    r"nanobind/": ("app/python/",),
     r"boost/": ("app/session/",),
     r"nanoflann\.hpp|OpenMesh/": ("filters/measure/",),
     r"Eigen/": ("filters/measure/", "filters/registration/", "filters/morphometry/", "filters/convolution/"),

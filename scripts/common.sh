@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 sample=$root/build/sample
+# So that the builds of different presets share what the compiler has cached.
+export CCACHE_BASEDIR=$root
 
 # build PRESET [TARGET...]
 build() (
@@ -25,6 +27,22 @@ make_sample() {
   fi
   python3 "$root/scripts/make_sample.py" "$sample" "$archive"
   rm -rf "$unpacked"
+}
+
+# needed_libraries FILE...: the paths of all shared libraries that they load.
+needed_libraries() {
+  ldd "$@" | awk '$2 == "=>" && $3 ~ /^\// { print $3 }' | sort -u
+}
+
+# copy_licences FOLDER FILE...: the terms of the Debian packages that hold those files.
+copy_licences() {
+  local folder=$1 package
+  mkdir -p "$folder"
+  # Debian 12 lists some libraries under /lib and others under /usr/lib.
+  for package in $(realpath "${@:2}" | sed 's|^/usr/|*/|' | xargs dpkg-query --search | cut -d: -f1 | sort -u); do
+    cp "/usr/share/doc/$package/copyright" "$folder/$package.txt"
+  done
+  cp -rL /usr/share/common-licenses "$folder/"
 }
 
 # build_with_asan TARGET: with AddressSanitizer, UBSan and libFuzzer's counters, which need Clang.

@@ -36,6 +36,12 @@ if(NOT VOXWRIGHT_SANITIZE)
 endif()
 gtest_discover_tests(voxwright-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
+if(VOXWRIGHT_PYTHON)
+  add_test(NAME Python COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(Python PROPERTIES COST 100 ENVIRONMENT_MODIFICATION
+                       "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin")
+endif()
+
 if(VOXWRIGHT_WINDOW)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   file(GLOB sources CONFIGURE_DEPENDS app/window/*.cpp)

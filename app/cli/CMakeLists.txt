@@ -1,13 +1,13 @@
 find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(cluster|precompile|render|render_options|without_mpi|without_opengl)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(cluster|precompile|render|without_mpi|without_opengl)\\.cpp$")
 add_executable(voxwright-cli ${sources})
 target_compile_definitions(voxwright-cli PRIVATE VOXWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(voxwright-cli PRIVATE voxwright_engine CLI11::CLI11)
 
 if(VOXWRIGHT_OPENGL)
-    target_sources(voxwright-cli PRIVATE precompile.cpp render.cpp render_options.cpp)
+    target_sources(voxwright-cli PRIVATE precompile.cpp render.cpp)
     target_link_libraries(voxwright-cli PRIVATE voxwright_preview)
 else()
     target_sources(voxwright-cli PRIVATE without_opengl.cpp)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <future>
 #include <map>
 #include <numeric>
@@ -10,6 +9,8 @@
 #include <thread>
 
 #include <mpi.h>
+
+#include "app/cli/launcher.hpp"
 
 namespace voxwright::cli {
 
@@ -57,11 +58,13 @@ std::optional<int> sender_of(int tag) {
 class MpiCluster final : public Cluster {
 public:
     MpiCluster(int own, int count) : Cluster(own, count) {
-        MPI_Comm node = MPI_COMM_NULL;
-        MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, own, MPI_INFO_NULL, &node);
-        MPI_Comm_rank(node, &place_on_node);
-        MPI_Comm_size(node, &count_on_node);
-        MPI_Comm_free(&node);
+        MPI_Comm machine = MPI_COMM_NULL;
+        MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, own, MPI_INFO_NULL, &machine);
+        MPI_Comm_rank(machine, &place_on_node);
+        MPI_Comm_size(machine, &count_on_node);
+        node = own;
+        MPI_Bcast(&node, 1, MPI_UINT64_T, 0, machine);
+        MPI_Comm_free(&machine);
     }
     ~MpiCluster() override { MPI_Finalize(); }
     MpiCluster(const MpiCluster&) = delete;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <string>
@@ -26,14 +25,11 @@ public:
     /// `receive` with every result, in the order of the indices. `work` must not use the cluster.
     virtual void hand_out(std::size_t count, const Work& work, const Receiver& receive) = 0;
 
+    /// The first rank on this machine, which stands for the machine.
+    std::uint64_t node = 0;
     /// Among the ranks on this machine.
     int place_on_node = 0;
     int count_on_node = 1;
-
-private:
-    static bool is_among_ranks() {
-        return secure_getenv("OMPI_COMM_WORLD_SIZE") != nullptr || secure_getenv("PMIX_RANK") != nullptr;
-    }
 };
 
 }  // namespace voxwright::cli

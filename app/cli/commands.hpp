@@ -7,53 +7,13 @@
 #include <vector>
 
 #include "app/cli/cluster.hpp"
+#include "app/engine/render_options.hpp"
 #include "classify/training/training.hpp"
 #include "core/io/open_options.hpp"
 #include "core/io/own_format.hpp"
 #include "core/pipeline/step.hpp"
 
 namespace voxwright::cli {
-
-/// What is left out stays as the view has it.
-struct RenderOptions {
-    std::string volume;
-    std::string preset;
-    std::string size;
-    std::string view;
-    std::string mode;
-    std::string slice;
-    std::vector<int> hide;
-    std::optional<double> iso;
-    std::optional<double> scan_opacity;
-    std::optional<double> zoom;
-    std::optional<double> sampling;
-    std::optional<int> passes;
-    std::string range;
-    std::string orbit;
-    std::string light;
-    std::string background;
-    std::string crop;
-    std::vector<std::string> clip;
-    bool is_parallel = false;
-    bool has_shadows = false;
-    bool has_occlusion = false;
-    bool draws_empty_space = false;
-    bool is_transparent = false;
-    bool has_marker = false;
-    bool has_scale_bar = false;
-    bool has_colour_bar = false;
-    bool outlines_labels = false;
-    int turntable = 0;
-    bool follows_keyframes = false;
-    bool plays_time = false;
-    bool has_legend = false;
-    std::string text;
-    std::string layout;
-    std::string fusion;
-    std::string colour_map;
-    std::optional<int> dots_per_inch;
-    int frames_per_second = 30;
-};
 
 /// The options of all subcommands. Each takes only those that apply to it.
 struct Options {

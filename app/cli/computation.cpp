@@ -1,11 +1,12 @@
 #include "app/cli/computation.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include "app/cli/named_input.hpp"
 #include "app/cli/safety.hpp"
+#include "app/engine/device_check.hpp"
 #include "classify/train_step.hpp"
-#include "core/compute/device_list.hpp"
 #include "core/compute/memory_budget.hpp"
 #include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/formats.hpp"
@@ -16,13 +17,16 @@ namespace {
 
 /// The ranks on a machine take its best devices in turn, and share the memory of one that several have.
 std::unique_ptr<Device> open_device(const Options& options) {
-    std::vector<DeviceInfo> devices = choose_devices(options.device);
+    auto [devices, warnings] = usable_devices(options.device);
+    warn(options, warnings);
     if (options.cluster == nullptr) return std::make_unique<Device>(devices.front(), device_options(options));
     std::erase_if(devices, [platform = devices.front().platform](const DeviceInfo& device) {
         return device.platform != platform;
     });
     const DeviceInfo& own = devices[options.cluster->place_on_node % devices.size()];
-    const std::int64_t sharers = divide_up(options.cluster->count_on_node, std::ssize(devices));
+    // A scheduler may show each rank only its own card, which then has the same index for all of them.
+    const std::array<std::uint64_t, 2> place{options.cluster->node, own.card != 0 ? own.card : own.index};
+    const std::int64_t sharers = std::ranges::count(options.cluster->share(std::vector{place}), place);
     const std::int64_t share = options.memory ? std::min(*options.memory, largest_memory_budget(own, sharers))
                                               : default_memory_budget(own, sharers);
     return std::make_unique<Device>(own, DeviceOptions{.memory_budget = share});

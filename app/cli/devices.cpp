@@ -3,13 +3,19 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/console.hpp"
+#include "app/engine/device_check.hpp"
+#include "core/compute/missing_driver.hpp"
 #include "core/io/own_format.hpp"
 #include "core/text.hpp"
 
 namespace voxwright::cli {
 
 void devices_command(const Options& options) {
-    const DeviceInfo chosen = choose_devices(options.device).front();
+    auto [usable, warnings] = usable_devices(options.device);
+    const DeviceInfo chosen = usable.front();
+    if (const auto advice = missing_driver(chosen, list_devices())) warnings.emplace_back(*advice);
+    warn(options, warnings);
     const Json drawing = describe_drawing(options);
     Json list = Json::array();
     std::string text;

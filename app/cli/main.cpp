@@ -6,6 +6,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
+#include "app/cli/launcher.hpp"
 #include "app/cli/named_input.hpp"
 #include "app/cli/reference.hpp"
 #include "app/cli/safety.hpp"
@@ -434,6 +435,7 @@ int main(int argc, char** argv) {
     std::unique_ptr<voxwright::cli::Cluster> cluster;
     try {
         cluster = voxwright::cli::Cluster::join();
+        voxwright::cli::check_all_have_joined(cluster ? cluster->count() : 1);
         const auto work = [&] { voxwright::cli::parse_and_run(argc, argv, cluster.get()); };
         cluster ? cluster->work_together(work) : work();
         return 0;

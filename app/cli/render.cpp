@@ -4,66 +4,44 @@
 
 #include "app/cli/computation.hpp"
 #include "app/cli/named_input.hpp"
-#include "app/cli/render_options.hpp"
 #include "app/cli/safety.hpp"
 #include "app/engine/layer_volumes.hpp"
 #include "app/engine/preview/animation.hpp"
+#include "app/engine/preview/drawing_device.hpp"
 #include "app/engine/preview/layer_stager.hpp"
 #include "app/engine/preview/new_layers.hpp"
+#include "app/engine/preview/result_figure.hpp"
 #include "app/engine/project/scene_file.hpp"
 #include "core/error.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
 #include "core/io/part_name.hpp"
 #include "core/io/picture/movie.hpp"
-#include "core/io/subvolume.hpp"
-#include "core/pipeline/volume_loading.hpp"
 #include "filters/labels/label_file.hpp"
 #include "render/gl/context.hpp"
-#include "render/interop/connection.hpp"
 
 namespace voxwright::cli {
 
 namespace {
-
-std::optional<LabelStyle> label_style(const RenderOptions& options) {
-    if (options.hide.empty()) return std::nullopt;
-    LabelStyle style;
-    for (const int label : options.hide) style.hidden.set(label);
-    return style;
-}
-
-/// A figure shows the result alone, not its place in the original.
-ShownVolume alone(ShownVolume link) {
-    for (DeviceVolume* volume : {&link.volume, link.reference_image ? &*link.reference_image : &link.volume}) {
-        volume->header.placement = {};
-        volume->header.original_size.reset();
-        volume->header.resliced_from.reset();
-    }
-    return link;
-}
 
 /// The OpenGL context, and all that lives in it.
 class Studio {
 public:
     explicit Studio(const Options& options)
         : options_(options),
-          connection_(connect_to_opengl({options.device, device_options(options)})),
+          connection_(connect_usable_device({options.device, device_options(options)})),
           computation_(options, std::move(connection_.device)),
-          figure_(computation_.device()) {}
+          figure_(computation_.device()) {
+        warn(options, connection_.warnings);
+    }
 
     Computation& computation() { return computation_; }
     [[nodiscard]] const Staging& staging() const { return connection_.staging; }
 
     void shoot(const Animation& animation, View view, const Recipe& recipe, const ContentSource& content_for) {
         const Layers first = content_for(recipe, std::nullopt).layers;
-        if (first.is_reduced())
-            warn(options_,
-                 {fmt::format("The volume is larger than a texture may be, and is drawn reduced to {} voxels.",
-                              describe(first.drawn_size()))});
-        if (const std::string& name = options_.render.preset; !name.empty() && first.intensity)
-            view.look = find_preset(name).look_for(first.intensity->histogram);
-        adjust_look(view.look, options_.render);
+        warn(options_, reduction_warnings(first));
+        adjust_look(view.look, options_.render, first);
         write_animation(options_.output, animation, figure_, view, recipe, content_for,
                         ProgressLine(options_, "Drawing").progress());
         if (computation_.repeats() > 0) {
@@ -84,15 +62,6 @@ private:
     Computation computation_;
     Figure figure_;
 };
-
-void choose_slice(const RenderOptions& options, const Grid& grid, View& view, Animation& animation) {
-    const auto slice = slice_of(options, grid.size);
-    if (!slice) return;
-    view.cursor[slice->axis] = slice->index;
-    view.set_planes(std::nullopt);
-    animation.figure.layout.reset();
-    animation.figure.slice = plane_through(grid, slice->axis);
-}
 
 std::vector<Path> files_written(const Options& options, const Animation& animation) {
     std::vector<Path> files = animation.files(options.output);
@@ -118,44 +87,12 @@ std::int64_t times_to_play(const Options& options, std::int64_t times) {
     return options.render.plays_time ? times : 0;
 }
 
-/// Runs the steps, and prepares their result for drawing. Of a volume that does not fit the device, it takes just the
-/// slice that is asked for, or else an overview.
 Layers staged_result(const Options& options, Studio& studio, const CompiledRun& compiled, View& view) {
-    const RenderOptions& own = options.render;
-    const Grid grid = compiled.header().grid;
-    Device& device = studio.computation().device();
-    LayerStager maker(device, studio.staging());
-    Layers layers;
-    const auto stage = [&](const Slabs& volume, const Slabs* reference_image) {
-        Box box{.size = grid.size};
-        const auto slice = slice_of(own, grid.size);
-        if (slice && !volume.is_whole()) {
-            box.origin[slice->axis] = slice->index;
-            box.size[slice->axis] = 1;
-            view.cursor[slice->axis] = 0;
-        }
-        const Subvolume subvolume = Subvolume::of(grid, box, voxels_to_work_on(device));
-        if (!volume.is_whole() && subvolume.is_reduced())
-            warn(options, {fmt::format("The volume does not fit the device, and is drawn reduced to {} voxels.",
-                                       describe(subvolume.size()))});
-        const auto on_device = [&](const Slabs& slabs) {
-            return slabs.is_whole() ? DeviceVolume{slabs.header, slabs.whole()}
-                                    : load_volume(device, *subvolume_of(reader_of(slabs), subvolume));
-        };
-        ShownVolume result{on_device(volume)};
-        if (const auto sample = volume.sample(); sample && volume.is_whole()) result.volume.sample = sample->whole();
-        if (volume.header.kind == Kind::intensity) result.reference_image = result.volume;
-        if (reference_image != nullptr) result.reference_image = on_device(*reference_image);
-        result = alone(result);
-        layers = maker.layers_of(result, label_style(own));
-        view.look = automatic_look(layers);
-        if (!slice) view.move_cursor(glm::floor(centre_of(layers.grid().size) * 0.5), layers.grid());
-        if (slice && layers.is_reduced())
-            layers = maker.slice_of(result, SliceChoice{view.cursor}.box_in(result.volume.header, slice->axis),
-                                    label_style(own));
-    };
-    studio.computation().run(compiled, {.use = stage, .wants_reference_image = true, .is_for_display = true});
-    return layers;
+    const StagedResult staged =
+        stage_result(studio.computation().device(), studio.staging(), options.render, compiled.header().grid, view,
+                     [&](const VolumeOutput& output) { studio.computation().run(compiled, output); });
+    warn(options, staged.warnings);
+    return staged.layers;
 }
 
 void render_volume(Options options, const Recipe& recipe, Animation animation) {
@@ -173,11 +110,7 @@ void render_volume(Options options, const Recipe& recipe, Animation animation) {
     animation.times = times_to_play(options, source.times);
     guard_outputs(options, files_written(options, animation));
     const CompiledRun compiled = compile_run(options, input, recipe);
-    const Grid grid = compiled.header().grid;
-    View view = View::of(grid, {});
-    if (own.is_parallel) view.camera = Camera{.is_parallel = true}.turned_to(grid, Side::anterior);
-    adjust_view(view, own, grid);
-    choose_slice(own, grid, view, animation);
+    View view = view_of_result(own, compiled.header().grid, animation.figure);
 
     Studio studio(options);
     const Layers first = staged_result(options, studio, compiled, view);
@@ -259,7 +192,7 @@ void render_scene(const Options& options, const Recipe& further_steps, Animation
     }
     warn(options, scene.warnings);
     warn(options, scene.changed_sources());
-    choose_slice(own, volume->header.grid, scene.view, animation);
+    choose_slice(own, volume->header.grid, scene.view, animation.figure);
     Evaluator evaluator(studio.computation().device());
     evaluator.reset(source.options);
     PreviewBuilder preview(evaluator, studio.staging());
@@ -278,7 +211,7 @@ void render_scene(const Options& options, const Recipe& further_steps, Animation
 Json describe_drawing(const Options& options) {
     try {
         const gl::HeadlessContext context;
-        const Connection connection = connect_to_opengl({.device = options.device});
+        const Connection connection = connect_usable_device({.device = options.device});
         return {{"renderer", gl::renderer_name()},
                 {"route", name_of(connection.staging.route)},
                 {"reason", connection.reason}};

@@ -1,4 +1,5 @@
 #include "app/cli/cluster.hpp"
+#include "app/cli/launcher.hpp"
 #include "core/error.hpp"
 
 namespace voxwright::cli {

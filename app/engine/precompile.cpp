@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "app/engine/catalogue.hpp"
+#include "app/engine/device_check.hpp"
 #include "app/engine/run.hpp"
 #include "core/compute/cache_file.hpp"
-#include "core/embedded.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "core/pipeline/volume_loading.hpp"
 
@@ -60,16 +60,10 @@ std::vector<Recipe> recipes_by_likelihood() {
     return recipes;
 }
 
-Path stamp_for(const Device& device, VoxelType type) {
-    std::string all = fmt::format("{} {} {}", device.info().name, device.info().driver, name_of(type));
-    for (const auto& [name, text] : embedded_files()) all += text;
-    return user_cache_folder() / "voxwright" / fmt::format("{:016x}.precompiled", std::hash<std::string>{}(all));
-}
-
 }  // namespace
 
 void precompile(Device& device, VoxelType type, const std::function<void(const DeviceVolume&)>& show) {
-    const Path stamp = stamp_for(device, type);
+    const Path stamp = cache_file_for(device.info(), fmt::format("{}.precompiled", name_of(type)));
     if (user_cache_folder().empty() || read_cache_file(stamp)) return;
     const Volume scan = grainy_phantom(type);
     const Volume strokes = strokes_on(scan);

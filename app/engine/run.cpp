@@ -66,13 +66,16 @@ RunReport run_graph(Device& device, const CompiledRun& compiled, const Graph& gr
     Task task = Task::of(graph, output.file);
     std::vector<NodeRef>& wanted = task.targets.results;
     if (output.use) wanted = {result.shown, result.sample, reference};
+    wanted.insert(wanted.end(), output.nodes.begin(), output.nodes.end());
     if (classifier != nullptr) task.targets.add_inputs_of(*classifier);
+    task.allows_slabs = settings.allows_slabs;
     task.use = [&](const Executor& results) {
         if (classifier != nullptr) {
             write_probabilities(results.object(classifier->step->object).as<TrainedModel>()->model,
                                 results.voxels(classifier->input.volume, classifier->input.sample),
                                 output.probabilities, results.further_of(*classifier->step));
         }
+        if (output.use_nodes) output.use_nodes(results);
         if (!output.use) return;
         const Slabs under = results.voxels(reference ? reference : result.shown);
         output.use(results.voxels(result.shown, result.sample), reference ? &under : nullptr);

@@ -28,6 +28,8 @@ struct RunSettings {
     Spread spread;
     /// How many timed runs of each step follow a warm-up.
     int repeats = 0;
+    /// As in `Task`.
+    bool allows_slabs = true;
 };
 
 /// What becomes of the last volume. Each may be empty.
@@ -40,6 +42,9 @@ struct VolumeOutput {
     Path probabilities;
     /// Whether `use` may get the smallest of overlapping segments, with a warning. Otherwise an overlap is an error.
     bool is_for_display = false;
+    /// Further results of a graph without layers, which `use_nodes` gets.
+    std::vector<NodeRef> nodes;
+    std::function<void(const Executor& results)> use_nodes;
 };
 
 struct RunReport {

@@ -1,92 +1,188 @@
+#include <algorithm>
+
+#include "app/engine/alignment.hpp"
 #include "app/engine/catalogue.hpp"
+#include "app/engine/device_check.hpp"
+#include "app/engine/project/scene_file.hpp"
 #include "app/engine/result_file.hpp"
 #include "app/engine/training.hpp"
 #include "app/library/inside.hpp"
-#include "core/compute/device_list.hpp"
+#include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/files/output_guard.hpp"
 #include "core/io/formats.hpp"
-#include "core/pipeline/step_text.hpp"
 #include "core/pipeline/volume_loading.hpp"
 #include "filters/measure/measure.hpp"
 
 namespace voxwright::api {
 namespace {
 
-Input input_of(const voxwright::Volume& volume) {
+constexpr const char* strokes_name = "strokes";
+
+Input input_in_memory(const voxwright::Volume& volume) {
     return {{.original = source_of(reader_in_memory(volume))}};
 }
 
-Warnings joined(Warnings all, const Warnings& more) {
-    all.insert(all.end(), more.begin(), more.end());
-    return all;
+DeviceVolume handle_of(StoredVolume stored, SourceRef as_strokes = nullptr) {
+    return DeviceVolume(
+        std::make_shared<DeviceVolume::State>(DeviceVolume::State{std::move(stored), std::move(as_strokes)}));
 }
 
-Table table_of(Device& device, const Input& input, const voxwright::Recipe& recipe) {
-    const RunReport report = run(device, {input, recipe}, {});
+DeviceDescription description_of(const DeviceInfo& device) {
+    return {device.index, device.name, device.platform, device.is_gpu, device.memory_bytes};
+}
+
+Table rows_of(const RunReport& report) {
     const auto found = report.result.as<voxwright::Table>();
     Table table{.unit = report.grid.unit()};
     table.rows.resize(found->rows());
-    for (const Column& column : found->columns) {
+    for (const voxwright::Column& column : found->columns) {
         table.columns.push_back(column.name);
         for (std::size_t row = 0; row < table.rows.size(); ++row) table.rows[row].push_back(column.values[row]);
     }
     return table;
 }
 
-/// The result stands for itself: strokes on it lie on its own grid.
-Header standalone(Header header) {
-    if (header.region && header.original_size) {
-        header.region->low = header.placement.from_original(header.region->low);
-        header.region->high = header.placement.from_original(header.region->high);
-    }
-    header.placement = {};
-    header.original_size.reset();
-    header.resliced_from.reset();
-    header.sample = {};
-    return header;
+OpenOptions opening_of(const ReadOptions& options) {
+    if (options.channel.value_or(0) < 0 || options.time.value_or(0) < 0)
+        throw UsageError("Channels and time points are counted from 0.");
+    const std::optional<RawLayout> raw = RawLayout::find_in(options.raw);
+    if (!raw && !options.raw.empty()) throw UsageError("A raw layout must be such as 512x512x100,uint16.");
+    return {.series = options.series,
+            .channel = options.channel,
+            .time = options.time,
+            .regrids = options.regrids,
+            .allows_outside = options.allows_outside,
+            .raw = raw,
+            .is_labels = options.kind == Kind::labels};
+}
+
+std::optional<voxwright::Kind> inner_kind(std::optional<Kind> kind) {
+    return kind ? std::optional(static_cast<voxwright::Kind>(*kind)) : std::nullopt;
+}
+
+Training training_of(const TrainingOptions& options, const NamedVolumes& also) {
+    Warnings none;
+    name_step_in(train_step, none, [&] {
+        for (const auto& [key, value] : {std::pair<const char*, std::int64_t>{"rounds", options.rounds.value_or(1)},
+                                         {"depth", options.depth},
+                                         {"background", options.background.value_or(0)}})
+            static_cast<void>(train_step.parameter(key).parse(std::to_string(value)));
+    });
+    Training training{.follows_paper = options.follows_paper,
+                      .rounds = options.rounds,
+                      .depth = options.depth,
+                      .background = options.background};
+    for (const auto& [name, volume] : also) training.also.push_back(name);
+    return training;
+}
+
+Recipe with_all(Recipe recipe, const NamedVolumes& volumes) {
+    for (const auto& [name, volume] : volumes) recipe = recipe.with(name, volume);
+    return recipe;
+}
+
+void check_size(const Header& header, std::size_t bytes) {
+    if (bytes == static_cast<std::size_t>(header.bytes())) return;
+    throw UsageError(fmt::format("The volume takes {} bytes, but the memory has {}.", header.bytes(), bytes));
 }
 
 }  // namespace
 
-Recipe::Recipe() : state_(std::make_shared<State>()) {}
-
-Recipe Recipe::of(const std::vector<std::string>& steps) {
-    Recipe recipe;
-    recipe.state_ = guarded([&] { return std::make_shared<State>(State{parse_steps(all_steps(), steps)}); });
-    return recipe;
+Warnings joined(Warnings all, const Warnings& more) {
+    all.insert(all.end(), more.begin(), more.end());
+    return all;
 }
 
-Recipe Recipe::read(const std::filesystem::path& path) {
-    Recipe recipe;
-    recipe.state_ = guarded([&] {
-        const OpenedRecipe opened = recipe_named(path);
-        return std::make_shared<State>(State{enabled_steps(opened.entries), opened.warnings});
+std::vector<std::string> all_warnings(const Warnings& of_recipe, const CompiledRun& compiled, const RunReport& report) {
+    return sentences_of(joined(joined(of_recipe, compiled.warnings), report.warnings()));
+}
+
+std::vector<DeviceDescription> devices() {
+    std::vector<DeviceDescription> all;
+    std::ranges::transform(guarded(list_devices), std::back_inserter(all), description_of);
+    return all;
+}
+
+Input Engine::State::with_volumes(Input input, const Recipe& recipe) const {
+    for (const auto& [name, volume] : recipe.state_->volumes)
+        input.sources.volumes[name] = store.at_hand(volume.state().stored.source, name);
+    return input;
+}
+
+voxwright::Recipe Engine::State::steps_of(const Recipe& recipe) {
+    voxwright::Recipe steps = recipe.state_->steps;
+    for (const auto& [step, parameter, volume] : recipe.state_->attachments) {
+        const Header& header = volume.state().header();
+        if (std::ranges::max(header.grid.size) > largest_attached_side) {
+            throw UsageError(
+                fmt::format("The {} may have at most {} voxels along an axis.", parameter, largest_attached_side));
+        }
+        const auto voxels = std::make_shared<voxwright::Volume>(header);
+        volume.state().stored.source->reader->read(0, voxels->bytes());
+        steps[step].set(parameter, VolumeFile{parameter, voxels});
+    }
+    return steps;
+}
+
+CompiledRun Engine::State::compile(const DeviceVolume& input, const Recipe& recipe, const Progress& progress) const {
+    return {with_volumes(store.input_of(input.state().stored), recipe), steps_of(recipe), progress};
+}
+
+Result Engine::State::result_of(const Progress& progress, const std::function<CompiledRun()>& compile_run,
+                                const std::string& unit) {
+    StoredVolume volume;
+    RunReport report;
+    std::vector<std::string> sentences;
+    store.make_room_for(progress, [&](const RunSettings& settings) {
+        const CompiledRun compiled = compile_run();
+        if (compiled.graph.gives() == DataType::table)
+            static_cast<void>(TableUnit::of(compiled.header().grid.physical, unit));
+        report = compiled.graph.gives() == DataType::volume ? store.run_and_keep(compiled, settings, volume)
+                                                            : voxwright::run(store.device(), compiled, {}, settings);
+        sentences = all_warnings({}, compiled, report);
     });
-    return recipe;
+    Result result = volume.source ? Result{handle_of(std::move(volume))} : result_from(report.result, unit);
+    result.warnings = std::move(sentences);
+    result.chosen = report.chosen_values();
+    return result;
 }
-
-struct Engine::State {
-    State(const DeviceInfo& info, const DeviceOptions& options) : device(info, options) {}
-
-    Device device;
-};
 
 Engine::Engine(const std::string& device, std::int64_t memory_bytes) {
     const DeviceOptions options{.memory_budget = memory_bytes > 0 ? std::optional(memory_bytes) : std::nullopt};
-    state_ = guarded([&] { return std::make_unique<State>(choose_devices(device).front(), options); });
+    state_ = guarded([&] {
+        const UsableDevices usable = usable_devices(device);
+        return std::make_unique<State>(
+            State{VolumeStore(std::make_shared<Device>(usable.devices.front(), options)), usable.warnings});
+    });
 }
 
 Engine::~Engine() = default;
 
+DeviceDescription Engine::device() const {
+    return description_of(state_->store.device().info());
+}
+
+std::vector<std::string> Engine::warnings() const {
+    return sentences_of(state_->warnings);
+}
+
+void Engine::on_progress(std::function<void(double)> callback) {
+    state_->on_progress = std::move(callback);
+}
+
 Volume Engine::run(const Volume& input, const Recipe& recipe) {
-    return guarded([&] {
+    return state_->watched([&](const Progress& progress) {
         std::unique_ptr<Volume::State> result;
         const auto fetch = [&](const Slabs& volume, const Slabs*) {
-            result = std::make_unique<Volume::State>(Volume::State{voxwright::Volume(standalone(volume.header))});
+            Header header = standalone(volume.header);
+            header.sample = {};
+            result = std::make_unique<Volume::State>(Volume::State{voxwright::Volume(header)});
             reader_of(volume)->read(0, result->volume.bytes());
         };
-        const CompiledRun compiled(input_of(input.state_->volume), recipe.state_->steps);
-        const RunReport report = voxwright::run(state_->device, compiled, {.use = fetch});
+        const CompiledRun compiled(state_->with_volumes(input_in_memory(input.state_->volume), recipe),
+                                   State::steps_of(recipe));
+        const RunReport report =
+            voxwright::run(state_->store.device(), compiled, {.use = fetch}, {{.progress = progress}});
         const Warnings warnings = joined(joined(recipe.state_->warnings, compiled.warnings), report.warnings());
         result->volume.set_warnings(warnings);
         result->warnings = sentences_of(warnings);
@@ -96,9 +192,9 @@ Volume Engine::run(const Volume& input, const Recipe& recipe) {
 
 std::vector<std::string> Engine::run(const std::filesystem::path& input, const Recipe& recipe,
                                      const std::filesystem::path& output) {
-    return guarded([&] {
-        const Input opened = Input::open(input);
-        const voxwright::Recipe steps = opened.followed_by(recipe.state_->steps);
+    return state_->watched([&](const Progress& progress) {
+        const Input opened = state_->with_volumes(Input::open(input), recipe);
+        const voxwright::Recipe steps = opened.followed_by(State::steps_of(recipe));
         OutputGuard guard(files_of_volume(input));
         guard.protect(files_of_steps(steps));
         guard.protect(opened.files);
@@ -106,28 +202,31 @@ std::vector<std::string> Engine::run(const std::filesystem::path& input, const R
             for (const Path& file : files) guard.check(file);
         };
         const CompiledRun compiled(opened, steps);
-        const RunReport report = run_to_file(state_->device, compiled, {.path = output, .guard = check});
-        return sentences_of(joined(joined(recipe.state_->warnings, compiled.warnings), report.warnings()));
+        const RunReport report =
+            run_to_file(state_->store.device(), compiled, {.path = output, .guard = check}, {{.progress = progress}});
+        return all_warnings(recipe.state_->warnings, compiled, report);
     });
 }
 
 void Engine::train(std::span<const PaintedScan> scans, const std::filesystem::path& model, const Recipe& before) {
-    guarded([&] {
+    state_->watched([&](const Progress& progress) {
         check_result_name(DataType::model, model);
         OutputGuard(files_of_steps(before.state_->steps)).check(model);
         std::vector<PaintedInput> inputs;
-        for (const auto& [scan, strokes] : scans)
-            inputs.push_back({input_of(scan.state_->volume), source_of(reader_in_memory(strokes.state_->volume))});
+        for (const auto& [scan, strokes] : scans) {
+            inputs.push_back({state_->with_volumes(input_in_memory(scan.state_->volume), before),
+                              source_of(reader_in_memory(strokes.state_->volume))});
+        }
         const auto run_scan = [&](const Input& scan, const voxwright::Recipe& steps) {
-            return voxwright::run(state_->device, {scan, steps}, {});
+            return voxwright::run(state_->store.device(), {scan, steps}, {}, {{.progress = progress}});
         };
-        write_object(train_on_scans(inputs, before.state_->steps, {}, run_scan), {model});
+        write_object(train_on_scans(inputs, State::steps_of(before), {}, run_scan), {model});
     });
 }
 
 Table Engine::measure(const Volume& labels, const Volume* intensities) {
-    return guarded([&] {
-        Input input = input_of(labels.state_->volume);
+    return state_->watched([&](const Progress& progress) {
+        Input input = input_in_memory(labels.state_->volume);
         Invocation step(measure_step);
         if (intensities != nullptr) {
             const voxwright::Volume& values = intensities->state_->volume;
@@ -135,14 +234,165 @@ Table Engine::measure(const Volume& labels, const Volume* intensities) {
             input.sources.volumes["values"] = source_of(reader_in_memory(values));
             step.set("intensity", "values");
         }
-        return table_of(state_->device, input, {step});
+        return rows_of(voxwright::run(state_->store.device(), {input, {step}}, {}, {{.progress = progress}}));
     });
 }
 
 Table Engine::measure(const Volume& input, const Recipe& recipe) {
-    return guarded([&] {
-        return table_of(state_->device, input_of(input.state_->volume),
-                        ending_in(recipe.state_->steps, Invocation(measure_step)));
+    return state_->watched([&](const Progress& progress) {
+        const CompiledRun compiled(state_->with_volumes(input_in_memory(input.state_->volume), recipe),
+                                   ending_in(State::steps_of(recipe), Invocation(measure_step)));
+        return rows_of(voxwright::run(state_->store.device(), compiled, {}, {{.progress = progress}}));
+    });
+}
+
+Result Engine::read(const std::filesystem::path& path, const ReadOptions& options) {
+    return state_->watched([&](const Progress& progress) {
+        OpenOptions opening = opening_of(options);
+        Input input = Input::open(path, opening, {.should_stop = progress.should_stop});
+        if (is_scene_file(path)) {
+            while (!input.steps.empty() && input.steps.back().step().gives != DataType::volume) input.steps.pop_back();
+            return state_->result_of(progress, [&] { return CompiledRun(input, input.steps, progress); });
+        }
+        const SourceRef& file = input.sources.original;
+        SourceRef as_strokes;
+        if (file->reader->former_background() != 0)
+            as_strokes = state_->store.add(open_source(path, VolumeUse::strokes, opening), {}, progress).source;
+        return Result{handle_of(state_->store.add(file, inner_kind(options.kind), progress), as_strokes),
+                      sentences_of(file->header.warnings)};
+    });
+}
+
+DeviceVolume Engine::upload(VoxelType type, const Geometry& geometry, std::span<const std::byte> voxels,
+                            std::optional<Kind> kind, const std::map<std::uint32_t, std::string>& names) {
+    return state_->watched([&](const Progress& progress) {
+        Header header = header_of(type, geometry, Kind::intensity);
+        header.states_kind = false;
+        check_size(header, voxels.size());
+        if (!names.empty() && (kind != Kind::labels || names.contains(0)))
+            throw UsageError("Only labels have names, and 0 is no label.");
+        for (const auto& [label, name] : names) header.names.push_back({label, name, label_colour(label)});
+        return handle_of(state_->store.add(header, voxels, inner_kind(kind), progress));
+    });
+}
+
+DeviceVolume Engine::upload(const Volume& volume) {
+    return state_->watched([&](const Progress& progress) {
+        return handle_of(state_->store.add(volume.state_->volume.header(), volume.bytes(), {}, progress));
+    });
+}
+
+void Engine::download(const DeviceVolume& volume, std::span<std::byte> voxels) {
+    state_->watched([&](const Progress& progress) {
+        const VolumeSource& source = *volume.state().stored.source;
+        check_size(source.header, voxels.size());
+        if (!source.header.region && !source.layered) return source.reader->read(0, voxels);
+        // Only a run fills what lies outside a region, and refuses segments that overlap.
+        const auto fetch = [&](const Slabs& shown, const Slabs*) {
+            check_size(shown.header, voxels.size());
+            reader_of(shown)->read(0, voxels);
+        };
+        state_->store.make_room_for(progress, [&](const RunSettings& settings) {
+            voxwright::run(state_->store.device(), state_->compile(volume, {}, progress), {.use = fetch}, settings);
+        });
+    });
+}
+
+Volume Engine::download(const DeviceVolume& volume) {
+    Header header = volume.state().header();
+    header.sample = {};
+    Volume result(guarded([&] { return std::make_unique<Volume::State>(Volume::State{voxwright::Volume(header)}); }));
+    download(volume, result.bytes());
+    return result;
+}
+
+std::vector<std::string> Engine::write(const DeviceVolume& input, const std::filesystem::path& path,
+                                       const Recipe& recipe) {
+    return state_->watched([&](const Progress& progress) {
+        // A volume that is still in its file would be lost with that.
+        OutputGuard guard(input.state().stored.source->reader->files());
+        guard.protect(files_of_steps(recipe.state_->steps));
+        const auto check = [&](const std::vector<Path>& files) {
+            for (const Path& file : files) guard.check(file);
+        };
+        std::vector<std::string> warnings;
+        state_->store.make_room_for(progress, [&](const RunSettings& settings) {
+            const CompiledRun compiled = state_->compile(input, recipe, progress);
+            const RunReport report =
+                run_to_file(state_->store.device(), compiled, {.path = path, .guard = check}, settings);
+            warnings = all_warnings(recipe.state_->warnings, compiled, report);
+        });
+        if (is_dicom_seg_name(path)) warnings.emplace_back(dicom_seg_notice);
+        return warnings;
+    });
+}
+
+Result Engine::run(const DeviceVolume& input, const Recipe& recipe, const std::string& unit) {
+    Result result = state_->watched([&](const Progress& progress) {
+        return state_->result_of(
+            progress, [&] { return state_->compile(input, recipe, progress); }, unit);
+    });
+    std::ranges::move(sentences_of(recipe.state_->warnings), std::back_inserter(result.warnings));
+    return result;
+}
+
+Result Engine::segment(const PaintedVolume& painted, const TrainingOptions& options, const Recipe& before) {
+    const Recipe recipe = with_all(before, painted.also).with(strokes_name, painted.strokes);
+    return state_->watched([&](const Progress& progress) {
+        const Training training = training_of(options, painted.also);
+        return state_->result_of(progress, [&] {
+            Input input = state_->with_volumes(state_->store.input_of(painted.scan.state().stored), recipe);
+            input.sources.volumes[strokes_name] =
+                state_->store.at_hand(painted.strokes.state().strokes(), strokes_name);
+            return CompiledRun(input, segmenting(State::steps_of(recipe), strokes_name, training), progress);
+        });
+    });
+}
+
+Result Engine::train(const std::vector<PaintedVolume>& scans, const TrainingOptions& options, const Recipe& before) {
+    return state_->watched([&](const Progress& progress) {
+        const Training training = training_of(options, scans.empty() ? NamedVolumes() : scans.front().also);
+        Object model;
+        std::vector<std::string> warnings;
+        state_->store.make_room_for(progress, [&](RunSettings settings) {
+            std::vector<PaintedInput> inputs;
+            inputs.reserve(scans.size());
+            for (const auto& [scan, strokes, also] : scans) {
+                inputs.push_back(
+                    {state_->with_volumes(state_->store.input_of(scan.state().stored), with_all(before, also)),
+                     state_->store.at_hand(strokes.state().strokes(), strokes_name)});
+            }
+            warnings.clear();
+            std::size_t done = 0;
+            const auto run_scan = [&](const Input& scan, const voxwright::Recipe& steps) {
+                const CompiledRun compiled(scan, steps, progress);
+                settings.spread.progress = progress.share(done++, scans.size());
+                RunReport report = voxwright::run(state_->store.device(), compiled, {}, settings);
+                std::ranges::move(all_warnings({}, compiled, report), std::back_inserter(warnings));
+                return report;
+            };
+            model = train_on_scans(inputs, State::steps_of(before), training, run_scan);
+        });
+        Result result = result_from(model, "");
+        result.warnings = warnings;
+        return result;
+    });
+}
+
+Registration Engine::align(const DeviceVolume& moving, const DeviceVolume& fixed) {
+    return state_->watched([&](const Progress& progress) {
+        VolumeStore& store = state_->store;
+        glm::dmat4 map(1.0);
+        store.make_room_for(progress, [&](const RunSettings&) {
+            map = align_scans(store.device(), store.input_of(fixed.state().stored),
+                              store.input_of(moving.state().stored), progress.part(0, 0.9))
+                      .fixed_to_moving;
+        });
+        Registration registration{state_->result_of(progress.part(0.9, 1), [&] {
+            return compile_aligned(store.input_of(fixed.state().stored), store.input_of(moving.state().stored), map);
+        })};
+        for (std::size_t n = 0; n < 16; ++n) registration.transform.at(n / 4).at(n % 4) = map[n % 4][n / 4];
+        return registration;
     });
 }
 

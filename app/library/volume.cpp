@@ -4,25 +4,11 @@
 #include "app/library/inside.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/layered_reader.hpp"
+#include "core/label_colour.hpp"
 
 namespace voxwright::api {
 
 namespace {
-
-Header header_of(VoxelType type, const Geometry& geometry, Kind kind) {
-    const auto vector = [](const Vector& given) { return Vector3(given[0], given[1], given[2]); };
-    const glm::dmat3 axes(vector(geometry.axes[0]), vector(geometry.axes[1]), vector(geometry.axes[2]));
-    const Grid grid{geometry.size, vector(geometry.spacing), vector(geometry.origin),
-                    axes,          geometry.is_oriented,     geometry.is_physical};
-    if (std::ranges::min(grid.size) < 1 || std::ranges::max(grid.size) > 1 << 20)
-        throw Error("A volume has from 1 to 1,048,576 voxels along each axis.");
-    if (glm::compMin(grid.spacing) <= 0 || !grid.spans_space())
-        throw Error("A volume's spacing must be positive, and its axes must span three dimensions.");
-    return {.type = all_voxel_types.at(static_cast<std::size_t>(type)),
-            .kind = static_cast<voxwright::Kind>(kind),
-            .grid = grid,
-            .states_kind = true};
-}
 
 const Index& checked(const Index& voxel, const Index3& size) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -34,6 +20,26 @@ const Index& checked(const Index& voxel, const Index3& size) {
 }
 
 }  // namespace
+
+Header header_of(VoxelType type, const Geometry& geometry, Kind kind) {
+    const auto vector = [](const Vector& given) { return Vector3(given[0], given[1], given[2]); };
+    const glm::dmat3 axes(vector(geometry.axes[0]), vector(geometry.axes[1]), vector(geometry.axes[2]));
+    const Grid grid{geometry.size, vector(geometry.spacing), vector(geometry.origin),
+                    axes,          geometry.is_oriented,     geometry.is_physical};
+    if (std::ranges::min(grid.size) < 1 || std::ranges::max(grid.size) > 1 << 20)
+        throw UsageError("A volume has from 1 to 1,048,576 voxels along each axis.");
+    if (glm::compMin(grid.spacing) <= 0 || !grid.spans_space())
+        throw UsageError("A volume's spacing must be positive, and its axes must span three dimensions.");
+    return {.type = all_voxel_types.at(static_cast<std::size_t>(type)),
+            .kind = static_cast<voxwright::Kind>(kind),
+            .grid = grid,
+            .states_kind = true};
+}
+
+Geometry geometry_of(const Grid& grid) {
+    const std::array axes{as_array(grid.axes[0]), as_array(grid.axes[1]), as_array(grid.axes[2])};
+    return {grid.size, as_array(grid.spacing), as_array(grid.origin), axes, grid.oriented, grid.physical};
+}
 
 Volume::Volume(VoxelType type, const Geometry& geometry, Kind kind)
     : Volume(
@@ -78,9 +84,7 @@ Kind Volume::kind() const {
 }
 
 Geometry Volume::geometry() const {
-    const Grid& grid = state_->volume.header().grid;
-    const std::array axes{as_array(grid.axes[0]), as_array(grid.axes[1]), as_array(grid.axes[2])};
-    return {grid.size, as_array(grid.spacing), as_array(grid.origin), axes, grid.oriented, grid.physical};
+    return geometry_of(state_->volume.header().grid);
 }
 
 const std::vector<std::string>& Volume::warnings() const {
@@ -104,6 +108,28 @@ void Volume::set(const Index& voxel, double value) {
     if (own != voxwright::VoxelType::float32)
         value = std::isnan(value) ? 0 : std::clamp(std::nearbyint(value), lowest_value(own), highest_value(own));
     state_->volume.set(checked(voxel, state_->volume.size()), value);
+}
+
+VoxelType DeviceVolume::type() const {
+    return static_cast<VoxelType>(state_->header().type);
+}
+
+Kind DeviceVolume::kind() const {
+    return static_cast<Kind>(state_->header().kind);
+}
+
+Geometry DeviceVolume::geometry() const {
+    return geometry_of(state_->header().grid);
+}
+
+std::vector<Segment> DeviceVolume::segments() const {
+    std::vector<Segment> all;
+    for (const LabelName& own : state_->header().names) all.push_back({own.label, own.name, own.colour});
+    return all;
+}
+
+std::array<float, 3> label_colour(std::uint32_t label) {
+    return voxwright::label_colour(label);
 }
 
 }  // namespace voxwright::api

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "app/engine/preview/drawing_device.hpp"
 #include "app/engine/preview/preview.hpp"
 #include "app/session/notices.hpp"
 #include "app/session/scheduler.hpp"
-#include "render/interop/connection.hpp"
 
 namespace voxwright {
 

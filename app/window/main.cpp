@@ -7,6 +7,7 @@
 
 #include "app/window/main_window.hpp"
 #include "app/window/precompiler.hpp"
+#include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/temporary_file.hpp"
 #include "core/text.hpp"
@@ -22,9 +23,11 @@ int main(int argc, char** argv) {
     const QCommandLineOption memory("memory", "", "size");
     const QCommandLineOption outside("allow-outside");
     const QCommandLineOption no_sharing("no-sharing");
+    // For the Python package, which must know whether a saved scene needs the files that it has written.
+    const QCommandLineOption list_scenes("list-scenes");
     const QCommandLineOption help(QStringList{"h", "help"});
     const QCommandLineOption version("version");
-    parser.addOptions({device, recipe, labels, memory, outside, no_sharing, help, version});
+    parser.addOptions({device, recipe, labels, memory, outside, no_sharing, list_scenes, help, version});
     const bool understood = parser.parse(arguments);
     if (!understood || parser.positionalArguments().size() > 1) {
         std::cerr << "voxwright: " << (understood ? "Give one volume at most." : parser.errorText().toStdString())
@@ -73,6 +76,11 @@ int main(int argc, char** argv) {
         {parser.positionalArguments().value(0).toStdString(), parser.value(recipe).toStdString(),
          parser.value(labels).toStdString(), parser.isSet(outside),
          QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation).toStdString()});
+    if (parser.isSet(list_scenes)) {
+        voxwright::follow(&window, {session.scene.changed}, [&session] {
+            if (!session.scene.path().empty()) std::cout << session.scene.path().string() << std::endl;
+        });
+    }
     window.show();
     const voxwright::Precompiler precompiler(session, parser.value(device));
     return QApplication::exec();

@@ -18,6 +18,7 @@
 #include "app/engine/catalogue.hpp"
 #include "app/session/command_text.hpp"
 #include "app/window/autosave.hpp"
+#include "app/window/device_menu.hpp"
 #include "app/window/dialogs/help.hpp"
 #include "app/window/file_menu.hpp"
 #include "app/window/panels/animation_panel.hpp"
@@ -77,7 +78,11 @@ MainWindow::MainWindow(Session& session, const ConnectionOptions& options, const
     setContextMenuPolicy(Qt::NoContextMenu);
     resize((screen()->availableSize() * 0.8).expandedTo({1500, 940}).boundedTo(screen()->availableSize()));
 
-    auto* viewport = new ViewportWidget(session, tools_, options, [this, files] {
+    ConnectionOptions chosen = options;
+    if (autosave_ && chosen.device.empty()) chosen.device = remembered_device(autosave_->settings());
+    QLabel* device_warning = make_device_warning();
+    auto* viewport = new ViewportWidget(session, tools_, chosen, [this, files, device_warning] {
+        update_device_warning(*device_warning, session_);
         if (autosave_) autosave_->offer_rescue();
         if (!files.volume.empty()) file_menu_->open(files.volume);
         if (!files.recipe.empty()) session_.importer.open_recipe(files.recipe);
@@ -96,6 +101,8 @@ MainWindow::MainWindow(Session& session, const ConnectionOptions& options, const
     add_view_actions(bar);
     add_help_menu(*this);
     add_status_bar();
+    statusBar()->addPermanentWidget(device_warning);
+    device_warning->hide();
     QWidget* side = make_side_panel();
     QWidget* tabs = make_tabs(*viewport);
     setCentralWidget(split("side_split", Qt::Horizontal, side,
@@ -230,6 +237,7 @@ void MainWindow::add_edit_actions(QToolBar& bar) {
     menu.addSeparator();
     enable_while(menu.addAction("&Copy as command", QKeySequence("Ctrl+Shift+C"), [this] { copy_command(); }),
                  {session_.scan.changed}, [this] { return session_.scan.is_open(); });
+    if (autosave_) add_device_menu(menu, session_, autosave_->settings());
     undo->setToolTip(
         "Undo the last change of steps, strokes, edits, layers, measurements, transfer function or keyframes (Ctrl+Z)");
     redo->setToolTip("Redo (Ctrl+Shift+Z)");

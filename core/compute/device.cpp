@@ -19,7 +19,8 @@ constexpr std::int64_t cpu_items_per_launch = 1 << 19;
 
 cl::Context make_context(const cl::Device& device, const std::optional<GlxHandles>& gl) {
     const auto property = [](const void* handle) { return reinterpret_cast<cl_context_properties>(handle); };
-    std::vector<cl_context_properties> properties{CL_CONTEXT_PLATFORM, property(device.getInfo<CL_DEVICE_PLATFORM>())};
+    const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+    std::vector<cl_context_properties> properties{CL_CONTEXT_PLATFORM, property(platform())};
     if (gl) {
         properties.insert(properties.end(),
                           {CL_GL_CONTEXT_KHR, property(gl->context), CL_GLX_DISPLAY_KHR, property(gl->display)});
@@ -44,7 +45,8 @@ std::string common_options(const cl::Device& device, const DeviceInfo& info, Ker
     Program common{.options = "-cl-std=CL1.2 -w"};
     common.define("GPU_STYLE", gpu ? 1 : 0);
     common.define("ITEMS_PER_WORK_ITEM", gpu ? 1 : cpu_items_per_work_item);
-    common.define("ON_CPU", info.is_gpu ? 0 : 1);
+    common.define("ON_POCL_CPU", !info.is_gpu && info.platform == pocl_platform ? 1 : 0);
+    common.define("ON_RUSTICL", info.platform == rusticl_platform ? 1 : 0);
     common.define("SIMULATED", info.platform == "Oclgrind" ? 1 : 0);
     common.define("HAS_PAIRED_EXTREMA", has_paired_extrema(device) ? 1 : 0);
     return common.options;
@@ -218,7 +220,7 @@ void Device::enqueue(const Program& program, const std::string& kernel, const Ra
     pool_->call_driver("run " + kernel, [&]() -> cl_int {
         cl::Kernel function;
         try {
-            function = programs_->kernel(program, kernel);
+            function = programs_->kernel(program, kernel, range.group_size);
         } catch (const OutOfMemory&) {
             return CL_OUT_OF_HOST_MEMORY;
         }

@@ -1,5 +1,7 @@
 #include "core/compute/program_cache.hpp"
 
+#include <algorithm>
+
 #include "core/compute/cache_file.hpp"
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
@@ -9,15 +11,15 @@ namespace voxwright {
 ProgramCache::ProgramCache(const Device::Native& native, const DeviceInfo& info, std::string options)
     : context_(native.context),
       device_(native.device),
-      driver_(info.platform + info.name + info.driver),
+      info_(info),
       options_(std::move(options)),
       limits_registers_(device_.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos) {
     // PoCL has a disk cache of its own, and compiles every kernel once more when asked for a binary.
-    if (info.platform != "Portable Computing Language" && info.platform != "Oclgrind" && !user_cache_folder().empty())
+    if (info.platform != pocl_platform && info.platform != "Oclgrind" && !user_cache_folder().empty())
         folder_ = user_cache_folder() / "voxwright";
 }
 
-cl::Kernel& ProgramCache::kernel(const Program& program, const std::string& name) {
+cl::Kernel& ProgramCache::kernel(const Program& program, const std::string& name, std::int64_t group_size) {
     auto built = built_.find(program);
     if (built == built_.end()) {
         const Stopwatch stopwatch;
@@ -28,10 +30,24 @@ cl::Kernel& ProgramCache::kernel(const Program& program, const std::string& name
     cl::Kernel& kernel = built->second.kernels[name];
     if (kernel() == nullptr) {
         cl_int status = CL_SUCCESS;
-        kernel = cl::Kernel(built->second.program, name.c_str(), &status);
+        const cl::Kernel made(built->second.program, name.c_str(), &status);
         check_opencl(status, "find the kernel " + name);
+        check_limits(made, name, group_size);
+        kernel = made;
     }
     return kernel;
+}
+
+void ProgramCache::check_limits(const cl::Kernel& kernel, const std::string& name, std::int64_t group_size) const {
+    // Some drivers would give a bare number, and others abort.
+    const auto local_bytes = static_cast<std::int64_t>(kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_));
+    const std::int64_t largest_group =
+        std::min<std::int64_t>(info_.largest_group, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_));
+    if (group_size <= largest_group && local_bytes <= info_.local_memory_bytes) return;
+    throw Error(
+        "The kernel {} needs groups of {} work-items and {} bytes of local memory, but {} allows {} and {}; choose "
+        "another device.",
+        name, group_size, local_bytes, info_.name, largest_group, info_.local_memory_bytes);
 }
 
 void ProgramCache::release_unused() {
@@ -44,7 +60,8 @@ cl::Program ProgramCache::build(const Program& program) const {
     std::string options = options_ + program.options;
     if (program.most_registers && limits_registers_)
         options += fmt::format(" -cl-nv-maxrregcount={}", *program.most_registers);
-    const Path path = folder_ / fmt::format("{:016x}.bin", std::hash<std::string>{}(driver_ + options + source));
+    const std::string driver = info_.platform + info_.name + info_.driver;
+    const Path path = folder_ / fmt::format("{:016x}.bin", std::hash<std::string>{}(driver + options + source));
 
     if (const auto binary = folder_.empty() ? std::nullopt : read_cache_file(path)) {
         cl_int status = CL_SUCCESS;

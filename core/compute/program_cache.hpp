@@ -15,7 +15,8 @@ public:
     /// `options` are added to those of every program.
     ProgramCache(const Device::Native& native, const DeviceInfo& info, std::string options);
 
-    cl::Kernel& kernel(const Program& program, const std::string& name);
+    /// Throws if the device cannot run it in groups of that size.
+    cl::Kernel& kernel(const Program& program, const std::string& name, std::int64_t group_size);
     /// Releases the programs that have not been used since the last call. On PoCL each takes several megabytes.
     void release_unused();
     /// The time spent compiling so far.
@@ -31,10 +32,11 @@ private:
     };
 
     [[nodiscard]] cl::Program build(const Program& program) const;
+    void check_limits(const cl::Kernel& kernel, const std::string& name, std::int64_t group_size) const;
 
     cl::Context context_;
     cl::Device device_;
-    std::string driver_;
+    DeviceInfo info_;
     std::string options_;
     bool limits_registers_;
     std::filesystem::path folder_;  // empty where binaries are not kept

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
-
-#include <fmt/format.h>
 
 #include "core/io/csv.hpp"
 
@@ -13,9 +10,7 @@ namespace voxwright {
 std::string table_heading(const Table& table, const TableUnit& unit) {
     std::string line;
     for (const Column& column : table.columns) {
-        std::string name = column.name;
-        if (column.dimension != 0) name += fmt::format("_{}{}", column.dimension < 0 ? "per_" : "", unit.name);
-        if (std::abs(column.dimension) > 1) name += std::to_string(std::abs(column.dimension));
+        const std::string name = unit.heading(column);
         // A column may be named after a user's file.
         const bool is_plain =
             std::isalpha(static_cast<unsigned char>(name[0])) != 0 &&

@@ -303,6 +303,7 @@ private:
         }
         if (!step.knows_earlier_steps) return own;
         own.context.original_grid = graph_.inputs_.original->header.grid;
+        for (const auto& earlier : graph_.inputs_.earlier_steps) own.context.earlier_steps.push_back(*earlier);
         for (const Stage& stage : earlier_) {
             if (stage.invocation.step().gives == DataType::volume)
                 own.context.earlier_steps.push_back(stage.invocation);

@@ -71,7 +71,7 @@ void Executor::run(const Targets& targets, const Progress& progress, const Hooks
 
     // The rest is too quick to be worth a share of the progress.
     const auto takes_long = [](const NodeRef& node) {
-        return node->is_step || (!node->input && node->key.source->reader);
+        return node->is_step || (!node->input && !node->key.source->is_resident());
     };
     const auto shares = static_cast<std::size_t>(std::ranges::count_if(schedule.nodes, takes_long));
     for (std::size_t done = 0; const NodeRef& node : schedule.nodes) {

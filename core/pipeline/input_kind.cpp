@@ -96,7 +96,7 @@ SourceRef settle_kind(const Inputs& inputs, std::optional<Kind> given, const Rec
         // A surface is named after its label, which may be 255.
         header = as_segmentation(*reader, taker->step().input_use == InputUse::particles || taker != recipe.data(),
                                  progress);
-    } else if (is_open && !recipe.empty()) {
+    } else if (is_open && !recipe.empty() && !inputs.original->is_inspected) {
         header = inspected_header(*reader, progress);
     } else if (header.kind != Kind::labels || header.type != VoxelType::float32) {
         return inputs.original;

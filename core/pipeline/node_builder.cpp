@@ -107,6 +107,16 @@ ResultNodes NodeBuilder::start(const NodeRef& volume) {
     return result;
 }
 
+ResultNodes NodeBuilder::start(const SourceRef& source, const Header& like) {
+    ResultNodes result = start(read(source, like));
+    if (source->sample) result.sample = read(source->sample, like);
+    if (source->scan) result.scan = read(source->scan, like);
+    if (!result.reference_image) result.reference_image = result.scan;
+    if (const SourceRef& own = source->unblended) result.unblended = read(own, own->header);
+    if (const SourceRef& own = source->unblended_sample) result.unblended_sample = read(own, own->header);
+    return result;
+}
+
 NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original,
                                VolumeUse use) {
     const bool is_further = use == VolumeUse::further_inputs;
@@ -167,9 +177,9 @@ ResultNodes NodeBuilder::bring(const Step& step, const SourceRef& source, const 
     const bool may_be_turned = lies_on_original && own.resliced_from && !(file.grid.oriented && own.grid.oriented);
     ResultNodes result;
     if (is_same_grid(file.grid, own.grid) && !may_be_turned && !source->motion) {
-        result = start(read(source, own));
+        result = start(source, own);
     } else if (lies_on_original && !source->motion && (is_interpolated(file) || file.kind != Kind::intensity)) {
-        result = follow(start(read(source, original)), beside.grid_steps);
+        result = follow(start(source, original), beside.grid_steps);
     } else {
         result = start(regridded(step, source, beside.volume, lies_on_original, use));
         result.coverage = coverage_of(step, source, beside.volume, lies_on_original);

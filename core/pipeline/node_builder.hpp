@@ -15,7 +15,7 @@ public:
     NodeRef add(Node node);
 
     /// The original with its companions.
-    ResultNodes start(const SourceRef& original) { return start(read(original, original->header)); }
+    ResultNodes start(const SourceRef& original) { return start(original, original->header); }
     /// Another volume on the grid of `beside`, with its scan. The sample is the volume's own.
     ResultNodes bring(const Step& step, const SourceRef& source, const Header& original, const ResultNodes& beside,
                       VolumeUse use);
@@ -43,6 +43,8 @@ private:
     NodeRef coverage_of(const Step& step, const SourceRef& source, const NodeRef& like, bool lies_on_original);
     NodeRef confined(const NodeRef& volume, const NodeRef& sample, Confinement confinement);
     ResultNodes start(const NodeRef& volume);
+    /// Reads a source, and the companions that it brings, in the place of `like`.
+    ResultNodes start(const SourceRef& source, const Header& like);
     NodeRef derive(Node::Key key, Node::Planner planner);
     NodeRef flags_of(const NodeRef& volume, bool leaves_out_padding);
     /// The flags of a result's sample, cleared outside its region.

@@ -13,15 +13,16 @@ namespace {
 
 class MemoryReader : public Reader {
 public:
-    explicit MemoryReader(const Volume& volume) : volume_(volume) {}
+    MemoryReader(Header header, std::span<const std::byte> voxels) : header_(std::move(header)), voxels_(voxels) {}
 
-    [[nodiscard]] const Header& header() const override { return volume_.header(); }
+    [[nodiscard]] const Header& header() const override { return header_; }
     void read(std::int64_t first, std::span<std::byte> slices) override {
-        std::ranges::copy(volume_.bytes().subspan(first * header().slice_bytes(), slices.size()), slices.begin());
+        std::ranges::copy(voxels_.subspan(first * header_.slice_bytes(), slices.size()), slices.begin());
     }
 
 private:
-    const Volume& volume_;
+    Header header_;
+    std::span<const std::byte> voxels_;
 };
 
 bool follows_time(const VolumeSource& source, VolumeUse use) {
@@ -59,7 +60,11 @@ SourceRef source_of(const DeviceVolume& volume) {
 }
 
 std::shared_ptr<Reader> reader_in_memory(const Volume& volume) {
-    return std::make_shared<MemoryReader>(volume);
+    return reader_in_memory(volume.header(), volume.bytes());
+}
+
+std::shared_ptr<Reader> reader_in_memory(const Header& header, std::span<const std::byte> voxels) {
+    return std::make_shared<MemoryReader>(header, voxels);
 }
 
 SourceRef open_source(const std::string& name, VolumeUse use, const OpenOptions& options, const Progress& progress) {

@@ -18,7 +18,7 @@ struct VolumeSource {
     std::string name;
     /// The reader's, with what is known of the voxels' kind.
     Header header;
-    /// Null if the voxels are on the device already.
+    /// It may be null if the voxels are on the device already.
     std::shared_ptr<Reader> reader;
     Block resident;
     /// Set for a segmentation of several layers. It is then the reader too, which merges them into one volume.
@@ -30,7 +30,12 @@ struct VolumeSource {
     /// Set if it only stands for the layers that a step keeps: that step's stage, and how many there are.
     std::optional<std::size_t> stage;
     std::size_t layers_of_stage = 1;
+    /// Whether the header's `appearance` has been judged already.
+    bool is_inspected = false;
+    /// For the result of an earlier run: its companions, as in `ResultNodes`. Each may be null.
+    std::shared_ptr<const VolumeSource> sample, scan, unblended, unblended_sample;
 
+    [[nodiscard]] bool is_resident() const { return resident.buffer != Buffer(); }
     [[nodiscard]] std::size_t layer_count() const;
     /// Whether one volume may lack some of what its layers hold.
     [[nodiscard]] bool may_overlap() const;
@@ -39,8 +44,9 @@ using SourceRef = std::shared_ptr<const VolumeSource>;
 
 SourceRef source_of(std::shared_ptr<Reader> reader, std::string name = "");
 SourceRef source_of(const DeviceVolume& volume);
-/// The volume must outlive the reader.
+/// The voxels must outlive the reader.
 std::shared_ptr<Reader> reader_in_memory(const Volume& volume);
+std::shared_ptr<Reader> reader_in_memory(const Header& header, std::span<const std::byte> voxels);
 /// Whether the files of a source with a reader are still as they were when it was opened.
 bool is_unchanged(const VolumeSource& source);
 
@@ -85,6 +91,8 @@ struct Inputs {
     std::map<std::size_t, std::size_t> picked_layers;
     /// Lets a new edit build on the result of the earlier ones. May be empty.
     Object edit_cache;
+    /// The steps of earlier runs that led to the original.
+    std::vector<std::shared_ptr<const Invocation>> earlier_steps;
 };
 
 }  // namespace voxwright

@@ -34,7 +34,8 @@ const Slabs& DeviceStorage::voxels_of(HeldVolume& volume) {
 
 Held DeviceStorage::read(const VolumeSource& source, const Header& header) {
     const Progress progress = device_.progress();
-    return hold({header, source.reader ? load_volume(device_, *source.reader, progress).block : source.resident});
+    return hold(
+        {header, source.is_resident() ? source.resident : load_volume(device_, *source.reader, progress).block});
 }
 
 Held DeviceStorage::run(const Plan& plan, Operands operands, bool is_step, StepReport& report) {

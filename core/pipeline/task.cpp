@@ -165,6 +165,7 @@ TaskResult perform(Device& device, const Task& task, const Spread& spread, int r
             // Tables that grow with the labels show only as the work goes.
         }
     }
+    if (!task.allows_slabs) throw OutOfMemory("The work does not fit the device in one piece.");
     return {stream_until_it_fits(device, task, spread), true};
 }
 

@@ -17,6 +17,8 @@ struct Task {
     /// Called before the output is complete, unless empty.
     std::function<void(const Executor& results)> use;
     Executor::Hooks hooks;
+    /// Otherwise `perform` throws `OutOfMemory` where it would go on in slabs.
+    bool allows_slabs = true;
 };
 
 struct TaskResult {

@@ -16,11 +16,16 @@ void combine_blocks(Device& device, Arithmetic operation, const Block& first, co
 }
 
 void convert_block(Device& device, const Block& input, const Block& output, const std::array<double, 4>& line) {
-    std::array<float, 4> rough{};
-    std::ranges::transform(line, rough.begin(), [](double number) { return static_cast<float>(number); });
-    const bool precise = device.info().has_double;
-    map_voxels(device, Program{{"volume/convert.cl"}}.define("REAL", precise ? "double" : "float"), input, output,
-               precise ? KernelArgument(line) : KernelArgument(rough));
+    if (line == std::array<double, 4>{0, 1, 1, 0}) return map_voxels(device, {{"volume/convert.cl"}}, input, output, 0);
+    const double scale = std::exp2(-std::clamp(std::logb(line[2]), -120.0, 120.0));
+    std::array<float, 7> parameters{};
+    for (std::size_t at = 0; const double number : {line[0] * scale, line[1] / (line[2] * scale), line[3]}) {
+        const auto head = static_cast<float>(number);
+        parameters.at(at++) = head;
+        parameters.at(at++) = static_cast<float>(number - head);
+    }
+    parameters.back() = static_cast<float>(scale);
+    map_voxels(device, {{"volume/rescale.cl"}}, input, output, parameters);
 }
 
 double nearest_in(VoxelType type, double value) {

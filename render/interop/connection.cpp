@@ -32,23 +32,22 @@ Staging staging_through_host() {
     return {.largest_side = largest_side};
 }
 
-Connection connect_to_opengl(const ConnectionOptions& options) {
+Connection connect_to_opengl(const std::vector<DeviceInfo>& candidates, const DeviceOptions& options,
+                             bool try_sharing) {
     Connection connection{.staging = staging_through_host()};
 
-    const std::vector<DeviceInfo> candidates = choose_devices(options.device);
     const GlxHandles handles{glXGetCurrentDisplay(), glXGetCurrentContext()};
     if (!candidates.front().is_gpu) {
         // PoCL accepts a shared context, and may then terminate the process.
         connection.reason = "The device is not a GPU.";
-    } else if (!options.try_sharing) {
+    } else if (!try_sharing) {
         connection.reason = "Sharing is switched off.";
     } else if (handles.context == nullptr) {
         connection.reason = "Drivers share a context only on X11.";
     } else {
-        DeviceOptions sharing = options.device_options;
+        DeviceOptions sharing = options;
         sharing.share_with = handles;
         for (const DeviceInfo& candidate : candidates) {
-            if (!candidate.is_gpu) break;
             try {
                 auto device = std::make_unique<Device>(candidate, sharing);
                 test_sharing(*device);
@@ -58,7 +57,7 @@ Connection connect_to_opengl(const ConnectionOptions& options) {
             }
         }
     }
-    connection.device = std::make_unique<Device>(candidates.front(), options.device_options);
+    connection.device = std::make_unique<Device>(candidates.front(), options);
     return connection;
 }
 

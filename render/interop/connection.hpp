@@ -10,20 +10,15 @@ struct Connection {
     Staging staging;
     /// Why the route is the host copy; empty if it is not.
     std::string reason;
-};
-
-struct ConnectionOptions {
-    /// As for `choose_devices`.
-    std::string device;
-    DeviceOptions device_options;
-    bool try_sharing = true;
+    /// Of choosing the device.
+    Warnings warnings;
 };
 
 /// Staging by host copy, within the limits of the current OpenGL context.
 Staging staging_through_host();
 
-/// Needs a current OpenGL context. Prefers the GPU that draws, which is the one that shares the context and passes a
-/// self-test.
-Connection connect_to_opengl(const ConnectionOptions& options);
+/// Needs a current OpenGL context. Among the `candidates` it prefers the GPU that draws, which is the one that shares
+/// the context and passes a self-test, and else takes the first.
+Connection connect_to_opengl(const std::vector<DeviceInfo>& candidates, const DeviceOptions& options, bool try_sharing);
 
 }  // namespace voxwright

@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("scan", type=Path, help="an int16 CT, which is tiled up to size")
     parser.add_argument("--only", choices=["cpu", "gpu"])
     tables = ["steps", "drawing", "accuracy", "formats", "large", "registration", "structure", "sweep", "first-use"]
-    parser.add_argument("--table", choices=tables, help="by default, all")
+    parser.add_argument("--table", choices=[*tables, "python"], help="by default, all")
     parser.add_argument("--truth", type=Path, default=Path(__file__).resolve().parents[3] / "shared/data/volumes")
     arguments = parser.parse_args()
 
@@ -54,6 +54,8 @@ def main() -> None:
                 sweep.run(replace(ours, repeats=3), arguments.truth.parent)
             if arguments.table in (None, "first-use"):
                 first_use.run(ours, arguments.scan)
+            if arguments.table in (None, "python"):
+                importlib.import_module("python_calls").run(device, read_nrrd(arguments.scan))
             if arguments.table in (None, "steps"):
                 importlib.import_module(f"on_{device}").run(ours, read_nrrd(arguments.scan))
                 ours.repeats = 5

@@ -76,6 +76,25 @@ TEST_P(VolumeSteps, ConvertRoundsSaturatesAndMaps) {
            [&](auto& voxel) { return (input.at(voxel) + 100) / 2 - 128; });
 }
 
+TEST_P(VolumeSteps, ConvertKeepsEveryBitWithoutDoubles) {
+    const Volume input = noise(type(), {19, 3, 5});
+    expect(input, "convert:type=int32", VoxelType::int32, input.size(), [&](auto& voxel) { return input.at(voxel); });
+    // The range of uint32 is 65537 times that of uint16.
+    expect(input, "convert:type=uint32,range=-7..65528", VoxelType::uint32, input.size(),
+           [&](auto& voxel) { return (input.at(voxel) + 7) * 65537; });
+
+    const Volume large = make_volume(VoxelType::uint32, {19, 3, 1},
+                                     [](const Index3& voxel) { return 4'000'000'001 + voxel[0] + 19 * voxel[1]; });
+    expect(large, "convert:type=uint8,range=4000000000..4000000510", VoxelType::uint8, large.size(),
+           [&](auto& voxel) { return (large.at(voxel) - 4e9) / 2; });
+
+    const std::array values{-3e38, -HUGE_VAL, std::nan(""), 0.0, 1e38, 3e38, HUGE_VAL};
+    const std::array mapped{0, 0, 0, 102, 153, 255, 255};
+    const Volume extreme = make_volume(VoxelType::float32, {7, 1, 1}, [&](auto& voxel) { return values.at(voxel[0]); });
+    expect(extreme, "convert:type=uint8,range=-2e38..3e38", VoxelType::uint8, extreme.size(),
+           [&](auto& voxel) { return mapped.at(voxel[0]); });
+}
+
 TEST_P(VolumeSteps, CropAndRegionPickTheirVoxels) {
     const Volume input = noise(type(), {37, 9, 5});
     expect(input, "crop:x=3..99,y=2..,z=..4", type(), {34, 7, 4}, [&](auto& voxel) {

@@ -1,5 +1,6 @@
 #include "tests/support/environment.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 
@@ -20,8 +21,11 @@ auto* const devices = static_cast<Devices*>(testing::AddGlobalTestEnvironment(ne
 }  // namespace
 
 Device& device(std::optional<KernelStyle> style) {
-    return devices->by_style.try_emplace(style, choose_devices("").front(), DeviceOptions{.style = style})
-        .first->second;
+    DeviceInfo info = choose_devices("").front();
+    // Every kernel must fit the least that GPUs offer.
+    info.largest_group = std::min<std::int64_t>(info.largest_group, 256);
+    info.local_memory_bytes = std::min<std::int64_t>(info.local_memory_bytes, 32 << 10);
+    return devices->by_style.try_emplace(style, info, DeviceOptions{.style = style}).first->second;
 }
 
 bool is_simulated() {

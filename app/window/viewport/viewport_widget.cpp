@@ -65,7 +65,7 @@ void ViewportWidget::initializeGL() {
         gl::load_functions();
         // Every move of a slider allocates and frees the same few buffers, so the pool keeps them.
         options_.device_options.spare_bytes = std::int64_t{1} << 30;
-        Connection connection = connect_to_opengl(options_);
+        Connection connection = connect_usable_device(options_);
         viewport_ = std::make_unique<Viewport>(*connection.device);
         offscreen_.create();
         const auto wake = [this] {

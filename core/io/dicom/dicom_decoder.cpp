@@ -12,6 +12,7 @@
 #include "core/error.hpp"
 #include "core/io/dicom/dicom_attributes.hpp"
 #include "core/io/dicom/jpeg2000.hpp"
+#include "core/io/dicom/transfer_syntax.hpp"
 #include "core/volume.hpp"
 
 namespace voxwright {
@@ -85,7 +86,7 @@ void DicomDecoder::open(const Path& path) {
     OFString colours;
     dataset.findAndGetOFString(DCM_PhotometricInterpretation, colours);
     colours_ = without_dicom_padding(colours);
-    is_subsampled_ = colours_.ends_with("_422") && !DcmXfer(syntax).isEncapsulated();
+    is_subsampled_ = colours_.ends_with("_422") && !is_encapsulated(syntax);
     path_ = path;
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/io/dicom/dicom_decoder.hpp"
+#include "core/io/dicom/transfer_syntax.hpp"
 #include "core/io/dicom_seg/attributes.hpp"
 #include "core/io/raw/byte_source.hpp"
 
@@ -35,7 +36,7 @@ FramePixels::FramePixels(Path path, DcmDataset& dataset)
 
     bits_between_frames_ = size_[0] * size_[1] * bits_;
     const std::int64_t bytes = divide_up(bits_between_frames_ * size_[2], 8);
-    if (DcmXfer(dataset.getOriginalXfer()).isEncapsulated()) {
+    if (is_encapsulated(dataset.getOriginalXfer())) {
         check_unpacked_size(static_cast<double>(bytes), path_);
         // The decoder gives a frame as doubles.
         check_unpacked_size(8.0 * static_cast<double>(size_[0] * size_[1]), path_);

@@ -1,7 +1,5 @@
 // Lowers each class's scores by its log distance from the strokes, interpolated linearly between the cells' centres.
 
-#pragma OPENCL FP_CONTRACT OFF
-
 typedef VECTOR(float) Lanes;
 
 // The cells from `x` on, between four rows.

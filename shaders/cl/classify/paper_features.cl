@@ -1,8 +1,5 @@
 // The eight features of Amoros, Escalera and Puig: position, value, gradient, and the gradient's magnitude.
 
-// A fused multiply-add rounds differently, and labels must be the same on every device.
-#pragma OPENCL FP_CONTRACT OFF
-
 #define FEATURES 8
 typedef VECTOR(float) Lanes;
 

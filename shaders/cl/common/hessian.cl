@@ -1,7 +1,5 @@
 // The Hessian of a float32 volume by central differences, and its eigenvalues. Edges repeat the nearest voxel.
 
-#pragma OPENCL FP_CONTRACT OFF
-
 typedef VECTOR(float) Lanes;
 
 // Loads the vector at `here`, which is at `x` in its row, and its left and right neighbours.

@@ -1,5 +1,9 @@
 // Prepended to every program. core/compute defines the upper-case macros that it relies on.
 
+// A fused multiply-add rounds differently, and results must be the same on every device. So no compiler may fuse by
+// itself, and kernels call `fma` where they want it. They use no doubles either, which many GPUs lack.
+#pragma OPENCL FP_CONTRACT OFF
+
 // Oclgrind cannot run what LLVM makes of `restrict` in an inlined function. It also gets min, max and clamp wrong if
 // one operand is a vector and another a scalar, so we never mix those. Nor do we turn a comparison of vectors into
 // 0 and 1 of the same width.
@@ -20,11 +24,16 @@
 #define IS_SET(values) (~!(values) & ((values) == (values)))
 
 // Arrays of vectors stay in registers only in functions that are inlined and loops that are unrolled.
+#if ON_RUSTICL
+// It inlines everything anyway, and with the attribute it compiles some kernels wrongly.
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 
 // A prefetch hint. The address may lie beyond the end of a buffer.
-#if ON_CPU && defined(__clang__)
+#if ON_POCL_CPU
 #define PREFETCH(pointer) __builtin_prefetch(pointer, 0, 2)
 #else
 #define PREFETCH(pointer)
@@ -86,6 +95,10 @@ INLINE long row_start(Shape shape, int y, int z) {
 #else
 #define LANE_INDICES SIXTEEN_INDICES
 #endif
+
+INLINE VECTOR(float) multiply_add(float weight, VECTOR(float) values, VECTOR(float) sums) {
+    return fma((VECTOR(float))weight, values, sums);
+}
 
 // PoCL's own `any` goes lane by lane.
 INLINE bool any_lane(VECTOR(int) truths) {

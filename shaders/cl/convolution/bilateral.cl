@@ -18,11 +18,11 @@ kernel void stencil(STENCIL_PARAMETERS) {
                 tile.corner + neighbour.z * tile.slice + (neighbour.y * tile.row + neighbour.x + x);
             UNROLL for (int row = 0; row < ROWS; ++row) {
                 const Lanes gap = LOAD_UNALIGNED(values + row * tile.row) - own[row];
-                const Lanes exponent = factor * gap * gap + as_float(neighbour.w);
+                const Lanes exponent = fma(factor * gap, gap, (Lanes)as_float(neighbour.w));
                 // The test also fails for NaN and for an infinite difference, so those neighbours are ignored.
                 const VECTOR(int) counts = exponent > -60.0f;
                 const Lanes weight = power_of_two(exponent);
-                pulls[row] = counts ? pulls[row] + weight * gap : pulls[row];
+                pulls[row] = counts ? fma(weight, gap, pulls[row]) : pulls[row];
                 weights[row] = counts ? weights[row] + weight : weights[row];
             }
         }

@@ -29,7 +29,8 @@ kernel void stencil(STENCIL_PARAMETERS) {
                 UNROLL_IF_SMALL for (int i = 0; i < SIZE_X; ++i) {
                     const Lanes window = LOAD_UNALIGNED(values + i);
                     UNROLL for (int row = 0; row < ROWS; ++row) {
-                        if (y >= row && y - row < SIZE_Y) sums[row] += weights[(y - row) * SIZE_X + i] * window;
+                        if (y >= row && y - row < SIZE_Y)
+                            sums[row] = multiply_add(weights[(y - row) * SIZE_X + i], window, sums[row]);
                     }
                 }
             }

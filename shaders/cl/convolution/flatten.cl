@@ -1,8 +1,6 @@
 // Applies a `ShadingField`, whose corrections are already interpolated along x. `scale` holds the nodes for each voxel,
 // and then the value that a factor leaves unchanged.
 
-#pragma OPENCL FP_CONTRACT OFF
-
 typedef VECTOR(float) Lanes;
 
 kernel void correct(global const VECTOR(OUTPUT)* input, Shape shape, int first_slice, long vectors,

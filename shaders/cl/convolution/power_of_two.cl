@@ -5,9 +5,9 @@ INLINE VECTOR(float) power_of_two(VECTOR(float) x) {
 #else
     const VECTOR(float) shifted = x + 0x1.8p23f;
     const VECTOR(float) f = x - (shifted - 0x1.8p23f);
-    const VECTOR(float) fraction =
-        1 + f * (0.69314718f +
-                 f * (0.24022651f + f * (0.05550411f + f * (0.00961813f + f * (0.00133336f + f * 0.00015404f)))));
+    const float coefficients[6] = {0.00133336f, 0.00961813f, 0.05550411f, 0.24022651f, 0.69314718f, 1};
+    VECTOR(float) fraction = 0.00015404f;
+    UNROLL for (int n = 0; n < 6; ++n) fraction = fma(f, fraction, (VECTOR(float))coefficients[n]);
     return JOIN(as_float, LANES)(JOIN(as_int, LANES)(fraction) + (JOIN(as_int, LANES)(shifted) << 23));
 #endif
 }

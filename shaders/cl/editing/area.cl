@@ -1,8 +1,6 @@
 // An area has a byte for each voxel of a box, which is 1 where it is selected. That box has the shape `part`, and
 // begins at `first` in a volume of the shape `whole`.
 
-#pragma OPENCL FP_CONTRACT OFF
-
 kernel void add_members(global uchar* area, Shape part, global const INPUT* labels, Shape whole, int4 first,
                         global const uint* set) {
     FOR_EACH_SET_VOXEL (at, part, labels + offset_in(whole, first.xyz + at)) {

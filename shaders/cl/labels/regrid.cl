@@ -5,6 +5,11 @@ typedef struct {
     float steps[3][3];
 } Mapping;
 
+INLINE float mapped(const Mapping* mapping, int axis, int x, int y, int z) {
+    const float along_row = fma((float)x, mapping->steps[0][axis], mapping->origin[axis]);
+    return fma((float)z, mapping->steps[2][axis], fma((float)y, mapping->steps[1][axis], along_row));
+}
+
 // `first_slices` holds the first slice of each block in its own grid.
 kernel void regrid(global const INPUT* input, Shape shape, Mapping mapping, int2 first_slices, global OUTPUT* output,
                    Shape wanted, long stretches) {
@@ -13,9 +18,8 @@ kernel void regrid(global const INPUT* input, Shape shape, Mapping mapping, int2
         for (int lane = 0; lane < 16; ++lane) {
             int at[3];
             UNROLL for (int axis = 0; axis < 3; ++axis) {
-                const float index = mapping.origin[axis] + (16 * place.x + lane) * mapping.steps[0][axis] +
-                                    place.y * mapping.steps[1][axis] +
-                                    (first_slices.y + place.z) * mapping.steps[2][axis] + 0.5f;
+                const float index =
+                    mapped(&mapping, axis, 16 * place.x + lane, place.y, first_slices.y + place.z) + 0.5f;
                 at[axis] = index >= 0 && index < 1e9f ? (int)index : INT_MAX;
             }
             at[2] -= first_slices.x;
@@ -40,9 +44,7 @@ kernel void regrid_linearly(global const INPUT* input, Shape shape, Mapping mapp
             bool is_within = true;
             UNROLL for (int axis = 0; axis < 3; ++axis) {
                 const float index =
-                    clamp(mapping.origin[axis] + (16 * place.x + lane) * mapping.steps[0][axis] +
-                              place.y * mapping.steps[1][axis] + (first_slices.y + place.z) * mapping.steps[2][axis],
-                          -2.0f, 1e9f);
+                    clamp(mapped(&mapping, axis, 16 * place.x + lane, place.y, first_slices.y + place.z), -2.0f, 1e9f);
                 share[axis] = index - floor(index);
                 low[axis] = (int)floor(index) - (axis == 2 ? first_slices.x : 0);
                 const int nearest = low[axis] + (share[axis] >= 0.5f ? 1 : 0);
@@ -58,7 +60,7 @@ kernel void regrid_linearly(global const INPUT* input, Shape shape, Mapping mapp
                     weight *= is_high ? share[axis] : 1 - share[axis];
                 }
                 // A NaN must not spread to where it has no weight.
-                if (weight > 0) sum += weight * (float)input[row_start(shape, at[1], at[2]) + at[0]];
+                if (weight > 0) sum = fma(weight, (float)input[row_start(shape, at[1], at[2]) + at[0]], sum);
             }
             values[lane] = sum;
         }

@@ -2,7 +2,7 @@
 
 // One bit for each lane that is true.
 INLINE uint bits_of(int16 truths) {
-#if defined(__AVX__) && !SIMULATED
+#if ON_POCL_CPU && defined(__AVX__)
     // The compiler does not find this instruction by itself.
     return __builtin_ia32_movmskps256(as_float8(truths.lo)) | __builtin_ia32_movmskps256(as_float8(truths.hi)) << 8;
 #else

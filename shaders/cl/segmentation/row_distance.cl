@@ -1,7 +1,5 @@
 // Distances to the nearest set bit of a row.
 
-#pragma OPENCL FP_CONTRACT OFF
-
 typedef VECTOR(float) Lanes;
 
 // Distances are never negative or NaN, so they can be compared as integers. That saves a CPU its tests for NaN.

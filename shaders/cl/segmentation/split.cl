@@ -2,8 +2,6 @@
 // direction of its steepest ascent plus 1, or the number of its basin plus FIRST_BASIN. A direction has two bits for
 // each axis, which hold its step plus 1. Distances are never negative, so they can be read and compared as integers.
 
-#pragma OPENCL FP_CONTRACT OFF
-
 // Of the 3 x 3 x 3 neighbours, in storage order.
 #define DIRECTION(neighbour) ((neighbour) % 3 + (neighbour) / 3 % 3 * 4 + (neighbour) / 9 * 16)
 #define ITSELF 13

@@ -28,7 +28,7 @@ INLINE void filter_columns(local const Lanes* values, Taps taps, local Lanes* re
     UNROLL for (int i = 0; i < TAPS + ROWS_AT_ONCE - 1; ++i) {
         const Lanes own = values[i * ACROSS];
         UNROLL for (int row = 0; row < ROWS_AT_ONCE; ++row) {
-            if (i >= row && i - row < TAPS) sums[row] += taps.y[i - row] * own;
+            if (i >= row && i - row < TAPS) sums[row] = multiply_add(taps.y[i - row], own, sums[row]);
         }
     }
     UNROLL for (int row = 0; row < ROWS_AT_ONCE; ++row) results[row * ACROSS] = sums[row];
@@ -43,7 +43,7 @@ INLINE Lanes filter_row(local const Lanes* values, Taps taps) {
     Lanes sums = 0;
     UNROLL for (int i = 0; i < TAPS; ++i) {
         const int first = i + HALO_VECTORS * LANES - RADIUS;
-        sums += taps.x[i] * (Lanes)(row[first], row[first + 1], row[first + 2], row[first + 3]);
+        sums = multiply_add(taps.x[i], (Lanes)(row[first], row[first + 1], row[first + 2], row[first + 3]), sums);
     }
     return sums;
 }
@@ -71,7 +71,7 @@ INLINE void advance(Columns* columns, global const Packed* restrict next_slice, 
         const Lanes own = from_input(JOIN(as_, VECTOR(INPUT))(columns->next[n]));
         columns->next[n] = next_slice[columns->place[n]];
         UNROLL for (int k = TAPS - 1; k >= 0; --k) {
-            columns->unfinished[n][k] = (k > 0 ? columns->unfinished[n][k - 1] : (Lanes)0) + taps.z[k] * own;
+            columns->unfinished[n][k] = multiply_add(taps.z[k], own, k > 0 ? columns->unfinished[n][k - 1] : (Lanes)0);
         }
     }
 }

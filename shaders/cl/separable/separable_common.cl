@@ -52,7 +52,8 @@ INLINE Lanes apply_ending(Lanes sums, Ending ending, global const void* kept, lo
 #ifdef KEPT
     sums *= ending.weight;
     if (ending.squares) sums *= sums;
-    if (ending.keep != 0) sums += ending.keep * CONVERT(float)(((global const VECTOR(KEPT)*)kept)[index]);
+    if (ending.keep != 0)
+        sums = multiply_add(ending.keep, CONVERT(float)(((global const VECTOR(KEPT)*)kept)[index]), sums);
     if (ending.takes_root) sums = sqrt(sums);
 #endif
     return sums;

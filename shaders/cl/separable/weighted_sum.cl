@@ -1,5 +1,5 @@
 // The arithmetic of convolution, for the separable launcher. Every style adds the taps in the same order with fused
-// multiply-adds where the device has them. No tap beyond the radius is touched, so NaN spreads no farther.
+// multiply-adds. No tap beyond the radius is touched, so NaN spreads no farther.
 
 INLINE Lanes admit(Lanes values) {
     return values;
@@ -10,11 +10,7 @@ INLINE Lanes filter_alone(Lanes values, constant float* taps) {
 }
 
 INLINE Lanes filter_three(Lanes before, Lanes own, Lanes after, constant float* taps) {
-    Lanes sums = 0;
-    sums += taps[0] * before;
-    sums += taps[1] * own;
-    sums += taps[2] * after;
-    return sums;
+    return multiply_add(taps[2], after, multiply_add(taps[1], own, multiply_add(taps[0], before, (Lanes)0)));
 }
 
 #if GPU_STYLE
@@ -22,7 +18,7 @@ INLINE Lanes filter_three(Lanes before, Lanes own, Lanes after, constant float* 
 // Adds the values at `index`, counted from the first input of any result, to the results `first` to `last`.
 INLINE void spread(Lanes values, int index, int first, int last, constant float* taps, Lanes results[SPAN]) {
     UNROLL for (int k = 0; k < SPAN; ++k) {
-        if (k >= first && k <= last) results[k] += taps[index - k] * values;
+        if (k >= first && k <= last) results[k] = multiply_add(taps[index - k], values, results[k]);
     }
 }
 
@@ -57,7 +53,7 @@ INLINE void filter_across_rows(Ring ring, bool full, constant float* taps, globa
         for (int tap = 0; tap < ring.size; ++tap) {
             slot = slot + 1 == ring.size ? 0 : slot + 1;
             global const Lanes* values = ring_row(ring, slot) + i;
-            UNROLL for (int k = 0; k < AT_ONCE; ++k) sums[k] += taps[tap] * values[k];
+            UNROLL for (int k = 0; k < AT_ONCE; ++k) sums[k] = multiply_add(taps[tap], values[k], sums[k]);
         }
         UNROLL for (int k = 0; k < AT_ONCE; ++k) result[i + k] = sums[k];
     }
@@ -71,7 +67,7 @@ INLINE void filter_along_row(global const float* restrict values, int length, co
         Lanes sums[AT_ONCE] = {0};
         for (int tap = 0; tap <= 2 * radius; ++tap) {
             UNROLL for (int k = 0; k < AT_ONCE; ++k) {
-                sums[k] += taps[tap] * LOAD_UNALIGNED(values + (i + k) * LANES + tap);
+                sums[k] = multiply_add(taps[tap], LOAD_UNALIGNED(values + (i + k) * LANES + tap), sums[k]);
             }
         }
         UNROLL for (int k = 0; k < AT_ONCE; ++k) result[i + k] = sums[k];

@@ -1,19 +1,11 @@
-// (value - low) * span / width + start, rounded and saturated. REAL is double where the device has it.
+// The nearest value of the type OUTPUT. NaN gives the integer 0.
 
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
+typedef int Parameters;
 
-typedef struct {
-    REAL low, span, width, start;
-} Parameters;
-
-INLINE VECTOR(OUTPUT) map_lanes(VECTOR(INPUT) values, Parameters line) {
-    const VECTOR(REAL) mapped = (CONVERT(REAL)(values) - line.low) * line.span / line.width + line.start;
-#if OUTPUT_IS_FLOAT
-    return CONVERT(float)(mapped);
+INLINE VECTOR(OUTPUT) map_lanes(VECTOR(INPUT) values, Parameters unused) {
+#if INPUT_IS_FLOAT || OUTPUT_IS_FLOAT
+    return round_to_output(CONVERT(float)(values));
 #else
-    return CONVERT(OUTPUT)(
-        rint(mapped == mapped ? clamp(mapped, (VECTOR(REAL))OUTPUT_LOWEST, (VECTOR(REAL))OUTPUT_HIGHEST) : (REAL)0));
+    return JOIN(CONVERT(OUTPUT), _sat)(values);
 #endif
 }

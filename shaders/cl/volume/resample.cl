@@ -27,7 +27,7 @@ INLINE Between between(int index, Axis axis) {
 
 // A neighbour with zero weight must not propagate its NaN or infinity.
 INLINE float blend(float a, float b, float share) {
-    return a == b || share == 0 ? a : (1 - share) * a + share * b;
+    return a == b || share == 0 ? a : fma(1 - share, a, share * b);
 }
 
 INLINE float along_row(global const INPUT* input, Shape shape, Between x, int y, int z) {

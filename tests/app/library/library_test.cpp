@@ -89,5 +89,32 @@ TEST(Library, EveryFailureIsThePublicError) {
                 ThrowsMessage<Error>(HasSubstr("The intensities are")));
 }
 
+TEST(Library, KeepsVolumesOnTheDeviceFromCallToCall) {
+    Engine engine;
+    const Volume host = cubes();
+    const DeviceVolume scan = engine.upload(host);
+    const Recipe bright = Recipe().then("threshold", {{"low", "500"}}).then(Recipe::of({"label"}));
+    const auto labels = std::get<DeviceVolume>(engine.run(scan, bright).value);
+    EXPECT_TRUE(std::ranges::equal(engine.download(labels).bytes(), engine.run(host, bright).bytes()));
+
+    const auto table = std::get<Measurements>(engine.run(labels, Recipe::of({"measure"}), "um").value);
+    const auto column = [&](const char* heading) {
+        return *std::ranges::find(table.columns, heading, &Column::heading);
+    };
+    EXPECT_THAT(column("volume_um3").values, testing::ElementsAre(108e9, 32e9));
+    EXPECT_THAT(column("mean").values, testing::ElementsAre(800, 900));
+    EXPECT_EQ(std::get<std::vector<Surface>>(engine.run(labels, Recipe::of({"mesh"})).value).size(), 2);
+
+    const Picture picture =
+        engine.render(scan, {.width = 60, .height = 48, .slice = "z=6"}, Recipe().then("labels", {{"file", labels}}));
+    ASSERT_EQ(picture.pixels.size(), 60 * 48);
+    EXPECT_TRUE(std::ranges::any_of(picture.pixels, [](const auto& pixel) { return pixel[0] > pixel[2] + 50; }));
+
+    std::vector<std::byte> too_few(7);
+    EXPECT_THROW(engine.download(labels, too_few), UsageError);
+    EXPECT_THROW(static_cast<void>(Recipe().then("gaussian", {{"sigma", labels}})), UsageError);
+    EXPECT_THROW(static_cast<void>(engine.read("no such.nrrd")), FileError);
+}
+
 }  // namespace
 }  // namespace voxwright::api

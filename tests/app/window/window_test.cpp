@@ -5,6 +5,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QTest>
@@ -314,6 +315,26 @@ TEST_F(Window, BothRoutesGiveOnePictureAndSharingKeepsVoxelsOffTheHost) {
     EXPECT_LT(shared_intensities, 16384);
     EXPECT_EQ(shared_labels, 0);
     EXPECT_TRUE(shared == copied);
+}
+
+TEST_F(Window, RemembersTheChosenDevice) {
+    state_folder_ = folder_ / "state";
+    start({});
+    const auto entries = [&] {
+        auto* menu = window_->findChild<QMenu*>("devices");
+        Q_EMIT menu->aboutToShow();
+        return menu->actions();
+    };
+    const std::vector<DeviceInfo> devices = choose_devices("");
+    ASSERT_EQ(entries().size(), 1 + devices.size());
+    EXPECT_TRUE(entries().front()->isChecked());
+    entries().back()->trigger();
+
+    restart();
+    EXPECT_EQ(session_.backend.connection()->device->info().index, devices.back().index);
+    EXPECT_FALSE(entries().front()->isChecked());
+    EXPECT_TRUE(entries().back()->isChecked());
+    EXPECT_TRUE(entries().back()->text().endsWith("in use"));
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ void expect_same_results(const std::string& script, const std::string& device_ch
 class KernelCache : public testing::Test {
 protected:
     void SetUp() override {
-        const auto is_pocl = [](const DeviceInfo& info) { return info.platform == "Portable Computing Language"; };
+        const auto is_pocl = [](const DeviceInfo& info) { return info.platform == pocl_platform; };
         if (std::ranges::none_of(list_devices(), is_pocl)) GTEST_SKIP() << "PoCL is not installed.";
     }
 };

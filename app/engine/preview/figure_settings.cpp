@@ -1,14 +1,17 @@
-#include "app/cli/render_options.hpp"
+#include "app/engine/preview/figure_settings.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <span>
 
+#include <fmt/format.h>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "render/presets.hpp"
 
-namespace voxwright::cli {
+namespace voxwright {
 
 namespace {
 
@@ -31,10 +34,11 @@ std::vector<double> numbers_in(std::string_view option, const std::string& text,
     return numbers;
 }
 
-/// The parser has made sure that the word is one of the names.
 template <typename Choice>
 Choice named(std::span<const std::string_view> names, const std::string& word) {
-    return Choice(std::ranges::find(names, word) - names.begin());
+    const auto found = std::ranges::find(names, word);
+    if (found == names.end()) throw UsageError("'{}' is none of {}.", word, fmt::join(names, ", "));
+    return Choice(found - names.begin());
 }
 
 Colour colour_in(const std::string& text) {
@@ -51,8 +55,7 @@ Colour colour_in(const std::string& text) {
 
 void adjust_camera(Camera& camera, const RenderOptions& options, const Grid& grid) {
     camera.is_parallel |= options.is_parallel;
-    if (!options.view.empty())
-        camera = camera.turned_to(grid, Side(std::ranges::find(side_names, options.view) - side_names.begin()));
+    if (!options.view.empty()) camera = camera.turned_to(grid, named<Side>(side_names, options.view));
     if (!options.orbit.empty()) {
         const auto degrees = numbers_in("--orbit", options.orbit, 2, {-360, 360});
         camera.orbit(-degrees[0] * std::numbers::pi / 180, degrees[1] * std::numbers::pi / 180);
@@ -79,6 +82,15 @@ void adjust_clipping(Clipping& clipping, const RenderOptions& options) {
         throw UsageError("There may be {} clip planes at most.", Clipping::most_planes);
 }
 
+void adjust_values(Look& look, const RenderOptions& options) {
+    if (options.iso) look.iso = options.iso;
+    if (!options.colour_map.empty()) look = look.coloured(named<ColourMap>(colour_map_names, options.colour_map));
+    if (options.range.empty()) return;
+    const auto ends = numbers_in("--range", options.range, 2, {-1e38, 1e38});
+    if (ends[0] >= ends[1]) throw UsageError("--range must run from a lower value to a higher.");
+    look.projection = look.window = {ends[0], ends[1]};
+}
+
 }  // namespace
 
 Animation animation_of(const RenderOptions& options) {
@@ -102,19 +114,16 @@ Animation animation_of(const RenderOptions& options) {
             .frames_per_second = options.frames_per_second};
 }
 
-void adjust_look(Look& look, const RenderOptions& options) {
-    if (options.iso) look.iso = options.iso;
-    if (!options.colour_map.empty()) look = look.coloured(named<ColourMap>(colour_map_names, options.colour_map));
-    if (options.range.empty()) return;
-    const auto ends = numbers_in("--range", options.range, 2, {-1e38, 1e38});
-    if (ends[0] >= ends[1]) throw UsageError("--range must run from a lower value to a higher.");
-    look.projection = look.window = {ends[0], ends[1]};
+void adjust_look(Look& look, const RenderOptions& options, const Layers& layers) {
+    if (!options.preset.empty() && layers.intensity)
+        look = find_preset(options.preset).look_for(layers.intensity->histogram);
+    adjust_values(look, options);
 }
 
 void adjust_view(View& view, const RenderOptions& options, const Grid& grid) {
     adjust_camera(view.camera, options, grid);
     Rendering& rendering = view.rendering;
-    if (!options.mode.empty()) rendering.mode = Mode(std::ranges::find(mode_names, options.mode) - mode_names.begin());
+    if (!options.mode.empty()) rendering.mode = named<Mode>(mode_names, options.mode);
     rendering.has_shadows |= options.has_shadows;
     rendering.has_occlusion |= options.has_occlusion;
     if (options.has_shadows && !rendering.allows_shadows()) throw UsageError("--shadows needs --mode slicing or auto.");
@@ -130,7 +139,7 @@ void adjust_view(View& view, const RenderOptions& options, const Grid& grid) {
     }
     if (!options.background.empty()) rendering.background = colour_in(options.background);
     adjust_clipping(rendering.clipping, options);
-    adjust_look(view.look, options);
+    adjust_values(view.look, options);
     view.scan_opacity = options.scan_opacity.value_or(view.scan_opacity);
     view.outlines_labels |= options.outlines_labels;
     view.annotations.has_marker |= options.has_marker;
@@ -139,6 +148,15 @@ void adjust_view(View& view, const RenderOptions& options, const Grid& grid) {
     view.annotations.has_legend |= options.has_legend;
     if (!options.text.empty()) view.annotations.text = options.text;
     if (!options.fusion.empty()) view.fusion = named<Fusion>(fusion_names, options.fusion);
+}
+
+void choose_slice(const RenderOptions& options, const Grid& grid, View& view, FigureOptions& figure) {
+    const auto slice = slice_of(options, grid.size);
+    if (!slice) return;
+    view.cursor[slice->axis] = slice->index;
+    view.set_planes(std::nullopt);
+    figure.layout.reset();
+    figure.slice = plane_through(grid, slice->axis);
 }
 
 std::optional<ChosenSlice> slice_of(const RenderOptions& options, const Index3& size) {
@@ -153,4 +171,4 @@ std::optional<ChosenSlice> slice_of(const RenderOptions& options, const Index3& 
     return ChosenSlice{static_cast<int>(axis), *index};
 }
 
-}  // namespace voxwright::cli
+}  // namespace voxwright
