@@ -25,8 +25,8 @@ TEST_F(OtherSystems, ADeviceThatComputesWronglyIsNotUsedAndIsTestedOnce) {
     expect_script(R"sh(
         export XDG_CACHE_HOME=$PWD/cache
         work() { voxwright-cli run scan.nrrd -o out.nrrd invert 2> message; }
-        # The labelling then joins nothing.
-        if POCL_EXTRA_BUILD_FLAGS='-Datomic_min=atomic_max' work; then exit 1; fi
+        # As if the compiler got loops wrong.
+        if POCL_EXTRA_BUILD_FLAGS='-Dcontinue=break' work; then exit 1; fi
         grep "is not used, since it gives a wrong result for 'label'" message
         test ! -e out.nrrd
         if work; then exit 1; fi
