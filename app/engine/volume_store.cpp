@@ -53,6 +53,33 @@ Header standalone(Header header) {
     return header;
 }
 
+Header StoredVolume::header_in_scan() const {
+    Header header = source->header;
+    if (header.region) {
+        header.region->low = placement.to_original(header.region->low);
+        header.region->high = placement.to_original(header.region->high);
+    }
+    header.placement = placement;
+    header.original_size = original_size;
+    header.resliced_from = resliced_from;
+    return header;
+}
+
+StoredVolume StoredVolume::followed_by(const CompiledRun& compiled, SourceRef result) const {
+    StoredVolume next = *this;
+    next.source = std::move(result);
+    for (const Stage& stage : compiled.graph.stages()) {
+        if (stage.invocation.step().gives != DataType::volume) continue;
+        if (next.steps.size() == most_remembered_steps) next.steps.erase(next.steps.begin());
+        next.steps.push_back(std::make_shared<Invocation>(stage.invocation));
+    }
+    const Header& last = compiled.header();
+    if (last.resliced_from && !resliced_from) next.resliced_from = header_in_scan().original_grid();
+    next.placement = {placement.to_original(last.placement.offset), placement.scale * last.placement.scale};
+    if (!original_size) next.original_size = last.original_size;
+    return next;
+}
+
 /// Immutable voxels, either on a device or in a temporary file.
 class VolumeStore::Voxels : public Reader {
 public:
@@ -188,7 +215,7 @@ Input VolumeStore::input_of(const StoredVolume& volume) const {
     return {{.original = at_hand(volume.source), .earlier_steps = volume.steps}};
 }
 
-RunReport VolumeStore::run_and_keep(const CompiledRun& compiled, const RunSettings& settings, StoredVolume& result) {
+RunReport VolumeStore::run_and_keep(const CompiledRun& compiled, const RunSettings& settings, SourceRef& result) {
     const Progress checks{.should_stop = settings.spread.progress.should_stop};
     const ResultNodes& last = compiled.graph.result();
     // In the order of `companion_sources`, after the volume.
@@ -213,12 +240,7 @@ RunReport VolumeStore::run_and_keep(const CompiledRun& compiled, const RunSettin
 
     VolumeSource source = *sources[0];
     for (std::size_t n = 0; n < companion_sources.size(); ++n) source.*companion_sources.at(n) = sources.at(n + 1);
-    result = {std::make_shared<VolumeSource>(std::move(source)), compiled.graph.inputs().earlier_steps};
-    for (const Stage& stage : compiled.graph.stages()) {
-        if (stage.invocation.step().gives != DataType::volume) continue;
-        if (result.steps.size() == most_remembered_steps) result.steps.erase(result.steps.begin());
-        result.steps.push_back(std::make_shared<Invocation>(stage.invocation));
-    }
+    result = std::make_shared<VolumeSource>(std::move(source));
     return report;
 }
 

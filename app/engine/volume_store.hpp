@@ -10,6 +10,17 @@ struct StoredVolume {
     SourceRef source;
     /// The last steps that led to it.
     std::vector<std::shared_ptr<const Invocation>> steps;
+    /// Those of the scan that it came from. May be null.
+    std::shared_ptr<const std::vector<Path>> files;
+    /// Where it lies in that scan, as a `Header` tells it.
+    Placement placement;
+    std::optional<Index3> original_size;
+    std::optional<Grid> resliced_from;
+
+    /// Its header as it would be at the end of one recipe from that scan.
+    [[nodiscard]] Header header_in_scan() const;
+    /// What it becomes by a run that has given `result`.
+    [[nodiscard]] StoredVolume followed_by(const CompiledRun& compiled, SourceRef result) const;
 };
 
 /// The header of a result that stands for itself: strokes on it lie on its own grid.
@@ -36,8 +47,8 @@ public:
     [[nodiscard]] SourceRef at_hand(const SourceRef& stored, const std::string& name = "") const;
     [[nodiscard]] Input input_of(const StoredVolume& volume) const;
 
-    /// Runs a recipe, and keeps its last volume in `result`.
-    RunReport run_and_keep(const CompiledRun& compiled, const RunSettings& settings, StoredVolume& result);
+    /// Runs a recipe, and keeps its last volume in `result`, with its companions.
+    RunReport run_and_keep(const CompiledRun& compiled, const RunSettings& settings, SourceRef& result);
 
 private:
     class Voxels;

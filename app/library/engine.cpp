@@ -7,6 +7,7 @@
 #include "app/engine/result_file.hpp"
 #include "app/engine/training.hpp"
 #include "app/library/inside.hpp"
+#include "core/compute/missing_driver.hpp"
 #include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/files/output_guard.hpp"
 #include "core/io/formats.hpp"
@@ -128,8 +129,8 @@ CompiledRun Engine::State::compile(const DeviceVolume& input, const Recipe& reci
     return {with_volumes(store.input_of(input.state().stored), recipe), steps_of(recipe), progress};
 }
 
-Result Engine::State::result_of(const Progress& progress, const std::function<CompiledRun()>& compile_run,
-                                const std::string& unit) {
+Result Engine::State::result_of(const StoredVolume& input, const Progress& progress,
+                                const std::function<CompiledRun()>& compile_run, const std::string& unit) {
     StoredVolume volume;
     RunReport report;
     std::vector<std::string> sentences;
@@ -137,8 +138,12 @@ Result Engine::State::result_of(const Progress& progress, const std::function<Co
         const CompiledRun compiled = compile_run();
         if (compiled.graph.gives() == DataType::table)
             static_cast<void>(TableUnit::of(compiled.header().grid.physical, unit));
-        report = compiled.graph.gives() == DataType::volume ? store.run_and_keep(compiled, settings, volume)
-                                                            : voxwright::run(store.device(), compiled, {}, settings);
+        if (SourceRef kept; compiled.graph.gives() == DataType::volume) {
+            report = store.run_and_keep(compiled, settings, kept);
+            volume = input.followed_by(compiled, kept);
+        } else {
+            report = voxwright::run(store.device(), compiled, {}, settings);
+        }
         sentences = all_warnings({}, compiled, report);
     });
     Result result = volume.source ? Result{handle_of(std::move(volume))} : result_from(report.result, unit);
@@ -150,7 +155,9 @@ Result Engine::State::result_of(const Progress& progress, const std::function<Co
 Engine::Engine(const std::string& device, std::int64_t memory_bytes) {
     const DeviceOptions options{.memory_budget = memory_bytes > 0 ? std::optional(memory_bytes) : std::nullopt};
     state_ = guarded([&] {
-        const UsableDevices usable = usable_devices(device);
+        UsableDevices usable = usable_devices(device);
+        if (const auto advice = missing_driver(usable.devices.front(), list_devices()); advice && device.empty())
+            usable.warnings.emplace_back(*advice);
         return std::make_unique<State>(
             State{VolumeStore(std::make_shared<Device>(usable.devices.front(), options)), usable.warnings});
     });
@@ -250,16 +257,24 @@ Result Engine::read(const std::filesystem::path& path, const ReadOptions& option
     return state_->watched([&](const Progress& progress) {
         OpenOptions opening = opening_of(options);
         Input input = Input::open(path, opening, {.should_stop = progress.should_stop});
+        const SourceRef file = input.sources.original;
+        StoredVolume scan = state_->store.add(file, inner_kind(options.kind), progress);
+        std::vector<Path> files = file->reader->files();
+        for (Path& own : files) own = std::filesystem::absolute(own);
+        scan.files = std::make_shared<std::vector<Path>>(std::move(files));
         if (is_scene_file(path)) {
             while (!input.steps.empty() && input.steps.back().step().gives != DataType::volume) input.steps.pop_back();
-            return state_->result_of(progress, [&] { return CompiledRun(input, input.steps, progress); });
+            input.warnings = joined(input.warnings, file->header.warnings);
+            return state_->result_of(scan, progress, [&] {
+                Input own = input;
+                own.sources.original = state_->store.at_hand(scan.source);
+                return CompiledRun(own, own.steps, progress);
+            });
         }
-        const SourceRef& file = input.sources.original;
         SourceRef as_strokes;
         if (file->reader->former_background() != 0)
             as_strokes = state_->store.add(open_source(path, VolumeUse::strokes, opening), {}, progress).source;
-        return Result{handle_of(state_->store.add(file, inner_kind(options.kind), progress), as_strokes),
-                      sentences_of(file->header.warnings)};
+        return Result{handle_of(std::move(scan), as_strokes), sentences_of(file->header.warnings)};
     });
 }
 
@@ -307,17 +322,29 @@ Volume Engine::download(const DeviceVolume& volume) {
 }
 
 std::vector<std::string> Engine::write(const DeviceVolume& input, const std::filesystem::path& path,
-                                       const Recipe& recipe) {
+                                       const Recipe& recipe, bool overwrites) {
     return state_->watched([&](const Progress& progress) {
+        StoredVolume stored = input.state().stored;
         // A volume that is still in its file would be lost with that.
-        OutputGuard guard(input.state().stored.source->reader->files());
-        guard.protect(files_of_steps(recipe.state_->steps));
+        OutputGuard in_use(stored.source->reader->files());
+        if (stored.source->scan) in_use.protect(stored.source->scan->reader->files());
+        OutputGuard inputs(files_of_steps(recipe.state_->steps));
+        if (stored.files) inputs.protect(*stored.files);
         const auto check = [&](const std::vector<Path>& files) {
-            for (const Path& file : files) guard.check(file);
+            for (const Path& file : files) {
+                in_use.check(file);
+                if (!overwrites) inputs.check(file, "choose another name, or give --overwrite");
+            }
         };
+        // A DICOM SEG refers to the images of the scan.
+        if (is_dicom_seg_name(path)) {
+            VolumeSource placed = *stored.source;
+            placed.header = stored.header_in_scan();
+            stored.source = std::make_shared<VolumeSource>(std::move(placed));
+        }
         std::vector<std::string> warnings;
         state_->store.make_room_for(progress, [&](const RunSettings& settings) {
-            const CompiledRun compiled = state_->compile(input, recipe, progress);
+            const CompiledRun compiled = state_->compile(handle_of(stored), recipe, progress);
             const RunReport report =
                 run_to_file(state_->store.device(), compiled, {.path = path, .guard = check}, settings);
             warnings = all_warnings(recipe.state_->warnings, compiled, report);
@@ -330,7 +357,7 @@ std::vector<std::string> Engine::write(const DeviceVolume& input, const std::fil
 Result Engine::run(const DeviceVolume& input, const Recipe& recipe, const std::string& unit) {
     Result result = state_->watched([&](const Progress& progress) {
         return state_->result_of(
-            progress, [&] { return state_->compile(input, recipe, progress); }, unit);
+            input.state().stored, progress, [&] { return state_->compile(input, recipe, progress); }, unit);
     });
     std::ranges::move(sentences_of(recipe.state_->warnings), std::back_inserter(result.warnings));
     return result;
@@ -340,7 +367,7 @@ Result Engine::segment(const PaintedVolume& painted, const TrainingOptions& opti
     const Recipe recipe = with_all(before, painted.also).with(strokes_name, painted.strokes);
     return state_->watched([&](const Progress& progress) {
         const Training training = training_of(options, painted.also);
-        return state_->result_of(progress, [&] {
+        return state_->result_of(painted.scan.state().stored, progress, [&] {
             Input input = state_->with_volumes(state_->store.input_of(painted.scan.state().stored), recipe);
             input.sources.volumes[strokes_name] =
                 state_->store.at_hand(painted.strokes.state().strokes(), strokes_name);
@@ -388,7 +415,7 @@ Registration Engine::align(const DeviceVolume& moving, const DeviceVolume& fixed
                               store.input_of(moving.state().stored), progress.part(0, 0.9))
                       .fixed_to_moving;
         });
-        Registration registration{state_->result_of(progress.part(0.9, 1), [&] {
+        Registration registration{state_->result_of(moving.state().stored, progress.part(0.9, 1), [&] {
             return compile_aligned(store.input_of(fixed.state().stored), store.input_of(moving.state().stored), map);
         })};
         for (std::size_t n = 0; n < 16; ++n) registration.transform.at(n / 4).at(n % 4) = map[n % 4][n / 4];

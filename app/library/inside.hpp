@@ -78,8 +78,8 @@ struct Engine::State {
     [[nodiscard]] static voxwright::Recipe steps_of(const Recipe& recipe);
     [[nodiscard]] CompiledRun compile(const DeviceVolume& input, const Recipe& recipe, const Progress& progress) const;
     /// Runs what `compile_run` gives. That is called again if the volumes have had to leave the device.
-    Result result_of(const Progress& progress, const std::function<CompiledRun()>& compile_run,
-                     const std::string& unit = "");
+    Result result_of(const StoredVolume& input, const Progress& progress,
+                     const std::function<CompiledRun()>& compile_run, const std::string& unit = "");
 };
 
 Header header_of(VoxelType type, const Geometry& geometry, Kind kind);

@@ -122,6 +122,11 @@ Geometry DeviceVolume::geometry() const {
     return geometry_of(state_->header().grid);
 }
 
+bool DeviceVolume::has_limited_sample() const {
+    const Header& header = state_->header();
+    return header.region || header.sample != SampleLimits() || state_->stored.source->sample;
+}
+
 std::vector<Segment> DeviceVolume::segments() const {
     std::vector<Segment> all;
     for (const LabelName& own : state_->header().names) all.push_back({own.label, own.name, own.colour});

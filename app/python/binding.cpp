@@ -48,8 +48,8 @@ void bind_errors(nb::module_& module) {
     static const nb::handle raise_error = nb::exception<Error>(module, "Error").release();
     // A message may quote a file that is not UTF-8. The last translator is asked first.
     nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
-        const auto raise = [](const char* kind, const Error& failure, const std::filesystem::path& path = {}) {
-            PyErr_SetObject(raise_error.ptr(), nb::make_tuple(kind, nb::bytes(failure.what()), path).ptr());
+        const auto raise = [](const char* kind, const Error& failure) {
+            PyErr_SetObject(raise_error.ptr(), nb::make_tuple(kind, nb::bytes(failure.what())).ptr());
         };
         try {
             std::rethrow_exception(thrown);
@@ -58,7 +58,7 @@ void bind_errors(nb::module_& module) {
         } catch (const OutOfMemory& failure) {
             raise("memory", failure);
         } catch (const FileError& failure) {
-            raise("file", failure, failure.path);
+            raise("file", failure);
         } catch (const Error& failure) {
             raise("other", failure);
         }
@@ -96,6 +96,7 @@ void bind_volumes(nb::module_& module) {
         .def("type", &DeviceVolume::type)
         .def("kind", &DeviceVolume::kind)
         .def("geometry", &DeviceVolume::geometry)
+        .def("has_limited_sample", &DeviceVolume::has_limited_sample)
         .def("segments", &DeviceVolume::segments);
 }
 

@@ -182,7 +182,7 @@ def test_the_code_of_the_manual_runs(scan, strokes, tmp_path, monkeypatch):
     for name in ("sand.nrrd", "ct.nrrd", "visit_2.nrrd"):
         scan.write(name)
     vw.Volume(strokes, kind="labels").write("strokes.nrrd")
-    pages = (ROOT / "README.md").read_text() + (ROOT / "docs/python.md").read_text()
+    pages = (ROOT / "README.md").read_text("utf-8") + (ROOT / "docs/python.md").read_text("utf-8")
     blocks = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
     exec("".join(blocks), {})
     assert len(blocks) > 2 and (tmp_path / "organs.seg.nrrd").exists()

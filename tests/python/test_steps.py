@@ -14,7 +14,7 @@ import voxwright as vw
 
 def test_every_step_has_a_function_with_its_keys_help_and_stub():
     steps = json.loads(subprocess.run(["voxwright-cli", "steps", "--json"], capture_output=True, check=True).stdout)
-    stub = ast.parse(Path(vw.__file__).with_name("_steps.pyi").read_text())
+    stub = ast.parse(Path(vw.__file__).with_name("_steps.pyi").read_text("utf-8"))
     stubs = {node.name: [own.arg for own in node.args.args] for node in stub.body if isinstance(node, ast.FunctionDef)}
     for step in (step for step in steps if step["name"] != "train"):
         function = getattr(vw, step["name"].replace("-", "_"))
@@ -52,7 +52,7 @@ def test_a_kernel_may_be_an_array(grains):
     "steps",
     [
         ["region:x=2..50,y=1..39", "gaussian", "otsu", "label"],
-        ["crop:x=3..", "region:shape=box,x=0..35", "median", "otsu", "keep:border=false"],
+        ["crop:z=1..", "region:shape=box,x=1..45", "median", "otsu", "keep:border=false"],
         ["mask:with=half", "gaussian", "otsu", "label"],
         ["gaussian", "resample:factor=0.5", "otsu", "split:seams=1"],
     ],

@@ -1,5 +1,8 @@
 import pickle
+import shutil
+import subprocess
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -89,8 +92,56 @@ def test_a_volume_outlives_its_file(scan, grains, tmp_path):
     path = tmp_path / "scan.nii.gz"
     scan.write(path)
     first = vw.read(path)
-    vw.invert(first).write(path)
+    for write in (lambda: vw.invert(first).write(path), lambda: vw.run(path, "invert", output=path)):
+        with pytest.raises(ValueError, match="overwrite=True"):
+            write()
+    np.testing.assert_array_equal(vw.read(path), grains)
+    vw.invert(first).write(path, overwrite=True)
     np.testing.assert_array_equal(first, grains)
+
+
+def test_a_scene_outlives_its_scan(tmp_path):
+    examples = shutil.copytree(Path(__file__).parents[1] / "examples", tmp_path / "examples")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        shown = vw.read(examples / "scene-1.vxscene")
+        subprocess.run(["voxwright-cli", "measure", examples / "scene-1.vxscene", "-o", tmp_path / "a.csv"], check=True)
+        shutil.rmtree(examples)
+        vw.measure(shown).write(tmp_path / "b.csv")
+    assert (tmp_path / "a.csv").read_text() == (tmp_path / "b.csv").read_text()
+
+
+def test_what_would_silently_go_wrong_is_refused(scan):
+    with pytest.raises(ValueError, match="sample"):
+        pickle.dumps(vw.region(scan))
+    with pytest.raises(TypeError, match="asarray"):
+        _ = scan == 2
+
+
+@pytest.mark.filterwarnings("ignore::voxwright.VoxwrightWarning")
+@pytest.mark.parametrize("steps", [["crop:z=2..20", "crop:x=4..,z=3.."], ["resample:factor=2", "region:x=9..60"]])
+def test_a_dicom_seg_finds_its_images_after_separate_steps(grains, steps, tmp_path):
+    (tmp_path / "ct").mkdir()
+    writer = sitk.ImageFileWriter()
+    writer.KeepOriginalImageUIDOn()
+    for z, values in enumerate(grains):
+        image = sitk.GetImageFromArray(values)
+        uids = {"0020|000d": "1.2.3", "0020|000e": "1.2.3.4", "0020|0052": "1.2.3.5", "0008|0018": f"1.2.3.6.{z}"}
+        place = {"0020|0032": f"0\\0\\{z}", "0020|0037": "1\\0\\0\\0\\1\\0", "0008|0060": "CT"}
+        for tag, value in {**uids, **place}.items():
+            image.SetMetaData(tag, value)
+        writer.SetFileName(tmp_path / f"ct/{z}.dcm")
+        writer.Execute(image)
+    volume = vw.read(tmp_path / "ct")
+    vw.run(volume, *steps, "otsu", output=tmp_path / "whole.dcm")
+    for step in (*steps, "otsu"):
+        volume = vw.run(volume, step)
+    volume.write(tmp_path / "piecewise.dcm")
+    whole, piecewise = vw.read(tmp_path / "whole.dcm"), vw.read(tmp_path / "piecewise.dcm")
+    assert piecewise.origin == whole.origin and np.any(whole)
+    np.testing.assert_array_equal(piecewise, whole)
+    with pytest.raises(ValueError, match="part of one"):
+        volume.write(tmp_path / "ct/3.dcm")
 
 
 def test_failures_of_files_are_os_errors(scan, tmp_path):

@@ -1,6 +1,5 @@
 """The package's exceptions and warnings, and how they arise from the engine's."""
 
-import os
 import re
 import sys
 import warnings
@@ -34,16 +33,18 @@ class VoxwrightWarning(UserWarning):
 
 # The engine's sentences name the command line's options, which are keywords here.
 _REWORDINGS = [
+    (r"the file does not say what they are; .*", "nothing says so; give Volume or read a kind."),
     (r"--kind (intensity|mask|labels)", r'kind="\1"'),
     (r"--also (\S+?)=FILE", r'also={"\1": volume}'),
     (r"--mode (\w+)", r'mode="\1"'),
+    (r"--overwrite", "overwrite=True"),
     (r"--no-regrid", "regrid=False"),
     (r"--allow-outside", "allow_outside=True"),
     (r"--raw (\d\w+,\w+)", r'raw="\1"'),
     (r"--(series|channel|time|raw|background|size|range|orbit|slice|shadows|occlusion|iso|kind)\b", r"\1="),
     (r"'voxwright-cli devices'", "voxwright.devices()"),
     (r"\bwith=", "with_="),
-    (r"(pocl-opencl-icd to compute on the CPU)\.", r"\1. Without root, 'pip install intel-opencl-rt' does that too."),
+    (r"(?<=to compute on the CPU\.)", " Without root, use 'pip install intel-opencl-rt intel-cmplr-lib-rt'."),
 ]
 
 
@@ -55,11 +56,9 @@ def _reworded(sentence: str) -> str:
 
 def error_from(failure: BaseException) -> Error:
     """The public exception for one of the compiled module."""
-    kind, message, path = failure.args
+    kind, message = failure.args
     sentence = _reworded(message.decode(errors="replace"))
-    if kind == "file":
-        return FileError(sentence) if os.path.lexists(path) else MissingFileError(sentence)
-    return {"usage": UsageError, "memory": OutOfMemoryError, "other": Error}[kind](sentence)
+    return {"usage": UsageError, "memory": OutOfMemoryError, "file": FileError, "other": Error}[kind](sentence)
 
 
 def warn(sentences: Iterable[str]) -> None:

@@ -59,7 +59,7 @@ def render(
     for name, value in {**words, **numbers, **effects, **marks, **others}.items():
         try:
             if value is not None:
-                setattr(options, name, value)
+                setattr(options, name, value.item() if isinstance(value, np.generic) else value)
         except TypeError:
             raise TypeError(f"{name} cannot be {value!r}.") from None
     handle, settings = handle_of(volume), settings_of([("file", "name", labels)])

@@ -26,7 +26,7 @@ class Table(dict[str, NDArray[Any]]):
     """For particles: their count, volume fraction and size distribution."""
     details: dict[str, "Table"]
     """For morphometry: further tables, such as "profile"."""
-    _headings: dict[str, str]
+    _headings: dict[str, str] = {}
 
     @classmethod
     def _of(cls, columns: Iterable[core.Column], unit: str) -> "Table":

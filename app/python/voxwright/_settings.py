@@ -28,7 +28,8 @@ def _number(value: Any) -> str:
 
 
 def _items(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple | range | np.ndarray) else [value]
+    value = value.tolist() if isinstance(value, np.ndarray) else value
+    return list(value) if isinstance(value, list | tuple | range) else [value]
 
 
 def _length(value: Any) -> str:

@@ -1,6 +1,7 @@
 """Volumes, and how arrays, images and files become them."""
 
 import functools
+import operator
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias, Union
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._engine import with_engine
-from ._errors import UsageError, warn
+from ._errors import Error, FileError, MissingFileError, UsageError, warn
 from ._native import core
 from ._slices import picture_of_slices
 
@@ -62,6 +63,8 @@ class Volume:
             names = own["names"] if names is None and kind in (None, "labels") else names
             kind = kind or own["kind"]
         given = _checked_array(array)
+        if names and not (isinstance(names, Mapping) and all(0 < label < 2**32 for label in names)):
+            raise UsageError("names must be a dict from labels, which are above 0, to texts.")
         kind = kind or ("labels" if names else "mask" if given.dtype == bool else None)
         voxels = np.ascontiguousarray(given, _voxel_type_for(given))
         geometry = _geometry_of(voxels.shape, spacing, origin, direction)
@@ -126,9 +129,12 @@ class Volume:
         """The labels that have a name."""
         return {segment.label: segment.name for segment in self._handle.segments()}
 
-    def write(self, path: FilePath) -> None:
-        """The extension picks the format, such as .nrrd, .seg.nrrd, .nii.gz, .tif or .zarr."""
-        warn(with_engine(lambda engine: engine.write(self._handle, os.fspath(path), core.Recipe())))
+    def write(self, path: FilePath, *, overwrite: bool = False) -> None:
+        """The extension picks the format, such as .nrrd, .seg.nrrd, .nii.gz, .tif or .zarr.
+
+        A file of the scan that this volume came from is replaced only with `overwrite`.
+        """
+        warn(with_engine(lambda engine: engine.write(self._handle, os.fspath(path), core.Recipe(), overwrite)))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -136,6 +142,13 @@ class Volume:
         array = np.empty(self.shape, self.dtype)
         with_engine(lambda engine: engine.download(self._handle, array.reshape(-1).view(np.uint8)))
         return array if dtype is None else array.astype(dtype, copy=False)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, int | float | np.generic | np.ndarray):
+            raise TypeError("To compare the voxels of a Volume, take numpy.asarray(volume) first.")
+        return self is other
+
+    __hash__ = object.__hash__
 
     def __reduce__(self) -> tuple[Any, ...]:
         array, settings = _array_and_settings(self)
@@ -145,8 +158,12 @@ class Volume:
         size, spacing = (" × ".join(f"{number:g}" for number in own) for own in (self.shape[::-1], self.spacing))
         return f"<Volume: {size} {self.dtype}, {self.kind}, spacing {spacing} {self.unit}>"
 
-    def _repr_png_(self) -> bytes:
-        return picture_of_slices(self._handle)
+    def _repr_png_(self) -> bytes | None:
+        try:
+            return picture_of_slices(self._handle)
+        except Error:
+            # As for segments that overlap. The notebook then shows the text.
+            return None
 
 
 def read(
@@ -164,10 +181,16 @@ def read(
 
     The keywords are its options of the same names. `raw` is a layout such as "512x512x100,uint16".
     """
+    channel, time = (None if own is None else operator.index(own) for own in (channel, time))
     options = core.ReadOptions(
-        _kind_of(kind), "" if series is None else str(series), channel, time, raw or "", regrid, allow_outside
+        _kind_of(kind), "" if series is None else str(series), channel, time, str(raw or ""), regrid, allow_outside
     )
-    result = with_engine(lambda engine: engine.read(os.fspath(path), options))
+    try:
+        result = with_engine(lambda engine: engine.read(os.fspath(path), options))
+    except FileError as failure:
+        if any(os.path.lexists(name) for name in (path, os.fspath(path).partition("@")[0])):
+            raise
+        raise MissingFileError(*failure.args) from None
     warn(result.warnings)
     handle = result.value()
     assert isinstance(handle, core.DeviceVolume)
@@ -189,6 +212,11 @@ def _kind_of(kind: str | None) -> core.Kind | None:
 def _array_and_settings(image: Any) -> tuple[NDArray[Any], dict[str, Any]]:
     """What `Volume` takes to give the same again, for a volume or a SimpleITK image."""
     if isinstance(image, Volume):
+        if image._handle.has_limited_sample():
+            raise UsageError(
+                "A copy of this volume would lose the region, mask or padding that limits its sample; pass on the name "
+                "of its file, or numpy.asarray(volume)."
+            )
         own = image._handle.geometry()
         return np.asarray(image), {
             "spacing": image.spacing if own.is_physical else None,

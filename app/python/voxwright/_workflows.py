@@ -24,9 +24,10 @@ def _value_as(wanted: type[Value], result: core.Result) -> Value:
 
 
 def _recipe_of(steps: Sequence[str], recipe: FilePath | None = None) -> core.Recipe:
-    if isinstance(steps, str) or not all(isinstance(step, str) for step in steps):
+    texts = list(steps)
+    if isinstance(steps, str) or not all(isinstance(step, str) for step in texts):
         raise TypeError('Steps must be separate texts, such as "gaussian:sigma=1mm".')
-    first = translated(lambda: core.Recipe.of(list(steps)))
+    first = translated(lambda: core.Recipe.of(texts))
     return first if recipe is None else translated(lambda: first.then(core.Recipe.read(os.fspath(recipe))))
 
 
@@ -46,6 +47,7 @@ def run(
     also: Mapping[str, VolumeLike] | None = None,
     unit: Literal["mm", "um"] | None = None,
     output: FilePath | None = None,
+    overwrite: bool = False,
 ) -> Any:
     """Run steps, and return what the last one gives: a Volume, a Table, Surfaces or a Model.
 
@@ -61,6 +63,8 @@ def run(
         Of the lengths in a table that is returned.
     output
         A file to write the result to. Nothing is returned then.
+    overwrite
+        Whether that may be a file of the scan itself.
     """
     whole, handle, named = _recipe_of(steps, recipe), handle_of(volume), named_volumes(also or {})
 
@@ -74,7 +78,7 @@ def run(
         return value_of(with_engine(lambda engine: engine.run(handle, with_volumes(), unit or "")))
     if unit is not None:
         raise UsageError("unit applies only to a table that is returned, which has a method write.")
-    warn(with_engine(lambda engine: engine.write(handle, os.fspath(output), with_volumes())))
+    warn(with_engine(lambda engine: engine.write(handle, os.fspath(output), with_volumes(), overwrite)))
     return None
 
 
@@ -83,7 +87,8 @@ def _training(features: str, rounds: int | None, depth: int, background: int | N
     given = [("features", "choice", features), ("rounds", "count", rounds), ("depth", "count", depth)]
     settings = settings_of([*given, ("background", "count", background)])
     translated(lambda: core.Recipe().then("train", settings))
-    return core.TrainingOptions(features == "paper", rounds, depth, background)
+    rounds, background = (None if own is None else int(own) for own in (rounds, background))
+    return core.TrainingOptions(features == "paper", rounds, int(depth), background)
 
 
 def segment(

@@ -25,9 +25,9 @@ TEST_F(OtherSystems, ADeviceThatComputesWronglyIsNotUsedAndIsTestedOnce) {
     expect_script(R"sh(
         export XDG_CACHE_HOME=$PWD/cache
         work() { voxwright-cli run scan.nrrd -o out.nrrd invert 2> message; }
-        # As if the compiler got loops wrong.
-        if POCL_EXTRA_BUILD_FLAGS='-Dcontinue=break' work; then exit 1; fi
-        grep "is not used, since it gives a wrong result for 'label'" message
+        # With this, the kernel that resamples no longer interpolates.
+        if POCL_EXTRA_BUILD_FLAGS='-DIS_LINEAR=0' work; then exit 1; fi
+        grep "is not used, since it gives a wrong result for 'resample" message
         test ! -e out.nrrd
         if work; then exit 1; fi
         rm cache/voxwright/*.tested

@@ -121,6 +121,8 @@ public:
     [[nodiscard]] VoxelType type() const;
     [[nodiscard]] Kind kind() const;
     [[nodiscard]] Geometry geometry() const;
+    /// Whether a region, a mask or the scanner's padding leaves some voxels out of its sample.
+    [[nodiscard]] bool has_limited_sample() const;
     /// The labels that have a name.
     [[nodiscard]] std::vector<Segment> segments() const;
 
@@ -349,7 +351,7 @@ public:
     [[nodiscard]] Table measure(const Volume& input, const Recipe& recipe);
 
     [[nodiscard]] DeviceDescription device() const;
-    /// Of devices that were passed over, because they compute wrongly.
+    /// Of devices that were passed over, because they compute wrongly or have no driver.
     [[nodiscard]] std::vector<std::string> warnings() const;
     /// During long work, the calling thread calls it about every 50 ms, with the share that is done. It may throw to
     /// cancel the work, which passes that exception on. It must not use the engine.
@@ -367,9 +369,10 @@ public:
     /// `voxels` must have exactly the volume's size.
     void download(const DeviceVolume& volume, std::span<std::byte> voxels);
     [[nodiscard]] Volume download(const DeviceVolume& volume);
-    /// Writes what the last step gives, or without steps the volume. Returns the warnings.
+    /// Writes what the last step gives, or without steps the volume. Returns the warnings. Unless it `overwrites`, it
+    /// refuses to replace a file of the scan that the input came from.
     std::vector<std::string> write(const DeviceVolume& input, const std::filesystem::path& path,
-                                   const Recipe& recipe = {});
+                                   const Recipe& recipe = {}, bool overwrites = false);
 
     /// `unit` is for a table: "mm", "um", or empty for the volume's own.
     [[nodiscard]] Result run(const DeviceVolume& input, const Recipe& recipe, const std::string& unit = "");
