@@ -11,6 +11,7 @@
 #include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/files/output_guard.hpp"
 #include "core/io/formats.hpp"
+#include "core/parallel.hpp"
 #include "core/pipeline/volume_loading.hpp"
 #include "filters/measure/measure.hpp"
 
@@ -80,6 +81,12 @@ Training training_of(const TrainingOptions& options, const NamedVolumes& also) {
 Recipe with_all(Recipe recipe, const NamedVolumes& volumes) {
     for (const auto& [name, volume] : volumes) recipe = recipe.with(name, volume);
     return recipe;
+}
+
+/// Fresh memory gets its pages at the first write, and on one thread that takes longer than the transfer.
+void touch_pages(std::span<std::byte> memory) {
+    constexpr std::int64_t page = 4096;
+    for_each_in_parallel(std::ssize(memory) / page, [&](std::int64_t n) { memory[n * page] = {}; });
 }
 
 void check_size(const Header& header, std::size_t bytes) {
@@ -301,6 +308,7 @@ void Engine::download(const DeviceVolume& volume, std::span<std::byte> voxels) {
     state_->watched([&](const Progress& progress) {
         const VolumeSource& source = *volume.state().stored.source;
         check_size(source.header, voxels.size());
+        touch_pages(voxels);
         if (!source.header.region && !source.layered) return source.reader->read(0, voxels);
         // Only a run fills what lies outside a region, and refuses segments that overlap.
         const auto fetch = [&](const Slabs& shown, const Slabs*) {

@@ -29,9 +29,10 @@ bool LabelSet::contains(std::uint32_t label) const {
 }
 
 Buffer LabelSet::upload(Device& device) const {
-    std::vector<std::uint32_t> words = listed;
-    std::ranges::sort(words);
-    words.insert(words.begin(), {static_cast<std::uint32_t>(listed.size()), is_complement ? 1U : 0U});
+    std::vector<std::uint32_t> words(2 + listed.size());
+    words[0] = static_cast<std::uint32_t>(listed.size());
+    words[1] = is_complement ? 1 : 0;
+    std::partial_sort_copy(listed.begin(), listed.end(), words.begin() + 2, words.end());
     return device.upload(words);
 }
 

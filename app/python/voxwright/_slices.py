@@ -33,7 +33,7 @@ def _upright(voxels: NDArray[Any], geometry: core.Geometry, axis: int) -> NDArra
     def picked(own: int) -> NDArray[np.intp]:
         pixels = max(round(LONGEST_SIDE * extents[own] / extents.max()), 1)
         indices: NDArray[np.intp] = ((np.arange(pixels) + 0.5) * geometry.size[own] / pixels).astype(np.intp)
-        is_superior = geometry.is_oriented and patient_axis[own] == 2
+        is_superior = patient_axis[own] == 2
         return indices[::-1] if (axes[own, patient_axis[own]] < 0) != is_superior else indices
 
     return voxels.transpose(down, across, axis)[:, :, 0][np.ix_(picked(down), picked(across))]

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmfg/fgfracon.h>
 #include <dcmtk/dcmfg/fgpixmsr.h>
 #include <dcmtk/dcmfg/fgplanor.h>
