@@ -13,6 +13,7 @@ namespace voxwright {
 namespace {
 
 std::uint64_t card_of(const cl::Device& device) {
+    if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_device_uuid") == std::string::npos) return 0;
     std::array<char, CL_UUID_SIZE_KHR> uuid{};
     if (clGetDeviceInfo(device(), CL_DEVICE_UUID_KHR, uuid.size(), uuid.data(), nullptr) != CL_SUCCESS) return 0;
     return std::hash<std::string_view>{}({uuid.data(), uuid.size()});
@@ -32,7 +33,7 @@ std::vector<DeviceInfo> list_devices() {
             .is_gpu = is_gpu,
             .is_discrete = is_gpu && device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE,
             .vendor = device.getInfo<CL_DEVICE_VENDOR_ID>(),
-            .card = is_gpu ? card_of(device) : 0,
+            .card = card_of(device),
             .can_round_correctly =
                 (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
             .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "app/engine/preview/result_figure.hpp"
 #include "app/library/inside.hpp"
@@ -10,7 +11,7 @@ namespace voxwright::api {
 namespace {
 
 void check_range(const char* name, std::optional<double> value, double least, double most) {
-    if (value && !(*value >= least && *value <= most))
+    if (value && (std::isnan(*value) || *value < least || *value > most))
         throw UsageError(fmt::format("{} must be from {} to {}, not {}.", name, least, most, *value));
 }
 
