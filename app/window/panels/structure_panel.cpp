@@ -5,6 +5,7 @@
 #include <QHeaderView>
 #include <QHideEvent>
 #include <QMenu>
+#include <fmt/format.h>
 
 #include "app/engine/catalogue.hpp"
 #include "app/session/structure_steps.hpp"
