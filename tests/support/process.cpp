@@ -1,5 +1,7 @@
 #include "tests/support/process.hpp"
 
+#include <regex>
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -18,7 +20,9 @@ Path cli_path() {
 /// Ranks talk through shared memory, and their launcher over loopback.
 std::vector<std::string> with_local_mpi(const std::vector<std::string>& command) {
     std::vector<std::string> words{"env", "-u", "DISPLAY", "OMPI_ALLOW_RUN_AS_ROOT=1",
-                                   "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"};
+                                   "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+                                   // Open MPI 5 has its own name for this setting.
+                                   "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe"};
     for (const char* setting :
          {"btl=self,vader", "pml=ob1", "oob_tcp_if_include=lo", "plm=isolated", "rmaps_base_oversubscribe=1"})
         words.push_back(std::string("OMPI_MCA_") + setting);
@@ -38,10 +42,13 @@ Finished run_cli(const std::vector<std::string>& arguments, const std::vector<st
 
 Finished run_cli_on_ranks(int count, const std::vector<std::string>& arguments, const std::string& prelude) {
     std::vector<std::string> words{
-        "mpirun", "--quiet", "--timeout", "300", "-n", std::to_string(count), "sh", "-c", prelude + "\nexec \"$@\"",
+        "mpirun", "--timeout", "300", "-n", std::to_string(count), "sh", "-c", prelude + "\nexec \"$@\"",
         "sh",     cli_path()};
     words.insert(words.end(), arguments.begin(), arguments.end());
-    return run_program(with_local_mpi(words));
+    Finished done = run_program(with_local_mpi(words));
+    // The launcher reports a failed rank between two lines of dashes, and Open MPI 5 cannot be told not to.
+    done.error = std::regex_replace(done.error, std::regex("-{70,}\n(.*\n)*?-{70,}\n"), "");
+    return done;
 }
 
 Finished run_shell(const std::string& script, const std::string& folder) {

@@ -79,7 +79,7 @@ TEST_F(BatchRuns, EarlierTablesSurviveOtherSettingsAndFailures) {
 TEST_F(BatchRuns, RanksResumeWhatOneProcessBegan) {
     const std::string whole = tables_after(all_);
     tables_after("a.nrrd");
-    const Finished done = shell("mpirun --quiet --timeout 300 -n 2 " + command(all_ + " --resume"));
+    const Finished done = shell("mpirun --timeout 300 -n 2 " + command(all_ + " --resume"));
     EXPECT_EQ(done.status, 0);
     EXPECT_THAT(done.error, HasSubstr("1 of 4 scans are finished"));
     EXPECT_EQ(tables(), whole);
