@@ -114,10 +114,13 @@ Evaluation Evaluator::evaluate(const OpenProject& open, const Progress& progress
     if (!evaluation.has_failed()) return evaluation;
     OpenProject shorter = open;
     Project& project = shorter.project;
-    const std::size_t failing =
-        std::ranges::find(project.stack, evaluation.steps.back().id, &StackEntry::id) - project.stack.begin();
-    if (!bypass_to_fixed_labels(project, failing, project.edited_time(open.source.times))) return evaluation;
-    return evaluate_all(shorter, progress, before_last);
+    do {
+        const std::size_t failing =
+            std::ranges::find(project.stack, evaluation.steps.back().id, &StackEntry::id) - project.stack.begin();
+        if (!bypass_to_fixed_labels(project, failing, project.edited_time(open.source.times))) break;
+        evaluation = evaluate_all(shorter, progress, before_last);
+    } while (evaluation.has_failed());
+    return evaluation;
 }
 
 Evaluation Evaluator::evaluate_all(const OpenProject& open, const Progress& progress, const BeforeLast& before_last) {

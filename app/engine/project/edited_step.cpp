@@ -4,6 +4,15 @@
 
 namespace voxwright {
 
+namespace {
+
+/// Such steps set the grid and the sample, which fixed labels take from their input.
+bool shapes_the_grid(const Step& step) {
+    return step.group == "Volume" && step.on_labels.effect == Effect::keeps_kind;
+}
+
+}  // namespace
+
 std::size_t entries_to_shown_volume(const Project& project) {
     std::size_t count = project.shown;
     const auto gives_volume = [](const StackEntry& entry) {
@@ -29,7 +38,9 @@ std::optional<std::size_t> edit_target(const Project& project) {
 bool bypass_to_fixed_labels(Project& project, std::size_t failing, std::int64_t time) {
     for (std::size_t fixed = failing + 1; fixed < project.shown; ++fixed) {
         if (!project.stack[fixed].enabled || !edits_in(project.stack[fixed]).at(time).is_fixed()) continue;
-        for (std::size_t i = failing; i < fixed; ++i) project.stack[i].enabled = false;
+        project.stack[failing].enabled = false;
+        for (std::size_t i = failing + 1; i < fixed; ++i)
+            project.stack[i].enabled &= shapes_the_grid(project.stack[i].invocation.step());
         return true;
     }
     return false;

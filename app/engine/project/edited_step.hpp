@@ -16,7 +16,7 @@ std::optional<std::size_t> shown_edit_step(const Project& project);
 std::optional<std::size_t> edit_target(const Project& project);
 
 /// Fixed labels do not depend on the steps before them. So if the entry `failing` leads to some that are shown, this
-/// switches off the entries from it up to them, and returns true.
+/// switches off the entries from it up to them, apart from later ones that crop or regrid, and returns true.
 bool bypass_to_fixed_labels(Project& project, std::size_t failing, std::int64_t time);
 
 /// Empty if the entry has none.

@@ -111,6 +111,24 @@ TEST_F(SessionEditing, FixedLabelsOutlastTheirStrokesAndAnotherSegmentation) {
     EXPECT_TRUE(same_voxels(result(), edited));
 }
 
+TEST_F(SessionEditing, ACropBeforeFixedLabelsHoldsWhenTheClassifierBeforeItHasNoModel) {
+    paint(1, {2, 2, 17}, {10, 2, 17});
+    paint(2, {30, 24, 17}, {36, 24, 17});
+    session_.stack.set_value(add("crop"), "x", Interval{25, 45});
+    settle();
+    session_.edits.set_editing(true);
+    paint(3, {30, 24, 20}, {30, 24, 20});
+    const Volume edited = result();
+    ASSERT_THAT(stack(), ElementsAre("classify", "crop", "retouch"));
+    ASSERT_EQ(edited.size()[0], 20);
+    session_.paint.clear_strokes();
+    reopen_as_scene();
+    EXPECT_TRUE(same_voxels(result(), edited));
+    const Input input = Input::open(folder_ / "work.vxscene");
+    run_to_file(device(), {input, input.steps}, {folder_ / "run.nrrd"});
+    EXPECT_TRUE(same_voxels(read_volume(folder_ / "run.nrrd"), edited));
+}
+
 TEST_F(SessionEditing, LabelsWithoutNamesAreListedAndNothingIsFixedBeforeTheFirstEdit) {
     const StepId id = add("otsu");
     session_.stack.set_value(id, "classes", find_step(all_steps(), "otsu").parameter("classes").parse("3"));
