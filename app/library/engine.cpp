@@ -6,12 +6,12 @@
 #include "app/engine/project/scene_file.hpp"
 #include "app/engine/result_file.hpp"
 #include "app/engine/training.hpp"
+#include "app/library/conversions.hpp"
 #include "app/library/inside.hpp"
 #include "core/compute/missing_driver.hpp"
 #include "core/io/dicom_seg/dicom_seg_writer.hpp"
 #include "core/io/files/output_guard.hpp"
 #include "core/io/formats.hpp"
-#include "core/parallel.hpp"
 #include "core/pipeline/volume_loading.hpp"
 #include "filters/measure/measure.hpp"
 
@@ -24,139 +24,17 @@ Input input_in_memory(const voxwright::Volume& volume) {
     return {{.original = source_of(reader_in_memory(volume))}};
 }
 
-DeviceVolume handle_of(StoredVolume stored, SourceRef as_strokes = nullptr) {
-    return DeviceVolume(
-        std::make_shared<DeviceVolume::State>(DeviceVolume::State{std::move(stored), std::move(as_strokes)}));
-}
-
-DeviceDescription description_of(const DeviceInfo& device) {
-    return {device.index, device.name, device.platform, device.is_gpu, device.memory_bytes};
-}
-
-Table rows_of(const RunReport& report) {
-    const auto found = report.result.as<voxwright::Table>();
-    Table table{.unit = report.grid.unit()};
-    table.rows.resize(found->rows());
-    for (const voxwright::Column& column : found->columns) {
-        table.columns.push_back(column.name);
-        for (std::size_t row = 0; row < table.rows.size(); ++row) table.rows[row].push_back(column.values[row]);
-    }
-    return table;
-}
-
-OpenOptions opening_of(const ReadOptions& options) {
-    if (options.channel.value_or(0) < 0 || options.time.value_or(0) < 0)
-        throw UsageError("Channels and time points are counted from 0.");
-    const std::optional<RawLayout> raw = RawLayout::find_in(options.raw);
-    if (!raw && !options.raw.empty()) throw UsageError("A raw layout must be such as 512x512x100,uint16.");
-    return {.series = options.series,
-            .channel = options.channel,
-            .time = options.time,
-            .regrids = options.regrids,
-            .allows_outside = options.allows_outside,
-            .raw = raw,
-            .is_labels = options.kind == Kind::labels};
-}
-
-std::optional<voxwright::Kind> inner_kind(std::optional<Kind> kind) {
-    return kind ? std::optional(static_cast<voxwright::Kind>(*kind)) : std::nullopt;
-}
-
-Training training_of(const TrainingOptions& options, const NamedVolumes& also) {
-    Warnings none;
-    name_step_in(train_step, none, [&] {
-        for (const auto& [key, value] : {std::pair<const char*, std::int64_t>{"rounds", options.rounds.value_or(1)},
-                                         {"depth", options.depth},
-                                         {"background", options.background.value_or(0)}})
-            static_cast<void>(train_step.parameter(key).parse(std::to_string(value)));
-    });
-    Training training{.follows_paper = options.follows_paper,
-                      .rounds = options.rounds,
-                      .depth = options.depth,
-                      .background = options.background};
-    for (const auto& [name, volume] : also) training.also.push_back(name);
-    return training;
-}
-
 Recipe with_all(Recipe recipe, const NamedVolumes& volumes) {
     for (const auto& [name, volume] : volumes) recipe = recipe.with(name, volume);
     return recipe;
 }
 
-/// Fresh memory gets its pages at the first write, and on one thread that takes longer than the transfer.
-void touch_pages(std::span<std::byte> memory) {
-    constexpr std::int64_t page = 4096;
-    for_each_in_parallel(std::ssize(memory) / page, [&](std::int64_t n) { memory[n * page] = {}; });
-}
-
-void check_size(const Header& header, std::size_t bytes) {
-    if (bytes == static_cast<std::size_t>(header.bytes())) return;
-    throw UsageError(fmt::format("The volume takes {} bytes, but the memory has {}.", header.bytes(), bytes));
-}
-
 }  // namespace
-
-Warnings joined(Warnings all, const Warnings& more) {
-    all.insert(all.end(), more.begin(), more.end());
-    return all;
-}
-
-std::vector<std::string> all_warnings(const Warnings& of_recipe, const CompiledRun& compiled, const RunReport& report) {
-    return sentences_of(joined(joined(of_recipe, compiled.warnings), report.warnings()));
-}
 
 std::vector<DeviceDescription> devices() {
     std::vector<DeviceDescription> all;
     std::ranges::transform(guarded(list_devices), std::back_inserter(all), description_of);
     return all;
-}
-
-Input Engine::State::with_volumes(Input input, const Recipe& recipe) const {
-    for (const auto& [name, volume] : recipe.state_->volumes)
-        input.sources.volumes[name] = store.at_hand(volume.state().stored.source, name);
-    return input;
-}
-
-voxwright::Recipe Engine::State::steps_of(const Recipe& recipe) {
-    voxwright::Recipe steps = recipe.state_->steps;
-    for (const auto& [step, parameter, volume] : recipe.state_->attachments) {
-        const Header& header = volume.state().header();
-        if (std::ranges::max(header.grid.size) > largest_attached_side) {
-            throw UsageError(
-                fmt::format("The {} may have at most {} voxels along an axis.", parameter, largest_attached_side));
-        }
-        const auto voxels = std::make_shared<voxwright::Volume>(header);
-        volume.state().stored.source->reader->read(0, voxels->bytes());
-        steps[step].set(parameter, VolumeFile{parameter, voxels});
-    }
-    return steps;
-}
-
-CompiledRun Engine::State::compile(const DeviceVolume& input, const Recipe& recipe, const Progress& progress) const {
-    return {with_volumes(store.input_of(input.state().stored), recipe), steps_of(recipe), progress};
-}
-
-Result Engine::State::result_of(const StoredVolume& input, const Progress& progress,
-                                const std::function<CompiledRun()>& compile_run, const std::string& unit) {
-    StoredVolume volume;
-    RunReport report;
-    std::vector<std::string> sentences;
-    store.make_room_for(progress, [&](const RunSettings& settings) {
-        const CompiledRun compiled = compile_run();
-        if (compiled.graph.gives() == DataType::table)
-            static_cast<void>(TableUnit::of(compiled.header().grid.physical, unit));
-        if (SourceRef kept; compiled.graph.gives() == DataType::volume) {
-            report = store.run_and_keep(compiled, settings, kept);
-            volume = input.followed_by(compiled, kept);
-        } else {
-            report = voxwright::run(store.device(), compiled, {}, settings);
-        }
-        sentences = all_warnings({}, compiled, report);
-    });
-    Result result = volume.source ? Result{handle_of(std::move(volume))} : result_from(report.result, unit);
-    result.warnings = std::move(sentences);
-    result.chosen = report.chosen_values();
-    return result;
 }
 
 Engine::Engine(const std::string& device, std::int64_t memory_bytes) {
@@ -194,7 +72,7 @@ Volume Engine::run(const Volume& input, const Recipe& recipe) {
             reader_of(volume)->read(0, result->volume.bytes());
         };
         const CompiledRun compiled(state_->with_volumes(input_in_memory(input.state_->volume), recipe),
-                                   State::steps_of(recipe));
+                                   state_->steps_of(recipe));
         const RunReport report =
             voxwright::run(state_->store.device(), compiled, {.use = fetch}, {{.progress = progress}});
         const Warnings warnings = joined(joined(recipe.state_->warnings, compiled.warnings), report.warnings());
@@ -208,7 +86,7 @@ std::vector<std::string> Engine::run(const std::filesystem::path& input, const R
                                      const std::filesystem::path& output) {
     return state_->watched([&](const Progress& progress) {
         const Input opened = state_->with_volumes(Input::open(input), recipe);
-        const voxwright::Recipe steps = opened.followed_by(State::steps_of(recipe));
+        const voxwright::Recipe steps = opened.followed_by(state_->steps_of(recipe));
         OutputGuard guard(files_of_volume(input));
         guard.protect(files_of_steps(steps));
         guard.protect(opened.files);
@@ -234,7 +112,7 @@ void Engine::train(std::span<const PaintedScan> scans, const std::filesystem::pa
         const auto run_scan = [&](const Input& scan, const voxwright::Recipe& steps) {
             return voxwright::run(state_->store.device(), {scan, steps}, {}, {{.progress = progress}});
         };
-        write_object(train_on_scans(inputs, State::steps_of(before), {}, run_scan), {model});
+        write_object(train_on_scans(inputs, state_->steps_of(before), {}, run_scan), {model});
     });
 }
 
@@ -255,7 +133,7 @@ Table Engine::measure(const Volume& labels, const Volume* intensities) {
 Table Engine::measure(const Volume& input, const Recipe& recipe) {
     return state_->watched([&](const Progress& progress) {
         const CompiledRun compiled(state_->with_volumes(input_in_memory(input.state_->volume), recipe),
-                                   ending_in(State::steps_of(recipe), Invocation(measure_step)));
+                                   ending_in(state_->steps_of(recipe), Invocation(measure_step)));
         return rows_of(voxwright::run(state_->store.device(), compiled, {}, {{.progress = progress}}));
     });
 }
@@ -305,20 +183,7 @@ DeviceVolume Engine::upload(const Volume& volume) {
 }
 
 void Engine::download(const DeviceVolume& volume, std::span<std::byte> voxels) {
-    state_->watched([&](const Progress& progress) {
-        const VolumeSource& source = *volume.state().stored.source;
-        check_size(source.header, voxels.size());
-        touch_pages(voxels);
-        if (!source.header.region && !source.layered) return source.reader->read(0, voxels);
-        // Only a run fills what lies outside a region, and refuses segments that overlap.
-        const auto fetch = [&](const Slabs& shown, const Slabs*) {
-            check_size(shown.header, voxels.size());
-            reader_of(shown)->read(0, voxels);
-        };
-        state_->store.make_room_for(progress, [&](const RunSettings& settings) {
-            voxwright::run(state_->store.device(), state_->compile(volume, {}, progress), {.use = fetch}, settings);
-        });
-    });
+    state_->watched([&](const Progress& progress) { state_->fetch(volume, voxels, progress); });
 }
 
 Volume Engine::download(const DeviceVolume& volume) {
@@ -363,24 +228,26 @@ std::vector<std::string> Engine::write(const DeviceVolume& input, const std::fil
 }
 
 Result Engine::run(const DeviceVolume& input, const Recipe& recipe, const std::string& unit) {
-    Result result = state_->watched([&](const Progress& progress) {
+    return state_->watched([&](const Progress& progress) {
         return state_->result_of(
-            input.state().stored, progress, [&] { return state_->compile(input, recipe, progress); }, unit);
+            input.state().stored, progress, [&] { return state_->compile(input, recipe, progress); },
+            recipe.state_->warnings, unit);
     });
-    std::ranges::move(sentences_of(recipe.state_->warnings), std::back_inserter(result.warnings));
-    return result;
 }
 
 Result Engine::segment(const PaintedVolume& painted, const TrainingOptions& options, const Recipe& before) {
     const Recipe recipe = with_all(before, painted.also).with(strokes_name, painted.strokes);
     return state_->watched([&](const Progress& progress) {
         const Training training = training_of(options, painted.also);
-        return state_->result_of(painted.scan.state().stored, progress, [&] {
-            Input input = state_->with_volumes(state_->store.input_of(painted.scan.state().stored), recipe);
-            input.sources.volumes[strokes_name] =
-                state_->store.at_hand(painted.strokes.state().strokes(), strokes_name);
-            return CompiledRun(input, segmenting(State::steps_of(recipe), strokes_name, training), progress);
-        });
+        return state_->result_of(
+            painted.scan.state().stored, progress,
+            [&] {
+                Input input = state_->with_volumes(state_->store.input_of(painted.scan.state().stored), recipe);
+                input.sources.volumes[strokes_name] =
+                    state_->store.at_hand(painted.strokes.state().strokes(), strokes_name);
+                return CompiledRun(input, segmenting(state_->steps_of(recipe), strokes_name, training), progress);
+            },
+            before.state_->warnings);
     });
 }
 
@@ -397,7 +264,7 @@ Result Engine::train(const std::vector<PaintedVolume>& scans, const TrainingOpti
                     {state_->with_volumes(state_->store.input_of(scan.state().stored), with_all(before, also)),
                      state_->store.at_hand(strokes.state().strokes(), strokes_name)});
             }
-            warnings.clear();
+            warnings = sentences_of(before.state_->warnings);
             std::size_t done = 0;
             const auto run_scan = [&](const Input& scan, const voxwright::Recipe& steps) {
                 const CompiledRun compiled(scan, steps, progress);
@@ -406,7 +273,7 @@ Result Engine::train(const std::vector<PaintedVolume>& scans, const TrainingOpti
                 std::ranges::move(all_warnings({}, compiled, report), std::back_inserter(warnings));
                 return report;
             };
-            model = train_on_scans(inputs, State::steps_of(before), training, run_scan);
+            model = train_on_scans(inputs, state_->steps_of(before), training, run_scan);
         });
         Result result = result_from(model, "");
         result.warnings = warnings;

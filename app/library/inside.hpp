@@ -75,11 +75,14 @@ struct Engine::State {
 
     /// With the volumes that the recipe names.
     [[nodiscard]] Input with_volumes(Input input, const Recipe& recipe) const;
-    [[nodiscard]] static voxwright::Recipe steps_of(const Recipe& recipe);
-    [[nodiscard]] CompiledRun compile(const DeviceVolume& input, const Recipe& recipe, const Progress& progress) const;
+    [[nodiscard]] voxwright::Recipe steps_of(const Recipe& recipe);
+    [[nodiscard]] CompiledRun compile(const DeviceVolume& input, const Recipe& recipe, const Progress& progress);
     /// Runs what `compile_run` gives. That is called again if the volumes have had to leave the device.
     Result result_of(const StoredVolume& input, const Progress& progress,
-                     const std::function<CompiledRun()>& compile_run, const std::string& unit = "");
+                     const std::function<CompiledRun()>& compile_run, const Warnings& of_recipe = {},
+                     const std::string& unit = "");
+    /// Copies the voxels as they would be written to a file.
+    void fetch(const DeviceVolume& volume, std::span<std::byte> voxels, const Progress& progress);
 };
 
 Header header_of(VoxelType type, const Geometry& geometry, Kind kind);
