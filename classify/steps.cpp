@@ -111,7 +111,7 @@ void set_model(Invocation& classifier, Value model) {
 Model model_of(const Invocation& invocation) {
     if (const auto trained = invocation.object<TrainedModel>("model")) return trained->model;
     const auto* file = invocation.find<TextFile>("model");
-    if (file == nullptr) throw UsageError("model=FILE is missing; 'voxwright-cli train' writes such a file");
+    if (file == nullptr) throw UsageError("it needs a trained model; choose a file for model=");
     return model_from_text(file->text, file->name);
 }
 

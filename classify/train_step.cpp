@@ -24,7 +24,7 @@ Training training_of(const Invocation& given, const TrainingSet& set) {
 std::shared_ptr<const TrainingSet> training_set_of(const Invocation& given, const Header& input) {
     if (auto supplied = given.object<TrainingSet>("labels")) return supplied;
     const SourceRef file = given.object<VolumeSource>("labels");
-    if (!file) throw UsageError("labels=FILE is missing; it holds the strokes");
+    if (!file) throw UsageError("it needs strokes; choose a label volume for labels=");
     if (file->motion) throw Error("the strokes of '{}' have been moved, and must lie on the scan's grid", file->name);
     const Grid grid = given.context.original_grid.value_or(input.grid);
     return std::make_shared<TrainingSet>(training_set(read_strokes(*file->reader, grid, file->name)));
@@ -101,7 +101,7 @@ const Step train_step{
                     ChoiceType{{"default", "paper"}, "default"}},
                    {"rounds", "Trees for each class (60), or stumps (30)",
                     CountType{.least = 1, .most = Model::most_rounds}},
-                   {"depth", "Of the trees", CountType{.initial = 3, .least = 1, .most = Model::deepest}},
+                   {"depth", "The depth of each tree", CountType{.initial = 3, .least = 1, .most = Model::deepest}},
                    {"background", "The class that yields 0, or 0 for none; by default, the one named Background",
                     CountType{.most = 255}},
                    {"position", "Whether the model uses position, and so holds only for this scan",

@@ -42,8 +42,8 @@ void Table::join(const Table& other) {
             columns.push_back(column);
         } else if (!std::ranges::equal(own->values, column.values, is_same)) {
             throw Error(
-                "The last steps give two different columns '{}'; name each volume with --also, and give "
-                "columns=intensity.",
+                "The last steps give two different columns '{}'; give each volume a name, and measure only its "
+                "intensity columns.",
                 column.name);
         }
     }

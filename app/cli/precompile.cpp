@@ -1,6 +1,7 @@
 #include "app/engine/precompile.hpp"
 
 #include "app/cli/commands.hpp"
+#include "app/engine/device_check.hpp"
 #include "app/engine/preview/layer_stager.hpp"
 
 namespace voxwright::cli {
@@ -8,7 +9,7 @@ namespace voxwright::cli {
 void precompile_command(const Options& options) {
     const std::optional<VoxelType> type = voxel_type_named(options.input);
     if (!type) throw UsageError("'{}' is no voxel type.", options.input);
-    Device device(choose_devices(options.device).front());
+    Device device(usable_devices(options.device).devices.front());
     const auto show = [&](const DeviceVolume& volume) {
         if (volume.header.kind == Kind::intensity) {
             Staging().intensity(device, volume);

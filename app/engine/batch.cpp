@@ -16,7 +16,7 @@ void spare_other_scan(const Path& result, const Header& header) {
         return;  // there is no volume of that name
     }
     if (stated_kind(header) && !stated_kind(present) && present.appearance == Appearance::grey_scan) {
-        throw Error("Its result would replace the scan '{}'; choose another folder, or give --overwrite.",
+        throw Error("Its result would replace the scan '{}'; choose another folder (or give --overwrite).",
                     result.string());
     }
 }

@@ -17,6 +17,7 @@ void Backend::connect(Connection connection, std::function<void()> wake, Context
     disconnect();
     worker_ = std::make_unique<WorkerContext>(std::move(connection), std::move(make_context));
     scheduler_.start(std::move(wake));
+    connected();
 }
 
 void Backend::fail_to_connect(const std::string& sentence) {

@@ -42,6 +42,7 @@ public:
     /// Only while connected. It outlives every task.
     [[nodiscard]] WorkerContext& worker() { return *worker_; }
 
+    Event<> connected;
     /// Listeners must release their device memory, and end any threads that post to the scheduler.
     Event<> disconnecting;
 

@@ -115,7 +115,7 @@ void Exporter::export_recipe(const Path& path) {
     std::string remark =
         " It is for other scans, so it holds no hand edits, and any model was trained anew without position.";
     for (const ProjectLayer& layer : project.layers_taken_by(enabled_steps(project.entries()))) {
-        remark += fmt::format(" Give it the layer with --also {}=FILE{}.", layer.name,
+        remark += fmt::format(" Each scan needs its own layer '{}'{}.", layer.name,
                               layer.motion == no_motion ? "" : ", aligned beforehand");
     }
     export_file(

@@ -106,7 +106,7 @@ std::vector<InputOffer> StackEditor::offers_for(StepId id) const {
         if (!entry.enabled || entry.invocation.step().gives != DataType::volume) continue;
         const std::string name = text_of(entry.invocation.value("as"));
         offers.push_back(
-            {fmt::format("Step {}: {}", i + 1, name.empty() ? entry.invocation.step().name : name), name, entry.id});
+            {fmt::format("Step {}: {}", i + 1, name.empty() ? entry.invocation.step().title : name), name, entry.id});
     }
     for (const ProjectLayer& layer : project.layers) {
         if (!layer.is_result()) offers.push_back({"Layer " + layer.name, layer.name});

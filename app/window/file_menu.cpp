@@ -5,7 +5,9 @@
 #include <QPushButton>
 #include <QTimer>
 #include <QToolBar>
+#include <QToolButton>
 
+#include "app/session/wording.hpp"
 #include "app/window/autosave.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/dialogs/raw_dialog.hpp"
@@ -46,8 +48,9 @@ FileMenu::FileMenu(Session& session, QMainWindow& window, QToolBar& bar, const A
     QAction* save_as = menu.addAction("Save scene &as…", QKeySequence("Ctrl+Shift+S"), [this] { save_scene(true); });
     for (QAction* action : {save, save_as})
         enable_while(action, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
-    save->setToolTip("Keep all work in one file, which refers to the volume (Ctrl+S)");
+    save->setToolTip("Save the scene: all work in one file, which refers to the volume (Ctrl+S)");
     bar.addAction(save);
+    qobject_cast<QToolButton*>(bar.widgetForAction(save))->setToolButtonStyle(Qt::ToolButtonIconOnly);
     menu.addSeparator();
     add_import_actions(*menu.addMenu("&Import"));
     QMenu& exports = *menu.addMenu("&Export");
@@ -99,6 +102,7 @@ void FileMenu::add_open_actions(QMenu& menu, QToolBar& bar) {
     sample->setEnabled(!sample_path().empty());
     openers_ = {file, folder, sample};
     bar.addActions({file, folder});
+    qobject_cast<QToolButton*>(bar.widgetForAction(folder))->setToolButtonStyle(Qt::ToolButtonIconOnly);
 }
 
 void FileMenu::list_recent_files(QMenu& menu) {
@@ -122,7 +126,7 @@ void FileMenu::add_import_actions(QMenu& menu) {
     add("&Labels…", "Show labels over the scan", labels, &Importer::open_labels);
     add("&Strokes…", "Add strokes", labels, &Importer::import_strokes);
     add("&Model…", "Classify with a model", "Models (*.json)", &Importer::open_model);
-    add("&Recipe…", "Replace the stack by a recipe", "Recipes (*.json)", &Importer::open_recipe);
+    add("&Recipe…", "Replace the steps with a recipe", "Recipes (*.json)", &Importer::open_recipe);
 }
 
 void FileMenu::add_export_actions(QMenu& menu, const Tabs& tabs) {
@@ -241,8 +245,9 @@ void FileMenu::ask_about_changed_scene(const Path& scene) {
 }
 
 void FileMenu::ask_for_lost_volume(const LostVolume& lost) {
-    auto* question = new QMessageBox(QMessageBox::Warning, "Voxwright", QString::fromStdString(lost.sentence),
-                                     QMessageBox::Cancel, window_);
+    auto* question =
+        new QMessageBox(QMessageBox::Warning, "Voxwright", QString::fromStdString(in_window_terms(lost.sentence)),
+                        QMessageBox::Cancel, window_);
     question->setTextFormat(Qt::PlainText);
     question->setAttribute(Qt::WA_DeleteOnClose);
     const auto on_chosen = [this, lost](const Path& volume) {

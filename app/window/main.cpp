@@ -81,7 +81,7 @@ int main(int argc, char** argv) {
             if (!session.scene.path().empty()) std::cout << session.scene.path().string() << std::endl;
         });
     }
+    voxwright::Precompiler precompiler(session);
     window.show();
-    const voxwright::Precompiler precompiler(session, parser.value(device));
     return QApplication::exec();
 }

@@ -1,6 +1,5 @@
 #include "app/window/main_window.hpp"
 
-#include <QActionGroup>
 #include <QClipboard>
 #include <QDropEvent>
 #include <QGuiApplication>
@@ -21,28 +20,22 @@
 #include "app/window/device_menu.hpp"
 #include "app/window/dialogs/help.hpp"
 #include "app/window/file_menu.hpp"
-#include "app/window/panels/animation_panel.hpp"
-#include "app/window/panels/classes_panel.hpp"
-#include "app/window/panels/edit_panel.hpp"
-#include "app/window/panels/layers_panel.hpp"
-#include "app/window/panels/look_panel.hpp"
-#include "app/window/panels/measurements_panel.hpp"
 #include "app/window/panels/paint_panel.hpp"
-#include "app/window/panels/particle_panel.hpp"
 #include "app/window/panels/start_page.hpp"
 #include "app/window/panels/steps_panel.hpp"
-#include "app/window/panels/structure_panel.hpp"
-#include "app/window/panels/view_panel.hpp"
 #include "app/window/saved_layout.hpp"
+#include "app/window/view_menu.hpp"
 #include "app/window/viewport/viewport_widget.hpp"
 #include "app/window/widgets/choices_bar.hpp"
 #include "app/window/widgets/follow.hpp"
+#include "app/window/widgets/hand_tools.hpp"
 #include "app/window/widgets/slice_bar.hpp"
 #include "app/window/widgets/status_widgets.hpp"
 #include "app/window/widgets/subvolume_bar.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "app/window/widgets/time_bar.hpp"
-#include "filters/morphometry/morphometry.hpp"
+#include "app/window/widgets/tool_row.hpp"
+#include "app/window/workspace_tabs.hpp"
 
 namespace voxwright {
 
@@ -93,24 +86,26 @@ MainWindow::MainWindow(Session& session, const ConnectionOptions& options, const
     bar.findChild<QToolButton*>()->setToolTip("The buttons that do not fit");
     bar.setIconSize({18, 18});
     bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    file_menu_ = new FileMenu(session, *this, bar, autosave_.get(), files.allows_outside,
-                              {.show_particles = [this] { tabs_->setCurrentWidget(particles_); },
-                               .show_animation = [this] { tabs_->setCurrentWidget(animation_); }});
+    file_menu_ = new FileMenu(
+        session, *this, bar, autosave_.get(), files.allows_outside,
+        {.show_particles = [this] { tabs_->show_particles(); }, .show_animation = [this] { tabs_->show_figure(); }});
     add_edit_actions(bar);
-    add_workflow_actions(bar);
-    add_view_actions(bar);
+    tabs_ = new WorkspaceTabs(session, tools_, *viewport);
+    QMenu& view_menu = *menuBar()->addMenu("&View");
+    bar.addSeparator();
+    tabs_->add_switches(*view_menu.addMenu("&Workspace"), bar);
+    add_view_actions(view_menu, bar, session, tools_);
     add_help_menu(*this);
     add_status_bar();
     statusBar()->addPermanentWidget(device_warning);
     device_warning->hide();
     QWidget* side = make_side_panel();
-    QWidget* tabs = make_tabs(*viewport);
     setCentralWidget(split("side_split", Qt::Horizontal, side,
-                           split("tabs_split", Qt::Vertical, make_views(*viewport), tabs, {670, 230}), {310, 1190}));
+                           split("tabs_split", Qt::Vertical, make_views(*viewport), tabs_, {670, 230}), {310, 1190}));
     if (autosave_) restore_layout(autosave_->settings(), *this, tools_, session_.view);
 
-    follow(this, {session.scan.changed}, [this, side, tabs, &bar] {
-        for (QWidget* part : std::initializer_list<QWidget*>{side, tabs, &bar})
+    follow(this, {session.scan.changed}, [this, side, &bar] {
+        for (QWidget* part : std::initializer_list<QWidget*>{side, tabs_, &bar})
             part->setVisible(session_.scan.is_open());
     });
     follow(this, {session.scene.changed}, [this] {
@@ -158,7 +153,7 @@ QWidget* MainWindow::make_views(ViewportWidget& viewport) {
 QWidget* MainWindow::make_side_panel() {
     auto* panels = new QWidget;
     auto* column = new QVBoxLayout(panels);
-    column->setContentsMargins(12, 12, 12, 10);
+    column->setContentsMargins(12, 12, 12, 6);
     column->addWidget(new StepsPanel(session_), 1);
     column->addSpacing(12);
     column->addWidget(new PaintPanel(session_, tools_));
@@ -167,65 +162,14 @@ QWidget* MainWindow::make_side_panel() {
     scroller->setWidgetResizable(true);
     scroller->setMinimumWidth(300);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    return scroller;
-}
-
-QWidget* MainWindow::make_tabs(ViewportWidget& viewport) {
-    tabs_ = new QTabWidget;
-    tabs_->setObjectName("tabs");
-    tabs_->setDocumentMode(true);
-    // Each scrolls where it lacks room, so that choosing a tab never resizes the views.
-    const auto add = [this](QWidget* panel, const QString& title) {
-        auto* scroller = new QScrollArea;
-        scroller->setWidget(panel);
-        scroller->setWidgetResizable(true);
-        scroller->setFrameShape(QFrame::NoFrame);
-        tabs_->addTab(scroller, title);
-        return scroller;
-    };
-    add(new LookPanel(session_, [&viewport](const View& view, int side) { return viewport.thumbnail(view, side); }),
-        "Transfer function");
-    QWidget* layers = add(new LayersPanel(session_, tools_), "Layers");
-    add(make_view_panel(session_, tools_), "3D view");
-    QWidget* editing = add(new EditPanel(session_, tools_, *tabs_), "Edit");
-    add(new ClassesPanel(session_), "Segments");
-    particles_ = add(new ParticlePanel(session_), "Particles");
-    QWidget* structure = add(new StructurePanel(session_), "Structure");
-    QWidget* measurements = add(new MeasurementsPanel(session_, tools_), "Measurements");
-    animation_ = add(new AnimationPanel(session_, tools_), "Figure and movie");
-
-    const auto show_when = [this](QWidget* tab, const Events& events, const std::function<bool()>& condition) {
-        follow(tab, events, [this, tab, condition, held = false]() mutable {
-            if (!std::exchange(held, condition()) && held) tabs_->setCurrentWidget(tab);
-        });
-    };
-    // A step that gives a table shows nothing new in the views.
-    const auto shows_table = [this](bool of_phases) {
-        const Project& project = session_.project.current();
-        return project.shown_type() == DataType::table && measures_phases(project.recipe().back().step()) == of_phases;
-    };
-    show_when(particles_, {session_.project.changed}, [=] { return shows_table(false); });
-    show_when(structure, {session_.project.changed}, [=] { return shows_table(true); });
-    show_when(layers, {session_.project.changed}, [this] { return !session_.project.current().layers.empty(); });
-    show_when(measurements, {tools_.changed}, [this] { return tools_.tool == Tool::measure; });
-    // Among particles, their table matters more.
-    const auto may_leave_tab = [this] { return tabs_->currentWidget() != particles_; };
-    show_when(editing, {tools_.changed}, [=, this] { return tools_.edits() && may_leave_tab(); });
-    show_when(editing, {session_.project.changed},
-              [=, this] { return shown_edit_step(session_.project.current()) && may_leave_tab(); });
-    return tabs_;
-}
-
-void MainWindow::add_workflow_actions(QToolBar& bar) {
-    QAction* find = bar.addAction(icon(Symbol::particles), "Find particles", [this] {
-        session_.stack.segment_by_recipe("particles");
-        tabs_->setCurrentWidget(particles_);
-    });
-    bar.insertSeparator(find);
-    find->setToolTip(
-        "Denoise, flatten, segment, fill holes, split, drop specks and particles at the border, and measure");
-    bar.widgetForAction(find)->setObjectName("find_particles");
-    enable_while(find, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
+    // The tools stay in one place, whatever comes and goes above them.
+    auto* side = new QWidget;
+    auto* both = new QVBoxLayout(side);
+    both->setContentsMargins(0, 0, 0, 0);
+    both->setSpacing(0);
+    both->addWidget(scroller, 1);
+    both->addWidget(make_tool_row(tools_));
+    return side;
 }
 
 void MainWindow::add_edit_actions(QToolBar& bar) {
@@ -251,76 +195,6 @@ void MainWindow::add_edit_actions(QToolBar& bar) {
         qobject_cast<QToolButton*>(bar.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonIconOnly);
 }
 
-void MainWindow::add_view_actions(QToolBar& bar) {
-    QMenu& menu = *menuBar()->addMenu("&View");
-    auto* gap = new QWidget;
-    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    bar.addWidget(gap);
-
-    auto* arrangements = new QActionGroup(this);
-    for (const QString title : {"3D", "Axial", "Coronal", "Sagittal", "2 × 2"}) {
-        const auto index = static_cast<int>(arrangements->actions().size());
-        QAction* action = menu.addAction(title, QKeySequence(Qt::Key_F1 + index),
-                                         [this, index] { session_.view.set_arrangement(Arrangement(index)); });
-        action->setCheckable(true);
-        follow(action, {session_.preview.outcome_changed, session_.view.changed}, [this, action, index, title] {
-            action->setChecked(session_.view.arrangement() == Arrangement(index));
-            if (index < 1 || index > 3 || !session_.scan.is_open()) return;
-            const SliceAxes axes(session_.preview.grid(), Plane(index - 1));
-            action->setText(session_.preview.grid().oriented ? title
-                                                             : QString(QChar("XYZ"[axes.across])) + "XYZ"[axes.down]);
-        });
-        action->setToolTip(
-            QString(index < 4 ? "Make this view the large one (F%1)" : "Four equal views (F%1)").arg(index + 1));
-        bar.addAction(arrangements->addAction(action));
-    }
-
-    menu.addSeparator();
-    QAction* reset = menu.addAction(icon(Symbol::home), "&Reset views", Qt::Key_R, [this] {
-        session_.view.change([&](View& view) {
-            view.reset_poses(session_.preview.grid());
-            view.set_planes(std::nullopt);
-        });
-    });
-    reset->setToolTip("Show the whole volume again, from the front, with straight slices (R)");
-    enable_while(reset, {session_.scan.changed}, [this] { return session_.scan.is_open(); });
-    bar.addSeparator();
-    QAction* compare = menu.addAction(icon(Symbol::compare), "&Before and after", Qt::Key_C,
-                                      [this] { session_.options.compare(!session_.options.compares()); });
-    compare->setCheckable(true);
-    compare->setToolTip("Show the selected step's input to the left of its result; drag the line to move it (C)");
-    bar.addActions({compare, reset});
-    QMenu& sides = *menu.addMenu("&Look from");
-    for (int side = 0; side < std::ssize(side_names); ++side) {
-        const QString name = side_names.at(side).data();
-        enable_while(sides.addAction(name.front().toUpper() + name.mid(1), Qt::CTRL | Qt::Key(Qt::Key_1 + side),
-                                     [this, side] {
-                                         session_.view.change([&](View& view) {
-                                             view.camera = view.camera.turned_to(
-                                                 session_.preview.outcome().layers.grid(), Side(side));
-                                         });
-                                     }),
-                     {session_.scan.changed}, [this] { return session_.scan.is_open(); });
-    }
-    menu.addSeparator();
-    menu.addAction("Show or hide the &uncertainty", Qt::Key_U, [this] {
-        session_.options.change_requested_outputs([](RequestedOutputs& requested_outputs) {
-            requested_outputs.uncertainty = !requested_outputs.uncertainty;
-        });
-    });
-    menu.addAction("Go to the most u&nsure slices", Qt::Key_N, [this] { session_.updater.go_to_uncertainty(); });
-    const auto add_switch = [&](const QString& title, const QKeySequence& keys, bool& is_on) {
-        QAction* action = menu.addAction(title, keys, [this, &is_on] {
-            is_on = !is_on;
-            tools_.changed();
-        });
-        action->setCheckable(true);
-        follow(action, {tools_.changed}, [action, &is_on] { action->setChecked(is_on); });
-    };
-    add_switch("Show the &values under the pointer", Qt::Key_T, tools_.shows_facts);
-    add_switch("Also the &device and the times", QKeySequence("Shift+T"), tools_.shows_details);
-}
-
 void MainWindow::add_status_bar() {
     QLabel* hint = plain_label("hint");
     hint->setWordWrap(false);
@@ -342,9 +216,9 @@ void MainWindow::add_status_bar() {
         const QString use = uses.at(static_cast<std::size_t>(tools_.tool));
         hint->setText(
             (tools_.tool == Tool::crosshair
-                 ? "3D: drag to orbit, right-drag to pan, wheel to zoom.      Slices: click to locate"
-                 : use + "      3D: right-drag to orbit.      Slices: Shift+click to locate") +
-            QString(", wheel to step, Ctrl+wheel to zoom, Ctrl+drag to pan, right-drag for window and level."));
+                 ? "3D: drag to orbit, right-drag to pan, wheel to zoom.      Slices: click to move the crosshair"
+                 : use + "      3D: right-drag to orbit.      Slices: Shift+click for the crosshair") +
+            QString(", wheel to scroll, Ctrl+wheel to zoom, Ctrl+drag to pan, right-drag for window/level."));
     });
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QMainWindow>
-#include <QTabWidget>
 
 #include "app/session/session.hpp"
 #include "app/window/tools.hpp"
@@ -12,6 +11,7 @@ class Autosave;
 class FileMenu;
 class StartPage;
 class ViewportWidget;
+class WorkspaceTabs;
 
 /// They are opened once a device is ready, unless empty.
 struct FirstFiles {
@@ -38,10 +38,7 @@ protected:
 private:
     QWidget* make_views(ViewportWidget& viewport);
     QWidget* make_side_panel();
-    QWidget* make_tabs(ViewportWidget& viewport);
-    void add_workflow_actions(QToolBar& bar);
     void add_edit_actions(QToolBar& bar);
-    void add_view_actions(QToolBar& bar);
     void add_status_bar();
     void copy_command();
 
@@ -50,9 +47,7 @@ private:
     std::unique_ptr<Autosave> autosave_;
     FileMenu* file_menu_ = nullptr;
     StartPage* start_page_ = nullptr;
-    QTabWidget* tabs_ = nullptr;
-    QWidget* particles_ = nullptr;
-    QWidget* animation_ = nullptr;
+    WorkspaceTabs* tabs_ = nullptr;
     bool may_close_ = false;
 };
 

@@ -10,7 +10,7 @@
 
 namespace voxwright {
 
-Precompiler::Precompiler(Session& session, const QString& device) {
+Precompiler::Precompiler(Session& session) {
     process_.setProgram(QCoreApplication::applicationDirPath() + "/voxwright-cli");
     process_.setStandardOutputFile(QProcess::nullDevice());
     process_.setStandardErrorFile(QProcess::nullDevice());
@@ -19,12 +19,12 @@ Precompiler::Precompiler(Session& session, const QString& device) {
         sched_setscheduler(0, SCHED_IDLE, &lowest);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
     });
-    follow(this, {session.scan.changed}, [this, &session] {
-        if (const Connection* connection = session.backend.connection();
-            connection != nullptr && session.scan.is_open())
-            start(session.scan.header().type, QString::number(connection->device->info().index));
+    follow(this, {session.backend.connected, session.scan.changed}, [this, &session] {
+        const Connection* connection = session.backend.connection();
+        if (connection == nullptr) return;
+        start(session.scan.is_open() ? session.scan.header().type : VoxelType::int16,
+              QString::number(connection->device->info().index));
     });
-    start(VoxelType::int16, device);
 }
 
 void Precompiler::start(VoxelType type, const QString& device) {

@@ -10,7 +10,8 @@ namespace voxwright {
 /// that is opened. A process of its own shares no lock with the window's compiler, and can run at the lowest priority.
 class Precompiler : public QObject {
 public:
-    Precompiler(Session& session, const QString& device);
+    /// Make it before the session is connected.
+    explicit Precompiler(Session& session);
     ~Precompiler() override { stop(); }
     Precompiler(const Precompiler&) = delete;
     Precompiler& operator=(const Precompiler&) = delete;

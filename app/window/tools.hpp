@@ -23,11 +23,14 @@ enum class Tool {
     smooth,
     pick
 };
+/// Each shows only the panels of one kind of work.
+enum class Workspace { view, filter, segment, measure, figure };
 enum class ScissorsUse { erase_inside, erase_outside, give_inside };
 enum class IslandUse { keep, remove, give };
 
 /// The settings of the window itself, which the panels set and the viewport follows.
 struct Tools {
+    Workspace workspace = Workspace::view;
     Tool tool = Tool::crosshair;
     Measurement::Shape shape = Measurement::Shape::ruler;
     std::uint32_t label = 2;

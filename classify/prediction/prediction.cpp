@@ -114,8 +114,7 @@ bool lies_as_trained(const Model& model, const Grid& grid) {
 [[noreturn]] void refuse_other_scan() {
     throw Error(
         "the model uses position, so it holds only for the scan that it was painted on, after the same steps; for "
-        "other "
-        "scans, export the recipe or the model from the window again, or use 'voxwright-cli train'");
+        "other scans, train or export the model again");
 }
 
 Header header_of_classes(const Model& model, Header header) {

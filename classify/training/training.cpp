@@ -159,8 +159,8 @@ std::uint32_t Trainer::background() const {
 std::optional<std::string> Trainer::background_warning() const {
     if (training_.background || !names_.empty()) return std::nullopt;
     return fmt::format(
-        "the classes have no names, so the lowest, {}, is the background and yields 0; --background chooses another, "
-        "or none",
+        "the classes have no names, so the lowest, {}, is the background and yields 0 (give --background to choose "
+        "another, or none)",
         lowest_label_);
 }
 

@@ -50,8 +50,8 @@ Error unknown_format() {
         if (!format->name.empty()) names.emplace_back(format->name);
     }
     return Error(
-        "it is not a {} file; for raw data, give its size and type, as in --raw 512x512x100,uint16, or in the "
-        "window with Open raw data",
+        "it is not a {} file; for raw data, state its size and type under Open raw data in the window (or give --raw "
+        "512x512x100,uint16)",
         list_alternatives(names));
 }
 

@@ -93,7 +93,7 @@ public:
         Grid& grid = header_.grid;
         if (!(size[0] * size[1] * size[2] <= std::max(8 * static_cast<double>(voxel_count(grid.size)), 0x1p28)) ||
             glm::compMax(size) > 1 << 20) {
-            throw Error("its slices lie too far apart to be put on one grid; --no-regrid keeps them as stored");
+            throw Error("its slices lie too far apart to be put on one grid (give --no-regrid to keep them as stored)");
         }
         grid.axes[2] = stack_.normal;
         grid.spacing[2] = depth / (size[2] - 1);

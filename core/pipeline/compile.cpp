@@ -202,7 +202,7 @@ private:
             // A model never opens a file, which would be that of another scan.
             if (given.empty() && kept(name) == nullptr && !graph_.inputs_.volumes.contains(name)) {
                 throw UsageError(
-                    "In step {0}, the model needs the volume '{1}'; give --also {1}=FILE, or name another with {2}=.",
+                    "In step {0}, the model needs the volume '{1}'; choose one for {2}= (or give --also {1}=FILE).",
                     step.name, name, parameter->name);
             }
         }

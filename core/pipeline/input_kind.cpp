@@ -67,11 +67,13 @@ Header as_segmentation(Reader& reader, bool takes_masks, const Progress& progres
     if (found.appearance == Appearance::grey_scan) {
         throw Error(
             "This is a grey scan, and each of its values would be taken for a label. Add a step that segments it, such "
-            "as otsu or threshold; if it does hold labels, give --kind labels.");
+            "as a threshold. If it does hold labels, begin with the step treat-as (or give --kind labels).");
     }
     header.kind = found.is_binary && takes_masks ? Kind::mask : Kind::labels;
     if (header.kind == Kind::mask)
-        header.warnings.emplace_back("The volume was taken for a mask; with --kind labels, all of it is one label.");
+        header.warnings.emplace_back(
+            "The volume was taken for a mask. To make all of it one label, begin with the step treat-as (or give "
+            "--kind labels).");
     return header;
 }
 

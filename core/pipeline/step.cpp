@@ -12,12 +12,12 @@ namespace {
 void require_known_kind(const Header& input) {
     if (input.kind != Kind::intensity || input.appearance != Appearance::labels) return;
     throw Error(
-        "the values look like labels, which it would blend, but the file does not say what they are; give --kind "
-        "labels or --kind intensity, or put the step treat-as first");
+        "the values look like labels, which it would blend, but the file does not say what they are; begin with the "
+        "step treat-as (or give --kind labels or --kind intensity)");
 }
 
 /// The checks of a step's meaning that need its plan.
-void check_meaning(const Step& step, const Header& input, const Plan& plan) {
+void check_meaning(const Step& step, const Header& input, Plan& plan) {
     if (step.gives != DataType::volume) return;
     const Effect effect = step.on_labels.effect;
     if (effect == Effect::adapts || (effect == Effect::refuses && plan.output.kind == Kind::intensity))
@@ -25,7 +25,10 @@ void check_meaning(const Step& step, const Header& input, const Plan& plan) {
     const bool takes_values_for_labels = plan.expects_segmentation && plan.output.kind == Kind::labels &&
                                          input.kind == Kind::intensity && input.type != VoxelType::float32;
     if (takes_values_for_labels && input.appearance == Appearance::grey_scan)
-        throw Error("each grey value would be taken for a label; segment the scan first, or give --kind labels");
+        throw Error("each grey value would be taken for a label; segment the scan first (or give --kind labels)");
+    if (plan.expects_mask && input.kind == Kind::intensity && input.appearance == Appearance::grey_scan)
+        plan.warnings.emplace_back(
+            "the volume is a grey scan, so every voxel but 0 counts as foreground; threshold it first");
 }
 
 }  // namespace
@@ -53,8 +56,8 @@ void require_no_labels(const Header& input) {
     require_known_kind(input);
     if (input.kind != Kind::labels) return;
     throw Error(
-        "the volume holds labels, whose numbers cannot be computed with; if they are meant as values, give --kind "
-        "intensity, or put the step treat-as:kind=intensity before it");
+        "the volume holds labels, whose numbers cannot be computed with; if they are meant as intensities, put the "
+        "step treat-as before it (or give --kind intensity)");
 }
 
 std::string Treatment::text() const {
@@ -65,10 +68,10 @@ std::string Treatment::text() const {
 }
 
 std::vector<const Parameter*> Step::all_parameters() const {
-    static const Parameter from{"from", "Take the input from this kept result or file; 'input' is the original",
-                                NameType{.or_file = true, .use = VolumeUse::input}};
-    static const Parameter as{"as", "Keep the result under this name, for 'from' or 'with' of a later step",
-                              NameType{}};
+    static const Parameter from{"from", "Take the input from this named result or file; 'input' is the original",
+                                NameType{.or_file = true, .use = VolumeUse::input}, "Input"};
+    static const Parameter as{"as", "Keep the result under this name, so that a later step can take it", NameType{},
+                              "Output name"};
     std::vector<const Parameter*> all(parameters.size());
     std::ranges::transform(parameters, all.begin(), [](const Parameter& own) { return &own; });
     all.insert(all.end(), {&from, &as});
@@ -145,7 +148,7 @@ Plan Invocation::plan(const Header& input, const Header* other) const {
     name_step_in(*step_, plan.warnings, [&] {
         if (values_.contains("with") && value("with").index() == 0 &&
             std::get<NameType>(step_->parameter("with").type).use != VolumeUse::mask) {
-            throw UsageError("with= is missing; give a kept name or a file");
+            throw UsageError("it needs a second volume; choose an earlier result or a file for with=");
         }
         if (input.kind == Kind::labels && step_->on_labels.effect == Effect::refuses) require_no_labels(input);
         plan = step_->plan(*this, input);

@@ -96,7 +96,7 @@ extern const Step bilateral_step{
     .on_labels = {Effect::refuses},
     .parameters = {{"sigma", "The spatial standard deviation", LengthType{.largest = 8, .usual = 2, .notch = 0.1}},
                    {"range", "The standard deviation in intensity, which sets how similar values must be",
-                    NumberType{.initial = 50, .least = 1e-15, .most = 1e15}}},
+                    NumberType{.initial = 50, .least = 1e-15, .most = 1e15}, "Range sigma"}},
     .plan = plan_bilateral,
 };
 

@@ -40,7 +40,7 @@ std::optional<std::array<std::vector<float>, 3>> separated(const std::vector<flo
 
 Plan plan_convolve(const Invocation& given, const Header& input) {
     const auto* file = given.find<VolumeFile>("kernel");
-    if (file == nullptr) throw UsageError("kernel=FILE is missing");
+    if (file == nullptr) throw UsageError("it needs weights; choose a file for kernel=");
     const Index3 halo = centre_of_odd(*file, "kernel");
     const Index3& size = file->volume->size();
     const std::vector<float> weights = mirrored_weights(*file);

@@ -70,7 +70,7 @@ extern const Step flatten_step{
     .parameters = {{"sigma", "The scale of the shading; by default, a fifth of the longest side",
                     LengthType{.initial = {}, .largest = 100000}},
                    {"op", "Whether the shading is a factor, or a background that was added",
-                    ChoiceType{{"divide", "subtract"}, "divide"}}},
+                    ChoiceType{{"divide", "subtract"}, "divide"}, "Operation"}},
     .plan = plan_flatten,
 };
 

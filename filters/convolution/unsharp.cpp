@@ -18,7 +18,7 @@ Plan plan_unsharp(const Invocation& given, const Header& input) {
 
 extern const Step unsharp_step{
     .name = "unsharp",
-    .title = "Sharpen",
+    .title = "Unsharp mask",
     .group = "Convolution",
     .summary = "Unsharp mask: sharpen by adding the difference between the volume and a smoothed copy",
     .on_masks = {Effect::gives_intensities},

@@ -192,7 +192,7 @@ Plan plan_naming(const HandEdits& work, const Header& input) {
 
 Plan plan_retouch(const Invocation& given, const Header& input) {
     const std::shared_ptr<const HandEdits> work = edits_of(given);
-    if (!work) throw UsageError("edits=FILE is missing; a scene from the window holds its edits");
+    if (!work) throw UsageError("it needs hand edits; a scene from the window holds them, or choose a file for edits=");
     const Invocation::Context& context = given.context;
     if (!work->frames.contains(context.time)) return plan_naming(*work, input);
 

@@ -7,7 +7,7 @@ namespace {
 
 Plan plan_labels(const Invocation& given, const Header& input) {
     const SourceRef source = given.object<VolumeSource>("file");
-    if (!source) throw UsageError("file=FILE is missing");
+    if (!source) throw UsageError("it needs labels; choose them for file=");
     if (is_interpolated(source->header)) throw Error("'{}' is a grey scan, and holds no labels", source->name);
     Plan plan = plan_regridding(source, input);
     plan.output.kind = source->header.kind == Kind::mask ? Kind::mask : Kind::labels;

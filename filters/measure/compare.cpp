@@ -147,7 +147,7 @@ private:
 Plan plan_compare(const Invocation& given, const Header& input) {
     check_measurable(input);
     const SourceRef source = given.object<VolumeSource>("with");
-    if (!source) throw UsageError("with=FILE is missing");
+    if (!source) throw UsageError("it needs a second segmentation; choose a file for with=");
     if (is_interpolated(source->header)) throw Error("'{}' is a grey scan, and holds no labels", source->name);
     std::vector<Plan> layers;
     for (std::size_t i = 0; i < source->layer_count(); ++i)
@@ -189,7 +189,8 @@ const Step compare_step{
     .summary = "Make a table of each label's Dice coefficient and surface distances to a second segmentation",
     .on_masks = {Effect::accepts},
     .on_labels = {Effect::accepts},
-    .parameters = {{"with", "The second segmentation", NameType{.or_file = true, .use = VolumeUse::labels}}},
+    .parameters = {{"with", "The second segmentation", NameType{.or_file = true, .use = VolumeUse::labels},
+                    "Reference"}},
     .plan = plan_compare,
     .gives = DataType::table,
     .input_use = InputUse::segments,

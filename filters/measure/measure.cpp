@@ -103,8 +103,8 @@ const Step measure_step{
 void check_measurable(const Header& labels) {
     if (labels.kind == Kind::intensity || labels.type == VoxelType::float32)
         throw Error(
-            "The result is intensities, and not labels; add a step that segments it, such as otsu or threshold. If it "
-            "does hold labels, give --kind labels, or put the step treat-as first.");
+            "The result is intensities, and not labels; add a step that segments it, such as a threshold. If it does "
+            "hold labels, begin with the step treat-as (or give --kind labels).");
 }
 
 MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensities, CostlyMeasures costly) {

@@ -53,7 +53,7 @@ const Step mesh_step{
     .parameters = {{"smooth", "Rounds of smoothing, which keeps the volume",
                     CountType{.initial = usual_smoothing_rounds, .most = 1000}, "Smoothing"},
                    {"triangles", "The most triangles for each surface; by default, there is no decimation",
-                    CountType{.least = 4, .most = 1e9}, "Most triangles"},
+                    CountType{.least = 4, .most = 1e9}, "Max triangles"},
                    {"iso",
                     "The grey value on which to place the surface, between the voxels; intensities give one surface",
                     LevelType{}, "Iso-value"},

@@ -68,7 +68,7 @@ std::vector<Parameter> scales_parameters() {
 
 extern const Step scales_step{
     .name = "scales",
-    .title = "Size classes",
+    .title = "Granulometry",
     .group = "Morphology",
     .summary =
         "Granulometry: label each voxel by the first radius whose opening (or closing, for dark details) changes it",

@@ -84,7 +84,7 @@ extern const Step pores_step{
     .on_labels = {Effect::gives_labels},
     .parameters = {{"label", "The phase that is the pores", CountType{.initial = 0, .most = UINT32_MAX}},
                    {"only-closed", "Whether to leave out the others, which hide the closed ones in 3D",
-                    ChoiceType{{"true", "false"}, "false"}}},
+                    ChoiceType{{"true", "false"}, "false"}, "Only closed pores"}},
     .plan = plan_pores,
     .input_use = InputUse::phases,
 };

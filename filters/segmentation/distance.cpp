@@ -6,7 +6,7 @@ namespace voxwright {
 namespace {
 
 Plan plan_distance(const Invocation& /*given*/, const Header& input) {
-    Plan plan{.output = input, .in_place = true, .scratch_bytes = distance_scratch_bytes};
+    Plan plan{.output = input, .in_place = true, .scratch_bytes = distance_scratch_bytes, .expects_mask = true};
     plan.output.type = VoxelType::float32;
     plan.output.kind = Kind::intensity;
     plan.output.quantity = "distance";
@@ -21,7 +21,7 @@ Plan plan_distance(const Invocation& /*given*/, const Header& input) {
 
 extern const Step distance_step{
     .name = "distance",
-    .title = "Distance",
+    .title = "Distance map",
     .group = "Segmentation",
     .summary = "Euclidean distance transform: the exact distance to the nearest zero voxel, in the volume's unit",
     .on_masks = {Effect::gives_intensities},

@@ -34,7 +34,7 @@ void fill_holes_unless_porous(Sweep& sweep, double most_share) {
     if (!(share > most_share)) return;
     sweep.warnings.emplace_back(
         fmt::format("the holes make {:.0f}% of the background, as in a foam, so none was filled; to find the cells "
-                    "instead of their walls, give the threshold material=dark",
+                    "instead of their walls, set the threshold's material to dark",
                     100 * share));
     sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& input, const Block& output) {
         convert_block(sweep.device, input, output);
@@ -71,7 +71,7 @@ extern const Step fill_holes_step{
     .on_masks = {Effect::keeps_kind},
     .on_labels = {Effect::adapts, "Each label fills the holes that it alone encloses"},
     .parameters = {{"max-share", "If the holes make more than this share of a mask's background, none is filled",
-                    NumberType{.most = 1, .usual = 1}, "At most this share"}},
+                    NumberType{.most = 1, .usual = 1}, "Max fraction"}},
     .plan = plan_fill_holes,
 };
 

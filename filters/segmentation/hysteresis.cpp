@@ -29,7 +29,7 @@ Plan plan_hysteresis(const Invocation& given, const Header& input) {
 
 extern const Step hysteresis_step{
     .name = "hysteresis",
-    .title = "Hysteresis",
+    .title = "Hysteresis threshold",
     .group = "Segmentation",
     .summary = "Hysteresis threshold: keep the voxels at or above low that are connected to a voxel at or above high",
     .on_masks = {Effect::gives_mask},

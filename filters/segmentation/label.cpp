@@ -24,7 +24,7 @@ Plan plan_label(const Invocation& given, const Header& input) {
 
 extern const Step label_step{
     .name = "label",
-    .title = "Label components",
+    .title = "Connected components",
     .group = "Segmentation",
     .summary = "Connected components: give each connected region of non-zero voxels its own label",
     .on_masks = {Effect::gives_labels},

@@ -82,7 +82,7 @@ extern const Step otsu_step{
     .name = "otsu",
     .title = "Otsu threshold",
     .group = "Segmentation",
-    .summary = "Split the histogram into the classes with the least variance, numbered from 0",
+    .summary = "Otsu threshold: split the histogram into the classes with the least variance, numbered from 0",
     .keywords = "automatic threshold, binarise, segment",
     .on_masks = {Effect::gives_mask},
     .on_labels = {Effect::refuses},

@@ -10,7 +10,7 @@ namespace {
 
 Plan plan_select(const Invocation& given, const Header& input) {
     const auto* labels = given.find<Numbers>("labels");
-    if (labels == nullptr) throw UsageError("labels= is missing; give them as in labels=2+4");
+    if (labels == nullptr) throw UsageError("no label is selected; set labels= to numbers such as 2+4");
     std::vector<ValueRange> intervals;
     for (const double label : std::set(labels->begin(), labels->end())) intervals.push_back({label, label});
     return {.output = as_mask(input),

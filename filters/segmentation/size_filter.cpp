@@ -9,10 +9,10 @@
 namespace voxwright {
 
 std::vector<Parameter> SizeFilter::parameters() {
-    return {{"min-voxels", "Drop objects with fewer voxels than this", CountType{.suggested = 50}},
-            {"max-voxels", "Drop objects with more voxels than this", CountType{}},
+    return {{"min-voxels", "Drop objects with fewer voxels than this", CountType{.suggested = 50}, "Min size, voxels"},
+            {"max-voxels", "Drop objects with more voxels than this", CountType{}, "Max size, voxels"},
             {"border", "Whether to keep objects that touch the border of the volume or the region",
-             ChoiceType{{"true", "false"}, "true"}, "Keep those at the border"},
+             ChoiceType{{"true", "false"}, "true"}, "Keep objects at the border"},
             {"largest", "Of the remaining objects, keep only this many of the largest", CountType{.least = 1},
              "Only the largest"}};
 }

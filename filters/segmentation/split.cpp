@@ -81,7 +81,7 @@ extern const Step split_step{
           "How much farther from the background a particle's centre must be than its neck, for it to be split off",
           LengthType{.largest = 1000, .usual = 8, .notch = 0.1}},
          {"seams", "Also cut along the faint seams that the grey values show at this scale; 1 suits a sharp scan",
-          LengthType{.initial = {}, .largest = 8}},
+          LengthType{.initial = {}, .largest = 8}, "Seam scale"},
          {.name = "intensity",
           .help = "The values in which to look for seams; by default, the scan as it was read",
           .type = NameType{.or_file = true},

@@ -180,7 +180,7 @@ extern const Step vote_step{
          {"high", "Values from this up are bright; by default, the upper peak", LevelType{.bounds_undecided = true}},
          {"zone",
           "The share of the way between the peaks that is left undecided; less keeps small grains and narrow gaps",
-          NumberType{.most = 1, .usual = 1}},
+          NumberType{.most = 1, .usual = 1}, "Undecided share"},
          {"material", "Whether the bright or the dark voxels make the mask", ChoiceType{{"bright", "dark"}, "bright"}},
          {"seed", "For the voxels that no vote decides", CountType{.initial = 0}}},
     .plan = plan_vote,

@@ -89,7 +89,8 @@ void flood_from_seeds(Sweep& sweep, Kind kind_of_seeds, bool floods_bright) {
 }
 
 Plan plan_watershed(const Invocation& given, const Header& input) {
-    if (given.find<std::string>("seeds") == nullptr) throw UsageError("seeds= is missing; give a kept name or a file");
+    if (given.find<std::string>("seeds") == nullptr)
+        throw UsageError("it needs seeds; choose an earlier result or a file for seeds=");
     // The second input comes to the run without its header.
     const auto kind_of_seeds = std::make_shared<Kind>(Kind::intensity);
     return {.output = as_labels(input),

@@ -71,8 +71,8 @@ extern const Step combine_step{
         "the others keep the type",
     .on_masks = {Effect::gives_labels, "This applies to the sum of two masks; their difference, min and max are masks"},
     .on_labels = {Effect::refuses, "Only 'and' and 'or' accept labels, which they treat as one mask"},
-    .parameters = {{"with", "The other volume", NameType{.or_file = true}},
-                   {"op", "The operation; dividing by 0 gives 0", ChoiceType{operation_names, "add"}}},
+    .parameters = {{"with", "The other volume", NameType{.or_file = true}, "Second volume"},
+                   {"op", "The operation; dividing by 0 gives 0", ChoiceType{operation_names, "add"}, "Operation"}},
     .plan = plan_combine,
 };
 

@@ -55,7 +55,7 @@ extern const Step mask_step{
         "Keep the voxels where another volume is not zero; histograms and the volume fraction then refer to them",
     .on_masks = {Effect::keeps_kind, "The fill is 0 by default, and a fill above 1 gives labels"},
     .on_labels = {Effect::keeps_kind, "The fill is 0 by default"},
-    .parameters = {{"with", "The mask", NameType{.or_file = true}},
+    .parameters = {{"with", "The mask", NameType{.or_file = true}, "Mask"},
                    {"fill", "The value for the other voxels; by default, the volume's lowest", LevelType{}},
                    {"border", "Whether particles at the mask's edge count as touching the border",
                     ChoiceType{{"true", "false"}, "false"}, "Its edge is a border"}},

@@ -148,7 +148,7 @@ extern const Step reslice_step{
                    {"through", "A patient point on which the centre of a voxel lies",
                     NumbersType{.are_coordinates = true}},
                    {"like", "A volume whose grid the result takes, in the place of the other keys",
-                    NameType{.or_file = true, .use = VolumeUse::grid}}},
+                    NameType{.or_file = true, .use = VolumeUse::grid}, "Reference grid"}},
     .plan = plan_reslice,
     .turns_grid = true,
 };

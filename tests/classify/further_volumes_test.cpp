@@ -257,7 +257,8 @@ TEST_F(SeveralVolumes, AModelFindsItsVolumesByNameAndSaysWhichIsMissing) {
     const std::string step = classify_by(joint.model) + ",from=input";
     for (const std::string& also : {std::string(), std::string(",also=smooth+pet"), ",also=smooth+" + pet_})
         EXPECT_TRUE(same_voxels(run({"gaussian:as=smooth", step + also}).labels, joint.labels)) << also;
-    EXPECT_THAT(refusal_of({step}), HasSubstr("the model needs the volume 'smooth'; give --also smooth=FILE"));
+    EXPECT_THAT(refusal_of({step}),
+                HasSubstr("the model needs the volume 'smooth'; choose one for also= (or give --also smooth=FILE)"));
     EXPECT_THAT(refusal_of({step + ",also=pet"}), HasSubstr("needs the volume 'smooth', which also does not name"));
     EXPECT_THAT(refusal_of({step + ",also=pet+input+x"}), HasSubstr("takes only 'pet', 'smooth'"));
     EXPECT_THAT(refusal_of({train(""), "classify:also=pet"}), HasSubstr("trained on one volume"));

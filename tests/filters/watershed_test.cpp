@@ -78,7 +78,8 @@ TEST(Watershed, LabelsMeetOnTheRidgeOrHalfwayAcrossAPlateau) {
     EXPECT_TRUE(close_to(
         run_steps(device(), ridge, {seeds, "region:from=input,shape=box,x=2..", "watershed:seeds=seeds"}),
         [](const Index3& at) { return at[0] < 2 ? 0 : 2; }, 0));
-    EXPECT_THAT(error_of([&] { run_steps(device(), ridge, {"watershed"}); }), testing::HasSubstr("seeds= is missing"));
+    EXPECT_THAT(error_of([&] { run_steps(device(), ridge, {"watershed"}); }),
+                testing::HasSubstr("it needs seeds; choose an earlier result or a file for seeds="));
 }
 
 }  // namespace

@@ -68,10 +68,10 @@ void show_sheet(QMainWindow& window) {
                {"Shift+drag", "Pan; so does the middle button"},
                {"Ctrl+drag", "Tumble freely, or with the brush, orbit"},
                {"Wheel", "Zoom"},
-               {"Click", "Locate, and select a particle"}});
+               {"Click", "Move the crosshair, and select a particle"}});
     add_table(*columns[0], "Slices",
               {{"Drag", "Use the tool"},
-               {"Shift+click", "Locate, with any tool"},
+               {"Shift+click", "Move the crosshair, with any tool"},
                {"Wheel", "Step through the slices"},
                {"Ctrl+wheel", "Zoom"},
                {"Ctrl+drag", "Pan"},

@@ -67,14 +67,14 @@ ValueField* AnimationPanel::count_field(const char* name, const QString& tip, in
 QLayout* AnimationPanel::make_figure_group() {
     auto* form = new QFormLayout;
     form->addRow(heading("Picture"));
-    form->addRow("Pixels", row_of({count_field("figure_width", "The width of figures and movies",
-                                               &AnimationSettings::width, FigureOptions::largest_side),
-                                   new QLabel("×"),
-                                   count_field("figure_height", "The height of figures and movies",
-                                               &AnimationSettings::height, FigureOptions::largest_side),
-                                   new QLabel("DPI"),
-                                   count_field("figure_dpi", "The resolution that a PNG file records, in dots per inch",
-                                               &AnimationSettings::dots_per_inch, FigureOptions::most_dots_per_inch)}));
+    form->addRow("Size", row_of({count_field("figure_width", "The width of figures and movies",
+                                             &AnimationSettings::width, FigureOptions::largest_side),
+                                 new QLabel("×"),
+                                 count_field("figure_height", "The height of figures and movies",
+                                             &AnimationSettings::height, FigureOptions::largest_side),
+                                 new QLabel("DPI"),
+                                 count_field("figure_dpi", "The resolution that a PNG file records, in dots per inch",
+                                             &AnimationSettings::dots_per_inch, FigureOptions::most_dots_per_inch)}));
     QCheckBox* transparent = make_tick(
         {session_.view.changed}, {"transparent", "Transparent", "For PNG files; MP4 always has the background"},
         [this] { return session_.view.animation_settings().is_transparent; },
@@ -83,19 +83,19 @@ QLayout* AnimationPanel::make_figure_group() {
             settings.is_transparent = ticked;
             session_.view.set_animation_settings(settings);
         });
-    form->addRow("Shows", make_choice(
-                              {session_.view.changed}, {"figure_layout", "", "One view, or the whole layout"},
-                              {"The large view", "All views, 3D large", "All views, axial large",
-                               "All views, coronal large", "All views, sagittal large", "All views, 2 × 2"},
-                              [this] {
-                                  const auto& layout = session_.view.animation_settings().layout;
-                                  return layout ? static_cast<int>(*layout) + 1 : 0;
-                              },
-                              [this](int index) {
-                                  AnimationSettings settings = session_.view.animation_settings();
-                                  settings.layout = index > 0 ? std::optional(Arrangement(index - 1)) : std::nullopt;
-                                  session_.view.set_animation_settings(settings);
-                              }));
+    form->addRow("Layout", make_choice(
+                               {session_.view.changed}, {"figure_layout", "", "One view, or the whole layout"},
+                               {"The large view", "All views, 3D large", "All views, axial large",
+                                "All views, coronal large", "All views, sagittal large", "All views, 2 × 2"},
+                               [this] {
+                                   const auto& layout = session_.view.animation_settings().layout;
+                                   return layout ? static_cast<int>(*layout) + 1 : 0;
+                               },
+                               [this](int index) {
+                                   AnimationSettings settings = session_.view.animation_settings();
+                                   settings.layout = index > 0 ? std::optional(Arrangement(index - 1)) : std::nullopt;
+                                   session_.view.set_animation_settings(settings);
+                               }));
     auto* text = new ValueField(
         [this](const std::string& typed) { session_.view.change([&](View& view) { view.annotations.text = typed; }); },
         ValueField::Content::name);
@@ -104,7 +104,7 @@ QLayout* AnimationPanel::make_figure_group() {
     text->setMaximumWidth(QWIDGETSIZE_MAX);
     text->setAlignment(Qt::AlignLeft);
     follow(text, {session_.view.changed}, [this, text] { text->display(session_.view.current().annotations.text); });
-    form->addRow("Text", text);
+    form->addRow("Title", text);
     form->addRow(row_of({transparent, nullptr,
                          make_button({"export_figure", "Export figure…", "Write the picture as PNG"},
                                      [this] { export_animation({}); })}));
@@ -115,11 +115,11 @@ QLayout* AnimationPanel::make_figure_group() {
 QLayout* AnimationPanel::make_movie_group() {
     auto* form = new QFormLayout;
     form->addRow(heading("Movie"));
-    form->addRow("Frames a second",
-                 count_field("frames_per_second", "Of all movies", &AnimationSettings::frames_per_second,
-                             AnimationSettings::most_frames_per_second));
-    form->addRow("Seconds a turn",
-                 count_field("turn_seconds", "Of the turntable", &AnimationSettings::turn_seconds, longest_seconds));
+    form->addRow("Frame rate",
+                 count_field("frames_per_second", "The frames per second of all movies",
+                             &AnimationSettings::frames_per_second, AnimationSettings::most_frames_per_second));
+    form->addRow("Seconds per turn", count_field("turn_seconds", "The length of a turntable movie",
+                                                 &AnimationSettings::turn_seconds, longest_seconds));
     QPushButton* turn = make_button({"export_turntable", "Turntable…", "Export a movie of one whole turn"}, [this] {
         const AnimationSettings& settings = session_.view.animation_settings();
         export_animation({.turntable_frames = settings.turn_seconds * settings.frames_per_second});

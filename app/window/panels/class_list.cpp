@@ -31,11 +31,12 @@ ClassList::ClassList(Session& session, Tools& tools)
         "click offers more.");
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(search_, &QLineEdit::textChanged, this, [this] { refresh(); });
-    connect(list_, &QListWidget::currentRowChanged, this, [this](int row) { choose(row); });
-    connect(list_, &QListWidget::itemClicked, this, [this] { choose(list_->currentRow()); });
+    connect(list_, &QListWidget::currentRowChanged, this, [this](int row) { choose(row, is_segmenting()); });
+    connect(list_, &QListWidget::itemClicked, this, [this] { choose(list_->currentRow(), is_segmenting()); });
     connect(list_, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) { take(*item); });
     for (int row = 0; row < 9; ++row)
-        add_shortcut(this, Qt::Key_1 + row, "Paint the class or segment in that place", [this, row] { choose(row); });
+        add_shortcut(this, Qt::Key_1 + row, "Paint the class or segment in that place",
+                     [this, row] { choose(row, true); });
     follow(this, {session.project.changed, session.options.changed, session.preview.outcome_changed, tools.changed},
            [this] { refresh(); });
 }
@@ -81,10 +82,10 @@ LabelName ClassList::chosen() const {
     return found != entries_.end() ? *found : usual_class(tools_.label);
 }
 
-void ClassList::choose(int row) {
+void ClassList::choose(int row, bool takes_brush) {
     if (row < 0 || row >= std::ssize(entries_)) return;
     tools_.label = entries_[row].label;
-    if (!tools_.edits()) tools_.tool = Tool::brush;
+    if (takes_brush && !tools_.edits()) tools_.tool = Tool::brush;
     tools_.changed();
 }
 
@@ -96,7 +97,7 @@ void ClassList::add_entry() {
     search_->clear();
     session_.segments.put(name);
     session_.project.end_gesture();
-    choose(static_cast<int>(std::ranges::find(entries_, name.label, &LabelName::label) - entries_.begin()));
+    choose(static_cast<int>(std::ranges::find(entries_, name.label, &LabelName::label) - entries_.begin()), true);
 }
 
 void ClassList::take(const QListWidgetItem& item) {

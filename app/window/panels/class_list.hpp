@@ -21,7 +21,8 @@ public:
 
 private:
     [[nodiscard]] LabelName chosen() const;
-    void choose(int row);
+    [[nodiscard]] bool is_segmenting() const { return tools_.workspace == Workspace::segment; }
+    void choose(int row, bool takes_brush);
     void take(const QListWidgetItem& item);
     void show_entry(const LabelName& name, QListWidgetItem& item, bool is_new);
     void refresh();

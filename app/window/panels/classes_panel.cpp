@@ -6,6 +6,7 @@
 #include <QHideEvent>
 
 #include "app/session/segment_table.hpp"
+#include "app/session/wording.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
@@ -44,7 +45,7 @@ ClassesPanel::ClassesPanel(Session& session)
 
     QCheckBox* uncertainty = make_tick(
         {session.options.changed},
-        {"uncertainty", "Show uncertainty", "Tint the slices where the classifier is unsure (U)"},
+        {"uncertainty", "Show uncertainty", "Tint the slices where the classifier is uncertain (U)"},
         [&session] { return session.options.requested_outputs().uncertainty; },
         [&session](bool ticked) {
             session.options.change_requested_outputs(
@@ -52,9 +53,9 @@ ClassesPanel::ClassesPanel(Session& session)
         });
     auto* actions = new QVBoxLayout;
     actions->addWidget(uncertainty);
-    actions->addWidget(
-        make_button({"go_to_uncertainty", "Go to the most unsure slices", "There, a stroke would help most (N)"},
-                    [&session] { session.updater.go_to_uncertainty(); }));
+    actions->addWidget(make_button(
+        {"go_to_uncertainty", "Go to uncertain slices", "Go to the slices where a stroke would help most (N)"},
+        [&session] { session.updater.go_to_uncertainty(); }));
     QPushButton* save = make_button({"export_classes", "Export table…", "Write the table as CSV"}, [this] {
         ask_where_to_save(this, "Export the table", beside(session_.scan.path(), "_classes.csv"),
                           [this](const Path& path) { session_.exporter.export_classes(path); });
@@ -66,7 +67,7 @@ ClassesPanel::ClassesPanel(Session& session)
     actions->addStretch();
     auto* ranking = new QVBoxLayout(ranking_);
     ranking->setContentsMargins(0, 0, 0, 0);
-    ranking->addWidget(heading("Features that matter"));
+    ranking->addWidget(heading("Feature importance"));
     ranking->addWidget(features_, 1);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 7, 10, 8);
@@ -139,7 +140,7 @@ void ClassesPanel::refresh() {
     }
     features_->setText(lines.join('\n'));
     ranking_->setVisible(!lines.empty());
-    failure_->setText(QString::fromStdString(diagnostics.tables.failure));
+    failure_->setText(QString::fromStdString(in_window_terms(diagnostics.tables.failure)));
     failure_->setVisible(!diagnostics.tables.failure.empty());
 
     const auto& labels = session_.preview.outcome().layers.labels;

@@ -1,10 +1,10 @@
 #include "app/window/panels/edit_panel.hpp"
 
 #include <QGridLayout>
-#include <QToolButton>
 
 #include "app/window/viewport/edit_gestures.hpp"
 #include "app/window/widgets/controls.hpp"
+#include "app/window/widgets/hand_tools.hpp"
 #include "app/window/widgets/segment_choice.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "filters/measure/measure.hpp"
@@ -12,24 +12,6 @@
 namespace voxwright {
 
 namespace {
-
-struct HandTool {
-    Tool tool;
-    const char* title;
-    Qt::Key key;
-    const char* use;
-};
-
-constexpr std::array<HandTool, 8> hand_tools{{
-    {Tool::polygon, "Polygon", Qt::Key_P, "Click corners and double-click to end, or drag a lasso."},
-    {Tool::fill, "Fill", Qt::Key_G, "Click to add the connected region of similar values."},
-    {Tool::scissors, "Scissors", Qt::Key_S, "Draw a polygon or a lasso, in a slice or in 3D."},
-    {Tool::islands, "Islands", Qt::Key_I, "Click a connected piece of a segment."},
-    {Tool::cut, "Cut", Qt::Key_K, "Click the part to keep, then the part to cut off at its neck or dark seam."},
-    {Tool::merge, "Merge", Qt::Key_J, "Click a piece, then the piece that is to join it."},
-    {Tool::smooth, "Smooth", Qt::Key_H, "Brush over an edge to smooth it by the distance."},
-    {Tool::pick, "Pick", Qt::Key_Q, "Click to choose the segment under the pointer."},
-}};
 
 template <typename Use>
 QComboBox* make_use_choice(Tools& tools, const Caption& caption, const QStringList& titles, Use& use) {
@@ -52,11 +34,6 @@ QCheckBox* make_tool_tick(Tools& tools, const Caption& caption, bool& member) {
 
 }  // namespace
 
-QString use_of(Tool tool) {
-    const auto* own = std::ranges::find(hand_tools, tool, &HandTool::tool);
-    return own != hand_tools.end() ? QString("%1: %2").arg(own->title, own->use) : "";
-}
-
 EditPanel::EditPanel(Session& session, Tools& tools, QWidget& shortcut_owner) : session_(session), tools_(tools) {
     follow(this, {session.preview.outcome_changed}, [this] { suit_scan(); });
     setObjectName("edit_panel");
@@ -70,8 +47,8 @@ EditPanel::EditPanel(Session& session, Tools& tools, QWidget& shortcut_owner) : 
     QFormLayout& tool_group = add_column("Tools", 4);
     add_tools(tool_group, shortcut_owner);
     add_tool_options(tool_group);
-    add_rules(add_column("Rules for every tool", 3));
-    QFormLayout& whole = add_column("The chosen segment", 4);
+    add_rules(add_column("Masking", 3));
+    QFormLayout& whole = add_column("Selected segment", 4);
     add_operations(whole);
     add_filling(whole);
     add_booleans(whole);
@@ -110,23 +87,10 @@ void EditPanel::add_tools(QFormLayout& group, QWidget& shortcut_owner) {
     auto* grid = new QGridLayout;
     grid->setSpacing(2);
     for (const HandTool& own : hand_tools) {
-        auto* button = new QToolButton;
-        button->setObjectName(QString(own.title).toLower() + "_tool");
-        button->setText(own.title);
-        button->setToolTip(QString("%1 (%2)").arg(own.use, QKeySequence(own.key).toString()));
-        button->setCheckable(true);
-        button->setProperty("role", "tool");
-        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        const auto choose = [this, tool = own.tool] {
-            if (tool != Tool::pick) session_.edits.set_editing(true);
-            tools_.tool = tool;
-            tools_.changed();
-        };
-        connect(button, &QToolButton::clicked, this, choose);
-        add_shortcut(&shortcut_owner, own.key, own.title, choose);
-        follow(button, {tools_.changed}, [this, button, tool = own.tool] { button->setChecked(tools_.tool == tool); });
+        add_shortcut(&shortcut_owner, own.key, own.title,
+                     [this, &own] { choose_hand_tool(session_, tools_, own.tool); });
         const int index = grid->count();
-        grid->addWidget(button, index / 4, index % 4);
+        grid->addWidget(make_tool_button(session_, tools_, own.tool), index / 4, index % 4);
     }
     group.addRow(grid);
 }
@@ -146,13 +110,13 @@ void EditPanel::add_tool_options(QFormLayout& group) {
         {Tool::fill, make_tool_tick(tools_, {"fill_in_3d", "3D", "Let the fill leave its slice"}, tools_.fills_in_3d)},
         {Tool::scissors,
          make_use_choice(tools_, {"scissors_use", "", "What the scissors do"},
-                         {"Erase inside", "Erase outside", "Give to the chosen segment"}, tools_.scissors)},
+                         {"Erase inside", "Erase outside", "Move to the selected segment"}, tools_.scissors)},
         {Tool::scissors,
          make_tool_tick(tools_, {"one_slice", "One slice", "Otherwise the scissors cut through all slices"},
                         tools_.cuts_one_slice)},
-        {Tool::islands,
-         make_use_choice(tools_, {"island_use", "", "What a click on an island does"},
-                         {"Keep only this island", "Remove it", "Give it to the chosen segment"}, tools_.island)}};
+        {Tool::islands, make_use_choice(tools_, {"island_use", "", "What a click on an island does"},
+                                        {"Keep only this island", "Remove this island", "Move to the selected segment"},
+                                        tools_.island)}};
     auto* row = new QHBoxLayout;
     for (const auto& option : options) row->addWidget(option.second);
     QLabel* use = plain_label("hint");
@@ -179,37 +143,40 @@ void EditPanel::add_rules(QFormLayout& group) {
                 limit(true);
             });
     };
-    group.addRow(make_tick(
-                     events, {"limit_intensities", "Values", "Change only voxels whose intensities lie in this range"},
-                     [&edits] { return edits.rules().intensities.has_value(); }, limit),
-                 row_of({make_end({"lowest_intensity", "", "The lowest intensity"}, intensities_.low),
-                         make_end({"highest_intensity", "", "The highest intensity"}, intensities_.high)}));
+    group.addRow(
+        make_tick(
+            events, {"limit_intensities", "Intensities", "Change only voxels whose intensities lie in this range"},
+            [&edits] { return edits.rules().intensities.has_value(); }, limit),
+        row_of({make_end({"lowest_intensity", "", "The lowest intensity"}, intensities_.low),
+                make_end({"highest_intensity", "", "The highest intensity"}, intensities_.high)}));
 
     using Place = EditRules::Place;
-    group.addRow("Where", new SegmentChoice(
-                              session_, {"edit_place", "", "Where the tools may act"},
-                              {"Anywhere", "Inside any segment", "Outside all segments"}, "Inside ",
-                              [&edits] {
-                                  const EditRules& rules = edits.rules();
-                                  return rules.place == Place::inside_one ? std::int64_t{rules.inside}
-                                                                          : -static_cast<std::int64_t>(rules.place);
-                              },
-                              [&edits](std::int64_t value) {
-                                  edits.change_rules([&](EditRules& rules) {
-                                      rules.place = value > 0 ? Place::inside_one : Place(-value);
-                                      rules.inside = static_cast<std::uint32_t>(std::max<std::int64_t>(value, 0));
-                                  });
-                              }));
-    group.addRow("Others", make_choice(
-                               events, {"edit_overlap", "", "What adding to a segment does to the others"},
-                               {"Overwrite them", "Overlap them"}, [&edits] { return edits.rules().overlaps ? 1 : 0; },
-                               [&edits](int index) {
-                                   edits.change_rules([&](EditRules& rules) { rules.overlaps = index == 1; });
-                               }));
-    group.addRow(make_tool_tick(tools_,
-                                {"only_chosen", "Erase and smooth only the chosen",
-                                 "Otherwise those tools change all segments that are visible and not locked"},
-                                tools_.changes_only_chosen));
+    group.addRow("Editable area",
+                 new SegmentChoice(
+                     session_, {"edit_place", "", "Where the tools may act"},
+                     {"Anywhere", "Inside any segment", "Outside all segments"}, "Inside ",
+                     [&edits] {
+                         const EditRules& rules = edits.rules();
+                         return rules.place == Place::inside_one ? std::int64_t{rules.inside}
+                                                                 : -static_cast<std::int64_t>(rules.place);
+                     },
+                     [&edits](std::int64_t value) {
+                         edits.change_rules([&](EditRules& rules) {
+                             rules.place = value > 0 ? Place::inside_one : Place(-value);
+                             rules.inside = static_cast<std::uint32_t>(std::max<std::int64_t>(value, 0));
+                         });
+                     }));
+    group.addRow(
+        "Overlap",
+        make_choice(
+            events, {"edit_overlap", "", "What adding to a segment does to the others"},
+            {"Overwrite others", "Allow overlap"}, [&edits] { return edits.rules().overlaps ? 1 : 0; },
+            [&edits](int index) { edits.change_rules([&](EditRules& rules) { rules.overlaps = index == 1; }); }));
+    group.addRow(make_tool_tick(
+        tools_,
+        {"only_chosen", "Change only the selected segment",
+         "Otherwise erasing, the scissors and smoothing change all segments that are visible and not locked"},
+        tools_.changes_only_chosen));
 }
 
 QWidget* EditPanel::make_operation(const char* name, const QString& title, const QString& tip,
@@ -238,21 +205,23 @@ void EditPanel::add_operations(QFormLayout& group) {
                                tools_.distance = std::min(std::abs(value), 1e9) / shown_unit(session_).factor;
                                tools_.changed();
                            }),
-                       make_operation("fill_all", "Add all allowed",
-                                      "Add every voxel that the rules allow, such as a range of values",
-                                      [] { return Edit{}; })}));
+                       make_operation(
+                           "fill_all", "Fill editable area",
+                           "Add every voxel that the masking allows; with a range of intensities, that is a threshold",
+                           [] { return Edit{}; })}));
     const auto zone = [this](Part part) {
         return [this, part] {
             return Edit{shape::Zone{part, tools_.distance},
                         part == Part::margin ? Edit::Action::add : Edit::Action::erase};
         };
     };
-    group.addRow(row_of(
-        {make_operation("grow", "Grow", "Add a margin of that distance", zone(Part::margin)),
-         make_operation("shrink", "Shrink", "Take off a rim of that distance", zone(Part::rim)),
-         make_operation("hollow", "Hollow", "Leave a shell of that thickness", zone(Part::core)),
-         make_operation("smooth_all", "Smooth", "Smooth all segments jointly, or only the chosen one, as the rules say",
-                        [this] { return Edit{.action = Edit::Action::smooth, .sigma = tools_.distance}; })}));
+    group.addRow(
+        row_of({make_operation("grow", "Grow", "Add a margin of that distance", zone(Part::margin)),
+                make_operation("shrink", "Shrink", "Take off a rim of that distance", zone(Part::rim)),
+                make_operation("hollow", "Hollow", "Leave a shell of that thickness", zone(Part::core)),
+                make_operation("smooth_all", "Smooth",
+                               "Smooth all segments jointly, or only the selected one, as set under Masking",
+                               [this] { return Edit{.action = Edit::Action::smooth, .sigma = tools_.distance}; })}));
 }
 
 Edit EditPanel::filling() const {
@@ -265,7 +234,7 @@ void EditPanel::add_filling(QFormLayout& group) {
     const auto show = [this](bool shows) { session_.edits.preview(shows ? std::optional(filling()) : std::nullopt); };
     QComboBox* planes = make_choice(
         {}, {"filled_slices", "", "The slices that the segment is drawn in"},
-        {"Drawn slices", "Axial", "Coronal", "Sagittal"}, [this] { return filled_plane_; },
+        {"Any direction", "Axial", "Coronal", "Sagittal"}, [this] { return filled_plane_; },
         [this](int index) {
             filled_plane_ = index;
             tools_.changed();
@@ -291,7 +260,7 @@ void EditPanel::add_filling(QFormLayout& group) {
 
 void EditPanel::add_booleans(QFormLayout& group) {
     auto* other = new SegmentChoice(
-        session_, {"other_segment", "", "The second segment"}, {"With…"}, "",
+        session_, {"other_segment", "", "The second segment"}, {"Second segment…"}, "",
         [this] { return std::int64_t{other_segment_}; },
         [this](std::int64_t label) { other_segment_ = static_cast<std::uint32_t>(label); });
     const auto make = [this](const Caption& caption, const std::function<void()>& act) {
@@ -307,9 +276,9 @@ void EditPanel::add_booleans(QFormLayout& group) {
                 {shape::Segment{other_segment_}, action, tools_.label, is_outside, 0, {.overlaps = true}});
         };
     };
-    group.addRow(row_of(
-        {other, make({"absorb", "Merge it in", "Give all of the second segment to the chosen one, and delete it"},
-                     [this] { session_.segments.merge(other_segment_, tools_.label); })}));
+    group.addRow(
+        row_of({other, make({"absorb", "Merge", "Move all of the second segment into the selected one, and delete it"},
+                            [this] { session_.segments.merge(other_segment_, tools_.label); })}));
     group.addRow(row_of({make({"union", "Union", "Add the second segment's voxels, which then lie in both"},
                               with_other(Edit::Action::add, false)),
                          make({"difference", "Difference", "Erase what lies in the second segment"},

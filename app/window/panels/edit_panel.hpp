@@ -8,9 +8,6 @@
 
 namespace voxwright {
 
-/// The name of a hand tool, and how to use it.
-QString use_of(Tool tool);
-
 /// The hand tools beside the brush, their rules, and the operations on whole segments.
 class EditPanel : public QWidget {
 public:

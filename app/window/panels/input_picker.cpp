@@ -32,7 +32,7 @@ void InputPicker::display(const std::string& name) {
     if (std::exchange(offers_, offers) != offers || count() == 0) {
         clear();
         const char* otherwise = parameter_.supplied_by.empty() ? "None" : "Default";
-        addItem(type_.use == VolumeUse::input ? "The step before" : otherwise);
+        addItem(type_.use == VolumeUse::input ? "Previous step" : otherwise);
         for (const InputOffer& offer : offers) addItem(QString::fromStdString(offer.title));
         if (type_.or_file) addItem("File…");
     }

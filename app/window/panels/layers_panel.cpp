@@ -5,6 +5,7 @@
 #include <QLabel>
 #include <QSignalBlocker>
 
+#include "app/session/wording.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
@@ -104,7 +105,7 @@ void LayersPanel::add_appearance(QFormLayout& group) {
     follow(map, {session_.view.changed}, [this, map] {
         const bool has_intensity = session_.view.selected_voxels().intensity != nullptr;
         map->setEnabled(has_intensity || session_.view.selected_layer() != nullptr);
-        map->setItemText(0, has_intensity ? "Grey" : "The labels' own");
+        map->setItemText(0, has_intensity ? "Grey" : "Label colours");
     });
     group.addRow("Colour map", map);
     group.addRow("Opacity", make_slider(
@@ -114,7 +115,7 @@ void LayersPanel::add_appearance(QFormLayout& group) {
                                     session_.view.change_style([&](LayerStyle& style) { style.opacity = share; });
                                 },
                                 [this] { session_.project.end_gesture(); }));
-    group.addRow("Slices",
+    group.addRow("Fusion",
                  make_choice(
                      events, {"fusion", "", "How the slices show the other layers with the scan"},
                      {"Blend", "Checkerboard", "Side by side"},
@@ -212,7 +213,8 @@ void LayersPanel::refresh_list() {
         const std::string failure = staged != session_.preview.outcome().fused.end() ? staged->second.failure : "";
         QIcon picture = layer.is_labels ? icon(Symbol::particles) : QIcon();
         if (!failure.empty()) picture = icon(Symbol::warning);
-        list_->item(row)->setToolTip(QString::fromStdString(failure.empty() ? layer.file : failure).toHtmlEscaped());
+        list_->item(row)->setToolTip(
+            QString::fromStdString(failure.empty() ? layer.file : in_window_terms(failure)).toHtmlEscaped());
         show(row++, layer.name, layer.style, picture);
     }
     const ProjectLayer* selected = session_.view.selected_layer();

@@ -24,14 +24,14 @@ LookPanel::LookPanel(Session& session, ThumbnailMaker make_thumbnail)
     : session_(session), make_thumbnail_(std::move(make_thumbnail)), regions_(new RegionEditor(session, state_)) {
     regions_->hide();
     QCheckBox* only = make_tick(
-        {session.view.changed}, {"regions_only", "Regions only", "Leave out what the points give"},
+        {session.view.changed}, {"regions_only", "Regions only", "Ignore the 1D transfer function"},
         [&session] { return session.view.look().transfer.has_regions_only(); },
         [&session](bool ticked) {
             session.view.change_look([&](Look& look) { look.transfer.set_regions_only(ticked); });
             session.project.end_gesture();
         });
     QCheckBox* second = make_tick(
-        {}, {"two_dimensions", "2D", "Also pick by the gradient, to tell boundaries from the insides"},
+        {}, {"two_dimensions", "2D", "2D transfer function: select by value and gradient, to show boundaries"},
         [this] { return !regions_->isHidden(); }, [this](bool ticked) { regions_->setVisible(ticked); });
     QHBoxLayout* row = row_of({make_presets(), second, only});
     row->setSpacing(8);

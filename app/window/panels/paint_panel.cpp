@@ -23,11 +23,10 @@ constexpr double largest_radius = 30.5;
 }  // namespace
 
 PaintPanel::PaintPanel(Session& session, Tools& tools)
-    : session_(session), tools_(tools), tool_actions_(new QActionGroup(this)), classes_(new ClassList(session, tools)) {
+    : session_(session), tools_(tools), classes_(new ClassList(session, tools)) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->addLayout(make_mode_buttons());
-    column->addLayout(make_tool_buttons());
     column->addWidget(classes_);
     column->addLayout(make_class_buttons());
     column->addLayout(make_ticks());
@@ -38,13 +37,13 @@ PaintPanel::PaintPanel(Session& session, Tools& tools)
     add_shortcut(this, Qt::Key_BracketLeft, "Smaller brush", [this] { set_radius(tools_.radius / 1.25); });
     add_shortcut(this, Qt::Key_BracketRight, "Larger brush", [this] { set_radius(tools_.radius * 1.25); });
     follow(this, {session.preview.outcome_changed, tools.changed}, [this] { refresh(); });
-    follow(this, {session.project.changed, session.preview.outcome_changed, tools.changed}, [this] { give_way(); });
+    follow(this, {session.project.changed, session.preview.outcome_changed, tools.changed},
+           [this] { show_what_is_needed(); });
 }
 
 QLayout* PaintPanel::make_mode_buttons() {
     const auto set = [this](bool edits) {
         session_.edits.set_editing(edits);
-        chosen_at_ = session_.project.current().stack.size();
         if (!edits && tools_.edits()) tools_.tool = Tool::brush;
         tools_.changed();
     };
@@ -66,37 +65,10 @@ QLayout* PaintPanel::make_mode_buttons() {
     QHBoxLayout* row = row_of(
         {make({"train_mode", "Train classifier", "The brush paints examples, from which all voxels are classified (F)"},
               false),
-         make({"edit_mode", "Edit segments", "The brush and the tools of the Edit tab change the labels directly (F)"},
+         make({"edit_mode", "Edit segments",
+               "The brush and the tools of the segment editor change the labels directly (F)"},
               true)});
     row->setSpacing(2);
-    return row;
-}
-
-QLayout* PaintPanel::make_tool_buttons() {
-    auto* row = new QHBoxLayout;
-    row->setSpacing(2);
-    const auto add = [&](Tool tool, Symbol symbol, const QString& title, Qt::Key key, const QString& tip) {
-        QAction* action = tool_actions_->addAction(icon(symbol), title);
-        action->setCheckable(true);
-        action->setToolTip(tip + " (" + QKeySequence(key).toString() + ")");
-        add_shortcut(this, key, title, [action] { action->trigger(); });
-        connect(action, &QAction::triggered, this, [this, tool] {
-            tools_.tool = tool;
-            tools_.changed();
-        });
-        auto* button = new QToolButton;
-        button->setObjectName(title.toLower());
-        button->setDefaultAction(action);
-        button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
-        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        row->addWidget(button);
-    };
-    add(Tool::crosshair, Symbol::pointer, "Locate", Qt::Key_V, "Move the crosshair that links the slices");
-    add(Tool::brush, Symbol::brush, "Brush", Qt::Key_B,
-        "Paint on the slices or in 3D. To train, paint two classes or more.");
-    add(Tool::eraser, Symbol::eraser, "Eraser", Qt::Key_E, "Erase strokes, or while editing, labels");
-    add(Tool::measure, Symbol::ruler, "Measure", Qt::Key_M,
-        "Drag to measure; the Measurements tab offers the ruler, the angle and the regions");
     return row;
 }
 
@@ -117,7 +89,7 @@ QLayout* PaintPanel::make_class_buttons() {
 
 QLayout* PaintPanel::make_ticks() {
     QCheckBox* ball = make_tick(
-        {tools_.changed}, {"ball", "Ball", "Paint a ball instead of a disc (D)"}, [this] { return tools_.is_ball; },
+        {tools_.changed}, {"ball", "3D brush", "Paint a ball instead of a disc (D)"}, [this] { return tools_.is_ball; },
         [this](bool ticked) {
             tools_.is_ball = ticked;
             tools_.changed();
@@ -153,20 +125,20 @@ QLayout* PaintPanel::make_sliders() {
     QFormLayout* rows = sliders_ = new QFormLayout;
     rows->setVerticalSpacing(3);
     rows->addRow("Radius", radius_);
-    rows->addRow("Class in 3D", make_slider({session_.options.changed, tools_.changed},
-                                            {"class_opacity", "", "The opacity of the chosen class in the 3D view"},
-                                            percentage, opacity, set_opacity));
+    rows->addRow("Segment in 3D",
+                 make_slider({session_.options.changed, tools_.changed},
+                             {"class_opacity", "", "The opacity of the selected class or segment in the 3D view"},
+                             percentage, opacity, set_opacity));
     rows->addRow("Scan in 3D",
                  make_view_slider(session_,
                                   {"scan_opacity", "",
                                    "How much of the scan shows beside labels in 3D. Hidden classes are cut out of it."},
                                   percentage, [](View& view) -> double& { return view.scan_opacity; }));
-    rows->addRow("Tint", make_view_slider(session_, {"label_opacity", "", "How strongly labels tint the slices"},
-                                          percentage, [](View& view) -> double& { return view.label_opacity; }));
-    rows->addRow(
-        "Strokes",
-        make_view_slider(session_, {"stroke_opacity", "", "How strongly the strokes that train show in the slices"},
-                         percentage, [](View& view) -> double& { return view.stroke_opacity; }));
+    rows->addRow("Overlay", make_view_slider(session_, {"label_opacity", "", "The opacity of the labels in the slices"},
+                                             percentage, [](View& view) -> double& { return view.label_opacity; }));
+    rows->addRow("Strokes",
+                 make_view_slider(session_, {"stroke_opacity", "", "The opacity of the training strokes in the slices"},
+                                  percentage, [](View& view) -> double& { return view.stroke_opacity; }));
     return rows;
 }
 
@@ -183,19 +155,23 @@ std::optional<double> PaintPanel::radius_in(std::string_view text) const {
     return std::nullopt;
 }
 
-// The steps need the room once the user is at another job.
-void PaintPanel::give_way() {
+void PaintPanel::show_what_is_needed() {
     const Project& project = session_.project.current();
     const auto& labels = session_.preview.outcome().layers.labels;
-    const bool is_in_use = tools_.paints() || tools_.edits() || project.stack.empty() ||
-                           project.stack.size() == chosen_at_ || !project.strokes.empty() || shown_edit_step(project) ||
-                           (labels && labels->header.quantity == classes_quantity);
-    classes_->setVisible(is_in_use);
-    for (const char* name : {"add_class", "class_menu", "clear_strokes", "ball"})
-        findChild<QWidget*>(name)->setVisible(is_in_use);
-    for (QWidget* slider :
-         {static_cast<QWidget*>(radius_), findChild<QWidget*>("class_opacity"), findChild<QWidget*>("stroke_opacity")})
-        sliders_->setRowVisible(slider, is_in_use);
+    const bool is_painting = tools_.workspace == Workspace::segment || tools_.paints();
+    const bool has_segments = is_painting || shown_edit_step(project) || (labels && !labels->header.names.empty());
+    const bool has_labels = is_painting || labels != nullptr;
+    classes_->setVisible(has_segments);
+    for (const char* name : {"train_mode", "edit_mode", "add_class", "class_menu", "clear_strokes", "ball"})
+        findChild<QWidget*>(name)->setVisible(is_painting);
+    findChild<QWidget*>("outline")->setVisible(has_labels);
+    sliders_->setRowVisible(radius_, is_painting);
+    for (const auto& [name, is_needed] :
+         {std::pair("class_opacity", has_segments),
+          {"scan_opacity", has_labels},
+          {"label_opacity", has_labels},
+          {"stroke_opacity", (is_painting && !session_.edits.is_editing()) || !project.strokes.empty()}})
+        sliders_->setRowVisible(findChild<QWidget*>(name), is_needed);
 }
 
 void PaintPanel::set_radius(double radius) {
@@ -205,7 +181,6 @@ void PaintPanel::set_radius(double radius) {
 
 void PaintPanel::refresh() {
     setEnabled(session_.scan.is_open());
-    for (int tool = 0; QAction * action : tool_actions_->actions()) action->setChecked(Tool(tool++) == tools_.tool);
     if (session_.scan.is_open() && std::abs(longest_side(session_.preview.grid()) / sized_for_ - 1) > 1e-6) {
         sized_for_ = longest_side(session_.preview.grid());
         tools_.radius = std::clamp(sized_for_ / 100, voxel_size(), largest_radius * voxel_size());

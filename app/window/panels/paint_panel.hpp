@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QActionGroup>
 #include <QFormLayout>
 
 #include "app/window/panels/class_list.hpp"
@@ -15,27 +14,23 @@ public:
 
 private:
     QLayout* make_mode_buttons();
-    QLayout* make_tool_buttons();
     QLayout* make_class_buttons();
     QLayout* make_sliders();
     QLayout* make_ticks();
     /// In the grid's unit, from a number that may have its own.
     [[nodiscard]] std::optional<double> radius_in(std::string_view text) const;
-    void give_way();
+    void show_what_is_needed();
     void set_radius(double radius);
     [[nodiscard]] double voxel_size() const;
     void refresh();
 
     Session& session_;
     Tools& tools_;
-    QActionGroup* tool_actions_;
     ClassList* classes_;
     QFormLayout* sliders_ = nullptr;
     ValueSlider* radius_ = nullptr;
     /// The volume's longest side when the brush got its default size. Another length resets the brush.
     double sized_for_ = -1;
-    /// How many steps there were when a mode was last chosen. The panel stays open until that changes.
-    std::size_t chosen_at_ = 0;
 };
 
 }  // namespace voxwright

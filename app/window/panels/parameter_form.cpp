@@ -6,6 +6,7 @@
 #include <QToolButton>
 
 #include "app/session/selection.hpp"
+#include "app/session/wording.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/panels/input_picker.hpp"
 #include "app/window/widgets/theme.hpp"
@@ -19,10 +20,8 @@ QString name_of(const Parameter& parameter) {
     return QString::fromStdString(parameter.name);
 }
 
-QString title_of(const Parameter& parameter) {
-    if (!parameter.title.empty()) return QString::fromStdString(parameter.title);
-    const QString name = name_of(parameter).replace('-', ' ');
-    return name.left(1).toUpper() + name.mid(1);
+QString label_of(const Parameter& parameter) {
+    return QString::fromStdString(title_of(parameter));
 }
 
 }  // namespace
@@ -43,7 +42,7 @@ ParameterForm::ParameterForm(Session& session, const StackEntry& entry)
 void ParameterForm::add_fold() {
     auto* fold = new QToolButton;
     fold->setObjectName("more_keys");
-    fold->setText("Input and name…");
+    fold->setText("Input and output…");
     fold->setToolTip("Take the input from an earlier result or a layer, or keep this one under a name");
     rows_->addRow(fold);
     fold_row_ = rows_->rowCount() - 1;
@@ -82,7 +81,10 @@ void ParameterForm::commit_text(const Parameter& parameter, const std::string& t
         commit(parameter, text.empty() ? parameter.initial() : parameter.parse(text));
         session_.notices.clear();
     } catch (const UsageError& cause) {
-        session_.notices.report_error(fmt::format("The {}.", cause.what()));
+        // The cause begins with the key.
+        const std::string_view clause = cause.what();
+        session_.notices.report_error(
+            fmt::format("“{}”{}.", title_of(parameter), clause.substr(std::min(clause.find(' '), clause.size()))));
     } catch (const Error& failure) {
         session_.notices.report_error(failure.what());
     }
@@ -112,7 +114,7 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     return [this, &parameter, label, slider, unit, type](const Value& value) {
         const auto& length = std::get<Length>(value);
         *unit = length.unit;
-        label->setText(title_of(parameter) + (length.unit == LengthUnit::voxel ? ", voxels" : ""));
+        label->setText(label_of(parameter) + (length.unit == LengthUnit::voxel ? ", voxels" : ""));
         const double millimetres = glm::compMin(session_.preview.grid().spacing);
         const double per_voxel =
             length.unit == LengthUnit::voxel ? 1 : millimetres * (length.unit == LengthUnit::um ? 1000 : 1);
@@ -133,9 +135,8 @@ ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
     const std::size_t example = accepted.find("such as");
     field->setPlaceholderText(QString::fromStdString(accepted.substr(example != std::string::npos ? example : 0)));
     // The help of a number or length that may be left out says what then happens.
-    if (parameter.help.find("by default") != std::string::npos && example == std::string::npos &&
-        !std::holds_alternative<IntervalType>(parameter.type))
-        field->setPlaceholderText("default");
+    if (example == std::string::npos && !std::holds_alternative<IntervalType>(parameter.type))
+        field->setPlaceholderText(parameter.help.find("by default") != std::string::npos ? "default" : "not set");
     const auto* interval = std::get_if<IntervalType>(&parameter.type);
     const bool is_length =
         std::holds_alternative<LengthType>(parameter.type) || std::holds_alternative<LengthsType>(parameter.type);
@@ -144,7 +145,7 @@ ParameterForm::Display ParameterForm::add_field(const Parameter& parameter) {
     return [&parameter, field, label, is_length, is_box = interval != nullptr && interval->axis](const Value& value) {
         const std::string text = text_of(value);
         field->display(text);
-        label->setText(title_of(parameter) +
+        label->setText(label_of(parameter) +
                        (is_box || (is_length && !text.empty() && !text.ends_with('m')) ? ", voxels" : ""));
     };
 }
@@ -158,7 +159,7 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
                                  },
                              .on_typed = [this, &parameter](const std::string& text) { commit_text(parameter, text); },
                              .on_release = [this] { session_.project.end_gesture(); }});
-    add_row(parameter, new QLabel(title_of(parameter)), slider);
+    add_row(parameter, new QLabel(label_of(parameter)), slider);
     return [this, slider, &type](const Value& value) {
         slider->display(std::get<double>(value), text_of(value), {0, type.usual.value_or(level_range().width() / 4)},
                         200);
@@ -166,7 +167,7 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
 }
 
 ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, const LevelType& /*type*/) {
-    auto* given = new QCheckBox(title_of(parameter));
+    auto* given = new QCheckBox(label_of(parameter));
     given->setObjectName(name_of(parameter) + "_given");
     auto* slider = new ValueSlider(
         name_of(parameter),
@@ -196,7 +197,7 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     for (const std::string& word : type.words) box->addItem(QString::fromStdString(word));
     connect(box, &QComboBox::textActivated, this,
             [this, &parameter](const QString& word) { commit(parameter, word.toStdString()); });
-    add_row(parameter, new QLabel(title_of(parameter)), box);
+    add_row(parameter, new QLabel(label_of(parameter)), box);
     return [box](const Value& value) { box->setCurrentText(QString::fromStdString(text_of(value))); };
 }
 
@@ -204,16 +205,16 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     if (parameter.name == "as") return add_field(parameter);
     if (parameter.lists_volumes()) {
         auto* ticks = new InputTicks(session_, id_, parameter);
-        add_row(parameter, new QLabel(title_of(parameter)), ticks);
+        add_row(parameter, new QLabel(label_of(parameter)), ticks);
         return [ticks](const Value& value) { ticks->display(split_names(value)); };
     }
     auto* picker = new InputPicker(session_, id_, parameter, type);
-    add_row(parameter, new QLabel(title_of(parameter)), picker);
+    add_row(parameter, new QLabel(label_of(parameter)), picker);
     return [picker](const Value& value) { picker->display(text_of(value)); };
 }
 
 ParameterForm::Display ParameterForm::add_tick(const Parameter& parameter) {
-    auto* tick = new QCheckBox(title_of(parameter));
+    auto* tick = new QCheckBox(label_of(parameter));
     tick->setObjectName(name_of(parameter) + "_tick");
     connect(tick, &QCheckBox::clicked, this,
             [this, &parameter](bool ticked) { commit(parameter, std::string(ticked ? "true" : "false")); });
@@ -245,7 +246,7 @@ ParameterForm::Display ParameterForm::add_control(const Parameter& parameter, co
     row->addWidget(chosen, 1);
     row->addWidget(choose);
     row->addWidget(leave_out);
-    add_row(parameter, new QLabel(title_of(parameter)), both);
+    add_row(parameter, new QLabel(label_of(parameter)), both);
     return [chosen, leave_out, &type](const Value& value) {
         const std::string name = name_of_source(text_of(value));
         chosen->setText(QString::fromStdString(name.empty() ? type.otherwise : name));

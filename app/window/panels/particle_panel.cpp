@@ -13,12 +13,13 @@
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
+#include "app/window/widgets/hand_tools.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
 
-ParticlePanel::ParticlePanel(Session& session)
+ParticlePanel::ParticlePanel(Session& session, Tools& tools)
     : session_(session),
       rows_(new ParticleRows(this)),
       table_(new QTableView),
@@ -46,6 +47,7 @@ ParticlePanel::ParticlePanel(Session& session)
     auto* both = new QHBoxLayout(this);
     both->setContentsMargins(10, 7, 10, 8);
     both->setSpacing(10);
+    both->addLayout(make_actions(tools));
     both->addLayout(left, 5);
     both->addLayout(right, 3);
     follow(this, {session.options.changed, session.preview.outcome_changed, session.view.changed},
@@ -99,6 +101,21 @@ QLayout* ParticlePanel::make_colour_row() {
         has_chosen_unit_ = true;
         refresh();
     });
+    ramp_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* row = new QHBoxLayout;
+    row->addWidget(new QLabel("Colour"));
+    row->addWidget(colour_);
+    row->addWidget(ramp_, 1);
+    row->addWidget(unit_);
+    return row;
+}
+
+QLayout* ParticlePanel::make_actions(Tools& tools) {
+    QPushButton* find =
+        make_button({"find_particles", "Find particles",
+                     "Denoise, flatten, threshold, fill holes, split, and drop specks and particles at the border"},
+                    [this] { session_.stack.segment_by_recipe("particles"); });
+    find->setIcon(icon(Symbol::particles));
     auto* save = new QPushButton(icon(Symbol::out), "Export table…");
     save->setObjectName("export_table");
     save->setToolTip("Write the particles that are shown as CSV");
@@ -106,22 +123,20 @@ QLayout* ParticlePanel::make_colour_row() {
         ask_where_to_save(this, "Export the table", beside(session_.scan.path(), "_particles.csv"),
                           [this](const Path& path) { session_.exporter.export_table(path, unit()); });
     });
-    QPushButton* batch = make_button(
-        {"measure_scans", "Other scans…", "Run these steps on many scans, into one table of all their particles"},
-        [this] { measure_other_scans(); });
+    QPushButton* batch =
+        make_button({"measure_scans", "Batch…", "Run these steps on many scans, into one table of all their particles"},
+                    [this] { measure_other_scans(); });
     follow(save, {session_.preview.outcome_changed}, [this, save, batch] {
         for (QPushButton* button : {save, batch}) button->setEnabled(session_.preview.outcome().particles != nullptr);
     });
-    ramp_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-
-    auto* row = new QHBoxLayout;
-    row->addWidget(new QLabel("Colour"));
-    row->addWidget(colour_);
-    row->addWidget(ramp_, 1);
-    row->addWidget(unit_);
-    row->addWidget(save);
-    row->addWidget(batch);
-    return row;
+    auto* column = new QVBoxLayout;
+    column->addWidget(find);
+    column->addLayout(
+        row_of({make_tool_button(session_, tools, Tool::cut), make_tool_button(session_, tools, Tool::merge)}));
+    column->addStretch();
+    column->addWidget(save);
+    column->addWidget(batch);
+    return column;
 }
 
 void ParticlePanel::measure_other_scans() {
@@ -240,7 +255,7 @@ void ParticlePanel::refresh_texts() {
     const auto& particles = session_.preview.outcome().particles;
     std::string ramp;
     std::string summary =
-        "Press Find particles, or select a step that gives labels, such as Label components or Split particles.";
+        "Press Find particles, or select a step that gives labels, such as Connected components or Split particles.";
     if (particles)
         summary = fmt::format("{} of {} rows", std::ranges::count(particles->is_shown, 1), particles->is_shown.size());
     if (const std::optional<Summary> summarised = particles ? particles->summary : std::nullopt) {

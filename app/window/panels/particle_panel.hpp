@@ -6,6 +6,7 @@
 
 #include "app/window/panels/particle_rows.hpp"
 #include "app/window/panels/size_plot.hpp"
+#include "app/window/tools.hpp"
 #include "app/window/widgets/value_slider.hpp"
 
 namespace voxwright {
@@ -14,7 +15,7 @@ namespace voxwright {
 /// as it is visible.
 class ParticlePanel : public QWidget {
 public:
-    explicit ParticlePanel(Session& session);
+    ParticlePanel(Session& session, Tools& tools);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -23,6 +24,7 @@ protected:
 private:
     void set_up_table();
     void measure_other_scans();
+    QLayout* make_actions(Tools& tools);
     QLayout* make_colour_row();
     QLayout* make_filter_row();
     ValueField* make_filter_end(const char* name, std::optional<double> Interval::*end);

@@ -6,10 +6,12 @@
 #include <fmt/format.h>
 
 #include "app/session/step_roles.hpp"
+#include "app/session/wording.hpp"
 #include "app/window/dialogs/step_chooser.hpp"
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
+#include "core/text.hpp"
 
 namespace voxwright {
 
@@ -24,7 +26,13 @@ QString row_text(const Invocation& invocation) {
         const Value& value = invocation.value(parameter.name);
         if (std::holds_alternative<Object>(value)) continue;
         if (value == parameter.initial() && !std::holds_alternative<Length>(value)) continue;
-        text += fmt::format("{}{} {}", std::exchange(separator, ", "), parameter.name, name_of_source(text_of(value)));
+        const std::string title = title_of(parameter);
+        const std::string shown = name_of_source(text_of(value));
+        text += std::exchange(separator, ", ");
+        // A title may end in its unit, after a comma.
+        text += shown == "true" || shown == "false"
+                    ? fmt::format("{}: {}", lower_case(title), shown == "true" ? "yes" : "no")
+                    : fmt::format("{} {}", lower_case(title.substr(0, title.find(','))), shown);
     }
     return QString::fromStdString(text);
 }
@@ -45,7 +53,7 @@ std::string describe_header(const Header& header) {
     const TableUnit unit = TableUnit::suited_to(grid);
     const std::string spacing =
         grid.physical ? fmt::format("{:.3g} {}", fmt::join(as_array(grid.spacing * unit.factor), " × "), unit.symbol())
-                      : "No spacing is stated";
+                      : "The file gives no voxel size";
     return fmt::format("{} voxels, {}\n{}", describe(grid.size), name_of(header.type), spacing);
 }
 
@@ -162,7 +170,7 @@ void StepsPanel::refresh_rows() {
     const int rows = static_cast<int>(project.stack.size()) + 1;
     while (list_->count() < rows) list_->addItem("");
     while (list_->count() > rows) delete list_->takeItem(rows);
-    fit_rows(*list_, 4, 9);
+    fit_rows(*list_, 3, 9);
 
     const auto set_flags = [](QListWidgetItem* item, Qt::ItemFlags flags) {
         if (item->flags() != flags) item->setFlags(flags);
@@ -213,7 +221,7 @@ void StepsPanel::refresh_details() {
     summary_->setText(QString::fromStdString(summary));
     findings_->setText(findings);
     findings_->setVisible(!findings.isEmpty());
-    notes_->setText(QString::fromStdString(fmt::format("{}", fmt::join(notes, "\n"))));
+    notes_->setText(QString::fromStdString(in_window_terms(fmt::format("{}", fmt::join(notes, "\n")))));
     notes_->setVisible(!notes.empty());
 }
 

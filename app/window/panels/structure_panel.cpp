@@ -9,6 +9,7 @@
 
 #include "app/engine/catalogue.hpp"
 #include "app/session/structure_steps.hpp"
+#include "app/session/wording.hpp"
 #include "app/window/dialogs/file_dialog.hpp"
 #include "app/window/panels/particle_rows.hpp"
 #include "app/window/widgets/controls.hpp"
@@ -75,8 +76,8 @@ void StructurePanel::add_measure_ticks(QLayout& row) {
             [this, measure](bool ticked) { set_structure_value(session_, measure, ticked ? "true" : "false"); }));
     }
     row.addWidget(make_choice(
-        {session_.project.changed}, {"profile_axis", "", "The axis of the profile"}, {"Along x", "Along y", "Along z"},
-        [=] { return setting("axis").front() - 'x'; },
+        {session_.project.changed}, {"profile_axis", "", "The axis of the profile"},
+        {"Profile along x", "Profile along y", "Profile along z"}, [=] { return setting("axis").front() - 'x'; },
         [this](int axis) { set_structure_value(session_, "axis", std::string(1, "xyz"[axis])); }));
 }
 
@@ -142,9 +143,9 @@ void StructurePanel::add_exports(QLayout& row) {
         enable_while(action, {session_.preview.diagnostics_changed},
                      [this, detail] { return measured() && (detail.empty() || measured()->details.contains(detail)); });
     }
-    QPushButton* batch = make_button(
-        {"structure_of_scans", "Other scans…", "Run these steps on many scans, into one table of their phases"},
-        [this] { measure_other_scans(); });
+    QPushButton* batch =
+        make_button({"structure_of_scans", "Batch…", "Run these steps on many scans, into one table of their phases"},
+                    [this] { measure_other_scans(); });
     follow(batch, {session_.preview.diagnostics_changed}, [this, batch] { batch->setEnabled(measured() != nullptr); });
     row.addWidget(save);
     row.addWidget(batch);
@@ -174,7 +175,7 @@ void StructurePanel::hideEvent(QHideEvent* event) {
 void StructurePanel::refresh() {
     setEnabled(session_.scan.is_open());
     const std::vector<std::string>& notes = session_.preview.diagnostics().structure.notes;
-    notes_->setText(QString::fromStdString(fmt::format("{}", fmt::join(notes, " "))));
+    notes_->setText(QString::fromStdString(in_window_terms(fmt::format("{}", fmt::join(notes, " ")))));
     notes_->setVisible(!notes.empty());
     const std::shared_ptr<const Table> table = measured() ? measured() : std::make_shared<Table>();
     unit_->setVisible(table->physical);

@@ -55,17 +55,16 @@ void add_method(Session& session, QFormLayout& group) {
     auto* mode = new QComboBox;
     mode->setObjectName("mode");
     mode->setToolTip(
-        "Slicing and ray casting give the same picture. Automatic slices where that is quick enough, or for shadows.");
+        "Slicing and ray casting give the same picture. Automatic uses slicing for shadows and for small pictures.");
     mode->addItems({"Automatic", "Slicing", "Ray casting", "Maximum intensity", "Iso-surface"});
     QObject::connect(mode, &QComboBox::activated, mode, [&session](int index) {
         session.view.change([&](View& view) { view.rendering.mode = Mode(index); });
     });
-    QCheckBox* shadows =
-        make_view_tick(session, {"shadows", "Shadows", "What lies behind others, as seen from the light, is darker"},
-                       [](View& view) -> bool& { return view.rendering.has_shadows; });
-    QCheckBox* occlusion =
-        make_view_tick(session, {"occlusion", "Ambient occlusion", "Hollows grow darker while the view rests"},
-                       [](View& view) -> bool& { return view.rendering.has_occlusion; });
+    QCheckBox* shadows = make_view_tick(session, {"shadows", "Shadows", "Structures cast shadows on those behind them"},
+                                        [](View& view) -> bool& { return view.rendering.has_shadows; });
+    QCheckBox* occlusion = make_view_tick(
+        session, {"occlusion", "Ambient occlusion", "Darken hollows; the effect builds up while the view is still"},
+        [](View& view) -> bool& { return view.rendering.has_occlusion; });
     ValueSlider* iso = make_iso_slider(session);
     QLayout* projection = make_projection_fields(session);
     group.addRow(mode);
@@ -104,7 +103,7 @@ void add_camera(Session& session, QFormLayout& group) {
                                 {"parallel", "Parallel projection", "Lengths are then the same at every depth"},
                                 [](View& view) -> bool& { return view.camera.is_parallel; }));
     group.addRow(
-        "Angle",
+        "View angle",
         make_slider(
             {session.view.changed},
             {"field_of_view", "", "The field of view. A wide one suits flying through the volume."}, {{10, 110}, "°"},
@@ -128,10 +127,10 @@ void add_light(Session& session, QFormLayout& group) {
                      }));
     };
     const SliderScale angle{{-Light::widest_degrees, Light::widest_degrees}, "°"};
-    add({"light_azimuth", "Right", "How far right of the camera the light stands"}, angle, &Light::azimuth);
-    add({"light_elevation", "Up", "How far above the camera the light stands"}, angle, &Light::elevation);
+    add({"light_azimuth", "Azimuth", "How far right of the camera the light stands"}, angle, &Light::azimuth);
+    add({"light_elevation", "Elevation", "How far above the camera the light stands"}, angle, &Light::elevation);
     add({"ambient", "Ambient", "The share of the light that comes from all sides"}, percentage, &Light::ambient);
-    add({"gloss", "Gloss", "The strength of highlights"}, percentage, &Light::gloss);
+    add({"gloss", "Specular", "The strength of highlights"}, percentage, &Light::gloss);
 }
 
 void add_clipping(Session& session, Tools& tools, QFormLayout& group) {
@@ -144,14 +143,15 @@ void add_clipping(Session& session, Tools& tools, QFormLayout& group) {
             tools.changed();
         }));
     QPushButton* add =
-        make_button({"add_plane", "Add plane", "Remove all that lies before the crosshair"}, [&session, &tools] {
-            tools.shows_clip_handles = true;
-            tools.changed();
-            session.view.change([&](View& view) {
-                view.rendering.clipping.planes.push_back(
-                    {session.preview.grid().position_of(view.cursor_index()), view.camera.back});
-            });
-        });
+        make_button({"add_plane", "Add plane", "Add a clipping plane through the crosshair, facing the camera"},
+                    [&session, &tools] {
+                        tools.shows_clip_handles = true;
+                        tools.changed();
+                        session.view.change([&](View& view) {
+                            view.rendering.clipping.planes.push_back(
+                                {session.preview.grid().position_of(view.cursor_index()), view.camera.back});
+                        });
+                    });
     follow(add, {session.view.changed}, [&session, add] {
         add->setEnabled(session.view.current().rendering.clipping.planes.size() < Clipping::most_planes);
     });
@@ -180,11 +180,11 @@ QWidget* make_view_panel(Session& session, Tools& tools) {
     auto* row = new QHBoxLayout(panel);
     row->setContentsMargins(12, 8, 12, 6);
     row->setSpacing(18);
-    add_method(session, *add_group(*row, "Method", 1));
+    add_method(session, *add_group(*row, "Rendering", 1));
     add_camera(session, *add_group(*row, "Camera", 1));
     add_light(session, *add_group(*row, "Light", 1));
     add_clipping(session, tools, *add_group(*row, "Clipping", 0));
-    add_annotations(session, *add_group(*row, "Show", 0));
+    add_annotations(session, *add_group(*row, "Annotations", 0));
     follow(panel, {session.scan.changed}, [&session, panel] { panel->setEnabled(session.scan.is_open()); });
     return panel;
 }

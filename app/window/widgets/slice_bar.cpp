@@ -51,7 +51,7 @@ QWidget* make_layer_box(Session& session) {
 }
 
 QWidget* make_windows(Session& session) {
-    QPushButton* button = make_menu_button({"windows", "Window", "Usual windows for the slices"});
+    QPushButton* button = make_menu_button({"windows", "Window", "Window/level presets for the slices"});
     const auto set = [&session](const ValueRange& window) {
         session.view.change_look([&](Look& look) { look.window = window; });
         session.project.end_gesture();
@@ -103,10 +103,12 @@ void add_window_fields(Session& session, QLayout& row) {
 
 void add_slab_field(Session& session, QLayout& row) {
     auto* slab = new QLabel;
-    follow(slab, {session.preview.outcome_changed}, [&session, slab] { slab->setText(with_unit("Slab", session)); });
+    follow(slab, {session.preview.outcome_changed},
+           [&session, slab] { slab->setText(with_unit("MIP slab", session)); });
     row.addWidget(slab);
     row.addWidget(make_number_field(
-        session, {session.view.changed}, {"slab_field", "", "The slices show the largest value within a slab so thick"},
+        session, {session.view.changed},
+        {"slab_field", "", "The slices show a maximum intensity projection over this thickness"},
         [&session] { return session.view.current().slab_thickness * shown_unit(session).factor; },
         [&session](double thickness) {
             session.view.change(

@@ -5,6 +5,7 @@
 #include <QStyle>
 #include <QToolButton>
 
+#include "app/session/wording.hpp"
 #include "app/window/widgets/follow.hpp"
 #include "app/window/widgets/theme.hpp"
 #include "core/text.hpp"
@@ -32,7 +33,7 @@ QWidget* make_banner(Notices& notices) {
         const auto& notice = notices.current();
         banner->setVisible(notice.has_value());
         if (!notice) return;
-        text->setText(QString::fromStdString(notice->text));
+        text->setText(QString::fromStdString(in_window_terms(notice->text)));
         const QVariant level = static_cast<int>(notice->level);
         if (banner->property("level") == level) return;
         banner->setProperty("level", level);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <QHBoxLayout>
+#include <QKeyEvent>
 #include <QRegularExpression>
 
 namespace voxwright {
@@ -19,9 +20,18 @@ ValueField::ValueField(std::function<void(const std::string&)> on_typed, Content
     });
 }
 
+void ValueField::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    if (key == Qt::Key_Escape) setText(displayed_);
+    QLineEdit::keyPressEvent(event);
+    if (key != Qt::Key_Escape && key != Qt::Key_Return && key != Qt::Key_Enter) return;
+    if (auto* viewport = window()->findChild<QWidget*>("viewport")) viewport->setFocus();
+}
+
 void ValueField::display(const std::string& text) {
-    if (!isModified() && this->text().toStdString() != text) {
-        setText(QString::fromStdString(text));
+    displayed_ = QString::fromStdString(text);
+    if (!isModified() && this->text() != displayed_) {
+        setText(displayed_);
         // Of a long text, the start matters most.
         if (!hasFocus()) setCursorPosition(0);
     }

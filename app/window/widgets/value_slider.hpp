@@ -17,6 +17,13 @@ public:
     explicit ValueField(std::function<void(const std::string&)> on_typed, Content content = Content::numbers);
 
     void display(const std::string& text);
+
+protected:
+    /// Enter and Escape end the typing, so that the window's single keys work again.
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    QString displayed_;
 };
 
 /// A slider over real values, with a field beside it for exact ones.

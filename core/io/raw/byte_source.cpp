@@ -101,8 +101,8 @@ void check_data_name(std::string_view name, bool allows_outside) {
     const Path path = Path(name).lexically_normal();
     if (name == "-" || (!allows_outside && (path.is_absolute() || (!path.empty() && *path.begin() == "..")))) {
         throw Error(
-            "its data file '{}' lies outside the header's folder; put the two together, or if you trust it, give "
-            "--allow-outside",
+            "its data file '{}' lies outside the header's folder; put the two together (or give --allow-outside, if "
+            "you trust it)",
             name);
     }
 }

@@ -15,7 +15,10 @@ std::unique_ptr<Reader> open_raw(const Path& path, const OpenOptions& options, c
     const std::int64_t spare =
         static_cast<std::int64_t>(std::filesystem::file_size(path)) - raw.skipped_bytes - layout.bytes();
     if (spare != 0 && !options.raw)
-        throw Error("it is {} bytes longer than its name implies; give its layout with --raw", spare);
+        throw Error(
+            "it is {} bytes longer than its name implies; state its layout under Open raw data in the window (or give "
+            "--raw)",
+            spare);
     Warnings& warnings = layout.header.warnings;
     if (!options.raw)
         warnings.emplace_back(

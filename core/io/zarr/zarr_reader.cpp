@@ -186,7 +186,7 @@ public:
         const Json scales = is_zarr_array(folder) ? Json{{"datasets", {{{"path", "."}}}}}
                                                   : attributes.value("multiscales", Json::array({{}})).at(0);
         if (!scales.contains("datasets") || scales["datasets"].empty())
-            throw Error("it holds no image; open one of the folders in it, or name that with --series");
+            throw Error("it holds no image; open one of the folders in it (or give --series with its name)");
         const Json own = attributes.value("voxwright", Json::object());
         former_background_ = label_from(own.value("background", 0.0));
         Grid finest;
@@ -317,7 +317,7 @@ Path zarr_image_in(const Path& group, const OpenOptions& options) {
     if (attributes.contains("bioformats2raw.layout")) {
         if (fs::exists(group / "1"))
             throw Error(
-                "it holds several images; open one of the numbered folders in it, or give --series with its number");
+                "it holds several images; open one of the numbered folders in it (or give --series with its number)");
         return child("0");
     }
     const Json labels = attributes.value("labels", Json());

@@ -116,7 +116,7 @@ Error several_volumes_in_zip(const std::map<std::string, Path>& by_name) {
         if (names.size() < most_listed) names.push_back(fmt::format("'{}'", name));
     }
     if (by_name.size() > most_listed) names.emplace_back("another");
-    return Error("the zip holds {} volumes; unpack it, or give --series with {}", by_name.size(),
+    return Error("the zip holds {} volumes; unpack it (or give --series with {})", by_name.size(),
                  list_alternatives(names));
 }
 

@@ -85,8 +85,17 @@ void WindowTest::pick(const char* box, const QString& item) {
 void WindowTest::open_tab(const QString& title) {
     const auto index = static_cast<int>(tab_titles().indexOf(title));
     QTabBar* bar = find<QTabWidget>("tabs")->tabBar();
+    for (const char* workspace :
+         {"view_workspace", "filter_workspace", "segment_workspace", "measure_workspace", "figure_workspace"}) {
+        if (!bar->isTabVisible(index)) click(workspace);
+    }
     QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
     settle();
+}
+
+void WindowTest::find_particles() {
+    open_tab("Particles");
+    click("find_particles");
 }
 
 void WindowTest::choose(const QStringList& titles) {

@@ -35,6 +35,8 @@ protected:
     void click_row(const char* list, int row, bool on_tick = false);
     void pick_from_menu(const char* button, const char* action);
     void add_step(const QString& search);
+    void find_particles();
+    /// It goes to the first workspace with that tab, unless the present one has it.
     void open_tab(const QString& title);
     [[nodiscard]] QStringList tab_titles() const;
     /// Chooses the item of a combo box that begins so.

@@ -84,6 +84,7 @@ TEST_F(HandTools, KeepCutMergeAndScissorsWorkIn3DAndTheSurfacesShow) {
 }
 
 TEST_F(HandTools, ALesionIsOutlinedInTwoSlicesAndFilledBetweenThemAndExportAsksForTheEdits) {
+    click("segment_workspace");
     click("edit_mode");
     click("add_class");
     hover(in_slice(30, 5));

@@ -78,7 +78,7 @@ TEST_F(Jobs, ParticlesInMicroCt) {
     type_into("z_field", "2..");
     add_step("region");
     QTest::keyClick(find("shape_choice"), Qt::Key_Down);
-    click("find_particles");
+    find_particles();
     EXPECT_THAT(find<QLabel>("particle_summary")->text().toStdString(),
                 testing::AllOf(HasSubstr("3 particles; volume fraction"), HasSubstr("; by volume: "), HasSubstr("µm")));
 
@@ -129,6 +129,7 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     const double z = centre_of(session_.view.current().cursor)[2];
     EXPECT_EQ(std::abs(z - 20), 1);
 
+    click("segment_workspace");
     type_into("brush_field", "1.5 mm");
     paint(Qt::Key_2, {29, 24, z}, {40, 24, z});
     paint(Qt::Key_1, {3, 24, z}, {22, 24, z});

@@ -27,7 +27,7 @@ protected:
     void SetUp() override {
         write_volume(scan_, grains());
         start(scan_);
-        click("find_particles");
+        find_particles();
     }
 
     QTableView* table() const { return find<QTableView>("particle_table"); }
@@ -100,7 +100,7 @@ TEST(ParticleRows, AMillionAreSortedFilteredAndFound) {
 }
 
 TEST_F(ParticleWindow, ThePeaksOfAVoteAreHandlesThatCanBePinned) {
-    find<QTabWidget>("tabs")->setCurrentIndex(0);
+    open_tab("Transfer function");
     click_row("steps", 3);
     EXPECT_NEAR(undecided_values(session_).value_or(ValueRange{}).low, 72, 3);
     type_into("zone_field", "1");

@@ -10,7 +10,7 @@
 #include <QListWidget>
 #include <QOpenGLDebugLogger>
 #include <QSlider>
-#include <QTabWidget>
+#include <QTabBar>
 #include <QTest>
 #include <malloc.h>
 
@@ -142,7 +142,10 @@ protected:
             case 3:
                 return with_any<QComboBox>(
                     [&](QComboBox& box) { QTest::keyClick(&box, below(2) == 0 ? Qt::Key_Up : Qt::Key_Down); });
-            case 4: return with_any<QTabWidget>([&](QTabWidget& tabs) { tabs.setCurrentIndex(below(tabs.count())); });
+            case 4:
+                QTest::keyClick(viewport(), Qt::Key(Qt::Key_1 + below(5)), Qt::AltModifier);
+                return with_any<QTabBar>(
+                    [&](QTabBar& tabs) { QTest::mouseClick(&tabs, Qt::LeftButton, {}, point_in(tabs)); });
             case 5:
                 return with_any<QAbstractItemView>([&](QAbstractItemView& view) {
                     QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, point_in(*view.viewport()));

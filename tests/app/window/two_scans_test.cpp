@@ -102,7 +102,7 @@ void TwoScans::classify_from_ct_and_pet() {
 }
 
 void TwoScans::export_figure_and_scene() {
-    open_tab("Measurements");
+    open_tab("Rulers and regions");
     click("ellipse");
     drag(viewport(), beside_crosshair(Plane::axial, -8, -6), beside_crosshair(Plane::axial, 8, 6));
     EXPECT_THAT(find<QTreeWidget>("measurements")->topLevelItem(0)->text(3).toStdString(),
@@ -155,7 +155,7 @@ void TwoScans::play_and_plot() {
     QTest::mouseClick(find("play"), Qt::LeftButton);
     EXPECT_TRUE(QTest::qWaitFor([&] { return project().time >= 3; }, 120000));
     click("play");
-    open_tab("Measurements");
+    open_tab("Rulers and regions");
     click("ellipse");
     drag(viewport(), beside_crosshair(Plane::axial, -20, -20), beside_crosshair(Plane::axial, 20, 20));
     click("plot_over_time");
@@ -202,8 +202,8 @@ TEST_F(TwoScans, SideBySideTheBrushPaintsTheSameVoxelsInEitherHalf) {
     start(folder_ / "scan.nrrd");
     add_layer(folder_ / "scan.nrrd");
     open_tab("Layers");
-    press(Qt::Key_2);
     pick("fusion", "Side by side");
+    click("brush");
     const Layout layout = viewport()->view_layout();
     const QPoint offset(layout.twins.at(0).x - layout.slices[0].x, 0);
     for (const QPoint shift : {QPoint(), offset})

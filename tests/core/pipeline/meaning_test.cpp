@@ -76,6 +76,16 @@ TEST_P(EveryStepsMeaning, OfUndeclaredLabelsIsRefusedOrTheSameAsOfLabels) {
     }
 }
 
+TEST(StepsThatNeedAMask, WarnOfAGreyScan) {
+    Header scan = phantom().header();
+    scan.appearance = Appearance::grey_scan;
+    for (const char* name : {"distance", "label", "split"}) {
+        const Invocation step(find_step(all_steps(), name));
+        EXPECT_THAT(paragraph_of(step.plan(scan).warnings), testing::HasSubstr("threshold it first")) << name;
+        EXPECT_THAT(step.plan(example_segmentation(Kind::mask).header()).warnings, testing::IsEmpty()) << name;
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Catalogue, EveryStepsMeaning, testing::ValuesIn(all_steps()), step_case_name);
 
 }  // namespace

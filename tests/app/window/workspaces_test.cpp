@@ -1,0 +1,90 @@
+#include <QLabel>
+#include <QLineEdit>
+#include <QTabWidget>
+#include <QTest>
+
+#include "core/io/formats.hpp"
+#include "tests/app/window/driver.hpp"
+#include "tests/support/volumes.hpp"
+
+namespace voxwright::test {
+namespace {
+
+class Workspaces : public WindowTest {
+protected:
+    void SetUp() override {
+        write_volume(folder_ / "scan.nrrd", phantom());
+        start(folder_ / "scan.nrrd");
+    }
+
+    /// The one that is open has a star.
+    [[nodiscard]] std::string offered_tabs() const {
+        const auto* tabs = find<QTabWidget>("tabs");
+        QStringList titles;
+        for (int index = 0; index < tabs->count(); ++index) {
+            if (tabs->isTabVisible(index)) titles << tabs->tabText(index) + (index == tabs->currentIndex() ? "*" : "");
+        }
+        return titles.join(", ").toStdString();
+    }
+    [[nodiscard]] bool shows(const char* name) const { return window_->findChild<QWidget*>(name)->isVisible(); }
+};
+
+TEST_F(Workspaces, EachShowsItsOwnPanelsAndAToolBringsUpItsWorkspace) {
+    EXPECT_EQ(offered_tabs(), "Transfer function*, Layers, 3D view");
+    EXPECT_FALSE(shows("classes") || shows("train_mode") || shows("label_opacity"));
+    click("filter_workspace");
+    click("add_gaussian");
+    EXPECT_EQ(offered_tabs(), "Filters*, Transfer function");
+    EXPECT_EQ(find<QLineEdit>("sigma_field")->text(), "1");
+
+    press(Qt::Key_B);
+    EXPECT_EQ(offered_tabs(), "Methods*, Segment editor, Segments, Transfer function");
+    EXPECT_TRUE(shows("classes") && shows("train_mode"));
+    click("add_threshold");
+    EXPECT_EQ(offered_tabs(), "Methods, Segment editor, Segments, Transfer function*");
+
+    press(Qt::Key_5, Qt::AltModifier);
+    EXPECT_EQ(offered_tabs(), "Figure and movie*, Transfer function, Layers, 3D view");
+    EXPECT_TRUE(shows("label_opacity") && !shows("brush_field"));
+    drag(viewport(), pixel_of(Plane::axial, {10, 10, 20}), pixel_of(Plane::axial, {20, 10, 20}));
+    EXPECT_EQ(session_.project.current().stack.size(), 2) << "the brush is put away";
+
+    press(Qt::Key_M);
+    EXPECT_EQ(offered_tabs(), "Segments, Particles, Structure, Rulers and regions*");
+}
+
+TEST_F(Workspaces, SingleKeysAndUndoWorkAfterTypingInAField) {
+    add_step("gaussian");
+    const auto type = [&](const QString& text, Qt::Key last) {
+        auto* field = find<QLineEdit>("sigma_field");
+        field->setFocus();
+        field->selectAll();
+        QTest::keyClicks(field, text);
+        QTest::keyClick(field, last);
+        settle();
+        return field;
+    };
+    window_->activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get(), 60000));
+    EXPECT_EQ(type("3", Qt::Key_Escape)->text(), "1");
+    const QLineEdit* field = type("2", Qt::Key_Return);
+    QTest::keyClick(window_->focusWidget(), Qt::Key_C);
+    EXPECT_TRUE(session_.options.compares());
+    EXPECT_EQ(field->text(), "2");
+    QTest::keyClick(window_->focusWidget(), Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_EQ(text_of(session_.project.current().selected()->invocation.value("sigma")), "1");
+}
+
+TEST_F(Workspaces, MessagesNameControlsAndNoKeyOrFlag) {
+    add_step("combine");
+    EXPECT_EQ(find<QLabel>("step_notes")->text().toStdString(),
+              "In step “Combine”, it needs a second volume; choose an earlier result or a file for “Second volume”.");
+    write_text(folder_ / "a --b c=.raw", "no volume");
+    session_.layers.add_file(folder_ / "a --b c=.raw");
+    settle();
+    EXPECT_THAT(find<QLabel>("notice")->text().toStdString(),
+                testing::AllOf(testing::HasSubstr("a --b c=.raw'"), testing::EndsWith("Open raw data in the window.")));
+}
+
+}  // namespace
+}  // namespace voxwright::test
