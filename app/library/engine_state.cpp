@@ -85,7 +85,7 @@ void Engine::State::fetch(const DeviceVolume& volume, std::span<std::byte> voxel
         reader_of(shown)->read(0, voxels);
     };
     store.make_room_for(progress, [&](const RunSettings& settings) {
-        voxwright::run(store.device(), compile(volume, {}, progress), {.use = copy}, settings);
+        voxwright::run(store.device(), {store.input_of(volume.state().stored), {}, progress}, {.use = copy}, settings);
     });
 }
 

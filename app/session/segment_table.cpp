@@ -54,7 +54,7 @@ SegmentRows segment_rows(const SegmentTables& tables, const Header& labels, bool
                                       {"median", "Median"},
                                       {"min", "Min"},
                                       {"max", "Max"},
-                                      {"feret_max", "Diameter"}})
+                                      {"feret_max", "Max diameter"}})
         add(*tables.measured, name, title);
     if (!tables.compared) return rows;
     for (const auto& [name, title] :

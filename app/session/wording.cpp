@@ -21,7 +21,7 @@ std::string in_window_terms(std::string message) {
     const auto replace = [&](const std::string& pattern, const std::string& text) {
         message = std::regex_replace(message, std::regex(pattern), text);
     };
-    static const std::regex advice(R"( \((or )?give --.{0,400}?\)(?=\.( |\n|$)|$))");
+    static const std::regex advice(R"( \((or )?give (--|[a-z-]+:).{0,400}?\)(?=\.( |\n|$)|$))");
     message = std::regex_replace(message, advice, "");
     for (const Step* step : all_steps()) {
         if (message.find("step " + step->name) == std::string::npos) continue;

@@ -174,8 +174,11 @@ QWidget* MainWindow::make_side_panel() {
 
 void MainWindow::add_edit_actions(QToolBar& bar) {
     QMenu& menu = *menuBar()->addMenu("&Edit");
-    QAction* undo =
-        menu.addAction(icon(Symbol::undo), "&Undo", QKeySequence::Undo, [this] { session_.project.undo(); });
+    QAction* undo = menu.addAction(icon(Symbol::undo), "&Undo", QKeySequence::Undo, [this] {
+        // It may tell of what is being undone.
+        session_.notices.clear();
+        session_.project.undo();
+    });
     QAction* redo = menu.addAction(icon(Symbol::redo), "&Redo", [this] { session_.project.redo(); });
     redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
     menu.addSeparator();

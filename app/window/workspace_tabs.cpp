@@ -70,6 +70,7 @@ void WorkspaceTabs::add_switches(QMenu& menu, QToolBar& bar) {
         QAction* action = menu.addAction(caption.title, Qt::ALT | Qt::Key(Qt::Key_0 + index), [this, workspace] {
             // A tool must not stay in use once its controls are gone.
             if (workspace != tools_.workspace) tools_.tool = Tool::crosshair;
+            session_.notices.clear();
             enter(workspace);
         });
         action->setCheckable(true);

@@ -15,9 +15,9 @@ std::string title_within_volume(const FeatureSet& features, int feature) {
         return feature < FeatureSet::first_of_position + 3 ? "Position" : "Distance from strokes";
     if (feature >= FeatureSet::first_of_texture) return "Texture";
     if (feature >= FeatureSet::first_of_differences) return "Local contrast";
-    constexpr std::array<const char*, FeatureSet::per_scale> kinds{"Smoothed value", "Slope",         "Slope",
-                                                                   "Slope",          "Edge strength", "Laplacian",
-                                                                   "Curvature",      "Curvature",     "Curvature"};
+    constexpr std::array<const char*, FeatureSet::per_scale> kinds{
+        "Smoothed value", "Gradient", "Gradient", "Gradient", "Gradient magnitude",
+        "Laplacian",      "Hessian",  "Hessian",  "Hessian"};
     const auto [scale, kind] = std::div(feature - 1, FeatureSet::per_scale);
     return fmt::format("{}, {:.2g}{}", kinds.at(kind), features.scales.at(scale),
                        features.physical ? " mm" : " voxels");

@@ -226,7 +226,7 @@ private:
                 (header.kind == Kind::intensity && header.appearance == Appearance::labels)) {
                 throw Error(
                     "In step {0}, '{1}' {2} labels, whose numbers cannot be computed with; if they are meant as "
-                    "values, take the result of treat-as:from={1},kind=intensity.",
+                    "values, pass them through the step treat-as first (give treat-as:from={1},kind=intensity).",
                     step.name, name, header.kind == Kind::labels ? "holds" : "looks like");
             }
             further.push_back(builder_.as_further(own));

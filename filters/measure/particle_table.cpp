@@ -20,7 +20,7 @@ Table table_of(std::span<const Particle> particles) {
         {"label", "Label", 0, [](P p) -> double { return p.label; }},
         {"voxels", "Voxels", 0, [](P p) -> double { return p.voxels; }},
         {"volume", "Volume", 3, [](P p) { return p.volume; }},
-        {"equivalent_diameter", "Diameter", 1, [](P p) { return p.equivalent_diameter; }},
+        {"equivalent_diameter", "Eq. diameter", 1, [](P p) { return p.equivalent_diameter; }},
         {"sphericity", "Sphericity", 0, [](P p) { return p.sphericity; }},
         {"surface_area", "Surface area", 2, [](P p) { return p.surface_area; }},
         {"feret_max", "Feret", 1, [](P p) { return p.feret_max; }},

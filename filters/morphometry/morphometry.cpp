@@ -22,8 +22,8 @@ std::vector<std::uint32_t> phases_in(const Slabs& labels) {
     for (const LabelIndex::Member& member : label_index.members()) phases.push_back(member.label);
     if (phases.size() > most_phases) {
         throw Error(
-            "there are {} labels, but it takes at most {} phases; measure particles with 'measure', or make one phase "
-            "of them with treat-as:kind=mask",
+            "there are {} labels, but it takes at most {} phases; use the step measure for particles, or make one mask "
+            "of them with the step treat-as (give treat-as:kind=mask)",
             phases.size(), most_phases);
     }
     return phases;
@@ -118,7 +118,7 @@ Table table_of_phases(std::span<const PhaseMeter> phases, const Grid& grid, cons
 
 void add_measures(PhaseMeter& meter, const Invocation& given, Warnings& warnings) {
     const auto wants = [&](const char* measure) { return given.word(measure) == "true"; };
-    if (wants("topology")) meter.add_topology();
+    if (wants("topology")) meter.add_topology(warnings);
     if (wants("thickness")) meter.add_thickness();
     if (wants("anisotropy")) meter.add_anisotropy();
     if (wants("tortuosity")) meter.add_tortuosity(warnings);

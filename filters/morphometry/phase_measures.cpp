@@ -53,14 +53,20 @@ const Slabs& PhaseMeter::thickness() {
     return found;
 }
 
-void PhaseMeter::add_topology() {
+void PhaseMeter::add_topology(Warnings& warnings) {
     const bool is_solid = std::ranges::min(sample_.size) > 1 && counts_.voxels() > 0;
     add("euler", "Euler number", 0, counts_.euler);
     add("connectivity_density", "Connectivity density", -3,
         is_solid ? (1 - counts_.euler_contribution) / (counts_.sample_voxels() * grid_.voxel_volume()) : NAN);
+    if (is_solid && counts_.euler_contribution > 1 && label() != 0) {
+        warnings.emplace_back(
+            fmt::format("label {} has more pieces and cavities than loops, so its connectivity density is negative; "
+                        "keep its largest island and fill its holes first",
+                        label()));
+    }
     add("closed_fraction", "Closed fraction", 0, share_with(PoreFlags::in_phase) - share_with(PoreFlags::open));
     for (int axis = 0; axis < 3; ++axis) {
-        add(fmt::format("through_{}", "xyz"[axis]), fmt::format("Through {}", "xyz"[axis]), 0,
+        add(fmt::format("through_{}", "xyz"[axis]), fmt::format("Percolating fraction {}", "xyz"[axis]), 0,
             counts_.has_faces(axis) ? share_with(PoreFlags::through(axis)) : NAN);
     }
 }

@@ -18,7 +18,7 @@ public:
 
     explicit PhaseMeter(const Phase& phase);
 
-    void add_topology();
+    void add_topology(Warnings& warnings);
     void add_thickness();
     void add_anisotropy();
     void add_tortuosity(Warnings& warnings);

@@ -15,8 +15,8 @@ void refuse_other_labels(const Header& other) {
     if (other.kind == Kind::labels) throw Error("the other volume holds labels, which only 'and' and 'or' take");
     if (other.appearance == Appearance::labels) {
         throw Error(
-            "the other volume's values look like labels, but its file does not say what they are; take it with "
-            "treat-as:from=FILE,kind=intensity,as=NAME first");
+            "the other volume's values look like labels, but its file does not say what they are; pass it through the "
+            "step treat-as first (give treat-as:from=FILE,kind=intensity,as=NAME)");
     }
 }
 

@@ -175,6 +175,17 @@ TEST(Morphometry, OfATorusAndOfALatticeThatGoesOn) {
     EXPECT_NEAR(cell_of(lattice, "connectivity_density") * 27000, 1 + 2 * 27, 1e-9);
 }
 
+TEST(Morphometry, WarnsWhereLoosePiecesMakeTheConnectivityNegative) {
+    const auto warnings_with = [](std::int64_t pieces) {
+        const Volume specks = make_volume({VoxelType::uint8, Kind::mask, {.size = {12, 5, 5}}}, [&](const Index3& at) {
+            return at[1] == 2 && at[2] == 2 && at[0] % 3 == 2 && at[0] < 3 * pieces;
+        });
+        return paragraph_of(reports_of(device(), specks, {"morphometry:topology=true"}).back().warnings);
+    };
+    EXPECT_THAT(warnings_with(3), testing::HasSubstr("label 1 has more pieces"));
+    EXPECT_THAT(warnings_with(1), testing::Not(testing::HasSubstr("pieces")));
+}
+
 TEST(Morphometry, ASlantedChannelHasTheSquareOfItsLengthRatio) {
     // It is long, since its ends are cut obliquely.
     const Volume channel =

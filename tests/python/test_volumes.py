@@ -176,3 +176,9 @@ def test_a_notebook_sees_three_slices(scan, tmp_path):
     assert grey[66, 60, 0] > 200 > 50 > grey[180, 20, 0]
     assert np.ptp(picture_of(vw.run(scan, "otsu", "label"))[66, 60, :3]) > 50
     assert picture_of(vw.Volume(np.full((1, 3, 3), np.nan))).shape[:2] == (280, 280)
+
+
+def test_a_kernel_with_a_region_counts_as_its_array(scan):
+    kernel = vw.region(np.arange(27, dtype=np.float32).reshape(3, 3, 3), shape="box", x=(1, None))
+    assert not np.asarray(kernel)[..., 0].any()
+    np.testing.assert_array_equal(vw.convolve(scan, kernel=kernel), vw.convolve(scan, kernel=np.asarray(kernel)))

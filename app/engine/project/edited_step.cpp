@@ -46,6 +46,15 @@ bool bypass_to_fixed_labels(Project& project, std::size_t failing, std::int64_t 
     return false;
 }
 
+std::optional<std::size_t> later_fixed_step(const Project& project, std::int64_t times) {
+    if (project.selected() == nullptr || shapes_the_grid(project.selected()->invocation.step())) return std::nullopt;
+    for (std::size_t index = project.shown; index < project.stack.size(); ++index) {
+        const StackEntry& entry = project.stack[index];
+        if (entry.enabled && edits_in(entry).at(project.edited_time(times)).is_fixed()) return index;
+    }
+    return std::nullopt;
+}
+
 HandEdits edits_in(const StackEntry& entry) {
     const auto edits = edits_of(entry.invocation);
     return edits ? *edits : HandEdits{};

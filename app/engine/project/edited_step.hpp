@@ -19,6 +19,9 @@ std::optional<std::size_t> edit_target(const Project& project);
 /// switches off the entries from it up to them, apart from later ones that crop or regrid, and returns true.
 bool bypass_to_fixed_labels(Project& project, std::size_t failing, std::int64_t time);
 
+/// The entry after the selected one whose fixed labels keep changes of that one from reaching the result, if any.
+std::optional<std::size_t> later_fixed_step(const Project& project, std::int64_t times);
+
 /// Empty if the entry has none.
 HandEdits edits_in(const StackEntry& entry);
 /// If nothing changes, neither does the entry.

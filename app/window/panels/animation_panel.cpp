@@ -69,10 +69,10 @@ QLayout* AnimationPanel::make_figure_group() {
     form->addRow(heading("Picture"));
     form->addRow("Size", row_of({count_field("figure_width", "The width of figures and movies",
                                              &AnimationSettings::width, FigureOptions::largest_side),
-                                 new QLabel("×"),
+                                 new QLabel(" × "),
                                  count_field("figure_height", "The height of figures and movies",
                                              &AnimationSettings::height, FigureOptions::largest_side),
-                                 new QLabel("DPI"),
+                                 new QLabel("  DPI "),
                                  count_field("figure_dpi", "The resolution that a PNG file records, in dots per inch",
                                              &AnimationSettings::dots_per_inch, FigureOptions::most_dots_per_inch)}));
     QCheckBox* transparent = make_tick(

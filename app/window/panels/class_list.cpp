@@ -85,7 +85,7 @@ LabelName ClassList::chosen() const {
 void ClassList::choose(int row, bool takes_brush) {
     if (row < 0 || row >= std::ssize(entries_)) return;
     tools_.label = entries_[row].label;
-    if (takes_brush && !tools_.edits()) tools_.tool = Tool::brush;
+    if (takes_brush && !(tools_.edits() && session_.edits.is_editing())) tools_.tool = Tool::brush;
     tools_.changed();
 }
 

@@ -31,17 +31,17 @@ ClassesPanel::ClassesPanel(Session& session)
     table_->setObjectName("class_table");
     table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
     table_->setShowGrid(false);
-    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setMaximumWidth(220);
     table_->verticalHeader()->setDefaultSectionSize(22);
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table_->horizontalHeader()->setMinimumSectionSize(64);
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     table_->setToolTip(
-        "Diameter is the longest one. HD95 and MSD are the 95% Hausdorff and the mean surface distance.");
+        "Max diameter is the Feret diameter. HD95 and MSD are the 95% Hausdorff and the mean surface distance.");
     features_->setObjectName("features");
     features_->setAlignment(Qt::AlignTop);
     features_->setWordWrap(false);
-    features_->setMinimumWidth(230);
+    features_->setMinimumWidth(200);
 
     QCheckBox* uncertainty = make_tick(
         {session.options.changed},
@@ -144,7 +144,8 @@ void ClassesPanel::refresh() {
     failure_->setVisible(!diagnostics.tables.failure.empty());
 
     const auto& labels = session_.preview.outcome().layers.labels;
-    std::vector<QStringList> cells{{"Segment"}};
+    // The first row and column are the headings, which stay in sight while the numbers scroll.
+    std::vector<QStringList> cells{{""}};
     const SegmentRows rows =
         labels && diagnostics.tables.measured ? segment_rows(diagnostics.tables, labels->header) : SegmentRows{};
     for (const Column& column : rows.columns) cells.front() << QString::fromStdString(column.title);
@@ -153,15 +154,14 @@ void ClassesPanel::refresh() {
         for (const Column& column : rows.columns) row << number_text(column.values[i]);
     }
     if (std::exchange(cells_, cells) == cells) return;
-    table_->setColumnCount(static_cast<int>(cells.front().size()));
-    table_->setHorizontalHeaderLabels(cells.front());
-    table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    table_->horizontalHeaderItem(0)->setTextAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table_->setColumnCount(static_cast<int>(cells.front().size()) - 1);
+    table_->setHorizontalHeaderLabels(cells.front().mid(1));
     table_->setRowCount(static_cast<int>(cells.size()) - 1);
     for (int row = 0; row < table_->rowCount(); ++row) {
+        table_->setVerticalHeaderItem(row, new QTableWidgetItem(cells[row + 1].front()));
         for (int column = 0; column < table_->columnCount(); ++column) {
-            table_->setItem(row, column, new QTableWidgetItem(cells[row + 1][column]));
-            if (column > 0) table_->item(row, column)->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
+            table_->setItem(row, column, new QTableWidgetItem(cells[row + 1][column + 1]));
+            table_->item(row, column)->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
         }
     }
 }

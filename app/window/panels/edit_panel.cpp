@@ -70,10 +70,13 @@ EditPanel::EditPanel(Session& session, Tools& tools, QWidget& shortcut_owner) : 
 
 void EditPanel::suit_scan() {
     const auto& intensity = session_.preview.outcome().layers.intensity;
-    if (!session_.scan.is_open() || std::exchange(suited_scan_, session_.scan.volume().get()) == suited_scan_) return;
-    tools_.particle = 0;
+    if (!session_.scan.is_open()) return;
     const double voxel = glm::compMax(session_.preview.grid().spacing);
+    const bool is_new_scan = std::exchange(suited_scan_, session_.scan.volume().get()) != suited_scan_;
+    if (std::exchange(suited_voxel_, voxel) == voxel && !is_new_scan) return;
     tools_.distance = rounded_within(voxel, {0, voxel});
+    if (!is_new_scan) return tools_.changed();
+    tools_.particle = 0;
     if (intensity) {
         const Histogram& histogram = intensity->histogram;
         intensities_ = {rounded_within(histogram.split(), histogram.range), histogram.range.high};
@@ -219,7 +222,7 @@ void EditPanel::add_operations(QFormLayout& group) {
         row_of({make_operation("grow", "Grow", "Add a margin of that distance", zone(Part::margin)),
                 make_operation("shrink", "Shrink", "Take off a rim of that distance", zone(Part::rim)),
                 make_operation("hollow", "Hollow", "Leave a shell of that thickness", zone(Part::core)),
-                make_operation("smooth_all", "Smooth",
+                make_operation("smooth_all", "Smoothing",
                                "Smooth all segments jointly, or only the selected one, as set under Masking",
                                [this] { return Edit{.action = Edit::Action::smooth, .sigma = tools_.distance}; })}));
 }
@@ -276,9 +279,9 @@ void EditPanel::add_booleans(QFormLayout& group) {
                 {shape::Segment{other_segment_}, action, tools_.label, is_outside, 0, {.overlaps = true}});
         };
     };
-    group.addRow(
-        row_of({other, make({"absorb", "Merge", "Move all of the second segment into the selected one, and delete it"},
-                            [this] { session_.segments.merge(other_segment_, tools_.label); })}));
+    group.addRow(row_of({other, make({"absorb", "Merge segments",
+                                      "Move all of the second segment into the selected one, and delete it"},
+                                     [this] { session_.segments.merge(other_segment_, tools_.label); })}));
     group.addRow(row_of({make({"union", "Union", "Add the second segment's voxels, which then lie in both"},
                               with_other(Edit::Action::add, false)),
                          make({"difference", "Difference", "Erase what lies in the second segment"},

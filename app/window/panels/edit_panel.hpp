@@ -25,7 +25,7 @@ private:
     QWidget* make_operation(const char* name, const QString& title, const QString& tip,
                             const std::function<Edit()>& edit);
     [[nodiscard]] Edit filling() const;
-    /// Gives the lengths and the tolerance values that suit a newly opened scan.
+    /// Gives the lengths and the tolerance values that suit a newly opened scan, or a corrected voxel size.
     void suit_scan();
 
     Session& session_;
@@ -36,6 +36,7 @@ private:
     std::uint32_t other_segment_ = 0;
     ValueRange intensities_;
     const void* suited_scan_ = nullptr;
+    double suited_voxel_ = 0;
 };
 
 }  // namespace voxwright

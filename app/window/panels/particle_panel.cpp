@@ -43,13 +43,18 @@ ParticlePanel::ParticlePanel(Session& session, Tools& tools)
     auto* right = new QVBoxLayout;
     right->addLayout(make_filter_row());
     right->addWidget(plot_, 1);
-    left->addWidget(summary_);
-    auto* both = new QHBoxLayout(this);
-    both->setContentsMargins(10, 7, 10, 8);
+    auto* both = new QHBoxLayout;
     both->setSpacing(10);
     both->addLayout(make_actions(tools));
     both->addLayout(left, 5);
     both->addLayout(right, 3);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 7, 10, 4);
+    column->addLayout(both, 1);
+    column->addWidget(summary_);
+    // Otherwise their preferred heights would push the summary out of sight.
+    for (QWidget* part : std::initializer_list<QWidget*>{table_, plot_})
+        part->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     follow(this, {session.options.changed, session.preview.outcome_changed, session.view.changed},
            [this] { refresh(); });
 }
@@ -239,8 +244,7 @@ void ParticlePanel::refresh() {
     const int columns_before = rows_->columnCount({});
     rows_->display(session_.preview.outcome().particles, unit());
     for (int column = columns_before; column < rows_->columnCount({}); ++column)
-        table_->setColumnWidth(
-            column, rows_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString().size() > 10 ? 150 : 100);
+        table_->setColumnWidth(column, std::max(table_->horizontalHeader()->sectionSizeHint(column), 84));
     plot_->display(unit());
     refresh_texts();
     follow_selection();

@@ -90,7 +90,7 @@ void SizePlot::paintEvent(QPaintEvent* /*event*/) {
     axis().paint_heights(painter, 100, "%", Qt::AlignRight, to_qt(label_colour(2)));
     axis().paint_title(painter, "Number", Qt::AlignLeft, theme::accent);
     axis().paint_title(painter, title_, Qt::AlignHCenter, theme::dim_text);
-    axis().paint_title(painter, "Volume below", Qt::AlignRight, to_qt(label_colour(2)));
+    axis().paint_title(painter, "Cum. volume", Qt::AlignRight, to_qt(label_colour(2)));
     axis().paint_handle(painter, ends().low, "", theme::text, true);
     axis().paint_handle(painter, ends().high, "", theme::text, false);
 }

@@ -5,6 +5,7 @@
 #include <QShortcut>
 #include <fmt/format.h>
 
+#include "app/engine/project/edited_step.hpp"
 #include "app/session/step_roles.hpp"
 #include "app/session/wording.hpp"
 #include "app/window/dialogs/step_chooser.hpp"
@@ -29,10 +30,12 @@ QString row_text(const Invocation& invocation) {
         const std::string title = title_of(parameter);
         const std::string shown = name_of_source(text_of(value));
         text += std::exchange(separator, ", ");
-        // A title may end in its unit, after a comma.
-        text += shown == "true" || shown == "false"
-                    ? fmt::format("{}: {}", lower_case(title), shown == "true" ? "yes" : "no")
-                    : fmt::format("{} {}", lower_case(title.substr(0, title.find(','))), shown);
+        if (shown == "true" || shown == "false") {
+            text += (shown == "true" ? "" : "no ") + parameter.name;
+        } else {
+            // A title may end in its unit, after a comma.
+            text += fmt::format("{} {}", lower_case(title.substr(0, title.find(','))), shown);
+        }
     }
     return QString::fromStdString(text);
 }
@@ -45,7 +48,36 @@ QString findings_text(const Findings& findings) {
         lines << QString::fromStdString(
             fmt::format("{:c}{}: {:.9g}", std::toupper(name.front()), name.substr(1), fmt::join(numbers, ", ")));
     }
-    return lines.join('\n').replace("Also_gain", "Gain of the layers");
+    return lines.join('\n').replace("Also_gain", "Intensity gain of the layers");
+}
+
+/// Under a step's own controls, its name says nothing.
+std::string without_step_name(const std::string& note) {
+    const std::size_t end = note.find("”, ");
+    if (!note.starts_with("In step ") || end == std::string::npos) return note;
+    std::string rest = note.substr(end + std::string_view("”, ").size());
+    rest.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(rest.front())));
+    return rest;
+}
+QWidget* make_fixed_note(Session& session) {
+    auto* note = new QWidget;
+    QLabel* text = plain_label("note");
+    text->setText("Changes here do not reach the labels that you have edited by hand.");
+    auto* column = new QVBoxLayout(note);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(text);
+    column->addWidget(make_button(
+        {"reapply_edits", "Let the edits follow the steps", "Apply the same edits to whatever the earlier steps give"},
+        [&session] {
+            const auto index = later_fixed_step(session.project.current(), session.project.times());
+            if (!index) return;
+            session.project.show(*index + 1);
+            session.edits.follow_steps(true);
+        }));
+    follow(note, {session.project.changed}, [&session, note] {
+        note->setVisible(later_fixed_step(session.project.current(), session.project.times()).has_value());
+    });
+    return note;
 }
 
 std::string describe_header(const Header& header) {
@@ -97,6 +129,7 @@ StepsPanel::StepsPanel(Session& session)
     column->addWidget(findings_);
     column->addWidget(pin_);
     column->addWidget(notes_);
+    column->addWidget(make_fixed_note(session));
     column->addStretch();
 
     follow_list();
@@ -212,8 +245,10 @@ void StepsPanel::refresh_details() {
     for (const StepStatus& status : session_.preview.outcome().steps) {
         const bool is_selected = entry != nullptr && status.id == entry->id;
         // The banner tells of an edit that changed nothing.
-        if ((is_selected && !entry->invocation.step().edits_layers) || status.failed)
-            notes.insert(notes.end(), status.notes.begin(), status.notes.end());
+        if ((is_selected && !entry->invocation.step().edits_layers) || status.failed) {
+            for (const std::string& note : status.notes)
+                notes.push_back(is_selected ? without_step_name(in_window_terms(note)) : in_window_terms(note));
+        }
         if (!is_selected) continue;
         findings = findings_text(status.findings);
     }
@@ -221,7 +256,7 @@ void StepsPanel::refresh_details() {
     summary_->setText(QString::fromStdString(summary));
     findings_->setText(findings);
     findings_->setVisible(!findings.isEmpty());
-    notes_->setText(QString::fromStdString(in_window_terms(fmt::format("{}", fmt::join(notes, "\n")))));
+    notes_->setText(QString::fromStdString(fmt::format("{}", fmt::join(notes, "\n"))));
     notes_->setVisible(!notes.empty());
 }
 

@@ -30,13 +30,15 @@ constexpr int closed_pores = 2;
 StructurePanel::StructurePanel(Session& session)
     : session_(session),
       table_(new QTableWidget),
-      distribution_(new SharePlot("thickness_plot", "Tick Thickness for its distribution.")),
+      distribution_(new SharePlot("thickness_plot", "The distribution of thickness, once that is measured.")),
       profile_(new SharePlot("profile_plot", "Select a step that gives a mask or labels, such as Otsu threshold.")),
       notes_(plain_label("note")),
       phase_(new QComboBox),
       unit_(new QComboBox) {
     table_->setObjectName("structure_table");
-    table_->setToolTip("Each phase within the sample. In a mask, label 0 is the pores or the marrow.");
+    table_->setToolTip(
+        "Each phase within the sample. In a mask, label 0 is the pores or the marrow, with the porosity and Tb.Sp, and "
+        "label 1 has BV/TV and Tb.Th.");
     table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
     table_->setShowGrid(false);
     table_->verticalHeader()->setDefaultSectionSize(20);
@@ -59,8 +61,10 @@ StructurePanel::StructurePanel(Session& session)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 7, 10, 8);
     column->addLayout(controls);
-    column->addLayout(results, 1);
     column->addWidget(notes_);
+    column->addLayout(results, 1);
+    for (QWidget* part : std::initializer_list<QWidget*>{table_, distribution_, profile_})
+        part->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     follow(this, {session.preview.diagnostics_changed, session.scan.changed}, [this] { refresh(); });
 }
 

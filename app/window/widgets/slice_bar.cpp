@@ -8,6 +8,7 @@
 
 #include "app/window/widgets/controls.hpp"
 #include "app/window/widgets/follow.hpp"
+#include "render/content.hpp"
 
 namespace voxwright {
 
@@ -76,9 +77,11 @@ QWidget* make_windows(Session& session) {
 
 void add_window_fields(Session& session, QLayout& row) {
     const Events events{session.preview.outcome_changed, session.view.changed};
-    const auto rounded = [&session](double value) {
+    // A thickness is held in mm, and may be shown in µm.
+    const auto factor = [&session] { return unit_factor_of(*session.view.selected_voxels().intensity); };
+    const auto rounded = [&session, factor](double value) {
         return session.view.selected_voxels().intensity
-                   ? std::optional(rounded_within(value, session.view.look().window))
+                   ? std::optional(factor() * rounded_within(value, session.view.look().window))
                    : std::nullopt;
     };
     row.addWidget(make_windows(session));
@@ -87,17 +90,19 @@ void add_window_fields(Session& session, QLayout& row) {
         {"window_field", "",
          "The range of values from black to white in the slices. Right-drag a slice sideways to change it."},
         [&session, rounded] { return rounded(session.view.look().window.width()); },
-        [&session](double width) {
+        [&session, factor](double width) {
             if (width > 0)
-                session.view.change_look([&](Look& look) { look.adjust_window(width / look.window.width(), 0); });
+                session.view.change_look(
+                    [&](Look& look) { look.adjust_window(width / factor() / look.window.width(), 0); });
         }));
     row.addWidget(new QLabel("Level"));
     row.addWidget(make_number_field(
         session, events,
         {"level_field", "", "The value that is middle grey in the slices. Right-drag a slice up or down to change it."},
         [&session, rounded] { return rounded(session.view.look().window.at(0.5)); },
-        [&session](double level) {
-            session.view.change_look([&](Look& look) { look.adjust_window(1, look.window.fraction_of(level) - 0.5); });
+        [&session, factor](double level) {
+            session.view.change_look(
+                [&](Look& look) { look.adjust_window(1, look.window.fraction_of(level / factor()) - 0.5); });
         }));
 }
 

@@ -25,9 +25,9 @@ TimeBar::TimeBar(Session& session)
     auto* seconds = new QLabel;
     seconds->setFixedWidth(130);
     ValueField* rate = make_number_field(
-        session, {session.project.changed}, {"playback_rate", "", "Time points a second"},
+        session, {session.project.changed}, {"playback_rate", "", "Time points per second"},
         [this] { return per_second_; }, [this](double typed) { set_rate(typed); });
-    QHBoxLayout* row = row_of({button_, new QLabel("Time point"), slider, seconds, rate, new QLabel("a second")});
+    QHBoxLayout* row = row_of({button_, new QLabel("Time point"), slider, seconds, rate, new QLabel("fps")});
     row->setStretchFactor(slider, 1);
     row->setContentsMargins(8, 3, 8, 3);
     setLayout(row);

@@ -203,8 +203,8 @@ void check_dicom_seg(const Path& path, const Header& header) {
                 "segments it, or use .nrrd");
         if (!header.dicom_source || header.dicom_source->images.empty())
             throw Error(
-                "a DICOM SEG must refer to a scan that was read from DICOM; open that scan and lay the labels over it "
-                "with the step labels:file=, or use .seg.nrrd");
+                "a DICOM SEG must refer to a scan that was read from DICOM; write .seg.nrrd, or open that scan and "
+                "import the labels (give labels:file=FILE)");
         if (!header.grid.oriented || !header.grid.physical)
             throw Error(
                 "a DICOM SEG needs the scan's position and spacing, which its files do not state; use .seg.nrrd");

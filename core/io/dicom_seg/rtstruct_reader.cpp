@@ -167,8 +167,8 @@ void warn_of_lost_parts(const std::vector<Roi>& rois, const std::vector<Segment>
 std::unique_ptr<Reader> read_rtstruct(const Path& path, const OpenOptions& options, const Progress& progress) {
     if (!options.scan_grid) {
         throw Error(
-            "it is an RTSTRUCT, which holds contours and no pixels; open its scan and lay it over that, with the step "
-            "labels:file=, or in the window with File ▸ Import");
+            "it is an RTSTRUCT, which holds contours and no pixels; open its scan and import it as labels (give "
+            "labels:file=FILE)");
     }
     Header header{.grid = *options.scan_grid};
     if (!header.grid.oriented || !header.grid.physical)

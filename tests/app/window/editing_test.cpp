@@ -100,7 +100,7 @@ TEST_F(HandTools, ALesionIsOutlinedInTwoSlicesAndFilledBetweenThemAndExportAsksF
     EXPECT_EQ(count_of(result(), 2), 2 * 60);
     click("fill_between");
     open_tab("Segments");
-    EXPECT_EQ(find<QTableWidget>("class_table")->item(1, 1)->text(), "0.66");
+    EXPECT_EQ(find<QTableWidget>("class_table")->item(1, 0)->text(), "0.66");
 
     session_.project.show(1);
     settle();

@@ -61,7 +61,7 @@ TEST_F(Guides, PaintOnTheBoneIn3DCorrectItAndReadItsVolume) {
     open_tab("Segments");
     double voxels = 0;
     for_each_voxel(grid.size, [&](const Index3& voxel) { voxels += labels.at(voxel) == 2 ? 1 : 0; });
-    EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), voxels * grid.voxel_volume() / 1000,
+    EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 0)->text().toDouble(), voxels * grid.voxel_volume() / 1000,
                 1e-3);
 
     click("uncertainty");

@@ -145,7 +145,7 @@ TEST_F(Jobs, AnOrganFromAClinicalScan) {
     add_step("islands");
     open_tab("Segments");
     const double millilitres = 4 * std::numbers::pi / 3 * 9 * 9 * 9 / 1000;
-    EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 1)->text().toDouble(), millilitres, 0.15 * millilitres);
+    EXPECT_NEAR(find<QTableWidget>("class_table")->item(0, 0)->text().toDouble(), millilitres, 0.15 * millilitres);
     click("export_classes");
     enter_path(folder_ / "classes.csv");
     EXPECT_THAT(read_text(folder_ / "classes.csv"),

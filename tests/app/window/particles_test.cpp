@@ -64,7 +64,7 @@ TEST_F(ParticleWindow, FromAScanToASortedFilteredAndExportedTable) {
 
     auto* colouring = find<QComboBox>("particle_colour");
     // Letters are keys of the tools, so it is reached by the arrows.
-    for (int row = 0; row < colouring->findText("Diameter", Qt::MatchStartsWith); ++row)
+    for (int row = 0; row < colouring->findText("Eq. diameter", Qt::MatchStartsWith); ++row)
         QTest::keyClick(colouring, Qt::Key_Down);
     settle();
     EXPECT_GT(colour_at({14, 16, 20}).red(), colour_at({14, 16, 20}).blue() + 30);

@@ -75,10 +75,38 @@ TEST_F(Workspaces, SingleKeysAndUndoWorkAfterTypingInAField) {
     EXPECT_EQ(text_of(session_.project.current().selected()->invocation.value("sigma")), "1");
 }
 
+TEST_F(Workspaces, AStepBeforeHandEditsSaysThatItNoLongerReachesThem) {
+    add_step("threshold");
+    type_into("low_field", "500");
+    press(Qt::Key_E);
+    drag(viewport(), pixel_of(Plane::axial, {34, 24, 20}), pixel_of(Plane::axial, {35, 24, 20}));
+    EXPECT_FALSE(shows("reapply_edits"));
+    click_row("steps", 1);
+    type_into("low_field", "-500");
+    click("reapply_edits");
+    const Volume labels = result();
+    EXPECT_EQ(labels.at({16, 24, 20}), 1);
+    EXPECT_EQ(labels.at({34, 24, 20}), 0);
+}
+
+TEST_F(Workspaces, TheEditorsDistanceFollowsTheVoxelSize) {
+    click("set_spacing");
+    type_into("size_field", "12 um");
+    open_tab("Segment editor");
+    EXPECT_EQ(find<QLineEdit>("edit_distance")->text(), "12");
+}
+
+TEST_F(Workspaces, TheSummaryOfParticlesIsInSightOnASmallScreen) {
+    window_->resize(1366, 700);
+    find_particles();
+    for (const char* name : {"particle_summary", "measure_scans", "size_plot"})
+        EXPECT_EQ(find(name)->visibleRegion().boundingRect(), find(name)->rect()) << name;
+}
+
 TEST_F(Workspaces, MessagesNameControlsAndNoKeyOrFlag) {
     add_step("combine");
     EXPECT_EQ(find<QLabel>("step_notes")->text().toStdString(),
-              "In step “Combine”, it needs a second volume; choose an earlier result or a file for “Second volume”.");
+              "It needs a second volume; choose an earlier result or a file for “Second volume”.");
     write_text(folder_ / "a --b c=.raw", "no volume");
     session_.layers.add_file(folder_ / "a --b c=.raw");
     settle();
