@@ -180,7 +180,7 @@ TEST_F(Cli, TheReferenceOfStepsIsUpToDate) {
 TEST_F(Cli, WrongUsageExitsWithTwo) {
     expect_refusal({"run", scan_, "-o", out_, "blur"}, 2, "blur");
     expect_refusal({"run", scan_, "-o", out_, "dilate:radius=-2"}, 2, "radius");
-    expect_refusal({"run", scan_, "-o", out_, "classify"}, 2, "model=FILE");
+    expect_refusal({"run", scan_, "-o", out_, "classify"}, 2, "it needs a trained model; choose a file for model=");
     expect_refusal({"run", scan_, "-o", folder_ / "out.xyz"}, 2, ".nrrd");
     expect_refusal({"run", scan_}, 2, "--output");
     expect_refusal({"run", scan_, "-o", out_, "--memory", "much"}, 2, "much");

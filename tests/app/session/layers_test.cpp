@@ -130,7 +130,7 @@ TEST_F(SessionLayers, PickingAnEarlierStepNamesItsResult) {
     const StepId id = add("invert");
     const std::vector<InputOffer> offers = session_.stack.offers_for(id);
     ASSERT_EQ(offers.size(), 3);
-    EXPECT_EQ(offers[1].title, "Step 1: gaussian");
+    EXPECT_EQ(offers[1].title, "Step 1: Gaussian");
     session_.stack.take_input(id, "from", offers[1]);
     EXPECT_TRUE(shows({"gaussian", "invert"}));
 }

@@ -18,11 +18,15 @@ std::set<double> distinct_values(const Volume& volume) {
 
 void expect_meaningful(const Step& step, const Volume& input, const Volume& result) {
     const std::set<double> values = distinct_values(result);
-    // Without any background, a distance or a thickness has no bound.
-    const bool is_unbounded =
-        !distinct_values(input).contains(0) && (step.name == "distance" || step.name == "thickness");
-    EXPECT_TRUE(is_unbounded ? values == std::set{infinity}
-                             : std::isfinite(*values.begin()) && std::isfinite(*values.rbegin()));
+    // Without any background in the sample, a distance or a thickness has no bound. The example masks by the volume
+    // itself.
+    if (step.name == "thickness" && input.header().sample.is_masked && input.header().kind != Kind::intensity) {
+        EXPECT_THAT(values, testing::ElementsAre(0, infinity));
+    } else if ((step.name == "distance" || step.name == "thickness") && !distinct_values(input).contains(0)) {
+        EXPECT_THAT(values, testing::ElementsAre(infinity));
+    } else {
+        EXPECT_TRUE(std::isfinite(*values.begin()) && std::isfinite(*values.rbegin()));
+    }
     const Kind kind = result.header().kind;
     if (kind == Kind::mask) {
         EXPECT_THAT(values, testing::IsSubsetOf({0, 1}));
