@@ -97,11 +97,12 @@ Plan with_estimate(Plan local, const std::function<std::int64_t(const Index3& si
     };
     local.sweep = [estimate, overlap](Sweep& sweep) {
         const Plan plan = estimate(sweep);
-        sweep.input.transform(sweep.output, {overlap, overlap},
-                              [&](const Slab&, const Block& input, const Block& output) {
-                                  Run run{sweep.device, input, output};
-                                  plan.run(run);
-                              });
+        const auto sample = plan.confinement == Confinement::to_sample ? sweep.input.sample() : std::nullopt;
+        sweep.input.transform_with(sample.value_or(sweep.input), sweep.output, {overlap, overlap},
+                                   [&](const Slab&, const Block& input, const Block& flags, const Block& output) {
+                                       Run run{sweep.device, input, output, sample ? &flags : nullptr};
+                                       plan.run(run);
+                                   });
     };
     return local;
 }

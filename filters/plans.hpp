@@ -33,7 +33,8 @@ Plan plan_accumulated(const Header& input, const std::vector<SeparableFilter>& f
 Plan plan_stencil(const Header& input, const Stencil& stencil);
 
 /// Makes a local plan global, for a step that first estimates a value from its whole sample. `estimate` gives the plan
-/// to run, which has the same halo and needs the same memory. `scratch_bytes` is what estimating takes.
+/// to run, which has the same halo and needs the same memory. `scratch_bytes` is what estimating takes. A plan that is
+/// confined to the sample gets its flags as `Run::other`, if there are any.
 Plan with_estimate(Plan local, const std::function<std::int64_t(const Index3& size)>& scratch_bytes,
                    const std::function<Plan(Sweep& sweep)>& estimate);
 

@@ -69,6 +69,13 @@ Plan plan_region_fill(const Header& volume) {
     return plan;
 }
 
+void clear_outside_sample(Device& device, const Header& header, const Block* flags, const Block& block) {
+    if (header.region) fill_outside_region(device, header, block, block, 0);
+    if (flags == nullptr) return;
+    Run run{device, block, block, flags};
+    plan_confinement(header, Confinement::to_sample).run(run);
+}
+
 std::string describe_sample(const Header& header) {
     std::string text = header.region ? "region" : "volume";
     if (header.sample.is_masked) text = header.region ? "region within the mask" : "mask";

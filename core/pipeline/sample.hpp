@@ -24,6 +24,9 @@ Plan plan_confinement(const Header& volume, Confinement confinement);
 /// Fills what lies outside the region: with the lowest value, or in a mask or labels with 0.
 Plan plan_region_fill(const Header& volume);
 
+/// Sets the voxels of a block to 0 that lie outside the header's region, or that `flags` leave out. Those may be null.
+void clear_outside_sample(Device& device, const Header& header, const Block* flags, const Block& block);
+
 /// Such as "region within the mask", for what a volume fraction is of.
 std::string describe_sample(const Header& header);
 

@@ -87,6 +87,8 @@ struct Plan {
     bool is_faster_apart = false;
     /// Whether it only renumbers, mends or drops particles, so that the input's volume fraction still holds.
     bool keeps_fraction = false;
+    /// Whether, beyond that, each label keeps its number and its outer surface.
+    bool keeps_contacts = false;
     /// At most what `run` allocates for a box of this size, beside tables that grow with the number of labels. May be
     /// empty.
     std::function<std::int64_t(const Device& device, const Index3& size)> scratch_bytes;

@@ -118,6 +118,7 @@ private:
         if (frame_.is_fixed()) {
             header_.fraction_before_dropping = frame_.fixed->fraction_before_dropping;
             header_.lacks_border_particles = frame_.fixed->lacks_border_particles;
+            if (header_.lacks_border_particles) header_.lost_contacts.reset();
         }
         if (!work.segments.empty() || work.expects_labels) header_.quantity = classes_quantity;
         // The user's segments come in the user's order, after any others.
@@ -177,7 +178,7 @@ private:
 Plan plan_naming(const HandEdits& work, const Header& input) {
     Plan plan = plan_copy(input);
     plan.expects_segmentation = work.expects_labels;
-    plan.keeps_fraction = true;
+    plan.keeps_fraction = plan.keeps_contacts = true;
     if (input.kind == Kind::intensity && !work.expects_labels) return plan;
     plan.output.kind = Kind::labels;
     if (!work.segments.empty()) plan.output.quantity = classes_quantity;

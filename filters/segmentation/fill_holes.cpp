@@ -57,7 +57,7 @@ Plan plan_fill_holes(const Invocation& given, const Header& input) {
         plan.sweep = [most_share](Sweep& sweep) { fill_holes_unless_porous(sweep, most_share); };
         plan.resources.passes = 4;
     }
-    plan.keeps_fraction = plan.stays_in_region = plan.expects_segmentation = true;
+    plan.keeps_fraction = plan.keeps_contacts = plan.stays_in_region = plan.expects_segmentation = true;
     return plan;
 }
 

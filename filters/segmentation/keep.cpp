@@ -1,5 +1,7 @@
 #include <numeric>
+#include <unordered_set>
 
+#include "filters/measure/contacts.hpp"
 #include "filters/segmentation/components.hpp"
 #include "filters/segmentation/masks.hpp"
 #include "filters/segmentation/size_filter.hpp"
@@ -7,6 +9,19 @@
 namespace voxwright {
 
 namespace {
+
+/// A particle's coordination number must not fall because its neighbours touch the border.
+void note_lost_contacts(const Slabs& labels, const std::vector<LabelIndex::Member>& members, Header& result) {
+    if (!result.lost_contacts) return;
+    std::unordered_set<std::uint32_t> at_border;
+    for (const LabelIndex::Member& member : members) {
+        if (member.touches_border) at_border.insert(member.label);
+    }
+    for (const auto& [first, second] : touching_pairs(labels, std::ssize(members))) {
+        if (at_border.contains(first) != at_border.contains(second))
+            result.lost_contacts->push_back(at_border.contains(first) ? second : first);
+    }
+}
 
 void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
     const bool labels_first = is_mask(sweep.input);
@@ -24,6 +39,8 @@ void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
     for (const LabelIndex::Member& member : members) foreground += member.voxels;
     note_fraction(sweep.output.header, labels, foreground);
     sweep.output.header.lacks_border_particles |= size_filter.drops_at_border(members, all);
+    // The components of a mask touch no others.
+    if (!labels_first && !size_filter.keeps_border()) note_lost_contacts(labels, members, sweep.output.header);
     label_index.replace(labels, replacements, sweep.output);
     sweep.findings["kept"] = {static_cast<double>(kept.size())};
     sweep.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};
@@ -32,7 +49,10 @@ void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
 Plan plan_keep(const Invocation& given, const Header& input) {
     check_label_type(input);
     const bool is_labelled = input.kind == Kind::labels;
-    Plan plan{.output = is_labelled ? input : as_labels(input), .in_place = true, .keeps_fraction = true};
+    Plan plan{.output = is_labelled ? input : as_labels(input),
+              .in_place = true,
+              .keeps_fraction = true,
+              .keeps_contacts = true};
     plan.scratch_bytes = [is_labelled](const Device&, const Index3& size) {
         return LabelIndex::scratch_bytes(size) + (is_labelled ? 0 : labelling_scratch_bytes(size));
     };

@@ -1,5 +1,7 @@
 #include "core/compute/gaussian_taps.hpp"
 #include "core/compute/map.hpp"
+#include "core/compute/region_rows.hpp"
+#include "core/pipeline/sample.hpp"
 #include "filters/convolution/noise_level.hpp"
 #include "filters/plans.hpp"
 #include "filters/segmentation/masks.hpp"
@@ -8,35 +10,84 @@ namespace voxwright {
 
 namespace {
 
-Plan plan_above_local_mean(const Header& input, const SeparableFilter& gaussian, double sign, double offset) {
-    return {.output = as_mask(input),
-            .halo = gaussian.radius(),
-            .in_place = true,
-            .scratch_bytes =
-                [gaussian, type = input.type](const Device& device, const Index3& size) {
-                    return gaussian.scratch_bytes(device, type, size, false) +
-                           round_up(block_bytes(VoxelType::float32, size), 256);
-                },
-            .run =
-                [=](Run& run) {
-                    const Block mean = allocate_block(run.device, VoxelType::float32, run.input.box);
-                    gaussian.apply(run.device, run.input, mean);
-                    join_voxels(run.device, {{"segmentation/local_threshold.cl"}}, run.input, mean, run.output,
-                                glm::vec2(sign, offset));
-                },
-            .confinement = Confinement::to_sample};
+bool has_limited_sample(const Header& header) {
+    return header.region || header.sample != SampleLimits{} || header.resliced_from;
+}
+
+/// The Gaussian mean of the sample alone, so that a holder or a mask's fill makes no rim: a normalised convolution.
+class LocalMean {
+public:
+    LocalMean(const Header& input, const Vector3& sigma)
+        : input_(input),
+          gaussian_(SeparableFilter::weighted_sum(gaussian_taps(sigma))),
+          share_of_flags_(
+              SeparableFilter::weighted_sum(gaussian_taps(sigma), Ending{.weight = 1.0F / SampleFlags::all})) {}
+
+    [[nodiscard]] const Index3& radius() const { return gaussian_.radius(); }
+
+    [[nodiscard]] std::int64_t scratch_bytes(const Device& device, const Index3& size) const {
+        const auto bytes = [&](VoxelType type) { return round_up(block_bytes(type, size), 256); };
+        const std::int64_t plain =
+            gaussian_.scratch_bytes(device, input_.type, size, false) + bytes(VoxelType::float32);
+        if (!has_limited_sample(input_)) return plain;
+        return plain + bytes(input_.type) + bytes(VoxelType::uint8) + bytes(VoxelType::float32) +
+               RegionRows::bytes(size);
+    }
+
+    [[nodiscard]] Block of(const Run& run) const {
+        Device& device = run.device;
+        Block mean = allocate_block(device, VoxelType::float32, run.input.box);
+        if (!has_limited_sample(input_)) {
+            gaussian_.apply(device, run.input, mean);
+            return mean;
+        }
+        const Block values = allocate_block(device, run.input.type, run.input.box);
+        device.copy(run.input.buffer, values.buffer, values.bytes());
+        clear_outside_sample(device, input_, run.other, values);
+        gaussian_.apply(device, values, mean);
+
+        const Block flags = allocate_block(device, VoxelType::uint8, run.input.box);
+        Run flagging{device, run.input, flags};
+        plan_sample(input_, std::nullopt).run(flagging);
+        clear_outside_sample(device, input_, run.other, flags);
+        const Block share = allocate_block(device, VoxelType::float32, run.input.box);
+        share_of_flags_.apply(device, flags, share);
+        constexpr std::int32_t divides = 1;
+        join_voxels(device, {{"volume/product.cl"}}, mean, share, mean, divides);
+        return mean;
+    }
+
+private:
+    Header input_;
+    SeparableFilter gaussian_;
+    SeparableFilter share_of_flags_;
+};
+
+Plan plan_above_local_mean(const Header& input, const LocalMean& mean, double sign, double offset) {
+    return {
+        .output = as_mask(input),
+        .halo = mean.radius(),
+        .in_place = true,
+        .scratch_bytes = [mean](const Device& device, const Index3& size) { return mean.scratch_bytes(device, size); },
+        .run =
+            [=](Run& run) {
+                join_voxels(run.device, {{"segmentation/local_threshold.cl"}}, run.input, mean.of(run), run.output,
+                            glm::vec2(sign, offset));
+            },
+        .confinement = Confinement::to_sample};
 }
 
 Plan plan_local_threshold(const Invocation& given, const Header& input) {
-    const SeparableFilter gaussian = SeparableFilter::weighted_sum(gaussian_taps(given.voxels("sigma", input.grid)));
+    const LocalMean mean(input, given.voxels("sigma", input.grid));
     const double sign = given.word("material") == "bright" ? 1 : -1;
     const std::optional<double> offset = given.level("offset");
-    Plan plan = plan_above_local_mean(input, gaussian, sign, offset.value_or(0));
-    if (offset) return plan;
+    Plan plan = plan_above_local_mean(input, mean, sign, offset.value_or(0));
+    // Only a global step gets the flags of the sample.
+    if (offset && !has_limited_sample(input)) return plan;
     return with_estimate(plan, noise_scratch_bytes, [=](Sweep& sweep) {
-        const double measured = 2 * measure_noise(sweep.input);
-        sweep.findings["offset"] = {measured};
-        return plan_above_local_mean(input, gaussian, sign, measured);
+        const double used = offset ? *offset : 2 * measure_noise(sweep.input);
+        if (!offset) sweep.findings["offset"] = {used};
+        return plan_above_local_mean(input, mean, sign, used);
     });
 }
 

@@ -12,6 +12,8 @@ public:
     static std::vector<Parameter> parameters();
     SizeFilter(const Invocation& given, Warnings& warnings);
 
+    [[nodiscard]] bool keeps_border() const { return keeps_border_; }
+
     /// The `candidates` that pass the filter. Both are indices into `members`.
     [[nodiscard]] std::vector<std::uint32_t> passing(const std::vector<LabelIndex::Member>& members,
                                                      std::vector<std::uint32_t> candidates) const;

@@ -24,7 +24,7 @@ Plan plan_spacing(const Invocation& given, const Header& input) {
     if (size == nullptr || size->unit == LengthUnit::voxel)
         throw UsageError("give the size with its unit, such as 5.2um or 0.5x0.5x2mm");
     Plan plan = plan_copy(input);
-    plan.keeps_fraction = true;
+    plan.keeps_fraction = plan.keeps_contacts = true;
     plan.output.grid.physical = true;
     for (int axis = 0; axis < 3; ++axis) {
         if (size->amounts[axis] > 0)

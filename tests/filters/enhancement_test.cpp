@@ -63,6 +63,18 @@ TEST_P(EnhancementKernels, TheLocalThresholdComparesWithTheGaussian) {
     }
 }
 
+TEST_P(EnhancementKernels, TheLocalThresholdSeesOnlyTheSample) {
+    const auto is_spot = [](const Index3& at) { return at == Index3{6, 2, 1}; };
+    const Volume input = make_volume(type(), size(), [&](const Index3& at) {
+        return at[0] < 5 ? 1 : is_spot(at) ? 61 : 60;
+    });
+    const std::string step = "local-threshold:sigma=1.5,offset=0";
+    EXPECT_TRUE(close_to(run_steps(styled_device(), input, {"region:shape=box,x=5..", step}), is_spot, 0));
+    EXPECT_TRUE(
+        close_to(run_steps(styled_device(), input, {"threshold:low=30,as=core", "mask:from=input,with=core", step}),
+                 is_spot, 0));
+}
+
 TEST_P(EnhancementKernels, FlatteningRemovesARampAndKeepsTheMean) {
     const auto middle = static_cast<double>(size()[0] - 1) / 2;
     const Volume input = noisy_volume({.type = type(), .grid = {.size = size()}}, 1, [&](const Index3& at) {

@@ -137,6 +137,19 @@ TEST(Grains, TheSummaryIsWeightedOnlyWhereTheBorderHasCostParticles) {
     EXPECT_NEAR(masked.values("border_weight").at(0), 2 * 2 * 4, 1e-9);
 }
 
+TEST(Grains, NeighboursThatWereDroppedAtTheBorderStayContacts) {
+    // Of 4 × 3 × 3 cubes, two clear the border.
+    const Volume cubes = make_volume({.type = VoxelType::uint16, .kind = Kind::labels, .grid = {.size = {16, 12, 12}}},
+                                     [](const Index3& at) { return 1 + at[0] / 4 + at[1] / 4 * 4 + at[2] / 4 * 12; });
+    const auto contacts_after = [&](const std::string& step) {
+        return table_after(cubes, {"keep:border=false", step, "measure"}).values("contacts");
+    };
+    for (const char* step : {"keep:min-voxels=2", "keep:border=false", "spacing:size=2um", "fill-holes"})
+        EXPECT_THAT(contacts_after(step), testing::ElementsAre(6, 6)) << step;
+    EXPECT_THAT(contacts_after("label"), testing::ElementsAre(testing::IsNan()));
+    EXPECT_THAT(contacts_after("erode"), testing::ElementsAre(0, 0));
+}
+
 TEST(Grains, TheLeastFeretDiameterIsWithinAPercentOfADenseSearch) {
     std::mt19937 random(3);
     std::uniform_real_distribution<double> angle(0, 3);
