@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/compute/gaussian_taps.hpp"
 #include "core/compute/map.hpp"
 #include "core/compute/region_rows.hpp"
@@ -17,8 +19,8 @@ bool has_limited_sample(const Header& header) {
 /// The Gaussian mean of the sample alone, so that a holder or a mask's fill makes no rim: a normalised convolution.
 class LocalMean {
 public:
-    LocalMean(const Header& input, const Vector3& sigma)
-        : input_(input),
+    LocalMean(Header input, const Vector3& sigma)
+        : input_(std::move(input)),
           gaussian_(SeparableFilter::weighted_sum(gaussian_taps(sigma))),
           share_of_flags_(
               SeparableFilter::weighted_sum(gaussian_taps(sigma), Ending{.weight = 1.0F / SampleFlags::all})) {}
