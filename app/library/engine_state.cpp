@@ -4,6 +4,7 @@
 #include "app/library/inside.hpp"
 #include "core/parallel.hpp"
 #include "core/pipeline/volume_loading.hpp"
+#include "core/table.hpp"
 
 namespace voxwright::api {
 namespace {
