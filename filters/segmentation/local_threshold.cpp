@@ -1,3 +1,4 @@
+#include <array>
 #include <utility>
 
 #include "core/compute/gaussian_taps.hpp"
@@ -16,14 +17,18 @@ bool has_limited_sample(const Header& header) {
     return header.region || header.sample != SampleLimits{} || header.resliced_from;
 }
 
+Block full_mask(Device& device, const Box& box) {
+    Block mask = allocate_block(device, VoxelType::uint8, box);
+    device.clear(mask.buffer, mask.bytes());
+    map_voxels(device, {{"volume/invert.cl"}}, mask, mask, std::array<std::uint8_t, 2>{0, 1});
+    return mask;
+}
+
 /// The Gaussian mean of the sample alone, so that a holder or a mask's fill makes no rim: a normalised convolution.
 class LocalMean {
 public:
     LocalMean(Header input, const Vector3& sigma)
-        : input_(std::move(input)),
-          gaussian_(SeparableFilter::weighted_sum(gaussian_taps(sigma))),
-          share_of_flags_(
-              SeparableFilter::weighted_sum(gaussian_taps(sigma), Ending{.weight = 1.0F / SampleFlags::all})) {}
+        : input_(std::move(input)), gaussian_(SeparableFilter::weighted_sum(gaussian_taps(sigma))) {}
 
     [[nodiscard]] const Index3& radius() const { return gaussian_.radius(); }
 
@@ -48,12 +53,10 @@ public:
         clear_outside_sample(device, input_, run.other, values);
         gaussian_.apply(device, values, mean);
 
-        const Block flags = allocate_block(device, VoxelType::uint8, run.input.box);
-        Run flagging{device, run.input, flags};
-        plan_sample(input_, std::nullopt).run(flagging);
-        clear_outside_sample(device, input_, run.other, flags);
+        const Block weights = full_mask(device, run.input.box);
+        clear_outside_sample(device, input_, run.other, weights);
         const Block share = allocate_block(device, VoxelType::float32, run.input.box);
-        share_of_flags_.apply(device, flags, share);
+        gaussian_.apply(device, weights, share);
         constexpr std::int32_t divides = 1;
         join_voxels(device, {{"volume/product.cl"}}, mean, share, mean, divides);
         return mean;
@@ -62,7 +65,6 @@ public:
 private:
     Header input_;
     SeparableFilter gaussian_;
-    SeparableFilter share_of_flags_;
 };
 
 Plan plan_above_local_mean(const Header& input, const LocalMean& mean, double sign, double offset) {
