@@ -1,7 +1,8 @@
 // 2^x for x <= 0, to within 3e-7. PoCL's own exp2 is several times slower.
 INLINE VECTOR(float) power_of_two(VECTOR(float) x) {
 #if GPU_STYLE
-    return native_exp2(x);
+    // The accuracy of native_exp2 is up to the driver, and Intel's can be too coarse.
+    return exp2(x);
 #else
     const VECTOR(float) shifted = x + 0x1.8p23f;
     const VECTOR(float) f = x - (shifted - 0x1.8p23f);
