@@ -18,8 +18,7 @@ bool has_limited_sample(const Header& header) {
 }
 
 Block full_mask(Device& device, const Box& box) {
-    Block mask = allocate_block(device, VoxelType::uint8, box);
-    device.clear(mask.buffer, mask.bytes());
+    Block mask{device.allocate_cleared(block_bytes(VoxelType::uint8, box.size)), VoxelType::uint8, box};
     map_voxels(device, {{"volume/invert.cl"}}, mask, mask, std::array<std::uint8_t, 2>{0, 1});
     return mask;
 }
