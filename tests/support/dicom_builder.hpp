@@ -95,6 +95,8 @@ void write_enhanced_jpeg(const Path& path);
 
 class DicomFiles : public testing::Test {
 protected:
+    static std::vector<double> five_from(double first) { return {first, first + 1, first + 2, first + 3, first + 4}; }
+
     /// Files are named in the order of their making.
     Path next_path() { return folder_ / fmt::format("{:03}", ++count_); }
 
