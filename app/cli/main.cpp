@@ -211,6 +211,7 @@ void add_render(CLI::App& app, Options& options) {
     Command render(app, options, "render", "Draw a picture, with no display", render_command);
     render.input().steps().also().output("The PNG file to write, or for a movie MP4").computing();
     RenderOptions& own = options.render;
+    const auto within = [](RenderOptions::Limits limits) { return CLI::Range(limits.least, limits.most); };
     const auto one_of = [](const auto& names) {
         return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
     };
@@ -219,10 +220,11 @@ void add_render(CLI::App& app, Options& options) {
     render->add_option("--size", own.size, "WIDTHxHEIGHT in pixels; by default, that of a scene, or 1024x1024");
     render->add_option("--view", own.view, "Where the camera stands; by default, anterior")->check(one_of(side_names));
     render->add_option("--orbit", own.orbit, "RIGHT,UP: degrees by which the camera moves from there");
-    render->add_option("--zoom", own.zoom, "How many times larger the volume shows")->check(CLI::Range(0.05, 1000.0));
+    render->add_option("--zoom", own.zoom, "How many times larger the volume shows")
+        ->check(within(RenderOptions::zoom_limits));
     render->add_flag("--parallel", own.is_parallel, "Parallel projection");
     render->add_option("--mode", own.mode, "How the volume is drawn; by default, auto")->check(one_of(mode_names));
-    render->add_option("--iso", own.iso, "The value of the iso-surface")->check(CLI::Range(-1e38, 1e38));
+    render->add_option("--iso", own.iso, "The value of the iso-surface")->check(within(RenderOptions::iso_limits));
     render->add_option("--range", own.range, "LOW,HIGH: the values that are black and white, in a slice or with mip");
     render->add_flag("--shadows", own.has_shadows, "For auto and slicing");
     render->add_flag("--occlusion", own.has_occlusion, "Ambient occlusion, for auto, raycast and iso");
@@ -236,10 +238,10 @@ void add_render(CLI::App& app, Options& options) {
         ->allow_extra_args(false);
     render->add_option("--labels", options.labels, "A label volume to draw over the scan");
     render->add_option("--hide", own.hide, "A label to leave out; may be repeated")
-        ->check(CLI::Range(0, 255))
+        ->check(CLI::Range(0, RenderOptions::last_hidden_label))
         ->allow_extra_args(false);
     render->add_option("--scan-opacity", own.scan_opacity, "How much of the scan shows around labels")
-        ->check(CLI::Range(0.0, 1.0));
+        ->check(within(RenderOptions::opacity_limits));
     render->add_option("--slice", own.slice, "Draw one slice instead, such as z=40");
     render->add_flag("--outline", own.outlines_labels, "In a slice, only the edges of labels");
     render->add_flag("--marker", own.has_marker, "Show the orientation");

@@ -10,16 +10,17 @@ namespace voxwright::api {
 
 namespace {
 
-void check_range(const char* name, std::optional<double> value, double least, double most) {
+void check_range(const char* name, std::optional<double> value, RenderOptions::Limits limits) {
+    const auto [least, most] = limits;
     if (value && (std::isnan(*value) || *value < least || *value > most))
         throw UsageError(fmt::format("{} must be from {} to {}, not {}.", name, least, most, *value));
 }
 
 RenderOptions render_options_of(const PictureOptions& options) {
-    check_range("iso", options.iso, -1e38, 1e38);
-    check_range("zoom", options.zoom, 0.05, 1000);
-    check_range("scan_opacity", options.scan_opacity, 0, 1);
-    for (const int label : options.hide) check_range("A hidden label", label, 0, 255);
+    check_range("iso", options.iso, RenderOptions::iso_limits);
+    check_range("zoom", options.zoom, RenderOptions::zoom_limits);
+    check_range("scan_opacity", options.scan_opacity, RenderOptions::opacity_limits);
+    for (const int label : options.hide) check_range("A hidden label", label, {0, RenderOptions::last_hidden_label});
     const auto pair_text = [](const std::optional<std::array<double, 2>>& pair) {
         return pair ? fmt::format("{},{}", (*pair)[0], (*pair)[1]) : "";
     };
