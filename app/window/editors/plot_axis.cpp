@@ -18,6 +18,13 @@ double round_step(double least) {
     return 10 * power;
 }
 
+std::vector<double> multiples_within(const ValueRange& range, double step) {
+    std::vector<double> values;
+    for (auto tick = std::llround(std::ceil(range.low / step)); static_cast<double>(tick) * step <= range.high; ++tick)
+        values.push_back(static_cast<double>(tick) * step);
+    return values;
+}
+
 QFont small_font(const QPainter& painter) {
     QFont small = painter.font();
     small.setPointSizeF(8);
@@ -38,27 +45,24 @@ void PlotAxis::paint_scale(QPainter& painter) const {
     painter.setFont(small_font(painter));
     painter.setPen(theme::dim_text);
     const double step = round_step(range.width() * 70 / std::max(area.width(), 1.0));
-    for (auto tick = std::llround(std::ceil(range.low / step)); static_cast<double>(tick) * step <= range.high;
-         ++tick) {
-        const double value = static_cast<double>(tick) * step;
+    for (const double value : multiples_within(range, step)) {
         const double x = std::min(std::max(x_of(value), area.left() + 10), area.right() - 10);
         painter.drawLine(QPointF(x_of(value), area.bottom() + 2), QPointF(x_of(value), area.bottom() + 5));
         painter.drawText(QRectF(x - 45, area.bottom() + 6, 90, 16), Qt::AlignCenter, QString::number(value, 'g', 7));
     }
 }
 
-void PlotAxis::paint_heights(QPainter& painter, double top, const QString& suffix, Qt::Alignment side,
+void PlotAxis::paint_heights(QPainter& painter, const HeightScale& scale, Qt::Alignment side,
                              const QColor& colour) const {
     painter.setFont(small_font(painter));
     painter.setPen(colour);
     const bool is_left = side == Qt::AlignLeft;
-    // Counts are whole.
-    const double step = std::max(round_step(top * 16 / std::max(area.height(), 1.0)), suffix.isEmpty() ? 1.0 : 0.0);
-    for (int tick = 0; tick * step <= top; ++tick) {
-        const double y = area.bottom() - tick * step / top * area.height();
+    const double step = std::max(round_step(scale.range.width() * 16 / std::max(area.height(), 1.0)), scale.least_step);
+    for (const double value : multiples_within(scale.range, step)) {
+        const double y = area.bottom() - scale.range.fraction_of(value) * area.height();
         painter.drawText(QRectF(is_left ? area.left() - 66 : area.right() + 6, y - 8, 60, 16),
                          (is_left ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter,
-                         QString::number(tick * step) + suffix);
+                         QString::number(value) + scale.suffix);
     }
 }
 

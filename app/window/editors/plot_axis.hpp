@@ -6,6 +6,14 @@
 
 namespace voxwright {
 
+struct HeightScale {
+    /// From the bottom of a plot to its top. It must not be empty.
+    ValueRange range;
+    QString suffix;
+    /// 1 for counts.
+    double least_step = 0;
+};
+
 /// Maps values onto the width of a plot.
 struct PlotAxis {
     QRectF area;
@@ -17,9 +25,8 @@ struct PlotAxis {
 
     /// Draws tick labels at round numbers below the area.
     void paint_scale(QPainter& painter) const;
-    /// Draws a scale from 0 to `top` beside the area, on the left or the right.
-    void paint_heights(QPainter& painter, double top, const QString& suffix, Qt::Alignment side,
-                       const QColor& colour) const;
+    /// Draws a vertical scale beside the area, on the left or the right.
+    void paint_heights(QPainter& painter, const HeightScale& scale, Qt::Alignment side, const QColor& colour) const;
     /// Writes above the area.
     void paint_title(QPainter& painter, const QString& title, Qt::Alignment side, const QColor& colour) const;
     /// Draws a vertical line that can be dragged. `points_left` chooses the side of its caption.

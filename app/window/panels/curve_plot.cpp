@@ -24,15 +24,23 @@ ValueRange finite_extent(const std::vector<double>& values) {
     return range;
 }
 
-QPainterPath path_of(const PlotAxis& axis, const std::vector<double>& places, const std::vector<double>& values) {
+/// A constant curve runs through the middle.
+ValueRange plotted_range(const std::vector<double>& values) {
     const ValueRange range = finite_extent(values);
+    if (range.width() < 0) return {0, 1};
+    const double size = std::abs(range.low);
+    return range.width() > 1e-6 * size ? range : ValueRange{range.low - 1 - size / 10, range.low + 1 + size / 10};
+}
+
+QPainterPath path_of(const PlotAxis& axis, const std::vector<double>& places, const std::vector<double>& values) {
+    const ValueRange range = plotted_range(values);
     QPainterPath path;
     bool continues = false;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const bool joins = std::exchange(continues, std::isfinite(values[i]));
         if (!continues) continue;
-        const double share = range.width() > 0 ? range.fraction_of(values[i]) : 0.5;
-        const QPointF point(axis.x_of(places[i]), axis.area.bottom() - share * axis.area.height());
+        const QPointF point(axis.x_of(places[i]),
+                            axis.area.bottom() - range.fraction_of(values[i]) * axis.area.height());
         joins ? path.lineTo(point) : path.moveTo(point);
     }
     return path;
@@ -52,7 +60,8 @@ QString key_of(const Curves::Curve& curve, std::optional<std::size_t> place) {
 
 CurvePlot::CurvePlot() {
     setObjectName("curve_plot");
-    setToolTip("Each curve fills the height of the plot. Point at it to read the values.");
+    setToolTip(
+        "The first curve has the left scale, and the second the right one. Point at the plot to read all values.");
     setMinimumSize(200, 80);
     setMouseTracking(true);
 }
@@ -81,7 +90,8 @@ void CurvePlot::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     const Curves& curves = *curves_;
-    const PlotAxis axis{QRectF(rect()).adjusted(12, 26, -12, -24), {0, curves.places.back()}};
+    const PlotAxis axis{QRectF(rect()).adjusted(52, 28, curves.curves.size() > 1 ? -52 : -12, -24),
+                        {0, curves.places.back()}};
     std::optional<std::size_t> place;
     QString title =
         QString::fromStdString(curves.axis).replace("_point", " point").replace("_um", "_µm").replace("_", ", ");
@@ -101,7 +111,11 @@ void CurvePlot::paintEvent(QPaintEvent* /*event*/) {
     painter.setBrush(Qt::NoBrush);
     int left = 0;
     for (std::uint32_t number = 1; const Curves::Curve& curve : curves.curves) {
-        painter.setPen(QPen(number == 1 ? theme::text : to_qt(label_colour(number)), 1.5));
+        const QColor colour = number == 1 ? theme::text : to_qt(label_colour(number));
+        if (number <= 2)
+            axis.paint_heights(painter, {plotted_range(curve.values)}, number == 1 ? Qt::AlignLeft : Qt::AlignRight,
+                               colour);
+        painter.setPen(QPen(colour, 1.5));
         painter.drawPath(path_of(axis, curves.places, curve.values));
         const int room = (keys.width() - left) / static_cast<int>(curves.curves.size() + 1 - number);
         const QString key = painter.fontMetrics().elidedText(key_of(curve, place), Qt::ElideLeft, room);

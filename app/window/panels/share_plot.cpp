@@ -41,7 +41,7 @@ void SharePlot::paintEvent(QPaintEvent* /*event*/) {
     const double last = unit_.value(places, table_->rows() - 1);
     const PlotAxis axis{QRectF(rect()).adjusted(42, 20, -14, -24), {0, last > 0 ? last : 1}};
     axis.paint_scale(painter);
-    axis.paint_heights(painter, 100 * tallest, "%", Qt::AlignLeft, theme::dim_text);
+    axis.paint_heights(painter, {{0, 100 * tallest}, "%"}, Qt::AlignLeft, theme::dim_text);
     axis.paint_title(painter, title_of(places, unit_), Qt::AlignRight, theme::dim_text);
     painter.setBrush(Qt::NoBrush);
     for (std::size_t i = 0; i < curves.size(); ++i) {

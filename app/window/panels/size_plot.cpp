@@ -86,8 +86,8 @@ void SizePlot::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(QRectF(area.topLeft(), QPointF(axis().x_of(ends().low), area.bottom())), shade);
     painter.fillRect(QRectF(QPointF(axis().x_of(ends().high), area.top()), area.bottomRight()), shade);
     axis().paint_scale(painter);
-    axis().paint_heights(painter, tallest, "", Qt::AlignLeft, theme::accent);
-    axis().paint_heights(painter, 100, "%", Qt::AlignRight, to_qt(label_colour(2)));
+    axis().paint_heights(painter, {.range = {0, tallest}, .least_step = 1}, Qt::AlignLeft, theme::accent);
+    axis().paint_heights(painter, {{0, 100}, "%"}, Qt::AlignRight, to_qt(label_colour(2)));
     axis().paint_title(painter, "Number", Qt::AlignLeft, theme::accent);
     axis().paint_title(painter, title_, Qt::AlignHCenter, theme::dim_text);
     axis().paint_title(painter, "Cum. volume", Qt::AlignRight, to_qt(label_colour(2)));
