@@ -59,19 +59,22 @@ std::optional<MeasurementGrip> ViewportMouse::grip_at(Point point) const {
 
 ViewportMouse::Drag ViewportMouse::handle_at(Point point) const {
     if (!session_.scan.is_open()) return Drag::none;
+    const auto plane = widget_.view_layout().plane_at(point);
+    const auto is_at = [&](Point handle) {
+        return distance_between(handle, point) <= grab_pixels * widget_.devicePixelRatioF();
+    };
+    // The side of a box may run along the whole slider.
+    if (plane && is_at(SliceSlider(frame_of(*plane), widget_.devicePixelRatioF()).knob())) return Drag::slice_slider;
     if (side_at(point)) return Drag::box_side;
     if (clip_handle_at(point)) return Drag::clip_handle;
     if (is_on_split(point)) return Drag::split;
-    const auto plane = widget_.view_layout().plane_at(point);
     if (!plane) return Drag::none;
     const SliceFrame frame = frame_of(*plane);
     if (SliceSlider(frame, widget_.devicePixelRatioF()).strip().contains(point)) return Drag::slice_slider;
     if (grip_at(point)) return Drag::grab_measurement;
-    const auto is_near = [&](const CrosshairArm& arm) {
-        return distance_between(arm.handle, point) <= grab_pixels * widget_.devicePixelRatioF();
-    };
-    const bool turns = tools_.tool == Tool::crosshair &&
-                       std::ranges::any_of(crosshair_arms(session_.view.current(), frame, *plane), is_near);
+    const bool turns =
+        tools_.tool == Tool::crosshair &&
+        std::ranges::any_of(crosshair_arms(session_.view.current(), frame, *plane), is_at, &CrosshairArm::handle);
     return turns ? Drag::turn_planes : Drag::none;
 }
 

@@ -3,6 +3,7 @@
 #include <QTest>
 #include <QTreeWidget>
 
+#include "app/session/box_handles.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/picture/movie.hpp"
 #include "render/slice_controls.hpp"
@@ -195,6 +196,24 @@ TEST_F(TwoScans, KeysAndTheSliderStepThroughSlicesAndNothingShiftsTheViews) {
         open_tab(tab);
         EXPECT_EQ(QRect(viewport()->mapToGlobal(QPoint()), viewport()->size()), views) << tab.toStdString();
     }
+}
+
+TEST_F(TwoScans, TheSlicesSliderWorksWhereTheSideOfARegionCoversIt) {
+    write_volume(folder_ / "scan.nrrd", phantom());
+    start(folder_ / "scan.nrrd");
+    add_step("region");
+    const Rectangle area = frame_of(Plane::axial).area();
+    session_.view.change(
+        [&](View& view) { view.zoom_slice(session_.preview.grid(), Plane::axial, area, area.centre(), 2); });
+    const SliceSlider slider(frame_of(Plane::axial), 1);
+    move_side(session_, {0, true}, frame_of(Plane::axial).index_at(slider.knob()));
+    settle();
+    const std::optional<Region> box = selected_box(session_);
+    ASSERT_TRUE(box && side_near(*box, frame_of(Plane::axial), slider.knob(), 5));
+    const Project before = session_.project.current();
+    drag(viewport(), rounded(slider.knob()), rounded(slider.top()));
+    EXPECT_EQ(session_.view.current().cursor[2], session_.scan.header().grid.size[2] - 1);
+    EXPECT_TRUE(session_.project.current() == before);
 }
 
 TEST_F(TwoScans, SideBySideTheBrushPaintsTheSameVoxelsInEitherHalf) {
