@@ -80,7 +80,7 @@ kernel void measure_covers(global const Bytes* restrict gaps, Shape shape, long 
         UNROLL for (int k = 0; k < SPAN; ++k) {
             if (own + k >= shape.y) break;
             const Lanes left = metric.limit - best[k];
-            const Lanes slices = (metric.is_ball ? native_sqrt(fabs(left)) : left) * metric.z_radius + 1;
+            const Lanes slices = (metric.is_ball ? sqrt(fabs(left)) : left) * metric.z_radius + 1;
             covers[start + (long)(own + k) * across] = CONVERT(uchar)(CONVERT(int)(left >= 0 ? slices : (Lanes)0));
         }
     }
