@@ -111,6 +111,8 @@ TEST_P(Convolution, MedianEqualsSorting) {
     // Networks, bit planes and bisection.
     std::vector<Index3> radii{{1, 1, 1}, {1, 0, 1}, {2, is_simulated() ? 0 : 1, is_simulated() ? 0 : 2}, {4, 1, 2}};
     if (!is_simulated()) radii.insert(radii.end(), {{2, 2, 2}, {3, 4, 4}, {1, 5, 2}});
+    // No GPU is given the CPU's wide networks, and NVIDIA's compiler takes over eight minutes for them.
+    if (styled_device().info().is_gpu && styled_device().style() == KernelStyle::cpu) radii.resize(2);
     for (const Index3& radius : radii) {
         const Exact exact = [&](const Volume& input, const Index3& voxel) {
             std::vector<double> values;
