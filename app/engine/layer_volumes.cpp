@@ -12,11 +12,7 @@ namespace voxwright {
 namespace {
 
 Probe probe_of(Device& device, std::string name, const DeviceVolume& volume) {
-    const Header& header = volume.header;
-    Probe probe{std::move(name), header.quantity.empty() ? header.value_unit : "", volume};
-    if (header.quantity.empty() && probe.unit.empty() && looks_like_hounsfield(display_histogram(device, volume)))
-        probe.unit = "HU";
-    return probe;
+    return {std::move(name), value_unit_of(device, volume), volume};
 }
 
 DeviceVolume scan_among_slices(const Evaluation& evaluation, const Grid& view) {
@@ -24,6 +20,13 @@ DeviceVolume scan_among_slices(const Evaluation& evaluation, const Grid& view) {
 }
 
 }  // namespace
+
+std::string value_unit_of(Device& device, const DeviceVolume& volume) {
+    const Header& header = volume.header;
+    if (!header.quantity.empty() || header.kind != Kind::intensity) return "";
+    return header.value_unit.empty() && looks_like_hounsfield(display_histogram(device, volume)) ? "HU"
+                                                                                                 : header.value_unit;
+}
 
 DeviceVolume LayerVolume::placed(const RigidMotion& motion) const {
     DeviceVolume own = volume;

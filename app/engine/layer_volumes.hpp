@@ -19,6 +19,9 @@ struct LayerVolume {
 /// A file on the grid of the scan as it was read stays on it, whatever spacing a step has given to `view`.
 Grid resting_grid(const Grid& file, const Grid& scan, const Grid& view);
 
+/// Such as "HU"; empty if it is not known.
+std::string value_unit_of(Device& device, const DeviceVolume& volume);
+
 /// `view` is the grid of the slices. It throws if the file cannot be read, or if no step gives the result.
 LayerVolume volume_of_layer(Evaluator& evaluator, const OpenProject& open, const Evaluation& evaluation,
                             const ProjectLayer& layer, const Grid& view, const Progress& progress);

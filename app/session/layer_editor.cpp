@@ -92,6 +92,7 @@ void LayerEditor::remove() {
         return session_.notices.warn(fmt::format("A step takes the layer '{}'; change that step first.", removed.name));
     session_.project.edit([&](Project& project) {
         std::erase(project.layers, removed);
+        if (project.measured_layer == removed.name) project.measured_layer.clear();
         if (times_of(project, session_.scan.source().times) == 1) project.time = project.painted_time = 0;
     });
     session_.view.select_layer("");
@@ -104,6 +105,7 @@ void LayerEditor::rename(const std::string& name) {
     const std::string after = session_.project.current().unused_name(name);
     session_.project.edit([&](Project& project) {
         project.find_layer(before)->name = after;
+        if (project.measured_layer == before) project.measured_layer = after;
         for (StackEntry& entry : project.stack) rename_volume(entry.invocation, before, after);
     });
     session_.view.select_layer(after);

@@ -31,8 +31,6 @@ void PreviewOptions::set_draft(std::shared_ptr<const Edit> edit) {
 
 void PreviewOptions::reset(const LabelStyle& classes, const std::optional<ParticleStyle>& particles) {
     draft_.reset();
-    requested_outputs_.measured_layer.clear();
-    requested_outputs_.compared_file.clear();
     class_style_ = classes;
     if (particle_style_) particle_style_->filter = {};
     if (particles) particle_style_ = particles;

@@ -48,14 +48,12 @@ SegmentRows segment_rows(const SegmentTables& tables, const Header& labels, bool
         }
         rows.columns.push_back(std::move(column));
     };
-    for (const auto& [name, title] : {std::pair("volume", "Volume"),
-                                      {"mean", "Mean"},
-                                      {"sd", "SD"},
-                                      {"median", "Median"},
-                                      {"min", "Min"},
-                                      {"max", "Max"},
-                                      {"feret_max", "Max diameter"}})
-        add(*tables.measured, name, title);
+    add(*tables.measured, "volume", "Volume");
+    const std::string of_values = tables.value_unit.empty() ? "" : fmt::format(" ({})", tables.value_unit);
+    for (const auto& [name, title] :
+         {std::pair("mean", "Mean"), {"sd", "SD"}, {"median", "Median"}, {"min", "Min"}, {"max", "Max"}})
+        add(*tables.measured, name, title + of_values);
+    add(*tables.measured, "feret_max", "Max diameter");
     if (!tables.compared) return rows;
     for (const auto& [name, title] :
          {std::pair("dice", "Dice"), {"hausdorff_95", "HD95"}, {"mean_surface_distance", "MSD"}})

@@ -15,9 +15,6 @@ struct RequestedOutputs {
     bool uncertainty = false;
     bool gradients = false;
     bool structure = false;
-    /// For the table of classes: the layer whose values it gives, and a second segmentation. Each may be empty.
-    std::string measured_layer;
-    std::string compared_file;
 
     bool operator==(const RequestedOutputs&) const = default;
 };
@@ -25,6 +22,8 @@ struct RequestedOutputs {
 /// Each has a row for each segment of the shown result, or is null.
 struct SegmentTables {
     std::shared_ptr<const Table> measured, compared;
+    /// Of the values that were measured, such as "HU"; empty if it is not known.
+    std::string value_unit;
     /// Why one is missing.
     std::string failure;
 };

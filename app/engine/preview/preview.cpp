@@ -183,8 +183,9 @@ Diagnostics PreviewBuilder::find_diagnostics(const Request& request, const Reque
     Invocation measure(measure_step);
     measure.set("columns", "segments");
     OpenProject open = request.open();
-    if (open.project.find_layer(requested_outputs.measured_layer) != nullptr) {
-        measure.set("intensity", requested_outputs.measured_layer);
+    const ProjectLayer* layer = request.project.find_layer(request.project.measured_layer);
+    if (layer != nullptr) {
+        measure.set("intensity", layer->name);
         // A layer is opened only if a step takes it.
         open.project.stack.push_back({0, measure});
     }
@@ -197,9 +198,13 @@ Diagnostics PreviewBuilder::find_diagnostics(const Request& request, const Reque
         requested_outputs.classes && header.kind != Kind::intensity && !are_particles(header)) {
         try {
             tables.measured = evaluator_.object_of(evaluation, measure, checks).as<Table>();
+            tables.value_unit = value_unit_of(
+                device_, layer != nullptr
+                             ? volume_of_layer(evaluator_, open, evaluation, *layer, view_grid(header), checks).volume
+                             : *evaluation.scan);
             Invocation compare(compare_step);
-            compare.set("with", requested_outputs.compared_file);
-            if (!requested_outputs.compared_file.empty())
+            compare.set("with", open.project.compared_file);
+            if (!open.project.compared_file.empty())
                 tables.compared = evaluator_.object_of(evaluation, compare, checks).as<Table>();
         } catch (const Error& failure) {
             tables.failure = failure.what();

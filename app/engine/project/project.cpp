@@ -165,6 +165,16 @@ std::size_t Project::first_learner() const {
     return std::ranges::find_if(stack, learns) - stack.begin();
 }
 
+std::vector<NamedFile> Project::second_files() const {
+    std::vector<NamedFile> files = files_named_by(entries());
+    std::erase_if(files, [embedded = embedded_volumes()](const NamedFile& own) { return embedded.contains(own.name); });
+    for (const ProjectLayer& layer : layers) {
+        if (!layer.file.empty()) files.push_back({layer.file});
+    }
+    if (!compared_file.empty()) files.push_back({compared_file});
+    return files;
+}
+
 std::map<std::string, SourceRef> Project::embedded_volumes() const {
     std::map<std::string, SourceRef> volumes;
     for (const auto& [id, segmentation] : segmentations) {

@@ -56,6 +56,9 @@ struct Project {
     /// From the bottom up.
     std::vector<ProjectLayer> layers;
     std::vector<Measurement> measurements;
+    /// For the table of segments: the layer whose values it gives, and a second segmentation. Each may be empty.
+    std::string measured_layer;
+    std::string compared_file;
     /// The time point that the views show, and the one that the strokes lie on.
     std::int64_t time = 0;
     std::int64_t painted_time = 0;
@@ -107,6 +110,8 @@ struct Project {
 
     /// The index of the first step that is switched on and learns from the strokes, or else the size of the stack.
     [[nodiscard]] std::size_t first_learner() const;
+    /// The files that its steps, its layers and its table of segments read, without the labels that it holds itself.
+    [[nodiscard]] std::vector<NamedFile> second_files() const;
     /// The segmentations at the present time point, as steps name them: whole by the id alone, and each layer by its
     /// number after that.
     [[nodiscard]] std::map<std::string, SourceRef> embedded_volumes() const;

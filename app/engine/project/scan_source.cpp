@@ -81,6 +81,8 @@ std::vector<Path> files_of_project(const Source& source, const Project& project)
     for (const StackEntry& entry : project.stack) steps.push_back(entry.invocation);
     std::vector<Path> files = files_of_steps(steps);
     std::ranges::move(files_of_volume(source.path, source.options), std::back_inserter(files));
+    if (!project.compared_file.empty())
+        std::ranges::move(files_of_volume(project.compared_file, {}), std::back_inserter(files));
     for (const ProjectLayer& layer : project.layers) {
         if (layer.file.empty()) continue;
         const Source own = layer.source(source, {}, 0);

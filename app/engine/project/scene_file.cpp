@@ -137,22 +137,15 @@ Project work_from(const Json& stored, const Source& source, const Path& folder) 
     project.layers = layers_from(stored.value("layers", Json::array()), folder);
     project.measurements =
         stored.contains("measurements") ? measurements_from(stored.at("measurements")) : rulers_from(stored.at("view"));
+    project.measured_layer = stored.value("measured_layer", "");
+    if (stored.contains("compared_with"))
+        project.compared_file = (folder / stored.at("compared_with").get<std::string>()).lexically_normal();
     const auto time_point = [&](const char* key) {
         return std::llround(number_within(stored.value(key, Json(source.time())), 0, 1e9, fmt::format("'{}'", key)));
     };
     project.time = time_point("shown_time");
     project.painted_time = time_point("painted_time");
     return project;
-}
-
-/// Those that its steps and layers read.
-std::vector<Path> second_files_of(const Project& project) {
-    std::vector<Path> files = files_read_by(project.entries());
-    std::erase_if(files, [embedded = project.embedded_volumes()](const Path& file) { return embedded.contains(file); });
-    for (const ProjectLayer& layer : project.layers) {
-        if (!layer.file.empty()) files.emplace_back(layer.file);
-    }
-    return files;
 }
 
 std::optional<Model> kept_model_from(const Json& stored) {
@@ -246,13 +239,7 @@ std::optional<std::string> SavedScene::accept(const Source& loaded, bool is_chos
 
 void SavedScene::record_sources(const Progress& progress) {
     checksums.clear();
-    const auto embedded = project.embedded_volumes();
-    std::vector<NamedFile> files = files_named_by(project.entries());
-    for (const ProjectLayer& layer : project.layers) {
-        if (!layer.file.empty()) files.push_back({layer.file});
-    }
-    for (const auto& [name, use] : files) {
-        if (embedded.contains(name)) continue;
+    for (const auto& [name, use] : project.second_files()) {
         try {
             if (use == VolumeUse::labels) {
                 project.segmentations.emplace(name, Segmentation::read(name, options_for_other(source), progress));
@@ -309,6 +296,8 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     stored["painted_time"] = project.painted_time;
     stored["layers"] = json_of(project.layers, folder);
     stored["measurements"] = json_of(project.measurements);
+    if (!project.measured_layer.empty()) stored["measured_layer"] = project.measured_layer;
+    if (!project.compared_file.empty()) stored["compared_with"] = path_from(folder, project.compared_file);
     stored["view"] = json_of(scene.view);
     for (const auto& [quantity, transfer] : project.transfers) {
         Json own{{"quantity", quantity}};
@@ -347,7 +336,8 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
                 scene.arrangement = Arrangement(choice_from(stored.at("arrangement"), arrangement_names));
 
             read_sources(stored.value("sources", Json::array()), folder_of_stored(path), scene);
-            std::vector<Path> files = second_files_of(scene.project);
+            std::vector<Path> files;
+            for (const NamedFile& file : scene.project.second_files()) files.emplace_back(file.name);
             if (volume.empty()) files.push_back(source.path);
             if (const auto warning = outside_files_warning(path, files)) scene.warnings.emplace_back(*warning);
             std::optional<Model> model = kept_model_from(stored);

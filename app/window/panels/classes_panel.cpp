@@ -86,10 +86,10 @@ QLayout* ClassesPanel::make_table_options() {
     layers->setObjectName("measured_layer");
     layers->setToolTip("The layer whose values the table gives");
     connect(layers, &QComboBox::activated, this, [this, layers] {
-        session_.options.change_requested_outputs(
-            [&](RequestedOutputs& own) { own.measured_layer = layers->currentData().toString().toStdString(); });
+        session_.project.edit(
+            [&](Project& own) { own.measured_layer = layers->currentData().toString().toStdString(); });
     });
-    follow(layers, {session_.project.changed, session_.options.changed}, [this, layers] {
+    follow(layers, {session_.project.changed}, [this, layers] {
         layers->clear();
         layers->addItem("Values of the scan", "");
         for (const ProjectLayer& layer : session_.project.current().layers) {
@@ -97,16 +97,16 @@ QLayout* ClassesPanel::make_table_options() {
                 layers->addItem("Values of " + name, name);
         }
         layers->setCurrentIndex(
-            std::max(layers->findData(QString::fromStdString(session_.options.requested_outputs().measured_layer)), 0));
+            std::max(layers->findData(QString::fromStdString(session_.project.current().measured_layer)), 0));
         layers->setEnabled(layers->count() > 1);
     });
     const auto compare_with = [this](const Path& path) {
-        session_.options.change_requested_outputs([&](RequestedOutputs& own) { own.compared_file = path; });
+        session_.project.edit([&](Project& own) { own.compared_file = path; });
     };
     QCheckBox* compare = make_tick(
-        {session_.options.changed},
+        {session_.project.changed},
         {"compare_segments", "Compare with a file…", "Add Dice and surface distances to a second segmentation"},
-        [this] { return !session_.options.requested_outputs().compared_file.empty(); },
+        [this] { return !session_.project.current().compared_file.empty(); },
         [this, compare_with](bool ticked) {
             if (!ticked) return compare_with({});
             ask_for_file(this, "Compare with a second segmentation", session_.scan.path().parent_path(),

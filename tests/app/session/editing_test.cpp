@@ -1,4 +1,5 @@
 #include "app/engine/result_file.hpp"
+#include "app/session/segment_table.hpp"
 #include "tests/app/session/fixture.hpp"
 #include "tests/support/edits.hpp"
 #include "tests/support/particles.hpp"
@@ -6,6 +7,7 @@
 namespace voxwright::test {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
@@ -197,8 +199,7 @@ TEST_F(SessionEditing, OverlappingSegmentsLeaveWholeAlsoFromTheCommandLine) {
     settle();
     EXPECT_THAT(notice(), HasSubstr("overlap"));
 
-    session_.options.change_requested_outputs(
-        [&](RequestedOutputs& outputs) { outputs.compared_file = folder_ / "run.seg.nrrd"; });
+    session_.project.edit([&](Project& project) { project.compared_file = folder_ / "run.seg.nrrd"; });
     settle();
     EXPECT_THAT(session_.preview.diagnostics().tables.compared->values("dice"), ElementsAre(1, 1));
 }
@@ -238,14 +239,49 @@ TEST_F(SessionEditing, TheTableOfAPlainMaskHasOneRowWithTheValuesOfAnyLayer) {
                  make_volume(scan_.header(), [](const Index3& at) { return at[0] == 34 ? 900 : 7; }));
     session_.layers.add_file(folder_ / "dose.nrrd");
     session_.stack.set_value(threshold(-200), "high", 200.0);
-    session_.options.change_requested_outputs(
-        [](RequestedOutputs& outputs) { outputs = {.classes = true, .measured_layer = "dose"}; });
+    session_.options.change_requested_outputs([](RequestedOutputs& outputs) { outputs.classes = true; });
+    session_.project.edit([](Project& project) { project.measured_layer = "dose"; });
     settle();
     session_.exporter.export_classes(folder_ / "table.csv");
     settle();
     EXPECT_THAT(
         read_text(folder_ / "table.csv"),
         testing::MatchesRegex("label,class,volume_ml,mean,sd,median,min,max,feret_max_mm\n1,[^\n]*,7,7,900,[0-9.]+\n"));
+}
+
+TEST_F(SessionEditing, TheTablesLayerAndSecondSegmentationAreKeptLikeOtherWork) {
+    Header dose = scan_.header();
+    dose.value_unit = "Gy";
+    write_volume(folder_ / "dose.nrrd", make_volume(dose, [](const Index3& at) { return 300 + at[0]; }));
+    session_.layers.add_file(folder_ / "dose.nrrd");
+    threshold(500);
+    const std::string rater = folder_ / "rater.nrrd";
+    write_volume(rater, result());
+    session_.options.change_requested_outputs([](RequestedOutputs& outputs) { outputs.classes = true; });
+    session_.project.edit([&](Project& project) {
+        project.measured_layer = "dose";
+        project.compared_file = rater;
+    });
+    session_.view.select_layer("dose");
+    session_.layers.rename("plan");
+    reopen_as_scene();
+    const SegmentRows rows =
+        segment_rows(session_.preview.diagnostics().tables, session_.preview.outcome().layers.labels->header);
+    EXPECT_EQ(rows.columns.at(1).title, "Mean (Gy)");
+    EXPECT_NEAR(rows.columns.at(1).values.at(0), 300 + centre_of(bone_).x, 1);
+    EXPECT_THAT(rows.columns,
+                testing::Contains(AllOf(Field(&Column::name, "dice"), Field(&Column::values, ElementsAre(1)))));
+
+    const std::string before = read_text(rater);
+    threshold(0);
+    session_.exporter.export_result(rater);
+    settle();
+    EXPECT_EQ(read_text(rater), before);
+
+    write_volume(rater, make_volume(result().header(), [](const Index3& at) { return at[0] % 2; }));
+    session_.loader.open(folder_ / "work.vxscene");
+    settle();
+    EXPECT_THAT(notice(), HasSubstr("rater.nrrd' has changed"));
 }
 
 TEST_F(SessionEditing, ParticlesAreCutAndMergedAndTheTableFollows) {
