@@ -6,10 +6,11 @@ namespace voxwright {
 
 namespace {
 
-constexpr std::int64_t span = 8;
+constexpr std::int64_t scan_span = 8;
 
 std::int64_t least_bytes(const Index3& size) {
-    return 4 * round_up(size[0], 16) * std::max(divide_up(size[1], span) * size[2], divide_up(size[2], span) * size[1]);
+    return 4 * round_up(size[0], 16) *
+           std::max(divide_up(size[1], scan_span) * size[2], divide_up(size[2], scan_span) * size[1]);
 }
 
 /// The box with y and z swapped.
@@ -33,11 +34,11 @@ void map_distances(const Slabs& mask, const Slabs& distances) {
             .define("LANES", lanes)
             .round_correctly(device.info());
     const auto items_of = [&](const Block& block) {
-        return block.pitch() / lanes * divide_up(block.size()[1], span) * block.size()[2];
+        return block.pitch() / lanes * divide_up(block.size()[1], scan_span) * block.size()[2];
     };
     // A work-item may have to try its whole line.
     const auto operations_for = [&](const Block& block) {
-        return static_cast<double>(2 * span * lanes * block.size()[1]);
+        return static_cast<double>(2 * scan_span * lanes * block.size()[1]);
     };
     const auto weight = [&](int axis) {
         return static_cast<float>(spacing[axis] * spacing[axis] / (spacing[0] * spacing[0]));
