@@ -10,8 +10,9 @@ kernel void list_outline(global const INPUT* labels, Shape shape, global uint* w
             uint16 before[3], after[3];
             labels_around(labels, shape, place, line % 3 - 1, line / 3 - 1, before);
             labels_around(labels, shape, place, 1 - line % 3, 1 - line / 3, after);
+            // Only 13 neighbours precede the voxel. With a branch here, PoCL 6 aborts while it compiles.
             UNROLL for (int n = 0; n < 3; ++n) {
-                if (3 * line + n < 13) is_corner &= (before[n] != own) | (after[2 - n] != own);
+                is_corner &= (before[n] != own) | (after[2 - n] != own) | -(3 * line + n >= 13);
             }
         }
         uint left = labelled_lanes(as_uint16(is_corner));

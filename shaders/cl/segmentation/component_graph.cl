@@ -30,7 +30,10 @@ kernel void count_contacts(global const uint* components, Shape shape, int2 owne
                 const int way = face % 2 * 2 - 1;
                 uint16 shifted[3];
                 labels_around(components, shape, place, face / 2 == 1 ? way : 0, face / 2 == 2 ? way : 0, shifted);
-                uint16 beside = face == 0 ? shifted[0] : face == 1 ? shifted[2] : shifted[1];
+                uint16 beside = shifted[1];
+                // As one nested choice, these make PoCL 6 abort while it compiles.
+                if (face == 0) beside = shifted[0];
+                if (face == 1) beside = shifted[2];
                 beside &= as_uint16(piece.lanes & (beside != own));
                 for (uint others = labelled_lanes(beside); others != 0;) {
                     const Piece other = take_piece(beside, &others);

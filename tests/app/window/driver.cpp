@@ -43,14 +43,21 @@ void WindowTest::click_row(const char* list, int row, bool on_tick) {
 }
 
 void WindowTest::pick_from_menu(const char* button, const char* action) {
-    QMenu* menu = find<QPushButton>(button)->menu();
-    // The click returns only when the menu has closed.
-    QTimer::singleShot(50, menu, [menu, action] {
+    auto* opener = find<QPushButton>(button);
+    QMenu* menu = opener->menu();
+    // A menu takes a click only if the pointer has moved since it opened, so the pointer needs a place.
+    QTest::mouseMove(window_->windowHandle(), opener->mapTo(window_.get(), opener->rect().center()));
+    // The button's click may return only when the menu has closed.
+    bool is_picked = false;
+    QTimer::singleShot(50, menu, [&] {
+        is_picked = true;
         if (auto* choice = menu->findChild<QWidget*>(action)) return QTest::mouseClick(choice, Qt::LeftButton);
         const QPoint place = menu->actionGeometry(menu->findChild<QAction*>(action)).center();
         QTest::mouseClick(menu, Qt::LeftButton, {}, place);
     });
-    click(button);
+    QTest::mouseClick(opener, Qt::LeftButton);
+    while (!is_picked) QTest::qWait(5);
+    settle();
 }
 
 void WindowTest::restart(const Path& volume) {

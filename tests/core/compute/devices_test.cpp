@@ -2,6 +2,7 @@
 
 #include "core/compute/gaussian_taps.hpp"
 #include "core/compute/missing_driver.hpp"
+#include "core/compute/opencl.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -46,17 +47,35 @@ TEST(DeviceChoice, AnIdleGpuNamesItsDriver) {
     EXPECT_EQ(advice({pocl_cpu, rtx, iris}), std::nullopt) << "The user has chosen the CPU.";
 }
 
-TEST(DeviceLimits, AKernelBeyondThemIsRefusedWithTheNumbers) {
-    const auto failure_on = [](const DeviceInfo& info) {
-        Device small(info, {.style = KernelStyle::gpu});
-        return error_of([&] { run_steps(small, noise(VoxelType::uint8, {40, 9, 9}), {"gaussian:sigma=2"}); });
-    };
+std::string failure_of_gaussian_on(const DeviceInfo& info) {
+    Device small(info, {.style = KernelStyle::gpu});
+    return error_of([&] { run_steps(small, noise(VoxelType::uint8, {40, 9, 9}), {"gaussian:sigma=2"}); });
+}
+
+/// PoCL 6 reports 0 bytes for every kernel.
+bool driver_reports_local_memory() {
+    const cl::Program program(device().native().context, R"(kernel void rotate_words(global int* words) {
+        local int held[64];
+        held[get_local_id(0)] = words[get_local_id(0)];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        words[get_local_id(0)] = held[(get_local_id(0) + 1) % 64];
+    })");
+    EXPECT_EQ(program.build(""), CL_SUCCESS);
+    const cl::Kernel kernel(program, "rotate_words");
+    return kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device().native().device) > 0;
+}
+
+TEST(DeviceLimits, AKernelWithLargerGroupsIsRefusedWithTheNumbers) {
     DeviceInfo info = device().info();
     info.largest_group = 64;
-    EXPECT_THAT(failure_on(info), AllOf(HasSubstr("groups of 256"), HasSubstr("allows 64")));
-    info = device().info();
+    EXPECT_THAT(failure_of_gaussian_on(info), AllOf(HasSubstr("groups of 256"), HasSubstr("allows 64")));
+}
+
+TEST(DeviceLimits, AKernelWithMoreLocalMemoryIsRefusedWithTheNumbers) {
+    if (!driver_reports_local_memory()) GTEST_SKIP() << "The driver does not tell a kernel's local memory.";
+    DeviceInfo info = device().info();
     info.local_memory_bytes = 100;
-    EXPECT_THAT(failure_on(info), AllOf(HasSubstr("local memory"), HasSubstr("and 100;")));
+    EXPECT_THAT(failure_of_gaussian_on(info), AllOf(HasSubstr("local memory"), HasSubstr("and 100;")));
 }
 
 TEST(RoundingKernels, WeightedSumsAreFusedOnEveryCompiler) {
