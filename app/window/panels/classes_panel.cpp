@@ -27,7 +27,8 @@ ClassesPanel::ClassesPanel(Session& session)
       table_(new QTableWidget),
       features_(plain_label("hint")),
       ranking_(new QWidget),
-      failure_(plain_label("note")) {
+      failure_(plain_label("note")),
+      guidance_(plain_label("hint")) {
     table_->setObjectName("class_table");
     table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
     table_->setShowGrid(false);
@@ -38,6 +39,7 @@ ClassesPanel::ClassesPanel(Session& session)
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     table_->setToolTip(
         "Max diameter is the Feret diameter. HD95 and MSD are the 95% Hausdorff and the mean surface distance.");
+    guidance_->setObjectName("segments_guidance");
     features_->setObjectName("features");
     features_->setAlignment(Qt::AlignTop);
     features_->setWordWrap(false);
@@ -74,6 +76,7 @@ ClassesPanel::ClassesPanel(Session& session)
     row->setSpacing(16);
     auto* results = new QVBoxLayout;
     results->addWidget(failure_);
+    results->addWidget(guidance_);
     results->addWidget(table_, 1);
     row->addLayout(results, 1);
     row->addWidget(ranking_);
@@ -144,6 +147,11 @@ void ClassesPanel::refresh() {
     failure_->setVisible(!diagnostics.tables.failure.empty());
 
     const auto& labels = session_.preview.outcome().layers.labels;
+    const bool has_particles = labels && are_particles(labels->header);
+    guidance_->setText(has_particles
+                           ? "These labels are particles. The Measure workspace has their table."
+                           : "There are no segments yet. Paint a few strokes, or add a step such as Threshold.");
+    guidance_->setVisible(!labels || has_particles);
     // The first row and column are the headings, which stay in sight while the numbers scroll.
     std::vector<QStringList> cells{{""}};
     const SegmentRows rows =

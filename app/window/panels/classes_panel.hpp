@@ -25,6 +25,7 @@ private:
     QLabel* features_;
     QWidget* ranking_;
     QLabel* failure_;
+    QLabel* guidance_;
     std::vector<QStringList> cells_;
 };
 

@@ -53,6 +53,18 @@ TEST_F(Workspaces, EachShowsItsOwnPanelsAndAToolBringsUpItsWorkspace) {
     EXPECT_EQ(offered_tabs(), "Segments, Particles, Structure, Rulers and regions*");
 }
 
+TEST_F(Workspaces, AnEmptyTableOfSegmentsSaysWhy) {
+    const auto guidance = [&] {
+        open_tab("Segments");
+        return shows("segments_guidance") ? find<QLabel>("segments_guidance")->text().toStdString() : "";
+    };
+    EXPECT_THAT(guidance(), testing::HasSubstr("no segments yet"));
+    add_step("otsu");
+    EXPECT_EQ(guidance(), "");
+    add_step("label");
+    EXPECT_THAT(guidance(), testing::HasSubstr("are particles"));
+}
+
 TEST_F(Workspaces, SingleKeysAndUndoWorkAfterTypingInAField) {
     add_step("gaussian");
     const auto type = [&](const QString& text, Qt::Key last) {
