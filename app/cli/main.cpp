@@ -211,7 +211,7 @@ void add_render(CLI::App& app, Options& options) {
     Command render(app, options, "render", "Draw a picture, with no display", render_command);
     render.input().steps().also().output("The PNG file to write, or for a movie MP4").computing();
     RenderOptions& own = options.render;
-    const auto within = [](RenderOptions::Limits limits) { return CLI::Range(limits.least, limits.most); };
+    const auto within = [](ValueRange limits) { return CLI::Range(limits.low, limits.high); };
     const auto one_of = [](const auto& names) {
         return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
     };

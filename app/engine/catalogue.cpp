@@ -91,7 +91,7 @@ OpenedRecipe recipe_named(const std::string& name, const RecipeSubject& subject)
     if (built_in) return {*built_in};
     const StoredRecipe stored = read_recipe(all_steps(), name);
     OpenedRecipe opened{stored.entries};
-    if (const auto warning = outside_files_warning(name, files_read_by(stored.entries)))
+    if (const auto warning = outside_files_warning(name, files_named_by(stored.entries)))
         opened.warnings.emplace_back(*warning);
     if (holds_hand_edits(enabled_steps(stored.entries)))
         opened.warnings.emplace_back(

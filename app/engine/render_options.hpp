@@ -4,14 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "core/histogram.hpp"
+
 namespace voxwright {
 
 /// How a user asks for a picture. What is left out stays as the view has it.
 struct RenderOptions {
-    struct Limits {
-        double least, most;
-    };
-    static constexpr Limits iso_limits{-1e38, 1e38}, opacity_limits{0, 1}, zoom_limits{0.05, 1000};
+    static constexpr ValueRange iso_limits{-1e38, 1e38}, opacity_limits{0, 1}, zoom_limits{0.05, 1000};
     static constexpr int last_hidden_label = 255;
 
     std::string volume;

@@ -158,12 +158,6 @@ std::vector<NamedFile> files_named_by(std::vector<RecipeEntry> entries) {
     return files;
 }
 
-std::vector<Path> files_read_by(const std::vector<RecipeEntry>& entries) {
-    std::vector<Path> files;
-    for (const NamedFile& file : files_named_by(entries)) files.emplace_back(file.name);
-    return files;
-}
-
 Path folder_of_stored(const Path& path) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path)).parent_path();
 }
@@ -174,11 +168,11 @@ std::string path_from(const Path& folder, const Path& file) {
            (std::filesystem::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_relative(folder);
 }
 
-std::optional<std::string> outside_files_warning(const Path& stored, const std::vector<Path>& files) {
+std::optional<std::string> outside_files_warning(const Path& stored, const std::vector<NamedFile>& files) {
     std::set<std::string> outside;
-    for (const Path& file : files) {
+    for (const NamedFile& file : files) {
         std::error_code ignored;
-        const Path target = std::filesystem::weakly_canonical(std::filesystem::absolute(file), ignored);
+        const Path target = std::filesystem::weakly_canonical(std::filesystem::absolute(file.name), ignored);
         const Path way = target.lexically_relative(folder_of_stored(stored));
         if (!way.empty() && *way.begin() == "..") outside.insert(target);
     }

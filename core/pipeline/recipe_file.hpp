@@ -28,16 +28,15 @@ struct NamedFile {
     std::string name;
     VolumeUse use = VolumeUse::input;
 };
-/// The files that steps read as they run, and just their names.
+/// The files that steps read as they run.
 std::vector<NamedFile> files_named_by(std::vector<RecipeEntry> entries);
-std::vector<Path> files_read_by(const std::vector<RecipeEntry>& entries);
 
 /// The folder that a scene or recipe names its files from.
 Path folder_of_stored(const Path& path);
 /// A relative path. It always holds a slash, which distinguishes it from the name of a kept result.
 std::string path_from(const Path& folder, const Path& file);
 /// A sentence that names those of its `files` that lie outside the folder of a scene or recipe, if any do.
-std::optional<std::string> outside_files_warning(const Path& stored, const std::vector<Path>& files);
+std::optional<std::string> outside_files_warning(const Path& stored, const std::vector<NamedFile>& files);
 /// Just the list of steps, which a scene holds too. Errors are clauses.
 Json json_of(const std::vector<RecipeEntry>& entries);
 std::vector<RecipeEntry> entries_from(const StepList& steps, const Json& stored);

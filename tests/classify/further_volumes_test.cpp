@@ -375,8 +375,9 @@ TEST(ListsOfVolumes, KeepPlusSignsAndLeadFromTheFolderOfTheirRecipe) {
     const std::string text = recipe_to_text({{step}}, folder / "recipe.json");
     EXPECT_THAT(text, HasSubstr(R"(pet+./c\\+\\+/t1.nrrd)"));
     write_text(folder / "recipe.json", text);
-    EXPECT_THAT(files_read_by(read_recipe(all_steps(), folder / "recipe.json").entries),
-                ElementsAre(std::filesystem::weakly_canonical(folder / "c++/t1.nrrd")));
+    EXPECT_THAT(files_named_by(read_recipe(all_steps(), folder / "recipe.json").entries),
+                ElementsAre(testing::Field(&NamedFile::name,
+                                           std::filesystem::weakly_canonical(folder / "c++/t1.nrrd").string())));
 }
 
 }  // namespace

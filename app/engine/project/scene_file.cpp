@@ -148,12 +148,6 @@ Project work_from(const Json& stored, const Source& source, const Path& folder) 
     return project;
 }
 
-std::vector<Path> paths_of(const std::vector<NamedFile>& files) {
-    std::vector<Path> paths(files.size());
-    std::ranges::transform(files, paths.begin(), &NamedFile::name);
-    return paths;
-}
-
 std::optional<Model> kept_model_from(const Json& stored) {
     if (!stored.contains("model")) return std::nullopt;
     Model model = model_from_text(stored.at("model").dump(), "within it");
@@ -342,8 +336,8 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
                 scene.arrangement = Arrangement(choice_from(stored.at("arrangement"), arrangement_names));
 
             read_sources(stored.value("sources", Json::array()), folder_of_stored(path), scene);
-            std::vector<Path> files = paths_of(scene.project.second_files());
-            if (volume.empty()) files.push_back(source.path);
+            std::vector<NamedFile> files = scene.project.second_files();
+            if (volume.empty()) files.push_back({source.path});
             if (const auto warning = outside_files_warning(path, files)) scene.warnings.emplace_back(*warning);
             std::optional<Model> model = kept_model_from(stored);
             if (stored.at("version") < 2) {

@@ -10,7 +10,7 @@ namespace voxwright::api {
 
 namespace {
 
-void check_range(const char* name, std::optional<double> value, RenderOptions::Limits limits) {
+void check_range(const char* name, std::optional<double> value, ValueRange limits) {
     const auto [least, most] = limits;
     if (value && (std::isnan(*value) || *value < least || *value > most))
         throw UsageError(fmt::format("{} must be from {} to {}, not {}.", name, least, most, *value));
