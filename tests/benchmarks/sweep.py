@@ -144,14 +144,18 @@ def run(ours: Ours, data: Path) -> None:
     inputs = inputs_of(ours)
     peers = importlib.import_module("sweep_peers").Peers(inputs) if on_gpu else None
     copies = {kind: peers.copy_ms(kind) if peers else median_ms(voxels.copy, 11)[0] for kind, voxels in inputs.items()}
-    rows: dict[str, dict[str, str]] = {}
-    for (name, setting, kind), milliseconds in zip(jobs, time_jobs(ours, jobs), strict=True):
-        cell = f"{figure(milliseconds)} ({figure(milliseconds / copies[kind])})"
-        if peers and (fastest := peers.fastest(name, setting, kind)):
-            cell += f", **{figure(fastest[0] / milliseconds)}×** {fastest[1]}"
-        shown = setting.format(folder="", input="itself").replace("/", "")
-        rows.setdefault(f"`{name}:{shown}`" if shown else f"`{name}`", {})[kind] = cell
+    times = dict(zip(jobs, time_jobs(ours, jobs), strict=True))
+
+    def cell(name: str, setting: str, kind: str) -> str:
+        if (milliseconds := times.get((name, setting, kind))) is None:
+            return ""
+        own = f"{figure(milliseconds)} ({figure(milliseconds / copies[kind])})"
+        fastest = peers.fastest(name, setting, kind) if peers else None
+        return f"{own}, **{figure(fastest[0] / milliseconds)}×** {fastest[1]}" if fastest else own
+
     print_heading("Step", *INPUTS)
     print_row("One copy", *map(figure, copies.values()))
-    for title, cells in rows.items():
-        print_row(title, *(cells.get(kind, "") for kind in INPUTS))
+    # The peers take minutes, so each row is printed as soon as it is known.
+    for name, setting in dict.fromkeys(job[:2] for job in jobs):
+        shown = setting.format(folder="", input="itself").replace("/", "")
+        print_row(f"`{name}:{shown}`" if shown else f"`{name}`", *(cell(name, setting, kind) for kind in INPUTS))
