@@ -2,11 +2,14 @@
 
 #include <cmath>
 
+#include <sys/file.h>
+
 #include "app/engine/catalogue.hpp"
 #include "app/engine/run.hpp"
 #include "core/compute/cache_file.hpp"
 #include "core/embedded.hpp"
 #include "core/pipeline/step_text.hpp"
+#include "core/temporary_file.hpp"
 
 namespace voxwright {
 
@@ -75,14 +78,37 @@ std::string test_device(const DeviceInfo& info) {
     return "";
 }
 
+/// A driver may crash in the test, so each attempt leaves a mark until it has ended. One mark proves little, since the
+/// program may have been killed. No other process may be testing the device.
+std::string test_unless_it_crashes(const DeviceInfo& device) {
+    const TemporaryFile attempts(cache_file_for(device, "attempts"));
+    const std::string marks = read_cache_file(attempts.path()).value_or("");
+    if (marks.size() >= 2) {
+        return fmt::format("its test has crashed twice (to repeat it, delete '{}')",
+                           cache_file_for(device, "tested").string());
+    }
+    write_cache_file(attempts.path(), marks + '|');
+    return test_device(device);
+}
+
+std::string remembered_fault(const DeviceInfo& device) {
+    const Path verdict = cache_file_for(device, "tested");
+    if (const auto known = read_cache_file(verdict)) return *known;
+
+    std::error_code ignored;
+    std::filesystem::create_directories(verdict.parent_path(), ignored);
+    const File lock(std::fopen((verdict.parent_path() / "device-test.lock").c_str(), "ae"));
+    const bool is_alone = lock && flock(fileno(lock.get()), LOCK_EX) == 0;
+    // The process that held the lock may have tested this device.
+    if (const auto known = read_cache_file(verdict)) return *known;
+    std::string fault = is_alone ? test_unless_it_crashes(device) : test_device(device);
+    write_cache_file(verdict, fault);
+    return fault;
+}
+
 std::string fault_of(const DeviceInfo& device) {
-    const Path file = cache_file_for(device, "tested");
-    const bool has_cache = !user_cache_folder().empty();
-    if (const auto known = has_cache ? read_cache_file(file) : std::nullopt) return *known;
     try {
-        std::string fault = test_device(device);
-        if (has_cache) write_cache_file(file, fault);
-        return fault;
+        return user_cache_folder().empty() ? test_device(device) : remembered_fault(device);
     } catch (const OutOfMemory&) {
         throw;
     } catch (const Error& failure) {

@@ -35,6 +35,24 @@ TEST_F(OtherSystems, ADeviceThatComputesWronglyIsNotUsedAndIsTestedOnce) {
     )sh");
 }
 
+TEST_F(OtherSystems, ADeviceThatCrashesInItsTestIsGivenUpAfterTwoAttempts) {
+    const std::vector<DeviceInfo> devices = list_devices();
+    if (devices.size() != 1 || devices.front().platform != pocl_platform) GTEST_SKIP() << "It needs PoCL alone.";
+    expect_script(R"sh(
+        export XDG_CACHE_HOME=$PWD/cache
+        ulimit -c 0
+        work() { voxwright-cli run scan.nrrd -o out.nrrd invert 2> message; }
+        status_of_crash() { POCL_EXTRA_BUILD_FLAGS='-Dreturn=while(__builtin_trap(),1)return' work || echo $?; }
+        test "$(status_of_crash)" -gt 128
+        test "$(status_of_crash)" -gt 128
+        test "$(status_of_crash)" = 1
+        grep "is not used, since its test has crashed twice" message
+        rm cache/voxwright/*.tested
+        test "$(status_of_crash)" -gt 128
+        work
+    )sh");
+}
+
 TEST_F(OtherSystems, TasksThatCannotJoinEachOtherAreRefused) {
     expect_script(R"sh(
         work() { env "$@" voxwright-cli run scan.nrrd -o out.nrrd invert 2> message; }
