@@ -1,6 +1,6 @@
 #pragma once
 
-// Each subcommand is a function in a file of its own. main.cpp fills in their options.
+// Each subcommand is a function in a file of its own. command_line.cpp fills in their options.
 
 #include <optional>
 #include <string>
