@@ -62,7 +62,7 @@ CurvePlot::CurvePlot() {
     setObjectName("curve_plot");
     setToolTip(
         "The first curve has the left scale, and the second the right one. Point at the plot to read all values.");
-    setMinimumSize(200, 80);
+    setMinimumSize(200, 94);
     setMouseTracking(true);
 }
 
@@ -90,7 +90,7 @@ void CurvePlot::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     const Curves& curves = *curves_;
-    const PlotAxis axis{QRectF(rect()).adjusted(52, 28, curves.curves.size() > 1 ? -52 : -12, -24),
+    const PlotAxis axis{QRectF(rect()).adjusted(52, 28, curves.curves.size() > 1 ? -52 : -12, -38),
                         {0, curves.places.back()}};
     std::optional<std::size_t> place;
     QString title =
@@ -105,8 +105,8 @@ void CurvePlot::paintEvent(QPaintEvent* /*event*/) {
         place = nearest;
     }
     const QRect keys = rect().adjusted(12, 4, -12, 0);
-    painter.drawText(axis.area, Qt::AlignRight | Qt::AlignBottom, title);
     axis.paint_scale(painter);
+    painter.drawText(axis.area.adjusted(0, 0, 0, 34), Qt::AlignHCenter | Qt::AlignBottom, title);
 
     painter.setBrush(Qt::NoBrush);
     int left = 0;

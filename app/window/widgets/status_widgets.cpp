@@ -3,6 +3,7 @@
 #include <QHBoxLayout>
 #include <QProgressBar>
 #include <QStyle>
+#include <QTimer>
 #include <QToolButton>
 
 #include "app/session/wording.hpp"
@@ -28,11 +29,23 @@ QWidget* make_banner(Notices& notices) {
     row->addWidget(text, 1);
     row->addWidget(dismiss);
 
+    // It covers a part of the views, so mere information leaves once there has been time to read it.
+    auto* reading = new QTimer(banner);
+    reading->setObjectName("reading_time");
+    reading->callOnTimeout(banner, [banner, reading] {
+        if (banner->underMouse()) return;
+        reading->stop();
+        banner->hide();
+    });
+
     banner->hide();
-    follow(banner, {notices.changed}, [&notices, banner, text] {
+    follow(banner, {notices.changed}, [&notices, banner, text, reading] {
         const auto& notice = notices.current();
         banner->setVisible(notice.has_value());
+        reading->stop();
         if (!notice) return;
+        if (notice->level == Notice::Level::information)
+            reading->start(std::chrono::seconds(6) + std::chrono::milliseconds(60) * std::ssize(notice->text));
         text->setText(QString::fromStdString(in_window_terms(notice->text)));
         const QVariant level = static_cast<int>(notice->level);
         if (banner->property("level") == level) return;

@@ -7,7 +7,7 @@
 
 namespace voxwright {
 
-/// Shows the notice, if there is one, until the user dismisses it.
+/// Shows the notice, if there is one. A warning or an error stays until the user dismisses it.
 QWidget* make_banner(Notices& notices);
 
 /// Shows the progress of a task or a slow preview, with a button that cancels the task shown.

@@ -9,6 +9,7 @@
 #include <QMimeData>
 #include <QPushButton>
 #include <QTest>
+#include <QTimer>
 
 #include "core/io/formats.hpp"
 
@@ -18,6 +19,8 @@ void WindowTest::start(const Path& volume, const ConnectionOptions& options) {
     window_ =
         std::make_unique<MainWindow>(session_, options, FirstFiles{.volume = volume, .state_folder = state_folder_});
     if (state_folder_.empty()) window_->resize(1366, 860);
+    // However slow the machine is, a message must still be there when a test reads it.
+    window_->findChild<QTimer*>("reading_time")->blockSignals(true);
     window_->show();
     window_->activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get(), 60000));

@@ -2,6 +2,7 @@
 #include <QLineEdit>
 #include <QTabWidget>
 #include <QTest>
+#include <QTimer>
 
 #include "core/io/formats.hpp"
 #include "tests/app/window/driver.hpp"
@@ -124,6 +125,24 @@ TEST_F(Workspaces, MessagesNameControlsAndNoKeyOrFlag) {
     settle();
     EXPECT_THAT(find<QLabel>("notice")->text().toStdString(),
                 testing::AllOf(testing::HasSubstr("a --b c=.raw'"), testing::EndsWith("Open raw data in the window.")));
+}
+
+TEST_F(Workspaces, InformationLeavesTheViewsByItselfButAWarningStays) {
+    const QWidget* banner = window_->findChild<QWidget*>("banner");
+    auto* reading = banner->findChild<QTimer*>("reading_time");
+    session_.notices.inform("The scene is saved.");
+    settle();
+    ASSERT_TRUE(reading->isActive());
+    EXPECT_TRUE(banner->isVisible());
+    reading->blockSignals(false);
+    reading->setInterval(0);
+    EXPECT_TRUE(QTest::qWaitFor([&] { return banner->isHidden(); }));
+
+    session_.notices.inform("The scene is saved.");
+    session_.notices.warn("The slices are unevenly spaced.");
+    settle();
+    EXPECT_TRUE(banner->isVisible());
+    EXPECT_FALSE(reading->isActive());
 }
 
 }  // namespace
