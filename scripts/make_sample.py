@@ -67,7 +67,8 @@ def strokes_for(scan: Scan) -> "array.array[int]":
     for z in (depth // 3, 2 * depth // 3):
         for y in (height // 3, height // 2, 2 * height // 3):
             start = (z * height + y) * width
-            for i in range(start, start + width):
+            # The head rest lies nearer to the sides, and is as dense as bone.
+            for i in range(start + width // 8, start + width - width // 8):
                 value = scan.voxels[i]
                 strokes[i] = 1 if value < -700 else 2 if value > 450 else 3 if -100 < value < 100 else 0
     return strokes
