@@ -34,7 +34,7 @@ std::unique_ptr<Reader> read_planes(Planes planes, const OpenOptions& options, c
     const std::int64_t plane_bytes = layout.bytes() / planes.size[2];
     Grid& grid = layout.header.grid;
     apply_spacing(planes.spacing, planes.size[2] > 1, layout.header);
-    grid.origin = without_negative_zero(-planes.origin_index * grid.spacing);
+    if (!grid.oriented) grid.origin = without_negative_zero(-planes.origin_index * grid.spacing);
     planes.choices.take(options, layout.header.warnings);
     const auto open_slice = [read = std::move(planes.read), channel = options.channel.value_or(0),
                              time = options.time.value_or(0)](std::int64_t slice) {

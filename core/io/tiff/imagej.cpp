@@ -41,6 +41,18 @@ public:
         return *value;
     }
 
+    /// Three numbers for each, with spaces between them.
+    [[nodiscard]] std::vector<Vector3> vectors(std::string_view key, std::size_t count) const {
+        std::vector<Vector3> all(count);
+        const auto words = split(text(key), ' ');
+        for (std::size_t i = 0; i < 3 * count; ++i) {
+            const auto value = words.size() == 3 * count ? parse_number(words[i]) : std::nullopt;
+            if (!value) throw Error("its ImageJ description is damaged: '{}' needs {} numbers", key, 3 * count);
+            all[i / 3][static_cast<int>(i % 3)] = *value;
+        }
+        return all;
+    }
+
     [[nodiscard]] std::int64_t count(std::string_view key) const {
         return std::llround(std::clamp<double>(number(key, 1), 1, 1 << 30));
     }
@@ -108,6 +120,16 @@ void read_imagej_spacing(const ImageJProperties& properties, const TiffResolutio
     } else if (!is_slice && !properties.has("spacing")) {
         assume_imagej_depth(depth_unit, planes);
     }
+}
+
+void read_orientation(const ImageJProperties& properties, Grid& grid) {
+    const std::vector<Vector3> axes = properties.vectors(axes_key, 3);
+    grid.axes = {axes[0], axes[1], axes[2]};
+    grid.origin = properties.vectors(origin_key, 1).front();
+    grid.oriented = true;
+    const auto is_unit = [](const Vector3& axis) { return std::abs(glm::length(axis) - 1) < 1e-3; };
+    if (!grid.spans_space() || !std::ranges::all_of(axes, is_unit))
+        throw Error("its ImageJ description is damaged: '{}' holds no three directions", axes_key);
 }
 
 /// ImageJ's calibration function, which gives the value that a stored one stands for.
@@ -258,6 +280,7 @@ Planes imagej_planes(const TiffStack& stack, bool is_slice) {
     read_imagej_spacing(properties, stack.resolution(), is_slice, planes);
     for (const int axis : {0, 1, 2})
         planes.origin_index[axis] = std::clamp(properties.number(fmt::format("{}origin", "xyz"[axis]), 0), -1e15, 1e15);
+    if (!is_slice && properties.has(axes_key)) read_orientation(properties, planes.header.grid);
     read_imagej_calibration(properties, planes);
     read_imagej_choices(properties, stack, planes.choices);
     if (properties.text(narrow_type_key) == "int8" && planes.type == StoredType::of(VoxelType::int16))

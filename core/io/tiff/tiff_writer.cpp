@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
 #include <tiffio.h>
 
 #include "core/error.hpp"
@@ -78,6 +79,11 @@ private:
             set(TIFFTAG_XRESOLUTION, 10 / grid.spacing[0]);
             set(TIFFTAG_YRESOLUTION, 10 / grid.spacing[1]);
             description += fmt::format("unit=cm\nspacing={}\n", grid.spacing[2] / 10);
+        }
+        if (grid.oriented) {
+            const auto text = [](const Vector3& own) { return fmt::format("{} {} {}", own.x, own.y, own.z); };
+            description += fmt::format("{}={}\n{}={} {} {}\n", origin_key, text(grid.origin), axes_key,
+                                       text(grid.axes[0]), text(grid.axes[1]), text(grid.axes[2]));
         }
         if (const auto kind = stated_kind(header_)) description += fmt::format("{}={}\n", kind_key, name_of(*kind));
         if (is_widened()) description += fmt::format("{}=int8\n", narrow_type_key);

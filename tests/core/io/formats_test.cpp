@@ -29,7 +29,7 @@ protected:
     TemporaryFolder folder_;
 };
 
-TEST_F(Formats, EveryTypeComesBackFromEachWriterWithWhatGeometryItHoldsUnderAnyName) {
+TEST_F(Formats, EveryTypeComesBackFromEachWriterWithItsGeometryUnderAnyName) {
     const Grid grid{.size = {7, 5, 3},
                     .spacing = {0.25, 0.5, 2},
                     .origin = {-3, 40, 7.5},
@@ -47,8 +47,7 @@ TEST_F(Formats, EveryTypeComesBackFromEachWriterWithWhatGeometryItHoldsUnderAnyN
             const Volume back = read_volume(folder_ / "nameless");
             EXPECT_TRUE(same_voxels(back, volume));
             EXPECT_THAT(as_array(back.header().grid.spacing), Pointwise(DoubleNear(1e-6), as_array(grid.spacing)));
-            EXPECT_EQ(back.header().grid.oriented, name != "a.tif");
-            if (name == "a.tif") continue;
+            EXPECT_TRUE(back.header().grid.oriented);
             EXPECT_THAT(as_array(back.header().grid.position_of({6, 4, 2})),
                         Pointwise(DoubleNear(1e-5), as_array(grid.position_of({6, 4, 2}))));
         }
