@@ -65,9 +65,7 @@ Volume Volume::read(const std::filesystem::path& path) {
                 "the engine run from file to file, or pick one layer, as in '{1}@layer=1'.",
                 layered->overlap(), path.string()));
         }
-        auto state = std::make_unique<State>(State{voxwright::Volume(reader->header())});
-        reader->read(0, state->volume.bytes());
-        return state;
+        return std::make_unique<State>(State{read_all(*reader)});
     }));
 }
 

@@ -187,10 +187,9 @@ void for_each_slab(const Header& header, const Progress& progress,
     }
 }
 
-Volume read_volume(const Path& path, const OpenOptions& options) {
-    const auto reader = open_volume(path, {}, options);
-    Volume volume(reader->header());
-    reader->read(0, volume.bytes());
+Volume read_all(Reader& reader) {
+    Volume volume(reader.header());
+    reader.read(0, volume.bytes());
     return volume;
 }
 

@@ -33,7 +33,7 @@ void write_layers(const Path& path, std::span<Reader* const> layers, const Progr
 void for_each_slab(const Header& header, const Progress& progress,
                    const std::function<void(std::int64_t first, std::span<std::byte> slices)>& visit);
 
-Volume read_volume(const Path& path, const OpenOptions& options = {});
+Volume read_all(Reader& reader);
 void write_volume(const Path& path, const Volume& volume);
 
 }  // namespace voxwright

@@ -89,9 +89,7 @@ Value parse_as(const FileType& type, std::string_view text) {
         throw Error("'{}' has {} voxels, but a kernel or an element may have at most {} along an axis.", text,
                     describe(size), largest_attached_side);
     }
-    const auto volume = std::make_shared<Volume>(reader->header());
-    reader->read(0, volume->bytes());
-    return VolumeFile{std::string(text), volume};
+    return VolumeFile{std::string(text), std::make_shared<Volume>(read_all(*reader))};
 }
 
 }  // namespace

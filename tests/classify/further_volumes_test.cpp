@@ -19,6 +19,7 @@
 #include "tests/support/projects.hpp"
 #include "tests/support/thread_ranks.hpp"
 #include "tests/support/two_contrasts.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -6,6 +6,7 @@
 #include "filters/morphometry/diffusion.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/structures.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

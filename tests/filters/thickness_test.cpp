@@ -4,6 +4,7 @@
 #include "core/io/formats.hpp"
 #include "core/pipeline/step_text.hpp"
 #include "tests/support/structures.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -12,6 +12,7 @@
 
 #include "core/io/formats.hpp"
 #include "tests/support/environment.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 

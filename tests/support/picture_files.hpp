@@ -10,6 +10,7 @@
 #include "core/io/formats.hpp"
 #include "tests/support/environment.hpp"
 #include "tests/support/pictures.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 

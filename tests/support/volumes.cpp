@@ -42,6 +42,10 @@ Volume random_mask(VoxelType type, const Index3& size, double share, unsigned se
     });
 }
 
+Volume read_volume(const Path& path, const OpenOptions& options) {
+    return read_all(*open_volume(path, {}, options));
+}
+
 Volume cut_out(const Volume& volume, const Box& box) {
     return make_volume(volume.header().type, box.size, [&](const Index3& voxel) {
         return volume.at({voxel[0] + box.origin[0], voxel[1] + box.origin[1], voxel[2] + box.origin[2]});

@@ -3,6 +3,7 @@
 #include <functional>
 #include <limits>
 
+#include "core/io/formats.hpp"
 #include "core/pipeline/step.hpp"
 #include "core/pipeline/task.hpp"
 #include "tests/support/environment.hpp"
@@ -15,6 +16,8 @@ void for_each_voxel(const Index3& size, const std::function<void(const Index3&)>
 
 Volume make_volume(VoxelType type, const Index3& size, const std::function<double(const Index3&)>& value);
 Volume make_volume(const Header& header, const std::function<double(const Index3&)>& value);
+
+Volume read_volume(const Path& path, const OpenOptions& options = {});
 
 Volume cut_out(const Volume& volume, const Box& box);
 

@@ -3,6 +3,7 @@
 #include "core/io/formats.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

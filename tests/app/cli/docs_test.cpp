@@ -8,6 +8,7 @@
 #include "tests/support/particles.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/series.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -5,6 +5,7 @@
 #include "core/io/formats.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/two_contrasts.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 

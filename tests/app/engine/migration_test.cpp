@@ -6,6 +6,7 @@
 #include "tests/support/process.hpp"
 #include "tests/support/projects.hpp"
 #include "tests/support/step_examples.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

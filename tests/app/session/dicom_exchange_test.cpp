@@ -5,6 +5,7 @@
 #include "tests/support/containers.hpp"
 #include "tests/support/dicom_segments.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

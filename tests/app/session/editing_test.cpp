@@ -3,6 +3,7 @@
 #include "tests/app/session/fixture.hpp"
 #include "tests/support/edits.hpp"
 #include "tests/support/particles.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -5,6 +5,7 @@
 #include "core/pipeline/step_text.hpp"
 #include "tests/app/session/fixture.hpp"
 #include "tests/support/slicer_files.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

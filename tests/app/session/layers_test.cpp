@@ -3,6 +3,7 @@
 #include "tests/app/session/fixture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/series.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

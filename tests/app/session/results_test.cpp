@@ -2,6 +2,7 @@
 #include "classify/steps.hpp"
 #include "core/io/formats.hpp"
 #include "tests/app/session/fixture.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

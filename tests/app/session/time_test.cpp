@@ -7,6 +7,7 @@
 #include "tests/support/pictures.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/series.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -1,6 +1,7 @@
 #include "app/session/box_handles.hpp"
 #include "classify/steps.hpp"
 #include "tests/app/session/fixture.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -12,6 +12,7 @@
 #include <QTimer>
 
 #include "core/io/formats.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 

@@ -10,6 +10,7 @@
 #include "tests/app/window/driver.hpp"
 #include "tests/support/edits.hpp"
 #include "tests/support/particles.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -21,6 +21,7 @@
 #include "tests/support/dicom.hpp"
 #include "tests/support/particles.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

@@ -1,6 +1,7 @@
 #include <dcmtk/dcmjpeg/djrploss.h>
 
 #include "tests/support/dicom_builder.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {

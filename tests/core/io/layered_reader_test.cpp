@@ -22,9 +22,7 @@ class SegNrrdLayers : public testing::Test {
 protected:
     [[nodiscard]] Volume merged() const {
         const auto reader = open_all_layers(path_);
-        Volume volume(reader->header());
-        reader->read(0, volume.bytes());
-        return volume;
+        return read_all(*reader);
     }
 
     void write_values(const std::string& sizes, const std::string& kinds, const std::string& rest) const {

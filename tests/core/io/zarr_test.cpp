@@ -11,12 +11,6 @@ namespace fs = std::filesystem;
 using nlohmann::json;
 using testing::HasSubstr;
 
-Volume read_all(Reader& reader) {
-    Volume volume(reader.header());
-    reader.read(0, volume.bytes());
-    return volume;
-}
-
 class Zarr : public testing::Test {
 protected:
     void change(const std::string& file, const json& patch) const {

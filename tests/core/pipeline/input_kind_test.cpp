@@ -32,11 +32,7 @@ protected:
         return error == "no error" ? std::string(name_of(reader_->header().kind)) : error;
     }
 
-    [[nodiscard]] Volume voxels() const {
-        Volume volume(reader_->header());
-        reader_->read(0, volume.bytes());
-        return volume;
-    }
+    [[nodiscard]] Volume voxels() const { return read_all(*reader_); }
 
     TemporaryFolder folder_;
     std::string file_ = folder_ / "in.nii";

@@ -9,6 +9,7 @@
 #include "tests/support/particles.hpp"
 #include "tests/support/step_examples.hpp"
 #include "tests/support/thread_ranks.hpp"
+#include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
 namespace {
