@@ -85,13 +85,16 @@ std::optional<std::string> regridding_warning(const Header& input, const IndexMa
     return is_on_voxels ? std::nullopt : std::optional("the labels were regridded, by the nearest voxel");
 }
 
-/// The share of the labelled voxels that lie outside the scan.
-double share_outside(Reader& labels, const Grid& scan, const Progress& progress) {
+bool lies_outside(const Grid& scan, const Grid& own, const Index3& voxel) {
+    return !scan.voxel_nearest(scan.index_of(own.position_of(centre_of(voxel))));
+}
+
+/// Visits the labelled voxels that lie outside the scan, and gives their share of all that are labelled.
+double visit_outside(Reader& labels, const Grid& scan, const Progress& progress,
+                     const std::function<void(const Index3&)>& visit) {
     const Header& header = labels.header();
     const Index3& size = header.grid.size;
-    const auto is_outside = [&](const Index3& voxel) {
-        return !scan.voxel_nearest(scan.index_of(header.grid.position_of(centre_of(voxel))));
-    };
+    const auto is_outside = [&](const Index3& voxel) { return lies_outside(scan, header.grid, voxel); };
     if (std::ranges::none_of(corner_voxels({.size = size}), is_outside)) return 0;
     double labelled = 0;
     double outside = 0;
@@ -100,7 +103,10 @@ double share_outside(Reader& labels, const Grid& scan, const Progress& progress)
         with_type(header.type, [&]<typename T>(T) {
             for (std::int64_t offset = offset_of({0, 0, first}, size); const T label : voxels_in<T>(slices)) {
                 labelled += label > 0 ? 1 : 0;
-                outside += label > 0 && is_outside(voxel_at(offset, size)) ? 1 : 0;
+                if (label > 0 && is_outside(voxel_at(offset, size))) {
+                    ++outside;
+                    visit(voxel_at(offset, size));
+                }
                 ++offset;
             }
         });
@@ -112,7 +118,8 @@ double share_outside(Reader& labels, const Grid& scan, const Progress& progress)
 std::optional<std::string> outside_warning(Reader& labels, const Header& input, const Progress& progress) {
     const Header& header = labels.header();
     if (!header.grid.oriented || !input.grid.oriented || input.numbering) return std::nullopt;
-    const double share = share_outside(labels, input.resliced_from.value_or(input.original_grid()), progress);
+    const double share =
+        visit_outside(labels, input.resliced_from.value_or(input.original_grid()), progress, [](const Index3&) {});
     if (share == 0) return std::nullopt;
     if (share == 1) return "the labels lie wholly outside the scan";
     return fmt::format("{:.3g}% of the labelled voxels lie outside the scan, and are left out", 100 * share);
@@ -232,6 +239,26 @@ Plan plan_reslicing(const Header& input, const Grid& grid) {
                      is_linear ? std::optional(background_value(sweep.input)) : std::nullopt);
     };
     return plan;
+}
+
+Grid extended_over(Grid grid, Reader& labels, const Progress& progress) {
+    const Grid& file = labels.header().grid;
+    if (!grid.oriented || !file.oriented) return grid;
+    const glm::dmat3 steps = glm::inverse(grid.steps()) * file.steps();
+    const Vector3 reach = (glm::abs(steps[0]) + glm::abs(steps[1]) + glm::abs(steps[2])) / 2.0;
+    Vector3 low{};
+    Vector3 high = centre_of(grid.size) - 1.0;
+    visit_outside(labels, grid, progress, [&](const Index3& voxel) {
+        const Vector3 index = grid.index_of(file.position_of(centre_of(voxel)));
+        low = glm::min(low, glm::round(index - reach));
+        high = glm::max(high, glm::round(index + reach));
+    });
+    const Vector3 size = high - low + 1.0;
+    if (size == centre_of(grid.size)) return grid;
+    if (!(glm::compMul(size) < INT32_MAX)) throw Error("the two volumes lie too far apart for one grid");
+    grid.origin = grid.position_of(low);
+    grid.size = {std::llround(size.x), std::llround(size.y), std::llround(size.z)};
+    return grid;
 }
 
 glm::dmat4 index_to_patient(const Grid& grid) {

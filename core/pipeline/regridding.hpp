@@ -15,6 +15,9 @@ Plan plan_regridding(const SourceRef& source, const Header& input, bool lies_on_
 /// nearest voxel, and get 0. What lies outside the input's region is filled first.
 Plan plan_reslicing(const Header& input, const Grid& grid);
 
+/// The grid with further voxels on its sides, if they are needed to cover all that a file labels. Errors are clauses.
+Grid extended_over(Grid grid, Reader& labels, const Progress& progress);
+
 /// From voxel indices to patient points.
 glm::dmat4 index_to_patient(const Grid& grid);
 

@@ -144,19 +144,39 @@ private:
     bool has_layer_ = false;
 };
 
+/// A file is often cropped to its own labels, which must not hide those of the other. Where steps have chosen a part of
+/// the scan, only that part is compared.
+Slabs extended_over(const Slabs& first, const std::vector<SourceRef>& layers) {
+    Header header = first.header;
+    if (header.grid != header.original_grid() || header.resliced_from || header.region || header.numbering)
+        return first;
+    Grid grid = header.grid;
+    for (const SourceRef& layer : layers) {
+        if (!layer->motion)
+            grid = extended_over(grid, *layer->reader, {.should_stop = first.device().progress().should_stop});
+    }
+    if (grid == header.grid) return first;
+    if (header.kind == Kind::intensity) header.kind = Kind::labels;
+    const Plan padding = plan_reslicing(header, grid);
+    Slabs extended = first.make(padding.output).fitted(comparing_bytes_per_voxel, 1);
+    sweep_step(padding, first, extended, nullptr);
+    extended.header.resliced_from.reset();
+    return extended;
+}
+
 Plan plan_compare(const Invocation& given, const Header& input) {
     check_measurable(input);
     const SourceRef source = given.object<VolumeSource>("with");
     if (!source) throw UsageError("it needs a second segmentation; choose a file for with=");
     if (is_interpolated(source->header)) throw Error("'{}' is a grey scan, and holds no labels", source->name);
-    std::vector<Plan> layers;
+    std::vector<SourceRef> layers;
     for (std::size_t i = 0; i < source->layer_count(); ++i)
-        layers.push_back(
-            plan_regridding(source->layered ? source_of(source->layered->layers()[i], source->name) : source, input));
+        layers.push_back(source->layered ? source_of(source->layered->layers()[i], source->name) : source);
+    const Plan regridding = plan_regridding(layers.front(), input);
 
     Plan plan{.output = input,
               .scratch_bytes =
-                  [regridding = layers.front()](const Device& device, const Index3& size) {
+                  [regridding](const Device& device, const Index3& size) {
                       return block_bytes(regridding.output.type, size) + PairTable::least_bytes +
                              (regridding.scratch_bytes ? regridding.scratch_bytes(device, size) : 0);
                   },
@@ -164,15 +184,15 @@ Plan plan_compare(const Invocation& given, const Header& input) {
                             .passes = 4,
                             .bytes_per_voxel = 4,
                             .slab_bytes_per_voxel = comparing_bytes_per_voxel},
-              .warnings = layers.front().warnings};
+              .warnings = regridding.warnings};
     if (!input.grid.physical) plan.warnings.emplace_back("the volume has no spacing, so lengths are in voxels");
     plan.sweep = [source, layers](Sweep& sweep) {
-        const Slabs first = sweep.input.fitted(comparing_bytes_per_voxel, 1);
+        const Slabs first = extended_over(sweep.input.fitted(comparing_bytes_per_voxel, 1), layers);
         Comparison comparison(first);
-        for (const Plan& regridding : layers) {
-            Slabs second = first.make(regridding.output);
-            std::ranges::move(sweep_step(regridding, first, second, nullptr).warnings,
-                              std::back_inserter(sweep.warnings));
+        for (const SourceRef& layer : layers) {
+            const Plan own = plan_regridding(layer, first.header);
+            Slabs second = first.make(own.output);
+            std::ranges::move(sweep_step(own, first, second, nullptr).warnings, std::back_inserter(sweep.warnings));
             comparison.add_layer(second);
         }
         sweep.result = Object::of(comparison.table(comparison.match(source->header, sweep.warnings)));

@@ -50,6 +50,44 @@ TEST_F(CompareCommand, MatchesSegmentsByNameAndMasksWhateverTheirValue) {
     EXPECT_EQ(compared("white.nii", "ones.nii").at(0)["dice"], 1);
 }
 
+TEST_F(CompareCommand, AFileThatIsCroppedToItsLabelsHidesNoneOfTheOther) {
+    const Grid whole{.size = {90, 80, 200}, .spacing = {2, 1, 1}, .oriented = true, .physical = true};
+    Grid part = whole;
+    part.size = {4, 5, 100};
+    part.origin = whole.position_of({20, 30, 40});
+    write_volume(folder_ / "part.nrrd",
+                 make_volume({.kind = Kind::labels, .grid = part}, [](const Index3&) { return 1; }));
+    write_volume(folder_ / "whole.nrrd", make_volume({.kind = Kind::labels, .grid = whole}, [](const Index3& at) {
+                     if (at == Index3{89, 0, 199}) return 2;
+                     return at[0] >= 16 && at[0] < 24 && at[1] >= 30 && at[1] < 35 && at[2] >= 40 && at[2] < 140 ? 1
+                                                                                                                 : 0;
+                 }));
+    Json expected = compared("whole.nrrd", "part.nrrd");
+    ASSERT_EQ(expected.size(), 2);
+    EXPECT_NEAR(expected[0]["dice"], 2.0 / 3, 1e-6);
+    EXPECT_EQ(expected[0]["volume_a"], 8000);
+    for (Json& row : expected) std::swap(row["volume_a"], row["volume_b"]);
+    for (const char* memory : {"1G", "8M"}) {
+        const Finished done =
+            run_cli({"compare", folder_ / "part.nrrd", folder_ / "whole.nrrd", "--json", "--memory", memory});
+        ASSERT_EQ(done.error, "");
+        EXPECT_EQ(Json::parse(done.out).at("labels"), expected) << memory;
+    }
+}
+
+TEST_F(CompareCommand, ATiffExportStaysWhereItWasInThePatient) {
+    const Grid flipped{{14, 6, 5}, {2, 1, 0.5}, {10.1, -3, 7}, {-1, 0, 0, 0, 0.6, 0.8, 0, -0.8, 0.6}, true, true};
+    write_volume(folder_ / "a.tif", make_volume({.kind = Kind::labels, .grid = flipped},
+                                                [](const Index3& at) { return at[0] < 4 ? 1 : 0; }));
+    const Grid read = read_volume(folder_ / "a.tif").header().grid;
+    EXPECT_TRUE(read.oriented);
+    EXPECT_EQ(read.origin, flipped.origin);
+    EXPECT_EQ(read.axes, flipped.axes);
+    ASSERT_EQ(run_cli({"run", folder_ / "a.tif", "-o", folder_ / "turned.nrrd", "reslice:x=1+0+0,y=0+0.6+0.8"}).status,
+              0);
+    EXPECT_EQ(compared("a.tif", "turned.nrrd").at(0)["dice"], 1);
+}
+
 TEST_F(CompareCommand, RefusesAGreyScanInEitherPlace) {
     write("a.nii", {}, 1, {1, 2});
     write_volume(folder_ / "scan.nrrd", phantom());
