@@ -25,7 +25,11 @@ SavedScene SceneStore::snapshot() const {
 
 SceneContent SceneStore::content() const {
     const View& view = session_.view.current();
-    SceneContent own{session_.project.current(), view.rendering, view.annotations, session_.options.class_style(),
+    SceneContent own{session_.project.current(),
+                     view.rendering,
+                     view.annotations,
+                     session_.options.class_style(),
+                     session_.options.particle_style().value_or(ParticleStyle{}).filter,
                      session_.view.animation_settings()};
     own.project.shown = 0;
     own.project.time = own.project.painted_time = 0;
@@ -36,7 +40,9 @@ bool SceneStore::has_unsaved_work() const {
     const SceneContent own = content();
     if (!path_.empty()) return own != saved_;
     // Until there is a scene, merely looking at a volume in another way does not count.
-    return session_.scan.is_open() && (own.project != saved_.project || own.rendering.clipping != Clipping{});
+    return session_.scan.is_open() &&
+           (own.project != saved_.project || own.rendering.clipping != Clipping{} ||
+            own.annotations.text != saved_.annotations.text || own.particle_filter != saved_.particle_filter);
 }
 
 void SceneStore::save(const Path& path, bool replaces_changes) {

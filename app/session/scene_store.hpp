@@ -16,6 +16,7 @@ struct SceneContent {
     Rendering rendering;
     Annotations annotations;
     LabelStyle class_style;
+    Interval particle_filter;
     AnimationSettings animation;
 
     bool operator==(const SceneContent&) const = default;

@@ -34,6 +34,18 @@ protected:
     }
 };
 
+TEST_F(SessionScene, ATitleAndAFilterOfParticlesAreWorkButAnotherViewIsNot) {
+    session_.view.change([](View& view) { view.camera.orbit(0.3, 0.7); });
+    EXPECT_FALSE(session_.scene.has_unsaved_work());
+    session_.view.change([](View& view) { view.annotations.text = "Day 1"; });
+    EXPECT_TRUE(session_.scene.has_unsaved_work());
+    session_.scene.save(folder_ / "a.vxscene");
+    settle();
+    EXPECT_FALSE(session_.scene.has_unsaved_work());
+    session_.options.set_particle_style(ParticleStyle{.filter = {.low = 3}});
+    EXPECT_TRUE(session_.scene.has_unsaved_work());
+}
+
 TEST_F(SessionScene, ItComesBackWholeAfterItsFolderHasMoved) {
     fs::create_directory(folder_ / "old");
     fs::rename(folder_ / "scan.nrrd", folder_ / "old/scan.nrrd");
