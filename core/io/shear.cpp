@@ -40,7 +40,8 @@ std::unique_ptr<Reader> without_shear(std::unique_ptr<Reader> stored, const Open
     Header header = stored->header();
     if (are_oblique(header.grid.axes[0], header.grid.axes[1])) {
         header.warnings.emplace_back(
-            "The rows are tilted against the columns; they are kept as stored, on a sheared grid.");
+            "The rows are tilted against the columns; they are kept as stored, on a sheared grid. Lengths in "
+            "filters and distance maps are exact only after the step 'reslice'.");
         return std::make_unique<HeaderReader>(std::move(stored), std::move(header));
     }
     const Kind kind = header.kind;

@@ -63,6 +63,9 @@ StagedResult stage_result(Device& device, const Staging& staging, const RenderOp
         if (reference_image != nullptr) result.reference_image = on_device(*reference_image);
         result = alone(result);
         layers = maker.layers_of(result, label_style(options));
+        if (options.hide.empty() && layers.labels && layers.labels->style.hidden.any())
+            staged.warnings.emplace_back(
+                "No voxel is 0, so the lowest label is taken for the background and not drawn; hide 0 to see it.");
         view.look = automatic_look(layers);
         if (!slice) view.move_cursor(glm::floor(centre_of(layers.grid().size) * 0.5), layers.grid());
         if (slice && layers.is_reduced())
