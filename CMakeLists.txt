@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Voxwright VERSION 0.1.0 LANGUAGES C CXX
+project(Voxwright VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Look inside CT, MR and micro-CT scans")
 
 option(VOXWRIGHT_OPENGL "Build the renderer, which needs OpenGL, GLEW, EGL and Dear ImGui" ON)
