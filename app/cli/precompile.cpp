@@ -14,7 +14,7 @@ void precompile_command(const Options& options) {
         if (volume.header.kind == Kind::intensity) {
             Staging().intensity(device, volume);
         } else {
-            Staging().labels(device, volume, std::nullopt);
+            Staging().labels(device, volume);
         }
     };
     precompile(device, *type, show);

@@ -134,7 +134,7 @@ void render_volume(Options options, const Recipe& recipe, Animation animation) {
             const DeviceVolume volume =
                 *volumes.load(layer.source(open.source, scan, time.value_or(open.project.time)), {});
             const ShownVolume shown{volume, layer.is_labels ? std::nullopt : std::optional(volume)};
-            content.fused.push_back({layer.name, stager.layers_of(shown, std::nullopt),
+            content.fused.push_back({layer.name, stager.layers_of(shown, {}),
                                      resting_grid(volume.header.grid, scan.grid, view_grid(compiled.header())),
                                      layer.style});
         }

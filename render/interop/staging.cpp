@@ -8,15 +8,6 @@
 
 namespace voxwright {
 
-namespace {
-
-std::uint32_t likely_background(Device& device, const Block& labels) {
-    const ValueRange range = finite_range(device, labels);
-    return range.low >= 1 && range.low < palette_size && range.width() > 0 ? static_cast<std::uint32_t>(range.low) : 0;
-}
-
-}  // namespace
-
 VoxelType storage_of(TexelFormat format) {
     constexpr std::array types{VoxelType::uint8, VoxelType::uint16, VoxelType::float32, VoxelType::uint8,
                                VoxelType::uint32};
@@ -98,24 +89,12 @@ std::shared_ptr<const StagedIntensity> Staging::intensity(Device& device, const 
                         .histogram = display_histogram(device, volume)});
 }
 
-std::shared_ptr<const StagedLabels> Staging::labels(Device& device, const DeviceVolume& volume,
-                                                    std::optional<LabelStyle> style,
+std::shared_ptr<const StagedLabels> Staging::labels(Device& device, const DeviceVolume& volume, LabelStyle style,
                                                     std::optional<Legend> legend) const {
     Packer packer(device, *this, volume.block,
                   bytes_per_voxel(volume.header.type) == 1 ? TexelFormat::uint8 : TexelFormat::uint32, true);
-    const bool has_style = style.has_value();
-    StagedLabels staged{.header = volume.header,
-                        .labels = packer.pack(0),
-                        .style = std::move(style).value_or(LabelStyle{}),
-                        .legend = std::move(legend)};
-    const bool guesses = !has_style && volume.header.kind != Kind::mask;
-    const std::uint32_t background = guesses ? likely_background(device, volume.block) : 0;
-    HiddenLabels cut = staged.style.hidden;
-    cut.reset(0);
-    if (background > 0) {
-        staged.style.hidden.set(background);
-        cut.reset(background);
-    }
+    StagedLabels staged{
+        .header = volume.header, .labels = packer.pack(0), .style = std::move(style), .legend = std::move(legend)};
     if (is_for_slices) return std::make_shared<StagedLabels>(std::move(staged));
 
     const HiddenLabels shown = ~staged.style.hidden;
@@ -125,6 +104,8 @@ std::shared_ptr<const StagedLabels> Staging::labels(Device& device, const Device
     staged.brick_ranges = all.brick_ranges;
     staged.solid = opaque == shown ? all.texels : packer.coverage(opaque, true, false).texels;
     if (opaque != shown) staged.glass = all.texels;
+    HiddenLabels cut = staged.style.hidden;
+    cut.reset(0);
     if (cut.any()) staged.cut = packer.coverage(cut, false, false).texels;
     return std::make_shared<StagedLabels>(std::move(staged));
 }

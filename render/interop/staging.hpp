@@ -138,9 +138,7 @@ struct Staging {
     [[nodiscard]] Index3 fitted(Index3 size, std::int64_t texel_bytes) const;
 
     std::shared_ptr<const StagedIntensity> intensity(Device& device, const DeviceVolume& volume) const;
-    /// Without a `style`, if there are several labels and no voxel is 0, the lowest label is hidden as the background.
-    std::shared_ptr<const StagedLabels> labels(Device& device, const DeviceVolume& volume,
-                                               std::optional<LabelStyle> style,
+    std::shared_ptr<const StagedLabels> labels(Device& device, const DeviceVolume& volume, LabelStyle style = {},
                                                std::optional<Legend> legend = std::nullopt) const;
 };
 

@@ -78,7 +78,7 @@ TEST_F(FusedSlices, ALayerOfLabelsTakesTheChosenColourAndGetsItsOwnBack) {
     Header header{.grid = grid};
     header.kind = Kind::labels;
     const DeviceVolume twos = upload(device(), make_volume(header, [](const Index3&) { return 2; }));
-    FusedLayer layer{"rater", {.labels = Staging().labels(device(), twos, std::nullopt)}, grid};
+    FusedLayer layer{"rater", {.labels = Staging().labels(device(), twos)}, grid};
     const auto middle = [&](ColourMap map) {
         layer.style.look.colour_map = map;
         figure_.show(scan, {layer});

@@ -79,16 +79,5 @@ TEST_P(Texel, GradientsAreSampledPerUnitOfLength) {
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Texel, KernelTest::cases(), KernelTest::case_name);
 
-TEST(Staging, TheLowestLabelIsBackgroundOnlyWhereNoneIsZero) {
-    const auto hidden = [](int first, int second) {
-        const Volume labels = make_volume({.kind = Kind::labels, .grid = {.size = {2, 1, 1}}},
-                                          [&](const Index3& voxel) { return voxel[0] == 0 ? first : second; });
-        return Staging().labels(device(), upload(device(), labels), std::nullopt)->style.hidden;
-    };
-    EXPECT_EQ(hidden(3, 1), HiddenLabels(0b10));
-    EXPECT_EQ(hidden(0, 1), HiddenLabels());
-    EXPECT_EQ(hidden(1, 1), HiddenLabels());
-}
-
 }  // namespace
 }  // namespace voxwright::test

@@ -19,18 +19,16 @@ Layers join_parts(const ShownVolume& shown, Stage part_of) {
     return layers;
 }
 
-Layers staged_part(Device& device, const Staging& staging, const DeviceVolume& volume,
-                   const std::optional<LabelStyle>& style) {
+Layers staged_part(Device& device, const Staging& staging, const DeviceVolume& volume, const LabelStyle& style) {
     if (volume.header.kind == Kind::intensity) return {.intensity = staging.intensity(device, volume)};
     return {.labels = staging.labels(device, volume, style)};
 }
 
 /// Whether they differ at most in how translucent the same labels are, which changes no texture.
-bool have_same_surfaces(const std::optional<LabelStyle>& a, const std::optional<LabelStyle>& b) {
-    if (!a || !b) return a == b;
-    return a->hidden == b->hidden &&
-           std::ranges::equal(a->opacities, b->opacities,
-                              [](const auto& one, const auto& other) { return one.first == other.first; });
+bool have_same_surfaces(const LabelStyle& a, const LabelStyle& b) {
+    return a.hidden == b.hidden && std::ranges::equal(a.opacities, b.opacities, [](const auto& one, const auto& other) {
+               return one.first == other.first;
+           });
 }
 
 }  // namespace
@@ -60,13 +58,13 @@ BoxMaker box_maker_for(Device& device, const Plan& plan, const DeviceVolume& inp
     };
 }
 
-Layers LayerStager::remembered_part_of(const DeviceVolume& volume, const std::optional<LabelStyle>& style) {
+Layers LayerStager::remembered_part_of(const DeviceVolume& volume, const LabelStyle& style) {
     for (Staged& staged : staged_) {
         if (staged.source != volume.block.buffer || (staged.part.labels && !have_same_surfaces(staged.style, style)))
             continue;
-        if (staged.part.labels && style && std::exchange(staged.style, style) != style) {
+        if (staged.part.labels && std::exchange(staged.style, style) != style) {
             auto labels = std::make_shared<StagedLabels>(*staged.part.labels);
-            labels->style.opacities = style->opacities;
+            labels->style.opacities = style.opacities;
             staged.part.labels = labels;
         }
         staged.is_used = true;
@@ -75,7 +73,7 @@ Layers LayerStager::remembered_part_of(const DeviceVolume& volume, const std::op
     return staged_.emplace_back(Staged{volume.block.buffer, style, staged_part(device_, staging_, volume, style)}).part;
 }
 
-Layers LayerStager::layers_of(const ShownVolume& shown, const std::optional<LabelStyle>& style) {
+Layers LayerStager::layers_of(const ShownVolume& shown, const LabelStyle& style) {
     return join_parts(shown, [&](const DeviceVolume& volume) { return remembered_part_of(volume, style); });
 }
 
@@ -84,7 +82,7 @@ void LayerStager::forget_unused() {
     for (Staged& staged : staged_) staged.is_used = false;
 }
 
-Layers LayerStager::slice_of(const ShownVolume& shown, const Box& box, const std::optional<LabelStyle>& style) {
+Layers LayerStager::slice_of(const ShownVolume& shown, const Box& box, const LabelStyle& style) {
     return join_parts(shown, [&](const DeviceVolume& volume) {
         DeviceVolume part{volume.header.regridded(box.size, {.offset = centre_of(box.origin)}),
                           part_of(device_, volume.block, box)};

@@ -30,22 +30,22 @@ class LayerStager {
 public:
     LayerStager(Device& device, const Staging& staging) : device_(device), staging_(staging) {}
 
-    Layers layers_of(const ShownVolume& shown, const std::optional<LabelStyle>& style);
+    Layers layers_of(const ShownVolume& shown, const LabelStyle& style);
     /// Forgets what `layers_of` has not been asked for since the last call.
     void forget_unused();
 
     /// One box of a result at full resolution, for a slice view.
-    Layers slice_of(const ShownVolume& shown, const Box& box, const std::optional<LabelStyle>& style);
+    Layers slice_of(const ShownVolume& shown, const Box& box, const LabelStyle& style);
 
 private:
     struct Staged {
         Buffer source;
-        std::optional<LabelStyle> style;
+        LabelStyle style;
         Layers part;
         bool is_used = true;
     };
 
-    Layers remembered_part_of(const DeviceVolume& volume, const std::optional<LabelStyle>& style);
+    Layers remembered_part_of(const DeviceVolume& volume, const LabelStyle& style);
 
     Device& device_;
     Staging staging_;

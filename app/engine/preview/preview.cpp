@@ -14,9 +14,8 @@ namespace {
 
 constexpr double quick_milliseconds = 40;
 
-std::optional<LabelStyle> style_for(const Header& header, const Request& request) {
-    return header.kind == Kind::labels && header.quantity == classes_quantity ? std::optional(request.class_style)
-                                                                              : std::nullopt;
+LabelStyle style_for(const Header& header, const Request& request) {
+    return header.kind == Kind::labels && header.quantity == classes_quantity ? request.class_style : LabelStyle{};
 }
 
 std::vector<LabelName> segments_of(Device& device, const DeviceVolume& volume) {
@@ -141,7 +140,7 @@ void PreviewBuilder::add_layers(const Request& request, const Evaluation& evalua
             ShownVolume shown{own.volume};
             if (own.volume.header.kind == Kind::intensity) shown.reference_image = own.volume;
             staged = {
-                stager_.layers_of(shown, layer.is_result() ? style_for(own.volume.header, request) : std::nullopt),
+                stager_.layers_of(shown, layer.is_result() ? style_for(own.volume.header, request) : LabelStyle{}),
                 own.resting_grid};
         } catch (const Error& failure) {
             staged.failure = failure.what();

@@ -9,8 +9,7 @@ namespace voxwright {
 
 namespace {
 
-std::optional<LabelStyle> label_style(const RenderOptions& options) {
-    if (options.hide.empty()) return std::nullopt;
+LabelStyle label_style(const RenderOptions& options) {
     LabelStyle style;
     for (const int label : options.hide) style.hidden.set(label);
     return style;
@@ -63,9 +62,6 @@ StagedResult stage_result(Device& device, const Staging& staging, const RenderOp
         if (reference_image != nullptr) result.reference_image = on_device(*reference_image);
         result = alone(result);
         layers = maker.layers_of(result, label_style(options));
-        if (options.hide.empty() && layers.labels && layers.labels->style.hidden.any())
-            staged.warnings.emplace_back(
-                "No voxel is 0, so the lowest label is taken for the background and not drawn; hide 0 to see it.");
         view.look = automatic_look(layers);
         if (!slice) view.move_cursor(glm::floor(centre_of(layers.grid().size) * 0.5), layers.grid());
         if (slice && layers.is_reduced())

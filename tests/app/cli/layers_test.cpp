@@ -214,14 +214,17 @@ TEST_F(LayeredInput, CroppedAndLayeredStrokesArePlacedInPatientSpace) {
     EXPECT_THAT(refusal({"segment", scan_, "--labels", strokes, "-o", out_}), HasSubstr("but the scan is"));
 }
 
-TEST(RenderCommand, SaysWhenItTakesALabelForTheBackground) {
+TEST(RenderCommand, DrawsEveryLabelThoughNoVoxelIsZero) {
     const TemporaryFolder folder;
     write_volume(folder / "phases.nrrd", make_volume({.kind = Kind::labels, .grid = {.size = {8, 8, 8}}},
                                                      [](const Index3& at) { return at[0] < 4 ? 1 : 2; }));
-    std::vector<std::string> command{"render", folder / "phases.nrrd", "-o", folder / "a.png", "--size", "32x32"};
-    EXPECT_THAT(run_cli(command).error, testing::HasSubstr("the lowest label is taken for the background"));
-    command.insert(command.end(), {"--hide", "0"});
-    EXPECT_EQ(run_cli(command).error, "");
+    const auto drawn = [&](std::vector<std::string> command) {
+        command.insert(command.begin(), {"render", folder / "phases.nrrd", "-o", folder / "a.png", "--size", "32x32"});
+        EXPECT_EQ(run_cli(command).error, "");
+        return read_text(folder / "a.png");
+    };
+    EXPECT_TRUE(drawn({}) == drawn({"--hide", "3"}));
+    EXPECT_FALSE(drawn({}) == drawn({"--hide", "1"}));
 }
 
 }  // namespace
