@@ -20,6 +20,7 @@ std::optional<Kind> kind_named(std::string_view name) {
 
 Header Header::regridded(const Index3& size, const Placement& within) const {
     Header header = *this;
+    header.dropped = {};
     header.grid.size = size;
     header.grid.origin = grid.position_of(within.offset);
     header.placement.offset = placement.to_original(within.offset);

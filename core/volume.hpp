@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/dropped_particles.hpp"
 #include "core/grid.hpp"
 #include "core/histogram.hpp"
 #include "core/voxel_type.hpp"
@@ -93,12 +94,7 @@ struct Header {
 
     std::optional<Region> region;
     SampleLimits sample;
-    /// The foreground fraction of the region before any particles were dropped. Empty if none were.
-    std::optional<double> fraction_before_dropping;
-    /// Whether particles were dropped for touching the border, which large ones do more often.
-    bool lacks_border_particles = false;
-    /// Each label once for every neighbour of it that was so dropped. Unknown once the labels have changed since.
-    std::optional<std::vector<std::uint32_t>> lost_contacts{std::in_place};
+    DroppedParticles dropped;
     Placement placement;
     /// The size of the grid that `placement` refers to, if that is not this one.
     std::optional<Index3> original_size;
@@ -120,13 +116,6 @@ struct Header {
     [[nodiscard]] Region region_of(const Box& box, bool is_cylinder) const;
     /// The grid before any cropping and resampling, with any corrected spacing.
     [[nodiscard]] Grid original_grid() const;
-
-    /// For a result whose particles are no longer those that were counted before some were dropped.
-    void forget_dropped_particles() {
-        fraction_before_dropping.reset();
-        lacks_border_particles = false;
-        lost_contacts.emplace();
-    }
 
     [[nodiscard]] std::int64_t slice_bytes() const { return grid.size[0] * grid.size[1] * bytes_per_voxel(type); }
     [[nodiscard]] std::int64_t bytes() const { return slice_bytes() * grid.size[2]; }

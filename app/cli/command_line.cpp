@@ -57,7 +57,8 @@ public:
         command_.add_option("--channel", open.channel, "Counted from 0")->check(CLI::NonNegativeNumber);
         command_.add_option("--time", open.time, "The time point, counted from 0")->check(CLI::NonNegativeNumber);
         command_.add_flag_callback(
-            "--no-regrid", [&open] { open.regrids = false; }, "Keep tilted or unevenly spaced slices as stored");
+            "--no-regrid", [&open] { open.regrids = false; },
+            "Keep tilted, sheared or unevenly spaced slices as stored");
         command_.add_flag("--allow-outside", open.allows_outside, "Follow a header to data outside its own folder");
         const auto read_layout = [&open](const std::string& text) {
             open.raw = RawLayout::find_in(text);

@@ -13,6 +13,7 @@
 #include "filters/editing/retouch.hpp"
 #include "filters/labels/segment_names.hpp"
 #include "filters/measure/measure.hpp"
+#include "filters/segmentation/drop_record.hpp"
 #include "filters/segmentation/masks.hpp"
 
 namespace voxwright {
@@ -128,13 +129,16 @@ StartingLabels starting_labels(Evaluator& evaluator, const OpenProject& open, co
     const DeviceVolume shown =
         evaluator.volume_of(evaluation, evaluation.graph.result(evaluation.count), checks).volume;
     const Header& header = shown.header;
-    StartingLabels start{{.from_original = glm::inverse(to_original_indices(header)),
-                          .fraction_before_dropping = header.fraction_before_dropping,
-                          .lacks_border_particles = header.lacks_border_particles}};
+    StartingLabels start{{.from_original = glm::inverse(to_original_indices(header))}};
     if (header.kind == Kind::intensity) return start;
     check_label_type(header);
 
     const Slabs voxels(evaluator.device(), shown);
+    DroppedParticles dropped = header.dropped;
+    Warnings ignored;
+    verify_drops(dropped, voxels, ignored);
+    start.fixed.fraction_before_dropping = dropped.fraction_before;
+    start.fixed.lacks_border_particles = dropped.at_border;
     std::vector<std::shared_ptr<Reader>> layers{reader_of(voxels)};
     if (evaluation.origin()->layer_count() > 1) {
         const LayerResults results = evaluator.volumes_of_layers(evaluation, usual_scratch_folder(), checks);

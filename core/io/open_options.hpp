@@ -30,7 +30,7 @@ struct OpenOptions {
     /// Counted from 0; by default the first. The layers of a segmentation are its channels.
     std::optional<std::int64_t> channel;
     std::optional<std::int64_t> time;
-    /// Whether tilted and unevenly spaced slices are resampled onto a regular, orthogonal grid.
+    /// Whether sheared grids and unevenly spaced slices are resampled onto a regular, orthogonal grid.
     bool regrids = true;
     /// Interpolates this many slices over the same extent, for a scene that was made on those.
     std::optional<std::int64_t> slices;

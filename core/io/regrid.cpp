@@ -62,6 +62,95 @@ struct Stack {
     }
 };
 
+/// For voxels that a new grid adds: the lowest intensity, or the background.
+double padding_of(Reader& stored, const Progress& progress) {
+    const Header& header = stored.header();
+    if (header.kind != Kind::intensity) return 0;
+    Statistics statistics;
+    for_each_slab(header, progress, [&](std::int64_t first, std::span<std::byte> slices) {
+        stored.read(first, slices);
+        statistics.add(header.type, slices);
+    });
+    return std::isfinite(statistics.min) ? statistics.min : 0;
+}
+
+/// Linear for intensities. Labels take the nearer value.
+double interpolated(Kind kind, double from, double to, double share) {
+    if (kind != Kind::intensity || share < 1e-3 || share > 1 - 1e-3) return share < 0.5 ? from : to;
+    return from + share * (to - from);
+}
+
+void store_values(const std::vector<double>& values, VoxelType type, std::span<std::byte> bytes) {
+    with_type(type, [&]<typename T>(T) {
+        std::ranges::transform(values, writable_voxels_in<T>(bytes).begin(), [](double value) {
+            return static_cast<T>(std::is_integral_v<T> ? std::nearbyint(value) : value);
+        });
+    });
+}
+
+bool is_far_larger(const Vector3& size, const Grid& stored) {
+    return !(glm::compMul(size) <= std::max(8 * static_cast<double>(voxel_count(stored.size)), 0x1p28)) ||
+           glm::compMax(size) > 1 << 20;
+}
+
+/// Shifts each row along itself, until the columns are perpendicular to the rows.
+class RowShifter final : public ForwardingReader {
+public:
+    RowShifter(std::unique_ptr<Reader> stored, const Progress& progress)
+        : ForwardingReader(std::move(stored)), header_(inner().header()) {
+        Grid& grid = header_.grid;
+        const double along = dot(grid.steps()[1], grid.axes[0]);
+        shift_ = along / grid.spacing[0];
+        const double last_shift = shift_ * static_cast<double>(grid.size[1] - 1);
+        first_ = std::floor(std::min(last_shift, 0.0) + 1e-3);
+        Vector3 size = centre_of(grid.size);
+        size.x += std::ceil(std::max(last_shift, 0.0) - 1e-3) - first_;
+        if (is_far_larger(size, grid))
+            throw Error("its grid is too far sheared to be straightened (give --no-regrid to keep it as stored)");
+        const Vector3 across = grid.steps()[1] - along * grid.axes[0];
+        grid.origin = grid.position_of({first_, 0, 0});
+        grid.spacing[1] = glm::length(across);
+        grid.axes[1] = without_negative_zero(across / grid.spacing[1]);
+        grid.size[0] = std::llround(size.x);
+        header_.dropped = {};
+        padding_ = padding_of(inner(), progress);
+    }
+
+    [[nodiscard]] const Header& header() const override { return header_; }
+
+    void read(std::int64_t first, std::span<std::byte> slices) override {
+        std::vector<std::byte> stored(inner().header().slice_bytes());
+        for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
+            inner().read(first++, stored);
+            with_type(header_.type,
+                      [&]<typename T>(T) { store_values(shifted(voxels_in<T>(stored)), header_.type, slices); });
+        }
+    }
+
+private:
+    template <typename T>
+    [[nodiscard]] std::vector<double> shifted(std::span<const T> slice) const {
+        const std::int64_t width = inner().header().grid.size[0];
+        std::vector<double> values;
+        for (std::int64_t y = 0; y < header_.grid.size[1]; ++y) {
+            const auto at = [&](std::int64_t x) {
+                return x >= 0 && x < width ? static_cast<double>(slice[x + width * y]) : padding_;
+            };
+            const double start = first_ - shift_ * static_cast<double>(y);
+            const std::int64_t whole = std::llround(std::floor(start));
+            for (std::int64_t x = whole; x < whole + header_.grid.size[0]; ++x)
+                values.push_back(interpolated(header_.kind, at(x), at(x + 1), start - std::floor(start)));
+        }
+        return values;
+    }
+
+    Header header_;
+    /// From one stored row to the next, and of the first new column. Both are in voxels along the rows.
+    double shift_ = 0;
+    double first_ = 0;
+    double padding_ = 0;
+};
+
 class Regridder final : public ForwardingReader {
 public:
     Regridder(std::unique_ptr<Reader> stored, Stack stack)
@@ -78,6 +167,7 @@ public:
 
     void regrid(const Progress& progress) {
         regrids_ = true;
+        header_.dropped = {};
         if (!stack_.is_tilted()) {
             for (Vector3& place : stack_.places) place[0] = place[1] = 0;
         }
@@ -91,17 +181,15 @@ public:
             size[axis] += std::ceil(most[axis] - 1e-3) - first_[axis];
         }
         Grid& grid = header_.grid;
-        if (!(size[0] * size[1] * size[2] <= std::max(8 * static_cast<double>(voxel_count(grid.size)), 0x1p28)) ||
-            glm::compMax(size) > 1 << 20) {
+        if (is_far_larger(size, grid))
             throw Error("its slices lie too far apart to be put on one grid (give --no-regrid to keep them as stored)");
-        }
         grid.axes[2] = stack_.normal;
         grid.spacing[2] = depth / (size[2] - 1);
         grid.origin = grid.position_of(first_);
         grid.size = {std::llround(size[0]), std::llround(size[1]), std::llround(size[2])};
 
         const auto wide = stack_.count_gaps(&Stack::is_wide);
-        if (wide > 0 || stack_.is_tilted()) padding_ = lowest_stored(progress);
+        if (wide > 0 || stack_.is_tilted()) padding_ = padding_of(inner(), progress);
         if (stack_.is_tilted())
             warn("The slices are tilted by {:.1f}°, and were regridded to remove the shear.", stack_.tilt_degrees);
         if (stack_.is_uneven())
@@ -113,11 +201,7 @@ public:
         if (!regrids_) return inner().read(first, slices);
         for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
             const std::vector<double> values = slice_at(static_cast<double>(first++) * header_.grid.spacing[2]);
-            with_type(header_.type, [&]<typename T>(T) {
-                std::ranges::transform(values, writable_voxels_in<T>(slices).begin(), [](double value) {
-                    return static_cast<T>(std::is_integral_v<T> ? std::nearbyint(value) : value);
-                });
-            });
+            store_values(values, header_.type, slices);
         }
     }
 
@@ -136,19 +220,8 @@ private:
                            is_by_thickness ? "as their thickness differs" : "so slices may be missing");
     }
 
-    double lowest_stored(const Progress& progress) {
-        Statistics statistics;
-        for_each_slab(inner().header(), progress, [&](std::int64_t first, std::span<std::byte> slices) {
-            inner().read(first, slices);
-            statistics.add(header_.type, slices);
-        });
-        return std::isfinite(statistics.min) ? statistics.min : 0;
-    }
-
-    /// Labels must not be interpolated.
     [[nodiscard]] double blend(double from, double to, double share) const {
-        if (header_.kind != Kind::intensity || share < 1e-3 || share > 1 - 1e-3) return share < 0.5 ? from : to;
-        return from + share * (to - from);
+        return interpolated(header_.kind, from, to, share);
     }
 
     std::vector<double> slice_at(double height) {
@@ -207,6 +280,10 @@ private:
 };
 
 }  // namespace
+
+std::unique_ptr<Reader> with_upright_columns(std::unique_ptr<Reader> stored, const Progress& progress) {
+    return std::make_unique<RowShifter>(std::move(stored), progress);
+}
 
 std::unique_ptr<Reader> with_slices(std::unique_ptr<Reader> even, std::int64_t count, const Progress& progress) {
     const Grid grid = even->header().grid;

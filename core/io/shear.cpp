@@ -38,15 +38,20 @@ std::unique_ptr<Reader> without_shear(std::unique_ptr<Reader> stored, const Open
                                       const Progress& progress) {
     if (!is_sheared(stored->header().grid)) return stored;
     Header header = stored->header();
-    if (are_oblique(header.grid.axes[0], header.grid.axes[1])) {
-        header.warnings.emplace_back(
-            "The rows are tilted against the columns; they are kept as stored, on a sheared grid. Lengths in "
-            "filters and distance maps are exact only after the step 'reslice'.");
-        return std::make_unique<HeaderReader>(std::move(stored), std::move(header));
-    }
     const Kind kind = header.kind;
     if (options.regrids && kind == Kind::intensity && may_hold_labels(*stored, options, progress))
         header.kind = Kind::labels;
+    if (are_oblique(header.grid.axes[0], header.grid.axes[1])) {
+        header.warnings.emplace_back(
+            fmt::format("The columns are tilted against the rows by {:.1f}°{}.",
+                        glm::degrees(std::asin(std::min(std::abs(dot(header.grid.axes[0], header.grid.axes[1])), 1.0))),
+                        options.regrids ? ", and were regridded to remove the shear"
+                                        : "; they are kept as stored, on a sheared grid"));
+        if (options.regrids) {
+            stored = with_upright_columns(std::make_unique<HeaderReader>(std::move(stored), header), progress);
+            header = stored->header();
+        }
+    }
     // `on_even_grid` needs slices that follow their normal, but those of a left-handed grid run against it.
     const bool is_left_handed = glm::determinant(header.grid.axes) < 0;
     if (is_left_handed) reflect_grid(header.grid);

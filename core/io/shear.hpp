@@ -8,7 +8,7 @@ namespace voxwright {
 bool is_sheared(const Grid& grid);
 
 /// Treats a sheared grid as slices from a tilted gantry; see `on_even_grid`. Labels are not interpolated, even where
-/// only their values show that they are labels. Shear within the slices is kept, with a warning.
+/// only their values show that they are labels. Shear within the slices is removed first.
 std::unique_ptr<Reader> without_shear(std::unique_ptr<Reader> stored, const OpenOptions& options,
                                       const Progress& progress);
 

@@ -127,7 +127,7 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
         if (is_further) plan.warnings.clear();
         Header& output = plan.output;
         output.region.reset();
-        output.forget_dropped_particles();
+        output.dropped = {};
         output.sample = source->header.sample;
         output.quantity = source->header.quantity;
         output.is_signed = source->header.is_signed;

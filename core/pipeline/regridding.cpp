@@ -85,16 +85,14 @@ std::optional<std::string> regridding_warning(const Header& input, const IndexMa
     return is_on_voxels ? std::nullopt : std::optional("the labels were regridded, by the nearest voxel");
 }
 
-bool lies_outside(const Grid& scan, const Grid& own, const Index3& voxel) {
-    return !scan.voxel_nearest(scan.index_of(own.position_of(centre_of(voxel))));
-}
-
 /// Visits the labelled voxels that lie outside the scan, and gives their share of all that are labelled.
 double visit_outside(Reader& labels, const Grid& scan, const Progress& progress,
                      const std::function<void(const Index3&)>& visit) {
     const Header& header = labels.header();
     const Index3& size = header.grid.size;
-    const auto is_outside = [&](const Index3& voxel) { return lies_outside(scan, header.grid, voxel); };
+    const auto is_outside = [&](const Index3& voxel) {
+        return !scan.voxel_nearest(scan.index_of(header.grid.position_of(centre_of(voxel))));
+    };
     if (std::ranges::none_of(corner_voxels({.size = size}), is_outside)) return 0;
     double labelled = 0;
     double outside = 0;

@@ -173,9 +173,9 @@ Plan Invocation::plan(const Header& input, const Header* other) const {
         if (output.appearance == Appearance::labels) output.appearance = Appearance::unknown;
     }
     if (!plan.keeps_fraction) {
-        output.forget_dropped_particles();
-    } else if (!plan.keeps_contacts && output.lost_contacts && !output.lost_contacts->empty()) {
-        output.lost_contacts.reset();
+        output.dropped = {};
+    } else if (!plan.keeps_contacts && output.dropped.has_lost_contacts()) {
+        output.dropped.lost_contacts.reset();
     }
     if (plan.sweep) {
         plan.sweep = [step = step_, own = std::move(plan.sweep)](Sweep& sweep) {

@@ -46,9 +46,11 @@ public:
         if (!task.output.empty()) create(task.written->header());
     }
 
-    /// Null on a rank that leaves the writing to the first. The names of classes only come with what was learned.
+    /// Null on a rank that leaves the writing to the first. The names of classes and the dropped particles are known
+    /// only now.
     Writer* writer_for(const Header& header) {
-        if (header.names != task_.written->header().names) create(header);
+        const Header& planned = task_.written->header();
+        if (header.names != planned.names || header.dropped != planned.dropped) create(header);
         return writer_.get();
     }
 

@@ -7,6 +7,7 @@
 #include "filters/editing/edit_cache.hpp"
 #include "filters/painting/painted_voxels.hpp"
 #include "filters/plans.hpp"
+#include "filters/segmentation/drop_record.hpp"
 
 namespace voxwright {
 
@@ -116,9 +117,8 @@ private:
         }
         header_.kind = Kind::labels;
         if (frame_.is_fixed()) {
-            header_.fraction_before_dropping = frame_.fixed->fraction_before_dropping;
-            header_.lacks_border_particles = frame_.fixed->lacks_border_particles;
-            if (header_.lacks_border_particles) header_.lost_contacts.reset();
+            header_.dropped = {frame_.fixed->fraction_before_dropping, frame_.fixed->lacks_border_particles};
+            if (header_.dropped.at_border) header_.dropped.lost_contacts.reset();
         }
         if (!work.segments.empty() || work.expects_labels) header_.quantity = classes_quantity;
         // The user's segments come in the user's order, after any others.
@@ -209,6 +209,9 @@ Plan plan_retouch(const Invocation& given, const Header& input) {
     const auto kept = context.edit_cache.as<std::shared_ptr<EditCache>>();
     if (!kept && edits.is_local(input.type)) {
         plan.halo = Index3{};
+        // Slab by slab, the voxels can be neither verified nor counted.
+        if (plan.output.dropped.is_unverified) plan.output.dropped = {};
+        plan.output.dropped.context.reset();
         plan.in_place = true;
         plan.scratch_bytes = [](const Device&, const Index3& size) {
             return 3 * block_bytes(VoxelType::uint8, size) + painting_scratch_bytes(voxel_count(size));
@@ -220,12 +223,12 @@ Plan plan_retouch(const Invocation& given, const Header& input) {
                              const Device&, const Index3& size) {
         return (count + 1) * block_bytes(type, size) + 3 * block_bytes(VoxelType::uint8, size);
     };
-    plan.sweep = [edits, kept, layer = context.layer](Sweep& sweep) {
+    plan.sweep = keeping_drops([edits, kept, layer = context.layer](Sweep& sweep) {
         EditCache own;
         edits.sweep(sweep, kept ? **kept : own, layer);
         if (kept && !(*kept)->last_remark().empty())
             sweep.warnings.emplace_back("the last edit changed nothing, since " + (*kept)->last_remark());
-    };
+    });
     return plan;
 }
 

@@ -12,6 +12,8 @@ Plan plan_labels(const Invocation& given, const Header& input) {
     Plan plan = plan_regridding(source, input);
     plan.output.kind = source->header.kind == Kind::mask ? Kind::mask : Kind::labels;
     plan.output.quantity = classes_quantity;
+    plan.keeps_fraction = plan.keeps_contacts = is_same_grid(source->header.grid, input.grid);
+    plan.output.dropped = source->header.dropped;
     return plan;
 }
 

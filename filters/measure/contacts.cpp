@@ -20,6 +20,8 @@ std::vector<std::array<std::uint32_t, 2>> touching_pairs(const Slabs& labels, st
             if (entry.first != 0) pairs.push_back({entry.first, entry.second});
         }
     });
+    // Only between slabs can a pair repeat, and sorting takes longer than the kernel.
+    if (labels.is_whole()) return pairs;
     pairs = labels.ranks().share(std::move(pairs));
     std::ranges::sort(pairs);
     pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
@@ -27,7 +29,7 @@ std::vector<std::array<std::uint32_t, 2>> touching_pairs(const Slabs& labels, st
 }
 
 void count_contacts(const Slabs& labels, std::vector<Particle>& particles) {
-    if (!labels.header.lost_contacts) {
+    if (!labels.header.dropped.lost_contacts) {
         for (Particle& particle : particles) particle.contacts = NAN;
         return;
     }
@@ -37,7 +39,7 @@ void count_contacts(const Slabs& labels, std::vector<Particle>& particles) {
         const auto found = std::ranges::lower_bound(listed, label);
         if (found != listed.end() && *found == label) ++particles[found - listed.begin()].contacts;
     };
-    std::ranges::for_each(*labels.header.lost_contacts, count);
+    std::ranges::for_each(*labels.header.dropped.lost_contacts, count);
     for (const auto& pair : touching_pairs(labels, std::ssize(particles))) std::ranges::for_each(pair, count);
 }
 

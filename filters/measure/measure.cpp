@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/compute/region_rows.hpp"
 #include "core/error.hpp"
 #include "core/io/files/file_names.hpp"
 #include "core/parallel.hpp"
@@ -14,8 +13,8 @@
 #include "filters/measure/outline.hpp"
 #include "filters/measure/particle_table.hpp"
 #include "filters/measure/shape.hpp"
-#include "filters/morphometry/phase_counts.hpp"
 #include "filters/segmentation/components.hpp"
+#include "filters/segmentation/drop_record.hpp"
 #include "filters/segmentation/label_index.hpp"
 #include "filters/segmentation/masks.hpp"
 #include "filters/segmentation/sample_counts.hpp"
@@ -56,6 +55,7 @@ Plan plan_measure(const Invocation& given, const Header& input) {
     plan.sweep = [columns = given.word("columns"),
                   volume = name != nullptr ? stem_of_volume(*name) : scan_input](Sweep& sweep) {
         Slabs labels = sweep.input.fitted(measuring_resources.slab_bytes_per_voxel, measuring_resources.overlap);
+        verify_drops(labels.header.dropped, labels, sweep.warnings);
         if (columns == "segments") labels.header.kind = Kind::labels;
         CostlyMeasures costly = columns == "segments" ? CostlyMeasures::longest_diameter : CostlyMeasures::none;
         if (columns == "all") costly = CostlyMeasures::all;
@@ -124,9 +124,7 @@ MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensitie
 
     std::vector<Particle> particles(count);
     const std::vector<std::uint32_t> at_masked_border = labels_at_masked_border(labels);
-    const ShapeMeter meter(labels.header.grid, labels.header.sample.has_masked_border
-                                                   ? PhaseCounts({labels}).sample_box().size
-                                                   : region_size(labels.header));
+    const ShapeMeter meter(labels.header.grid, sample_size(labels));
     for_each_in_parallel(count, [&](std::int64_t row) {
         Particle& particle = particles[row];
         particle.label = label_index.members()[row].label;
@@ -140,9 +138,11 @@ MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensitie
     });
     double foreground = 0;
     for (const Particle& particle : particles) foreground += particle.voxels;
-    const std::optional<double>& noted = labels.header.fraction_before_dropping;
-    VolumeFraction fraction{noted ? *noted : fraction_of_sample(labels, foreground), describe_sample(labels.header),
-                            noted.has_value(), labels.header.lacks_border_particles};
+    const DroppedParticles& dropped = labels.header.dropped;
+    const std::optional<double>& noted = dropped.fraction_before;
+    VolumeFraction fraction{noted ? *noted : fraction_of_sample(labels, foreground),
+                            noted && dropped.context ? dropped.context->sample : describe_sample(labels.header),
+                            noted.has_value(), dropped.at_border};
 
     const double milliseconds = stopwatch.milliseconds();
     if (costly != CostlyMeasures::none)

@@ -1,5 +1,6 @@
 #include "filters/labels/label_holes.hpp"
 #include "filters/segmentation/components.hpp"
+#include "filters/segmentation/drop_record.hpp"
 #include "filters/segmentation/label_index.hpp"
 #include "filters/segmentation/masks.hpp"
 #include "filters/segmentation/sample_counts.hpp"
@@ -57,6 +58,7 @@ Plan plan_fill_holes(const Invocation& given, const Header& input) {
         plan.sweep = [most_share](Sweep& sweep) { fill_holes_unless_porous(sweep, most_share); };
         plan.resources.passes = 4;
     }
+    plan.sweep = keeping_drops(std::move(plan.sweep));
     plan.keeps_fraction = plan.keeps_contacts = plan.stays_in_region = plan.expects_segmentation = true;
     return plan;
 }

@@ -3,6 +3,7 @@
 
 #include "filters/segmentation/component_graph.hpp"
 #include "filters/segmentation/components.hpp"
+#include "filters/segmentation/drop_record.hpp"
 #include "filters/segmentation/intervals.hpp"
 #include "filters/segmentation/masks.hpp"
 #include "filters/segmentation/size_filter.hpp"
@@ -44,6 +45,8 @@ void merge_into_surroundings(std::vector<PairTable::Entry> contacts, Fates& fate
 }
 
 void drop_islands(Sweep& sweep, const SizeFilter& size_filter, const Numbers& wanted, int connectivity) {
+    DroppedParticles& dropped = sweep.output.header.dropped;
+    verify_drops(dropped, sweep.input, sweep.warnings);
     const bool is_float = sweep.input.header.type == VoxelType::float32;
     if (is_float) {
         sweep.input.transform(sweep.output, {}, [&](const Slab&, const Block& values, const Block& mask) {
@@ -67,12 +70,16 @@ void drop_islands(Sweep& sweep, const SizeFilter& size_filter, const Numbers& wa
     }
     for (const auto& [own, candidates] : by_class) {
         for (const std::uint32_t index : size_filter.passing(members, candidates)) fates.is_dropped[index + 1] = 0;
-        if (own != 0) sweep.output.header.lacks_border_particles |= size_filter.drops_at_border(members, candidates);
+        if (own != 0) dropped.at_border |= size_filter.drops_at_border(members, candidates);
     }
     sweep.findings["dropped"] = {static_cast<double>(std::ranges::count(fates.is_dropped, 1))};
-    if (std::ranges::count(wanted, 0) == 0) note_fraction(sweep.output.header, classes, foreground);
+    if (std::ranges::count(wanted, 0) == 0) note_fraction(dropped, classes, foreground);
     merge_into_surroundings(contacts_of(components, classes.header.type, fates.is_dropped), fates);
     look_up_labels(components, fates.class_of, sweep.output);
+    std::int64_t remaining = 0;
+    for (std::uint32_t index = 0; index < count; ++index)
+        remaining += fates.class_of[index + 1] != 0 ? members[index].voxels : 0;
+    note_remaining(sweep.output, remaining);
 }
 
 Plan plan_islands(const Invocation& given, const Header& input) {

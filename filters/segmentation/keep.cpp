@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <numeric>
 #include <unordered_set>
 
 #include "filters/measure/contacts.hpp"
 #include "filters/segmentation/components.hpp"
+#include "filters/segmentation/drop_record.hpp"
 #include "filters/segmentation/masks.hpp"
 #include "filters/segmentation/size_filter.hpp"
 
@@ -11,19 +13,25 @@ namespace voxwright {
 namespace {
 
 /// A particle's coordination number must not fall because its neighbours touch the border.
-void note_lost_contacts(const Slabs& labels, const std::vector<LabelIndex::Member>& members, Header& result) {
-    if (!result.lost_contacts) return;
+void note_lost_contacts(const Slabs& labels, const std::vector<LabelIndex::Member>& members,
+                        DroppedParticles& dropped) {
+    if (!dropped.lost_contacts) return;
     std::unordered_set<std::uint32_t> at_border;
     for (const LabelIndex::Member& member : members) {
         if (member.touches_border) at_border.insert(member.label);
     }
+    if (at_border.empty()) return;
     for (const auto& [first, second] : touching_pairs(labels, std::ssize(members))) {
-        if (at_border.contains(first) != at_border.contains(second))
-            result.lost_contacts->push_back(at_border.contains(first) ? second : first);
+        const bool is_first_cut = at_border.contains(first);
+        if (is_first_cut != at_border.contains(second)) dropped.lost_contacts->push_back(is_first_cut ? second : first);
     }
+    // Files record them, and must not depend on the device's order.
+    std::ranges::sort(*dropped.lost_contacts);
 }
 
 void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
+    DroppedParticles& dropped = sweep.output.header.dropped;
+    verify_drops(dropped, sweep.input, sweep.warnings);
     const bool labels_first = is_mask(sweep.input);
     const std::int64_t expected = labels_first ? label_components(sweep.input, 26, sweep.output) : 0;
     const Slabs& labels = labels_first ? sweep.output : sweep.input;
@@ -34,14 +42,20 @@ void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
     const std::vector<std::uint32_t> kept = size_filter.passing(members, all);
 
     std::vector<std::uint32_t> replacements(members.size());
-    for (const std::uint32_t index : kept) replacements[index] = members[index].label;
+    std::int64_t remaining = 0;
+    for (const std::uint32_t index : kept) {
+        replacements[index] = members[index].label;
+        remaining += members[index].voxels;
+    }
     std::int64_t foreground = 0;
     for (const LabelIndex::Member& member : members) foreground += member.voxels;
-    note_fraction(sweep.output.header, labels, foreground);
-    sweep.output.header.lacks_border_particles |= size_filter.drops_at_border(members, all);
+    note_fraction(dropped, labels, foreground);
+    dropped.at_border |= size_filter.drops_at_border(members, all);
     // The components of a mask touch no others.
-    if (!labels_first && !size_filter.keeps_border()) note_lost_contacts(labels, members, sweep.output.header);
+    if (!labels_first && !size_filter.keeps_border()) note_lost_contacts(labels, members, dropped);
     label_index.replace(labels, replacements, sweep.output);
+    note_remaining(sweep.output, remaining,
+                   std::accumulate(replacements.begin(), replacements.end(), std::uint64_t{0}));
     sweep.findings["kept"] = {static_cast<double>(kept.size())};
     sweep.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};
 }

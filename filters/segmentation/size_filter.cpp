@@ -4,7 +4,6 @@
 
 #include "core/error.hpp"
 #include "filters/segmentation/masks.hpp"
-#include "filters/segmentation/sample_counts.hpp"
 
 namespace voxwright {
 
@@ -50,11 +49,6 @@ std::vector<std::uint32_t> SizeFilter::passing(const std::vector<LabelIndex::Mem
         candidates.resize(static_cast<std::size_t>(largest_));
     }
     return candidates;
-}
-
-void note_fraction(Header& result, const Slabs& labels, std::int64_t foreground_voxels) {
-    if (!result.fraction_before_dropping)
-        result.fraction_before_dropping = fraction_of_sample(labels, static_cast<double>(foreground_voxels));
 }
 
 bool is_mask(const Slabs& volume) {

@@ -31,10 +31,6 @@ private:
     double largest_;
 };
 
-/// Records the labels' volume fraction of the sample in the result, unless an earlier step that dropped particles has
-/// already done so.
-void note_fraction(Header& result, const Slabs& labels, std::int64_t foreground_voxels);
-
 /// Whether a volume must be labelled before it can be treated as particles. That is so for a mask, and for a volume of
 /// undeclared kind that holds floats, or whose only non-zero value is 1, or 255.
 bool is_mask(const Slabs& volume);

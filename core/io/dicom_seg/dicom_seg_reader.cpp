@@ -13,6 +13,7 @@
 #include "core/io/dicom_seg/frame_pixels.hpp"
 #include "core/io/dicom_seg/segment_description.hpp"
 #include "core/io/dicom_seg/segment_layers.hpp"
+#include "core/io/shear.hpp"
 #include "core/label_colour.hpp"
 
 namespace voxwright::seg {
@@ -159,7 +160,9 @@ std::unique_ptr<Reader> read_seg(const Path& path, const OpenOptions& options, c
     if (const auto names = number_unlabelled(segments); !names.empty())
         header.warnings.emplace_back(
             fmt::format("{} got the highest label, since 0 is the background.", list_names(names)));
-    return read_in_layers(std::move(header), std::move(segments), options, progress);
+    auto reader = read_in_layers(std::move(header), std::move(segments), options, progress);
+    // Over a scan the segments are regridded anyway, and rounding twice would move their edges.
+    return options.scan_grid ? std::move(reader) : without_shear(std::move(reader), options, progress);
 }
 
 }  // namespace voxwright::seg

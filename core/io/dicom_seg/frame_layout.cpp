@@ -119,8 +119,6 @@ void place_in_plane(const std::vector<Vector3>& offsets, const Index3& frames, F
         const Vector3 along = drift + grid.axes[2] * top.z;
         grid.spacing[2] *= glm::length(along) / top.z;
         grid.axes[2] = without_negative_zero(glm::normalize(along));
-        layout.warnings.emplace_back(
-            fmt::format("The frames are tilted by {:.1f}°; they are kept as stored, on a sheared grid.", degrees));
         return;
     }
     Vector3 low{};

@@ -8,6 +8,7 @@
 #include <pugixml.hpp>
 
 #include "core/error.hpp"
+#include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/label_colour.hpp"
 #include "core/text.hpp"
@@ -18,8 +19,10 @@ namespace {
 
 constexpr std::int64_t most_extension_bytes = 16 << 20;
 
-/// The extension that holds Caret's XML, or nothing. Its code is no help: Caret's is 30, but TotalSegmentator writes 0.
-std::string caret_extension(ByteSource& file, std::int64_t start, std::int64_t end, bool is_swapped) {
+/// The first extension that holds `mark`, or nothing. Its code is no help: Caret's is 30, but TotalSegmentator writes
+/// 0.
+std::string extension_with(std::string_view mark, ByteSource& file, std::int64_t start, std::int64_t end,
+                           bool is_swapped) {
     std::array<std::byte, 4> extender{};
     if (start + std::ssize(extender) >= end) return {};
     file.read(start, extender);
@@ -33,7 +36,7 @@ std::string caret_extension(ByteSource& file, std::int64_t start, std::int64_t e
         if (size_and_code[0] < front || size_and_code[0] > end - start) break;
         std::string text(size_and_code[0] - front, '\0');
         file.read(start + front, std::as_writable_bytes(std::span(text)));
-        if (text.find("<CaretExtension") != std::string::npos) return text.substr(0, text.find('\0'));
+        if (text.find(mark) != std::string::npos) return text.substr(0, text.find('\0'));
     }
     return {};
 }
@@ -64,11 +67,14 @@ std::vector<LabelName> caret_label_names(const pugi::xml_node& table) {
 
 }  // namespace
 
-void read_nifti_label_table(ByteSource& file, std::int64_t start, std::int64_t end, bool is_swapped,
-                            std::int64_t volume, Header& header) {
+void read_nifti_extensions(ByteSource& file, std::int64_t start, std::int64_t end, bool is_swapped, std::int64_t volume,
+                           Header& header) {
     std::string text;
     try {
-        text = caret_extension(file, start, end, is_swapped);
+        text = extension_with("<CaretExtension", file, start, end, is_swapped);
+        const std::string key = fmt::format("{}=", dropped_key);
+        if (const std::string own = extension_with(key, file, start, end, is_swapped); own.starts_with(key))
+            state_drops(header, own.substr(key.size()));
     } catch (const Error&) {
         // The extensions of a .hdr end with the file. In a .nii, reading the voxels reports the damage.
         return;

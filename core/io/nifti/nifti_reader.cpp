@@ -179,13 +179,13 @@ std::vector<Path> nifti_files(const Path& path, const OpenOptions& /*options*/) 
     return files;
 }
 
-void take_label_table(const Path& path, const nifti_image& image, const OpenOptions& options, Header& header) {
+void take_extensions(const Path& path, const nifti_image& image, const OpenOptions& options, Header& header) {
     if (image.nifti_type == NIFTI_FTYPE_ANALYZE) return;
     // Only the voxels have a known size, so this claims the least.
     const auto file = bytes_in_file(path, {0, 1, is_gzip(read_start(path, 2))});
     const std::int64_t start = version_of(path) == 1 ? sizeof(nifti_1_header) : sizeof(nifti_2_header);
     const std::int64_t end = image.nifti_type == NIFTI_FTYPE_NIFTI1_1 ? image.iname_offset : INT64_MAX;
-    read_nifti_label_table(*file, start, end, image.byteorder != nifti_short_order(), options.time.value_or(0), header);
+    read_nifti_extensions(*file, start, end, image.byteorder != nifti_short_order(), options.time.value_or(0), header);
 }
 
 std::unique_ptr<Reader> open_nifti(const Path& path, const OpenOptions& options, const Progress& progress) {
@@ -195,7 +195,7 @@ std::unique_ptr<Reader> open_nifti(const Path& path, const OpenOptions& options,
     if (data.empty()) throw Error("its .img file is missing");
     if (image->iname_offset < 0 || image->iname_offset > std::int64_t{1} << 40)
         throw Error("its NIfTI header is damaged");
-    take_label_table(header_file(path), *image, options, layout.header);
+    take_extensions(header_file(path), *image, options, layout.header);
     // Voxel data may start with any bytes, so only the name shows whether a file without a header is compressed.
     const bool is_packed = data == header_file(path) ? is_gzip(read_start(data, 2)) : data.extension() == ".gz";
     auto source = bytes_in_file(data, {0, layout.bytes(), is_packed, image->iname_offset});

@@ -8,6 +8,7 @@
 
 #include "core/io/raw/gzip.hpp"
 #include "core/io/shear.hpp"
+#include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
@@ -60,7 +61,20 @@ void put_geometry(Stored& stored, const Grid& grid) {
     if (!is_sheared(grid)) stored.qform_code = NIFTI_XFORM_SCANNER_ANAT;
 }
 
-/// Includes the four bytes that declare that there are no extensions.
+/// Begins with the four bytes that tell whether there is an extension.
+std::string extension_bytes(const Header& header) {
+    using namespace std::string_literals;
+    const auto drops = stated_drops(header);
+    if (!drops) return "\0\0\0\0"s;
+    std::string text = fmt::format("{}={}", dropped_key, *drops);
+    constexpr std::int64_t front = 8;
+    const std::int64_t size = round_up(front + std::ssize(text) + 1, 16);
+    text.resize(size - front);
+    const std::array<std::int32_t, 2> size_and_code{static_cast<std::int32_t>(size), NIFTI_ECODE_COMMENT};
+    return "\1\0\0\0"s + std::string(reinterpret_cast<const char*>(size_and_code.data()), front) + text;
+}
+
+/// All that comes before the voxels.
 template <typename Stored>
 std::string header_bytes(const Header& header, std::string_view magic) {
     Stored stored{.sizeof_hdr = sizeof(Stored)};
@@ -72,16 +86,17 @@ std::string header_bytes(const Header& header, std::string_view magic) {
     }
     stored.datatype = datatype_of(header.type);
     put(stored.bitpix, 8 * bytes_per_voxel(header.type));
-    put(stored.vox_offset, sizeof stored + 4);
+    const std::string extension = extension_bytes(header);
+    put(stored.vox_offset, sizeof stored + extension.size());
     stored.scl_slope = 1;
     if (header.kind != Kind::intensity) stored.intent_code = NIFTI_INTENT_LABEL;
     if (const auto kind = stated_kind(header))
         std::ranges::copy(nifti_kind_text(*kind, stored.datatype), std::begin(stored.descrip));
     if (header.grid.physical) stored.xyzt_units = NIFTI_UNITS_MM;
     if (header.grid.oriented) put_geometry(stored, header.grid);
-    std::string bytes(sizeof stored + 4, '\0');
+    std::string bytes(sizeof stored, '\0');
     std::memcpy(bytes.data(), &stored, sizeof stored);
-    return bytes;
+    return bytes + extension;
 }
 
 }  // namespace

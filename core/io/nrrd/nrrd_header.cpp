@@ -9,6 +9,7 @@
 #include "core/io/nrrd/segments.hpp"
 #include "core/io/raw/axis_spacing.hpp"
 #include "core/io/stated_details.hpp"
+#include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/text.hpp"
 
@@ -148,6 +149,7 @@ void read_keys(KeyValues keys, std::int64_t layer, ArrayLayout& layout) {
     // Segment editors preserve the Voxwright key without understanding it, so it may be out of date.
     if (keys.contains("Segment0_ID") && (kind != Kind::mask || keys.contains("Segment1_ID"))) kind = Kind::labels;
     state_kind(header, kind);
+    state_drops(header, keys[dropped_key]);
     header.grid.physical &= keys[nrrd_unit_key] != "voxel";
     const double background = parse_number(keys[std::string(nrrd_background_key)]).value_or(0);
     layout.former_background = static_cast<std::uint32_t>(std::clamp<double>(background, 0, UINT32_MAX));

@@ -11,6 +11,7 @@
 #include "core/io/nrrd/segments.hpp"
 #include "core/io/raw/gzip.hpp"
 #include "core/io/stated_details.hpp"
+#include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/scratch_file.hpp"
 #include "core/text.hpp"
@@ -56,6 +57,8 @@ void begin_nrrd(ByteWriter& writer, const Header& header, const Extras& extras) 
         !unit.empty() && header.kind == Kind::intensity && header.quantity.empty())
         file.write(fmt::format("sample units: {}\n", unit));
     if (const auto kind = stated_kind(header)) file.write(fmt::format("{}:={}\n", kind_key, name_of(*kind)));
+    if (const auto drops = stated_drops(header); drops && !has_channels)
+        file.write(fmt::format("{}:={}\n", dropped_key, *drops));
     if (!header.grid.physical && header.grid.spacing != Grid().spacing)
         file.write(fmt::format("{}:=voxel\n", nrrd_unit_key));
     file.write(extras.keys + '\n');

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/io/stated_details.hpp"
+#include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/io/tiff/tiff_writer.hpp"
 
@@ -277,6 +278,7 @@ Planes imagej_planes(const TiffStack& stack, bool is_slice) {
     Planes planes = stack.planes(is_slice ? stack.page_order() : imagej_order(properties, stack, warnings));
     planes.header.warnings = std::move(warnings);
     state_kind(planes.header, kind_named(properties.text(kind_key)));
+    if (!is_slice) state_drops(planes.header, properties.text(dropped_key));
     read_imagej_spacing(properties, stack.resolution(), is_slice, planes);
     for (const int axis : {0, 1, 2})
         planes.origin_index[axis] = std::clamp(properties.number(fmt::format("{}origin", "xyz"[axis]), 0), -1e15, 1e15);

@@ -7,6 +7,7 @@
 #include <tiffio.h>
 
 #include "core/error.hpp"
+#include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/io/tiff/tiff_file.hpp"
 
@@ -73,13 +74,18 @@ private:
         set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
         set(TIFFTAG_ZIPQUALITY, 1);
         // Centimetres are the one metric unit that both TIFF and ImageJ know.
-        std::string description = fmt::format("ImageJ=1.11a\nimages={0}\nslices={0}\n", grid.size[2]);
         if (grid.physical) {
             set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
             set(TIFFTAG_XRESOLUTION, 10 / grid.spacing[0]);
             set(TIFFTAG_YRESOLUTION, 10 / grid.spacing[1]);
-            description += fmt::format("unit=cm\nspacing={}\n", grid.spacing[2] / 10);
         }
+        if (std::exchange(is_first_, false)) set(TIFFTAG_IMAGEDESCRIPTION, imagej_description().c_str());
+    }
+
+    [[nodiscard]] std::string imagej_description() const {
+        const Grid& grid = header_.grid;
+        std::string description = fmt::format("ImageJ=1.11a\nimages={0}\nslices={0}\n", grid.size[2]);
+        if (grid.physical) description += fmt::format("unit=cm\nspacing={}\n", grid.spacing[2] / 10);
         if (grid.oriented) {
             const auto text = [](const Vector3& own) { return fmt::format("{} {} {}", own.x, own.y, own.z); };
             description += fmt::format("{}={}\n{}={} {} {}\n", origin_key, text(grid.origin), axes_key,
@@ -87,7 +93,8 @@ private:
         }
         if (const auto kind = stated_kind(header_)) description += fmt::format("{}={}\n", kind_key, name_of(*kind));
         if (is_widened()) description += fmt::format("{}=int8\n", narrow_type_key);
-        if (std::exchange(is_first_, false)) set(TIFFTAG_IMAGEDESCRIPTION, description.c_str());
+        if (const auto drops = stated_drops(header_)) description += fmt::format("{}={}\n", dropped_key, *drops);
+        return description;
     }
 
     Path path_;

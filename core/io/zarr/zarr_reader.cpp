@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/io/raw/axis_spacing.hpp"
 #include "core/io/stated_details.hpp"
+#include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/io/zarr/zarr_metadata.hpp"
 #include "core/io/zarr/zarr_writer.hpp"
@@ -213,6 +214,7 @@ public:
                 header.names = ome_label_names(attributes["image-label"]);
             }
             take_own(own, header);
+            if (levels_.empty() && own.contains("dropped")) state_drops(header, own["dropped"].dump());
             levels_.push_back(open_level(std::move(array), axes, std::move(header), options, progress));
         }
         choices_.channel_details = omero_channels(attributes);

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/io/files/atomic_folder.hpp"
+#include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
 #include "core/io/zarr/zarr_array.hpp"
 #include "core/parallel.hpp"
@@ -133,6 +134,7 @@ Json attributes_of(const std::vector<Header>& levels) {
              {"physical", header.grid.physical},
              {"names", Json::array()}};
     if (const auto kind = stated_kind(header)) own["kind"] = name_of(*kind);
+    if (const auto drops = stated_drops(header)) own["dropped"] = Json::parse(*drops);
     for (const LabelName& name : header.names) {
         Json& entry =
             own["names"].emplace_back(Json{{"label", name.label}, {"name", name.name}, {"colour", name.colour}});

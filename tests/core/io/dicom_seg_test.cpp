@@ -144,7 +144,14 @@ TEST_F(DicomSeg, TheSliceSpacingIsInferredWhereItIsNotStated) {
 }
 
 TEST_F(DicomSeg, ShiftedFramesStayInPlace) {
-    const Grid tilted = read({.frames = {{1, {}, {1, 0, 0}}, {1, {0, 0.6, 4}, {1, 0, 0}}}}).header().grid;
+    const ExampleSeg seg{.frames = {{1, {}, {1, 0, 0}}, {1, {0, 0.6, 4}, {1, 0, 0}}}};
+    const Volume even = read(seg);
+    EXPECT_EQ(even.header().grid.axes, glm::dmat3(1.0));
+    EXPECT_EQ(
+        even.at(even.header().grid.voxel_nearest(even.header().grid.index_of({0, 0.6, 4})).value_or(Index3{0, 0, 1})),
+        1);
+    EXPECT_EQ(std::ranges::count(values(even), 1), 2);
+    const Grid tilted = read(seg, {.regrids = false}).header().grid;
     EXPECT_LT(glm::distance(tilted.position_of({0, 0, 2}), Vector3(0, 0.6, 4)), 1e-9);
     const Volume tiles = read({.frames = {{1, {}, {1, 0, 0}}, {1, {-0.25, 0.5, 0}, {1, 0, 1}}}});
     EXPECT_THAT(values(tiles), ElementsAre(0, 1, 0, 0, 1, 0, 1, 0));

@@ -3,6 +3,7 @@
 
 #include "app/engine/project/scene_file.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/shear.hpp"
 #include "tests/support/containers.hpp"
 #include "tests/support/dicom_segments.hpp"
 #include "tests/support/volumes.hpp"
@@ -108,6 +109,40 @@ TEST_F(StatedInHeaders, AShearedGridOfEitherHandednessIsRegridded) {
         EXPECT_LT(glm::distance(kept.grid.position_of({5, 11, 4}), stored.position_of({5, 11, 4})), 1e-5);
         EXPECT_THAT(kept.warnings, ElementsAre(HasSubstr("kept as stored")));
     }
+}
+
+TEST_F(StatedInHeaders, ShearWithinTheSlicesIsRemovedToo) {
+    const auto ramp = [](const Vector3& position) { return dot(position, {0.3, 1.7, 5.1}); };
+    for (const auto& [lean, depth] : {std::pair{0.3, 5}, {-0.45, 5}, {0.3, 1}}) {
+        Grid stored = tilted_grid(lean > 0 ? 1 : -1);
+        stored.size = {20, 12, depth};
+        stored.axes[1] = glm::normalize(Vector3{lean, 1, 0});
+        write_volume(folder_ / "a.nrrd",
+                     make_volume({.type = VoxelType::float32, .grid = stored},
+                                 [&](const Index3& at) { return ramp(stored.position_of(centre_of(at))); }));
+        const Volume even = read_volume(folder_ / "a.nrrd");
+        const Grid& grid = even.header().grid;
+        EXPECT_THAT(even.header().warnings, testing::Contains(HasSubstr("columns are tilted")));
+        EXPECT_NEAR(dot(grid.axes[0], grid.axes[1]), 0, 1e-12);
+        EXPECT_TRUE(depth == 1 || !is_sheared(grid));
+        EXPECT_NEAR(grid.voxel_volume(), stored.voxel_volume(), 1e-9);
+        for (const Index3& corner : corner_voxels({.size = stored.size}))
+            EXPECT_TRUE(grid.voxel_nearest(grid.index_of(stored.position_of(centre_of(corner)))).has_value());
+        for (const Index3& at : {Index3{10, 5, depth / 2}, Index3{13, 8, depth - 1}})
+            EXPECT_NEAR(even.at(at), ramp(grid.position_of(centre_of(at))), 1e-4) << lean;
+        const Header kept = open_volume(folder_ / "a.nrrd", {}, {.regrids = false})->header();
+        EXPECT_EQ(kept.grid.size, stored.size);
+        EXPECT_THAT(kept.warnings, testing::Each(HasSubstr("kept as stored")));
+    }
+}
+
+TEST_F(StatedInHeaders, RegriddingAddsNoLabelledVoxel) {
+    Grid stored = tilted_grid(1);
+    stored.axes[1] = glm::normalize(Vector3{0.3, 1, 0});
+    write_volume(folder_ / "a.nrrd", make_volume({.kind = Kind::labels, .grid = stored},
+                                                 [](const Index3& at) { return at[0] < 3 ? 2 : 10; }));
+    const Volume even = read_volume(folder_ / "a.nrrd");
+    for (const int label : {2, 10}) EXPECT_EQ(std::ranges::count(voxels_in<std::uint8_t>(even.bytes()), label), 180);
 }
 
 TEST_F(StatedInHeaders, AShearedMetaImageIsRegridded) {

@@ -1,0 +1,69 @@
+#include "filters/segmentation/drop_record.hpp"
+
+#include "core/compute/region_rows.hpp"
+#include "core/pipeline/sample.hpp"
+#include "filters/morphometry/phase_counts.hpp"
+#include "filters/segmentation/label_index.hpp"
+#include "filters/segmentation/sample_counts.hpp"
+
+namespace voxwright {
+
+namespace {
+
+struct LabelTotals {
+    std::int64_t voxels = 0;
+    std::uint64_t label_sum = 0;
+};
+
+LabelTotals totals_of(const Slabs& labels) {
+    LabelTotals totals;
+    const LabelIndex label_index(labels);
+    for (const LabelIndex::Member& member : label_index.members()) {
+        totals.voxels += member.voxels;
+        totals.label_sum += member.label;
+    }
+    return totals;
+}
+
+}  // namespace
+
+void verify_drops(DroppedParticles& dropped, const Slabs& labels, Warnings& warnings) {
+    if (!std::exchange(dropped.is_unverified, false) || !dropped.context) return;
+    // Voxwright writes no labels as floats.
+    const LabelTotals totals = labels.header.type == VoxelType::float32 ? LabelTotals{-1} : totals_of(labels);
+    if (totals.voxels != dropped.context->labelled_voxels) {
+        warnings.emplace_back("the file was edited after particles were dropped, so only those that it holds count");
+        dropped = {};
+    } else if (dropped.has_lost_contacts() && totals.label_sum != dropped.context->label_sum) {
+        dropped.lost_contacts.reset();
+    }
+}
+
+void note_fraction(DroppedParticles& dropped, const Slabs& labels, std::int64_t foreground_voxels) {
+    if (!dropped.fraction_before)
+        dropped.fraction_before = fraction_of_sample(labels, static_cast<double>(foreground_voxels));
+}
+
+void note_remaining(Slabs& result, std::int64_t labelled_voxels, std::optional<std::uint64_t> label_sum) {
+    DroppedParticles& dropped = result.header.dropped;
+    if (!dropped.has_any()) return;
+    if (!dropped.context) dropped.context = {describe_sample(result.header), sample_size(result)};
+    dropped.context->labelled_voxels = labelled_voxels;
+    if (label_sum) dropped.context->label_sum = *label_sum;
+}
+
+std::function<void(Sweep&)> keeping_drops(std::function<void(Sweep&)> change) {
+    return [change = std::move(change)](Sweep& sweep) {
+        verify_drops(sweep.output.header.dropped, sweep.input, sweep.warnings);
+        change(sweep);
+        if (sweep.output.header.dropped.has_any()) note_remaining(sweep.output, totals_of(sweep.output).voxels);
+    };
+}
+
+Index3 sample_size(const Slabs& labels) {
+    if (const auto& context = labels.header.dropped.context) return context->sample_size;
+    return labels.header.sample.has_masked_border ? PhaseCounts({labels}).sample_box().size
+                                                  : region_size(labels.header);
+}
+
+}  // namespace voxwright
