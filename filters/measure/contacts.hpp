@@ -5,8 +5,8 @@
 
 namespace voxwright {
 
-/// The pairs of labels that share a face, each once and with the lower label first. `count` is the number of labels.
-std::vector<std::array<std::uint32_t, 2>> touching_pairs(const Slabs& labels, std::int64_t count);
+/// Each label outside `group` once for every label in it with which it shares a face. `group` must rise.
+std::vector<std::uint32_t> neighbours_of(const Slabs& labels, const std::vector<std::uint32_t>& group);
 
 /// Counts for each particle the others that share a face with it, with those that were dropped at the border. They are
 /// listed by rising label.

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <numeric>
-#include <unordered_set>
 
 #include "filters/measure/contacts.hpp"
 #include "filters/segmentation/components.hpp"
@@ -16,15 +15,11 @@ namespace {
 void note_lost_contacts(const Slabs& labels, const std::vector<LabelIndex::Member>& members,
                         DroppedParticles& dropped) {
     if (!dropped.lost_contacts) return;
-    std::unordered_set<std::uint32_t> at_border;
+    std::vector<std::uint32_t> at_border;
     for (const LabelIndex::Member& member : members) {
-        if (member.touches_border) at_border.insert(member.label);
+        if (member.touches_border) at_border.push_back(member.label);
     }
-    if (at_border.empty()) return;
-    for (const auto& [first, second] : touching_pairs(labels, std::ssize(members))) {
-        const bool is_first_cut = at_border.contains(first);
-        if (is_first_cut != at_border.contains(second)) dropped.lost_contacts->push_back(is_first_cut ? second : first);
-    }
+    std::ranges::copy(neighbours_of(labels, at_border), std::back_inserter(*dropped.lost_contacts));
     // Files record them, and must not depend on the device's order.
     std::ranges::sort(*dropped.lost_contacts);
 }

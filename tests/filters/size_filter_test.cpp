@@ -1,5 +1,6 @@
 #include <cmath>
 #include <map>
+#include <set>
 
 #include <gmock/gmock.h>
 
@@ -37,6 +38,27 @@ TEST_P(SizeFilter, KeepLabelsAMaskAndNeverRenumbers) {
         EXPECT_TRUE(
             same_voxels(run_steps(styled_device(), mask, {"keep:min-voxels=2,max-voxels=9,border=false"}), expected));
     }
+}
+
+TEST_P(SizeFilter, KeepNotesEachContactWithAParticleAtTheBorder) {
+    if (type() == VoxelType::float32) GTEST_SKIP() << "floats are no labels";
+    const Index3 size{37, 7, 6};
+    const Volume labels = make_volume({type(), Kind::labels, {.size = size}}, [](const Index3& at) {
+        return (at[0] + at[2] % 2) / 4 + 10 * (at[1] / 2) + 40 * (at[2] / 2);
+    });
+    const auto found = global_statistics(labels);
+    std::set<std::pair<double, double>> pairs;
+    for_each_voxel(size, [&](const Index3& at) {
+        for_each_neighbour(at, size, 6, [&](const Index3& to) {
+            if (!found.at(labels.at(at)).touches && labels.at(to) != 0 && found.at(labels.at(to)).touches)
+                pairs.emplace(labels.at(at), labels.at(to));
+        });
+    });
+    std::vector<std::uint32_t> expected;
+    expected.reserve(pairs.size());
+    for (const auto& pair : pairs) expected.push_back(static_cast<std::uint32_t>(pair.first));
+    ASSERT_GT(expected.size(), 30);
+    EXPECT_EQ(run_steps(styled_device(), labels, {"keep:border=false"}).header().dropped.lost_contacts, expected);
 }
 
 TEST_P(SizeFilter, IslandsGoToTheClassThatTheyShareMostFacesWith) {
