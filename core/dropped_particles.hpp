@@ -15,19 +15,21 @@ struct DroppedParticles {
     std::optional<double> fraction_before;
     /// Whether some were dropped for touching the border, which large ones do more often.
     bool at_border = false;
-    /// Each label once for every neighbour of it that was so dropped. Unknown once the labels have changed since.
+    /// A label is listed once for each of its neighbours that was dropped at the border. It is unknown once the labels
+    /// have changed.
     std::optional<std::vector<std::uint32_t>> lost_contacts{std::in_place};
 
-    /// What a label file needs besides. It holds no region or mask, and other programs may edit its voxels and leave
-    /// its header as it was.
+    /// A label file must record these too, since it holds no region or mask, and since other programs may edit its
+    /// voxels and leave its header as it was.
     struct Context {
-        /// Such as "region".
+        /// What the fraction refers to, such as "region".
         std::string sample;
-        /// Of the least box that holds the sample.
+        /// The size of the sample's bounding box if particles were dropped at its border, and otherwise 0.
         Index3 sample_size{};
+        Index3 grid_size{};
         std::int64_t labelled_voxels = 0;
-        /// Of the distinct labels, if there are lost contacts.
-        std::uint64_t label_sum = 0;
+        /// The sum of all voxel values. It is kept up to date only while there are lost contacts.
+        std::uint64_t value_sum = 0;
 
         bool operator==(const Context&) const = default;
     };

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include <glm/gtx/transform.hpp>
+
 namespace voxwright {
 
 std::string_view name_of(Kind kind) {
@@ -29,6 +31,8 @@ Header Header::regridded(const Index3& size, const Placement& within) const {
         header.placement.scale[axis] *= within.scale[axis];
     }
     header.original_size = original_size.value_or(grid.size);
+    if (auto& scanned = header.sample.scanned)
+        scanned->to_stored *= glm::translate(within.offset) * glm::scale(within.scale);
     for (int axis = 0; axis < 3 && header.numbering; ++axis) {
         auto& [whole_size, whole] = *header.numbering;
         whole_size[axis] =

@@ -58,6 +58,15 @@ struct Numbering {
 /// What a volume of kind intensity appears to be, judging by its values.
 enum class Appearance { unknown, grey_scan, labels, two_values };
 
+/// Where the stored voxels lie in a grid that was straightened on opening, and so has empty corners.
+struct ScannedBox {
+    /// From the grid's indices to the stored ones.
+    glm::dmat4 to_stored{1.0};
+    Index3 size{};
+
+    bool operator==(const ScannedBox&) const = default;
+};
+
 /// What restricts the sample, in addition to a `Region`.
 struct SampleLimits {
     /// The range of the scanner's padding values, as they were read.
@@ -65,7 +74,12 @@ struct SampleLimits {
     /// Whether a `mask` step has removed voxels, and whether its edge counts as a border.
     bool is_masked = false;
     bool has_masked_border = false;
+    /// What lies outside it is padding too, and its edge is a border.
+    std::optional<ScannedBox> scanned;
 
+    [[nodiscard]] bool has_padding() const { return padding || scanned; }
+    /// Whether the sample's flags hold a border, besides that of the grid and the region.
+    [[nodiscard]] bool has_flagged_border() const { return has_masked_border || scanned; }
     bool operator==(const SampleLimits&) const = default;
 };
 

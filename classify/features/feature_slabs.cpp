@@ -265,9 +265,12 @@ bool is_ct(const Slabs& scan) {
 
 float gain_for(const Slabs& scan, const FeatureSet& features) {
     if (!features.normalises()) return 1;
-    const Histogram histogram = fine_histogram(scan);
     if (features.normalisation == FeatureSet::Normalisation::levels)
-        return static_cast<float>(gain_to_match(features.levels, histogram));
+        return static_cast<float>(gain_to_match(features.levels, fine_histogram(scan)));
+    // The models that use the brightness learnt it with the padding.
+    Slabs padded = scan;
+    padded.clear_sample();
+    const Histogram histogram = fine_histogram(padded);
     const auto mean_from = [&](double least) {
         double sum = 0;
         double count = 0;

@@ -66,6 +66,7 @@ public:
     /// Flags for each voxel, as sample.cl defines them, cut alike. Volumes that are made on the same grid inherit them.
     [[nodiscard]] std::optional<Slabs> sample() const;
     void set_sample(const Slabs& flags) { sample_ = std::make_shared<const Slabs>(flags); }
+    void clear_sample() { sample_.reset(); }
 
     /// The slabs of this rank.
     [[nodiscard]] std::vector<Slab> slabs() const;

@@ -93,6 +93,14 @@ bool is_far_larger(const Vector3& size, const Grid& stored) {
            glm::compMax(size) > 1 << 20;
 }
 
+/// Notes that a header's grid replaces `inner`. `to_inner` maps its indices to those of that.
+void note_regridding(Header& header, const Grid& inner, const glm::dmat4& to_inner, bool adds_corners) {
+    header.dropped = {};
+    std::optional<ScannedBox>& scanned = header.sample.scanned;
+    if (!scanned && adds_corners) scanned = {.size = inner.size};
+    if (scanned) scanned->to_stored *= to_inner;
+}
+
 /// Shifts each row along itself, until the columns are perpendicular to the rows.
 class RowShifter final : public ForwardingReader {
 public:
@@ -112,7 +120,8 @@ public:
         grid.spacing[1] = glm::length(across);
         grid.axes[1] = without_negative_zero(across / grid.spacing[1]);
         grid.size[0] = std::llround(size.x);
-        header_.dropped = {};
+        note_regridding(header_, inner().header().grid,
+                        {{1, 0, 0, 0}, {-shift_, 1, 0, 0}, {0, 0, 1, 0}, {first_, 0, 0, 1}}, true);
         padding_ = padding_of(inner(), progress);
     }
 
@@ -167,7 +176,6 @@ public:
 
     void regrid(const Progress& progress) {
         regrids_ = true;
-        header_.dropped = {};
         if (!stack_.is_tilted()) {
             for (Vector3& place : stack_.places) place[0] = place[1] = 0;
         }
@@ -187,6 +195,10 @@ public:
         grid.spacing[2] = depth / (size[2] - 1);
         grid.origin = grid.position_of(first_);
         grid.size = {std::llround(size[0]), std::llround(size[1]), std::llround(size[2])};
+        const Grid& stored = inner().header().grid;
+        const Vector3 last{-stack_.places.back().x, -stack_.places.back().y, static_cast<double>(stored.size[2] - 1)};
+        note_regridding(header_, stored, {{1, 0, 0, 0}, {0, 1, 0, 0}, {last / (size[2] - 1), 0}, {first_, 1}},
+                        stack_.is_tilted());
 
         const auto wide = stack_.count_gaps(&Stack::is_wide);
         if (wide > 0 || stack_.is_tilted()) padding_ = padding_of(inner(), progress);

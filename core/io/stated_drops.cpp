@@ -12,8 +12,8 @@ namespace {
 std::optional<DroppedParticles> drops_from(std::string_view record) {
     try {
         const auto stored = nlohmann::json::parse(record);
-        const DroppedParticles::Context context{stored.at("sample"), stored.at("sample_size"), stored.at("voxels"),
-                                                stored.at("label_sum")};
+        const DroppedParticles::Context context{stored.at("sample"), stored.at("sample_size"), stored.at("size"),
+                                                stored.at("voxels"), stored.at("value_sum")};
         DroppedParticles dropped{.at_border = stored.at("at_border"),
                                  .lost_contacts = std::nullopt,
                                  .context = context,
@@ -37,8 +37,9 @@ std::optional<std::string> stated_drops(const Header& header) {
     nlohmann::json stored{{"at_border", dropped.at_border},
                           {"sample", dropped.context->sample},
                           {"sample_size", dropped.context->sample_size},
+                          {"size", dropped.context->grid_size},
                           {"voxels", dropped.context->labelled_voxels},
-                          {"label_sum", dropped.context->label_sum}};
+                          {"value_sum", dropped.context->value_sum}};
     if (dropped.fraction_before) stored["fraction"] = *dropped.fraction_before;
     if (dropped.lost_contacts) stored["contacts"] = *dropped.lost_contacts;
     return stored.dump();
@@ -50,7 +51,7 @@ void state_drops(Header& header, std::string_view record) {
         header.dropped = std::move(*dropped);
     } else {
         header.warnings.emplace_back(
-            "The file's record of dropped particles is damaged, so only those that it holds count.");
+            "The file's record of dropped particles is damaged, so only the particles in the file count.");
     }
 }
 

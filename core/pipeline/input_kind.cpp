@@ -19,7 +19,7 @@ public:
         if (header_.kind == Kind::labels && header_.type == VoxelType::float32) header_.type = VoxelType::uint32;
         if (header_.kind == Kind::mask) header_.type = VoxelType::uint8;
         if (header_.kind != Kind::labels) header_.names.clear();
-        if (header_.kind != Kind::intensity) header_.sample = {};
+        if (header_.kind != Kind::intensity) header_.sample = {.scanned = header_.sample.scanned};
     }
 
     [[nodiscard]] const Header& header() const override { return header_; }

@@ -43,7 +43,7 @@ NodeRef NodeBuilder::filled(const NodeRef& volume) {
 NodeRef NodeBuilder::flags_of(const NodeRef& volume, bool leaves_out_padding) {
     return derive({.operands = {volume}, .operation = leaves_out_padding ? "sample without padding" : "sample"},
                   [leaves_out_padding](const Header& input, const PlanInputs&) {
-                      return plan_sample(input, leaves_out_padding ? input.sample.padding : std::nullopt);
+                      return plan_sample(input, leaves_out_padding ? input.sample : SampleLimits{});
                   });
 }
 
@@ -99,10 +99,10 @@ void NodeBuilder::set_volume(ResultNodes& result, const NodeRef& volume) {
 
 ResultNodes NodeBuilder::start(const NodeRef& volume) {
     ResultNodes result;
-    if (volume->header().kind == Kind::intensity) {
-        if (volume->header().sample.padding) result.sample = flags_of(volume, true);
-        result.scan = volume;
-    }
+    const Header& header = volume->header();
+    if (header.kind == Kind::intensity) result.scan = volume;
+    if (header.sample.scanned || (header.kind == Kind::intensity && header.sample.padding))
+        result.sample = flags_of(volume, true);
     set_volume(result, volume);
     return result;
 }
@@ -129,6 +129,7 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
         output.region.reset();
         output.dropped = {};
         output.sample = source->header.sample;
+        output.sample.scanned.reset();
         output.quantity = source->header.quantity;
         output.is_signed = source->header.is_signed;
         output.is_inverted = source->header.is_inverted;

@@ -20,6 +20,18 @@ void fill_outside_region(Device& device, const Header& header, const Block& inpu
     });
 }
 
+void mark_unscanned(Device& device, const ScannedBox& scanned, Kind kind, const Block& flags) {
+    const glm::dmat4& map = scanned.to_stored;
+    const std::array<glm::vec3, 5> box{map[3], map[0], map[1], map[2], centre_of(scanned.size) - 1.0};
+    // Intensities are blended with the padding as soon as they lie beyond the outermost voxel.
+    const float rim = kind == Kind::intensity ? 0.01F : 0.5F;
+    const Index3& first = flags.box.origin;
+    device.launch_each(Program{{"common/sample.cl", "common/sample_scanned.cl"}}, "mark_unscanned",
+                       flags.padded_voxels(),
+                       {flags.buffer, flags.shape(), flags.padded_voxels(), narrow(first[0]), narrow(first[1]),
+                        narrow(first[2]), box, rim});
+}
+
 Plan plan_joining(const Header& volume, const std::string& file, std::int32_t flags) {
     return {.output = volume, .halo = Index3{}, .in_place = true, .run = [file, flags](Run& run) {
                 join_voxels(run.device, {{"common/sample.cl", file}}, run.input, *run.other, run.output, flags);
@@ -28,15 +40,17 @@ Plan plan_joining(const Header& volume, const std::string& file, std::int32_t fl
 
 }  // namespace
 
-Plan plan_sample(const Header& volume, const std::optional<ValueRange>& padding) {
-    const ValueRange values = padding.value_or(ValueRange{1, 0});
+Plan plan_sample(const Header& volume, const SampleLimits& limits) {
+    const ValueRange values = limits.padding.value_or(ValueRange{1, 0});
     Plan plan{.output = volume, .halo = Index3{}};
     // As labels, the flags take the nearest voxel when they are resampled.
     plan.output.type = VoxelType::uint8;
     plan.output.kind = Kind::labels;
     plan.output.region.reset();
-    plan.run = [ends = std::array{static_cast<float>(values.low), static_cast<float>(values.high)}](Run& run) {
+    plan.run = [ends = std::array{static_cast<float>(values.low), static_cast<float>(values.high)},
+                scanned = limits.scanned, kind = volume.kind](Run& run) {
         map_voxels(run.device, {{"common/sample.cl", "common/sample_of_scan.cl"}}, run.input, run.output, ends);
+        if (scanned) mark_unscanned(run.device, *scanned, kind, run.output);
     };
     return plan;
 }
@@ -79,7 +93,7 @@ void clear_outside_sample(Device& device, const Header& header, const Block* fla
 std::string describe_sample(const Header& header) {
     std::string text = header.region ? "region" : "volume";
     if (header.sample.is_masked) text = header.region ? "region within the mask" : "mask";
-    return header.sample.padding ? text + " without padding" : text;
+    return header.sample.has_padding() ? text + " without padding" : text;
 }
 
 }  // namespace voxwright

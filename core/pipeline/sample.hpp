@@ -15,8 +15,8 @@ struct SampleFlags {
     static constexpr std::int32_t all = not_padding | not_masked | within_border;
 };
 
-/// From a volume to its flags. All are set, except at `padding`.
-Plan plan_sample(const Header& volume, const std::optional<ValueRange>& padding);
+/// From a volume to its flags. All are set, except at the padding of `limits`.
+Plan plan_sample(const Header& volume, const SampleLimits& limits);
 /// Clears some flags where the other volume is 0.
 Plan plan_narrowing(const Header& flags, std::int32_t cleared);
 /// Sets a mask or labels to 0 where the flags, which are the other volume, leave a voxel out.

@@ -12,7 +12,9 @@ Plan plan_labels(const Invocation& given, const Header& input) {
     Plan plan = plan_regridding(source, input);
     plan.output.kind = source->header.kind == Kind::mask ? Kind::mask : Kind::labels;
     plan.output.quantity = classes_quantity;
-    plan.keeps_fraction = plan.keeps_contacts = is_same_grid(source->header.grid, input.grid);
+    // A region or a mask is a new sample, of which the file knows nothing.
+    plan.keeps_fraction = plan.keeps_contacts =
+        is_same_grid(source->header.grid, input.grid) && !input.region && !input.sample.is_masked;
     plan.output.dropped = source->header.dropped;
     return plan;
 }

@@ -12,7 +12,7 @@ namespace {
 
 struct LabelTotals {
     std::int64_t voxels = 0;
-    std::uint64_t label_sum = 0;
+    std::uint64_t value_sum = 0;
 };
 
 LabelTotals totals_of(const Slabs& labels) {
@@ -20,7 +20,7 @@ LabelTotals totals_of(const Slabs& labels) {
     const LabelIndex label_index(labels);
     for (const LabelIndex::Member& member : label_index.members()) {
         totals.voxels += member.voxels;
-        totals.label_sum += member.label;
+        totals.value_sum += member.label * static_cast<std::uint64_t>(member.voxels);
     }
     return totals;
 }
@@ -31,10 +31,11 @@ void verify_drops(DroppedParticles& dropped, const Slabs& labels, Warnings& warn
     if (!std::exchange(dropped.is_unverified, false) || !dropped.context) return;
     // Voxwright writes no labels as floats.
     const LabelTotals totals = labels.header.type == VoxelType::float32 ? LabelTotals{-1} : totals_of(labels);
-    if (totals.voxels != dropped.context->labelled_voxels) {
-        warnings.emplace_back("the file was edited after particles were dropped, so only those that it holds count");
+    if (totals.voxels != dropped.context->labelled_voxels || labels.size() != dropped.context->grid_size) {
+        warnings.emplace_back(
+            "the file was edited after particles were dropped, so only the particles in the file count");
         dropped = {};
-    } else if (dropped.has_lost_contacts() && totals.label_sum != dropped.context->label_sum) {
+    } else if (dropped.has_lost_contacts() && totals.value_sum != dropped.context->value_sum) {
         dropped.lost_contacts.reset();
     }
 }
@@ -44,26 +45,28 @@ void note_fraction(DroppedParticles& dropped, const Slabs& labels, std::int64_t 
         dropped.fraction_before = fraction_of_sample(labels, static_cast<double>(foreground_voxels));
 }
 
-void note_remaining(Slabs& result, std::int64_t labelled_voxels, std::optional<std::uint64_t> label_sum) {
+void note_remaining(Slabs& result, std::int64_t labelled_voxels, std::uint64_t value_sum) {
     DroppedParticles& dropped = result.header.dropped;
     if (!dropped.has_any()) return;
-    if (!dropped.context) dropped.context = {describe_sample(result.header), sample_size(result)};
-    dropped.context->labelled_voxels = labelled_voxels;
-    if (label_sum) dropped.context->label_sum = *label_sum;
+    dropped.context = {dropped.context ? dropped.context->sample : describe_sample(result.header),
+                       dropped.at_border ? sample_size(result) : Index3{}, result.size(), labelled_voxels, value_sum};
 }
 
 std::function<void(Sweep&)> keeping_drops(std::function<void(Sweep&)> change) {
     return [change = std::move(change)](Sweep& sweep) {
         verify_drops(sweep.output.header.dropped, sweep.input, sweep.warnings);
         change(sweep);
-        if (sweep.output.header.dropped.has_any()) note_remaining(sweep.output, totals_of(sweep.output).voxels);
+        if (!sweep.output.header.dropped.has_any()) return;
+        const LabelTotals totals = totals_of(sweep.output);
+        note_remaining(sweep.output, totals.voxels, totals.value_sum);
     };
 }
 
 Index3 sample_size(const Slabs& labels) {
-    if (const auto& context = labels.header.dropped.context) return context->sample_size;
-    return labels.header.sample.has_masked_border ? PhaseCounts({labels}).sample_box().size
-                                                  : region_size(labels.header);
+    if (const auto& context = labels.header.dropped.context; context && context->sample_size != Index3{})
+        return context->sample_size;
+    return labels.header.sample.has_flagged_border() ? PhaseCounts({labels}).sample_box().size
+                                                     : region_size(labels.header);
 }
 
 }  // namespace voxwright

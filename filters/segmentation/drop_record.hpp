@@ -12,13 +12,13 @@ void verify_drops(DroppedParticles& dropped, const Slabs& labels, Warnings& warn
 /// Records the volume fraction of the sample, unless an earlier step that dropped particles has already done so.
 void note_fraction(DroppedParticles& dropped, const Slabs& labels, std::int64_t foreground_voxels);
 
-/// Completes the record of a step's result, if it has one. Without `label_sum`, the labels are taken to be the same.
-void note_remaining(Slabs& result, std::int64_t labelled_voxels, std::optional<std::uint64_t> label_sum = {});
+/// Completes the record of a step's result, if it has one. Only a step that keeps contacts needs `value_sum`.
+void note_remaining(Slabs& result, std::int64_t labelled_voxels, std::uint64_t value_sum = 0);
 
 /// Wraps the sweep of a step that adds or removes voxels of the same particles, so that their record lasts.
 std::function<void(Sweep&)> keeping_drops(std::function<void(Sweep&)> change);
 
-/// Of the least box that holds the sample, which limits the particles that can clear its border.
+/// The size of the sample's bounding box, on which a particle's chance to clear the border depends.
 Index3 sample_size(const Slabs& labels);
 
 }  // namespace voxwright

@@ -38,9 +38,11 @@ void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
 
     std::vector<std::uint32_t> replacements(members.size());
     std::int64_t remaining = 0;
+    std::uint64_t value_sum = 0;
     for (const std::uint32_t index : kept) {
         replacements[index] = members[index].label;
         remaining += members[index].voxels;
+        value_sum += members[index].label * static_cast<std::uint64_t>(members[index].voxels);
     }
     std::int64_t foreground = 0;
     for (const LabelIndex::Member& member : members) foreground += member.voxels;
@@ -49,8 +51,7 @@ void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
     // The components of a mask touch no others.
     if (!labels_first && !size_filter.keeps_border()) note_lost_contacts(labels, members, dropped);
     label_index.replace(labels, replacements, sweep.output);
-    note_remaining(sweep.output, remaining,
-                   std::accumulate(replacements.begin(), replacements.end(), std::uint64_t{0}));
+    note_remaining(sweep.output, remaining, value_sum);
     sweep.findings["kept"] = {static_cast<double>(kept.size())};
     sweep.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};
 }

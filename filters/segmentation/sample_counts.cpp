@@ -40,7 +40,7 @@ double fraction_of_sample(const Slabs& labels, double foreground_voxels) {
 
 Slabs without_padding(const Slabs& labels) {
     const std::optional<Slabs> sample = labels.sample();
-    if (!sample || !labels.header.sample.padding) return labels;
+    if (!sample || !labels.header.sample.has_padding()) return labels;
     Slabs cleared = labels.make(labels.header);
     const Plan confinement = plan_confinement(labels.header, Confinement::to_unpadded);
     labels.transform_with(*sample, cleared, {},
@@ -53,7 +53,7 @@ Slabs without_padding(const Slabs& labels) {
 
 std::vector<std::uint32_t> labels_at_masked_border(const Slabs& labels) {
     const std::optional<Slabs> sample = labels.sample();
-    if (!sample || !labels.header.sample.has_masked_border) return {};
+    if (!sample || !labels.header.sample.has_flagged_border()) return {};
     Device& device = labels.device();
     std::vector<std::uint32_t> found;
     labels.visit_with(*sample, {1, 1}, [&](const Slab&, const Block& block, const Block& flags) {

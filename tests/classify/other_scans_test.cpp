@@ -2,10 +2,12 @@
 
 #include <random>
 
+#include "classify/features/feature_slabs.hpp"
 #include "classify/model/model_file.hpp"
 #include "classify/prediction/prediction.hpp"
 #include "classify/steps.hpp"
 #include "core/pipeline/runner.hpp"
+#include "core/pipeline/sample.hpp"
 #include "tests/support/volumes.hpp"
 
 namespace voxwright::test {
@@ -58,6 +60,18 @@ TEST(PaintedVoxels, AreHeldAsRuns) {
     EXPECT_EQ(painted.runs().size(), 2);
     EXPECT_EQ(painted.size(), 99995);
     EXPECT_EQ(painted.between(69, 72, 60), (Painted{{11, 2}, {9, 1}, {10, 2}, {9, 7}}));
+}
+
+TEST(StoredModels, TheBrightnessStillCountsThePadding) {
+    const auto row = [](const std::array<double, 4>& values) {
+        return upload(device(),
+                      make_volume(VoxelType::uint8, {4, 1, 1}, [&](const Index3& at) { return values.at(at[0]); }));
+    };
+    Slabs scan(device(), row({0, 0, 100, 200}));
+    scan.set_sample({device(), row({0, 0, SampleFlags::all, SampleFlags::all})});
+    FeatureSet features;
+    features.normalisation = FeatureSet::Normalisation::brightness;
+    EXPECT_NEAR(1 / gain_for(scan, features), 150, 0.01);
 }
 
 }  // namespace

@@ -93,9 +93,21 @@ TEST_F(DroppedParticlesInFiles, AFileThatAnotherProgramHasEditedCountsOnlyWhatIt
         EXPECT_THAT(cli("measure -o t.csv edited.nrrd" + step).error, HasSubstr("was edited")) << step;
         EXPECT_EQ(measured("edited.nrrd" + step), measured("edited.nrrd convert:type=uint32" + step)) << step;
     }
-    edit([](const Index3&, double label) { return label > 0 ? label + 1 : 0; });
+    // Two of the kept particles, of different sizes, change numbers.
+    edit([](const Index3&, double label) { return label == 4148 ? 4149 : label == 4149 ? 4148 : label; });
     // Other numbers change neither the fraction nor the sizes, but leave the contacts unknown.
     EXPECT_THAT(measured("edited.nrrd"), testing::AllOf(HasSubstr("of the region"), HasSubstr("contacts   ")));
+}
+
+TEST_F(DroppedParticlesInFiles, ANewSampleOrBorderIsNotMixedWithTheRecordedOne) {
+    cli("run all.nrrd -o kept.nrrd region:shape=box,x=0..30,y=0..30 keep:min-voxels=10");
+    const auto weights = [&](const std::string& steps) {
+        const std::string text = measured("kept.nrrd " + steps);
+        return text.substr(text.find("border_weight"));
+    };
+    EXPECT_EQ(weights("keep:border=false"), weights("convert:type=uint32 keep:border=false"));
+    const Finished in_region = cli("measure -o t.csv all.nrrd region:shape=box,z=0..40 labels:file=kept.nrrd");
+    EXPECT_THAT(in_region.error, Not(HasSubstr("edited")));
 }
 
 TEST_F(DroppedParticlesInFiles, ADamagedRecordIsLeftOutWithAWarning) {

@@ -61,6 +61,19 @@ TEST_P(SampleKernels, WhatAMaskRemovedIsNoPoreAndItsEdgeIsABorderOnlyIfAsked) {
     }
 }
 
+TEST_P(SampleKernels, TheCornersOfAStraightenedScanArePaddingBeyondABorder) {
+    // Each stored row of 8 voxels begins two voxels further along than the last.
+    Header header{.kind = Kind::mask, .grid = {.size = {16, 5, 1}}};
+    header.sample.scanned = {{{1, 0, 0, 0}, {-2, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}, {8, 5, 1}};
+    const Volume dots = make_volume(header, [](const Index3& at) {
+        return at[1] == 2 && (at[0] == 1 || at[0] == 4 || at[0] == 7 || at[0] == 11 || at[0] == 13);
+    });
+    const Table table = table_after(on_, dots, {});
+    EXPECT_THAT(table.values("centroid_x"), ElementsAre(4, 7, 11));
+    EXPECT_THAT(table.values("touches_border"), ElementsAre(1, 0, 1));
+    EXPECT_DOUBLE_EQ(table.fraction.value_or(VolumeFraction{}).value, 3.0 / 40);
+}
+
 INSTANTIATE_TEST_SUITE_P(Styles, SampleKernels, testing::Values(KernelStyle::cpu, KernelStyle::gpu),
                          [](const auto& style) { return style.param == KernelStyle::cpu ? "cpu" : "gpu"; });
 
