@@ -35,7 +35,7 @@ struct DroppedParticles {
     };
     /// Without it, nothing is written to a file.
     std::optional<Context> context;
-    /// Whether it comes from a file, and has not been compared with the voxels yet.
+    /// Whether the voxels were in a file or in a caller's hands, and have not been compared with it since.
     bool is_unverified = false;
 
     [[nodiscard]] bool has_any() const { return fraction_before || at_border; }

@@ -68,6 +68,8 @@ Volume Engine::run(const Volume& input, const Recipe& recipe) {
         const auto fetch = [&](const Slabs& volume, const Slabs*) {
             Header header = standalone(volume.header);
             header.sample = {};
+            // The caller may change the voxels.
+            header.dropped.is_unverified = true;
             result = std::make_unique<Volume::State>(Volume::State{voxwright::Volume(header)});
             reader_of(volume)->read(0, result->volume.bytes());
         };
@@ -189,6 +191,8 @@ void Engine::download(const DeviceVolume& volume, std::span<std::byte> voxels) {
 Volume Engine::download(const DeviceVolume& volume) {
     Header header = volume.state().header();
     header.sample = {};
+    // The caller may change the voxels.
+    header.dropped.is_unverified = true;
     Volume result(guarded([&] { return std::make_unique<Volume::State>(Volume::State{voxwright::Volume(header)}); }));
     download(volume, result.bytes());
     return result;

@@ -224,7 +224,7 @@ void Loader::adopt_scene(const SavedScene& scene) {
     Project project = scene.project;
     session_.view.restore(scene.view, scene.animation.value_or(AnimationSettings{}), project);
     session_.project.reset(std::move(project));
-    session_.options.reset(scene.class_style, scene.particles);
+    session_.options.reset(scene.class_style, scene.particles, scene.shows_particles);
     if (scene.arrangement) session_.view.set_arrangement(*scene.arrangement);
     session_.notices.add_warnings(scene.warnings);
 }

@@ -16,6 +16,7 @@ void PreviewOptions::change_class_style(const std::function<void(LabelStyle&)>& 
 }
 
 void PreviewOptions::set_particle_style(const std::optional<ParticleStyle>& style) {
+    if (style) last_particle_style_ = *style;
     if (std::exchange(particle_style_, style) != style) announce();
 }
 
@@ -29,11 +30,13 @@ void PreviewOptions::set_draft(std::shared_ptr<const Edit> edit) {
     if (std::exchange(draft_, std::move(edit)) != draft_) announce();
 }
 
-void PreviewOptions::reset(const LabelStyle& classes, const std::optional<ParticleStyle>& particles) {
+void PreviewOptions::reset(const LabelStyle& classes, const std::optional<ParticleStyle>& particles,
+                           bool shows_particles) {
     draft_.reset();
     class_style_ = classes;
-    if (particle_style_) particle_style_->filter = {};
-    if (particles) particle_style_ = particles;
+    last_particle_style_.filter = {};
+    if (particles) last_particle_style_ = *particles;
+    if (particle_style_ || (particles && shows_particles)) particle_style_ = last_particle_style_;
 }
 
 void PreviewOptions::announce() {

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] const std::optional<ParticleStyle>& particle_style() const { return particle_style_; }
     /// While there is one, labels are measured.
     void set_particle_style(const std::optional<ParticleStyle>& style);
+    /// It lasts while particles are not shown, and scenes hold it.
+    [[nodiscard]] const ParticleStyle& last_particle_style() const { return last_particle_style_; }
 
     [[nodiscard]] const RequestedOutputs& requested_outputs() const { return requested_outputs_; }
     void change_requested_outputs(const std::function<void(RequestedOutputs&)>& change);
@@ -28,7 +30,8 @@ public:
     void set_draft(std::shared_ptr<const Edit> edit);
 
     /// For another scan. Without `particles`, the present style stays but loses its filter. Emits nothing.
-    void reset(const LabelStyle& classes = {}, const std::optional<ParticleStyle>& particles = std::nullopt);
+    void reset(const LabelStyle& classes = {}, const std::optional<ParticleStyle>& particles = std::nullopt,
+               bool shows_particles = true);
 
     Event<> changed;
     /// The preview is out of date. It comes before `changed`.
@@ -40,6 +43,7 @@ private:
     bool compares_ = false;
     LabelStyle class_style_;
     std::optional<ParticleStyle> particle_style_;
+    ParticleStyle last_particle_style_;
     RequestedOutputs requested_outputs_;
     std::shared_ptr<const Edit> draft_;
 };

@@ -18,9 +18,17 @@ SceneStore::SceneStore(Session& session) : session_(session) {
 }
 
 SavedScene SceneStore::snapshot() const {
-    return {session_.scan.source(),         session_.project.current(),        session_.view.current(),
-            session_.options.class_style(), session_.options.particle_style(), session_.view.animation_settings(),
-            session_.view.arrangement()};
+    const PreviewOptions& options = session_.options;
+    const bool shows_particles = options.particle_style().has_value();
+    const ParticleStyle& particles = options.last_particle_style();
+    return {session_.scan.source(),
+            session_.project.current(),
+            session_.view.current(),
+            options.class_style(),
+            shows_particles || particles != ParticleStyle{} ? std::optional(particles) : std::nullopt,
+            session_.view.animation_settings(),
+            session_.view.arrangement(),
+            shows_particles};
 }
 
 SceneContent SceneStore::content() const {
@@ -29,7 +37,7 @@ SceneContent SceneStore::content() const {
                      view.rendering,
                      view.annotations,
                      session_.options.class_style(),
-                     session_.options.particle_style().value_or(ParticleStyle{}).filter,
+                     session_.options.last_particle_style().filter,
                      session_.view.animation_settings()};
     own.project.shown = 0;
     own.project.time = own.project.painted_time = 0;

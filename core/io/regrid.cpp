@@ -6,9 +6,8 @@
 #include <numbers>
 
 #include "core/error.hpp"
-#include "core/io/formats.hpp"
 #include "core/io/forwarding_reader.hpp"
-#include "core/statistics.hpp"
+#include "core/io/regrid_parts.hpp"
 
 namespace voxwright {
 
@@ -60,104 +59,6 @@ struct Stack {
         for (std::size_t gap = 0; gap < gaps.size(); ++gap) count += (this->*is_of_kind)(gap) ? 1 : 0;
         return count;
     }
-};
-
-/// For voxels that a new grid adds: the lowest intensity, or the background.
-double padding_of(Reader& stored, const Progress& progress) {
-    const Header& header = stored.header();
-    if (header.kind != Kind::intensity) return 0;
-    Statistics statistics;
-    for_each_slab(header, progress, [&](std::int64_t first, std::span<std::byte> slices) {
-        stored.read(first, slices);
-        statistics.add(header.type, slices);
-    });
-    return std::isfinite(statistics.min) ? statistics.min : 0;
-}
-
-/// Linear for intensities. Labels take the nearer value.
-double interpolated(Kind kind, double from, double to, double share) {
-    if (kind != Kind::intensity || share < 1e-3 || share > 1 - 1e-3) return share < 0.5 ? from : to;
-    return from + share * (to - from);
-}
-
-void store_values(const std::vector<double>& values, VoxelType type, std::span<std::byte> bytes) {
-    with_type(type, [&]<typename T>(T) {
-        std::ranges::transform(values, writable_voxels_in<T>(bytes).begin(), [](double value) {
-            return static_cast<T>(std::is_integral_v<T> ? std::nearbyint(value) : value);
-        });
-    });
-}
-
-bool is_far_larger(const Vector3& size, const Grid& stored) {
-    return !(glm::compMul(size) <= std::max(8 * static_cast<double>(voxel_count(stored.size)), 0x1p28)) ||
-           glm::compMax(size) > 1 << 20;
-}
-
-/// Notes that a header's grid replaces `inner`. `to_inner` maps its indices to those of that.
-void note_regridding(Header& header, const Grid& inner, const glm::dmat4& to_inner, bool adds_corners) {
-    header.dropped = {};
-    std::optional<ScannedBox>& scanned = header.sample.scanned;
-    if (!scanned && adds_corners) scanned = {.size = inner.size};
-    if (scanned) scanned->to_stored *= to_inner;
-}
-
-/// Shifts each row along itself, until the columns are perpendicular to the rows.
-class RowShifter final : public ForwardingReader {
-public:
-    RowShifter(std::unique_ptr<Reader> stored, const Progress& progress)
-        : ForwardingReader(std::move(stored)), header_(inner().header()) {
-        Grid& grid = header_.grid;
-        const double along = dot(grid.steps()[1], grid.axes[0]);
-        shift_ = along / grid.spacing[0];
-        const double last_shift = shift_ * static_cast<double>(grid.size[1] - 1);
-        first_ = std::floor(std::min(last_shift, 0.0) + 1e-3);
-        Vector3 size = centre_of(grid.size);
-        size.x += std::ceil(std::max(last_shift, 0.0) - 1e-3) - first_;
-        if (is_far_larger(size, grid))
-            throw Error("its grid is too far sheared to be straightened (give --no-regrid to keep it as stored)");
-        const Vector3 across = grid.steps()[1] - along * grid.axes[0];
-        grid.origin = grid.position_of({first_, 0, 0});
-        grid.spacing[1] = glm::length(across);
-        grid.axes[1] = without_negative_zero(across / grid.spacing[1]);
-        grid.size[0] = std::llround(size.x);
-        note_regridding(header_, inner().header().grid,
-                        {{1, 0, 0, 0}, {-shift_, 1, 0, 0}, {0, 0, 1, 0}, {first_, 0, 0, 1}}, true);
-        padding_ = padding_of(inner(), progress);
-    }
-
-    [[nodiscard]] const Header& header() const override { return header_; }
-
-    void read(std::int64_t first, std::span<std::byte> slices) override {
-        std::vector<std::byte> stored(inner().header().slice_bytes());
-        for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
-            inner().read(first++, stored);
-            with_type(header_.type,
-                      [&]<typename T>(T) { store_values(shifted(voxels_in<T>(stored)), header_.type, slices); });
-        }
-    }
-
-private:
-    template <typename T>
-    [[nodiscard]] std::vector<double> shifted(std::span<const T> slice) const {
-        const std::int64_t width = inner().header().grid.size[0];
-        std::vector<double> values;
-        for (std::int64_t y = 0; y < header_.grid.size[1]; ++y) {
-            const auto at = [&](std::int64_t x) {
-                return x >= 0 && x < width ? static_cast<double>(slice[x + width * y]) : padding_;
-            };
-            const double start = first_ - shift_ * static_cast<double>(y);
-            const std::int64_t whole = std::llround(std::floor(start));
-            for (std::int64_t x = whole; x < whole + header_.grid.size[0]; ++x)
-                values.push_back(interpolated(header_.kind, at(x), at(x + 1), start - std::floor(start)));
-        }
-        return values;
-    }
-
-    Header header_;
-    /// From one stored row to the next, and of the first new column. Both are in voxels along the rows.
-    double shift_ = 0;
-    double first_ = 0;
-    double padding_ = 0;
 };
 
 class Regridder final : public ForwardingReader {
@@ -292,10 +193,6 @@ private:
 };
 
 }  // namespace
-
-std::unique_ptr<Reader> with_upright_columns(std::unique_ptr<Reader> stored, const Progress& progress) {
-    return std::make_unique<RowShifter>(std::move(stored), progress);
-}
 
 std::unique_ptr<Reader> with_slices(std::unique_ptr<Reader> even, std::int64_t count, const Progress& progress) {
     const Grid grid = even->header().grid;

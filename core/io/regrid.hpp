@@ -13,9 +13,6 @@ std::unique_ptr<Reader> on_even_grid(std::unique_ptr<Reader> stored, const std::
                                      bool regrids, const Progress& progress,
                                      const std::vector<double>& thicknesses = {});
 
-/// Removes the shear within the slices, by interpolating along the rows.
-std::unique_ptr<Reader> with_upright_columns(std::unique_ptr<Reader> stored, const Progress& progress);
-
 /// Interpolates `count` slices from the first to the last of an even grid. Both must have two slices or more.
 std::unique_ptr<Reader> with_slices(std::unique_ptr<Reader> even, std::int64_t count, const Progress& progress);
 

@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "core/error.hpp"
 #include "core/io/header_reader.hpp"
 #include "core/io/regrid.hpp"
+#include "core/io/regrid_parts.hpp"
 #include "core/io/value_inspection.hpp"
 
 namespace voxwright {
@@ -27,6 +29,65 @@ bool may_hold_labels(Reader& reader, const OpenOptions& options, const Progress&
     return found == Appearance::labels || found == Appearance::two_values;
 }
 
+/// Shifts each row along itself, until the columns are perpendicular to the rows.
+class RowShifter final : public ForwardingReader {
+public:
+    RowShifter(std::unique_ptr<Reader> stored, const Progress& progress)
+        : ForwardingReader(std::move(stored)), header_(inner().header()) {
+        Grid& grid = header_.grid;
+        const double along = dot(grid.steps()[1], grid.axes[0]);
+        shift_ = along / grid.spacing[0];
+        const double last_shift = shift_ * static_cast<double>(grid.size[1] - 1);
+        first_ = std::floor(std::min(last_shift, 0.0) + 1e-3);
+        Vector3 size = centre_of(grid.size);
+        size.x += std::ceil(std::max(last_shift, 0.0) - 1e-3) - first_;
+        if (is_far_larger(size, grid))
+            throw Error("its grid is too far sheared to be straightened (give --no-regrid to keep it as stored)");
+        const Vector3 across = grid.steps()[1] - along * grid.axes[0];
+        grid.origin = grid.position_of({first_, 0, 0});
+        grid.spacing[1] = glm::length(across);
+        grid.axes[1] = without_negative_zero(across / grid.spacing[1]);
+        grid.size[0] = std::llround(size.x);
+        note_regridding(header_, inner().header().grid,
+                        {{1, 0, 0, 0}, {-shift_, 1, 0, 0}, {0, 0, 1, 0}, {first_, 0, 0, 1}}, true);
+        padding_ = padding_of(inner(), progress);
+    }
+
+    [[nodiscard]] const Header& header() const override { return header_; }
+
+    void read(std::int64_t first, std::span<std::byte> slices) override {
+        std::vector<std::byte> stored(inner().header().slice_bytes());
+        for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
+            inner().read(first++, stored);
+            with_type(header_.type,
+                      [&]<typename T>(T) { store_values(shifted(voxels_in<T>(stored)), header_.type, slices); });
+        }
+    }
+
+private:
+    template <typename T>
+    [[nodiscard]] std::vector<double> shifted(std::span<const T> slice) const {
+        const std::int64_t width = inner().header().grid.size[0];
+        std::vector<double> values;
+        for (std::int64_t y = 0; y < header_.grid.size[1]; ++y) {
+            const auto at = [&](std::int64_t x) {
+                return x >= 0 && x < width ? static_cast<double>(slice[x + width * y]) : padding_;
+            };
+            const double start = first_ - shift_ * static_cast<double>(y);
+            const std::int64_t whole = std::llround(std::floor(start));
+            for (std::int64_t x = whole; x < whole + header_.grid.size[0]; ++x)
+                values.push_back(interpolated(header_.kind, at(x), at(x + 1), start - std::floor(start)));
+        }
+        return values;
+    }
+
+    Header header_;
+    /// From one stored row to the next, and of the first new column. Both are in voxels along the rows.
+    double shift_ = 0;
+    double first_ = 0;
+    double padding_ = 0;
+};
+
 }  // namespace
 
 bool is_sheared(const Grid& grid) {
@@ -48,7 +109,7 @@ std::unique_ptr<Reader> without_shear(std::unique_ptr<Reader> stored, const Open
                         options.regrids ? ", and were regridded to remove the shear"
                                         : "; they are kept as stored, on a sheared grid"));
         if (options.regrids) {
-            stored = with_upright_columns(std::make_unique<HeaderReader>(std::move(stored), header), progress);
+            stored = std::make_unique<RowShifter>(std::make_unique<HeaderReader>(std::move(stored), header), progress);
             header = stored->header();
         }
     }

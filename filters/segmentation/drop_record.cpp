@@ -33,7 +33,7 @@ void verify_drops(DroppedParticles& dropped, const Slabs& labels, Warnings& warn
     const LabelTotals totals = labels.header.type == VoxelType::float32 ? LabelTotals{-1} : totals_of(labels);
     if (totals.voxels != dropped.context->labelled_voxels || labels.size() != dropped.context->grid_size) {
         warnings.emplace_back(
-            "the file was edited after particles were dropped, so only the particles in the file count");
+            "the labels were edited after particles were dropped, so only the remaining particles count");
         dropped = {};
     } else if (dropped.has_lost_contacts() && totals.value_sum != dropped.context->value_sum) {
         dropped.lost_contacts.reset();

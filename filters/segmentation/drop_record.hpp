@@ -6,7 +6,7 @@
 
 namespace voxwright {
 
-/// If the record comes from a file, removes from it what another program has made untrue by editing `labels`.
+/// If the record is unverified, removes from it what another program has made untrue by editing `labels`.
 void verify_drops(DroppedParticles& dropped, const Slabs& labels, Warnings& warnings);
 
 /// Records the volume fraction of the sample, unless an earlier step that dropped particles has already done so.

@@ -59,7 +59,7 @@ Request request_for(const SavedScene& scene, const Source& source, std::shared_p
             .project = scene.project,
             .class_style = scene.class_style,
             .slices = {scene.view.cursor, scene.view.slab_thickness},
-            .particles = scene.particles,
+            .particles = scene.shows_particles ? scene.particles : std::nullopt,
             .whole = std::move(whole),
             .source = source};
 }

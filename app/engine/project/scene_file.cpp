@@ -308,6 +308,7 @@ std::string scene_to_text(const SavedScene& scene, const Path& path) {
     stored["classes"] = json_of(project.classes);
     stored["class_style"] = json_of(scene.class_style);
     if (scene.particles) stored["particles"] = json_of(*scene.particles);
+    if (scene.particles && !scene.shows_particles) stored["particles"]["shown"] = false;
     if (scene.animation) stored["export"] = json_of(*scene.animation);
     if (scene.arrangement) stored["arrangement"] = arrangement_names.at(static_cast<std::size_t>(*scene.arrangement));
     stored["strokes"] = runs_of(flatten(project.strokes, scene.source.size));
@@ -330,7 +331,10 @@ SavedScene scene_from_text(const std::string& text, const Path& path, const Path
             scene = {source, work_from(stored, source, folder_of_stored(path)),
                      view_from(stored.at("view"), source.size),
                      label_style_from(stored.value("class_style", Json::object()))};
-            if (stored.contains("particles")) scene.particles = particle_style_from(stored.at("particles"));
+            if (stored.contains("particles")) {
+                scene.particles = particle_style_from(stored.at("particles"));
+                scene.shows_particles = stored.at("particles").value("shown", true);
+            }
             if (stored.contains("export")) scene.animation = animation_settings_from(stored.at("export"));
             if (stored.contains("arrangement"))
                 scene.arrangement = Arrangement(choice_from(stored.at("arrangement"), arrangement_names));

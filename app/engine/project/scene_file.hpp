@@ -26,6 +26,8 @@ struct SavedScene {
     std::optional<AnimationSettings> animation;
     /// Of the window's views.
     std::optional<Arrangement> arrangement;
+    /// If not, `particles` waits until their table is shown again.
+    bool shows_particles = true;
     /// What differs since it was saved, and which files it reads from outside its folder.
     Warnings warnings;
     /// Of the other files that layers and steps read, by their names.

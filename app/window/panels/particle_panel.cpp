@@ -189,7 +189,7 @@ ValueField* ParticlePanel::make_filter_end(const char* name, std::optional<doubl
 }
 
 void ParticlePanel::showEvent(QShowEvent* /*event*/) {
-    session_.options.set_particle_style(style_);
+    session_.options.set_particle_style(particle_style());
     refresh();
 }
 
@@ -198,9 +198,14 @@ void ParticlePanel::hideEvent(QHideEvent* event) {
 }
 
 void ParticlePanel::restyle(const std::function<void(ParticleStyle&)>& change) {
-    change(style_);
-    session_.options.set_particle_style(style_);
+    ParticleStyle changed = particle_style();
+    change(changed);
+    session_.options.set_particle_style(changed);
     refresh();
+}
+
+const ParticleStyle& ParticlePanel::particle_style() const {
+    return session_.options.last_particle_style();
 }
 
 TableUnit ParticlePanel::unit() const {
@@ -231,7 +236,6 @@ void ParticlePanel::list_columns() {
 
 void ParticlePanel::refresh() {
     const QScopedValueRollback refreshing(is_refreshing_, true);
-    style_ = session_.options.particle_style().value_or(style_);
     const bool physical = session_.scan.is_open() && session_.preview.grid().physical;
     unit_->setVisible(physical);
     if (physical && !has_chosen_unit_) unit_->setCurrentIndex(shown_unit(session_).name == "um" ? 1 : 0);
@@ -239,8 +243,8 @@ void ParticlePanel::refresh() {
     const auto index_of = [&](const std::string& name) {
         return static_cast<int>(listed_columns_.indexOf(QString::fromStdString(name)));
     };
-    colour_->setCurrentIndex(index_of(style_.colour_column.value_or("")) + 1);
-    filter_->setCurrentIndex(index_of(style_.filter_column));
+    colour_->setCurrentIndex(index_of(particle_style().colour_column.value_or("")) + 1);
+    filter_->setCurrentIndex(index_of(particle_style().filter_column));
     const int columns_before = rows_->columnCount({});
     rows_->display(session_.preview.outcome().particles, unit());
     for (int column = columns_before; column < rows_->columnCount({}); ++column)
@@ -254,8 +258,8 @@ void ParticlePanel::refresh_texts() {
     const auto text = [&](std::optional<double> value, const std::string& column) {
         return value ? fmt::format("{:.5g}", *value * factor_of(column)) : "";
     };
-    ends_[0]->display(text(style_.filter.low, style_.filter_column));
-    ends_[1]->display(text(style_.filter.high, style_.filter_column));
+    ends_[0]->display(text(particle_style().filter.low, particle_style().filter_column));
+    ends_[1]->display(text(particle_style().filter.high, particle_style().filter_column));
     const auto& particles = session_.preview.outcome().particles;
     std::string ramp;
     std::string summary =
@@ -279,11 +283,12 @@ void ParticlePanel::refresh_texts() {
             summary += "\nD10, D50, D90 " + line("number", found.by_number) + "; " + line("volume", found.by_volume);
         if (found.is_weighted) summary += "; Miles–Lantuéjoul weights";
     }
-    if (particles && style_.colour_column && colour_->currentIndex() > 0) {
+    const std::optional<std::string>& coloured = particle_style().colour_column;
+    if (particles && coloured && colour_->currentIndex() > 0) {
         for (int i = 0; i < 12; ++i)
             ramp += fmt::format("<font color='{}'>█</font>", to_qt(ramp_colour(i / 11.0)).name().toStdString());
-        ramp = fmt::format("{} {} {}", text(particles->ramp.low, *style_.colour_column), ramp,
-                           text(particles->ramp.high, *style_.colour_column));
+        ramp =
+            fmt::format("{} {} {}", text(particles->ramp.low, *coloured), ramp, text(particles->ramp.high, *coloured));
     }
     summary_->setText(QString::fromStdString(summary));
     ramp_->setText(QString::fromStdString(ramp));

@@ -29,6 +29,7 @@ private:
     QLayout* make_filter_row();
     ValueField* make_filter_end(const char* name, std::optional<double> Interval::*end);
     void restyle(const std::function<void(ParticleStyle&)>& change);
+    [[nodiscard]] const ParticleStyle& particle_style() const;
     [[nodiscard]] TableUnit unit() const;
     /// From the grid's unit to the one on display.
     [[nodiscard]] double factor_of(const std::string& column) const;
@@ -48,8 +49,6 @@ private:
     QComboBox* filter_;
     QComboBox* unit_;
     std::array<ValueField*, 2> ends_{};
-    /// It is kept while the panel is hidden.
-    ParticleStyle style_;
     QStringList listed_columns_;
     bool has_chosen_unit_ = false;
     bool is_refreshing_ = false;

@@ -19,8 +19,7 @@ namespace {
 
 constexpr std::int64_t most_extension_bytes = 16 << 20;
 
-/// The first extension that holds `mark`, or nothing. Its code is no help: Caret's is 30, but TotalSegmentator writes
-/// 0.
+/// The first extension that holds `mark`, or nothing. Its code is no help: Caret's is 30, and TotalSegmentator's 0.
 std::string extension_with(std::string_view mark, ByteSource& file, std::int64_t start, std::int64_t end,
                            bool is_swapped) {
     std::array<std::byte, 4> extender{};

@@ -90,7 +90,7 @@ TEST_F(DroppedParticlesInFiles, AFileThatAnotherProgramHasEditedCountsOnlyWhatIt
     cli("run all.nrrd -o kept.nrrd" + steps_);
     edit([](const Index3& at, double label) { return at[2] < 48 ? label : 0; });
     for (const std::string step : {"", " keep", " islands", " fill-holes"}) {
-        EXPECT_THAT(cli("measure -o t.csv edited.nrrd" + step).error, HasSubstr("was edited")) << step;
+        EXPECT_THAT(cli("measure -o t.csv edited.nrrd" + step).error, HasSubstr("were edited")) << step;
         EXPECT_EQ(measured("edited.nrrd" + step), measured("edited.nrrd convert:type=uint32" + step)) << step;
     }
     // Two of the kept particles, of different sizes, change numbers.

@@ -46,6 +46,22 @@ TEST_F(SessionScene, ATitleAndAFilterOfParticlesAreWorkButAnotherViewIsNot) {
     EXPECT_TRUE(session_.scene.has_unsaved_work());
 }
 
+TEST_F(SessionScene, TheFilterOfParticlesIsSavedWhileTheyAreNotShown) {
+    const ParticleStyle style{.filter_column = "sphericity", .filter = {.low = 0.5}};
+    session_.options.set_particle_style(style);
+    session_.options.set_particle_style(std::nullopt);
+    EXPECT_TRUE(session_.scene.has_unsaved_work());
+    session_.scene.save(folder_ / "a.vxscene");
+    settle();
+    session_.loader.open(folder_ / "scan.nrrd");
+    settle();
+    EXPECT_EQ(session_.options.last_particle_style().filter, Interval{});
+    session_.loader.open(folder_ / "a.vxscene");
+    settle();
+    EXPECT_EQ(session_.options.last_particle_style(), style);
+    EXPECT_EQ(session_.options.particle_style(), std::nullopt);
+}
+
 TEST_F(SessionScene, ItComesBackWholeAfterItsFolderHasMoved) {
     fs::create_directory(folder_ / "old");
     fs::rename(folder_ / "scan.nrrd", folder_ / "old/scan.nrrd");
