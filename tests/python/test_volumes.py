@@ -88,6 +88,16 @@ def test_files_and_pickles_keep_names_and_geometry(strokes, tmp_path):
         np.testing.assert_array_equal(again, strokes)
 
 
+def test_a_pickle_remembers_the_dropped_particles():
+    labels = np.zeros((8, 8, 8), np.uint32)
+    labels[:4, :4, :4], labels[4:6, 2:4, 2:4] = 1, 2
+    kept = vw.run(vw.Volume(labels, (1, 2, 3), origin=(4, 5, 6), kind="labels"), "keep:border=false")
+    again = pickle.loads(pickle.dumps(kept))
+    assert (again.spacing, again.origin, again.dtype) == ((1, 2, 3), (4, 5, 6), np.uint32)
+    table = vw.measure(again)
+    assert (list(table["label"]), list(table["contacts"])) == ([2], [1])
+
+
 def test_a_volume_outlives_its_file(scan, grains, tmp_path):
     path = tmp_path / "scan.nii.gz"
     scan.write(path)

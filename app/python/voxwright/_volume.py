@@ -3,7 +3,9 @@
 import functools
 import operator
 import os
+import tempfile
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, Union
 
 import numpy as np
@@ -151,6 +153,12 @@ class Volume:
     __hash__ = object.__hash__
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self.kind != "intensity" and not self.names and not self._handle.has_limited_sample():
+            # Unlike an array, a file records the particles that were dropped.
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, "labels.nrrd")
+                self.write(path)
+                return _from_nrrd, (path.read_bytes(),)
         array, settings = _array_and_settings(self)
         return functools.partial(Volume, **settings), (array,)
 
@@ -201,6 +209,13 @@ def handle_of(given: VolumeLike) -> core.DeviceVolume:
     if isinstance(given, Volume):
         return given._handle
     return (read(given) if isinstance(given, str | os.PathLike) else Volume(given))._handle
+
+
+def _from_nrrd(content: bytes) -> Volume:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "labels.nrrd")
+        path.write_bytes(content)
+        return read(path, regrid=False)
 
 
 def _kind_of(kind: str | None) -> core.Kind | None:
