@@ -15,7 +15,7 @@ using testing::HasSubstr;
 /// Offsets with their heights.
 using Points = std::vector<std::pair<Index3, double>>;
 /// Values that are not yet saturated.
-using Field = std::function<double(const Index3&)>;
+using VoxelFunction = std::function<double(const Index3&)>;
 
 Points points_of(const std::string& shape, const Vector3& radius, double slope = 0) {
     Points points;
@@ -36,7 +36,7 @@ Points points_of(const std::string& shape, const Vector3& radius, double slope =
 }
 
 /// The definition: `sign` is 1 for dilation and -1 for erosion.
-Field morph(const Field& input, const Header& header, const Points& points, int sign) {
+VoxelFunction morph(const VoxelFunction& input, const Header& header, const Points& points, int sign) {
     const Grid& grid = header.grid;
     const double if_empty = sign > 0 ? lowest_value(header.type) : highest_value(header.type);
     std::vector<double> results;
@@ -61,21 +61,21 @@ protected:
 
     static void expect_operators(const Volume& input, const std::string& keys, const Points& points, bool compounds) {
         const Header& header = input.header();
-        const Field own = [&](const Index3& voxel) { return input.at(voxel); };
-        const auto expect = [&](const std::string& step, const Field& exact) {
+        const VoxelFunction own = [&](const Index3& voxel) { return input.at(voxel); };
+        const auto expect = [&](const std::string& step, const VoxelFunction& exact) {
             const Volume expected = make_volume(input.header(), [&](const Index3& voxel) {
                 return std::clamp(exact(voxel), lowest_value(type()), highest_value(type()));
             });
             EXPECT_TRUE(same_voxels(run_steps(styled_device(), input, {step + ":" + keys}), expected))
                 << step << ':' << keys;
         };
-        const Field dilated = morph(own, header, points, 1);
-        const Field eroded = morph(own, header, points, -1);
+        const VoxelFunction dilated = morph(own, header, points, 1);
+        const VoxelFunction eroded = morph(own, header, points, -1);
         expect("dilate", dilated);
         expect("erode", eroded);
         if (!compounds) return;
-        const Field opened = morph(eroded, header, points, 1);
-        const Field closed = morph(dilated, header, points, -1);
+        const VoxelFunction opened = morph(eroded, header, points, 1);
+        const VoxelFunction closed = morph(dilated, header, points, -1);
         expect("open", opened);
         expect("close", closed);
         expect("tophat", [&](const Index3& voxel) { return own(voxel) - opened(voxel); });
@@ -136,10 +136,10 @@ TEST_P(Elements, RandomElementsFromAFileSaturateOnlyAtTheEnd) {
 
 TEST_P(Elements, ScalesGiveTheFirstRadiusThatChangesAVoxel) {
     const Volume input = sample(is_simulated() ? Index3{19, 3, 5} : Index3{21, 11, 9});
-    const Field own = [&](const Index3& voxel) { return input.at(voxel); };
+    const VoxelFunction own = [&](const Index3& voxel) { return input.at(voxel); };
     const double contrast = std::round(0.7 * noise_amplitude(type()));
     for (const int sign : {1, -1}) {
-        std::vector<Field> filtered;
+        std::vector<VoxelFunction> filtered;
         for (const double radius : {1.0, 2.0}) {
             const Points box = points_of("box", {radius, radius, 0});
             filtered.push_back(morph(morph(own, input.header(), box, -sign), input.header(), box, sign));
@@ -235,7 +235,7 @@ TEST(ElementSteps, NanTakesNoPartAndInfinityDoes) {
     Volume input = noise(VoxelType::float32, {21, 7, 5});
     for_each_voxel({9, 7, 5}, [&](const Index3& voxel) { input.set(voxel, std::nan("")); });
     input.set({15, 3, 2}, infinity);
-    const Field exact =
+    const VoxelFunction exact =
         morph([&](const Index3& voxel) { return input.at(voxel); }, input.header(), points_of("ball", {2, 2, 2}), 1);
     EXPECT_TRUE(
         same_voxels(run_steps(device(), input, {"dilate:shape=ball,radius=2"}), make_volume(input.header(), exact)));
