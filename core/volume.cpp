@@ -31,8 +31,7 @@ Header Header::regridded(const Index3& size, const Placement& within) const {
         header.placement.scale[axis] *= within.scale[axis];
     }
     header.original_size = original_size.value_or(grid.size);
-    if (auto& scanned = header.sample.scanned)
-        scanned->to_stored *= glm::translate(within.offset) * glm::scale(within.scale);
+    header.sample.regrid(glm::translate(within.offset) * glm::scale(within.scale));
     for (int axis = 0; axis < 3 && header.numbering; ++axis) {
         auto& [whole_size, whole] = *header.numbering;
         whole_size[axis] =
@@ -56,6 +55,15 @@ Region Header::region_of(const Box& box, bool is_cylinder) const {
     const Vector3 low = centre_of(box.origin) - 0.5;
     const Vector3 high = low + centre_of(box.size);
     return {placement.to_original(low), placement.to_original(high), is_cylinder};
+}
+
+std::vector<SampleBound> Header::bounds_with_region() const {
+    std::vector<SampleBound> bounds = sample.bounds;
+    if (!region) return bounds;
+    const Vector3 low = placement.from_original(region->low);
+    bounds.push_back({region->is_cylinder ? SampleBound::Shape::cylinder : SampleBound::Shape::box,
+                      glm::translate(-0.5 - low), placement.from_original(region->high) - low});
+    return bounds;
 }
 
 Grid Header::original_grid() const {

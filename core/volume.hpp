@@ -11,6 +11,7 @@
 #include "core/dropped_particles.hpp"
 #include "core/grid.hpp"
 #include "core/histogram.hpp"
+#include "core/sample_limits.hpp"
 #include "core/voxel_type.hpp"
 #include "core/warning.hpp"
 
@@ -58,31 +59,6 @@ struct Numbering {
 /// What a volume of kind intensity appears to be, judging by its values.
 enum class Appearance { unknown, grey_scan, labels, two_values };
 
-/// Where the stored voxels lie in a grid that was straightened on opening, and so has empty corners.
-struct ScannedBox {
-    /// From the grid's indices to the stored ones.
-    glm::dmat4 to_stored{1.0};
-    Index3 size{};
-
-    bool operator==(const ScannedBox&) const = default;
-};
-
-/// What restricts the sample, in addition to a `Region`.
-struct SampleLimits {
-    /// The range of the scanner's padding values, as they were read.
-    std::optional<ValueRange> padding;
-    /// Whether a `mask` step has removed voxels, and whether its edge counts as a border.
-    bool is_masked = false;
-    bool has_masked_border = false;
-    /// What lies outside it is padding too, and its edge is a border.
-    std::optional<ScannedBox> scanned;
-
-    [[nodiscard]] bool has_padding() const { return padding || scanned; }
-    /// Whether the sample's flags hold a border, besides that of the grid and the region.
-    [[nodiscard]] bool has_flagged_border() const { return has_masked_border || scanned; }
-    bool operator==(const SampleLimits&) const = default;
-};
-
 struct DicomSource;
 
 /// All metadata of a volume. It is passed along with every result to every export.
@@ -128,6 +104,8 @@ struct Header {
     [[nodiscard]] Header regridded(const Index3& size, const Placement& within) const;
     /// A box of this grid's voxels as a region.
     [[nodiscard]] Region region_of(const Box& box, bool is_cylinder) const;
+    /// The bounds of the sample once the region has been filled and is forgotten, as in a file.
+    [[nodiscard]] std::vector<SampleBound> bounds_with_region() const;
     /// The grid before any cropping and resampling, with any corrected spacing.
     [[nodiscard]] Grid original_grid() const;
 

@@ -20,7 +20,7 @@ std::vector<Parameter> box_parameters() {
 }
 
 Plan plan_copy(const Header& input) {
-    return {.output = input, .halo = Index3{}, .in_place = true, .run = [](Run& run) {
+    return {.output = input, .halo = Index3{}, .in_place = true, .keeps_values = true, .run = [](Run& run) {
                 run.device.copy(run.input.buffer, run.output.buffer, run.input.bytes());
             }};
 }

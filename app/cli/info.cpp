@@ -9,6 +9,7 @@
 #include "core/io/layered_reader.hpp"
 #include "core/io/nrrd/segments.hpp"
 #include "core/io/own_format.hpp"
+#include "core/pipeline/sample.hpp"
 #include "core/statistics.hpp"
 
 namespace voxwright::cli {
@@ -101,6 +102,7 @@ std::string as_text(const Header& header, const Statistics& statistics) {
     text += fmt::format("Origin     {:.7g}\n", fmt::join(as_array(grid.origin), ", "));
     text += fmt::format("Direction  {:.4g} ({})\n", fmt::join(direction_of(grid), ", "),
                         grid.oriented ? "LPS" : "the file states no patient orientation");
+    if (header.sample != SampleLimits()) text += fmt::format("Sample     the {}\n", describe_sample(header));
     if (statistics.min > statistics.max) return text + "Values     all NaN\n";
     return text + fmt::format("Values     {:.10g} to {:.10g}, sum {:.15g}\n", statistics.min, statistics.max,
                               static_cast<double>(statistics.sum));

@@ -24,6 +24,14 @@ Input input_in_memory(const voxwright::Volume& volume) {
     return {{.original = source_of(reader_in_memory(volume))}};
 }
 
+/// The header of a result that the caller gets in host memory, and may change there.
+Header for_caller(const Header& result) {
+    Header header = standalone(result);
+    header.sample = header.sample.portable();
+    header.dropped.is_unverified = true;
+    return header;
+}
+
 Recipe with_all(Recipe recipe, const NamedVolumes& volumes) {
     for (const auto& [name, volume] : volumes) recipe = recipe.with(name, volume);
     return recipe;
@@ -66,11 +74,7 @@ Volume Engine::run(const Volume& input, const Recipe& recipe) {
     return state_->watched([&](const Progress& progress) {
         std::unique_ptr<Volume::State> result;
         const auto fetch = [&](const Slabs& volume, const Slabs*) {
-            Header header = standalone(volume.header);
-            header.sample = {};
-            // The caller may change the voxels.
-            header.dropped.is_unverified = true;
-            result = std::make_unique<Volume::State>(Volume::State{voxwright::Volume(header)});
+            result = std::make_unique<Volume::State>(Volume::State{voxwright::Volume(for_caller(volume.header))});
             reader_of(volume)->read(0, result->volume.bytes());
         };
         const CompiledRun compiled(state_->with_volumes(input_in_memory(input.state_->volume), recipe),
@@ -189,10 +193,7 @@ void Engine::download(const DeviceVolume& volume, std::span<std::byte> voxels) {
 }
 
 Volume Engine::download(const DeviceVolume& volume) {
-    Header header = volume.state().header();
-    header.sample = {};
-    // The caller may change the voxels.
-    header.dropped.is_unverified = true;
+    const Header header = for_caller(volume.state().header());
     Volume result(guarded([&] { return std::make_unique<Volume::State>(Volume::State{voxwright::Volume(header)}); }));
     download(volume, result.bytes());
     return result;

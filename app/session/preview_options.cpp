@@ -16,8 +16,10 @@ void PreviewOptions::change_class_style(const std::function<void(LabelStyle&)>& 
 }
 
 void PreviewOptions::set_particle_style(const std::optional<ParticleStyle>& style) {
-    if (style) last_particle_style_ = *style;
-    if (std::exchange(particle_style_, style) != style) announce();
+    if (style == particle_style()) return;
+    shows_particles_ = style.has_value();
+    if (style) particle_style_ = *style;
+    announce();
 }
 
 void PreviewOptions::change_requested_outputs(const std::function<void(RequestedOutputs&)>& change) {
@@ -34,9 +36,9 @@ void PreviewOptions::reset(const LabelStyle& classes, const std::optional<Partic
                            bool shows_particles) {
     draft_.reset();
     class_style_ = classes;
-    last_particle_style_.filter = {};
-    if (particles) last_particle_style_ = *particles;
-    if (particle_style_ || (particles && shows_particles)) particle_style_ = last_particle_style_;
+    particle_style_.filter = {};
+    if (particles) particle_style_ = *particles;
+    shows_particles_ |= particles && shows_particles;
 }
 
 void PreviewOptions::announce() {

@@ -16,11 +16,13 @@ public:
     [[nodiscard]] const LabelStyle& class_style() const { return class_style_; }
     void change_class_style(const std::function<void(LabelStyle&)>& change);
 
-    [[nodiscard]] const std::optional<ParticleStyle>& particle_style() const { return particle_style_; }
+    [[nodiscard]] std::optional<ParticleStyle> particle_style() const {
+        return shows_particles_ ? std::optional(particle_style_) : std::nullopt;
+    }
     /// While there is one, labels are measured.
     void set_particle_style(const std::optional<ParticleStyle>& style);
     /// It lasts while particles are not shown, and scenes hold it.
-    [[nodiscard]] const ParticleStyle& last_particle_style() const { return last_particle_style_; }
+    [[nodiscard]] const ParticleStyle& last_particle_style() const { return particle_style_; }
 
     [[nodiscard]] const RequestedOutputs& requested_outputs() const { return requested_outputs_; }
     void change_requested_outputs(const std::function<void(RequestedOutputs&)>& change);
@@ -42,8 +44,8 @@ private:
 
     bool compares_ = false;
     LabelStyle class_style_;
-    std::optional<ParticleStyle> particle_style_;
-    ParticleStyle last_particle_style_;
+    bool shows_particles_ = false;
+    ParticleStyle particle_style_;
     RequestedOutputs requested_outputs_;
     std::shared_ptr<const Edit> draft_;
 };

@@ -34,9 +34,9 @@ bool is_far_larger(const Vector3& size, const Grid& stored) {
 
 void note_regridding(Header& header, const Grid& inner, const glm::dmat4& to_inner, bool adds_corners) {
     header.dropped = {};
-    std::optional<ScannedBox>& scanned = header.sample.scanned;
-    if (!scanned && adds_corners) scanned = {.size = inner.size};
-    if (scanned) scanned->to_stored *= to_inner;
+    const auto shape = header.kind == Kind::intensity ? SampleBound::Shape::blended_scan : SampleBound::Shape::scan;
+    if (adds_corners) header.sample.bounds.push_back({.shape = shape, .size = centre_of(inner.size)});
+    header.sample.regrid(to_inner);
 }
 
 }  // namespace voxwright

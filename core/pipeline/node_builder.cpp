@@ -101,7 +101,7 @@ ResultNodes NodeBuilder::start(const NodeRef& volume) {
     ResultNodes result;
     const Header& header = volume->header();
     if (header.kind == Kind::intensity) result.scan = volume;
-    if (header.sample.scanned || (header.kind == Kind::intensity && header.sample.padding))
+    if (!header.sample.bounds.empty() || (header.kind == Kind::intensity && header.sample.padding))
         result.sample = flags_of(volume, true);
     set_volume(result, volume);
     return result;
@@ -129,7 +129,7 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
         output.region.reset();
         output.dropped = {};
         output.sample = source->header.sample;
-        output.sample.scanned.reset();
+        output.sample.bounds.clear();
         output.quantity = source->header.quantity;
         output.is_signed = source->header.is_signed;
         output.is_inverted = source->header.is_inverted;
@@ -233,7 +233,8 @@ ResultNodes NodeBuilder::result_of(const NodeRef& step, const Invocation& invoca
     if (plan.output.grid != before.grid || invocation.step().turns_grid) follow_companions(result, invocation);
 
     NodeRef volume = step;
-    const bool has_mask = plan.output.sample.is_masked || plan.output.resliced_from.has_value();
+    const SampleLimits& limits = plan.output.sample;
+    const bool has_mask = limits.is_masked || limits.has_former_region() || plan.output.resliced_from.has_value();
     const bool is_confined =
         plan.confinement == Confinement::to_sample || (plan.confinement == Confinement::to_mask && has_mask);
     if (is_confined && result.sample) volume = confined(step, result.sample, plan.confinement);

@@ -11,7 +11,7 @@
 namespace voxwright {
 namespace {
 
-/// The `Mapping` of regrid.cl.
+/// The `Mapping` of mapping.cl.
 struct Mapping {
     std::array<float, 3> origin;
     std::array<std::array<float, 3>, 3> steps;
@@ -140,7 +140,7 @@ void regrid_slabs(const Slabs& input, const Slabs& output, const IndexMap& map, 
     output.fill_from(input, needed, [&](const Slab& slab, const Block& block, const Block& result) {
         const std::int64_t stretches = result.padded_voxels() / 16;
         const std::array first_slices{narrow(block.box.origin[2]), narrow(slab.first)};
-        Program program{{"labels/regrid.cl"}};
+        Program program{{"common/mapping.cl", "labels/regrid.cl"}};
         program.define("INPUT", block.type).define("OUTPUT", result.type).define("LANES", 16);
         if (!fill) {
             return input.device().launch_each(
@@ -220,7 +220,11 @@ Plan plan_reslicing(const Header& input, const Grid& grid) {
     output.original_size.reset();
     output.numbering.reset();
     output.region.reset();
-    output.sample.is_masked |= input.region.has_value();
+    output.sample.bounds = input.bounds_with_region();
+    const auto is_covered = [&](const Index3& at) { return input.grid.voxel_nearest(map(centre_of(at))).has_value(); };
+    if (!std::ranges::all_of(corner_voxels({.size = grid.size}), is_covered))
+        output.sample.bounds.push_back({.size = centre_of(input.grid.size)});
+    output.sample.regrid(glm::inverse(index_to_patient(input.grid)) * index_to_patient(grid));
     output.sample.has_masked_border = true;
 
     // A tilted slab crosses many slices of the input, at worst all.

@@ -20,16 +20,26 @@ void fill_outside_region(Device& device, const Header& header, const Block& inpu
     });
 }
 
-void mark_unscanned(Device& device, const ScannedBox& scanned, Kind kind, const Block& flags) {
-    const glm::dmat4& map = scanned.to_stored;
-    const std::array<glm::vec3, 5> box{map[3], map[0], map[1], map[2], centre_of(scanned.size) - 1.0};
-    // Intensities are blended with the padding as soon as they lie beyond the outermost voxel.
-    const float rim = kind == Kind::intensity ? 0.01F : 0.5F;
-    const Index3& first = flags.box.origin;
-    device.launch_each(Program{{"common/sample.cl", "common/sample_scanned.cl"}}, "mark_unscanned",
-                       flags.padded_voxels(),
-                       {flags.buffer, flags.shape(), flags.padded_voxels(), narrow(first[0]), narrow(first[1]),
-                        narrow(first[2]), box, rim});
+void mark_beyond(const SampleBound& bound, Kind kind, const Run& run) {
+    const glm::dmat4& map = bound.to_box;
+    const std::array<glm::vec3, 5> centred{Vector3(map[3]) - (bound.size - 1.0) / 2.0, map[0], map[1], map[2],
+                                           bound.size / 2.0};
+    Program program{{"common/sample.cl", "common/mapping.cl", "common/sample_bound.cl"}};
+    program.define("INPUT", run.input.type);
+    const Block& flags = run.output;
+    const auto launch = [&](const char* kernel, const auto&... own) {
+        const Index3& first = flags.box.origin;
+        run.device.launch_each(program, kernel, flags.padded_voxels(),
+                               {flags.buffer, flags.shape(), flags.padded_voxels(), narrow(first[0]), narrow(first[1]),
+                                narrow(first[2]), centred, own...});
+    };
+    if (bound.is_region()) {
+        launch("mark_beyond_region", bound.shape == SampleBound::Shape::cylinder ? 1 : 0, run.input.buffer,
+               kind != Kind::intensity ? 1 : 0);
+    } else {
+        // Blending begins just past the centres of the outermost voxels.
+        launch("mark_unscanned", bound.shape == SampleBound::Shape::blended_scan ? 0.49F : 0.0F);
+    }
 }
 
 Plan plan_joining(const Header& volume, const std::string& file, std::int32_t flags) {
@@ -48,9 +58,9 @@ Plan plan_sample(const Header& volume, const SampleLimits& limits) {
     plan.output.kind = Kind::labels;
     plan.output.region.reset();
     plan.run = [ends = std::array{static_cast<float>(values.low), static_cast<float>(values.high)},
-                scanned = limits.scanned, kind = volume.kind](Run& run) {
+                bounds = limits.bounds, kind = volume.kind](Run& run) {
         map_voxels(run.device, {{"common/sample.cl", "common/sample_of_scan.cl"}}, run.input, run.output, ends);
-        if (scanned) mark_unscanned(run.device, *scanned, kind, run.output);
+        for (const SampleBound& bound : bounds) mark_beyond(bound, kind, run);
     };
     return plan;
 }
@@ -91,8 +101,9 @@ void clear_outside_sample(Device& device, const Header& header, const Block* fla
 }
 
 std::string describe_sample(const Header& header) {
-    std::string text = header.region ? "region" : "volume";
-    if (header.sample.is_masked) text = header.region ? "region within the mask" : "mask";
+    const bool has_region = header.region || header.sample.has_former_region();
+    std::string text = has_region ? "region" : "volume";
+    if (header.sample.is_masked) text = has_region ? "region within the mask" : "mask";
     return header.sample.has_padding() ? text + " without padding" : text;
 }
 

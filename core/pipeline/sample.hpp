@@ -15,7 +15,7 @@ struct SampleFlags {
     static constexpr std::int32_t all = not_padding | not_masked | within_border;
 };
 
-/// From a volume to its flags. All are set, except at the padding of `limits`.
+/// From a volume to its flags. All are set, except at the padding of `limits` and beyond its bounds.
 Plan plan_sample(const Header& volume, const SampleLimits& limits);
 /// Clears some flags where the other volume is 0.
 Plan plan_narrowing(const Header& flags, std::int32_t cleared);

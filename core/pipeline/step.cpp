@@ -172,6 +172,7 @@ Plan Invocation::plan(const Header& input, const Header* other) const {
         output.states_kind = true;
         if (output.appearance == Appearance::labels) output.appearance = Appearance::unknown;
     }
+    if (output.sample.padding && !plan.keeps_values) output.sample.is_padding_changed = true;
     if (!plan.keeps_fraction) {
         output.dropped = {};
     } else if (!plan.keeps_contacts && output.dropped.has_lost_contacts()) {

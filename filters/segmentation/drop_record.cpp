@@ -3,34 +3,24 @@
 #include "core/compute/region_rows.hpp"
 #include "core/pipeline/sample.hpp"
 #include "filters/morphometry/phase_counts.hpp"
-#include "filters/segmentation/label_index.hpp"
 #include "filters/segmentation/sample_counts.hpp"
 
 namespace voxwright {
 
-namespace {
-
-struct LabelTotals {
-    std::int64_t voxels = 0;
-    std::uint64_t value_sum = 0;
-};
-
-LabelTotals totals_of(const Slabs& labels) {
+LabelTotals totals_of(std::span<const LabelIndex::Member> members) {
     LabelTotals totals;
-    const LabelIndex label_index(labels);
-    for (const LabelIndex::Member& member : label_index.members()) {
+    for (const LabelIndex::Member& member : members) {
         totals.voxels += member.voxels;
         totals.value_sum += member.label * static_cast<std::uint64_t>(member.voxels);
     }
     return totals;
 }
 
-}  // namespace
-
 void verify_drops(DroppedParticles& dropped, const Slabs& labels, Warnings& warnings) {
     if (!std::exchange(dropped.is_unverified, false) || !dropped.context) return;
     // Voxwright writes no labels as floats.
-    const LabelTotals totals = labels.header.type == VoxelType::float32 ? LabelTotals{-1} : totals_of(labels);
+    const LabelTotals totals =
+        labels.header.type == VoxelType::float32 ? LabelTotals{-1} : totals_of(LabelIndex(labels).members());
     if (totals.voxels != dropped.context->labelled_voxels || labels.size() != dropped.context->grid_size) {
         warnings.emplace_back(
             "the labels were edited after particles were dropped, so only the remaining particles count");
@@ -45,20 +35,20 @@ void note_fraction(DroppedParticles& dropped, const Slabs& labels, std::int64_t 
         dropped.fraction_before = fraction_of_sample(labels, static_cast<double>(foreground_voxels));
 }
 
-void note_remaining(Slabs& result, std::int64_t labelled_voxels, std::uint64_t value_sum) {
+void note_remaining(Slabs& result, const LabelTotals& totals) {
     DroppedParticles& dropped = result.header.dropped;
     if (!dropped.has_any()) return;
     dropped.context = {dropped.context ? dropped.context->sample : describe_sample(result.header),
-                       dropped.at_border ? sample_size(result) : Index3{}, result.size(), labelled_voxels, value_sum};
+                       dropped.at_border ? sample_size(result) : Index3{}, result.size(), totals.voxels,
+                       totals.value_sum};
 }
 
 std::function<void(Sweep&)> keeping_drops(std::function<void(Sweep&)> change) {
     return [change = std::move(change)](Sweep& sweep) {
         verify_drops(sweep.output.header.dropped, sweep.input, sweep.warnings);
         change(sweep);
-        if (!sweep.output.header.dropped.has_any()) return;
-        const LabelTotals totals = totals_of(sweep.output);
-        note_remaining(sweep.output, totals.voxels, totals.value_sum);
+        if (sweep.output.header.dropped.has_any())
+            note_remaining(sweep.output, totals_of(LabelIndex(sweep.output).members()));
     };
 }
 

@@ -79,7 +79,7 @@ void drop_islands(Sweep& sweep, const SizeFilter& size_filter, const Numbers& wa
     std::int64_t remaining = 0;
     for (std::uint32_t index = 0; index < count; ++index)
         remaining += fates.class_of[index + 1] != 0 ? members[index].voxels : 0;
-    note_remaining(sweep.output, remaining);
+    note_remaining(sweep.output, {remaining});
 }
 
 Plan plan_islands(const Invocation& given, const Header& input) {

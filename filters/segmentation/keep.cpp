@@ -37,21 +37,14 @@ void keep_labels(Sweep& sweep, const SizeFilter& size_filter) {
     const std::vector<std::uint32_t> kept = size_filter.passing(members, all);
 
     std::vector<std::uint32_t> replacements(members.size());
-    std::int64_t remaining = 0;
-    std::uint64_t value_sum = 0;
-    for (const std::uint32_t index : kept) {
-        replacements[index] = members[index].label;
-        remaining += members[index].voxels;
-        value_sum += members[index].label * static_cast<std::uint64_t>(members[index].voxels);
-    }
-    std::int64_t foreground = 0;
-    for (const LabelIndex::Member& member : members) foreground += member.voxels;
-    note_fraction(dropped, labels, foreground);
+    std::vector<LabelIndex::Member> remaining;
+    for (const std::uint32_t index : kept) replacements[index] = remaining.emplace_back(members[index]).label;
+    note_fraction(dropped, labels, totals_of(members).voxels);
     dropped.at_border |= size_filter.drops_at_border(members, all);
     // The components of a mask touch no others.
     if (!labels_first && !size_filter.keeps_border()) note_lost_contacts(labels, members, dropped);
     label_index.replace(labels, replacements, sweep.output);
-    note_remaining(sweep.output, remaining, value_sum);
+    note_remaining(sweep.output, totals_of(remaining));
     sweep.findings["kept"] = {static_cast<double>(kept.size())};
     sweep.findings["dropped"] = {static_cast<double>(members.size() - kept.size())};
 }

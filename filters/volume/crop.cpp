@@ -26,6 +26,7 @@ Plan plan_crop(const Invocation& given, const Header& input) {
     const Box numbered = given.box(whole.grid.size);
     const Box box = input.numbering ? box_within(input, whole.region_of(numbered, false)) : numbered;
     Plan plan{.output = input.regridded(box.size, {.offset = centre_of(box.origin)}), .resources = {.passes = 1}};
+    plan.keeps_values = true;
     if (input.numbering)
         plan.output.numbering = {numbered.size,
                                  whole.regridded(numbered.size, {.offset = centre_of(numbered.origin)}).placement};

@@ -149,7 +149,7 @@ void ClassesPanel::refresh() {
     const auto& labels = session_.preview.outcome().layers.labels;
     const bool has_particles = labels && are_particles(labels->header);
     guidance_->setText(has_particles
-                           ? "These labels are particles. The Measure workspace has their table."
+                           ? "These labels are particles. Their table is under Measure ▸ Particles."
                            : "There are no segments yet. Paint a few strokes, or add a step such as Threshold.");
     guidance_->setVisible(!labels || has_particles);
     // The first row and column are the headings, which stay in sight while the numbers scroll.

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
+#include "core/io/stated_sample.hpp"
 #include "core/label_colour.hpp"
 #include "core/text.hpp"
 
@@ -71,9 +72,13 @@ void read_nifti_extensions(ByteSource& file, std::int64_t start, std::int64_t en
     std::string text;
     try {
         text = extension_with("<CaretExtension", file, start, end, is_swapped);
-        const std::string key = fmt::format("{}=", dropped_key);
-        if (const std::string own = extension_with(key, file, start, end, is_swapped); own.starts_with(key))
-            state_drops(header, own.substr(key.size()));
+        const auto record = [&](std::string_view key) {
+            const std::string front = fmt::format("{}=", key);
+            const std::string own = extension_with(front, file, start, end, is_swapped);
+            return own.starts_with(front) ? own.substr(front.size()) : "";
+        };
+        state_drops(header, record(dropped_key));
+        state_sample(header, record(sample_key));
     } catch (const Error&) {
         // The extensions of a .hdr end with the file. In a .nii, reading the voxels reports the damage.
         return;

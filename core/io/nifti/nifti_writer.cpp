@@ -10,6 +10,7 @@
 #include "core/io/shear.hpp"
 #include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
+#include "core/io/stated_sample.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -61,17 +62,23 @@ void put_geometry(Stored& stored, const Grid& grid) {
     if (!is_sheared(grid)) stored.qform_code = NIFTI_XFORM_SCANNER_ANAT;
 }
 
-/// Begins with the four bytes that tell whether there is an extension.
-std::string extension_bytes(const Header& header) {
-    using namespace std::string_literals;
-    const auto drops = stated_drops(header);
-    if (!drops) return "\0\0\0\0"s;
-    std::string text = fmt::format("{}={}", dropped_key, *drops);
+/// Empty without a record.
+std::string comment_extension(std::string_view key, const std::optional<std::string>& record) {
+    if (!record) return {};
+    std::string text = fmt::format("{}={}", key, *record);
     constexpr std::int64_t front = 8;
     const std::int64_t size = round_up(front + std::ssize(text) + 1, 16);
     text.resize(size - front);
     const std::array<std::int32_t, 2> size_and_code{static_cast<std::int32_t>(size), NIFTI_ECODE_COMMENT};
-    return "\1\0\0\0"s + std::string(reinterpret_cast<const char*>(size_and_code.data()), front) + text;
+    return std::string(reinterpret_cast<const char*>(size_and_code.data()), front) + text;
+}
+
+/// Begins with the four bytes that tell whether there is an extension.
+std::string extension_bytes(const Header& header) {
+    using namespace std::string_literals;
+    const std::string all =
+        comment_extension(dropped_key, stated_drops(header)) + comment_extension(sample_key, stated_sample(header));
+    return (all.empty() ? "\0\0\0\0"s : "\1\0\0\0"s) + all;
 }
 
 /// All that comes before the voxels.

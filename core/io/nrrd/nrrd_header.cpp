@@ -11,6 +11,7 @@
 #include "core/io/stated_details.hpp"
 #include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
+#include "core/io/stated_sample.hpp"
 #include "core/text.hpp"
 
 namespace voxwright {
@@ -150,6 +151,7 @@ void read_keys(KeyValues keys, std::int64_t layer, ArrayLayout& layout) {
     if (keys.contains("Segment0_ID") && (kind != Kind::mask || keys.contains("Segment1_ID"))) kind = Kind::labels;
     state_kind(header, kind);
     state_drops(header, keys[dropped_key]);
+    state_sample(header, keys[sample_key]);
     header.grid.physical &= keys[nrrd_unit_key] != "voxel";
     const double background = parse_number(keys[std::string(nrrd_background_key)]).value_or(0);
     layout.former_background = static_cast<std::uint32_t>(std::clamp<double>(background, 0, UINT32_MAX));
@@ -188,6 +190,7 @@ ArrayLayout interpret_nrrd_header(const Nrrd& nrrd, std::int64_t channel) {
                                std::ranges::count(axes, index) > 0 ? Role::space : other});
         layout.has_layers |= has_segments && layout.axes.back().role == Role::channel;
     }
+    for (std::size_t i = 0; i < axes.size(); ++i) layout.header.grid.size.at(i) = layout.axes[axes[i]].size;
     read_details(nrrd, layout);
     GeometryReader(nrrd, layout.header).read(axes);
     read_keys(keys, channel, layout);

@@ -13,6 +13,7 @@
 #include "core/io/stated_details.hpp"
 #include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
+#include "core/io/stated_sample.hpp"
 #include "core/scratch_file.hpp"
 #include "core/text.hpp"
 
@@ -59,6 +60,7 @@ void begin_nrrd(ByteWriter& writer, const Header& header, const Extras& extras) 
     if (const auto kind = stated_kind(header)) file.write(fmt::format("{}:={}\n", kind_key, name_of(*kind)));
     if (const auto drops = stated_drops(header); drops && !has_channels)
         file.write(fmt::format("{}:={}\n", dropped_key, *drops));
+    if (const auto sample = stated_sample(header)) file.write(fmt::format("{}:={}\n", sample_key, *sample));
     if (!header.grid.physical && header.grid.spacing != Grid().spacing)
         file.write(fmt::format("{}:=voxel\n", nrrd_unit_key));
     file.write(extras.keys + '\n');

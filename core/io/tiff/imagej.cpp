@@ -11,6 +11,7 @@
 #include "core/io/stated_details.hpp"
 #include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
+#include "core/io/stated_sample.hpp"
 #include "core/io/tiff/tiff_writer.hpp"
 
 namespace voxwright {
@@ -283,6 +284,8 @@ Planes imagej_planes(const TiffStack& stack, bool is_slice) {
     for (const int axis : {0, 1, 2})
         planes.origin_index[axis] = std::clamp(properties.number(fmt::format("{}origin", "xyz"[axis]), 0), -1e15, 1e15);
     if (!is_slice && properties.has(axes_key)) read_orientation(properties, planes.header.grid);
+    planes.header.grid.size = planes.size;
+    if (!is_slice) state_sample(planes.header, properties.text(sample_key));
     read_imagej_calibration(properties, planes);
     read_imagej_choices(properties, stack, planes.choices);
     if (properties.text(narrow_type_key) == "int8" && planes.type == StoredType::of(VoxelType::int16))

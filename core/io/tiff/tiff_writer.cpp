@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
+#include "core/io/stated_sample.hpp"
 #include "core/io/tiff/tiff_file.hpp"
 
 namespace voxwright {
@@ -94,6 +95,7 @@ private:
         if (const auto kind = stated_kind(header_)) description += fmt::format("{}={}\n", kind_key, name_of(*kind));
         if (is_widened()) description += fmt::format("{}=int8\n", narrow_type_key);
         if (const auto drops = stated_drops(header_)) description += fmt::format("{}={}\n", dropped_key, *drops);
+        if (const auto sample = stated_sample(header_)) description += fmt::format("{}={}\n", sample_key, *sample);
         return description;
     }
 

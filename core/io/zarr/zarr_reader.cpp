@@ -10,6 +10,7 @@
 #include "core/io/stated_details.hpp"
 #include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
+#include "core/io/stated_sample.hpp"
 #include "core/io/zarr/zarr_metadata.hpp"
 #include "core/io/zarr/zarr_writer.hpp"
 #include "core/label_colour.hpp"
@@ -215,6 +216,9 @@ public:
             }
             take_own(own, header);
             if (levels_.empty() && own.contains("dropped")) state_drops(header, own["dropped"].dump());
+            for (int axis = 0; axis < 3; ++axis)
+                header.grid.size[axis] = axes.space[axis] >= 0 ? array.shape[axes.space[axis]] : 1;
+            if (levels_.empty() && own.contains("sample")) state_sample(header, own["sample"].dump());
             levels_.push_back(open_level(std::move(array), axes, std::move(header), options, progress));
         }
         choices_.channel_details = omero_channels(attributes);
@@ -248,10 +252,8 @@ private:
         if (axes.channel >= 0) fixed[axes.channel] = options.channel.value_or(0);
         if (axes.time >= 0) fixed[axes.time] = options.time.value_or(0);
         is_wide_ = array.type.bytes == 8;
-        ArrayLayout layout{std::move(header),
-                           array.type,
-                           array.is_big_endian,
-                           {{length(axes.space[0])}, {length(axes.space[1])}, {length(axes.space[2])}}};
+        const auto [width, height, depth] = header.grid.size;
+        ArrayLayout layout{std::move(header), array.type, array.is_big_endian, {{width}, {height}, {depth}}};
         static_cast<void>(layout.bytes());
         return read_array(std::move(layout),
                           bytes_in_zarr(std::move(array), axes.space, std::move(fixed), usual_scratch_folder()),

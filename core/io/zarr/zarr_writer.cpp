@@ -11,6 +11,7 @@
 #include "core/io/files/atomic_folder.hpp"
 #include "core/io/stated_drops.hpp"
 #include "core/io/stated_kind.hpp"
+#include "core/io/stated_sample.hpp"
 #include "core/io/zarr/zarr_array.hpp"
 #include "core/parallel.hpp"
 
@@ -135,6 +136,7 @@ Json attributes_of(const std::vector<Header>& levels) {
              {"names", Json::array()}};
     if (const auto kind = stated_kind(header)) own["kind"] = name_of(*kind);
     if (const auto drops = stated_drops(header)) own["dropped"] = Json::parse(*drops);
+    if (const auto sample = stated_sample(header)) own["sample"] = Json::parse(*sample);
     for (const LabelName& name : header.names) {
         Json& entry =
             own["names"].emplace_back(Json{{"label", name.label}, {"name", name.name}, {"colour", name.colour}});

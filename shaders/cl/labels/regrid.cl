@@ -1,15 +1,5 @@
 // Nearest-neighbour resampling of labels from another grid. Voxels outside that grid get 0.
 
-typedef struct {
-    float origin[3];
-    float steps[3][3];
-} Mapping;
-
-INLINE float mapped(const Mapping* mapping, int axis, int x, int y, int z) {
-    const float along_row = fma((float)x, mapping->steps[0][axis], mapping->origin[axis]);
-    return fma((float)z, mapping->steps[2][axis], fma((float)y, mapping->steps[1][axis], along_row));
-}
-
 // `first_slices` holds the first slice of each block in its own grid.
 kernel void regrid(global const INPUT* input, Shape shape, Mapping mapping, int2 first_slices, global OUTPUT* output,
                    Shape wanted, long stretches) {

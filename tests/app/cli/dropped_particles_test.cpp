@@ -96,7 +96,7 @@ TEST_F(DroppedParticlesInFiles, AFileThatAnotherProgramHasEditedCountsOnlyWhatIt
     // Two of the kept particles, of different sizes, change numbers.
     edit([](const Index3&, double label) { return label == 4148 ? 4149 : label == 4149 ? 4148 : label; });
     // Other numbers change neither the fraction nor the sizes, but leave the contacts unknown.
-    EXPECT_THAT(measured("edited.nrrd"), testing::AllOf(HasSubstr("of the region"), HasSubstr("contacts   ")));
+    EXPECT_THAT(measured("edited.nrrd"), testing::AllOf(HasSubstr("Sizes are weighted"), HasSubstr("contacts   ")));
 }
 
 TEST_F(DroppedParticlesInFiles, ANewSampleOrBorderIsNotMixedWithTheRecordedOne) {
@@ -121,7 +121,7 @@ TEST_F(DroppedParticlesInFiles, ADamagedRecordIsLeftOutWithAWarning) {
         write_text(folder_ / "damaged.nrrd", text.replace(text.find(from), std::strlen(from), to));
         const Finished done = cli("measure -o t.csv damaged.nrrd");
         EXPECT_THAT(done.error, HasSubstr("record of dropped particles is damaged")) << to;
-        EXPECT_THAT(done.out, Not(HasSubstr("of the region"))) << to;
+        EXPECT_EQ(measured("damaged.nrrd"), measured("kept.nrrd convert:type=uint32")) << to;
     }
 }
 

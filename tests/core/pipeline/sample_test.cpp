@@ -64,7 +64,7 @@ TEST_P(SampleKernels, WhatAMaskRemovedIsNoPoreAndItsEdgeIsABorderOnlyIfAsked) {
 TEST_P(SampleKernels, TheCornersOfAStraightenedScanArePaddingBeyondABorder) {
     // Each stored row of 8 voxels begins two voxels further along than the last.
     Header header{.kind = Kind::mask, .grid = {.size = {16, 5, 1}}};
-    header.sample.scanned = {{{1, 0, 0, 0}, {-2, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}, {8, 5, 1}};
+    header.sample.bounds = {{.to_box = {{1, 0, 0, 0}, {-2, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}, .size = {8, 5, 1}}};
     const Volume dots = make_volume(header, [](const Index3& at) {
         return at[1] == 2 && (at[0] == 1 || at[0] == 4 || at[0] == 7 || at[0] == 11 || at[0] == 13);
     });

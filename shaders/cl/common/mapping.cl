@@ -1,0 +1,11 @@
+// An affine map from the voxel indices of one grid to those of another.
+
+typedef struct {
+    float origin[3];
+    float steps[3][3];
+} Mapping;
+
+INLINE float mapped(const Mapping* mapping, int axis, int x, int y, int z) {
+    const float along_row = fma((float)x, mapping->steps[0][axis], mapping->origin[axis]);
+    return fma((float)z, mapping->steps[2][axis], fma((float)y, mapping->steps[1][axis], along_row));
+}

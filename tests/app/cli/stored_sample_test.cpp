@@ -1,0 +1,135 @@
+// A file that Voxwright writes remembers which of its voxels are data.
+
+#include <fstream>
+
+#include "core/io/formats.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/volumes.hpp"
+
+namespace voxwright::test {
+namespace {
+
+using testing::HasSubstr;
+
+class StoredSample : public testing::Test {
+protected:
+    /// Bright cubes in a dark matrix. What lies beyond x = 50 has the value `beyond`, if there is one.
+    void write_cubes(const Vector3& third_axis, std::optional<double> beyond = {}) const {
+        Header header{.type = VoxelType::int16, .grid = {.size = {61, 49, 49}, .oriented = true, .physical = true}};
+        header.states_kind = true;
+        header.grid.axes[2] = glm::normalize(third_axis);
+        if (beyond) header.sample.padding = ValueRange{*beyond, *beyond};
+        write_volume(folder_ / "scan.nrrd", make_volume(header, [&](const Index3& at) {
+                         const bool is_cube = std::ranges::all_of(at, [](auto index) { return (index + 3) % 12 < 7; });
+                         return beyond && at[0] > 50 ? *beyond : is_cube ? 200 : 100;
+                     }));
+    }
+
+    Finished run_program(const std::string& arguments) const {
+        Finished done = run_shell("voxwright-cli " + arguments, folder_.path());
+        EXPECT_EQ(done.status, 0) << arguments << ": " << done.error;
+        return done;
+    }
+
+    /// The number of particles, the volume fraction, and the columns that depend on the border.
+    std::string measured(const std::string& arguments) const {
+        std::string text;
+        const std::string out = run_program("measure -o t.csv " + arguments).out;
+        for (const std::string_view line : split(out, '\n')) {
+            if (line.starts_with("Particles") || line.starts_with("Volume")) text += fmt::format("{}\n", line);
+        }
+        const std::string table = read_text(folder_ / "t.csv");
+        const auto rows = split(table, '\n');
+        const auto names = split(rows.front(), ',');
+        for (const char* name : {"touches_border", "border_weight"}) {
+            const std::size_t column = std::ranges::find(names, name) - names.begin();
+            for (const std::string_view row : rows) {
+                if (!row.empty()) text += fmt::format(" {:.5}", split(row, ',').at(column));
+            }
+        }
+        return text;
+    }
+
+    /// Runs the steps in one go, and with a file between `first` and `rest`.
+    void expect_same(const std::string& first, const std::string& file, const std::string& rest,
+                     const std::string& sample) const {
+        SCOPED_TRACE(first + " | " + file + " | " + rest);
+        const std::string direct = measured(fmt::format("scan.nrrd {} {}", first, rest));
+        EXPECT_THAT(direct, HasSubstr(fmt::format("of the {}\n", sample)));
+        run_program(fmt::format("run scan.nrrd -o {} {}", file, first));
+        EXPECT_EQ(measured(file + ' ' + rest), direct);
+    }
+
+    /// Writes kept.nrrd again as edited.nrrd with some text of its header replaced.
+    void edit_header(std::string_view before, std::string_view after) const {
+        std::string text = read_text(folder_ / "kept.nrrd");
+        std::ofstream(folder_ / "edited.nrrd", std::ios::binary)
+            << text.replace(text.find(before), before.size(), after);
+    }
+
+    TemporaryFolder folder_;
+};
+
+TEST_F(StoredSample, EveryFormatKeepsTheScannedAreaAndTheRegion) {
+    write_cubes({0.02, -0.3, 1});
+    for (const std::string name : {"a.nrrd", "a.nii", "a.nii.gz", "a.tif", "a.zarr"})
+        expect_same("", name, "otsu label", "volume without padding");
+    for (const std::string name : {"b.nrrd", "b.seg.nrrd", "b.nii.gz", "b.tif", "b.zarr"})
+        expect_same("region:x=2..58,z=3..44 otsu label", name, "", "region without padding");
+}
+
+TEST_F(StoredSample, ARegionFollowsTheGridBeforeAndAfterTheFile) {
+    write_cubes({0, 0, 1});
+    expect_same("region:x=2..58,y=1..47", "a.nrrd", "otsu", "region");
+    EXPECT_THAT(run_program("info a.nrrd").out, HasSubstr("Sample     the region\n"));
+    expect_same("region:x=2..58,y=1..47", "b.nrrd", "threshold:high=150", "region");
+    expect_same("crop:x=5.. region:shape=box,x=6..50,z=2..39", "c.nrrd", "crop:y=7.. otsu --memory 3M", "region");
+    expect_same("otsu label region:x=3..58,z=1..40 resample:factor=0.5", "d.nrrd", "", "region");
+    expect_same("otsu region:x=3..58,z=1..40", "e.nrrd", "invert", "region");
+}
+
+TEST_F(StoredSample, TheCornersOfATurnedGridStayOutOfTheSample) {
+    write_cubes({0, 0, 1});
+    expect_same("otsu label reslice:x=3+1+0", "a.nrrd", "", "volume without padding");
+    expect_same("region:x=9.. otsu label reslice:x=0+1+0,y=0+0+1", "b.nrrd", "", "region");
+}
+
+TEST_F(StoredSample, PaddingIsRecordedOnlyWhileItsValueTellsIt) {
+    write_cubes({0, 0, 1}, -2000);
+    expect_same("crop:z=1..", "a.nii.gz", "threshold:high=150", "volume without padding");
+    run_program("run scan.nrrd -o b.nrrd invert");
+    EXPECT_EQ(read_volume(folder_ / "b.nrrd").header().sample.padding, std::nullopt);
+}
+
+TEST_F(StoredSample, LabelsThatAnotherProgramPutsBeyondTheRegionAreKeptAndCounted) {
+    write_cubes({0, 0, 1});
+    run_program("run scan.nrrd -o kept.nrrd region:shape=box,x=4..8,y=4..8,z=4..8 threshold:low=0");
+    Volume edited = read_volume(folder_ / "kept.nrrd");
+    edited.set({40, 40, 40}, 1);
+    write_volume(folder_ / "edited.nrrd", edited);
+    EXPECT_THAT(measured("edited.nrrd"), HasSubstr("Particles: 2"));
+    run_program("run edited.nrrd -o again.nrrd select:labels=0+1");
+    EXPECT_EQ(read_volume(folder_ / "again.nrrd").at({40, 40, 40}), 1);
+}
+
+TEST_F(StoredSample, ARecordOfAnotherGridOrADamagedOneIsReported) {
+    write_cubes({0, 0, 1});
+    run_program("run scan.nrrd -o kept.nrrd region:x=9.. otsu");
+    const auto header_after = [&](std::string_view before, std::string_view after) {
+        edit_header(before, after);
+        return read_volume(folder_ / "edited.nrrd").header();
+    };
+    EXPECT_THAT(header_after("(1,0,0)", "(2,0,0)").sample.bounds, testing::SizeIs(1));
+    for (const auto& [before, after, cause] :
+         {std::array{"(1,0,0)", "(-1,0,0)", "cropped or turned"},
+          std::array{"sizes: 61 49 49", "sizes: 49 61 49", "cropped or turned"},
+          std::array{"cylinder", "cone", "damaged"}, std::array{"\"map\"", "\"nap\"", "damaged"},
+          std::array{"\"bounds\":", "", "damaged"}}) {
+        const Header header = header_after(before, after);
+        EXPECT_THAT(header.sample.bounds, testing::IsEmpty()) << after;
+        EXPECT_THAT(header.warnings, testing::ElementsAre(HasSubstr(cause))) << after;
+    }
+}
+
+}  // namespace
+}  // namespace voxwright::test
