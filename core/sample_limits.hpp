@@ -10,7 +10,7 @@
 
 namespace voxwright {
 
-/// A shape in a volume's grid that encloses its sample, and whose edge is a border.
+/// A shape in a volume's grid that encloses its sample. It acts like a mask whose edge is a border.
 struct SampleBound {
     enum class Shape {
         /// The voxels of an earlier grid. Regridding has added padding around them.

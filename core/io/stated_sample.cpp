@@ -41,8 +41,9 @@ SampleBound bound_from(const Json& stored) {
 
 /// Other programs keep the record when they crop a volume or reorder its axes. A new spacing or origin does no harm.
 bool belongs_to(const Json& stored, const Grid& grid) {
-    for (int axis = 0; axis < 3 && grid.oriented && stored.contains("axes"); ++axis) {
-        if (glm::distance(vector_in(stored["axes"].at(axis)), grid.axes[axis]) > 0.01) return false;
+    const bool has_axes = grid.oriented || grid.axes != Grid().axes;
+    for (int axis = 0; axis < 3 && has_axes; ++axis) {
+        if (glm::distance(vector_in(stored.at("axes").at(axis)), grid.axes[axis]) > 0.01) return false;
     }
     return stored.at("size").get<Index3>() == grid.size;
 }
@@ -72,8 +73,7 @@ std::optional<std::string> stated_sample(const Header& header) {
     const std::vector<SampleBound> bounds = header.bounds_with_region();
     if (!padding && bounds.empty()) return std::nullopt;
     Json stored{{"size", header.grid.size}, {"bounds", Json::array()}};
-    for (int axis = 0; axis < 3 && header.grid.oriented; ++axis)
-        stored["axes"].push_back(as_array(header.grid.axes[axis]));
+    for (int axis = 0; axis < 3; ++axis) stored["axes"].push_back(as_array(header.grid.axes[axis]));
     if (padding) stored["padding"] = {padding->low, padding->high};
     std::ranges::transform(bounds, std::back_inserter(stored["bounds"]), stored_bound);
     return stored.dump();

@@ -234,7 +234,7 @@ ResultNodes NodeBuilder::result_of(const NodeRef& step, const Invocation& invoca
 
     NodeRef volume = step;
     const SampleLimits& limits = plan.output.sample;
-    const bool has_mask = limits.is_masked || limits.has_former_region() || plan.output.resliced_from.has_value();
+    const bool has_mask = limits.is_masked || !limits.bounds.empty() || plan.output.resliced_from.has_value();
     const bool is_confined =
         plan.confinement == Confinement::to_sample || (plan.confinement == Confinement::to_mask && has_mask);
     if (is_confined && result.sample) volume = confined(step, result.sample, plan.confinement);

@@ -20,26 +20,19 @@ void fill_outside_region(Device& device, const Header& header, const Block& inpu
     });
 }
 
-void mark_beyond(const SampleBound& bound, Kind kind, const Run& run) {
+void mark_beyond(Device& device, const SampleBound& bound, const Block& flags) {
+    // Halfway between two voxels of a scan, the nearest is the higher one. A region includes its edges.
+    const double shift = bound.is_region() ? 0 : 1e-3;
     const glm::dmat4& map = bound.to_box;
-    const std::array<glm::vec3, 5> centred{Vector3(map[3]) - (bound.size - 1.0) / 2.0, map[0], map[1], map[2],
+    const std::array<glm::vec3, 5> centred{Vector3(map[3]) - (bound.size - 1.0) / 2.0 + shift, map[0], map[1], map[2],
                                            bound.size / 2.0};
-    Program program{{"common/sample.cl", "common/mapping.cl", "common/sample_bound.cl"}};
-    program.define("INPUT", run.input.type);
-    const Block& flags = run.output;
-    const auto launch = [&](const char* kernel, const auto&... own) {
-        const Index3& first = flags.box.origin;
-        run.device.launch_each(program, kernel, flags.padded_voxels(),
-                               {flags.buffer, flags.shape(), flags.padded_voxels(), narrow(first[0]), narrow(first[1]),
-                                narrow(first[2]), centred, own...});
-    };
-    if (bound.is_region()) {
-        launch("mark_beyond_region", bound.shape == SampleBound::Shape::cylinder ? 1 : 0, run.input.buffer,
-               kind != Kind::intensity ? 1 : 0);
-    } else {
-        // Blending begins just past the centres of the outermost voxels.
-        launch("mark_unscanned", bound.shape == SampleBound::Shape::blended_scan ? 0.49F : 0.0F);
-    }
+    // Blending begins just past the centres of the outermost voxels.
+    const float rim = bound.shape == SampleBound::Shape::blended_scan ? 0.49F : 0;
+    const Index3& first = flags.box.origin;
+    device.launch_each(Program{{"common/sample.cl", "common/mapping.cl", "common/sample_bound.cl"}}, "mark_beyond",
+                       flags.padded_voxels(),
+                       {flags.buffer, flags.shape(), flags.padded_voxels(), narrow(first[0]), narrow(first[1]),
+                        narrow(first[2]), centred, bound.shape == SampleBound::Shape::cylinder ? 1 : 0, rim});
 }
 
 Plan plan_joining(const Header& volume, const std::string& file, std::int32_t flags) {
@@ -58,9 +51,9 @@ Plan plan_sample(const Header& volume, const SampleLimits& limits) {
     plan.output.kind = Kind::labels;
     plan.output.region.reset();
     plan.run = [ends = std::array{static_cast<float>(values.low), static_cast<float>(values.high)},
-                bounds = limits.bounds, kind = volume.kind](Run& run) {
+                bounds = limits.bounds](Run& run) {
         map_voxels(run.device, {{"common/sample.cl", "common/sample_of_scan.cl"}}, run.input, run.output, ends);
-        for (const SampleBound& bound : bounds) mark_beyond(bound, kind, run);
+        for (const SampleBound& bound : bounds) mark_beyond(run.device, bound, run.output);
     };
     return plan;
 }

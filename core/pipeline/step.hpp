@@ -85,7 +85,7 @@ struct Plan {
     bool in_place = false;
     /// Whether on a GPU an output of its own takes the place of the scratch memory, and saves a pass.
     bool is_faster_apart = false;
-    /// Whether it only copies or resamples the values, so that padding is still known by its own.
+    /// Whether it only copies the values, so that padding is still known by its own.
     bool keeps_values = false;
     /// Whether it only renumbers, mends or drops particles, so that the input's volume fraction still holds.
     bool keeps_fraction = false;

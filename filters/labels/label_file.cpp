@@ -1,5 +1,7 @@
 #include "filters/labels/label_file.hpp"
 
+#include <algorithm>
+
 #include "core/pipeline/regridding.hpp"
 
 namespace voxwright {
@@ -12,9 +14,13 @@ Plan plan_labels(const Invocation& given, const Header& input) {
     Plan plan = plan_regridding(source, input);
     plan.output.kind = source->header.kind == Kind::mask ? Kind::mask : Kind::labels;
     plan.output.quantity = classes_quantity;
-    // A region or a mask is a new sample, of which the file knows nothing.
-    plan.keeps_fraction = plan.keeps_contacts =
-        is_same_grid(source->header.grid, input.grid) && !input.region && !input.sample.is_masked;
+    // A region or a mask is a new sample, unless the file has that region too.
+    const auto is_new = [&](const SampleBound& bound) {
+        return bound.is_region() && std::ranges::count(source->header.sample.bounds, bound) == 0;
+    };
+    plan.keeps_fraction = plan.keeps_contacts = is_same_grid(source->header.grid, input.grid) &&
+                                                !input.sample.is_masked &&
+                                                std::ranges::none_of(input.bounds_with_region(), is_new);
     plan.output.dropped = source->header.dropped;
     return plan;
 }

@@ -89,7 +89,6 @@ Plan plan_resample(const Invocation& given, const Header& input) {
     const auto smoothing = SeparableFilter::weighted_sum(gaussian_taps(is_linear ? sigma : Vector3{}));
     Plan plan{
         .output = input.regridded(size, within),
-        .keeps_values = true,
         .sweep = [=](Sweep& sweep) { resample(sweep, axes, smoothing, is_linear); },
         .resources = {.overlap = smoothing.radius()[2] + 1 + divide_up(input.grid.size[2], size[2]), .passes = 1}};
     if (const auto* spacing = given.find<Length>("spacing"); spacing != nullptr && spacing->unit != LengthUnit::voxel) {

@@ -36,7 +36,7 @@ protected:
         std::string text;
         const std::string out = run_program("measure -o t.csv " + arguments).out;
         for (const std::string_view line : split(out, '\n')) {
-            if (line.starts_with("Particles") || line.starts_with("Volume")) text += fmt::format("{}\n", line);
+            if (line.starts_with("Particles:") || line.starts_with("Volume")) text += fmt::format("{}\n", line);
         }
         const std::string table = read_text(folder_ / "t.csv");
         const auto rows = split(table, '\n');
@@ -97,19 +97,32 @@ TEST_F(StoredSample, TheCornersOfATurnedGridStayOutOfTheSample) {
 TEST_F(StoredSample, PaddingIsRecordedOnlyWhileItsValueTellsIt) {
     write_cubes({0, 0, 1}, -2000);
     expect_same("crop:z=1..", "a.nii.gz", "threshold:high=150", "volume without padding");
-    run_program("run scan.nrrd -o b.nrrd invert");
-    EXPECT_EQ(read_volume(folder_ / "b.nrrd").header().sample.padding, std::nullopt);
+    for (const std::string step : {"invert", "resample:factor=0.5"}) {
+        run_program("run scan.nrrd -o b.nrrd " + step);
+        EXPECT_EQ(read_volume(folder_ / "b.nrrd").header().sample.padding, std::nullopt) << step;
+    }
 }
 
-TEST_F(StoredSample, LabelsThatAnotherProgramPutsBeyondTheRegionAreKeptAndCounted) {
+TEST_F(StoredSample, LabelsThatArePutBeyondTheSampleAreMeasuredButAreNoPartOfItsFraction) {
     write_cubes({0, 0, 1});
-    run_program("run scan.nrrd -o kept.nrrd region:shape=box,x=4..8,y=4..8,z=4..8 threshold:low=0");
-    Volume edited = read_volume(folder_ / "kept.nrrd");
-    edited.set({40, 40, 40}, 1);
-    write_volume(folder_ / "edited.nrrd", edited);
-    EXPECT_THAT(measured("edited.nrrd"), HasSubstr("Particles: 2"));
-    run_program("run edited.nrrd -o again.nrrd select:labels=0+1");
-    EXPECT_EQ(read_volume(folder_ / "again.nrrd").at({40, 40, 40}), 1);
+    for (const std::string steps : {"region:shape=box,x=4..8,y=4..8,z=4..8 threshold:low=0",
+                                    "crop:x=4..8,y=4..8,z=4..8 threshold:low=0 reslice:like=scan.nrrd"}) {
+        run_program("run scan.nrrd -o kept.nrrd " + steps);
+        Volume edited = read_volume(folder_ / "kept.nrrd");
+        edited.set({40, 40, 40}, 1);
+        write_volume(folder_ / "edited.nrrd", edited);
+        EXPECT_THAT(measured("edited.nrrd"), HasSubstr("Particles: 2\nVolume fraction: 1 of")) << steps;
+    }
+}
+
+TEST_F(StoredSample, DroppedParticlesCountOnlyInTheRegionThatTheyWereDroppedFrom) {
+    write_cubes({0, 0, 1});
+    const std::string region = "region:shape=box,x=4..40";
+    run_program("run scan.nrrd -o all.nrrd otsu keep:border=false");
+    run_program("run scan.nrrd -o part.nrrd " + region);
+    EXPECT_THAT(measured("part.nrrd labels:file=all.nrrd"), HasSubstr("of the region"));
+    run_program("run part.nrrd -o own.nrrd otsu keep:border=false");
+    EXPECT_EQ(measured("part.nrrd labels:file=own.nrrd"), measured("scan.nrrd " + region + " otsu keep:border=false"));
 }
 
 TEST_F(StoredSample, ARecordOfAnotherGridOrADamagedOneIsReported) {

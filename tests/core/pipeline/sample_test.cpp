@@ -61,7 +61,7 @@ TEST_P(SampleKernels, WhatAMaskRemovedIsNoPoreAndItsEdgeIsABorderOnlyIfAsked) {
     }
 }
 
-TEST_P(SampleKernels, TheCornersOfAStraightenedScanArePaddingBeyondABorder) {
+TEST_P(SampleKernels, TheCornersOfAStraightenedScanLieBeyondABorderButHideNoLabel) {
     // Each stored row of 8 voxels begins two voxels further along than the last.
     Header header{.kind = Kind::mask, .grid = {.size = {16, 5, 1}}};
     header.sample.bounds = {{.to_box = {{1, 0, 0, 0}, {-2, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}, .size = {8, 5, 1}}};
@@ -69,9 +69,24 @@ TEST_P(SampleKernels, TheCornersOfAStraightenedScanArePaddingBeyondABorder) {
         return at[1] == 2 && (at[0] == 1 || at[0] == 4 || at[0] == 7 || at[0] == 11 || at[0] == 13);
     });
     const Table table = table_after(on_, dots, {});
-    EXPECT_THAT(table.values("centroid_x"), ElementsAre(4, 7, 11));
-    EXPECT_THAT(table.values("touches_border"), ElementsAre(1, 0, 1));
+    EXPECT_THAT(table.values("centroid_x"), ElementsAre(1, 4, 7, 11, 13));
+    EXPECT_THAT(table.values("touches_border"), ElementsAre(1, 1, 0, 1, 1));
     EXPECT_DOUBLE_EQ(table.fraction.value_or(VolumeFraction{}).value, 3.0 / 40);
+}
+
+TEST_P(SampleKernels, AFormerRegionHoldsTheSameVoxelsAsTheRegion) {
+    const Header plain{.kind = Kind::mask, .grid = {.size = {37, 30, 6}}};
+    for (const bool is_cylinder : {false, true}) {
+        Header with_region = plain;
+        with_region.region = plain.region_of({{3, 2, 1}, {30, 25, 4}}, is_cylinder);
+        Header former = plain;
+        former.sample.bounds = with_region.bounds_with_region();
+        const auto inverse_of_empty = [&](const Header& header) {
+            const Table table = table_after(on_, Volume(header), {"invert"});
+            return std::pair{table.values("voxels"), table.values("centroid_x")};
+        };
+        EXPECT_EQ(inverse_of_empty(former), inverse_of_empty(with_region));
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Styles, SampleKernels, testing::Values(KernelStyle::cpu, KernelStyle::gpu),
