@@ -185,7 +185,7 @@ void take_extensions(const Path& path, const nifti_image& image, const OpenOptio
     const auto file = bytes_in_file(path, {0, 1, is_gzip(read_start(path, 2))});
     const std::int64_t start = version_of(path) == 1 ? sizeof(nifti_1_header) : sizeof(nifti_2_header);
     const std::int64_t end = image.nifti_type == NIFTI_FTYPE_NIFTI1_1 ? image.iname_offset : INT64_MAX;
-    header.grid.size = {image.nx, image.ny, image.nz};
+    for (int axis = 0; axis < 3 && axis < image.ndim; ++axis) header.grid.size[axis] = image.dim[axis + 1];
     read_nifti_extensions(*file, start, end, image.byteorder != nifti_short_order(), options.time.value_or(0), header);
 }
 
