@@ -31,6 +31,17 @@ void check_meaning(const Step& step, const Header& input, Plan& plan) {
             "the volume is a grey scan, so every voxel but 0 counts as foreground; threshold it first");
 }
 
+/// What a header tells of its padding and its dropped particles lasts only through the steps that say so.
+void forget_outdated_records(Plan& plan) {
+    Header& output = plan.output;
+    if (output.sample.padding && !plan.keeps_values) output.sample.is_padding_changed = true;
+    if (!plan.keeps_fraction) {
+        output.dropped = {};
+    } else if (!plan.keeps_contacts && output.dropped.has_lost_contacts()) {
+        output.dropped.lost_contacts.reset();
+    }
+}
+
 }  // namespace
 
 void name_step_in(const Step& step, Warnings& warnings, const std::function<void()>& work) {
@@ -172,12 +183,7 @@ Plan Invocation::plan(const Header& input, const Header* other) const {
         output.states_kind = true;
         if (output.appearance == Appearance::labels) output.appearance = Appearance::unknown;
     }
-    if (output.sample.padding && !plan.keeps_values) output.sample.is_padding_changed = true;
-    if (!plan.keeps_fraction) {
-        output.dropped = {};
-    } else if (!plan.keeps_contacts && output.dropped.has_lost_contacts()) {
-        output.dropped.lost_contacts.reset();
-    }
+    forget_outdated_records(plan);
     if (plan.sweep) {
         plan.sweep = [step = step_, own = std::move(plan.sweep)](Sweep& sweep) {
             name_step_in(*step, sweep.warnings, [&] { own(sweep); });

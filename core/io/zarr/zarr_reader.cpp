@@ -181,6 +181,12 @@ void take_own(const Json& own, Header& header) {
             {label_from(name.at("label")), name.at("name"), name.at("colour"), name.value("role", "") == "background"});
 }
 
+/// They describe only the finest level.
+void take_records(const Json& own, Header& header) {
+    if (own.contains("dropped")) state_drops(header, own["dropped"].dump());
+    if (own.contains("sample")) state_sample(header, own["sample"].dump());
+}
+
 class ZarrReader : public Reader {
 public:
     ZarrReader(const Path& folder, const OpenOptions& options, const Progress& progress) {
@@ -215,10 +221,9 @@ public:
                 header.names = ome_label_names(attributes["image-label"]);
             }
             take_own(own, header);
-            if (levels_.empty() && own.contains("dropped")) state_drops(header, own["dropped"].dump());
             for (int axis = 0; axis < 3; ++axis)
                 header.grid.size[axis] = axes.space[axis] >= 0 ? array.shape[axes.space[axis]] : 1;
-            if (levels_.empty() && own.contains("sample")) state_sample(header, own["sample"].dump());
+            if (levels_.empty()) take_records(own, header);
             levels_.push_back(open_level(std::move(array), axes, std::move(header), options, progress));
         }
         choices_.channel_details = omero_channels(attributes);
