@@ -5,7 +5,7 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "core/grid.hpp"
+#include "core/field_of_view.hpp"
 #include "core/histogram.hpp"
 
 namespace voxwright {
@@ -36,12 +36,18 @@ struct SampleLimits {
     std::optional<ValueRange> padding;
     /// Whether a step has changed the values since, so that the range no longer finds the padding.
     bool is_padding_changed = false;
+    /// It finds the padding where the range does not.
+    std::optional<FieldOfView> field_of_view;
     /// Whether a `mask` step has removed voxels, and whether its edge counts as a border.
     bool is_masked = false;
     bool has_masked_border = false;
     std::vector<SampleBound> bounds;
 
+    /// Whether the scanner has padded the scan. `has_padding` also counts the corners that regridding has added.
+    [[nodiscard]] bool has_declared_padding() const { return padding || field_of_view; }
     [[nodiscard]] bool has_padding() const;
+    /// Whether that padding has been blended into the voxels beside it.
+    [[nodiscard]] bool has_blended_rim() const { return field_of_view && field_of_view->rim != Vector3{}; }
     [[nodiscard]] bool has_former_region() const;
     /// Whether the sample's flags hold a border, besides that of the grid and the region.
     [[nodiscard]] bool has_flagged_border() const { return has_masked_border || !bounds.empty(); }

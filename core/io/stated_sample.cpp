@@ -16,12 +16,24 @@ namespace {
 constexpr std::array<std::string_view, 4> shape_names{"scan", "blended scan", "box", "cylinder"};
 /// Each bound costs a pass over the volume.
 constexpr std::size_t most_bounds = 256;
+/// Of the table of a field of view's rows.
+constexpr std::int64_t most_rows = 1 << 26;
+
+Json stored_map(const glm::dmat4& map) {
+    return std::array{Vector3(map[0]), Vector3(map[1]), Vector3(map[2]), Vector3(map[3])};
+}
 
 Json stored_bound(const SampleBound& bound) {
-    Json map;
-    for (int column = 0; column < 4; ++column) map.push_back(as_array(Vector3(bound.to_box[column])));
-    return {
-        {"shape", shape_names.at(static_cast<std::size_t>(bound.shape))}, {"size", as_array(bound.size)}, {"map", map}};
+    return {{"shape", shape_names.at(static_cast<std::size_t>(bound.shape))},
+            {"size", bound.size},
+            {"map", stored_map(bound.to_box)}};
+}
+
+Json stored_field(const FieldOfView& field) {
+    Json hulls;
+    for (const SliceHull& hull : *field.hulls)
+        hulls.push_back({{"first_slice", hull.first_slice}, {"corners", hull.corners}});
+    return {{"size", field.size}, {"map", stored_map(field.to_scan)}, {"rim", field.rim}, {"hulls", hulls}};
 }
 
 Vector3 vector_in(const Json& stored) {
@@ -30,13 +42,44 @@ Vector3 vector_in(const Json& stored) {
     return {x, y, z};
 }
 
+glm::dmat4 map_in(const Json& stored) {
+    glm::dmat4 map;
+    for (int column = 0; column < 4; ++column) map[column] = {vector_in(stored.at(column)), column == 3 ? 1 : 0};
+    return map;
+}
+
 SampleBound bound_from(const Json& stored) {
-    SampleBound bound{.shape = static_cast<SampleBound::Shape>(choice_from(stored.at("shape"), shape_names)),
-                      .size = vector_in(stored.at("size"))};
+    const SampleBound bound{static_cast<SampleBound::Shape>(choice_from(stored.at("shape"), shape_names)),
+                            map_in(stored.at("map")), vector_in(stored.at("size"))};
     if (glm::compMin(bound.size) <= 0) throw Error("a bound is empty");
-    for (int column = 0; column < 4; ++column)
-        bound.to_box[column] = {vector_in(stored.at("map").at(column)), column == 3 ? 1 : 0};
     return bound;
+}
+
+SliceHull hull_from(const Json& stored, const Index3& size) {
+    SliceHull hull{stored.at("first_slice"), stored.at("corners")};
+    std::int64_t rows = 0;
+    for (std::size_t i = 0; i < hull.corners.size(); ++i) {
+        const auto [x, y] = hull.corners[i];
+        if (x < 0 || y < 0 || x >= size[0] || y >= size[1]) throw Error("a hull reaches beyond the scan");
+        rows += std::abs(y - hull.corners[std::max<std::size_t>(i, 1) - 1][1]);
+    }
+    if (rows > 2 * size[1]) throw Error("a hull is not convex");
+    return hull;
+}
+
+FieldOfView field_from(const Json& stored) {
+    const Index3 size = stored.at("size");
+    const Vector3 rim = vector_in(stored.at("rim"));
+    if (std::ranges::min(size) < 1 || std::ranges::max(size) > 1 << 20 || glm::compMin(rim) < 0)
+        throw Error("a size is out of range");
+    std::vector<SliceHull> hulls;
+    for (const Json& own : stored.at("hulls")) {
+        const std::int64_t before = hulls.empty() ? -1 : hulls.back().first_slice;
+        if (hulls.emplace_back(hull_from(own, size)).first_slice <= before) throw Error("the hulls are out of order");
+    }
+    if (hulls.empty() || hulls.back().first_slice >= size[2] || std::ssize(hulls) * size[1] > most_rows)
+        throw Error("the hulls do not fit the scan");
+    return {size, std::make_shared<const std::vector<SliceHull>>(std::move(hulls)), map_in(stored.at("map")), rim};
 }
 
 /// Other programs keep the record when they crop a volume or reorder its axes. A new spacing or origin does no harm.
@@ -54,7 +97,9 @@ void read_limits(const Json& stored, Header& header) {
         limits.padding = ValueRange{stored["padding"].at(0), stored["padding"].at(1)};
     const Json& bounds = stored.at("bounds");
     if (bounds.size() > most_bounds) throw Error("it has too many bounds");
-    if (bounds.empty() || belongs_to(stored, header.grid)) {
+    const bool has_field = stored.contains("field_of_view");
+    if ((bounds.empty() && !has_field) || belongs_to(stored, header.grid)) {
+        if (has_field) limits.field_of_view = field_from(stored["field_of_view"]);
         std::ranges::transform(bounds, std::back_inserter(limits.bounds), bound_from);
     } else {
         header.warnings.emplace_back(
@@ -71,10 +116,11 @@ std::optional<std::string> stated_sample(const Header& header) {
     std::optional<ValueRange>& padding = limits.padding;
     if (header.kind != Kind::intensity) padding.reset();
     const std::vector<SampleBound> bounds = header.bounds_with_region();
-    if (!padding && bounds.empty()) return std::nullopt;
+    if (!limits.has_declared_padding() && bounds.empty()) return std::nullopt;
     Json stored{{"size", header.grid.size}, {"bounds", Json::array()}};
     for (int axis = 0; axis < 3; ++axis) stored["axes"].push_back(as_array(header.grid.axes[axis]));
     if (padding) stored["padding"] = {padding->low, padding->high};
+    if (limits.field_of_view) stored["field_of_view"] = stored_field(*limits.field_of_view);
     std::ranges::transform(bounds, std::back_inserter(stored["bounds"]), stored_bound);
     return stored.dump();
 }

@@ -345,8 +345,7 @@ private:
             (plan.sweep && plan.confinement == Confinement::to_sample))
             node.sample = input.sample;
 
-        if (plan.inspect_unblended != nullptr && input.unblended)
-            node.inspection = builder_.inspection(input, plan.inspect_unblended);
+        if (plan.inspect_unblended != nullptr) node.inspection = builder_.inspection(input, plan.inspect_unblended);
         return builder_.add(std::move(node));
     }
 

@@ -19,7 +19,9 @@ public:
         if (header_.kind == Kind::labels && header_.type == VoxelType::float32) header_.type = VoxelType::uint32;
         if (header_.kind == Kind::mask) header_.type = VoxelType::uint8;
         if (header_.kind != Kind::labels) header_.names.clear();
-        if (header_.kind != Kind::intensity) header_.sample = {.bounds = header_.sample.bounds};
+        // What the file declares as padding is then a label like any other.
+        if (header_.kind != Kind::intensity && header_.sample.padding)
+            header_.sample = {.bounds = header_.sample.bounds};
     }
 
     [[nodiscard]] const Header& header() const override { return header_; }

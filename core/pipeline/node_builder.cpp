@@ -68,15 +68,17 @@ NodeRef NodeBuilder::flags_with_region(const ResultNodes& result) {
 }
 
 NodeRef NodeBuilder::inspection(const ResultNodes& result, Plan (*planner)(const Header&)) {
-    return add(
-        {.key = {.operands = {result.unblended, result.unblended_sample}, .operation = "inspect"},
-         .input = result.unblended,
-         .sample = result.unblended_sample,
-         .planner = [planner](const Header& input, const PlanInputs&) { return planner(input); },
-         .plan = planner(result.unblended->header()),
-         .gives_volume = false,
-         // Right after its input, whose buffer the next filter may then overwrite.
-         .order = std::max(result.unblended->order, result.unblended_sample ? result.unblended_sample->order : 0)});
+    const NodeRef volume = result.unblended ? result.unblended : result.volume;
+    const NodeRef sample = result.unblended ? result.unblended_sample : result.sample;
+    if (!result.unblended && !volume->header().sample.has_blended_rim()) return nullptr;
+    return add({.key = {.operands = {volume, sample}, .operation = "inspect"},
+                .input = volume,
+                .sample = sample,
+                .planner = [planner](const Header& input, const PlanInputs&) { return planner(input); },
+                .plan = planner(volume->header()),
+                .gives_volume = false,
+                // Right after its input, whose buffer the next filter may then overwrite.
+                .order = std::max(volume->order, sample ? sample->order : 0)});
 }
 
 NodeRef NodeBuilder::repeat(const Invocation& invocation, const NodeRef& volume) {
@@ -101,7 +103,8 @@ ResultNodes NodeBuilder::start(const NodeRef& volume) {
     ResultNodes result;
     const Header& header = volume->header();
     if (header.kind == Kind::intensity) result.scan = volume;
-    if (!header.sample.bounds.empty() || (header.kind == Kind::intensity && header.sample.padding))
+    const SampleLimits& limits = header.sample;
+    if (!limits.bounds.empty() || limits.field_of_view || (header.kind == Kind::intensity && limits.padding))
         result.sample = flags_of(volume, true);
     set_volume(result, volume);
     return result;
@@ -130,6 +133,7 @@ NodeRef NodeBuilder::regridded(const Step& step, const SourceRef& source, const 
         output.dropped = {};
         output.sample = source->header.sample;
         output.sample.bounds.clear();
+        output.sample.field_of_view.reset();
         output.quantity = source->header.quantity;
         output.is_signed = source->header.is_signed;
         output.is_inverted = source->header.is_inverted;

@@ -30,7 +30,8 @@ public:
     NodeRef filled(const NodeRef& volume);
     /// The sample of a result, without the voxels at which `mask` is 0.
     NodeRef narrowed(const ResultNodes& result, const NodeRef& mask, std::int32_t cleared);
-    /// A plan that gives no volume, of a result as it was before it was blended.
+    /// A plan that gives no volume, of a result as it was before it was blended. If that is gone, it is of the result
+    /// itself, provided that the header tells where padding was blended in; else it is null.
     NodeRef inspection(const ResultNodes& result, Plan (*planner)(const Header&));
 
     std::vector<NodeRef> nodes;

@@ -6,16 +6,11 @@
 #include "core/compute/reduce.hpp"
 #include "core/hounsfield.hpp"
 #include "core/io/formats.hpp"
+#include "core/pipeline/mapping.hpp"
 #include "core/pipeline/volume_loading.hpp"
 
 namespace voxwright {
 namespace {
-
-/// The `Mapping` of mapping.cl.
-struct Mapping {
-    std::array<float, 3> origin;
-    std::array<std::array<float, 3>, 3> steps;
-};
 
 using IndexMap = std::function<Vector3(const Vector3&)>;
 
@@ -44,21 +39,10 @@ IndexMap map_between(const Header& input, const VolumeSource& source, bool lies_
     };
 }
 
-/// Drops the rounding error of a whole number, so that voxels which coincide are copied exactly.
-float snapped(double number) {
-    return static_cast<float>(std::abs(number - std::round(number)) < 1e-9 ? std::round(number) : number);
-}
-
 Mapping as_mapping(const IndexMap& map) {
-    Mapping mapping{};
-    for (int axis = 0; axis < 3; ++axis) {
-        Vector3 unit{};
-        unit[axis] = 1;
-        const Vector3 step = map(unit) - map({});
-        mapping.origin.at(axis) = snapped(map({})[axis]);
-        std::ranges::transform(as_array(step), mapping.steps.at(axis).begin(), snapped);
-    }
-    return mapping;
+    const Vector3 origin = map({});
+    return Mapping::of(
+        {{map({1, 0, 0}) - origin, 0}, {map({0, 1, 0}) - origin, 0}, {map({0, 0, 1}) - origin, 0}, {origin, 1}});
 }
 
 /// The file's slices, at least one of its `depth`, that some slices of a grid of `size` may fall in.

@@ -1,8 +1,11 @@
 #include "core/pipeline/sample.hpp"
 
+#include <glm/gtx/transform.hpp>
+
 #include "core/compute/map.hpp"
 #include "core/compute/reduce.hpp"
 #include "core/compute/region_rows.hpp"
+#include "core/pipeline/mapping.hpp"
 
 namespace voxwright {
 
@@ -23,16 +26,27 @@ void fill_outside_region(Device& device, const Header& header, const Block& inpu
 void mark_beyond(Device& device, const SampleBound& bound, const Block& flags) {
     // Halfway between two voxels of a scan, the nearest is the higher one. A region includes its edges.
     const double shift = bound.is_region() ? 0 : 1e-3;
-    const glm::dmat4& map = bound.to_box;
-    const std::array<glm::vec3, 5> centred{Vector3(map[3]) - (bound.size - 1.0) / 2.0 + shift, map[0], map[1], map[2],
-                                           bound.size / 2.0};
+    const Mapping to_centred = Mapping::of(glm::translate(shift - (bound.size - 1.0) / 2.0) * bound.to_box);
     // Blending begins just past the centres of the outermost voxels.
     const float rim = bound.shape == SampleBound::Shape::blended_scan ? 0.49F : 0;
-    const Index3& first = flags.box.origin;
     device.launch_each(Program{{"common/sample.cl", "common/mapping.cl", "common/sample_bound.cl"}}, "mark_beyond",
                        flags.padded_voxels(),
-                       {flags.buffer, flags.shape(), flags.padded_voxels(), narrow(first[0]), narrow(first[1]),
-                        narrow(first[2]), centred, bound.shape == SampleBound::Shape::cylinder ? 1 : 0, rim});
+                       {flags.buffer, flags.shape(), flags.padded_voxels(), as_int4(flags.box.origin), to_centred,
+                        glm::vec4(bound.size / 2.0, 0), bound.shape == SampleBound::Shape::cylinder ? 1 : 0, rim});
+}
+
+void mark_padding(Device& device, const FieldOfView& field, const Vector3& rim, const Block& flags) {
+    std::vector<std::int32_t> hull_of(field.size[2]);
+    std::vector<std::array<std::int32_t, 2>> rows;
+    for (std::int32_t index = 0; const SliceHull& hull : *field.hulls) {
+        std::fill(hull_of.begin() + hull.first_slice, hull_of.end(), index++);
+        std::ranges::copy(hull.rows(field.size[1]), std::back_inserter(rows));
+    }
+    device.launch_each(
+        Program{{"common/sample.cl", "common/mapping.cl", "common/field_of_view.cl"}}, "mark_padding",
+        flags.padded_voxels(),
+        {flags.buffer, flags.shape(), flags.padded_voxels(), as_int4(flags.box.origin), Mapping::of(field.to_scan),
+         as_int4(field.size), device.upload(hull_of), device.upload(rows), glm::ivec4(glm::ceil(rim), 0)});
 }
 
 Plan plan_joining(const Header& volume, const std::string& file, std::int32_t flags) {
@@ -44,15 +58,20 @@ Plan plan_joining(const Header& volume, const std::string& file, std::int32_t fl
 }  // namespace
 
 Plan plan_sample(const Header& volume, const SampleLimits& limits) {
-    const ValueRange values = limits.padding.value_or(ValueRange{1, 0});
+    const std::optional<ValueRange> padding = limits.portable().padding;
+    const ValueRange values = padding.value_or(ValueRange{1, 0});
+    // The value is exact, while a hull may enclose some padding.
+    const std::optional<FieldOfView> field = padding ? std::nullopt : limits.field_of_view;
     Plan plan{.output = volume, .halo = Index3{}};
     // As labels, the flags take the nearest voxel when they are resampled.
     plan.output.type = VoxelType::uint8;
     plan.output.kind = Kind::labels;
     plan.output.region.reset();
-    plan.run = [ends = std::array{static_cast<float>(values.low), static_cast<float>(values.high)},
+    if (field) plan.scratch_bytes = [bytes = field->table_bytes()](const Device&, const Index3&) { return bytes; };
+    plan.run = [field, ends = std::array{static_cast<float>(values.low), static_cast<float>(values.high)},
                 bounds = limits.bounds](Run& run) {
         map_voxels(run.device, {{"common/sample.cl", "common/sample_of_scan.cl"}}, run.input, run.output, ends);
+        if (field) mark_padding(run.device, *field, {}, run.output);
         for (const SampleBound& bound : bounds) mark_beyond(run.device, bound, run.output);
     };
     return plan;
@@ -91,6 +110,19 @@ void clear_outside_sample(Device& device, const Header& header, const Block* fla
     if (flags == nullptr) return;
     Run run{device, block, block, flags};
     plan_confinement(header, Confinement::to_sample).run(run);
+}
+
+Slabs without_blended_rim(Slabs volume) {
+    const std::optional<FieldOfView>& field = volume.header.sample.field_of_view;
+    const std::optional<Slabs> flags = volume.sample();
+    if (!field || !flags || field->rim == Vector3{}) return volume;
+    const Slabs inner = flags->make(flags->header);
+    flags->transform(inner, {}, [&](const Slab&, const Block& input, const Block& output) {
+        volume.device().copy(input.buffer, output.buffer, input.padded_voxels());
+        mark_padding(volume.device(), *field, field->rim, output);
+    });
+    volume.set_sample(inner);
+    return volume;
 }
 
 std::string describe_sample(const Header& header) {

@@ -31,10 +31,23 @@ void check_meaning(const Step& step, const Header& input, Plan& plan) {
             "the volume is a grey scan, so every voxel but 0 counts as foreground; threshold it first");
 }
 
-/// What a header tells of its padding and its dropped particles lasts only through the steps that say so.
-void forget_outdated_records(Plan& plan) {
+/// Notes what a step does to the padding's values, and to the voxels beside it.
+void trace_padding(const Header& input, Plan& plan) {
+    SampleLimits& limits = plan.output.sample;
+    if (limits.padding && !plan.keeps_values) limits.is_padding_changed = true;
+    if (!limits.field_of_view) return;
+    if (input.kind != Kind::intensity || plan.output.kind != Kind::intensity) {
+        limits.field_of_view->rim = {};
+    } else if (plan.output.grid == input.grid) {
+        const Vector3 overlap =
+            static_cast<double>(plan.resources.overlap) * input.grid.spacing[2] / input.grid.spacing;
+        limits.field_of_view->blend(plan.halo ? centre_of(*plan.halo) : overlap);
+    }
+}
+
+/// What a header tells of its dropped particles lasts only through the steps that say so.
+void forget_outdated_drops(Plan& plan) {
     Header& output = plan.output;
-    if (output.sample.padding && !plan.keeps_values) output.sample.is_padding_changed = true;
     if (!plan.keeps_fraction) {
         output.dropped = {};
     } else if (!plan.keeps_contacts && output.dropped.has_lost_contacts()) {
@@ -183,7 +196,8 @@ Plan Invocation::plan(const Header& input, const Header* other) const {
         output.states_kind = true;
         if (output.appearance == Appearance::labels) output.appearance = Appearance::unknown;
     }
-    forget_outdated_records(plan);
+    trace_padding(input, plan);
+    forget_outdated_drops(plan);
     if (plan.sweep) {
         plan.sweep = [step = step_, own = std::move(plan.sweep)](Sweep& sweep) {
             name_step_in(*step, sweep.warnings, [&] { own(sweep); });

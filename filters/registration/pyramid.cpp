@@ -6,6 +6,7 @@
 
 #include "core/compute/reduce.hpp"
 #include "core/compute/region_rows.hpp"
+#include "core/pipeline/sample.hpp"
 
 namespace voxwright {
 
@@ -33,16 +34,18 @@ DeviceVolume shrunk(Device& device, const DeviceVolume& volume, double length) {
     const Program program =
         Program{{"common/region_rows.cl", "common/sample.cl", "registration/shrink.cl"}}.define("INPUT", input.type);
     const Buffer region = RegionRows(volume).upload(device);
-    const Buffer flags = volume.sample.value_or(input).buffer;
-    const ValueRange padding = header.sample.padding.value_or(ValueRange{1, 0});
-    const std::array padding_ends{static_cast<float>(padding.low), static_cast<float>(padding.high)};
+    std::optional<Block> sample = volume.sample;
+    if (!sample && header.sample.has_declared_padding()) {
+        Run run{device, input, sample.emplace(allocate_block(device, VoxelType::uint8, input.box))};
+        plan_sample(header, header.sample).run(run);
+    }
     // Launches are cut by the voxels that they read, so that cancelling is quick.
     const std::int64_t reads = device.info().is_gpu ? 1 << 28 : 1 << 23;
     const std::int64_t per_launch = divide_up(reads, voxel_count(factors));
     for (std::int64_t first = 0; first < voxel_count(size); first += per_launch) {
         const std::int64_t count = std::min(per_launch, voxel_count(size) - first);
         device.launch_each(program, "shrink", count,
-                           {input.buffer, input.shape(), region, flags, volume.sample ? 1 : 0, padding_ends,
+                           {input.buffer, input.shape(), region, sample.value_or(input).buffer, sample ? 1 : 0,
                             as_int4(factors), level.block.buffer, level.block.shape(), first, count});
     }
     return level;

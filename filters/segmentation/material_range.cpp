@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/compute/reduce.hpp"
+#include "core/pipeline/sample.hpp"
 #include "filters/segmentation/histogram_modes.hpp"
 
 namespace voxwright {
@@ -24,14 +25,18 @@ ValueRange material_range(const Histogram& histogram, bool has_declared_padding)
 }  // namespace
 
 Plan plan_material_range(const Header& unblended) {
-    return {.output = unblended,
-            .scratch_bytes = histogram_scratch_bytes,
-            .sweep =
-                [](Sweep& sweep) {
-                    sweep.result = Object::of(
-                        material_range(fine_histogram(sweep.input), sweep.input.header.sample.padding.has_value()));
-                },
-            .uses_global_statistics = true};
+    Plan plan{.output = unblended, .scratch_bytes = histogram_scratch_bytes, .uses_global_statistics = true};
+    plan.sweep = [](Sweep& sweep) {
+        const Histogram histogram = fine_histogram(without_blended_rim(sweep.input));
+        sweep.result = Object::of(material_range(histogram, sweep.input.header.sample.has_declared_padding()));
+    };
+    if (const auto& field = unblended.sample.field_of_view; field && unblended.sample.has_blended_rim()) {
+        plan.resources = {.passes = 3, .bytes_per_voxel = 1};
+        plan.scratch_bytes = [table = field->table_bytes()](const Device& device, const Index3& size) {
+            return histogram_scratch_bytes(device, size) + block_bytes(VoxelType::uint8, size) + table;
+        };
+    }
+    return plan;
 }
 
 Histogram material_histogram(const Slabs& input, const Object& unblended) {

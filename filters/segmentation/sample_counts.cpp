@@ -40,7 +40,7 @@ double fraction_of_sample(const Slabs& labels, double foreground_voxels) {
 
 Slabs without_padding(const Slabs& labels) {
     const std::optional<Slabs> sample = labels.sample();
-    if (!sample || !labels.header.sample.padding) return labels;
+    if (!sample || !labels.header.sample.has_declared_padding()) return labels;
     Slabs cleared = labels.make(labels.header);
     const Plan confinement = plan_confinement(labels.header, Confinement::to_unpadded);
     labels.transform_with(*sample, cleared, {},

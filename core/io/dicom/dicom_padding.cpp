@@ -12,7 +12,8 @@ bool lies_within(double value, const std::optional<ValueRange>& range) {
 
 }  // namespace
 
-void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, Header& header) {
+void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, Header& header,
+                  const Progress& progress) {
     std::vector<std::optional<ValueRange>> declared;
     std::optional<ValueRange> all;
     for (const DicomFrame& frame : frames) {
@@ -27,6 +28,14 @@ void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, 
             return;
         }
     }
+    header.sample.field_of_view = FieldOfView::find(header.grid.size, [&](std::int64_t slice) {
+        progress.check();
+        const auto& values = decoder.decode(frames.at(slice));
+        std::vector<bool> is_padding(values.size());
+        std::transform(values.begin(), values.end(), is_padding.begin(),
+                       [&](double value) { return lies_within(value, all); });
+        return is_padding;
+    });
     // The limits must be rounded in the same way as the voxels.
     if (header.type == VoxelType::float32)
         all = ValueRange{static_cast<float>(all->low), static_cast<float>(all->high)};

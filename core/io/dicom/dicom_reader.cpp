@@ -87,7 +87,7 @@ public:
         if (std::ranges::count(frames_, frames_.front().value_unit, &DicomFrame::value_unit) == std::ssize(frames_))
             header_.value_unit = frames_.front().value_unit;
         header_.dicom_source = dicom_source_of(frames_);
-        find_padding(frames_, decoder_, header_);
+        find_padding(frames_, decoder_, header_, progress);
     }
 
     [[nodiscard]] const Header& header() const override { return header_; }

@@ -1,21 +1,11 @@
 // Takes the voxels beyond a `SampleBound` out of the sample, as a mask does whose edge is a border.
 
-typedef struct {
-    // To the indices of the bound's box, counted from its centre.
-    Mapping to_centred;
-    float half_size[3];
-} Bound;
-
-// The border begins `rim` voxels within the box.
-kernel void mark_beyond(global uchar* flags, Shape shape, long voxels, int first_x, int first_y, int first_z,
-                        Bound bound, int is_cylinder, float rim) {
-    const float3 half_size = (float3)(bound.half_size[0], bound.half_size[1], bound.half_size[2]);
-    const Mapping* map = &bound.to_centred;
+// `to_centred` gives the indices of the bound's box, counted from its centre. The border begins `rim` voxels within it.
+kernel void mark_beyond(global uchar* flags, Shape shape, long voxels, int4 first, Mapping to_centred, float4 half_size,
+                        int is_cylinder, float rim) {
     FOR_EACH (i, voxels) {
-        const int3 at = locate(i, shape.pitch, shape.y) + (int3)(first_x, first_y, first_z);
-        const float3 centred = fabs((float3)(mapped(map, 0, at.x, at.y, at.z), mapped(map, 1, at.x, at.y, at.z),
-                                             mapped(map, 2, at.x, at.y, at.z)));
-        const float3 past = centred - half_size;
+        const float3 centred = fabs(mapped_point(&to_centred, locate(i, shape.pitch, shape.y) + first.xyz));
+        const float3 past = centred - half_size.xyz;
         const float beyond = max(past.x, max(past.y, past.z));
         const float2 share = centred.xy / half_size.xy;
         // The round edge itself lies within, whichever way it is rounded.

@@ -1,8 +1,7 @@
 // Averages boxes of `factor` voxels. Voxels that are no data are left out, and a box of mostly such voxels gives NaN.
 // A launch does the `count` voxels from `first` on.
 kernel void shrink(global const INPUT* input, Shape shape, global const int4* region, global const uchar* sample,
-                   int has_sample, float2 padding, int4 factor, global float* output, Shape wanted, long first,
-                   long count) {
+                   int has_sample, int4 factor, global float* output, Shape wanted, long first, long count) {
     const int box = factor.x * factor.y * factor.z;
     FOR_EACH (i, count) {
         const int3 place = locate(first + i, wanted.x, wanted.y);
@@ -15,8 +14,7 @@ kernel void shrink(global const INPUT* input, Shape shape, global const int4* re
                 const long row = row_start(shape, y, z);
                 for (int x = max(low.x, within.x); x < min(low.x + factor.x, within.y); ++x) {
                     const float value = input[row + x];
-                    const bool is_sample = has_sample ? (sample[row + x] & IN_SAMPLE) == IN_SAMPLE
-                                                      : value < padding.x || value > padding.y;
+                    const bool is_sample = !has_sample || (sample[row + x] & IN_SAMPLE) == IN_SAMPLE;
                     if (!is_sample || !(fabs(value) < INFINITY)) continue;
                     sum += value;
                     ++found;

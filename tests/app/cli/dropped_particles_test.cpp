@@ -5,8 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/io/formats.hpp"
-#include "tests/support/process.hpp"
-#include "tests/support/volumes.hpp"
+#include "tests/support/cli_folder.hpp"
 
 namespace voxwright::test {
 namespace {
@@ -14,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-class DroppedParticlesInFiles : public testing::Test {
+class DroppedParticlesInFiles : public CliFolder {
 protected:
     /// Touching boxes of three sizes, and a row of background.
     void SetUp() override {
@@ -27,29 +26,9 @@ protected:
                                  }));
     }
 
-    Finished cli(const std::string& arguments) const {
-        Finished done = run_shell("voxwright-cli " + arguments, folder_.path());
-        EXPECT_EQ(done.status, 0) << arguments << ": " << done.error;
-        return done;
-    }
-
     /// The summary's lines, and the columns that depend on the dropped particles.
     std::string measured(const std::string& arguments) const {
-        std::string text;
-        const std::string out = cli("measure -o t.csv " + arguments).out;
-        for (const std::string_view line : split(out, '\n')) {
-            if (line.starts_with("Volume") || line.starts_with("Sizes") || line.starts_with("D10")) text += line;
-        }
-        const std::string table = read_text(folder_ / "t.csv");
-        const auto rows = split(table, '\n');
-        const auto names = split(rows.front(), ',');
-        for (const char* name : {"label", "contacts", "border_weight"}) {
-            const std::size_t column = std::ranges::find(names, name) - names.begin();
-            for (const std::string_view row : rows) {
-                if (!row.empty()) text += fmt::format(" {}", split(row, ',').at(column));
-            }
-        }
-        return text;
+        return measurements(arguments, {"Volume", "Sizes", "D10"}, {"label", "contacts", "border_weight"});
     }
 
     /// Changes the voxels and keeps the header, as other programs do.
@@ -58,8 +37,6 @@ protected:
         write_volume(folder_ / "edited.nrrd",
                      make_volume(before.header(), [&](const Index3& at) { return change(at, before.at(at)); }));
     }
-
-    TemporaryFolder folder_;
     std::string steps_ = " region:shape=cylinder,z=3..90 keep:border=false,min-voxels=10";
 };
 

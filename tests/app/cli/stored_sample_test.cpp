@@ -3,15 +3,14 @@
 #include <fstream>
 
 #include "core/io/formats.hpp"
-#include "tests/support/process.hpp"
-#include "tests/support/volumes.hpp"
+#include "tests/support/cli_folder.hpp"
 
 namespace voxwright::test {
 namespace {
 
 using testing::HasSubstr;
 
-class StoredSample : public testing::Test {
+class StoredSample : public CliFolder {
 protected:
     /// Bright cubes in a dark matrix. What lies beyond x = 50 has the value `beyond`, if there is one.
     void write_cubes(const Vector3& third_axis, std::optional<double> beyond = {}) const {
@@ -25,29 +24,9 @@ protected:
                      }));
     }
 
-    Finished run_program(const std::string& arguments) const {
-        Finished done = run_shell("voxwright-cli " + arguments, folder_.path());
-        EXPECT_EQ(done.status, 0) << arguments << ": " << done.error;
-        return done;
-    }
-
     /// The number of particles, the volume fraction, and the columns that depend on the border.
     std::string measured(const std::string& arguments) const {
-        std::string text;
-        const std::string out = run_program("measure -o t.csv " + arguments).out;
-        for (const std::string_view line : split(out, '\n')) {
-            if (line.starts_with("Particles:") || line.starts_with("Volume")) text += fmt::format("{}\n", line);
-        }
-        const std::string table = read_text(folder_ / "t.csv");
-        const auto rows = split(table, '\n');
-        const auto names = split(rows.front(), ',');
-        for (const char* name : {"touches_border", "border_weight"}) {
-            const std::size_t column = std::ranges::find(names, name) - names.begin();
-            for (const std::string_view row : rows) {
-                if (!row.empty()) text += fmt::format(" {:.5}", split(row, ',').at(column));
-            }
-        }
-        return text;
+        return measurements(arguments, {"Particles:", "Volume"}, {"touches_border", "border_weight"}, 5);
     }
 
     /// Runs the steps in one go, and with a file between `first` and `rest`.
@@ -56,7 +35,7 @@ protected:
         SCOPED_TRACE(first + " | " + file + " | " + rest);
         const std::string direct = measured(fmt::format("scan.nrrd {} {}", first, rest));
         EXPECT_THAT(direct, HasSubstr(fmt::format("of the {}\n", sample)));
-        run_program(fmt::format("run scan.nrrd -o {} {}", file, first));
+        cli(fmt::format("run scan.nrrd -o {} {}", file, first));
         EXPECT_EQ(measured(file + ' ' + rest), direct);
     }
 
@@ -66,8 +45,6 @@ protected:
         std::ofstream(folder_ / "edited.nrrd", std::ios::binary)
             << text.replace(text.find(before), before.size(), after);
     }
-
-    TemporaryFolder folder_;
 };
 
 TEST_F(StoredSample, EveryFormatKeepsTheScannedAreaAndTheRegion) {
@@ -81,7 +58,7 @@ TEST_F(StoredSample, EveryFormatKeepsTheScannedAreaAndTheRegion) {
 TEST_F(StoredSample, ARegionFollowsTheGridBeforeAndAfterTheFile) {
     write_cubes({0, 0, 1});
     expect_same("region:x=2..58,y=1..47", "a.nrrd", "otsu", "region");
-    EXPECT_THAT(run_program("info a.nrrd").out, HasSubstr("Sample     the region\n"));
+    EXPECT_THAT(cli("info a.nrrd").out, HasSubstr("Sample     the region\n"));
     expect_same("region:x=2..58,y=1..47", "b.nrrd", "threshold:high=150", "region");
     expect_same("crop:x=5.. region:shape=box,x=6..50,z=2..39", "c.nrrd", "crop:y=7.. otsu --memory 3M", "region");
     expect_same("otsu label region:x=3..58,z=1..40 resample:factor=0.5", "d.nrrd", "", "region");
@@ -94,11 +71,11 @@ TEST_F(StoredSample, TheCornersOfATurnedGridStayOutOfTheSample) {
     expect_same("region:x=9.. otsu label reslice:x=0+1+0,y=0+0+1", "b.nrrd", "", "region");
 }
 
-TEST_F(StoredSample, PaddingIsRecordedOnlyWhileItsValueTellsIt) {
+TEST_F(StoredSample, ThePaddingsValueIsRecordedOnlyWhileItHolds) {
     write_cubes({0, 0, 1}, -2000);
     expect_same("crop:z=1..", "a.nii.gz", "threshold:high=150", "volume without padding");
     for (const std::string step : {"invert", "resample:factor=0.5"}) {
-        run_program("run scan.nrrd -o b.nrrd " + step);
+        cli("run scan.nrrd -o b.nrrd " + step);
         EXPECT_EQ(read_volume(folder_ / "b.nrrd").header().sample.padding, std::nullopt) << step;
     }
 }
@@ -107,7 +84,7 @@ TEST_F(StoredSample, LabelsThatArePutBeyondTheSampleAreMeasuredButAreNoPartOfIts
     write_cubes({0, 0, 1});
     for (const std::string steps : {"region:shape=box,x=4..8,y=4..8,z=4..8 threshold:low=0",
                                     "crop:x=4..8,y=4..8,z=4..8 threshold:low=0 reslice:like=scan.nrrd"}) {
-        run_program("run scan.nrrd -o kept.nrrd " + steps);
+        cli("run scan.nrrd -o kept.nrrd " + steps);
         Volume edited = read_volume(folder_ / "kept.nrrd");
         edited.set({40, 40, 40}, 1);
         write_volume(folder_ / "edited.nrrd", edited);
@@ -118,16 +95,16 @@ TEST_F(StoredSample, LabelsThatArePutBeyondTheSampleAreMeasuredButAreNoPartOfIts
 TEST_F(StoredSample, DroppedParticlesCountOnlyInTheRegionThatTheyWereDroppedFrom) {
     write_cubes({0, 0, 1});
     const std::string region = "region:shape=box,x=4..40";
-    run_program("run scan.nrrd -o all.nrrd otsu keep:border=false");
-    run_program("run scan.nrrd -o part.nrrd " + region);
+    cli("run scan.nrrd -o all.nrrd otsu keep:border=false");
+    cli("run scan.nrrd -o part.nrrd " + region);
     EXPECT_THAT(measured("part.nrrd labels:file=all.nrrd"), HasSubstr("of the region"));
-    run_program("run part.nrrd -o own.nrrd otsu keep:border=false");
+    cli("run part.nrrd -o own.nrrd otsu keep:border=false");
     EXPECT_EQ(measured("part.nrrd labels:file=own.nrrd"), measured("scan.nrrd " + region + " otsu keep:border=false"));
 }
 
 TEST_F(StoredSample, ARecordOfAnotherGridOrADamagedOneIsReported) {
     write_cubes({0, 0, 1});
-    run_program("run scan.nrrd -o kept.nrrd region:x=9.. otsu");
+    cli("run scan.nrrd -o kept.nrrd region:x=9.. otsu");
     const auto header_after = [&](std::string_view before, std::string_view after) {
         edit_header(before, after);
         return read_volume(folder_ / "edited.nrrd").header();

@@ -9,7 +9,7 @@ namespace {
 
 using testing::ElementsAre;
 
-Table table_after(Device& on, const Volume& scan, std::vector<std::string> steps, const std::string& measured = "") {
+Table sample_table(Device& on, const Volume& scan, std::vector<std::string> steps, const std::string& measured = "") {
     steps.push_back("measure:columns=quick" + (measured.empty() ? "" : ",intensity=" + measured));
     return *reports_of(on, scan, steps).back().result.as<Table>();
 }
@@ -41,10 +41,10 @@ TEST_P(SampleKernels, ThresholdsAndFractionsReferToAMaskARegionOrWhatIsNotPaddin
         EXPECT_THAT(table.values("voxels"), ElementsAre(84)) << sample;
         EXPECT_EQ(table.fraction.value_or(VolumeFraction{}).sample, sample);
     };
-    expect_solid(table_after(on_, porous_core(), {"mask:fill=0,with=" + roi_, "otsu"}), "mask");
-    expect_solid(table_after(on_, porous_core(), {"region:shape=box,x=..16", "otsu"}), "region");
-    expect_solid(table_after(on_, porous_core({{3000, 3000}}), {"otsu"}), "volume without padding");
-    expect_solid(table_after(on_, porous_core({{3000, 3000}}), {"threshold:low=150"}), "volume without padding");
+    expect_solid(sample_table(on_, porous_core(), {"mask:fill=0,with=" + roi_, "otsu"}), "mask");
+    expect_solid(sample_table(on_, porous_core(), {"region:shape=box,x=..16", "otsu"}), "region");
+    expect_solid(sample_table(on_, porous_core({{3000, 3000}}), {"otsu"}), "volume without padding");
+    expect_solid(sample_table(on_, porous_core({{3000, 3000}}), {"threshold:low=150"}), "volume without padding");
 }
 
 TEST_P(SampleKernels, WhatAMaskRemovedIsNoPoreAndItsEdgeIsABorderOnlyIfAsked) {
@@ -52,9 +52,9 @@ TEST_P(SampleKernels, WhatAMaskRemovedIsNoPoreAndItsEdgeIsABorderOnlyIfAsked) {
         for (const auto& segment : {std::vector<std::string>{"threshold:high=150"}, {"otsu", "invert"}}) {
             std::vector steps{fmt::format("mask:border={},with={}", border, roi_)};
             steps.insert(steps.end(), segment.begin(), segment.end());
-            EXPECT_EQ(std::ranges::count(table_after(on_, porous_core(), steps).values("touches_border"), 0), pores);
+            EXPECT_EQ(std::ranges::count(sample_table(on_, porous_core(), steps).values("touches_border"), 0), pores);
             steps.emplace_back("keep:border=false");
-            const Table kept = table_after(on_, porous_core(), steps);
+            const Table kept = sample_table(on_, porous_core(), steps);
             EXPECT_EQ(kept.rows(), pores);
             EXPECT_DOUBLE_EQ(kept.fraction.value_or(VolumeFraction{}).value, 12.0 / 96);
         }
@@ -68,7 +68,7 @@ TEST_P(SampleKernels, TheCornersOfAStraightenedScanLieBeyondABorderButHideNoLabe
     const Volume dots = make_volume(header, [](const Index3& at) {
         return at[1] == 2 && (at[0] == 1 || at[0] == 4 || at[0] == 7 || at[0] == 11 || at[0] == 13);
     });
-    const Table table = table_after(on_, dots, {});
+    const Table table = sample_table(on_, dots, {});
     EXPECT_THAT(table.values("centroid_x"), ElementsAre(1, 4, 7, 11, 13));
     EXPECT_THAT(table.values("touches_border"), ElementsAre(1, 1, 0, 1, 1));
     EXPECT_DOUBLE_EQ(table.fraction.value_or(VolumeFraction{}).value, 3.0 / 40);
@@ -82,7 +82,7 @@ TEST_P(SampleKernels, AFormerRegionHoldsTheSameVoxelsAsTheRegion) {
         Header former = plain;
         former.sample.bounds = with_region.bounds_with_region();
         const auto inverse_of_empty = [&](const Header& header) {
-            const Table table = table_after(on_, Volume(header), {"invert"});
+            const Table table = sample_table(on_, Volume(header), {"invert"});
             return std::pair{table.values("voxels"), table.values("centroid_x")};
         };
         EXPECT_EQ(inverse_of_empty(former), inverse_of_empty(with_region));
@@ -106,14 +106,14 @@ TEST(Sample, FiltersSeeTheTrueValuesBeyondARegion) {
 TEST(Sample, ComponentsDoNotJoinOutsideARegion) {
     const Volume arch =
         make_volume(VoxelType::uint8, {9, 5, 1}, [](const Index3& at) { return at[1] == 4 || at[0] % 8 == 0; });
-    EXPECT_EQ(table_after(device(), arch, {"region:shape=box,y=..4", "threshold:low=1", "label"}).rows(), 2);
+    EXPECT_EQ(sample_table(device(), arch, {"region:shape=box,y=..4", "threshold:low=1", "label"}).rows(), 2);
 }
 
 TEST(MeasuredValues, TakesTheScanAsItWasReadUnlessAKeptResultIsNamed) {
     const std::vector<std::string> steps{"invert:as=inverted", "threshold:from=input,high=150", "crop:x=6..12",
                                          "spacing:size=2mm"};
-    EXPECT_THAT(table_after(device(), porous_core(), steps, "inverted").values("mean"), ElementsAre(3000));
-    EXPECT_THAT(table_after(device(), porous_core(), {"invert", "crop:x=6..12", "threshold:low=2950"}).values("mean"),
+    EXPECT_THAT(sample_table(device(), porous_core(), steps, "inverted").values("mean"), ElementsAre(3000));
+    EXPECT_THAT(sample_table(device(), porous_core(), {"invert", "crop:x=6..12", "threshold:low=2950"}).values("mean"),
                 ElementsAre(100));
 }
 
