@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include <glm/gtc/matrix_access.hpp>
 
@@ -13,13 +12,13 @@ namespace {
 using Corner = SliceHull::Corner;
 
 /// The first and the last pixel of each row that are no padding.
-std::vector<Corner> row_ends(const std::vector<bool>& is_padding, const Index3& size) {
+std::vector<Corner> row_ends(const FieldOfView::PixelTest& is_padding, const Index3& size) {
     std::vector<Corner> ends;
     for (std::int32_t y = 0; y < size[1]; ++y) {
         std::int32_t first = 0;
         auto last = static_cast<std::int32_t>(size[0] - 1);
-        while (first <= last && is_padding[y * size[0] + first]) ++first;
-        while (first < last && is_padding[y * size[0] + last]) --last;
+        while (first <= last && is_padding(y * size[0] + first)) ++first;
+        while (first < last && is_padding(y * size[0] + last)) --last;
         if (first <= last) ends.push_back({first, y});
         if (first < last) ends.push_back({last, y});
     }
@@ -60,25 +59,14 @@ std::vector<std::array<std::int32_t, 2>> SliceHull::rows(std::int64_t height) co
     return spans;
 }
 
-std::optional<FieldOfView> FieldOfView::find(const Index3& size, const PaddingFinder& padding_in) {
-    std::map<std::int64_t, std::vector<Corner>> known;
-    const auto look_at = [&](std::int64_t slice) {
-        if (!known.contains(slice)) known[slice] = convex_hull(row_ends(padding_in(slice), size));
-    };
-    // The field of a cone beam narrows alike towards both ends, so those alone would not tell.
-    for (std::int64_t quarter = 0; quarter <= 4; ++quarter) look_at((size[2] - 1) * quarter / 4);
-
-    std::vector<SliceHull> hulls{{0, known[0]}};
-    for (auto own = known.begin(); std::next(own) != known.end();) {
-        const auto next = std::next(own);
-        if (next->second != own->second && next->first > own->first + 1) {
-            look_at((own->first + next->first) / 2);
-            continue;
-        }
-        if (next->second != own->second) hulls.push_back({next->first, next->second});
-        own = next;
+std::optional<FieldOfView> FieldOfView::find(const Index3& size,
+                                             const std::function<PixelTest(std::int64_t slice)>& padding_in) {
+    std::vector<SliceHull> hulls;
+    for (std::int64_t slice = 0; slice < size[2]; ++slice) {
+        std::vector<Corner> corners = convex_hull(row_ends(padding_in(slice), size));
+        if (hulls.empty() || hulls.back().corners != corners) hulls.push_back({slice, std::move(corners)});
     }
-    const std::vector<bool> none(size[0] * size[1]);
+    const auto none = [](std::int64_t) { return false; };
     if (hulls.size() == 1 && hulls.front().corners == convex_hull(row_ends(none, size))) return std::nullopt;
     return FieldOfView{size, std::make_shared<const std::vector<SliceHull>>(std::move(hulls))};
 }

@@ -27,20 +27,20 @@ struct SliceHull {
 
 /// Where a padded scan has data. Unlike the padding's value, this still holds after a filter.
 struct FieldOfView {
-    /// Of the scan as it was stored.
+    /// Of the scan as it was opened.
     Index3 size{};
     /// There is at least one. They are shared, since headers are copied often.
     std::shared_ptr<const std::vector<SliceHull>> hulls;
-    /// From the grid's indices to those of the stored scan.
+    /// From the grid's indices to those of the scan.
     glm::dmat4 to_scan{1.0};
-    /// How far filters have blended the padding into the data, in the stored scan's voxels.
+    /// How far filters have blended the padding into the data, in the scan's voxels.
     Vector3 rim{};
 
-    /// Tells for each pixel of a slice whether it is padding.
-    using PaddingFinder = std::function<std::vector<bool>(std::int64_t slice)>;
-    /// Empty if no slice is padded. Decoding is slow and most scans have one outline throughout, so it bisects: the
-    /// slices between two with the same hull are taken to have it too.
-    static std::optional<FieldOfView> find(const Index3& size, const PaddingFinder& padding_in);
+    /// Whether the pixel with that offset in a slice is padding.
+    using PixelTest = std::function<bool(std::int64_t pixel)>;
+    /// Empty if no slice is padded.
+    static std::optional<FieldOfView> find(const Index3& size,
+                                           const std::function<PixelTest(std::int64_t slice)>& padding_in);
 
     /// The size of the table in which kernels look it up.
     [[nodiscard]] std::int64_t table_bytes() const { return 4 * size[2] + 8 * size[1] * std::ssize(*hulls); }

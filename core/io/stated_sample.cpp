@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 4> shape_names{"scan", "blended scan", "b
 /// Each bound costs a pass over the volume.
 constexpr std::size_t most_bounds = 256;
 /// Of the table of a field of view's rows.
-constexpr std::int64_t most_rows = 1 << 26;
+constexpr std::int64_t most_hull_rows = 1 << 26;
 
 Json stored_map(const glm::dmat4& map) {
     return std::array{Vector3(map[0]), Vector3(map[1]), Vector3(map[2]), Vector3(map[3])};
@@ -77,7 +77,7 @@ FieldOfView field_from(const Json& stored) {
         const std::int64_t before = hulls.empty() ? -1 : hulls.back().first_slice;
         if (hulls.emplace_back(hull_from(own, size)).first_slice <= before) throw Error("the hulls are out of order");
     }
-    if (hulls.empty() || hulls.back().first_slice >= size[2] || std::ssize(hulls) * size[1] > most_rows)
+    if (hulls.empty() || hulls.back().first_slice >= size[2] || std::ssize(hulls) * size[1] > most_hull_rows)
         throw Error("the hulls do not fit the scan");
     return {size, std::make_shared<const std::vector<SliceHull>>(std::move(hulls)), map_in(stored.at("map")), rim};
 }

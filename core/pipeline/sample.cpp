@@ -49,6 +49,14 @@ void mark_padding(Device& device, const FieldOfView& field, const Vector3& rim, 
          as_int4(field.size), device.upload(hull_of), device.upload(rows), glm::ivec4(glm::ceil(rim), 0)});
 }
 
+Slabs with_changed_flags(Slabs volume, const std::function<void(const Block& input, const Block& output)>& change) {
+    const Slabs flags = volume.sample().value();
+    const Slabs changed = flags.make(flags.header);
+    flags.transform(changed, {}, [&](const Slab&, const Block& input, const Block& output) { change(input, output); });
+    volume.set_sample(changed);
+    return volume;
+}
+
 Plan plan_joining(const Header& volume, const std::string& file, std::int32_t flags) {
     return {.output = volume, .halo = Index3{}, .in_place = true, .run = [file, flags](Run& run) {
                 join_voxels(run.device, {{"common/sample.cl", file}}, run.input, *run.other, run.output, flags);
@@ -112,17 +120,18 @@ void clear_outside_sample(Device& device, const Header& header, const Block* fla
     plan_confinement(header, Confinement::to_sample).run(run);
 }
 
-Slabs without_blended_rim(Slabs volume) {
-    const std::optional<FieldOfView>& field = volume.header.sample.field_of_view;
-    const std::optional<Slabs> flags = volume.sample();
-    if (!field || !flags || field->rim == Vector3{}) return volume;
-    const Slabs inner = flags->make(flags->header);
-    flags->transform(inner, {}, [&](const Slab&, const Block& input, const Block& output) {
+Slabs without_blended_rim(const Slabs& volume) {
+    const FieldOfView& field = volume.header.sample.field_of_view.value();
+    return with_changed_flags(volume, [&](const Block& input, const Block& output) {
         volume.device().copy(input.buffer, output.buffer, input.padded_voxels());
-        mark_padding(volume.device(), *field, field->rim, output);
+        mark_padding(volume.device(), field, field.rim, output);
     });
-    volume.set_sample(inner);
-    return volume;
+}
+
+Slabs with_padding_as_sample(const Slabs& volume) {
+    return with_changed_flags(volume, [&](const Block& input, const Block& output) {
+        map_voxels(volume.device(), {{"common/sample_toggled.cl"}}, input, output, SampleFlags::not_padding);
+    });
 }
 
 std::string describe_sample(const Header& header) {

@@ -27,8 +27,10 @@ Plan plan_region_fill(const Header& volume);
 /// Sets the voxels of a block to 0 that lie outside the header's region, or that `flags` leave out. Those may be null.
 void clear_outside_sample(Device& device, const Header& header, const Block* flags, const Block& block);
 
-/// The same voxels, with a sample that also lacks the rim into which filters have blended the padding.
-Slabs without_blended_rim(Slabs volume);
+/// These give the same voxels with another sample, for a volume that has a field of view. The first lacks the rim into
+/// which filters have blended the padding.
+Slabs without_blended_rim(const Slabs& volume);
+Slabs with_padding_as_sample(const Slabs& volume);
 
 /// Such as "region within the mask", for what a volume fraction is of.
 std::string describe_sample(const Header& header);

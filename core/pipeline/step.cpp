@@ -32,7 +32,7 @@ void check_meaning(const Step& step, const Header& input, Plan& plan) {
 }
 
 /// Notes what a step does to the padding's values, and to the voxels beside it.
-void trace_padding(const Header& input, Plan& plan) {
+void trace_padding(const Header& input, const Header* other, Plan& plan) {
     SampleLimits& limits = plan.output.sample;
     if (limits.padding && !plan.keeps_values) limits.is_padding_changed = true;
     if (!limits.field_of_view) return;
@@ -41,6 +41,8 @@ void trace_padding(const Header& input, Plan& plan) {
     } else if (plan.output.grid == input.grid) {
         const Vector3 overlap =
             static_cast<double>(plan.resources.overlap) * input.grid.spacing[2] / input.grid.spacing;
+        if (other != nullptr && other->sample.field_of_view)
+            limits.field_of_view->rim = glm::max(limits.field_of_view->rim, other->sample.field_of_view->rim);
         limits.field_of_view->blend(plan.halo ? centre_of(*plan.halo) : overlap);
     }
 }
@@ -196,7 +198,7 @@ Plan Invocation::plan(const Header& input, const Header* other) const {
         output.states_kind = true;
         if (output.appearance == Appearance::labels) output.appearance = Appearance::unknown;
     }
-    trace_padding(input, plan);
+    trace_padding(input, other, plan);
     forget_outdated_drops(plan);
     if (plan.sweep) {
         plan.sweep = [step = step_, own = std::move(plan.sweep)](Sweep& sweep) {

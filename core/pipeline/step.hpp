@@ -87,6 +87,8 @@ struct Plan {
     bool is_faster_apart = false;
     /// Whether it only copies the values, so that padding is still known by its own.
     bool keeps_values = false;
+    /// Whether a material's values may leave the input's range, as they do when it sharpens.
+    bool overshoots = false;
     /// Whether it only renumbers, mends or drops particles, so that the input's volume fraction still holds.
     bool keeps_fraction = false;
     /// Whether, beyond that, each label keeps its number and its outer surface.

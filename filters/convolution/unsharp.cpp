@@ -11,6 +11,7 @@ Plan plan_unsharp(const Invocation& given, const Header& input) {
                                                       Ending{.weight = -amount, .keep = 1 + amount});
     Plan plan = plan_smoothing(input, filter);
     plan.output.kind = Kind::intensity;
+    plan.overshoots = true;
     return plan;
 }
 

@@ -1,5 +1,6 @@
 #include "filters/segmentation/material_range.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/compute/reduce.hpp"
@@ -22,21 +23,50 @@ ValueRange material_range(const Histogram& histogram, bool has_declared_padding)
     return range;
 }
 
+/// The range beyond the rim. It is closed only where the padding accounts for what the rim holds, since a material may
+/// lie there alone, as the wall of a holder does.
+ValueRange range_beyond_rim(const Slabs& volume) {
+    ValueRange range = material_range(fine_histogram(without_blended_rim(volume)), true);
+    if (!std::isfinite(range.width())) return range;
+    const Histogram padding = fine_histogram(with_padding_as_sample(volume));
+    const auto peak = std::ranges::max_element(padding.counts);
+    // Where it has been cropped away, it is taken to have been low, as it nearly always is.
+    if (*peak == 0) return {range.low, HUGE_VAL};
+    const double level = padding.edge(peak - padding.counts.begin());
+
+    // A filter's response to the edge is about as strong within the padding as within the data. That holds for a
+    // derivative, which leaves the padding as flat as the rest, and for the overshoot of sharpening.
+    const ValueRange outer = padding.bulk(1e-3);
+    const ValueRange inner = fine_histogram(volume).bulk(1e-3);
+    const bool is_low = level < range.at(-0.1);
+    const bool is_high = level > range.at(1.1);
+    double swing = std::max(range.low - outer.low, outer.high - range.high);
+    if (is_low || is_high) swing = is_low ? level - outer.low : outer.high - level;
+    if (!is_low && swing < 0.7 * (range.low - inner.low)) range.low = -HUGE_VAL;
+    if (!is_high && swing < 0.7 * (inner.high - range.high)) range.high = HUGE_VAL;
+    return range;
+}
+
 }  // namespace
 
 Plan plan_material_range(const Header& unblended) {
-    Plan plan{.output = unblended, .scratch_bytes = histogram_scratch_bytes, .uses_global_statistics = true};
-    plan.sweep = [](Sweep& sweep) {
-        const Histogram histogram = fine_histogram(without_blended_rim(sweep.input));
-        sweep.result = Object::of(material_range(histogram, sweep.input.header.sample.has_declared_padding()));
-    };
-    if (const auto& field = unblended.sample.field_of_view; field && unblended.sample.has_blended_rim()) {
-        plan.resources = {.passes = 3, .bytes_per_voxel = 1};
-        plan.scratch_bytes = [table = field->table_bytes()](const Device& device, const Index3& size) {
-            return histogram_scratch_bytes(device, size) + block_bytes(VoxelType::uint8, size) + table;
-        };
+    const SampleLimits& limits = unblended.sample;
+    if (limits.field_of_view && limits.has_blended_rim()) {
+        return {.output = unblended,
+                .scratch_bytes =
+                    [table = limits.field_of_view->table_bytes()](const Device& device, const Index3& size) {
+                        return histogram_scratch_bytes(device, size) + block_bytes(VoxelType::uint8, size) + table;
+                    },
+                .sweep = [](Sweep& sweep) { sweep.result = Object::of(range_beyond_rim(sweep.input)); },
+                .resources = {.passes = 8, .bytes_per_voxel = 1}};
     }
-    return plan;
+    return {.output = unblended,
+            .scratch_bytes = histogram_scratch_bytes,
+            .sweep =
+                [is_padded = limits.has_declared_padding()](Sweep& sweep) {
+                    sweep.result = Object::of(material_range(fine_histogram(sweep.input), is_padded));
+                },
+            .uses_global_statistics = true};
 }
 
 Histogram material_histogram(const Slabs& input, const Object& unblended) {

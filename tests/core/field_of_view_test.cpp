@@ -9,13 +9,9 @@ namespace {
 
 using DataTest = std::function<bool(std::int64_t x, std::int64_t y, std::int64_t z)>;
 
-std::optional<FieldOfView> field_of(const Index3& size, const DataTest& has_data, int* looks = nullptr) {
+std::optional<FieldOfView> field_of(const Index3& size, const DataTest& has_data) {
     return FieldOfView::find(size, [&](std::int64_t z) {
-        if (looks != nullptr) ++*looks;
-        std::vector<bool> is_padding(size[0] * size[1]);
-        for (std::int64_t i = 0; i < std::ssize(is_padding); ++i)
-            is_padding[i] = !has_data(i % size[0], i / size[0], z);
-        return is_padding;
+        return [&, z](std::int64_t pixel) { return !has_data(pixel % size[0], pixel / size[0], z); };
     });
 }
 
@@ -49,11 +45,11 @@ TEST(FieldOfView, HoldsAnyConvexShapeExactly) {
     }
 }
 
-TEST(FieldOfView, LooksAtFewSlicesOfAScanWithFewOutlines) {
-    int looks = 0;
-    const DataTest stepped = [](std::int64_t x, std::int64_t y, std::int64_t z) { return x + y > (z < 333 ? 3 : 5); };
-    EXPECT_EQ(count_misses(field_of({9, 9, 1000}, stepped, &looks).value(), stepped), 0);
-    EXPECT_LE(looks, 13);
+TEST(FieldOfView, SlicesInARowShareAHullAndNoneIsMissed) {
+    const DataTest stepped = [](std::int64_t x, std::int64_t y, std::int64_t z) { return x + y > (z == 333 ? 3 : 5); };
+    const FieldOfView field = field_of({9, 9, 1000}, stepped).value();
+    EXPECT_EQ(count_misses(field, stepped), 0);
+    EXPECT_THAT(*field.hulls, testing::SizeIs(3));
 }
 
 TEST(FieldOfView, PaddingThatTheDataEncloseIsNoPartOfIt) {

@@ -6,7 +6,6 @@
 #include "core/compute/reduce.hpp"
 #include "core/io/formats.hpp"
 #include "core/pipeline/input_kind.hpp"
-#include "core/pipeline/sample.hpp"
 #include "core/scratch_file.hpp"
 
 namespace voxwright {
@@ -62,8 +61,7 @@ const GlobalStatistics* WholeScan::statistics_for(Device& device, const Graph& g
     const auto gives_input = [&](const ResultNodes& result) {
         return result.volume == node.input || result.shown == node.input;
     };
-    Statistics wanted{.lacks_rim =
-                          !node.is_step && !node.gives_volume && node.input->header().sample.has_blended_rim()};
+    Statistics wanted;
     for (std::size_t count = 0; !gives_input(graph.result(count)); ++count) {
         if (count == graph.stages().size()) return nullptr;
         const Stage& stage = graph.stages()[count];
@@ -74,8 +72,7 @@ const GlobalStatistics* WholeScan::statistics_for(Device& device, const Graph& g
     }
     std::erase(wanted.sources, nullptr);
     for (const Statistics& known : *known_statistics) {
-        if (known.steps == wanted.steps && known.sources == wanted.sources && known.lacks_rim == wanted.lacks_rim)
-            return &known.values;
+        if (known.steps == wanted.steps && known.sources == wanted.sources) return &known.values;
     }
 
     const Progress progress = device.progress();
@@ -86,8 +83,7 @@ const GlobalStatistics* WholeScan::statistics_for(Device& device, const Graph& g
     const ResultNodes result = compile(wanted.steps, inputs, checks).result();
     const auto look = [&](const Executor& results) {
         const Slabs volume = results.voxels(result.volume, result.sample);
-        Slabs cut = volume.fitted(3 * (bytes_per_voxel(volume.header.type) + (wanted.lacks_rim ? 2 : 0)), 0);
-        if (wanted.lacks_rim) cut = without_blended_rim(cut);
+        const Slabs cut = volume.fitted(3 * bytes_per_voxel(volume.header.type), 0);
         wanted.values = {finite_range(cut), fine_histogram(cut)};
     };
     perform(device, {.targets = {{result.volume, result.sample}}, .use = look},

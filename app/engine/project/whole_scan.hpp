@@ -20,8 +20,6 @@ struct WholeScan {
         /// The steps that they are after, and the sources that those read beside the scan.
         Recipe steps;
         std::vector<SourceRef> sources;
-        /// Whether they leave out the rim into which padding was blended.
-        bool lacks_rim = false;
         GlobalStatistics values;
     };
     using KnownStatistics = std::deque<Statistics>;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/io/header_reader.hpp"
+
 namespace voxwright {
 
 namespace {
@@ -12,8 +14,7 @@ bool lies_within(double value, const std::optional<ValueRange>& range) {
 
 }  // namespace
 
-void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, Header& header,
-                  const Progress& progress) {
+void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, Header& header) {
     std::vector<std::optional<ValueRange>> declared;
     std::optional<ValueRange> all;
     for (const DicomFrame& frame : frames) {
@@ -28,18 +29,28 @@ void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, 
             return;
         }
     }
-    header.sample.field_of_view = FieldOfView::find(header.grid.size, [&](std::int64_t slice) {
-        progress.check();
-        const auto& values = decoder.decode(frames.at(slice));
-        std::vector<bool> is_padding(values.size());
-        std::transform(values.begin(), values.end(), is_padding.begin(),
-                       [&](double value) { return lies_within(value, all); });
-        return is_padding;
-    });
     // The limits must be rounded in the same way as the voxels.
     if (header.type == VoxelType::float32)
         all = ValueRange{static_cast<float>(all->low), static_cast<float>(all->high)};
     header.sample.padding = all;
+}
+
+std::unique_ptr<Reader> with_field_of_view(std::unique_ptr<Reader> scan, bool is_blended, const Progress& progress) {
+    Header header = scan->header();
+    const std::optional<ValueRange> padding = header.sample.padding;
+    if (!padding || header.kind != Kind::intensity) return scan;
+    std::vector<std::byte> slice(header.slice_bytes());
+    std::optional<FieldOfView>& field = header.sample.field_of_view;
+    field = FieldOfView::find(header.grid.size, [&](std::int64_t z) {
+        progress.advance(static_cast<double>(z) / static_cast<double>(header.grid.size[2]));
+        scan->read(z, slice);
+        return with_type(header.type, [&]<typename T>(T) -> FieldOfView::PixelTest {
+            return
+                [&, values = voxels_in<T>(slice)](std::int64_t pixel) { return lies_within(values[pixel], padding); };
+        });
+    });
+    if (field && is_blended) field->blend(Vector3(2));
+    return std::make_unique<HeaderReader>(std::move(scan), std::move(header));
 }
 
 }  // namespace voxwright

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "core/io/dicom/dicom_decoder.hpp"
-#include "core/progress.hpp"
-#include "core/volume.hpp"
+#include "core/io/format.hpp"
 
 namespace voxwright {
 
-/// Sets the header's padding and field of view from what the frames declare, after rescaling. Where frames differ, the
-/// padding is the range that covers them all, unless that would cover data too.
-void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, Header& header,
-                  const Progress& progress);
+/// Sets the header's padding to what the frames declare, after rescaling. Where frames differ, it is the range that
+/// covers them all, unless that would cover data too.
+void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, Header& header);
+
+/// Adds the field of view to the header of a scan with padding, which takes a pass over its slices. `is_blended` tells
+/// that they were interpolated onto an even grid.
+std::unique_ptr<Reader> with_field_of_view(std::unique_ptr<Reader> scan, bool is_blended, const Progress& progress);
 
 }  // namespace voxwright

@@ -87,7 +87,7 @@ public:
         if (std::ranges::count(frames_, frames_.front().value_unit, &DicomFrame::value_unit) == std::ssize(frames_))
             header_.value_unit = frames_.front().value_unit;
         header_.dicom_source = dicom_source_of(frames_);
-        find_padding(frames_, decoder_, header_, progress);
+        find_padding(frames_, decoder_, header_);
     }
 
     [[nodiscard]] const Header& header() const override { return header_; }
@@ -157,8 +157,11 @@ std::unique_ptr<Reader> open_dicom_images(const std::shared_ptr<const DicomInven
     thicknesses.reserve(series.frames.size());
     for (const DicomFrame& frame : series.frames)
         thicknesses.push_back(frame.thickness.value_or(frame.step().value_or(0)));
-    return on_even_grid(std::make_unique<DicomReader>(inventory, std::move(series), options, progress.part(0.5, 0.8)),
-                        positions, options.regrids, progress.part(0.8, 1), thicknesses);
+    auto stored = std::make_unique<DicomReader>(inventory, std::move(series), options, progress.part(0.5, 0.7));
+    const Grid stored_grid = stored->header().grid;
+    auto even = on_even_grid(std::move(stored), positions, options.regrids, progress.part(0.7, 0.85), thicknesses);
+    const bool is_blended = options.regrids && even->header().grid != stored_grid;
+    return with_field_of_view(std::move(even), is_blended, progress.part(0.85, 1));
 }
 
 std::unique_ptr<Reader> open_dicom(const Path& path, const OpenOptions& options, const Progress& progress) {

@@ -14,7 +14,8 @@ using testing::HasSubstr;
 
 class PaddedScan : public CliFolder {
 protected:
-    /// Noisy cubes of 200 in a matrix of 100, with padding outside a circle. Each slice lies `lean` further along y.
+    /// Noisy cubes of 200 in a matrix of 100, with padding outside a circle that is narrower from slice 20 on. Each
+    /// slice lies `lean` further along y.
     void write_scan(int padding = -2000, double lean = 0) const {
         std::filesystem::create_directory(folder_ / "scan");
         std::mt19937 random(3);
@@ -32,12 +33,16 @@ protected:
                 const int x = i % side;
                 const int y = i / side;
                 const bool is_cube = std::max({x % 18, y % 18, z % 18}) < 12;
-                const bool is_data = std::hypot(x - 47.5, y - 47.5) < (z < 20 ? 47 : 45);
-                slice.stored.push_back(
-                    static_cast<std::uint16_t>(is_data ? std::lround((is_cube ? 200 : 100) + noise(random)) : padding));
+                const double depth = (z < 20 ? 47 : 45) - std::hypot(x - 47.5, y - 47.5);
+                const double value = material_(depth).value_or(is_cube ? 200 : 100) + noise(random);
+                slice.stored.push_back(static_cast<std::uint16_t>(depth > 0 ? std::lround(value) : padding));
             }
             write_dicom(folder_ / fmt::format("scan/{}.dcm", z), slice);
         }
+    }
+
+    void remove_slices(std::initializer_list<int> slices) const {
+        for (const int z : slices) std::filesystem::remove(folder_ / fmt::format("scan/{}.dcm", z));
     }
 
     /// The number that follows `front` in what `measure` prints, which must leave out the padding.
@@ -50,12 +55,14 @@ protected:
     double threshold(const std::string& arguments) const { return figure(arguments, "otsu:threshold="); }
 
     static constexpr int side = 96;
+    /// What takes the place of the cubes and their matrix at some depth below the field's edge.
+    std::function<std::optional<double>(double)> material_ = [](double) { return std::nullopt; };
 };
 
 TEST_F(PaddedScan, OtsuPartsTheMaterialsOfAFilteredCopy) {
     write_scan();
     for (const std::string steps :
-         {"gaussian", "gaussian:sigma=2", "median", "convert:type=float32", "resample:factor=0.5",
+         {"gaussian", "gaussian:sigma=2", "unsharp", "median", "convert:type=float32", "resample:factor=0.5",
           "resample:factor=1.5", "reslice:x=3+1+0", "gaussian crop:x=14..82,y=14..82"}) {
         cli("run scan -o copy.nrrd " + steps);
         const double direct = threshold("scan " + steps + " otsu");
@@ -95,10 +102,33 @@ TEST_F(PaddedScan, TheEdgeOfThePaddingIsNoMaterialInAGradientOrATiltedScan) {
     write_scan();
     // The cubes' edges are a twentieth as high as that of the padding.
     EXPECT_LT(threshold("scan gradient otsu"), 50);
+    EXPECT_NEAR(threshold("scan laplacian otsu"), 0, 25);
     write_scan(-2000, 0.3);
     cli("run scan -o copy.nii gaussian");
     EXPECT_NEAR(threshold("scan otsu"), 145, 10);
     EXPECT_NEAR(threshold("copy.nii otsu"), 145, 10);
+}
+
+TEST_F(PaddedScan, AMaterialThatLiesOnlyInTheRimStillCounts) {
+    material_ = [](double depth) { return depth < 5 ? 1000 : 100; };
+    write_scan();
+    for (const std::string step : {"gaussian:sigma=2", "bilateral", "tophat:radius=4"}) {
+        cli("run scan -o copy.nrrd " + step);
+        EXPECT_NEAR(figure("copy.nrrd otsu", "fraction: "), 0.2, 0.06) << step;
+    }
+    // Sharpening takes all of a thin wall beyond the scan's highest value.
+    material_ = [](double depth) { return depth > 3 && depth < 5 ? 2000 : 100; };
+    write_scan();
+    EXPECT_NEAR(figure("scan unsharp otsu", "fraction: "), 0.08, 0.02);
+}
+
+TEST_F(PaddedScan, AGapAndASecondVolumeBringTheirOwnRim) {
+    write_scan();
+    cli("run scan -o copy.nrrd gaussian");
+    EXPECT_NEAR(threshold("scan combine:op=add,with=copy.nrrd otsu"), 290, 30);
+    remove_slices({7, 8, 9});
+    cli("run scan -o copy.nrrd gaussian");
+    EXPECT_NEAR(threshold("copy.nrrd otsu"), 145, 10);
 }
 
 TEST_F(PaddedScan, ADamagedOrMisplacedRecordIsReported) {
