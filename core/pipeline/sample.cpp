@@ -1,5 +1,7 @@
 #include "core/pipeline/sample.hpp"
 
+#include <stdexcept>
+
 #include <glm/gtx/transform.hpp>
 
 #include "core/compute/map.hpp"
@@ -50,9 +52,10 @@ void mark_padding(Device& device, const FieldOfView& field, const Vector3& rim, 
 }
 
 Slabs with_changed_flags(Slabs volume, const std::function<void(const Block& input, const Block& output)>& change) {
-    const Slabs flags = volume.sample().value();
-    const Slabs changed = flags.make(flags.header);
-    flags.transform(changed, {}, [&](const Slab&, const Block& input, const Block& output) { change(input, output); });
+    const std::optional<Slabs> flags = volume.sample();
+    if (!flags) throw std::logic_error("A volume with a field of view always has flags.");
+    const Slabs changed = flags->make(flags->header);
+    flags->transform(changed, {}, [&](const Slab&, const Block& input, const Block& output) { change(input, output); });
     volume.set_sample(changed);
     return volume;
 }
@@ -121,7 +124,8 @@ void clear_outside_sample(Device& device, const Header& header, const Block* fla
 }
 
 Slabs without_blended_rim(const Slabs& volume) {
-    const FieldOfView& field = volume.header.sample.field_of_view.value();
+    if (!volume.header.sample.field_of_view) return volume;
+    const FieldOfView& field = *volume.header.sample.field_of_view;
     return with_changed_flags(volume, [&](const Block& input, const Block& output) {
         volume.device().copy(input.buffer, output.buffer, input.padded_voxels());
         mark_padding(volume.device(), field, field.rim, output);

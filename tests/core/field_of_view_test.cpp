@@ -16,7 +16,9 @@ std::optional<FieldOfView> field_of(const Index3& size, const DataTest& has_data
 }
 
 /// The voxels at which the field differs from the shape.
-int count_misses(const FieldOfView& field, const DataTest& has_data) {
+int count_misses(const std::optional<FieldOfView>& found, const DataTest& has_data) {
+    if (!found) return INT32_MAX;
+    const FieldOfView& field = *found;
     int misses = 0;
     for (std::int64_t z = 0; z < field.size[2]; ++z) {
         const auto hull = std::ranges::upper_bound(*field.hulls, z, {}, &SliceHull::first_slice);
@@ -41,15 +43,15 @@ TEST(FieldOfView, HoldsAnyConvexShapeExactly) {
             return std::hypot((at[0] - centre[0]) * scale[0], (at[1] - centre[1] + centre[2] * at[0]) * scale[1]) <
                    scale[2] * at[2];
         };
-        EXPECT_EQ(count_misses(field_of({40, 30, 12}, ellipse).value(), ellipse), 0) << trial;
+        EXPECT_EQ(count_misses(field_of({40, 30, 12}, ellipse), ellipse), 0) << trial;
     }
 }
 
 TEST(FieldOfView, SlicesInARowShareAHullAndNoneIsMissed) {
     const DataTest stepped = [](std::int64_t x, std::int64_t y, std::int64_t z) { return x + y > (z == 333 ? 3 : 5); };
-    const FieldOfView field = field_of({9, 9, 1000}, stepped).value();
+    const auto field = field_of({9, 9, 1000}, stepped);
     EXPECT_EQ(count_misses(field, stepped), 0);
-    EXPECT_THAT(*field.hulls, testing::SizeIs(3));
+    EXPECT_EQ(field ? field->hulls->size() : 0, 3);
 }
 
 TEST(FieldOfView, PaddingThatTheDataEncloseIsNoPartOfIt) {
