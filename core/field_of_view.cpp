@@ -12,13 +12,13 @@ namespace {
 using Corner = SliceHull::Corner;
 
 /// The first and the last pixel of each row that are no padding.
-std::vector<Corner> row_ends(const FieldOfView::PixelTest& is_padding, const Index3& size) {
+std::vector<Corner> row_ends(std::span<const std::uint8_t> is_data, const Index3& size) {
     std::vector<Corner> ends;
     for (std::int32_t y = 0; y < size[1]; ++y) {
         std::int32_t first = 0;
         auto last = static_cast<std::int32_t>(size[0] - 1);
-        while (first <= last && is_padding(y * size[0] + first)) ++first;
-        while (first < last && is_padding(y * size[0] + last)) --last;
+        while (first <= last && is_data[y * size[0] + first] == 0) ++first;
+        while (first < last && is_data[y * size[0] + last] == 0) --last;
         if (first <= last) ends.push_back({first, y});
         if (first < last) ends.push_back({last, y});
     }
@@ -43,6 +43,18 @@ std::vector<Corner> convex_hull(std::vector<Corner> points) {
     return hull;
 }
 
+SliceHull common_hull(const std::vector<SliceHull>& hulls) {
+    std::vector<Corner> corners;
+    for (const SliceHull& hull : hulls) std::ranges::copy(hull.corners, std::back_inserter(corners));
+    std::ranges::sort(corners, {}, [](const Corner& corner) { return std::pair(corner[1], corner[0]); });
+    corners.erase(std::ranges::unique(corners).begin(), corners.end());
+    return {0, convex_hull(std::move(corners))};
+}
+
+void append_slice(std::vector<SliceHull>& hulls, std::int64_t slice, std::vector<Corner> corners) {
+    if (hulls.empty() || hulls.back().corners != corners) hulls.push_back({slice, std::move(corners)});
+}
+
 }  // namespace
 
 std::vector<std::array<std::int32_t, 2>> SliceHull::rows(std::int64_t height) const {
@@ -59,16 +71,30 @@ std::vector<std::array<std::int32_t, 2>> SliceHull::rows(std::int64_t height) co
     return spans;
 }
 
-std::optional<FieldOfView> FieldOfView::find(const Index3& size,
-                                             const std::function<PixelTest(std::int64_t slice)>& padding_in) {
+std::optional<FieldOfView> FieldOfView::find(
+    const Index3& size, const std::function<void(std::int64_t slice, std::span<std::uint8_t>)>& mark_data) {
     std::vector<SliceHull> hulls;
+    std::vector<std::uint8_t> is_data(size[0] * size[1]);
+    std::int64_t data = 0;
+    std::int64_t between_ends = 0;
+    std::int64_t within = 0;
     for (std::int64_t slice = 0; slice < size[2]; ++slice) {
-        std::vector<Corner> corners = convex_hull(row_ends(padding_in(slice), size));
-        if (hulls.empty() || hulls.back().corners != corners) hulls.push_back({slice, std::move(corners)});
+        mark_data(slice, is_data);
+        const std::vector<Corner> ends = row_ends(is_data, size);
+        append_slice(hulls, slice, convex_hull(ends));
+        for (std::size_t i = 0; i < ends.size(); ++i)
+            between_ends += i > 0 && ends[i][1] == ends[i - 1][1] ? ends[i][0] - ends[i - 1][0] : 1;
+        data += std::ranges::count(is_data, 1);
+        for (const auto& [first, last] : hulls.back().rows(size[1])) within += first <= last ? last - first + 1 : 0;
     }
-    const auto none = [](std::int64_t) { return false; };
-    if (hulls.size() == 1 && hulls.front().corners == convex_hull(row_ends(none, size))) return std::nullopt;
-    return FieldOfView{size, std::make_shared<const std::vector<SliceHull>>(std::move(hulls))};
+    // A scanner's circle may be a few pixels short of convex.
+    const bool encloses_padding = within - data > within / 1000;
+    if (within == voxel_count(size) && !encloses_padding) return std::nullopt;
+    // An outline with dents may be a patient's. Its hulls would carry the profile of a face into every result.
+    if (within - between_ends > within / 1000) hulls = {common_hull(hulls)};
+    return FieldOfView{.size = size,
+                       .hulls = std::make_shared<const std::vector<SliceHull>>(std::move(hulls)),
+                       .encloses_padding = encloses_padding};
 }
 
 void FieldOfView::blend(const Vector3& radius) {
@@ -89,8 +115,21 @@ void FieldOfView::regrid(const glm::dmat4& to_former) {
     to_scan *= to_former;
 }
 
+void FieldOfView::restack(const std::vector<std::optional<std::int64_t>>& sources) {
+    std::vector<SliceHull> restacked;
+    for (std::int64_t slice = 0; const std::optional<std::int64_t>& source : sources) {
+        const auto next = std::ranges::upper_bound(*hulls, source.value_or(0), {}, &SliceHull::first_slice);
+        append_slice(restacked, slice++, source ? std::prev(next)->corners : std::vector<Corner>());
+    }
+    hulls = std::make_shared<const std::vector<SliceHull>>(std::move(restacked));
+    size[2] = std::ssize(sources);
+    to_scan = glm::row(to_scan, 2, {0, 0, 1, 0});
+    rim.z = 2;
+}
+
 bool FieldOfView::operator==(const FieldOfView& other) const {
     return size == other.size && to_scan == other.to_scan && rim == other.rim &&
+           encloses_padding == other.encloses_padding && values == other.values &&
            (hulls == other.hulls || *hulls == *other.hulls);
 }
 

@@ -3,11 +3,13 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <glm/mat4x4.hpp>
 
 #include "core/grid.hpp"
+#include "core/histogram.hpp"
 
 namespace voxwright {
 
@@ -35,12 +37,14 @@ struct FieldOfView {
     glm::dmat4 to_scan{1.0};
     /// How far filters have blended the padding into the data, in the scan's voxels.
     Vector3 rim{};
+    /// Whether much padding lies within the hulls, as in a ring, or where it stands for the air around a patient.
+    bool encloses_padding = false;
+    /// The range of the scan's materials, for as long as the steps keep their results within it.
+    std::optional<ValueRange> values;
 
-    /// Whether the pixel with that offset in a slice is padding.
-    using PixelTest = std::function<bool(std::int64_t pixel)>;
-    /// Empty if no slice is padded.
-    static std::optional<FieldOfView> find(const Index3& size,
-                                           const std::function<PixelTest(std::int64_t slice)>& padding_in);
+    /// `mark_data` sets each pixel of a slice to 1, or to 0 if it is padding. Empty if the scan has next to no padding.
+    static std::optional<FieldOfView> find(
+        const Index3& size, const std::function<void(std::int64_t slice, std::span<std::uint8_t>)>& mark_data);
 
     /// The size of the table in which kernels look it up.
     [[nodiscard]] std::int64_t table_bytes() const { return 4 * size[2] + 8 * size[1] * std::ssize(*hulls); }
@@ -49,6 +53,9 @@ struct FieldOfView {
     void blend(const Vector3& radius);
     /// Follows the volume onto a new grid, whose indices `to_former` maps to those of the former one.
     void regrid(const glm::dmat4& to_former);
+    /// Replaces the last `regrid` along z, if the scan's slices were uneven. Each slice of the grid has the hull of its
+    /// entry in `sources`, or else holds no data.
+    void restack(const std::vector<std::optional<std::int64_t>>& sources);
 
     bool operator==(const FieldOfView& other) const;
 };

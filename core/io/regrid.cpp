@@ -100,6 +100,11 @@ public:
         const Vector3 last{-stack_.places.back().x, -stack_.places.back().y, static_cast<double>(stored.size[2] - 1)};
         note_regridding(header_, stored, {{1, 0, 0, 0}, {0, 1, 0, 0}, {last / (size[2] - 1), 0}, {first_, 1}},
                         stack_.is_tilted());
+        if (std::optional<FieldOfView>& field = header_.sample.field_of_view; field && stack_.is_uneven()) {
+            std::vector<std::optional<std::int64_t>> sources(grid.size[2]);
+            for (std::int64_t z = 0; z < grid.size[2]; ++z) sources[z] = place_of(z).nearest;
+            field->restack(sources);
+        }
 
         const auto wide = stack_.count_gaps(&Stack::is_wide);
         if (wide > 0 || stack_.is_tilted()) padding_ = padding_of(inner(), progress);
@@ -113,7 +118,7 @@ public:
     void read(std::int64_t first, std::span<std::byte> slices) override {
         if (!regrids_) return inner().read(first, slices);
         for (; !slices.empty(); slices = slices.subspan(header_.slice_bytes())) {
-            const std::vector<double> values = slice_at(static_cast<double>(first++) * header_.grid.spacing[2]);
+            const std::vector<double> values = slice_at(place_of(first++));
             store_values(values, header_.type, slices);
         }
     }
@@ -137,24 +142,38 @@ private:
         return interpolated(header_.kind, from, to, share);
     }
 
-    std::vector<double> slice_at(double height) {
+    /// Where a new slice lies among the stored ones.
+    struct Place {
+        std::size_t above = 0;
+        /// Of the way from the slice below.
+        double share = 0;
+        /// Empty within a wide gap.
+        std::optional<std::size_t> nearest;
+    };
+
+    [[nodiscard]] Place place_of(std::int64_t slice) const {
+        const double height = static_cast<double>(slice) * header_.grid.spacing[2];
         const auto& places = stack_.places;
         const std::size_t above = std::ranges::upper_bound(places.begin() + 1, places.end() - 1, height, {},
                                                            [](const Vector3& place) { return place[2]; }) -
                                   places.begin();
         const double gap = stack_.gaps[above - 1];
         const double share = (height - places[above - 1][2]) / gap;
+        const std::size_t nearest = share < 0.5 ? above - 1 : above;
+        const double step = stack_.step_at(nearest);
+        const double reach = (step > stack_.usual_gap ? step : header_.grid.spacing[2]) / 2;
+        if (stack_.is_wide(above - 1) && std::min(share, 1 - share) * gap > reach) return {above, share, std::nullopt};
+        return {above, share, nearest};
+    }
+
+    std::vector<double> slice_at(const Place& place) {
+        const std::size_t above = place.above;
         std::erase_if(shifted_, [&](const auto& entry) { return entry.first + 1 < above || entry.first > above; });
-        if (stack_.is_wide(above - 1)) {
-            const std::size_t nearest = share < 0.5 ? above - 1 : above;
-            const double step = stack_.step_at(nearest);
-            if (std::min(share, 1 - share) * gap <= (step > stack_.usual_gap ? step : header_.grid.spacing[2]) / 2)
-                return shifted(nearest);
-            return std::vector<double>(header_.grid.size[0] * header_.grid.size[1], padding_);
-        }
+        if (!place.nearest) return std::vector<double>(header_.grid.size[0] * header_.grid.size[1], padding_);
+        if (stack_.is_wide(above - 1)) return shifted(*place.nearest);
         std::vector<double> values = shifted(above - 1);
         std::ranges::transform(values, shifted(above), values.begin(),
-                               [&](double from, double to) { return blend(from, to, share); });
+                               [&](double from, double to) { return blend(from, to, place.share); });
         return values;
     }
 

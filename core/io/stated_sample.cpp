@@ -33,13 +33,24 @@ Json stored_field(const FieldOfView& field) {
     Json hulls;
     for (const SliceHull& hull : *field.hulls)
         hulls.push_back({{"first_slice", hull.first_slice}, {"corners", hull.corners}});
-    return {{"size", field.size}, {"map", stored_map(field.to_scan)}, {"rim", field.rim}, {"hulls", hulls}};
+    Json stored{{"size", field.size},
+                {"map", stored_map(field.to_scan)},
+                {"rim", field.rim},
+                {"hulls", hulls},
+                {"encloses_padding", field.encloses_padding}};
+    if (field.values) stored["values"] = {field.values->low, field.values->high};
+    return stored;
 }
 
 Vector3 vector_in(const Json& stored) {
     const auto [x, y, z] = stored.get<std::array<double, 3>>();
     if (std::max({std::abs(x), std::abs(y), std::abs(z)}) > 1e9) throw Error("a number is too large");
     return {x, y, z};
+}
+
+std::optional<ValueRange> range_in(const Json& stored, const char* key) {
+    if (!stored.contains(key)) return std::nullopt;
+    return ValueRange{stored[key].at(0), stored[key].at(1)};
 }
 
 glm::dmat4 map_in(const Json& stored) {
@@ -79,7 +90,13 @@ FieldOfView field_from(const Json& stored) {
     }
     if (hulls.empty() || hulls.back().first_slice >= size[2] || std::ssize(hulls) * size[1] > most_hull_rows)
         throw Error("the hulls do not fit the scan");
-    return {size, std::make_shared<const std::vector<SliceHull>>(std::move(hulls)), map_in(stored.at("map")), rim};
+    if (hulls.front().first_slice != 0) throw Error("the first slice has no hull");
+    return {.size = size,
+            .hulls = std::make_shared<const std::vector<SliceHull>>(std::move(hulls)),
+            .to_scan = map_in(stored.at("map")),
+            .rim = rim,
+            .encloses_padding = stored.value("encloses_padding", false),
+            .values = range_in(stored, "values")};
 }
 
 /// Other programs keep the record when they crop a volume or reorder its axes. A new spacing or origin does no harm.
@@ -93,8 +110,7 @@ bool belongs_to(const Json& stored, const Grid& grid) {
 
 void read_limits(const Json& stored, Header& header) {
     SampleLimits limits;
-    if (stored.contains("padding") && header.kind == Kind::intensity)
-        limits.padding = ValueRange{stored["padding"].at(0), stored["padding"].at(1)};
+    if (header.kind == Kind::intensity) limits.padding = range_in(stored, "padding");
     const Json& bounds = stored.at("bounds");
     if (bounds.size() > most_bounds) throw Error("it has too many bounds");
     const bool has_field = stored.contains("field_of_view");

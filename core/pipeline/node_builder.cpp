@@ -221,8 +221,8 @@ void NodeBuilder::trace_unblended(ResultNodes& result, const Node& step, const I
         // A step that only maps values, as invert does, maps the unblended ones alike.
         const bool maps_values = are_intensities && !blends && plan.in_place && !step.other;
         result.unblended = maps_values ? repeat(invocation, result.unblended) : nullptr;
-    } else if (plan.overshoots && plan.output.sample.has_blended_rim()) {
-        // The earlier range would cut off a thin material, and the rim tells where the padding has got to.
+    } else if (const auto& field = plan.output.sample.field_of_view; plan.overshoots && field && !field->values) {
+        // As for the field's own range, the rim takes its place.
         result.unblended = nullptr;
     } else if (blends && !result.unblended) {
         result.unblended = result.volume;

@@ -71,8 +71,8 @@ Plan plan_joining(const Header& volume, const std::string& file, std::int32_t fl
 Plan plan_sample(const Header& volume, const SampleLimits& limits) {
     const std::optional<ValueRange> padding = limits.portable().padding;
     const ValueRange values = padding.value_or(ValueRange{1, 0});
-    // The value is exact, while a hull may enclose some padding.
-    const std::optional<FieldOfView> field = padding ? std::nullopt : limits.field_of_view;
+    // Until it is blended, the value finds all padding by itself.
+    const std::optional<FieldOfView> field = padding && !limits.has_blended_rim() ? std::nullopt : limits.field_of_view;
     Plan plan{.output = volume, .halo = Index3{}};
     // As labels, the flags take the nearest voxel when they are resampled.
     plan.output.type = VoxelType::uint8;
@@ -139,10 +139,13 @@ Slabs with_padding_as_sample(const Slabs& volume) {
 }
 
 std::string describe_sample(const Header& header) {
-    const bool has_region = header.region || header.sample.has_former_region();
+    const SampleLimits& limits = header.sample;
+    const bool has_region = header.region || limits.has_former_region();
     std::string text = has_region ? "region" : "volume";
-    if (header.sample.is_masked) text = has_region ? "region within the mask" : "mask";
-    return header.sample.has_padding() ? text + " without padding" : text;
+    if (limits.is_masked) text = has_region ? "region within the mask" : "mask";
+    if (!limits.padding && limits.field_of_view && limits.field_of_view->encloses_padding)
+        return text + " within the field of view";
+    return limits.has_padding() ? text + " without padding" : text;
 }
 
 }  // namespace voxwright

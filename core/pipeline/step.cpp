@@ -36,14 +36,19 @@ void trace_padding(const Header& input, const Header* other, Plan& plan) {
     SampleLimits& limits = plan.output.sample;
     if (limits.padding && !plan.keeps_values) limits.is_padding_changed = true;
     if (!limits.field_of_view) return;
-    if (input.kind != Kind::intensity || plan.output.kind != Kind::intensity) {
-        limits.field_of_view->rim = {};
+    FieldOfView& field = *limits.field_of_view;
+    const bool are_intensities = input.kind == Kind::intensity && plan.output.kind == Kind::intensity;
+    const bool keeps_scale = plan.keeps_values || plan.output.quantity == input.quantity;
+    // The range would cut off a thin material that overshoots. The rim takes its place, if it holds the whole ramp.
+    if (!are_intensities || !keeps_scale || (plan.overshoots && !field.encloses_padding)) field.values.reset();
+    if (!are_intensities) {
+        field.rim = {};
     } else if (plan.output.grid == input.grid) {
         const Vector3 overlap =
             static_cast<double>(plan.resources.overlap) * input.grid.spacing[2] / input.grid.spacing;
         if (other != nullptr && other->sample.field_of_view)
-            limits.field_of_view->rim = glm::max(limits.field_of_view->rim, other->sample.field_of_view->rim);
-        limits.field_of_view->blend(plan.halo ? centre_of(*plan.halo) : overlap);
+            field.rim = glm::max(field.rim, other->sample.field_of_view->rim);
+        field.blend(plan.halo ? centre_of(*plan.halo) : overlap);
     }
 }
 

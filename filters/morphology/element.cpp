@@ -128,15 +128,16 @@ double Element::whole_if_needed(double height) {
 Volume Element::checked_heights(const VolumeFile& file) {
     const Volume& stored = *file.volume;
     const Index3 halo = centre_of_odd(file, "element");
-    bool is_empty = true;
+    highest_ = absent;
     Volume heights = heights_within(halo, [&](const Index3& offset) {
         double height = stored.at({offset[0] + halo[0], offset[1] + halo[1], offset[2] + halo[2]});
         if (stored.header().type != VoxelType::float32) height = height != 0 ? 0 : absent;
         if (std::isinf(height)) throw Error("the element '{}' holds an infinite height; use NaN for absent", file.name);
-        is_empty &= std::isnan(height);
-        return whole_if_needed(height);
+        height = whole_if_needed(height);
+        highest_ = std::fmax(highest_, height);
+        return height;
     });
-    if (is_empty) throw Error("the element '{}' is empty: every voxel of it is absent", file.name);
+    if (std::isnan(highest_)) throw Error("the element '{}' is empty: every voxel of it is absent", file.name);
     return heights;
 }
 

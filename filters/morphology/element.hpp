@@ -33,6 +33,8 @@ public:
     }
     [[nodiscard]] bool is_flat() const { return is_flat_; }
     [[nodiscard]] bool is_from_file() const { return is_from_file_; }
+    /// Whether it raises or lowers even a volume that has one value.
+    [[nodiscard]] bool shifts_values() const { return highest_ != 0; }
     /// The offsets that dilation by a flat element reads.
     [[nodiscard]] std::vector<OffsetChord> dilation_chords() const;
     [[nodiscard]] const Warnings& warnings() const { return warnings_; }
@@ -69,6 +71,7 @@ private:
     VoxelType type_ = VoxelType::uint8;
     VoxelType exact_type_ = VoxelType::uint8;
     Index3 halo_{};
+    double highest_ = 0;
     bool is_flat_ = true;
     bool is_from_file_ = false;
     Kind kind_ = Kind::intensity;

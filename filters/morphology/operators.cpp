@@ -85,6 +85,7 @@ Plan plan_morphology(const Invocation& given, const Header& input, const Formula
         plan.output.is_inverted = false;
     }
     const bool is_single = formula.applications == 1 && formula.kept_volumes == 0;
+    if (is_single && element.shifts_values()) plan.output.quantity = given.step().name;
     plan.in_place = !is_single || !element.runs_apart();
     // The gradient's erosion can be stored in the output only if the output's type holds it exactly.
     const bool keeps_both = formula.run == run_gradient && element.exact_type() != input.type;

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <span>
 
-#include "filters/segmentation/histogram_modes.hpp"
+#include "core/histogram_modes.hpp"
 
 namespace voxwright {
 

@@ -4,35 +4,26 @@
 #include <cmath>
 
 #include "core/compute/reduce.hpp"
+#include "core/histogram_modes.hpp"
 #include "core/pipeline/sample.hpp"
-#include "filters/segmentation/histogram_modes.hpp"
 
 namespace voxwright {
 namespace {
 
-ValueRange material_range(const Histogram& histogram, bool has_declared_padding) {
-    ValueRange range{-HUGE_VAL, HUGE_VAL};
-    const std::vector<Bin> all = bins_in_use(histogram);
-    if (all.empty()) return range;
-    const std::vector<Bin> materials = material_bins(histogram);
-    const double low = histogram.edge(static_cast<std::size_t>(materials.front().place));
-    const double high = histogram.edge(static_cast<std::size_t>(materials.back().place) + 1);
-    // Declared padding is not in the histogram, and may lie on either side.
-    if (has_declared_padding || materials.front().place != all.front().place) range.low = low;
-    if (has_declared_padding || materials.back().place != all.back().place) range.high = high;
-    return range;
-}
+struct Materials {
+    ValueRange range;
+    /// Whether the edge of enclosed padding may have got into the range.
+    bool is_doubtful = false;
+};
 
 /// The range beyond the rim. It is closed only where the padding accounts for what the rim holds, since a material may
 /// lie there alone, as the wall of a holder does.
-ValueRange range_beyond_rim(const Slabs& volume) {
+ValueRange range_beyond_rim(const Slabs& volume, const Histogram& padding, std::optional<double> padding_level) {
     ValueRange range = material_range(fine_histogram(without_blended_rim(volume)), true);
     if (!std::isfinite(range.width())) return range;
-    const Histogram padding = fine_histogram(with_padding_as_sample(volume));
-    const auto peak = std::ranges::max_element(padding.counts);
     // Where it has been cropped away, it is taken to have been low, as it nearly always is.
-    if (*peak == 0) return {range.low, HUGE_VAL};
-    const double level = padding.edge(peak - padding.counts.begin());
+    if (!padding_level) return {range.low, HUGE_VAL};
+    const double level = *padding_level;
 
     // A filter's response to the edge is about as strong within the padding as within the data. That holds for a
     // derivative, which leaves the padding as flat as the rest, and for the overshoot of sharpening.
@@ -47,6 +38,16 @@ ValueRange range_beyond_rim(const Slabs& volume) {
     return range;
 }
 
+Materials blended_materials(const Slabs& volume, const FieldOfView& field) {
+    const Histogram padding = fine_histogram(with_padding_as_sample(volume));
+    const auto peak = std::ranges::max_element(padding.counts);
+    const auto level = *peak > 0 ? std::optional(padding.edge(peak - padding.counts.begin())) : std::nullopt;
+    // Padding amid the recorded range is the sign of another program that has rescaled the values and kept the record.
+    if (field.values && (!level || *level <= field.values->at(0.01) || *level >= field.values->at(0.99)))
+        return {*field.values};
+    return {range_beyond_rim(volume, padding, level), field.encloses_padding && !field.values};
+}
+
 }  // namespace
 
 Plan plan_material_range(const Header& unblended) {
@@ -57,25 +58,32 @@ Plan plan_material_range(const Header& unblended) {
                     [table = limits.field_of_view->table_bytes()](const Device& device, const Index3& size) {
                         return histogram_scratch_bytes(device, size) + block_bytes(VoxelType::uint8, size) + table;
                     },
-                .sweep = [](Sweep& sweep) { sweep.result = Object::of(range_beyond_rim(sweep.input)); },
+                .sweep = [field = *limits.field_of_view](
+                             Sweep& sweep) { sweep.result = Object::of(blended_materials(sweep.input, field)); },
                 .resources = {.passes = 8, .bytes_per_voxel = 1}};
     }
     return {.output = unblended,
             .scratch_bytes = histogram_scratch_bytes,
             .sweep =
                 [is_padded = limits.has_declared_padding()](Sweep& sweep) {
-                    sweep.result = Object::of(material_range(fine_histogram(sweep.input), is_padded));
+                    sweep.result = Object::of(Materials{material_range(fine_histogram(sweep.input), is_padded)});
                 },
             .uses_global_statistics = true};
 }
 
-Histogram material_histogram(const Slabs& input, const Object& unblended) {
-    Histogram whole = fine_histogram(input);
-    const auto range = unblended.as<ValueRange>();
-    if (!range) return whole;
+Histogram material_histogram(Sweep& sweep, const Object& unblended) {
+    Histogram whole = fine_histogram(sweep.input);
+    const auto materials = unblended.as<Materials>();
+    if (!materials) return whole;
+    if (materials->is_doubtful) {
+        sweep.warnings.emplace_back(
+            "some of the scan's padding lies amid its data, and a filter has blended the two, so the padding's edge "
+            "may be taken for a material");
+    }
+    const ValueRange& range = materials->range;
     Histogram within = whole;
     for (std::size_t bin = 0; bin < within.counts.size(); ++bin) {
-        if (within.edge(bin + 1) <= range->low || within.edge(bin) >= range->high) within.counts[bin] = 0;
+        if (within.edge(bin + 1) <= range.low || within.edge(bin) >= range.high) within.counts[bin] = 0;
     }
     // A filter may move all values, as a wide erosion does.
     return bins_in_use(within).size() >= 2 ? within : whole;

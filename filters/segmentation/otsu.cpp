@@ -1,6 +1,6 @@
 #include "core/compute/reduce.hpp"
 #include "core/error.hpp"
-#include "filters/segmentation/histogram_modes.hpp"
+#include "core/histogram_modes.hpp"
 #include "filters/segmentation/intervals.hpp"
 #include "filters/segmentation/levels.hpp"
 #include "filters/segmentation/masks.hpp"
@@ -37,7 +37,7 @@ std::optional<std::string> fringe_warning(const Histogram& histogram, VoxelType 
 }
 
 void part_into_classes(Sweep& sweep, int classes, const Object& unblended) {
-    const Histogram histogram = material_histogram(sweep.input, unblended);
+    const Histogram histogram = material_histogram(sweep, unblended);
     const Numbers thresholds = otsu_thresholds(histogram, sweep.input.header.type, classes);
     if (const auto warning = classes == 2 && !thresholds.empty()
                                  ? fringe_warning(histogram, sweep.input.header.type, thresholds[0])

@@ -112,7 +112,7 @@ ValueRange undecided_zone(Sweep& sweep, std::optional<double> low, std::optional
         }
         return {*low, *high};
     }
-    const Peaks peaks = find_peaks(material_histogram(sweep.input, unblended), sweep.input.header.type);
+    const Peaks peaks = find_peaks(material_histogram(sweep, unblended), sweep.input.header.type);
     if (peaks.values.empty()) throw Error("the volume has no finite value");
     if (peaks.values.size() == 1) {
         throw Error("the histogram has only one peak, at {}; smooth first, or give low= and high=",

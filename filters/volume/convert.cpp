@@ -52,6 +52,7 @@ Plan plan_convert(const Invocation& given, const Header& input) {
         plan.output.is_signed = false;
     }
     if (type == VoxelType::float32) plan.output.kind = Kind::intensity;
+    plan.keeps_values = type == VoxelType::float32 && plan.output.quantity == input.quantity;
     if (lowest_value(type) == 0) plan.output.is_signed = false;
     plan.run = [line](Run& run) { convert_block(run.device, run.input, run.output, line); };
     const bool may_be_labels = input.kind == Kind::labels || input.appearance == Appearance::labels;

@@ -10,8 +10,9 @@ namespace {
 using DataTest = std::function<bool(std::int64_t x, std::int64_t y, std::int64_t z)>;
 
 std::optional<FieldOfView> field_of(const Index3& size, const DataTest& has_data) {
-    return FieldOfView::find(size, [&](std::int64_t z) {
-        return [&, z](std::int64_t pixel) { return !has_data(pixel % size[0], pixel / size[0], z); };
+    return FieldOfView::find(size, [&](std::int64_t z, std::span<std::uint8_t> is_data) {
+        for (std::int64_t i = 0; i < std::ssize(is_data); ++i)
+            is_data[i] = has_data(i % size[0], i / size[0], z) ? 1 : 0;
     });
 }
 
@@ -54,9 +55,25 @@ TEST(FieldOfView, SlicesInARowShareAHullAndNoneIsMissed) {
     EXPECT_EQ(field ? field->hulls->size() : 0, 3);
 }
 
-TEST(FieldOfView, PaddingThatTheDataEncloseIsNoPartOfIt) {
-    EXPECT_EQ(field_of({9, 9, 1}, [](std::int64_t x, std::int64_t y, std::int64_t) { return x != 4 || y > 5; }),
-              std::nullopt);
+TEST(FieldOfView, AScanWithoutPaddingHasNone) {
+    EXPECT_EQ(field_of({9, 9, 2}, [](std::int64_t, std::int64_t, std::int64_t) { return true; }), std::nullopt);
+}
+
+TEST(FieldOfView, ABoreLeavesEachSliceItsOwnHull) {
+    const auto field = field_of({40, 40, 5}, [](std::int64_t x, std::int64_t y, std::int64_t z) {
+                           return x > z && (x / 4 != 5 || y / 4 != 5);
+                       }).value_or(FieldOfView());
+    ASSERT_TRUE(field.encloses_padding);
+    EXPECT_EQ(field.hulls->size(), 5);
+}
+
+TEST(FieldOfView, AnOutlineThatIsNotConvexKeepsNoProfile) {
+    // A block with a nose in some slices.
+    const auto field = field_of({40, 40, 20}, [](std::int64_t x, std::int64_t y, std::int64_t z) {
+                           return x > 5 && x < 35 && y < (x == 20 && z > 8 && z < 14 ? 20 + z : 20);
+                       }).value_or(FieldOfView());
+    ASSERT_TRUE(field.encloses_padding);
+    EXPECT_THAT(*field.hulls, testing::ElementsAre(SliceHull{0, {{6, 0}, {34, 0}, {34, 19}, {20, 32}, {6, 19}}}));
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include "core/io/dicom/dicom_padding.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/histogram_modes.hpp"
 #include "core/io/header_reader.hpp"
 
 namespace voxwright {
@@ -10,6 +12,18 @@ namespace {
 
 bool lies_within(double value, const std::optional<ValueRange>& range) {
     return range && value >= range->low && value <= range->high;
+}
+
+/// With a bin for each whole number, if `values` are such and are not too many.
+Histogram histogram_of(const std::vector<double>& values, bool are_whole) {
+    const auto [low, high] = std::ranges::minmax(values);
+    const double width = are_whole || low == high ? high - low + 1 : high - low;
+    Histogram histogram{{low, low + width},
+                        std::vector<double>(are_whole ? std::llround(std::min(width, 65536.0)) : 8192)};
+    const auto bins = static_cast<double>(histogram.counts.size());
+    for (const double value : values)
+        ++histogram.counts[static_cast<std::size_t>(std::min((value - low) * bins / width, bins - 1))];
+    return histogram;
 }
 
 }  // namespace
@@ -35,21 +49,29 @@ void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, 
     header.sample.padding = all;
 }
 
-std::unique_ptr<Reader> with_field_of_view(std::unique_ptr<Reader> scan, bool is_blended, const Progress& progress) {
+std::unique_ptr<Reader> with_field_of_view(std::unique_ptr<Reader> scan, const Progress& progress) {
     Header header = scan->header();
     const std::optional<ValueRange> padding = header.sample.padding;
     if (!padding || header.kind != Kind::intensity) return scan;
     std::vector<std::byte> slice(header.slice_bytes());
     std::optional<FieldOfView>& field = header.sample.field_of_view;
-    field = FieldOfView::find(header.grid.size, [&](std::int64_t z) {
+    // About a million voxels tell the range. The step is odd, so that they lie in all columns.
+    const auto step = static_cast<std::size_t>(voxel_count(header.grid.size) >> 20 | 1);
+    std::vector<double> data;
+    field = FieldOfView::find(header.grid.size, [&](std::int64_t z, std::span<std::uint8_t> is_data) {
         progress.advance(static_cast<double>(z) / static_cast<double>(header.grid.size[2]));
         scan->read(z, slice);
-        return with_type(header.type, [&]<typename T>(T) -> FieldOfView::PixelTest {
-            return
-                [&, values = voxels_in<T>(slice)](std::int64_t pixel) { return lies_within(values[pixel], padding); };
+        with_type(header.type, [&]<typename T>(T) {
+            const auto values = voxels_in<T>(slice);
+            std::ranges::transform(values, is_data.begin(),
+                                   [padding](T value) { return !lies_within(value, padding); });
+            for (std::size_t i = z % step; i < values.size(); i += step) {
+                if (is_data[i] != 0 && std::isfinite(values[i])) data.push_back(values[i]);
+            }
         });
     });
-    if (field && is_blended) field->blend(Vector3(2));
+    if (field && !data.empty())
+        field->values = material_range(histogram_of(data, header.type != VoxelType::float32), true);
     return std::make_unique<HeaderReader>(std::move(scan), std::move(header));
 }
 

@@ -9,8 +9,7 @@ namespace voxwright {
 /// covers them all, unless that would cover data too.
 void find_padding(const std::vector<DicomFrame>& frames, DicomDecoder& decoder, Header& header);
 
-/// Adds the field of view to the header of a scan with padding, which takes a pass over its slices. `is_blended` tells
-/// that they were interpolated onto an even grid.
-std::unique_ptr<Reader> with_field_of_view(std::unique_ptr<Reader> scan, bool is_blended, const Progress& progress);
+/// Adds the field of view to the header of a scan with padding, which takes a pass over its slices.
+std::unique_ptr<Reader> with_field_of_view(std::unique_ptr<Reader> scan, const Progress& progress);
 
 }  // namespace voxwright

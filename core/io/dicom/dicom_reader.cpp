@@ -158,10 +158,8 @@ std::unique_ptr<Reader> open_dicom_images(const std::shared_ptr<const DicomInven
     for (const DicomFrame& frame : series.frames)
         thicknesses.push_back(frame.thickness.value_or(frame.step().value_or(0)));
     auto stored = std::make_unique<DicomReader>(inventory, std::move(series), options, progress.part(0.5, 0.7));
-    const Grid stored_grid = stored->header().grid;
-    auto even = on_even_grid(std::move(stored), positions, options.regrids, progress.part(0.7, 0.85), thicknesses);
-    const bool is_blended = options.regrids && even->header().grid != stored_grid;
-    return with_field_of_view(std::move(even), is_blended, progress.part(0.85, 1));
+    return on_even_grid(with_field_of_view(std::move(stored), progress.part(0.7, 0.85)), positions, options.regrids,
+                        progress.part(0.85, 1), thicknesses);
 }
 
 std::unique_ptr<Reader> open_dicom(const Path& path, const OpenOptions& options, const Progress& progress) {

@@ -34,8 +34,9 @@ protected:
                 const int y = i / side;
                 const bool is_cube = std::max({x % 18, y % 18, z % 18}) < 12;
                 const double depth = (z < 20 ? 47 : 45) - std::hypot(x - 47.5, y - 47.5);
-                const double value = material_(depth).value_or(is_cube ? 200 : 100) + noise(random);
-                slice.stored.push_back(static_cast<std::uint16_t>(depth > 0 ? std::lround(value) : padding));
+                const long value =
+                    exact_(depth).value_or(std::lround(material_(depth).value_or(is_cube ? 200 : 100) + noise(random)));
+                slice.stored.push_back(static_cast<std::uint16_t>(depth > 0 && depth < deepest_ ? value : padding));
             }
             write_dicom(folder_ / fmt::format("scan/{}.dcm", z), slice);
         }
@@ -55,8 +56,12 @@ protected:
     double threshold(const std::string& arguments) const { return figure(arguments, "otsu:threshold="); }
 
     static constexpr int side = 96;
+    /// Padding lies farther in than this, too.
+    double deepest_ = side;
     /// What takes the place of the cubes and their matrix at some depth below the field's edge.
     std::function<std::optional<double>(double)> material_ = [](double) { return std::nullopt; };
+    /// The same, without noise.
+    std::function<std::optional<int>(double)> exact_ = [](double) { return std::nullopt; };
 };
 
 TEST_F(PaddedScan, OtsuPartsTheMaterialsOfAFilteredCopy) {
@@ -122,6 +127,92 @@ TEST_F(PaddedScan, AMaterialThatLiesOnlyInTheRimStillCounts) {
     EXPECT_NEAR(figure("scan unsharp otsu", "fraction: "), 0.08, 0.02);
 }
 
+TEST_F(PaddedScan, AirThatLiesOnlyInTheRimStillCounts) {
+    material_ = [](double depth) { return depth < 6 ? -1000 : 100; };
+    write_scan();
+    for (const std::string steps : {"gaussian:sigma=2", "convert:type=float32 gaussian:sigma=2", "median:radius=3"}) {
+        cli("run scan -o copy.nrrd " + steps);
+        EXPECT_NEAR(figure("copy.nrrd otsu", "fraction: "), 0.755, 0.03) << steps;
+    }
+}
+
+TEST_F(PaddedScan, AClippedFringeOrAStrayVoxelLetsNoRampIn) {
+    for (const double lean : {0.0, 0.3}) {
+        for (const bool is_fringe : {true, false}) {
+            int pixels = 0;
+            exact_ = [&](double depth) {
+                const bool is_set = is_fringe ? depth < 3 : depth > 40 && ++pixels == 99;
+                return is_set ? std::optional(-1024) : std::nullopt;
+            };
+            write_scan(-2000, lean);
+            cli("run scan -o copy.nrrd gaussian:sigma=1.5");
+            EXPECT_NEAR(threshold("scan gaussian:sigma=1.5 otsu"), 145, 10) << lean << is_fringe;
+            EXPECT_NEAR(threshold("copy.nrrd otsu"), 145, 10) << lean << is_fringe;
+        }
+    }
+}
+
+TEST_F(PaddedScan, AirThatWasClippedToThePaddingsValueStaysInAnErodedCopy) {
+    int pixels = 0;
+    material_ = [](double depth) { return depth < 20 ? -990 : 100; };
+    exact_ = [&](double depth) { return depth < 20 && ++pixels % 7 == 0 ? std::optional(-1024) : std::nullopt; };
+    write_scan(-1024);
+    cli("run scan -o copy.nrrd erode");
+    const std::string summary = cli("measure copy.nrrd -o t.csv otsu").out;
+    EXPECT_THAT(summary, testing::ContainsRegex("fraction: 0\\.2[0-9]* of the volume within the field of view"));
+}
+
+TEST_F(PaddedScan, TheRangeDoesNotOutlastAnElementThatRaisesAllValues) {
+    write_scan();
+    Volume element({.type = VoxelType::float32, .grid = {.size = {3, 3, 3}}});
+    std::ranges::fill(writable_voxels_in<float>(element.bytes()), 80);
+    write_volume(folder_ / "raised.nrrd", element);
+    cli("run scan -o copy.nrrd dilate:element=raised.nrrd");
+    const double flat = threshold("scan dilate otsu");
+    EXPECT_NEAR(threshold("scan dilate:element=raised.nrrd otsu"), flat + 80, 5);
+    EXPECT_NEAR(threshold("copy.nrrd otsu"), flat + 80, 5);
+}
+
+TEST_F(PaddedScan, AFilterThatIsWiderThanTheRimLeavesTheSameThreshold) {
+    write_scan();
+    cli("run scan -o copy.nrrd gaussian:sigma=7");
+    EXPECT_NEAR(threshold("copy.nrrd otsu"), threshold("scan gaussian:sigma=7 otsu"), 2);
+}
+
+TEST_F(PaddedScan, PaddingThatTheDataEncloseStaysOutOfASmoothedCopy) {
+    deepest_ = 27;
+    for (const auto& [padding, lean] : {std::pair{-2000, 0.0}, std::pair{3000, 0.0}, std::pair{-2000, 0.3}}) {
+        write_scan(padding, lean);
+        cli("run scan -o a.nrrd gaussian:sigma=0.7");
+        cli("run a.nrrd -o b.nii median");
+        EXPECT_NEAR(threshold("a.nrrd otsu"), 145, 10) << padding;
+        EXPECT_NEAR(figure("a.nrrd otsu", "fraction: "), figure("scan gaussian:sigma=0.7 otsu", "fraction: "), 0.01);
+        EXPECT_NEAR(threshold("b.nii otsu"), 145, 30) << padding;
+        cli("run scan -o a.nrrd unsharp");
+        EXPECT_NEAR(threshold("scan unsharp otsu"), 145, 10) << padding;
+        EXPECT_NEAR(threshold("a.nrrd otsu"), 145, 10) << padding;
+    }
+}
+
+TEST_F(PaddedScan, EnclosedPaddingThatCannotBeFoundAgainIsNamed) {
+    deepest_ = 27;
+    write_scan();
+    cli("run scan -o mask.nrrd otsu");
+    EXPECT_THAT(cli("measure mask.nrrd -o t.csv").out, HasSubstr("of the volume within the field of view"));
+    cli("run scan -o copy.nrrd gaussian invert");
+    EXPECT_THAT(cli("run copy.nrrd -o mask.nrrd otsu").error, HasSubstr("padding lies amid its data"));
+    EXPECT_THAT(cli("run scan -o mask.nrrd gaussian invert otsu").error, testing::Not(HasSubstr("amid")));
+}
+
+TEST_F(PaddedScan, TheRecordedRangeIsIgnoredOnceThePaddingLiesWithinIt) {
+    write_scan();
+    cli("run scan -o copy.nrrd gaussian");
+    std::string text = read_text(folder_ / "copy.nrrd");
+    const std::string_view key = "\"values\":[";
+    std::ofstream(folder_ / "edited.nrrd", std::ios::binary) << text.insert(text.find(key) + key.size(), "-30");
+    EXPECT_NEAR(threshold("edited.nrrd otsu"), 145, 10);
+}
+
 TEST_F(PaddedScan, AGapAndASecondVolumeBringTheirOwnRim) {
     write_scan();
     cli("run scan -o copy.nrrd gaussian");
@@ -129,6 +220,13 @@ TEST_F(PaddedScan, AGapAndASecondVolumeBringTheirOwnRim) {
     remove_slices({7, 8, 9});
     cli("run scan -o copy.nrrd gaussian");
     EXPECT_NEAR(threshold("copy.nrrd otsu"), 145, 10);
+    for (const double lean : {0.0, 0.3}) {
+        write_scan(-2000, lean);
+        remove_slices({7, 8, 9, 19, 21});
+        cli("run scan -o mask.nrrd otsu");
+        EXPECT_EQ(figure("mask.nrrd", "fraction: "), figure("scan otsu", "fraction: ")) << lean;
+        EXPECT_NEAR(figure("mask.nrrd", "fraction: "), 8.0 / 27, 0.015) << lean;
+    }
 }
 
 TEST_F(PaddedScan, ADamagedOrMisplacedRecordIsReported) {

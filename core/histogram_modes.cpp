@@ -1,4 +1,4 @@
-#include "filters/segmentation/histogram_modes.hpp"
+#include "core/histogram_modes.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -223,6 +223,23 @@ std::vector<Bin> material_bins(const Histogram& histogram) {
         }
     }
     return {bins.begin(), bins.end()};
+}
+
+ValueRange material_range(const Histogram& histogram, bool has_declared_padding) {
+    ValueRange range{-HUGE_VAL, HUGE_VAL};
+    const std::vector<Bin> all = bins_in_use(histogram);
+    if (all.empty()) return range;
+    const std::vector<Bin> materials = material_bins(histogram);
+    const double low = histogram.edge(static_cast<std::size_t>(materials.front().place));
+    const double high = histogram.edge(static_cast<std::size_t>(materials.back().place) + 1);
+    if (has_declared_padding) {
+        // It is not in the histogram, and may lie on either side. A few stray voxels must not let its ramp in.
+        const ValueRange bulk = histogram.bulk(1e-5);
+        return {std::max(low, bulk.low), std::min(high, bulk.high)};
+    }
+    if (materials.front().place != all.front().place) range.low = low;
+    if (materials.back().place != all.back().place) range.high = high;
+    return range;
 }
 
 }  // namespace voxwright

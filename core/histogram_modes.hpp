@@ -33,6 +33,9 @@ std::vector<HistogramMode> modes_among(std::span<const Bin> bins);
 /// without it. Otherwise it is itself a material, as air is that was clipped to 0.
 std::vector<Bin> material_bins(const Histogram& histogram);
 
+/// The values of those bins. The range is open on a side where no padding lies.
+ValueRange material_range(const Histogram& histogram, bool has_declared_padding);
+
 /// Whether the first or the last bin towers over its neighbour.
 bool ends_in_spike(std::span<const Bin> bins, bool at_top);
 
