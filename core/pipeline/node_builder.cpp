@@ -6,6 +6,14 @@
 
 namespace voxwright {
 
+namespace {
+
+bool has_lost_range(const std::optional<FieldOfView>& field) {
+    return field && !field->values;
+}
+
+}  // namespace
+
 NodeRef NodeBuilder::add(Node node) {
     const NodeRef known = find(node.key);
     return nodes.emplace_back(known ? known : pool_.add(std::move(node)));
@@ -221,7 +229,7 @@ void NodeBuilder::trace_unblended(ResultNodes& result, const Node& step, const I
         // A step that only maps values, as invert does, maps the unblended ones alike.
         const bool maps_values = are_intensities && !blends && plan.in_place && !step.other;
         result.unblended = maps_values ? repeat(invocation, result.unblended) : nullptr;
-    } else if (const auto& field = plan.output.sample.field_of_view; plan.overshoots && field && !field->values) {
+    } else if (plan.overshoots && has_lost_range(plan.output.sample.field_of_view)) {
         // As for the field's own range, the rim takes its place.
         result.unblended = nullptr;
     } else if (blends && !result.unblended) {
