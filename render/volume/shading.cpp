@@ -1,13 +1,16 @@
 #include "render/volume/shading.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 
 namespace voxwright {
 
 void Shading::prepare(const LayerTextures& textures, const Shot& shot) {
-    // Each combination of layers has its own programs, and those take megabytes on a software renderer.
-    constexpr std::size_t most_fused_programs = 24;
-    if (!textures.has_further_layers() || fused_programs_.size() > most_fused_programs) fused_programs_.clear();
+    if (!textures.has_further_layers()) fused_programs_.clear();
+    for (auto* programs : {&programs_, &fused_programs_}) {
+        while (programs->size() > most_idle_programs) programs->pop_back();
+    }
     shot_ = shot;
     // A pick may come between a change of the layers and the next frame.
     while (shot_.layers.size() > 1 && shot_.layers.back().source >= textures.fused().size()) shot_.layers.pop_back();
@@ -43,9 +46,13 @@ const gl::Program& Shading::program(const gl::Program::Files& own, bool is_light
         switches, rendering.mode == Mode::mip, own);
     const std::string key = source.key();
     auto& programs = layers_.size() > 1 ? fused_programs_ : programs_;
-    if (const auto known = programs.find(key); known != programs.end()) return known->second;
-    check_sampler_count();
-    return programs.emplace(key, source.build()).first->second;
+    if (const auto known = std::ranges::find(programs, key, &Built::key); known != programs.end()) {
+        programs.splice(programs.begin(), programs, known);
+    } else {
+        check_sampler_count();
+        programs.push_front({key, source.build()});
+    }
+    return programs.front().program;
 }
 
 void Shading::bind(const gl::Program& program, const Rays& rays, const Pass& pass) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <list>
 #include <string>
 #include <vector>
 
@@ -11,6 +11,9 @@ namespace voxwright {
 /// What slicing and ray casting share: the classification and lighting shaders, and their inputs.
 class Shading {
 public:
+    /// Each combination of settings has its own programs, and those take megabytes on a software renderer.
+    static constexpr std::size_t most_idle_programs = 16;
+
     /// The layers must not be empty, and must not change while the shot is drawn.
     void prepare(const LayerTextures& textures, const Shot& shot);
     [[nodiscard]] const Shot& shot() const { return shot_; }
@@ -24,13 +27,19 @@ public:
     void bind(const gl::Program& program, const Rays& rays, const Pass& pass) const;
 
 private:
+    struct Built {
+        std::string key;
+        gl::Program program;
+    };
+
     void check_sampler_count() const;
 
     Shot shot_;
     std::vector<LayerShading> layers_;
     /// A row for each layer. Drivers let a shader read only 32 textures, so the layers share this one.
     gl::Texture palettes_ = gl::make_texture(GL_RGBA8, glm::ivec2(palette_size, FusedLayer::most + 1), GL_NEAREST);
-    std::map<std::string, gl::Program> programs_, fused_programs_;
+    /// For one layer, and for several. The most recently used comes first.
+    std::list<Built> programs_, fused_programs_;
 };
 
 }  // namespace voxwright

@@ -1,3 +1,7 @@
+#include <bitset>
+#include <ranges>
+
+#include "render/volume/shading.hpp"
 #include "tests/render/drawing.hpp"
 
 namespace voxwright::test {
@@ -220,6 +224,27 @@ TEST_F(Drawing, WhereLabelsMeetNoThirdColourShows) {
         blues[pixel[2]] += pixel[3] > 0 ? 1 : 0;
     blues.erase(0);
     EXPECT_THAT(blues, testing::ElementsAre(testing::Pair(56, testing::Gt(300)), testing::Pair(250, testing::Gt(300))));
+}
+
+TEST_F(Drawing, OnlyTheLatestShaderProgramsAreKeptAndTheOthersAreBuiltAgain) {
+    const Layers layers = layers_of(ball(plain_axes));
+    const auto picture_with = [&](Mode mode, std::bitset<3> switches) {
+        View view = view_of(layers);
+        view.rendering = {.mode = mode, .has_shadows = true};
+        view.look.diverges = switches[0];
+        if (switches[1]) view.rendering.clipping.planes = {{}};
+        if (switches[2]) view.look.transfer.gradient_points = {{0, 0.25}, {50, 1}};
+        return picture_of(layers, view, {side, side, false, {}, 1});
+    };
+    const auto program_count = [] {
+        return std::ranges::count_if(std::views::iota(1U, 1000U), [](GLuint name) { return glIsProgram(name) != 0; });
+    };
+    const Picture first = picture_with(Mode::raycast, 0);
+    const auto others = program_count() - 1;
+    // Slicing with shadows takes four programs each time, so 32 in all.
+    for (unsigned switches = 0; switches < 8; ++switches) picture_with(Mode::slicing, switches);
+    EXPECT_EQ(picture_with(Mode::raycast, 0).pixels, first.pixels);
+    EXPECT_EQ(program_count() - others, Shading::most_idle_programs + 1);
 }
 
 TEST_F(Drawing, TheScaleBarHasItsLength) {
