@@ -30,11 +30,11 @@ def without_gpu(ours: Ours, scan: Path) -> None:
         "/usr/bin/python3", HERE / "vtk_frames.py", scan, preset, "700x650", str(ours.repeats), ours.folder / "vtk.png"
     )
     latency = ours.program.with_name("voxwright-latency")
-    print_heading("700 × 650", "Voxwright", f"VTK {vtk['version']}", "Target", "While dragging (100 ms)")
-    for mode, goal in (("slicing", "1.5×"), ("raycast", "3×")):
+    print_heading("700 × 650", "Voxwright", f"VTK {vtk['version']}", "While dragging")
+    for mode in ("slicing", "raycast"):
         own = frame_ms(ours, scan, "--size", "700x650", "--mode", mode)
         drag = on_display(latency, "drag", scan, mode)
-        print_row(mode, f"{own:.0f} ms", ratio_cell(vtk["frame_ms"], own), goal, f"{drag['ms']} ms")
+        print_row(mode, f"{own:.0f} ms", ratio_cell(vtk["frame_ms"], own), f"{drag['ms']} ms")
     stroke = on_display(latency, "stroke", scan, scan.with_name("strokes.nrrd"))
     print(f"\nAfter a stroke: slices in {stroke['slices_ms']} ms (500), the volume in {stroke['volume_ms']} ms (5000)")
     print_edits(latency, scan, "slices_ms")

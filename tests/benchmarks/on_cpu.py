@@ -36,7 +36,6 @@ CORES = len(os.sched_getaffinity(0))
 class Job:
     title: str
     step: str
-    goal: str
     voxels: Voxels
     peers: list[Callable[[], Any] | None]
     # Without it, each peer's own result is compared with ours.
@@ -44,7 +43,7 @@ class Job:
     tolerance: float = 0
 
 
-def box(voxels: Voxels, width: int, goal: str, content: str = "") -> Job:
+def box(voxels: Voxels, width: int, content: str = "") -> Job:
     image = SimpleITK.GetImageFromArray(voxels)
     peers: list[Callable[[], Any] | None] = [
         partial(ndimage.maximum_filter, voxels, width, mode="nearest"),
@@ -54,10 +53,10 @@ def box(voxels: Voxels, width: int, goal: str, content: str = "") -> Job:
     ]
     if width == 3:  # its only width
         peers[3] = partial(fastmorph.dilate, voxels, mode=fastmorph.Mode.grey, parallel=CORES)
-    return Job(f"Box dilation{content}, width {width}", f"dilate:radius={width // 2}", goal, voxels, peers)
+    return Job(f"Box dilation{content}, width {width}", f"dilate:radius={width // 2}", voxels, peers)
 
 
-def gaussian(voxels: Voxels, sigma: int, goal: str) -> Job:
+def gaussian(voxels: Voxels, sigma: int) -> Job:
     """Each peer has its own taps and rounding, so ours is checked against SciPy in float instead."""
     peers: list[Callable[[], Any] | None] = [
         partial(ndimage.gaussian_filter, voxels, sigma, mode="nearest"),
@@ -66,7 +65,7 @@ def gaussian(voxels: Voxels, sigma: int, goal: str) -> Job:
         None,
     ]
     reference = ndimage.gaussian_filter(voxels.astype(np.float32), sigma, mode="nearest")
-    return Job(f"Gaussian, σ {sigma}", f"gaussian:sigma={sigma}", goal, voxels, peers, reference, tolerance=0.501)
+    return Job(f"Gaussian, σ {sigma}", f"gaussian:sigma={sigma}", voxels, peers, reference, tolerance=0.501)
 
 
 def ball(voxels: Voxels, radius: int) -> Job:
@@ -79,9 +78,7 @@ def ball(voxels: Voxels, radius: int) -> Job:
         partial(diplib.Dilation, voxels, diplib.SE(2 * radius + 0.01, "elliptic")),
         None,
     ]
-    return Job(
-        f"Ball dilation, radius {radius}", f"dilate:shape=ball,radius={radius}", "30× SimpleITK", voxels, peers, exact()
-    )
+    return Job(f"Ball dilation, radius {radius}", f"dilate:shape=ball,radius={radius}", voxels, peers, exact())
 
 
 def median(voxels: Voxels) -> Job:
@@ -91,7 +88,7 @@ def median(voxels: Voxels) -> Job:
         partial(diplib.MedianFilter, voxels, diplib.Kernel(3, "rectangular"), ["zero order"]),
         None,
     ]
-    return Job("Median 3³", "median", "20× SimpleITK", voxels, peers)
+    return Job("Median 3³", "median", voxels, peers)
 
 
 def label(mask: Voxels, content: str) -> Job:
@@ -101,7 +98,7 @@ def label(mask: Voxels, content: str) -> Job:
         None,
         partial(cc3d.connected_components, mask, connectivity=26),
     ]
-    return Job(f"Labelling, {content}", "label", "2× SciPy, 1.5× cc3d", mask, peers)
+    return Job(f"Labelling, {content}", "label", mask, peers)
 
 
 def distance(mask: Voxels, content: str) -> Job:
@@ -114,7 +111,7 @@ def distance(mask: Voxels, content: str) -> Job:
         partial(edt.edt, mask, parallel=CORES),
     ]
     reference = ndimage.distance_transform_edt(mask).astype(np.float32)
-    return Job(f"Distance, {content}", "distance", "3× SimpleITK", mask, peers, reference)
+    return Job(f"Distance, {content}", "distance", mask, peers, reference)
 
 
 def time_peer(peer: Callable[[], Any]) -> tuple[float, Any]:
@@ -142,20 +139,20 @@ def compare(ours: Ours, job: Job) -> None:
             voxels = SimpleITK.GetArrayViewFromImage(theirs) if name == "SimpleITK" else np.asarray(theirs)
             require_agreement(job.title, name, result, voxels, job.tolerance)
         cells.append(ratio_cell(peer_ms, our_ms))
-    print_row(job.title, f"{our_ms:.1f} ms", f"{our_ms / copy_ms:.1f}", *cells, job.goal)
+    print_row(job.title, f"{our_ms:.1f} ms", f"{our_ms / copy_ms:.1f}", *cells)
 
 
 def run(ours: Ours, scan: Voxels) -> None:
     print(f"\n{CORES} CPU cores, {SIDE}³ int16, SciPy {scipy.__version__}, SimpleITK {SimpleITK.__version__}")
-    print_heading("Job", "Voxwright", "Copies", *PEERS, "Target")
+    print_heading("Job", "Voxwright", "Copies", *PEERS)
     ct = tiled(scan, SIDE)
     random = np.random.default_rng(1)
     for width in (3, 7, 15, 25, 65, 129):
-        compare(ours, box(ct, width, "20× SciPy" if width <= 25 else ""))
-    compare(ours, box(random.integers(-32768, 32768, ct.shape, np.int16), 7, "20× SciPy", " of noise"))
+        compare(ours, box(ct, width))
+    compare(ours, box(random.integers(-32768, 32768, ct.shape, np.int16), 7, " of noise"))
     compare(ours, ball(ct, 3))
     compare(ours, median(ct))
-    compare(ours, gaussian(ct, 2, "8× SciPy and SimpleITK"))
+    compare(ours, gaussian(ct, 2))
     compare(ours, label((ct >= 300).astype(np.uint8), "bone"))
     compare(ours, label((random.random(ct.shape) < 0.5).astype(np.uint8), "50% noise"))
     compare(ours, distance((ct >= 300).astype(np.uint8), "within bone"))
