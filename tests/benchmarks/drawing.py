@@ -36,7 +36,7 @@ def without_gpu(ours: Ours, scan: Path) -> None:
         drag = on_display(latency, "drag", scan, mode)
         print_row(mode, f"{own:.0f} ms", ratio_cell(vtk["frame_ms"], own), f"{drag['ms']} ms")
     stroke = on_display(latency, "stroke", scan, scan.with_name("strokes.nrrd"))
-    print(f"\nAfter a stroke: slices in {stroke['slices_ms']} ms (500), the volume in {stroke['volume_ms']} ms (5000)")
+    print(f"\nAfter a stroke: slices in {stroke['slices_ms']} ms, the volume in {stroke['volume_ms']} ms")
     print_edits(latency, scan, "slices_ms")
 
 
