@@ -9,6 +9,11 @@
 
 namespace voxwright {
 
+void prefer_huge_pages(void* start, std::size_t bytes) {
+    if (std::align(huge_page, huge_page, start, bytes) != nullptr)
+        madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
 HostPages::HostPages(std::int64_t bytes) {
     constexpr std::int64_t small_page = 4096;
     if (bytes < huge_page) {
@@ -24,7 +29,7 @@ HostPages::HostPages(std::int64_t bytes) {
     mapped_bytes_ = space;
     data_ = std::align(huge_page, used, start, space);
     // Small pages fault one by one on first use, and each step along z touches a new page.
-    madvise(data_, used, MADV_HUGEPAGE);
+    prefer_huge_pages(data_, used);
 }
 
 HostPages::~HostPages() {

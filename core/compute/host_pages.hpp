@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 namespace voxwright {
 
@@ -22,5 +23,18 @@ private:
     void* mapping_ = nullptr;  // null for memory from the heap
     std::size_t mapped_bytes_ = 0;
 };
+
+/// Asks for huge pages for the part of that memory which they fit.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
+/// Value-initialised rows. In small pages, a long table spends most of its time on page faults.
+template <typename Row>
+std::vector<Row> rows_in_huge_pages(std::size_t count) {
+    std::vector<Row> rows;
+    rows.reserve(count);
+    prefer_huge_pages(rows.data(), count * sizeof(Row));
+    rows.resize(count);
+    return rows;
+}
 
 }  // namespace voxwright

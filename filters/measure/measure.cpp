@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/compute/host_pages.hpp"
 #include "core/error.hpp"
 #include "core/io/files/file_names.hpp"
 #include "core/parallel.hpp"
@@ -122,7 +123,7 @@ MeasuredParticles measure_particles(const Slabs& volume, const Slabs* intensitie
     const auto count = std::ssize(label_index.members());
     const std::vector<Moments> all_moments = moments_of_labels(labels, intensities, label_index);
 
-    std::vector<Particle> particles(count);
+    std::vector<Particle> particles = rows_in_huge_pages<Particle>(count);
     const std::vector<std::uint32_t> at_masked_border = labels_at_masked_border(labels);
     const ShapeMeter meter(labels.header.grid, sample_size(labels));
     for_each_in_parallel(count, [&](std::int64_t row) {

@@ -4,8 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "core/compute/host_pages.hpp"
 #include "core/compute/region_rows.hpp"
-#include "core/parallel.hpp"
 #include "filters/segmentation/label_index.hpp"
 
 namespace voxwright {
@@ -69,6 +69,18 @@ void add_moments(Moments& total, const MomentsOf<Count>& part) {
     total.highest_key = std::max(total.highest_key, part.highest_key);
 }
 
+/// Reads a piece at a time, since the page faults of a whole copy of a long table cost more than the sums.
+void add_to_totals(Device& device, const Buffer& of_slab, std::span<const std::uint32_t> members,
+                   std::vector<Moments>& totals) {
+    const std::int64_t count = std::ssize(members);
+    std::vector<SlabMoments> piece(std::min<std::int64_t>(count, 8192));
+    for (std::int64_t first = 0; first < count; first += std::ssize(piece)) {
+        const std::int64_t rows = std::min(std::ssize(piece), count - first);
+        device.read(of_slab, {first, rows, moments_bytes, moments_bytes}, piece.data());
+        for (std::int64_t i = 0; i < rows; ++i) add_moments(totals[members[first + i]], piece[i]);
+    }
+}
+
 std::int32_t copies_for(const Device& device, const Block& labels, std::int64_t count) {
     const std::int64_t affordable =
         std::max<std::int64_t>(labels.bytes() / 2, 1 << 20) / (moments_bytes * std::max<std::int64_t>(count, 1));
@@ -82,7 +94,7 @@ std::int32_t copies_for(const Device& device, const Block& labels, std::int64_t 
 std::vector<Moments> sum_moments_once(const Slabs& labels, const Slabs* values, const LabelIndex& label_index,
                                       bool ranges_only, const std::vector<Moments>& ranges) {
     Device& device = labels.device();
-    std::vector<Moments> totals(label_index.members().size());
+    std::vector<Moments> totals = rows_in_huge_pages<Moments>(label_index.members().size());
     labels.visit_with(values != nullptr ? *values : labels, {.before = 1},
                       [&](const Slab& slab, const Block& block, const Block& read) {
                           const std::vector<std::uint32_t>& members = label_index.members_in(slab);
@@ -104,9 +116,7 @@ std::vector<Moments> sum_moments_once(const Slabs& labels, const Slabs* values, 
                                              copies);
                           if (copies > 1)
                               device.launch_each(program, "join_copies", count, {all_moments, count, copies});
-                          const std::vector<SlabMoments> parts = device.download<SlabMoments>(all_moments, count);
-                          for_each_in_parallel(
-                              count, [&](std::int64_t i) { add_moments(totals[members[i]], parts[i]); }, 16384);
+                          add_to_totals(device, all_moments, members, totals);
                       });
     return labels.ranks().reduce(std::move(totals), add_moments<double>);
 }

@@ -157,7 +157,11 @@ TEST(MeasureSteps, CubesAreCountedExactly) {
             });
         const MeasuredParticles table = measured(device(), mask);
         EXPECT_EQ(std::ranges::count(table.particles, cube * cube * cube, &Particle::volume), count);
-        EXPECT_EQ(std::ssize(table.particles), count);
+        ASSERT_EQ(std::ssize(table.particles), count);
+        for (std::int64_t row = 0; row < count; ++row) {
+            const Vector3 first = centre_of(voxel_at(row, {across, across, across})) * static_cast<double>(pitch);
+            ASSERT_EQ(table.particles[row].centroid, first + static_cast<double>(cube - 1) / 2) << "row " << row;
+        }
         EXPECT_DOUBLE_EQ(table.fraction.value,
                          static_cast<double>(cube * cube * cube * count) / static_cast<double>(side * side * side));
     }
