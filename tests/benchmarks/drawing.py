@@ -62,9 +62,9 @@ def on_gpu(ours: Ours, scan: Path) -> None:
         print_row(mode, *(f"{frame_ms(ours, large, *common, *case):.2f} ms" for case in cases))
     latency = ours.program.with_name("voxwright-latency")
     for step in (("open", "radius", "2", "3"), ("gaussian", "sigma", "2", "1")):
-        print(f"\nSlider of {step[0]} (8 ms):", on_display(latency, "slider", large, "1920x1080", *step, FILLING_ZOOM))
+        print(f"\nSlider of {step[0]}:", on_display(latency, "slider", large, "1920x1080", *step, FILLING_ZOOM))
     strokes = resampled(ours, scan.with_name("strokes.nrrd"), 256, "--kind", "labels")
-    print("\nA stroke at 256³ (100 ms):", on_display(latency, "stroke", resampled(ours, scan, 256), strokes))
+    print("\nA stroke at 256³:", on_display(latency, "stroke", resampled(ours, scan, 256), strokes))
     print_edits(latency, large, "frame_ms")
     playback(ours, scan)
 
@@ -74,7 +74,7 @@ def playback(ours: Ours, scan: Path) -> None:
     series = ours.folder / "series.nii"
     sitk.WriteImage(sitk.JoinSeries([frame + time for time in range(20)]), series)
     rates = on_display(ours.program.with_name("voxwright-latency"), "play", series)
-    print("\nTime points a second, 256³ through a Gaussian (30):", rates)
+    print("\nTime points a second, 256³ through a Gaussian:", rates)
 
 
 def run(ours: Ours, scan: Path) -> None:
